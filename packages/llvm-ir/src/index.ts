@@ -1,0 +1,1 @@
+export type { IrFunction, IrModule } from "./model.ts";

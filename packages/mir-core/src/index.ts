@@ -1,0 +1,32 @@
+export {
+  buildInstruction,
+  immediate,
+  instruction,
+  physical,
+  stackSlot,
+  virtual,
+  withFlags,
+  withOperands,
+} from "./model/build.ts";
+export { mapBlocks, mapInstructions, updateFunction, withInstructions } from "./model/edit.ts";
+export type * from "./model/function.ts";
+export { InstructionFlag, type Instruction, type InstructionExtras } from "./model/instruction.ts";
+export { stackAccess, type MemoryOperand } from "./model/memory-operand.ts";
+export type * from "./model/opcode.ts";
+export type * from "./model/operand.ts";
+export { NOT_TIED, RegisterFlag } from "./model/operand.ts";
+export {
+  describe,
+  firstTerminator,
+  isDebug,
+  isDef,
+  isImplicit,
+  isInsideBundle,
+  isRegister,
+  locate,
+  readsValue,
+  registerMaskOf,
+  tiedDefIndex,
+} from "./model/query.ts";
+export type * from "./model/target.ts";
+export type * from "./passes/pass.ts";

@@ -1,0 +1,21 @@
+import type { MachineFunction, MachineModule } from "../model/function.ts";
+
+/** What a pass may know beyond its own function. */
+export interface PassContext<Info = unknown> {
+  /** The module as it stood before any function went through this run's passes. */
+  readonly module: MachineModule<Info>;
+  /**
+   * A callee as the whole pipeline leaves it, even if this run stops earlier. `undefined` for one
+   * that is not in the module, or that can call back into the current function.
+   */
+  compiledCallee(name: string): MachineFunction<Info> | undefined;
+}
+
+/** One step of a pipeline. Its result may depend only on what MIR text can hold, so runs can resume. */
+export interface Pass<Info = unknown> {
+  /** The name that `-run-pass`, `-start-before` and the like take. */
+  readonly name: string;
+  /** Runs once over the whole module, before any function goes through any pass of the run. */
+  prepare?(module: MachineModule<Info>): MachineModule<Info>;
+  run(fn: MachineFunction<Info>, context: PassContext<Info>): MachineFunction<Info>;
+}
