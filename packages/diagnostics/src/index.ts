@@ -1,2 +1,4 @@
 export { CompileError, invalid, unsupported } from "./diagnostic.ts";
 export type { Diagnostic, ErrorKind, Location } from "./diagnostic.ts";
+export { printable, renderError, type Source } from "./render.ts";
+export { didYouMean } from "./suggest.ts";

@@ -30,3 +30,7 @@ export {
 } from "./model/query.ts";
 export type * from "./model/target.ts";
 export type * from "./passes/pass.ts";
+export { controlFlow, NO_BLOCK, type ControlFlow } from "./analysis/control-flow.ts";
+export { dominators, postDominators, type DominatorTree } from "./analysis/dominators.ts";
+export { findLoops, type Loop, type LoopForest } from "./analysis/loops.ts";
+export { liveIn, liveOut, recomputeLiveIns, stepBackward } from "./analysis/physical-liveness.ts";
