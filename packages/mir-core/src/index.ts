@@ -11,7 +11,11 @@ export {
 export { mapBlocks, mapInstructions, updateFunction, withInstructions } from "./model/edit.ts";
 export type * from "./model/function.ts";
 export { InstructionFlag, type Instruction, type InstructionExtras } from "./model/instruction.ts";
-export { stackAccess, type MemoryOperand } from "./model/memory-operand.ts";
+export type { CalledGlobal, CallSite } from "./model/instruction.ts";
+export { inlineAsmGroups, isInlineAsm, type InlineAsmGroup } from "./model/inline-asm.ts";
+export { byteSize, type LowLevelType } from "./model/low-level-type.ts";
+export type * from "./model/memory-operand.ts";
+export { stackAccess } from "./model/memory-operand.ts";
 export type * from "./model/opcode.ts";
 export type * from "./model/operand.ts";
 export { NOT_TIED, RegisterFlag } from "./model/operand.ts";
@@ -34,3 +38,5 @@ export { controlFlow, NO_BLOCK, type ControlFlow } from "./analysis/control-flow
 export { dominators, postDominators, type DominatorTree } from "./analysis/dominators.ts";
 export { findLoops, type Loop, type LoopForest } from "./analysis/loops.ts";
 export { liveIn, liveOut, recomputeLiveIns, stepBackward } from "./analysis/physical-liveness.ts";
+export type * from "./text/dialect.ts";
+export type * from "./text/yaml/node.ts";

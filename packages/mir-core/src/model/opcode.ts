@@ -10,6 +10,8 @@ export interface OperandDescription {
   /** On a use, the definition that must get the same register; otherwise `NOT_TIED`. */
   readonly tiedTo: number;
   readonly earlyClobber: boolean;
+  /** On a generic opcode, operands with the same index have the same type, which MIR prints once. */
+  readonly typeIndex?: number;
 }
 
 /** What a target knows about an opcode. Interned and frozen. */

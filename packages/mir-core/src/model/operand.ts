@@ -47,27 +47,38 @@ export interface NoRegisterOperand extends RegisterOperandFields {
 
 export type RegisterOperand = VirtualOperand | PhysicalOperand;
 
-export interface ImmediateOperand {
+/** A value or block of the IR function: its name, or its number if it has none. */
+export type IrLocal = string | number;
+
+/** A metadata node in the IR's own syntax, such as `!12` or `!DIExpression()`. */
+export type Metadata = string;
+
+/** Any operand but a register may carry `target-flags(...)`. */
+interface TargetFlagged {
+  readonly targetFlags?: readonly string[];
+}
+
+export interface ImmediateOperand extends TargetFlagged {
   readonly kind: "immediate";
   /** A `bigint` only where a `number` would not be exact. */
   readonly value: number | bigint;
 }
 
-export interface BlockOperand {
+export interface BlockOperand extends TargetFlagged {
   readonly kind: "block";
   /** A block's `id`. */
   readonly block: number;
 }
 
 /** `%stack.N` or `%fixed-stack.N`. */
-export interface StackOperand {
+export interface StackOperand extends TargetFlagged {
   readonly kind: "stack";
   /** A stack object's `id`. Fixed objects are numbered apart. */
   readonly object: number;
   readonly fixed: boolean;
 }
 
-/** `@name`, or `&name` for a symbol that the IR does not declare. */
+/** `@name`, or `&name` for a symbol that the IR does not declare. `@7` has the name `7`. */
 export interface SymbolOperand {
   readonly kind: "global" | "external";
   readonly name: string;
@@ -80,11 +91,109 @@ export interface RegisterMask {
   /** The target's name for it; `undefined` for a `CustomRegMask`. */
   readonly name: string | undefined;
   readonly preserved: ReadonlyRegisterSet;
+  /** The registers that a `CustomRegMask` named in the text. A mask that a pass makes leaves this out. */
+  readonly listed?: readonly PhysicalRegister[];
 }
 
 export interface RegisterMaskOperand {
   readonly kind: "register-mask";
   readonly mask: RegisterMask;
+}
+
+/** `%subreg.sub0`, as `REG_SEQUENCE` and `INSERT_SUBREG` take it. */
+export interface PartOperand {
+  readonly kind: "part";
+  readonly part: Part;
+}
+
+/** `i32 7`: an integer of any width. */
+export interface TypedImmediateOperand extends TargetFlagged {
+  readonly kind: "typed-immediate";
+  readonly bits: number;
+  readonly value: bigint;
+}
+
+export type FloatType = "half" | "bfloat" | "float" | "double" | "x86_fp80" | "fp128" | "ppc_fp128";
+
+/** `float 1.0`. */
+export interface FloatOperand extends TargetFlagged {
+  readonly kind: "float";
+  readonly type: FloatType;
+  /** The value, or as a `bigint` its bits. As in the IR, a `float` has the bits of the equal `double`. */
+  readonly value: number | bigint;
+}
+
+/** `%const.N` or `%jump-table.N`. */
+export interface TableOperand extends TargetFlagged {
+  readonly kind: "constant" | "jump-table";
+  /** The `id` of an entry in the function's `constants` or `jumpTable`. */
+  readonly entry: number;
+  readonly offset: number | bigint;
+}
+
+/** `target-index(name)`, or the assembler's label `<mcsymbol name>`. */
+export interface LabelOperand extends TargetFlagged {
+  readonly kind: "target-index" | "mc-symbol";
+  readonly name: string;
+  readonly offset: number | bigint;
+}
+
+/** `blockaddress(@function, %ir-block.name)`. */
+export interface BlockAddressOperand extends TargetFlagged {
+  readonly kind: "block-address";
+  readonly function: string;
+  readonly block: IrLocal;
+  readonly offset: number | bigint;
+}
+
+/** `liveout(...)`: the registers that are live after a patch point. */
+export interface LiveOutOperand {
+  readonly kind: "live-out";
+  readonly registers: readonly PhysicalRegister[];
+}
+
+export interface MetadataOperand {
+  readonly kind: "metadata";
+  readonly node: Metadata;
+}
+
+/** The operand of `CFI_INSTRUCTION`, such as `offset $x1, -8`. */
+export interface CallFrameOperand {
+  readonly kind: "call-frame";
+  readonly directive: string;
+  readonly arguments: readonly (PhysicalRegister | number)[];
+}
+
+/** `intrinsic(@llvm.name)`. */
+export interface IntrinsicOperand {
+  readonly kind: "intrinsic";
+  readonly name: string;
+}
+
+/** `intpred(eq)` or `floatpred(olt)`. */
+export interface PredicateOperand {
+  readonly kind: "predicate";
+  readonly domain: "int" | "float";
+  readonly predicate: string;
+}
+
+/** `shufflemask(0, undef)`. */
+export interface ShuffleMaskOperand {
+  readonly kind: "shuffle-mask";
+  readonly elements: readonly (number | undefined)[];
+}
+
+/** `dbg-instr-ref(1, 0)`: an operand of the instruction with that `debugInstructionNumber`. */
+export interface DebugReferenceOperand {
+  readonly kind: "debug-reference";
+  readonly instruction: number;
+  readonly operand: number;
+}
+
+/** `lanemask(0x3)`: LLVM's mask of a register's parts. */
+export interface PartMaskOperand {
+  readonly kind: "part-mask";
+  readonly mask: bigint;
 }
 
 export type Operand =
@@ -94,4 +203,18 @@ export type Operand =
   | BlockOperand
   | StackOperand
   | SymbolOperand
-  | RegisterMaskOperand;
+  | RegisterMaskOperand
+  | PartOperand
+  | TypedImmediateOperand
+  | FloatOperand
+  | TableOperand
+  | LabelOperand
+  | BlockAddressOperand
+  | LiveOutOperand
+  | MetadataOperand
+  | CallFrameOperand
+  | IntrinsicOperand
+  | PredicateOperand
+  | ShuffleMaskOperand
+  | DebugReferenceOperand
+  | PartMaskOperand;

@@ -1,0 +1,26 @@
+/** YAML as it was read. Each node knows the offset in the file at which it starts. */
+export type YamlNode = YamlScalar | YamlSequence | YamlMapping;
+
+export interface YamlScalar {
+  readonly kind: "scalar";
+  readonly text: string;
+  readonly start: number;
+}
+
+export interface YamlSequence {
+  readonly kind: "sequence";
+  readonly items: readonly YamlNode[];
+  readonly start: number;
+}
+
+export interface YamlMapping {
+  readonly kind: "mapping";
+  readonly entries: readonly { readonly key: YamlScalar; readonly value: YamlNode }[];
+  readonly start: number;
+}
+
+/** YAML to be written. A string is a scalar, already quoted. `flow` asks for brackets or braces. */
+export type YamlOutput =
+  | string
+  | { readonly flow: boolean; readonly items: readonly YamlOutput[] }
+  | { readonly flow: boolean; readonly entries: readonly (readonly [key: string, value: YamlOutput])[] };
