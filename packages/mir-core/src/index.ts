@@ -40,3 +40,7 @@ export { findLoops, type Loop, type LoopForest } from "./analysis/loops.ts";
 export { liveIn, liveOut, recomputeLiveIns, stepBackward } from "./analysis/physical-liveness.ts";
 export type * from "./text/dialect.ts";
 export type * from "./text/yaml/node.ts";
+export { finishFunctions, runPasses } from "./passes/driver.ts";
+export type { FinishedFunction, PassEvent, RunOptions } from "./passes/driver.ts";
+export { schedulePasses, scheduleRange } from "./passes/pipeline.ts";
+export type { PassRange, Pipeline, Schedule, Step } from "./passes/pipeline.ts";

@@ -1,0 +1,46 @@
+import { NO_BLOCK, reverseEdges, searchDepthFirst } from "../analysis/control-flow.ts";
+import type { MachineFunction } from "../model/function.ts";
+import { describe } from "../model/query.ts";
+
+/** Who calls whom by name, over places in a module's list of functions. */
+export interface CallGraph {
+  readonly indexOf: ReadonlyMap<string, number>;
+  readonly isCalled: readonly boolean[];
+  /** Every function, after all that it calls except those that can call it back. */
+  readonly calleesFirst: readonly number[];
+  /** Rises along `calleesFirst`. Functions that can reach each other have the same rank. */
+  readonly rank: Readonly<Int32Array>;
+}
+
+/** Finds the strongly connected components by Kosaraju's two searches. */
+export function callGraph(functions: readonly MachineFunction[]): CallGraph {
+  const indexOf = new Map(functions.map(({ name }, index) => [name, index]));
+  const callees = functions.map((fn) => calleeNames(fn).flatMap((name) => indexOf.get(name) ?? []));
+  const callers = reverseEdges(callees);
+
+  const finished: number[] = [];
+  const lastFirst = [...functions.keys()].reverse();
+  searchDepthFirst(callers, lastFirst, { leave: (index) => finished.push(index) });
+  const calleesFirst: number[] = [];
+  const rank = new Int32Array(functions.length);
+  searchDepthFirst(callees, finished.reverse(), {
+    enter(index, parent) {
+      rank[index] = parent === NO_BLOCK ? calleesFirst.length : rank[parent];
+      calleesFirst.push(index);
+    },
+  });
+  return { indexOf, isCalled: callers.map((each) => each.length > 0), calleesFirst, rank };
+}
+
+function calleeNames({ blocks, target }: MachineFunction): string[] {
+  const names = new Set<string>();
+  for (const { instructions } of blocks) {
+    for (const { opcode, operands } of instructions) {
+      for (const operand of operands) {
+        const isSymbol = operand.kind === "global" || operand.kind === "external";
+        if (isSymbol && describe(target, opcode).isCall) names.add(operand.name);
+      }
+    }
+  }
+  return [...names];
+}
