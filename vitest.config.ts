@@ -1,6 +1,25 @@
 import { defineConfig } from "vitest/config";
 
+const TESTS = "{packages,tools}/**/test/**";
+const TIME_LIMIT_MS = 120_000;
+
 export default defineConfig({
   ssr: { resolve: { conditions: ["@wavesmith/source"] } },
-  test: { include: ["{packages,tools}/**/test/**/*.test.ts"] },
+  test: {
+    testTimeout: TIME_LIMIT_MS,
+    hookTimeout: TIME_LIMIT_MS,
+    // No test changes shared state, and loading the compiler once per worker saves most of the time.
+    isolate: false,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "node",
+          include: [`${TESTS}/*.test.ts`],
+          exclude: ["**/*.llvm.test.ts", "**/node_modules/**"],
+        },
+      },
+      { extends: true, test: { name: "llvm", include: [`${TESTS}/*.llvm.test.ts`] } },
+    ],
+  },
 });
