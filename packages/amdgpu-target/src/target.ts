@@ -1,6 +1,19 @@
-import type { MachineFunction, RegisterMask, Target } from "@wavesmith/mir-core";
-import type { PhysicalRegister, RegisterBank, RegisterClass, RegisterInfo } from "@wavesmith/register-info";
+import { printable, unsupported } from "@wavesmith/diagnostics";
+import type {
+  MachineFunction,
+  RegisterMask,
+  RegisterTable,
+  Target,
+  TargetNames,
+  Opcode,
+} from "@wavesmith/mir-core";
+import type { PhysicalRegister, RegisterBank, RegisterClass } from "@wavesmith/register-info";
+import { NAMES } from "./machine/names.ts";
+import { isInlineConstant, type OperandBits } from "./machine/inline-constants.ts";
 import type { AmdgpuOpcode } from "./machine/opcode.ts";
+import { opcodesInMode, type AmdgpuOpcodes } from "./machine/opcodes.ts";
+import { registerTable, UNITS_PER_DWORD } from "./machine/registers.ts";
+import { processorTable, resolveSubtarget, type Subtarget } from "./machine/subtarget.ts";
 
 export interface TargetOptions {
   /** Defaults to `amdgcn--`. */
@@ -11,43 +24,153 @@ export interface TargetOptions {
   readonly features?: string;
 }
 
+const DEFAULT_TRIPLE = "amdgcn--";
+const SYSTEMS = ["amdhsa", "amdpal", "mesa3d"] as const;
+
 /** One AMDGPU CPU with one set of features. Get one from `amdgpuTarget`. */
-export declare class AmdgpuTarget implements Target {
+export class AmdgpuTarget implements Target {
   readonly triple: string;
+  readonly os: (typeof SYSTEMS)[number] | "unknown";
   readonly cpu: string;
-  readonly registers: RegisterInfo;
+  readonly registers: RegisterTable = registerTable();
+  readonly names: TargetNames = NAMES;
   /** The major version of the instruction set: 6 for Southern Islands, 9 for gfx942, 12 for gfx1200. */
   readonly generation: number;
   readonly waveSize: 32 | 64;
   /** Whether the stack is reached by `SCRATCH_` instructions rather than `BUFFER_` ones. */
   readonly usesFlatScratch: boolean;
-  /** vcc, ttmp, m0 and exec sit in the `sgpr` bank at 106, 108, 124 and 126. */
-  readonly banks: { readonly sgpr: RegisterBank; readonly vgpr: RegisterBank; readonly agpr: RegisterBank };
+  /** Whether code must be ready for a memory instruction to be replayed. */
+  readonly usesXnack: boolean;
+  /**
+   * vcc, ttmp, m0 and exec sit in the `sgpr` bank at 106, 108, 124 and 126. The `special` bank holds
+   * scc, mode, flat_scr and the other registers that no value is given.
+   */
+  readonly banks: Readonly<Record<"sgpr" | "vgpr" | "agpr" | "special", RegisterBank>>;
   /** `exec` or `exec_lo`, as wide as the wave. */
   readonly exec: PhysicalRegister;
   /** `vcc` or `vcc_lo`, as wide as the wave. */
   readonly vcc: PhysicalRegister;
   readonly scc: PhysicalRegister;
   readonly m0: PhysicalRegister;
+  readonly #subtarget: Subtarget;
+  readonly #opcodes: AmdgpuOpcodes;
+  readonly #supported = new Map<Opcode, boolean>();
+
+  constructor({ triple = DEFAULT_TRIPLE, cpu = "", features = "" }: TargetOptions = {}) {
+    const [architecture, ...rest] = triple.split("-");
+    if (architecture !== "amdgcn") {
+      throw unsupported({
+        message: `'${printable(triple)}' is not an amdgcn triple`,
+        hint: "try amdgcn-amd-amdhsa",
+      });
+    }
+    this.triple = triple;
+    this.os = SYSTEMS.find((system) => rest.includes(system)) ?? "unknown";
+    this.cpu = cpu;
+    this.#subtarget = resolveSubtarget(this.os, cpu, features);
+    this.#opcodes = opcodesInMode(this.#subtarget.mode);
+    this.generation = this.#subtarget.generation;
+    this.waveSize = this.#subtarget.waveSize;
+    this.usesXnack = this.#subtarget.usesXnack;
+    this.usesFlatScratch =
+      this.has("architected-flat-scratch") ||
+      (this.has("enable-flat-scratch") && this.has("flat-scratch-insts"));
+    const [sgpr, vgpr, agpr, special] = this.registers.banks;
+    this.banks = Object.freeze({ sgpr, vgpr, agpr, special });
+    this.exec = this.register(this.waveSize === 32 ? "exec_lo" : "exec");
+    this.vcc = this.register(this.waveSize === 32 ? "vcc_lo" : "vcc");
+    this.scc = this.register("scc");
+    this.m0 = this.register("m0");
+  }
+
   /** Whether a feature, named as in `-mattr`, is on. Throws on a name that LLVM lacks. */
-  has(feature: string): boolean;
-  opcode(name: string): AmdgpuOpcode | undefined;
+  has(feature: string): boolean {
+    if (this.#subtarget.features.has(feature)) return true;
+    if (processorTable().isFeature(feature)) return false;
+    throw new Error(`AMDGPU has no feature ${feature}`);
+  }
+
+  opcode(name: string): AmdgpuOpcode | undefined {
+    return this.#opcodes.get(name);
+  }
+
   /** An opcode that is known to exist. */
-  describe(name: string): AmdgpuOpcode;
-  supports(opcode: AmdgpuOpcode): boolean;
-  registerMask(name: string): RegisterMask | undefined;
-  /** A register or a class that is known to exist. */
-  register(name: string): PhysicalRegister;
-  registerClass(name: string): RegisterClass;
-  sgpr(index: number, dwords?: number): PhysicalRegister;
-  vgpr(index: number, dwords?: number): PhysicalRegister;
-  agpr(index: number, dwords?: number): PhysicalRegister;
+  describe(name: string): AmdgpuOpcode {
+    return this.#opcodes.get(name) ?? missing(`opcode ${name}`);
+  }
+
+  opcodeNames(): Iterable<string> {
+    return this.#opcodes.names();
+  }
+
+  supports(opcode: Opcode): boolean {
+    let supported = this.#supported.get(opcode);
+    if (supported === undefined) {
+      supported = (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.cpus) !== 0n;
+      this.#supported.set(opcode, supported);
+    }
+    return supported;
+  }
+
+  registerMask(name: string): RegisterMask | undefined {
+    return this.registers.registerMask(name);
+  }
+
+  /** A register that is known to exist. */
+  register(name: string): PhysicalRegister {
+    return this.registers.register(name) ?? missing(`register ${name}`);
+  }
+
+  /** A class that is known to exist. */
+  registerClass(name: string): RegisterClass {
+    return this.registers.registerClass(name) ?? missing(`register class ${name}`);
+  }
+
+  sgpr(index: number, dwords = 1): PhysicalRegister {
+    return this.#inBank(this.banks.sgpr, index, dwords);
+  }
+
+  vgpr(index: number, dwords = 1): PhysicalRegister {
+    return this.#inBank(this.banks.vgpr, index, dwords);
+  }
+
+  agpr(index: number, dwords = 1): PhysicalRegister {
+    return this.#inBank(this.banks.agpr, index, dwords);
+  }
+
   /** Whether an operand of this many bits holds the value without a literal. */
-  isInlineConstant(value: number | bigint, bits?: 16 | 32 | 64): boolean;
+  isInlineConstant(value: number | bigint, bits: OperandBits = 32): boolean {
+    return isInlineConstant(value, bits, this.has("inv-2pi-inline-imm"));
+  }
+
+  #inBank(bank: RegisterBank, index: number, dwords: number): PhysicalRegister {
+    const register = this.registers.registerAt(
+      bank.firstUnit + index * UNITS_PER_DWORD,
+      dwords * UNITS_PER_DWORD,
+    );
+    return register?.bank === bank ? register : missing(`${dwords}-dword register at ${bank.name}${index}`);
+  }
 }
 
-/** The target for these options; the same object for the same options. Throws a `CompileError` on an unknown CPU or feature. */
-export declare function amdgpuTarget(options: TargetOptions): AmdgpuTarget;
+function missing(what: string): never {
+  throw new Error(`AMDGPU has no ${what}`);
+}
+
+const targets = new Map<string, AmdgpuTarget>();
+
+/**
+ * The target for these options; the same object for the same options. Throws a `CompileError` on an
+ * unknown CPU or feature.
+ */
+export function amdgpuTarget(options: TargetOptions = {}): AmdgpuTarget {
+  const key = JSON.stringify([options.triple ?? DEFAULT_TRIPLE, options.cpu ?? "", options.features ?? ""]);
+  let target = targets.get(key);
+  if (!target) targets.set(key, (target = new AmdgpuTarget(options)));
+  return target;
+}
 
 /** A function's target, which must be an AMDGPU one. */
-export declare function amdgpu(fn: MachineFunction): AmdgpuTarget;
+export function amdgpu({ target }: MachineFunction): AmdgpuTarget {
+  if (target instanceof AmdgpuTarget) return target;
+  throw new Error(`${target.triple} is not an AMDGPU target`);
+}

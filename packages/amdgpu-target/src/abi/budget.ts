@@ -1,4 +1,10 @@
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
+/** How many registers a function may use, from its CPU and its attributes. */
+import type { AmdgpuFunction, ArgumentName } from "../function-info/function-info.ts";
+import { amdgpu } from "../target.ts";
+import { integerAttribute, rangeAttribute, type Range } from "./attributes.ts";
+import { isEntryPoint, isKernel } from "./calling-convention.ts";
+import { alignUp, extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { vectorFileOf, wavesPerUnit } from "./waves.ts";
 
 /** How many registers of each bank, counted from 0, a function may use. */
 export interface RegisterBudget {
@@ -8,4 +14,85 @@ export interface RegisterBudget {
   readonly agprs: number;
 }
 
-export declare function registerBudget(fn: AmdgpuFunction): RegisterBudget;
+const AGPR_COUNT = 256;
+/** In a shared file, AGPRs start at a multiple of this. */
+export const AGPR_ALIGNMENT = 4;
+
+/** The SGPRs that each value takes which is loaded before the function starts. */
+const PRELOADED_SGPRS: readonly (readonly [ArgumentName, number])[] = [
+  ["privateSegmentBuffer", 4],
+  ["dispatchPtr", 2],
+  ["queuePtr", 2],
+  ["kernargSegmentPtr", 2],
+  ["dispatchID", 2],
+  ["flatScratchInit", 2],
+  ["implicitBufferPtr", 2],
+  ["LDSKernelId", 1],
+  ["workGroupIDX", 1],
+  ["workGroupIDY", 1],
+  ["workGroupIDZ", 1],
+  ["workGroupInfo", 1],
+  ["privateSegmentWaveByteOffset", 1],
+];
+
+export function registerBudget(fn: AmdgpuFunction): RegisterBudget {
+  const waves = wavesPerUnit(fn);
+  return { sgprs: scalarBudget(fn, waves), ...splitVectorBudget(fn, vectorBudget(fn, waves)) };
+}
+
+/** Whether the function is an entry point that sets flat_scratch up itself. */
+export function initializesFlatScratch(fn: AmdgpuFunction): boolean {
+  const target = amdgpu(fn);
+  if (!isEntryPoint(fn) || !target.has("flat-address-space") || target.has("architected-flat-scratch"))
+    return false;
+  if (target.usesFlatScratch) return true;
+  const hasRuntime = target.os === "amdhsa" || target.os === "mesa3d";
+  return hasRuntime && isKernel(fn) && fn.ir.attributes["amdgpu-no-flat-scratch-init"] === undefined;
+}
+
+/** The extra SGPRs that the budget leaves room for, whether or not the code comes to use them. */
+export function setAsideSgprs(fn: AmdgpuFunction): number {
+  return extraSgprs(amdgpu(fn), { vcc: true, flatScratch: initializesFlatScratch(fn) });
+}
+
+function preloadedSgprs({ info }: AmdgpuFunction): number {
+  return PRELOADED_SGPRS.reduce(
+    (sum, [name, count]) => sum + (info.argumentInfo[name] ? count : 0),
+    info.numKernargPreloadSGPRs,
+  );
+}
+
+function scalarBudget(fn: AmdgpuFunction, waves: Range): number {
+  const target = amdgpu(fn);
+  const file = scalarFile(target);
+  const extra = setAsideSgprs(fn);
+  const most = file.mostFor(waves.min);
+  const asked = integerAttribute(fn, "amdgpu-num-sgpr") ?? 0;
+  const wanted = Math.max(asked, preloadedSgprs(fn));
+  // A request that does not square with the number of waves is ignored, not clamped.
+  const isGranted = asked > extra && wanted <= most && wanted >= file.fewestFor(waves.max);
+  const total = target.has("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : isGranted ? wanted : most;
+  return Math.min(total - extra, most, file.addressable);
+}
+
+function vectorBudget(fn: AmdgpuFunction, waves: Range): number {
+  const file = vectorFileOf(fn);
+  const most = file.mostFor(waves.min);
+  const asked = integerAttribute(fn, "amdgpu-num-vgpr") ?? most;
+  // In a shared file, the attribute asks for as many AGPRs again.
+  const wanted = amdgpu(fn).has("gfx90a-insts") ? 2 * asked : asked;
+  return Math.min(Math.max(wanted, file.fewestFor(waves.max)), most);
+}
+
+function splitVectorBudget(fn: AmdgpuFunction, total: number): Pick<RegisterBudget, "vgprs" | "agprs"> {
+  const target = amdgpu(fn);
+  if (!target.has("gfx90a-insts")) return { vgprs: total, agprs: target.has("mai-insts") ? total : 0 };
+  const asked = rangeAttribute(fn, "amdgpu-agpr-alloc", Infinity);
+  const fewest = Math.min(
+    asked ? alignUp(asked.min, AGPR_ALIGNMENT) : Math.floor(total / 2),
+    AGPR_COUNT,
+    total,
+  );
+  const vgprs = Math.min(total - fewest, namedVgprs(target));
+  return { vgprs, agprs: Math.min(total - vgprs, Math.max(fewest, asked?.max ?? 0)) };
+}

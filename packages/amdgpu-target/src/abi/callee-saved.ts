@@ -1,5 +1,25 @@
-import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { amdgpu } from "../target.ts";
+
+/** The mask of each calling convention that preserves anything, and its form where AGPRs are preserved too. */
+const MASKS = new Map<string, readonly [plain: string, withAgprs: string]>([
+  ["ccc", ["csr_amdgpu", "csr_amdgpu_gfx90ainsts"]],
+  ["fastcc", ["csr_amdgpu", "csr_amdgpu_gfx90ainsts"]],
+  ["coldcc", ["csr_amdgpu", "csr_amdgpu_gfx90ainsts"]],
+  ["amdgpu_gfx", ["csr_amdgpu_si_gfx", "csr_amdgpu_si_gfx_gfx90ainsts"]],
+  ["amdgpu_gfx_whole_wave", ["csr_amdgpu_si_gfx", "csr_amdgpu_si_gfx_gfx90ainsts"]],
+  ["amdgpu_cs_chain_preserve", ["csr_amdgpu_cs_chainpreserve", "csr_amdgpu_cs_chainpreserve"]],
+]);
 
 /** What the function's calling convention makes it preserve, s[30:31] included. Empty for an entry point. */
-export declare function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet;
+export function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
+  const target = amdgpu(fn);
+  const saved = new RegisterSet(target.registers.unitCount);
+  const name = MASKS.get(fn.ir.callingConvention)?.[target.has("gfx90a-insts") ? 1 : 0];
+  const mask = name === undefined ? undefined : target.registerMask(name);
+  if (!mask) return saved;
+  // A mask also lists the constant registers, which nobody has to save.
+  for (const unit of mask.preserved.units()) if (unit < target.banks.special.firstUnit) saved.addUnit(unit);
+  return saved;
+}

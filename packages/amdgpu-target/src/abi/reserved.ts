@@ -1,8 +1,53 @@
-import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { RegisterSet, type ReadonlyRegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { amdgpu } from "../target.ts";
+import { registerBudget } from "./budget.ts";
+import { isChain, isEntryPoint } from "./calling-convention.ts";
+
+/** What the stack pointer is aligned to, in bytes, when a function is entered. */
+export const STACK_ALIGNMENT = 16;
+/** The number of the SGPR that is the base pointer. */
+export const BASE_POINTER = 34;
 
 /** The registers that no value may be given. */
-export declare function reservedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet;
+export function reservedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
+  const target = amdgpu(fn);
+  const { banks } = target;
+  const { info } = fn;
+  const budget = registerBudget(fn);
+  const reserved = new RegisterSet(target.registers.unitCount);
+  reserveFrom(reserved, banks.sgpr, budget.sgprs);
+  reserveFrom(reserved, banks.vgpr, budget.vgprs);
+  reserveFrom(reserved, banks.agpr, budget.agprs);
+  reserveFrom(reserved, banks.special, 0);
+  reserved.delete(target.register("vcc")).delete(target.scc);
+  const copiesAgprsThroughVgpr = target.has("mai-insts") && !target.has("gfx90a-insts");
+  const setAside = [
+    info.scratchRSrcReg,
+    info.stackPtrOffsetReg,
+    info.frameOffsetReg,
+    hasBasePointer(fn) ? target.sgpr(BASE_POINTER) : undefined,
+    info.sgprForEXECCopy,
+    info.longBranchReservedReg,
+    copiesAgprsThroughVgpr ? info.vgprForAGPRCopy : undefined,
+  ];
+  for (const register of setAside.concat(info.wwmReservedRegs)) if (register) reserved.add(register);
+  return reserved;
+}
 
-/** Whether the function needs a base pointer, s34, beside its frame pointer. */
-export declare function hasBasePointer(fn: AmdgpuFunction): boolean;
+function reserveFrom(reserved: RegisterSet, bank: RegisterBank, index: number): void {
+  const end = bank.firstUnit + bank.unitCount;
+  for (let unit = bank.firstUnit + index * bank.registerWidth; unit < end; unit++) reserved.addUnit(unit);
+}
+
+/** Whether the function realigns its frame, and so needs a base pointer beside its frame pointer. */
+export function hasBasePointer(fn: AmdgpuFunction): boolean {
+  // At the bottom of the stack, the frame starts at 0 and so has every alignment.
+  if (isEntryPoint(fn) || isChain(fn)) return false;
+  const { attributes } = fn.ir;
+  if (attributes["no-realign-stack"] !== undefined) return false;
+  if (attributes.stackrealign !== undefined || attributes.alignstack !== undefined) return true;
+  return (
+    fn.frame.maxAlignment > STACK_ALIGNMENT || fn.stack.some(({ alignment }) => alignment > STACK_ALIGNMENT)
+  );
+}

@@ -1,5 +1,17 @@
-import type { MachineModule } from "@wavesmith/mir-core";
-import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+/**
+ * What each function of a module needs of the hardware. A function needs the most registers that it
+ * or any callee names, and its own frame on top of the deepest callee's. Where the callee is unknown,
+ * or calls back, it needs the most that any callable function of the module names.
+ */
+import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
+import { endUnit, overlaps, RegisterSet, type RegisterBank } from "@wavesmith/register-info";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+import { amdgpu } from "../target.ts";
+import { initializesFlatScratch } from "./budget.ts";
+import { isEntryPoint } from "./calling-convention.ts";
+import { occupancy } from "./occupancy.ts";
+import { extraSgprs, scalarFile } from "./register-files.ts";
+import { hasBasePointer } from "./reserved.ts";
 
 /** What a compiled function needs of the hardware, its callees included. */
 export interface Resources {
@@ -14,7 +26,147 @@ export interface Resources {
   readonly occupancy: number;
 }
 
+/** As `Resources`, but with the extra SGPRs still apart. */
+interface Usage {
+  readonly sgprs: number;
+  readonly vgprs: number;
+  readonly agprs: number;
+  readonly vcc: boolean;
+  readonly flatScratch: boolean;
+  readonly scratchBytes: number;
+  readonly hasDynamicStack: boolean;
+}
+
+const NOTHING: Usage = {
+  sgprs: 0,
+  vgprs: 0,
+  agprs: 0,
+  vcc: false,
+  flatScratch: false,
+  scratchBytes: 0,
+  hasDynamicStack: false,
+};
+
+/** Stands for the callee of an indirect call. No function has this name. */
+const UNKNOWN_CALLEE = "";
+
+interface Body {
+  readonly own: Usage;
+  readonly callees: readonly string[];
+}
+
 /** The resources of each function of an allocated and framed module, by name. */
-export declare function moduleResources(
-  module: MachineModule<AmdgpuFunctionInfo>,
-): ReadonlyMap<string, Resources>;
+export function moduleResources(module: MachineModule<AmdgpuFunctionInfo>): ReadonlyMap<string, Resources> {
+  const bodies = new Map(module.functions.map((fn) => [fn.name, scanBody(fn)]));
+  const callable = module.functions.flatMap((fn) =>
+    isEntryPoint(fn) ? [] : (bodies.get(fn.name)?.own ?? []),
+  );
+  const unknown = {
+    ...callable.reduce(either, NOTHING),
+    vcc: true,
+    flatScratch: true,
+    scratchBytes: 0,
+    hasDynamicStack: true,
+  };
+  const usages = withCallees(bodies, unknown);
+  return new Map(module.functions.map((fn) => [fn.name, resourcesOf(fn, usages.get(fn.name) ?? NOTHING)]));
+}
+
+function either(a: Usage, b: Usage): Usage {
+  return {
+    sgprs: Math.max(a.sgprs, b.sgprs),
+    vgprs: Math.max(a.vgprs, b.vgprs),
+    agprs: Math.max(a.agprs, b.agprs),
+    vcc: a.vcc || b.vcc,
+    flatScratch: a.flatScratch || b.flatScratch,
+    scratchBytes: Math.max(a.scratchBytes, b.scratchBytes),
+    hasDynamicStack: a.hasDynamicStack || b.hasDynamicStack,
+  };
+}
+
+/** Adds callees to callers, depth first. A callee that is still open when its caller closes calls back. */
+function withCallees(bodies: ReadonlyMap<string, Body>, unknown: Usage): Map<string, Usage> {
+  const usages = new Map<string, Usage>();
+  const opened = new Set<string>();
+  const pending = [...bodies.keys()].reverse();
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const body = bodies.get(name);
+    if (!body || usages.has(name)) continue;
+    if (opened.has(name)) {
+      const below = body.callees.map((callee) => usages.get(callee) ?? unknown).reduce(either, NOTHING);
+      usages.set(name, {
+        ...either(body.own, below),
+        scratchBytes: body.own.scratchBytes + below.scratchBytes,
+      });
+      continue;
+    }
+    opened.add(name);
+    pending.push(name);
+    for (const callee of body.callees) if (!opened.has(callee)) pending.push(callee);
+  }
+  return usages;
+}
+
+function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
+  const { agprs, scratchBytes, hasDynamicStack } = usage;
+  const target = amdgpu(fn);
+  const flatScratch = usage.flatScratch && target.has("flat-address-space");
+  // The hardware writes an entry point's arguments whether or not the code reads them.
+  const sgprs =
+    Math.max(usage.sgprs, fn.info.numWaveDispatchSGPRs) + extraSgprs(target, { vcc: usage.vcc, flatScratch });
+  const vgprs = Math.max(usage.vgprs, fn.info.numWaveDispatchVGPRs);
+  return {
+    sgprs,
+    vgprs,
+    agprs,
+    scratchBytes,
+    hasDynamicStack,
+    occupancy: occupancy(fn, { sgprs, vgprs, agprs }),
+  };
+}
+
+function scanBody(fn: AmdgpuFunction): Body {
+  const target = amdgpu(fn);
+  const flatScratch = target.register("flat_scr");
+  const named = new RegisterSet(target.registers.unitCount);
+  const callees = new Set<string>();
+  for (const { instructions } of fn.blocks) {
+    for (const each of instructions) {
+      if (isDebug(each)) continue;
+      const opcode = target.describe(each.opcode);
+      if (opcode.isCall) callees.add(calleeOf(each));
+      for (const operand of each.operands) {
+        if (operand.kind !== "physical") continue;
+        // Every flat instruction names flat_scratch, even where no address can lead to the stack.
+        if (!overlaps(operand.register, flatScratch) || !opcode.is("FLAT")) named.add(operand.register);
+      }
+    }
+  }
+  const own: Usage = {
+    sgprs: countUsed(named, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
+    vgprs: countUsed(named, target.banks.vgpr),
+    agprs: countUsed(named, target.banks.agpr),
+    vcc: named.hasAny(target.register("vcc")),
+    flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
+    scratchBytes: fn.frame.stackSize + (hasBasePointer(fn) ? fn.frame.maxAlignment : 0),
+    hasDynamicStack: fn.stack.some(({ type }) => type === "variable-sized"),
+  };
+  return { own, callees: [...callees] };
+}
+
+function isGivenFlatScratch(fn: AmdgpuFunction): boolean {
+  const given = fn.info.argumentInfo.flatScratchInit?.reg;
+  return initializesFlatScratch(fn) && fn.liveIns.some(({ register }) => register === given);
+}
+
+function calleeOf({ operands }: Instruction): string {
+  for (const operand of operands) if (operand.kind === "global") return operand.name;
+  return UNKNOWN_CALLEE;
+}
+
+/** One more than the highest register of the bank that is in the set. */
+function countUsed(named: RegisterSet, bank: RegisterBank, end = bank.firstUnit + bank.unitCount): number {
+  let unit = end;
+  while (unit > bank.firstUnit && !named.hasUnit(unit - 1)) unit--;
+  return Math.ceil((unit - bank.firstUnit) / bank.registerWidth);
+}

@@ -73,30 +73,67 @@ export const RELATIONS = [
 
 export type Relation = (typeof RELATIONS)[number];
 
-export type OperandName =
-  | "vdst"
-  | "sdst"
-  | "src0"
-  | "src1"
-  | "src2"
-  | "src0_modifiers"
-  | "src1_modifiers"
-  | "src2_modifiers"
-  | "clamp"
-  | "omod"
-  | "op_sel"
-  | "vaddr"
-  | "saddr"
-  | "sbase"
-  | "soffset"
-  | "srsrc"
-  | "offset"
-  | "vdata"
-  | "sdata"
-  | "addr"
-  | "data"
-  | "cpol"
-  | "swz"
-  | "old"
-  | "vdst_in"
-  | "simm16";
+/** The operands that have names, spelled as in LLVM's instruction definitions. */
+export const OPERAND_NAMES = [
+  "vdst",
+  "sdst",
+  "vdst_in",
+  "sdst_in",
+  "old",
+  "dst",
+  "src",
+  "src0",
+  "src1",
+  "src2",
+  "src3",
+  "src0_modifiers",
+  "src1_modifiers",
+  "src2_modifiers",
+  "clamp",
+  "omod",
+  "op_sel",
+  "op_sel_hi",
+  "neg_lo",
+  "neg_hi",
+  "simm16",
+  "imm",
+  "vaddr",
+  "saddr",
+  "addr",
+  "sbase",
+  "srsrc",
+  "rsrc",
+  "ssamp",
+  "soffset",
+  "offset",
+  "offset0",
+  "offset1",
+  "vdata",
+  "vdata_in",
+  "sdata",
+  "data",
+  "data0",
+  "data1",
+  "cpol",
+  "swz",
+  "gds",
+  "format",
+  "dmask",
+  "dim",
+  "mask",
+  "callee",
+  "fpdiff",
+  "idx",
+  "val",
+  "dpp_ctrl",
+  "dpp8",
+  "row_mask",
+  "bank_mask",
+  "bound_ctrl",
+  "dst_sel",
+  "dst_unused",
+  "src0_sel",
+  "src1_sel",
+] as const;
+
+export type OperandName = (typeof OPERAND_NAMES)[number];

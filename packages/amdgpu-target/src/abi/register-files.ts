@@ -1,0 +1,132 @@
+/**
+ * How the waves on one execution unit share its register files. Each wave is given whole granules,
+ * so the registers that a wave may have fall in steps as the number of waves rises.
+ */
+import type { AmdgpuTarget } from "../target.ts";
+
+export interface RegisterFile {
+  /** The most registers that one wave can name. */
+  readonly addressable: number;
+  /** The most registers that a wave may have if this many waves are to fit. */
+  mostFor(waves: number): number;
+  /** The fewest registers that keep more than this many waves from fitting; 0 if no number does. */
+  fewestFor(waves: number): number;
+  wavesWith(registers: number): number;
+}
+
+export function alignUp(value: number, step: number): number {
+  return Math.ceil(value / step) * step;
+}
+
+function alignDown(value: number, step: number): number {
+  return Math.floor(value / step) * step;
+}
+
+/** How many waves one execution unit has room for. */
+export function waveSlots(target: AmdgpuTarget): number {
+  if (target.has("gfx90a-insts")) return 8;
+  if (target.generation < 10) return 10;
+  return target.has("gfx10-3-insts") ? 16 : 20;
+}
+
+/** A CPU with the `sgpr-init-bug` must always ask for exactly this many. */
+export const SGPRS_WITH_INIT_BUG = 96;
+const TRAP_HANDLER_SGPRS = 16;
+
+interface ScalarFacts {
+  readonly total: number;
+  readonly granule: number;
+  readonly addressable: number;
+  /** With the extra SGPRs. */
+  readonly allocatable: number;
+  /** The most SGPRs for 10 waves, for 9, and so on. Past the last, one wave fewer still fits. */
+  readonly steps: readonly number[];
+}
+
+const SCALARS_GFX6: ScalarFacts = {
+  total: 512,
+  granule: 8,
+  addressable: 104,
+  allocatable: 104,
+  steps: [48, 56, 64, 72, 80],
+};
+const SCALARS_GFX8: ScalarFacts = {
+  total: 800,
+  granule: 16,
+  addressable: 102,
+  allocatable: 112,
+  steps: [80, 88, 100],
+};
+const WAVES_AT_FIRST_STEP = 10;
+/** From gfx10 on, every wave has all its SGPRs to itself. */
+const SCALARS_GFX10 = { addressable: 106, allocatable: 108 };
+
+/** The SGPRs. Every count but `addressable` includes vcc and the other extra SGPRs. */
+export function scalarFile(target: AmdgpuTarget): RegisterFile {
+  const slots = waveSlots(target);
+  if (target.generation >= 10) {
+    const { addressable, allocatable } = SCALARS_GFX10;
+    return { addressable, mostFor: () => allocatable, fewestFor: () => 0, wavesWith: () => slots };
+  }
+  const facts = target.generation >= 8 ? SCALARS_GFX8 : SCALARS_GFX6;
+  const addressable = target.has("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : facts.addressable;
+  const forTraps = target.has("trap-handler") ? TRAP_HANDLER_SGPRS : 0;
+  const share = (waves: number): number => alignDown(facts.total / waves - forTraps, facts.granule);
+  return {
+    addressable,
+    mostFor: (waves) => Math.min(share(waves), facts.allocatable),
+    fewestFor: (waves) => (waves >= slots ? 0 : Math.min(share(waves + 1) + 1, addressable)),
+    wavesWith: (registers) =>
+      Math.min(slots, WAVES_AT_FIRST_STEP - facts.steps.filter((most) => registers > most).length),
+  };
+}
+
+const DYNAMIC_VGPR_BLOCKS = 8;
+
+/** How many VGPRs an instruction can name, AGPRs aside. */
+export function namedVgprs(target: AmdgpuTarget): number {
+  if (!target.has("1024-addressable-vgprs")) return 256;
+  return target.waveSize === 32 ? 1024 : 512;
+}
+
+function vectorFacts(target: AmdgpuTarget): { total: number; granule: number } {
+  if (target.has("gfx90a-insts")) return { total: 512, granule: 8 };
+  // A wave of half the lanes gets twice the registers from the same storage.
+  const scale = target.waveSize === 32 ? 2 : 1;
+  if (target.generation < 10) return { total: 256, granule: 4 * scale };
+  if (target.has("allocate1_5xvgprs")) return { total: 768 * scale, granule: 12 * scale };
+  return { total: 512 * scale, granule: (target.has("gfx10-3-insts") ? 8 : 4) * scale };
+}
+
+/** The VGPRs, with the AGPRs where the two share a file. `dynamicBlock` is 0 unless VGPRs come in blocks at run time. */
+export function vectorFile(target: AmdgpuTarget, dynamicBlock: number): RegisterFile {
+  const slots = waveSlots(target);
+  const isShared = target.has("gfx90a-insts");
+  const isDynamic = dynamicBlock !== 0 && !isShared;
+  const { total, granule: fixedGranule } = vectorFacts(target);
+  const granule = isDynamic ? dynamicBlock : fixedGranule;
+  const addressable = isShared ? total : isDynamic ? DYNAMIC_VGPR_BLOCKS * granule : namedVgprs(target);
+  const share = (waves: number): number => alignDown(total / waves, granule);
+  const wavesWith = (registers: number): number =>
+    Math.max(1, Math.min(slots, Math.floor(total / alignUp(registers, granule))));
+  const fewestFor = (asked: number): number => {
+    const waves = Math.max(asked, wavesWith(addressable));
+    if (waves >= slots || share(waves) === share(slots)) return 0;
+    return Math.min(1 + Math.min(share(waves) - granule, share(waves + 1)), addressable);
+  };
+  return { addressable, mostFor: (waves) => Math.min(share(waves), addressable), fewestFor, wavesWith };
+}
+
+/** The SGPRs at the top of a wave's allocation that hold vcc, the xnack mask and flat_scratch, in that order. */
+export function extraSgprs(
+  target: AmdgpuTarget,
+  uses: { readonly vcc: boolean; readonly flatScratch: boolean },
+): number {
+  const PAIR = 2;
+  if (target.generation < 10) {
+    const hasXnackPair = target.generation >= 8;
+    if (uses.flatScratch || target.has("architected-flat-scratch")) return (hasXnackPair ? 3 : 2) * PAIR;
+    if (target.usesXnack) return 2 * PAIR;
+  }
+  return uses.vcc ? PAIR : 0;
+}

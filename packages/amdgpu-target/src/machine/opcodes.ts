@@ -1,0 +1,65 @@
+/** The AMDGPU opcodes of one hardware mode, decoded on first use. */
+import { OpcodeTable, type DecodedOpcode } from "@wavesmith/mir-core";
+import { OPCODE_CPUS, OPCODE_TRAITS, OPCODES } from "../tables/opcodes.ts";
+import { NO_OPERAND, type AmdgpuOpcode } from "./opcode.ts";
+import { registerTable } from "./registers.ts";
+import { RELATIONS, type OperandName, type Relation, type Trait } from "./vocabulary.ts";
+
+export class AmdgpuOpcodes {
+  readonly #table: OpcodeTable;
+  readonly #interned = new Map<string, AmdgpuOpcode>();
+
+  constructor(mode: number) {
+    this.#table = new OpcodeTable(OPCODES, registerTable(), mode);
+  }
+
+  get(name: string): AmdgpuOpcode | undefined {
+    return this.#interned.get(name) ?? this.#decode(name);
+  }
+
+  names(): Iterable<string> {
+    return this.#table.names();
+  }
+
+  /** The CPUs that have an opcode: a bit for each, in the order of the processor table. */
+  cpusWith(name: string): bigint {
+    const decoded = this.#table.decode(name);
+    return decoded ? BigInt(OPCODE_CPUS[decoded.shapeNumbers[1]]) : 0n;
+  }
+
+  #decode(name: string): AmdgpuOpcode | undefined {
+    const decoded = this.#table.decode(name);
+    if (!decoded) return undefined;
+    const { opcode, shapeNumbers } = decoded;
+    const traits = new Set(OPCODE_TRAITS[shapeNumbers[0]].split(" "));
+    const result: AmdgpuOpcode = Object.freeze({
+      ...opcode,
+      is: (trait: Trait): boolean => traits.has(trait),
+      operandIndex: (wanted: OperandName): number => {
+        for (let index = 0; index < opcode.operands.length; index++)
+          if (opcode.operands[index].name === wanted) return index;
+        return NO_OPERAND;
+      },
+      related: (relation: Relation): string | undefined => this.#related(decoded, relation),
+    });
+    this.#interned.set(opcode.name, result);
+    return result;
+  }
+
+  /** An opcode's own numbers are pairs: a relation, and how far away the other opcode's name sorts. */
+  #related({ index, ownNumbers }: DecodedOpcode, relation: Relation): string | undefined {
+    for (let at = 0; at < ownNumbers.length; at += 2) {
+      if (RELATIONS[ownNumbers[at]] === relation)
+        return this.get(this.#table.nameAt(index + ownNumbers[at + 1]))?.name;
+    }
+    return undefined;
+  }
+}
+
+const byMode = new Map<number, AmdgpuOpcodes>();
+
+export function opcodesInMode(mode: number): AmdgpuOpcodes {
+  let opcodes = byMode.get(mode);
+  if (!opcodes) byMode.set(mode, (opcodes = new AmdgpuOpcodes(mode)));
+  return opcodes;
+}
