@@ -1,1 +1,2 @@
-export {};
+export type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
+export { amdgpuBackend } from "./pipeline.ts";

@@ -69,6 +69,29 @@ export function schedulePasses<Info>(
   return { steps, calleeSteps: start < 0 ? [] : all.slice(start, settled) };
 }
 
+/** Where a pass goes in a pipeline. */
+export type PassPlace = { readonly before: string } | { readonly after: string };
+
+/** The pipeline with one more pass, under a name of its own. */
+export function insertPass<Info>(
+  pipeline: Pipeline<Info>,
+  pass: Pass<Info>,
+  place: PassPlace,
+): Pipeline<Info> {
+  const { passes, optionalPasses, settledAfter } = pipeline;
+  if ([...passes, ...optionalPasses].some(({ name }) => name === pass.name)) {
+    throw invalid({ message: `there is a pass '${pass.name}' already`, hint: "give yours another name" });
+  }
+  const all = labelled(passes);
+  const at = "before" in place ? placeOf(all, place.before) : placeOf(all, place.after) + 1;
+  const extendsSettling = at === placeOf(all, settledAfter) + 1;
+  return {
+    passes: passes.toSpliced(at, 0, pass),
+    optionalPasses,
+    settledAfter: extendsSettling ? pass.name : settledAfter,
+  };
+}
+
 function labelled<Info>(passes: readonly Pass<Info>[]): Step<Info>[] {
   return passes.map((pass, place) => {
     const instance = passes.slice(0, place).filter(({ name }) => name === pass.name).length;

@@ -1,0 +1,44 @@
+import type { Backend, Pass, Pipeline } from "@wavesmith/mir-core";
+import { allocationPasses } from "./allocation/passes.ts";
+import { optimizeExecMasking } from "./cleanup/exec-masking.ts";
+import { fixSgprLiveness } from "./cleanup/sgpr-liveness.ts";
+import { fixVgprCopies } from "./cleanup/vgpr-copies.ts";
+import { postRaPseudos, prologEpilog } from "./frame/passes.ts";
+import { amdgpuDialect } from "./function-info/dialect.ts";
+import type { AmdgpuFunctionInfo } from "./function-info/function-info.ts";
+import { reportModule } from "./report.ts";
+import { nextPass, refuseEarlyStages } from "./stage.ts";
+
+type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
+
+const pipeline: Pipeline<AmdgpuFunctionInfo> = {
+  passes: [
+    ...allocationPasses.map((pass, place) => (place === 0 ? guarded(pass) : pass)),
+    fixVgprCopies,
+    optimizeExecMasking,
+    prologEpilog,
+    postRaPseudos,
+  ],
+  optionalPasses: [fixSgprLiveness],
+  settledAfter: prologEpilog.name,
+};
+
+/** AMD's GPUs, from Southern Islands on. */
+export const amdgpuBackend: Backend<AmdgpuFunctionInfo> = {
+  architectures: ["amdgcn"],
+  dialect: amdgpuDialect,
+  pipeline,
+  nextPass,
+  report: reportModule,
+};
+
+/** The same pass, but it refuses a function that is not ready for the pipeline. */
+function guarded(pass: AmdgpuPass): AmdgpuPass {
+  return {
+    ...pass,
+    run(fn, context) {
+      refuseEarlyStages(fn);
+      return pass.run(fn, context);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { byteSize, type FunctionReport, type Instruction, type MachineModule } from "@wavesmith/mir-core";
+import { moduleResources } from "./abi/resources.ts";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
+
+const DWORD_BYTES = 4;
+
+/** The figures of a framed module. They are read off the code, so they also hold for one that llc made. */
+export function reportModule(module: MachineModule<AmdgpuFunctionInfo>): FunctionReport[] {
+  const resources = moduleResources(module);
+  return module.functions.flatMap((fn) => {
+    const used = resources.get(fn.name);
+    if (!used) return [];
+    const { sgprs, vgprs, agprs, scratchBytes, hasDynamicStack, occupancy } = used;
+    const registers = { SGPRs: sgprs, VGPRs: vgprs, ...(agprs > 0 && { AGPRs: agprs }) };
+    return { name: fn.name, registers, spills: countSpills(fn), scratchBytes, hasDynamicStack, occupancy };
+  });
+}
+
+function countSpills(fn: AmdgpuFunction): FunctionReport["spills"] {
+  const slots = new Set(fn.stack.filter(({ type }) => type === "spill-slot").map(({ id }) => id));
+  let lanes = 0;
+  let scratch = 0;
+  for (const { instructions } of fn.blocks) {
+    for (const each of instructions) {
+      if (each.opcode === "SI_SPILL_S32_TO_VGPR") lanes++;
+      else scratch += dwordsStored(each, slots);
+    }
+  }
+  return { lanes, scratch };
+}
+
+function dwordsStored({ memory }: Instruction, slots: ReadonlySet<number>): number {
+  let dwords = 0;
+  for (const { stores, pointer, type } of memory) {
+    const isSpill = stores && pointer?.kind === "stack" && !pointer.fixed && slots.has(pointer.object);
+    if (isSpill && type) dwords += Math.ceil(byteSize(type) / DWORD_BYTES);
+  }
+  return dwords;
+}

@@ -1,0 +1,143 @@
+/** Files and standard streams. All of it is synchronous, so the process may end as soon as it returns. */
+import { invalid, unsupported, type CompileError, type Source } from "@wavesmith/diagnostics";
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+
+/** The file name that stands for standard input or output. */
+export const STANDARD_STREAM = "-";
+const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
+
+const MEBIBYTE = 1 << 20;
+/** Just under the longest string that V8 can hold. */
+const MAX_INPUT_MEBIBYTES = 500;
+const RETRY_MILLISECONDS = 2;
+
+export function readSource(path: string): Source {
+  const name = path === STANDARD_STREAM ? "<stdin>" : path;
+  try {
+    if (path === STANDARD_STREAM) return { name, text: readAll(STDIN, name) };
+    const descriptor = fs.openSync(path, "r");
+    try {
+      return { name, text: readAll(descriptor, name) };
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  } catch (error) {
+    throw codeOf(error) === undefined ? error : fileError("read", name, error);
+  }
+}
+
+function readAll(descriptor: number, name: string): string {
+  const checkSize = (bytes: number): void => {
+    if (bytes <= MAX_INPUT_MEBIBYTES * MEBIBYTE) return;
+    throw unsupported({
+      message: `'${name}' is larger than ${MAX_INPUT_MEBIBYTES} MiB`,
+      hint: "split the module",
+    });
+  };
+  const stats = fs.fstatSync(descriptor);
+  checkSize(stats.size);
+  if (stats.isFile()) return fs.readFileSync(descriptor, "utf8");
+
+  const buffer = Buffer.allocUnsafe(MEBIBYTE);
+  const chunks: Buffer[] = [];
+  for (let total = 0; ;) {
+    const count = whenReady(() => fs.readSync(descriptor, buffer));
+    if (count === 0) return Buffer.concat(chunks).toString();
+    checkSize((total += count));
+    chunks.push(Buffer.from(buffer.subarray(0, count)));
+  }
+}
+
+/** Writes to a standard stream. If its reader has gone, as `head` does, the rest is dropped quietly. */
+export function writeStream(descriptor: typeof STDOUT | typeof STDERR, text: string): void {
+  try {
+    writeAll(descriptor, text);
+  } catch (error) {
+    if (codeOf(error) !== "EPIPE" && descriptor !== STDERR) throw fileError("write", "<stdout>", error);
+  }
+}
+
+/** Replaces a file in one step, so that a failure leaves it as it was. Devices and pipes are written to directly. */
+export function writeOutput(path: string, text: string): void {
+  if (isStandardOutput(path)) {
+    writeStream(STDOUT, text);
+    return;
+  }
+  try {
+    const existing = fs.statSync(path, { throwIfNoEntry: false });
+    if (!existing) replaceFile(path, text);
+    else if (!existing.isFile() || /^\/(dev\/fd|proc)\//.test(path)) writeFile(path, "w", text);
+    else replaceFile(fs.realpathSync(path), text, existing.mode);
+  } catch (error) {
+    if (codeOf(error) !== "EPIPE") throw fileError("write", path, error);
+  }
+}
+
+function replaceFile(path: string, text: string, mode?: number): void {
+  const draft = join(dirname(path), `.wavesmith-${process.pid}-${Date.now()}.tmp`);
+  try {
+    writeFile(draft, "wx", text);
+    if (mode !== undefined) fs.chmodSync(draft, mode);
+    fs.renameSync(draft, path);
+  } catch (error) {
+    if (fs.existsSync(draft)) fs.unlinkSync(draft);
+    throw error;
+  }
+}
+
+function writeFile(path: string, flags: string, text: string): void {
+  const descriptor = fs.openSync(path, flags);
+  try {
+    writeAll(descriptor, text);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function writeAll(descriptor: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+}
+
+/** Waits for a pipe or a terminal that another process has made non-blocking. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (codeOf(error) !== "EAGAIN") throw error;
+      Atomics.wait(
+        new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
+        0,
+        0,
+        RETRY_MILLISECONDS,
+      );
+    }
+  }
+}
+
+export function isStandardOutput(path: string): boolean {
+  return path === STANDARD_STREAM || path === "/dev/stdout";
+}
+
+export function isFolder(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).isDirectory();
+}
+
+/** Whether two names lead to one file that exists. */
+export function isSameFile(a: string, b: string): boolean {
+  return fs.existsSync(a) && fs.existsSync(b) && fs.realpathSync(a) === fs.realpathSync(b);
+}
+
+function codeOf(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}
+
+function fileError(action: "read" | "write", name: string, error: unknown): CompileError {
+  // Node says "ENOENT: no such file or directory, open 'x'".
+  const reason = (error instanceof Error ? error.message : String(error)).replace(/^\w+: ([^,]*).*/s, "$1");
+  return invalid({ message: `cannot ${action} '${name}': ${reason}` });
+}

@@ -1,0 +1,44 @@
+import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
+import { unsupported } from "@wavesmith/diagnostics";
+import type { Backend } from "@wavesmith/mir-core";
+import { Compiler } from "./compiler.ts";
+import { findTriple } from "./input.ts";
+import type { CompileOptions, CompileResult } from "./options.ts";
+
+/** The first serves text that names no triple. */
+const BUILT_IN: readonly Backend[] = [amdgpuBackend];
+
+/** The compiler for AMD's GPUs. */
+export const amdgpu: Compiler<AmdgpuFunctionInfo> = new Compiler(amdgpuBackend);
+
+/** How to choose among targets. */
+export interface BackendOptions {
+  /** By default, the text's own. */
+  readonly triple?: string;
+  /** Targets of your own. They come before those that are built in. */
+  readonly backends?: readonly Backend[];
+}
+
+/** Compiles MIR text with the target that its triple names. Throws a `CompileError`. */
+export function compile(text: string, options: CompileOptions & BackendOptions = {}): CompileResult {
+  return compilerFor(text, options).compile(text, options);
+}
+
+/** The compiler for the target that a text's triple names. */
+export function compilerFor(text: string, options: BackendOptions = {}): Compiler {
+  return new Compiler(chooseBackend(text, options));
+}
+
+function chooseBackend(text: string, { triple, backends = [] }: BackendOptions): Backend {
+  const all = [...backends, ...BUILT_IN];
+  const named = triple === undefined ? findTriple(text) : { triple, location: undefined };
+  if (!named) return all[0];
+  const [architecture] = named.triple.split("-");
+  const backend = all.find(({ architectures }) => architectures.includes(architecture));
+  if (backend) return backend;
+  throw unsupported({
+    message: `there is no target for the triple '${named.triple}'`,
+    location: named.location,
+    hint: `the architectures are: ${all.flatMap(({ architectures }) => architectures).join(" ")}`,
+  });
+}

@@ -1,0 +1,30 @@
+import type { MachineFunction, MachineModule } from "../model/function.ts";
+import type { MirDialect } from "../text/dialect.ts";
+import type { Pipeline } from "./pipeline.ts";
+
+/** What one compiled function needs of the hardware. */
+export interface FunctionReport {
+  readonly name: string;
+  /** How many registers it uses, its callees included, by bank. */
+  readonly registers: Readonly<Record<string, number>>;
+  /** How many 32-bit stores its spill and save code makes, by where they go. */
+  readonly spills: Readonly<Record<string, number>>;
+  /** The stack that one thread needs, its callees included. */
+  readonly scratchBytes: number;
+  /** Whether recursion, an unknown callee or a dynamic alloca may need more than `scratchBytes`. */
+  readonly hasDynamicStack: boolean;
+  /** Waves per execution unit, on a target that has them. */
+  readonly occupancy?: number;
+}
+
+/** All that the compiler needs to know of an architecture. A target's package exports one. */
+export interface Backend<Info = unknown> {
+  /** The first words of the triples that it serves, such as `amdgcn`. */
+  readonly architectures: readonly string[];
+  readonly dialect: MirDialect<Info>;
+  readonly pipeline: Pipeline<Info>;
+  /** The first pass that a function still needs; `undefined` once it has settled. */
+  nextPass(fn: MachineFunction<Info>): string | undefined;
+  /** One entry for each function of a module that has been through the pipeline. */
+  report(module: MachineModule<Info>): FunctionReport[];
+}
