@@ -1,0 +1,56 @@
+import { createTypeScriptImportResolver } from "eslint-import-resolver-typescript";
+import { importX } from "eslint-plugin-import-x";
+import { defineConfig } from "eslint/config";
+import { builtinModules } from "node:module";
+import typescript from "typescript-eslint";
+
+const SOURCES = ["packages/*/src/**/*.ts"];
+
+/** A package may import only what its package.json lists. tools/architecture checks those lists. */
+export const boundaries = defineConfig(
+  {
+    files: SOURCES,
+    languageOptions: { parser: typescript.parser },
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/resolver-next": [
+        createTypeScriptImportResolver({ conditionNames: ["@wavesmith/source", "import", "default"] }),
+      ],
+    },
+    rules: {
+      "import-x/no-extraneous-dependencies": [
+        "error",
+        { devDependencies: false, includeInternal: true, includeTypes: true },
+      ],
+      "import-x/no-relative-packages": "error",
+    },
+  },
+  {
+    files: SOURCES,
+    ignores: ["packages/cli/**"],
+    rules: {
+      "no-restricted-imports": ["error", { paths: builtinModules, patterns: ["node:*"] }],
+      "no-restricted-globals": ["error", "process", "Buffer", "require"],
+    },
+  },
+);
+
+export default defineConfig(
+  { ignores: ["**/dist", "**/test", ".nx", "**/*.js"] },
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    linterOptions: { noInlineConfig: true },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      // Register numbers and line numbers go into text all the time, and they print as they should.
+      "@typescript-eslint/restrict-template-expressions": [
+        "error",
+        { allowAny: false, allowBoolean: false, allowNullish: false, allowRegExp: false, allowNumber: true },
+      ],
+    },
+  },
+  boundaries,
+);

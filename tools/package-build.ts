@@ -1,0 +1,14 @@
+import { defineConfig } from "tsup";
+
+/** How each package is built, from its own folder. */
+export default defineConfig({
+  entry: ["src/index.ts"],
+  format: "esm",
+  target: "es2023",
+  platform: "neutral",
+  external: [/^node:/],
+  removeNodeProtocol: false,
+  clean: true,
+  // With no custom condition, a package's types come from the packages that were built before it.
+  dts: { compilerOptions: { ignoreDeprecations: "6.0", customConditions: [] } },
+});
