@@ -1,4 +1,5 @@
 import type { Backend, Pass, Pipeline } from "@wavesmith/mir-core";
+import { reservedRegisters } from "./abi/reserved.ts";
 import { allocationPasses } from "./allocation/passes.ts";
 import { optimizeExecMasking } from "./cleanup/exec-masking.ts";
 import { fixSgprLiveness } from "./cleanup/sgpr-liveness.ts";
@@ -28,6 +29,7 @@ export const amdgpuBackend: Backend<AmdgpuFunctionInfo> = {
   architectures: ["amdgcn"],
   dialect: amdgpuDialect,
   pipeline,
+  readableAnywhere: reservedRegisters,
   nextPass,
   report: reportModule,
 };

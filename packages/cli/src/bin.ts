@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { main } from "./main.ts";
 
 // All output is written by now, and tearing a large heap down would only take time.

@@ -1,4 +1,4 @@
-import { CompileError, invalid } from "@wavesmith/diagnostics";
+import { CompileError, invalid, type Diagnostic } from "@wavesmith/diagnostics";
 import {
   insertPass,
   parseMir,
@@ -30,7 +30,7 @@ export class Compiler<Info = unknown> {
     const isWholeJob = options.passes === undefined;
     const input = this.read(text, options);
     if (isWholeJob) for (const fn of input.functions) checkCpu(fn, options.cpu);
-    verify(input, isWholeJob);
+    this.verify(input, isWholeJob);
     const module = this.run(input, options);
     return { module, text: () => this.print(module, options), reports: () => this.backend.report(module) };
   }
@@ -38,7 +38,7 @@ export class Compiler<Info = unknown> {
   /** Reads and verifies MIR of any stage. */
   parse(text: string, options: TargetOptions = {}): MachineModule<Info> {
     const module = this.read(text, options);
-    verify(module, false);
+    this.verify(module, false);
     return module;
   }
 
@@ -46,7 +46,11 @@ export class Compiler<Info = unknown> {
   run(module: MachineModule<Info>, options: PassOptions<Info> = {}): MachineModule<Info> {
     const { passes = {}, verifyEach, afterPass, clock } = options;
     const schedule = isList(passes) ? schedulePasses(this.backend.pipeline, passes) : this.stretch(passes);
-    return runPasses(module, schedule, { afterPass, clock, verify: verifyEach ? verifyFunction : undefined });
+    return runPasses(module, schedule, {
+      afterPass,
+      clock,
+      verify: verifyEach ? (fn) => this.faults(fn, false) : undefined,
+    });
   }
 
   /** Writes MIR that llc reads. */
@@ -64,6 +68,7 @@ export class Compiler<Info = unknown> {
       architectures: backend.architectures,
       dialect: backend.dialect,
       pipeline,
+      readableAnywhere: (fn) => backend.readableAnywhere(fn),
       report: (module) => backend.report(module),
       nextPass(fn) {
         // A function that stands where the new pass goes has not been through it.
@@ -76,6 +81,15 @@ export class Compiler<Info = unknown> {
   private read(text: string, { triple, cpu, features }: TargetOptions): MachineModule<Info> {
     refuseLlvmIr(text, cpu);
     return parseMir(text, { dialect: this.backend.dialect, triple, cpu, features });
+  }
+
+  private verify(module: MachineModule<Info>, complete: boolean): void {
+    const faults = module.functions.flatMap((fn) => this.faults(fn, complete));
+    if (faults.length > 0) throw new CompileError("invalid", faults);
+  }
+
+  private faults(fn: MachineFunction<Info>, complete: boolean): Diagnostic[] {
+    return verifyFunction(fn, { complete, readableAnywhere: (each) => this.backend.readableAnywhere(each) });
   }
 
   private stretch(range: PassRange): Schedule<Info> {
@@ -95,11 +109,6 @@ function isList<Info>(passes: PassOptions<Info>["passes"]): passes is readonly (
 function stepsBefore<Info>({ calleeSteps }: Schedule<Info>, label: string | undefined): number {
   const place = calleeSteps.findIndex((step) => step.label === label);
   return place < 0 ? calleeSteps.length : place;
-}
-
-function verify(module: MachineModule, complete: boolean): void {
-  const findings = module.functions.flatMap((fn) => verifyFunction(fn, { complete }));
-  if (findings.length > 0) throw new CompileError("invalid", findings);
 }
 
 /** Code for a CPU that nobody chose, or for another than the one asked for, would be of no use. */

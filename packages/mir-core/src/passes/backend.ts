@@ -1,3 +1,4 @@
+import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
 import type { MirDialect } from "../text/dialect.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -23,6 +24,8 @@ export interface Backend<Info = unknown> {
   readonly architectures: readonly string[];
   readonly dialect: MirDialect<Info>;
   readonly pipeline: Pipeline<Info>;
+  /** The registers that a function may read without defining them, such as the reserved ones. */
+  readableAnywhere(fn: MachineFunction<Info>): ReadonlyRegisterSet;
   /** The first pass that a function still needs; `undefined` once it has settled. */
   nextPass(fn: MachineFunction<Info>): string | undefined;
   /** One entry for each function of a module that has been through the pipeline. */

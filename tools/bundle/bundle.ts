@@ -1,0 +1,47 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, type Options } from "tsup";
+import { BUNDLE_CLOSING, BUNDLE_NAME, BUNDLE_OPENING, CACHE_FILE, loadCommand } from "./load.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Compiling these makes V8 compile most of the command, which is what the cache then holds. */
+const WARM_UP_INPUTS = ["moments", "collatz"].map((name) => join(ROOT, "examples", `${name}.mir`));
+
+/** Builds the command from source, with all that it imports, as `wavesmith.js` in a folder. */
+export async function bundleCommand(folder: string): Promise<void> {
+  const common: Options = {
+    config: false,
+    silent: true,
+    outDir: folder,
+    format: "cjs",
+    outExtension: () => ({ js: ".js" }),
+    target: "node20",
+    noExternal: [/./],
+    esbuildOptions(options) {
+      options.conditions = ["@wavesmith/source"];
+    },
+  };
+  rmSync(join(folder, CACHE_FILE), { force: true });
+  await build({ ...common, entry: { wavesmith: join(ROOT, "tools/bundle/launcher.ts") } });
+  await build({
+    ...common,
+    entry: { [BUNDLE_NAME]: join(ROOT, "packages/cli/src/index.ts") },
+    banner: { js: BUNDLE_OPENING },
+    footer: { js: BUNDLE_CLOSING },
+  });
+  writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
+  writeCache(folder);
+}
+
+function writeCache(folder: string): void {
+  const { command, script } = loadCommand(folder, createRequire(import.meta.url));
+  for (const input of WARM_UP_INPUTS) {
+    command.main(["compile", input, "--quiet", "-o", devNull]);
+    command.main(["llc", "-stop-after=prologepilog", input, "-o", devNull]);
+  }
+  writeFileSync(join(folder, CACHE_FILE), script.createCachedData());
+}

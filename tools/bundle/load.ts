@@ -1,0 +1,32 @@
+/**
+ * Loads the bundled command. Build scripts start one process a file, so start-up counts: the bundle
+ * is a plain script, which loads faster than a module, and comes with V8's bytecode for it.
+ */
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+export const BUNDLE_NAME = "command";
+export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
+
+/** The bundle is one function expression that opens and closes with these. */
+export const BUNDLE_OPENING = "(function (module, require) {";
+export const BUNDLE_CLOSING = "})";
+
+interface Command {
+  main(args: readonly string[]): number;
+}
+
+type Bundle = (module: { exports: Command | undefined }, require: NodeJS.Require) => void;
+
+export function loadCommand(folder: string, require: NodeJS.Require): { command: Command; script: Script } {
+  const filename = join(folder, `${BUNDLE_NAME}.js`);
+  const cache = join(folder, CACHE_FILE);
+  // V8 sets aside bytecode from another version of itself, and compiles the text instead.
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+  const module: Parameters<Bundle>[0] = { exports: undefined };
+  (script.runInThisContext() as Bundle)(module, require);
+  if (!module.exports) throw new Error(`${filename} exports nothing`);
+  return { command: module.exports, script };
+}
