@@ -1,0 +1,146 @@
+/** Walks a function's blocks, and lets the target write the prologue, the epilogues and every stack access. */
+import { unsupported } from "@wavesmith/diagnostics";
+import {
+  describe,
+  firstTerminator,
+  InstructionFlag,
+  isDebug,
+  isInsideBundle,
+  isRegister,
+  locate,
+  mapBlocks,
+  RegisterFlag,
+  withFlags,
+  withInstructions,
+  type Block,
+  type Instruction,
+  type LiveIn,
+  type MachineFunction,
+} from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { BlockState } from "./block-state.ts";
+import { relocateDebugValue } from "./debug-values.ts";
+import type { FrameCode } from "./frame-target.ts";
+import { BlockSite, type SiteRules } from "./site.ts";
+import { hasStackOperand, type UsageQuestions } from "./usage.ts";
+
+export interface Rewriting {
+  readonly code: FrameCode;
+  readonly questions: UsageQuestions;
+  readonly held: readonly PhysicalRegister[];
+  /** Whether the frame already includes the space that call-frame pseudos ask for. */
+  readonly reservesCallFrames: boolean;
+  /** For the prologue and the epilogues, where saved registers are not yet, or no longer, free. */
+  readonly boundary: SiteRules;
+  readonly body: SiteRules;
+}
+
+export function rewriteBlocks<Info>(fn: MachineFunction<Info>, rewriting: Rewriting): MachineFunction<Info> {
+  return mapBlocks(fn, (block, index) => rewriteBlock(fn, block, index === 0, rewriting));
+}
+
+function rewriteBlock(fn: MachineFunction, given: Block, isEntry: boolean, rewriting: Rewriting): Block {
+  const { code, questions } = rewriting;
+  const changes = (each: Instruction): boolean =>
+    hasStackOperand(each) || questions.callFrameBytes(each) !== undefined || code.lowers?.(each) === true;
+  const block = dissolveBundles(given, changes);
+  const changed = new Set<number>();
+  block.instructions.forEach((each, index) => {
+    if (changes(each)) changed.add(index);
+  });
+  const exit = block.instructions.findLast((each) => !isDebug(each));
+  const exitAt = exit && describe(fn.target, exit.opcode).isReturn ? firstTerminator(fn.target, block) : -1;
+  const state = new BlockState(fn, block, new Set(changed).add(0).add(exitAt));
+
+  const instructions: Instruction[] = [];
+  const liveIns = isEntry ? [] : [...rewriting.held];
+  const insert = (site: BlockSite): void => {
+    for (const each of site.code) instructions.push(each);
+    for (const each of site.liveIns) liveIns.push(each);
+  };
+  if (isEntry) insert(prologue(state, rewriting));
+  block.instructions.forEach((each, index) => {
+    if (exit && index === exitAt) insert(epilogue(state, index, exit, rewriting));
+    if (changed.has(index)) insert(replacement(state, index, rewriting));
+    else instructions.push(each);
+  });
+  return withLiveIns(withInstructions(block, instructions), liveIns);
+}
+
+function prologue(state: BlockState, { code, boundary }: Rewriting): BlockSite {
+  const { fn, block } = state;
+  const site = new BlockSite(state, 0, boundary);
+  code.prologue(site);
+  if (site.code.length > 0 && fn.blocks.some((each) => each.successors.some((to) => to.block === block.id))) {
+    throw unsupported({
+      message: `'${fn.name}' needs a prologue, but a branch leads back to its entry block`,
+      location: { line: block.line },
+      hint: "put an empty block before it",
+    });
+  }
+  return site;
+}
+
+function epilogue(state: BlockState, index: number, exit: Instruction, rewriting: Rewriting): BlockSite {
+  const { fn, block } = state;
+  const site = new BlockSite(state, index, rewriting.boundary, exit);
+  rewriting.code.epilogue(site, exit);
+  if (site.code.length > 0 && block.instructions[index] !== exit) {
+    throw unsupported({
+      message: `'${fn.name}' needs an epilogue, but another terminator comes before this return`,
+      location: locate(fn, exit),
+      hint: "give the return a block of its own",
+    });
+  }
+  return site;
+}
+
+function replacement(state: BlockState, index: number, rewriting: Rewriting): BlockSite {
+  const instruction = state.block.instructions[index];
+  const site = new BlockSite(state, index, rewriting.body, instruction);
+  const callFrameBytes = rewriting.questions.callFrameBytes(instruction);
+  if (isDebug(instruction)) {
+    const relocated = relocateDebugValue(instruction, rewriting.code);
+    if (relocated) site.emitOwn(relocated);
+  } else if (callFrameBytes === undefined) rewriting.code.lower(site, instruction);
+  else if (callFrameBytes !== 0 && !rewriting.reservesCallFrames)
+    rewriting.code.adjustStack(site, callFrameBytes);
+  return site;
+}
+
+/** Opens each bundle with a member that will change: its header could not speak for the new code. */
+function dissolveBundles(block: Block, changes: (instruction: Instruction) => boolean): Block {
+  const { instructions } = block;
+  const opened = new Set<number>();
+  let header = 0;
+  instructions.forEach((each, index) => {
+    if (!isInsideBundle(each)) header = index;
+    else if (!isDebug(each) && changes(each)) opened.add(header);
+  });
+  if (opened.size === 0) return block;
+  const loose = instructions.flatMap((each, index) => {
+    if (!isInsideBundle(each)) header = index;
+    if (!opened.has(header)) return [each];
+    return each.opcode === "BUNDLE" ? [] : [unbundled(each)];
+  });
+  return withInstructions(block, loose);
+}
+
+function unbundled(instruction: Instruction): Instruction {
+  const operands = instruction.operands.map((each) =>
+    isRegister(each) ? withFlags(each, each.flags & ~RegisterFlag.Internal) : each,
+  );
+  return { ...instruction, operands, flags: instruction.flags & ~InstructionFlag.InsideBundle };
+}
+
+/** The block with more live-ins, and the list in LLVM's order: plain registers, then tuples. */
+function withLiveIns(block: Block, added: readonly PhysicalRegister[]): Block {
+  const fresh = new Set(added);
+  const liveIns: LiveIn[] = [
+    ...block.liveIns.filter(({ register }) => !fresh.has(register)),
+    ...Array.from(fresh, (register) => ({ register, partMask: undefined })),
+  ];
+  const isTuple = ({ register }: LiveIn): number => Number(register.width > register.bank.registerWidth);
+  liveIns.sort((a, b) => isTuple(a) - isTuple(b) || a.register.unit - b.register.unit);
+  return liveIns.every((each, index) => each === block.liveIns[index]) ? block : { ...block, liveIns };
+}
