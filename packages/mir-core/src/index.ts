@@ -39,6 +39,9 @@ export { dominators, postDominators, type DominatorTree } from "./analysis/domin
 export { findLoops, type Loop, type LoopForest } from "./analysis/loops.ts";
 export { liveIn, liveOut, recomputeLiveIns, stepBackward } from "./analysis/physical-liveness.ts";
 export type * from "./text/dialect.ts";
+export { parseMir } from "./text/parse/module.ts";
+export { printMir, printMirChunks } from "./text/print/module.ts";
+export * as codecs from "./text/yaml/codecs.ts";
 export type * from "./text/yaml/node.ts";
 export { finishFunctions, runPasses } from "./passes/driver.ts";
 export type { FinishedFunction, PassEvent, RunOptions } from "./passes/driver.ts";
@@ -50,3 +53,4 @@ export { ProcessorTable, type FeatureChange } from "./tables/processor-table.ts"
 export { RegisterTable } from "./tables/register-table.ts";
 export type * from "./passes/backend.ts";
 export { PartLiveness } from "./analysis/part-liveness.ts";
+export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";

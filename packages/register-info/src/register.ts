@@ -37,9 +37,15 @@ export interface RegisterClass {
   readonly name: string;
   /** In units. */
   readonly width: number;
+  /** Where its members are. A bank of special registers counts only for a class that has no other. */
   readonly banks: readonly RegisterBank[];
   readonly allocatable: boolean;
   has(register: PhysicalRegister): boolean;
+  /**
+   * The few members at the ends of the class's evenly spaced runs. Classes differ in bank, alignment
+   * and extent, and these show all three, so they can stand for the whole class.
+   */
+  boundaryMembers?(): readonly PhysicalRegister[];
 }
 
 /** The registers of one target. Lookups give `undefined` for what the target lacks. */

@@ -4,7 +4,13 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Target/TargetMachine.h"
 
 #define OPCODE_MAPS(MAP)                                                                                     \
   MAP(getVOPe32, "e32")                                                                                      \
@@ -62,13 +68,51 @@ inline void printRelations(json::OStream &J, unsigned Opcode) {
   });
 }
 
-/// For each opcode, the one that encodes it here: itself if it needs no other, -1 if there is none.
-inline void printSubtarget(json::OStream &J, const TargetSubtargetInfo &ST) {
-  const auto *TII = reinterpret_cast<const SIInstrInfo *>(ST.getInstrInfo());
-  J.attributeArray("encodings", [&] {
-    for (unsigned Opcode : seq(ST.getInstrInfo()->getNumOpcodes()))
-      J.value(TII->pseudoToMCOpcode(Opcode));
+/// An instruction with a zero or the first register of the right class for each operand.
+inline MCInst sampleInstruction(const TargetSubtargetInfo &ST, unsigned Opcode) {
+  MCInst Sample;
+  Sample.setOpcode(Opcode);
+  for (const MCOperandInfo &Operand : ST.getInstrInfo()->get(Opcode).operands()) {
+    int Class = ST.getInstrInfo()->getOpRegClassID(Operand);
+    Sample.addOperand(Class < 0 ? MCOperand::createImm(0)
+                                : MCOperand::createReg(ST.getRegisterInfo()->getRegClass(Class)->getRegister(0)));
+  }
+  return Sample;
+}
+
+/// Encodes a sample of each encoding that a pseudo stands for, and says what that decodes as: -1 for nothing.
+/// The encoder takes anything, but the disassembler knows which features each instruction needs.
+inline void printDecodings(json::OStream &J, const MachineFunction &MF, ArrayRef<int> Encodings) {
+  const TargetSubtargetInfo &ST = MF.getSubtarget();
+  const Target &Amdgpu = MF.getTarget().getTarget();
+  std::unique_ptr<MCCodeEmitter> Encoder(Amdgpu.createMCCodeEmitter(*ST.getInstrInfo(), MF.getContext()));
+  std::unique_ptr<MCDisassembler> Decoder(Amdgpu.createMCDisassembler(ST, MF.getContext()));
+  J.attributeObject("decodings", [&] {
+    for (auto [Pseudo, Encoding] : enumerate(Encodings)) {
+      if (Encoding < 0 || Encoding == int(Pseudo))
+        continue;
+      SmallString<32> Bytes;
+      SmallVector<MCFixup> Fixups;
+      Encoder->encodeInstruction(sampleInstruction(ST, Encoding), Bytes, Fixups, ST);
+      MCInst Decoded;
+      uint64_t Size;
+      bool IsKnown = Decoder->getInstruction(Decoded, Size, arrayRefFromStringRef(Bytes), 0, nulls());
+      J.attribute(std::to_string(Pseudo), IsKnown ? int(Decoded.getOpcode()) : -1);
+    }
   });
+}
+
+/// For each opcode, the one that encodes it here: itself if it needs no other, -1 if there is none.
+inline void printSubtarget(json::OStream &J, const MachineFunction &MF) {
+  const TargetSubtargetInfo &ST = MF.getSubtarget();
+  const auto *TII = reinterpret_cast<const SIInstrInfo *>(ST.getInstrInfo());
+  std::vector<int> Encodings;
+  for (unsigned Opcode : seq(ST.getInstrInfo()->getNumOpcodes()))
+    Encodings.push_back(TII->pseudoToMCOpcode(Opcode));
+  J.attribute("encodings", json::Array(Encodings));
+  // There is no disassembler for gfx6 and gfx7.
+  if (ST.checkFeatures("+gfx8-insts"))
+    printDecodings(J, MF, Encodings);
 }
 
 /// The occupancy at each count of SGPRs, and at each count of VGPRs.

@@ -179,21 +179,24 @@ void printModeClasses(OStream &J, const TargetInstrInfo &TII) {
   });
 }
 
-void printSubtarget(OStream &J, const TargetSubtargetInfo &ST) {
+void printSubtarget(OStream &J, const MachineFunction &MF) {
+  const TargetSubtargetInfo &ST = MF.getSubtarget();
   featureNames(J, "features", ST, ST.getFeatureBits());
   J.attribute("mode", ST.getHwMode(MCSubtargetInfo::HwMode_RegInfo));
   printModeClasses(J, *ST.getInstrInfo());
   if (ST.getTargetTriple().isAMDGCN())
-    amdgpu::printSubtarget(J, ST);
+    amdgpu::printSubtarget(J, MF);
 }
 
 void printFunction(OStream &J, MachineFunction &MF) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   J.attribute("name", MF.getName());
+  // Tuples only repeat what their members say.
+  constexpr size_t UnitsOfPlainRegister = 2;
   BitVector Reserved = TRI.getReservedRegs(MF);
   J.attributeArray("reserved", [&] {
     for (unsigned Reg : Reserved.set_bits())
-      if (!StringRef(TRI.getName(Reg)).contains("GPR") || !StringRef(TRI.getName(Reg)).contains("_"))
+      if (range_size(TRI.regunits(Reg)) <= UnitsOfPlainRegister)
         J.value(StringRef(TRI.getName(Reg)).lower());
   });
   J.attributeArray("calleeSaved", [&] {
@@ -227,6 +230,7 @@ void printFunctions(OStream &J, StringRef TripleName, StringRef Path) {
 int main(int Count, char **Arguments) {
   INITIALIZE(AMDGPU);
   INITIALIZE(RISCV);
+  LLVMInitializeAMDGPUDisassembler();
   OStream J(outs());
   StringRef Command = Count > 3 ? Arguments[1] : "";
   if (Command == "machine" && Count == 5) {
@@ -236,7 +240,7 @@ int main(int Count, char **Arguments) {
     J.array([&] {
       for (StringRef Each : ArrayRef(Arguments + 3, Arguments + Count)) {
         Machine Machine(Arguments[2], Each.split(':').first, Each.split(':').second);
-        J.object([&] { printSubtarget(J, Machine.dummyFunction().getSubtarget()); });
+        J.object([&] { printSubtarget(J, Machine.dummyFunction()); });
       }
     });
   } else if (Command == "functions") {

@@ -2,8 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { llvmFolder } from "../../testing/llvm.ts";
 
 export interface RawRegister {
   readonly name: string;
@@ -72,6 +73,8 @@ export interface RawSubtarget {
   readonly modeClasses: Readonly<Record<string, number>>;
   /** For each opcode, the one that encodes it: itself if it needs no other, -1 if there is none. */
   readonly encodings?: readonly number[];
+  /** For each pseudo with an encoding, the opcode that a sample of it disassembles as, or -1. */
+  readonly decodings?: Readonly<Record<number, number | undefined>>;
 }
 
 export interface RawFunction {
@@ -89,21 +92,6 @@ const OUTPUT_LIMIT = 1 << 29;
 
 function run(program: string, args: readonly string[], input?: string): string {
   return execFileSync(program, args, { encoding: "utf8", maxBuffer: OUTPUT_LIMIT, input });
-}
-
-function llvmFolder(): string {
-  const folders = [
-    process.env.LLVM_BIN ?? "",
-    ...(process.env.PATH ?? "").split(delimiter),
-    "/usr/lib/llvm-22/bin",
-  ];
-  const found = folders.find((folder) => {
-    const config = join(folder, "llvm-config");
-    return folder !== "" && existsSync(config) && run(config, ["--version"]).startsWith("22.");
-  });
-  if (found === undefined)
-    throw new Error("LLVM 22 was not found: set LLVM_BIN to the folder of its llvm-config");
-  return found;
 }
 
 /** The path of the reader, which is compiled if its source or LLVM has changed. */

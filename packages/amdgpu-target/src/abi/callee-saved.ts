@@ -12,10 +12,14 @@ const MASKS = new Map<string, readonly [plain: string, withAgprs: string]>([
   ["amdgpu_cs_chain_preserve", ["csr_amdgpu_cs_chainpreserve", "csr_amdgpu_cs_chainpreserve"]],
 ]);
 
-/** What the function's calling convention makes it preserve, s[30:31] included. Empty for an entry point. */
+/**
+ * What the function must preserve, s[30:31] included: what its text lists, or else what its calling
+ * convention says. Empty for an entry point.
+ */
 export function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   const target = amdgpu(fn);
-  const saved = new RegisterSet(target.registers.unitCount);
+  const saved = new RegisterSet(target.registers.unitCount, fn.calleeSavedRegisters);
+  if (fn.calleeSavedRegisters) return saved;
   const name = MASKS.get(fn.ir.callingConvention)?.[target.has("gfx90a-insts") ? 1 : 0];
   const mask = name === undefined ? undefined : target.registerMask(name);
   if (!mask) return saved;

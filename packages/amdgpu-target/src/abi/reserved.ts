@@ -2,6 +2,7 @@ import { RegisterSet, type ReadonlyRegisterSet, type RegisterBank } from "@waves
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 import { registerBudget } from "./budget.ts";
+import { calleeSavedRegisters } from "./callee-saved.ts";
 import { isChain, isEntryPoint } from "./calling-convention.ts";
 
 /** What the stack pointer is aligned to, in bytes, when a function is entered. */
@@ -33,6 +34,13 @@ export function reservedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   ];
   for (const register of setAside.concat(info.wwmReservedRegs)) if (register) reserved.add(register);
   return reserved;
+}
+
+/** The registers that may be read where nothing has defined them: the verifier asks for these. */
+export function readableAnywhere(fn: AmdgpuFunction): ReadonlyRegisterSet {
+  const reserved = reservedRegisters(fn);
+  // Once the saves are in place, every other callee-saved register holds the caller's value throughout.
+  return fn.frame.isCalleeSavedInfoValid ? reserved.clone().addAll(calleeSavedRegisters(fn)) : reserved;
 }
 
 function reserveFrom(reserved: RegisterSet, bank: RegisterBank, index: number): void {

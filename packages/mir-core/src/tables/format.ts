@@ -32,6 +32,16 @@ export function forEachInRuns(runs: readonly number[], visit: (value: number) =>
   }
 }
 
+/** The first two values of each run, and its last. */
+export function runBoundaries(runs: readonly number[]): number[] {
+  const values = new Set<number>();
+  for (let at = 0; at < runs.length; at += 3) {
+    const last = runs[at + 1] - 1;
+    for (const index of [0, Math.min(1, last), last]) values.add(runs[at] + index * runs[at + 2]);
+  }
+  return [...values];
+}
+
 /**
  * Registers with regular names, numbers and units. Member `k` has LLVM's number `firstNumber + k`, is
  * made of `length` plain registers from index `k * step`, and is called `v2_v3_suffix` or the like.

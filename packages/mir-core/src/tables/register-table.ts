@@ -9,7 +9,7 @@ import {
 } from "@wavesmith/register-info";
 import type { RegisterMask } from "../model/operand.ts";
 import { Dictionary } from "./dictionary.ts";
-import { forEachInRuns, NONE, readRow, type PackedRegisters } from "./format.ts";
+import { forEachInRuns, NONE, readRow, runBoundaries, type PackedRegisters } from "./format.ts";
 import { RegisterNumbering } from "./register-series.ts";
 
 /** More units than any register or part has, so that a place and a width make one key. */
@@ -33,7 +33,7 @@ class NumberedRegister implements PhysicalRegister {
 
 class NumberedClass implements RegisterClass {
   readonly #runs: readonly number[];
-  readonly #numberCount: number;
+  readonly #table: RegisterTable;
   #members: Uint8Array | undefined;
 
   constructor(
@@ -42,10 +42,10 @@ class NumberedClass implements RegisterClass {
     readonly banks: readonly RegisterBank[],
     readonly allocatable: boolean,
     runs: readonly number[],
-    numberCount: number,
+    table: RegisterTable,
   ) {
     this.#runs = runs;
-    this.#numberCount = numberCount;
+    this.#table = table;
     Object.freeze(this);
   }
 
@@ -55,8 +55,12 @@ class NumberedClass implements RegisterClass {
     );
   }
 
+  boundaryMembers(): PhysicalRegister[] {
+    return runBoundaries(this.#runs).flatMap((number) => this.#table.registerNumbered(number) ?? []);
+  }
+
   #listMembers(): Uint8Array {
-    const members = new Uint8Array(this.#numberCount);
+    const members = new Uint8Array(this.#table.numberCount);
     forEachInRuns(this.#runs, (number) => (members[number] = 1));
     return (this.#members = members);
   }
@@ -66,6 +70,8 @@ class NumberedClass implements RegisterClass {
 export class RegisterTable implements RegisterInfo {
   readonly banks: readonly RegisterBank[];
   readonly unitCount: number;
+  /** One more than the highest of LLVM's register numbers. */
+  readonly numberCount: number;
   readonly #packed: PackedRegisters;
   readonly #numbering: RegisterNumbering;
   readonly #partNames: Dictionary;
@@ -83,6 +89,7 @@ export class RegisterTable implements RegisterInfo {
   constructor(packed: PackedRegisters) {
     this.banks = Object.freeze(packed.banks.map((bank) => Object.freeze({ ...bank })));
     this.unitCount = this.banks.reduce((sum, bank) => sum + bank.unitCount, 0);
+    this.numberCount = packed.numberCount;
     this.#packed = packed;
     this.#numbering = new RegisterNumbering(packed);
     this.#partNames = new Dictionary(packed.parts);
@@ -126,7 +133,7 @@ export class RegisterTable implements RegisterInfo {
 
   /** Every register, in LLVM's order. This decodes them all. */
   *allRegisters(): Iterable<PhysicalRegister> {
-    for (let number = 0; number < this.#packed.numberCount; number++) {
+    for (let number = 0; number < this.numberCount; number++) {
       const register = this.registerNumbered(number);
       if (register) yield register;
     }
@@ -178,7 +185,7 @@ export class RegisterTable implements RegisterInfo {
     if (!found) {
       const [width, allocatable, bankBits, ...runs] = this.#classNames.row(index);
       const banks = Object.freeze(this.banks.filter((_, bank) => bankBits & (1 << bank)));
-      found = new NumberedClass(name, width, banks, allocatable === 1, runs, this.#packed.numberCount);
+      found = new NumberedClass(name, width, banks, allocatable === 1, runs, this);
       this.#classes.set(name, found);
     }
     return found;
