@@ -1,11 +1,5 @@
 export type { FrameAddress, FrameCode, FramePlan, FrameTarget } from "./frame-target.ts";
-export {
-  alignUp,
-  hasDynamicObjects,
-  strictestAlignment,
-  type FrameLayout,
-  type StackShape,
-} from "./layout.ts";
+export { hasDynamicObjects, strictestAlignment, type FrameLayout, type StackShape } from "./layout.ts";
 export { lowerFrame } from "./lower-frame.ts";
 export { registersToSave, SlotMaker } from "./save-plan.ts";
 export type { Site } from "./site.ts";

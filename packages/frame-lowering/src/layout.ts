@@ -47,7 +47,7 @@ interface Group {
 }
 
 /** The least multiple of `alignment` that is no less than `value`. */
-export function alignUp(value: number, alignment: number): number {
+function alignUp(value: number, alignment: number): number {
   return Math.ceil(value / alignment) * alignment;
 }
 

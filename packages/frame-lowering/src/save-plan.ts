@@ -10,7 +10,7 @@ import type { Usage } from "./usage.ts";
 export function registersToSave(
   candidates: readonly PhysicalRegister[],
   preserved: ReadonlyRegisterSet,
-  usage: Usage,
+  usage: Pick<Usage, "written" | "clobberedByCalls" | "exits">,
 ): PhysicalRegister[] {
   if (usage.exits.length === 0) return [];
   const lost = usage.written.clone().addAll(usage.clobberedByCalls).retainAll(preserved);

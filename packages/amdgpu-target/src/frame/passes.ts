@@ -1,0 +1,19 @@
+/** The passes that follow register allocation and give a function its final shape. */
+import { lowerFrame } from "@wavesmith/frame-lowering";
+import type { Pass } from "@wavesmith/mir-core";
+import { registersToPreserve } from "../allocation/private-calls.ts";
+import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+import { amdgpuFrameTarget } from "./frame-target.ts";
+import { expandPseudos } from "./pseudos/expand.ts";
+
+/** Saves registers, lays out the frame, and lowers spills and stack operands. */
+export const prologEpilog: Pass<AmdgpuFunctionInfo> = {
+  name: "prologepilog",
+  run: (fn, { module }) => lowerFrame(fn, amdgpuFrameTarget(fn, registersToPreserve(fn, module))),
+};
+
+/** Turns copies and the remaining pseudos into machine instructions. */
+export const postRaPseudos: Pass<AmdgpuFunctionInfo> = {
+  name: "postrapseudos",
+  run: expandPseudos,
+};

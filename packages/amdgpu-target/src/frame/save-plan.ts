@@ -1,0 +1,264 @@
+/**
+ * Decides what a prologue saves, and where.
+ *
+ * | Register | Lanes | Where |
+ * |---|---|---|
+ * | FP, BP, the return address of a function that calls | | an unused SGPR, or else as below |
+ * | other SGPRs | | a spare lane, a new lane VGPR, or memory |
+ * | a callee-saved VGPR or AGPR | active | memory, several to an access |
+ * | a whole-wave VGPR | all if callee-saved, else inactive | memory |
+ *
+ * What an exit reads, such as a return value, is not restored there.
+ */
+import { registersToSave, SlotMaker } from "@wavesmith/frame-lowering";
+import { isImplicit, readsValue, type Instruction, type StackObject } from "@wavesmith/mir-core";
+import { indexInBank, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
+import { isChain } from "../abi/calling-convention.ts";
+import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { amdgpu, type AmdgpuTarget } from "../target.ts";
+import { DWORD_BYTES, dwordsAt, eachDword } from "./assemble.ts";
+import { isWholeWave, returnAddress } from "./conventions.ts";
+import { framePointer, type Pointers } from "./pointers.ts";
+import { registerLists } from "./register-lists.ts";
+import type { RegisterPool } from "./register-pool.ts";
+import { widestAccess } from "./scratch.ts";
+import { lanesOf, sgprsSavedByBody, spareLanes } from "./spill-lanes.ts";
+
+const BLOCK_DWORDS = 32;
+/** A chain function may clobber every lane of the VGPRs below this one. */
+const FIRST_CHAIN_PRESERVED_VGPR = 8;
+
+export interface SgprCopy {
+  readonly register: PhysicalRegister;
+  readonly copy: PhysicalRegister;
+}
+
+export interface LaneSave {
+  readonly register: PhysicalRegister;
+  readonly vgpr: PhysicalRegister;
+  readonly lane: number;
+}
+
+export interface SgprsInMemory {
+  readonly sgprs: readonly PhysicalRegister[];
+  readonly slot: StackObject;
+}
+
+export interface VectorSave {
+  readonly register: PhysicalRegister;
+  readonly slot: StackObject;
+  /** For a block of 32, which of them are saved. */
+  readonly mask?: number;
+}
+
+export interface SavePlan {
+  readonly copies: readonly SgprCopy[];
+  readonly lanes: readonly LaneSave[];
+  readonly sgprsInMemory: readonly SgprsInMemory[];
+  readonly activeLanes: readonly VectorSave[];
+  readonly inactiveLanes: readonly VectorSave[];
+  readonly allLanes: readonly VectorSave[];
+  /** Everything whose active lanes the prologue saves. */
+  readonly saved: RegisterSet;
+}
+
+/** The registers through which an exit hands values on. */
+export function handedOn(target: AmdgpuTarget, exit: Instruction): RegisterSet {
+  const read = new RegisterSet(target.registers.unitCount);
+  for (const each of exit.operands) {
+    if (each.kind === "physical" && isImplicit(each) && readsValue(each)) read.add(each.register);
+  }
+  return read.delete(returnAddress(target));
+}
+
+/** `extra` lists registers that frame code or a later expansion overwrites. */
+export function planSaves(
+  fn: AmdgpuFunction,
+  pool: RegisterPool,
+  pointers: Pointers,
+  extra: readonly PhysicalRegister[],
+): SavePlan {
+  const target = amdgpu(fn);
+  const slots = new SlotMaker(fn);
+  const { usage } = pool;
+  const written = usage.written.clone();
+  for (const register of extra) written.add(register);
+  // Every callee keeps SP and FP, whatever its mask says.
+  const clobberedByCalls = usage.clobberedByCalls.clone().delete(pointers.sp).delete(framePointer(fn));
+  const lost = (candidates: readonly PhysicalRegister[], owed: RegisterSet): PhysicalRegister[] =>
+    registersToSave(candidates, owed, { written, clobberedByCalls, exits: usage.exits });
+
+  const exitReads = usage.exits.map((exit) => handedOn(target, exit));
+  const readSomewhere = exitReads.reduce((all, each) => all.addAll(each), new RegisterSet(written.unitCount));
+  const readEverywhere = exitReads.reduce((all, each) => all.retainAll(each), readSomewhere.clone());
+  const owed = pool.preserved.clone().deleteAll(readEverywhere);
+
+  const { sgprs, vgprs, agprs } = registerLists(target);
+  const owedSgprs = owed.clone().deleteAll(sgprsSavedByBody(fn, usage.exits)).delete(pointers.sp);
+  const ownPointers = pointers.isBottom
+    ? []
+    : [pointers.fp, pointers.bp].filter((each) => each !== undefined);
+  for (const register of ownPointers) {
+    written.add(register);
+    if (register === pointers.fp || pool.preserved.hasAny(register)) owedSgprs.add(register);
+  }
+  const lostSgprs = lost(sgprs, owedSgprs);
+  const scalars = placeSgprs(fn, pool, slots, lostSgprs, ownPointers, readSomewhere);
+
+  const vectors = [...vgprs, ...agprs];
+  const listed = [
+    ...fn.info.wwmReservedRegs,
+    ...fn.info.spillPhysVGPRs,
+    ...scalars.lanes.map(({ vgpr }) => vgpr),
+  ];
+  const wholeWave = new RegisterSet(written.unitCount, listed);
+  for (const register of listed) written.add(register);
+  if (isWholeWave(fn)) for (const register of vectors) wholeWave.add(register);
+  const inAllLanes = lost(vectors, owed.clone().retainAll(wholeWave));
+  const inInactiveLanes = lost(vectors, wholeWave.clone().deleteAll(owed)).filter((each) =>
+    keepsInactiveLanes(fn, each),
+  );
+  const inActiveLanes = lost(vectors, owed.clone().deleteAll(wholeWave));
+
+  // A register that some exit reads, or that the allocator set aside, has an access of its own.
+  const single = readSomewhere.clone().addAll(new RegisterSet(written.unitCount, listed));
+  const wholeWaveSaves = (registers: readonly PhysicalRegister[]): VectorSave[] =>
+    runs(target, registers, single).map((register) => ({
+      register,
+      slot: slots.make(bytesOf(register), DWORD_BYTES),
+    }));
+  return {
+    ...scalars,
+    inactiveLanes: wholeWaveSaves(inInactiveLanes),
+    allLanes: wholeWaveSaves(inAllLanes),
+    activeLanes: activeLaneSaves(target, slots, inActiveLanes, single),
+    saved: new RegisterSet(written.unitCount, [...lostSgprs, ...inAllLanes, ...inActiveLanes]),
+  };
+}
+
+function keepsInactiveLanes(fn: AmdgpuFunction, register: PhysicalRegister): boolean {
+  return !isChain(fn) || (!fn.info.hasInitWholeWave && indexInBank(register) >= FIRST_CHAIN_PRESERVED_VGPR);
+}
+
+function placeSgprs(
+  fn: AmdgpuFunction,
+  pool: RegisterPool,
+  slots: SlotMaker,
+  registers: readonly PhysicalRegister[],
+  pointers: readonly PhysicalRegister[],
+  readByExits: RegisterSet,
+): Pick<SavePlan, "copies" | "lanes" | "sgprsInMemory"> {
+  const target = amdgpu(fn);
+  const copies = copyLinkage(target, pool, registers, pointers);
+  const copied = new Set(copies.flatMap(({ register }) => eachDword(target, register)));
+  const rest = registers.filter((each) => !copied.has(each));
+  const free = rest.length > 0 ? spareLanes(fn, pool) : [];
+  while (free.length < rest.length) {
+    const vgpr = pool.take(pool.vgprs, pool.survivesCalls);
+    if (!vgpr) break;
+    free.push(...lanesOf(fn, vgpr));
+  }
+
+  const lanes: LaneSave[] = [];
+  const sgprsInMemory: { sgprs: PhysicalRegister[]; slot: StackObject }[] = [];
+  rest.forEach((register, index) => {
+    // As in llc, each SGPR is given a slot, which a lane or an earlier slot may then stand in for.
+    const slot = slots.make(DWORD_BYTES, DWORD_BYTES);
+    const home = free.at(index);
+    const last = sgprsInMemory.at(-1);
+    const shares =
+      last &&
+      last.sgprs.length < target.waveSize &&
+      !readByExits.hasAny(register) &&
+      !readByExits.hasAny(last.sgprs[0]);
+    if (home?.vgpr) lanes.push({ register, vgpr: home.vgpr, lane: home.lane });
+    else if (shares) last.sgprs.push(register);
+    else sgprsInMemory.push({ sgprs: [register], slot });
+  });
+  return { copies, lanes, sgprsInMemory };
+}
+
+/** Finds unused SGPRs for the registers that link one frame to the next. That may spare a lane VGPR. */
+function copyLinkage(
+  target: AmdgpuTarget,
+  pool: RegisterPool,
+  registers: readonly PhysicalRegister[],
+  pointers: readonly PhysicalRegister[],
+): SgprCopy[] {
+  const linkage = pool.usage.makesCalls ? [returnAddress(target), ...pointers] : pointers;
+  return linkage.flatMap((register) => {
+    const dwords = eachDword(target, register);
+    if (!dwords.every((each) => registers.includes(each))) return [];
+    const copy = pool.take(pool.sgprTuples(dwords.length), pool.needsNoSave, pool.survivesCalls);
+    return copy ? [{ register, copy }] : [];
+  });
+}
+
+function activeLaneSaves(
+  target: AmdgpuTarget,
+  slots: SlotMaker,
+  registers: readonly PhysicalRegister[],
+  single: RegisterSet,
+): VectorSave[] {
+  const usesBlocks = target.has("block-vgpr-csr") && target.generation >= 12;
+  const inBlock = (each: PhysicalRegister): boolean =>
+    usesBlocks && each.bank === target.banks.vgpr && !single.hasAny(each);
+  const others = registers.filter((each) => !inBlock(each));
+  return [
+    ...blocks(target, slots, registers.filter(inBlock)),
+    ...runs(target, others, single).map((register) => ({
+      register,
+      slot: slots.make(bytesOf(register), DWORD_BYTES, register),
+    })),
+  ];
+}
+
+/** Joins neighbours in a sorted list into tuples that one access can move. */
+function runs(
+  target: AmdgpuTarget,
+  registers: readonly PhysicalRegister[],
+  single: RegisterSet,
+): PhysicalRegister[] {
+  const tuples: PhysicalRegister[] = [];
+  for (let index = 0; index < registers.length;) {
+    const first = registers[index];
+    const continues = (count: number): boolean => {
+      const next = registers.at(index + count);
+      return (
+        next?.bank === first.bank && indexInBank(next) === indexInBank(first) + count && !single.hasAny(next)
+      );
+    };
+    let available = 1;
+    while (!single.hasAny(first) && continues(available)) available++;
+    const count = widestAccess(target, first, available);
+    tuples.push(dwordsAt(target, first, 0, count));
+    index += count;
+  }
+  return tuples;
+}
+
+/** Covers sorted VGPRs with blocks of 32. A slot ends with the last register that its mask picks. */
+function blocks(target: AmdgpuTarget, slots: SlotMaker, vgprs: readonly PhysicalRegister[]): VectorSave[] {
+  const lastStart = registerLists(target).vgprs.length - BLOCK_DWORDS;
+  const saves: VectorSave[] = [];
+  for (let rest = vgprs.map(indexInBank); rest.length > 0;) {
+    const start = Math.min(rest[0], lastStart);
+    const bits = rest.map((index) => index - start).filter((bit) => bit < BLOCK_DWORDS);
+    const register = target.vgpr(start, BLOCK_DWORDS);
+    const slot = slots.make((bits[bits.length - 1] + 1) * DWORD_BYTES, DWORD_BYTES, register);
+    saves.push({ register, slot, mask: bits.reduce((mask, bit) => mask | (1 << bit), 0) });
+    rest = rest.slice(bits.length);
+  }
+  return saves;
+}
+
+function bytesOf(register: PhysicalRegister): number {
+  return (register.width / register.bank.registerWidth) * DWORD_BYTES;
+}
+
+/** The plan's slots, in the order in which llc would lay them out. */
+export function slotsOf({ activeLanes, inactiveLanes, allLanes, sgprsInMemory }: SavePlan): StackObject[] {
+  return [...activeLanes.toReversed(), ...inactiveLanes, ...allLanes, ...sgprsInMemory].map(
+    ({ slot }) => slot,
+  );
+}
