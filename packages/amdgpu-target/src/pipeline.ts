@@ -1,5 +1,5 @@
 import type { Backend, Pass, Pipeline } from "@wavesmith/mir-core";
-import { reservedRegisters } from "./abi/reserved.ts";
+import { readableAnywhere } from "./abi/reserved.ts";
 import { allocationPasses } from "./allocation/passes.ts";
 import { optimizeExecMasking } from "./cleanup/exec-masking.ts";
 import { fixSgprLiveness } from "./cleanup/sgpr-liveness.ts";
@@ -29,7 +29,7 @@ export const amdgpuBackend: Backend<AmdgpuFunctionInfo> = {
   architectures: ["amdgcn"],
   dialect: amdgpuDialect,
   pipeline,
-  readableAnywhere: reservedRegisters,
+  readableAnywhere,
   nextPass,
   report: reportModule,
 };

@@ -87,7 +87,7 @@ function compileFile(file: string, output: string, given: Arguments): number {
     });
     const prefix = given.files.length > 1 ? `${printable(file)}: ` : "";
     const lines = given.has("quiet") ? [] : result.reports().map((each) => `${prefix}${summarise(each)}\n`);
-    writeOutput(output, result.text());
+    writeOutput(output, result.chunks());
     writeStream(isStandardOutput(output) ? STDERR : STDOUT, lines.join(""));
   });
 }

@@ -51,35 +51,40 @@ function readAll(descriptor: number, name: string): string {
   }
 }
 
-/** Writes to a standard stream. If its reader has gone, as `head` does, the rest is dropped quietly. */
+/** Writes a message to a standard stream. */
 export function writeStream(descriptor: typeof STDOUT | typeof STDERR, text: string): void {
   try {
-    writeAll(descriptor, text);
+    writeAll(descriptor, [text]);
   } catch (error) {
-    if (codeOf(error) !== "EPIPE" && descriptor !== STDERR) throw fileError("write", "<stdout>", error);
+    if (descriptor === STDOUT) rethrowWriteError("<stdout>", error);
   }
 }
 
 /** Replaces a file in one step, so that a failure leaves it as it was. Devices and pipes are written to directly. */
-export function writeOutput(path: string, text: string): void {
-  if (isStandardOutput(path)) {
-    writeStream(STDOUT, text);
-    return;
-  }
+export function writeOutput(path: string, chunks: Iterable<string>): void {
   try {
+    if (isStandardOutput(path)) {
+      writeAll(STDOUT, chunks);
+      return;
+    }
     const existing = fs.statSync(path, { throwIfNoEntry: false });
-    if (!existing) replaceFile(path, text);
-    else if (!existing.isFile() || /^\/(dev\/fd|proc)\//.test(path)) writeFile(path, "w", text);
-    else replaceFile(fs.realpathSync(path), text, existing.mode);
+    if (!existing) replaceFile(path, chunks);
+    else if (!existing.isFile() || /^\/(dev\/(fd\/|stderr)|proc\/)/.test(path)) writeFile(path, "w", chunks);
+    else replaceFile(fs.realpathSync(path), chunks, existing.mode);
   } catch (error) {
-    if (codeOf(error) !== "EPIPE") throw fileError("write", path, error);
+    rethrowWriteError(isStandardOutput(path) ? "<stdout>" : path, error);
   }
 }
 
-function replaceFile(path: string, text: string, mode?: number): void {
+/** If a pipe's reader has gone, as `head` does, the rest is dropped quietly. */
+function rethrowWriteError(name: string, error: unknown): void {
+  if (codeOf(error) !== "EPIPE") throw codeOf(error) === undefined ? error : fileError("write", name, error);
+}
+
+function replaceFile(path: string, chunks: Iterable<string>, mode?: number): void {
   const draft = join(dirname(path), `.wavesmith-${process.pid}-${Date.now()}.tmp`);
   try {
-    writeFile(draft, "wx", text);
+    writeFile(draft, "wx", chunks);
     if (mode !== undefined) fs.chmodSync(draft, mode);
     fs.renameSync(draft, path);
   } catch (error) {
@@ -88,18 +93,20 @@ function replaceFile(path: string, text: string, mode?: number): void {
   }
 }
 
-function writeFile(path: string, flags: string, text: string): void {
+function writeFile(path: string, flags: string, chunks: Iterable<string>): void {
   const descriptor = fs.openSync(path, flags);
   try {
-    writeAll(descriptor, text);
+    writeAll(descriptor, chunks);
   } finally {
     fs.closeSync(descriptor);
   }
 }
 
-function writeAll(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
-  for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+function writeAll(descriptor: number, chunks: Iterable<string>): void {
+  for (const chunk of chunks) {
+    const bytes = Buffer.from(chunk);
+    for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+  }
 }
 
 /** Waits for a pipe or a terminal that another process has made non-blocking. */

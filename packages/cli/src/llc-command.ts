@@ -57,7 +57,7 @@ export const llcCommand: Command = {
         verifyEach: given.has("verify-machineinstrs"),
       });
       if (given.value("filetype") !== "null")
-        writeOutput(given.value("o") ?? defaultOutput(file), result.text());
+        writeOutput(given.value("o") ?? defaultOutput(file), result.chunks());
       watcher.finish();
     });
   },

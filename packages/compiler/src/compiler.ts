@@ -3,6 +3,7 @@ import {
   insertPass,
   parseMir,
   printMir,
+  printMirChunks,
   runPasses,
   schedulePasses,
   scheduleRange,
@@ -32,7 +33,12 @@ export class Compiler<Info = unknown> {
     if (isWholeJob) for (const fn of input.functions) checkCpu(fn, options.cpu);
     this.verify(input, isWholeJob);
     const module = this.run(input, options);
-    return { module, text: () => this.print(module, options), reports: () => this.backend.report(module) };
+    return {
+      module,
+      text: () => this.print(module, options),
+      chunks: () => printMirChunks(module, { dialect: this.backend.dialect, simplify: options.simplify }),
+      reports: () => this.backend.report(module),
+    };
   }
 
   /** Reads and verifies MIR of any stage. */

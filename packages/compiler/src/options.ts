@@ -34,6 +34,8 @@ export interface CompileResult<Info = unknown> {
   readonly module: MachineModule<Info>;
   /** The module as MIR. */
   text(): string;
+  /** The same text a piece at a time, which takes less memory. */
+  chunks(): Iterable<string>;
   /** Registers, spills, scratch and occupancy of each function. They mean little before frames are lowered. */
   reports(): FunctionReport[];
 }
