@@ -1,1 +1,3 @@
-export type { IrFunction, IrModule } from "./model.ts";
+export type { IrAttributes, IrFunction, IrModule, IrParameter } from "./model.ts";
+export { quoteName, quoteString, unescapeString } from "./names.ts";
+export { plainFunction, readIrModule, type ReadIrOptions } from "./read-module.ts";

@@ -7,7 +7,7 @@ import type { Target } from "./target.ts";
 
 export interface Successor {
   readonly block: number;
-  /** Out of 0x80000000; `undefined` where the text gives none. */
+  /** Out of 0x80000000; `undefined` for an even share of what the others leave. */
   readonly probability: number | undefined;
 }
 
@@ -124,8 +124,7 @@ export interface FrameInfo {
 
 /** The flags at the head of a function's document, under the same names. */
 export interface FunctionProperties {
-  /** `undefined` for the target's own. */
-  readonly alignment: number | undefined;
+  readonly alignment: number;
   readonly exposesReturnsTwice: boolean;
   readonly legalized: boolean;
   readonly regBankSelected: boolean;

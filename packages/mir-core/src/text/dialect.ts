@@ -16,12 +16,18 @@ export interface TargetSelection {
 
 /** What a codec may use while it reads. */
 export interface ReadContext {
-  /** The function as far as it has been read. */
-  readonly fn: Pick<MachineFunction, "target" | "stack" | "fixedStack">;
-  /** Records an error at the node. Reading goes on, so that one run shows every error. */
-  report(node: YamlNode, message: string, hint?: string): void;
+  readonly target: Target;
+  /** Records an error that a codec threw. Reading goes on, so that one run shows every error. */
+  recover(error: unknown, node: YamlNode): void;
 }
 
+/** What the codec of `machineFunctionInfo` may use while it reads. */
+export interface InfoContext extends ReadContext {
+  /** The function, complete but for its `info`. */
+  readonly fn: MachineFunction<undefined>;
+}
+
+/** What a codec may use while it writes. */
 export interface WriteContext {
   readonly fn: MachineFunction;
   /** Whether to leave out fields that are at their default. */
@@ -30,8 +36,8 @@ export interface WriteContext {
 
 /** Reads and writes a target's `machineFunctionInfo`. */
 export interface FunctionInfoCodec<Info> {
-  /** `node` is `undefined` if the text has no such key. `fn` is complete but for its `info`. */
-  read(node: YamlNode | undefined, fn: MachineFunction<undefined>, context: ReadContext): Info;
+  /** `node` is `undefined` if the text has no such key. */
+  read(node: YamlNode | undefined, context: InfoContext): Info;
   write(info: Info, context: WriteContext): YamlOutput;
 }
 

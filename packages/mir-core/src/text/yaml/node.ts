@@ -23,4 +23,6 @@ export interface YamlMapping {
 export type YamlOutput =
   | string
   | { readonly flow: boolean; readonly items: readonly YamlOutput[] }
-  | { readonly flow: boolean; readonly entries: readonly (readonly [key: string, value: YamlOutput])[] };
+  | { readonly flow: boolean; readonly entries: readonly YamlEntry[] };
+
+export type YamlEntry = readonly [key: string, value: YamlOutput];

@@ -1,0 +1,91 @@
+/** Turns a stretch of the file into YAML nodes that know where they are. */
+import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, type Event } from "js-yaml";
+import { MAX_YAML_DEPTH } from "../limits.ts";
+import { TextError } from "../source.ts";
+import type { YamlMapping, YamlNode } from "./node.ts";
+
+/** `origin` is the offset of `text` in the file. */
+export function readNode(text: string, origin: number): YamlNode {
+  const events = scan(text, origin);
+  return events.length === 0
+    ? { kind: "scalar", text: "", start: origin }
+    : new NodeBuilder(events, text, origin).node();
+}
+
+/** The entries of the mapping that `text` holds. */
+export function readEntries(text: string, origin: number): YamlMapping["entries"] {
+  const node = readNode(text, origin);
+  if (node.kind === "mapping") return node.entries;
+  if (node.kind === "scalar" && node.text === "") return [];
+  throw new TextError(node.start, "expected a function's keys, such as 'name: f'", NOT_MIR_HINT);
+}
+
+const NOT_MIR_HINT = "MIR is what llc writes with -stop-before or -stop-after";
+
+function scan(text: string, origin: number): Event[] {
+  try {
+    return parseEvents(text, { maxDepth: MAX_YAML_DEPTH });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const position = Math.min(error.mark?.position ?? 0, text.length - 1);
+    throw new TextError(origin + position, `malformed YAML: ${error.reason}`);
+  }
+}
+
+class NodeBuilder {
+  /** The first event opens the document. */
+  private index = 1;
+  /** An empty value has no place of its own, so it takes that of what came before it. */
+  private lastStart: number;
+
+  constructor(
+    private readonly events: readonly Event[],
+    private readonly text: string,
+    private readonly origin: number,
+  ) {
+    this.lastStart = origin;
+  }
+
+  node(): YamlNode {
+    const event = this.events[this.index++];
+    switch (event.type) {
+      case EVENT_ID.SCALAR: {
+        if (event.valueStart >= 0) this.lastStart = this.origin + event.valueStart;
+        const isPlain = event.style === SCALAR_STYLE.PLAIN;
+        const text = getScalarValue(this.text, event);
+        return { kind: "scalar", text: isPlain && text === "~" ? "" : text, start: this.lastStart };
+      }
+      case EVENT_ID.SEQUENCE: {
+        const items: YamlNode[] = [];
+        while (!this.closes()) items.push(this.node());
+        return { kind: "sequence", items, start: this.origin + event.start };
+      }
+      case EVENT_ID.MAPPING:
+        return { kind: "mapping", entries: this.entries(), start: this.origin + event.start };
+      case EVENT_ID.ALIAS:
+        throw new TextError(
+          this.origin + event.anchorStart - 1,
+          "MIR has no YAML aliases",
+          "write the value out",
+        );
+      default:
+        return { kind: "scalar", text: "", start: this.lastStart };
+    }
+  }
+
+  private entries(): YamlMapping["entries"] {
+    const entries = [];
+    while (!this.closes()) {
+      const key = this.node();
+      if (key.kind !== "scalar") throw new TextError(key.start, "expected a key");
+      entries.push({ key, value: this.node() });
+    }
+    return entries;
+  }
+
+  private closes(): boolean {
+    if (this.events[this.index].type !== EVENT_ID.POP) return false;
+    this.index++;
+    return true;
+  }
+}
