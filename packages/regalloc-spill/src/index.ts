@@ -1,1 +1,10 @@
-export {};
+export { allocate } from "./allocate.ts";
+export type {
+  AllocationRequest,
+  LaneModel,
+  MaskChange,
+  RegisterPool,
+  SlotAddress,
+  SpillTiers,
+} from "./contract.ts";
+export { placeSpills } from "./slots/place.ts";

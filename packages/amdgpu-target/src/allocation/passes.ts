@@ -1,0 +1,181 @@
+/**
+ * Register allocation, bank by bank. Each bank spills into those after it: SGPRs into the lanes of
+ * whole-wave VGPRs, and VGPRs and AGPRs into each other's free registers, then into scratch.
+ */
+import { unsupported } from "@wavesmith/diagnostics";
+import {
+  isDebug,
+  locate,
+  mapInstructions,
+  NOT_TIED,
+  recomputeLiveIns,
+  updateFunction,
+  withOperands,
+  type Operand,
+  type Pass,
+} from "@wavesmith/mir-core";
+import { allocate, placeSpills, type AllocationRequest, type RegisterPool } from "@wavesmith/regalloc-spill";
+import { RegisterSet, type ReadonlyRegisterSet, type RegisterBank } from "@wavesmith/register-info";
+import { castDraft } from "immer";
+import { reservedRegisters } from "../abi/reserved.ts";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { amdgpu } from "../target.ts";
+import { useRealClobbers } from "./call-clobbers.ts";
+import { laneModel } from "./lanes.ts";
+import { occupancyGoals, poolOf, poolWith } from "./pools.ts";
+import { markPrivateCalls, registersToPreserve } from "./private-calls.ts";
+import { isRematerializable } from "./rematerialize.ts";
+import { spillSgprsToLanes } from "./sgpr-lanes.ts";
+import { spillCode } from "./spill-code.ts";
+import { agprValues } from "./vector-banks.ts";
+import { spareVgprs, wholeWaveValues } from "./whole-wave.ts";
+
+type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
+type Phase = (fn: AmdgpuFunction, preserved: ReadonlyRegisterSet) => AmdgpuFunction;
+
+/** One scratch instruction moves up to four dwords. */
+const SCRATCH_WIDTHS = [4, 3, 2, 1].map((dwords) => dwords * UNITS_PER_DWORD);
+/** Whole-wave values may have this share of what the VGPRs can spare before they are spilled themselves. */
+const WHOLE_WAVE_SHARE = 0.5;
+/** But never fewer registers than this, if there are that many: one instruction may need them all. */
+const FEWEST_WHOLE_WAVE_VGPRS = 8;
+
+export const allocationPasses: readonly AmdgpuPass[] = [
+  {
+    name: "greedy",
+    prepare: markPrivateCalls,
+    run: (fn, context) =>
+      allocateScalars(useRealClobbers(fn, context), registersToPreserve(fn, context.module)),
+  },
+  pass("si-lower-sgpr-spills", spillSgprsToLanes),
+  pass("greedy", allocateWholeWave),
+  pass("greedy", allocateVectors),
+];
+
+function pass(name: string, phase: Phase): AmdgpuPass {
+  return { name, run: (fn, { module }) => phase(fn, registersToPreserve(fn, module)) };
+}
+
+function request(
+  fn: AmdgpuFunction,
+  pool: RegisterPool,
+  selects: (register: number) => boolean,
+): AllocationRequest {
+  const target = amdgpu(fn);
+  return {
+    pool,
+    selects,
+    mergedSpillWidths: [],
+    isRematerializable: (each) => isRematerializable(target, each),
+  };
+}
+
+function mayTake(fn: AmdgpuFunction, register: number, bank: RegisterBank): boolean {
+  return fn.virtualRegisters[register]?.class?.banks.includes(bank) ?? false;
+}
+
+function withLiveIns(fn: AmdgpuFunction): AmdgpuFunction {
+  return recomputeLiveIns(fn, reservedRegisters(fn));
+}
+
+function allocateScalars(given: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+  const fn = given.properties.tracksRegLiveness ? given : withLiveIns(given);
+  const { sgpr, vgpr } = amdgpu(fn).banks;
+  const pool = poolOf(fn, sgpr, preserved);
+  const isScalar = (register: number): boolean => mayTake(fn, register, sgpr) && !mayTake(fn, register, vgpr);
+  const allocated = allocate(fn, { ...request(fn, pool, isScalar), goals: occupancyGoals(fn, pool) });
+  if (allocated === fn) return fn;
+  const placed = placeSpills(allocated, { source: pool, ...spillCode(fn, "S") });
+  return updateFunction(withLiveIns(placed), ({ info, properties }) => {
+    info.hasSpilledSGPRs ||= placed.stack.length > fn.stack.length;
+    properties.isSSA = false;
+  });
+}
+
+function allocateWholeWave(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+  const values = wholeWaveValues(fn);
+  if (values.size === 0) return fn;
+  const target = amdgpu(fn);
+  const { order, count } = spareVgprs(fn, preserved, values);
+  const holdsOnlyLanes = [...values].every((each) => fn.virtualRegisters[each]?.flags.length !== 0);
+  const fewest = holdsOnlyLanes ? 1 : Math.min(count, FEWEST_WHOLE_WAVE_VGPRS);
+  const size = Math.max(Math.floor(count * WHOLE_WAVE_SHARE), fewest, 1);
+  const pool = poolWith(target, target.banks.vgpr, order.slice(0, size));
+
+  const selection = request(fn, pool, (register) => values.has(register));
+  const allocated = allocate(fn, { ...selection, isWholeWave: true, isRematerializable: () => false });
+  const placed = placeSpills(allocated, { source: pool, isWholeWave: true, ...spillCode(fn, "WWM_V") });
+  const named = new RegisterSet(target.registers.unitCount);
+  for (const { instructions } of placed.blocks) {
+    for (const { operands } of instructions.filter((each) => !isDebug(each))) {
+      for (const operand of operands) if (operand.kind === "physical") named.add(operand.register);
+    }
+  }
+  const taken = pool.order.filter((register) => named.hasAny(register));
+  return updateFunction(placed, ({ info, properties }) => {
+    info.wwmReservedRegs = castDraft([...fn.info.wwmReservedRegs, ...taken]);
+    info.hasSpilledVGPRs ||= placed.stack.length > fn.stack.length;
+    properties.isSSA = false;
+  });
+}
+
+function allocateVectors(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+  if (fn.virtualRegisters.length === 0) return fn;
+  const target = amdgpu(fn);
+  const lanes = laneModel(target);
+  const [vgprs, agprs] = [poolOf(fn, target.banks.vgpr, preserved), poolOf(fn, target.banks.agpr, preserved)];
+  const inAgprs = agprValues(fn);
+  const isVgpr = (register: number): boolean => !inAgprs.has(register) && mayTake(fn, register, vgprs.bank);
+  // A spare bank is filled register by register, so a wide spill would only be harder to place.
+  const mergedSpillWidths = agprs.order.length === 0 ? SCRATCH_WIDTHS : [];
+
+  let result = fn;
+  if (inAgprs.size > 0)
+    result = allocate(result, { ...request(fn, agprs, (each) => inAgprs.has(each)), lanes });
+  const goals = inAgprs.size === 0 ? occupancyGoals(fn, vgprs) : [];
+  result = withLiveIns(allocate(result, { ...request(fn, vgprs, isVgpr), lanes, goals, mergedSpillWidths }));
+  for (const [source, other, kind] of [
+    [vgprs, agprs, "V"],
+    [agprs, vgprs, "A"],
+  ] as const) {
+    // A register that must be saved for the caller costs as much as the spill that it would avoid.
+    const spare = poolWith(
+      target,
+      other.bank,
+      other.order.filter((each) => !preserved.hasAny(each)),
+    );
+    const placed = placeSpills(result, { source, spare, lanes, ...spillCode(fn, kind) });
+    if (placed !== result) result = withLiveIns(placed);
+  }
+  const hasSpilled = result.stack.length > fn.stack.length;
+  return updateFunction(
+    { ...withoutVirtualOperands(result), virtualRegisters: [], registerOrder: undefined },
+    (draft) => {
+      draft.info.hasSpilledVGPRs ||= hasSpilled;
+      draft.properties.isSSA = false;
+      draft.properties.noVRegs = true;
+      for (const liveIn of draft.liveIns) liveIn.virtual = undefined;
+    },
+  );
+}
+
+/** What is still virtual now is a variable that was never in a register, or has no bank to go to. */
+function withoutVirtualOperands(fn: AmdgpuFunction): AmdgpuFunction {
+  const nowhere: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
+  return mapInstructions(fn, (each) => {
+    const left = each.operands.find((operand) => operand.kind === "virtual");
+    if (!left) return each;
+    if (isDebug(each))
+      return withOperands(
+        each,
+        each.operands.map((operand) => (operand.kind === "virtual" ? nowhere : operand)),
+      );
+    const className = fn.virtualRegisters[left.register]?.class?.name ?? "_";
+    throw unsupported({
+      message: `%${left.register} has the class ${className}, which no register can be allocated for at this stage`,
+      location: locate(fn, each),
+      hint: "run the allocator from its start, with -start-before=greedy",
+    });
+  });
+}

@@ -1,0 +1,112 @@
+/**
+ * Moves SGPR spill slots into the lanes of new whole-wave virtual registers. If the VGPRs can spare
+ * none, the slots stay, and frame lowering sends them to memory.
+ */
+import {
+  immediate,
+  instruction,
+  isDebug,
+  isDef,
+  mapBlocks,
+  mapInstructions,
+  physical,
+  RegisterFlag,
+  updateFunction,
+  virtual,
+  withInstructions,
+  type Instruction,
+  type StackObject,
+  type VirtualRegister,
+} from "@wavesmith/mir-core";
+import { indexInBank, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { amdgpu, type AmdgpuTarget } from "../target.ts";
+import { SGPR_SPILL_STACK } from "./spill-code.ts";
+import { spareVgprs, WHOLE_WAVE_FLAG, wholeWaveValues } from "./whole-wave.ts";
+
+const SGPR_SPILL = /^SI_SPILL_S\d+_(SAVE|RESTORE)$/;
+const DWORD_BYTES = 4;
+
+export function spillSgprsToLanes(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+  const slots = laneSlots(fn);
+  if (slots.length === 0 || spareVgprs(fn, preserved, wholeWaveValues(fn)).count < 1) return fn;
+  const target = amdgpu(fn);
+
+  // Lanes are counted straight through all the new registers.
+  const firstLanes = new Map<number, number>();
+  let laneCount = 0;
+  for (const { id, size } of slots) {
+    firstLanes.set(id, laneCount);
+    laneCount += Math.ceil(size / DWORD_BYTES);
+  }
+  const firstRegister = fn.virtualRegisters.length;
+  const laneRegister: VirtualRegister = { class: target.registerClass("vgpr_32"), flags: [WHOLE_WAVE_FLAG] };
+  const added = new Array<VirtualRegister>(Math.ceil(laneCount / target.waveSize)).fill(laneRegister);
+
+  const lowered = mapInstructions(fn, (each) => {
+    const firstLane = firstLanes.get(slotOf(each) ?? -1);
+    if (firstLane === undefined) return each;
+    return isDebug(each) ? [] : laneMoves(target, each, firstRegister, firstLane);
+  });
+  const definitions = added.map((_, index) =>
+    instruction("IMPLICIT_DEF", [virtual(firstRegister + index, RegisterFlag.Def)]),
+  );
+  const defined = mapBlocks(lowered, (block, index) =>
+    index === 0 ? withInstructions(block, [...definitions, ...block.instructions]) : block,
+  );
+  const virtualRegisters = Object.freeze(fn.virtualRegisters.concat(added));
+  const stack = Object.freeze(fn.stack.filter(({ id }) => !firstLanes.has(id)));
+  return updateFunction({ ...defined, virtualRegisters, stack }, ({ properties }) => {
+    properties.noVRegs = false;
+    properties.isSSA = false;
+  });
+}
+
+/** The SGPR spill slots that nothing but spills and reloads refers to. */
+function laneSlots(fn: AmdgpuFunction): StackObject[] {
+  const slots = fn.stack.filter(({ stackId }) => stackId === SGPR_SPILL_STACK);
+  if (slots.length === 0) return slots;
+  const escaping = new Set<number | undefined>();
+  for (const { instructions } of fn.blocks) {
+    for (const each of instructions) {
+      const slot = slotOf(each);
+      if (slot !== undefined && !isDebug(each) && !SGPR_SPILL.test(each.opcode)) escaping.add(slot);
+    }
+  }
+  return slots.filter(({ id }) => !escaping.has(id));
+}
+
+function slotOf({ operands }: Instruction): number | undefined {
+  for (const operand of operands) if (operand.kind === "stack" && !operand.fixed) return operand.object;
+  return undefined;
+}
+
+function laneMoves(
+  target: AmdgpuTarget,
+  spill: Instruction,
+  firstRegister: number,
+  firstLane: number,
+): Instruction[] {
+  const [value] = spill.operands;
+  if (value.kind !== "physical") throw new Error(`${spill.opcode} has no physical register`);
+  const dwords = value.register.width / UNITS_PER_DWORD;
+  // The tuple's own mention lets a part of it be undefined.
+  const whole =
+    dwords > 1 ? [physical(value.register, RegisterFlag.Implicit | (value.flags & RegisterFlag.Undef))] : [];
+  return Array.from({ length: dwords }, (_, index) => {
+    const sgpr = dwords > 1 ? target.sgpr(indexInBank(value.register) + index) : value.register;
+    const register = firstRegister + Math.floor((firstLane + index) / target.waveSize);
+    const lane = immediate((firstLane + index) % target.waveSize);
+    const operands = isDef(value)
+      ? [physical(sgpr, RegisterFlag.Def), virtual(register), lane]
+      : [
+          virtual(register, RegisterFlag.Def),
+          physical(sgpr, value.flags & RegisterFlag.Undef),
+          lane,
+          virtual(register),
+          ...whole,
+        ];
+    return instruction(isDef(value) ? "SI_RESTORE_S32_FROM_VGPR" : "SI_SPILL_S32_TO_VGPR", operands);
+  });
+}

@@ -1,0 +1,53 @@
+/** The pseudo-instructions that spill and reload, which frame lowering turns into real ones. */
+import {
+  buildInstruction,
+  immediate,
+  isDef,
+  physical,
+  RegisterFlag,
+  stackAccess,
+  type Instruction,
+  type PhysicalOperand,
+} from "@wavesmith/mir-core";
+import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
+import { UNIT_BITS } from "@wavesmith/register-info";
+import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { amdgpu } from "../target.ts";
+
+const PRIVATE_ADDRESS_SPACE = 5;
+const DWORD_BYTES = 4;
+
+/** The `stack-id` of a slot that lanes may stand in for. */
+export const SGPR_SPILL_STACK = "sgpr-spill";
+
+/** The letters in the pseudo's name, as in `SI_SPILL_WWM_V32_SAVE`. */
+export type SpillKind = "S" | "V" | "A" | "WWM_V";
+
+type SpillCode = Pick<SpillTiers, "stackId" | "slotAlignment" | "store" | "load">;
+
+export function spillCode(fn: AmdgpuFunction, kind: SpillKind): SpillCode {
+  const stackPointer = fn.info.stackPtrOffsetReg;
+  const transfer = (value: PhysicalOperand, { slot, object, offsetBytes }: SlotAddress): Instruction => {
+    const bits = value.register.width * UNIT_BITS;
+    const memory = stackAccess({
+      access: isDef(value) ? "load" : "store",
+      slot,
+      offset: offsetBytes,
+      bytes: bits / 8,
+      alignment: object.alignment,
+      addressSpace: PRIVATE_ADDRESS_SPACE,
+    });
+    const address =
+      kind === "S"
+        ? [physical(stackPointer, RegisterFlag.Implicit)]
+        : [physical(stackPointer), immediate(offsetBytes)];
+    const opcode = `SI_SPILL_${kind}${bits}_${isDef(value) ? "RESTORE" : "SAVE"}`;
+    return buildInstruction(amdgpu(fn), opcode, [value, slot, ...address], [memory]);
+  };
+  return {
+    stackId: kind === "S" ? SGPR_SPILL_STACK : "default",
+    slotAlignment: (bytes) => Math.min(bytes & -bytes, DWORD_BYTES),
+    store: transfer,
+    load: transfer,
+  };
+}

@@ -1,0 +1,98 @@
+/**
+ * The allocator: spill first, then assign.
+ *
+ * Its input is scheduled, two-address MIR that is not in SSA form and may define tuples piece by
+ * piece. One run takes the virtual registers that share a pool:
+ *
+ * 1. `analysis/` follows them part by part, and finds their webs and the pressure.
+ * 2. If the pressure passes the pool anywhere, `spill/` adds stores, reloads and recomputations
+ *    until it does not, and the webs are found again.
+ * 3. `assign/` gives each web a register. Pressure that fits does not promise an aligned fit, so a
+ *    web that fits nowhere is split.
+ *
+ * Spilled values are left in slots that are still virtual, for `placeSpills` to put in a spare bank
+ * or in memory once every bank has been allocated.
+ */
+import type { MachineFunction } from "@wavesmith/mir-core";
+import { fixedIntervals } from "./analysis/fixed.ts";
+import { demandOf, excess, supplyOf } from "./analysis/pressure.ts";
+import { viewOf } from "./analysis/view.ts";
+import { findWebs } from "./analysis/webs.ts";
+import { UNPLACED, type Board, type Problem } from "./assign/board.ts";
+import { candidateTable } from "./assign/candidates.ts";
+import { colour } from "./assign/colour.ts";
+import { findHints } from "./assign/hints.ts";
+import { rewrite } from "./assign/rewrite.ts";
+import { routesOf } from "./assign/split-code.ts";
+import type { AllocationRequest, RegisterPool } from "./contract.ts";
+import { isSpillSlot } from "./slots/slot-registers.ts";
+import { spill } from "./spill/spill.ts";
+
+/** A goal is worth one more copy for this many steps of the function. */
+const STEPS_PER_GOAL_COPY = 50;
+
+/**
+ * Gives physical registers to the virtual ones that the request selects. Live-in lists are left for
+ * the caller to recompute. Throws a `CompileError` if an instruction needs more than the pool has.
+ */
+export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationRequest): MachineFunction<Info> {
+  const selected = fn.virtualRegisters.map((each, number) => !isSpillSlot(each) && request.selects(number));
+  const own = { ...request, selects: (register: number) => selected[register] ?? false };
+  const problem = pose(fn, own);
+  if (problem.view.atoms.count === 0) return fn;
+
+  const demand = demandOf(problem.view, problem.webs);
+  const fitsIn = (pool: RegisterPool): boolean =>
+    excess({ demand, supply: supplyOf(problem.view, pool, problem.fixed) }) <= 0;
+  if (fitsIn(request.pool)) {
+    const board = colour(problem, request.pool);
+    const goals = (request.goals ?? []).filter((goal) => !liesIn(board, goal) && fitsIn(goal));
+    return rewrite(fn, reachGoal(problem, goals) ?? board, own);
+  }
+  const spilled = spill(fn, problem.view, own, {
+    demand,
+    supply: supplyOf(problem.view, request.pool, problem.fixed),
+  });
+  return rewrite(spilled, colour(pose(spilled, own), request.pool), own);
+}
+
+function pose(fn: MachineFunction, request: AllocationRequest): Problem {
+  const view = viewOf(fn, request);
+  const webs = findWebs(view);
+  const fixed = fixedIntervals(view, request.pool);
+  return {
+    view,
+    webs,
+    fixed,
+    hints: findHints(view, webs, request.pool.bank),
+    canCopy: !request.isWholeWave,
+  };
+}
+
+function liesIn({ problem, bases, sitesOfWeb }: Board, pool: RegisterPool): boolean {
+  const table = candidateTable(problem.view.fn.target.registers, pool);
+  return (
+    sitesOfWeb.size === 0 &&
+    problem.webs.all.every(
+      ({ index, end }) => bases[index] === UNPLACED || table.hasUnit(bases[index] + end - 1),
+    )
+  );
+}
+
+/** The board for the smallest goal that takes only a few copies, and no memory. */
+function reachGoal(problem: Problem, goals: readonly RegisterPool[]): Board | undefined {
+  const { steps } = problem.view;
+  let allowance = 0;
+  for (let step = 0; step < steps.count && goals.length > 0; step++)
+    allowance += steps.weightOf(step) / STEPS_PER_GOAL_COPY;
+  for (const goal of goals) {
+    const board = colour(problem, goal, Math.ceil(steps.count / STEPS_PER_GOAL_COPY));
+    if (!board) continue;
+    const cost = routesOf(board).reduce(
+      (sum, { legs, to }) => sum + ((legs?.length ?? Infinity) - 1) * steps.weightOf(to.step),
+      0,
+    );
+    if (cost <= Math.ceil(allowance)) return board;
+  }
+  return undefined;
+}

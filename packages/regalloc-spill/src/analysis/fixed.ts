@@ -1,0 +1,143 @@
+/** When the registers of a pool are taken already: by physical operands, and by what calls clobber. */
+import {
+  isDebug,
+  isDef,
+  readsValue,
+  RegisterFlag,
+  type Instruction,
+  type RegisterMask,
+} from "@wavesmith/mir-core";
+import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
+import type { RegisterPool } from "../contract.ts";
+import { readPosition, writePosition } from "./steps.ts";
+import type { View } from "./view.ts";
+
+/** From `start` to just before `end`, in positions. */
+export interface Interval {
+  start: number;
+  end: number;
+}
+
+/** For the first unit of each cell of the pool, when it is taken, in rising order. */
+export type FixedIntervals = ReadonlyMap<number, readonly Interval[]>;
+
+interface Cell {
+  readonly unit: number;
+  /** In falling order, as the scan runs backwards. */
+  readonly intervals: Interval[];
+  /** One bit for each of its units that is read later in the block, and where the last such read ends. */
+  live: number;
+  until: number;
+}
+
+/** The first unit of each cell of a pool, in the pool's order. */
+export function cellUnits(pool: RegisterPool, cellWidth: number): number[] {
+  const units: number[] = [];
+  for (const register of pool.order) {
+    for (let unit = register.unit; unit < endUnit(register); unit += cellWidth) units.push(unit);
+  }
+  return units;
+}
+
+export function fixedIntervals(view: View, pool: RegisterPool): FixedIntervals {
+  const scan = new BackwardScan(view, pool);
+  for (const block of view.steps.blockOrder.toReversed()) scan.block(block);
+  return new Map(scan.cells.map(({ unit, intervals }) => [unit, intervals.reverse()]));
+}
+
+class BackwardScan {
+  readonly cells: readonly Cell[];
+  /** By unit, counted from the bank's start. */
+  private readonly byUnit: (Cell | undefined)[];
+  private readonly clobbered = new Map<RegisterMask, Cell[]>();
+  private readonly cellWidth: number;
+
+  constructor(
+    private readonly view: View,
+    private readonly pool: RegisterPool,
+  ) {
+    this.cellWidth = view.atoms.cellWidth;
+    this.cells = cellUnits(pool, this.cellWidth).map((unit) => ({ unit, intervals: [], live: 0, until: 0 }));
+    this.byUnit = new Array<Cell | undefined>(pool.bank.unitCount).fill(undefined);
+    for (const cell of this.cells) {
+      const first = cell.unit - pool.bank.firstUnit;
+      this.byUnit.fill(cell, first, first + this.cellWidth);
+    }
+  }
+
+  block(block: number): void {
+    const { fn, cfg, steps } = this.view;
+    const blockEnd = readPosition(steps.exit[block] + 1);
+    for (const successor of cfg.successors[block]) {
+      for (const { register } of fn.blocks[successor].liveIns) this.read(register, blockEnd);
+    }
+    for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
+      const instructions = steps.blockInstructions(step);
+      const [start, end] = [steps.start(step), steps.end(step)];
+      const isCompound = end - start > 1 && !steps.soleInstruction(step);
+      for (let index = end - 1; index >= start; index--)
+        this.instruction(instructions[index], step, isCompound);
+    }
+    for (const cell of this.cells) {
+      if (cell.live !== 0) take(cell, readPosition(steps.entry[block]), cell.until);
+      cell.live = 0;
+    }
+  }
+
+  private instruction(each: Instruction, step: number, isCompound: boolean): void {
+    const stepEnd = readPosition(step + 1);
+    const writesAt = isCompound ? readPosition(step) : writePosition(step);
+    for (const operand of each.operands) {
+      if (operand.kind === "register-mask") {
+        for (const cell of this.clobberedBy(operand.mask)) take(cell, writesAt, stepEnd);
+      } else if (operand.kind === "physical" && isDef(operand)) {
+        const isEarly = (operand.flags & RegisterFlag.EarlyClobber) !== 0;
+        this.write(operand.register, isEarly ? readPosition(step) : writesAt, stepEnd);
+      }
+    }
+    for (const operand of each.operands) {
+      if (operand.kind !== "physical" || operand.register.bank !== this.pool.bank) continue;
+      if (readsValue(operand) && !isDebug(each)) this.read(operand.register, isCompound ? stepEnd : writesAt);
+    }
+  }
+
+  private read(register: PhysicalRegister, until: number): void {
+    if (register.bank !== this.pool.bank) return;
+    for (let unit = register.unit; unit < endUnit(register); unit++) {
+      const cell = this.byUnit[unit - register.bank.firstUnit];
+      if (!cell) continue;
+      if (cell.live === 0) cell.until = until;
+      cell.live |= 1 << (unit - cell.unit);
+    }
+  }
+
+  private write(register: PhysicalRegister, start: number, stepEnd: number): void {
+    if (register.bank !== this.pool.bank) return;
+    for (let unit = register.unit; unit < endUnit(register); unit++) {
+      const cell = this.byUnit[unit - register.bank.firstUnit];
+      if (!cell) continue;
+      take(cell, start, cell.live === 0 ? stepEnd : Math.max(cell.until, stepEnd));
+      cell.live &= ~(1 << (unit - cell.unit));
+    }
+  }
+
+  private clobberedBy(mask: RegisterMask): Cell[] {
+    let cells = this.clobbered.get(mask);
+    if (!cells) {
+      const survives = ({ unit }: Cell): boolean =>
+        mask.preserved.hasUnit(unit) && mask.preserved.hasUnit(unit + this.cellWidth - 1);
+      this.clobbered.set(mask, (cells = this.cells.filter((cell) => !survives(cell))));
+    }
+    return cells;
+  }
+}
+
+function take({ intervals }: Cell, start: number, end: number): void {
+  const merged = { start, end };
+  for (let next = intervals.at(-1); next && next.start <= merged.end; next = intervals.at(-1)) {
+    merged.start = Math.min(merged.start, next.start);
+    merged.end = Math.max(merged.end, next.end);
+    intervals.pop();
+  }
+  intervals.push(merged);
+}

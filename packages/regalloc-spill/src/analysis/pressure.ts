@@ -1,0 +1,57 @@
+import type { RegisterPool } from "../contract.ts";
+import type { FixedIntervals } from "./fixed.ts";
+import { readPosition } from "./steps.ts";
+import type { View } from "./view.ts";
+import type { Webs } from "./webs.ts";
+
+/** Supply and demand at each position, in units. */
+export interface Pressure {
+  /** What the values need. */
+  readonly demand: Readonly<Int32Array>;
+  /** What the pool has left for them. */
+  readonly supply: Readonly<Int32Array>;
+}
+
+export function poolWidth({ order, bank }: RegisterPool): number {
+  return order.length * bank.registerWidth;
+}
+
+export function demandOf(view: View, webs: Webs): Int32Array {
+  const changes = new Int32Array(readPosition(view.steps.count) + 1);
+  for (const { segments } of webs.all) {
+    for (const { start, end, width } of segments) {
+      changes[start] += width;
+      changes[end] -= width;
+    }
+  }
+  return runningSum(changes);
+}
+
+/** `fixed` may be that of a larger pool. */
+export function supplyOf(view: View, pool: RegisterPool, fixed: FixedIntervals): Int32Array {
+  const { cellWidth } = view.atoms;
+  const changes = new Int32Array(readPosition(view.steps.count) + 1);
+  changes[0] = poolWidth(pool);
+  for (const register of pool.order) {
+    for (let offset = 0; offset < register.width; offset += cellWidth) {
+      for (const { start, end } of fixed.get(register.unit + offset) ?? []) {
+        changes[start] -= cellWidth;
+        changes[end] += cellWidth;
+      }
+    }
+  }
+  return runningSum(changes);
+}
+
+/** The most by which demand passes supply between two positions. It is negative if there is room. */
+export function excess({ demand, supply }: Pressure, start = 0, end: number = demand.length): number {
+  let most = -Infinity;
+  for (let position = start; position < end; position++)
+    most = Math.max(most, demand[position] - supply[position]);
+  return most;
+}
+
+function runningSum(changes: Int32Array): Int32Array {
+  for (let position = 1; position < changes.length; position++) changes[position] += changes[position - 1];
+  return changes;
+}

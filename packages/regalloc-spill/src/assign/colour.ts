@@ -1,0 +1,157 @@
+/**
+ * Gives each web a register.
+ *
+ * Invariant: no two claims on the board overlap. Webs that want a particular register get first
+ * pick. The rest go widest first, since narrow ones can fill the gaps that wide ones leave, and
+ * then in order of their starts, which packs intervals of one width perfectly. Each takes the first
+ * register that is free throughout, and draws along the webs that it is copied to or from.
+ */
+import type { Web } from "../analysis/webs.ts";
+import type { RegisterPool } from "../contract.ts";
+import { Board, isGlobal, isPinned, shapeOf, splitCost, UNPLACED, type Problem } from "./board.ts";
+import type { Candidates } from "./candidates.ts";
+import type { Hint } from "./hints.ts";
+import { shortage } from "./shortage.ts";
+import { clear, evictionCost, split } from "./split.ts";
+
+const NO_HINTS: readonly Hint[] = [];
+
+/** With `mostSplits`, gives up once that many webs have not been enough. */
+export function colour(problem: Problem, pool: RegisterPool): Board;
+export function colour(problem: Problem, pool: RegisterPool, mostSplits: number): Board | undefined;
+export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infinity): Board | undefined {
+  const board = new Board(problem, pool);
+  const colouring = new Colouring(board);
+  for (const web of byFixedHint(problem)) if (board.isWaiting(web)) colouring.tryHints(web);
+  for (const web of byPriority(problem)) {
+    if (!board.isWaiting(web) || colouring.tryAnywhere(web)) continue;
+    if (board.sitesOfWeb.size >= mostSplits) return undefined;
+    colouring.force(web);
+  }
+  return board;
+}
+
+/** The webs that name a register: the heaviest wish first, then the briefest web. */
+function byFixedHint({ webs, hints }: Problem): Web[] {
+  const wishes = webs.all.flatMap((web) => {
+    const hint = hints[web.index]?.find(({ partner }) => !partner);
+    const length = (web.segments.at(-1)?.end ?? 0) - (web.segments.at(0)?.start ?? 0);
+    return hint ? [{ web, weight: hint.weight, length }] : [];
+  });
+  return wishes.sort((a, b) => b.weight - a.weight || a.length - b.length).map(({ web }) => web);
+}
+
+function byPriority({ view, webs }: Problem): Web[] {
+  const groups = new Map<number, Web[]>();
+  for (const web of webs.all) {
+    const rank = 2 * (web.end - web.offset) + Number(isGlobal(view, web));
+    const group = groups.get(rank);
+    if (group) group.push(web);
+    else groups.set(rank, [web]);
+  }
+  return [...groups].sort(([a], [b]) => b - a).flatMap(([, group]) => group);
+}
+
+class Colouring {
+  /** The latest rank that any web has taken, by its candidates. */
+  private readonly deepest = new Map<Candidates, number>();
+
+  constructor(private readonly board: Board) {}
+
+  tryHints(web: Web): boolean {
+    const base = this.hintedBase(web);
+    if (base !== undefined) this.placeWithPartners(web, base);
+    return base !== undefined;
+  }
+
+  tryAnywhere(web: Web): boolean {
+    if (this.tryHints(web)) return true;
+    const base = this.firstFreeBase(web);
+    if (base !== undefined) this.placeWithPartners(web, base);
+    return base !== undefined;
+  }
+
+  /** Makes room for a web that fits nowhere, and then for whatever that turns out. */
+  force(web: Web): void {
+    const { board } = this;
+    if (!this.tryEvicting(web)) this.split(web);
+    for (let next = board.evicted.shift(); next; next = board.evicted.shift()) {
+      if (board.isWaiting(next) && !this.tryAnywhere(next)) this.split(next);
+    }
+  }
+
+  private split(web: Web): void {
+    const { view } = this.board.problem;
+    if (isPinned(view, web)) throw shortage(this.board, view.events.accessSteps[web.accesses[0]]);
+    split(this.board, web);
+  }
+
+  private tryEvicting(web: Web): boolean {
+    const { board } = this;
+    if (!isGlobal(board.problem.view, web)) return false;
+    let best: number | undefined;
+    let bestCost = splitCost(board.problem.view, web);
+    for (const base of this.candidates(web).bases) {
+      const cost = evictionCost(board, web.segments, base);
+      if (cost < bestCost) [best, bestCost] = [base, cost];
+    }
+    if (best === undefined) return false;
+    clear(board, web.segments, best);
+    board.place(web, best);
+    return true;
+  }
+
+  private placeWithPartners(first: Web, base: number): void {
+    const { board } = this;
+    board.place(first, base);
+    const placed = [first];
+    for (const web of placed) {
+      for (const { partner } of this.hints(web)) {
+        const partnerBase = partner && board.isWaiting(partner) ? this.hintedBase(partner) : undefined;
+        if (!partner || partnerBase === undefined) continue;
+        board.place(partner, partnerBase);
+        placed.push(partner);
+      }
+    }
+  }
+
+  private hintedBase(web: Web): number | undefined {
+    for (const { partner, shift } of this.hints(web)) {
+      const origin = partner ? this.board.bases[partner.index] : 0;
+      if (origin !== UNPLACED && this.accepts(web, origin + shift)) return origin + shift;
+    }
+    return undefined;
+  }
+
+  /** Prefers a base where the web's main partner fits too, if that takes no register not yet in use. */
+  private firstFreeBase(web: Web): number | undefined {
+    const candidates = this.candidates(web);
+    const { bases } = candidates;
+    const fits = (rank: number): boolean => this.board.file.fits(web.segments, bases[rank]);
+    let rank = 0;
+    while (rank < bases.length && !fits(rank)) rank++;
+    if (rank === bases.length) return undefined;
+
+    const deepest = Math.max(this.deepest.get(candidates) ?? 0, rank);
+    this.deepest.set(candidates, deepest);
+    const hint = this.hints(web).find(({ partner }) => partner && this.board.isWaiting(partner));
+    for (let other = rank; hint?.partner && other <= deepest; other++) {
+      if (this.accepts(hint.partner, bases[other] - hint.shift) && fits(other)) return bases[other];
+    }
+    return bases[rank];
+  }
+
+  private accepts(web: Web, base: number): boolean {
+    return this.candidates(web).ranks.has(base) && this.board.file.fits(web.segments, base);
+  }
+
+  private candidates(web: Web): Candidates {
+    const { table, pool, problem } = this.board;
+    const isWhole = web.end - web.offset === web.value.width;
+    return isWhole ? table.ofWhole(web.value) : table.of(shapeOf(problem.view, pool, web.accesses));
+  }
+
+  private hints(web: Web): readonly Hint[] {
+    return this.board.problem.hints[web.index] ?? NO_HINTS;
+  }
+}

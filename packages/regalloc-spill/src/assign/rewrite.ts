@@ -1,0 +1,147 @@
+/** Writes a finished board into the function, and drops the code that it has made needless. */
+import {
+  instruction,
+  isDebug,
+  isDef,
+  NOT_TIED,
+  physical,
+  RegisterFlag,
+  withOperands,
+  type Instruction,
+  type MachineFunction,
+  type Operand,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { EventKind } from "../analysis/events.ts";
+import { rebuild } from "../analysis/rebuild.ts";
+import { writePosition } from "../analysis/steps.ts";
+import type { View } from "../analysis/view.ts";
+import type { AllocationRequest } from "../contract.ts";
+import { SlotRegisters } from "../slots/slot-registers.ts";
+import { UNPLACED, type Board } from "./board.ts";
+import { registerAt, splitCode } from "./split-code.ts";
+
+const KEPT_FLAGS =
+  RegisterFlag.Def | RegisterFlag.Implicit | RegisterFlag.Internal | RegisterFlag.EarlyClobber;
+const NO_LOCATION: Operand = Object.freeze({ kind: "no-register", flags: 0, tiedTo: NOT_TIED });
+
+export function rewrite<Info>(
+  fn: MachineFunction<Info>,
+  board: Board,
+  request: AllocationRequest,
+): MachineFunction<Info> {
+  const slots = new SlotRegisters(fn, request.pool.bank);
+  const rewriter = new Rewriter(board, request);
+  const rewritten = rebuild(fn, board.problem.view, splitCode(board, slots), (each, access) =>
+    rewriter.instruction(each, access),
+  );
+  return slots.declareIn(rewritten);
+}
+
+class Rewriter {
+  private readonly view: View;
+  private readonly siteBases = new Map<number, number>();
+  /** For each access, how many of its atoms bring a value in (a use) or carry one on (a definition). */
+  private readonly liveAtoms: Int32Array;
+
+  constructor(
+    private readonly board: Board,
+    private readonly request: AllocationRequest,
+  ) {
+    const { events } = (this.view = board.problem.view);
+    for (const sites of board.sitesOfWeb.values()) {
+      for (const { accesses, base } of sites) for (const access of accesses) this.siteBases.set(access, base);
+    }
+    this.liveAtoms = new Int32Array(events.operands.length);
+    for (let event = 0; event < events.count; event++) {
+      const access = events.access(event);
+      const matters = (events.kind(event) === EventKind.Write) === events.isWrite(access);
+      if (matters) this.liveAtoms[access] += board.problem.webs.carriesValue[event];
+    }
+  }
+
+  instruction(original: Instruction, firstAccess: number): Instruction | undefined {
+    const { events, steps } = this.view;
+    if (original.opcode === "IMPLICIT_DEF") return undefined;
+    const isAlone = steps.soleInstruction(events.accessSteps[firstAccess]) === original;
+    const definesFirst = original.operands[0] === events.operands[firstAccess] && events.isWrite(firstAccess);
+    const isCopy = original.opcode === "COPY" && original.operands.every(isPlainCopyOperand);
+    if (isAlone && definesFirst && this.liveAtoms[firstAccess] === 0) {
+      if (isCopy || this.request.isRematerializable(original)) return undefined;
+    }
+
+    let access = firstAccess;
+    const operands = original.operands.map((operand) => {
+      if (operand !== events.operands[access]) return operand;
+      return isDebug(original) ? this.location(access++) : this.operand(access++, isAlone);
+    });
+    const rewritten = withOperands(original, operands);
+    if (!isAlone || !isCopy) return rewritten;
+    const source = original.operands[1] === events.operands[access - 1] ? access - 1 : undefined;
+    return this.tidyCopy(rewritten, source);
+  }
+
+  private operand(access: number, isAlone: boolean): Operand {
+    const operand = this.view.events.operands[access];
+    const idle = isDef(operand) ? RegisterFlag.Dead : RegisterFlag.Undef;
+    // Inside a compound step, a value may pass between instructions unseen.
+    const isIdle = isAlone ? this.liveAtoms[access] === 0 : this.isIdleInCompound(access);
+    const flags = (operand.flags & KEPT_FLAGS) | RegisterFlag.Renamable | (isIdle ? idle : 0);
+    return physical(this.register(operand, this.base(access)), flags, operand.tiedTo);
+  }
+
+  private isIdleInCompound(access: number): boolean {
+    const { events } = this.view;
+    const { flags, register } = events.operands[access];
+    if (events.isWrite(access) || this.liveAtoms[access] > 0) return false;
+    if (flags & RegisterFlag.Undef) return true;
+    for (let other = events.firstAccess(events.accessSteps[access]); other < access; other++) {
+      if (events.isWrite(other) && events.operands[other].register === register) return false;
+    }
+    return true;
+  }
+
+  /** Where a debug instruction's variable is: in its register if that still holds it, else nowhere. */
+  private location(access: number): Operand {
+    const { events } = this.view;
+    const web = this.board.problem.webs.ofAccess[access];
+    const base = web ? this.board.bases[web.index] : UNPLACED;
+    if (!web || base === UNPLACED) return NO_LOCATION;
+    const operand = events.operands[access];
+    const { offset, width } = operand.part ?? { offset: 0, width: web.value.class.width };
+    const position = writePosition(events.accessSteps[access]);
+    const isInside = offset >= web.offset && offset + width <= web.end;
+    if (!isInside || !this.board.file.isHeldBy(web, base + offset, width, position)) return NO_LOCATION;
+    const register = this.view.fn.target.registers.registerAt(base + offset, width);
+    return register ? physical(register, operand.flags & RegisterFlag.Debug) : NO_LOCATION;
+  }
+
+  private base(access: number): number {
+    const web = this.board.problem.webs.ofAccess[access];
+    const base = web ? this.board.bases[web.index] : UNPLACED;
+    return base === UNPLACED ? (this.siteBases.get(access) ?? UNPLACED) : base;
+  }
+
+  private register({ register, part }: VirtualOperand, base: number): PhysicalRegister {
+    const width = part?.width ?? this.view.atoms.valueOfRegister(register)?.class.width ?? 0;
+    return registerAt(this.view, base + (part?.offset ?? 0), width);
+  }
+
+  /** A copy of nothing, or onto itself, leaves at most a marker that its result counts as defined. */
+  private tidyCopy(copy: Instruction, source: number | undefined): Instruction | undefined {
+    const [to, from] = copy.operands;
+    if (to.kind !== "physical") return copy;
+    if ("flags" in from && from.flags & RegisterFlag.Undef) return instruction("IMPLICIT_DEF", [to]);
+    if (from.kind !== "physical" || to.register !== from.register) return copy;
+    const { events } = this.view;
+    const isWhole =
+      source === undefined || this.liveAtoms[source] === events.endAtom(source) - events.firstAtom(source);
+    return isWhole ? undefined : withOperands(copy, copy.operands, "KILL");
+  }
+}
+
+/** Whether an operand leaves a `COPY` with no effect beyond its two registers. */
+function isPlainCopyOperand(operand: Operand, index: number): boolean {
+  return index < 2 || (operand.kind === "physical" && !isDef(operand));
+}

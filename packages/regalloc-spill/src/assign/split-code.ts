@@ -1,0 +1,61 @@
+/** The stores, copies and reloads that carry split webs between their sites. */
+import { instruction, physical, RegisterFlag, type RegisterOperand } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { Insertions } from "../analysis/rebuild.ts";
+import { stepAt } from "../analysis/steps.ts";
+import type { View } from "../analysis/view.ts";
+import type { SlotRegisters, Span } from "../slots/slot-registers.ts";
+import type { Board, Route, Site } from "./board.ts";
+import { effectsAt } from "./split.ts";
+
+const USE = RegisterFlag.Renamable;
+const DEF = RegisterFlag.Renamable | RegisterFlag.Def;
+
+export function registerAt({ fn }: View, unit: number, width: number): PhysicalRegister {
+  const register = fn.target.registers.registerAt(unit, width);
+  if (!register) throw new Error(`no register has unit ${unit} and width ${width}`);
+  return register;
+}
+
+/** Every route of a board, once. */
+export function routesOf(board: Board): Route[] {
+  return [...board.sitesOfWeb.values()].flat().flatMap((site) => site.routes.filter(({ to }) => to === site));
+}
+
+/** In a gap the stores come first and the reloads last, so that each finds its register as planned. */
+export function splitCode(board: Board, slots: SlotRegisters): Insertions {
+  const { view } = board.problem;
+  const { atoms } = view;
+  const insertions = new Insertions();
+  const span = (atom: number): Span => ({
+    value: atoms.value(atom),
+    offset: atoms.offset(atom),
+    width: atoms.width(atom),
+  });
+  const operand = (atom: number, unit: number, flags: number): RegisterOperand =>
+    physical(registerAt(view, unit, Math.min(atoms.width(atom), atoms.value(atom).class.width)), flags);
+  const atSite = (atom: number, { base }: Site, flags: number): RegisterOperand =>
+    operand(atom, base + atoms.offset(atom), flags);
+
+  // Every write is stored if any read is reloaded. The stores that nothing reads are dropped with their slots.
+  const routes = routesOf(board);
+  const reloaded = new Set(routes.filter(({ legs }) => !legs).map(({ to }) => to.web));
+  for (const web of reloaded) {
+    for (const site of board.sitesOfWeb.get(web) ?? []) {
+      for (const atom of effectsAt(board, web, site.step).writes) {
+        insertions.addBefore(site.step + 1, slots.store(web, span(atom), atSite(atom, site, USE)));
+      }
+    }
+  }
+  for (const { atom, legs = [] } of routes) {
+    for (let index = 1; index < legs.length; index++) {
+      const [from, to] = [legs[index - 1], legs[index]];
+      const copy = instruction("COPY", [operand(atom, to.offset, DEF), operand(atom, from.offset, USE)]);
+      insertions.addBefore(stepAt(from.end), copy);
+    }
+  }
+  for (const { atom, to, legs } of routes) {
+    if (!legs) insertions.addBefore(to.step, slots.reload(to.web, span(atom), atSite(atom, to, DEF)));
+  }
+  return insertions;
+}

@@ -1,0 +1,139 @@
+/**
+ * Puts spill slots in the free registers of a spare bank, or else in stack objects.
+ *
+ * Slots are followed by part like any value, so each web of a slot is placed on its own, webs that
+ * are never live together share a place, and a store that no reload reads is dropped. The spare
+ * bank goes to the webs that are accessed most for the time that they hold it.
+ */
+import {
+  instruction,
+  physical,
+  RegisterFlag,
+  stackSlot,
+  withOperands,
+  type Instruction,
+  type MachineFunction,
+  type Operand,
+  type StackObject,
+} from "@wavesmith/mir-core";
+import { UNIT_BITS } from "@wavesmith/register-info";
+import { fixedIntervals } from "../analysis/fixed.ts";
+import { Insertions, rebuild } from "../analysis/rebuild.ts";
+import { viewOf, type View } from "../analysis/view.ts";
+import { findWebs, type Web, type Webs } from "../analysis/webs.ts";
+import { shapeOf } from "../assign/board.ts";
+import { candidateTable } from "../assign/candidates.ts";
+import { RegisterFile } from "../assign/register-file.ts";
+import { registerAt } from "../assign/split-code.ts";
+import { Timeline } from "../assign/timeline.ts";
+import type { RegisterPool, SpillTiers } from "../contract.ts";
+import { isSpillSlot } from "./slot-registers.ts";
+
+const UNIT_BYTES = UNIT_BITS / 8;
+
+/** Places the slots that `allocate` made for the values of one pool, and writes their stores and loads. */
+export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers): MachineFunction<Info> {
+  const isOurs = fn.virtualRegisters.map((each) => isSpillSlot(each, tiers.source.bank));
+  if (!isOurs.includes(true)) return fn;
+  const view = viewOf(fn, {
+    pool: tiers.source,
+    lanes: tiers.lanes,
+    isWholeWave: tiers.isWholeWave,
+    selects: (register) => isOurs[register],
+  });
+  const webs = findWebs(view);
+  const carries = carryingAccesses(view, webs);
+  const needed = webs.all.filter(({ accesses }) => accesses.some((access) => carries[access]));
+  const spareBases = tiers.spare ? placeInSpare(view, needed, tiers.spare) : new Map<Web, number>();
+  const objects = placeInMemory(
+    fn,
+    needed.filter((web) => !spareBases.has(web)),
+    tiers,
+  );
+
+  const expand = (copy: Instruction, access: number): Instruction | undefined => {
+    const [web, isStore] = [webs.ofAccess[access], view.events.isWrite(access)];
+    const value = copy.operands[isStore ? 1 : 0];
+    if (!web || value.kind !== "physical") throw new Error("a spill slot is copied to or from no register");
+    if (!carries[access]) return isStore ? undefined : instruction("IMPLICIT_DEF", [value]);
+
+    const offset = view.events.operands[access].part?.offset ?? 0;
+    const object = objects.get(web);
+    if (object) {
+      const address = { slot: stackSlot(object.id), object, offsetBytes: (offset - web.offset) * UNIT_BYTES };
+      return isStore ? tiers.store(value, address) : tiers.load(value, address);
+    }
+    const register = registerAt(view, (spareBases.get(web) ?? 0) + offset, value.register.width);
+    const spare: Operand = physical(register, RegisterFlag.Renamable | (isStore ? RegisterFlag.Def : 0));
+    return withOperands(copy, isStore ? [spare, value] : [value, spare]);
+  };
+  return {
+    ...rebuild(fn, view, new Insertions(), expand),
+    stack: Object.freeze([...fn.stack, ...new Set(objects.values())]),
+    virtualRegisters: Object.freeze(
+      fn.virtualRegisters.map((each, register) => (isOurs[register] ? undefined : each)),
+    ),
+  };
+}
+
+/** For each access, whether it stores something that is reloaded, or reloads something that was stored. */
+function carryingAccesses({ events }: View, { carriesValue }: Webs): Uint8Array {
+  const carries = new Uint8Array(events.operands.length);
+  for (let event = 0; event < events.count; event++) carries[events.access(event)] |= carriesValue[event];
+  return carries;
+}
+
+function placeInSpare(view: View, webs: readonly Web[], pool: RegisterPool): Map<Web, number> {
+  const file = new RegisterFile<Web>(pool.bank, view.atoms.cellWidth, fixedIntervals(view, pool));
+  const table = candidateTable(view.fn.target.registers, pool);
+  const densities = webs.map((web) => {
+    const held = web.segments.reduce((sum, { start, end }) => sum + end - start, 0);
+    return { web, density: web.weight / held };
+  });
+  const bases = new Map<Web, number>();
+  for (const { web } of densities.sort((a, b) => b.density - a.density)) {
+    if (web.value.atomWidth < pool.granule) continue;
+    const base = table
+      .ofGuest(shapeOf(view, pool, web.accesses))
+      .bases.find((each) => file.fits(web.segments, each));
+    if (base === undefined) continue;
+    file.take(web.segments, base, web);
+    bases.set(web, base);
+  }
+  return bases;
+}
+
+interface SharedObject {
+  readonly object: StackObject;
+  readonly timeline: Timeline<Web>;
+}
+
+/** First fit among the objects of the web's own size. */
+function placeInMemory(fn: MachineFunction, webs: readonly Web[], tiers: SpillTiers): Map<Web, StackObject> {
+  const bySize = new Map<number, SharedObject[]>();
+  const objects = new Map<Web, StackObject>();
+  let nextId = fn.stack.reduce((next, { id }) => Math.max(next, id + 1), 0);
+  for (const web of webs) {
+    const size = Math.min(web.end - web.offset, web.value.class.width) * UNIT_BYTES;
+    const sameSize = bySize.get(size) ?? [];
+    bySize.set(size, sameSize);
+    let shared = sameSize.find(({ timeline }) =>
+      web.segments.every(({ start, end }) => timeline.freeUntil(start) >= end),
+    );
+    if (!shared) {
+      const { stackId } = tiers;
+      const object = {
+        id: nextId++,
+        type: "spill-slot",
+        offset: 0,
+        size,
+        alignment: tiers.slotAlignment(size),
+        stackId,
+      } as const;
+      sameSize.push((shared = { object, timeline: new Timeline() }));
+    }
+    for (const segment of web.segments) shared.timeline.take(segment, web);
+    objects.set(web, shared.object);
+  }
+  return objects;
+}

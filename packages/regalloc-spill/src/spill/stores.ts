@@ -1,0 +1,37 @@
+/**
+ * Where the stores go. An atom that is never reloaded needs none. Any other is stored either after
+ * each of its writes or wherever it is evicted dirty, whichever runs less often. Stores that no
+ * reload reads are dropped later, when the slots are placed.
+ */
+import { EventKind } from "../analysis/events.ts";
+import type { SpillFacts, SpillPlan, Transfer } from "./plan.ts";
+
+export function placeStores({ view, recipes }: SpillFacts, plan: SpillPlan): Transfer[] {
+  const { steps, atoms, events, divergence } = view;
+  const isReloaded = new Uint8Array(atoms.count);
+  for (const { atom } of plan.reloads) if (!recipes[atom]) isReloaded[atom] = 1;
+
+  const afterWrites: Transfer[] = [];
+  for (let event = 0; event < events.count; event++) {
+    const [atom, access] = [events.atom(event), events.access(event)];
+    if (events.kind(event) !== EventKind.Write || !isReloaded[atom]) continue;
+    afterWrites.push({ step: events.accessSteps[access] + 1, atom, access });
+  }
+  if (!divergence.isRegular) return afterWrites;
+
+  const atEvictions = withoutRepeats(plan.evictions.filter(({ atom }) => isReloaded[atom]));
+  const savedAtWrites = new Float64Array(atoms.count);
+  for (const { step, atom } of atEvictions) savedAtWrites[atom] += steps.weightOf(step);
+  for (const { step, atom } of afterWrites) savedAtWrites[atom] -= steps.weightOf(step);
+  const storesAtWrites = ({ atom }: Transfer): boolean =>
+    savedAtWrites[atom] >= 0 || plan.storedAtWrites.has(atom);
+  return afterWrites.filter(storesAtWrites).concat(atEvictions.filter((each) => !storesAtWrites(each)));
+}
+
+/** Two edges out of one block may each ask for the same transfer. */
+export function withoutRepeats(transfers: readonly Transfer[]): Transfer[] {
+  const sorted = transfers.toSorted((a, b) => a.step - b.step || a.atom - b.atom);
+  return sorted.filter(
+    ({ step, atom }, at) => at === 0 || sorted[at - 1].step !== step || sorted[at - 1].atom !== atom,
+  );
+}
