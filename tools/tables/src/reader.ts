@@ -91,7 +91,7 @@ const LIBRARIES = ["amdgpucodegen", "amdgpudisassembler", "riscvcodegen", "asmpa
 const OUTPUT_LIMIT = 1 << 29;
 
 function run(program: string, args: readonly string[], input?: string): string {
-  return execFileSync(program, args, { encoding: "utf8", maxBuffer: OUTPUT_LIMIT, input });
+  return execFileSync(program, args, { encoding: "utf8", maxBuffer: OUTPUT_LIMIT, input, stdio: "pipe" });
 }
 
 /** The path of the reader, which is compiled if its source or LLVM has changed. */

@@ -108,7 +108,9 @@ export function vectorFile(target: AmdgpuTarget, dynamicBlock: number): Register
   const addressable = isShared ? total : isDynamic ? DYNAMIC_VGPR_BLOCKS * granule : namedVgprs(target);
   const share = (waves: number): number => alignDown(total / waves, granule);
   const wavesWith = (registers: number): number =>
-    Math.max(1, Math.min(slots, Math.floor(total / alignUp(registers, granule))));
+    registers < granule
+      ? slots
+      : Math.max(1, Math.min(slots, Math.floor(total / alignUp(registers, granule))));
   const fewestFor = (asked: number): number => {
     const waves = Math.max(asked, wavesWith(addressable));
     if (waves >= slots || share(waves) === share(slots)) return 0;

@@ -1,4 +1,9 @@
-import { RegisterSet, type ReadonlyRegisterSet, type RegisterBank } from "@wavesmith/register-info";
+import {
+  RegisterSet,
+  type PhysicalRegister,
+  type ReadonlyRegisterSet,
+  type RegisterBank,
+} from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 import { registerBudget } from "./budget.ts";
@@ -22,7 +27,6 @@ export function reservedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   reserveFrom(reserved, banks.agpr, budget.agprs);
   reserveFrom(reserved, banks.special, 0);
   reserved.delete(target.register("vcc")).delete(target.scc);
-  const copiesAgprsThroughVgpr = target.has("mai-insts") && !target.has("gfx90a-insts");
   const setAside = [
     info.scratchRSrcReg,
     info.stackPtrOffsetReg,
@@ -30,10 +34,17 @@ export function reservedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
     hasBasePointer(fn) ? target.sgpr(BASE_POINTER) : undefined,
     info.sgprForEXECCopy,
     info.longBranchReservedReg,
-    copiesAgprsThroughVgpr ? info.vgprForAGPRCopy : undefined,
+    agprCopyRegister(fn),
   ];
   for (const register of setAside.concat(info.wwmReservedRegs)) if (register) reserved.add(register);
   return reserved;
+}
+
+/** The VGPR that copies between AGPRs go through, on a CPU that cannot copy them directly. */
+export function agprCopyRegister(fn: AmdgpuFunction): PhysicalRegister | undefined {
+  const target = amdgpu(fn);
+  if (!target.has("mai-insts") || target.has("gfx90a-insts")) return undefined;
+  return fn.info.vgprForAGPRCopy ?? target.vgpr(Math.max(registerBudget(fn).vgprs - 1, 0));
 }
 
 /** The registers that may be read where nothing has defined them: the verifier asks for these. */
