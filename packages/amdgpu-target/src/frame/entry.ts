@@ -13,7 +13,7 @@ import { invalid } from "@wavesmith/diagnostics";
 import { locate, type MemoryOperand, type Operand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import { isKernel } from "../abi/calling-convention.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { ARGUMENT_NAMES, type AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { DWORD_BYTES, dwordCount, dwordsAt, eachDword } from "./assemble.ts";
 
@@ -65,7 +65,7 @@ export function canInitFlatScratch(fn: AmdgpuFunction): boolean {
 
 /** The SGPRs that arrive with a value, which the set-up may yet need. */
 export function preloadedSgprs(fn: AmdgpuFunction): PhysicalRegister[] {
-  const named = Object.values(fn.info.argumentInfo).flatMap(({ reg }) => (reg ? [reg] : []));
+  const named = ARGUMENT_NAMES.flatMap((name) => fn.info.argumentInfo[name]?.reg ?? []);
   return amdgpu(fn).os === "amdpal" ? [...named, gitPointerLow(fn)] : named;
 }
 
