@@ -21,7 +21,7 @@ export const llcCommand: Command = {
     { name: "march", value: "ARCH", help: "Replaces the triple's architecture" },
     { name: "mcpu", value: "CPU", help: "For functions that name none" },
     { name: "mattr", value: "+A,-B", isList: true, help: "Features to turn on or off" },
-    { name: "O", value: "N", isJoined: true, help: "1, 2 or 3, which all run the same passes" },
+    { name: "O", value: "<N>", isJoined: true, help: "1, 2 or 3, which all run the same passes" },
     { name: "start-before", value: "PASS", help: "Where to start; PASS,N is a later instance" },
     { name: "start-after", value: "PASS", help: "Likewise (default: where each function stands)" },
     { name: "stop-before", value: "PASS", help: "Where to stop and write MIR" },

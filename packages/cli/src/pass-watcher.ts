@@ -1,5 +1,6 @@
 import type { Compiler, PassOptions } from "@wavesmith/compiler";
 import { printable } from "@wavesmith/diagnostics";
+import { readIrModule } from "@wavesmith/llvm-ir";
 import type { MachineFunction, PassEvent } from "@wavesmith/mir-core";
 import { STDERR, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
@@ -42,7 +43,7 @@ export class PassWatcher {
   }
 
   private dump(label: string, fn: MachineFunction): void {
-    const alone = { irText: undefined, ir: { triple: undefined, functions: new Map() }, functions: [fn] };
+    const alone = { irText: undefined, ir: readIrModule(""), functions: [fn] };
     const text = this.compiler.print(alone, { simplify: this.given.has("simplify-mir") });
     writeStream(STDERR, `# *** MIR after ${label}: ${printable(fn.name)} ***\n${text}`);
   }

@@ -1,0 +1,144 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { bundleCommand } from "../../../tools/bundle/bundle.ts";
+import { EXAMPLES_FOLDER, readExample } from "../../../tools/examples/build.ts";
+
+const folder = fs.mkdtempSync(join(tmpdir(), "wavesmith-"));
+const program = join(folder, "dist/wavesmith.js");
+const read = (name: string) => fs.readFileSync(join(folder, name), "utf8");
+const write = (name: string, text: string) => fs.writeFileSync(join(folder, name), text);
+const mir = (...code: string[]) =>
+  `---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    ${code.join("\n    ")}\n...\n`;
+
+function wavesmith(line: string, input = "") {
+  const args = line.split(" ").filter(Boolean);
+  return spawnSync(process.execPath, [program, ...args], { cwd: folder, input, encoding: "utf8" });
+}
+
+beforeAll(async () => {
+  await bundleCommand(join(folder, "dist"));
+  fs.cpSync(EXAMPLES_FOLDER, join(folder, "examples"), { recursive: true });
+  write("ok.mir", mir("S_ENDPGM 0"));
+  write("typo.mir", mir("S_NOPE 0", "S_ENDPGM 0"));
+  write(
+    "ssa.mir",
+    mir(
+      "%0:vgpr_32 = IMPLICIT_DEF",
+      "%1:vreg_64 = REG_SEQUENCE %0, %subreg.sub0, %0, %subreg.sub1",
+      "S_ENDPGM 0",
+    ),
+  );
+  write("kernel.ll", "define void @f() {\n  ret void\n}\n");
+});
+
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+describe("compile", () => {
+  test("the README's first command spills, and prints what the README shows", () => {
+    const readme = fs.readFileSync(new URL("../../../README.md", import.meta.url), "utf8");
+    const [, line] = /node dist\/wavesmith\.js (.*)/.exec(readme)!;
+    const { status, stdout, stderr } = wavesmith(line);
+    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+    expect(stdout).toMatch(
+      /^moments: \d+ SGPRs, 2\d VGPRs; spills \d+ to scratch; scratch [1-9]\d* bytes; occupancy \d+\n$/,
+    );
+    expect(readme.replace(/\d+/g, "N")).toContain(stdout.replace(/\d+/g, "N"));
+  });
+
+  test("MIR on standard output is not mixed with the report", () => {
+    const { stdout, stderr } = wavesmith("compile -", readExample("saxpy.mir"));
+    expect(stderr).toMatch(/^saxpy: .*no spills/);
+    wavesmith(
+      "llc -mcpu gfx1200 --start-before=greedy -stop-after prologepilog -O2 examples/saxpy.mir -o saxpy.mir",
+    );
+    expect(stdout).toBe(read("saxpy.mir"));
+  });
+
+  test("several files go to a folder, and a bad one does not hold up the rest", () => {
+    fs.mkdirSync(join(folder, "out"));
+    expect(wavesmith("compile typo.mir ok.mir --cpu gfx942 -o out")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^ok.mir: f: /),
+    });
+    expect(fs.readdirSync(join(folder, "out"))).toEqual(["ok.mir"]);
+  });
+});
+
+describe("output", () => {
+  test("a failed run leaves the file as it was, and nothing beside it", () => {
+    write("kept.mir", "precious");
+    const before = fs.readdirSync(folder);
+    expect(wavesmith("compile typo.mir --cpu gfx942 -o kept.mir").status).toBe(1);
+    expect(read("kept.mir")).toBe("precious");
+    expect(fs.readdirSync(folder)).toEqual(before);
+  });
+
+  test("a link is written through, and the file keeps its mode", () => {
+    fs.writeFileSync(join(folder, "real.mir"), "", { mode: 0o600 });
+    fs.symlinkSync("real.mir", join(folder, "link.mir"));
+    wavesmith("compile ok.mir --cpu gfx942 -o link.mir");
+    expect(read("real.mir")).toContain("S_ENDPGM");
+    expect(fs.statSync(join(folder, "real.mir")).mode & 0o777).toBe(0o600);
+  });
+
+  test("a closed pipe ends the run quietly", async () => {
+    const child = spawn(process.execPath, [program, "compile", "-q", "examples/moments.mir"], {
+      cwd: folder,
+    });
+    let stderr = "";
+    child.stderr.on("data", (chunk) => (stderr += chunk));
+    child.stdout.destroy();
+    const [status] = await once(child, "close");
+    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  });
+
+  test("passes can be timed and dumped", () => {
+    const { stderr } = wavesmith(
+      "llc examples/saxpy.mir -stop-after=greedy,2 -time-passes -print-after-all -filetype=null",
+    );
+    expect(stderr).toMatch(/^# \*\*\* MIR after greedy,1: saxpy \*\*\*\n---\nname: +saxpy$/m);
+    expect(stderr).toMatch(/^ +[\d.]+ ms {2}greedy,2$/m);
+  });
+});
+
+test.each([
+  ["compile typo.mir --cpu gfx942", 1, /^typo.mir:6:5: error: .*S_NOPE.*\n 6 \| +S_NOPE 0\n +\| +\^/],
+  ["compile ok.mir", 1, /^ok.mir:\d+:\d+: error: .*which CPU[^]*--cpu/],
+  ["compile ok.mir --cpu gfx924", 1, /gfx924[^]*did you mean 'gfx9/],
+  ["compile examples/saxpy.mir --cpu gfx1201", 1, /selected for gfx1200, not for gfx1201/],
+  ["compile missing.mir", 1, /cannot read 'missing.mir': no such file/],
+  ["compile ok.mir --cpu gfx942 -o missing/out.mir", 1, /cannot write 'missing\/out.mir'/],
+  ["compile ok.mir typo.mir", 1, /need a folder/],
+  ["compile ok.mir -o .", 1, /overwritten by its own output/],
+  ["compile", 1, /no input file/],
+  ["compile ok.mir --cpu", 1, /--cpu needs a value/],
+  ["compiel ok.mir", 1, /did you mean 'compile'/],
+  ["llc ok.mir -stop-aftr=greedy", 1, /did you mean '-stop-after'.* -mtriple /],
+  ["llc ok.mir -run-pass=gredy -o -", 1, /did you mean 'greedy'.* prologepilog /],
+  ["llc ok.mir -run-pass=none -stop-after=greedy", 1, /cannot be used with/],
+  ["compile kernel.ll", 2, /^kernel.ll:1:1: error: unsupported: [^]*llc .*-stop-before=greedy/],
+  ["compile ssa.mir --cpu gfx900", 2, /^ssa.mir:7:5: error: unsupported: .*REG_SEQUENCE/],
+  ["compile ok.mir -o ok.s", 2, /llc .*-start-after=prologepilog/],
+  ["compile ok.mir --triple x86_64-linux", 2, /no target.*\n.*amdgcn/],
+  ["llc ok.mir -run-pass=machine-scheduler -o -", 2, /the passes are: greedy /],
+  ["llc ok.mir -start-before=greedy", 2, /not assembly/],
+  ["llc ok.mir -O0 -run-pass=none", 2, /-O takes 1 or 2 or 3/],
+])("%s exits with %i", (line, expected, message) => {
+  const { status, stdout, stderr } = wavesmith(line);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^ +at /m);
+  expect({ status, stdout }).toEqual({ status: expected, stdout: "" });
+});
+
+test.each([
+  ["--version", /^wavesmith \d+\.\d+\.\d+\n$/],
+  ["--help", /compile[^]*llc/],
+  ["compile -h", /--cpu CPU[^]*Examples/],
+  ["llc -help", /-run-pass/],
+])("%s answers on standard output", (line, expected) => {
+  expect(wavesmith(line)).toMatchObject({ status: 0, stdout: expect.stringMatching(expected), stderr: "" });
+});

@@ -1,0 +1,33 @@
+import { scheduleRange } from "@wavesmith/mir-core";
+import { describe, expect, test } from "vitest";
+import { exampleNames, readExample } from "../../../tools/examples/build.ts";
+import { amdgpu, compile } from "../src/index.ts";
+
+const labels = scheduleRange(amdgpu.backend.pipeline).steps.map(({ label }) => label);
+
+describe.each(exampleNames())("%s", (name) => {
+  const input = readExample(`${name}.mir`);
+  const stopped = (stopAfter: string) => compile(input, { passes: { stopAfter }, verifyEach: true }).text();
+
+  test("comes out with no virtual register or stack object in its code", () => {
+    const { functions } = compile(input).module;
+    const operands = functions.flatMap((fn) =>
+      fn.blocks.flatMap((block) => block.instructions.flatMap((each) => each.operands)),
+    );
+    expect(operands.length).toBeGreaterThan(0);
+    expect(operands.filter(({ kind }) => kind === "virtual" || kind === "stack")).toEqual([]);
+  });
+
+  test.each(labels.slice(0, -1))("stopping after %s and resuming gives what one run gives", (label) => {
+    const passes = { startAfter: label, stopAfter: "postrapseudos" };
+    expect(compile(stopped(label), { passes }).text()).toBe(stopped("postrapseudos"));
+  });
+
+  test.each(labels.slice(0, -1))("compile sees by itself that the input stands after %s", (label) => {
+    expect(compile(stopped(label)).text()).toBe(compile(input).text());
+  });
+
+  test("compile leaves code that is past its frames alone", () => {
+    expect(compile(stopped("postrapseudos")).text()).toBe(stopped("postrapseudos"));
+  });
+});
