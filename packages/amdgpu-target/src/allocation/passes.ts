@@ -124,7 +124,8 @@ function allocateVectors(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): Am
   if (fn.virtualRegisters.length === 0) return fn;
   const target = amdgpu(fn);
   const lanes = laneModel(target);
-  const [vgprs, agprs] = [poolOf(fn, target.banks.vgpr, preserved), poolOf(fn, target.banks.agpr, preserved)];
+  const vgprs = poolOf(fn, target.banks.vgpr, preserved);
+  const agprs = poolOf(fn, target.banks.agpr, preserved);
   const inAgprs = agprValues(fn);
   const isVgpr = (register: number): boolean => !inAgprs.has(register) && mayTake(fn, register, vgprs.bank);
   // A spare bank is filled register by register, so a wide spill would only be harder to place.

@@ -113,7 +113,8 @@ const namesByModule = new WeakMap<AmdgpuModule, ReadonlySet<string>>();
 function privateNames(module: AmdgpuModule): ReadonlySet<string> {
   let names = namesByModule.get(module);
   if (names) return names;
-  const [marked, heldToAbi] = [new Set<string>(), new Set<string>()];
+  const marked = new Set<string>();
+  const heldToAbi = new Set<string>();
   for (const fn of module.functions) {
     for (const each of fn.blocks.flatMap(({ instructions }) => instructions.filter(calleeOf))) {
       const isMarked = registerMaskOf(each)?.name === undefined && !amdgpu(fn).describe(each.opcode).isReturn;

@@ -80,7 +80,8 @@ export function spareVgprs(
 /** At most how many ordinary VGPRs an instruction needs at once. */
 function vgprsNeeded(fn: AmdgpuFunction, { operands }: Instruction, wholeWave: ReadonlySet<number>): number {
   const { vgpr } = amdgpu(fn).banks;
-  let [read, written] = [0, 0];
+  let read = 0;
+  let written = 0;
   for (const operand of operands) {
     if (operand.kind !== "virtual" || wholeWave.has(operand.register)) continue;
     const ofClass = fn.virtualRegisters[operand.register]?.class;

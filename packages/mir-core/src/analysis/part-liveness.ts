@@ -99,7 +99,10 @@ class Flood {
 
   constructor(private readonly cfg: ControlFlow) {
     const marks = (): Int32Array => new Int32Array(cfg.blockCount).fill(NONE);
-    [this.needs, this.writes, this.undefines, this.reached] = [marks(), marks(), marks(), marks()];
+    this.needs = marks();
+    this.writes = marks();
+    this.undefines = marks();
+    this.reached = marks();
   }
 
   begin(part: number): void {

@@ -85,8 +85,12 @@ function shapeOf(
 ): BlockShape {
   const terminators = firstTerminator(fn.target, block);
   let prologueLength = 0;
-  let [inPrologue, inWholeWave] = [true, false];
-  let [resumesAtEnd, stopsAtEnd, changesMidway, touchesValues] = [false, false, false, false];
+  let inPrologue = true;
+  let inWholeWave = false;
+  let resumesAtEnd = false;
+  let stopsAtEnd = false;
+  let changesMidway = false;
+  let touchesValues = false;
 
   for (const [index, each] of block.instructions.entries()) {
     if (isDebug(each)) continue;

@@ -66,7 +66,8 @@ export class Events {
     this.stepAccesses = new Int32Array(steps.count + 1);
     for (let step = 0; step < steps.count; step++) {
       const instructions = steps.blockInstructions(step);
-      const [start, end] = [steps.start(step), steps.end(step)];
+      const start = steps.start(step);
+      const end = steps.end(step);
       const isCompound = end - start > 1 && !steps.soleInstruction(step);
       for (let index = start; index < end; index++) this.addAccesses(step, instructions[index], isCompound);
       this.stepAccesses[step + 1] = this.operands.length;
@@ -121,7 +122,8 @@ export class Events {
 
   /** One past the last. */
   endAtom(access: number): number {
-    const [value, { part }] = [this.value(access), this.operands[access]];
+    const value = this.value(access);
+    const { part } = this.operands[access];
     return part ? atomAt(value, part.offset + part.width - 1) + 1 : endAtom(value);
   }
 
@@ -195,7 +197,8 @@ export class Events {
     const operand = this.operands[access];
     if (!isDef(operand) || !(clearsRest(operand) || this.isWeightless(access))) return;
     const value = this.value(access);
-    const [first, end] = [this.firstAtom(access), this.endAtom(access)];
+    const first = this.firstAtom(access);
+    const end = this.endAtom(access);
     for (let atom = value.firstAtom; atom < endAtom(value); atom++) {
       const isLost = atom >= first && atom < end ? this.isWeightless(access) : clearsRest(operand);
       if (isLost && !this.mergesWrites?.(atom)) this.add(access, EventKind.Undefine, atom);

@@ -73,7 +73,8 @@ class BackwardScan {
     }
     for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
       const instructions = steps.blockInstructions(step);
-      const [start, end] = [steps.start(step), steps.end(step)];
+      const start = steps.start(step);
+      const end = steps.end(step);
       const isCompound = end - start > 1 && !steps.soleInstruction(step);
       for (let index = end - 1; index >= start; index--)
         this.instruction(instructions[index], step, isCompound);

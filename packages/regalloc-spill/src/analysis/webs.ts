@@ -112,7 +112,9 @@ class SegmentWalk {
     this.carriesValue = new Uint8Array(events.count);
     this.latest = new Array<Segment | undefined>(atoms.count).fill(undefined);
     const perAtom = (): Int32Array => new Int32Array(atoms.count).fill(NONE);
-    [this.definedIn, this.writers, this.uses] = [perAtom(), perAtom(), perAtom()];
+    this.definedIn = perAtom();
+    this.writers = perAtom();
+    this.uses = perAtom();
   }
 
   find(node: number): number {
@@ -137,7 +139,8 @@ class SegmentWalk {
     }
     const blockEnd = readPosition(steps.exit[block] + 1);
     for (const successor of cfg.successors[block]) {
-      const [incoming, firstNode] = [liveIn[successor], this.liveInNodes[successor]];
+      const incoming = liveIn[successor];
+      const firstNode = this.liveInNodes[successor];
       for (let index = 0; index < incoming.length; index++) {
         this.use(block, incoming[index], firstNode + index, blockEnd);
       }
@@ -146,7 +149,8 @@ class SegmentWalk {
 
   private enter(block: number): void {
     const start = readPosition(this.view.steps.entry[block]);
-    const [incoming, firstNode] = [this.view.liveIn[block], this.liveInNodes[block]];
+    const incoming = this.view.liveIn[block];
+    const firstNode = this.liveInNodes[block];
     for (let index = 0; index < incoming.length; index++) {
       const atom = incoming[index];
       const latest = this.latest[atom];
@@ -159,7 +163,8 @@ class SegmentWalk {
 
   private event(block: number, step: number, event: number): void {
     const { events } = this.view;
-    const [atom, access] = [events.atom(event), events.access(event)];
+    const atom = events.atom(event);
+    const access = events.access(event);
     switch (events.kind(event)) {
       case EventKind.Read:
         if (this.use(block, atom, access, writePosition(step))) this.carriesValue[event] = 1;
@@ -206,9 +211,12 @@ class SegmentWalk {
 
   private write(step: number, event: number): void {
     const { events } = this.view;
-    const [atom, access] = [events.atom(event), events.access(event)];
+    const atom = events.atom(event);
+    const access = events.access(event);
     const isEarly = events.has(event, AccessFlag.Early);
-    const [use, writer, latest] = [this.uses[atom], this.writers[atom], this.latest[atom]];
+    const use = this.uses[atom];
+    const writer = this.writers[atom];
+    const latest = this.latest[atom];
     const isTied = use >= events.first(step) && (isEarly || events.has(use, AccessFlag.Tied));
     const isRepeated = writer >= events.first(step);
     if (isTied) this.join(events.access(use), access);
@@ -232,7 +240,8 @@ class SegmentWalk {
   }
 
   private join(a: number, b: number): void {
-    const [rootA, rootB] = [this.find(a), this.find(b)];
+    const rootA = this.find(a);
+    const rootB = this.find(b);
     if (rootA !== rootB) this.parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }
 }

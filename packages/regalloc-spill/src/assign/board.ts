@@ -93,7 +93,9 @@ export class Board {
 /** The stretch that some accesses of one value cover. */
 export function shapeOf({ events, atoms }: View, pool: RegisterPool, accesses: readonly number[]): Shape {
   const value = events.value(accesses[0]);
-  let [offset, end, alignment] = [value.width, 0, pool.bank.registerWidth];
+  let offset = value.width;
+  let end = 0;
+  let alignment = pool.bank.registerWidth;
   for (const access of accesses) {
     const first = atoms.offset(events.firstAtom(access));
     const last = atoms.offset(events.endAtom(access) - 1) + value.atomWidth;
@@ -108,7 +110,8 @@ export function shapeOf({ events, atoms }: View, pool: RegisterPool, accesses: r
 export function isGlobal({ steps }: View, { segments }: Web): boolean {
   if (segments.length === 0) return false;
   const block = steps.blockOf(stepAt(segments[0].start));
-  const [start, end] = [readPosition(steps.entry[block]), readPosition(steps.exit[block] + 1)];
+  const start = readPosition(steps.entry[block]);
+  const end = readPosition(steps.exit[block] + 1);
   return segments.some((segment) => segment.start <= start || segment.end >= end);
 }
 

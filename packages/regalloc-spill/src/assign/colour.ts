@@ -93,7 +93,10 @@ class Colouring {
     let bestCost = splitCost(board.problem.view, web);
     for (const base of this.candidates(web).bases) {
       const cost = evictionCost(board, web.segments, base);
-      if (cost < bestCost) [best, bestCost] = [base, cost];
+      if (cost < bestCost) {
+        best = base;
+        bestCost = cost;
+      }
     }
     if (best === undefined) return false;
     clear(board, web.segments, best);

@@ -39,7 +39,8 @@ export function findHints(
     if (destination !== events.operands[access]) addFixed(access, destination, weight);
     else if (source !== events.operands[access + 1]) addFixed(access, source, weight);
     else {
-      const [to, from] = [webs.ofAccess[access], webs.ofAccess[access + 1]];
+      const to = webs.ofAccess[access];
+      const from = webs.ofAccess[access + 1];
       if (!to || !from || to === from) continue;
       const shift = offsetOf(access + 1) - offsetOf(access);
       add(to, { partner: from, shift, weight });

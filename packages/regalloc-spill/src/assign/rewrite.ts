@@ -41,6 +41,8 @@ export function rewrite<Info>(
 
 class Rewriter {
   private readonly view: View;
+  /** A whole-wave register is reserved from here on, so later passes may not swap it for another. */
+  private readonly renamable: number;
   private readonly siteBases = new Map<number, number>();
   /** For each access, how many of its atoms bring a value in (a use) or carry one on (a definition). */
   private readonly liveAtoms: Int32Array;
@@ -50,6 +52,7 @@ class Rewriter {
     private readonly request: AllocationRequest,
   ) {
     const { events } = (this.view = board.problem.view);
+    this.renamable = request.isWholeWave ? 0 : RegisterFlag.Renamable;
     for (const sites of board.sitesOfWeb.values()) {
       for (const { accesses, base } of sites) for (const access of accesses) this.siteBases.set(access, base);
     }
@@ -87,7 +90,7 @@ class Rewriter {
     const idle = isDef(operand) ? RegisterFlag.Dead : RegisterFlag.Undef;
     // Inside a compound step, a value may pass between instructions unseen.
     const isIdle = isAlone ? this.liveAtoms[access] === 0 : this.isIdleInCompound(access);
-    const flags = (operand.flags & KEPT_FLAGS) | RegisterFlag.Renamable | (isIdle ? idle : 0);
+    const flags = (operand.flags & KEPT_FLAGS) | this.renamable | (isIdle ? idle : 0);
     return physical(this.register(operand, this.base(access)), flags, operand.tiedTo);
   }
 

@@ -28,10 +28,14 @@ export function crossesMaskChange({ problem }: Board, from: Site, to: Site): boo
 export function findLegs(board: Board, atom: number, from: Site, to: Site): Leg[] | undefined {
   if (crossesMaskChange(board, from, to)) return undefined;
   const { atoms } = board.problem.view;
-  const [offset, width] = [atoms.offset(atom), atoms.width(atom)];
-  const [goalUnit, goal] = [to.base + offset, readPosition(to.step)];
+  const offset = atoms.offset(atom);
+  const width = atoms.width(atom);
+  const goalUnit = to.base + offset;
+  const goal = readPosition(to.step);
   const legs: Leg[] = [];
-  let [unit, start, earliestGap] = [from.base + offset, departure(from, offset), from.step + 1];
+  let unit = from.base + offset;
+  let start = departure(from, offset);
+  let earliestGap = from.step + 1;
 
   while (legs.length < MEMORY_COST) {
     const until = Math.min(board.file.freeUntil(unit, width, start), goal);
@@ -42,7 +46,9 @@ export function findLegs(board: Board, atom: number, from: Site, to: Site): Leg[
     const hop = board.problem.canCopy ? findHop(board, atom, to, earliestGap, stepAt(until)) : undefined;
     if (!hop) return undefined;
     legs.push({ offset: unit, width, start, end: readPosition(hop.gap) });
-    [unit, start, earliestGap] = [hop.unit, writePosition(hop.gap - 1), hop.gap + 1];
+    unit = hop.unit;
+    start = writePosition(hop.gap - 1);
+    earliestGap = hop.gap + 1;
   }
   return undefined;
 }
@@ -62,7 +68,9 @@ function findHop(
 ): Hop | undefined {
   if (lastGap < earliestGap) return undefined;
   const { atoms } = board.problem.view;
-  const [value, offset, width] = [atoms.value(atom), atoms.offset(atom), atoms.width(atom)];
+  const value = atoms.value(atom);
+  const offset = atoms.offset(atom);
+  const width = atoms.width(atom);
   const goal = readPosition(to.step);
   const freeUntil = (unit: number, gap: number): number =>
     board.file.freeUntil(unit, width, writePosition(gap - 1));
@@ -75,7 +83,10 @@ function findHop(
     let bestUntil = writePosition(lastGap);
     for (const base of bases) {
       const until = Math.min(freeUntil(base + offset, gap), goal);
-      if (until > bestUntil) [best, bestUntil] = [{ gap, unit: base + offset }, until];
+      if (until > bestUntil) {
+        best = { gap, unit: base + offset };
+        bestUntil = until;
+      }
     }
     if (best) return best;
   }

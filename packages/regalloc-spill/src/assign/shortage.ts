@@ -8,7 +8,8 @@ import type { Board } from "./board.ts";
 /** The error for a step whose own operands do not fit in the pool. */
 export function shortage({ problem: { view, fixed }, pool }: Board, step: number): CompileError {
   const { fn, steps, events, atoms } = view;
-  const [before, after] = [new Set<number>(), new Set<number>()];
+  const before = new Set<number>();
+  const after = new Set<number>();
   for (let event = events.first(step); event < events.first(step + 1); event++) {
     const kind = events.kind(event);
     if (kind === EventKind.Write) after.add(events.atom(event));

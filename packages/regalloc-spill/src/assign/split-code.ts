@@ -8,8 +8,8 @@ import type { SlotRegisters, Span } from "../slots/slot-registers.ts";
 import type { Board, Route, Site } from "./board.ts";
 import { effectsAt } from "./split.ts";
 
-const USE = RegisterFlag.Renamable;
-const DEF = RegisterFlag.Renamable | RegisterFlag.Def;
+const USE = 0;
+const DEF = RegisterFlag.Def;
 
 export function registerAt({ fn }: View, unit: number, width: number): PhysicalRegister {
   const register = fn.target.registers.registerAt(unit, width);
@@ -49,7 +49,8 @@ export function splitCode(board: Board, slots: SlotRegisters): Insertions {
   }
   for (const { atom, legs = [] } of routes) {
     for (let index = 1; index < legs.length; index++) {
-      const [from, to] = [legs[index - 1], legs[index]];
+      const from = legs[index - 1];
+      const to = legs[index];
       const copy = instruction("COPY", [operand(atom, to.offset, DEF), operand(atom, from.offset, USE)]);
       insertions.addBefore(stepAt(from.end), copy);
     }

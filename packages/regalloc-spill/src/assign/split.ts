@@ -73,7 +73,8 @@ export function effectsAt({ problem: { view, webs } }: Board, web: Web, step: nu
   const effects: Effects = { reads: new Set(), writes: new Set(), claim: [] };
   for (let event = events.first(step); event < events.first(step + 1); event++) {
     if (webs.ofAccess[events.access(event)] !== web) continue;
-    const [atom, kind] = [events.atom(event), events.kind(event)];
+    const atom = events.atom(event);
+    const kind = events.kind(event);
     const place = { offset: atoms.offset(atom), width: atoms.width(atom) };
     if (kind === EventKind.Read && webs.carriesValue[event]) {
       effects.reads.add(atom);
@@ -105,7 +106,8 @@ function cheapestFreeBase(board: Board, site: Site, arriving: readonly Route[]):
   const horizon = readPosition(board.sitesOfWeb.get(site.web)?.at(-1)?.step ?? site.step);
   const { offset, end } = site.shape;
   let best: number | undefined;
-  let [bestCost, bestUntil] = [Infinity, 0];
+  let bestCost = Infinity;
+  let bestUntil = 0;
   for (const base of bases) {
     if (!fits(base)) continue;
     const cost = arrivalCost(board, routes, base);
@@ -113,8 +115,11 @@ function cheapestFreeBase(board: Board, site: Site, arriving: readonly Route[]):
       board.file.freeUntil(base + offset, end - offset, readPosition(site.step + 1)),
       horizon,
     );
-    if (cost < bestCost || (cost === bestCost && until > bestUntil))
-      [best, bestCost, bestUntil] = [base, cost, until];
+    if (cost < bestCost || (cost === bestCost && until > bestUntil)) {
+      best = base;
+      bestCost = cost;
+      bestUntil = until;
+    }
   }
   return best;
 }
@@ -123,7 +128,9 @@ function arrivalCost({ file, problem }: Board, routes: readonly Route[], base: n
   const { atoms } = problem.view;
   let cost = 0;
   for (const { atom, from, to } of routes) {
-    const [offset, width, goal] = [atoms.offset(atom), atoms.width(atom), readPosition(to.step)];
+    const offset = atoms.offset(atom);
+    const width = atoms.width(atom);
+    const goal = readPosition(to.step);
     const isFreeFrom = (start: number): boolean => file.freeUntil(base + offset, width, start) >= goal;
     if (from?.base === base && isFreeFrom(departure(from, offset))) continue;
     cost += isFreeFrom(goal - 1) ? 1 : MEMORY_COST;
@@ -137,7 +144,10 @@ function evictFor(board: Board, site: Site): number | undefined {
   let bestCost = Infinity;
   for (const base of board.table.of(site.shape).bases) {
     const cost = evictionCost(board, site.claim, base);
-    if (cost < bestCost) [best, bestCost] = [base, cost];
+    if (cost < bestCost) {
+      best = base;
+      bestCost = cost;
+    }
   }
   if (best !== undefined) clear(board, site.claim, best);
   return best;

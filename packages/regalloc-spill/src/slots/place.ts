@@ -52,7 +52,8 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
   );
 
   const expand = (copy: Instruction, access: number): Instruction | undefined => {
-    const [web, isStore] = [webs.ofAccess[access], view.events.isWrite(access)];
+    const web = webs.ofAccess[access];
+    const isStore = view.events.isWrite(access);
     const value = copy.operands[isStore ? 1 : 0];
     if (!web || value.kind !== "physical") throw new Error("a spill slot is copied to or from no register");
     if (!carries[access]) return isStore ? undefined : instruction("IMPLICIT_DEF", [value]);

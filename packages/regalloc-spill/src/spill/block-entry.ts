@@ -69,10 +69,12 @@ interface LoopSummary {
 }
 
 function summarize({ view: { steps, events }, pressure }: SpillFacts, loop: Loop): LoopSummary {
-  const [read, written] = [new Set<number>(), new Set<number>()];
+  const read = new Set<number>();
+  const written = new Set<number>();
   let shortage = -Infinity;
   for (const block of loop.blocks) {
-    const [first, end] = [steps.entry[block], steps.exit[block] + 1];
+    const first = steps.entry[block];
+    const end = steps.exit[block] + 1;
     shortage = Math.max(shortage, excess(pressure, readPosition(first), readPosition(end)));
     for (let event = events.first(first); event < events.first(end); event++) {
       if (events.kind(event) === EventKind.Read) read.add(events.atom(event));
@@ -91,7 +93,8 @@ function keepNearest(
   room: number,
 ): void {
   const { view, nextUses, recipes, unspillable } = facts;
-  const [liveIn, distances] = [view.liveIn[block], nextUses.onEntry[block]];
+  const liveIn = view.liveIn[block];
+  const distances = nextUses.onEntry[block];
   const residents = among.filter((index) => isInRegister(snapshot[index]));
   let load = residents.reduce((sum, index) => sum + view.atoms.width(liveIn[index]), 0);
   if (load <= room) return;

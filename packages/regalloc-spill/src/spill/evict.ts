@@ -54,7 +54,8 @@ class EvictionWalk {
 
   block(block: number, snapshot: Snapshot): void {
     const { cfg, steps, liveIn, divergence } = this.facts.view;
-    const [entry, exit] = [steps.entry[block], steps.exit[block]];
+    const entry = steps.entry[block];
+    const exit = steps.exit[block];
     this.residency.restore(liveIn[block], snapshot);
     liveIn[block].forEach((atom, index) => {
       this.nextRead[atom] = entry + this.facts.nextUses.onEntry[block][index];
@@ -83,7 +84,8 @@ class EvictionWalk {
     const { residency } = this;
     let earlyWidth = 0;
     for (let event = events.first(step), end = events.first(step + 1); event < end; event++) {
-      const [atom, kind] = [events.atom(event), events.kind(event)];
+      const atom = events.atom(event);
+      const kind = events.kind(event);
       if (kind === EventKind.Read) {
         if (residency.of(atom) === Residence.Spilled) {
           this.plan.reloads.push({ step, atom, access: events.access(event) });
@@ -102,7 +104,8 @@ class EvictionWalk {
     const { events, atoms } = view;
     const { residency } = this;
     for (let event = events.first(step), end = events.first(step + 1); event < end; event++) {
-      const [atom, kind] = [events.atom(event), events.kind(event)];
+      const atom = events.atom(event);
+      const kind = events.kind(event);
       if (kind === EventKind.Undefine) residency.set(atom, Residence.Absent);
       if (kind !== EventKind.Write) continue;
       this.need(event, writePosition(step));
@@ -145,7 +148,8 @@ class EvictionWalk {
 
   private victim(step: number, position: number): number {
     const { recipes, unspillable } = this.facts;
-    let [best, bestAppeal] = [NONE, -1];
+    let best = NONE;
+    let bestAppeal = -1;
     for (const atom of this.residency.residents) {
       const appeal = evictionAppeal(
         this.nextRead[atom] - step,

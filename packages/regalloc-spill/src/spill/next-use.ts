@@ -37,7 +37,8 @@ export class NextUses {
     for (const successor of cfg.successors[block]) this.arriveAt(block, successor);
     for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
       for (let event = events.first(step + 1) - 1, first = events.first(step); event >= first; event--) {
-        const [atom, kind] = [events.atom(event), events.kind(event)];
+        const atom = events.atom(event);
+        const kind = events.kind(event);
         afterEvent[event] = nextRead[atom];
         if (kind === EventKind.Read) nextRead[atom] = step;
         else if (kind === EventKind.Write || kind === EventKind.Undefine) nextRead[atom] = NEVER;

@@ -92,7 +92,8 @@ function mergeNeighbours(
   const spans = [];
   for (let first = 0; first < transfers.length;) {
     const { step, atom, access } = transfers[first];
-    const [value, offset] = [atoms.value(atom), atoms.offset(atom)];
+    const value = atoms.value(atom);
+    const offset = atoms.offset(atom);
     const isNeighbour = (ahead: number): boolean => {
       const other = transfers.at(first + ahead);
       return other?.access === access && other.step === step && other.atom === atom + ahead;

@@ -13,7 +13,8 @@ export function placeStores({ view, recipes }: SpillFacts, plan: SpillPlan): Tra
 
   const afterWrites: Transfer[] = [];
   for (let event = 0; event < events.count; event++) {
-    const [atom, access] = [events.atom(event), events.access(event)];
+    const atom = events.atom(event);
+    const access = events.access(event);
     if (events.kind(event) !== EventKind.Write || !isReloaded[atom]) continue;
     afterWrites.push({ step: events.accessSteps[access] + 1, atom, access });
   }
