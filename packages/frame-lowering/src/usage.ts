@@ -4,6 +4,7 @@ import {
   describe,
   isDebug,
   isDef,
+  isInlineAsm,
   locate,
   type Instruction,
   type MachineFunction,
@@ -106,9 +107,10 @@ class Survey implements Usage {
   private addRegister(instruction: Instruction, register: PhysicalRegister, writes: boolean): void {
     this.mentioned.add(register);
     if (writes) this.written.add(register);
-    if (!overlaps(register, this.questions.stackPointer)) return;
-    if (writes) this.writesStackPointer = true;
-    else if (!hasStackOperand(instruction)) this.readsStackPointer = true;
+    if (!overlaps(register, this.questions.stackPointer) || (hasStackOperand(instruction) && !writes)) return;
+    // Inline assembly must put the stack pointer back by itself.
+    if (writes && !isInlineAsm(instruction)) this.writesStackPointer = true;
+    else this.readsStackPointer = true;
   }
 
   private addCall({ words }: ReadonlyRegisterSet): void {

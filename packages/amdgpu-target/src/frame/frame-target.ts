@@ -85,7 +85,7 @@ function planEntry(given: AmdgpuFunction, pool: RegisterPool): FramePlan<AmdgpuF
 function planCallable(given: AmdgpuFunction, pool: RegisterPool): FramePlan<AmdgpuFunctionInfo> {
   const { usage } = pool;
   const pointers = isChain(given) ? bottomPointers(given, pool, false) : callablePointers(given, pool);
-  pool.reserved.add(pointers.sp);
+  pool.reserve(pointers.sp);
   const saves = planSaves(given, pool, pointers, lateTemporaries(given, usage));
   const usesStack = usage.objects.size > 0 || usage.usesFixedObjects || slotsOf(saves).length > 0;
   let fn = usesStack && !amdgpu(given).usesFlatScratch ? placeGivenResource(given, pool) : given;

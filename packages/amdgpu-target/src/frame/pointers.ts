@@ -124,26 +124,22 @@ function reachableFromMovedSp(fn: AmdgpuFunction, { usage }: RegisterPool): bool
   return allowsNegativeOffsets(target) && bytes <= scratchReach(target) / 2;
 }
 
+/** The ABI's choice, unless the body overwrites it, as inline assembly may. */
 function claimFramePointer(fn: AmdgpuFunction, pool: RegisterPool): PhysicalRegister {
-  const fp = framePointer(fn);
-  if (!pool.usage.written.hasAny(fp)) {
-    pool.reserved.add(fp);
-    return fp;
-  }
+  const usual = framePointer(fn);
+  if (!pool.usage.written.hasAny(usual)) return pool.reserve(usual);
+  const other = fn.frame.isFrameAddressTaken ? undefined : pool.take(pool.sgprs, pool.survivesCalls);
+  if (other) return other;
   throw invalid({
-    message: `'${fn.name}' needs a frame pointer, but it overwrites $${fp.name}`,
+    message: `'${fn.name}' needs a frame pointer, but it overwrites $${usual.name}`,
     location: locate(fn),
-    hint: "name an SGPR that it leaves alone as its frameOffsetReg",
   });
 }
 
 /** The ABI's choice, unless the body or a callee overwrites it. */
 function claimBasePointer(fn: AmdgpuFunction, pool: RegisterPool): PhysicalRegister {
   const usual = amdgpu(fn).sgpr(BASE_POINTER);
-  if (!pool.usage.mentioned.hasAny(usual) && pool.survivesCalls(usual)) {
-    pool.reserved.add(usual);
-    return usual;
-  }
+  if (!pool.usage.mentioned.hasAny(usual) && pool.survivesCalls(usual)) return pool.reserve(usual);
   const other = pool.take(pool.sgprs, pool.survivesCalls);
   if (other) return other;
   throw unsupported({

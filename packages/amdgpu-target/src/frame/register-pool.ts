@@ -48,7 +48,11 @@ export class RegisterPool {
         !this.reserved.hasAny(each) &&
         tests.every((test) => test(each)),
     );
-    if (found) this.reserved.add(found);
-    return found;
+    return found && this.reserve(found);
+  }
+
+  reserve(register: PhysicalRegister): PhysicalRegister {
+    this.reserved.add(register);
+    return register;
   }
 }

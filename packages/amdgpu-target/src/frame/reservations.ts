@@ -50,9 +50,7 @@ export function placeEntryResource(fn: AmdgpuFunction, pool: RegisterPool): Amdg
 /** A callable function is given its resource, in s[0:3] unless its info says otherwise. */
 export function placeGivenResource(fn: AmdgpuFunction, pool: RegisterPool): AmdgpuFunction {
   if (!isPlaceholder(fn.info.scratchRSrcReg)) return fn;
-  const resource = amdgpu(fn).sgpr(0, RESOURCE_DWORDS);
-  pool.reserved.add(resource);
-  return withResource(fn, pool, resource);
+  return withResource(fn, pool, pool.reserve(amdgpu(fn).sgpr(0, RESOURCE_DWORDS)));
 }
 
 function withResource(fn: AmdgpuFunction, pool: RegisterPool, resource: PhysicalRegister): AmdgpuFunction {

@@ -16,13 +16,13 @@ import { indexInBank, RegisterSet, type PhysicalRegister } from "@wavesmith/regi
 import { isChain } from "../abi/calling-convention.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { DWORD_BYTES, dwordsAt, eachDword } from "./assemble.ts";
+import { DWORD_BYTES, dwordCount, dwordsAt, eachDword } from "./assemble.ts";
 import { isWholeWave, returnAddress } from "./conventions.ts";
 import { framePointer, type Pointers } from "./pointers.ts";
 import { registerLists } from "./register-lists.ts";
 import type { RegisterPool } from "./register-pool.ts";
 import { widestAccess } from "./scratch.ts";
-import { lanesOf, sgprsSavedByBody, spareLanes } from "./spill-lanes.ts";
+import { findLanes, sgprsSavedByBody } from "./spill-lanes.ts";
 
 const BLOCK_DWORDS = 32;
 /** A chain function may clobber every lane of the VGPRs below this one. */
@@ -71,68 +71,117 @@ export function handedOn(target: AmdgpuTarget, exit: Instruction): RegisterSet {
   return read.delete(returnAddress(target));
 }
 
-/** `extra` lists registers that frame code or a later expansion overwrites. */
+/** `extra` lists registers that a later pass may overwrite. */
 export function planSaves(
   fn: AmdgpuFunction,
   pool: RegisterPool,
   pointers: Pointers,
   extra: readonly PhysicalRegister[],
 ): SavePlan {
-  const target = amdgpu(fn);
+  const debts = new Debts(fn, pool, pointers);
+  debts.overwrite(extra);
   const slots = new SlotMaker(fn);
-  const { usage } = pool;
-  const written = usage.written.clone();
-  for (const register of extra) written.add(register);
-  // Every callee keeps SP and FP, whatever its mask says.
-  const clobberedByCalls = usage.clobberedByCalls.clone().delete(pointers.sp).delete(framePointer(fn));
-  const lost = (candidates: readonly PhysicalRegister[], owed: RegisterSet): PhysicalRegister[] =>
-    registersToSave(candidates, owed, { written, clobberedByCalls, exits: usage.exits });
+  const scalars = planScalarSaves(fn, pool, pointers, debts, slots);
+  const vectors = planVectorSaves(fn, scalars.lanes, debts, slots);
+  return { ...scalars, ...vectors, saved: scalars.saved.addAll(vectors.saved) };
+}
 
-  const exitReads = usage.exits.map((exit) => handedOn(target, exit));
-  const readSomewhere = exitReads.reduce((all, each) => all.addAll(each), new RegisterSet(written.unitCount));
-  const readEverywhere = exitReads.reduce((all, each) => all.retainAll(each), readSomewhere.clone());
-  const owed = pool.preserved.clone().deleteAll(readEverywhere);
+/** What the function owes its caller, and what it loses of that. */
+class Debts {
+  /** Read by at least one exit. */
+  readonly handedOn: RegisterSet;
+  /** Preserved, and not read by every exit. */
+  readonly owed: RegisterSet;
+  private readonly losses: {
+    written: RegisterSet;
+    clobberedByCalls: RegisterSet;
+    exits: readonly Instruction[];
+  };
 
-  const { sgprs, vgprs, agprs } = registerLists(target);
-  const owedSgprs = owed.clone().deleteAll(sgprsSavedByBody(fn, usage.exits)).delete(pointers.sp);
-  const ownPointers = pointers.isBottom
-    ? []
-    : [pointers.fp, pointers.bp].filter((each) => each !== undefined);
-  for (const register of ownPointers) {
-    written.add(register);
-    if (register === pointers.fp || pool.preserved.hasAny(register)) owedSgprs.add(register);
+  constructor(fn: AmdgpuFunction, { usage, preserved }: RegisterPool, { sp }: Pointers) {
+    const reads = usage.exits.map((exit) => handedOn(amdgpu(fn), exit));
+    this.handedOn = reads.reduce((all, each) => all.addAll(each), new RegisterSet(preserved.unitCount));
+    this.owed = preserved
+      .clone()
+      .deleteAll(reads.reduce((all, each) => all.retainAll(each), this.handedOn.clone()));
+    this.losses = {
+      written: usage.written.clone(),
+      // Every callee keeps SP and FP, whatever its mask says.
+      clobberedByCalls: usage.clobberedByCalls.clone().delete(sp).delete(framePointer(fn)),
+      exits: usage.exits,
+    };
   }
-  const lostSgprs = lost(sgprs, owedSgprs);
-  const scalars = placeSgprs(fn, pool, slots, lostSgprs, ownPointers, readSomewhere);
 
-  const vectors = [...vgprs, ...agprs];
-  const listed = [
-    ...fn.info.wwmReservedRegs,
-    ...fn.info.spillPhysVGPRs,
-    ...scalars.lanes.map(({ vgpr }) => vgpr),
-  ];
-  const wholeWave = new RegisterSet(written.unitCount, listed);
-  for (const register of listed) written.add(register);
-  if (isWholeWave(fn)) for (const register of vectors) wholeWave.add(register);
-  const inAllLanes = lost(vectors, owed.clone().retainAll(wholeWave));
-  const inInactiveLanes = lost(vectors, wholeWave.clone().deleteAll(owed)).filter((each) =>
-    keepsInactiveLanes(fn, each),
+  overwrite(registers: readonly PhysicalRegister[]): void {
+    for (const register of registers) this.losses.written.add(register);
+  }
+
+  lost(candidates: readonly PhysicalRegister[], among: RegisterSet): PhysicalRegister[] {
+    return registersToSave(candidates, among, this.losses);
+  }
+}
+
+type ScalarSaves = Pick<SavePlan, "copies" | "lanes" | "sgprsInMemory" | "saved">;
+
+function planScalarSaves(
+  fn: AmdgpuFunction,
+  pool: RegisterPool,
+  { isBottom, sp, fp, bp }: Pointers,
+  debts: Debts,
+  slots: SlotMaker,
+): ScalarSaves {
+  const target = amdgpu(fn);
+  const pointers = isBottom ? [] : [fp, bp].filter((each) => each !== undefined);
+  debts.overwrite(pointers);
+  const owed = debts.owed.clone().delete(sp);
+  if (!isBottom) owed.add(framePointer(fn));
+  const lost = debts.lost(
+    registerLists(target).sgprs,
+    owed.deleteAll(sgprsSavedByBody(fn, pool.usage.exits)),
   );
-  const inActiveLanes = lost(vectors, owed.clone().deleteAll(wholeWave));
+  const copies = copyLinkage(target, pool, lost, pointers);
+  const copied = new Set(copies.flatMap(({ register }) => eachDword(target, register)));
+  const rest = lost.filter((each) => !copied.has(each));
+  return {
+    copies,
+    ...placeSgprs(fn, pool, slots, rest, debts.handedOn),
+    saved: new RegisterSet(owed.unitCount, lost),
+  };
+}
 
-  // A register that some exit reads, or that the allocator set aside, has an access of its own.
-  const single = readSomewhere.clone().addAll(new RegisterSet(written.unitCount, listed));
+function planVectorSaves(
+  fn: AmdgpuFunction,
+  lanes: readonly LaneSave[],
+  debts: Debts,
+  slots: SlotMaker,
+): Pick<SavePlan, "inactiveLanes" | "allLanes" | "activeLanes" | "saved"> {
+  const target = amdgpu(fn);
+  const { owed } = debts;
+  const setOf = (registers: readonly PhysicalRegister[]): RegisterSet =>
+    new RegisterSet(owed.unitCount, registers);
+  const { vgprs, agprs } = registerLists(target);
+  const vectors = [...vgprs, ...agprs];
+  const setAside = [...fn.info.wwmReservedRegs, ...fn.info.spillPhysVGPRs, ...lanes.map(({ vgpr }) => vgpr)];
+  debts.overwrite(setAside);
+  const wholeWave = setOf(isWholeWave(fn) ? vectors : setAside);
+  const inAll = debts.lost(vectors, owed.clone().retainAll(wholeWave));
+  const inActive = debts.lost(vectors, owed.clone().deleteAll(wholeWave));
+  const inInactive = debts
+    .lost(vectors, wholeWave.deleteAll(owed))
+    .filter((each) => keepsInactiveLanes(fn, each));
+
+  // A register that some exit reads, or that was set aside, has an access of its own.
+  const single = setOf(setAside).addAll(debts.handedOn);
   const wholeWaveSaves = (registers: readonly PhysicalRegister[]): VectorSave[] =>
     runs(target, registers, single).map((register) => ({
       register,
       slot: slots.make(bytesOf(register), DWORD_BYTES),
     }));
   return {
-    ...scalars,
-    inactiveLanes: wholeWaveSaves(inInactiveLanes),
-    allLanes: wholeWaveSaves(inAllLanes),
-    activeLanes: activeLaneSaves(target, slots, inActiveLanes, single),
-    saved: new RegisterSet(written.unitCount, [...lostSgprs, ...inAllLanes, ...inActiveLanes]),
+    inactiveLanes: wholeWaveSaves(inInactive),
+    allLanes: wholeWaveSaves(inAll),
+    activeLanes: activeLaneSaves(target, slots, inActive, single),
+    saved: setOf([...inAll, ...inActive]),
   };
 }
 
@@ -145,37 +194,24 @@ function placeSgprs(
   pool: RegisterPool,
   slots: SlotMaker,
   registers: readonly PhysicalRegister[],
-  pointers: readonly PhysicalRegister[],
   readByExits: RegisterSet,
-): Pick<SavePlan, "copies" | "lanes" | "sgprsInMemory"> {
-  const target = amdgpu(fn);
-  const copies = copyLinkage(target, pool, registers, pointers);
-  const copied = new Set(copies.flatMap(({ register }) => eachDword(target, register)));
-  const rest = registers.filter((each) => !copied.has(each));
-  const free = rest.length > 0 ? spareLanes(fn, pool) : [];
-  while (free.length < rest.length) {
-    const vgpr = pool.take(pool.vgprs, pool.survivesCalls);
-    if (!vgpr) break;
-    free.push(...lanesOf(fn, vgpr));
-  }
-
+): Pick<SavePlan, "lanes" | "sgprsInMemory"> {
+  const homes = findLanes(fn, pool, registers.length);
   const lanes: LaneSave[] = [];
   const sgprsInMemory: { sgprs: PhysicalRegister[]; slot: StackObject }[] = [];
-  rest.forEach((register, index) => {
+  const isAlwaysRestored = (register: PhysicalRegister): boolean => !readByExits.hasAny(register);
+  registers.forEach((register, index) => {
     // As in llc, each SGPR is given a slot, which a lane or an earlier slot may then stand in for.
     const slot = slots.make(DWORD_BYTES, DWORD_BYTES);
-    const home = free.at(index);
+    const home = homes.at(index);
     const last = sgprsInMemory.at(-1);
     const shares =
-      last &&
-      last.sgprs.length < target.waveSize &&
-      !readByExits.hasAny(register) &&
-      !readByExits.hasAny(last.sgprs[0]);
+      last && last.sgprs.length < amdgpu(fn).waveSize && [register, ...last.sgprs].every(isAlwaysRestored);
     if (home?.vgpr) lanes.push({ register, vgpr: home.vgpr, lane: home.lane });
     else if (shares) last.sgprs.push(register);
     else sgprsInMemory.push({ sgprs: [register], slot });
   });
-  return { copies, lanes, sgprsInMemory };
+  return { lanes, sgprsInMemory };
 }
 
 /** Finds unused SGPRs for the registers that link one frame to the next. That may spare a lane VGPR. */
@@ -253,7 +289,7 @@ function blocks(target: AmdgpuTarget, slots: SlotMaker, vgprs: readonly Physical
 }
 
 function bytesOf(register: PhysicalRegister): number {
-  return (register.width / register.bank.registerWidth) * DWORD_BYTES;
+  return dwordCount(register) * DWORD_BYTES;
 }
 
 /** The plan's slots, in the order in which llc would lay them out. */

@@ -81,11 +81,22 @@ function overwrites(instruction: Instruction, register: PhysicalRegister): boole
   );
 }
 
+/** Lanes for `count` SGPRs, from prologue to epilogue; fewer if the VGPRs run out. */
+export function findLanes(fn: AmdgpuFunction, pool: RegisterPool, count: number): SpilledReg[] {
+  const lanes = count > 0 ? spareLanes(fn, pool) : [];
+  while (lanes.length < count) {
+    const vgpr = pool.take(pool.vgprs, pool.survivesCalls);
+    if (!vgpr) break;
+    lanes.push(...lanesOf(fn, vgpr));
+  }
+  return lanes;
+}
+
 /**
  * The lanes of the function's lane VGPRs that keep a value from prologue to epilogue: the body never
  * names the lane, touches the VGPR only lane by lane, and no call clobbers it.
  */
-export function spareLanes(fn: AmdgpuFunction, pool: RegisterPool): SpilledReg[] {
+function spareLanes(fn: AmdgpuFunction, pool: RegisterPool): SpilledReg[] {
   const taken = new Map<PhysicalRegister | undefined, Set<number>>();
   const touchedWhole = new RegisterSet(fn.target.registers.unitCount);
   const { wwmReservedRegs } = fn.info;
@@ -108,7 +119,7 @@ export function spareLanes(fn: AmdgpuFunction, pool: RegisterPool): SpilledReg[]
   });
 }
 
-export function lanesOf(fn: AmdgpuFunction, vgpr: PhysicalRegister): SpilledReg[] {
+function lanesOf(fn: AmdgpuFunction, vgpr: PhysicalRegister): SpilledReg[] {
   return Array.from({ length: amdgpu(fn).waveSize }, (_, lane) => new SpilledReg(vgpr, lane));
 }
 
