@@ -10,8 +10,9 @@ import {
   type Signature,
 } from "./signature.ts";
 
-/** A value that is being defined, or a label. */
-const LOCAL_DEFINITION = /%(?:[-\w$.]+|"[^"\n]*")(?=[ \t]*=)|(?<![-\w$.])(?:[-\w$.]+|"[^"\n]*"):/g;
+// Each starts with a fixed character, which makes the search many times faster.
+const NAMED_VALUE = /%([-a-zA-Z$._][-\w$.]*|"[^"\n]*")[ \t]*=/g;
+const LABEL = /:(?<=([-\w$.]+|"[^"\n]*"):)/g;
 
 const UNREACHABLE = /unreachable(?<=[\s{]unreachable)(?![-\w$.:])/;
 
@@ -46,6 +47,8 @@ class ModuleReader {
   private readonly signatures: Signature[] = [];
   private readonly bodies = new Map<string, string>();
   private readonly groups = new Map<string, AttributeTable>();
+  /** Functions with the same attributes share one table of them. */
+  private readonly attributeSets = new Map<string, AttributeTable>();
   private readonly aliases = new Map<string, string>();
   private readonly globals = new Set<string>();
   private readonly metadata = new Set<number>();
@@ -151,8 +154,13 @@ class ModuleReader {
   }
 
   private resolve({ groups, ...signature }: Signature, addressTaken: ReadonlySet<string>): IrFunction {
-    const attributes = Object.assign(emptyAttributes(), signature.attributes);
-    for (const id of groups) Object.assign(attributes, this.groups.get(id));
+    const key = JSON.stringify([signature.attributes, groups]);
+    let attributes = this.attributeSets.get(key);
+    if (!attributes) {
+      attributes = Object.assign(emptyAttributes(), signature.attributes);
+      for (const id of groups) Object.assign(attributes, this.groups.get(id));
+      this.attributeSets.set(key, attributes);
+    }
     const hasUnreachable = UNREACHABLE.test(this.bodies.get(signature.name) ?? "");
     return { ...signature, attributes, isAddressTaken: addressTaken.has(signature.name), hasUnreachable };
   }
@@ -168,8 +176,10 @@ function isWholeLine({ text, start }: Scanner): boolean {
 function findLocals(fn: IrFunction | undefined, body: string): Set<string> {
   const names = new Set<string>();
   for (const { name } of fn?.parameters ?? []) if (name !== undefined) names.add(name);
-  for (const [token] of body.matchAll(LOCAL_DEFINITION)) {
-    names.add(nameOf(token.startsWith("%") ? token : `%${token.slice(0, -1)}`));
+  for (const pattern of [NAMED_VALUE, LABEL]) {
+    for (let match = pattern.exec(body); match; match = pattern.exec(body)) {
+      names.add(match[1].startsWith('"') ? nameOf(match[1]) : match[1]);
+    }
   }
   return names;
 }

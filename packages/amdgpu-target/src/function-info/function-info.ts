@@ -55,7 +55,9 @@ export interface AmdgpuFunctionInfo {
   readonly gdsSize: number;
   /** Default 1. */
   readonly dynLDSAlign: number;
+  /** As in llc, `false` unless the text says otherwise, even for a kernel. */
   readonly isEntryFunction: boolean;
+  /** Follows from the calling convention, whatever the text says: llc 22 always writes `false`. */
   readonly isChainFunction: boolean;
   readonly noSignedZerosFPMath: boolean;
   readonly memoryBound: boolean;

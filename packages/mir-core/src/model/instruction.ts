@@ -48,7 +48,7 @@ export interface InstructionExtras {
   readonly postSymbol?: string;
   readonly heapAllocMarker?: Metadata;
   readonly pcSections?: Metadata;
-  /** Annotations that relax the memory model: `mmra`. */
+  /** Annotations that relax the memory model: `mmra`. Read, but not printed, as llc would refuse it. */
   readonly memoryModel?: Metadata;
   readonly cfiType?: number;
   readonly deactivationSymbol?: string;

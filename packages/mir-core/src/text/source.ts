@@ -56,6 +56,13 @@ export class Source {
     return this.line;
   }
 
+  /** Spares `lineAt` the count of lines that a reader has already counted. */
+  noteLine(lineStart: number, line: number): void {
+    if (lineStart >= this.text.length) return;
+    this.lineStart = lineStart;
+    this.line = line;
+  }
+
   report(offset: number, message: string, hint?: string, length?: number): void {
     this.add("invalid", { message, hint, location: { ...this.locate(offset), length } });
   }

@@ -1,6 +1,6 @@
 /** The facts about a body that a function's properties claim, and that decide how its registers are printed. */
 import type { Block } from "../model/function.ts";
-import { RegisterFlag } from "../model/operand.ts";
+import { NOT_TIED, RegisterFlag } from "../model/operand.ts";
 import { isPhi } from "./implied-successors.ts";
 
 export interface BodySurvey {
@@ -11,6 +11,8 @@ export interface BodySurvey {
   /** Each virtual register is defined at most once, and then as a whole. */
   readonly isSSA: boolean;
   readonly hasFakeUses: boolean;
+  /** Whether any operand has a tie that its opcode does not declare. */
+  readonly hasOwnTies: boolean;
   /** Whether any call has an entry in `callSites` or `calledGlobals`. */
   readonly hasCallEntries: boolean;
 }
@@ -21,6 +23,7 @@ export function surveyBody(blocks: readonly Block[], registerCount: number): Bod
   let noPhis = true;
   let isSSA = true;
   let hasFakeUses = false;
+  let hasOwnTies = false;
   let hasCallEntries = false;
   for (const { instructions } of blocks) {
     for (const each of instructions) {
@@ -28,7 +31,9 @@ export function surveyBody(blocks: readonly Block[], registerCount: number): Bod
       hasFakeUses ||= each.opcode === "FAKE_USE";
       hasCallEntries ||= (each.extras?.callSite ?? each.extras?.calledGlobal) !== undefined;
       for (const operand of each.operands) {
-        if (operand.kind !== "virtual") continue;
+        const { kind } = operand;
+        if (kind === "physical" || kind === "virtual") hasOwnTies ||= operand.tiedTo !== NOT_TIED;
+        if (kind !== "virtual") continue;
         mentionsVirtual = true;
         if ((operand.flags & RegisterFlag.Def) === 0) continue;
         if (defined[operand.register] !== 0 || operand.part) isSSA = false;
@@ -36,5 +41,5 @@ export function surveyBody(blocks: readonly Block[], registerCount: number): Bod
       }
     }
   }
-  return { defined, mentionsVirtual, noPhis, isSSA, hasFakeUses, hasCallEntries };
+  return { defined, mentionsVirtual, noPhis, isSSA, hasFakeUses, hasOwnTies, hasCallEntries };
 }

@@ -117,16 +117,16 @@ const entryValue: ScopedCodec<EntryValue> = convert(
   (value) => ({ "entry-value-register": value.register, ...debugKeys(value) }),
 );
 
-function atCall<T>(fields: Fields<T, FunctionScope>): ScopedCodec<CallPlace & T> {
+function atCall<T>(style: "block" | "flow", fields: Fields<T, FunctionScope>): ScopedCodec<CallPlace & T> {
   const keys = { bb: number, offset: number, ...fields } as Fields<CallPlace & T, FunctionScope>;
   return convert(
-    record(keys, "flow"),
+    record(keys, style),
     (value, node): CallPlace & T => ({ ...value, node }),
     (value) => value,
   );
 }
 
-const callSite = atCall<CallSite>({
+const callSite = atCall<CallSite>("flow", {
   fwdArgRegs: optional(
     list(record<CallSite["fwdArgRegs"][number]>({ arg: number, reg: required(register) }, "flow")),
     [],
@@ -219,7 +219,7 @@ export const TRAILER_FIELDS: Fields<Trailer, FunctionScope> = {
   ),
   machineMetadataNodes: optional(list(metadataDefinition), [], "never"),
   calledGlobals: optional(
-    list(atCall<CalledGlobal>({ callee: required(global), flags: number })),
+    list(atCall<CalledGlobal>("block", { callee: required(global), flags: number })),
     [],
     "never",
   ),

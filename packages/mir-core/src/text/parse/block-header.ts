@@ -16,7 +16,7 @@ const ALL_PARTS = 2n ** 64n - 1n;
 /** Reads what follows `bb.`, which is at `start`. */
 export function readBlockLabel(cursor: Cursor, scope: FunctionScope, start: number): BlockLabel {
   const id = cursor.unsigned("a block's number", MAX_ID);
-  const name = cursor.accept(Char.Dot) ? cursor.word() || undefined : undefined;
+  const name = cursor.accept(Char.Dot) ? readBlockName(cursor) || undefined : undefined;
   scope.blocks.define(id, start, name);
   if (name !== undefined) scope.useLocal(name, start);
   let irBlock: Block["irBlock"] = name;
@@ -30,6 +30,16 @@ export function readBlockLabel(cursor: Cursor, scope: FunctionScope, start: numb
   }
   cursor.expect(Char.Colon);
   return { id, irBlock, attributes };
+}
+
+/** llc writes the name as it is, whatever characters it has. */
+function readBlockName(cursor: Cursor): string {
+  const start = cursor.position;
+  const word = cursor.word();
+  if (cursor.at(Char.Colon) || cursor.at(Char.OpenParen)) return word;
+  const name = /^(.*?)(?: \([^()]*\))?:$/.exec(cursor.text.slice(start, cursor.lineEnd()))?.[1];
+  if (name !== undefined) cursor.moveTo(start + name.length);
+  return name ?? word;
 }
 
 function readAttribute(cursor: Cursor, scope: FunctionScope): BlockAttributes {

@@ -62,6 +62,7 @@ class BodyReader {
         this.followBraces(start);
       }
     }
+    source.noteLine(span.end, line);
     this.requireClosedBundle();
     return Object.freeze(this.blocks.map((block, index) => this.finish(block, this.blocks.at(index + 1))));
   }
@@ -73,6 +74,7 @@ class BodyReader {
     if (cursor.accept(Char.CloseBrace)) {
       if (this.bundleStart === undefined) throw cursor.error("this '}' closes no bundle", start);
       this.bundleStart = undefined;
+      cursor.expectLineEnd();
       return;
     }
     const { instructions } = this.currentBlock(line);

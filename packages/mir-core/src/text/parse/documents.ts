@@ -46,7 +46,14 @@ export function splitDocuments(text: string): Documents {
   const first = documents.at(0);
   const header = first && LITERAL_HEADER.exec(text.slice(first.start, first.end));
   if (!header) return { ir: undefined, functions: documents };
-  return { ir: { start: first.start + header[0].length, end: first.end }, functions: documents.slice(1) };
+  const ir = { start: first.start + header[0].length, end: first.end };
+  return { ir: withoutTrailingComments(text, ir), functions: documents.slice(1) };
+}
+
+/** A YAML comment that is indented less than the IR ends it. No line of IR starts with `#`. */
+function withoutTrailingComments(text: string, { start, end }: Span): Span {
+  const comment = /\n ?#(?!\d)/.exec(text.slice(start - 1, end));
+  return { start, end: comment ? start + comment.index : end };
 }
 
 export function readFunctionDocument(text: string, { start, end }: Span): FunctionDocument {
@@ -98,6 +105,7 @@ function findSection(
  * This puts them in brackets, and moves no character.
  */
 function mendCallSites(text: string): string {
+  if (!text.includes("fwdArgRegs")) return text;
   return text.replace(/(?<=fwdArgRegs: *\n)(?:\s*- \{[^{}]* \})+/g, (list) =>
     list.replace("- {", "[ {").replaceAll("- {", ", {").replace(/ \}$/, "}]"),
   );

@@ -257,6 +257,7 @@ export class OperandReader {
       case Char.Bang:
         return { kind: "metadata", node: readMetadata(cursor, scope) };
       case Char.Less:
+        if (cursor.startsWith("<0x")) return { kind: "metadata", node: readMetadata(cursor, scope) };
         return { kind: "mc-symbol", name: readLabel(cursor), offset: readOffset(cursor) };
       default:
         return cursor.startsWith("CustomRegMask(")

@@ -119,6 +119,11 @@ export function readAlignment(cursor: Cursor): number {
 /** `!12`, or a node written in place, such as `!DIExpression(DW_OP_deref)`. */
 export function readMetadata(cursor: Cursor, scope: FunctionScope): Metadata {
   const start = cursor.position;
+  if (cursor.startsWith("<0x")) {
+    const hint =
+      "llc writes an address for a node that the IR does not have; add the node there, and use its number";
+    throw cursor.error("this metadata is only a memory address", start, hint);
+  }
   if (!cursor.at(Char.Bang)) throw cursor.expected("metadata, such as '!1'");
   if (isDigit(cursor.peek(1))) return `!${readMetadataNumber(cursor, scope)}`;
   cursor.accept(Char.Bang);

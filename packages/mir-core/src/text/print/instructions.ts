@@ -12,9 +12,10 @@ import {
   type StackOperand,
   type VirtualOperand,
 } from "../../model/operand.ts";
-import { describe, isDef, tiedDefIndex } from "../../model/query.ts";
+import { describe, isDef, isInsideBundle, tiedDefIndex } from "../../model/query.ts";
 import type { ImplicitAlias, MirDialect } from "../dialect.ts";
 import { EXTRAS, INSTRUCTION_FLAGS } from "../keywords.ts";
+import type { BodySurvey } from "../survey.ts";
 import { inlineAsmComments } from "./inline-asm.ts";
 import { printMemoryOperand } from "./memory-operands.ts";
 import { printOtherOperand } from "./operands.ts";
@@ -43,22 +44,35 @@ const ROLE = RegisterFlag.Def | RegisterFlag.Implicit;
 export class InstructionPrinter {
   private readonly alias: ImplicitAlias | undefined;
   private readonly stackNames: ReadonlyMap<number, string | undefined>;
+  private readonly flagTexts = new Map<number, string>();
   private readonly memoryTexts = new Map<MemoryOperand, string>();
   /** The type indices that the current instruction has printed a type for, as bits. */
   private printedTypes = 0;
 
-  /** `defined` is nonzero for each virtual register that has a definition. */
   constructor(
     private readonly fn: MachineFunction,
     private readonly dialect: MirDialect<unknown>,
-    private readonly defined: Uint8Array,
+    private readonly survey: BodySurvey,
     private readonly physicalTexts: Map<PhysicalOperand, string>,
   ) {
     this.alias = dialect.implicitAlias?.(fn.target);
     this.stackNames = new Map(fn.stack.map(({ id, name }) => [id, name]));
   }
 
-  print(instruction: Instruction): string {
+  /** The lines of the instructions from `start` up to `end`, with the braces of their bundles. */
+  printLines(instructions: readonly Instruction[], start: number, end: number): string {
+    const lines: string[] = [];
+    for (let index = start; index < end; index++) {
+      const isInside = index > 0 && isInsideBundle(instructions[index]);
+      const continues = index + 1 < instructions.length && isInsideBundle(instructions[index + 1]);
+      const text = this.print(instructions[index]);
+      if (isInside) lines.push(continues ? `      ${text}\n` : `      ${text}\n    }\n`);
+      else lines.push(continues ? `    ${text} {\n` : `    ${text}\n`);
+    }
+    return lines.join("");
+  }
+
+  private print(instruction: Instruction): string {
     const { operands, flags, extras, memory } = instruction;
     const suffixes = this.suffixes(instruction);
     this.printedTypes = 0;
@@ -69,7 +83,7 @@ export class InstructionPrinter {
       text += this.printOperand(instruction, index, true);
     }
     if (index > 0) text += " = ";
-    if (flags > InstructionFlag.InsideBundle) text += printFlags(flags);
+    if (flags > InstructionFlag.InsideBundle) text += this.printFlags(flags);
     text += instruction.opcode;
     let separator = " ";
     for (; index < operands.length; index++, separator = ", ") {
@@ -86,7 +100,7 @@ export class InstructionPrinter {
   private suffixes(instruction: Instruction): ReadonlyMap<number, string> | undefined {
     const { target } = this.fn;
     const comments = isInlineAsm(instruction) ? inlineAsmComments(instruction, target) : undefined;
-    if (!instruction.operands.some(hasOwnTie)) return comments;
+    if (!this.survey.hasOwnTies || !instruction.operands.some(hasOwnTie)) return comments;
     // Once one tie is written out, llc expects them all.
     const suffixes = comments ?? new Map<number, string>();
     const opcode = describe(target, instruction.opcode);
@@ -112,6 +126,12 @@ export class InstructionPrinter {
       default:
     }
     return printOtherOperand(operand, this.fn.target, this.printSlot);
+  }
+
+  private printFlags(flags: number): string {
+    let text = this.flagTexts.get(flags);
+    if (text === undefined) this.flagTexts.set(flags, (text = printFlags(flags)));
+    return text;
   }
 
   private printImmediate(value: number | bigint, { opcode }: Instruction, index: number): string {
@@ -155,7 +175,7 @@ export class InstructionPrinter {
     if (part) text += `.${part.name}`;
     // llc leaves the class off a later definition too, but one that is not in `registers:` needs it.
     const mayBeUnlisted = details.name !== undefined || this.fn.registerOrder !== undefined;
-    const showsClass = isLeading || this.defined[register] === 0 || (mayBeUnlisted && isDef(operand));
+    const showsClass = isLeading || this.survey.defined[register] === 0 || (mayBeUnlisted && isDef(operand));
     if (showsClass) text += `:${printKind(details)}`;
     return details.type && this.isFirstOfType(instruction, index)
       ? `${text}(${printType(details.type)})`
@@ -197,16 +217,15 @@ function hasOwnTie(operand: Operand): boolean {
 }
 
 function printFlags(flags: number): string {
-  let text = "";
-  for (const [word, flag] of INSTRUCTION_FLAGS) if (flags & flag) text += `${word} `;
-  return text;
+  return Array.from(INSTRUCTION_FLAGS, ([word, flag]) => (flags & flag ? `${word} ` : "")).join("");
 }
 
 function printExtras(extras: InstructionExtras, firstSeparator: string): string {
   let text = "";
   for (const { keyword, field, takes } of EXTRAS) {
     const value = extras[field];
-    if (value === undefined) continue;
+    // llc 22 writes `mmra` but cannot read it. It only relaxes an ordering, so code is right without it.
+    if (value === undefined || field === "memoryModel") continue;
     const word = String(value);
     const spelled = takes === "label" ? printLabel(word) : takes === "global" ? printGlobal(word) : word;
     text += `${text === "" ? firstSeparator : ", "}${keyword} ${spelled}`;

@@ -1,6 +1,5 @@
 /** Prints a module as llc would, except where llc could not read that back. */
 import type { MachineFunction, MachineModule } from "../../model/function.ts";
-import { isInsideBundle } from "../../model/query.ts";
 import type { PhysicalOperand } from "../../model/operand.ts";
 import type { MirDialect, PrintOptions, WriteContext } from "../dialect.ts";
 import {
@@ -16,10 +15,12 @@ import type { YamlEntry } from "../yaml/node.ts";
 import { quoteScalar, writeEntries } from "../yaml/write.ts";
 import { printBlockHeader } from "./blocks.ts";
 import { InstructionPrinter } from "./instructions.ts";
-import { listedRegisters, printRegisterEntry } from "./register-list.ts";
+import { listedRegisters, printRegisterEntries } from "./register-list.ts";
 
 /** Lines are joined this many at a time. Until then, each is a tree of its pieces, many times its size. */
 const CHUNK_LINES = 512;
+/** The body is handed out once it has this many characters. */
+const CHUNK_LENGTH = 1 << 15;
 
 /** The module as MIR text. */
 export function printMir<Info>(module: MachineModule<Info>, options: PrintOptions<Info>): string {
@@ -37,13 +38,13 @@ export function* printMirChunks<Info>(
     const survey = surveyBody(fn.blocks, fn.virtualRegisters.length);
     const context = { fn, simplify: options.simplify ?? false };
     yield* printHeader(fn, survey, options.dialect, context);
-    yield* printBody(new InstructionPrinter(fn, options.dialect, survey.defined, physicalTexts), context);
+    yield* printBody(new InstructionPrinter(fn, options.dialect, survey, physicalTexts), context);
   }
 }
 
 function* printIr(text: string): Generator<string> {
   yield "--- |\n";
-  const lines = /^\S/m.test(text) ? text.replace(/^(?=.)/gm, "  ") : text;
+  const lines = /(?:^|\n)[^ \n]/.test(text) ? text.replace(/^(?=.)/gm, "  ") : text;
   if (lines !== "") yield lines.endsWith("\n") ? lines : `${lines}\n`;
   yield "...\n";
 }
@@ -97,13 +98,9 @@ function* printRegisters(listed: readonly number[], context: WriteContext): Gene
     return;
   }
   yield "registers:\n";
-  const lines: string[] = [];
-  for (const id of listed) {
-    const register = context.fn.virtualRegisters[id];
-    if (register && lines.push(printRegisterEntry(id, register, context)) >= CHUNK_LINES)
-      yield lines.splice(0).join("");
+  for (let start = 0; start < listed.length; start += CHUNK_LINES) {
+    yield printRegisterEntries(listed.slice(start, start + CHUNK_LINES), context);
   }
-  yield lines.join("");
 }
 
 function collectCallEntries(
@@ -124,18 +121,16 @@ function collectCallEntries(
 
 function* printBody(printer: InstructionPrinter, context: WriteContext): Generator<string> {
   const { blocks } = context.fn;
-  const lines = blocks.length > 0 || !context.simplify ? ["body:             |\n"] : [];
+  let chunk = blocks.length > 0 || !context.simplify ? "body:             |\n" : "";
   for (const [place, block] of blocks.entries()) {
-    lines.push((place > 0 ? "  \n" : "") + printBlockHeader(block, blocks.at(place + 1), context));
+    chunk += (place > 0 ? "  \n" : "") + printBlockHeader(block, blocks.at(place + 1), context);
     const { instructions } = block;
-    for (let index = 0; index < instructions.length; index++) {
-      const isInside = index > 0 && isInsideBundle(instructions[index]);
-      const continues = index + 1 < instructions.length && isInsideBundle(instructions[index + 1]);
-      const text = printer.print(instructions[index]);
-      if (isInside) lines.push(continues ? `      ${text}\n` : `      ${text}\n    }\n`);
-      else lines.push(continues ? `    ${text} {\n` : `    ${text}\n`);
-      if (lines.length >= CHUNK_LINES) yield lines.splice(0).join("");
+    for (let start = 0; start < instructions.length; start += CHUNK_LINES) {
+      chunk += printer.printLines(instructions, start, Math.min(start + CHUNK_LINES, instructions.length));
+      if (chunk.length < CHUNK_LENGTH) continue;
+      yield chunk;
+      chunk = "";
     }
   }
-  yield `${lines.join("")}...\n`;
+  yield `${chunk}...\n`;
 }

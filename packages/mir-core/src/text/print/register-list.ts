@@ -3,7 +3,7 @@ import type { MachineFunction, VirtualRegister } from "../../model/function.ts";
 import type { WriteContext } from "../dialect.ts";
 import { registerEntry } from "../fields/registers.ts";
 import { WRAP_COLUMN, writeItems } from "../yaml/write.ts";
-import { printKind } from "./values.ts";
+import { printKind, printVirtualRegister } from "./values.ts";
 
 /** The registers that get an entry, in order. */
 export function listedRegisters(fn: MachineFunction): number[] {
@@ -33,14 +33,37 @@ function isPlain({ preferred, flags }: VirtualRegister): boolean {
   return preferred === undefined && flags.length === 0;
 }
 
-export function printRegisterEntry(id: number, register: VirtualRegister, context: WriteContext): string {
-  const kind = printKind(register);
-  if (isPlain(register)) {
-    const head = `  - { id: ${id}, class: ${kind}`;
-    if (context.simplify) return `${head} }\n`;
-    const middle = `${head}, preferred-register: '', `;
-    if (middle.length <= WRAP_COLUMN) return `${middle}flags: [  ] }\n`;
+export function printRegisterEntries(listed: readonly number[], context: WriteContext): string {
+  const lines: string[] = [];
+  for (const id of listed) {
+    const register = context.fn.virtualRegisters[id];
+    if (register) lines.push(printEntry(id, register, context));
   }
-  const entry = { id, class: kind, "preferred-register": register.preferred, flags: register.flags };
-  return writeItems([registerEntry.write(entry, context)], "  ");
+  return lines.join("");
+}
+
+/** Nearly every entry has no flags and a short start, and those are spelled here, far faster than by the codec. */
+function printEntry(id: number, register: VirtualRegister, context: WriteContext): string {
+  const { flags } = register;
+  // A pass may have removed the register that this one preferred.
+  const isStale = typeof register.preferred === "number" && !context.fn.virtualRegisters[register.preferred];
+  const preferred = isStale ? undefined : register.preferred;
+  const kind = printKind(register);
+  const head = `  - { id: ${id}, class: ${kind}`;
+  if (flags.length > 0 || head.length + ", ".length > WRAP_COLUMN) {
+    const entry = { id, class: kind, "preferred-register": preferred, flags };
+    return writeItems([registerEntry.write(entry, context)], "  ");
+  }
+  if (context.simplify && preferred === undefined) return `${head} }\n`;
+  const hint =
+    typeof preferred === "number"
+      ? printVirtualRegister(context.fn, preferred)
+      : preferred
+        ? `$${preferred.name}`
+        : "";
+  const line = `${head}, preferred-register: '${hint}'`;
+  if (context.simplify) return `${line} }\n`;
+  return line.length + ", ".length > WRAP_COLUMN
+    ? `${line}, \n      flags: [  ] }\n`
+    : `${line}, flags: [  ] }\n`;
 }

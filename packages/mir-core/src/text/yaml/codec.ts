@@ -58,14 +58,19 @@ export function ifPresent<T, Context>(codec: Codec<T, Context>): Field<T | undef
   return optional(orEmpty(codec, false), undefined, "never");
 }
 
-/** A key that has `''` for no value. */
+/** A key that has `''`, or in the text `$noreg`, for no value. */
 export function emptyIfAbsent<T, Context>(codec: Codec<T, Context>): Field<T | undefined, Context> {
   return optional(orEmpty(codec, true), undefined);
 }
 
+const NO_VALUE = ["", "$noreg"];
+
 function orEmpty<T, Context>(codec: Codec<T, Context>, readsEmpty: boolean): Codec<T | undefined, Context> {
   return {
-    read: (node, context) => (readsEmpty && isBlank(node) ? undefined : codec.read(node, context)),
+    read: (node, context) =>
+      readsEmpty && node.kind === "scalar" && NO_VALUE.includes(node.text)
+        ? undefined
+        : codec.read(node, context),
     write: (value, context) => (value === undefined ? "''" : codec.write(value, context)),
   };
 }
