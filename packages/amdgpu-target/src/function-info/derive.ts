@@ -1,8 +1,8 @@
 /** What `machineFunctionInfo` takes from the calling convention, the attributes and the body. */
 import type { MachineFunction } from "@wavesmith/mir-core";
 import { integerAttribute } from "../abi/attributes.ts";
-import { registerBudget } from "../abi/budget.ts";
 import { isChain, isEntryPoint } from "../abi/calling-convention.ts";
+import { agprCopyRegister } from "../abi/reserved.ts";
 import { wavesAllowedByGroups } from "../abi/waves.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import {
@@ -29,8 +29,6 @@ export function deriveInfo(fn: AmdgpuFunction): AmdgpuFunctionInfo {
   const spills = findSpills(fn);
   const argumentInfo = { ...conventionalArguments(fn, target) };
   for (const name of ARGUMENT_NAMES) argumentInfo[name] = info.argumentInfo[name] ?? argumentInfo[name];
-  // gfx908 can move between AGPRs only by way of a VGPR.
-  const needsCopyVgpr = target.has("mai-insts") && !target.has("gfx90a-insts");
   return {
     ...info,
     isChainFunction: isChain(fn),
@@ -38,8 +36,7 @@ export function deriveInfo(fn: AmdgpuFunction): AmdgpuFunctionInfo {
     hasSpilledVGPRs: info.hasSpilledVGPRs || spills.vector,
     argumentInfo,
     occupancy: info.occupancy || wavesAllowedByGroups(fn, info.ldsSize),
-    vgprForAGPRCopy:
-      info.vgprForAGPRCopy ?? (needsCopyVgpr ? target.vgpr(registerBudget(fn).vgprs - 1) : undefined),
+    vgprForAGPRCopy: info.vgprForAGPRCopy ?? agprCopyRegister(fn),
     dynamicVGPRBlockSize: integerAttribute(fn, "amdgpu-dynamic-vgpr-block-size") ?? info.dynamicVGPRBlockSize,
   };
 }
