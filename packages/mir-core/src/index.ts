@@ -26,6 +26,7 @@ export {
   isDef,
   isImplicit,
   isInsideBundle,
+  isPhi,
   isRegister,
   locate,
   readsValue,

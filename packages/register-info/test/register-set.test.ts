@@ -29,6 +29,14 @@ test("sets behave as sets of units", () => {
   fc.assert(property, { seed: 1 });
 });
 
+test("a run of units is added whole, across words", () => {
+  const unit = fc.integer({ min: 0, max: UNITS });
+  const property = fc.property(unit, unit, (first, end) => {
+    expect(new RegisterSet(UNITS).addUnits(first, end).units()).toEqual(unitsOf(at(first, end - first)));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
 test("a tuple contains its members and is numbered by the first", () => {
   expect([at(8, 2), at(10, 2), at(11, 2)].map((inner) => contains(at(8, 4), inner))).toEqual([
     true,

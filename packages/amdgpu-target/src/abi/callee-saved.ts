@@ -24,6 +24,5 @@ export function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   const mask = name === undefined ? undefined : target.registerMask(name);
   if (!mask) return saved;
   // A mask also lists the constant registers, which nobody has to save.
-  for (const unit of mask.preserved.units()) if (unit < target.banks.special.firstUnit) saved.addUnit(unit);
-  return saved;
+  return saved.addUnits(0, target.banks.special.firstUnit).retainAll(mask.preserved);
 }

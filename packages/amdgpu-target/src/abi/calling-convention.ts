@@ -5,6 +5,9 @@ const KERNELS = ["amdgpu_kernel", "spir_kernel"];
 const ONE_WAVE_SHADERS = ["amdgpu_vs", "amdgpu_ls", "amdgpu_hs", "amdgpu_es", "amdgpu_gs", "amdgpu_ps"];
 const CHAINS = ["amdgpu_cs_chain", "amdgpu_cs_chain_preserve"];
 
+/** The number of the first of the two SGPRs that hold the return address. */
+export const RETURN_ADDRESS = 30;
+
 type Signed = Pick<MachineFunction, "ir">;
 
 export function isKernel({ ir }: Signed): boolean {

@@ -55,8 +55,7 @@ export function readableAnywhere(fn: AmdgpuFunction): ReadonlyRegisterSet {
 }
 
 function reserveFrom(reserved: RegisterSet, bank: RegisterBank, index: number): void {
-  const end = bank.firstUnit + bank.unitCount;
-  for (let unit = bank.firstUnit + index * bank.registerWidth; unit < end; unit++) reserved.addUnit(unit);
+  reserved.addUnits(bank.firstUnit + index * bank.registerWidth, bank.firstUnit + bank.unitCount);
 }
 
 /** Whether the function realigns its frame, and so needs a base pointer beside its frame pointer. */

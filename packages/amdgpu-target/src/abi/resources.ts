@@ -6,12 +6,12 @@
 import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import { endUnit, overlaps, RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
+import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { initializesFlatScratch } from "./budget.ts";
-import { isEntryPoint } from "./calling-convention.ts";
+import { isEntryPoint, RETURN_ADDRESS } from "./calling-convention.ts";
 import { occupancy } from "./occupancy.ts";
-import { extraSgprs, scalarFile } from "./register-files.ts";
-import { hasBasePointer } from "./reserved.ts";
+import { extraSgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { agprCopyRegister, hasBasePointer } from "./reserved.ts";
 
 /** What a compiled function needs of the hardware, its callees included. */
 export interface Resources {
@@ -49,6 +49,9 @@ const NOTHING: Usage = {
 
 /** Stands for the callee of an indirect call. No function has this name. */
 const UNKNOWN_CALLEE = "";
+
+/** These read the return address without naming it. */
+const RETURNS = ["SI_RETURN", "SI_WHOLE_WAVE_FUNC_RETURN"];
 
 interface Body {
   readonly own: Usage;
@@ -112,8 +115,9 @@ function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
   const target = amdgpu(fn);
   const flatScratch = usage.flatScratch && target.has("flat-address-space");
   // The hardware writes an entry point's arguments whether or not the code reads them.
-  const sgprs =
+  const needed =
     Math.max(usage.sgprs, fn.info.numWaveDispatchSGPRs) + extraSgprs(target, { vcc: usage.vcc, flatScratch });
+  const sgprs = target.has("sgpr-init-bug") && isEntryPoint(fn) ? SGPRS_WITH_INIT_BUG : needed;
   const vgprs = Math.max(usage.vgprs, fn.info.numWaveDispatchVGPRs);
   return {
     sgprs,
@@ -129,12 +133,15 @@ function scanBody(fn: AmdgpuFunction): Body {
   const target = amdgpu(fn);
   const flatScratch = target.register("flat_scr");
   const named = new RegisterSet(target.registers.unitCount);
+  const relay = agprCopyRegister(fn);
   const callees = new Set<string>();
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
       if (isDebug(each)) continue;
       const opcode = target.describe(each.opcode);
       if (opcode.isCall) callees.add(calleeOf(each));
+      if (RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
+      if (relay && copiesThroughVgpr(each, target)) named.add(relay);
       for (const operand of each.operands) {
         if (operand.kind !== "physical") continue;
         // Every flat instruction names flat_scratch, even where no address can lead to the stack.
@@ -152,6 +159,12 @@ function scanBody(fn: AmdgpuFunction): Body {
     hasDynamicStack: fn.stack.some(({ type }) => type === "variable-sized"),
   };
   return { own, callees: [...callees] };
+}
+
+function copiesThroughVgpr({ opcode, operands }: Instruction, { banks }: AmdgpuTarget): boolean {
+  if (opcode !== "COPY") return false;
+  const [to, from] = operands.map((each) => (each.kind === "physical" ? each.register.bank : undefined));
+  return to === banks.agpr && from !== banks.vgpr;
 }
 
 function isGivenFlatScratch(fn: AmdgpuFunction): boolean {

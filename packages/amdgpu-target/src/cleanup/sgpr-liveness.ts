@@ -14,6 +14,7 @@ import {
   instruction,
   isDebug,
   isDef,
+  isPhi,
   locate,
   mapBlocks,
   NO_BLOCK,
@@ -114,10 +115,6 @@ function placeKills(scalars: ReadonlyMap<number, Scalar>, cfg: ControlFlow): Kil
     for (const block of ends) if (above.dominates(definedIn, block)) kills[block].atEnd.push(register);
   }
   return kills;
-}
-
-function isPhi({ opcode }: Instruction): boolean {
-  return opcode === "PHI" || opcode === "G_PHI";
 }
 
 function kill(register: number): Instruction {

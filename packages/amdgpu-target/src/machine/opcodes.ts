@@ -5,9 +5,18 @@ import { NO_OPERAND, type AmdgpuOpcode } from "./opcode.ts";
 import { registerTable } from "./registers.ts";
 import { RELATIONS, type OperandName, type Relation, type Trait } from "./vocabulary.ts";
 
+const traitSets = new Map<number, ReadonlySet<string>>();
+
+function traitSet(index: number): ReadonlySet<string> {
+  let traits = traitSets.get(index);
+  if (!traits) traitSets.set(index, (traits = new Set(OPCODE_TRAITS[index].split(" "))));
+  return traits;
+}
+
 export class AmdgpuOpcodes {
   readonly #table: OpcodeTable;
   readonly #interned = new Map<string, AmdgpuOpcode>();
+  readonly #cpus = new Map<string, string>();
 
   constructor(mode: number) {
     this.#table = new OpcodeTable(OPCODES, registerTable(), mode);
@@ -23,17 +32,15 @@ export class AmdgpuOpcodes {
 
   /** The CPUs that have an opcode: a bit for each, in the order of the processor table. */
   cpusWith(name: string): bigint {
-    const decoded = this.#table.decode(name);
-    return decoded ? BigInt(OPCODE_CPUS[decoded.shapeNumbers[1]]) : 0n;
+    return BigInt((this.get(name) && this.#cpus.get(name)) ?? 0);
   }
 
   #decode(name: string): AmdgpuOpcode | undefined {
     const decoded = this.#table.decode(name);
     if (!decoded) return undefined;
     const { opcode, shapeNumbers } = decoded;
-    const traits = new Set(OPCODE_TRAITS[shapeNumbers[0]].split(" "));
-    const result: AmdgpuOpcode = Object.freeze({
-      ...opcode,
+    const traits = traitSet(shapeNumbers[0]);
+    const result: AmdgpuOpcode = Object.assign(opcode, {
       is: (trait: Trait): boolean => traits.has(trait),
       operandIndex: (wanted: OperandName): number => {
         for (let index = 0; index < opcode.operands.length; index++)
@@ -42,7 +49,8 @@ export class AmdgpuOpcodes {
       },
       related: (relation: Relation): string | undefined => this.#related(decoded, relation),
     });
-    this.#interned.set(opcode.name, result);
+    this.#interned.set(opcode.name, Object.freeze(result));
+    this.#cpus.set(opcode.name, OPCODE_CPUS[shapeNumbers[1]]);
     return result;
   }
 

@@ -37,6 +37,10 @@ export function isDebug(instruction: Instruction): boolean {
   return DEBUG_OPCODES.has(instruction.opcode);
 }
 
+export function isPhi({ opcode }: Instruction): boolean {
+  return opcode === "PHI" || opcode === "G_PHI";
+}
+
 export function isInsideBundle(instruction: Instruction): boolean {
   return (instruction.flags & InstructionFlag.InsideBundle) !== 0;
 }

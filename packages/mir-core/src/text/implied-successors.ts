@@ -1,6 +1,6 @@
 /** What a block's instructions imply about its successors, which the text may then leave out. */
 import type { Instruction } from "../model/instruction.ts";
-import { describe, isDebug, isInsideBundle } from "../model/query.ts";
+import { describe, isDebug, isInsideBundle, isPhi } from "../model/query.ts";
 import type { Target } from "../model/target.ts";
 
 /** The blocks that the instructions name, and then `next` if control can fall through to it. */
@@ -16,10 +16,6 @@ export function impliedSuccessors(
   }
   if (next !== undefined && fallsThrough(target, instructions)) successors.add(next);
   return [...successors];
-}
-
-export function isPhi({ opcode }: Instruction): boolean {
-  return opcode === "PHI" || opcode === "G_PHI";
 }
 
 function fallsThrough(target: Target, instructions: readonly Instruction[]): boolean {

@@ -1,7 +1,7 @@
 /** The facts about a body that a function's properties claim, and that decide how its registers are printed. */
 import type { Block } from "../model/function.ts";
 import { NOT_TIED, RegisterFlag } from "../model/operand.ts";
-import { isPhi } from "./implied-successors.ts";
+import { isPhi } from "../model/query.ts";
 
 export interface BodySurvey {
   /** Nonzero for each virtual register that has a definition. */

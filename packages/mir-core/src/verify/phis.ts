@@ -1,12 +1,8 @@
 /** Checks that PHIs open their block, and name one value for each predecessor. */
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import type { Instruction } from "../model/instruction.ts";
-import { isRegister } from "../model/query.ts";
+import { isPhi, isRegister } from "../model/query.ts";
 import type { Findings } from "./findings.ts";
-
-export function isPhi({ opcode }: Instruction): boolean {
-  return opcode === "PHI" || opcode === "G_PHI";
-}
 
 export function checkPhis(findings: Findings, cfg: ControlFlow): void {
   const { blocks, properties } = findings.fn;

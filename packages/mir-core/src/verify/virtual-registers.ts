@@ -4,9 +4,8 @@ import { dominators } from "../analysis/dominators.ts";
 import type { Block } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import type { VirtualOperand } from "../model/operand.ts";
-import { isDebug, isDef, readsValue } from "../model/query.ts";
+import { isDebug, isDef, isPhi, readsValue } from "../model/query.ts";
 import type { Findings } from "./findings.ts";
-import { isPhi } from "./phis.ts";
 
 const UNDEFINED = -1;
 
