@@ -23,6 +23,7 @@ import { candidateTable } from "./assign/candidates.ts";
 import { colour } from "./assign/colour.ts";
 import { findHints } from "./assign/hints.ts";
 import { rewrite } from "./assign/rewrite.ts";
+import { shortage } from "./assign/shortage.ts";
 import { routesOf } from "./assign/split-code.ts";
 import type { AllocationRequest, RegisterPool } from "./contract.ts";
 import { isSpillSlot } from "./slots/slot-registers.ts";
@@ -45,7 +46,7 @@ export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationReq
   const fitsIn = (pool: RegisterPool): boolean =>
     excess({ demand, supply: supplyOf(problem.view, pool, problem.fixed) }) <= 0;
   if (fitsIn(request.pool)) {
-    const board = colour(problem, request.pool);
+    const board = mustColour(problem, request.pool);
     const goals = (request.goals ?? []).filter((goal) => !liesIn(board, goal) && fitsIn(goal));
     return rewrite(fn, reachGoal(problem, goals) ?? board, own);
   }
@@ -53,7 +54,7 @@ export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationReq
     demand,
     supply: supplyOf(problem.view, request.pool, problem.fixed),
   });
-  return rewrite(spilled, colour(pose(spilled, own), request.pool), own);
+  return rewrite(spilled, mustColour(pose(spilled, own), request.pool), own);
 }
 
 function pose(fn: MachineFunction, request: AllocationRequest): Problem {
@@ -67,6 +68,12 @@ function pose(fn: MachineFunction, request: AllocationRequest): Problem {
     hints: findHints(view, webs, request.pool.bank),
     canCopy: !request.isWholeWave,
   };
+}
+
+function mustColour(problem: Problem, pool: RegisterPool): Board {
+  const board = colour(problem, pool);
+  if (board.stuckAt !== undefined) throw shortage(board, board.stuckAt);
+  return board;
 }
 
 function liesIn({ problem, bases, sitesOfWeb }: Board, pool: RegisterPool): boolean {
@@ -87,7 +94,7 @@ function reachGoal(problem: Problem, goals: readonly RegisterPool[]): Board | un
     allowance += steps.weightOf(step) / STEPS_PER_GOAL_COPY;
   for (const goal of goals) {
     const board = colour(problem, goal, Math.ceil(steps.count / STEPS_PER_GOAL_COPY));
-    if (!board) continue;
+    if (board.stuckAt !== undefined) continue;
     const cost = routesOf(board).reduce(
       (sum, { legs, to }) => sum + ((legs?.length ?? Infinity) - 1) * steps.weightOf(to.step),
       0,

@@ -57,6 +57,8 @@ export class Board {
   readonly sitesOfStep = new Map<number, Site[]>();
   /** Webs that were turned out, and are waiting for another place. */
   readonly evicted: Web[] = [];
+  /** The step at which the attempt failed, if it did. */
+  stuckAt: number | undefined;
 
   constructor(
     readonly problem: Problem,

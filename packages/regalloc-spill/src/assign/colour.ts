@@ -11,22 +11,20 @@ import type { RegisterPool } from "../contract.ts";
 import { Board, isGlobal, isPinned, shapeOf, splitCost, UNPLACED, type Problem } from "./board.ts";
 import type { Candidates } from "./candidates.ts";
 import type { Hint } from "./hints.ts";
-import { shortage } from "./shortage.ts";
 import { clear, evictionCost, split } from "./split.ts";
 
 const NO_HINTS: readonly Hint[] = [];
 
-/** With `mostSplits`, gives up once that many webs have not been enough. */
-export function colour(problem: Problem, pool: RegisterPool): Board;
-export function colour(problem: Problem, pool: RegisterPool, mostSplits: number): Board | undefined;
-export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infinity): Board | undefined {
+/** Gives up, leaving the board unfinished, once `mostSplits` webs have been split or a step cannot fit. */
+export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infinity): Board {
   const board = new Board(problem, pool);
   const colouring = new Colouring(board);
   for (const web of byFixedHint(problem)) if (board.isWaiting(web)) colouring.tryHints(web);
   for (const web of byPriority(problem)) {
     if (!board.isWaiting(web) || colouring.tryAnywhere(web)) continue;
-    if (board.sitesOfWeb.size >= mostSplits) return undefined;
-    colouring.force(web);
+    if (board.sitesOfWeb.size < mostSplits) colouring.force(web);
+    else board.stuckAt = problem.view.events.accessSteps[web.accesses[0]];
+    if (board.stuckAt !== undefined) break;
   }
   return board;
 }
@@ -82,8 +80,8 @@ class Colouring {
 
   private split(web: Web): void {
     const { view } = this.board.problem;
-    if (isPinned(view, web)) throw shortage(this.board, view.events.accessSteps[web.accesses[0]]);
-    split(this.board, web);
+    if (isPinned(view, web)) this.board.stuckAt ??= view.events.accessSteps[web.accesses[0]];
+    if (this.board.stuckAt === undefined) split(this.board, web);
   }
 
   private tryEvicting(web: Web): boolean {

@@ -13,7 +13,6 @@ import type { Web } from "../analysis/webs.ts";
 import { MEMORY_COST, shapeOf, splitCost, UNPLACED, type Board, type Route, type Site } from "./board.ts";
 import { FIXED, type Stretch } from "./register-file.ts";
 import { crossesMaskChange, departure, findLegs } from "./routes.ts";
-import { shortage } from "./shortage.ts";
 
 export function split(board: Board, web: Web): void {
   const sites = cutIntoSites(board, web);
@@ -25,6 +24,7 @@ export function split(board: Board, web: Web): void {
     board.sitesOfStep.set(site.step, [...neighbours, site]);
     if (base === undefined) repack(board, [...neighbours, site]);
     else occupy(board, site, base);
+    if (board.stuckAt !== undefined) return;
 
     for (const route of arriving) {
       route.legs = route.from && findLegs(board, route.atom, route.from, site);
@@ -181,7 +181,10 @@ function repack(board: Board, sites: Site[]): void {
     const base = board.table
       .of(site.shape)
       .bases.find((each) => evictionCost(board, site.claim, each) < Infinity);
-    if (base === undefined) throw shortage(board, site.step);
+    if (base === undefined) {
+      board.stuckAt = site.step;
+      return;
+    }
     clear(board, site.claim, base);
     occupy(board, site, base);
   }

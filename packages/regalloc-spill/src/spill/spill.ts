@@ -9,19 +9,22 @@ import {
   withOperands,
   type Instruction,
   type MachineFunction,
-  type VirtualOperand,
+  type PhysicalOperand,
+  type RegisterOperand,
 } from "@wavesmith/mir-core";
 import { EventKind } from "../analysis/events.ts";
 import type { Pressure } from "../analysis/pressure.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
+import { readPosition, writePosition } from "../analysis/steps.ts";
 import type { View } from "../analysis/view.ts";
 import type { AllocationRequest } from "../contract.ts";
-import { partOf, SlotRegisters, type Span } from "../slots/slot-registers.ts";
+import { partOf, SlotRegisters } from "../slots/slot-registers.ts";
 import { planSpills } from "./evict.ts";
 import { NextUses } from "./next-use.ts";
-import { NO_ACCESS, type SpillFacts, type Transfer } from "./plan.ts";
+import type { SpillFacts } from "./plan.ts";
 import { findRecipes } from "./recipes.ts";
-import { placeStores, withoutRepeats } from "./stores.ts";
+import { placeStores } from "./stores.ts";
+import { mergeNeighbours, withoutRepeats, type Move } from "./transfers.ts";
 
 export function spill<Info>(
   fn: MachineFunction<Info>,
@@ -30,47 +33,41 @@ export function spill<Info>(
   pressure: Pressure,
 ): MachineFunction<Info> {
   const recipes = findRecipes(view, request);
-  const facts: SpillFacts = {
-    view,
-    pressure,
-    recipes,
-    nextUses: new NextUses(view),
-    unspillable: writtenByTerminators(view),
-  };
+  const unspillable = writtenByTerminators(view);
+  const facts: SpillFacts = { view, pressure, recipes, unspillable, nextUses: new NextUses(view) };
   const plan = planSpills(facts);
   const isReloaded = new Set(plan.reloads.map(({ atom }) => atom));
-  const reloads = withoutRepeats(plan.reloads.concat(plan.stale.filter(({ atom }) => isReloaded.has(atom))));
+  const reloads = plan.reloads.concat(plan.stale.filter(({ atom }) => isReloaded.has(atom)));
 
   const slots = new SlotRegisters(fn, request.pool.bank);
   const insertions = new Insertions();
-  const operand = (span: Span, flags: number): VirtualOperand =>
-    virtual(span.value.register, flags, partOf(fn.target.registers, span));
-  for (const span of mergeNeighbours(view, request, withoutRepeats(placeStores(facts, plan)))) {
-    insertions.addBefore(span.step, slots.store(span.value, span, operand(span, 0)));
+  const replacements = new Map<number, Instruction>();
+  for (const access of plan.deferredWrites) {
+    replacements.set(access, instruction("IMPLICIT_DEF", [view.events.operands[access]]));
   }
-  for (const span of mergeNeighbours(
-    view,
-    request,
-    reloads.filter(({ atom }) => !recipes[atom]),
-  )) {
-    insertions.addBefore(span.step, slots.reload(span.value, span, operand(span, RegisterFlag.Def)));
+  const emit = (move: Move, isReload: boolean, write: (register: RegisterOperand) => Instruction): void => {
+    const servedStep = isReload ? move.step : move.step - 1;
+    const direct = physicalPartner(facts, servedStep, move, isReload);
+    if (direct) replacements.set(view.events.firstAccess(servedStep), write(direct));
+    else {
+      const part = partOf(fn.target.registers, move);
+      insertions.addBefore(
+        move.step,
+        write(virtual(move.value.register, isReload ? RegisterFlag.Def : 0, part)),
+      );
+    }
+  };
+
+  for (const move of mergeNeighbours(facts, request, withoutRepeats(placeStores(facts, plan)))) {
+    emit(move, false, (source) => slots.store(move.value, move, source));
   }
-  for (const { step, atom } of reloads) {
-    const recipe = recipes[atom];
-    if (!recipe) continue;
-    const span = {
-      value: view.atoms.value(atom),
-      offset: view.atoms.offset(atom),
-      width: view.atoms.width(atom),
-    };
-    insertions.addBefore(
-      step,
-      withOperands(recipe, recipe.operands.with(0, operand(span, RegisterFlag.Def))),
+  for (const move of mergeNeighbours(facts, request, withoutRepeats(reloads))) {
+    const recipe = recipes[move.atom];
+    emit(move, true, (to) =>
+      recipe ? withOperands(recipe, recipe.operands.with(0, to)) : slots.reload(move.value, move, to),
     );
   }
-  const defer = (each: Instruction, access: number): Instruction =>
-    plan.deferredWrites.has(access) ? instruction("IMPLICIT_DEF", [each.operands[0]]) : each;
-  return slots.declareIn(rebuild(fn, view, insertions, defer));
+  return slots.declareIn(rebuild(fn, view, insertions, (each, access) => replacements.get(access) ?? each));
 }
 
 function writtenByTerminators({ steps, events }: View): Set<number> {
@@ -83,31 +80,24 @@ function writtenByTerminators({ steps, events }: View): Set<number> {
   return atoms;
 }
 
-/** The transfers, which are in order, as the fewest aligned spans that the target can move. */
-function mergeNeighbours(
-  { fn, atoms }: View,
-  { pool, mergedSpillWidths }: AllocationRequest,
-  transfers: readonly Transfer[],
-): (Span & { readonly step: number })[] {
-  const spans = [];
-  for (let first = 0; first < transfers.length;) {
-    const { step, atom, access } = transfers[first];
-    const value = atoms.value(atom);
-    const offset = atoms.offset(atom);
-    const isNeighbour = (ahead: number): boolean => {
-      const other = transfers.at(first + ahead);
-      return other?.access === access && other.step === step && other.atom === atom + ahead;
-    };
-    let run = 1;
-    while (access !== NO_ACCESS && isNeighbour(run)) run++;
-    const fits = (width: number): boolean =>
-      width > value.atomWidth &&
-      width <= run * value.atomWidth &&
-      offset % pool.alignment(width) === 0 &&
-      (width === value.width || fn.target.registers.partAt(offset, width) !== undefined);
-    const width = mergedSpillWidths.find(fits) ?? value.atomWidth;
-    spans.push({ step, value, offset, width });
-    first += width / value.atomWidth;
-  }
-  return spans;
+/**
+ * If the step copies the value to or from a physical register while the pool has no room for it at
+ * all, that register. The spill code then takes the copy's place.
+ */
+function physicalPartner(
+  { view: { steps, events }, pressure: { supply } }: SpillFacts,
+  step: number,
+  { value, width }: Move,
+  isReload: boolean,
+): PhysicalOperand | undefined {
+  const [start, end] = isReload
+    ? [readPosition(step), writePosition(step)]
+    : [writePosition(step), readPosition(step + 1)];
+  if (width < value.width || supply[start] >= width || supply[end] >= width) return undefined;
+  const copy = steps.soleInstruction(step);
+  if (copy?.opcode !== "COPY") return undefined;
+  const [own, partner] = isReload ? copy.operands.slice(0, 2).reverse() : copy.operands;
+  const isOwn =
+    own === events.operands[events.firstAccess(step)] && own.register === value.register && !own.part;
+  return isOwn && partner.kind === "physical" && value.class.has(partner.register) ? partner : undefined;
 }

@@ -5,6 +5,7 @@
  */
 import { EventKind } from "../analysis/events.ts";
 import type { SpillFacts, SpillPlan, Transfer } from "./plan.ts";
+import { withoutRepeats } from "./transfers.ts";
 
 export function placeStores({ view, recipes }: SpillFacts, plan: SpillPlan): Transfer[] {
   const { steps, atoms, events, divergence } = view;
@@ -27,12 +28,4 @@ export function placeStores({ view, recipes }: SpillFacts, plan: SpillPlan): Tra
   const storesAtWrites = ({ atom }: Transfer): boolean =>
     savedAtWrites[atom] >= 0 || plan.storedAtWrites.has(atom);
   return afterWrites.filter(storesAtWrites).concat(atEvictions.filter((each) => !storesAtWrites(each)));
-}
-
-/** Two edges out of one block may each ask for the same transfer. */
-export function withoutRepeats(transfers: readonly Transfer[]): Transfer[] {
-  const sorted = transfers.toSorted((a, b) => a.step - b.step || a.atom - b.atom);
-  return sorted.filter(
-    ({ step, atom }, at) => at === 0 || sorted[at - 1].step !== step || sorted[at - 1].atom !== atom,
-  );
 }
