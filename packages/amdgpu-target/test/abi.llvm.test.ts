@@ -48,6 +48,8 @@ const functions = fc.record({
 
 function define({ cpu, features, convention, realigns, attributes }, index) {
   const all = { ...attributes, "target-cpu": cpu, "target-features": features.join() };
+  // Dynamic VGPRs came with gfx12. On an older CPU they can leave no VGPR at all, which crashes LLVM.
+  if (!cpu.startsWith("gfx12")) delete all["amdgpu-dynamic-vgpr-block-size"];
   const written = Object.entries(all).flatMap(([name, value]) =>
     value === undefined ? [] : `"${name}"="${value}"`,
   );

@@ -131,14 +131,6 @@ export class RegisterTable implements RegisterInfo {
     return register instanceof NumberedRegister ? register.number : NONE;
   }
 
-  /** Every register, in LLVM's order. This decodes them all. */
-  *allRegisters(): Iterable<PhysicalRegister> {
-    for (let number = 0; number < this.numberCount; number++) {
-      const register = this.registerNumbered(number);
-      if (register) yield register;
-    }
-  }
-
   part(name: string): Part | undefined {
     return this.#parts.get(name) ?? this.#partNumbered(this.#partNames.indexOf(name));
   }
@@ -189,14 +181,6 @@ export class RegisterTable implements RegisterInfo {
       this.#classes.set(name, found);
     }
     return found;
-  }
-
-  classNames(): Iterable<string> {
-    return this.#classNames.names();
-  }
-
-  partNames(): Iterable<string> {
-    return this.#partNames.names();
   }
 
   registerMask(name: string): RegisterMask | undefined {
