@@ -1,6 +1,8 @@
-import type { Backend, Pass, Pipeline } from "@wavesmith/mir-core";
+import type { CheckedBackend } from "@wavesmith/checker";
+import type { Pass, Pipeline } from "@wavesmith/mir-core";
 import { readableAnywhere } from "./abi/reserved.ts";
 import { allocationPasses } from "./allocation/passes.ts";
+import { checkModel } from "./check/model.ts";
 import { optimizeExecMasking } from "./cleanup/exec-masking.ts";
 import { fixSgprLiveness } from "./cleanup/sgpr-liveness.ts";
 import { fixVgprCopies } from "./cleanup/vgpr-copies.ts";
@@ -25,13 +27,14 @@ const pipeline: Pipeline<AmdgpuFunctionInfo> = {
 };
 
 /** AMD's GPUs, from Southern Islands on. */
-export const amdgpuBackend: Backend<AmdgpuFunctionInfo> = {
+export const amdgpuBackend: CheckedBackend<AmdgpuFunctionInfo> = {
   architectures: ["amdgcn"],
   dialect: amdgpuDialect,
   pipeline,
   readableAnywhere,
   nextPass,
   report: reportModule,
+  checkModel,
 };
 
 /** The same pass, but it refuses a function that is not ready for the pipeline. */

@@ -1,4 +1,4 @@
-import { compile, type FunctionReport } from "@wavesmith/compiler";
+import { compile, compileAndCheck, type FunctionReport } from "@wavesmith/compiler";
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import { basename, extname, join } from "node:path";
 import type { Command } from "./command.ts";
@@ -14,6 +14,7 @@ import {
   writeStream,
 } from "./files.ts";
 import type { Arguments } from "./flags.ts";
+import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** The outputs that llc must still make, with the flag that asks it for them. */
 const MACHINE_CODE = new Map([
@@ -37,6 +38,7 @@ export const compileCommand: Command = {
     { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
     { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
     { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+    { name: "check", help: "Prove the output against the input; exit 1 if wrong, 2 if not decided" },
     { name: "verify-each", help: "Run the verifier after every pass" },
     { name: "quiet", alias: "q", help: "Leave out the line for each function" },
   ],
@@ -78,18 +80,34 @@ function outputsInFolder(files: readonly string[], folder: string): string[] {
 }
 
 function compileFile(file: string, output: string, given: Arguments): number {
-  return withSource(file, (text) => {
-    const result = compile(text, {
+  let verdictStatus: number = ExitStatus.done;
+  const status = withSource(file, (text) => {
+    const options = {
       cpu: given.value("cpu"),
       triple: given.value("triple"),
       features: given.value("features"),
       verifyEach: given.has("verify-each"),
-    });
+    };
+    const checked = given.has("check") ? compileAndCheck(text, options) : undefined;
+    const result = checked ?? compile(text, options);
     const prefix = given.files.length > 1 ? `${printable(file)}: ` : "";
     const lines = given.has("quiet") ? [] : result.reports().map((each) => `${prefix}${summarise(each)}\n`);
     writeOutput(output, result.chunks());
     writeStream(isStandardOutput(output) ? STDERR : STDOUT, lines.join(""));
+    if (!checked) return;
+    verdictStatus = VERDICT_STATUS[checked.check.verdict];
+    const isProved = checked.check.verdict === "proved";
+    if (isProved && given.has("quiet")) return;
+    const source = {
+      name: isStandardOutput(output) ? "<stdout>" : output,
+      text: isProved ? "" : result.text(),
+    };
+    writeStream(
+      isProved && !isStandardOutput(output) ? STDOUT : STDERR,
+      describeVerdicts(checked.check, source),
+    );
   });
+  return Math.max(status, verdictStatus);
 }
 
 function summarise({

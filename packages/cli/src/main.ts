@@ -1,5 +1,6 @@
 import { didYouMean, invalid } from "@wavesmith/diagnostics";
 import manifest from "../package.json" with { type: "json" };
+import { checkCommand } from "./check-command.ts";
 import type { Command } from "./command.ts";
 import { compileCommand } from "./compile-command.ts";
 import { ExitStatus, reportFailure } from "./failure.ts";
@@ -7,7 +8,7 @@ import { STDOUT, writeStream } from "./files.ts";
 import { columns, describeFlags, parseFlags, type Flag } from "./flags.ts";
 import { llcCommand } from "./llc-command.ts";
 
-const COMMANDS: readonly Command[] = [compileCommand, llcCommand];
+const COMMANDS: readonly Command[] = [compileCommand, checkCommand, llcCommand];
 
 const COMMON_FLAGS: readonly Flag[] = [
   { name: "help", alias: "h", help: "Show this page" },

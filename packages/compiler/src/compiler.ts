@@ -34,6 +34,7 @@ export class Compiler<Info = unknown> {
     this.verify(input, isWholeJob);
     const module = this.run(input, options);
     return {
+      input,
       module,
       text: () => this.print(module, options),
       chunks: () => printMirChunks(module, { dialect: this.backend.dialect, simplify: options.simplify }),

@@ -4,3 +4,5 @@ export { edit, patchesBetween, type Edited } from "./edit.ts";
 export type { CompileOptions, CompileResult, PassOptions, PrintOptions, TargetOptions } from "./options.ts";
 export { CompileError, renderError } from "@wavesmith/diagnostics";
 export type { Backend, FunctionReport, Pass } from "@wavesmith/mir-core";
+export { check, compileAndCheck, OriginalError, type CheckOptions } from "./check.ts";
+export type { Finding, FunctionCheck, ModuleCheck, Verdict } from "@wavesmith/checker";

@@ -31,6 +31,8 @@ export interface CompileOptions<Info = unknown> extends TargetOptions, PassOptio
 
 /** What a compilation made. The text and the reports are worked out when they are asked for. */
 export interface CompileResult<Info = unknown> {
+  /** The module as it was read. */
+  readonly input: MachineModule<Info>;
   readonly module: MachineModule<Info>;
   /** The module as MIR. */
   text(): string;

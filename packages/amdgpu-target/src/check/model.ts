@@ -1,0 +1,120 @@
+/** An AMDGPU function as the checker sees it. */
+import { NO_EFFECT, type CallModel, type FunctionModel } from "@wavesmith/checker";
+import type { Block } from "@wavesmith/mir-core";
+import { endUnit, RegisterSet, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
+import { calleeSavedRegisters } from "../abi/callee-saved.ts";
+import { STACK_ALIGNMENT } from "../abi/reserved.ts";
+import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
+import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { amdgpu, type AmdgpuTarget } from "../target.ts";
+import { effectOf } from "./effects.ts";
+import { findPrologue, setsFlatScratch } from "./prologue.ts";
+
+const RETURN_ADDRESS = 30;
+/** The stack, frame and base pointers. */
+const FRAME_POINTERS = [32, 33, 34];
+const VECTOR_REGISTERS = 256;
+const EXTENDED_VECTOR_REGISTERS = 1024;
+/** Where vcc, the first register that is not a plain SGPR, sits in their bank. */
+const SGPR_LIMIT = 106;
+
+/** Describes a function to `checkModule`. */
+export function checkModel(allocated: AmdgpuFunction, original: AmdgpuFunction | undefined): FunctionModel {
+  const target = amdgpu(allocated);
+  const { info } = allocated;
+  const { givenRegisters, setUpLength, realignment } = findPrologue(allocated, original);
+  const setUp = new Set(allocated.blocks.at(0)?.instructions.slice(0, setUpLength));
+  return {
+    wordWidth: UNITS_PER_DWORD,
+    lanes: { mask: target.exec, banks: [target.banks.vgpr, target.banks.agpr], idleSuccessor },
+    stack: {
+      pointer: info.stackPtrOffsetReg,
+      growsUp: true,
+      scale: target.usesFlatScratch ? 1 : target.waveSize,
+      alignment: STACK_ALIGNMENT,
+      startsAtZero: info.isEntryFunction || info.isChainFunction,
+      realignment,
+      emergencySlots: info.scavengeFI && !info.scavengeFI.fixed ? [info.scavengeFI.object] : [],
+      context: [target.usesFlatScratch ? target.register("flat_scr") : info.scratchRSrcReg],
+    },
+    calls: callModel(allocated),
+    givenRegisters,
+    setUpLength,
+    unsupported: whyUnsupported(allocated, original),
+    effect(instruction, side) {
+      if (side === "original") return effectOf(original ?? allocated, instruction);
+      return setsFlatScratch(instruction) && setUp.has(instruction)
+        ? NO_EFFECT
+        : effectOf(allocated, instruction);
+    },
+    hasRegister: (register) => hasRegister(target, register),
+  };
+}
+
+function whyUnsupported(allocated: AmdgpuFunction, original: AmdgpuFunction | undefined): string | undefined {
+  if (original && original.target !== allocated.target)
+    return "the original is for another CPU, or other features";
+  if (allocated.info.isWholeWaveFunction) return "whole-wave functions are not followed";
+  if (allocated.info.scratchReservedForDynamicVGPRs > 0)
+    return "a frame that starts at a run-time offset is not followed";
+  return undefined;
+}
+
+function callModel(fn: AmdgpuFunction): CallModel {
+  const target = amdgpu(fn);
+  const { banks, registers } = target;
+  const { scratchRSrcReg, isEntryFunction, isChainFunction } = fn.info;
+  const hasCaller = !isEntryFunction && !isChainFunction;
+  const descriptor = target.usesFlatScratch ? [] : [target.sgpr(0, 4)];
+  const pointers = FRAME_POINTERS.map((index) => target.sgpr(index));
+
+  const clobberable = new RegisterSet(registers.unitCount, [target.register("vcc"), target.m0, target.scc]);
+  for (const bank of [banks.sgpr, banks.vgpr, banks.agpr]) {
+    const end = bank.firstUnit + registerCount(target, bank) * bank.registerWidth;
+    for (let unit = bank.firstUnit; unit < end; unit++) clobberable.addUnit(unit);
+  }
+  for (const register of [...descriptor, ...pointers]) clobberable.delete(register);
+  const alwaysRestored = hasCaller ? [target.sgpr(RETURN_ADDRESS, 2), ...pointers] : [];
+  if (hasCaller && !isPlaceholder(scratchRSrcReg)) alwaysRestored.push(...descriptor);
+  const defaultMask = target.registerMask(
+    target.has("gfx90a-insts") ? "csr_amdgpu_gfx90ainsts" : "csr_amdgpu",
+  );
+  return {
+    clobberable,
+    calleeSaved: calleeSavedRegisters({ ...fn, calleeSavedRegisters: undefined }),
+    alwaysRestored: new RegisterSet(registers.unitCount, alwaysRestored),
+    preservedByDefault: defaultMask?.preserved ?? new RegisterSet(registers.unitCount),
+    hasCaller,
+  };
+}
+
+function registerCount(target: AmdgpuTarget, bank: RegisterBank): number {
+  const { banks, generation } = target;
+  if (bank === banks.agpr) return target.has("mai-insts") ? VECTOR_REGISTERS : 0;
+  if (bank === banks.vgpr)
+    return target.has("1024-addressable-vgprs") ? EXTENDED_VECTOR_REGISTERS : VECTOR_REGISTERS;
+  return generation >= 10 ? SGPR_LIMIT : generation >= 8 ? 102 : 104;
+}
+
+function hasRegister(target: AmdgpuTarget, register: PhysicalRegister): boolean {
+  const { bank, unit } = register;
+  const { sgpr, special } = target.banks;
+  if (bank === special || (bank === sgpr && unit >= SGPR_LIMIT * sgpr.registerWidth)) return true;
+  return endUnit(register) <= bank.firstUnit + registerCount(target, bank) * bank.registerWidth;
+}
+
+/** Where a block goes when it finds exec empty, if nothing else goes there. */
+function idleSuccessor({ instructions, successors }: Block): number | undefined {
+  const branches = instructions.filter(({ operands }) => operands.at(0)?.kind === "block");
+  const [test, jump] = [branches.at(0), branches.at(1)];
+  const [taken, otherwise] = [test?.operands[0], jump?.operands[0]];
+  if (taken?.kind !== "block" || branches.length > 2 || (jump && jump.opcode !== "S_BRANCH"))
+    return undefined;
+  const others = successors.filter(({ block }) => block !== taken.block);
+  if (others.length !== 1 || (otherwise?.kind === "block" && otherwise.block !== others[0].block))
+    return undefined;
+  if (test?.opcode === "S_CBRANCH_EXECZ") return taken.block;
+  return test?.opcode === "S_CBRANCH_EXECNZ" || test?.opcode === "SI_WATERFALL_LOOP"
+    ? others[0].block
+    : undefined;
+}

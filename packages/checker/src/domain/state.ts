@@ -1,0 +1,48 @@
+/** What is known at one point of both functions. */
+import type { LaneFacts } from "./lane-facts.ts";
+import type { LocationMap } from "./location-map.ts";
+
+/** One of the two functions. */
+export type Side = "original" | "allocated";
+
+/** The contents of locations. One that is not set is undefined in the original, and as on entry in the other. */
+export type Store = Readonly<Record<Side, LocationMap>>;
+
+/** The `parkedAt` of lanes that are not waiting for a mask to bring them back. */
+export const RUNNING = 0;
+
+/** Lanes with a common history of being active, and what holds in each of them. */
+export interface Group extends Store {
+  readonly facts: LaneFacts;
+  /** Whether its lanes were inactive on entry, and so belong to the caller. */
+  readonly isCallers: boolean;
+  /** The write of the lane mask that stopped its lanes. Where paths meet, groups are matched by this. */
+  parkedAt: number;
+  isActive: boolean;
+  /** Whether it came back through a mask that could not be followed, so that it may hold no real lane. */
+  isGuess: boolean;
+  /** The same for the pieces of a group that has been split within a block. */
+  lineage: number;
+}
+
+/** Locations that the whole wave shares, and then those of each group. Every lane is in some group. */
+export interface State extends Store {
+  groups: Group[];
+}
+
+export function cloneGroup(group: Group): Group {
+  return {
+    ...group,
+    original: group.original.clone(),
+    allocated: group.allocated.clone(),
+    facts: group.facts.clone(),
+  };
+}
+
+export function cloneState({ original, allocated, groups }: State): State {
+  return { original: original.clone(), allocated: allocated.clone(), groups: groups.map(cloneGroup) };
+}
+
+export function areMatched(a: Group, b: Group): boolean {
+  return a.parkedAt === b.parkedAt && a.isCallers === b.isCallers;
+}

@@ -1,0 +1,227 @@
+/** What a call destroys, and what a return owes. */
+import { isImplicit, physical, readsValue, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
+import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import type { Group } from "../domain/state.ts";
+import { areSame } from "../domain/value-table.ts";
+import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import { undecided } from "../findings.ts";
+import { contents, describeValue, expectValues } from "./explain.ts";
+import type { Waiting } from "./pairing.ts";
+import type { Proof } from "./proof.ts";
+
+/** What a function may leave changed. */
+export interface Clobbers {
+  /** Scalars, and registers of the lanes that made the call. */
+  readonly active: RegisterSet;
+  /** Registers of the lanes that did not. */
+  readonly inactive: RegisterSet;
+}
+
+/** The rest of the module, as one function sees it. */
+export interface Surroundings {
+  /** Whether all its callers are checked against its body, so that its calling convention does not bind it. */
+  readonly isPrivate: boolean;
+  /** `undefined` for a function outside the module, and `unknown` for a private one that was not followed. */
+  clobbersOf(callee: string): Clobbers | "unknown" | undefined;
+}
+
+export function calleeOf({ operands }: Instruction): string | undefined {
+  for (const operand of operands)
+    if (operand.kind === "global" || operand.kind === "external") return operand.name;
+  return undefined;
+}
+
+export class Calls {
+  /** What the function itself has been seen to leave changed. */
+  readonly clobbers: Clobbers;
+  /** The registers whose contents are followed. What callees do to the others goes straight to `clobbers`. */
+  readonly #followed: RegisterSet;
+  readonly #owed: RegisterSet;
+
+  constructor(
+    private readonly proof: Proof,
+    private readonly surroundings: Surroundings,
+  ) {
+    const { calls } = proof.model;
+    const { unitCount } = calls.clobberable;
+    this.clobbers = { active: new RegisterSet(unitCount), inactive: new RegisterSet(unitCount) };
+    this.#owed = calls.alwaysRestored.clone();
+    if (!surroundings.isPrivate) this.#owed.addAll(calls.calleeSaved);
+    this.#followed = proof.locations.mentioned.clone().addAll(this.#owed);
+  }
+
+  /** The callee's frame must not overlap this one. */
+  checkStackPointer(site: Site): void {
+    const { proof } = this;
+    const { pointer, scale, growsUp, alignment, realignment = alignment } = proof.model.stack;
+    const found = proof.readScalar("allocated", pointer);
+    const fromFrame = proof.offsetFrom(proof.frameBase, found, scale);
+    const offset = fromFrame ?? proof.offsetFrom(proof.entryBase, found, scale);
+    const padding = fromFrame === undefined ? realignment - alignment : 0;
+    const far = proof.layout.far + (growsUp ? padding : -padding);
+    if (offset === undefined ? found[0].taint === Taint.None : growsUp ? offset >= far : offset <= far)
+      return;
+    proof.findings.wrong(site.instruction, {
+      line: site.instruction.line,
+      message: `$${pointer.name} does not point past the frame`,
+      expected: `an address at least ${Math.abs(far)} bytes from the frame's start`,
+      ...contents(proof, site, pointer, found[0]),
+    });
+  }
+
+  call(now: Waiting, was: Waiting | undefined, isTailCall: boolean): void {
+    const { proof } = this;
+    const { site } = now;
+    const { pointer } = proof.model.stack;
+    if (isTailCall) this.#settle(site, proof.model.calls.alwaysRestored, false);
+    else this.checkStackPointer(site);
+    if (was && !isTailCall) {
+      const use = { site, operand: physical(pointer) };
+      expectValues(proof, use, proof.readScalar("original", pointer), proof.readScalar("allocated", pointer));
+    }
+    const clobbers = this.#clobbersOf(site.instruction, (was ?? now).site.instruction);
+    this.clobbers.active.addAll(clobbers.active.clone().deleteAll(this.#followed));
+    this.#destroy(now, clobbers);
+    if (!was) return;
+    const preserved = registerMaskOf(was.site.instruction)?.preserved ?? proof.model.calls.preservedByDefault;
+    const undefinedNow = proof.model.calls.clobberable
+      .clone()
+      .deleteAll(preserved)
+      .retainAll(proof.locations.mentionedInOriginal);
+    this.#overwrite(was, undefinedNow, true, () => UNDEFINED);
+  }
+
+  /** `original` is the instruction that says which registers carry results. */
+  return(site: Site, original: Instruction, isTailCall: boolean): void {
+    const { proof } = this;
+    if (!proof.model.calls.hasCaller) return;
+    const owed = this.#owed.clone();
+    for (const operand of isTailCall ? [] : original.operands) {
+      if (operand.kind === "physical" && isImplicit(operand) && readsValue(operand))
+        owed.delete(operand.register);
+    }
+    if (!proof.original) this.#expectEntryMask(site);
+    this.#settle(site, owed.addAll(proof.model.calls.alwaysRestored), true);
+  }
+
+  #clobbersOf(call: Instruction, original: Instruction): Clobbers {
+    const { clobberable, preservedByDefault } = this.proof.model.calls;
+    const callee = calleeOf(call);
+    const known = callee === undefined ? undefined : this.surroundings.clobbersOf(callee);
+    if (known === "unknown")
+      undecided(call.line, "what the callee changes is not known, as it was not proved");
+    const mask = registerMaskOf(original);
+    const preserved = mask?.name === undefined ? preservedByDefault : mask.preserved;
+    return (
+      known ?? {
+        active: clobberable.clone().deleteAll(preserved),
+        inactive: new RegisterSet(clobberable.unitCount),
+      }
+    );
+  }
+
+  #destroy(now: Waiting, { active, inactive }: Clobbers): void {
+    const { table } = this.proof;
+    const promised = registerMaskOf(now.site.instruction)?.preserved;
+    const dropped = table.junk(now.site, "whatever was left by the callee of", Taint.Unwritten);
+    const destroyed = table.junk(
+      now.site,
+      "whatever was left, despite its mask, by the callee of",
+      Taint.Destroyed,
+    );
+    this.#overwrite(now, active.clone().retainAll(this.#followed), true, (unit) =>
+      promised?.hasUnit(unit) ? destroyed : dropped,
+    );
+    this.#overwrite(now, inactive, false, () => dropped);
+  }
+
+  #overwrite(
+    { runner, site }: Waiting,
+    registers: ReadonlyRegisterSet,
+    isActive: boolean,
+    valueAt: (unit: number) => Value,
+  ): void {
+    const { proof } = this;
+    const { locations } = proof;
+    const units = registers.units();
+    if (units.length === 0) return;
+    const active = runner.groups.active(runner.side, site);
+    const groups = isActive ? active : proof.state.groups.filter((group) => !active.includes(group));
+    for (const first of new Set(units.map((unit) => unit - (unit % locations.grain)))) {
+      const place = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
+      for (const group of place.isPerLane ? groups : [undefined])
+        proof.fill(runner.side, place, valueAt(first), group);
+      if (place.isPerLane) runner.cells.clear(place);
+    }
+  }
+
+  /** Finds the registers that do not hold what they held on entry. Those that are `owed` are faults. */
+  #settle(site: Site, owed: ReadonlyRegisterSet, isLeaving: boolean): void {
+    const { proof } = this;
+    const { locations, model, state } = proof;
+    if (!model.calls.hasCaller) return;
+    const pointer = locations.ofRegister(model.stack.pointer);
+    const entryPointer = proof.address(proof.entryBase, 0, model.stack.scale);
+    for (const group of [undefined, ...state.groups]) {
+      const map = (group ?? state).allocated;
+      map.visitAll(map, (unit, found) => {
+        if (!found || unit >= locations.firstVirtual) return;
+        const wanted = entryPointer[(unit - pointer.first) / locations.grain] ?? proof.table.entry(unit);
+        if (found === wanted) return;
+        const isOwed =
+          owed.hasUnit(unit) || (isLeaving && group?.isCallers === true && !this.surroundings.isPrivate);
+        if (isOwed) this.#reportUnrestored(site, unit, wanted, found, group);
+        if (!isLeaving || !model.calls.clobberable.hasUnit(unit)) return;
+        const clobbered = group?.isCallers ? this.clobbers.inactive : this.clobbers.active;
+        for (let part = 0; part < locations.grain; part++) clobbered.addUnit(unit + part);
+      });
+    }
+  }
+
+  #reportUnrestored(site: Site, unit: number, wanted: Value, found: Value, group: Group | undefined): void {
+    const { proof } = this;
+    const { line } = site.instruction;
+    const name = proof.locations.describe(unit);
+    const message = `${name} is not restored${group?.isCallers ? " in the lanes that were inactive on entry" : ""}`;
+    if (group?.isGuess) undecided(line, `${name} may not be restored in lanes whose mask cannot be followed`);
+    const register = proof.allocated.target.registers.register(name.slice(1));
+    const expected = describeValue(proof, wanted);
+    proof.findings.wrong(`${site.ordinal} ${name}`, {
+      line,
+      message,
+      expected,
+      ...contents(proof, site, register, found),
+    });
+  }
+
+  /** With an original, the mask is compared with its mask instead. */
+  #expectEntryMask(site: Site): void {
+    const { proof } = this;
+    const register = proof.model.lanes?.mask;
+    if (!register) return;
+    const found = proof.readScalar("allocated", register);
+    const { grain } = proof.locations;
+    if (
+      areSame(
+        found,
+        found.map((_, index) => proof.table.entry(register.unit + index * grain)),
+      )
+    )
+      return;
+    const strays = proof.state.groups.filter(({ isActive, isCallers }) => isActive === isCallers);
+    const { line } = site.instruction;
+    if (strays.length === 0) return;
+    if (proof.state.groups.some(({ isGuess }) => isGuess)) {
+      if (found[0].taint === Taint.None)
+        undecided(line, `$${register.name} cannot be followed to this return`);
+    }
+    const message = `$${register.name} is not restored`;
+    const expected = "the lanes that were active on entry";
+    proof.findings.wrong(`${site.ordinal} mask`, {
+      line,
+      message,
+      expected,
+      ...contents(proof, site, register, found[0]),
+    });
+  }
+}

@@ -1,0 +1,60 @@
+/** What holds when a function is entered. */
+import { LaneFacts } from "../domain/lane-facts.ts";
+import { RUNNING, type Group } from "../domain/state.ts";
+import { Taint } from "../domain/value.ts";
+import type { GivenRegister } from "../target.ts";
+import type { Proof } from "./proof.ts";
+
+/** The `parkedAt` of the lanes that are inactive on entry. */
+const BEFORE_ENTRY = -1;
+
+export function enter(proof: Proof): void {
+  const { allocated, model, locations, table, state } = proof;
+  const { lanes, stack, calls } = model;
+  if (proof.entryBase) {
+    proof.write(
+      "allocated",
+      locations.ofRegister(stack.pointer),
+      proof.address(proof.entryBase, 0, stack.scale),
+    );
+  }
+  if (lanes) {
+    const mask = proof.readScalar("allocated", lanes.mask);
+    proof.write("allocated", locations.ofRegister(lanes.mask), mask);
+    state.groups = [true, false].map((isActive): Group => {
+      const facts = LaneFacts.none(mask.length, proof.algebra.grainBits);
+      facts.assume(mask, isActive);
+      return {
+        original: proof.emptyMap(),
+        allocated: proof.emptyMap(),
+        facts,
+        isActive,
+        isCallers: !isActive && calls.hasCaller,
+        parkedAt: isActive ? RUNNING : BEFORE_ENTRY,
+        isGuess: false,
+        lineage: 0,
+      };
+    });
+  }
+
+  const written = calls.alwaysRestored.clone();
+  for (const { register } of [...allocated.blocks[0].liveIns, ...allocated.liveIns]) written.add(register);
+  for (const first of locations.mentioned.units()) {
+    if (first % locations.grain !== 0) continue;
+    const isArgument = written.hasUnit(first) || !allocated.properties.tracksRegLiveness;
+    if (isArgument || !calls.clobberable.hasUnit(first)) table.entry(first).taint = Taint.None;
+    const place = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
+    if (!locations.mentionedInOriginal.hasUnit(first)) continue;
+    for (const group of place.isPerLane ? state.groups : [undefined]) {
+      proof.write("original", place, proof.read("allocated", place, group), group);
+    }
+  }
+  for (const register of lanes ? [stack.pointer, lanes.mask] : [stack.pointer]) {
+    hand(proof, { original: register, allocated: register, readyAfter: 0 });
+  }
+}
+
+/** Gives the original a register that the prologue has set up. */
+export function hand(proof: Proof, { original, allocated }: GivenRegister): void {
+  proof.write("original", proof.locations.ofRegister(original), proof.readScalar("allocated", allocated));
+}

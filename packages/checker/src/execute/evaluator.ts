@@ -1,0 +1,175 @@
+import { RegisterFlag, type RegisterOperand, type StackOperand } from "@wavesmith/mir-core";
+import type { Group, Side } from "../domain/state.ts";
+import { areSame } from "../domain/value-table.ts";
+import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import type { Expression, Operation } from "../effect.ts";
+import { undecided } from "../findings.ts";
+import { contents, nameOf } from "./explain.ts";
+import type { Groups } from "./groups.ts";
+import { operate, type Computations } from "./operate.ts";
+import type { Proof } from "./proof.ts";
+
+/** Works out what expressions stand for in one of the two functions. */
+export class Evaluator {
+  readonly #immediates = new Map<number | bigint, readonly Value[]>();
+
+  constructor(
+    private readonly proof: Proof,
+    private readonly side: Side,
+    private readonly groups: Groups,
+    private readonly computations: Computations,
+  ) {}
+
+  /** The grains of a value that an instruction computes with, as many as it has. */
+  input(expression: Expression, site: Site, group: Group | undefined): readonly Value[] {
+    switch (expression.kind) {
+      case "immediate":
+        return this.#immediate(expression.value);
+      case "stack":
+        return this.#address(expression, site);
+      case "operation":
+        return this.#operation(expression, site, group);
+      default: {
+        const values = this.#register(expression, site, group);
+        site.reads.push({ operand: expression, values });
+        if (!this.proof.original) this.#expectWritten(expression, values, site);
+        return values;
+      }
+    }
+  }
+
+  /** The grains of a value that is only moved, cut or padded to `count`. It need not have been written. */
+  moved(expression: Expression, count: number, site: Site, group: Group | undefined): readonly Value[] {
+    if (expression.kind !== "physical" && expression.kind !== "virtual")
+      return this.#sized(expression, count, site, group);
+    return this.#resize(this.#register(expression, site, group), count, site);
+  }
+
+  isPerLane(expression: Expression): boolean {
+    if (expression.kind === "immediate" || expression.kind === "stack") return false;
+    if (expression.kind !== "operation") return this.proof.locations.of(expression).isPerLane;
+    return expression.inputs.some((each) => this.isPerLane(each));
+  }
+
+  /** A value that the original cannot rely on, and that in the other function equals nothing. */
+  anything(site: Site): Value {
+    return this.side === "original" ? UNDEFINED : this.proof.table.junk(site, "something left over from");
+  }
+
+  #sized(expression: Expression, count: number, site: Site, group: Group | undefined): readonly Value[] {
+    if (expression.kind !== "immediate")
+      return this.#resize(this.input(expression, site, group), count, site);
+    const { algebra, table } = this.proof;
+    return algebra.split(table.constant(BigInt(expression.value)), count);
+  }
+
+  #resize(values: readonly Value[], count: number, site: Site): readonly Value[] {
+    if (values.length === count) return values;
+    return Array.from({ length: count }, (_, index) => values.at(index) ?? this.anything(site));
+  }
+
+  #register(operand: RegisterOperand, site: Site, group: Group | undefined): readonly Value[] {
+    const place = this.proof.locations.of(operand);
+    if (this.side === "original" && operand.flags & RegisterFlag.Undef)
+      return new Array<Value>(place.count).fill(UNDEFINED);
+    if (place.isPerLane && !group) this.#giveUp(site, `makes one value for all lanes of ${nameOf(operand)}`);
+    return this.proof.read(this.side, place, place.isPerLane ? group : undefined);
+  }
+
+  /** One that could be an address equals a register that holds it. Any other equals only itself. */
+  #immediate(number: number | bigint): readonly Value[] {
+    let values = this.#immediates.get(number);
+    if (!values) {
+      const { algebra, table } = this.proof;
+      const constant = table.constant(BigInt(number));
+      const isWord = constant.number >> BigInt(algebra.grainBits * algebra.grainsPerWord) === 0n;
+      this.#immediates.set(
+        number,
+        (values = isWord ? algebra.split(constant, algebra.grainsPerWord) : [constant]),
+      );
+    }
+    return values;
+  }
+
+  #address(operand: StackOperand, site: Site): readonly Value[] {
+    const { proof } = this;
+    const object = proof.layout.object(operand) ?? this.#giveUp(site, "names a stack object that is gone");
+    return proof.address(operand.fixed ? proof.entryBase : proof.frameBase, object.offset);
+  }
+
+  #operation(operation: Operation, site: Site, group: Group | undefined): readonly Value[] {
+    const count = Math.ceil(operation.width / this.proof.locations.grain);
+    const { operator, inputs } = operation;
+    if (operator === "anything") return Array.from({ length: count }, () => this.anything(site));
+    if (operator === "acrossLanes" || operator === "firstLane")
+      return this.#acrossLanes(operation, count, site);
+    if (operator === "chooseByLane") {
+      const isIn = group?.facts.isIn(this.input(inputs[0], site, undefined));
+      if (isIn !== undefined) return this.moved(inputs[isIn ? 1 : 2], count, site, group);
+    }
+    const isSized = operator !== "pure" && operator !== "nonZero" && operator !== "chooseByLane";
+    const grains: Value[] = [];
+    for (const input of inputs) {
+      const isFlag = operator === "choose" && grains.length === 0;
+      const values =
+        isSized && !isFlag ? this.#sized(input, count, site, group) : this.input(input, site, group);
+      for (const value of values) grains.push(value);
+    }
+    return this.#apply(operation, grains, count, site);
+  }
+
+  /** The inputs are the mask and, for each lineage of active lanes, the values in those lanes. */
+  #acrossLanes(operation: Operation, count: number, site: Site): readonly Value[] {
+    const { algebra, table } = this.proof;
+    const byLineage = new Map<number, readonly Value[]>();
+    for (const group of this.groups.active(this.side, site)) {
+      const values = operation.inputs.flatMap((each) => this.input(each, site, group));
+      if (!areSame(values, byLineage.get(group.lineage) ?? values))
+        this.#giveUp(site, "reads lanes that differ in history");
+      byLineage.set(group.lineage, values);
+    }
+    const [first] = byLineage.values();
+    if (operation.operator === "firstLane" && byLineage.size > 0) {
+      const address = algebra.frameAddress(first);
+      const isUniform = address
+        ? !algebra.asSum(address).rest
+        : first.every(({ kind }) => kind === "constant");
+      if (isUniform && [...byLineage.values()].every((each) => areSame(each, first))) return first;
+    }
+    const grains = this.groups.mask(this.side);
+    for (const [lineage, values] of byLineage) grains.push(table.constant(BigInt(lineage)), ...values);
+    return this.#apply(operation, grains, count, site);
+  }
+
+  #apply(operation: Operation, inputs: readonly Value[], count: number, site: Site): readonly Value[] {
+    const { algebra, original } = this.proof;
+    algebra.site = site;
+    if (this.side === "original") return this.computations.wanted(operation, inputs, count, site);
+    const result = operate(algebra, operation, inputs, count);
+    if (original) this.computations.note(operation.name, inputs, result);
+    return result;
+  }
+
+  /** With no original to say what is undefined, a register may be partly unwritten, or unwritten on some paths. */
+  #expectWritten(operand: RegisterOperand, values: readonly Value[], site: Site): void {
+    if (operand.kind !== "physical" || operand.flags & RegisterFlag.Undef) return;
+    const { proof } = this;
+    const { instruction } = site;
+    const report = (found: Value, problem: string) => () => ({
+      line: instruction.line,
+      message: `${instruction.opcode} reads ${nameOf(operand)}, ${problem}`,
+      expected: "a value that was written",
+      ...contents(proof, site, operand.register, found),
+    });
+    const subject = site.ordinal * proof.locations.firstVirtual + operand.register.unit;
+    const destroyed = values.find(({ taint }) => taint === Taint.Destroyed);
+    if (destroyed) proof.findings.wrong(instruction, report(destroyed, "which a callee has destroyed")());
+    else if (values.some(({ taint }) => taint === Taint.None)) proof.findings.clear(subject);
+    else proof.findings.suspect(subject, report(values[0], "which holds no value"));
+  }
+
+  #giveUp({ instruction, isOriginal }: Site, problem: string): never {
+    const subject = isOriginal ? `line ${instruction.line} of the original` : instruction.opcode;
+    return undecided(isOriginal ? this.proof.allocated.line : instruction.line, `${subject} ${problem}`);
+  }
+}

@@ -1,0 +1,136 @@
+/** Splits the lanes into groups as the lane mask changes, and unites them again. */
+import { physical } from "@wavesmith/mir-core";
+import { uniteGroups } from "../domain/join.ts";
+import { areMatched, cloneGroup, RUNNING, type Group, type Side } from "../domain/state.ts";
+import { acceptsAll, alternatives, isHopeless, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import { undecided } from "../findings.ts";
+import { expectValues } from "./explain.ts";
+import type { Proof } from "./proof.ts";
+
+/** Far more than the deepest nest of divergent branches needs. */
+const MAX_GROUPS = 256;
+/** Past this many, the pieces of a group are put back together without waiting for the block's end. */
+const FEW_GROUPS = 12;
+
+export class Groups {
+  #lineages = 0;
+  /** The original's active groups, for as long as neither its mask nor the groups change. */
+  #originalActive: readonly Group[] | undefined;
+  #allocatedActive: readonly Group[] = [];
+
+  constructor(private readonly proof: Proof) {}
+
+  startBlock(): void {
+    for (const group of this.proof.state.groups) group.lineage = ++this.#lineages;
+    this.#replace(this.proof.state.groups);
+  }
+
+  /** The groups whose lanes are active in one function. All lanes of the others are not. */
+  active(side: Side, site: Site): readonly Group[] {
+    if (side === "allocated") return this.#allocatedActive;
+    if (this.#originalActive) return this.#originalActive;
+    const mask = this.#originalMask(site);
+    this.#split(mask, site);
+    return (this.#originalActive = this.proof.state.groups.filter(({ facts }) => facts.isIn(mask)));
+  }
+
+  mask(side: Side): Value[] {
+    const { lanes } = this.proof.model;
+    return lanes ? this.proof.readScalar(side, lanes.mask) : [];
+  }
+
+  maskWritten(side: Side, site: Site): void {
+    this.#originalActive = undefined;
+    if (side === "original") return;
+    const mask = this.mask(side);
+    this.#split(mask, site);
+    // Spill code borrows other lanes with such masks. They go back to waiting for what they waited for.
+    const isBorrowing = mask[0].kind === "constant" || mask[0].is("not");
+    for (const group of this.proof.state.groups) {
+      group.isActive = group.facts.isIn(mask) === true;
+      if (group.isActive && !isBorrowing) group.parkedAt = RUNNING;
+      else if (!group.isActive && group.parkedAt === RUNNING) group.parkedAt = site.ordinal;
+    }
+    this.#replace(this.proof.state.groups);
+  }
+
+  /** Both functions must have the same lanes active here. From now on they do. */
+  expectSameMask(site: Site): void {
+    const { proof } = this;
+    const { lanes } = proof.model;
+    if (!lanes || !proof.original) return;
+    const wanted = this.mask("original");
+    const found = this.mask("allocated");
+    if (wanted.every((each, index) => each === found[index])) return;
+    expectValues(proof, { site, operand: physical(lanes.mask) }, wanted, found);
+    proof.write("original", proof.locations.ofRegister(lanes.mask), found);
+    this.#originalActive = undefined;
+  }
+
+  /** Makes one group of the active lanes, and one of those that each write of the mask stopped. */
+  unite(): void {
+    for (const group of this.#allocatedActive) group.parkedAt = RUNNING;
+    this.#uniteWhere(areMatched, true);
+  }
+
+  /** Keeps the groups few, without losing anything that matters. */
+  tidy(): void {
+    if (this.proof.state.groups.length <= FEW_GROUPS) return;
+    this.#uniteWhere(
+      (a, b) => a.lineage === b.lineage && a.isActive === b.isActive && areMatched(a, b),
+      false,
+    );
+  }
+
+  #uniteWhere(belong: (a: Group, b: Group) => boolean, isNewLineage: boolean): void {
+    const { table, state } = this.proof;
+    const families: Group[][] = [];
+    for (const group of state.groups) {
+      const family = families.find(([first]) => belong(first, group));
+      if (family) family.push(group);
+      else families.push([group]);
+    }
+    const united = families.map((family) => uniteGroups(table, state, family));
+    if (isNewLineage) for (const group of united) group.lineage = ++this.#lineages;
+    this.#replace(united);
+  }
+
+  #replace(groups: Group[]): void {
+    this.proof.state.groups = groups;
+    this.#allocatedActive = groups.filter(({ isActive }) => isActive);
+    this.#originalActive = undefined;
+  }
+
+  /** Where the original leaves its mask open, it takes the other function's. */
+  #originalMask(site: Site): Value[] {
+    const wanted = this.mask("original");
+    const found = this.mask("allocated");
+    if (wanted.some(isHopeless)) undecided(this.proof.allocated.line, lostMask(site));
+    return acceptsAll(wanted, found)
+      ? found
+      : wanted.map((each, at) => (each === UNDEFINED ? found[at] : alternatives(each)[0]));
+  }
+
+  #split(mask: readonly Value[], site: Site): void {
+    const { groups } = this.proof.state;
+    if (groups.every(({ facts }) => facts.isIn(mask) !== undefined)) return;
+    const isConstant = mask.every(({ kind }) => kind === "constant");
+    const pieces = groups.flatMap((outside) => {
+      if (outside.facts.isIn(mask) !== undefined) return [outside];
+      const inside = cloneGroup(outside);
+      inside.isGuess ||= !inside.isActive && !isConstant;
+      return [inside, outside].filter((piece) => piece.facts.assume(mask, piece === inside));
+    });
+    if (pieces.length > MAX_GROUPS) {
+      undecided(
+        site.isOriginal ? this.proof.allocated.line : site.instruction.line,
+        "the lanes diverge in too many ways",
+      );
+    }
+    this.#replace(pieces);
+  }
+}
+
+function lostMask({ instruction }: Site): string {
+  return `the lane mask at line ${instruction.line} of the original has no counterpart`;
+}

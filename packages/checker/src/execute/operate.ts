@@ -1,0 +1,142 @@
+/** The result of an operation, for inputs that are single values and for the original's open ones. */
+import type { Algebra } from "../domain/algebra.ts";
+import {
+  acceptsAll,
+  alternatives,
+  isHopeless,
+  isOpen,
+  UNDEFINED,
+  type Site,
+  type Value,
+} from "../domain/value.ts";
+import type { Operation, Operator } from "../effect.ts";
+
+/** The most ways of resolving an operation's choices that are tried. */
+const MAX_COMBINATIONS = 16;
+
+const COMMUTATIVE: readonly Operator[] = ["and", "or", "xor", "add", "multiply"];
+/** With an undefined input, these can give any result. */
+const SPREADING: readonly Operator[] = ["xor", "not", "add"];
+
+/** `inputs` holds the grains of all the inputs in a row. The result has `count` grains. */
+export function operate(
+  algebra: Algebra,
+  operation: Operation,
+  inputs: readonly Value[],
+  count: number,
+): readonly Value[] {
+  const { operator, name } = operation;
+  switch (operator) {
+    case "not":
+      return inputs.map((each) => algebra.not(each));
+    case "and":
+    case "or":
+    case "xor": {
+      const left = inputs.slice(0, count);
+      const address = operator === "and" ? algebra.frameAddress(left) : undefined;
+      const aligned = address && algebra.alignDown(address, algebra.word(inputs.slice(count)));
+      if (aligned) return algebra.split(aligned, count);
+      return left.map((each, index) => algebra[operator](each, inputs[count + index]));
+    }
+    case "add":
+    case "multiply":
+    case "shiftRight": {
+      const word = algebra[operator](algebra.word(inputs.slice(0, count)), algebra.word(inputs.slice(count)));
+      return algebra.split(word, count);
+    }
+    case "nonZero":
+      return chosenFlag(algebra, inputs) ?? algebra.split(algebra.derived(name, inputs), count);
+    default:
+      return algebra.split(algebra.derived(name, inputs), count);
+  }
+}
+
+/** Code that must keep a flag puts it in a register with `choose`, and gets it back with `nonZero`. */
+function chosenFlag(algebra: Algebra, grains: readonly Value[]): readonly Value[] | undefined {
+  const size = algebra.grainsPerWord;
+  const whole = size === 1 ? grains[0] : grains[0].inputs.at(0);
+  if (!whole?.is("choose") || whole.inputs.length !== 1 + 2 * size || grains.length !== size)
+    return undefined;
+  if (!acceptsAll(algebra.split(whole, size), grains)) return undefined;
+  const [ifSet, ifClear] = [1, 1 + size].map((start) =>
+    algebra.word(whole.inputs.slice(start, start + size)),
+  );
+  const isKept = ifSet.kind === "constant" && ifSet !== algebra.zero && ifClear === algebra.zero;
+  return isKept ? whole.inputs.slice(0, 1) : undefined;
+}
+
+interface Computation {
+  readonly name: string;
+  readonly inputs: readonly Value[];
+  readonly result: readonly Value[];
+}
+
+/**
+ * What the allocated function has computed since the two functions were last in step. It runs
+ * ahead, so where the original leaves an input open, the other's choice is known and can be taken.
+ */
+export class Computations {
+  #recent: Computation[] = [];
+
+  constructor(private readonly algebra: Algebra) {}
+
+  note(name: string, inputs: readonly Value[], result: readonly Value[]): void {
+    this.#recent.push({ name, inputs, result });
+  }
+
+  forget(): void {
+    this.#recent = [];
+  }
+
+  /** The result that the original wants. */
+  wanted(operation: Operation, inputs: readonly Value[], count: number, site: Site): readonly Value[] {
+    const { algebra } = this;
+    const all = (value: Value): Value[] => new Array<Value>(count).fill(value);
+    const hopeless = inputs.some(isHopeless);
+    if (!hopeless && !inputs.some(isOpen)) return operate(algebra, operation, inputs, count);
+    let results = hopeless ? [] : this.#taken(operation, inputs, count);
+    if (hopeless) {
+      const unknown = inputs.find(({ kind }) => kind === "unknown");
+      // Nothing equals this result, but it keeps the trail that leads to the fault.
+      return unknown ? all(unknown) : algebra.split(algebra.derived(operation.name, inputs), count);
+    }
+    if (results.length === 0) {
+      if (SPREADING.includes(operation.operator) && isWhollyUndefined(inputs, count)) return all(UNDEFINED);
+      results = combinations(inputs).map((each) => operate(algebra, operation, each, count));
+    }
+    if (results.length === 0) {
+      const reason = `line ${site.instruction.line} of the original reads an undefined value, and has no counterpart`;
+      return all(algebra.table.fresh("unknown", site, reason));
+    }
+    return results[0].map((_, index) => algebra.table.choice(results.map((each) => each[index])));
+  }
+
+  #taken({ operator, name }: Operation, inputs: readonly Value[], count: number): (readonly Value[])[] {
+    const swapped = COMMUTATIVE.includes(operator)
+      ? [...inputs.slice(count), ...inputs.slice(0, count)]
+      : undefined;
+    const results: (readonly Value[])[] = [];
+    for (const each of this.#recent) {
+      if (each.name !== name || each.result.length !== count) continue;
+      if (acceptsAll(inputs, each.inputs) || (swapped && acceptsAll(swapped, each.inputs)))
+        results.push(each.result);
+    }
+    return results;
+  }
+}
+
+function isWhollyUndefined(inputs: readonly Value[], count: number): boolean {
+  const isUndefined = (grains: readonly Value[]): boolean => grains.every((each) => each === UNDEFINED);
+  return isUndefined(inputs.slice(0, count)) || isUndefined(inputs.slice(-count));
+}
+
+/** Some of the ways to pick one alternative of each input; none if an input is undefined. */
+function combinations(inputs: readonly Value[]): Value[][] {
+  if (inputs.includes(UNDEFINED)) return [];
+  let picks: Value[][] = [[]];
+  for (const input of inputs) {
+    const newestFirst = alternatives(input).toReversed();
+    picks = picks.flatMap((start) => newestFirst.map((each) => [...start, each])).slice(0, MAX_COMBINATIONS);
+  }
+  return picks;
+}

@@ -1,0 +1,91 @@
+import { controlFlow, type ControlFlow, type MachineFunction } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { Algebra } from "../domain/algebra.ts";
+import { LocationMap } from "../domain/location-map.ts";
+import type { Group, Side, State } from "../domain/state.ts";
+import { ValueTable } from "../domain/value-table.ts";
+import { UNDEFINED, type Value } from "../domain/value.ts";
+import type { Findings } from "../findings.ts";
+import { FrameLayout } from "../input/frame-layout.ts";
+import { Locations, type Place } from "../input/locations.ts";
+import type { FunctionModel } from "../target.ts";
+
+/** All that the proof of one function works with, and its state at the point that it has reached. */
+export class Proof {
+  readonly table = new ValueTable();
+  readonly cfg: ControlFlow;
+  readonly layout: FrameLayout;
+  readonly locations: Locations;
+  readonly algebra: Algebra;
+  /** The stack pointer on entry, in bytes; `undefined` if it is 0. */
+  readonly entryBase: Value | undefined;
+  /** The address that local objects' offsets count from. */
+  readonly frameBase: Value | undefined;
+  state: State;
+
+  constructor(
+    readonly allocated: MachineFunction,
+    readonly original: MachineFunction | undefined,
+    readonly model: FunctionModel,
+    readonly findings: Findings,
+  ) {
+    const { startsAtZero, realignment, growsUp } = model.stack;
+    this.cfg = controlFlow(allocated);
+    this.layout = new FrameLayout(allocated, original, model.stack);
+    this.locations = new Locations(allocated, original, model, this.layout);
+    this.algebra = new Algebra(this.table, this.locations.grain, model.wordWidth);
+    this.entryBase = startsAtZero ? undefined : this.table.timeless("base");
+    this.frameBase = this.entryBase;
+    if (this.entryBase && realignment !== undefined) {
+      const padding = growsUp ? realignment - 1 : 0;
+      this.frameBase = this.algebra.alignedBase(this.entryBase, BigInt(padding), BigInt(realignment));
+    }
+    this.state = { original: this.emptyMap(), allocated: this.emptyMap(), groups: [] };
+  }
+
+  emptyMap(): LocationMap {
+    return LocationMap.empty(this.locations.capacity);
+  }
+
+  /** What a place holds: in the lanes of `group`, or for the whole wave if that is `undefined`. */
+  read(side: Side, { first, count }: Place, group?: Group): Value[] {
+    const map = (group ?? this.state)[side];
+    const { grain } = this.locations;
+    const values: Value[] = [];
+    for (let at = first; values.length < count; at += grain) {
+      values.push(map.get(at) ?? (side === "original" ? UNDEFINED : this.table.entry(at)));
+    }
+    return values;
+  }
+
+  write(side: Side, { first, count }: Place, values: readonly Value[], group?: Group): void {
+    const map = (group ?? this.state)[side];
+    const { grain } = this.locations;
+    for (let index = 0; index < count; index++) {
+      map.set(first + index * grain, values[index] === UNDEFINED ? undefined : values[index]);
+    }
+  }
+
+  fill(side: Side, place: Place, value: Value, group?: Group): void {
+    this.write(side, place, new Array<Value>(place.count).fill(value), group);
+  }
+
+  readScalar(side: Side, register: PhysicalRegister): Value[] {
+    return this.read(side, this.locations.ofRegister(register));
+  }
+
+  /** The grains of the address `base + offset`, times `scale`. */
+  address(base: Value | undefined, offset: number, scale = 1): readonly Value[] {
+    const { algebra } = this;
+    const sum = { base, scale: BigInt(scale), rest: undefined, offset: BigInt(offset * scale) };
+    return algebra.split(algebra.sum(sum), algebra.grainsPerWord);
+  }
+
+  /** How many bytes past `base` an address lies, if that is a constant. */
+  offsetFrom(base: Value | undefined, address: readonly Value[], scale = 1): number | undefined {
+    const { algebra } = this;
+    const sum = algebra.asSum(algebra.word(address));
+    if (sum.rest || sum.base !== base || (base && sum.scale !== BigInt(scale))) return undefined;
+    return algebra.signed(sum.offset) / scale;
+  }
+}

@@ -1,0 +1,152 @@
+/**
+ * Loads and stores of spill code, which are followed by their addresses. The program's own are
+ * paired instead. A memory operand says which of the two to try, and is not believed any further.
+ */
+import { physical } from "@wavesmith/mir-core";
+import type { Group, Side } from "../domain/state.ts";
+import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import type { StackAccess } from "../effect.ts";
+import { undecided } from "../findings.ts";
+import { UNIT_BYTES, type Place } from "../input/locations.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { describeValue, expectValues } from "./explain.ts";
+import type { Groups } from "./groups.ts";
+import type { LaneCells } from "./lane-cells.ts";
+import type { Proof } from "./proof.ts";
+
+/** One function, as far as spill code needs it. */
+export interface SpillContext {
+  readonly proof: Proof;
+  readonly side: Side;
+  readonly groups: Groups;
+  readonly evaluator: Evaluator;
+  readonly cells: LaneCells;
+}
+
+/** Runs the access if it is spill code. Gives whether it was. */
+export function followSpill(context: SpillContext, access: StackAccess, site: Site): boolean {
+  const { proof, side, groups, evaluator } = context;
+  const { memory } = site.instruction;
+  const isLabelled = memory.length > 0;
+  if (side === "original" && !proof.original?.frame.isCalleeSavedInfoValid) return false;
+  if (
+    isLabelled &&
+    !memory.every(({ pointer }) => pointer?.kind === "stack" && proof.layout.isSpillSlot(pointer))
+  )
+    return false;
+
+  const data = proof.locations.of(access.data);
+  const lanes: readonly (Group | undefined)[] = data.isPerLane ? groups.active(side, site) : [undefined];
+  const witness = lanes.length > 0 ? lanes : proof.state.groups.slice(0, 1);
+  if (isLabelled ? lanes.length === 0 : witness.length === 0) return isLabelled;
+  const addresses = witness.map((group) =>
+    evaluator.moved(access.address, proof.algebra.grainsPerWord, site, group),
+  );
+  const offsets = new Set(addresses.map((address) => proof.offsetFrom(proof.frameBase, address)));
+  const [offset] = offsets;
+  if (offset === undefined || offsets.size > 1)
+    return isLabelled && reportLostAddress(proof, site, addresses[0]);
+
+  const pieces = piecesOf(context, access, data, offset, site);
+  const [start, end] = [pieces.at(0)?.offset ?? offset, pieces.at(-1)?.end ?? offset];
+  if (!isLabelled && isProgramMemory(proof, side, start, end - start)) return false;
+  if (!pieces.every((piece) => isUsable(proof, piece, access, site))) return true;
+  if (side === "allocated") expectContext(proof, site);
+  for (const { register, offset: at } of pieces) {
+    const slot = proof.locations.ofSlot(at, register.count);
+    const [from, to] = access.direction === "load" ? [slot, register] : [register, slot];
+    for (const group of lanes) proof.write(side, to, proof.read(side, from, group), group);
+    if (data.isPerLane) context.cells.move(from, to);
+  }
+  return true;
+}
+
+/** A run of a register's grains, and the bytes of the frame that it moves to or from. */
+interface Piece {
+  readonly register: Place;
+  readonly offset: number;
+  readonly end: number;
+}
+
+function piecesOf(
+  { proof, evaluator }: SpillContext,
+  access: StackAccess,
+  data: Place,
+  offset: number,
+  site: Site,
+): Piece[] {
+  const { algebra, locations } = proof;
+  const piece = (start: number, count: number): Piece => ({
+    register: { ...data, first: data.first + start * locations.grain, count },
+    offset: offset + start * locations.grain * UNIT_BYTES,
+    end: offset + (start + count) * locations.grain * UNIT_BYTES,
+  });
+  if (!access.wordMask) return [piece(0, data.count)];
+  const mask = algebra.word(evaluator.moved(access.wordMask, algebra.grainsPerWord, site, undefined));
+  if (mask.kind !== "constant")
+    undecided(site.instruction.line, "which registers this block moves is not a constant");
+  const words = Array.from({ length: data.count / algebra.grainsPerWord }, (_, word) => word);
+  return words
+    .filter((word) => (mask.number >> BigInt(word)) & 1n)
+    .map((word) => piece(word * algebra.grainsPerWord, algebra.grainsPerWord));
+}
+
+/** The program's objects, and the arguments that it puts on the stack for a call. */
+function isProgramMemory(proof: Proof, side: Side, offset: number, bytes: number): boolean {
+  const { layout, model, allocated } = proof;
+  if (layout.overlapsProgram(offset, bytes)) return true;
+  const argumentBytes = allocated.frame.maxCallFrameSize ?? 0;
+  const pointer = proof.readScalar(side, model.stack.pointer);
+  const top = pointer.includes(UNDEFINED)
+    ? undefined
+    : proof.offsetFrom(proof.frameBase, pointer, model.stack.scale);
+  return top !== undefined && offset >= top && offset + bytes <= top + argumentBytes;
+}
+
+function isUsable(proof: Proof, { offset, end }: Piece, access: StackAccess, site: Site): boolean {
+  const { layout, locations, findings } = proof;
+  const { instruction } = site;
+  const verb = access.direction === "load" ? "reads" : "writes";
+  const fault = (problem: string): false => {
+    const message = `${instruction.opcode} ${verb} offset ${offset}, ${problem}`;
+    if (site.isOriginal) undecided(proof.allocated.line, `in the original, ${message}`);
+    findings.wrong(instruction, { line: instruction.line, message });
+    return false;
+  };
+  if (!layout.contains(offset, end - offset)) return fault(`outside the frame of ${layout.size} bytes`);
+  if (layout.overlapsProgram(offset, end - offset))
+    return fault("which belongs to one of the program's own objects");
+  return offset % (locations.grain * UNIT_BYTES) === 0 || fault("which is not aligned");
+}
+
+function reportLostAddress(proof: Proof, { instruction, isOriginal }: Site, address: readonly Value[]): true {
+  const word = proof.algebra.word(address);
+  const { base, rest } = proof.algebra.asSum(word);
+  // A computation that the algebra lacks may be right. A value that is not computed from the frame cannot be.
+  const source = (rest?.is("shifted") ? rest.inputs[0] : rest) ?? word;
+  const isForeign = source.taint !== Taint.None || ["constant", "entry", "result"].includes(source.kind);
+  const message = `the address of ${instruction.opcode} is not a fixed place in the frame`;
+  if (isOriginal || (!isForeign && (rest ?? !base)))
+    undecided(isOriginal ? proof.allocated.line : instruction.line, message);
+  const found = describeValue(proof, source);
+  proof.findings.wrong(instruction, {
+    line: instruction.line,
+    message,
+    expected: "the address of a spill slot",
+    found,
+  });
+  return true;
+}
+
+function expectContext(proof: Proof, site: Site): void {
+  for (const { original, allocated } of proof.model.givenRegisters) {
+    if (!proof.model.stack.context.includes(allocated)) continue;
+    const use = { site, operand: physical(allocated) };
+    expectValues(
+      proof,
+      use,
+      proof.readScalar("original", original),
+      proof.readScalar("allocated", allocated),
+    );
+  }
+}

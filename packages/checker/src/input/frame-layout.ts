@@ -1,0 +1,107 @@
+/** Where a function's stack objects lie, and which bytes of its frame are spill code's to use. */
+import type { MachineFunction, StackObject, StackOperand } from "@wavesmith/mir-core";
+import type { Findings } from "../findings.ts";
+import type { StackModel } from "../target.ts";
+
+export class FrameLayout {
+  /** The frame's lowest offset. */
+  readonly low: number;
+  readonly size: number;
+  /** The offset beyond which no object lies, in the direction that the stack grows. */
+  readonly far: number;
+  readonly #objects: ReadonlyMap<number, StackObject>;
+  readonly #fixed: ReadonlyMap<number, StackObject>;
+  readonly #spillSlots: ReadonlySet<number>;
+  /** The objects that the program itself can address, by rising offset, merged where they overlap. */
+  readonly #programRanges: { start: number; end: number }[] = [];
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly original: MachineFunction | undefined,
+    private readonly stack: StackModel,
+  ) {
+    this.size = fn.frame.stackSize;
+    this.low = stack.growsUp ? 0 : -this.size;
+    this.#objects = new Map(fn.stack.map((object) => [object.id, object]));
+    this.#fixed = new Map(fn.fixedStack.map((object) => [object.id, object]));
+    const inOriginal = original && new Set(original.stack.map(({ id }) => id));
+    const isSpillSlot = ({ id, type }: StackObject): boolean =>
+      type === "spill-slot" || stack.emergencySlots.includes(id) || inOriginal?.has(id) === false;
+    const locals = fn.stack.filter(takesMemory);
+    this.#spillSlots = new Set(locals.filter(isSpillSlot).map(({ id }) => id));
+    this.far = locals.reduce(
+      (far, { offset, size }) => (stack.growsUp ? Math.max(far, offset + size) : Math.min(far, offset)),
+      0,
+    );
+    const arguments_ = fn.fixedStack.filter((object) => takesMemory(object) && object.type !== "spill-slot");
+    for (const { offset, size } of byOffset([
+      ...locals.filter((each) => !isSpillSlot(each)),
+      ...arguments_,
+    ])) {
+      const last = this.#programRanges.at(-1);
+      if (last && offset <= last.end) last.end = Math.max(last.end, offset + size);
+      else this.#programRanges.push({ start: offset, end: offset + size });
+    }
+  }
+
+  object({ object, fixed }: StackOperand): StackObject | undefined {
+    return (fixed ? this.#fixed : this.#objects).get(object);
+  }
+
+  isSpillSlot(operand: StackOperand): boolean {
+    return operand.fixed ? this.object(operand)?.type === "spill-slot" : this.#spillSlots.has(operand.object);
+  }
+
+  contains(offset: number, bytes: number): boolean {
+    return offset >= this.low && offset + bytes <= this.low + this.size;
+  }
+
+  overlapsProgram(offset: number, bytes: number): boolean {
+    const ranges = this.#programRanges;
+    let low = 0;
+    for (let high = ranges.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (ranges[middle].end <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low < ranges.length && ranges[low].start < offset + bytes;
+  }
+
+  /** The program's objects must be as large and as aligned as they were, inside the frame, and apart. */
+  check(findings: Findings): void {
+    const { fn, original, stack } = this;
+    const fault = (message: string): void => {
+      findings.wrong(message, { line: fn.line, message });
+    };
+    for (const was of original?.stack.filter(takesMemory) ?? []) {
+      const now = this.#objects.get(was.id);
+      if (now && now.size < was.size)
+        fault(`%stack.${was.id} has shrunk from ${was.size} to ${now.size} bytes`);
+      if (now && now.alignment < was.alignment) fault(`%stack.${was.id} has lost its alignment`);
+    }
+    const frameAlignment = stack.startsAtZero ? Infinity : (stack.realignment ?? stack.alignment);
+    const mayRealign = fn.ir.attributes["no-realign-stack"] === undefined;
+    let reach = { id: 0, end: -Infinity };
+    for (const { id, offset, size, alignment } of byOffset(fn.stack.filter(takesMemory))) {
+      if (!this.contains(offset, size)) fault(`%stack.${id} lies outside the frame of ${this.size} bytes`);
+      if (this.#spillSlots.has(id)) continue;
+      if (offset % alignment !== 0 || (alignment > frameAlignment && mayRealign)) {
+        fault(`%stack.${id} is not aligned to ${alignment} bytes`);
+      }
+      if (offset < reach.end) fault(`%stack.${id} overlaps %stack.${reach.id}`);
+      const argument = fn.fixedStack.find(
+        (each) => each.offset < offset + size && offset < each.offset + each.size,
+      );
+      if (argument) fault(`%stack.${id} overlaps %fixed-stack.${argument.id}`);
+      if (offset + size > reach.end) reach = { id, end: offset + size };
+    }
+  }
+}
+
+function takesMemory({ stackId, type, size }: StackObject): boolean {
+  return stackId === "default" && type !== "variable-sized" && size > 0;
+}
+
+function byOffset(objects: StackObject[]): StackObject[] {
+  return objects.sort((a, b) => a.offset - b.offset);
+}

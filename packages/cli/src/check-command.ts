@@ -1,0 +1,63 @@
+import { check, OriginalError, type ModuleCheck } from "@wavesmith/compiler";
+import { invalid, type Source } from "@wavesmith/diagnostics";
+import type { Command } from "./command.ts";
+import { reportFailure } from "./failure.ts";
+import { readSource, STANDARD_STREAM, STDOUT, writeStream } from "./files.ts";
+import type { Arguments } from "./flags.ts";
+import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
+
+/** Rises when a field of the JSON changes its meaning or goes. New fields may come without it. */
+const JSON_VERSION = 1;
+
+export const checkCommand: Command = {
+  name: "check",
+  usage: "FILE [--against BEFORE] [--json]",
+  summary: "Prove allocated MIR right: exit 0 proved, 1 wrong, 2 not decided",
+  examples: [
+    "wavesmith check framed.mir --against kernel.mir",
+    "wavesmith check framed.mir --cpu gfx942 --json",
+  ],
+  dashes: "--",
+  flags: [
+    { name: "against", value: "BEFORE", help: "The MIR that FILE was made from, from before greedy" },
+    { name: "json", help: "Print the verdicts as JSON" },
+    { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
+    { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
+    { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+  ],
+  run(given) {
+    const against = given.value("against");
+    if (given.files.length !== 1) {
+      throw invalid({ message: "check takes one file", hint: "name its original with --against" });
+    }
+    if (given.files[0] === STANDARD_STREAM && against === STANDARD_STREAM) {
+      throw invalid({ message: "only one of the two files can be standard input" });
+    }
+    const source = readSource(given.files[0]);
+    const original = against === undefined ? undefined : readSource(against);
+    try {
+      return checkSource(source, original, given);
+    } catch (error) {
+      return reportFailure(error, error instanceof OriginalError ? original : source);
+    }
+  },
+};
+
+function checkSource(source: Source, original: Source | undefined, given: Arguments): number {
+  const result = check(source.text, {
+    against: original?.text,
+    cpu: given.value("cpu"),
+    triple: given.value("triple"),
+    features: given.value("features"),
+  });
+  writeStream(
+    STDOUT,
+    given.has("json") ? asJson(result, source, original) : describeVerdicts(result, source),
+  );
+  return VERDICT_STATUS[result.verdict];
+}
+
+function asJson(result: ModuleCheck, source: Source, original: Source | undefined): string {
+  const report = { version: JSON_VERSION, file: source.name, against: original?.name ?? null, ...result };
+  return `${JSON.stringify(report, undefined, 2)}\n`;
+}
