@@ -10,6 +10,7 @@ import {
   InstructionFlag,
   isDef,
   physical,
+  readsValue,
   RegisterFlag,
   withOperands,
   type Instruction,
@@ -46,7 +47,7 @@ export function replaceStackOperands(out: Emitter, instruction: Instruction): vo
     slot,
     address: out.frame.address(slot),
   };
-  if (foldIntoAccess(out, use) || computeInstead(out, use)) return;
+  if (foldIntoAccess(out, use) || computeInstead(out, use) || addsNothing(out, use)) return;
   const direct = directOperand(out.target, use);
   if (direct) replaceStackOperands(out, withOperand(use, direct));
   else throughRegister(out, use);
@@ -103,27 +104,47 @@ function isZero(operand: Operand): boolean {
 function computeInstead(out: Emitter, use: StackUse): boolean {
   const { instruction, address } = use;
   const constant = MOVES.has(instruction.opcode) ? 0 : addedConstant(out, use);
-  const [result, ...rest] = instruction.operands;
+  const [result] = instruction.operands;
   if (constant === undefined || result.kind !== "physical" || !canHoldAddress(out, result.register, address))
     return false;
-  const hasOtherEffect = rest.some(
-    (each) => each.kind === "physical" && isDef(each) && out.site.isLiveAfter(each.register),
-  );
-  if (hasOtherEffect || addedOperands(out.target, instruction).length > 0) return false;
+  if (hasOtherEffect(out, instruction)) return false;
   computeAddress(out, result.register, { ...address, offset: address.offset + constant });
   return true;
 }
 
-function addedConstant(out: Emitter, { instruction, opcode, index, slot }: StackUse): number | undefined {
-  const isAddition = ADDITION.test(opcode.name);
-  if (!isAddition && !DISJUNCTION.test(opcode.name)) return undefined;
+/** Whether the instruction adds the address 0 to its own result. */
+function addsNothing(out: Emitter, use: StackUse): boolean {
+  const { instruction, address } = use;
+  const [result, other] = [instruction.operands[0], otherTerm(use)];
+  if (address.base || address.offset !== 0 || result.kind !== "physical" || other?.kind !== "physical")
+    return false;
+  return other.register === result.register && readsValue(other) && !hasOtherEffect(out, instruction);
+}
+
+/** Whether anything but the first result matters, such as a carry. */
+function hasOtherEffect({ site, target }: Emitter, instruction: Instruction): boolean {
+  const isNeeded = (each: Operand): boolean =>
+    each.kind === "physical" && isDef(each) && site.isLiveAfter(each.register);
+  return instruction.operands.slice(1).some(isNeeded) || addedOperands(target, instruction).length > 0;
+}
+
+/** What a plain addition or disjunction combines the address with. */
+function otherTerm({ instruction, opcode, index }: StackUse): Operand | undefined {
+  if (!ADDITION.test(opcode.name) && !DISJUNCTION.test(opcode.name)) return undefined;
   const clamp = opcode.operandIndex("clamp");
   if (clamp !== NO_OPERAND && !isZero(instruction.operands[clamp])) return undefined;
-  const other =
-    instruction.operands[opcode.operandIndex(index === opcode.operandIndex("src0") ? "src1" : "src0")];
-  if (other.kind !== "immediate" || other.value < 0 || other.value >= FRAME_LIMIT / 2) return undefined;
+  return instruction.operands[opcode.operandIndex(index === opcode.operandIndex("src0") ? "src1" : "src0")];
+}
+
+function addedConstant(out: Emitter, use: StackUse): number | undefined {
+  const { instruction, opcode, slot } = use;
+  const other = otherTerm(use);
+  if (other?.kind !== "immediate" || other.value < 0 || other.value >= FRAME_LIMIT / 2) return undefined;
   const clearBits = Math.min(out.frame.object(slot).alignment, STACK_ALIGNMENT);
-  const adds = isAddition || other.value < clearBits || (instruction.flags & InstructionFlag.Disjoint) !== 0;
+  const adds =
+    ADDITION.test(opcode.name) ||
+    other.value < clearBits ||
+    (instruction.flags & InstructionFlag.Disjoint) !== 0;
   return adds ? Number(other.value) : undefined;
 }
 

@@ -42,7 +42,7 @@ export function mir({
   const objects = (list) => `[${list.map((each, id) => `{ id: ${id}, ${each} }`).join(", ")}]`;
   return `--- |
   declare void @callee()
-  define ${convention} void @f() ${attributes} { ret void }
+  define ${convention} void @f(${convention.endsWith("whole_wave") ? "i1 %active" : ""}) ${attributes} { ret void }
 ...
 ---
 name: f
@@ -69,13 +69,16 @@ export function compile(machine, text, passes = [prologEpilog], triple = "amdgcn
     before,
   );
   const printed = () => printMir({ ...module, functions: [after] }, { dialect });
-  const lines = () =>
-    printed()
-      .split("body:")[1]
-      .split("\n")
-      .map((line) => line.trim().replace(/(, implicit| ::).*/, ""))
-      .filter((line) => /^[A-Z$]|^(dead|frame-)/.test(line));
-  return { before, after, printed, lines };
+  return { before, after, printed, lines: () => bodyLines(printed()) };
+}
+
+/** The instructions of a MIR text, without their implicit and memory operands. */
+export function bodyLines(text) {
+  const lines = text
+    .split("body:")[1]
+    .split("\n")
+    .map((line) => line.trim().replace(/(,? implicit| ::).*/, ""));
+  return lines.filter((line) => /^[A-Z$]|^(dead|renamable) /.test(line));
 }
 
 export const expand = (machine, text) => compile(machine, text, [postRaPseudos]);

@@ -33,7 +33,8 @@ const WORD_BYTES = 4;
 const INDEX_SOURCE = 1;
 const INDEX_RESULT = 8;
 const FIRST_DWORD_PART = 3;
-const NUMBERED_PART_DWORDS = [1, 2, 3, 4, 5, 6, 8, 16];
+const NUMBERED_TUPLE_DWORDS = [2, 3, 4, 5, 6, 8, 16];
+const HALF = 0.5;
 const WIDEST_TUPLE = 32;
 
 /** Keeps instructions together, under a header that says what they read and write as one. */
@@ -88,13 +89,15 @@ export function expandRelativeAddress(fn: AmdgpuFunction, pseudo: Instruction): 
 
 /**
  * An indexed pseudo names the element at index 0 by LLVM's number for that part of a tuple. Those
- * numbers count the two halves of a dword, then the parts that start at each dword, narrowest first.
+ * numbers count, for each dword: the dword, its halves, and the tuples that start with it. Only the
+ * first dword has its halves before it.
  */
 function numberedPart(number: number): { first: number; dwords: number } | undefined {
   let skip = number - FIRST_DWORD_PART;
   for (let first = 0; first < WIDEST_TUPLE && skip >= 0; first++) {
-    const widths = NUMBERED_PART_DWORDS.filter((dwords) => first + dwords <= WIDEST_TUPLE);
-    if (skip < widths.length) return { first, dwords: widths[skip] };
+    const tuples = NUMBERED_TUPLE_DWORDS.filter((dwords) => first + dwords <= WIDEST_TUPLE);
+    const widths = first === 0 ? [1, ...tuples] : [1, HALF, HALF, ...tuples];
+    if (skip < widths.length) return widths[skip] === HALF ? undefined : { first, dwords: widths[skip] };
     skip -= widths.length;
   }
   return undefined;
