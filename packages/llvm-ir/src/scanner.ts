@@ -68,7 +68,7 @@ export class Scanner {
   }
 
   error(message: string, offset: number = this.start): CompileError {
-    const lines = this.text.slice(0, offset).split("\n");
+    const lines = this.text.trimEnd().slice(0, offset).split("\n");
     const column = lines[lines.length - 1].length + 1;
     return invalid({ message, location: { line: this.firstLine + lines.length - 1, column } });
   }

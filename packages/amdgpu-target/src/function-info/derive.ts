@@ -1,7 +1,7 @@
 /** What `machineFunctionInfo` takes from the calling convention, the attributes and the body. */
 import type { MachineFunction } from "@wavesmith/mir-core";
 import { integerAttribute } from "../abi/attributes.ts";
-import { isChain, isEntryPoint } from "../abi/calling-convention.ts";
+import { isChain, isEntryPoint, isKernel } from "../abi/calling-convention.ts";
 import { agprCopyRegister } from "../abi/reserved.ts";
 import { wavesAllowedByGroups } from "../abi/waves.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
@@ -29,8 +29,12 @@ export function deriveInfo(fn: AmdgpuFunction): AmdgpuFunctionInfo {
   const spills = findSpills(fn);
   const argumentInfo = { ...conventionalArguments(fn, target) };
   for (const name of ARGUMENT_NAMES) argumentInfo[name] = info.argumentInfo[name] ?? argumentInfo[name];
+  // From gfx12 on there is no such mode bit, and llc goes by the calling convention.
+  const isShader = isChain(fn) || (isEntryPoint(fn) && !isKernel(fn));
+  const mode = target.generation >= 12 ? { ...info.mode, ieee: !isShader, "dx10-clamp": true } : info.mode;
   return {
     ...info,
+    mode,
     isChainFunction: isChain(fn),
     hasSpilledSGPRs: info.hasSpilledSGPRs || spills.scalar,
     hasSpilledVGPRs: info.hasSpilledVGPRs || spills.vector,

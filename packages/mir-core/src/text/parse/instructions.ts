@@ -93,9 +93,9 @@ export class InstructionReader {
     const spelling = assemblyHint(cursor, scope, start);
     if (spelling)
       throw cursor.errorFrom(start, `${quoted(name)} is not a register as MIR writes them`, spelling);
-    const hint =
-      didYouMean(name, [...REGISTER_FLAGS.keys(), ...INSTRUCTION_FLAGS.keys(), "liveins", "successors"]) ??
-      didYouMean(name, scope.target.opcodeNames());
+    const keywords = [...REGISTER_FLAGS.keys(), ...INSTRUCTION_FLAGS.keys(), "liveins", "successors"];
+    const keyword = isLowerCase(name.charCodeAt(0)) ? didYouMean(name, keywords) : undefined;
+    const hint = keyword ?? didYouMean(name, scope.target.opcodeNames());
     throw cursor.errorFrom(start, `unknown opcode ${quoted(name)}`, hint);
   }
 

@@ -44,6 +44,8 @@ const ROLE = RegisterFlag.Def | RegisterFlag.Implicit;
 export class InstructionPrinter {
   private readonly alias: ImplicitAlias | undefined;
   private readonly stackNames: ReadonlyMap<number, string | undefined>;
+  /** Whether `registers:` leaves any out, as it does once a function has a named register. */
+  private readonly hasUnlisted: boolean;
   private readonly flagTexts = new Map<number, string>();
   private readonly memoryTexts = new Map<MemoryOperand, string>();
   /** The type indices that the current instruction has printed a type for, as bits. */
@@ -56,6 +58,7 @@ export class InstructionPrinter {
     private readonly physicalTexts: Map<PhysicalOperand, string>,
   ) {
     this.alias = dialect.implicitAlias?.(fn.target);
+    this.hasUnlisted = fn.virtualRegisters.some((each) => each?.name !== undefined);
     this.stackNames = new Map(fn.stack.map(({ id, name }) => [id, name]));
   }
 
@@ -174,8 +177,9 @@ export class InstructionPrinter {
     let text = `${prefix(operand.flags & ~RegisterFlag.Renamable, isLeading)}%${details.name ?? register}`;
     if (part) text += `.${part.name}`;
     // llc leaves the class off a later definition too, but one that is not in `registers:` needs it.
-    const mayBeUnlisted = details.name !== undefined || this.fn.registerOrder !== undefined;
-    const showsClass = isLeading || this.survey.defined[register] === 0 || (mayBeUnlisted && isDef(operand));
+
+    const showsClass =
+      isLeading || this.survey.defined[register] === 0 || (this.hasUnlisted && isDef(operand));
     if (showsClass) text += `:${printKind(details)}`;
     return details.type && this.isFirstOfType(instruction, index)
       ? `${text}(${printType(details.type)})`
