@@ -5,11 +5,13 @@ import { registersToPreserve } from "../allocation/private-calls.ts";
 import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpuFrameTarget } from "./frame-target.ts";
 import { expandPseudos } from "./pseudos/expand.ts";
+import { guardCallsFromSwaps } from "./swap-guard.ts";
 
 /** Saves registers, lays out the frame, and lowers spills and stack operands. */
 export const prologEpilog: Pass<AmdgpuFunctionInfo> = {
   name: "prologepilog",
-  run: (fn, { module }) => lowerFrame(fn, amdgpuFrameTarget(fn, registersToPreserve(fn, module))),
+  run: (fn, { module }) =>
+    guardCallsFromSwaps(lowerFrame(fn, amdgpuFrameTarget(fn, registersToPreserve(fn, module)))),
 };
 
 /** Turns copies and the remaining pseudos into machine instructions. */

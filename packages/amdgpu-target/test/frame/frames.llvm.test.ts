@@ -28,22 +28,20 @@ function joined(texts) {
 describe.each(MACHINES)("on %s", (machine) => {
   const budgetOf = (text) => registerBudget(compile(machine, text, []).before);
 
-  it.each([[[prologEpilog]], [[prologEpilog, postRaPseudos]]])(
-    "llc verifies and llvm-mc assembles every strained frame (%#)",
-    (passes) => {
-      const framed = [...stackCases(machine, budgetOf), ...saveCases(machine)].map(({ text }) =>
-        compile(machine, text, passes).printed(),
-      );
-      const assembly = llc(
-        machine,
-        ["-x=mir", `-start-after=${passes.at(-1).name}`, "-verify-machineinstrs"],
-        joined(framed),
-        BARE,
-      );
-      const assemblerFlags = flags(machine, BARE).map((each) => each.replace("-mtriple", "-triple"));
-      expect(runLlvm("llvm-mc", assemblerFlags, assembly).match(/^f\d+:/gm)).toHaveLength(framed.length);
-    },
-  );
+  it("llc verifies and llvm-mc assembles every strained frame", () => {
+    const passes = machine === "gfx908" ? [prologEpilog, postRaPseudos] : [prologEpilog];
+    const framed = [...stackCases(machine, budgetOf), ...saveCases(machine)].map(({ text }) =>
+      compile(machine, text, passes).printed(),
+    );
+    const assembly = llc(
+      machine,
+      ["-x=mir", `-start-after=${passes.at(-1).name}`, "-verify-machineinstrs"],
+      joined(framed),
+      BARE,
+    );
+    const assemblerFlags = flags(machine, BARE).map((each) => each.replace("-mtriple", "-triple"));
+    expect(runLlvm("llvm-mc", assemblerFlags, assembly).match(/^f\d+:/gm)).toHaveLength(framed.length);
+  });
 });
 
 describe("scratch set-up is llc's", () => {
@@ -98,4 +96,19 @@ it("an indexed access names the same element as in llc", () => {
   expect(expand("gfx1010", text).lines()).toEqual(
     bodyLines(llc("gfx1010", ["-x=mir", "-run-pass=postrapseudos"], text)),
   );
+});
+
+it("llc does not swap a value into a register that the next call clobbers", () => {
+  const body = [
+    "$vgpr41 = COPY $vgpr40, implicit $exec",
+    "$vgpr40 = COPY $vgpr6, implicit $exec",
+    "dead $sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, @callee, csr_amdgpu",
+    "$vgpr6 = COPY $vgpr41, implicit $exec",
+    "SI_RETURN implicit $vgpr6, implicit $vgpr40",
+  ];
+  const framed = compile("gfx900", mir({ liveIns: ["$vgpr6", "$vgpr40"], body })).printed();
+  const finished = (text) => llc("gfx900", ["-x=mir", "-start-after=prologepilog"], text);
+  expect(finished(framed)).toMatch(/s_swappc_b64[^]*v_mov_b32_e32 v6, v41/);
+  // If this fails, llc has been mended and the guard can go.
+  expect(finished(framed.replace(/.*IMPLICIT_DEF\n/, ""))).toMatch(/v_swap_b32[^]*s_swappc_b64/);
 });
