@@ -15,12 +15,13 @@ import { overlaps } from "@wavesmith/register-info";
 /**
  * - `and`, `or`, `xor`, `not`: bit by bit.
  * - `add`, `multiply`, `shiftRight`: on words, unsigned and wrapping.
- * - `nonZero`: 1 if any bit of its input is set, and otherwise 0.
- * - `choose`: its second input if its first, a flag, is set; and otherwise its third.
+ * - `nonZero`: a flag, set if any bit of its input is.
+ * - `choose`: a word: its second input if its first, a flag, is set; and otherwise its third.
  * - `chooseByLane`: its second input in the lanes of its first, a mask; its third in the others.
  * - `pure`: some function of its inputs alone, lane by lane, which `name` identifies.
  * - `acrossLanes`: some scalar function of its inputs in the active lanes, which `name` identifies.
  * - `firstLane`: its input in the first active lane.
+ * - `low`: the low end of its input. `concat`: its inputs side by side, the lowest first.
  * - `anything`: a value that nothing may rely on.
  */
 export type Operator =
@@ -37,6 +38,8 @@ export type Operator =
   | "pure"
   | "acrossLanes"
   | "firstLane"
+  | "low"
+  | "concat"
   | "anything";
 
 /** A computation without side effects. */

@@ -1,6 +1,6 @@
 /** Instructions without side effects, which an allocator or frame lowering may add, drop or rewrite. */
 import { operation, type Assignment, type Effect, type Expression, type Operator } from "@wavesmith/checker";
-import { immediate, physical, type RegisterOperand } from "@wavesmith/mir-core";
+import { immediate, physical, withFlags, type RegisterOperand } from "@wavesmith/mir-core";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import {
   asExpression,
@@ -40,10 +40,13 @@ const LOGIC: Readonly<Record<string, Combine | undefined>> = {
   XNOR: (width, a, b) => not(width, operation("xor", width, [a, b])),
 };
 
+const LOW_24_BITS = 0xffffff;
+
 const MOVES =
   /^(?:COPY|[SV]_MOV_B(?:32|64)(?:_e32|_e64|_term|_PSEUDO|_IMM_PSEUDO)?|AV_MOV_B(?:32|64)_IMM_PSEUDO|V_ACCVGPR_(?:READ|WRITE|MOV)_B32(?:_e64)?|EXIT_STRICT_W[WQ]M)$/;
 const SCALAR_LOGIC = /^S_([A-Z12]+)(_SAVEEXEC)?_B(?:32|64)(?:_term)?$/;
 const ADDITIONS = /^(?:S_ADD_[IU]32|V_ADD(?:_CO)?_U32_e(?:32|64))$/;
+const WIDE_MULTIPLY_ADDS = /^V_MAD_(?:U64_U32|I64_I32)(?:_gfx11)?_e64$/;
 const SUBTRACTIONS = /^S_SUB_[IU]32$/;
 
 /** The rule for an opcode, if it is pure. */
@@ -55,9 +58,11 @@ export function computationRule({ opcode }: Subject): Rule | undefined {
   if (combine) return (subject) => (saves ? saveExec(subject, combine) : scalarLogic(subject, combine));
   if (ADDITIONS.test(name)) return (subject) => arithmetic(subject, binary("add")) ?? pure(subject);
   if (SUBTRACTIONS.test(name)) return (subject) => arithmetic(subject, subtractConstant) ?? pure(subject);
+  if (WIDE_MULTIPLY_ADDS.test(name)) return wideMultiplyAdd;
   const special = BY_NAME.get(name);
   if (special) return (subject) => special(subject) ?? pure(subject);
   if (name.startsWith("V_CMP") && !opcode.is("DPP")) return compare;
+  if (name.startsWith("S_CMP_")) return pure;
   const hasEffects = opcode.hasSideEffects || opcode.mayStore || opcode.isConvergent || opcode.isVariadic;
   if (!opcode.isRematerializable || hasEffects || opcode.defCount === 0) return undefined;
   return opcode.mayLoad ? (subject) => (loadsConstant(subject) ? pure(subject) : undefined) : pure;
@@ -74,6 +79,12 @@ const BY_NAME = new Map<string, Rule>([
   ["V_LSHRREV_B32_e32", (subject) => arithmetic(subject, swapped(binary("shiftRight")))],
   ["V_LSHRREV_B32_e64", (subject) => arithmetic(subject, swapped(binary("shiftRight")))],
   ["S_MUL_I32", (subject) => arithmetic(subject, binary("multiply"))],
+  ["V_MAD_U32_U24_e64", multiplyAdd24],
+  ["V_OR_B32_e32", (subject) => arithmetic(subject, binary("or"))],
+  ["V_OR_B32_e64", (subject) => arithmetic(subject, binary("or"))],
+  ["S_ADDC_U32", addWithCarry],
+  ["S_BITCMP1_B32", testLowestBit],
+  ["S_BITSET0_B32", clearLowestBit],
   ["S_NOT_B32", negate],
   ["S_NOT_B64", negate],
   ["S_WQM_B32", wholeQuads],
@@ -132,6 +143,30 @@ function arithmetic(
   const [a, b] = [asExpression(named(subject, "src0")), asExpression(named(subject, "src1"))];
   const value = a && b && isNeutral(named(subject, "clamp")) ? combine(UNITS_PER_DWORD, a, b) : undefined;
   return value && pure(subject, value);
+}
+
+/** llc uses these for 32-bit sums too, and then puts anything in the high half of the addend. */
+function wideMultiplyAdd(subject: Subject): Effect | undefined {
+  const { name, inputs } = signature(subject);
+  const addend = asRegister(named(subject, "src2"));
+  if (!addend || !isNeutral(named(subject, "clamp"))) return pure(subject);
+  const place = inputs.lastIndexOf(addend);
+  const low = operation(
+    "pure",
+    UNITS_PER_DWORD,
+    inputs.with(place, operation("low", UNITS_PER_DWORD, [addend])),
+    `${name} low`,
+  );
+  const high = operation("pure", UNITS_PER_DWORD, inputs, `${name} high`);
+  return pure(subject, operation("concat", 2 * UNITS_PER_DWORD, [low, high]));
+}
+
+function multiplyAdd24(subject: Subject): Effect | undefined {
+  const addend = asExpression(named(subject, "src2"));
+  return arithmetic(subject, (width, a, b) => {
+    const factors = [a, b].map((each) => operation("and", width, [each, immediate(LOW_24_BITS)]));
+    return addend && operation("add", width, [operation("multiply", width, factors), addend]);
+  });
 }
 
 function subtractConstant(width: number, a: Expression, b: Expression): Expression | undefined {
@@ -208,17 +243,40 @@ function compareWithZero(subject: Subject): Effect | undefined {
     : undefined;
 }
 
+function addWithCarry(subject: Subject): Effect | undefined {
+  const scc = signature(subject).inputs.at(-1);
+  return arithmetic(subject, (width, a, b) => {
+    const carry = scc && operation("choose", width, [scc, immediate(1), immediate(0)]);
+    return carry && operation("add", width, [operation("add", width, [a, b]), carry]);
+  });
+}
+
+/** Frame code keeps SCC in the lowest bit of an address. This gets it back, and the next rule the address. */
+function testLowestBit(subject: Subject): Effect | undefined {
+  const value = asExpression(named(subject, "src0"));
+  const { scc } = subject.target;
+  if (!value || !isNeutral(subject.instruction.operands[1])) return undefined;
+  const lowest = operation("and", UNITS_PER_DWORD, [value, immediate(1)]);
+  return assign(impliedWrite(subject, scc, operation("nonZero", scc.width, [lowest])));
+}
+
+function clearLowestBit(subject: Subject): Effect | undefined {
+  const value = asExpression(subject.instruction.operands.at(2));
+  if (!value || !isNeutral(named(subject, "src0"))) return undefined;
+  return pure(subject, operation("and", UNITS_PER_DWORD, [value, immediate(~1)]));
+}
+
 function readFirstLane(subject: Subject): Effect | undefined {
   return pure(subject, operation("firstLane", UNITS_PER_DWORD, signature(subject).inputs));
 }
 
+/** llc leaves `undef` on the mask when it fills it in, though the instruction depends on it. */
 function setInactive(subject: Subject): Effect | undefined {
-  const [active, inactive, mask] = (["src0", "src1", "src2"] as const).map((name) =>
-    asExpression(named(subject, name)),
-  );
+  const [active, inactive] = [asExpression(named(subject, "src0")), asExpression(named(subject, "src1"))];
+  const mask = asRegister(named(subject, "src2"));
   const isPlain = isNeutral(named(subject, "src0_modifiers")) && isNeutral(named(subject, "src1_modifiers"));
   if (!active || !inactive || !mask || !isPlain) return undefined;
-  return pure(subject, operation("chooseByLane", UNITS_PER_DWORD, [mask, active, inactive]));
+  return pure(subject, operation("chooseByLane", UNITS_PER_DWORD, [withFlags(mask, 0), active, inactive]));
 }
 
 /** A `V_CMPX` gives exec what the `V_CMP` of the same name gives its result. */

@@ -11,8 +11,8 @@ import { effectOf } from "./effects.ts";
 import { findPrologue, setsFlatScratch } from "./prologue.ts";
 
 const RETURN_ADDRESS = 30;
-/** The stack, frame and base pointers. */
-const FRAME_POINTERS = [32, 33, 34];
+/** The stack and frame pointers. */
+const FRAME_POINTERS = [32, 33];
 const VECTOR_REGISTERS = 256;
 const EXTENDED_VECTOR_REGISTERS = 1024;
 /** Where vcc, the first register that is not a plain SGPR, sits in their bank. */

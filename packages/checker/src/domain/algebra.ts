@@ -17,6 +17,9 @@ export interface Sum {
   readonly offset: bigint;
 }
 
+/** The operations whose results are exactly one word wide. */
+const WORDS = ["sum", "plus", "times", "shifted", "choose"];
+
 export class Algebra {
   /** The instruction that new values are credited to. */
   site: Site | undefined;
@@ -69,8 +72,7 @@ export class Algebra {
     const whole = grains[0].inputs[0];
     const isInPlace = (grain: Value, index: number): boolean =>
       grain.is("grain") && grain.inputs[0] === whole && grain.inputs[1].number === BigInt(index);
-    // Only a sum is known to be exactly one word wide.
-    return grains.every(isInPlace) && (whole.is("sum") || whole.is("plus"))
+    return grains.every(isInPlace) && WORDS.some((name) => whole.is(name))
       ? whole
       : this.derived("concat", grains);
   }
@@ -157,22 +159,56 @@ export class Algebra {
   shiftRight(value: Value, amount: Value): Value {
     const { base, scale, rest, offset } = this.asSum(value);
     const bits = amount.number;
-    if (amount.kind !== "constant" || rest || bits >= this.#wordBits || scale % (1n << bits) !== 0n) {
-      return this.derived("shifted", [value, amount]);
-    }
-    const shifted = (base ? BigInt(this.signed(offset)) : offset) >> bits;
-    return this.sum({ base, scale: scale >> bits, rest, offset: shifted });
+    const flag = rest && base && this.asFlag(rest);
+    const divides = (number: bigint): boolean => number % (1n << bits) === 0n;
+    const isExact = amount.kind === "constant" && bits < this.#wordBits && divides(scale);
+    if (!isExact || (rest && !(flag && divides(flag.ifSet)))) return this.derived("shifted", [value, amount]);
+    return this.sum({
+      base,
+      scale: scale >> bits,
+      rest: flag && this.choose(flag.flag, this.table.constant(flag.ifSet >> bits), this.zero),
+      offset: (base ? BigInt(this.signed(offset)) : offset) >> bits,
+    });
   }
 
-  /** A frame address with its low bits cleared by a mask; `undefined` if these are not such a pair. */
-  alignDown(address: Value, mask: Value): Value | undefined {
+  choose(flag: Value, ifSet: Value, ifClear: Value): Value {
+    return this.derived("choose", [flag, ifSet, ifClear]);
+  }
+
+  /** Code that must keep a flag while it computes puts it in a word that is a constant or else 0. */
+  asFlag(word: Value): { flag: Value; ifSet: bigint } | undefined {
+    if (!word.is("choose")) return undefined;
+    const [flag, ifSet, ifClear] = word.inputs;
+    const isKept = ifSet.kind === "constant" && ifSet !== this.zero && ifClear === this.zero;
+    return isKept ? { flag, ifSet: ifSet.number } : undefined;
+  }
+
+  /** A frame address under a mask that aligns it, or that takes a flag out of its lowest bit. */
+  andAddress(address: Value, mask: bigint): Value | undefined {
     const { base, scale, rest, offset } = this.asSum(address);
-    if (!base || rest || mask.kind !== "constant" || scale <= 0n) return undefined;
-    const step = BigInt(-this.signed(mask.number));
+    if (!base || scale <= 0n) return undefined;
+    const step = BigInt(-this.signed(mask));
+    if (rest) {
+      if (this.asFlag(rest)?.ifSet !== 1n || offset % 2n !== 0n || alignmentOf(base) % 2n !== 0n)
+        return undefined;
+      return mask === 1n
+        ? rest
+        : step === 2n
+          ? this.sum({ base, scale, rest: undefined, offset })
+          : undefined;
+    }
     if (step < scale || (step & (step - 1n)) !== 0n || step % scale !== 0n || offset % scale !== 0n)
       return undefined;
     const aligned = this.alignedBase(base, BigInt(this.signed(offset)) / scale, step / scale);
     return this.sum({ base: aligned, scale, rest, offset: 0n });
+  }
+
+  /** A frame address with bits set that its alignment leaves clear. */
+  orAddress(address: Value, bits: bigint): Value | undefined {
+    const { base, scale, rest, offset } = this.asSum(address);
+    if (!base || rest || scale !== 1n || bits >= alignmentOf(base) || (offset & bits) !== 0n)
+      return undefined;
+    return this.sum({ base, scale, rest, offset: offset + bits });
   }
 
   /** The start of a frame that is `base + offset`, rounded down to a multiple of `alignment`. */
@@ -208,4 +244,8 @@ function ordered(a: Value, b: Value): Value[] {
 /** Whether `inner` has only bits that `outer` has, by the way that it was made. */
 function isWithin(inner: Value, outer: Value): boolean {
   return inner.is("and") && inner.inputs.includes(outer);
+}
+
+function alignmentOf(base: Value): bigint {
+  return base.is("aligned") ? base.inputs[2].number : base.number;
 }

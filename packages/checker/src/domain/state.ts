@@ -21,8 +21,10 @@ export interface Group extends Store {
   isActive: boolean;
   /** Whether it came back through a mask that could not be followed, so that it may hold no real lane. */
   isGuess: boolean;
-  /** The same for the pieces of a group that has been split within a block. */
+  /** The same for the pieces of a group that has been split since both functions were last in step. */
   lineage: number;
+  /** Different for each piece. */
+  piece: number;
 }
 
 /** Locations that the whole wave shares, and then those of each group. Every lane is in some group. */

@@ -18,7 +18,7 @@ export type ValueKind =
   | "constant"
   /** What the location `number` held on entry. */
   | "entry"
-  /** The address that a frame starts at. */
+  /** The address that a frame starts at, which is a multiple of `number`. */
   | "base"
   /** What an opaque instruction gave. */
   | "result"

@@ -73,7 +73,7 @@ export class BlockWalker {
     if (isCall) this.calls.call(now, was, isReturn);
     writeOutputs(now, was);
     if (isReturn) this.calls.return(now.site, (was ?? now).site.instruction, isCall);
-    this.#groups.tidy();
+    this.#groups.settle();
   }
 }
 

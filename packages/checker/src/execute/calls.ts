@@ -1,6 +1,6 @@
 /** What a call destroys, and what a return owes. */
 import { isImplicit, physical, readsValue, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
-import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { endUnit, RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { Group } from "../domain/state.ts";
 import { areSame } from "../domain/value-table.ts";
 import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
@@ -37,6 +37,8 @@ export class Calls {
   /** The registers whose contents are followed. What callees do to the others goes straight to `clobbers`. */
   readonly #followed: RegisterSet;
   readonly #owed: RegisterSet;
+  /** What callees destroy when the program calls them in its caller's lanes too. No allocation can help that. */
+  readonly #forfeited: RegisterSet;
 
   constructor(
     private readonly proof: Proof,
@@ -45,6 +47,7 @@ export class Calls {
     const { calls } = proof.model;
     const { unitCount } = calls.clobberable;
     this.clobbers = { active: new RegisterSet(unitCount), inactive: new RegisterSet(unitCount) };
+    this.#forfeited = new RegisterSet(unitCount);
     this.#owed = calls.alwaysRestored.clone();
     if (!surroundings.isPrivate) this.#owed.addAll(calls.calleeSaved);
     this.#followed = proof.locations.mentioned.clone().addAll(this.#owed);
@@ -81,6 +84,10 @@ export class Calls {
     }
     const clobbers = this.#clobbersOf(site.instruction, (was ?? now).site.instruction);
     this.clobbers.active.addAll(clobbers.active.clone().deleteAll(this.#followed));
+    if (proof.state.groups.some(({ isActive, isCallers }) => isActive && isCallers)) {
+      this.#forfeited.addAll(clobbers.active);
+      this.clobbers.inactive.addAll(clobbers.active.clone().deleteAll(this.#followed));
+    }
     this.#destroy(now, clobbers);
     if (!was) return;
     const preserved = registerMaskOf(was.site.instruction)?.preserved ?? proof.model.calls.preservedByDefault;
@@ -149,6 +156,7 @@ export class Calls {
     const groups = isActive ? active : proof.state.groups.filter((group) => !active.includes(group));
     for (const first of new Set(units.map((unit) => unit - (unit % locations.grain)))) {
       const place = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
+      if (!place.isPerLane && !isActive) continue;
       for (const group of place.isPerLane ? groups : [undefined])
         proof.fill(runner.side, place, valueAt(first), group);
       if (place.isPerLane) runner.cells.clear(place);
@@ -168,14 +176,30 @@ export class Calls {
         if (!found || unit >= locations.firstVirtual) return;
         const wanted = entryPointer[(unit - pointer.first) / locations.grain] ?? proof.table.entry(unit);
         if (found === wanted) return;
-        const isOwed =
-          owed.hasUnit(unit) || (isLeaving && group?.isCallers === true && !this.surroundings.isPrivate);
-        if (isOwed) this.#reportUnrestored(site, unit, wanted, found, group);
+        const isCallers = isLeaving && group?.isCallers === true && !this.surroundings.isPrivate;
+        const isOwed = owed.hasUnit(unit) || (isCallers && !this.#forfeited.hasUnit(unit));
+        if (isOwed && !this.#isOriginalsDoing(unit, found))
+          this.#reportUnrestored(site, unit, wanted, found, group);
         if (!isLeaving || !model.calls.clobberable.hasUnit(unit)) return;
         const clobbered = group?.isCallers ? this.clobbers.inactive : this.clobbers.active;
         for (let part = 0; part < locations.grain; part++) clobbered.addUnit(unit + part);
       });
     }
+  }
+
+  /** A program that itself overwrites the stack's registers, as with assembly, is not the allocator's fault. */
+  #isOriginalsDoing(unit: number, found: Value): boolean {
+    const { original, model, state, algebra } = this.proof;
+    const isGiven = model.givenRegisters.some(
+      ({ allocated }) => unit >= allocated.unit && unit < endUnit(allocated),
+    );
+    if (!original || !isGiven || original.stack.some(({ type }) => type === "variable-sized")) return false;
+    const isFrameAddress = algebra.asSum(found.is("grain") ? found.inputs[0] : found).base !== undefined;
+    return (
+      !isFrameAddress &&
+      state.original.get(unit) === found &&
+      this.proof.locations.mentionedInOriginal.hasUnit(unit)
+    );
   }
 
   #reportUnrestored(site: Site, unit: number, wanted: Value, found: Value, group: Group | undefined): void {

@@ -33,6 +33,7 @@ export function enter(proof: Proof): void {
         parkedAt: isActive ? RUNNING : BEFORE_ENTRY,
         isGuess: false,
         lineage: 0,
+        piece: 0,
       };
     });
   }

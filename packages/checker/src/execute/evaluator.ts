@@ -103,6 +103,8 @@ export class Evaluator {
     if (operator === "anything") return Array.from({ length: count }, () => this.anything(site));
     if (operator === "acrossLanes" || operator === "firstLane")
       return this.#acrossLanes(operation, count, site);
+    if (operator === "low") return this.#sized(inputs[0], count, site, group);
+    if (operator === "concat") return inputs.flatMap((each) => this.input(each, site, group));
     if (operator === "chooseByLane") {
       const isIn = group?.facts.isIn(this.input(inputs[0], site, undefined));
       if (isIn !== undefined) return this.moved(inputs[isIn ? 1 : 2], count, site, group);
@@ -118,26 +120,29 @@ export class Evaluator {
     return this.#apply(operation, grains, count, site);
   }
 
-  /** The inputs are the mask and, for each lineage of active lanes, the values in those lanes. */
+  /**
+   * The inputs are the mask and the values in each group. Pieces of a group that agree count as the
+   * group, so that the result is the same whether or not the other function has split it yet.
+   */
   #acrossLanes(operation: Operation, count: number, site: Site): readonly Value[] {
     const { algebra, table } = this.proof;
-    const byLineage = new Map<number, readonly Value[]>();
-    for (const group of this.groups.active(this.side, site)) {
-      const values = operation.inputs.flatMap((each) => this.input(each, site, group));
-      if (!areSame(values, byLineage.get(group.lineage) ?? values))
-        this.#giveUp(site, "reads lanes that differ in history");
-      byLineage.set(group.lineage, values);
-    }
-    const [first] = byLineage.values();
-    if (operation.operator === "firstLane" && byLineage.size > 0) {
+    const read = this.groups.active(this.side, site).map((group) => ({
+      group,
+      values: operation.inputs.flatMap((each) => this.input(each, site, group)),
+    }));
+    const first = read.at(0)?.values;
+    if (operation.operator === "firstLane" && first && read.every(({ values }) => areSame(values, first))) {
       const address = algebra.frameAddress(first);
-      const isUniform = address
-        ? !algebra.asSum(address).rest
-        : first.every(({ kind }) => kind === "constant");
-      if (isUniform && [...byLineage.values()].every((each) => areSame(each, first))) return first;
+      if (address ? !algebra.asSum(address).rest : first.every(({ kind }) => kind === "constant"))
+        return first;
     }
     const grains = this.groups.mask(this.side);
-    for (const [lineage, values] of byLineage) grains.push(table.constant(BigInt(lineage)), ...values);
+    for (const { group, values } of read) {
+      const kin = read.filter((each) => each.group.lineage === group.lineage);
+      const isAgreed = kin.every((each) => areSame(each.values, values));
+      if (isAgreed && kin[0].group !== group) continue;
+      grains.push(table.constant(BigInt(isAgreed ? group.lineage : group.piece)), ...values);
+    }
     return this.#apply(operation, grains, count, site);
   }
 

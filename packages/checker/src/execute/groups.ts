@@ -13,7 +13,7 @@ const MAX_GROUPS = 256;
 const FEW_GROUPS = 12;
 
 export class Groups {
-  #lineages = 0;
+  #serial = 0;
   /** The original's active groups, for as long as neither its mask nor the groups change. */
   #originalActive: readonly Group[] | undefined;
   #allocatedActive: readonly Group[] = [];
@@ -21,8 +21,7 @@ export class Groups {
   constructor(private readonly proof: Proof) {}
 
   startBlock(): void {
-    for (const group of this.proof.state.groups) group.lineage = ++this.#lineages;
-    this.#replace(this.proof.state.groups);
+    this.#renew(this.proof.state.groups);
   }
 
   /** The groups whose lanes are active in one function. All lanes of the others are not. */
@@ -70,19 +69,17 @@ export class Groups {
   /** Makes one group of the active lanes, and one of those that each write of the mask stopped. */
   unite(): void {
     for (const group of this.#allocatedActive) group.parkedAt = RUNNING;
-    this.#uniteWhere(areMatched, true);
+    this.#uniteWhere(areMatched);
   }
 
-  /** Keeps the groups few, without losing anything that matters. */
-  tidy(): void {
-    if (this.proof.state.groups.length <= FEW_GROUPS) return;
-    this.#uniteWhere(
-      (a, b) => a.lineage === b.lineage && a.isActive === b.isActive && areMatched(a, b),
-      false,
-    );
+  /** At a stop both functions have seen the same splits, so the pieces become groups in their own right. */
+  settle(): void {
+    if (this.proof.state.groups.length > FEW_GROUPS)
+      this.#uniteWhere((a, b) => a.isActive === b.isActive && areMatched(a, b));
+    for (const group of this.proof.state.groups) group.lineage = group.piece;
   }
 
-  #uniteWhere(belong: (a: Group, b: Group) => boolean, isNewLineage: boolean): void {
+  #uniteWhere(belong: (a: Group, b: Group) => boolean): void {
     const { table, state } = this.proof;
     const families: Group[][] = [];
     for (const group of state.groups) {
@@ -90,9 +87,12 @@ export class Groups {
       if (family) family.push(group);
       else families.push([group]);
     }
-    const united = families.map((family) => uniteGroups(table, state, family));
-    if (isNewLineage) for (const group of united) group.lineage = ++this.#lineages;
-    this.#replace(united);
+    this.#renew(families.map((family) => uniteGroups(table, state, family)));
+  }
+
+  #renew(groups: Group[]): void {
+    for (const group of groups) group.lineage = group.piece = ++this.#serial;
+    this.#replace(groups);
   }
 
   #replace(groups: Group[]): void {
@@ -118,6 +118,8 @@ export class Groups {
     const pieces = groups.flatMap((outside) => {
       if (outside.facts.isIn(mask) !== undefined) return [outside];
       const inside = cloneGroup(outside);
+      inside.piece = ++this.#serial;
+      outside.piece = ++this.#serial;
       inside.isGuess ||= !inside.isActive && !isConstant;
       return [inside, outside].filter((piece) => piece.facts.assume(mask, piece === inside));
     });

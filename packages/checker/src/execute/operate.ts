@@ -32,10 +32,9 @@ export function operate(
     case "and":
     case "or":
     case "xor": {
-      const left = inputs.slice(0, count);
-      const address = operator === "and" ? algebra.frameAddress(left) : undefined;
-      const aligned = address && algebra.alignDown(address, algebra.word(inputs.slice(count)));
-      if (aligned) return algebra.split(aligned, count);
+      const [left, right] = [inputs.slice(0, count), inputs.slice(count)];
+      const address = onAddress(algebra, operator, left, right) ?? onAddress(algebra, operator, right, left);
+      if (address) return algebra.split(address, count);
       return left.map((each, index) => algebra[operator](each, inputs[count + index]));
     }
     case "add":
@@ -44,25 +43,30 @@ export function operate(
       const word = algebra[operator](algebra.word(inputs.slice(0, count)), algebra.word(inputs.slice(count)));
       return algebra.split(word, count);
     }
-    case "nonZero":
-      return chosenFlag(algebra, inputs) ?? algebra.split(algebra.derived(name, inputs), count);
+    case "choose": {
+      const [ifSet, ifClear] = [1, 1 + count].map((start) =>
+        algebra.word(inputs.slice(start, start + count)),
+      );
+      return algebra.split(algebra.choose(inputs[0], ifSet, ifClear), count);
+    }
+    case "nonZero": {
+      const kept = inputs.length === algebra.grainsPerWord ? algebra.asFlag(algebra.word(inputs)) : undefined;
+      return [kept?.flag ?? algebra.derived(name, inputs)];
+    }
     default:
       return algebra.split(algebra.derived(name, inputs), count);
   }
 }
 
-/** Code that must keep a flag puts it in a register with `choose`, and gets it back with `nonZero`. */
-function chosenFlag(algebra: Algebra, grains: readonly Value[]): readonly Value[] | undefined {
-  const size = algebra.grainsPerWord;
-  const whole = size === 1 ? grains[0] : grains[0].inputs.at(0);
-  if (!whole?.is("choose") || whole.inputs.length !== 1 + 2 * size || grains.length !== size)
-    return undefined;
-  if (!acceptsAll(algebra.split(whole, size), grains)) return undefined;
-  const [ifSet, ifClear] = [1, 1 + size].map((start) =>
-    algebra.word(whole.inputs.slice(start, start + size)),
-  );
-  const isKept = ifSet.kind === "constant" && ifSet !== algebra.zero && ifClear === algebra.zero;
-  return isKept ? whole.inputs.slice(0, 1) : undefined;
+function onAddress(
+  algebra: Algebra,
+  operator: Operator,
+  grains: readonly Value[],
+  bits: readonly Value[],
+): Value | undefined {
+  const address = operator === "xor" ? undefined : algebra.frameAddress(grains);
+  if (!address || bits.some(({ kind }) => kind !== "constant")) return undefined;
+  return algebra[operator === "and" ? "andAddress" : "orAddress"](address, algebra.word(bits).number);
 }
 
 interface Computation {

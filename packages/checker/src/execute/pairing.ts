@@ -13,6 +13,7 @@ import { isExpression, operandKey, type OpaqueEffect, type Operation } from "../
 import { undecided } from "../findings.ts";
 import { earlyClobberFault } from "../input/constraints.ts";
 import { expectValues, nameOf } from "./explain.ts";
+import type { Proof } from "./proof.ts";
 import type { Runner } from "./runner.ts";
 
 /** An opaque instruction that one function has stopped at. */
@@ -59,12 +60,32 @@ export function writeOutputs(now: Waiting, was: Waiting | undefined): void {
     expectSameOutput(now, was, output, counterpart);
     was.runner.assign(counterpart, was.site, () => values);
   };
+  const restore = isInlineAsm(site.instruction) ? keepStackRegisters(runner.proof) : undefined;
   for (const output of effect.implicitOutputs) write(output, undefined);
   effect.outputs.forEach((output, index) => {
     write(output, was?.effect.outputs[index]);
   });
   if (was)
     for (const output of was.effect.implicitOutputs) write(implicitCounterpart(now, was, output), output);
+  restore?.();
+}
+
+/** Assembly may name the registers that reach the stack among its outputs, but is not allowed to change them. */
+function keepStackRegisters(proof: Proof): () => void {
+  const { stack, givenRegisters } = proof.model;
+  const inUse = givenRegisters.filter(
+    ({ allocated, readyAfter }) =>
+      readyAfter > 0 || allocated === stack.pointer || stack.context.includes(allocated),
+  );
+  const kept = inUse.flatMap((given) =>
+    (["original", "allocated"] as const).map((side) => {
+      const place = proof.locations.ofRegister(given[side]);
+      return { side, place, values: proof.read(side, place) };
+    }),
+  );
+  return () => {
+    for (const { side, place, values } of kept) proof.write(side, place, values);
+  };
 }
 
 /** Gives up where one function has an opaque instruction that the other lacks. */

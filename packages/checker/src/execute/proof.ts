@@ -34,7 +34,7 @@ export class Proof {
     this.layout = new FrameLayout(allocated, original, model.stack);
     this.locations = new Locations(allocated, original, model, this.layout);
     this.algebra = new Algebra(this.table, this.locations.grain, model.wordWidth);
-    this.entryBase = startsAtZero ? undefined : this.table.timeless("base");
+    this.entryBase = startsAtZero ? undefined : this.table.timeless("base", BigInt(model.stack.alignment));
     this.frameBase = this.entryBase;
     if (this.entryBase && realignment !== undefined) {
       const padding = growsUp ? realignment - 1 : 0;

@@ -42,7 +42,9 @@ export function followSpill(context: SpillContext, access: StackAccess, site: Si
   const addresses = witness.map((group) =>
     evaluator.moved(access.address, proof.algebra.grainsPerWord, site, group),
   );
-  const offsets = new Set(addresses.map((address) => proof.offsetFrom(proof.frameBase, address)));
+  const base =
+    proof.offsetFrom(proof.frameBase, addresses[0]) === undefined ? proof.entryBase : proof.frameBase;
+  const offsets = new Set(addresses.map((address) => proof.offsetFrom(base, address)));
   const [offset] = offsets;
   if (offset === undefined || offsets.size > 1)
     return isLabelled && reportLostAddress(proof, site, addresses[0]);
@@ -51,6 +53,9 @@ export function followSpill(context: SpillContext, access: StackAccess, site: Si
   const [start, end] = [pieces.at(0)?.offset ?? offset, pieces.at(-1)?.end ?? offset];
   if (!isLabelled && isProgramMemory(proof, side, start, end - start)) return false;
   if (!pieces.every((piece) => isUsable(proof, piece, access, site))) return true;
+  if (proof.frameBase !== proof.entryBase && !proof.layout.claim(base === proof.entryBase, start, end)) {
+    undecided(site.instruction.line, "slots that count from the aligned frame may overlap those that do not");
+  }
   if (side === "allocated") expectContext(proof, site);
   for (const { register, offset: at } of pieces) {
     const slot = proof.locations.ofSlot(at, register.count);

@@ -15,6 +15,10 @@ export class FrameLayout {
   /** The objects that the program itself can address, by rising offset, merged where they overlap. */
   readonly #programRanges: { start: number; end: number }[] = [];
 
+  /** How far into a realigned frame the unaligned slots reach, and where the aligned ones start. */
+  #unalignedEnd = 0;
+  #alignedStart: number;
+
   constructor(
     private readonly fn: MachineFunction,
     private readonly original: MachineFunction | undefined,
@@ -33,11 +37,11 @@ export class FrameLayout {
       (far, { offset, size }) => (stack.growsUp ? Math.max(far, offset + size) : Math.min(far, offset)),
       0,
     );
-    const arguments_ = fn.fixedStack.filter((object) => takesMemory(object) && object.type !== "spill-slot");
-    for (const { offset, size } of byOffset([
-      ...locals.filter((each) => !isSpillSlot(each)),
-      ...arguments_,
-    ])) {
+    this.#alignedStart = locals
+      .filter((each) => !isSpillSlot(each))
+      .reduce((near, { offset, size }) => Math.min(near, stack.growsUp ? offset : -offset - size), Infinity);
+    const incoming = fn.fixedStack.filter((object) => takesMemory(object) && object.type !== "spill-slot");
+    for (const { offset, size } of byOffset([...locals.filter((each) => !isSpillSlot(each)), ...incoming])) {
       const last = this.#programRanges.at(-1);
       if (last && offset <= last.end) last.end = Math.max(last.end, offset + size);
       else this.#programRanges.push({ start: offset, end: offset + size });
@@ -54,6 +58,17 @@ export class FrameLayout {
 
   contains(offset: number, bytes: number): boolean {
     return offset >= this.low && offset + bytes <= this.low + this.size;
+  }
+
+  /**
+   * A realigned frame may keep slots that count from the stack pointer on entry. The padding moves
+   * all else away from them if they come first. Notes an access, and gives whether they still do.
+   */
+  claim(isUnaligned: boolean, start: number, end: number): boolean {
+    const [near, far] = this.stack.growsUp ? [start, end] : [-end, -start];
+    if (isUnaligned) this.#unalignedEnd = Math.max(this.#unalignedEnd, far);
+    else this.#alignedStart = Math.min(this.#alignedStart, near);
+    return this.#unalignedEnd <= this.#alignedStart;
   }
 
   overlapsProgram(offset: number, bytes: number): boolean {
