@@ -26,6 +26,7 @@ import { laneModel } from "./lanes.ts";
 import { occupancyGoals, poolOf, poolWith } from "./pools.ts";
 import { markPrivateCalls, registersToPreserve } from "./private-calls.ts";
 import { isRematerializable } from "./rematerialize.ts";
+import { readSetInactiveMasks } from "./set-inactive.ts";
 import { spillSgprsToLanes } from "./sgpr-lanes.ts";
 import { spillCode } from "./spill-code.ts";
 import { agprValues } from "./vector-banks.ts";
@@ -46,7 +47,10 @@ export const allocationPasses: readonly AmdgpuPass[] = [
     name: "greedy",
     prepare: markPrivateCalls,
     run: (fn, context) =>
-      allocateScalars(useRealClobbers(fn, context), registersToPreserve(fn, context.module)),
+      allocateScalars(
+        useRealClobbers(readSetInactiveMasks(fn), context),
+        registersToPreserve(fn, context.module),
+      ),
   },
   pass("si-lower-sgpr-spills", spillSgprsToLanes),
   pass("greedy", allocateWholeWave),
