@@ -72,11 +72,8 @@ export class Compiler<Info = unknown> {
     const { steps } = scheduleRange(pipeline, { startAfter: pass.name });
     const follower = steps.at(0)?.label;
     return new Compiler({
-      architectures: backend.architectures,
-      dialect: backend.dialect,
+      ...backend,
       pipeline,
-      readableAnywhere: (fn) => backend.readableAnywhere(fn),
-      report: (module) => backend.report(module),
       nextPass(fn) {
         // A function that stands where the new pass goes has not been through it.
         const next = backend.nextPass(fn);

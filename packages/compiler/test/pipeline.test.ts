@@ -5,8 +5,39 @@ import { amdgpu, compile } from "../src/index.ts";
 
 const labels = scheduleRange(amdgpu.backend.pipeline).steps.map(({ label }) => label);
 
-describe.each(exampleNames())("%s", (name) => {
-  const input = readExample(`${name}.mir`);
+/** A function with more scalars live around a loop than there are SGPRs. */
+function manyScalars() {
+  const values = Array.from({ length: 140 }, (_, index) => `%${index}`);
+  return [
+    "--- |",
+    '  define void @scalars() "target-cpu"="gfx942" { ret void }',
+    "...",
+    "---",
+    "name: scalars",
+    "tracksRegLiveness: true",
+    "machineFunctionInfo: { stackPtrOffsetReg: '$sgpr32', frameOffsetReg: '$sgpr33' }",
+    "body: |",
+    "  bb.0:",
+    ...values.map((value) => `    S_NOP 0, implicit-def ${value}:sreg_32`),
+    "  bb.1:",
+    ...values.map((value) => `    S_NOP 1, implicit ${value}`),
+    "    S_CBRANCH_EXECNZ %bb.1, implicit $exec",
+    "  bb.2:",
+    "    SI_RETURN",
+    "...",
+  ].join("\n");
+}
+
+const inputs = [
+  ...exampleNames().map((name) => [name, readExample(`${name}.mir`)]),
+  ["scalars", manyScalars()],
+];
+
+test("SGPRs that do not fit go to lanes, and the report says so", () => {
+  expect(compile(manyScalars()).reports()[0].spills.lanes).toBeGreaterThan(30);
+});
+
+describe.each(inputs)("%s", (_, input) => {
   const stopped = (stopAfter: string) => compile(input, { passes: { stopAfter }, verifyEach: true }).text();
 
   test("comes out with no virtual register or stack object in its code", () => {

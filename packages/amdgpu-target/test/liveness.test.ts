@@ -1,0 +1,51 @@
+import { parseMir, recomputeLiveIns } from "@wavesmith/mir-core";
+import { expect, test } from "vitest";
+import { amdgpuBackend } from "../src/index.ts";
+
+/** The names in each block's live-in list, but the entry's. Blocks fall through. */
+function liveIns(...blocks: string[][]) {
+  const body = blocks.map((lines, id) => [`  bb.${id}:`, ...lines].join("\n    ")).join("\n");
+  const text = `name: f\ntracksRegLiveness: true\nbody: |\n${body}\n    S_ENDPGM 0\n`;
+  const [fn] = parseMir(text, { dialect: amdgpuBackend.dialect, cpu: "gfx1100" }).functions;
+  const result = recomputeLiveIns(fn, amdgpuBackend.readableAnywhere(fn));
+  return result.blocks.slice(1).map((block) => block.liveIns.map(({ register }) => register.name).join(" "));
+}
+
+const def = (name: string) => `S_NOP 0, implicit-def $${name}`;
+const use = (name: string) => `S_NOP 0, implicit $${name}`;
+
+test("a value that a loop reads is live all round it, and no further", () => {
+  const latch = ["S_CBRANCH_EXECNZ %bb.1, implicit $exec"];
+  expect(liveIns(["liveins: $sgpr0"], [use("sgpr0")], latch, ["liveins: $sgpr9"])).toEqual([
+    "sgpr0",
+    "sgpr0",
+    "",
+  ]);
+});
+
+test("the parts of a tuple that nothing defines are not listed", () => {
+  expect(liveIns([def("vgpr0"), def("vgpr2_hi16")], [use("vgpr0_vgpr1_vgpr2")])).toEqual([
+    "vgpr0 vgpr2_hi16",
+  ]);
+});
+
+test("undef and debug uses keep nothing alive", () => {
+  expect(liveIns([def("vgpr0")], ["S_NOP 0, implicit undef $vgpr0", "DBG_VALUE $vgpr0, $noreg"])).toEqual([
+    "",
+  ]);
+});
+
+test("only what a call preserves is live across it", () => {
+  const call = "$sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, 0, csr_amdgpu";
+  expect(liveIns([def("vgpr39_vgpr40")], [call, use("vgpr39_vgpr40")])).toEqual(["vgpr40"]);
+});
+
+test("a bundle needs what it reads from outside", () => {
+  const bundle = [
+    "BUNDLE implicit-def $sgpr0, implicit $sgpr1 {",
+    "$sgpr0 = S_MOV_B32 $sgpr1",
+    "S_NOP 0, implicit internal $sgpr0",
+    "}",
+  ];
+  expect(liveIns([def("sgpr0_sgpr1")], bundle)).toEqual(["sgpr1"]);
+});
