@@ -2,7 +2,12 @@
 import { invalid } from "@wavesmith/diagnostics";
 import { strictestAlignment, type FramePlan, type FrameTarget, type Usage } from "@wavesmith/frame-lowering";
 import { locate, type Instruction } from "@wavesmith/mir-core";
-import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import {
+  overlaps,
+  RegisterSet,
+  type PhysicalRegister,
+  type ReadonlyRegisterSet,
+} from "@wavesmith/register-info";
 import { isChain, isEntryPoint } from "../abi/calling-convention.ts";
 import { STACK_ALIGNMENT } from "../abi/reserved.ts";
 import {
@@ -11,7 +16,7 @@ import {
   type AmdgpuFunctionInfo,
 } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
-import { DWORD_BYTES, dwordCount, immediateAt } from "./assemble.ts";
+import { DWORD_BYTES, dwordCount, dwordsAt, immediateAt } from "./assemble.ts";
 import { isWholeWave } from "./conventions.ts";
 import type { Temporaries } from "./emitter.ts";
 import { canInitFlatScratch, type ScratchNeeds } from "./entry.ts";
@@ -164,18 +169,25 @@ function offLimits(
   for (const spare of [sgprForEXECCopy, vgprForAGPRCopy]) if (spare) reserved.delete(spare);
   if (pointers.isBottom && !pointers.movesSp) reserved.delete(pointers.sp);
   else reserved.add(pointers.sp);
-  if (isEntryPoint(fn) && !scratch.resource) reserved.delete(scratchRSrcReg);
+  if (isEntryPoint(fn) && !scratch.resource && !pool.usage.mentioned.hasAny(scratchRSrcReg))
+    reserved.delete(scratchRSrcReg);
   return reserved;
 }
 
 function temporariesOf(fn: AmdgpuFunction, pool: RegisterPool): Temporaries {
   const target = amdgpu(fn);
   const { mentioned, written } = pool.usage;
+  const sp = stackPointer(fn);
   // vcc counts towards a function's SGPRs only if it is used.
   const vcc = mentioned.hasAll(target.vcc) ? [target.vcc] : [];
   return {
-    sgprs: vcc.length > 0 ? [...pool.sgprs, target.register("vcc_lo")] : pool.sgprs,
-    masks: [...pool.sgprTuples(dwordCount(target.exec)), ...vcc],
+    // Only a function that has no use for SP may take it, and only as a last resort.
+    sgprs: [
+      ...pool.sgprs.filter((each) => each !== sp),
+      ...vcc.map((each) => dwordsAt(target, each, 0)),
+      ...pool.sgprs.filter((each) => each === sp),
+    ],
+    masks: [...pool.sgprTuples(dwordCount(target.exec)).filter((each) => !overlaps(each, sp)), ...vcc],
     // In a whole-wave function, only the VGPRs that the body writes have their inactive lanes saved.
     vgprs: isWholeWave(fn) ? pool.vgprs.filter((each) => written.hasAny(each)) : pool.vgprs,
     borrowableVgprs: pool.vgprs,

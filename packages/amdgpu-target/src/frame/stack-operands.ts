@@ -7,7 +7,6 @@
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import {
   immediate,
-  InstructionFlag,
   isDef,
   physical,
   readsValue,
@@ -15,10 +14,8 @@ import {
   withOperands,
   type Instruction,
   type Operand,
-  type StackOperand,
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type RegisterClass } from "@wavesmith/register-info";
-import { STACK_ALIGNMENT } from "../abi/reserved.ts";
 import { NO_OPERAND, type AmdgpuOpcode } from "../machine/opcode.ts";
 import type { AmdgpuTarget } from "../target.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
@@ -31,7 +28,6 @@ import { withSgpr } from "./spills.ts";
 
 const MOVES = new Set(["S_MOV_B32", "V_MOV_B32_e32", "V_MOV_B32_e64", "AV_MOV_B32_IMM_PSEUDO"]);
 const ADDITION = /^(S_ADD_[IU]32|V_ADD_(CO_)?U32_e(32|64))$/;
-const DISJUNCTION = /^(S_OR_B32|V_OR_B32_e(32|64))$/;
 
 export function replaceStackOperands(out: Emitter, instruction: Instruction): void {
   const index = instruction.operands.findIndex(({ kind }) => kind === "stack");
@@ -44,7 +40,6 @@ export function replaceStackOperands(out: Emitter, instruction: Instruction): vo
     instruction,
     opcode: out.target.describe(instruction.opcode),
     index,
-    slot,
     address: out.frame.address(slot),
   };
   if (foldIntoAccess(out, use) || computeInstead(out, use) || addsNothing(out, use)) return;
@@ -58,7 +53,7 @@ interface StackUse {
   readonly instruction: Instruction;
   readonly opcode: AmdgpuOpcode;
   readonly index: number;
-  readonly slot: StackOperand;
+
   readonly address: FrameAddress;
 }
 
@@ -103,7 +98,7 @@ function isZero(operand: Operand): boolean {
 /** Replaces an instruction whose only effect is to give an address plus a constant. */
 function computeInstead(out: Emitter, use: StackUse): boolean {
   const { instruction, address } = use;
-  const constant = MOVES.has(instruction.opcode) ? 0 : addedConstant(out, use);
+  const constant = MOVES.has(instruction.opcode) ? 0 : addedConstant(use);
   const [result] = instruction.operands;
   if (constant === undefined || result.kind !== "physical" || !canHoldAddress(out, result.register, address))
     return false;
@@ -128,24 +123,19 @@ function hasOtherEffect({ site, target }: Emitter, instruction: Instruction): bo
   return instruction.operands.slice(1).some(isNeeded) || addedOperands(target, instruction).length > 0;
 }
 
-/** What a plain addition or disjunction combines the address with. */
+/** What a plain addition combines the address with. */
 function otherTerm({ instruction, opcode, index }: StackUse): Operand | undefined {
-  if (!ADDITION.test(opcode.name) && !DISJUNCTION.test(opcode.name)) return undefined;
+  if (!ADDITION.test(opcode.name)) return undefined;
   const clamp = opcode.operandIndex("clamp");
   if (clamp !== NO_OPERAND && !isZero(instruction.operands[clamp])) return undefined;
   return instruction.operands[opcode.operandIndex(index === opcode.operandIndex("src0") ? "src1" : "src0")];
 }
 
-function addedConstant(out: Emitter, use: StackUse): number | undefined {
-  const { instruction, opcode, slot } = use;
+function addedConstant(use: StackUse): number | undefined {
   const other = otherTerm(use);
-  if (other?.kind !== "immediate" || other.value < 0 || other.value >= FRAME_LIMIT / 2) return undefined;
-  const clearBits = Math.min(out.frame.object(slot).alignment, STACK_ALIGNMENT);
-  const adds =
-    ADDITION.test(opcode.name) ||
-    other.value < clearBits ||
-    (instruction.flags & InstructionFlag.Disjoint) !== 0;
-  return adds ? Number(other.value) : undefined;
+  return other?.kind === "immediate" && other.value >= 0 && other.value < FRAME_LIMIT / 2
+    ? Number(other.value)
+    : undefined;
 }
 
 function canHoldAddress({ target }: Emitter, register: PhysicalRegister, { base }: FrameAddress): boolean {

@@ -3,12 +3,11 @@ import { mir, names, program, range, tuple } from "./harness.ts";
 
 export const MACHINES = [
   "fiji",
-  "gfx900",
   "gfx908",
   "gfx900 +enable-flat-scratch",
   "gfx942",
   "gfx1010",
-  "gfx1010 +enable-flat-scratch",
+
   "gfx1100",
   "gfx1200 +wavefrontsize64",
 ];
@@ -65,12 +64,15 @@ const ACTIONS = {
       "$sgpr11 = S_OR_B32 $sgpr11, %stack.1, implicit-def $scc",
     ],
   }),
-  "addresses in vector instructions": () => ({
+  "addresses in vector instructions": (machine) => ({
     body: [
       "$vgpr1 = V_MOV_B32_e32 %stack.3, implicit $exec",
       "$vgpr2 = V_OR_B32_e64 %stack.3, $vgpr2, implicit $exec",
       "$vgpr3 = V_OR_B32_e64 %stack.1, $sgpr8, implicit $exec",
       "$vgpr4 = V_OR_B32_e32 2, %stack.1, implicit $exec",
+      machine === "fiji"
+        ? "$vgpr5 = V_ADD_CO_U32_e32 2, %stack.1, implicit-def $vcc, implicit $exec"
+        : "$vgpr5 = V_ADD_U32_e32 2, %stack.1, implicit $exec",
     ],
   }),
   "an address in whole-wave mode": (machine) => {

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { expand, mir, range, tuple } from "./harness.ts";
+import { allocationPasses } from "../../src/allocation/passes.ts";
+import { postRaPseudos } from "../../src/frame/passes.ts";
+import { compile, expand, mir, range, tuple } from "./harness.ts";
 import { Wave } from "./wave.ts";
 
 const RELAY = "vgprForAGPRCopy: '$vgpr63'";
@@ -102,4 +104,18 @@ describe("postrapseudos", () => {
       expect.objectContaining({ kind, diagnostics: [diagnostic] }),
     );
   });
+});
+
+it("V_SET_INACTIVE selects by the saved exec, though llc marks that operand undef", () => {
+  const body = [
+    "%0:sreg_32_xm0_xexec = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc, implicit $exec",
+    "$vgpr1 = V_SET_INACTIVE_B32 0, $vgpr0, 0, 4, undef %0, implicit $exec",
+    "$exec_lo = EXIT_STRICT_WWM %0",
+    "SI_RETURN implicit $sgpr4",
+  ];
+  const text = mir({ info: "wwmReservedRegs: ['$vgpr1']", liveIns: ["$sgpr4", "$vgpr0"], body });
+  const [enter, select] = compile("gfx1100", text, [...allocationPasses, postRaPseudos]).after.blocks[0]
+    .instructions;
+  expect(select.opcode).toBe("V_CNDMASK_B32_e64");
+  expect(select.operands[5].register).toBe(enter.operands[0].register);
 });
