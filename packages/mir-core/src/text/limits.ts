@@ -10,3 +10,5 @@ export const MAX_NUMBER_LENGTH = 4096;
 export const MAX_TYPE_BITS = 2 ** 23;
 /** After this many errors the parser gives up. */
 export const MAX_ERRORS = 100;
+/** Searching every opcode for a near name is slow, so only this many errors, the first, get one. */
+export const MAX_OPCODE_SEARCHES = 5;

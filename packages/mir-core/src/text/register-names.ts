@@ -19,11 +19,17 @@ export function* plainRegisters(registers: RegisterInfo): Generator<PhysicalRegi
   }
 }
 
-/** A suggestion for a name, given without its `$`, that is no register's. */
+const likelyNames = new WeakMap<RegisterInfo, ReadonlySet<string>>();
+
+/** A suggestion, among plain registers and pairs, for a name that is no register's. It is given without its `$`. */
 export function registerHint({ registers }: Target, name: string): string | undefined {
-  const names = new Set<string>();
-  for (const { name: plain, unit, width } of plainRegisters(registers)) {
-    names.add(`$${plain}`).add(`$${registers.registerAt(unit, 2 * width)?.name ?? plain}`);
+  let names = likelyNames.get(registers);
+  if (!names) {
+    const likely = [...plainRegisters(registers)].flatMap((each) => [
+      each,
+      registers.registerAt(each.unit, 2 * each.width) ?? each,
+    ]);
+    likelyNames.set(registers, (names = new Set(likely.map((each) => `$${each.name}`))));
   }
   return didYouMean(`$${name}`, names);
 }

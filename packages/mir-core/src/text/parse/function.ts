@@ -26,7 +26,7 @@ import { readBody } from "./body.ts";
 import { readFunctionDocument, type FunctionDocument, type Span } from "./documents.ts";
 import { SharedOperands } from "./operands.ts";
 import { readRegisterLines, readRegisterNode } from "./register-list.ts";
-import { FunctionScope, type ModuleScope } from "./scope.ts";
+import { FunctionSymbols, type FunctionScope, type ModuleScope } from "./scope.ts";
 import { VirtualRegisterTable } from "./virtual-registers.ts";
 
 type Values = ReadonlyMap<string, YamlNode>;
@@ -61,7 +61,7 @@ export class FunctionReader<Info> {
     const target = this.selectTarget(ir, name);
     if (!target) return undefined;
     const registers = new VirtualRegisterTable(target, source, span, this.registerRoom);
-    const scope = new FunctionScope(this.module, name.text, target, registers);
+    const scope = new FunctionSymbols(this.module, name.text, target, registers);
     const fn = { ...this.readContents(document, values, name, scope), ir };
     this.registerRoom -= fn.virtualRegisters.length;
     const context = { target, fn, recover: scope.recover.bind(scope) };
@@ -200,7 +200,7 @@ function readProperties(
   const resolve = (key: DerivedProperty, claim: boolean): boolean => {
     if (stated[key] !== claim || survey[key] === claim) return stated[key] ?? survey[key];
     const node = values.get(key) ?? owner;
-    const message = `${key} is ${claim}, but the function ${CONTRADICTIONS[key]}`;
+    const message = `${key} is ${String(claim)}, but the function ${CONTRADICTIONS[key]}`;
     scope.recover(badNode(node, message, "remove the line, and it will be worked out"), node);
     return survey[key];
   };

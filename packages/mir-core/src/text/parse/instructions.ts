@@ -9,7 +9,7 @@ import { NOT_TIED, RegisterFlag, type Operand, type RegisterOperand } from "../.
 import { isDebug, isDef, isImplicit, isRegister } from "../../model/query.ts";
 import type { ImplicitAlias } from "../dialect.ts";
 import { EXTRAS, INSTRUCTION_FLAGS } from "../keywords.ts";
-import { MAX_OPERANDS } from "../limits.ts";
+import { MAX_OPCODE_SEARCHES, MAX_OPERANDS } from "../limits.ts";
 import { quoted } from "../source.ts";
 import { MAX_UINT32 } from "../yaml/scalars.ts";
 import { Char, isLowerCase } from "./characters.ts";
@@ -95,7 +95,8 @@ export class InstructionReader {
       throw cursor.errorFrom(start, `${quoted(name)} is not a register as MIR writes them`, spelling);
     const keywords = [...REGISTER_FLAGS.keys(), ...INSTRUCTION_FLAGS.keys(), "liveins", "successors"];
     const keyword = isLowerCase(name.charCodeAt(0)) ? didYouMean(name, keywords) : undefined;
-    const hint = keyword ?? didYouMean(name, scope.target.opcodeNames());
+    const maySearch = scope.module.source.errorCount < MAX_OPCODE_SEARCHES;
+    const hint = keyword ?? (maySearch ? didYouMean(name, scope.target.opcodeNames()) : undefined);
     throw cursor.errorFrom(start, `unknown opcode ${quoted(name)}`, hint);
   }
 

@@ -64,7 +64,24 @@ export function undefinedGlobal(name: string, offset: number, known: Iterable<st
   return new TextError(offset, `the global ${quoted(`@${name}`)} is not defined`, hint, name.length + 1);
 }
 
-export class FunctionScope implements ReadContext {
+/** Each `use` method takes the reference's offset in the file, and throws or records an error if it is bad. */
+export interface FunctionScope extends ReadContext {
+  readonly module: ModuleScope;
+  readonly registers: VirtualRegisterTable;
+  readonly blocks: NumberedNames;
+  readonly stack: NumberedNames;
+  readonly fixedStack: NumberedNames;
+  readonly constants: NumberedNames;
+  readonly jumpTables: NumberedNames;
+  readonly machineMetadata: NumberedNames;
+  useGlobal(name: string, offset: number): void;
+  useLocal(local: IrLocal, offset: number): void;
+  useMetadata(id: number, offset: number): void;
+  /** Reports every reference to something that the function never defined. */
+  checkReferences(): void;
+}
+
+export class FunctionSymbols implements FunctionScope {
   readonly blocks = new NumberedNames("%bb.", "use the number of one of the function's blocks");
   readonly stack = new NumberedNames("%stack.", stackHint(false));
   readonly fixedStack = new NumberedNames("%fixed-stack.", stackHint(true));
@@ -103,7 +120,6 @@ export class FunctionScope implements ReadContext {
     if (this.module.checksIr && !this.module.ir.metadata.has(id)) this.machineMetadata.use(id, offset);
   }
 
-  /** Reports every reference to something that the function never defined. */
   checkReferences(): void {
     const { blocks, stack, fixedStack, constants, jumpTables, machineMetadata } = this;
     for (const names of [blocks, stack, fixedStack, constants, jumpTables, machineMetadata]) {

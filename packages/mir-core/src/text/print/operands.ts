@@ -47,7 +47,7 @@ function printUnflagged(operand: Exclude<OtherOperand, StackOperand>, target: Ta
     case "part":
       return `%subreg.${operand.part.name}`;
     case "typed-immediate":
-      return `i${operand.bits} ${operand.bits === 1 ? operand.value !== 0n : operand.value}`;
+      return `i${operand.bits} ${String(operand.bits === 1 ? operand.value !== 0n : operand.value)}`;
     case "float":
       return printFloat(operand);
     case "constant":
