@@ -1,4 +1,5 @@
 import { CompileError, renderError, type Source } from "@wavesmith/diagnostics";
+import { tuneEngine } from "./engine.ts";
 import { readSource, STDERR, writeStream } from "./files.ts";
 
 export const ExitStatus = { done: 0, invalid: 1, unsupported: 2, internal: 70 } as const;
@@ -22,6 +23,7 @@ export function withSource(path: string, work: (text: string) => void): number {
   let source: Source | undefined;
   try {
     source = readSource(path);
+    tuneEngine(source.text.length);
     work(source.text);
     return ExitStatus.done;
   } catch (error) {

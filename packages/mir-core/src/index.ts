@@ -55,3 +55,4 @@ export { RegisterTable } from "./tables/register-table.ts";
 export type * from "./passes/backend.ts";
 export { PartLiveness } from "./analysis/part-liveness.ts";
 export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";
+export { finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";

@@ -29,35 +29,18 @@ export interface RunOptions<Info = unknown> {
   readonly afterPass?: (event: PassEvent<Info>) => void;
 }
 
-/** A function that has been through every step, and its place in the module. */
-export interface FinishedFunction<Info = unknown> {
-  readonly index: number;
-  readonly fn: MachineFunction<Info>;
-}
-
-/** Takes a module through a schedule. */
+/** Takes a module through a schedule. What a function was between two passes is not kept. */
 export function runPasses<Info>(
   module: MachineModule<Info>,
   schedule: Schedule<Info>,
   options: RunOptions<Info> = {},
 ): MachineModule<Info> {
+  if (schedule.steps.length === 0) return module;
+  const calls = callGraph(module.functions);
+  const run = new Run(module, schedule, calls, options);
   const functions = [...module.functions];
-  for (const { index, fn } of finishFunctions(module, schedule, options)) functions[index] = fn;
+  for (const index of calls.calleesFirst) functions[index] = run.finish(index);
   return { ...module, functions };
-}
-
-/** Like `runPasses`, but hands over each function as it finishes, and keeps only those that are called. */
-export function* finishFunctions<Info>(
-  module: MachineModule<Info>,
-  schedule: Schedule<Info>,
-  options: RunOptions<Info> = {},
-): Generator<FinishedFunction<Info>, void> {
-  if (schedule.steps.length === 0) {
-    yield* module.functions.map((fn, index) => ({ index, fn }));
-    return;
-  }
-  const run = new Run(module, schedule, callGraph(module.functions), options);
-  for (const index of run.calls.calleesFirst) yield { index, fn: run.finish(index) };
 }
 
 class Run<Info> {
@@ -72,7 +55,7 @@ class Run<Info> {
   constructor(
     private readonly input: MachineModule<Info>,
     private readonly schedule: Schedule<Info>,
-    readonly calls: CallGraph,
+    private readonly calls: CallGraph,
     private readonly options: RunOptions<Info>,
   ) {
     const { steps, calleeSteps, stepsDone } = schedule;

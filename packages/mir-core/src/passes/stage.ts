@@ -1,0 +1,87 @@
+/** The ends of register allocation: what a function must be like before it, and is like after. */
+import { unsupported } from "@wavesmith/diagnostics";
+import { withOperands } from "../model/build.ts";
+import { mapInstructions, updateFunction } from "../model/edit.ts";
+import type { MachineFunction } from "../model/function.ts";
+import type { Instruction } from "../model/instruction.ts";
+import type { Opcode } from "../model/opcode.ts";
+import { NOT_TIED, type Operand } from "../model/operand.ts";
+import { describe, isDebug, locate, readsValue, tiedDefIndex } from "../model/query.ts";
+
+const SSA_OPCODES = new Set(["PHI", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG"]);
+
+/** Whether the function's registers are allocated and its frame is lowered. */
+export function isFramed({ frame, blocks }: MachineFunction): boolean {
+  const isAbstract = (each: Instruction): boolean =>
+    each.operands.some(({ kind }) => kind === "virtual" || kind === "stack") && !isDebug(each);
+  return (
+    frame.isCalleeSavedInfoValid &&
+    frame.maxCallFrameSize !== undefined &&
+    !blocks.some(({ instructions }) => instructions.some(isAbstract))
+  );
+}
+
+/**
+ * Throws if the function still needs passes that come before register allocation. `targetReason`
+ * says why one of the target's own opcodes should be gone by now, if it should.
+ */
+export function refuseEarlyStages(
+  fn: MachineFunction,
+  targetReason?: (opcode: string) => string | undefined,
+): void {
+  for (const { instructions } of fn.blocks) {
+    for (const each of instructions) {
+      const reason = targetReason?.(each.opcode) ?? whyTooEarly(describe(fn.target, each.opcode), each);
+      if (reason === undefined) continue;
+      throw unsupported({
+        message: `'${fn.name}' is not ready for register allocation: ${reason}`,
+        location: locate(fn, each),
+        hint: "make the MIR with llc -stop-before=greedy",
+      });
+    }
+  }
+}
+
+function whyTooEarly(opcode: Opcode, instruction: Instruction): string | undefined {
+  if (opcode.isGeneric) return `${opcode.name} has not been selected`;
+  if (SSA_OPCODES.has(opcode.name)) return `${opcode.name} belongs to SSA form`;
+  const { operands } = instruction;
+  for (let index = opcode.defCount; index < operands.length; index++) {
+    const use = operands[index];
+    const tied =
+      use.kind === "virtual" && readsValue(use) ? tiedDefIndex(opcode, instruction, index) : NOT_TIED;
+    if (use.kind !== "virtual" || tied === NOT_TIED) continue;
+    const def = operands[tied];
+    if (def.kind !== "virtual" || def.register !== use.register)
+      return "its tied operands are different registers";
+  }
+  return undefined;
+}
+
+/** Forgets the virtual registers, once every bank is allocated. Throws if an instruction still needs one. */
+export function finishAllocation<Info>(fn: MachineFunction<Info>): MachineFunction<Info> {
+  const rewritten = mapInstructions(fn, (each) => withoutVirtualOperands(fn, each));
+  return updateFunction<Info>({ ...rewritten, virtualRegisters: [], registerOrder: undefined }, (draft) => {
+    draft.properties.isSSA = false;
+    draft.properties.noVRegs = true;
+    for (const liveIn of draft.liveIns) liveIn.virtual = undefined;
+  });
+}
+
+const NOWHERE: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
+
+/** What is still virtual now is a variable that was never in a register, or has no bank to go to. */
+function withoutVirtualOperands(fn: MachineFunction, instruction: Instruction): Instruction {
+  const left = instruction.operands.find((operand) => operand.kind === "virtual");
+  if (!left) return instruction;
+  if (isDebug(instruction)) {
+    const operands = instruction.operands.map((operand) => (operand.kind === "virtual" ? NOWHERE : operand));
+    return withOperands(instruction, operands);
+  }
+  const className = fn.virtualRegisters[left.register]?.class?.name ?? "_";
+  throw unsupported({
+    message: `%${left.register} has the class ${className}, which no register can be allocated for at this stage`,
+    location: locate(fn, instruction),
+    hint: "run the allocator from its start, with -start-before=greedy",
+  });
+}
