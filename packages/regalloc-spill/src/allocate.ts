@@ -15,11 +15,11 @@
  */
 import type { MachineFunction } from "@wavesmith/mir-core";
 import { fixedIntervals } from "./analysis/fixed.ts";
-import { demandOf, excess, supplyOf } from "./analysis/pressure.ts";
+import { OUTSIDE, unitRanks } from "./analysis/pool.ts";
+import { demandOf, excess, supplyOf, type Pressure } from "./analysis/pressure.ts";
 import { viewOf } from "./analysis/view.ts";
 import { findWebs } from "./analysis/webs.ts";
 import { UNPLACED, type Board, type Problem } from "./assign/board.ts";
-import { candidateTable } from "./assign/candidates.ts";
 import { colour } from "./assign/colour.ts";
 import { findHints } from "./assign/hints.ts";
 import { rewrite } from "./assign/rewrite.ts";
@@ -33,32 +33,32 @@ import { spill } from "./spill/spill.ts";
 const STEPS_PER_GOAL_COPY = 50;
 
 /**
- * Gives physical registers to the virtual ones that the request selects. Live-in lists are left for
- * the caller to recompute. Throws a `CompileError` if an instruction needs more than the pool has.
+ * Gives physical registers to the virtual ones that the request selects, and adds them to the
+ * live-in lists, which must be right. Throws a `CompileError` if an instruction needs more than the pool has.
  */
 export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationRequest): MachineFunction<Info> {
-  const selected = fn.virtualRegisters.map((each, number) => !isSpillSlot(each) && request.selects(number));
-  const own = { ...request, selects: (register: number) => selected[register] ?? false };
-  const problem = pose(fn, own);
-  if (problem.view.atoms.count === 0) return fn;
+  const selected = fn.virtualRegisters.map((each, number) => request.selects(number) && !isSpillSlot(each));
+  if (!selected.includes(true)) return fn;
+  const problem = pose(fn, request, selected);
+  if (problem.view.events.operands.length === 0) return fn;
 
   const demand = demandOf(problem.view, problem.webs);
-  const fitsIn = (pool: RegisterPool): boolean =>
-    excess({ demand, supply: supplyOf(problem.view, pool, problem.fixed) }) <= 0;
-  if (fitsIn(request.pool)) {
-    const board = mustColour(problem, request.pool);
-    const goals = (request.goals ?? []).filter((goal) => !liesIn(board, goal) && fitsIn(goal));
-    return rewrite(fn, reachGoal(problem, goals) ?? board, own);
-  }
-  const spilled = spill(fn, problem.view, own, {
+  const pressureIn = (pool: RegisterPool): Pressure => ({
     demand,
-    supply: supplyOf(problem.view, request.pool, problem.fixed),
+    supply: supplyOf(problem.view, pool, problem.fixed),
   });
-  return rewrite(spilled, mustColour(pose(spilled, own), request.pool), own);
+  const pressure = pressureIn(request.pool);
+  if (excess(pressure) > 0) {
+    const spilled = spill(fn, problem.view, request, pressure);
+    return rewrite(spilled, mustColour(pose(spilled, request, selected), request.pool), request);
+  }
+  const board = mustColour(problem, request.pool);
+  const missed = missedGoals(board, request.goals ?? []).filter((goal) => excess(pressureIn(goal)) <= 0);
+  return rewrite(fn, reachGoal(problem, missed) ?? board, request);
 }
 
-function pose(fn: MachineFunction, request: AllocationRequest): Problem {
-  const view = viewOf(fn, request);
+function pose(fn: MachineFunction, request: AllocationRequest, selected: readonly boolean[]): Problem {
+  const view = viewOf(fn, { ...request, selected });
   const webs = findWebs(view);
   const fixed = fixedIntervals(view, request.pool);
   return {
@@ -76,14 +76,22 @@ function mustColour(problem: Problem, pool: RegisterPool): Board {
   return board;
 }
 
-function liesIn({ problem, bases, sitesOfWeb }: Board, pool: RegisterPool): boolean {
-  const table = candidateTable(problem.view.fn.target.registers, pool);
-  return (
-    sitesOfWeb.size === 0 &&
-    problem.webs.all.every(
-      ({ index, end }) => bases[index] === UNPLACED || table.hasUnit(bases[index] + end - 1),
+/** The goals that are smaller than the first that the board lies in. */
+function missedGoals({ problem, bases, sitesOfWeb }: Board, goals: Iterable<RegisterPool>): RegisterPool[] {
+  const lastUnits = new Set<number>();
+  for (const { index, end } of problem.webs.all)
+    if (bases[index] !== UNPLACED) lastUnits.add(bases[index] + end - 1);
+  const missed: RegisterPool[] = [];
+  for (const goal of goals) {
+    const ranks = unitRanks(goal);
+    if (
+      sitesOfWeb.size === 0 &&
+      [...lastUnits].every((unit) => ranks[unit - goal.bank.firstUnit] !== OUTSIDE)
     )
-  );
+      break;
+    missed.push(goal);
+  }
+  return missed;
 }
 
 /** The board for the smallest goal that takes only a few copies, and no memory. */

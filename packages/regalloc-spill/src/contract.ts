@@ -28,6 +28,9 @@ export type MaskChange =
 
 /** How a wave switches its lanes on and off. */
 export interface LaneModel {
+  /** The register that says which lanes are on. It lies outside the banks that hold per-lane values. */
+  readonly mask: PhysicalRegister;
+  /** Asked only of an instruction that writes the mask. */
   maskChange(instruction: Instruction): MaskChange | undefined;
   /** If the block ends in a branch on the mask, the id of the block that it goes to when no lane is on. */
   skipTarget(block: Block): number | undefined;
@@ -37,7 +40,7 @@ export interface LaneModel {
 export interface AllocationRequest {
   readonly pool: RegisterPool;
   /** Subsets of the pool that are worth a few copies to stay inside, the smallest first. */
-  readonly goals?: readonly RegisterPool[];
+  readonly goals?: Iterable<RegisterPool>;
   /** Whether this run allocates the virtual register of this number. */
   selects(register: number): boolean;
   /** For values that each lane holds a copy of, and that are written only in the lanes that are on. */

@@ -3,6 +3,16 @@ import { endUnit, type PhysicalRegister } from "./register.ts";
 const WORD_SHIFT = 5;
 const WORD_BITS = 1 << WORD_SHIFT;
 
+/** The first unit of the word after this unit's. */
+function nextWord(unit: number): number {
+  return (unit | (WORD_BITS - 1)) + 1;
+}
+
+/** The bits of the units from this one up to `end`, as far as they lie in its word. */
+function bitsFrom(unit: number, end: number): number {
+  return (end - unit >= WORD_BITS ? ~0 : (1 << (end - unit)) - 1) << unit;
+}
+
 /** A set of register units that its holder may not change. */
 export interface ReadonlyRegisterSet {
   readonly unitCount: number;
@@ -63,12 +73,21 @@ export class RegisterSet implements ReadonlyRegisterSet {
   }
 
   add(register: PhysicalRegister): this {
-    for (let unit = register.unit; unit < endUnit(register); unit++) this.addUnit(unit);
+    return this.addRange(register.unit, register.width);
+  }
+
+  /** Adds `count` units, from `first` on. */
+  addRange(first: number, count: number): this {
+    for (let unit = first, end = first + count; unit < end; unit = nextWord(unit)) {
+      this.words[unit >> WORD_SHIFT] |= bitsFrom(unit, end);
+    }
     return this;
   }
 
   delete(register: PhysicalRegister): this {
-    for (let unit = register.unit; unit < endUnit(register); unit++) this.deleteUnit(unit);
+    for (let unit = register.unit, end = unit + register.width; unit < end; unit = nextWord(unit)) {
+      this.words[unit >> WORD_SHIFT] &= ~bitsFrom(unit, end);
+    }
     return this;
   }
 

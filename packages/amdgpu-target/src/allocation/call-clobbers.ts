@@ -32,6 +32,7 @@ const FINAL_LINKAGES = ["external", "internal", "private"];
 const SHORT_FUNCTION = 4096;
 
 export function useRealClobbers(fn: AmdgpuFunction, context: Context): AmdgpuFunction {
+  if (context.module.functions.length === 1) return fn;
   return mapInstructions(fn, (each) => {
     const name = calleeOf(each);
     const callee = name === undefined ? undefined : context.compiledCallee(name);
@@ -63,12 +64,9 @@ function untouched(fn: AmdgpuFunction): RegisterSet {
   const target = amdgpu(fn);
   const { sgpr, vgpr, agpr } = target.banks;
   const kept = new RegisterSet(target.registers.unitCount);
-  const keep = (first: number, count: number): void => {
-    for (let unit = first; unit < first + count; unit++) kept.addUnit(unit);
-  };
-  keep(sgpr.firstUnit, target.vcc.unit - sgpr.firstUnit);
-  keep(vgpr.firstUnit, namedVgprs(target) * vgpr.registerWidth);
-  if (target.has("mai-insts")) keep(agpr.firstUnit, agpr.unitCount);
+  kept.addRange(sgpr.firstUnit, target.vcc.unit - sgpr.firstUnit);
+  kept.addRange(vgpr.firstUnit, namedVgprs(target) * vgpr.registerWidth);
+  if (target.has("mai-insts")) kept.addRange(agpr.firstUnit, agpr.unitCount);
 
   let size = 0;
   for (const { instructions } of fn.blocks) {

@@ -21,7 +21,11 @@ export function closesWholeWave({ opcode }: Instruction): boolean {
 }
 
 export function laneModel(target: AmdgpuTarget): LaneModel {
-  return { maskChange: (instruction) => maskChange(target, instruction), skipTarget };
+  return {
+    mask: target.register("exec"),
+    maskChange: (instruction) => maskChange(target, instruction),
+    skipTarget,
+  };
 }
 
 function maskChange({ exec }: AmdgpuTarget, instruction: Instruction): MaskChange | undefined {

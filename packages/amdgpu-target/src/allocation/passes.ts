@@ -79,19 +79,15 @@ function mayTake(fn: AmdgpuFunction, register: number, bank: RegisterBank): bool
   return fn.virtualRegisters[register]?.class?.banks.includes(bank) ?? false;
 }
 
-function withLiveIns(fn: AmdgpuFunction): AmdgpuFunction {
-  return recomputeLiveIns(fn, reservedRegisters(fn));
-}
-
 function allocateScalars(given: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
-  const fn = given.properties.tracksRegLiveness ? given : withLiveIns(given);
+  const fn = given.properties.tracksRegLiveness ? given : recomputeLiveIns(given, reservedRegisters(given));
   const { sgpr, vgpr } = amdgpu(fn).banks;
   const pool = poolOf(fn, sgpr, preserved);
   const isScalar = (register: number): boolean => mayTake(fn, register, sgpr) && !mayTake(fn, register, vgpr);
   const allocated = allocate(fn, { ...request(fn, pool, isScalar), goals: occupancyGoals(fn, pool) });
   if (allocated === fn) return fn;
   const placed = placeSpills(allocated, { source: pool, ...spillCode(fn, "S") });
-  return updateFunction(withLiveIns(placed), ({ info, properties }) => {
+  return updateFunction(placed, ({ info, properties }) => {
     info.hasSpilledSGPRs ||= placed.stack.length > fn.stack.length;
     properties.isSSA = false;
   });
@@ -139,7 +135,7 @@ function allocateVectors(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): Am
   if (inAgprs.size > 0)
     result = allocate(result, { ...request(fn, agprs, (each) => inAgprs.has(each)), lanes });
   const goals = inAgprs.size === 0 ? occupancyGoals(fn, vgprs) : [];
-  result = withLiveIns(allocate(result, { ...request(fn, vgprs, isVgpr), lanes, goals, mergedSpillWidths }));
+  result = allocate(result, { ...request(fn, vgprs, isVgpr), lanes, goals, mergedSpillWidths });
   for (const [source, other, kind] of [
     [vgprs, agprs, "V"],
     [agprs, vgprs, "A"],
@@ -150,8 +146,7 @@ function allocateVectors(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): Am
       other.bank,
       other.order.filter((each) => !preserved.hasAny(each)),
     );
-    const placed = placeSpills(result, { source, spare, lanes, ...spillCode(fn, kind) });
-    if (placed !== result) result = withLiveIns(placed);
+    result = placeSpills(result, { source, spare, lanes, ...spillCode(fn, kind) });
   }
   const hasSpilled = result.stack.length > fn.stack.length;
   return updateFunction(

@@ -2,6 +2,7 @@
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import {
   indexInBank,
+  RegisterSet,
   type PhysicalRegister,
   type ReadonlyRegisterSet,
   type RegisterBank,
@@ -24,12 +25,17 @@ const sharedPools = new WeakMap<AmdgpuTarget, Map<string, RegisterPool>>();
 export function poolOf(fn: AmdgpuFunction, bank: RegisterBank, preserved: ReadonlyRegisterSet): RegisterPool {
   const target = amdgpu(fn);
   const reserved = reservedRegisters(fn);
-  const [free, costly]: PhysicalRegister[][] = [[], []];
-  for (let unit = bank.firstUnit; unit < bank.firstUnit + bank.unitCount; unit += UNITS_PER_DWORD) {
-    const register = reserved.hasUnit(unit) ? undefined : target.registers.registerAt(unit, UNITS_PER_DWORD);
+  const free: PhysicalRegister[] = [];
+  const costly: PhysicalRegister[] = [];
+  for (const unit of new RegisterSet(reserved.unitCount)
+    .addRange(bank.firstUnit, bank.unitCount)
+    .deleteAll(reserved)
+    .units()) {
+    const register =
+      unit % UNITS_PER_DWORD === 0 ? target.registers.registerAt(unit, UNITS_PER_DWORD) : undefined;
     if (register) (preserved.hasUnit(unit) ? costly : free).push(register);
   }
-  return poolWith(target, bank, [...free, ...costly]);
+  return poolWith(target, bank, free.concat(costly));
 }
 
 export function poolWith(
@@ -63,13 +69,13 @@ function alignmentRule(target: AmdgpuTarget, bank: RegisterBank): (width: number
 const goalsByPool = new WeakMap<RegisterPool, Map<number, RegisterPool>>();
 
 /** The subsets of a pool that each let one more wave run, the smallest first. */
-export function occupancyGoals(fn: AmdgpuFunction, pool: RegisterPool): RegisterPool[] {
+export function* occupancyGoals(fn: AmdgpuFunction, pool: RegisterPool): Iterable<RegisterPool> {
   const target = amdgpu(fn);
   const mostFor = pool.bank === target.banks.sgpr ? maxSgprsForWaves : maxVgprsForWaves;
   let byLimit = goalsByPool.get(pool);
   if (!byLimit) goalsByPool.set(pool, (byLimit = new Map<number, RegisterPool>()));
 
-  const goals = new Set<RegisterPool>();
+  let previous: RegisterPool | undefined;
   for (let waves = Math.min(fn.info.occupancy, wavesPerUnit(fn).max); waves > 0; waves--) {
     const limit = mostFor(fn, waves);
     // vcc lies above the SGPRs, and is paid for whether or not it is used.
@@ -77,8 +83,7 @@ export function occupancyGoals(fn: AmdgpuFunction, pool: RegisterPool): Register
       indexInBank(each) < limit || each.name.startsWith("vcc");
     const goal = byLimit.get(limit) ?? poolWith(target, pool.bank, pool.order.filter(isWithin));
     byLimit.set(limit, goal);
-    if (goal === pool) break;
-    goals.add(goal);
+    if (goal === pool) return;
+    if (goal !== previous) yield (previous = goal);
   }
-  return [...goals];
 }

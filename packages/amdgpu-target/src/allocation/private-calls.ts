@@ -18,13 +18,13 @@ import {
 } from "@wavesmith/mir-core";
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
+import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
 import { BASE_POINTER, reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 
-const RETURN_ADDRESS = 30;
 const STACK_POINTER = 32;
 const FRAME_POINTER = 33;
 const LOCAL_LINKAGES = ["internal", "private"];

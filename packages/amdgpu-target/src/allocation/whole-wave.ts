@@ -2,7 +2,7 @@
  * Whole-wave values: those that are written in lanes that are switched off. They get VGPRs of their
  * own for the whole function, since any other VGPR may hold a stopped lane's value, or the caller's.
  */
-import { isDebug, isDef, RegisterFlag, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, isDef, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
@@ -16,18 +16,20 @@ export const WHOLE_WAVE_FLAG = "WWM_REG";
 export function wholeWaveValues(fn: AmdgpuFunction): Set<number> {
   const { vgpr } = amdgpu(fn).banks;
   const values = new Set<number>();
+  const add = (register: number): void => {
+    if (fn.virtualRegisters[register]?.class?.banks.includes(vgpr)) values.add(register);
+  };
+  fn.virtualRegisters.forEach((each, register) => {
+    if (each?.flags.includes(WHOLE_WAVE_FLAG)) add(register);
+  });
   for (const { instructions } of fn.blocks) {
     let inWholeWave = false;
     for (const each of instructions) {
-      inWholeWave = opensWholeWave(each) || (inWholeWave && !closesWholeWave(each));
-      for (const operand of each.operands) {
-        if (operand.kind !== "virtual" || !isDef(operand)) continue;
-        const register = fn.virtualRegisters[operand.register];
-        const ignoresExec =
-          inWholeWave || each.opcode === "V_WRITELANE_B32" || each.opcode === "SI_SPILL_S32_TO_VGPR";
-        const isWholeWave = ignoresExec || register?.flags.includes(WHOLE_WAVE_FLAG) === true;
-        if (isWholeWave && register?.class?.banks.includes(vgpr)) values.add(operand.register);
-      }
+      inWholeWave = inWholeWave ? !closesWholeWave(each) : opensWholeWave(each);
+      if (!inWholeWave && each.opcode !== "V_WRITELANE_B32" && each.opcode !== "SI_SPILL_S32_TO_VGPR")
+        continue;
+      for (const operand of each.operands)
+        if (operand.kind === "virtual" && isDef(operand)) add(operand.register);
     }
   }
   return values;
@@ -53,15 +55,20 @@ export function spareVgprs(
     fn.liveIns.map(({ register }) => register),
   );
   const survivors = new RegisterSet(target.registers.unitCount, pool.order);
+  const widths = fn.virtualRegisters.map((each, register) =>
+    each?.class?.banks.includes(pool.bank) && !wholeWave.has(register) ? each.class.width : 0,
+  );
   let widest = 0;
   for (const { instructions, liveIns } of fn.blocks) {
-    for (const { register } of liveIns) named.add(register);
+    for (const { register } of liveIns) if (register.bank === pool.bank) named.add(register);
     for (const each of instructions) {
       if (isDebug(each)) continue;
-      const mask = registerMaskOf(each);
-      if (mask && !target.describe(each.opcode).isReturn) survivors.retainAll(mask.preserved);
-      for (const operand of each.operands) if (operand.kind === "physical") named.add(operand.register);
-      widest = Math.max(widest, vgprsNeeded(fn, each, wholeWave));
+      for (const operand of each.operands) {
+        if (operand.kind === "physical" && operand.register.bank === pool.bank) named.add(operand.register);
+        else if (operand.kind === "register-mask" && !target.describe(each.opcode).isReturn)
+          survivors.retainAll(operand.mask.preserved);
+      }
+      widest = Math.max(widest, vgprsNeeded(each, widths));
     }
   }
   const unnamed = pool.order.filter((each) => !named.hasAny(each));
@@ -78,15 +85,12 @@ export function spareVgprs(
 }
 
 /** At most how many ordinary VGPRs an instruction needs at once. */
-function vgprsNeeded(fn: AmdgpuFunction, { operands }: Instruction, wholeWave: ReadonlySet<number>): number {
-  const { vgpr } = amdgpu(fn).banks;
+function vgprsNeeded({ operands }: Instruction, widths: readonly number[]): number {
   let read = 0;
   let written = 0;
   for (const operand of operands) {
-    if (operand.kind !== "virtual" || wholeWave.has(operand.register)) continue;
-    const ofClass = fn.virtualRegisters[operand.register]?.class;
-    if (!ofClass?.banks.includes(vgpr)) continue;
-    const count = Math.ceil((operand.part ?? ofClass).width / UNITS_PER_DWORD);
+    if (operand.kind !== "virtual" || widths[operand.register] === 0) continue;
+    const count = Math.ceil((operand.part?.width ?? widths[operand.register]) / UNITS_PER_DWORD);
     if (isDef(operand)) written += count;
     if (!isDef(operand) || operand.flags & RegisterFlag.EarlyClobber) read += count;
   }

@@ -5,9 +5,10 @@
  * each a plain register or less, so that every operand covers a whole number of them. Atoms are
  * numbered in order of first mention, so register numbers have no say in the result.
  */
-import { isDebug, type MachineFunction, type VirtualOperand } from "@wavesmith/mir-core";
+import type { MachineFunction } from "@wavesmith/mir-core";
 import type { RegisterClass } from "@wavesmith/register-info";
 import type { RegisterPool } from "../contract.ts";
+import type { Note, Scan } from "./scan.ts";
 
 /** A virtual register that is being allocated. */
 export interface Value {
@@ -27,40 +28,20 @@ export class Atoms {
 
   constructor(
     fn: MachineFunction,
-    blockOrder: readonly number[],
+    { operands }: Scan,
+    notes: readonly Note[],
     { bank, granule }: RegisterPool,
-    selects: (register: number) => boolean,
   ) {
     const values: Value[] = [];
-    const classes = fn.virtualRegisters.map((each, register) =>
-      selects(register) ? each?.class : undefined,
-    );
-    this.byRegister = new Array<Value | undefined>(classes.length).fill(undefined);
-
-    const mention = ({ register, part }: VirtualOperand, ofClass: RegisterClass): void => {
-      let value = this.byRegister[register];
-      if (!value) {
-        const width = Math.ceil(ofClass.width / granule) * granule;
-        value = this.byRegister[register] = {
-          register,
-          class: ofClass,
-          width,
-          atomWidth: width,
-          firstAtom: 0,
-        };
-        values.push(value);
-      }
-      if (!part) return;
-      const cutsRegister = part.offset % bank.registerWidth !== 0 || part.width % bank.registerWidth !== 0;
-      value.atomWidth = Math.min(value.atomWidth, cutsRegister ? granule : bank.registerWidth);
-    };
-    for (const block of blockOrder) {
-      for (const each of fn.blocks[block].instructions) {
-        for (const operand of each.operands) {
-          if (operand.kind !== "virtual") continue;
-          const ofClass = classes[operand.register];
-          if (ofClass && !isDebug(each)) mention(operand, ofClass);
-        }
+    this.byRegister = new Array<Value | undefined>(fn.virtualRegisters.length).fill(undefined);
+    for (const note of notes) {
+      for (let access = note.firstAccess; access < note.endAccess && !note.isDebug; access++) {
+        const { register, part } = operands[access];
+        let value = this.byRegister[register];
+        if (!value) values.push((value = this.byRegister[register] = newValue(fn, register, granule)));
+        if (!part) continue;
+        const cutsRegister = part.offset % bank.registerWidth !== 0 || part.width % bank.registerWidth !== 0;
+        value.atomWidth = Math.min(value.atomWidth, cutsRegister ? granule : bank.registerWidth);
       }
     }
 
@@ -76,7 +57,7 @@ export class Atoms {
     return this.owners.length;
   }
 
-  /** The value of a virtual register, if this run allocates it. */
+  /** The value of a virtual register, if this run allocates it and more than a debug instruction names it. */
   valueOfRegister(register: number): Value | undefined {
     return this.byRegister[register];
   }
@@ -94,6 +75,13 @@ export class Atoms {
     const { firstAtom, atomWidth } = this.owners[atom];
     return (atom - firstAtom) * atomWidth;
   }
+}
+
+function newValue(fn: MachineFunction, register: number, granule: number): Value {
+  const ofClass = fn.virtualRegisters[register]?.class;
+  if (!ofClass) throw new Error(`%${register} has no class`);
+  const width = Math.ceil(ofClass.width / granule) * granule;
+  return { register, class: ofClass, width, atomWidth: width, firstAtom: 0 };
 }
 
 /** The atom that holds the unit at this offset of a value. */

@@ -11,16 +11,9 @@
  * stops. There memory holds every spilled value from its definition on, and a register is only a
  * cache of it that is stale after each change of the mask.
  */
-import {
-  describe,
-  firstTerminator,
-  isDebug,
-  type Block,
-  type ControlFlow,
-  type Instruction,
-  type MachineFunction,
-} from "@wavesmith/mir-core";
+import { firstTerminator, type ControlFlow, type MachineFunction } from "@wavesmith/mir-core";
 import type { LaneModel } from "../contract.ts";
+import type { Note } from "./scan.ts";
 
 export interface Divergence {
   readonly isRegular: boolean;
@@ -48,9 +41,9 @@ export function analyzeDivergence(
   fn: MachineFunction,
   cfg: ControlFlow,
   lanes: LaneModel,
-  touchesValue: (instruction: Instruction) => boolean,
+  notes: readonly (readonly Note[])[],
 ): Divergence {
-  const shapes = fn.blocks.map((block) => shapeOf(fn, block, lanes, touchesValue));
+  const shapes = fn.blocks.map((block, index) => shapeOf(notes[index], firstTerminator(fn.target, block)));
   let isRegular = !shapes.some((shape) => shape.changesMidway);
 
   const enteredStopped = new Set<number>();
@@ -77,13 +70,7 @@ export function analyzeDivergence(
   return { isRegular, sealed, prologueLength: Int32Array.from(shapes, (shape) => shape.prologueLength) };
 }
 
-function shapeOf(
-  fn: MachineFunction,
-  block: Block,
-  lanes: LaneModel,
-  touchesValue: (instruction: Instruction) => boolean,
-): BlockShape {
-  const terminators = firstTerminator(fn.target, block);
+function shapeOf(notes: readonly Note[], terminators: number): BlockShape {
   let prologueLength = 0;
   let inPrologue = true;
   let inWholeWave = false;
@@ -92,11 +79,11 @@ function shapeOf(
   let changesMidway = false;
   let touchesValues = false;
 
-  for (const [index, each] of block.instructions.entries()) {
-    if (isDebug(each)) continue;
-    touchesValues ||= each.opcode !== "IMPLICIT_DEF" && touchesValue(each);
-    inPrologue &&= !touchesValues && !describe(fn.target, each.opcode).isCall;
-    const change = lanes.maskChange(each);
+  for (const note of notes) {
+    if (note.isDebug) continue;
+    const { index, change } = note;
+    touchesValues ||= note.endAccess > note.firstAccess && note.instruction.opcode !== "IMPLICIT_DEF";
+    inPrologue &&= !touchesValues && !note.isCall;
     if (change === undefined) continue;
 
     if (change === "opens-whole-wave") inWholeWave = true;

@@ -1,12 +1,5 @@
 /** When the registers of a pool are taken already: by physical operands, and by what calls clobber. */
-import {
-  isDebug,
-  isDef,
-  readsValue,
-  RegisterFlag,
-  type Instruction,
-  type RegisterMask,
-} from "@wavesmith/mir-core";
+import { isDef, readsValue, RegisterFlag, type Instruction, type RegisterMask } from "@wavesmith/mir-core";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
 import type { RegisterPool } from "../contract.ts";
 import { readPosition, writePosition } from "./steps.ts";
@@ -18,7 +11,7 @@ export interface Interval {
   end: number;
 }
 
-/** For the first unit of each cell of the pool, when it is taken, in rising order. */
+/** For the first unit of each cell that is ever taken, when it is, in rising order. */
 export type FixedIntervals = ReadonlyMap<number, readonly Interval[]>;
 
 interface Cell {
@@ -31,7 +24,7 @@ interface Cell {
 }
 
 /** The first unit of each cell of a pool, in the pool's order. */
-export function cellUnits(pool: RegisterPool, cellWidth: number): number[] {
+function cellUnits(pool: RegisterPool, cellWidth: number): number[] {
   const units: number[] = [];
   for (const register of pool.order) {
     for (let unit = register.unit; unit < endUnit(register); unit += cellWidth) units.push(unit);
@@ -41,48 +34,58 @@ export function cellUnits(pool: RegisterPool, cellWidth: number): number[] {
 
 export function fixedIntervals(view: View, pool: RegisterPool): FixedIntervals {
   const scan = new BackwardScan(view, pool);
-  for (const block of view.steps.blockOrder.toReversed()) scan.block(block);
+  for (const block of view.blockOrder.toReversed()) scan.block(block);
   return new Map(scan.cells.map(({ unit, intervals }) => [unit, intervals.reverse()]));
 }
 
 class BackwardScan {
-  readonly cells: readonly Cell[];
+  /** Those that have been met so far. */
+  readonly cells: Cell[] = [];
   /** By unit, counted from the bank's start. */
   private readonly byUnit: (Cell | undefined)[];
   private readonly clobbered = new Map<RegisterMask, Cell[]>();
   private readonly cellWidth: number;
+  private live: Cell[] = [];
 
   constructor(
     private readonly view: View,
     private readonly pool: RegisterPool,
   ) {
     this.cellWidth = view.atoms.cellWidth;
-    this.cells = cellUnits(pool, this.cellWidth).map((unit) => ({ unit, intervals: [], live: 0, until: 0 }));
     this.byUnit = new Array<Cell | undefined>(pool.bank.unitCount).fill(undefined);
-    for (const cell of this.cells) {
-      const first = cell.unit - pool.bank.firstUnit;
-      this.byUnit.fill(cell, first, first + this.cellWidth);
-    }
   }
 
   block(block: number): void {
     const { fn, cfg, steps } = this.view;
     const blockEnd = readPosition(steps.exit[block] + 1);
     for (const successor of cfg.successors[block]) {
-      for (const { register } of fn.blocks[successor].liveIns) this.read(register, blockEnd);
+      const { liveIns } = fn.blocks[successor];
+      for (let at = 0; at < liveIns.length; at++) {
+        if (liveIns[at].register.bank === this.pool.bank) this.read(liveIns[at].register, blockEnd);
+      }
     }
     for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
-      const instructions = steps.blockInstructions(step);
-      const start = steps.start(step);
-      const end = steps.end(step);
-      const isCompound = end - start > 1 && !steps.soleInstruction(step);
-      for (let index = end - 1; index >= start; index--)
-        this.instruction(instructions[index], step, isCompound);
+      for (let at = steps.firstNote(step + 1) - 1, first = steps.firstNote(step); at >= first; at--) {
+        const { instruction, namesBank, isCall, isDebug } = steps.notes[at];
+        if ((namesBank || isCall) && !isDebug) this.instruction(instruction, step, steps.isCompound(step));
+      }
     }
-    for (const cell of this.cells) {
+    for (const cell of this.live) {
       if (cell.live !== 0) take(cell, readPosition(steps.entry[block]), cell.until);
       cell.live = 0;
     }
+    this.live = [];
+  }
+
+  private cell(unit: number): Cell {
+    const index = unit - this.pool.bank.firstUnit;
+    const first = index - (index % this.cellWidth);
+    let cell = this.byUnit[first];
+    if (!cell) {
+      cell = this.byUnit[first] = { unit: unit - index + first, intervals: [], live: 0, until: 0 };
+      this.cells.push(cell);
+    }
+    return cell;
   }
 
   private instruction(each: Instruction, step: number, isCompound: boolean): void {
@@ -98,16 +101,17 @@ class BackwardScan {
     }
     for (const operand of each.operands) {
       if (operand.kind !== "physical" || operand.register.bank !== this.pool.bank) continue;
-      if (readsValue(operand) && !isDebug(each)) this.read(operand.register, isCompound ? stepEnd : writesAt);
+      if (readsValue(operand)) this.read(operand.register, isCompound ? stepEnd : writesAt);
     }
   }
 
   private read(register: PhysicalRegister, until: number): void {
-    if (register.bank !== this.pool.bank) return;
     for (let unit = register.unit; unit < endUnit(register); unit++) {
-      const cell = this.byUnit[unit - register.bank.firstUnit];
-      if (!cell) continue;
-      if (cell.live === 0) cell.until = until;
+      const cell = this.cell(unit);
+      if (cell.live === 0) {
+        cell.until = until;
+        this.live.push(cell);
+      }
       cell.live |= 1 << (unit - cell.unit);
     }
   }
@@ -115,8 +119,7 @@ class BackwardScan {
   private write(register: PhysicalRegister, start: number, stepEnd: number): void {
     if (register.bank !== this.pool.bank) return;
     for (let unit = register.unit; unit < endUnit(register); unit++) {
-      const cell = this.byUnit[unit - register.bank.firstUnit];
-      if (!cell) continue;
+      const cell = this.cell(unit);
       take(cell, start, cell.live === 0 ? stepEnd : Math.max(cell.until, stepEnd));
       cell.live &= ~(1 << (unit - cell.unit));
     }
@@ -125,9 +128,10 @@ class BackwardScan {
   private clobberedBy(mask: RegisterMask): Cell[] {
     let cells = this.clobbered.get(mask);
     if (!cells) {
-      const survives = ({ unit }: Cell): boolean =>
+      const survives = (unit: number): boolean =>
         mask.preserved.hasUnit(unit) && mask.preserved.hasUnit(unit + this.cellWidth - 1);
-      this.clobbered.set(mask, (cells = this.cells.filter((cell) => !survives(cell))));
+      const units = cellUnits(this.pool, this.cellWidth).filter((unit) => !survives(unit));
+      this.clobbered.set(mask, (cells = units.map((unit) => this.cell(unit))));
     }
     return cells;
   }

@@ -1,5 +1,6 @@
 import type { RegisterPool } from "../contract.ts";
 import type { FixedIntervals } from "./fixed.ts";
+import { OUTSIDE, unitRanks } from "./pool.ts";
 import { readPosition } from "./steps.ts";
 import type { View } from "./view.ts";
 import type { Webs } from "./webs.ts";
@@ -12,7 +13,7 @@ export interface Pressure {
   readonly supply: Readonly<Int32Array>;
 }
 
-export function poolWidth({ order, bank }: RegisterPool): number {
+function poolWidth({ order, bank }: RegisterPool): number {
   return order.length * bank.registerWidth;
 }
 
@@ -32,12 +33,12 @@ export function supplyOf(view: View, pool: RegisterPool, fixed: FixedIntervals):
   const { cellWidth } = view.atoms;
   const changes = new Int32Array(readPosition(view.steps.count) + 1);
   changes[0] = poolWidth(pool);
-  for (const register of pool.order) {
-    for (let offset = 0; offset < register.width; offset += cellWidth) {
-      for (const { start, end } of fixed.get(register.unit + offset) ?? []) {
-        changes[start] -= cellWidth;
-        changes[end] += cellWidth;
-      }
+  const ranks = unitRanks(pool);
+  for (const [unit, intervals] of fixed) {
+    if (ranks[unit - pool.bank.firstUnit] === OUTSIDE) continue;
+    for (const { start, end } of intervals) {
+      changes[start] -= cellWidth;
+      changes[end] += cellWidth;
     }
   }
   return runningSum(changes);

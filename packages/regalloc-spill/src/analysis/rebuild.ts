@@ -1,4 +1,12 @@
-import { mapBlocks, withInstructions, type Instruction, type MachineFunction } from "@wavesmith/mir-core";
+import {
+  mapBlocks,
+  withInstructions,
+  type Block,
+  type Instruction,
+  type LiveIn,
+  type MachineFunction,
+} from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { View } from "./view.ts";
 
 /** Code to put in the gaps between steps. Within a gap it keeps the order in which it was added. */
@@ -22,29 +30,49 @@ export class Insertions {
  */
 export type Rewrite = (instruction: Instruction, firstAccess: number) => Instruction | undefined;
 
-/** The viewed function, with code inserted and its instructions rewritten. */
+/** The viewed function, with code inserted, its noted instructions rewritten, and more registers live in. */
 export function rebuild<Info>(
   fn: MachineFunction<Info>,
-  { steps, events }: View,
+  { steps }: View,
   insertions: Insertions,
   rewrite: Rewrite,
+  liveIns?: (block: number) => PhysicalRegister[],
 ): MachineFunction<Info> {
   return mapBlocks(fn, (block, blockIndex) => {
+    const { instructions } = block;
     const result: Instruction[] = [];
+    let copied = 0;
+    const copyUpTo = (end: number): void => {
+      while (copied < end) result.push(instructions[copied++]);
+    };
     for (let step = steps.entry[blockIndex]; step <= steps.exit[blockIndex]; step++) {
-      for (const inserted of insertions.before(step) ?? []) result.push(inserted);
-      let access = events.firstAccess(step);
-      const endAccess = events.firstAccess(step + 1);
-      for (let index = steps.start(step), end = steps.end(step); index < end; index++) {
-        const original = block.instructions[index];
-        const firstAccess = access;
-        for (const operand of original.operands) {
-          if (access < endAccess && operand === events.operands[access]) access++;
-        }
-        const replacement = access > firstAccess ? rewrite(original, firstAccess) : original;
+      const inserted = insertions.before(step);
+      if (inserted) {
+        copyUpTo(steps.start(step));
+        for (const each of inserted) result.push(each);
+      }
+      for (let at = steps.firstNote(step), end = steps.firstNote(step + 1); at < end; at++) {
+        const note = steps.notes[at];
+        if (note.endAccess === note.firstAccess) continue;
+        if (copied < note.index) copyUpTo(note.index);
+        const replacement = rewrite(instructions[copied++], note.firstAccess);
         if (replacement) result.push(replacement);
       }
     }
-    return withInstructions(block, result);
+    copyUpTo(instructions.length);
+    return withLiveIns(withInstructions(block, result), liveIns?.(blockIndex) ?? []);
   });
+}
+
+const entries = new WeakMap<PhysicalRegister, LiveIn>();
+
+function withLiveIns(block: Block, registers: readonly PhysicalRegister[]): Block {
+  if (registers.length === 0) return block;
+  const liveIns = block.liveIns.slice();
+  for (const register of registers) {
+    let entry = entries.get(register);
+    if (!entry) entries.set(register, (entry = { register, partMask: undefined }));
+    liveIns.push(entry);
+  }
+  return { ...block, liveIns };
 }

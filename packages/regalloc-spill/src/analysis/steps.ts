@@ -1,58 +1,49 @@
 /**
  * The function as one line of steps.
  *
- * A step is a run of instructions that no spill code may come between: usually one instruction,
- * but also a bundle or a whole-wave stretch. Each block opens with an entry step (its prologue) and
- * closes with an exit step (its terminators); either may be empty. Debug instructions ride along at
- * the end of a step, so they shift nothing. Blocks stand in reverse postorder.
+ * A step is what no spill code may come into: usually one noted instruction, but also a bundle or a
+ * whole-wave stretch. Each block opens with an entry step (its prologue) and closes with an exit
+ * step (its terminators); either may be empty. Instructions that do not matter to the run, debug
+ * ones among them, trail the step before them. Blocks stand in reverse postorder.
  *
  * A step has two positions: it reads at the first and writes at the second.
  */
-import {
-  firstTerminator,
-  isDebug,
-  isInsideBundle,
-  type ControlFlow,
-  type Instruction,
-  type LoopForest,
-  type MachineFunction,
-} from "@wavesmith/mir-core";
-import type { LaneModel } from "../contract.ts";
+import { firstTerminator, isInsideBundle, type Instruction, type MachineFunction } from "@wavesmith/mir-core";
 import type { Divergence } from "./divergence.ts";
-
-/** How many times a loop is taken to run. */
-const LOOP_WEIGHT = 8;
-/** Deeper loops weigh no more, which keeps sums of weights exact. */
-const MAX_WEIGHED_DEPTH = 8;
+import type { Graph } from "./graph.ts";
+import type { Note } from "./scan.ts";
 
 export const readPosition = (step: number): number => 2 * step;
 export const writePosition = (step: number): number => 2 * step + 1;
 export const stepAt = (position: number): number => position >> 1;
 
+/** Stands for the first instruction of a step that has had none. */
+const EMPTY = Symbol("empty");
+
 export class Steps {
-  /** Every block, reachable or not, in the order of their steps. */
-  readonly blockOrder: readonly number[];
   /** For each block, its entry step and its exit step. */
   readonly entry: Int32Array;
   readonly exit: Int32Array;
   /** In an irregular function, the steps after which registers may be stale in some lanes. */
   readonly maskChanges = new Set<number>();
+  /** Those of all the steps, in order. A step's run from `firstNote(step)` to just before the next step's. */
+  readonly notes: Note[] = [];
+  private readonly firstNotes: number[] = [];
   private readonly blocks: number[] = [];
   private readonly starts: number[] = [];
-  private readonly weights: readonly number[];
+  /** For each step, its one instruction; `undefined` if it is compound. */
+  private readonly soles: (Instruction | typeof EMPTY | undefined)[] = [];
 
   constructor(
     private readonly fn: MachineFunction,
-    cfg: ControlFlow,
-    loops: LoopForest,
+    private readonly graph: Graph,
     private readonly divergence: Divergence,
-    private readonly lanes: LaneModel | undefined,
+    notes: readonly (readonly Note[])[],
   ) {
-    this.blockOrder = [...new Set([...cfg.reversePostorder, ...fn.blocks.keys()])];
-    this.entry = new Int32Array(cfg.blockCount);
-    this.exit = new Int32Array(cfg.blockCount);
-    this.weights = Array.from(loops.depth, (depth) => LOOP_WEIGHT ** Math.min(depth, MAX_WEIGHED_DEPTH));
-    for (const block of this.blockOrder) this.addBlock(block);
+    this.entry = new Int32Array(fn.blocks.length);
+    this.exit = new Int32Array(fn.blocks.length);
+    for (const block of graph.blockOrder) this.addBlock(block, notes[block]);
+    this.firstNotes.push(this.notes.length);
   }
 
   get count(): number {
@@ -65,7 +56,7 @@ export class Steps {
 
   /** How often the step is taken to run. */
   weightOf(step: number): number {
-    return this.weights[this.blocks[step]];
+    return this.graph.weights[this.blocks[step]];
   }
 
   isExit(step: number): boolean {
@@ -77,52 +68,53 @@ export class Steps {
     return this.starts[step];
   }
 
-  /** One past the index of its last. */
-  end(step: number): number {
-    return this.isExit(step) ? this.blockInstructions(step).length : this.starts[step + 1];
+  firstNote(step: number): number {
+    return this.firstNotes[step];
   }
 
-  blockInstructions(step: number): readonly Instruction[] {
-    return this.fn.blocks[this.blocks[step]].instructions;
+  /** Whether the step is several instructions, whose order is not followed. */
+  isCompound(step: number): boolean {
+    return this.soles[step] === undefined;
   }
 
-  /** The step's one instruction, debug ones aside; `undefined` if it has none or several. */
+  /** The step's instruction, if it has just one. */
   soleInstruction(step: number): Instruction | undefined {
-    const instructions = this.blockInstructions(step);
-    let sole: Instruction | undefined;
-    for (let index = this.start(step), end = this.end(step); index < end; index++) {
-      if (isDebug(instructions[index])) continue;
-      if (sole) return undefined;
-      sole = instructions[index];
-    }
-    return sole;
+    const sole = this.soles[step];
+    return sole === EMPTY ? undefined : sole;
   }
 
-  private addBlock(block: number): void {
+  private addBlock(block: number, notes: readonly Note[]): void {
     const { instructions } = this.fn.blocks[block];
     const terminators = firstTerminator(this.fn.target, this.fn.blocks[block]);
     const prologueLength = this.divergence.prologueLength[block];
     let inWholeWave = false;
+    let start = -1;
 
     this.entry[block] = this.addStep(block, 0);
-    for (let index = 0; index < instructions.length; index++) {
-      const each = instructions[index];
-      if (isDebug(each)) continue;
-      const continuesStep =
-        inWholeWave || index < prologueLength || index > terminators || isInsideBundle(each);
-      if (index === terminators || !continuesStep) this.addStep(block, index);
+    for (const note of notes) {
+      if (!note.isDebug) {
+        let head = Math.min(note.index, terminators);
+        while (head > 0 && isInsideBundle(instructions[head])) head--;
+        const continues = head < terminators && (inWholeWave || head < prologueLength);
+        if (head > start && !continues) this.addStep(block, (start = head));
 
-      const change = this.lanes?.maskChange(each);
-      if (change === "opens-whole-wave") inWholeWave = true;
-      else if (inWholeWave) inWholeWave = change !== "closes-whole-wave";
-      else if (change !== undefined && !this.divergence.isRegular) this.maskChanges.add(this.count - 1);
+        const step = this.count - 1;
+        const isAlone = this.soles[step] === EMPTY && !isInsideBundle(note.instruction);
+        this.soles[step] = isAlone ? note.instruction : undefined;
+        if (note.change === "opens-whole-wave") inWholeWave = true;
+        else if (inWholeWave) inWholeWave = note.change !== "closes-whole-wave";
+        else if (note.change && !this.divergence.isRegular) this.maskChanges.add(step);
+      } else if (note.index > terminators && start < terminators) this.addStep(block, (start = terminators));
+      this.notes.push(note);
     }
-    if (terminators === instructions.length) this.addStep(block, terminators);
+    if (start < terminators) this.addStep(block, terminators);
     this.exit[block] = this.count - 1;
   }
 
   private addStep(block: number, start: number): number {
     this.blocks.push(block);
+    this.firstNotes.push(this.notes.length);
+    this.soles.push(EMPTY);
     return this.starts.push(start) - 1;
   }
 }

@@ -8,8 +8,10 @@
  *
  * One forward walk finds the segments, and joins accesses and live-ins in a union-find.
  */
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Value } from "./atoms.ts";
-import { AccessFlag, EventKind } from "./events.ts";
+import { EventKind } from "./events.ts";
+import { AccessFlag } from "./scan.ts";
 import type { Interval } from "./fixed.ts";
 import { readPosition, writePosition } from "./steps.ts";
 import type { View } from "./view.ts";
@@ -45,22 +47,24 @@ export interface Webs {
   readonly ofAccess: readonly (Web | undefined)[];
   /** For each event, whether a value passes through: a read finds one, or a write's is read later. */
   readonly carriesValue: Readonly<Uint8Array>;
+  /** The web of the atom at this place in a block's live-ins. */
+  ofLiveIn(block: number, index: number): Web | undefined;
 }
 
 const NONE = -1;
 
 export function findWebs(view: View): Webs {
   const walk = new SegmentWalk(view);
-  for (const block of view.steps.blockOrder) walk.block(block);
+  for (const block of view.blockOrder) walk.block(block);
 
   const { events, atoms, steps } = view;
   const all: Web[] = [];
   const byRoot = new Array<Web | undefined>(walk.nodeCount).fill(undefined);
-  const ofAccess = events.accessFlags.map((flags, access) => {
-    if (flags & AccessFlag.Weightless) return undefined;
-    const offset = atoms.offset(events.firstAtom(access));
+  const ofAccess = events.operands.map((_, access) => {
+    if (events.isWeightless(access)) return undefined;
+    const offset = atoms.offset(events.firstAtom[access]);
     const value = events.value(access);
-    const end = atoms.offset(events.endAtom(access) - 1) + value.atomWidth;
+    const end = atoms.offset(events.endAtom[access] - 1) + value.atomWidth;
     const root = walk.find(access);
     let web = byRoot[root];
     if (!web) {
@@ -84,7 +88,9 @@ export function findWebs(view: View): Webs {
   });
   for (const segment of walk.segments) byRoot[walk.find(segment.node)]?.segments.push(segment);
   for (const [access, node] of walk.observed) ofAccess[access] = byRoot[walk.find(node)];
-  return { all, ofAccess, carriesValue: walk.carriesValue };
+  const ofLiveIn = (block: number, index: number): Web | undefined =>
+    byRoot[walk.find(walk.liveInNodes[block] + index)];
+  return { all, ofAccess, ofLiveIn, carriesValue: walk.carriesValue };
 }
 
 class SegmentWalk {
@@ -95,7 +101,7 @@ class SegmentWalk {
   readonly nodeCount: number;
   /** Nodes are the accesses, then each block's live-ins. */
   private readonly parents: Int32Array;
-  private readonly liveInNodes: Int32Array;
+  readonly liveInNodes: Int32Array;
   // For each atom: its latest segment, the block in which that holds a value, the write that gave
   // the value, and the latest event that names the atom as a use.
   private readonly latest: (Segment | undefined)[];
@@ -133,7 +139,7 @@ class SegmentWalk {
     const { cfg, steps, events, liveIn } = this.view;
     this.enter(block);
     for (let step = steps.entry[block]; step <= steps.exit[block]; step++) {
-      for (let event = events.first(step), end = events.first(step + 1); event < end; event++) {
+      for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
         this.event(block, step, event);
       }
     }
@@ -163,9 +169,9 @@ class SegmentWalk {
 
   private event(block: number, step: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atom(event);
-    const access = events.access(event);
-    switch (events.kind(event)) {
+    const atom = events.atoms[event];
+    const access = events.accesses[event];
+    switch (events.kinds[event]) {
       case EventKind.Read:
         if (this.use(block, atom, access, writePosition(step))) this.carriesValue[event] = 1;
         this.mention(step, event);
@@ -200,10 +206,10 @@ class SegmentWalk {
   /** Uses of one atom in one step get one register even if it holds nothing: opcodes may demand that. */
   private mention(step: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atom(event);
+    const atom = events.atoms[event];
     const earlier = this.uses[atom];
-    if (earlier >= events.first(step)) {
-      this.join(events.access(earlier), events.access(event));
+    if (earlier >= events.first[step]) {
+      this.join(events.accesses[earlier], events.accesses[event]);
       if (events.has(earlier, AccessFlag.Tied)) return;
     }
     this.uses[atom] = event;
@@ -211,17 +217,17 @@ class SegmentWalk {
 
   private write(step: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atom(event);
-    const access = events.access(event);
+    const atom = events.atoms[event];
+    const access = events.accesses[event];
     const isEarly = events.has(event, AccessFlag.Early);
     const use = this.uses[atom];
     const writer = this.writers[atom];
     const latest = this.latest[atom];
-    const isTied = use >= events.first(step) && (isEarly || events.has(use, AccessFlag.Tied));
-    const isRepeated = writer >= events.first(step);
-    if (isTied) this.join(events.access(use), access);
+    const isTied = use >= events.first[step] && (isEarly || events.has(use, AccessFlag.Tied));
+    const isRepeated = writer >= events.first[step];
+    if (isTied) this.join(events.accesses[use], access);
     if (isRepeated) {
-      this.join(events.access(writer), access);
+      this.join(events.accesses[writer], access);
       this.carriesValue[writer] = 1;
     }
 
@@ -244,4 +250,24 @@ class SegmentWalk {
     const rootB = this.find(b);
     if (rootA !== rootB) this.parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }
+}
+
+/** The physical registers that a block's live-in atoms are in, given the base of each web that has one. */
+export function liveInRegisters(
+  { fn, atoms, liveIn }: View,
+  webs: Webs,
+  block: number,
+  baseOf: (web: Web) => number | undefined,
+): PhysicalRegister[] {
+  const registers: PhysicalRegister[] = [];
+  const incoming = liveIn[block];
+  for (let index = 0; index < incoming.length; index++) {
+    const web = webs.ofLiveIn(block, index);
+    const base = web && baseOf(web);
+    if (!web || base === undefined) continue;
+    const width = Math.min(web.value.atomWidth, web.value.class.width);
+    const register = fn.target.registers.registerAt(base + atoms.offset(incoming[index]), width);
+    if (register) registers.push(register);
+  }
+  return registers;
 }

@@ -99,8 +99,8 @@ export function shapeOf({ events, atoms }: View, pool: RegisterPool, accesses: r
   let end = 0;
   let alignment = pool.bank.registerWidth;
   for (const access of accesses) {
-    const first = atoms.offset(events.firstAtom(access));
-    const last = atoms.offset(events.endAtom(access) - 1) + value.atomWidth;
+    const first = atoms.offset(events.firstAtom[access]);
+    const last = atoms.offset(events.endAtom[access] - 1) + value.atomWidth;
     offset = Math.min(offset, first);
     end = Math.max(end, last);
     alignment = Math.max(alignment, pool.alignment(last - first));

@@ -6,6 +6,7 @@
  */
 import type { RegisterClass, RegisterInfo } from "@wavesmith/register-info";
 import type { Value } from "../analysis/atoms.ts";
+import { OUTSIDE, unitRanks } from "../analysis/pool.ts";
 import type { RegisterPool } from "../contract.ts";
 
 /** A stretch of a value that moves as one. */
@@ -17,14 +18,31 @@ export interface Shape {
   readonly alignment: number;
 }
 
-export interface Candidates {
-  readonly bases: readonly number[];
-  /** The place of each base in `bases`. */
-  readonly ranks: ReadonlyMap<number, number>;
-}
-
 /** More than the width of any register, so that a shape packs into one number. */
 const SHAPE_RADIX = 1 << 10;
+
+export class Candidates {
+  private readonly verdicts = new Map<number, boolean>();
+  private allowed: readonly number[] | undefined;
+
+  /** `bases` are all that lie in the pool and are aligned. Asking the class is slow, so it is put off. */
+  constructor(
+    readonly bases: readonly number[],
+    private readonly suits: (base: number) => boolean,
+  ) {}
+
+  /** Whether the value may take this base, which need not be one of `bases`. */
+  allows(base: number): boolean {
+    let verdict = this.verdicts.get(base);
+    if (verdict === undefined) this.verdicts.set(base, (verdict = this.suits(base)));
+    return verdict;
+  }
+
+  /** Those of `bases` that are allowed. */
+  all(): readonly number[] {
+    return (this.allowed ??= this.bases.filter((base) => this.allows(base)));
+  }
+}
 
 const tables = new WeakMap<RegisterPool, CandidateTable>();
 
@@ -35,94 +53,99 @@ export function candidateTable(registers: RegisterInfo, pool: RegisterPool): Can
 }
 
 export class CandidateTable {
-  /** For each unit of the pool, how late it comes in the order. */
-  private readonly unitRanks = new Map<number, number>();
+  private readonly ranks: Readonly<Int16Array>;
+  private readonly aligned = new Map<number, number[]>();
   private readonly wholes = new Map<RegisterClass, Candidates>();
-  private readonly known = new Map<RegisterClass | undefined, Map<number, Candidates>>();
+  private readonly stretches = new Map<RegisterClass, Map<number, Candidates>>();
 
   constructor(
     private readonly registers: RegisterInfo,
     private readonly pool: RegisterPool,
   ) {
-    for (const { unit, width } of pool.order) {
-      for (let offset = 0; offset < width; offset++) this.unitRanks.set(unit + offset, this.unitRanks.size);
-    }
-  }
-
-  hasUnit(unit: number): boolean {
-    return this.unitRanks.has(unit);
+    this.ranks = unitRanks(pool);
   }
 
   of(shape: Shape): Candidates {
-    if (shape.end - shape.offset === shape.value.width) return this.ofWhole(shape.value);
-    return this.remember(shape.value.class, shape, () => this.onUnits(shape, this.cover(shape.value)));
+    const { value, offset, end } = shape;
+    if (end - offset === value.width) return this.ofWhole(value);
+    let byShape = this.stretches.get(value.class);
+    if (!byShape) this.stretches.set(value.class, (byShape = new Map<number, Candidates>()));
+    let candidates = byShape.get(keyOf(shape));
+    if (!candidates) {
+      const suits = (base: number): boolean =>
+        this.lies(shape, base) && this.isCovered(value, base + offset, base + end);
+      byShape.set(keyOf(shape), (candidates = new Candidates(this.alignedBases(shape), suits)));
+    }
+    return candidates;
   }
 
   ofWhole(value: Value): Candidates {
     let candidates = this.wholes.get(value.class);
-    if (!candidates)
-      this.wholes.set(value.class, (candidates = this.ranked(this.members(value), 0, value.width)));
+    if (!candidates) {
+      const alignment = Math.max(this.pool.alignment(value.width), this.pool.granule);
+      const shape = { value, offset: 0, end: value.width, alignment };
+      const suits = (base: number): boolean => this.lies(shape, base) && this.isMember(value, base);
+      this.wholes.set(value.class, (candidates = new Candidates(this.alignedBases(shape), suits)));
+    }
     return candidates;
   }
 
-  /** For a value from another bank, whose class has no say here. */
-  ofGuest(shape: Shape): Candidates {
-    return this.remember(undefined, shape, () => this.onUnits(shape, new Set(this.unitRanks.keys())));
+  /** The bases that put a shape in the pool, whatever its class. */
+  alignedBases(shape: Shape): readonly number[] {
+    let bases = this.aligned.get(keyOf(shape));
+    if (bases) return bases;
+    const { firstUnit } = this.pool.bank;
+    const last = this.pool.order.reduce((most, { unit }) => Math.max(most, unit), firstUnit);
+    const found: { base: number; lateness: number }[] = [];
+    const first = firstUnit - Math.floor(shape.offset / shape.alignment) * shape.alignment;
+    for (let base = first; base <= last + this.pool.bank.registerWidth; base += shape.alignment) {
+      const lateness = this.lateness(shape, base);
+      if (lateness < OUTSIDE) found.push({ base, lateness });
+    }
+    bases = found.sort((a, b) => a.lateness - b.lateness).map(({ base }) => base);
+    this.aligned.set(keyOf(shape), bases);
+    return bases;
   }
 
-  private remember(key: RegisterClass | undefined, shape: Shape, find: () => number[]): Candidates {
-    let byShape = this.known.get(key);
-    if (!byShape) this.known.set(key, (byShape = new Map<number, Candidates>()));
-    const shapeKey = (shape.offset * SHAPE_RADIX + shape.end) * SHAPE_RADIX + shape.alignment;
-    let candidates = byShape.get(shapeKey);
-    if (!candidates) byShape.set(shapeKey, (candidates = this.ranked(find(), shape.offset, shape.end)));
-    return candidates;
+  private rank(unit: number): number {
+    const index = unit - this.pool.bank.firstUnit;
+    return index >= 0 && index < this.ranks.length ? this.ranks[index] : OUTSIDE;
   }
 
-  private ranked(unordered: readonly number[], offset: number, end: number): Candidates {
-    const lateness = new Map(unordered.map((base) => [base, this.lateness(base + offset, base + end)]));
-    const bases = [...lateness].sort((a, b) => a[1] - b[1] || a[0] - b[0]).map(([base]) => base);
-    return { bases, ranks: new Map(bases.map((base, rank) => [base, rank])) };
-  }
-
-  /** The rank of the least preferred of some units; infinite if any is outside the pool. */
-  private lateness(first: number, end: number): number {
+  /** The rank of the least preferred unit that a shape covers. */
+  private lateness({ offset, end }: Shape, base: number): number {
     let latest = 0;
-    for (let unit = first; unit < end; unit++)
-      latest = Math.max(latest, this.unitRanks.get(unit) ?? Infinity);
+    for (let unit = base + end - 1; unit >= base + offset && latest < OUTSIDE; unit--) {
+      latest = Math.max(latest, this.rank(unit));
+    }
     return latest;
   }
 
-  private members(value: Value): number[] {
-    return [...this.unitRanks.keys()].filter(
-      (unit) => this.lateness(unit, unit + value.width) < Infinity && this.isMember(value, unit),
-    );
+  private isAligned({ alignment }: Shape, base: number): boolean {
+    return (base - this.pool.bank.firstUnit) % alignment === 0;
+  }
+
+  private lies(shape: Shape, base: number): boolean {
+    return this.isAligned(shape, base) && this.lateness(shape, base) < OUTSIDE;
   }
 
   private isMember({ class: ofClass }: Value, unit: number): boolean {
-    if ((unit - this.pool.bank.firstUnit) % this.pool.granule !== 0) return false;
     const register = this.registers.registerAt(unit, ofClass.width);
-    return register !== undefined && ofClass.has(register);
+    return register?.bank === this.pool.bank && ofClass.has(register);
   }
 
-  /** The units of the pool that some member of the value's class covers. */
-  private cover(value: Value): Set<number> {
-    const { firstUnit, unitCount } = this.pool.bank;
-    const lastUnit = Math.max(firstUnit, ...this.unitRanks.keys());
-    const covered = new Set<number>();
-    for (let unit = firstUnit; unit <= lastUnit && unit < firstUnit + unitCount; unit++) {
-      if (!this.isMember(value, unit)) continue;
-      for (let offset = 0; offset < value.width; offset++)
-        if (this.hasUnit(unit + offset)) covered.add(unit + offset);
+  /** Whether each of these units is in some member of the value's class. */
+  private isCovered(value: Value, first: number, end: number): boolean {
+    for (let unit = first; unit < end;) {
+      let start = unit;
+      while (start > unit - value.width && !this.isMember(value, start)) start--;
+      if (start === unit - value.width) return false;
+      unit = start + value.width;
     }
-    return covered;
+    return true;
   }
+}
 
-  private onUnits({ offset, end, alignment }: Shape, allowed: ReadonlySet<number>): number[] {
-    const lies = (base: number): boolean => {
-      for (let unit = base + offset; unit < base + end; unit++) if (!allowed.has(unit)) return false;
-      return (base - this.pool.bank.firstUnit) % alignment === 0;
-    };
-    return [...allowed].map((unit) => unit - offset).filter(lies);
-  }
+function keyOf({ offset, end, alignment }: Shape): number {
+  return (offset * SHAPE_RADIX + end) * SHAPE_RADIX + alignment;
 }

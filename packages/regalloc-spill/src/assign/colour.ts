@@ -89,7 +89,7 @@ class Colouring {
     if (!isGlobal(board.problem.view, web)) return false;
     let best: number | undefined;
     let bestCost = splitCost(board.problem.view, web);
-    for (const base of this.candidates(web).bases) {
+    for (const base of this.candidates(web).all()) {
       const cost = evictionCost(board, web.segments, base);
       if (cost < bestCost) {
         best = base;
@@ -128,7 +128,9 @@ class Colouring {
   private firstFreeBase(web: Web): number | undefined {
     const candidates = this.candidates(web);
     const { bases } = candidates;
-    const fits = (rank: number): boolean => this.board.file.fits(web.segments, bases[rank]);
+    const { file } = this.board;
+    const fits = (rank: number): boolean =>
+      file.fits(web.segments, bases[rank]) && candidates.allows(bases[rank]);
     let rank = 0;
     while (rank < bases.length && !fits(rank)) rank++;
     if (rank === bases.length) return undefined;
@@ -143,7 +145,7 @@ class Colouring {
   }
 
   private accepts(web: Web, base: number): boolean {
-    return this.candidates(web).ranks.has(base) && this.board.file.fits(web.segments, base);
+    return this.candidates(web).allows(base) && this.board.file.fits(web.segments, base);
   }
 
   private candidates(web: Web): Candidates {

@@ -30,12 +30,12 @@ export function findHints(
   };
 
   for (let step = 0; step < steps.count; step++) {
-    const access = events.firstAccess(step);
-    if (access === events.firstAccess(step + 1) || events.isWeightless(access)) continue;
+    const access = events.firstAccess[step];
+    if (access === events.firstAccess[step + 1] || events.isWeightless(access)) continue;
     const copy = steps.soleInstruction(step);
     if (copy?.opcode !== "COPY") continue;
     const [destination, source] = copy.operands;
-    const weight = steps.weightOf(step) * (events.endAtom(access) - events.firstAtom(access));
+    const weight = steps.weightOf(step) * events.atomCount(access);
     if (destination !== events.operands[access]) addFixed(access, destination, weight);
     else if (source !== events.operands[access + 1]) addFixed(access, source, weight);
     else {

@@ -33,8 +33,13 @@ export class RegisterFile<Owner> {
   }
 
   fits(claim: readonly Stretch[], base: number): boolean {
-    for (const { offset, width, start, end } of claim) {
-      if (this.freeUntil(base + offset, width, start) < end) return false;
+    const origin = base - this.firstUnit;
+    for (let index = 0; index < claim.length; index++) {
+      const { offset, width, start, end } = claim[index];
+      for (let cell = origin + offset; cell < origin + offset + width; cell += this.cellWidth) {
+        const timeline = this.timelines[cell];
+        if (timeline && timeline.freeUntil(start) < end) return false;
+      }
     }
     return true;
   }
@@ -66,9 +71,12 @@ export class RegisterFile<Owner> {
   }
 
   take(claim: readonly Stretch[], base: number, owner: Owner): void {
-    this.forEachCell(claim, base, (timeline, stretch) => {
-      timeline.take(stretch, owner);
-    });
+    for (let index = 0; index < claim.length; index++) {
+      const stretch = claim[index];
+      const first = base + stretch.offset;
+      for (let cell = first; cell < first + stretch.width; cell += this.cellWidth)
+        this.timeline(cell).take(stretch, owner);
+    }
   }
 
   release(claim: readonly Stretch[], base: number, owner: Owner): void {
@@ -90,8 +98,6 @@ export class RegisterFile<Owner> {
   }
 
   private timeline(unit: number): Timeline<Owner | typeof FIXED> {
-    const timeline = this.timelines[unit - this.firstUnit];
-    if (!timeline) throw new Error(`unit ${unit} is outside the pool`);
-    return timeline;
+    return (this.timelines[unit - this.firstUnit] ??= new Timeline());
   }
 }

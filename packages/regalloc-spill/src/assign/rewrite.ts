@@ -1,7 +1,6 @@
 /** Writes a finished board into the function, and drops the code that it has made needless. */
 import {
   instruction,
-  isDebug,
   isDef,
   NOT_TIED,
   physical,
@@ -17,6 +16,7 @@ import { EventKind } from "../analysis/events.ts";
 import { rebuild } from "../analysis/rebuild.ts";
 import { writePosition } from "../analysis/steps.ts";
 import type { View } from "../analysis/view.ts";
+import { liveInRegisters, type Web } from "../analysis/webs.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { SlotRegisters } from "../slots/slot-registers.ts";
 import { UNPLACED, type Board } from "./board.ts";
@@ -33,8 +33,16 @@ export function rewrite<Info>(
 ): MachineFunction<Info> {
   const slots = new SlotRegisters(fn, request.pool.bank);
   const rewriter = new Rewriter(board, request);
-  const rewritten = rebuild(fn, board.problem.view, splitCode(board, slots), (each, access) =>
-    rewriter.instruction(each, access),
+  const { view, webs } = board.problem;
+  const baseOf = (web: Web): number | undefined =>
+    board.bases[web.index] === UNPLACED ? undefined : board.bases[web.index];
+  const rewritten = rebuild(
+    fn,
+    view,
+    splitCode(board, slots),
+    (each, access) => rewriter.instruction(each, access),
+    // Whole-wave registers are reserved, so no list names them.
+    (block) => (request.isWholeWave ? [] : liveInRegisters(view, webs, block, baseOf)),
   );
   return slots.declareIn(rewritten);
 }
@@ -58,8 +66,8 @@ class Rewriter {
     }
     this.liveAtoms = new Int32Array(events.operands.length);
     for (let event = 0; event < events.count; event++) {
-      const access = events.access(event);
-      const matters = (events.kind(event) === EventKind.Write) === events.isWrite(access);
+      const access = events.accesses[event];
+      const matters = (events.kinds[event] === EventKind.Write) === events.isWrite(access);
       if (matters) this.liveAtoms[access] += board.problem.webs.carriesValue[event];
     }
   }
@@ -77,7 +85,7 @@ class Rewriter {
     let access = firstAccess;
     const operands = original.operands.map((operand) => {
       if (operand !== events.operands[access]) return operand;
-      return isDebug(original) ? this.location(access++) : this.operand(access++, isAlone);
+      return events.isWeightless(access) ? this.location(access++) : this.operand(access++, isAlone);
     });
     const rewritten = withOperands(original, operands);
     if (!isAlone || !isCopy) return rewritten;
@@ -99,7 +107,7 @@ class Rewriter {
     const { flags, register } = events.operands[access];
     if (events.isWrite(access) || this.liveAtoms[access] > 0) return false;
     if (flags & RegisterFlag.Undef) return true;
-    for (let other = events.firstAccess(events.accessSteps[access]); other < access; other++) {
+    for (let other = events.firstAccess[events.accessSteps[access]]; other < access; other++) {
       if (events.isWrite(other) && events.operands[other].register === register) return false;
     }
     return true;
@@ -138,8 +146,7 @@ class Rewriter {
     if ("flags" in from && from.flags & RegisterFlag.Undef) return instruction("IMPLICIT_DEF", [to]);
     if (from.kind !== "physical" || to.register !== from.register) return copy;
     const { events } = this.view;
-    const isWhole =
-      source === undefined || this.liveAtoms[source] === events.endAtom(source) - events.firstAtom(source);
+    const isWhole = source === undefined || this.liveAtoms[source] === events.atomCount(source);
     return isWhole ? undefined : withOperands(copy, copy.operands, "KILL");
   }
 }

@@ -77,7 +77,7 @@ function findHop(
   if (freeUntil(to.base + offset, lastGap) >= goal) return { gap: lastGap, unit: to.base + offset };
 
   const alignment = Math.max(board.pool.alignment(width), board.pool.bank.registerWidth);
-  const { bases } = board.table.of({ value, offset, end: offset + width, alignment });
+  const bases = board.table.of({ value, offset, end: offset + width, alignment }).all();
   for (let gap = lastGap; gap >= Math.max(earliestGap, lastGap - HOP_SLACK); gap--) {
     let best: Hop | undefined;
     let bestUntil = writePosition(lastGap);

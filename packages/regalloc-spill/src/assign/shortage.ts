@@ -1,6 +1,7 @@
 import { invalid, type CompileError } from "@wavesmith/diagnostics";
-import { isDebug, locate } from "@wavesmith/mir-core";
-import { AccessFlag, EventKind } from "../analysis/events.ts";
+import { locate } from "@wavesmith/mir-core";
+import { EventKind } from "../analysis/events.ts";
+import { AccessFlag } from "../analysis/scan.ts";
 import { supplyOf } from "../analysis/pressure.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
 import type { Board } from "./board.ts";
@@ -10,11 +11,11 @@ export function shortage({ problem: { view, fixed }, pool }: Board, step: number
   const { fn, steps, events, atoms } = view;
   const before = new Set<number>();
   const after = new Set<number>();
-  for (let event = events.first(step); event < events.first(step + 1); event++) {
-    const kind = events.kind(event);
-    if (kind === EventKind.Write) after.add(events.atom(event));
+  for (let event = events.first[step]; event < events.first[step + 1]; event++) {
+    const kind = events.kinds[event];
+    if (kind === EventKind.Write) after.add(events.atoms[event]);
     if (kind === EventKind.Read || (kind === EventKind.Write && events.has(event, AccessFlag.Early))) {
-      before.add(events.atom(event));
+      before.add(events.atoms[event]);
     }
   }
   const supply = supplyOf(view, pool, fixed);
@@ -25,10 +26,8 @@ export function shortage({ problem: { view, fixed }, pool }: Board, step: number
   };
   const need = Math.max(needAt(readPosition(step), before), needAt(writePosition(step), after));
 
-  const instructions = steps.blockInstructions(step).slice(steps.start(step), steps.end(step));
-  const culprit = instructions.find(
-    (each) => !isDebug(each) && each.operands.some(({ kind }) => kind === "virtual"),
-  );
+  const notes = steps.notes.slice(steps.firstNote(step), steps.firstNote(step + 1));
+  const culprit = notes.find((note) => !note.isDebug && note.endAccess > note.firstAccess)?.instruction;
   const needs = `${culprit?.opcode ?? "an instruction"} in ${fn.name} needs ${need} ${pool.bank.name} registers at once`;
   const has = `the budget leaves ${size}`;
   return invalid({

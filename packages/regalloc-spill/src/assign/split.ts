@@ -7,7 +7,8 @@
  * register is free. A site may turn out whole webs, which are split in turn, and routes, which then
  * go through memory. Sites yield only to sites of their own step, so the process ends.
  */
-import { AccessFlag, EventKind } from "../analysis/events.ts";
+import { EventKind } from "../analysis/events.ts";
+import { AccessFlag } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
 import type { Web } from "../analysis/webs.ts";
 import { MEMORY_COST, shapeOf, splitCost, UNPLACED, type Board, type Route, type Site } from "./board.ts";
@@ -71,10 +72,10 @@ interface Effects {
 export function effectsAt({ problem: { view, webs } }: Board, web: Web, step: number): Effects {
   const { events, atoms } = view;
   const effects: Effects = { reads: new Set(), writes: new Set(), claim: [] };
-  for (let event = events.first(step); event < events.first(step + 1); event++) {
-    if (webs.ofAccess[events.access(event)] !== web) continue;
-    const atom = events.atom(event);
-    const kind = events.kind(event);
+  for (let event = events.first[step]; event < events.first[step + 1]; event++) {
+    if (webs.ofAccess[events.accesses[event]] !== web) continue;
+    const atom = events.atoms[event];
+    const kind = events.kinds[event];
     const place = { offset: atoms.offset(atom), width: atoms.width(atom) };
     if (kind === EventKind.Read && webs.carriesValue[event]) {
       effects.reads.add(atom);
@@ -90,13 +91,13 @@ export function effectsAt({ problem: { view, webs } }: Board, web: Web, step: nu
 
 /** The free base that is cheapest to reach, and of those the one that stays free longest. */
 function cheapestFreeBase(board: Board, site: Site, arriving: readonly Route[]): number | undefined {
-  const { bases, ranks } = board.table.of(site.shape);
+  const candidates = board.table.of(site.shape);
   const routes = arriving.filter(({ from }) => from && !crossesMaskChange(board, from, site));
   const current = routes.at(0)?.from?.base;
   const fits = (base: number): boolean => board.file.fits(site.claim, base);
   if (
     current !== undefined &&
-    ranks.has(current) &&
+    candidates.allows(current) &&
     fits(current) &&
     arrivalCost(board, routes, current) === 0
   ) {
@@ -108,8 +109,8 @@ function cheapestFreeBase(board: Board, site: Site, arriving: readonly Route[]):
   let best: number | undefined;
   let bestCost = Infinity;
   let bestUntil = 0;
-  for (const base of bases) {
-    if (!fits(base)) continue;
+  for (const base of candidates.bases) {
+    if (!fits(base) || !candidates.allows(base)) continue;
     const cost = arrivalCost(board, routes, base);
     const until = Math.min(
       board.file.freeUntil(base + offset, end - offset, readPosition(site.step + 1)),
@@ -142,7 +143,7 @@ function arrivalCost({ file, problem }: Board, routes: readonly Route[], base: n
 function evictFor(board: Board, site: Site): number | undefined {
   let best: number | undefined;
   let bestCost = Infinity;
-  for (const base of board.table.of(site.shape).bases) {
+  for (const base of board.table.of(site.shape).all()) {
     const cost = evictionCost(board, site.claim, base);
     if (cost < bestCost) {
       best = base;
@@ -180,7 +181,8 @@ function repack(board: Board, sites: Site[]): void {
   for (const site of sites.toSorted((a, b) => widthOf(b) - widthOf(a))) {
     const base = board.table
       .of(site.shape)
-      .bases.find((each) => evictionCost(board, site.claim, each) < Infinity);
+      .all()
+      .find((each) => evictionCost(board, site.claim, each) < Infinity);
     if (base === undefined) {
       board.stuckAt = site.step;
       return;

@@ -20,7 +20,7 @@ import { UNIT_BITS } from "@wavesmith/register-info";
 import { fixedIntervals } from "../analysis/fixed.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import { viewOf, type View } from "../analysis/view.ts";
-import { findWebs, type Web, type Webs } from "../analysis/webs.ts";
+import { findWebs, liveInRegisters, type Web, type Webs } from "../analysis/webs.ts";
 import { shapeOf } from "../assign/board.ts";
 import { candidateTable } from "../assign/candidates.ts";
 import { RegisterFile } from "../assign/register-file.ts";
@@ -35,16 +35,13 @@ const UNIT_BYTES = UNIT_BITS / 8;
 export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers): MachineFunction<Info> {
   const isOurs = fn.virtualRegisters.map((each) => isSpillSlot(each, tiers.source.bank));
   if (!isOurs.includes(true)) return fn;
-  const view = viewOf(fn, {
-    pool: tiers.source,
-    lanes: tiers.lanes,
-    isWholeWave: tiers.isWholeWave,
-    selects: (register) => isOurs[register],
-  });
+  const view = viewOf(fn, { ...tiers, pool: tiers.source, selected: isOurs, alsoBank: tiers.spare?.bank });
   const webs = findWebs(view);
   const carries = carryingAccesses(view, webs);
   const needed = webs.all.filter(({ accesses }) => accesses.some((access) => carries[access]));
-  const spareBases = tiers.spare ? placeInSpare(view, needed, tiers.spare) : new Map<Web, number>();
+  const spareBases = tiers.spare?.order.length
+    ? placeInSpare(view, needed, tiers.spare)
+    : new Map<Web, number>();
   const objects = placeInMemory(
     fn,
     needed.filter((web) => !spareBases.has(web)),
@@ -69,7 +66,9 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
     return withOperands(copy, isStore ? [spare, value] : [value, spare]);
   };
   return {
-    ...rebuild(fn, view, new Insertions(), expand),
+    ...rebuild(fn, view, new Insertions(), expand, (block) =>
+      spareBases.size === 0 ? [] : liveInRegisters(view, webs, block, (web) => spareBases.get(web)),
+    ),
     stack: Object.freeze([...fn.stack, ...new Set(objects.values())]),
     virtualRegisters: Object.freeze(
       fn.virtualRegisters.map((each, register) => (isOurs[register] ? undefined : each)),
@@ -80,7 +79,7 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
 /** For each access, whether it stores something that is reloaded, or reloads something that was stored. */
 function carryingAccesses({ events }: View, { carriesValue }: Webs): Uint8Array {
   const carries = new Uint8Array(events.operands.length);
-  for (let event = 0; event < events.count; event++) carries[events.access(event)] |= carriesValue[event];
+  for (let event = 0; event < events.count; event++) carries[events.accesses[event]] |= carriesValue[event];
   return carries;
 }
 
@@ -95,8 +94,8 @@ function placeInSpare(view: View, webs: readonly Web[], pool: RegisterPool): Map
   for (const { web } of densities.sort((a, b) => b.density - a.density)) {
     if (web.value.atomWidth < pool.granule) continue;
     const base = table
-      .ofGuest(shapeOf(view, pool, web.accesses))
-      .bases.find((each) => file.fits(web.segments, each));
+      .alignedBases(shapeOf(view, pool, web.accesses))
+      .find((each) => file.fits(web.segments, each));
     if (base === undefined) continue;
     file.take(web.segments, base, web);
     bases.set(web, base);

@@ -76,9 +76,9 @@ function summarize({ view: { steps, events }, pressure }: SpillFacts, loop: Loop
     const first = steps.entry[block];
     const end = steps.exit[block] + 1;
     shortage = Math.max(shortage, excess(pressure, readPosition(first), readPosition(end)));
-    for (let event = events.first(first); event < events.first(end); event++) {
-      if (events.kind(event) === EventKind.Read) read.add(events.atom(event));
-      else if (events.kind(event) === EventKind.Write) written.add(events.atom(event));
+    for (let event = events.first[first]; event < events.first[end]; event++) {
+      if (events.kinds[event] === EventKind.Read) read.add(events.atoms[event]);
+      else if (events.kinds[event] === EventKind.Write) written.add(events.atoms[event]);
     }
   }
   return { read, written, shortage };

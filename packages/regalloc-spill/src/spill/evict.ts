@@ -5,7 +5,8 @@
  * walked in reverse postorder. An atom that a step reads is reloaded just before it, and room is
  * made by evicting the atom whose absence is longest for what it costs.
  */
-import { AccessFlag, EventKind } from "../analysis/events.ts";
+import { EventKind } from "../analysis/events.ts";
+import { AccessFlag } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
 import { entrySnapshot, evictionAppeal } from "./block-entry.ts";
 import { NEVER } from "./next-use.ts";
@@ -20,7 +21,7 @@ export function planSpills(facts: SpillFacts): SpillPlan {
   const walk = new EvictionWalk(facts);
   const arrivals = liveIn.map((): Arrival[] => []);
   const entries = liveIn.map((): Snapshot => []);
-  for (const block of steps.blockOrder) {
+  for (const block of facts.view.blockOrder) {
     entries[block] = entrySnapshot(facts, block, arrivals[block]);
     walk.block(block, entries[block]);
     for (const successor of cfg.successors[block]) {
@@ -83,12 +84,12 @@ class EvictionWalk {
     const { events, atoms } = this.facts.view;
     const { residency } = this;
     let earlyWidth = 0;
-    for (let event = events.first(step), end = events.first(step + 1); event < end; event++) {
-      const atom = events.atom(event);
-      const kind = events.kind(event);
+    for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
+      const atom = events.atoms[event];
+      const kind = events.kinds[event];
       if (kind === EventKind.Read) {
         if (residency.of(atom) === Residence.Spilled) {
-          this.plan.reloads.push({ step, atom, access: events.access(event) });
+          this.plan.reloads.push({ step, atom, access: events.accesses[event] });
           residency.set(atom, Residence.Clean);
         }
         this.need(event, readPosition(step));
@@ -103,9 +104,9 @@ class EvictionWalk {
     const { view, recipes, pressure } = this.facts;
     const { events, atoms } = view;
     const { residency } = this;
-    for (let event = events.first(step), end = events.first(step + 1); event < end; event++) {
-      const atom = events.atom(event);
-      const kind = events.kind(event);
+    for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
+      const atom = events.atoms[event];
+      const kind = events.kinds[event];
       if (kind === EventKind.Undefine) residency.set(atom, Residence.Absent);
       if (kind !== EventKind.Write) continue;
       this.need(event, writePosition(step));
@@ -113,14 +114,14 @@ class EvictionWalk {
       else if (residency.load + atoms.width(atom) <= pressure.supply[writePosition(step)]) {
         residency.set(atom, Residence.Clean);
       } else {
-        this.plan.deferredWrites.add(events.access(event));
+        this.plan.deferredWrites.add(events.accesses[event]);
         residency.set(atom, Residence.Spilled);
       }
     }
   }
 
   private need(event: number, position: number): void {
-    const atom = this.facts.view.events.atom(event);
+    const atom = this.facts.view.events.atoms[event];
     this.neededAt[atom] = position;
     this.nextRead[atom] = this.facts.nextUses.afterEvent[event];
   }
@@ -128,9 +129,9 @@ class EvictionWalk {
   /** Frees the registers of the atoms that the step reads or writes for the last time. */
   private release(step: number, kind: EventKind): void {
     const { events } = this.facts.view;
-    for (let event = events.first(step), end = events.first(step + 1); event < end; event++) {
-      const atom = events.atom(event);
-      if (events.kind(event) === kind && this.nextRead[atom] >= NEVER)
+    for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
+      const atom = events.atoms[event];
+      if (events.kinds[event] === kind && this.nextRead[atom] >= NEVER)
         this.residency.set(atom, Residence.Absent);
     }
   }

@@ -22,7 +22,7 @@ export class NextUses {
     this.afterEvent = new Int32Array(view.events.count);
     this.nextRead = new Int32Array(view.atoms.count).fill(NEVER);
     // A Set's iterator also visits what is added on the way.
-    const pending = new Set(view.steps.blockOrder.toReversed());
+    const pending = new Set(view.blockOrder.toReversed());
     for (const block of pending) {
       pending.delete(block);
       if (this.measure(block))
@@ -36,9 +36,9 @@ export class NextUses {
     const { nextRead, afterEvent } = this;
     for (const successor of cfg.successors[block]) this.arriveAt(block, successor);
     for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
-      for (let event = events.first(step + 1) - 1, first = events.first(step); event >= first; event--) {
-        const atom = events.atom(event);
-        const kind = events.kind(event);
+      for (let event = events.first[step + 1] - 1, first = events.first[step]; event >= first; event--) {
+        const atom = events.atoms[event];
+        const kind = events.kinds[event];
         afterEvent[event] = nextRead[atom];
         if (kind === EventKind.Read) nextRead[atom] = step;
         else if (kind === EventKind.Write || kind === EventKind.Undefine) nextRead[atom] = NEVER;
@@ -71,8 +71,8 @@ export class NextUses {
     const { cfg, steps, events, liveIn } = this.view;
     for (const successor of cfg.successors[block])
       for (const atom of liveIn[successor]) this.nextRead[atom] = NEVER;
-    const end = events.first(steps.exit[block] + 1);
-    for (let event = events.first(steps.entry[block]); event < end; event++)
-      this.nextRead[events.atom(event)] = NEVER;
+    const end = events.first[steps.exit[block] + 1];
+    for (let event = events.first[steps.entry[block]]; event < end; event++)
+      this.nextRead[events.atoms[event]] = NEVER;
   }
 }

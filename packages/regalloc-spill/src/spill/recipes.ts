@@ -11,9 +11,9 @@ export function findRecipes({ steps, atoms, events }: View, request: AllocationR
   const writes = countWrites(events, atoms);
   const recipes = new Array<Instruction | undefined>(atoms.count).fill(undefined);
   for (let event = 0; event < events.count; event++) {
-    const atom = events.atom(event);
-    if (events.kind(event) !== EventKind.Write || writes[atom] !== 1) continue;
-    const access = events.access(event);
+    const atom = events.atoms[event];
+    if (events.kinds[event] !== EventKind.Write || writes[atom] !== 1) continue;
+    const access = events.accesses[event];
     const step = events.accessSteps[access];
     const instruction = steps.isExit(step) ? undefined : steps.soleInstruction(step);
     if (instruction?.operands[0] !== events.operands[access] || !request.isRematerializable(instruction))

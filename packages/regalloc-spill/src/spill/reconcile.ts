@@ -16,7 +16,7 @@ export function reconcile(facts: SpillFacts, { entries, arrivals }: Boundaries, 
   const { steps, liveIn, divergence, atoms } = facts.view;
   const exits = new ExitRoom(facts, { entries, arrivals });
 
-  for (const block of steps.blockOrder) {
+  for (const block of facts.view.blockOrder) {
     liveIn[block].forEach((atom, index) => {
       let expected = entries[block][index];
       const lacking = isInRegister(expected) ? sources(arrivals[block], index, Residence.Spilled) : [];
@@ -62,8 +62,8 @@ class ExitRoom {
     if (divergence.sealed.has(block)) return 0;
     const exit = steps.exit[block];
     const held = new Set<number>();
-    for (let event = events.first(exit); event < events.first(exit + 1); event++)
-      held.add(events.atom(event));
+    for (let event = events.first[exit]; event < events.first[exit + 1]; event++)
+      held.add(events.atoms[event]);
     for (const successor of cfg.successors[block]) {
       const arrival = arrivals[successor].find(({ from }) => from === block);
       arrival?.snapshot.forEach((residence, index) => {

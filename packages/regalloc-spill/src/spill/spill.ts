@@ -48,7 +48,7 @@ export function spill<Info>(
   const emit = (move: Move, isReload: boolean, write: (register: RegisterOperand) => Instruction): void => {
     const servedStep = isReload ? move.step : move.step - 1;
     const direct = physicalPartner(facts, servedStep, move, isReload);
-    if (direct) replacements.set(view.events.firstAccess(servedStep), write(direct));
+    if (direct) replacements.set(view.events.firstAccess[servedStep], write(direct));
     else {
       const part = partOf(fn.target.registers, move);
       insertions.addBefore(
@@ -73,8 +73,8 @@ export function spill<Info>(
 function writtenByTerminators({ steps, events }: View): Set<number> {
   const atoms = new Set<number>();
   for (const exit of steps.exit) {
-    for (let event = events.first(exit); event < events.first(exit + 1); event++) {
-      if (events.kind(event) === EventKind.Write) atoms.add(events.atom(event));
+    for (let event = events.first[exit]; event < events.first[exit + 1]; event++) {
+      if (events.kinds[event] === EventKind.Write) atoms.add(events.atoms[event]);
     }
   }
   return atoms;
@@ -98,6 +98,6 @@ function physicalPartner(
   if (copy?.opcode !== "COPY") return undefined;
   const [own, partner] = isReload ? copy.operands.slice(0, 2).reverse() : copy.operands;
   const isOwn =
-    own === events.operands[events.firstAccess(step)] && own.register === value.register && !own.part;
+    own === events.operands[events.firstAccess[step]] && own.register === value.register && !own.part;
   return isOwn && partner.kind === "physical" && value.class.has(partner.register) ? partner : undefined;
 }

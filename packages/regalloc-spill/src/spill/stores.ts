@@ -14,9 +14,9 @@ export function placeStores({ view, recipes }: SpillFacts, plan: SpillPlan): Tra
 
   const afterWrites: Transfer[] = [];
   for (let event = 0; event < events.count; event++) {
-    const atom = events.atom(event);
-    const access = events.access(event);
-    if (events.kind(event) !== EventKind.Write || !isReloaded[atom]) continue;
+    const atom = events.atoms[event];
+    const access = events.accesses[event];
+    if (events.kinds[event] !== EventKind.Write || !isReloaded[atom]) continue;
     afterWrites.push({ step: events.accessSteps[access] + 1, atom, access });
   }
   if (!divergence.isRegular) return afterWrites;

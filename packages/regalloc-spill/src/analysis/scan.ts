@@ -1,0 +1,125 @@
+/**
+ * The one pass over a function's instructions that a run makes. It notes those that matter to the
+ * run, and lists its accesses: the operands that name a register being allocated.
+ */
+import { unsupported } from "@wavesmith/diagnostics";
+import {
+  describe,
+  isDebug,
+  isDef,
+  locate,
+  NOT_TIED,
+  RegisterFlag,
+  tiedDefIndex,
+  type Instruction,
+  type MachineFunction,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
+import { overlaps } from "@wavesmith/register-info";
+import type { AllocationRequest, MaskChange } from "../contract.ts";
+
+export const AccessFlag = {
+  /** A use that must share its register with the step's write of the same atoms. */
+  Tied: 1 << 0,
+  /** A write that may not share a register with anything else that the step reads. */
+  Early: 1 << 1,
+  /** Needs no register: an operand of `IMPLICIT_DEF` or of a debug instruction. */
+  Weightless: 1 << 2,
+} as const;
+
+/** An instruction that has accesses, names registers of the bank, is a call, or changes the mask. */
+export interface Note {
+  readonly instruction: Instruction;
+  /** Its place in its block. */
+  readonly index: number;
+  readonly firstAccess: number;
+  readonly endAccess: number;
+  readonly isDebug: boolean;
+  readonly namesBank: boolean;
+  readonly isCall: boolean;
+  readonly change: MaskChange | undefined;
+}
+
+export interface Selection extends Pick<AllocationRequest, "lanes" | "isWholeWave" | "pool"> {
+  /** For each virtual register, whether the run allocates it. */
+  readonly selected: readonly boolean[];
+  /** A second bank whose physical registers are to be noted. */
+  readonly alsoBank?: AllocationRequest["pool"]["bank"];
+}
+
+export class Scan {
+  /** For each block, its notes in order. */
+  readonly notes: Note[][];
+  /** For each access, in the order of the blocks given: its operand, and its `AccessFlag` bits. */
+  readonly operands: VirtualOperand[] = [];
+  readonly flags: number[] = [];
+
+  constructor(
+    private readonly fn: MachineFunction,
+    blockOrder: readonly number[],
+    private readonly selection: Selection,
+  ) {
+    this.notes = fn.blocks.map(() => []);
+    for (const block of blockOrder) {
+      const { instructions } = fn.blocks[block];
+      for (let index = 0; index < instructions.length; index++) this.visit(instructions[index], index, block);
+    }
+  }
+
+  private visit(instruction: Instruction, index: number, block: number): void {
+    const { selected, pool, alsoBank, lanes } = this.selection;
+    const { operands } = instruction;
+    const firstAccess = this.operands.length;
+    let namesBank = false;
+    let isCall = false;
+    let writesMask = false;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual") {
+        if (!selected[operand.register]) continue;
+        this.operands.push(operand);
+        this.flags.push(this.flagsOf(instruction, operand, at));
+      } else if (operand.kind === "physical") {
+        const { register } = operand;
+        if (register.bank === pool.bank || register.bank === alsoBank) namesBank = true;
+        else if (lanes && operand.flags & RegisterFlag.Def && overlaps(register, lanes.mask))
+          writesMask = true;
+      } else if (operand.kind === "register-mask") isCall = true;
+    }
+
+    const endAccess = this.operands.length;
+    if (endAccess === firstAccess && !((namesBank || isCall || writesMask) && !isDebug(instruction))) return;
+    const change = writesMask ? lanes?.maskChange(instruction) : undefined;
+    const describesVariable = this.flags[firstAccess] === AccessFlag.Weightless && isDebug(instruction);
+    this.notes[block].push({
+      instruction,
+      index,
+      firstAccess,
+      endAccess,
+      isDebug: describesVariable,
+      namesBank,
+      isCall,
+      change,
+    });
+  }
+
+  private flagsOf(instruction: Instruction, operand: VirtualOperand, index: number): number {
+    const opcode = describe(this.fn.target, instruction.opcode);
+    if (opcode.isMeta && (instruction.opcode === "IMPLICIT_DEF" || isDebug(instruction)))
+      return AccessFlag.Weightless;
+    if (isDef(operand)) {
+      const isDeclared = index < opcode.operands.length && opcode.operands[index].earlyClobber;
+      return isDeclared || operand.flags & RegisterFlag.EarlyClobber ? AccessFlag.Early : 0;
+    }
+    const tiedTo = tiedDefIndex(opcode, instruction, index);
+    if (tiedTo === NOT_TIED) return 0;
+    const def = instruction.operands[tiedTo];
+    if (def.kind === "virtual" && def.register === operand.register && def.part === operand.part)
+      return AccessFlag.Tied;
+    throw unsupported({
+      message: `operands ${tiedTo} and ${index} of ${instruction.opcode} are tied, but name different registers`,
+      location: locate(this.fn, instruction),
+      hint: "copy the input into the result's register first, as llc's twoaddressinstruction does",
+    });
+  }
+}
