@@ -1,5 +1,5 @@
 import type { CheckedBackend } from "@wavesmith/checker";
-import type { Pass, Pipeline } from "@wavesmith/mir-core";
+import { refuseEarlyStages, type Pass, type Pipeline } from "@wavesmith/mir-core";
 import { readableAnywhere } from "./abi/reserved.ts";
 import { allocationPasses } from "./allocation/passes.ts";
 import { checkModel } from "./check/model.ts";
@@ -10,7 +10,7 @@ import { postRaPseudos, prologEpilog } from "./frame/passes.ts";
 import { amdgpuDialect } from "./function-info/dialect.ts";
 import type { AmdgpuFunctionInfo } from "./function-info/function-info.ts";
 import { reportModule } from "./report.ts";
-import { nextPass, refuseEarlyStages } from "./stage.ts";
+import { nextPass, whyTooEarly } from "./stage.ts";
 
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
 
@@ -42,7 +42,7 @@ function guarded(pass: AmdgpuPass): AmdgpuPass {
   return {
     ...pass,
     run(fn, context) {
-      refuseEarlyStages(fn);
+      refuseEarlyStages(fn, whyTooEarly);
       return pass.run(fn, context);
     },
   };

@@ -116,11 +116,11 @@ function stepsBefore<Info>({ calleeSteps }: Schedule<Info>, label: string | unde
 }
 
 /** Code for a CPU that nobody chose, or for another than the one asked for, would be of no use. */
-function checkCpu({ name, ir, line }: MachineFunction, wanted: string | undefined): void {
+function checkCpu({ name, ir, line, target }: MachineFunction, wanted: string | undefined): void {
   const own = ir.attributes["target-cpu"];
-  if (!own && !wanted) {
+  if (target.cpu === "") {
     const message = `the text does not say which CPU '${name}' is for`;
-    throw invalid({ message, location: { line }, hint: "name one, as in --cpu gfx942" });
+    throw invalid({ message, location: { line }, hint: "name one with --cpu" });
   }
   if (own && wanted && own !== wanted) {
     const message = `the instructions of '${name}' were selected for ${own}, not for ${wanted}`;

@@ -160,12 +160,15 @@ function wholly(register: PhysicalRegister): LiveIn {
   return { register, partMask: undefined };
 }
 
-/** The plain register that holds a unit, then the unit alone, as far as the target names them. */
+/** The plain register that holds a unit, then the halves of halves that do, as far as the target names them. */
 function registersOver(registers: RegisterInfo, unit: number): PhysicalRegister[] {
   const bank = registers.banks.find(
     (each) => each.firstUnit <= unit && unit < each.firstUnit + each.unitCount,
   );
-  const plain =
-    bank && registers.registerAt(unit - ((unit - bank.firstUnit) % bank.registerWidth), bank.registerWidth);
-  return [plain, registers.registerAt(unit, 1)].filter((each) => each !== undefined);
+  const found: PhysicalRegister[] = [];
+  for (let width = bank?.registerWidth ?? 1; width >= 1; width /= 2) {
+    const register = registers.registerAt(unit - ((unit - (bank?.firstUnit ?? 0)) % width), width);
+    if (register) found.push(register);
+  }
+  return found;
 }

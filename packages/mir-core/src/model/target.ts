@@ -21,6 +21,7 @@ export interface TargetNames {
 /** One CPU with one set of features. Implement it with a class, so that immer leaves it alone. */
 export interface Target {
   readonly triple: string;
+  /** Empty if none was named, and the architecture has no default that is of use. */
   readonly cpu: string;
   readonly registers: RegisterInfo;
   /** Any opcode of the architecture, whether or not this CPU has it. */

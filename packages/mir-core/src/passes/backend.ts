@@ -6,13 +6,13 @@ import type { Pipeline } from "./pipeline.ts";
 /** What one compiled function needs of the hardware. */
 export interface FunctionReport {
   readonly name: string;
-  /** How many registers it uses, its callees included, by bank. */
+  /** How many registers it uses, by bank. Where a caller must allocate them, its callees' count too. */
   readonly registers: Readonly<Record<string, number>>;
-  /** How many 32-bit stores its spill and save code makes, by where they go. */
+  /** How many plain registers its spill and save code stores, by where they go. */
   readonly spills: Readonly<Record<string, number>>;
-  /** The stack that one thread needs, its callees included. */
+  /** The stack that one thread is known to need. */
   readonly scratchBytes: number;
-  /** Whether recursion, an unknown callee or a dynamic alloca may need more than `scratchBytes`. */
+  /** Whether a callee that is not counted, recursion or a dynamic alloca may need more than `scratchBytes`. */
   readonly hasDynamicStack: boolean;
   /** Waves per execution unit, on a target that has them. */
   readonly occupancy?: number;

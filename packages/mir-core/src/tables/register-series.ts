@@ -36,7 +36,7 @@ export class RegisterNumbering {
     if (lone !== undefined) return lone;
     const match = FIRST_INDEX.exec(name);
     if (!match) return NONE;
-    const length = name.split(match[1]).length - 1;
+    const length = name.split(new RegExp(`_${match[1]}\\d`)).length;
     for (const series of this.#series) {
       const number = series.numberFrom(match[1], Number(match[2]), length);
       if (number !== NONE && series.facts(number).name === name) return number;

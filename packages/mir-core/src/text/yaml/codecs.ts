@@ -12,4 +12,4 @@ export {
   type Field,
   type Fields,
 } from "./codec.ts";
-export { alignment, boolean, count, flag, frameIndex, register, size, unsigned } from "./scalars.ts";
+export { alignment, boolean, count, flag, frameIndex, offset, register, size, unsigned } from "./scalars.ts";
