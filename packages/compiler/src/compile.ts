@@ -1,12 +1,13 @@
 import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
 import { unsupported } from "@wavesmith/diagnostics";
 import type { Backend } from "@wavesmith/mir-core";
+import { riscvBackend } from "@wavesmith/riscv-target";
 import { Compiler } from "./compiler.ts";
 import { findTriple } from "./input.ts";
 import type { CompileOptions, CompileResult } from "./options.ts";
 
 /** The first serves text that names no triple. */
-const BUILT_IN: readonly Backend[] = [amdgpuBackend];
+const BUILT_IN: readonly Backend[] = [amdgpuBackend, riscvBackend];
 
 /** The compiler for AMD's GPUs. */
 export const amdgpu: Compiler<AmdgpuFunctionInfo> = new Compiler(amdgpuBackend);

@@ -1,1 +1,2 @@
-export {};
+export { riscvBackend } from "./backend.ts";
+export type { RiscvFunction, RiscvFunctionInfo } from "./target.ts";

@@ -17,6 +17,13 @@ export interface OpcodeExtras {
   ownNumbers(opcode: number): readonly number[];
 }
 
+const NO_EXTRAS: OpcodeExtras = {
+  operandNames: [],
+  operandName: () => undefined,
+  shapeNumbers: () => [],
+  ownNumbers: () => [],
+};
+
 /** The bits of LLVM's `MCID::Flag`. */
 export const FLAG_BITS = {
   isGeneric: 0,
@@ -75,7 +82,7 @@ function packFlags({ flags }: RawOpcode): number {
 export function packOpcodes(
   machine: RawMachine,
   modes: readonly RawSubtarget[],
-  extras: OpcodeExtras,
+  extras: OpcodeExtras = NO_EXTRAS,
 ): PackedOpcodes {
   const [shapes, operandLists, operands, registerLists] = [new Pool(), new Pool(), new Pool(), new Pool()];
   const classIndices = dictionaryIndices(machine.classes);

@@ -4,10 +4,8 @@ import {
   RELATIONS,
   TRAIT_BITS,
 } from "../../../../packages/amdgpu-target/src/machine/vocabulary.ts";
-import { moduleText, type Constant } from "../module-text.ts";
+import { machineModules, moduleTexts, type Constant } from "../module-text.ts";
 import { hasBit, packOpcodes } from "../pack-opcodes.ts";
-import { packMirNames, packProcessors } from "../pack-processors.ts";
-import { packRegisters } from "../pack-registers.ts";
 import { dictionaryIndices, Pool } from "../packing.ts";
 import { readMachine, readSubtargets, type RawMachine } from "../reader.ts";
 import { cpusByOpcode } from "./availability.ts";
@@ -22,39 +20,10 @@ const MODES = ["gfx900:", "gfx942:", "gfx1250:", "gfx1250:+wavefrontsize64", "gf
 /** The text of each module, by its path from the root of the repository. */
 export function amdgpuTables(): Map<string, string> {
   const machine = readMachine(TRIPLE, "gfx942");
-  const modules: Record<string, Constant[]> = {
-    registers: [
-      {
-        name: "REGISTERS",
-        type: "PackedRegisters",
-        comment: "Registers, parts, classes and masks.",
-        value: packRegisters(machine, amdgpuLayout(machine)),
-      },
-    ],
-    processors: [
-      {
-        name: "PROCESSORS",
-        type: "PackedProcessors",
-        comment: "CPUs and features.",
-        value: packProcessors(machine),
-      },
-    ],
-    "mir-names": [
-      {
-        name: "MIR_NAMES",
-        type: "MirNames",
-        comment: "The target's words in MIR text.",
-        value: packMirNames(machine),
-      },
-    ],
+  return moduleTexts("amdgpu-target", machine.version, {
+    ...machineModules(machine, amdgpuLayout(machine)),
     opcodes: opcodeConstants(machine),
-  };
-  return new Map(
-    Object.entries(modules).map(([file, constants]) => [
-      `packages/amdgpu-target/src/tables/${file}.ts`,
-      moduleText(machine.version, constants),
-    ]),
-  );
+  });
 }
 
 function opcodeConstants(machine: RawMachine): Constant[] {

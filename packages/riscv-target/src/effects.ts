@@ -1,0 +1,128 @@
+/**
+ * What each instruction does, for the checker. It looks into copies, constants and the arithmetic of
+ * addresses, as those are what allocation adds and moves. All else is opaque, and paired with the original's.
+ */
+import {
+  isExpression,
+  NO_EFFECT,
+  opaqueEffect,
+  operandKey,
+  operation,
+  type Effect,
+  type Expression,
+  type OpaqueEffect,
+  type Operator,
+} from "@wavesmith/checker";
+import {
+  describe,
+  immediate,
+  isRegister,
+  physical,
+  withOperands,
+  type Instruction,
+  type Operand,
+  type RegisterOperand,
+} from "@wavesmith/mir-core";
+import { STACK_ALIGNMENT } from "./abi.ts";
+import { IMMEDIATE_BITS } from "./instructions.ts";
+import { isLoadOrStore, registerTable, x, X } from "./machine.ts";
+import type { RiscvFunction } from "./target.ts";
+
+const OPERATORS: Readonly<Record<string, Operator | undefined>> = {
+  ADD: "add",
+  ADDI: "add",
+  AND: "and",
+  ANDI: "and",
+};
+/** The loads and stores that move a whole value, as spill code does. */
+const PLAIN_ACCESS = /^(?:[LS]D|F[LS][HWD])$/;
+
+export function effectOf(fn: RiscvFunction, written: Instruction): Effect {
+  const { opcode } = written;
+  const { defCount, isRematerializable, mayLoad } = describe(fn.target, opcode);
+  if (opcode === "CFI_INSTRUCTION") return NO_EFFECT;
+  if (opcode.startsWith("ADJCALLSTACK")) return adjustStack(fn, written);
+
+  const operands = written.operands.map((each, index) =>
+    index >= defCount && is(each, X.zero) ? immediate(0) : each,
+  );
+  const [to, ...inputs] = operands;
+  if (defCount === 1 && isRegister(to)) {
+    if (opcode === "IMPLICIT_DEF") return { kind: "declare", registers: [to] };
+    const value =
+      valueOf(opcode, inputs) ?? (isRematerializable && !mayLoad ? named(opcode, inputs) : undefined);
+    if (value)
+      return is(to, X.zero) ? NO_EFFECT : { kind: "assign", assignments: [{ to: whole(to), value }] };
+  }
+  const effect = opaque(fn, withOperands(written, operands));
+  return isLoadOrStore(opcode) ? withAddress(effect, operands) : effect;
+}
+
+function is(operand: Operand, index: number): boolean {
+  return operand.kind === "physical" && operand.register === x(index);
+}
+
+/** A write of a narrow float overwrites all of its register. */
+function whole(operand: RegisterOperand): RegisterOperand {
+  if (operand.kind === "virtual") return operand;
+  const { unit, bank } = operand.register;
+  return physical(registerTable().registerAt(unit, bank.registerWidth) ?? operand.register, operand.flags);
+}
+
+function word(operator: Operator, inputs: readonly Expression[], name?: string): Expression {
+  return operation(operator, x(X.zero).width, inputs, name);
+}
+
+function valueOf(opcode: string, inputs: readonly Operand[]): Expression | undefined {
+  if (!inputs.every(isExpression)) return undefined;
+  const [first] = inputs;
+  if (opcode === "COPY") return first;
+  if (opcode === "LUI" && first.kind === "immediate") return immediate(Number(first.value) << IMMEDIATE_BITS);
+  const operator = OPERATORS[opcode];
+  return operator && word(operator, inputs);
+}
+
+/** Some function of the inputs, which the opcode and its symbols identify. */
+function named(opcode: string, inputs: readonly Operand[]): Expression {
+  const name = [opcode, ...inputs.map((each) => (isExpression(each) ? "_" : operandKey(each)))].join(" ");
+  return word("pure", inputs.filter(isExpression), name);
+}
+
+function opaque({ target }: RiscvFunction, instruction: Instruction): OpaqueEffect {
+  const effect = opaqueEffect(instruction);
+  const narrow = effect.outputs.filter(
+    (each) => each.kind === "physical" && each.register.width < each.register.bank.registerWidth,
+  );
+  if (!describe(target, instruction.opcode).isCall) {
+    const outputs = effect.outputs.filter((each) => !is(each, X.zero));
+    return { ...effect, outputs, implicitOutputs: [...effect.implicitOutputs, ...narrow.map(whole)] };
+  }
+  // A call names `sp` but leaves it as it was, and the checker has rules of its own for where it points.
+  const isKept = (each: RegisterOperand): boolean => !is(each, X.sp);
+  const jumpsThrough = instruction.opcode === "PseudoTAIL" ? [physical(x(X.t1))] : [];
+  return {
+    ...effect,
+    implicitInputs: effect.implicitInputs.filter(isKept),
+    implicitOutputs: [...effect.implicitOutputs.filter(isKept), ...jumpsThrough],
+  };
+}
+
+/** Joins the base and the offset into one input, as frame lowering may split an address another way. */
+function withAddress(effect: OpaqueEffect, [data, base, offset]: readonly Operand[]): OpaqueEffect {
+  if (!isExpression(base) || offset.kind !== "immediate") return effect;
+  const address = word("add", [base, offset]);
+  const direction = /^F?S/.test(effect.name) ? "store" : "load";
+  const inputs = direction === "store" ? [data, address] : [address];
+  const stackAccess =
+    isRegister(data) && PLAIN_ACCESS.test(effect.name) ? ({ direction, address, data } as const) : undefined;
+  return { ...effect, inputs, stackAccess };
+}
+
+/** Room for a call's arguments is part of the frame, unless variable-length arrays lie below that. */
+function adjustStack({ stack }: RiscvFunction, { opcode, operands: [size] }: Instruction): Effect {
+  if (size.kind !== "immediate" || !stack.some(({ type }) => type === "variable-sized")) return NO_EFFECT;
+  const bytes = Math.ceil(Number(size.value) / STACK_ALIGNMENT) * STACK_ALIGNMENT;
+  const sp = physical(x(X.sp));
+  const value = word("add", [sp, immediate(opcode === "ADJCALLSTACKUP" ? bytes : -bytes)]);
+  return { kind: "assign", assignments: [{ to: sp, value }] };
+}
