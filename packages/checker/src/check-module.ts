@@ -31,13 +31,14 @@ export function checkModule<Info>(
     LOCAL_LINKAGES.includes(ir.linkage) && !ir.isAddressTaken && !recursive.has(name);
 
   const outcomes = new Map<string, Outcome>();
-  const clobbersOf = (name: string): Clobbers | "unknown" | undefined => {
+  const clobbersOf = (name: string, hasOwnMask: boolean): Clobbers | "unknown" | undefined => {
     const callee = functions.get(name);
     const model = callee && models.get(callee);
     if (!callee || !model) return undefined;
     const shown = outcomes.get(name)?.clobbers;
     if (shown && EXACT_LINKAGES.includes(callee.ir.linkage)) return shown;
-    return isPrivate(callee) ? "unknown" : allowedClobbers(model);
+    const wasStopped = outcomes.has(name) && !shown;
+    return isPrivate(callee) || (wasStopped && hasOwnMask) ? "unknown" : allowedClobbers(model);
   };
   for (const fn of calleesFirst) {
     const model = models.get(fn);

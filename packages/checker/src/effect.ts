@@ -67,6 +67,8 @@ export interface StackAccess {
   /** In bytes, as one lane sees it. */
   readonly address: Expression;
   readonly data: RegisterOperand;
+  /** The register through which it reaches the stack, which must hold what the stack's `context` does. */
+  readonly context?: RegisterOperand;
   /** If given, only the words of `data` whose bits are set in this value move. */
   readonly wordMask?: Expression;
 }
@@ -162,5 +164,6 @@ function namesWholeOfOutput(implicit: RegisterOperand, outputs: readonly Registe
 /** A text that is equal for equal operands, for those that are not values. */
 export function operandKey(operand: Operand): string {
   if (operand.kind === "no-register") return operand.kind;
+  if (operand.kind === "block") return `bb.${operand.block}`;
   return JSON.stringify(operand, (_, value: unknown) => (typeof value === "bigint" ? `${value}` : value));
 }

@@ -137,13 +137,14 @@ class Search {
     proof.state = entering;
     this.walker.walk(block, this.#firstOrdinal[block]);
     this.#forgetInStoppedLanes(block);
-    const idle = model.lanes?.idleSuccessor(allocated.blocks[block]);
+    const idle =
+      cfg.successors[block].length > 1 ? model.lanes?.idleSuccessor(allocated.blocks[block]) : undefined;
     let next = this.#rank[block] + 1;
     for (const successor of cfg.successors[block]) {
-      const state = cloneState(proof.state);
+      const state = successor === cfg.successors[block].at(-1) ? proof.state : cloneState(proof.state);
       if (allocated.blocks[successor].id === idle)
         state.groups = state.groups.filter(({ isActive }) => !isActive);
-      const isNeeded = this.#live?.neededIn([successor]);
+      const isNeeded = cfg.predecessors[successor].length > 1 ? this.#live?.neededIn([successor]) : undefined;
       if (isNeeded)
         for (const store of [state, ...state.groups.filter(({ isActive }) => isActive)])
           store.original.retain(isNeeded);

@@ -35,8 +35,8 @@ export interface StackModel {
   readonly realignment: number | undefined;
   /** The `id`s of objects that only spill code uses, beyond those whose type says so. */
   readonly emergencySlots: readonly number[];
-  /** Registers that every access to the stack depends on. Each is one of the `givenRegisters`. */
-  readonly context: readonly PhysicalRegister[];
+  /** A register that says where the stack is, such as a descriptor. It is one of the `givenRegisters`. */
+  readonly context: PhysicalRegister | undefined;
 }
 
 /** The rules of calls and returns. */

@@ -35,7 +35,7 @@ export function checkModel(allocated: AmdgpuFunction, original: AmdgpuFunction |
       startsAtZero: info.isEntryFunction || info.isChainFunction,
       realignment,
       emergencySlots: info.scavengeFI && !info.scavengeFI.fixed ? [info.scavengeFI.object] : [],
-      context: [target.usesFlatScratch ? target.register("flat_scr") : info.scratchRSrcReg],
+      context: target.usesFlatScratch ? target.register("flat_scr") : info.scratchRSrcReg,
     },
     calls: callModel(allocated),
     givenRegisters,

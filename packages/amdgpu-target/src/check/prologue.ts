@@ -66,7 +66,9 @@ export function findPrologue(allocated: AmdgpuFunction, original: AmdgpuFunction
   // An original whose frame is lowered has a prologue of its own.
   const isLowered = original?.frame.isCalleeSavedInfoValid === true;
   return {
-    givenRegisters: isLowered ? [] : [...scratch, ...pointers],
+    givenRegisters: isLowered
+      ? scratch.filter(({ readyAfter }) => readyAfter === 0)
+      : [...scratch, ...pointers],
     setUpLength: isLowered ? 0 : setUpLength,
     realignment: mask?.kind === "immediate" ? alignmentOf(Number(mask.value), scale) : undefined,
   };

@@ -19,9 +19,10 @@ export function stackAccessRule({ opcode }: Subject): Rule | undefined {
 
 function stackAccess(subject: Subject, name: string, isPlain: boolean): Effect | undefined {
   const { target, fn, opcode, instruction } = subject;
-  const descriptor = named(subject, "srsrc");
-  if (descriptor && (descriptor.kind !== "physical" || descriptor.register !== fn.info.scratchRSrcReg))
-    return undefined;
+  const descriptor = asRegister(named(subject, "srsrc"));
+  const isScratch =
+    !descriptor || (descriptor.kind === "physical" && descriptor.register === fn.info.scratchRSrcReg);
+  if (!isScratch && instruction.memory.at(0)?.pointer?.kind !== "stack") return undefined;
   const parts = (["vaddr", "saddr", "offset", "soffset"] as const).map((each) => opcode.operandIndex(each));
   const [vector, scalar, offset, wave] = parts.map((index) =>
     index < 0 ? undefined : asExpression(instruction.operands[index]),
@@ -43,8 +44,7 @@ function stackAccess(subject: Subject, name: string, isPlain: boolean): Effect |
   const data = asRegister(opcode.mayStore ? named(subject, "vdata") : instruction.operands[0]);
   if (!isPlain || !data || !isNeutral(named(subject, "swz"))) return effect;
   const wordMask = name.endsWith("_BLOCK") ? physical(target.m0) : undefined;
-  return {
-    ...effect,
-    stackAccess: { direction: opcode.mayStore ? "store" : "load", address, data, wordMask },
-  };
+  const context = descriptor ?? physical(target.register("flat_scr"));
+  const direction = opcode.mayStore ? "store" : "load";
+  return { ...effect, stackAccess: { direction, address, data, context, wordMask } };
 }

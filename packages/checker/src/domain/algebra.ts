@@ -29,6 +29,7 @@ export class Algebra {
   readonly grainBits: number;
   readonly grainsPerWord: number;
   readonly #wordBits: number;
+  readonly #indices: (Value | undefined)[] = [];
 
   constructor(
     readonly table: ValueTable,
@@ -55,7 +56,7 @@ export class Algebra {
       grains.push(
         value.kind === "constant"
           ? this.#grain(value.number >> BigInt(index * this.grainBits))
-          : this.derived("grain", [value, this.table.constant(BigInt(index))]),
+          : this.derived("grain", [value, (this.#indices[index] ??= this.table.constant(BigInt(index)))]),
       );
     }
     return grains;
@@ -71,7 +72,7 @@ export class Algebra {
     }
     const whole = grains[0].inputs[0];
     const isInPlace = (grain: Value, index: number): boolean =>
-      grain.is("grain") && grain.inputs[0] === whole && grain.inputs[1].number === BigInt(index);
+      grain.is("grain") && grain.inputs[0] === whole && grain.inputs[1] === this.#indices[index];
     return grains.every(isInPlace) && WORDS.some((name) => whole.is(name))
       ? whole
       : this.derived("concat", grains);
@@ -135,6 +136,7 @@ export class Algebra {
   }
 
   add(a: Value, b: Value): Value {
+    if (a === this.zero || b === this.zero) return a === this.zero ? b : a;
     const left = this.asSum(a);
     const right = this.asSum(b);
     if (left.base && right.base) return this.derived("plus", ordered(a, b));

@@ -9,7 +9,7 @@
  * itself. The old state then covers the new one exactly when the join only renames its merges.
  */
 import { LaneFacts } from "./lane-facts.ts";
-import { areMatched, cloneGroup, type Group, type State, type Store } from "./state.ts";
+import { areMatched, cloneStore, withContents, type Group, type State, type Store } from "./state.ts";
 import { areSame, type ValueTable } from "./value-table.ts";
 import { accepts, alternatives, isHopeless, isOpen, Taint, UNDEFINED, type Value } from "./value.ts";
 
@@ -152,9 +152,9 @@ export function joinStates(table: ValueTable, left: State, right: State, loopSta
   let { isWeaker } = wave;
   const alone = (group: Group, half: number): Group => {
     const store =
-      loopStart === undefined ? cloneGroup(group) : new StoreJoin(table, loopStart, wave).run(group, group);
+      loopStart === undefined ? cloneStore(group) : new StoreJoin(table, loopStart, wave).run(group, group);
     const masks = held.map((each): HeldMask => [each[half], each[half], each[2]]);
-    return { ...group, ...store, facts: joinFacts(group.facts, group.facts, masks).result };
+    return withContents(group, store, joinFacts(group.facts, group.facts, masks).result);
   };
   const groups = left.groups.map((group) => {
     const match = right.groups.find((other) => areMatched(group, other));
@@ -168,7 +168,7 @@ export function joinStates(table: ValueTable, left: State, right: State, loopSta
     groups.push(alone(group, 1));
     isWeaker = true;
   }
-  return { result: { ...scalars, groups }, isWeaker };
+  return { result: { original: scalars.original, allocated: scalars.allocated, groups }, isWeaker };
 }
 
 /** Makes one group of several at one point, where the wave's own locations are as in `wave`. */
@@ -186,22 +186,21 @@ export function uniteGroups(table: ValueTable, wave: Store, groups: readonly Gro
 function joinGroups(join: StoreJoin, left: Group, right: Group, held: readonly HeldMask[]): Joined<Group> {
   const store = join.run(left, right);
   const facts = joinFacts(left.facts, right.facts, held);
-  const isGuess = left.isGuess || right.isGuess;
-  return {
-    result: { ...left, ...store, facts: facts.result, isGuess },
-    isWeaker: join.isWeaker || facts.isWeaker || isGuess !== left.isGuess,
-  };
+  const result = withContents(left, store, facts.result);
+  result.isGuess ||= right.isGuess;
+  return { result, isWeaker: join.isWeaker || facts.isWeaker || result.isGuess !== left.isGuess };
 }
 
 /** Keeps the bits that both agree on, of the masks that some location still holds. */
 function joinFacts(left: LaneFacts, right: LaneFacts, held: readonly HeldMask[]): Joined<LaneFacts> {
   const result = LaneFacts.either(left, right);
+  const isSame = left.isSameAs(right);
   let isWeaker = !result.hasSameLanes(left);
   for (const [x, y, joined] of held) {
     for (let position = 0; position < result.positions; position++) {
       const bit = left.bit(x, position);
       if (bit === undefined) continue;
-      if (bit === right.bit(y, position)) result.record(joined, position, bit);
+      if ((isSame && x === y) || bit === right.bit(y, position)) result.record(joined, position, bit);
       else isWeaker = true;
     }
   }

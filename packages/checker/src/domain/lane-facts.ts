@@ -10,7 +10,8 @@ import type { Value } from "./value.ts";
 export type Bit = boolean | undefined;
 
 /** How many operations deep one question looks. The answers for masks in registers are kept. */
-const MAX_DEPTH = 8;
+const MAX_DEPTH = 10;
+const NEAR_DEPTH = 4;
 
 export class LaneFacts {
   private constructor(
@@ -41,6 +42,10 @@ export class LaneFacts {
     return new LaneFacts(this.lanes, this.bits, true);
   }
 
+  isSameAs(other: LaneFacts): boolean {
+    return this.bits === other.bits && this.hasSameLanes(other);
+  }
+
   hasSameLanes(other: LaneFacts): boolean {
     return this.lanes.every((each, position) => each === other.lanes[position]);
   }
@@ -67,6 +72,11 @@ export class LaneFacts {
       this.#assume(value, position, isIn, MAX_DEPTH);
     });
     return this.lanes.some((each) => each !== 0);
+  }
+
+  /** Records a known answer that lies deep, so that masks built from this one stay within reach. */
+  keepNear(mask: readonly Value[], isIn: boolean): void {
+    if (this.bit(mask[0], 0, NEAR_DEPTH) === undefined) this.assume(mask, isIn);
   }
 
   bit(value: Value, position: number, depth: number = MAX_DEPTH): Bit {

@@ -32,13 +32,18 @@ export interface State extends Store {
   groups: Group[];
 }
 
+/** The same lanes with other contents. Spelled out, so that every group has one shape. */
+export function withContents(group: Group, { original, allocated }: Store, facts: LaneFacts): Group {
+  const { isActive, isCallers, parkedAt, isGuess, lineage, piece } = group;
+  return { original, allocated, facts, isActive, isCallers, parkedAt, isGuess, lineage, piece };
+}
+
+export function cloneStore({ original, allocated }: Store): Store {
+  return { original: original.clone(), allocated: allocated.clone() };
+}
+
 export function cloneGroup(group: Group): Group {
-  return {
-    ...group,
-    original: group.original.clone(),
-    allocated: group.allocated.clone(),
-    facts: group.facts.clone(),
-  };
+  return withContents(group, cloneStore(group), group.facts.clone());
 }
 
 export function cloneState({ original, allocated, groups }: State): State {

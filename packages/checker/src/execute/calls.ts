@@ -21,8 +21,11 @@ export interface Clobbers {
 export interface Surroundings {
   /** Whether all its callers are checked against its body, so that its calling convention does not bind it. */
   readonly isPrivate: boolean;
-  /** `undefined` for a function outside the module, and `unknown` for a private one that was not followed. */
-  clobbersOf(callee: string): Clobbers | "unknown" | undefined;
+  /**
+   * `undefined` for a function outside the module. For one that was not followed to its end, what its
+   * calling convention allows; or `unknown` if it is private or the call claims to know better.
+   */
+  clobbersOf(callee: string, hasOwnMask: boolean): Clobbers | "unknown" | undefined;
 }
 
 export function calleeOf({ operands }: Instruction): string | undefined {
@@ -114,7 +117,8 @@ export class Calls {
   #clobbersOf(call: Instruction, original: Instruction): Clobbers {
     const { clobberable, preservedByDefault } = this.proof.model.calls;
     const callee = calleeOf(call);
-    const known = callee === undefined ? undefined : this.surroundings.clobbersOf(callee);
+    const hasOwnMask = registerMaskOf(call)?.name === undefined;
+    const known = callee === undefined ? undefined : this.surroundings.clobbersOf(callee, hasOwnMask);
     if (known === "unknown")
       undecided(call.line, "what the callee changes is not known, as it was not proved");
     const mask = registerMaskOf(original);

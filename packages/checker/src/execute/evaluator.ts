@@ -11,6 +11,8 @@ import type { Proof } from "./proof.ts";
 
 /** Works out what expressions stand for in one of the two functions. */
 export class Evaluator {
+  /** Immediates as wide as the register that they were last moved to. */
+  readonly #extended = new Map<number | bigint, readonly Value[]>();
   readonly #immediates = new Map<number | bigint, readonly Value[]>();
 
   constructor(
@@ -60,7 +62,12 @@ export class Evaluator {
     if (expression.kind !== "immediate")
       return this.#resize(this.input(expression, site, group), count, site);
     const { algebra, table } = this.proof;
-    return algebra.split(table.constant(BigInt(expression.value)), count);
+    let values = this.#extended.get(expression.value);
+    if (values?.length !== count) {
+      values = algebra.split(table.constant(BigInt(expression.value)), count);
+      this.#extended.set(expression.value, values);
+    }
+    return values;
   }
 
   #resize(values: readonly Value[], count: number, site: Site): readonly Value[] {

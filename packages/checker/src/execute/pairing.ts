@@ -75,7 +75,7 @@ function keepStackRegisters(proof: Proof): () => void {
   const { stack, givenRegisters } = proof.model;
   const inUse = givenRegisters.filter(
     ({ allocated, readyAfter }) =>
-      readyAfter > 0 || allocated === stack.pointer || stack.context.includes(allocated),
+      readyAfter > 0 || allocated === stack.pointer || allocated === stack.context,
   );
   const kept = inUse.flatMap((given) =>
     (["original", "allocated"] as const).map((side) => {

@@ -2,7 +2,6 @@
  * Loads and stores of spill code, which are followed by their addresses. The program's own are
  * paired instead. A memory operand says which of the two to try, and is not believed any further.
  */
-import { physical } from "@wavesmith/mir-core";
 import type { Group, Side } from "../domain/state.ts";
 import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
 import type { StackAccess } from "../effect.ts";
@@ -56,7 +55,7 @@ export function followSpill(context: SpillContext, access: StackAccess, site: Si
   if (proof.frameBase !== proof.entryBase && !proof.layout.claim(base === proof.entryBase, start, end)) {
     undecided(site.instruction.line, "slots that count from the aligned frame may overlap those that do not");
   }
-  if (side === "allocated") expectContext(proof, site);
+  if (side === "allocated") expectContext(proof, access, site);
   for (const { register, offset: at } of pieces) {
     const slot = proof.locations.ofSlot(at, register.count);
     const [from, to] = access.direction === "load" ? [slot, register] : [register, slot];
@@ -143,15 +142,10 @@ function reportLostAddress(proof: Proof, { instruction, isOriginal }: Site, addr
   return true;
 }
 
-function expectContext(proof: Proof, site: Site): void {
-  for (const { original, allocated } of proof.model.givenRegisters) {
-    if (!proof.model.stack.context.includes(allocated)) continue;
-    const use = { site, operand: physical(allocated) };
-    expectValues(
-      proof,
-      use,
-      proof.readScalar("original", original),
-      proof.readScalar("allocated", allocated),
-    );
-  }
+function expectContext(proof: Proof, { context }: StackAccess, site: Site): void {
+  const { givenRegisters, stack } = proof.model;
+  const given = givenRegisters.find(({ allocated }) => allocated === stack.context);
+  if (!context || !given) return;
+  const found = proof.read("allocated", proof.locations.of(context));
+  expectValues(proof, { site, operand: context }, proof.readScalar("original", given.original), found);
 }
