@@ -49,15 +49,6 @@ export class RegisterSet implements ReadonlyRegisterSet {
     this.words[unit >> WORD_SHIFT] |= 1 << unit;
   }
 
-  /** Adds the units from `first` up to, but not including, `end`. Long runs go a word at a time. */
-  addUnits(first: number, end: number): this {
-    let unit = first;
-    for (; unit < end && unit % WORD_BITS !== 0; unit++) this.addUnit(unit);
-    for (; unit + WORD_BITS <= end; unit += WORD_BITS) this.words[unit >> WORD_SHIFT] = ~0;
-    for (; unit < end; unit++) this.addUnit(unit);
-    return this;
-  }
-
   deleteUnit(unit: number): void {
     this.words[unit >> WORD_SHIFT] &= ~(1 << unit);
   }

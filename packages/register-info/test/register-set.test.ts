@@ -32,7 +32,9 @@ test("sets behave as sets of units", () => {
 test("a run of units is added whole, across words", () => {
   const unit = fc.integer({ min: 0, max: UNITS });
   const property = fc.property(unit, unit, (first, end) => {
-    expect(new RegisterSet(UNITS).addUnits(first, end).units()).toEqual(unitsOf(at(first, end - first)));
+    expect(new RegisterSet(UNITS).addRange(first, end - first).units()).toEqual(
+      unitsOf(at(first, end - first)),
+    );
   });
   fc.assert(property, { seed: 1 });
 });

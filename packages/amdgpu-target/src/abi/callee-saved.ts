@@ -24,5 +24,5 @@ export function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   const mask = name === undefined ? undefined : target.registerMask(name);
   if (!mask) return saved;
   // A mask also lists the constant registers, which nobody has to save.
-  return saved.addUnits(0, target.banks.special.firstUnit).retainAll(mask.preserved);
+  return saved.addRange(0, target.banks.special.firstUnit).retainAll(mask.preserved);
 }

@@ -55,7 +55,8 @@ export function readableAnywhere(fn: AmdgpuFunction): ReadonlyRegisterSet {
 }
 
 function reserveFrom(reserved: RegisterSet, bank: RegisterBank, index: number): void {
-  reserved.addUnits(bank.firstUnit + index * bank.registerWidth, bank.firstUnit + bank.unitCount);
+  const kept = index * bank.registerWidth;
+  reserved.addRange(bank.firstUnit + kept, bank.unitCount - kept);
 }
 
 /** Whether the function realigns its frame, and so needs a base pointer beside its frame pointer. */

@@ -11,100 +11,105 @@ import {
   type PassContext,
   type RegisterMask,
 } from "@wavesmith/mir-core";
-import {
-  RegisterSet,
-  type PhysicalRegister,
-  type ReadonlyRegisterSet,
-  type RegisterBank,
-} from "@wavesmith/register-info";
-import { namedVgprs } from "../abi/register-files.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
+import { namedVgprs } from "../abi/register-files.ts";
+import { reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
-import { calleeOf, mustKeepAbiMask, registersToPreserve, withMask } from "./private-calls.ts";
-
-type Context = PassContext<AmdgpuFunctionInfo>;
+import { calleeOf, withMask } from "./private-calls.ts";
 
 /** With any other linkage, the linker may put another body in this one's place. */
 const FINAL_LINKAGES = ["external", "internal", "private"];
-/** In a shorter function every branch is in reach, at 12 bytes an instruction and a wait or two each. */
+/** A branch reaches 128 KiB. So in a shorter function none is too long, even at 32 bytes an instruction. */
 const SHORT_FUNCTION = 4096;
 
-export function useRealClobbers(fn: AmdgpuFunction, context: Context): AmdgpuFunction {
+export function useRealClobbers(
+  fn: AmdgpuFunction,
+  context: PassContext<AmdgpuFunctionInfo>,
+): AmdgpuFunction {
   if (context.module.functions.length === 1) return fn;
   return mapInstructions(fn, (each) => {
     const name = calleeOf(each);
     const callee = name === undefined ? undefined : context.compiledCallee(name);
-    if (!callee || !FINAL_LINKAGES.includes(callee.ir.linkage) || callee.info.isWholeWaveFunction)
-      return each;
-    if (mustKeepAbiMask(callee, context.module) || !hasReturnAddress(callee)) return each;
-    const mask = realMask(callee, context);
+    if (!callee || !showsItsClobbers(callee)) return each;
+    const mask = realMask(callee);
     refuseBrokenPromise(fn, each, mask);
     return withMask(each, mask);
   });
 }
 
-function hasReturnAddress({ info }: AmdgpuFunction): boolean {
-  return !info.isEntryFunction && !info.isChainFunction;
+function showsItsClobbers({ ir, info }: AmdgpuFunction): boolean {
+  const isOrdinary = !info.isEntryFunction && !info.isChainFunction && !info.isWholeWaveFunction;
+  return isOrdinary && FINAL_LINKAGES.includes(ir.linkage);
 }
 
 const masks = new WeakMap<AmdgpuFunction, RegisterMask>();
 
-function realMask(callee: AmdgpuFunction, { module }: Context): RegisterMask {
+function realMask(callee: AmdgpuFunction): RegisterMask {
   let mask = masks.get(callee);
-  if (mask) return mask;
-  const preserved = untouched(callee).addAll(registersToPreserve(callee, module));
-  masks.set(callee, (mask = { name: undefined, preserved }));
+  if (!mask) masks.set(callee, (mask = { name: undefined, preserved: survivors(callee) }));
   return mask;
 }
 
-/** The general registers that neither the function, nor its callees, nor later stages may write. */
-function untouched(fn: AmdgpuFunction): RegisterSet {
+/** The general registers that the function restores, or that neither it nor any later stage writes. */
+function survivors(fn: AmdgpuFunction): RegisterSet {
   const target = amdgpu(fn);
   const { sgpr, vgpr, agpr } = target.banks;
   const kept = new RegisterSet(target.registers.unitCount);
   kept.addRange(sgpr.firstUnit, target.vcc.unit - sgpr.firstUnit);
-  kept.addRange(vgpr.firstUnit, namedVgprs(target) * vgpr.registerWidth);
+  kept.addRange(vgpr.firstUnit, namedVgprs(target) * UNITS_PER_DWORD);
   if (target.has("mai-insts")) kept.addRange(agpr.firstUnit, agpr.unitCount);
 
+  const restored = calleeSavedRegisters(fn);
+  const { written, named, mayBranchFar } = surveyBody(fn, kept);
+  kept.deleteAll(written);
+  // Later stages take the lowest registers that are free where they stand: an SGPR pair for a long
+  // branch, and on gfx908 VGPRs for a copy between AGPRs.
+  const taken = named.addAll(restored).addAll(reservedRegisters(fn));
+  if (mayBranchFar) kept.deleteAll(upToFirstFreePair(sgpr.firstUnit, target.vcc.unit, taken));
+  if (fn.info.vgprForAGPRCopy) kept.deleteAll(upToFirstFreePair(vgpr.firstUnit, agpr.firstUnit, taken));
+  for (const spare of [fn.info.longBranchReservedReg, fn.info.vgprForAGPRCopy]) if (spare) kept.delete(spare);
+  return kept.addAll(restored);
+}
+
+interface Survey {
+  /** In whole registers, as a write of one half may disturb the other. */
+  readonly written: RegisterSet;
+  readonly named: RegisterSet;
+  readonly mayBranchFar: boolean;
+}
+
+/** Also takes from `kept` whatever the function's calls clobber. */
+function surveyBody(fn: AmdgpuFunction, kept: RegisterSet): Survey {
+  const written = new RegisterSet(kept.unitCount);
+  const named = new RegisterSet(kept.unitCount);
   let size = 0;
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
-      if (!isDebug(each)) size++;
+      if (isDebug(each)) continue;
+      size += isInlineAsm(each) ? SHORT_FUNCTION : 1;
       for (const operand of each.operands) {
         if (operand.kind === "register-mask") kept.retainAll(operand.mask.preserved);
-        else if (operand.kind === "physical" && isDef(operand)) forgetWhole(kept, operand.register);
+        if (operand.kind !== "physical") continue;
+        const { unit, width } = operand.register;
+        const first = unit - (unit % UNITS_PER_DWORD);
+        named.add(operand.register);
+        if (isDef(operand)) written.addRange(first, Math.max(width, UNITS_PER_DWORD));
       }
     }
   }
-  // A long branch, and on gfx908 a copy between AGPRs, takes any register that the ABI leaves free.
-  const abi = calleeSavedRegisters(fn);
-  const hasAsm = fn.blocks.some(({ instructions }) => instructions.some(isInlineAsm));
-  if (size > SHORT_FUNCTION || hasAsm) forgetUnless(kept, sgpr, abi);
-  if (fn.info.vgprForAGPRCopy) forgetUnless(kept, vgpr, abi);
-  for (const spare of [fn.info.longBranchReservedReg, fn.info.vgprForAGPRCopy]) if (spare) kept.delete(spare);
-  return kept;
+  return { written, named, mayBranchFar: size >= SHORT_FUNCTION && fn.blocks.length > 1 };
 }
 
-/** A write of half a register may disturb the other half. */
-function forgetWhole(kept: RegisterSet, { unit, width }: PhysicalRegister): void {
-  for (
-    let each = unit - (unit % UNITS_PER_DWORD);
-    each < unit + width || each % UNITS_PER_DWORD !== 0;
-    each++
-  ) {
-    kept.deleteUnit(each);
-  }
-}
-
-function forgetUnless(
-  kept: RegisterSet,
-  { firstUnit, unitCount }: RegisterBank,
-  safe: ReadonlyRegisterSet,
-): void {
-  for (let unit = firstUnit; unit < firstUnit + unitCount; unit++)
-    if (!safe.hasUnit(unit)) kept.deleteUnit(unit);
+function upToFirstFreePair(first: number, end: number, taken: ReadonlyRegisterSet): RegisterSet {
+  const pair = 2 * UNITS_PER_DWORD;
+  let freeRun = 0;
+  let unit = first;
+  for (; unit < end && !(freeRun >= pair && unit % pair === 0); unit++)
+    freeRun = taken.hasUnit(unit) ? 0 : freeRun + 1;
+  return new RegisterSet(taken.unitCount).addRange(first, unit - first);
 }
 
 /** A mask that came with the text may have been relied on, by an allocation that is not ours. */

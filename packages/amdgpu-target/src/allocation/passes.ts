@@ -15,7 +15,7 @@ import {
   type Pass,
 } from "@wavesmith/mir-core";
 import { allocate, placeSpills, type AllocationRequest, type RegisterPool } from "@wavesmith/regalloc-spill";
-import { RegisterSet, type ReadonlyRegisterSet, type RegisterBank } from "@wavesmith/register-info";
+import { RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import { castDraft } from "immer";
 import { reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
@@ -23,17 +23,14 @@ import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
 import { useRealClobbers } from "./call-clobbers.ts";
 import { laneModel } from "./lanes.ts";
-import { occupancyGoals, poolOf, poolWith } from "./pools.ts";
-import { markPrivateCalls, registersToPreserve } from "./private-calls.ts";
+import { occupancyGoals, poolOf, poolWith, withoutCalleeSaved } from "./pools.ts";
+import { makeFunctionsPrivate } from "./private-calls.ts";
 import { isRematerializable } from "./rematerialize.ts";
 import { readSetInactiveMasks } from "./set-inactive.ts";
 import { spillSgprsToLanes } from "./sgpr-lanes.ts";
 import { spillCode } from "./spill-code.ts";
 import { agprValues } from "./vector-banks.ts";
 import { spareVgprs, wholeWaveValues } from "./whole-wave.ts";
-
-type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
-type Phase = (fn: AmdgpuFunction, preserved: ReadonlyRegisterSet) => AmdgpuFunction;
 
 /** One scratch instruction moves up to four dwords. */
 const SCRATCH_WIDTHS = [4, 3, 2, 1].map((dwords) => dwords * UNITS_PER_DWORD);
@@ -42,24 +39,16 @@ const WHOLE_WAVE_SHARE = 0.5;
 /** But never fewer registers than this, if there are that many: one instruction may need them all. */
 const FEWEST_WHOLE_WAVE_VGPRS = 8;
 
-export const allocationPasses: readonly AmdgpuPass[] = [
+export const allocationPasses: readonly Pass<AmdgpuFunctionInfo>[] = [
   {
     name: "greedy",
-    prepare: markPrivateCalls,
-    run: (fn, context) =>
-      allocateScalars(
-        useRealClobbers(readSetInactiveMasks(fn), context),
-        registersToPreserve(fn, context.module),
-      ),
+    prepare: makeFunctionsPrivate,
+    run: (fn, context) => allocateScalars(useRealClobbers(readSetInactiveMasks(fn), context)),
   },
-  pass("si-lower-sgpr-spills", spillSgprsToLanes),
-  pass("greedy", allocateWholeWave),
-  pass("greedy", allocateVectors),
+  { name: "si-lower-sgpr-spills", run: spillSgprsToLanes },
+  { name: "greedy", run: allocateWholeWave },
+  { name: "greedy", run: allocateVectors },
 ];
-
-function pass(name: string, phase: Phase): AmdgpuPass {
-  return { name, run: (fn, { module }) => phase(fn, registersToPreserve(fn, module)) };
-}
 
 function request(
   fn: AmdgpuFunction,
@@ -79,10 +68,10 @@ function mayTake(fn: AmdgpuFunction, register: number, bank: RegisterBank): bool
   return fn.virtualRegisters[register]?.class?.banks.includes(bank) ?? false;
 }
 
-function allocateScalars(given: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+function allocateScalars(given: AmdgpuFunction): AmdgpuFunction {
   const fn = given.properties.tracksRegLiveness ? given : recomputeLiveIns(given, reservedRegisters(given));
   const { sgpr, vgpr } = amdgpu(fn).banks;
-  const pool = poolOf(fn, sgpr, preserved);
+  const pool = poolOf(fn, sgpr);
   const isScalar = (register: number): boolean => mayTake(fn, register, sgpr) && !mayTake(fn, register, vgpr);
   const allocated = allocate(fn, { ...request(fn, pool, isScalar), goals: occupancyGoals(fn, pool) });
   if (allocated === fn) return fn;
@@ -93,11 +82,11 @@ function allocateScalars(given: AmdgpuFunction, preserved: ReadonlyRegisterSet):
   });
 }
 
-function allocateWholeWave(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+function allocateWholeWave(fn: AmdgpuFunction): AmdgpuFunction {
   const values = wholeWaveValues(fn);
   if (values.size === 0) return fn;
   const target = amdgpu(fn);
-  const { order, count } = spareVgprs(fn, preserved, values);
+  const { order, count } = spareVgprs(fn, values);
   const holdsOnlyLanes = [...values].every((each) => fn.virtualRegisters[each]?.flags.length !== 0);
   const fewest = holdsOnlyLanes ? 1 : Math.min(count, FEWEST_WHOLE_WAVE_VGPRS);
   const size = Math.max(Math.floor(count * WHOLE_WAVE_SHARE), fewest, 1);
@@ -120,12 +109,12 @@ function allocateWholeWave(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): 
   });
 }
 
-function allocateVectors(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
   if (fn.virtualRegisters.length === 0) return fn;
   const target = amdgpu(fn);
   const lanes = laneModel(target);
-  const vgprs = poolOf(fn, target.banks.vgpr, preserved);
-  const agprs = poolOf(fn, target.banks.agpr, preserved);
+  const vgprs = poolOf(fn, target.banks.vgpr);
+  const agprs = poolOf(fn, target.banks.agpr);
   const inAgprs = agprValues(fn);
   const isVgpr = (register: number): boolean => !inAgprs.has(register) && mayTake(fn, register, vgprs.bank);
   // A spare bank is filled register by register, so a wide spill would only be harder to place.
@@ -141,11 +130,7 @@ function allocateVectors(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): Am
     [agprs, vgprs, "A"],
   ] as const) {
     // A register that must be saved for the caller costs as much as the spill that it would avoid.
-    const spare = poolWith(
-      target,
-      other.bank,
-      other.order.filter((each) => !preserved.hasAny(each)),
-    );
+    const spare = withoutCalleeSaved(fn, other);
     result = placeSpills(result, { source, spare, lanes, ...spillCode(fn, kind) });
   }
   const hasSpilled = result.stack.length > fn.stack.length;

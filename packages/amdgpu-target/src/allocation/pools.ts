@@ -1,12 +1,7 @@
 /** The registers that values may take, in the order in which they should be tried. */
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
-import {
-  indexInBank,
-  RegisterSet,
-  type PhysicalRegister,
-  type ReadonlyRegisterSet,
-  type RegisterBank,
-} from "@wavesmith/register-info";
+import { indexInBank, RegisterSet, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
+import { calleeSavedRegisters } from "../abi/callee-saved.ts";
 import { maxSgprsForWaves, maxVgprsForWaves } from "../abi/occupancy.ts";
 import { reservedRegisters } from "../abi/reserved.ts";
 import { wavesPerUnit } from "../abi/waves.ts";
@@ -22,9 +17,10 @@ const QUAD = 4 * UNITS_PER_DWORD;
 const sharedPools = new WeakMap<AmdgpuTarget, Map<string, RegisterPool>>();
 
 /** The unreserved registers of a bank. Those that would have to be saved for the caller come last. */
-export function poolOf(fn: AmdgpuFunction, bank: RegisterBank, preserved: ReadonlyRegisterSet): RegisterPool {
+export function poolOf(fn: AmdgpuFunction, bank: RegisterBank): RegisterPool {
   const target = amdgpu(fn);
   const reserved = reservedRegisters(fn);
+  const preserved = calleeSavedRegisters(fn);
   const free: PhysicalRegister[] = [];
   const costly: PhysicalRegister[] = [];
   for (const unit of new RegisterSet(reserved.unitCount)
@@ -66,10 +62,21 @@ function alignmentRule(target: AmdgpuTarget, bank: RegisterBank): (width: number
   return (width) => (width > UNITS_PER_DWORD ? tupleAlignment : width);
 }
 
+/** The part of a pool that the function may use without saving it. */
+export function withoutCalleeSaved(fn: AmdgpuFunction, pool: RegisterPool): RegisterPool {
+  const preserved = calleeSavedRegisters(fn);
+  return poolWith(
+    amdgpu(fn),
+    pool.bank,
+    pool.order.filter((each) => !preserved.hasAny(each)),
+  );
+}
+
 const goalsByPool = new WeakMap<RegisterPool, Map<number, RegisterPool>>();
 
-/** The subsets of a pool that each let one more wave run, the smallest first. */
-export function* occupancyGoals(fn: AmdgpuFunction, pool: RegisterPool): Iterable<RegisterPool> {
+/** The subsets of a pool that need no saves and each let one more wave run, the smallest first. */
+export function* occupancyGoals(fn: AmdgpuFunction, whole: RegisterPool): Iterable<RegisterPool> {
+  const pool = withoutCalleeSaved(fn, whole);
   const target = amdgpu(fn);
   const mostFor = pool.bank === target.banks.sgpr ? maxSgprsForWaves : maxVgprsForWaves;
   let byLimit = goalsByPool.get(pool);
@@ -83,7 +90,7 @@ export function* occupancyGoals(fn: AmdgpuFunction, pool: RegisterPool): Iterabl
       indexInBank(each) < limit || each.name.startsWith("vcc");
     const goal = byLimit.get(limit) ?? poolWith(target, pool.bank, pool.order.filter(isWithin));
     byLimit.set(limit, goal);
-    if (goal === pool) return;
+    if (goal === whole) return;
     if (goal !== previous) yield (previous = goal);
   }
 }

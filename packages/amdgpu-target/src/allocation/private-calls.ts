@@ -1,9 +1,9 @@
 /**
  * Private functions: those that only this module calls, and only directly. They need not follow
- * the ABI, so they save nothing, and their callers keep clear of what they really clobber.
+ * the ABI, so they save next to nothing, and their callers keep clear of what they really clobber.
  *
- * The MIR itself records the pact, so a run can stop and resume: a function is private exactly when
- * it could be and every call to it carries a `CustomRegMask`.
+ * The MIR itself records the pact, so a run can stop and resume: the function lists its own
+ * `calleeSavedRegisters`, and each call to it carries a `CustomRegMask`.
  */
 import {
   isDef,
@@ -16,8 +16,7 @@ import {
   type MachineModule,
   type RegisterMask,
 } from "@wavesmith/mir-core";
-import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { calleeSavedRegisters } from "../abi/callee-saved.ts";
+import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
 import { BASE_POINTER, reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
@@ -25,8 +24,6 @@ import { amdgpu } from "../target.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 
-const STACK_POINTER = 32;
-const FRAME_POINTER = 33;
 const LOCAL_LINKAGES = ["internal", "private"];
 const ORDINARY_CONVENTIONS = ["ccc", "fastcc", "coldcc"];
 
@@ -38,89 +35,88 @@ export function calleeOf(instruction: Instruction): string | undefined {
 }
 
 export function withMask(call: Instruction, mask: RegisterMask): Instruction {
-  return withOperands(
-    call,
-    call.operands.map((each) => (each.kind === "register-mask" ? { ...each, mask } : each)),
-  );
+  const operands = call.operands.map((each) => (each.kind === "register-mask" ? { ...each, mask } : each));
+  return withOperands(call, operands);
 }
 
-/** What a function must hand back unchanged: what the ABI says, or only the frame's own registers if it is private. */
-export function registersToPreserve(fn: AmdgpuFunction, module: AmdgpuModule): ReadonlyRegisterSet {
-  return mayBePrivate(fn) && privateNames(module).has(fn.name)
-    ? frameRegisters(fn)
-    : calleeSavedRegisters(fn);
-}
-
-/** Makes private every function that can be, by marking the calls to it as preserving next to nothing. */
-export function markPrivateCalls(module: AmdgpuModule): AmdgpuModule {
-  const candidates = new Map(module.functions.filter(mayBePrivate).map((fn) => [fn.name, fn]));
-  if (candidates.size === 0) return module;
-  for (const fn of module.functions) for (const name of calleesHeldToAbi(fn)) candidates.delete(name);
-
+/** Makes private every function that can be. */
+export function makeFunctionsPrivate(module: AmdgpuModule): AmdgpuModule {
+  const chosen = choosePrivate(module.functions);
+  if (chosen.size === 0) return module;
   const mark = (each: Instruction): Instruction => {
-    const callee = candidates.get(calleeOf(each) ?? "");
-    const isUnmarked = callee && registerMaskOf(each)?.name !== undefined;
-    return isUnmarked ? withMask(each, { name: undefined, preserved: frameRegisters(callee) }) : each;
+    const callee = chosen.get(calleeOf(each) ?? "");
+    if (!callee) return each;
+    const preserved = new RegisterSet(callee.target.registers.unitCount, frameRegisters(callee));
+    return withMask(each, { name: undefined, preserved });
   };
-  return { ...module, functions: module.functions.map((fn) => mapInstructions(fn, mark)) };
+  const functions = module.functions.map((fn) =>
+    mapInstructions(chosen.has(fn.name) ? { ...fn, calleeSavedRegisters: frameRegisters(fn) } : fn, mark),
+  );
+  return { ...module, functions };
 }
 
-function mayBePrivate({ ir }: AmdgpuFunction): boolean {
+function choosePrivate(functions: readonly AmdgpuFunction[]): Map<string, AmdgpuFunction> {
+  const chosen = new Map(functions.filter(mayBePrivate).map((fn) => [fn.name, fn]));
+  if (chosen.size === 0) return chosen;
+  const calls = new Map(functions.map((fn) => [fn.name, directCalls(fn)]));
+  const called = new Set([...calls.values()].flat().map(({ callee }) => callee));
+  for (const name of chosen.keys()) if (!called.has(name)) chosen.delete(name);
+  for (const { callee, reliesOnAbi } of [...calls.values()].flat()) if (reliesOnAbi) chosen.delete(callee);
+
+  // A tail call hands the caller's duties on to the callee.
+  const bound = [...calls.keys()].filter((name) => !chosen.has(name));
+  for (const name of bound) {
+    for (const { callee, isTail } of calls.get(name) ?? [])
+      if (isTail && chosen.delete(callee)) bound.push(callee);
+  }
+  return chosen;
+}
+
+function mayBePrivate({ ir, frame, calleeSavedRegisters }: AmdgpuFunction): boolean {
   return (
     LOCAL_LINKAGES.includes(ir.linkage) &&
     ORDINARY_CONVENTIONS.includes(ir.callingConvention) &&
     !ir.isAddressTaken &&
-    ir.attributes.norecurse !== undefined
+    ir.attributes.norecurse !== undefined &&
+    calleeSavedRegisters === undefined &&
+    !frame.isCalleeSavedInfoValid
   );
 }
 
-/** Whether a `CustomRegMask` on every call would make this function private when it is not. */
-export function mustKeepAbiMask(callee: AmdgpuFunction, module: AmdgpuModule): boolean {
-  return mayBePrivate(callee) && !privateNames(module).has(callee.name);
+/** All that a private function preserves. */
+function frameRegisters(fn: AmdgpuFunction): PhysicalRegister[] {
+  const target = amdgpu(fn);
+  return Array.from({ length: BASE_POINTER - RETURN_ADDRESS + 1 }, (_, index) =>
+    target.sgpr(RETURN_ADDRESS + index),
+  );
 }
 
-function frameRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
-  const target = amdgpu(fn);
-  const singles = [STACK_POINTER, FRAME_POINTER, BASE_POINTER].map((index) => target.sgpr(index));
-  return new RegisterSet(target.registers.unitCount, [target.sgpr(RETURN_ADDRESS, 2), ...singles]);
+interface DirectCall {
+  readonly callee: string;
+  readonly isTail: boolean;
+  /** Whether the caller already keeps something in a physical register across it. */
+  readonly reliesOnAbi: boolean;
 }
 
-/** Those that the function calls in tail position, or with physical registers that must survive. */
-function calleesHeldToAbi(fn: AmdgpuFunction): string[] {
+function directCalls(fn: AmdgpuFunction): DirectCall[] {
   const target = amdgpu(fn);
-  const names: string[] = [];
+  const isAllocated = fn.info.wwmReservedRegs.length > 0 || fn.frame.isCalleeSavedInfoValid;
+  const calls: DirectCall[] = [];
+  let reserved: ReadonlyRegisterSet | undefined;
   for (const block of fn.blocks) {
     if (!block.instructions.some(calleeOf)) continue;
     const live = liveOut(fn, block);
     for (const each of block.instructions.toReversed()) {
-      const name = calleeOf(each);
-      if (name !== undefined) {
-        const across = live.clone().deleteAll(reservedRegisters(fn));
+      const callee = calleeOf(each);
+      if (callee !== undefined) {
+        const across = live.clone().deleteAll((reserved ??= reservedRegisters(fn)));
         for (const operand of each.operands)
           if (operand.kind === "physical" && isDef(operand)) across.delete(operand.register);
-        const relies =
-          across.units().length > 0 || fn.info.wwmReservedRegs.length > 0 || fn.frame.isCalleeSavedInfoValid;
-        if (relies || target.describe(each.opcode).isReturn) names.push(name);
+        const isTail = target.describe(each.opcode).isReturn;
+        calls.push({ callee, isTail, reliesOnAbi: isAllocated || across.units().length > 0 });
       }
       stepBackward(live, each);
     }
   }
-  return names;
-}
-
-const namesByModule = new WeakMap<AmdgpuModule, ReadonlySet<string>>();
-
-function privateNames(module: AmdgpuModule): ReadonlySet<string> {
-  let names = namesByModule.get(module);
-  if (names) return names;
-  const marked = new Set<string>();
-  const heldToAbi = new Set<string>();
-  for (const fn of module.functions) {
-    for (const each of fn.blocks.flatMap(({ instructions }) => instructions.filter(calleeOf))) {
-      const isMarked = registerMaskOf(each)?.name === undefined && !amdgpu(fn).describe(each.opcode).isReturn;
-      (isMarked ? marked : heldToAbi).add(calleeOf(each) ?? "");
-    }
-  }
-  namesByModule.set(module, (names = new Set([...marked].filter((name) => !heldToAbi.has(name)))));
-  return names;
+  return calls;
 }

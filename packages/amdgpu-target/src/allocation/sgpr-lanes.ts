@@ -18,7 +18,7 @@ import {
   type StackObject,
   type VirtualRegister,
 } from "@wavesmith/mir-core";
-import { indexInBank, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { indexInBank } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
@@ -28,9 +28,9 @@ import { spareVgprs, WHOLE_WAVE_FLAG, wholeWaveValues } from "./whole-wave.ts";
 const SGPR_SPILL = /^SI_SPILL_S\d+_(SAVE|RESTORE)$/;
 const DWORD_BYTES = 4;
 
-export function spillSgprsToLanes(fn: AmdgpuFunction, preserved: ReadonlyRegisterSet): AmdgpuFunction {
+export function spillSgprsToLanes(fn: AmdgpuFunction): AmdgpuFunction {
   const slots = laneSlots(fn);
-  if (slots.length === 0 || spareVgprs(fn, preserved, wholeWaveValues(fn)).count < 1) return fn;
+  if (slots.length === 0 || spareVgprs(fn, wholeWaveValues(fn)).count < 1) return fn;
   const target = amdgpu(fn);
 
   // Lanes are counted straight through all the new registers.

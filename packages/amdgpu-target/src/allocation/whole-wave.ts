@@ -3,7 +3,7 @@
  * own for the whole function, since any other VGPR may hold a stopped lane's value, or the caller's.
  */
 import { isDebug, isDef, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
-import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
@@ -43,13 +43,9 @@ export interface SpareVgprs {
   readonly count: number;
 }
 
-export function spareVgprs(
-  fn: AmdgpuFunction,
-  preserved: ReadonlyRegisterSet,
-  wholeWave: ReadonlySet<number>,
-): SpareVgprs {
+export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): SpareVgprs {
   const target = amdgpu(fn);
-  const pool = poolOf(fn, target.banks.vgpr, preserved);
+  const pool = poolOf(fn, target.banks.vgpr);
   const named = new RegisterSet(
     target.registers.unitCount,
     fn.liveIns.map(({ register }) => register),

@@ -1,7 +1,7 @@
 /** The passes that follow register allocation and give a function its final shape. */
 import { lowerFrame } from "@wavesmith/frame-lowering";
 import type { Pass } from "@wavesmith/mir-core";
-import { registersToPreserve } from "../allocation/private-calls.ts";
+import { calleeSavedRegisters } from "../abi/callee-saved.ts";
 import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpuFrameTarget } from "./frame-target.ts";
 import { expandPseudos } from "./pseudos/expand.ts";
@@ -10,8 +10,7 @@ import { guardCallsFromSwaps } from "./swap-guard.ts";
 /** Saves registers, lays out the frame, and lowers spills and stack operands. */
 export const prologEpilog: Pass<AmdgpuFunctionInfo> = {
   name: "prologepilog",
-  run: (fn, { module }) =>
-    guardCallsFromSwaps(lowerFrame(fn, amdgpuFrameTarget(fn, registersToPreserve(fn, module)))),
+  run: (fn) => guardCallsFromSwaps(lowerFrame(fn, amdgpuFrameTarget(fn, calleeSavedRegisters(fn)))),
 };
 
 /** Turns copies and the remaining pseudos into machine instructions. */
