@@ -67,6 +67,8 @@ export interface StackAccess {
   /** In bytes, as one lane sees it. */
   readonly address: Expression;
   readonly data: RegisterOperand;
+  /** A register around `data` whose other parts a load destroys. */
+  readonly overwrites?: RegisterOperand;
   /** The register through which it reaches the stack, which must hold what the stack's `context` does. */
   readonly context?: RegisterOperand;
   /** If given, only the words of `data` whose bits are set in this value move. */

@@ -2,9 +2,9 @@
  * Gives every stack object its offset from the incoming stack pointer, negative if the stack grows down.
  *
  * Objects are packed outwards from the fixed ones: the prologue's saves, the emergency slots, then
- * the rest. If the frame is too big for an immediate offset, spill slots go before the program's own
- * objects, since a spill may have no register to spare for its address. Objects that were laid out
- * before allocation keep their distances, because code may reach one from another's address.
+ * the rest. If the frame is too big for an immediate offset, spill slots go at the end that it is
+ * reached from, since a spill may have no register to spare for its address. Objects that were laid
+ * out before allocation keep their distances, because code may reach one from another's address.
  */
 import { unsupported } from "@wavesmith/diagnostics";
 import { locate, type MachineFunction, type StackObject, type StackOperand } from "@wavesmith/mir-core";
@@ -18,6 +18,8 @@ export interface StackShape {
   readonly slotBytes: number;
   /** How far an immediate offset reaches. */
   readonly reach: number;
+  /** Whether the body reaches its objects from the frame's far end, rather than from its start. */
+  readonly isReachedFromFarEnd?: boolean;
   /** The largest frame. */
   readonly limit: number;
 }
@@ -99,7 +101,7 @@ function groupsInOrder(fn: MachineFunction, shape: StackShape): Group[] {
   const locals = [...block, ...loose.filter(({ type }) => type !== "spill-slot").map(alone)];
   const spills = loose.filter(({ type }) => type === "spill-slot").map(alone);
   const total = placed.reduce((sum, { size }) => sum + size, 0);
-  return total <= shape.reach ? [...locals, ...spills] : [...spills, ...locals];
+  return total <= shape.reach || shape.isReachedFromFarEnd ? [...locals, ...spills] : [...spills, ...locals];
 }
 
 function alone({ id, size, alignment }: StackObject): Group {

@@ -23,7 +23,7 @@ export function checkModel(allocated: RiscvFunction, original: RiscvFunction | u
       startsAtZero: false,
       realignment: maxAlignment > STACK_ALIGNMENT ? maxAlignment : undefined,
       emergencySlots: [],
-      context: [],
+      context: undefined,
     },
     calls: callModel(allocated),
     givenRegisters: given.flatMap((register) => setUpByPrologue(allocated, register) ?? []),

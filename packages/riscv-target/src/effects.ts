@@ -12,6 +12,7 @@ import {
   type Expression,
   type OpaqueEffect,
   type Operator,
+  type StackAccess,
 } from "@wavesmith/checker";
 import {
   describe,
@@ -90,11 +91,11 @@ function named(opcode: string, inputs: readonly Operand[]): Expression {
 
 function opaque({ target }: RiscvFunction, instruction: Instruction): OpaqueEffect {
   const effect = opaqueEffect(instruction);
-  const narrow = effect.outputs.filter(
-    (each) => each.kind === "physical" && each.register.width < each.register.bank.registerWidth,
-  );
   if (!describe(target, instruction.opcode).isCall) {
     const outputs = effect.outputs.filter((each) => !is(each, X.zero));
+    const narrow = outputs.filter(
+      (each) => each.kind === "physical" && each.register.width < each.register.bank.registerWidth,
+    );
     return { ...effect, outputs, implicitOutputs: [...effect.implicitOutputs, ...narrow.map(whole)] };
   }
   // A call names `sp` but leaves it as it was, and the checker has rules of its own for where it points.
@@ -111,11 +112,13 @@ function opaque({ target }: RiscvFunction, instruction: Instruction): OpaqueEffe
 function withAddress(effect: OpaqueEffect, [data, base, offset]: readonly Operand[]): OpaqueEffect {
   if (!isExpression(base) || offset.kind !== "immediate") return effect;
   const address = word("add", [base, offset]);
-  const direction = /^F?S/.test(effect.name) ? "store" : "load";
-  const inputs = direction === "store" ? [data, address] : [address];
-  const stackAccess =
-    isRegister(data) && PLAIN_ACCESS.test(effect.name) ? ({ direction, address, data } as const) : undefined;
-  return { ...effect, inputs, stackAccess };
+  const isStore = /^F?S/.test(effect.name);
+  const joined = { ...effect, inputs: isStore ? [data, address] : [address] };
+  if (!isRegister(data) || !PLAIN_ACCESS.test(effect.name)) return joined;
+  const stackAccess: StackAccess = isStore
+    ? { direction: "store", address, data }
+    : { direction: "load", address, data, overwrites: whole(data) };
+  return { ...joined, stackAccess };
 }
 
 /** Room for a call's arguments is part of the frame, unless variable-length arrays lie below that. */

@@ -1,5 +1,6 @@
 /** The frame's conventions, and what each function saves. */
 import {
+  hasDynamicObjects,
   lowerFrame,
   registersToSave,
   SlotMaker,
@@ -33,6 +34,7 @@ export function buildFrame(fn: RiscvFunction): RiscvFunction {
       alignment: STACK_ALIGNMENT,
       slotBytes: WORD_BYTES,
       reach: REACH,
+      isReachedFromFarEnd: !hasDynamicObjects(fn) || hasBasePointer(fn),
       limit: MAX_FRAME_BYTES,
     },
     stackPointer: x(X.sp),

@@ -56,6 +56,10 @@ export function followSpill(context: SpillContext, access: StackAccess, site: Si
     undecided(site.instruction.line, "slots that count from the aligned frame may overlap those that do not");
   }
   if (side === "allocated") expectContext(proof, access, site);
+  if (access.overwrites) {
+    const whole = proof.locations.of(access.overwrites);
+    for (const group of lanes) proof.fill(side, whole, evaluator.anything(site), group);
+  }
   for (const { register, offset: at } of pieces) {
     const slot = proof.locations.ofSlot(at, register.count);
     const [from, to] = access.direction === "load" ? [slot, register] : [register, slot];
