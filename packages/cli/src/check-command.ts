@@ -1,9 +1,10 @@
-import { check, OriginalError, type ModuleCheck } from "@wavesmith/compiler";
+import { check, OriginalError, type Backend, type ModuleCheck } from "@wavesmith/compiler";
 import { invalid, type Source } from "@wavesmith/diagnostics";
 import type { Command } from "./command.ts";
 import { reportFailure } from "./failure.ts";
 import { readSource, STANDARD_STREAM, STDOUT, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
+import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** Rises when a field of the JSON changes its meaning or goes. New fields may come without it. */
@@ -24,6 +25,7 @@ export const checkCommand: Command = {
     { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
     { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
     { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+    TARGET_MODULE_FLAG,
   ],
   run(given) {
     const against = given.value("against");
@@ -33,19 +35,26 @@ export const checkCommand: Command = {
     if (given.files[0] === STANDARD_STREAM && against === STANDARD_STREAM) {
       throw invalid({ message: "only one of the two files can be standard input" });
     }
+    const backends = loadBackends(given);
     const source = readSource(given.files[0]);
     const original = against === undefined ? undefined : readSource(against);
     try {
-      return checkSource(source, original, given);
+      return checkSource(source, original, given, backends);
     } catch (error) {
       return reportFailure(error, error instanceof OriginalError ? original : source);
     }
   },
 };
 
-function checkSource(source: Source, original: Source | undefined, given: Arguments): number {
+function checkSource(
+  source: Source,
+  original: Source | undefined,
+  given: Arguments,
+  backends: Backend[],
+): number {
   const result = check(source.text, {
     against: original?.text,
+    backends,
     cpu: given.value("cpu"),
     triple: given.value("triple"),
     features: given.value("features"),

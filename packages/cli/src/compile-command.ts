@@ -1,4 +1,4 @@
-import { compile, compileAndCheck, type FunctionReport } from "@wavesmith/compiler";
+import { compile, compileAndCheck, type Backend, type FunctionReport } from "@wavesmith/compiler";
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import { basename, extname, join } from "node:path";
 import type { Command } from "./command.ts";
@@ -14,6 +14,7 @@ import {
   writeStream,
 } from "./files.ts";
 import type { Arguments } from "./flags.ts";
+import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** The outputs that llc must still make, with the flag that asks it for them. */
@@ -38,14 +39,16 @@ export const compileCommand: Command = {
     { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
     { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
     { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+    TARGET_MODULE_FLAG,
     { name: "check", help: "Prove the output against the input; exit 1 if wrong, 2 if not decided" },
     { name: "verify-each", help: "Run the verifier after every pass" },
     { name: "quiet", alias: "q", help: "Leave out the line for each function" },
   ],
   run(given) {
     const outputs = outputsFor(given.files, given.value("output") ?? STANDARD_STREAM);
+    const backends = loadBackends(given);
     // One bad file does not hold up the rest. The worst status is the run's.
-    const statuses = given.files.map((file, index) => compileFile(file, outputs[index], given));
+    const statuses = given.files.map((file, index) => compileFile(file, outputs[index], given, backends));
     return statuses.reduce((a, b) => Math.max(a, b), ExitStatus.done);
   },
 };
@@ -79,10 +82,11 @@ function outputsInFolder(files: readonly string[], folder: string): string[] {
   });
 }
 
-function compileFile(file: string, output: string, given: Arguments): number {
+function compileFile(file: string, output: string, given: Arguments, backends: Backend[]): number {
   let verdictStatus: number = ExitStatus.done;
   const status = withSource(file, (text) => {
     const options = {
+      backends,
       cpu: given.value("cpu"),
       triple: given.value("triple"),
       features: given.value("features"),

@@ -5,6 +5,7 @@ import { withSource } from "./failure.ts";
 import { STANDARD_STREAM, writeOutput } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { PassWatcher } from "./pass-watcher.ts";
+import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
 
 export const llcCommand: Command = {
   name: "llc",
@@ -21,6 +22,7 @@ export const llcCommand: Command = {
     { name: "march", value: "ARCH", help: "Replaces the triple's architecture" },
     { name: "mcpu", value: "CPU", help: "For functions that name none" },
     { name: "mattr", value: "+A,-B", isList: true, help: "Features to turn on or off" },
+    TARGET_MODULE_FLAG,
     { name: "O", value: "<N>", isJoined: true, help: "1, 2 or 3, which all run the same passes" },
     { name: "start-before", value: "PASS", help: "Where to start; PASS,N is a later instance" },
     { name: "start-after", value: "PASS", help: "Likewise (default: where each function stands)" },
@@ -41,13 +43,14 @@ export const llcCommand: Command = {
     checkChoice(given, "filetype", ["asm", "null"], ["obj"]);
     const file = given.files.at(0) ?? STANDARD_STREAM;
     const passes = choosePasses(given);
+    const backends = loadBackends(given);
     return withSource(file, (text) => {
       const target = {
         triple: chooseTriple(given),
         cpu: given.value("mcpu"),
         features: given.value("mattr"),
       };
-      const compiler = compilerFor(text, target);
+      const compiler = compilerFor(text, { ...target, backends });
       const watcher = new PassWatcher(compiler, given);
       const result = compiler.compile(text, {
         ...target,

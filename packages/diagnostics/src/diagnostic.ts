@@ -28,6 +28,12 @@ export class CompileError extends Error {
   ) {
     super(diagnostics.map(summary).join("\n"), options);
   }
+
+  /** A target that is loaded at run time may bring its own copy of this class, so the name is what counts. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (this !== CompileError) return super[Symbol.hasInstance](value);
+    return value instanceof Error && value.name === "CompileError" && "diagnostics" in value;
+  }
 }
 
 function summary({ message, location }: Diagnostic): string {

@@ -7,6 +7,8 @@ const MAX_QUOTED_LENGTH = 80;
 
 /** A mistake at an offset of the text. It is thrown as far as the nearest place where reading can go on. */
 export class TextError extends Error {
+  override readonly name = "TextError";
+
   constructor(
     readonly offset: number,
     message: string,
@@ -14,6 +16,11 @@ export class TextError extends Error {
     readonly length?: number,
   ) {
     super(message);
+  }
+
+  /** A target's codecs may throw it from their own copy of this library. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "TextError";
   }
 }
 
