@@ -17,6 +17,8 @@ import type { MachineFunction } from "@wavesmith/mir-core";
 import { fixedIntervals } from "./analysis/fixed.ts";
 import { OUTSIDE, unitRanks } from "./analysis/pool.ts";
 import { demandOf, excess, supplyOf, type Pressure } from "./analysis/pressure.ts";
+import type { Selection } from "./analysis/scan.ts";
+import { isSpillSlot } from "./analysis/slot-flag.ts";
 import { viewOf } from "./analysis/view.ts";
 import { findWebs } from "./analysis/webs.ts";
 import { UNPLACED, type Board, type Problem } from "./assign/board.ts";
@@ -26,7 +28,6 @@ import { rewrite } from "./assign/rewrite.ts";
 import { shortage } from "./assign/shortage.ts";
 import { routesOf } from "./assign/split-code.ts";
 import type { AllocationRequest, RegisterPool } from "./contract.ts";
-import { isSpillSlot } from "./slots/slot-registers.ts";
 import { spill } from "./spill/spill.ts";
 
 /** A goal is worth one more copy for this many steps of the function. */
@@ -39,7 +40,7 @@ const STEPS_PER_GOAL_COPY = 50;
 export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationRequest): MachineFunction<Info> {
   const selected = fn.virtualRegisters.map((each, number) => request.selects(number) && !isSpillSlot(each));
   if (!selected.includes(true)) return fn;
-  const problem = pose(fn, request, selected);
+  const problem = pose(fn, { ...request, selected });
   if (problem.view.events.operands.length === 0) return fn;
 
   const demand = demandOf(problem.view, problem.webs);
@@ -49,16 +50,20 @@ export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationReq
   });
   const pressure = pressureIn(request.pool);
   if (excess(pressure) > 0) {
-    const spilled = spill(fn, problem.view, request, pressure);
-    return rewrite(spilled, mustColour(pose(spilled, request, selected), request.pool), request);
+    const { fn: spilled, isCached } = spill(fn, problem.view, request, pressure);
+    return rewrite(
+      spilled,
+      mustColour(pose(spilled, { ...request, selected, isCached }), request.pool),
+      request,
+    );
   }
   const board = mustColour(problem, request.pool);
   const missed = missedGoals(board, request.goals ?? []).filter((goal) => excess(pressureIn(goal)) <= 0);
   return rewrite(fn, reachGoal(problem, missed) ?? board, request);
 }
 
-function pose(fn: MachineFunction, request: AllocationRequest, selected: readonly boolean[]): Problem {
-  const view = viewOf(fn, { ...request, selected });
+function pose(fn: MachineFunction, request: Selection): Problem {
+  const view = viewOf(fn, request);
   const webs = findWebs(view);
   const fixed = fixedIntervals(view, request.pool);
   return {

@@ -66,6 +66,13 @@ export class Events {
     return (this.accessFlags[this.accesses[event]] & accessFlag) !== 0;
   }
 
+  /** Such a write must keep clear of the whole of each operand that is read, its undefined parts too. */
+  hasEarlyWrite(step: number): boolean {
+    for (let access = this.firstAccess[step]; access < this.firstAccess[step + 1]; access++)
+      if (this.accessFlags[access] & AccessFlag.Early) return true;
+    return false;
+  }
+
   isWrite(access: number): boolean {
     return isDef(this.operands[access]);
   }
@@ -116,11 +123,12 @@ export class Events {
 
   /** A write that keeps something of the old value reads it first. */
   private addReadsOfWrite(access: number, { atomWidth }: Value): void {
+    if (this.accessFlags[access] & AccessFlag.Replacing) return;
     const operand = this.operands[access];
     const keepsRestOfAtom = operand.part && operand.part.width % atomWidth !== 0 && !clearsRest(operand);
     for (let atom = this.firstAtom[access]; atom < this.endAtom[access]; atom++) {
       if (!keepsRestOfAtom && !this.mergesWrites?.(atom)) continue;
-      this.accessFlags[access] |= AccessFlag.Tied;
+      this.accessFlags[access] |= keepsRestOfAtom ? AccessFlag.Tied : AccessFlag.Tied | AccessFlag.Merging;
       this.add(access, EventKind.Read, atom);
     }
   }

@@ -17,6 +17,7 @@ import {
 } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import type { AllocationRequest, MaskChange } from "../contract.ts";
+import { isSpillSlot } from "./slot-flag.ts";
 
 export const AccessFlag = {
   /** A use that must share its register with the step's write of the same atoms. */
@@ -25,6 +26,10 @@ export const AccessFlag = {
   Early: 1 << 1,
   /** Needs no register: an operand of `IMPLICIT_DEF` or of a debug instruction. */
   Weightless: 1 << 2,
+  /** A write that needs nothing of the old value, but leaves it in place in the lanes that are off. */
+  Merging: 1 << 3,
+  /** A write of every lane, on or off: the reload of a whole-wave value. */
+  Replacing: 1 << 4,
 } as const;
 
 /** An instruction that has accesses, names registers of the bank, is a call, or changes the mask. */
@@ -43,6 +48,8 @@ export interface Note {
 export interface Selection extends Pick<AllocationRequest, "lanes" | "isWholeWave" | "pool"> {
   /** For each virtual register, whether the run allocates it. */
   readonly selected: readonly boolean[];
+  /** Whether memory, or a recipe, stands in for this piece of a register after each change of the mask. */
+  readonly isCached?: (register: number, offset: number) => boolean;
   /** A second bank whose physical registers are to be noted. */
   readonly alsoBank?: AllocationRequest["pool"]["bank"];
 }
@@ -103,11 +110,17 @@ export class Scan {
     });
   }
 
+  private isReload({ opcode, operands }: Instruction): boolean {
+    const source = opcode === "COPY" ? operands[1] : undefined;
+    return source?.kind === "virtual" && isSpillSlot(this.fn.virtualRegisters[source.register]);
+  }
+
   private flagsOf(instruction: Instruction, operand: VirtualOperand, index: number): number {
     const opcode = describe(this.fn.target, instruction.opcode);
     if (opcode.isMeta && (instruction.opcode === "IMPLICIT_DEF" || isDebug(instruction)))
       return AccessFlag.Weightless;
     if (isDef(operand)) {
+      if (this.selection.isWholeWave && this.isReload(instruction)) return AccessFlag.Replacing;
       const isDeclared = index < opcode.operands.length && opcode.operands[index].earlyClobber;
       return isDeclared || operand.flags & RegisterFlag.EarlyClobber ? AccessFlag.Early : 0;
     }

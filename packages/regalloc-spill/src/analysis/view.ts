@@ -18,7 +18,7 @@ export interface View extends Graph {
 }
 
 export function viewOf(fn: MachineFunction, selection: Selection): View {
-  const { pool, lanes, isWholeWave } = selection;
+  const { pool, lanes, isWholeWave, isCached } = selection;
   const graph = graphOf(fn);
   const scan = new Scan(fn, graph.blockOrder, selection);
   const divergence = lanes ? analyzeDivergence(fn, graph.cfg, lanes, scan.notes) : noDivergence(graph.cfg);
@@ -29,18 +29,29 @@ export function viewOf(fn: MachineFunction, selection: Selection): View {
   if (isWholeWave === true || !divergence.isRegular) {
     // No edge shows the lanes that skip a second write, so the first value must stay where it is.
     const writes = countWrites(events, atoms);
-    events = new Events(scan, steps, atoms, (atom) => writes[atom] > 1);
+    const merges = (atom: number): boolean =>
+      writes[atom] > 1 && !isCached?.(atoms.value(atom).register, atoms.offset(atom));
+    events = new Events(scan, steps, atoms, merges);
   }
   return { ...graph, fn, divergence, steps, atoms, events, liveIn: liveAtoms(graph, steps, atoms, events) };
 }
 
-/** For each atom, how many operands define it, those of `IMPLICIT_DEF` included. */
+/**
+ * Whether a read is there only to keep the old value in lanes that a write skips. If the atom is in
+ * memory it is safe already, since the store after the write skips the same lanes.
+ */
+export function keepsStoppedLanes({ divergence, events }: View, read: number): boolean {
+  return !divergence.isRegular && events.has(read, AccessFlag.Merging);
+}
+
+/** For each atom, how many operands define it: those of `IMPLICIT_DEF` count, and whole-wave reloads do not. */
 export function countWrites(events: Events, atoms: Atoms): Int32Array {
   const writes = new Int32Array(atoms.count);
   for (let event = 0; event < events.count; event++) {
     const kind = events.kinds[event];
     const isImplicitDef = kind === EventKind.Undefine && events.has(event, AccessFlag.Weightless);
-    if (kind === EventKind.Write || isImplicitDef) writes[events.atoms[event]]++;
+    const isWrite = kind === EventKind.Write && !events.has(event, AccessFlag.Replacing);
+    if (isWrite || isImplicitDef) writes[events.atoms[event]]++;
   }
   return writes;
 }

@@ -174,6 +174,7 @@ class SegmentWalk {
     switch (events.kinds[event]) {
       case EventKind.Read:
         if (this.use(block, atom, access, writePosition(step))) this.carriesValue[event] = 1;
+        else this.reserve(step, event);
         this.mention(step, event);
         break;
       case EventKind.Mention:
@@ -201,6 +202,14 @@ class SegmentWalk {
     this.join(latest.node, node);
     if (this.writers[atom] !== NONE) this.carriesValue[this.writers[atom]] = 1;
     return true;
+  }
+
+  /** Keeps early writes off an atom that is read but has no value. */
+  private reserve(step: number, event: number): void {
+    const { events } = this.view;
+    const atom = events.atoms[event];
+    if (this.uses[atom] >= events.first[step] || !events.hasEarlyWrite(step)) return;
+    this.open(atom, events.accesses[event], readPosition(step), writePosition(step));
   }
 
   /** Uses of one atom in one step get one register even if it holds nothing: opcodes may demand that. */

@@ -10,6 +10,7 @@
 import { EventKind } from "../analysis/events.ts";
 import { AccessFlag } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
+import { keepsStoppedLanes } from "../analysis/view.ts";
 import type { Web } from "../analysis/webs.ts";
 import { MEMORY_COST, shapeOf, splitCost, UNPLACED, type Board, type Route, type Site } from "./board.ts";
 import { FIXED, type Stretch } from "./register-file.ts";
@@ -77,8 +78,9 @@ export function effectsAt({ problem: { view, webs } }: Board, web: Web, step: nu
     const atom = events.atoms[event];
     const kind = events.kinds[event];
     const place = { offset: atoms.offset(atom), width: atoms.width(atom) };
-    if (kind === EventKind.Read && webs.carriesValue[event]) {
-      effects.reads.add(atom);
+    if (kind === EventKind.Read && !keepsStoppedLanes(view, event)) {
+      if (webs.carriesValue[event]) effects.reads.add(atom);
+      else if (!events.hasEarlyWrite(step)) continue;
       effects.claim.push({ ...place, start: readPosition(step), end: writePosition(step) });
     } else if (kind === EventKind.Write) {
       const start = events.has(event, AccessFlag.Early) ? readPosition(step) : writePosition(step);

@@ -19,6 +19,7 @@ import {
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { fixedIntervals } from "../analysis/fixed.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
+import { isSpillSlot } from "../analysis/slot-flag.ts";
 import { viewOf, type View } from "../analysis/view.ts";
 import { findWebs, liveInRegisters, type Web, type Webs } from "../analysis/webs.ts";
 import { shapeOf } from "../assign/board.ts";
@@ -27,7 +28,6 @@ import { RegisterFile } from "../assign/register-file.ts";
 import { registerAt } from "../assign/split-code.ts";
 import { Timeline } from "../assign/timeline.ts";
 import type { RegisterPool, SpillTiers } from "../contract.ts";
-import { isSpillSlot } from "./slot-registers.ts";
 
 const UNIT_BYTES = UNIT_BITS / 8;
 

@@ -13,13 +13,7 @@ import {
 } from "@wavesmith/mir-core";
 import type { Part, RegisterBank, RegisterInfo } from "@wavesmith/register-info";
 import type { Value } from "../analysis/atoms.ts";
-
-const SLOT_FLAG = "SPILL_SLOT";
-
-/** Whether the register stands for a slot that has yet to be placed, for a value of the bank if one is given. */
-export function isSpillSlot(register: VirtualRegister | undefined, bank?: RegisterBank): boolean {
-  return register?.flags[0] === SLOT_FLAG && (!bank || register.flags[1] === bank.name);
-}
+import { SLOT_FLAG } from "../analysis/slot-flag.ts";
 
 /** A stretch of a value, in units. */
 export interface Span {

@@ -8,6 +8,7 @@
 import { EventKind } from "../analysis/events.ts";
 import { AccessFlag } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
+import { keepsStoppedLanes } from "../analysis/view.ts";
 import { entrySnapshot, evictionAppeal } from "./block-entry.ts";
 import { NEVER } from "./next-use.ts";
 import { NO_ACCESS, type Arrival, type SpillFacts, type SpillPlan } from "./plan.ts";
@@ -87,7 +88,10 @@ class EvictionWalk {
     for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
       const atom = events.atoms[event];
       const kind = events.kinds[event];
-      if (kind === EventKind.Read) {
+      if (kind === EventKind.Read && keepsStoppedLanes(this.facts.view, event)) {
+        if (events.has(event, AccessFlag.Early)) this.need(event, readPosition(step));
+        else this.nextRead[atom] = this.facts.nextUses.afterEvent[event];
+      } else if (kind === EventKind.Read) {
         if (residency.of(atom) === Residence.Spilled) {
           this.plan.reloads.push({ step, atom, access: events.accesses[event] });
           residency.set(atom, Residence.Clean);

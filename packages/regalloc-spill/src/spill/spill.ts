@@ -12,32 +12,38 @@ import {
   type PhysicalOperand,
   type RegisterOperand,
 } from "@wavesmith/mir-core";
+import { atomAt } from "../analysis/atoms.ts";
 import { EventKind } from "../analysis/events.ts";
 import type { Pressure } from "../analysis/pressure.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
+import type { Selection } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
 import type { View } from "../analysis/view.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { partOf, SlotRegisters } from "../slots/slot-registers.ts";
 import { planSpills } from "./evict.ts";
 import { NextUses } from "./next-use.ts";
-import type { SpillFacts } from "./plan.ts";
+import type { SpillFacts, SpillPlan } from "./plan.ts";
 import { findRecipes } from "./recipes.ts";
 import { placeStores } from "./stores.ts";
 import { mergeNeighbours, withoutRepeats, type Move } from "./transfers.ts";
+
+export interface Spilled<Info> extends Pick<Selection, "isCached"> {
+  readonly fn: MachineFunction<Info>;
+}
 
 export function spill<Info>(
   fn: MachineFunction<Info>,
   view: View,
   request: AllocationRequest,
   pressure: Pressure,
-): MachineFunction<Info> {
+): Spilled<Info> {
   const recipes = findRecipes(view, request);
   const unspillable = writtenByTerminators(view);
   const facts: SpillFacts = { view, pressure, recipes, unspillable, nextUses: new NextUses(view) };
   const plan = planSpills(facts);
-  const isReloaded = new Set(plan.reloads.map(({ atom }) => atom));
-  const reloads = plan.reloads.concat(plan.stale.filter(({ atom }) => isReloaded.has(atom)));
+  const cached = new Set(view.divergence.isRegular ? [] : everSpilled(plan));
+  const reloads = plan.reloads.concat(plan.stale.filter(({ atom }) => cached.has(atom)));
 
   const slots = new SlotRegisters(fn, request.pool.bank);
   const insertions = new Insertions();
@@ -58,7 +64,7 @@ export function spill<Info>(
     }
   };
 
-  for (const move of mergeNeighbours(facts, request, withoutRepeats(placeStores(facts, plan)))) {
+  for (const move of mergeNeighbours(facts, request, withoutRepeats(placeStores(facts, plan, reloads)))) {
     emit(move, false, (source) => slots.store(move.value, move, source));
   }
   for (const move of mergeNeighbours(facts, request, withoutRepeats(reloads))) {
@@ -67,7 +73,20 @@ export function spill<Info>(
       recipe ? withOperands(recipe, recipe.operands.with(0, to)) : slots.reload(move.value, move, to),
     );
   }
-  return slots.declareIn(rebuild(fn, view, insertions, (each, access) => replacements.get(access) ?? each));
+  return {
+    fn: slots.declareIn(rebuild(fn, view, insertions, (each, access) => replacements.get(access) ?? each)),
+    isCached(register, offset) {
+      const value = view.atoms.valueOfRegister(register);
+      return value !== undefined && cached.has(atomAt(value, offset));
+    },
+  };
+}
+
+function everSpilled({ reloads, evictions, storedAtWrites }: SpillPlan): number[] {
+  return reloads
+    .concat(evictions)
+    .map(({ atom }) => atom)
+    .concat([...storedAtWrites]);
 }
 
 function writtenByTerminators({ steps, events }: View): Set<number> {

@@ -7,10 +7,14 @@ import { EventKind } from "../analysis/events.ts";
 import type { SpillFacts, SpillPlan, Transfer } from "./plan.ts";
 import { withoutRepeats } from "./transfers.ts";
 
-export function placeStores({ view, recipes }: SpillFacts, plan: SpillPlan): Transfer[] {
+export function placeStores(
+  { view, recipes }: SpillFacts,
+  plan: SpillPlan,
+  reloads: readonly Transfer[],
+): Transfer[] {
   const { steps, atoms, events, divergence } = view;
   const isReloaded = new Uint8Array(atoms.count);
-  for (const { atom } of plan.reloads) if (!recipes[atom]) isReloaded[atom] = 1;
+  for (const { atom } of reloads) if (!recipes[atom]) isReloaded[atom] = 1;
 
   const afterWrites: Transfer[] = [];
   for (let event = 0; event < events.count; event++) {

@@ -1,0 +1,177 @@
+import { physical, RegisterFlag } from "@wavesmith/mir-core";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { programs, WIDEST_NEED } from "./programs.ts";
+import { run } from "./run.ts";
+import {
+  call,
+  code,
+  compile,
+  count,
+  def,
+  highestRegister,
+  op,
+  part,
+  toyFunction,
+  use,
+  v,
+  writesMask,
+} from "./toy.ts";
+
+const range = (length) => [...Array(length).keys()];
+const straight = (widths, instructions) => toyFunction(widths, [{ code: [...instructions, op("END")] }]);
+const defineAll = (registers) => registers.map((each) => op("MIX", def(each), each));
+const readAll = (registers) => registers.map((each) => op("OUT", use(each)));
+
+function allocated(fn, options) {
+  const result = compile(fn, options);
+  expect(run(result)).toEqual(run(fn));
+  expect(highestRegister(result)).toBeLessThan(options.size);
+  return result;
+}
+
+test("every lane of a random divergent program puts out what it did before", () => {
+  const budgets = fc.record({
+    size: fc.integer({ min: WIDEST_NEED, max: 24 }),
+    spare: fc.constantFrom(0, 0, 4),
+  });
+  let spilling = 0;
+  fc.assert(
+    fc.property(programs, budgets, (fn, options) => {
+      if (count(code(allocated(fn, options)), "LOAD") > 0) spilling++;
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+  expect(spilling).toBeGreaterThan(150);
+});
+
+describe("assignment", () => {
+  test("values that fit take no more registers than are live at once", () => {
+    const fn = straight(
+      [1, 2, 1, 1],
+      [...defineAll([0, 1]), ...readAll([0]), ...defineAll([2]), ...readAll([1, 2])],
+    );
+    expect(highestRegister(allocated(fn, { size: 16 }))).toBe(2);
+  });
+
+  test("the dead parts of a tuple hold other values", () => {
+    const fn = straight(
+      [4, 1, 1, 1],
+      [...defineAll([0, 1, 2, 3]), ...readAll([1, 2, 3]), op("OUT", use(0, part(2, 1)))],
+    );
+    expect(count(code(allocated(fn, { size: 4 })), "STORE")).toBe(0);
+  });
+
+  test("copies to and from physical registers vanish", () => {
+    const fn = straight(
+      [1, 1],
+      [
+        op("MIX", physical(v(5), RegisterFlag.Def), 1),
+        op("COPY", def(0), physical(v(5))),
+        op("MIX", def(1), 2, use(0)),
+        op("COPY", physical(v(3), RegisterFlag.Def), use(1)),
+        op("OUT", physical(v(3))),
+      ],
+    );
+    expect(count(code(allocated(fn, { size: 8 })), "COPY")).toBe(0);
+  });
+
+  test("a value stays across a call in a register that the call keeps", () => {
+    const result = allocated(straight([1], [...defineAll([0]), call(6), ...readAll([0])]), { size: 8 });
+    expect(code(result).map(({ opcode }) => opcode)).toEqual(["MIX", "CALL", "OUT", "END"]);
+  });
+
+  test("pressure that fits, in registers that do not line up, costs a copy and no memory", () => {
+    // Parts 0 of %0 and of %1 pin both pairs until %2 needs one of them whole.
+    const first = (register) => op("OUT", use(register, part(0, 1)));
+    const fn = straight(
+      [2, 2, 2],
+      [
+        ...defineAll([0, 1]),
+        op("OUT", use(0, part(1, 1))),
+        op("OUT", use(1, part(1, 1))),
+        first(0),
+        ...defineAll([2]),
+        ...readAll([2]),
+        first(0),
+        first(1),
+      ],
+    );
+    const result = code(allocated(fn, { size: 4 }));
+    expect(count(result, "COPY")).toBeGreaterThan(0);
+    expect(count(result, "STORE")).toBe(0);
+  });
+
+  test("an instruction that needs more than the pool is named, with what it needs", () => {
+    const fn = straight(
+      [4, 2],
+      [...defineAll([0, 1]), { ...op("MIX", def(0), 1, use(0), use(1)), line: 7 }, ...readAll([0])],
+    );
+    expect(() => compile(fn, { size: 5 })).toThrow(
+      "line 7: MIX in f needs 6 v registers at once, but the budget leaves 5",
+    );
+  });
+});
+
+describe("spilling", () => {
+  test("the value that is needed last goes, and is stored once", () => {
+    const fn = straight([1, 1, 1], [...defineAll([0, 1, 2]), ...readAll([2, 1, 2, 1, 0])]);
+    const result = code(allocated(fn, { size: 2 }));
+    expect([count(result, "STORE"), count(result, "LOAD")]).toEqual([1, 1]);
+  });
+
+  test("a constant is computed again instead", () => {
+    const fn = straight([1, 1, 1], [op("CONST", def(0), 9), ...defineAll([1, 2]), ...readAll([1, 2, 0])]);
+    const result = code(allocated(fn, { size: 2 }));
+    expect([count(result, "STORE"), count(result, "CONST")]).toEqual([0, 1]);
+  });
+
+  test("what a loop does not use is spilled around it, not in it", () => {
+    const fn = toyFunction(range(6).fill(1), [
+      { code: defineAll([0, 1, 2]), next: [1] },
+      {
+        code: [
+          ...defineAll([3, 4]),
+          ...readAll([0, 3, 4]),
+          op("LEAVE", 0, 1, writesMask),
+          op("REPEAT_IF_ANY"),
+        ],
+        next: [1, 2],
+      },
+      { code: [op("RESUME", 0, writesMask), ...readAll([1, 2]), op("END")] },
+    ]);
+    const [before, loop, after] = allocated(fn, { size: 3 }).blocks.map(({ instructions }) => instructions);
+    expect([
+      count(before, "STORE"),
+      count(loop, "STORE") + count(loop, "LOAD"),
+      count(after, "LOAD"),
+    ]).toEqual([2, 0, 2]);
+    expect(after[0].opcode).toBe("RESUME");
+  });
+
+  test("spills that are never live together share a slot", () => {
+    const round = (registers) => [...defineAll(registers), ...readAll(registers.toReversed())];
+    const result = allocated(straight(range(6).fill(1), [...round([0, 1, 2]), ...round([3, 4, 5])]), {
+      size: 2,
+    });
+    expect([count(code(result), "STORE"), result.stack.length]).toEqual([2, 1]);
+  });
+
+  test("the spare bank fills before memory", () => {
+    const fn = straight(range(6).fill(1), [...defineAll(range(6)), ...readAll(range(6).toReversed())]);
+    expect(count(code(allocated(fn, { size: 2, spare: 3 })), "STORE")).toBe(1);
+  });
+
+  test("debug instructions change nothing else, and lose their register when the value does", () => {
+    const instructions = [...defineAll([0, 1, 2]), ...readAll([2, 1, 0])];
+    const watched = instructions.flatMap((each) => [each, op("DBG_VALUE", use(0))]);
+    const [plain, described] = [instructions, watched].map((each) =>
+      code(compile(straight([1, 1, 1], each), { size: 2 })),
+    );
+    expect(described.filter(({ opcode }) => opcode !== "DBG_VALUE")).toEqual(plain);
+    const places = described
+      .filter(({ opcode }) => opcode === "DBG_VALUE")
+      .map(({ operands }) => operands[0].kind);
+    expect(places.slice(0, 3)).toEqual(["physical", "no-register", "no-register"]);
+  });
+});
