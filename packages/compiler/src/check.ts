@@ -3,6 +3,7 @@ import { checkModule, type CheckedBackend, type ModuleCheck } from "@wavesmith/c
 import { CompileError, unsupported } from "@wavesmith/diagnostics";
 import { parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
 import { compilerFor, type BackendOptions } from "./compile.ts";
+import { checkCpu } from "./compiler.ts";
 import { refuseLlvmIr } from "./input.ts";
 import type { CompileOptions, CompileResult, TargetOptions } from "./options.ts";
 
@@ -22,6 +23,7 @@ export class OriginalError extends CompileError {}
 export function check(text: string, options: CheckOptions = {}): ModuleCheck {
   const backend = checkedBackend(text, options);
   const allocated = read(text, backend, options);
+  for (const fn of allocated.functions) checkCpu(fn, options.cpu);
   const original =
     options.against === undefined ? undefined : readOriginal(options.against, backend, options);
   return checkModule(allocated, { target: backend, original });

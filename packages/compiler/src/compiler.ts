@@ -116,7 +116,7 @@ function stepsBefore<Info>({ calleeSteps }: Schedule<Info>, label: string | unde
 }
 
 /** Code for a CPU that nobody chose, or for another than the one asked for, would be of no use. */
-function checkCpu({ name, ir, line, target }: MachineFunction, wanted: string | undefined): void {
+export function checkCpu({ name, ir, line, target }: MachineFunction, wanted: string | undefined): void {
   const own = ir.attributes["target-cpu"];
   if (target.cpu === "") {
     const message = `the text does not say which CPU '${name}' is for`;

@@ -106,9 +106,17 @@ function loadsConstant({ instruction: { memory } }: Subject): boolean {
   );
 }
 
-function move({ instruction: { operands }, opcode }: Subject): Effect | undefined {
-  const [to, value] = [asRegister(operands[0]), asExpression(operands[1])];
-  return to && value && opcode.operands.length === 2 ? assign({ to, value }) : undefined;
+function move(subject: Subject): Effect | undefined {
+  const { instruction, opcode, target } = subject;
+  const [to, value] = [asRegister(instruction.operands[0]), asExpression(instruction.operands[1])];
+  if (!to || !value || opcode.operands.length !== 2) return undefined;
+  const isScc = (operand: Expression): boolean =>
+    operand.kind === "physical" && operand.register === target.scc;
+  if (isScc(to) === isScc(value)) return assign({ to, value });
+  if (isScc(to)) return assign({ to, value: operation("nonZero", target.scc.width, [value]) });
+  // SCC becomes a mask of all lanes or of none.
+  const dword = operation("choose", UNITS_PER_DWORD, [value, immediate(-1), immediate(0)]);
+  return assign({ to, value: operation("concat", 2 * UNITS_PER_DWORD, [dword, dword]) });
 }
 
 /** Each output is some function of all the inputs. `first` replaces that of the first output. */

@@ -2,8 +2,10 @@
 import { NO_EFFECT, opaqueEffect, operation, type Effect, type OpaqueEffect } from "@wavesmith/checker";
 import {
   isDef,
+  isImplicit,
   isInlineAsm,
   isRegister,
+  NOT_TIED,
   physical,
   type Instruction,
   type RegisterOperand,
@@ -35,7 +37,12 @@ export function effectOf(fn: AmdgpuFunction, instruction: Instruction): Effect {
     rule = BY_NAME.get(instruction.opcode) ?? stackAccessRule(subject) ?? computationRule(subject) ?? opaque;
     rules.set(subject.opcode, rule);
   }
-  return rule(subject) ?? opaque(subject);
+  return (keepsPartOfResult(instruction) ? undefined : rule(subject)) ?? opaque(subject);
+}
+
+/** An SDWA instruction that keeps some of its result's old bits reads them through a tied implicit operand. */
+function keepsPartOfResult({ operands }: Instruction): boolean {
+  return operands.some((each) => isRegister(each) && isImplicit(each) && each.tiedTo !== NOT_TIED);
 }
 
 function opaque({ target, opcode, instruction }: Subject): OpaqueEffect {

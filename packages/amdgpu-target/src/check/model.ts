@@ -10,6 +10,17 @@ import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { effectOf } from "./effects.ts";
 import { findPrologue, setsFlatScratch } from "./prologue.ts";
 
+const PSEUDOS = ["COPY", "SI_RETURN", "SI_SPILL_S32_TO_VGPR"];
+const RETURN = "S_SETPC_B64_return";
+const EXPANSIONS = [
+  RETURN,
+  "V_WRITELANE_B32",
+  "V_PK_MOV_B32",
+  "V_CNDMASK_B32_e64",
+  "V_MOV_B16_t16_e32",
+  "V_MOV_B16_t16_e64",
+];
+
 const RETURN_ADDRESS = 30;
 /** The stack and frame pointers. */
 const FRAME_POINTERS = [32, 33];
@@ -54,10 +65,28 @@ export function checkModel(allocated: AmdgpuFunction, original: AmdgpuFunction |
 function whyUnsupported(allocated: AmdgpuFunction, original: AmdgpuFunction | undefined): string | undefined {
   if (original && original.target !== allocated.target)
     return "the original is for another CPU, or other features";
+  if (isExpanded(allocated, original))
+    return "code from after postrapseudos is not followed: stop after prologepilog";
   if (allocated.info.isWholeWaveFunction) return "whole-wave functions are not followed";
   if (allocated.info.scratchReservedForDynamicVGPRs > 0)
     return "a frame that starts at a run-time offset is not followed";
   return undefined;
+}
+
+/** Whether the pseudo-instructions that say what spill code means have given way to real ones. */
+function isExpanded(allocated: AmdgpuFunction, original: AmdgpuFunction | undefined): boolean {
+  const count = ({ blocks }: AmdgpuFunction, opcodes: readonly string[]): number =>
+    blocks.reduce(
+      (sum, { instructions }) => sum + instructions.filter(({ opcode }) => opcodes.includes(opcode)).length,
+      0,
+    );
+  if (
+    allocated.blocks.some(({ instructions }) => instructions.some(({ opcode }) => PSEUDOS.includes(opcode)))
+  )
+    return false;
+  return original
+    ? count(allocated, EXPANSIONS) > count(original, EXPANSIONS)
+    : count(allocated, [RETURN]) > 0;
 }
 
 function callModel(fn: AmdgpuFunction): CallModel {

@@ -54,7 +54,7 @@ export function findPrologue(allocated: AmdgpuFunction, original: AmdgpuFunction
   const pointer = (key: "stackPtrOffsetReg" | "frameOffsetReg"): GivenRegister => {
     const register = info[key];
     const index = isBottom
-      ? code.findIndex((each) => writes(each, register) && each.operands[1].kind === "immediate")
+      ? code.findIndex((each) => writes(each, register) && each.operands.at(1)?.kind === "immediate")
       : code.findLastIndex((each) => writes(each, register) && isPrologue(each));
     return { original: (original ?? allocated).info[key], allocated: register, readyAfter: index + 1 };
   };
@@ -80,7 +80,7 @@ function alignmentOf(mask: number, scale: number): number | undefined {
 }
 
 export function setsFlatScratch({ opcode, operands }: Instruction): boolean {
-  const field = opcode === "S_SETREG_B32" ? operands[1] : undefined;
+  const field = opcode === "S_SETREG_B32" ? operands.at(1) : undefined;
   return (
     field?.kind === "immediate" &&
     FLAT_SCRATCH_HARDWARE_REGISTERS.includes(Number(field.value) & HARDWARE_REGISTER_MASK)

@@ -201,8 +201,10 @@ export class Algebra {
     }
     if (step < scale || (step & (step - 1n)) !== 0n || step % scale !== 0n || offset % scale !== 0n)
       return undefined;
-    const aligned = this.alignedBase(base, BigInt(this.signed(offset)) / scale, step / scale);
-    return this.sum({ base: aligned, scale, rest, offset: 0n });
+    // Whole steps may be taken before the rounding or after it.
+    const within = offset % step;
+    const aligned = this.alignedBase(base, within / scale, step / scale);
+    return this.sum({ base: aligned, scale, rest, offset: offset - within });
   }
 
   /** A frame address with bits set that its alignment leaves clear. */

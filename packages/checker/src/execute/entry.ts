@@ -50,6 +50,13 @@ export function enter(proof: Proof): void {
       proof.write("original", place, proof.read("allocated", place, group), group);
     }
   }
+  const isBumped = model.givenRegisters.every(
+    (given) => given.allocated !== stack.pointer || given.readyAfter > 0,
+  );
+  if (!isBumped && proof.layout.far !== 0 && allocated.stack.some(({ type }) => type === "variable-sized")) {
+    const message = `the prologue does not move $${stack.pointer.name} past the frame, where run-time objects go`;
+    proof.findings.wrong(message, { line: allocated.line, message });
+  }
   for (const register of lanes ? [stack.pointer, lanes.mask] : [stack.pointer]) {
     hand(proof, { original: register, allocated: register, readyAfter: 0 });
   }

@@ -1,4 +1,5 @@
 import { RegisterFlag, type RegisterOperand, type StackOperand } from "@wavesmith/mir-core";
+import { contains, endUnit, overlaps } from "@wavesmith/register-info";
 import type { Group, Side } from "../domain/state.ts";
 import { areSame } from "../domain/value-table.ts";
 import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
@@ -32,7 +33,7 @@ export class Evaluator {
       case "operation":
         return this.#operation(expression, site, group);
       default: {
-        const values = this.#register(expression, site, group);
+        const values = this.#afterEarlyWrites(expression, this.#register(expression, site, group), site);
         site.reads.push({ operand: expression, values });
         if (!this.proof.original) this.#expectWritten(expression, values, site);
         return values;
@@ -83,6 +84,22 @@ export class Evaluator {
     return this.proof.read(this.side, place, place.isPerLane ? group : undefined);
   }
 
+  /** An output that is written early has destroyed the parts of an input that it overlaps. */
+  #afterEarlyWrites(input: RegisterOperand, values: readonly Value[], site: Site): readonly Value[] {
+    if (this.side === "original" || input.kind !== "physical") return values;
+    let result = values;
+    for (const output of site.instruction.operands) {
+      if (output.kind !== "physical" || !(output.flags & RegisterFlag.EarlyClobber)) continue;
+      if (contains(output.register, input.register) || !overlaps(output.register, input.register)) continue;
+      result = result.map((value, index) => {
+        const unit = input.register.unit + index * this.proof.locations.grain;
+        const isHit = unit >= output.register.unit && unit < endUnit(output.register);
+        return isHit ? this.proof.table.junk(site, "the early result of") : value;
+      });
+    }
+    return result;
+  }
+
   /** One that could be an address equals a register that holds it. Any other equals only itself. */
   #immediate(number: number | bigint): readonly Value[] {
     let values = this.#immediates.get(number);
@@ -100,8 +117,8 @@ export class Evaluator {
 
   #address(operand: StackOperand, site: Site): readonly Value[] {
     const { proof } = this;
-    const object = proof.layout.object(operand) ?? this.#giveUp(site, "names a stack object that is gone");
-    return proof.address(operand.fixed ? proof.entryBase : proof.frameBase, object.offset);
+    const offset = proof.layout.offsetOf(operand) ?? this.#giveUp(site, "names a stack object that is gone");
+    return proof.address(operand.fixed ? proof.entryBase : proof.frameBase, offset);
   }
 
   #operation(operation: Operation, site: Site, group: Group | undefined): readonly Value[] {

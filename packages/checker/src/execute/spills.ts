@@ -121,7 +121,8 @@ function isUsable(proof: Proof, { offset, end }: Piece, access: StackAccess, sit
     findings.wrong(instruction, { line: instruction.line, message });
     return false;
   };
-  if (!layout.contains(offset, end - offset)) return fault(`outside the frame of ${layout.size} bytes`);
+  if (!layout.contains(offset, end - offset))
+    return fault(`outside the ${Math.abs(layout.far)} bytes of the frame's objects`);
   if (layout.overlapsProgram(offset, end - offset))
     return fault("which belongs to one of the program's own objects");
   return offset % (locations.grain * UNIT_BYTES) === 0 || fault("which is not aligned");

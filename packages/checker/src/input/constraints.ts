@@ -13,7 +13,7 @@ import {
   type MachineFunction,
   type Opcode,
 } from "@wavesmith/mir-core";
-import { overlaps } from "@wavesmith/register-info";
+import { contains, overlaps } from "@wavesmith/register-info";
 import { undecided, type Findings } from "../findings.ts";
 import type { FunctionModel } from "../target.ts";
 
@@ -25,6 +25,7 @@ export function checkConstraints(fn: MachineFunction, model: FunctionModel, find
       if (isDebug(instruction) || instruction.opcode === "BUNDLE") continue;
       const { line } = instruction;
       const opcode = describe(fn.target, instruction.opcode);
+      requireOperands(instruction, opcode, line);
       // The state at the end of a block stands for all its edges.
       if (hasBranched && !opcode.isBranch) undecided(line, `${opcode.name} follows a branch in its block`);
       hasBranched ||= opcode.isBranch;
@@ -34,6 +35,14 @@ export function checkConstraints(fn: MachineFunction, model: FunctionModel, find
       }
     }
   }
+}
+
+function requireOperands(
+  { operands }: Instruction,
+  { name, operands: declared }: Opcode,
+  line: number,
+): void {
+  if (operands.length < declared.length) undecided(line, `${name} has too few operands`);
 }
 
 function operandFault(
@@ -62,7 +71,10 @@ function operandFault(
   return isEarly ? earlyClobberFault(instruction, opcode, index) : undefined;
 }
 
-/** Whether the output at `index`, which is written early, overwrites an input. */
+/**
+ * Whether the output at `index`, which is written early, overwrites an input. It may overlap a part
+ * that is undefined: if it is marked as early, that is judged by the values when the input is read.
+ */
 export function earlyClobberFault(
   instruction: Instruction,
   opcode: Opcode,
@@ -73,7 +85,8 @@ export function earlyClobberFault(
   const isTied = (at: number): boolean => tiedDefIndex(opcode, instruction, at) === index;
   for (const [at, input] of instruction.operands.entries()) {
     if (input.kind !== "physical" || !readsValue(input) || isImplicit(input) || isTied(at)) continue;
-    if (overlaps(input.register, output.register)) {
+    const isMarked = (output.flags & RegisterFlag.EarlyClobber) !== 0;
+    if ((isMarked ? contains : overlaps)(output.register, input.register)) {
       return `$${output.register.name} is written before $${input.register.name} is read, and overlaps it`;
     }
   }
@@ -94,6 +107,9 @@ export function requireSameBlocks(allocated: MachineFunction, original: MachineF
       .sort()
       .join()}`;
   allocated.blocks.forEach((block, index) => {
+    for (const each of original.blocks[index].instructions) {
+      if (!isDebug(each)) requireOperands(each, describe(original.target, each.opcode), allocated.line);
+    }
     if (edges(block) !== edges(original.blocks[index])) {
       undecided(block.line, `bb.${block.id} is not where it is in the original, or has other successors`);
     }

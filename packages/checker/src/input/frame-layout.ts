@@ -11,6 +11,7 @@ export class FrameLayout {
   readonly far: number;
   readonly #objects: ReadonlyMap<number, StackObject>;
   readonly #fixed: ReadonlyMap<number, StackObject>;
+  readonly #originalFixed: ReadonlyMap<number, StackObject>;
   readonly #spillSlots: ReadonlySet<number>;
   /** The objects that the program itself can address, by rising offset, merged where they overlap. */
   readonly #programRanges: { start: number; end: number }[] = [];
@@ -28,9 +29,12 @@ export class FrameLayout {
     this.low = stack.growsUp ? 0 : -this.size;
     this.#objects = new Map(fn.stack.map((object) => [object.id, object]));
     this.#fixed = new Map(fn.fixedStack.map((object) => [object.id, object]));
-    const inOriginal = original && new Set(original.stack.map(({ id }) => id));
+    this.#originalFixed = new Map(original?.fixedStack.map((object) => [object.id, object]));
+    // The original says which objects are the program's, unless its own frame is lowered too.
+    const isAuthority = original !== undefined && !original.frame.isCalleeSavedInfoValid;
+    const programs = new Set(original?.stack.filter(({ type }) => type !== "spill-slot").map(({ id }) => id));
     const isSpillSlot = ({ id, type }: StackObject): boolean =>
-      type === "spill-slot" || stack.emergencySlots.includes(id) || inOriginal?.has(id) === false;
+      isAuthority ? !programs.has(id) : type === "spill-slot" || stack.emergencySlots.includes(id);
     const locals = fn.stack.filter(takesMemory);
     this.#spillSlots = new Set(locals.filter(isSpillSlot).map(({ id }) => id));
     this.far = locals.reduce(
@@ -40,7 +44,9 @@ export class FrameLayout {
     this.#alignedStart = locals
       .filter((each) => !isSpillSlot(each))
       .reduce((near, { offset, size }) => Math.min(near, stack.growsUp ? offset : -offset - size), Infinity);
-    const incoming = fn.fixedStack.filter((object) => takesMemory(object) && object.type !== "spill-slot");
+    const incoming = [...fn.fixedStack, ...this.#originalFixed.values()].filter(
+      (object) => takesMemory(object) && object.type !== "spill-slot",
+    );
     for (const { offset, size } of byOffset([...locals.filter((each) => !isSpillSlot(each)), ...incoming])) {
       const last = this.#programRanges.at(-1);
       if (last && offset <= last.end) last.end = Math.max(last.end, offset + size);
@@ -48,16 +54,21 @@ export class FrameLayout {
     }
   }
 
-  object({ object, fixed }: StackOperand): StackObject | undefined {
-    return (fixed ? this.#fixed : this.#objects).get(object);
+  /** Where an object of the original lies. A fixed one is where the original says. */
+  offsetOf({ object, fixed }: StackOperand): number | undefined {
+    return (fixed ? this.#originalFixed : this.#objects).get(object)?.offset;
   }
 
   isSpillSlot(operand: StackOperand): boolean {
-    return operand.fixed ? this.object(operand)?.type === "spill-slot" : this.#spillSlots.has(operand.object);
+    return operand.fixed
+      ? this.#fixed.get(operand.object)?.type === "spill-slot"
+      : this.#spillSlots.has(operand.object);
   }
 
+  /** Whether bytes are in the frame, and no further out than its objects, which calls leave alone. */
   contains(offset: number, bytes: number): boolean {
-    return offset >= this.low && offset + bytes <= this.low + this.size;
+    const isInFrame = offset >= this.low && offset + bytes <= this.low + this.size;
+    return isInFrame && (this.stack.growsUp ? offset + bytes <= this.far : offset >= this.far);
   }
 
   /**
