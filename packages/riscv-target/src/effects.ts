@@ -17,6 +17,8 @@ import {
 import {
   describe,
   immediate,
+  inlineAsmGroups,
+  isInlineAsm,
   isRegister,
   physical,
   withOperands,
@@ -56,6 +58,7 @@ export function effectOf(fn: RiscvFunction, written: Instruction): Effect {
       return is(to, X.zero) ? NO_EFFECT : { kind: "assign", assignments: [{ to: whole(to), value }] };
   }
   const effect = opaque(fn, withOperands(written, operands));
+  if (isInlineAsm(written)) return withAssemblyAddresses(effect, withOperands(written, operands));
   return isLoadOrStore(opcode) ? withAddress(effect, operands) : effect;
 }
 
@@ -76,9 +79,10 @@ function word(operator: Operator, inputs: readonly Expression[], name?: string):
 
 function valueOf(opcode: string, inputs: readonly Operand[]): Expression | undefined {
   if (!inputs.every(isExpression)) return undefined;
-  const [first] = inputs;
+  const [first, second] = inputs;
   if (opcode === "COPY") return first;
   if (opcode === "LUI" && first.kind === "immediate") return immediate(Number(first.value) << IMMEDIATE_BITS);
+  if (opcode === "SUB") return word("add", [first, word("multiply", [second, immediate(-1)])]);
   const operator = OPERATORS[opcode];
   return operator && word(operator, inputs);
 }
@@ -119,6 +123,20 @@ function withAddress(effect: OpaqueEffect, [data, base, offset]: readonly Operan
     ? { direction: "store", address, data }
     : { direction: "load", address, data, overwrites: whole(data) };
   return { ...joined, stackAccess };
+}
+
+/** The same for the memory operands of inline assembly. */
+function withAssemblyAddresses(effect: OpaqueEffect, assembly: Instruction): OpaqueEffect {
+  const bases = inlineAsmGroups(assembly).flatMap(({ kind, index, count }) =>
+    kind === "mem" && count === 2 ? index + 1 : [],
+  );
+  const inputs = assembly.operands.flatMap((each, index, all): OpaqueEffect["inputs"] => {
+    if (bases.includes(index - 1) && each.kind === "immediate") return [];
+    const offset = bases.includes(index) ? all.at(index + 1) : undefined;
+    if (offset?.kind === "immediate" && isExpression(each)) return [word("add", [each, offset])];
+    return effect.inputs.includes(each) ? [each] : [];
+  });
+  return { ...effect, inputs };
 }
 
 /** Room for a call's arguments is part of the frame, unless variable-length arrays lie below that. */
