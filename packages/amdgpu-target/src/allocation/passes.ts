@@ -86,11 +86,14 @@ function allocateWholeWave(fn: AmdgpuFunction): AmdgpuFunction {
   const values = wholeWaveValues(fn);
   if (values.size === 0) return fn;
   const target = amdgpu(fn);
-  const { order, count } = spareVgprs(fn, values);
+  const spare = spareVgprs(fn, values);
+  const { count } = spare;
   const holdsOnlyLanes = [...values].every((each) => fn.virtualRegisters[each]?.flags.length !== 0);
   const fewest = holdsOnlyLanes ? 1 : Math.min(count, FEWEST_WHOLE_WAVE_VGPRS);
   const size = Math.max(Math.floor(count * WHOLE_WAVE_SHARE), fewest, 1);
-  const pool = poolWith(target, target.banks.vgpr, order.slice(0, size));
+  const chosen = poolWith(target, target.banks.vgpr, spare.choose(size));
+  // A whole-wave spill cannot move half a register.
+  const pool = holdsOnlyLanes ? chosen : { ...chosen, granule: UNITS_PER_DWORD };
 
   const selection = request(fn, pool, (register) => values.has(register));
   const allocated = allocate(fn, { ...selection, isWholeWave: true, isRematerializable: () => false });

@@ -10,7 +10,7 @@ import {
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
 import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
-import { UNIT_BITS } from "@wavesmith/register-info";
+import { indexInBank, UNIT_BITS } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 
@@ -27,7 +27,10 @@ type SpillCode = Pick<SpillTiers, "stackId" | "slotAlignment" | "store" | "load"
 
 export function spillCode(fn: AmdgpuFunction, kind: SpillKind): SpillCode {
   const stackPointer = fn.info.stackPtrOffsetReg;
-  const transfer = (value: PhysicalOperand, { slot, object, offsetBytes }: SlotAddress): Instruction => {
+  const transfer = (given: PhysicalOperand, { slot, object, offsetBytes }: SlotAddress): Instruction => {
+    // A 16-bit whole-wave value has its register to itself, and moves with it.
+    const value =
+      kind === "WWM_V" ? physical(amdgpu(fn).vgpr(indexInBank(given.register)), given.flags) : given;
     const bits = value.register.width * UNIT_BITS;
     const memory = stackAccess({
       access: isDef(value) ? "load" : "store",

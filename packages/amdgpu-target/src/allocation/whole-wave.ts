@@ -2,7 +2,8 @@
  * Whole-wave values: those that are written in lanes that are switched off. They get VGPRs of their
  * own for the whole function, since any other VGPR may hold a stopped lane's value, or the caller's.
  */
-import { isDebug, isDef, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
+import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
@@ -37,8 +38,8 @@ export function wholeWaveValues(fn: AmdgpuFunction): Set<number> {
 
 /** What the VGPRs can spare for whole-wave values. */
 export interface SpareVgprs {
-  /** Those that no instruction names, the best first: the ones that survive every call, then the cheapest. */
-  readonly order: readonly PhysicalRegister[];
+  /** Some that no instruction names: the ones that survive every call, then the cheapest. */
+  choose(count: number): PhysicalRegister[];
   /** How many can go before some instruction's own operands no longer fit in the rest. */
   readonly count: number;
 }
@@ -64,7 +65,7 @@ export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): 
         else if (operand.kind === "register-mask" && !target.describe(each.opcode).isReturn)
           survivors.retainAll(operand.mask.preserved);
       }
-      widest = Math.max(widest, vgprsNeeded(each, widths));
+      widest = Math.max(widest, vgprsNeeded(each, widths, pool));
     }
   }
   const unnamed = pool.order.filter((each) => !named.hasAny(each));
@@ -72,23 +73,52 @@ export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): 
     ...unnamed.filter((each) => survivors.hasAll(each)),
     ...unnamed.filter((each) => !survivors.hasAll(each)),
   ];
-  // A wide operand needs its registers in one run, which a reserved one in the middle would break.
-  const isTight = widest * 2 > pool.order.length;
   return {
-    order: isTight ? unnamed.toSorted((a, b) => b.unit - a.unit) : order,
+    choose(count) {
+      // Wide operands need their registers in one run, which a reserved one in the middle would break.
+      const best = order.slice(0, count);
+      return leavesRun(pool, best, widest)
+        ? best
+        : unnamed.toSorted((a, b) => b.unit - a.unit).slice(0, count);
+    },
     count: Math.min(unnamed.length, pool.order.length - widest),
   };
 }
 
+function leavesRun(pool: RegisterPool, taken: readonly PhysicalRegister[], length: number): boolean {
+  const left = new Set(pool.order.map(({ unit }) => unit));
+  for (const { unit } of taken) left.delete(unit);
+  const width = length * UNITS_PER_DWORD;
+  return [...left].some((first) => {
+    let end = first;
+    while (end < first + width && left.has(end)) end += UNITS_PER_DWORD;
+    return end === first + width && (first - pool.bank.firstUnit) % pool.alignment(width) === 0;
+  });
+}
+
 /** At most how many ordinary VGPRs an instruction needs at once. */
-function vgprsNeeded({ operands }: Instruction, widths: readonly number[]): number {
+function vgprsNeeded({ operands }: Instruction, widths: readonly number[], pool: RegisterPool): number {
+  const own = operands.filter(
+    (each): each is VirtualOperand => each.kind === "virtual" && widths[each.register] > 0,
+  );
   let read = 0;
   let written = 0;
-  for (const operand of operands) {
-    if (operand.kind !== "virtual" || widths[operand.register] === 0) continue;
-    const count = Math.ceil((operand.part?.width ?? widths[operand.register]) / UNITS_PER_DWORD);
-    if (isDef(operand)) written += count;
-    if (!isDef(operand) || operand.flags & RegisterFlag.EarlyClobber) read += count;
+  for (const register of new Set(own.map((each) => each.register))) {
+    const same = own.filter((each) => each.register === register);
+    const count = span(same, widths[register], pool);
+    if (same.some(isDef)) written += count;
+    if (same.some((each) => !isDef(each) || each.flags & RegisterFlag.EarlyClobber)) read += count;
   }
   return Math.max(read, written);
+}
+
+/** The VGPRs under some parts of one value, with the gaps between them and what alignment may waste. */
+function span(operands: readonly VirtualOperand[], width: number, pool: RegisterPool): number {
+  const step = Math.max(pool.alignment(width), UNITS_PER_DWORD);
+  let [first, end] = [width, 0];
+  for (const { part = { offset: 0, width } } of operands) {
+    first = Math.min(first, part.offset);
+    end = Math.max(end, part.offset + part.width);
+  }
+  return ((Math.ceil(end / step) - Math.floor(first / step)) * step) / UNITS_PER_DWORD;
 }

@@ -3,12 +3,12 @@
  *
  * A virtual register that is only ever used whole is one atom. Any other is cut into equal atoms,
  * each a plain register or less, so that every operand covers a whole number of them. Atoms are
- * numbered in order of first mention, so register numbers have no say in the result.
+ * numbered in order of first mention, so register numbers have no say in the result. Whole-wave
+ * values are always cut, as they are spilled one register at a time.
  */
 import type { MachineFunction } from "@wavesmith/mir-core";
 import type { RegisterClass } from "@wavesmith/register-info";
-import type { RegisterPool } from "../contract.ts";
-import type { Note, Scan } from "./scan.ts";
+import type { Note, Scan, Selection } from "./scan.ts";
 
 /** A virtual register that is being allocated. */
 export interface Value {
@@ -30,7 +30,7 @@ export class Atoms {
     fn: MachineFunction,
     { operands }: Scan,
     notes: readonly Note[],
-    { bank, granule }: RegisterPool,
+    { pool: { bank, granule }, isWholeWave }: Selection,
   ) {
     const values: Value[] = [];
     this.byRegister = new Array<Value | undefined>(fn.virtualRegisters.length).fill(undefined);
@@ -39,6 +39,7 @@ export class Atoms {
         const { register, part } = operands[access];
         let value = this.byRegister[register];
         if (!value) values.push((value = this.byRegister[register] = newValue(fn, register, granule)));
+        if (isWholeWave) value.atomWidth = Math.min(value.atomWidth, bank.registerWidth);
         if (!part) continue;
         const cutsRegister = part.offset % bank.registerWidth !== 0 || part.width % bank.registerWidth !== 0;
         value.atomWidth = Math.min(value.atomWidth, cutsRegister ? granule : bank.registerWidth);

@@ -18,12 +18,12 @@ export interface View extends Graph {
 }
 
 export function viewOf(fn: MachineFunction, selection: Selection): View {
-  const { pool, lanes, isWholeWave, isCached } = selection;
+  const { lanes, isWholeWave, isCached } = selection;
   const graph = graphOf(fn);
   const scan = new Scan(fn, graph.blockOrder, selection);
   const divergence = lanes ? analyzeDivergence(fn, graph.cfg, lanes, scan.notes) : noDivergence(graph.cfg);
   const steps = new Steps(fn, graph, divergence, scan.notes);
-  const atoms = new Atoms(fn, scan, steps.notes, pool);
+  const atoms = new Atoms(fn, scan, steps.notes, selection);
 
   let events = new Events(scan, steps, atoms);
   if (isWholeWave === true || !divergence.isRegular) {

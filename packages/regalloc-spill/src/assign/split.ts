@@ -69,7 +69,7 @@ interface Effects {
   readonly claim: Stretch[];
 }
 
-/** The atoms of a web that a step reads and writes. */
+/** The atoms of a web whose values a step takes in or passes on, and the places that it needs. */
 export function effectsAt({ problem: { view, webs } }: Board, web: Web, step: number): Effects {
   const { events, atoms } = view;
   const effects: Effects = { reads: new Set(), writes: new Set(), claim: [] };
@@ -84,7 +84,7 @@ export function effectsAt({ problem: { view, webs } }: Board, web: Web, step: nu
       effects.claim.push({ ...place, start: readPosition(step), end: writePosition(step) });
     } else if (kind === EventKind.Write) {
       const start = events.has(event, AccessFlag.Early) ? readPosition(step) : writePosition(step);
-      effects.writes.add(atom);
+      if (webs.carriesValue[event]) effects.writes.add(atom);
       effects.claim.push({ ...place, start, end: readPosition(step + 1) });
     }
   }

@@ -17,6 +17,7 @@ import {
   type StackObject,
 } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
+import { EventKind } from "../analysis/events.ts";
 import { fixedIntervals } from "../analysis/fixed.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import { isSpillSlot } from "../analysis/slot-flag.ts";
@@ -79,7 +80,11 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
 /** For each access, whether it stores something that is reloaded, or reloads something that was stored. */
 function carryingAccesses({ events }: View, { carriesValue }: Webs): Uint8Array {
   const carries = new Uint8Array(events.operands.length);
-  for (let event = 0; event < events.count; event++) carries[events.accesses[event]] |= carriesValue[event];
+  for (let event = 0; event < events.count; event++) {
+    const access = events.accesses[event];
+    if ((events.kinds[event] === EventKind.Write) === events.isWrite(access))
+      carries[access] |= carriesValue[event];
+  }
   return carries;
 }
 
@@ -114,7 +119,7 @@ function placeInMemory(fn: MachineFunction, webs: readonly Web[], tiers: SpillTi
   const objects = new Map<Web, StackObject>();
   let nextId = fn.stack.reduce((next, { id }) => Math.max(next, id + 1), 0);
   for (const web of webs) {
-    const size = Math.min(web.end - web.offset, web.value.class.width) * UNIT_BYTES;
+    const size = (web.end - web.offset) * UNIT_BYTES;
     const sameSize = bySize.get(size) ?? [];
     bySize.set(size, sameSize);
     let shared = sameSize.find(({ timeline }) =>

@@ -1,0 +1,75 @@
+/** Faults that the generator found, each cut down to its cause. */
+import { expect, test } from "vitest";
+import { prove } from "../../../tools/fuzz/judge.ts";
+import { call } from "../../../tools/fuzz/statements/calls.ts";
+import { divergentLoop, masked, waterfall } from "../../../tools/fuzz/statements/divergent.ts";
+import { MFMA_TAIL } from "../../../tools/fuzz/statements/matrix.ts";
+import { loadInto } from "../../../tools/fuzz/statements/memory.ts";
+import { wholeWave } from "../../../tools/fuzz/statements/whole-wave.ts";
+import { def, slice } from "../../../tools/fuzz/values.ts";
+import { hold, writeModule } from "./hard-inputs.ts";
+
+const compiled = (...parts: Parameters<typeof writeModule>) => prove(writeModule(...parts)).result;
+
+test("beside a waterfall loop, a spilled value has one slot and is stored once", () => {
+  const result = compiled("gfx900", { sgprs: 48, vgprs: 12 }, (w) => {
+    waterfall(w, () => undefined);
+    call(w);
+  });
+  // The thread's id, the loop's result and the two halves of the key outlive the call.
+  expect(result.reports()[0].spills.scratch).toBeLessThanOrEqual(4);
+});
+
+test("a write under a mask needs no register for the old value until it writes", () => {
+  const result = compiled("gfx900", { sgprs: 48, vgprs: 2 }, (w) => {
+    const [from, to] = hold(w, "vector", 2, 2);
+    masked(w, () => w.emit`${def(to)} = COPY ${from}`);
+  });
+  expect(result.reports()[0].registers.VGPRs).toBe(2);
+});
+
+test("an early-clobber result keeps clear of a source's undefined parts", () => {
+  const result = compiled("gfx942", { sgprs: 48, vgprs: 32 }, (w) => {
+    const [addend, sum] = [w.temporary("accumulator", 16), w.temporary("accumulator", 16)];
+    const [factor] = hold(w, "vector", 1);
+    loadInto(w, () => slice(addend, 0, 4));
+    w.emit`${def(sum, "early-clobber")} = V_MFMA_F32_16X16X1F32_e64 ${factor}, ${factor}, ${addend}, ${MFMA_TAIL}`;
+  });
+  expect(result.reports()[0].registers.AGPRs).toBe(32);
+});
+
+test.each([5, 6, 7, 8])("whole-wave values leave a run of VGPRs for a tuple, with %i in all", (vgprs) => {
+  const result = compiled("gfx1100", { sgprs: 16, vgprs }, (w) => {
+    hold(w, "vector", 1, 3);
+    wholeWave(w, () => hold(w, "scalar", 6, 8));
+    call(w);
+  });
+  expect(result.text()).toMatch(/wwmReservedRegs:\s+- /);
+});
+
+test.each([
+  ["vector", 2],
+  ["half", 1],
+] as const)("a whole-wave %s of %i dwords is spilled round a call", (bank, dwords) => {
+  const { devices } = prove(
+    writeModule("gfx1100", { sgprs: 48, vgprs: 8 }, (w) => {
+      const [saved, value] = [w.temporaryMask(), w.temporary(bank, dwords)];
+      w.emit`${def(saved)} = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc, implicit $exec`;
+      w.emit`S_NOP 0, implicit-def ${def(value)}`;
+      w.emit`${w.exec} = EXIT_STRICT_WWM ${saved}`;
+      call(w);
+      w.emit`S_NOP 0, implicit ${value}`;
+    }),
+  );
+  expect(devices[0]).toContain("lane or whole-wave VGPR spilled");
+});
+
+test("a value that is never read is not stored, even where stores merge", () => {
+  const result = compiled("gfx1200", { sgprs: 48, vgprs: 4 }, (w) => {
+    const [value] = hold(w, "vector", 1);
+    value.value.isKept = false;
+    divergentLoop(w, () => masked(w, () => hold(w, "vector", 1, 4)));
+    w.emit`${def(value)} = V_NOT_B32_e32 ${value}, implicit $exec`;
+  });
+  expect(result.text().split("V_NOT_B32_e32")[1]).not.toMatch(/SCRATCH_STORE/);
+});

@@ -1,0 +1,45 @@
+/** What the generator knows of each CPU. It asks the compiler nothing, so the two cannot share a mistake. */
+
+export interface Machine {
+  readonly cpu: string;
+  readonly generation: number;
+  readonly waveSize: 32 | 64;
+  /** The SGPRs of `amdgpu-num-sgpr` that go to vcc, the xnack mask and flat_scratch. */
+  readonly extraSgprs: number;
+  readonly hasFlatScratch?: true;
+  readonly hasAgprs?: true;
+  /** VGPRs and AGPRs share a file: tuples are aligned to two, and loads and stores reach both. */
+  readonly hasSharedFile?: true;
+  readonly hasHalves?: true;
+}
+
+const GFX9 = { generation: 9, waveSize: 64, extraSgprs: 4 } as const;
+const GFX1100 = {
+  cpu: "gfx1100",
+  generation: 11,
+  extraSgprs: 2,
+  hasFlatScratch: true,
+  hasHalves: true,
+} as const;
+const GFX1200 = { cpu: "gfx1200", generation: 12, extraSgprs: 2, hasFlatScratch: true } as const;
+
+export const MACHINES = {
+  gfx900: { ...GFX9, cpu: "gfx900" },
+  gfx908: { ...GFX9, cpu: "gfx908", hasAgprs: true },
+  gfx942: {
+    ...GFX9,
+    cpu: "gfx942",
+    extraSgprs: 6,
+    hasFlatScratch: true,
+    hasAgprs: true,
+    hasSharedFile: true,
+  },
+  gfx1100: { ...GFX1100, waveSize: 32 },
+  "gfx1100 wave64": { ...GFX1100, waveSize: 64 },
+  gfx1200: { ...GFX1200, waveSize: 32 },
+  "gfx1200 wave64": { ...GFX1200, waveSize: 64 },
+} as const satisfies Record<string, Machine>;
+
+export type MachineName = keyof typeof MACHINES;
+
+export const MACHINE_NAMES = Object.keys(MACHINES) as MachineName[];
