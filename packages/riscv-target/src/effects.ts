@@ -11,6 +11,7 @@ import {
   type Effect,
   type Expression,
   type OpaqueEffect,
+  type Operation,
   type Operator,
   type StackAccess,
 } from "@wavesmith/checker";
@@ -31,6 +32,8 @@ import { IMMEDIATE_BITS } from "./instructions.ts";
 import { isLoadOrStore, registerTable, x, X } from "./machine.ts";
 import type { RiscvFunction } from "./target.ts";
 
+type Input = Operand | Operation;
+
 const OPERATORS: Readonly<Record<string, Operator | undefined>> = {
   ADD: "add",
   ADDI: "add",
@@ -42,7 +45,9 @@ const PLAIN_ACCESS = /^(?:[LS]D|F[LS][HWD])$/;
 
 export function effectOf(fn: RiscvFunction, written: Instruction): Effect {
   const { opcode } = written;
-  const { defCount, isRematerializable, mayLoad } = describe(fn.target, opcode);
+  const { defCount, isRematerializable, mayLoad, operands: declared } = describe(fn.target, opcode);
+  // The checker reads code that no verifier has seen.
+  if (written.operands.length < declared.length) return opaqueEffect(written);
   if (opcode === "CFI_INSTRUCTION") return NO_EFFECT;
   if (opcode.startsWith("ADJCALLSTACK")) return adjustStack(fn, written);
 
@@ -77,7 +82,7 @@ function word(operator: Operator, inputs: readonly Expression[], name?: string):
   return operation(operator, x(X.zero).width, inputs, name);
 }
 
-function valueOf(opcode: string, inputs: readonly Operand[]): Expression | undefined {
+function valueOf(opcode: string, inputs: readonly Input[]): Expression | undefined {
   if (!inputs.every(isExpression)) return undefined;
   const [first, second] = inputs;
   if (opcode === "COPY") return first;
@@ -88,7 +93,7 @@ function valueOf(opcode: string, inputs: readonly Operand[]): Expression | undef
 }
 
 /** Some function of the inputs, which the opcode and its symbols identify. */
-function named(opcode: string, inputs: readonly Operand[]): Expression {
+function named(opcode: string, inputs: readonly Input[]): Expression {
   const name = [opcode, ...inputs.map((each) => (isExpression(each) ? "_" : operandKey(each)))].join(" ");
   return word("pure", inputs.filter(isExpression), name);
 }
@@ -130,7 +135,7 @@ function withAssemblyAddresses(effect: OpaqueEffect, assembly: Instruction): Opa
   const bases = inlineAsmGroups(assembly).flatMap(({ kind, index, count }) =>
     kind === "mem" && count === 2 ? index + 1 : [],
   );
-  const inputs = assembly.operands.flatMap((each, index, all): OpaqueEffect["inputs"] => {
+  const inputs = assembly.operands.flatMap((each, index, all): Input[] => {
     if (bases.includes(index - 1) && each.kind === "immediate") return [];
     const offset = bases.includes(index) ? all.at(index + 1) : undefined;
     if (offset?.kind === "immediate" && isExpression(each)) return [word("add", [each, offset])];

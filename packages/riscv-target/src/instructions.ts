@@ -1,4 +1,5 @@
 /** The few instructions that spill code and frame code are made of. */
+import { unsupported } from "@wavesmith/diagnostics";
 import {
   immediate,
   instruction,
@@ -48,6 +49,8 @@ export function compute(
 /** The `LUI` that brings a register within reach of a value, and what is left to add. */
 export function loadUpper(to: PhysicalRegister, value: number): { lui: Instruction; rest: number } {
   const upper = Math.floor((value + REACH) / 2 ** IMMEDIATE_BITS);
+  if (Math.abs(upper) >= 2 ** (UPPER_BITS - 1))
+    throw unsupported({ message: `a stack offset of ${value} bytes is out of reach` });
   const lui = instruction("LUI", [def(to), immediate(upper & (2 ** UPPER_BITS - 1))]);
   return { lui, rest: value - upper * 2 ** IMMEDIATE_BITS };
 }

@@ -119,3 +119,19 @@ test.each([
     expect.objectContaining({ kind: "unsupported", message: expect.stringMatching(message) }),
   );
 });
+
+test("an argument beyond the reach of LUI is refused", () => {
+  const input = mir(
+    ["$x10 = LD %fixed-stack.0, 0", "PseudoRET"],
+    "fixedStack:\n  - { id: 0, offset: 4294967296, size: 8 }",
+  );
+  expect(() => compile(input, RV64GC)).toThrow(/out of reach/);
+});
+
+test.each(["ADDI", "$x10 = LD $x2", "$x10 = LUI"])(
+  "the checker does not prove '%s', which lacks operands",
+  (line) => {
+    const against = mir(["PseudoRET"]);
+    expect(check(mir([line, "PseudoRET"]), { ...RV64GC, against }).verdict).not.toBe("proved");
+  },
+);
