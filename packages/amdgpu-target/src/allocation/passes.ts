@@ -2,18 +2,7 @@
  * Register allocation, bank by bank. Each bank spills into those after it: SGPRs into the lanes of
  * whole-wave VGPRs, and VGPRs and AGPRs into each other's free registers, then into scratch.
  */
-import { unsupported } from "@wavesmith/diagnostics";
-import {
-  isDebug,
-  locate,
-  mapInstructions,
-  NOT_TIED,
-  recomputeLiveIns,
-  updateFunction,
-  withOperands,
-  type Operand,
-  type Pass,
-} from "@wavesmith/mir-core";
+import { finishAllocation, isDebug, recomputeLiveIns, updateFunction, type Pass } from "@wavesmith/mir-core";
 import { allocate, placeSpills, type AllocationRequest, type RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import { castDraft } from "immer";
@@ -137,33 +126,7 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
     result = placeSpills(result, { source, spare, lanes, ...spillCode(fn, kind) });
   }
   const hasSpilled = result.stack.length > fn.stack.length;
-  return updateFunction(
-    { ...withoutVirtualOperands(result), virtualRegisters: [], registerOrder: undefined },
-    (draft) => {
-      draft.info.hasSpilledVGPRs ||= hasSpilled;
-      draft.properties.isSSA = false;
-      draft.properties.noVRegs = true;
-      for (const liveIn of draft.liveIns) liveIn.virtual = undefined;
-    },
-  );
-}
-
-/** What is still virtual now is a variable that was never in a register, or has no bank to go to. */
-function withoutVirtualOperands(fn: AmdgpuFunction): AmdgpuFunction {
-  const nowhere: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
-  return mapInstructions(fn, (each) => {
-    const left = each.operands.find((operand) => operand.kind === "virtual");
-    if (!left) return each;
-    if (isDebug(each))
-      return withOperands(
-        each,
-        each.operands.map((operand) => (operand.kind === "virtual" ? nowhere : operand)),
-      );
-    const className = fn.virtualRegisters[left.register]?.class?.name ?? "_";
-    throw unsupported({
-      message: `%${left.register} has the class ${className}, which no register can be allocated for at this stage`,
-      location: locate(fn, each),
-      hint: "run the allocator from its start, with -start-before=greedy",
-    });
+  return updateFunction(finishAllocation(result), ({ info }) => {
+    info.hasSpilledVGPRs ||= hasSpilled;
   });
 }
