@@ -4,6 +4,7 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Options } from "tsup";
+import { inlineConstants } from "./inline-constants.ts";
 import { BUNDLE_CLOSING, BUNDLE_NAME, BUNDLE_OPENING, CACHE_FILE, loadCommand } from "./load.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -21,6 +22,8 @@ export async function bundleCommand(folder: string): Promise<void> {
     outExtension: () => ({ js: ".js" }),
     target: "node20",
     noExternal: [/./],
+    minifySyntax: true,
+    esbuildPlugins: [inlineConstants],
     esbuildOptions(options) {
       options.conditions = ["@wavesmith/source"];
     },

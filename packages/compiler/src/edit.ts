@@ -1,5 +1,8 @@
 /** Editing MIR with immer's recipes, and describing any change with immer's patches. */
-import { enablePatches, isDraftable, produceWithPatches, type Draft, type Patch } from "immer";
+import { enablePatches, Immer, isDraftable, type Draft, type Patch } from "immer";
+
+/** Freezing a result would walk every instruction, and slow down the passes that follow. */
+const immer = new Immer({ autoFreeze: false });
 
 /** What an edit gives. immer's `applyPatches` replays `patches`, and undoes them with `inversePatches`. */
 export interface Edited<Value> {
@@ -11,7 +14,7 @@ export interface Edited<Value> {
 /** Changes a module, a function or any piece of one by assigning to a draft. The original stays as it is. */
 export function edit<Value>(original: Value, recipe: (draft: Draft<Value>) => void): Edited<Value> {
   enablePatches();
-  const [value, patches, inversePatches] = produceWithPatches(original, (draft: Draft<Value>) => {
+  const [value, patches, inversePatches] = immer.produceWithPatches(original, (draft: Draft<Value>) => {
     recipe(draft);
   });
   return { value, patches, inversePatches };

@@ -1,5 +1,5 @@
 /** How many waves of a function may run on one execution unit, registers aside. */
-import type { MachineFunction } from "@wavesmith/mir-core";
+import type { MachineFunction, Target } from "@wavesmith/mir-core";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { integerAttribute, rangeAttribute, type Range } from "./attributes.ts";
 import { isOneWaveShader } from "./calling-convention.ts";
@@ -57,8 +57,17 @@ export function wavesAllowedByGroups(fn: MachineFunction, ldsBytes: number): num
   return Math.max(1, Math.min(waveSlots(target), Math.ceil(waves / host.executionUnits)));
 }
 
+const knownWaves = new WeakMap<MachineFunction["ir"], { readonly target: Target; readonly waves: Range }>();
+
 /** The waves on an execution unit that the function must allow, and the most that it wants. */
 export function wavesPerUnit(fn: MachineFunction): Range {
+  let known = knownWaves.get(fn.ir);
+  if (known?.target !== fn.target)
+    knownWaves.set(fn.ir, (known = { target: fn.target, waves: findWaves(fn) }));
+  return known.waves;
+}
+
+function findWaves(fn: MachineFunction): Range {
   const target = amdgpu(fn);
   const slots = waveSlots(target);
   const max = wavesAllowedByGroups(fn, rangeAttribute(fn, "amdgpu-lds-size", Infinity)?.min ?? 0);

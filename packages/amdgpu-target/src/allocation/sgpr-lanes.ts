@@ -55,8 +55,8 @@ export function spillSgprsToLanes(fn: AmdgpuFunction): AmdgpuFunction {
   const defined = mapBlocks(lowered, (block, index) =>
     index === 0 ? withInstructions(block, [...definitions, ...block.instructions]) : block,
   );
-  const virtualRegisters = Object.freeze(fn.virtualRegisters.concat(added));
-  const stack = Object.freeze(fn.stack.filter(({ id }) => !firstLanes.has(id)));
+  const virtualRegisters = fn.virtualRegisters.concat(added);
+  const stack = fn.stack.filter(({ id }) => !firstLanes.has(id));
   return updateFunction({ ...defined, virtualRegisters, stack }, ({ properties }) => {
     properties.noVRegs = false;
     properties.isSSA = false;

@@ -38,13 +38,12 @@ describe("operands", () => {
     expect(kept).toEqual([false, true, true]);
   });
 
-  test("equal operands and memory operands are shared, and lists are frozen", () => {
+  test("equal operands and memory operands are shared", () => {
     const line = "KILL %0:vgpr_32, 5, implicit $exec :: (load (s32))";
     const { blocks } = parseFunction(mir(`${line}\n${line}`));
     const [first, second] = blocks[0].instructions;
     first.operands.forEach((each, index) => expect(second.operands[index]).toBe(each));
     expect(second.memory).toBe(first.memory);
-    expect([blocks, blocks[0].instructions].map(Object.isFrozen)).toEqual([true, true]);
   });
 
   test("the same text is a definition before the '=' and a use after it", () => {

@@ -1,14 +1,17 @@
-/** Changing functions without making immer walk their instructions. */
-import { freeze, produce, type Draft } from "immer";
+/** Changing functions while sharing all that stays the same. */
+import { Immer, type Draft } from "immer";
 import type { Block, MachineFunction } from "./function.ts";
 import type { Instruction } from "./instruction.ts";
+
+/** Freezing a result would walk every instruction, and V8 reads frozen arrays several times more slowly. */
+const immer = new Immer({ autoFreeze: false });
 
 /** Changes function-level state, such as the frame or the function info, with an immer recipe. */
 export function updateFunction<Info>(
   fn: MachineFunction<Info>,
   recipe: (draft: Draft<MachineFunction<Info>>) => void,
 ): MachineFunction<Info> {
-  return produce(fn, (draft) => {
+  return immer.produce(fn, (draft: Draft<MachineFunction<Info>>) => {
     recipe(draft);
   });
 }
@@ -19,16 +22,12 @@ export function mapBlocks<Info>(
   rebuild: (block: Block, index: number) => Block,
 ): MachineFunction<Info> {
   const blocks = fn.blocks.map(rebuild);
-  if (blocks.every((block, index) => block === fn.blocks[index])) return fn;
-  // immer stops at anything frozen, so a shallow freeze spares it the walk over every instruction.
-  return { ...fn, blocks: freeze(blocks) };
+  return isSameList(blocks, fn.blocks) ? fn : { ...fn, blocks };
 }
 
 /** The block with other instructions; the same block if they are the ones that it has. */
 export function withInstructions(block: Block, instructions: readonly Instruction[]): Block {
-  const old = block.instructions;
-  const same = old.length === instructions.length && old.every((each, index) => each === instructions[index]);
-  return same ? block : { ...block, instructions: freeze(instructions) };
+  return isSameList(instructions, block.instructions) ? block : { ...block, instructions };
 }
 
 /** The function with each instruction replaced by one, by several or by none. */
@@ -37,12 +36,21 @@ export function mapInstructions<Info>(
   replace: (instruction: Instruction, block: Block) => Instruction | Instruction[],
 ): MachineFunction<Info> {
   return mapBlocks(fn, (block) => {
-    const instructions: Instruction[] = [];
-    for (const each of block.instructions) {
-      const replacement = replace(each, block);
+    const old = block.instructions;
+    let instructions: Instruction[] | undefined;
+    for (let index = 0; index < old.length; index++) {
+      const replacement = replace(old[index], block);
+      if (!instructions && replacement === old[index]) continue;
+      instructions ??= old.slice(0, index);
       if (Array.isArray(replacement)) instructions.push(...replacement);
       else instructions.push(replacement);
     }
-    return withInstructions(block, instructions);
+    return instructions ? withInstructions(block, instructions) : block;
   });
+}
+
+function isSameList<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
 }

@@ -57,7 +57,7 @@ export interface StackAccess {
   readonly addressSpace: number;
 }
 
-const NONE: readonly never[] = Object.freeze([]);
+const NONE: readonly never[] = [];
 
 /** The memory operand of a plain load from, or store to, a stack object. */
 export function stackAccess(access: StackAccess): MemoryOperand {

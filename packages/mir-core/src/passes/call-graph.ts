@@ -36,10 +36,9 @@ function calleeNames({ blocks, target }: MachineFunction): string[] {
   const names = new Set<string>();
   for (const { instructions } of blocks) {
     for (const { opcode, operands } of instructions) {
-      for (const operand of operands) {
-        const isSymbol = operand.kind === "global" || operand.kind === "external";
-        if (isSymbol && describe(target, opcode).isCall) names.add(operand.name);
-      }
+      if (!describe(target, opcode).isCall) continue;
+      for (const operand of operands)
+        if (operand.kind === "global" || operand.kind === "external") names.add(operand.name);
     }
   }
   return [...names];

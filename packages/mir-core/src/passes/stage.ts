@@ -5,8 +5,8 @@ import { mapInstructions, updateFunction } from "../model/edit.ts";
 import type { MachineFunction } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import type { Opcode } from "../model/opcode.ts";
-import { NOT_TIED, type Operand } from "../model/operand.ts";
-import { describe, isDebug, locate, readsValue, tiedDefIndex } from "../model/query.ts";
+import { NOT_TIED, type Operand, type VirtualOperand } from "../model/operand.ts";
+import { describe, isDebug, locate } from "../model/query.ts";
 
 const SSA_OPCODES = new Set(["PHI", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG"]);
 
@@ -29,10 +29,15 @@ export function refuseEarlyStages(
   fn: MachineFunction,
   targetReason?: (opcode: string) => string | undefined,
 ): void {
+  const ready = new Set<string>();
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
-      const reason = targetReason?.(each.opcode) ?? whyTooEarly(describe(fn.target, each.opcode), each);
-      if (reason === undefined) continue;
+      if (ready.has(each.opcode)) continue;
+      const reason = targetReason?.(each.opcode) ?? whyTooEarly(describe(fn.target, each.opcode));
+      if (reason === undefined) {
+        ready.add(each.opcode);
+        continue;
+      }
       throw unsupported({
         message: `'${fn.name}' is not ready for register allocation: ${reason}`,
         location: locate(fn, each),
@@ -42,20 +47,9 @@ export function refuseEarlyStages(
   }
 }
 
-function whyTooEarly(opcode: Opcode, instruction: Instruction): string | undefined {
-  if (opcode.isGeneric) return `${opcode.name} has not been selected`;
-  if (SSA_OPCODES.has(opcode.name)) return `${opcode.name} belongs to SSA form`;
-  const { operands } = instruction;
-  for (let index = opcode.defCount; index < operands.length; index++) {
-    const use = operands[index];
-    const tied =
-      use.kind === "virtual" && readsValue(use) ? tiedDefIndex(opcode, instruction, index) : NOT_TIED;
-    if (use.kind !== "virtual" || tied === NOT_TIED) continue;
-    const def = operands[tied];
-    if (def.kind !== "virtual" || def.register !== use.register)
-      return "its tied operands are different registers";
-  }
-  return undefined;
+function whyTooEarly({ name, isGeneric }: Opcode): string | undefined {
+  if (isGeneric) return `${name} has not been selected`;
+  return SSA_OPCODES.has(name) ? `${name} belongs to SSA form` : undefined;
 }
 
 /** Forgets the virtual registers, once every bank is allocated. Throws if an instruction still needs one. */
@@ -70,9 +64,13 @@ export function finishAllocation<Info>(fn: MachineFunction<Info>): MachineFuncti
 
 const NOWHERE: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
 
+function isVirtual(operand: Operand): operand is VirtualOperand {
+  return operand.kind === "virtual";
+}
+
 /** What is still virtual now is a variable that was never in a register, or has no bank to go to. */
 function withoutVirtualOperands(fn: MachineFunction, instruction: Instruction): Instruction {
-  const left = instruction.operands.find((operand) => operand.kind === "virtual");
+  const left = instruction.operands.find(isVirtual);
   if (!left) return instruction;
   if (isDebug(instruction)) {
     const operands = instruction.operands.map((operand) => (operand.kind === "virtual" ? NOWHERE : operand));

@@ -11,24 +11,35 @@ export interface RegisterFacts {
 const FIRST_INDEX = /^([a-z]+)(\d+)/;
 
 export function seriesName(prefix: string, suffix: string, first: number, length: number): string {
-  return Array.from({ length }, (_, offset) => `${prefix}${first + offset}`).join("_") + suffix;
+  const members: string[] = [];
+  for (let index = first; index < first + length; index++) members.push(prefix + String(index));
+  return members.join("_") + suffix;
 }
 
 export class RegisterNumbering {
   readonly #series: readonly Series[];
+  /** Registers tend to be asked for in runs. */
+  #lastSeries: Series | undefined;
   readonly #lone = new Map<number, RegisterFacts>();
   readonly #loneNumbers = new Map<string, number>();
+  readonly #lonesAt = new Map<number, number[]>();
+  readonly #byWidth = new Map<number, readonly Series[]>();
 
   constructor({ series, lone }: PackedRegisters) {
     this.#series = series.map((packed) => new Series(packed));
     for (const each of lone) {
       this.#lone.set(each[1], { name: each[0], unit: each[2], width: each[3] });
       this.#loneNumbers.set(each[0], each[1]);
+      this.#lonesAt.set(each[2], (this.#lonesAt.get(each[2]) ?? []).concat(each[1]));
     }
   }
 
   facts(number: number): RegisterFacts | undefined {
-    return this.#lone.get(number) ?? this.#series.find((each) => each.hasNumber(number))?.facts(number);
+    const lone = this.#lone.get(number);
+    if (lone) return lone;
+    if (!this.#lastSeries?.hasNumber(number))
+      this.#lastSeries = this.#series.find((each) => each.hasNumber(number));
+    return this.#lastSeries?.facts(number);
   }
 
   numberNamed(name: string): number {
@@ -45,12 +56,17 @@ export class RegisterNumbering {
   }
 
   numberAt(unit: number, width: number): number {
-    for (const series of this.#series) {
-      const number = series.numberAt(unit, width);
+    for (const series of this.#seriesOfWidth(width)) {
+      const number = series.numberAt(unit);
       if (number !== NONE) return number;
     }
-    for (const [number, facts] of this.#lone) if (facts.unit === unit && facts.width === width) return number;
-    return NONE;
+    return this.#lonesAt.get(unit)?.find((number) => this.#lone.get(number)?.width === width) ?? NONE;
+  }
+
+  #seriesOfWidth(width: number): readonly Series[] {
+    let found = this.#byWidth.get(width);
+    if (!found) this.#byWidth.set(width, (found = this.#series.filter((each) => each.width === width)));
+    return found;
   }
 }
 
@@ -63,7 +79,7 @@ class Series {
   readonly #firstNumber: number;
   readonly #firstUnit: number;
   readonly #unitStep: number;
-  readonly #width: number;
+  readonly width: number;
 
   constructor(packed: RegisterSeries) {
     [
@@ -75,12 +91,12 @@ class Series {
       this.#firstNumber,
       this.#firstUnit,
       this.#unitStep,
-      this.#width,
+      this.width,
     ] = packed;
   }
 
   hasNumber(number: number): boolean {
-    return this.#numberOfMember(number - this.#firstNumber) !== NONE;
+    return number >= this.#firstNumber && number < this.#firstNumber + this.#count;
   }
 
   numberFrom(prefix: string, firstIndex: number, length: number): number {
@@ -89,8 +105,8 @@ class Series {
       : NONE;
   }
 
-  numberAt(unit: number, width: number): number {
-    return width === this.#width ? this.#numberOfMember((unit - this.#firstUnit) / this.#unitStep) : NONE;
+  numberAt(unit: number): number {
+    return this.#numberOfMember((unit - this.#firstUnit) / this.#unitStep);
   }
 
   facts(number: number): RegisterFacts {
@@ -98,7 +114,7 @@ class Series {
     return {
       name: seriesName(this.#prefix, this.#suffix, member * this.#step, this.#length),
       unit: this.#firstUnit + member * this.#unitStep,
-      width: this.#width,
+      width: this.width,
     };
   }
 

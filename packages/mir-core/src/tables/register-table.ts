@@ -87,7 +87,7 @@ export class RegisterTable implements RegisterInfo {
   #partPlaces: readonly number[] | undefined;
 
   constructor(packed: PackedRegisters) {
-    this.banks = Object.freeze(packed.banks.map((bank) => Object.freeze({ ...bank })));
+    this.banks = packed.banks.map((bank) => Object.freeze({ ...bank }));
     this.unitCount = this.banks.reduce((sum, bank) => sum + bank.unitCount, 0);
     this.numberCount = packed.numberCount;
     this.#packed = packed;
@@ -176,7 +176,7 @@ export class RegisterTable implements RegisterInfo {
     let found = this.#classes.get(name);
     if (!found) {
       const [width, allocatable, bankBits, ...runs] = this.#classNames.row(index);
-      const banks = Object.freeze(this.banks.filter((_, bank) => bankBits & (1 << bank)));
+      const banks = this.banks.filter((_, bank) => bankBits & (1 << bank));
       found = new NumberedClass(name, width, banks, allocatable === 1, runs, this);
       this.#classes.set(name, found);
     }

@@ -1,5 +1,5 @@
 import { didYouMean } from "@wavesmith/diagnostics";
-import type { PhysicalRegister, RegisterInfo } from "@wavesmith/register-info";
+import type { PhysicalRegister, ReadonlyRegisterSet, RegisterInfo } from "@wavesmith/register-info";
 import type { Target } from "../model/target.ts";
 
 /** The register with this name, in any case. */
@@ -7,13 +7,17 @@ export function findRegister({ registers }: Target, name: string): PhysicalRegis
   return registers.register(name) ?? registers.register(name.toLowerCase());
 }
 
-/** Every register that is no wider than a plain one of its bank, halves included. */
-export function* plainRegisters(registers: RegisterInfo): Generator<PhysicalRegister> {
+/** Every register that is no wider than a plain one of its bank, halves included; or those of them in a set. */
+export function* plainRegisters(
+  registers: RegisterInfo,
+  among?: ReadonlyRegisterSet,
+): Generator<PhysicalRegister> {
   for (const { firstUnit, unitCount, registerWidth } of registers.banks) {
     for (let unit = firstUnit; unit < firstUnit + unitCount; unit++) {
-      for (let width = registerWidth; width >= 1; width--) {
+      if (among && !among.hasUnit(unit)) continue;
+      for (let width = registerWidth - ((unit - firstUnit) % registerWidth); width >= 1; width--) {
         const register = registers.registerAt(unit, width);
-        if (register) yield register;
+        if (register && (!among || among.hasAll(register))) yield register;
       }
     }
   }

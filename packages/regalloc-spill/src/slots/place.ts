@@ -70,10 +70,8 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
     ...rebuild(fn, view, new Insertions(), expand, (block) =>
       spareBases.size === 0 ? [] : liveInRegisters(view, webs, block, (web) => spareBases.get(web)),
     ),
-    stack: Object.freeze([...fn.stack, ...new Set(objects.values())]),
-    virtualRegisters: Object.freeze(
-      fn.virtualRegisters.map((each, register) => (isOurs[register] ? undefined : each)),
-    ),
+    stack: [...fn.stack, ...new Set(objects.values())],
+    virtualRegisters: fn.virtualRegisters.map((each, register) => (isOurs[register] ? undefined : each)),
   };
 }
 

@@ -43,7 +43,7 @@ export class SlotRegisters {
   /** The function with the slots among its virtual registers. */
   declareIn<Info>(fn: MachineFunction<Info>): MachineFunction<Info> {
     if (this.added.length === 0) return fn;
-    return { ...fn, virtualRegisters: Object.freeze(fn.virtualRegisters.concat(this.added)) };
+    return { ...fn, virtualRegisters: fn.virtualRegisters.concat(this.added) };
   }
 
   private operand(key: object, span: Span, flags: number): RegisterOperand {

@@ -64,7 +64,7 @@ class BodyReader {
     }
     source.noteLine(span.end, line);
     this.requireClosedBundle();
-    return Object.freeze(this.blocks.map((block, index) => this.finish(block, this.blocks.at(index + 1))));
+    return this.blocks.map((block, index) => this.finish(block, this.blocks.at(index + 1)));
   }
 
   private readItem(line: number): void {
@@ -162,7 +162,7 @@ class BodyReader {
       attributes,
       successors: edges,
       liveIns,
-      instructions: Object.freeze(instructions),
+      instructions: instructions,
       line,
     };
   }

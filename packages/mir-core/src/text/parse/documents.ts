@@ -4,7 +4,7 @@
  * never shown to the YAML library.
  */
 import { TextError } from "../source.ts";
-import type { YamlMapping } from "../yaml/node.ts";
+import { movedEntries, type YamlMapping } from "../yaml/node.ts";
 import { readEntries } from "../yaml/read.ts";
 
 /** The text from `start` up to, but not including, `end`. */
@@ -18,9 +18,14 @@ export interface Documents {
   readonly functions: readonly Span[];
 }
 
+type Entries = YamlMapping["entries"];
+
+/** The first reading of each piece of a function's header, by its text. */
+export type KnownSections = Map<string, { readonly start: number; readonly entries: Entries }>;
+
 export interface FunctionDocument {
   /** Every key but those that are cut out below. */
-  readonly entries: YamlMapping["entries"];
+  readonly entries: Entries;
   /** The lines under `registers:`, if it is written as a block. */
   readonly registers: Span | undefined;
   readonly body: Span | undefined;
@@ -56,19 +61,21 @@ function withoutTrailingComments(text: string, { start, end }: Span): Span {
   return { start, end: comment ? start + comment.index : end };
 }
 
-export function readFunctionDocument(text: string, { start, end }: Span): FunctionDocument {
+export function readFunctionDocument(
+  text: string,
+  { start, end }: Span,
+  known: KnownSections,
+): FunctionDocument {
   const document = text.slice(start, end);
   const indent = /^ *(?=[^\s#])/m.exec(document)?.[0].length ?? 0;
   const body = findSection(document, indent, String.raw`body[ \t]*:[ \t]*\|[-+\d]*`, "");
   const header = body ? document.slice(0, body.key) : document;
   const registers = findSection(header, indent, "registers:", "-");
   let position = 0;
-  let entries: YamlMapping["entries"] = [];
+  let entries: Entries = [];
   for (const section of [registers, body, { key: document.length, end: document.length }]) {
     if (!section) continue;
-    entries = entries.concat(
-      readEntries(mendCallSites(document.slice(position, section.key)), start + position),
-    );
+    entries = entries.concat(readSections(document.slice(position, section.key), start + position, known));
     position = section.end;
   }
   for (const { key } of entries) {
@@ -83,6 +90,20 @@ export function readFunctionDocument(text: string, { start, end }: Span): Functi
   const inFile = (span: Span | undefined): Span | undefined =>
     span && { start: start + span.start, end: start + span.end };
   return { entries, registers: inFile(registers), body: inFile(body) };
+}
+
+/** Where llc starts a run of keys that tends to read the same in many of a file's functions. */
+const SECTION_START = /^(?=(?:alignment|liveins|frameInfo|fixedStack|machineFunctionInfo):)/m;
+
+function readSections(text: string, origin: number, known: KnownSections): Entries {
+  let start = origin;
+  return text.split(SECTION_START).flatMap((section) => {
+    const first = known.get(section) ?? { start, entries: readEntries(mendCallSites(section), start) };
+    known.set(section, first);
+    const entries = movedEntries(first.entries, start - first.start);
+    start += section.length;
+    return entries;
+  });
 }
 
 /** A top-level key and the lines under it: those indented further, or that start with one of `continuing`. */

@@ -23,7 +23,7 @@ import { surveyBody } from "../survey.ts";
 import { badNode, indexEntries, readFields } from "../yaml/codec.ts";
 import type { YamlNode, YamlScalar } from "../yaml/node.ts";
 import { readBody } from "./body.ts";
-import { readFunctionDocument, type FunctionDocument, type Span } from "./documents.ts";
+import { readFunctionDocument, type FunctionDocument, type KnownSections, type Span } from "./documents.ts";
 import { SharedOperands } from "./operands.ts";
 import { readRegisterLines, readRegisterNode } from "./register-list.ts";
 import { FunctionSymbols, type FunctionScope, type ModuleScope } from "./scope.ts";
@@ -34,6 +34,7 @@ type Values = ReadonlyMap<string, YamlNode>;
 /** Reads the functions of one file. */
 export class FunctionReader<Info> {
   readonly names = new Set<string>();
+  private readonly sections: KnownSections = new Map();
   private readonly shared = new Map<Target, SharedOperands>();
   /** Each selection's target; `undefined` for one that has been reported as bad. */
   private readonly targets = new Map<string, Target | undefined>();
@@ -50,7 +51,7 @@ export class FunctionReader<Info> {
   /** `undefined` if an error, which has been recorded, leaves nothing to read the rest by. */
   read(span: Span): MachineFunction<Info> | undefined {
     const { source } = this.module;
-    const document = readFunctionDocument(source.text, span);
+    const document = readFunctionDocument(source.text, span, this.sections);
     const values = indexEntries(document.entries, FUNCTION_KEYS, {
       recover: (error, node) => {
         source.recover(error, node.start);
@@ -158,7 +159,7 @@ export class FunctionReader<Info> {
         node,
       );
     }
-    if (!body) return Object.freeze([]);
+    if (!body) return [];
     const shared = this.shared.get(scope.target) ?? new SharedOperands();
     this.shared.set(scope.target, shared);
     return readBody(body, scope, shared);
@@ -243,7 +244,5 @@ function attachCallEntries(
   for (const { fwdArgRegs, calleeTypeIds, ...place } of callSites)
     attach(place, { callSite: { fwdArgRegs, calleeTypeIds } });
   for (const { callee, flags, ...place } of calledGlobals) attach(place, { calledGlobal: { callee, flags } });
-  return Object.freeze(
-    blocks.map((block, index) => ({ ...block, instructions: Object.freeze(copies[index]) })),
-  );
+  return blocks.map((block, index) => ({ ...block, instructions: copies[index] }));
 }

@@ -19,7 +19,7 @@ import { OperandReader, REGISTER_FLAGS, type SharedOperands } from "./operands.t
 import { assemblyHint, readGlobal, readLabel, readMetadata } from "./references.ts";
 import type { FunctionScope } from "./scope.ts";
 
-const NO_MEMORY: readonly MemoryOperand[] = Object.freeze([]);
+const NO_MEMORY: readonly MemoryOperand[] = [];
 
 export class InstructionReader {
   private readonly reader: OperandReader;

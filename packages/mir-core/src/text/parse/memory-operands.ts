@@ -27,7 +27,7 @@ import type { FunctionScope } from "./scope.ts";
 const ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] as const;
 const AREAS = ["stack", "got", "jump-table", "constant-pool"] as const;
 const ANNOTATIONS = ["tbaa", "alias.scope", "noalias", "noalias.addrspace", "range"];
-const NONE: readonly never[] = Object.freeze([]);
+const NONE: readonly never[] = [];
 
 export function readMemoryOperand(cursor: Cursor, scope: FunctionScope): MemoryOperand {
   cursor.expect(Char.OpenParen);

@@ -105,7 +105,7 @@ function readRegisters(cursor: Cursor, scope: FunctionScope): PhysicalRegister[]
 }
 
 function readCustomMask(cursor: Cursor, scope: FunctionScope): Operand {
-  const listed = Object.freeze(readRegisters(cursor, scope));
+  const listed = readRegisters(cursor, scope);
   const preserved = new RegisterSet(scope.target.registers.unitCount, listed);
   return { kind: "register-mask", mask: { name: undefined, preserved, listed } };
 }

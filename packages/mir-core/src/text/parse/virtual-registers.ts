@@ -9,7 +9,7 @@ import { printKind, printType } from "../print/values.ts";
 import { quoted, TextError, type Source } from "../source.ts";
 import type { Span } from "./documents.ts";
 
-const NO_FLAGS: readonly string[] = Object.freeze([]);
+const NO_FLAGS: readonly string[] = [];
 /** A register that has been mentioned, but not yet given a class. */
 const UNDECLARED: VirtualRegister = Object.freeze({ class: undefined, flags: NO_FLAGS });
 
@@ -119,7 +119,7 @@ export class VirtualRegisterTable {
     for (const [register, details] of this.details)
       kinds[register] = { ...(kinds[register] ?? UNDECLARED), ...details };
     const isRising = order.every((register, index) => index === 0 || order[index - 1] < register);
-    return { registers: Object.freeze(kinds), order: isRising ? undefined : Object.freeze(order) };
+    return { registers: kinds, order: isRising ? undefined : order };
   }
 
   isGeneric(register: number): boolean {

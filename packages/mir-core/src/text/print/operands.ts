@@ -92,8 +92,7 @@ const customMasks = new WeakMap<RegisterMask, string>();
 function printCustomMask(mask: RegisterMask, { registers }: Target): string {
   let text = customMasks.get(mask);
   if (text === undefined) {
-    const listed =
-      mask.listed ?? [...plainRegisters(registers)].filter((each) => mask.preserved.hasAll(each));
+    const listed = mask.listed ?? [...plainRegisters(registers, mask.preserved)];
     customMasks.set(mask, (text = `CustomRegMask(${printRegisters(listed, ",")})`));
   }
   return text;

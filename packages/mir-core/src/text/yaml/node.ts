@@ -26,3 +26,19 @@ export type YamlOutput =
   | { readonly flow: boolean; readonly entries: readonly YamlEntry[] };
 
 export type YamlEntry = readonly [key: string, value: YamlOutput];
+
+/** The same entries, as if their text stood this much further into the file. */
+export function movedEntries(entries: YamlMapping["entries"], by: number): YamlMapping["entries"] {
+  if (by === 0) return entries;
+  return entries.map(({ key, value }) => ({
+    key: { kind: "scalar", text: key.text, start: key.start + by },
+    value: moved(value, by),
+  }));
+}
+
+function moved(node: YamlNode, by: number): YamlNode {
+  const start = node.start + by;
+  if (node.kind === "scalar") return { kind: "scalar", text: node.text, start };
+  if (node.kind === "mapping") return { kind: "mapping", entries: movedEntries(node.entries, by), start };
+  return { kind: "sequence", items: node.items.map((each) => moved(each, by)), start };
+}
