@@ -1,4 +1,4 @@
-/** The registers and opcodes. The tables are decoded when first used, so other targets' users pay nothing. */
+/** The registers and opcodes. The tables are loaded when first used, so other targets' users pay nothing. */
 import { OpcodeTable, ProcessorTable, RegisterTable, type Opcode } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { OPCODES } from "./tables/opcodes.ts";
@@ -17,15 +17,15 @@ let processors: ProcessorTable | undefined;
 const decoded = new Map<string, Opcode>();
 
 export function registerTable(): RegisterTable {
-  return (registers ??= new RegisterTable(REGISTERS));
+  return (registers ??= new RegisterTable(REGISTERS()));
 }
 
 export function opcodeTable(): OpcodeTable {
-  return (opcodes ??= new OpcodeTable(OPCODES, registerTable(), 0));
+  return (opcodes ??= new OpcodeTable(OPCODES(), registerTable(), 0));
 }
 
 export function processorTable(): ProcessorTable {
-  return (processors ??= new ProcessorTable(PROCESSORS));
+  return (processors ??= new ProcessorTable(PROCESSORS()));
 }
 
 /** The same object each time. */

@@ -31,8 +31,8 @@ export const EIGHT_REGISTERS = "eight-registers";
 class RiscvTarget implements Target {
   readonly registers: RegisterTable = registerTable();
   readonly names: TargetNames = {
-    ...MIR_NAMES,
-    registerClasses: MIR_NAMES.registerClasses.split(" "),
+    ...MIR_NAMES(),
+    registerClasses: MIR_NAMES().registerClasses.split(" "),
     virtualRegisterFlags: [],
   };
 

@@ -2,7 +2,7 @@
 import type { MirNames } from "@wavesmith/mir-core";
 
 /** The target's words in MIR text. */
-export const MIR_NAMES: MirNames = {
+export const MIR_NAMES = (): MirNames => ({
 indices: [
 ],
 genericBanks: [
@@ -17,4 +17,4 @@ operandFlags: [
 memoryFlags: [
 "riscv-nontemporal-domain-bit-0","riscv-nontemporal-domain-bit-1",
 ],
-};
+});

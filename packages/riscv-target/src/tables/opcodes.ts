@@ -2,7 +2,7 @@
 import type { PackedOpcodes } from "@wavesmith/mir-core";
 
 /** The scalar opcodes. */
-export const OPCODES: PackedOpcodes = {
+export const OPCODES = (): PackedOpcodes => ({
 names: [
 "AADD 5i;4:U 5i;1:BS 4r;3:W 4r;1:DD 5i;3:I 5j;4:W 5k;3:W 5i;3:_UW 5i;2:JCALLSTACKDOWN 2u;c:UP 2u;1:ES32DSI 3t;7:MI 3t;5:ESI 3t;7:MI 3t;3:64DS 5i;7:M 5i;5:ES 5i;7:M 5i;5:IM 4r;5:KS1I 5k;7:2 5i;1:MOADD_B 5l;8:_AQ 5l",
 "AMOADD_B_AQRL 5l;9:RL 5l;7:D 5l;8:_AQ 5l;b:RL 5l;9:RL 5l;7:H 5l;8:_AQ 5l;b:RL 5l;9:RL 5l;7:W 5l;8:_AQ 5l;b:RL 5l;9:RL 5l;4:ND_B 5l;8:_AQ 5l;b:RL 5l;9:RL 5l;7:D 5l;8:_AQ 5l;b:RL 5l;9:RL 5l;7:H 5l;8:_AQ 5l",
@@ -197,4 +197,4 @@ registerLists: [
 "","6","3,2","5,a,b,w,x,y,z","9","a,b,w,x,y,z","5","e","2","3","e,f","6,e","6,c",
 "5,6,9,a,b,c,e,f,g,h,i,j,k,l,w,x,y,z",
 ],
-};
+});

@@ -2,7 +2,7 @@
 import type { PackedProcessors } from "@wavesmith/mir-core";
 
 /** CPUs and features. */
-export const PROCESSORS: PackedProcessors = {
+export const PROCESSORS = (): PackedProcessors => ({
 features: [
 "32bit","64bit","a","add-load-fusion","addi-load-fusion","andes45","auipc-addi-fusion","auipc-load-fusion",
 "b","bfext-fusion","c","conditional-cmv-fusion","d","disable-latency-sched-heuristic",
@@ -107,4 +107,4 @@ cpuFeatures: [
 "1,2,8,a,c,13,16,1b,32,3i,3l,3n,3p,3q,3r,3s,3t,3v,3w,3x,3y,40,41,42,45,46,47,48,49,4a,4b,4d,4e,4f,4g,4m,6u,6x,71,74,7a,7f,7l,7n,7o,7s,7t,7u,7v,7w,7y,7z,80,81,82,83,84,85,86,87,8a,8c,8h,8k,8n,8w,8x,9b,9d",
 "1,2,a,c,13,16,1b,4e,72,73,74,78,7t,7v,83,84,8c,8i,8j",
 ],
-};
+});

@@ -2,7 +2,7 @@
 import type { PackedRegisters } from "@wavesmith/mir-core";
 
 /** Registers, parts, classes and masks. */
-export const REGISTERS: PackedRegisters = {
+export const REGISTERS = (): PackedRegisters => ({
 banks: [
 {"name":"gpr","firstUnit":0,"unitCount":128,"registerWidth":4},
 {"name":"fpr","firstUnit":128,"unitCount":128,"registerWidth":4},
@@ -53,4 +53,4 @@ csr_xlen_f64_v_interrupt_rve: "0,8,1,k,18,1,3k,3k,1",
 csr_xlen_v_interrupt: "0,8,1,k,30,1",
 csr_xlen_v_interrupt_rve: "0,8,1,k,18,1",
 },
-};
+});

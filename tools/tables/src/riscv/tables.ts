@@ -28,10 +28,15 @@ export function riscvTables(): Map<string, string> {
   const scalar = restrictTo(readMachine(TRIPLE, CPU), (name) => PLAIN.test(name) || SPECIALS.includes(name));
   const machine = { ...scalar, parts: scalar.parts.filter(({ name }) => PARTS.includes(name)) };
   const opcodes = packOpcodes(machine, readSubtargets(TRIPLE, [`${CPU}:`]));
-  return moduleTexts("riscv-target", machine.version, {
-    ...machineModules(machine, layoutOf(machine)),
-    opcodes: [{ name: "OPCODES", type: "PackedOpcodes", comment: "The scalar opcodes.", value: opcodes }],
-  });
+  return moduleTexts(
+    "riscv-target",
+    machine.version,
+    {
+      ...machineModules(machine, layoutOf(machine)),
+      opcodes: [{ name: "OPCODES", type: "PackedOpcodes", comment: "The scalar opcodes.", value: opcodes }],
+    },
+    "function",
+  );
 }
 
 function layoutOf({ registers }: RawMachine): RegisterLayout {
