@@ -5,6 +5,7 @@ import { builtinModules } from "node:module";
 import typescript from "typescript-eslint";
 
 const SOURCES = ["packages/*/src/**/*.ts"];
+const UNTYPED = ["**/test/**/*.ts", "**/*.js"];
 
 /** A package may import only what its package.json lists. tools/architecture checks those lists. */
 export const boundaries = defineConfig(
@@ -37,9 +38,12 @@ export const boundaries = defineConfig(
 );
 
 export default defineConfig(
-  { ignores: ["**/dist", "**/test", ".nx", "**/*.js"] },
+  { ignores: ["**/dist", ".nx"] },
+  // Tests and this file carry no type annotations, so they get the rules that need none.
+  { files: UNTYPED, extends: [typescript.configs.strict], linterOptions: { noInlineConfig: true } },
   {
     files: ["**/*.ts"],
+    ignores: UNTYPED,
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
     linterOptions: { noInlineConfig: true },

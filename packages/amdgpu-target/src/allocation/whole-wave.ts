@@ -5,6 +5,7 @@
 import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
+import { alignUp } from "../abi/register-files.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
@@ -55,17 +56,21 @@ export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): 
   const widths = fn.virtualRegisters.map((each, register) =>
     each?.class?.banks.includes(pool.bank) && !wholeWave.has(register) ? each.class.width : 0,
   );
+  const tupleAlignment = pool.alignment(2 * UNITS_PER_DWORD);
   let widest = 0;
   for (const { instructions, liveIns } of fn.blocks) {
     for (const { register } of liveIns) if (register.bank === pool.bank) named.add(register);
     for (const each of instructions) {
       if (isDebug(each)) continue;
+      let total = 0;
       for (const operand of each.operands) {
-        if (operand.kind === "physical" && operand.register.bank === pool.bank) named.add(operand.register);
+        if (operand.kind === "virtual") total += alignUp(widths[operand.register], tupleAlignment);
+        else if (operand.kind === "physical" && operand.register.bank === pool.bank)
+          named.add(operand.register);
         else if (operand.kind === "register-mask" && !target.describe(each.opcode).isReturn)
           survivors.retainAll(operand.mask.preserved);
       }
-      widest = Math.max(widest, vgprsNeeded(each, widths, pool));
+      if (total > widest * UNITS_PER_DWORD) widest = Math.max(widest, vgprsNeeded(each, widths, pool));
     }
   }
   const unnamed = pool.order.filter((each) => !named.hasAny(each));
