@@ -21,7 +21,6 @@ const BY_OPCODE: readonly (readonly [RegExp, Device])[] = [
   [/^SI_SPILL_WWM_V\d+_SAVE$/, "lane or whole-wave VGPR spilled"],
   [/^SI_SPILL_V\d+_SAVE$/, "VGPR spilled to memory"],
   [/^SI_SPILL_A\d+_SAVE$/, "AGPR spilled to memory"],
-  [/_MOV_B\d+/, "constant rematerialised"],
 ];
 
 /** The label of the pass after which every register is allocated and spills are still pseudo-instructions. */
@@ -31,7 +30,15 @@ export const LAST_ALLOCATION = "greedy,2";
 export function devicesIn({ blocks }: MachineFunction): Device[] {
   // An instruction that was not read from text has no line.
   const added = blocks.flatMap(({ instructions }) => instructions.filter(({ line }) => line === 0));
-  return [...new Set(added.flatMap((each) => deviceOf(each) ?? []))];
+  const devices = new Set(added.flatMap((each) => deviceOf(each) ?? []));
+  if (blocks.some(({ instructions }) => isOutOfOrder(instructions))) devices.add("constant rematerialised");
+  return [...devices];
+}
+
+/** A rematerialised instruction keeps its line, and nothing else is moved. */
+function isOutOfOrder(instructions: readonly Instruction[]): boolean {
+  const lines = instructions.map(({ line }) => line).filter((line) => line > 0);
+  return lines.some((line, index) => index > 0 && line <= lines[index - 1]);
 }
 
 function deviceOf({ opcode, operands: [to, from] }: Instruction): Device | undefined {

@@ -1,7 +1,8 @@
 /** Faults that the generator found, each cut down to its cause. */
 import { expect, test } from "vitest";
 import { prove } from "../../../tools/fuzz/judge.ts";
-import { call } from "../../../tools/fuzz/statements/calls.ts";
+import { filled } from "../../../tools/fuzz/operands.ts";
+import { call, EXTERNAL } from "../../../tools/fuzz/statements/calls.ts";
 import { divergentLoop, masked, waterfall } from "../../../tools/fuzz/statements/divergent.ts";
 import { MFMA_TAIL } from "../../../tools/fuzz/statements/matrix.ts";
 import { loadInto } from "../../../tools/fuzz/statements/memory.ts";
@@ -62,6 +63,41 @@ test.each([
     }),
   );
   expect(devices[0]).toContain("lane or whole-wave VGPR spilled");
+});
+
+test("an epilogue may borrow a VGPR that its tail call takes as an argument", () => {
+  const mir = writeModule("gfx1200", { sgprs: 48, vgprs: 2, isKernel: false }, call).replace(
+    "SI_RETURN implicit $vgpr0",
+    `$vgpr1 = COPY %1\n    SI_TCRETURN undef $sgpr0_sgpr1, @${EXTERNAL}, 0, csr_amdgpu, implicit $vgpr0, implicit $vgpr1`,
+  );
+  expect(prove(mir).result.text()).toMatch(/\$sgpr30 = SI_RESTORE_S32_FROM_VGPR \$vgpr[01][^]*SI_TCRETURN/);
+});
+
+test("a realigned frame's body does not borrow the slot that its prologue does", () => {
+  const stack = [
+    { size: 4, alignment: 64 },
+    { size: 8192, alignment: 16 },
+  ];
+  const text = compiled("gfx900", { sgprs: 16, vgprs: 2, isKernel: false, stack }, (w) => {
+    hold(w, "scalar", 3, 8);
+    hold(w, "vector", 1, 2);
+  }).text();
+  const slotsFrom = (base: string) =>
+    text.match(new RegExp(`(?<=\\${base}, .* into )%stack\\.\\d+`, "g")) ?? [];
+  expect(slotsFrom("$sgpr32")).not.toEqual([]);
+  expect(slotsFrom("$sgpr33").filter((slot) => slotsFrom("$sgpr32").includes(slot))).toEqual([]);
+});
+
+test("a rematerialised half is followed by the checker", () => {
+  const { devices } = prove(
+    writeModule("gfx1100", { sgprs: 48, vgprs: 2 }, (w) => {
+      const half = filled(w, w.temporary("half"));
+      w.emit`S_NOP 0, implicit ${half}`;
+      w.publish(half, true);
+      hold(w, "vector", 1);
+    }),
+  );
+  expect(devices[0]).toContain("constant rematerialised");
 });
 
 test("a value that is never read is not stored, even where stores merge", () => {

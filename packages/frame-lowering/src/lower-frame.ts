@@ -15,7 +15,17 @@ import { surveyUsage, type Usage } from "./usage.ts";
 /** More than any sequence nests: it stops a target that needs a register in order to free one. */
 const MAX_EMERGENCY_SLOTS = 4;
 
-class TooFewEmergencySlots extends Error {}
+/**
+ * The boundary's slots count from the incoming stack pointer. The body shares them unless the frame
+ * is realigned, which would put one slot at two addresses.
+ */
+type Borrower = "boundary" | "body";
+
+class TooFewEmergencySlots extends Error {
+  constructor(readonly borrower: Borrower) {
+    super();
+  }
+}
 
 /** Gives an allocated function its frame: offsets, prologue and epilogues, and no stack operand left. */
 export function lowerFrame<Info>(
@@ -24,11 +34,13 @@ export function lowerFrame<Info>(
 ): MachineFunction<Info> {
   const usage = surveyUsage(fn, target);
   const plan = target.plan(fn, usage);
-  for (let emergencySlots = 0; emergencySlots <= MAX_EMERGENCY_SLOTS; emergencySlots++) {
+  const emergencySlots = { boundary: 0, body: 0 };
+  while (Math.max(emergencySlots.boundary, emergencySlots.body) <= MAX_EMERGENCY_SLOTS) {
     try {
       return build(plan, target, usage, emergencySlots);
     } catch (error) {
       if (!(error instanceof TooFewEmergencySlots)) throw error;
+      emergencySlots[error.borrower]++;
     }
   }
   throw unsupported({
@@ -42,16 +54,20 @@ function build<Info>(
   plan: FramePlan<Info>,
   target: FrameTarget<Info>,
   usage: Usage,
-  emergencySlots: number,
+  emergencySlots: Readonly<Record<Borrower, number>>,
 ): MachineFunction<Info> {
   const { fn, saveSlots, held } = plan;
   const { slotBytes } = target.stack;
   const maker = new SlotMaker({ stack: [...fn.stack, ...saveSlots] });
-  const emergency = Array.from({ length: emergencySlots }, () => maker.make(slotBytes, slotBytes));
-  const emergencySlot = (depth: number): StackOperand => {
-    if (depth >= emergency.length) throw new TooFewEmergencySlots();
-    return stackSlot(emergency[depth].id);
-  };
+  const emergency = Array.from({ length: emergencySlots.boundary + emergencySlots.body }, () =>
+    maker.make(slotBytes, slotBytes),
+  );
+  const lendTo =
+    (borrower: Borrower) =>
+    (depth: number): StackOperand => {
+      if (depth >= emergencySlots[borrower]) throw new TooFewEmergencySlots(borrower);
+      return stackSlot(emergency[borrower === "body" ? emergencySlots.boundary + depth : depth].id);
+    };
 
   const reservesCallFrames = !hasDynamicObjects(fn);
   const layout = layOutFrame(fn, target.stack, {
@@ -66,8 +82,12 @@ function build<Info>(
     questions: target,
     held,
     reservesCallFrames,
-    boundary: { reserved, precious: plan.preserved, emergencySlot },
-    body: { reserved, precious: plan.preserved.clone().deleteAll(plan.saved), emergencySlot },
+    boundary: { reserved, precious: plan.preserved, emergencySlot: lendTo("boundary") },
+    body: {
+      reserved,
+      precious: plan.preserved.clone().deleteAll(plan.saved),
+      emergencySlot: lendTo(layout.maxAlignment > target.stack.alignment ? "body" : "boundary"),
+    },
   });
   return {
     ...rewritten,

@@ -2,7 +2,7 @@
  * One place where frame code goes, and the scavenger for it. A temporary is free if it is not live
  * there, not an operand of the instruction being replaced, not off limits and not already lent.
  */
-import type { Block, Instruction, StackOperand } from "@wavesmith/mir-core";
+import { describe, type Block, type Instruction, type StackOperand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { BlockState } from "./block-state.ts";
 
@@ -110,7 +110,9 @@ export class BlockSite implements Site {
   private mayLend(register: PhysicalRegister): boolean {
     if (this.rules.reserved.hasAny(register) || this.lent.some((each) => overlaps(each, register)))
       return false;
-    return !this.origin?.operands.some(
+    // An epilogue has put everything back before its return reads anything.
+    if (!this.origin || describe(this.state.fn.target, this.origin.opcode).isReturn) return true;
+    return !this.origin.operands.some(
       (each) => each.kind === "physical" && overlaps(each.register, register),
     );
   }

@@ -37,7 +37,7 @@ export const KINDS = {
   readFirstLane: { write: arithmetic.readFirstLane, weight: 1, keepsScc: true },
   halves: { write: arithmetic.halves, weight: 8, keepsScc: true },
   tuple: { write: tuples.tuple, weight: 6, keepsScc: true },
-  scalarTable: { write: tuples.scalarTable, weight: 2, keepsScc: true },
+  scalarTable: { write: tuples.scalarTable, weight: 1, keepsScc: true },
   copy: { write: tuples.copy, weight: 4, keepsScc: true },
   wholeCopy: { write: tuples.wholeCopy, weight: 1, keepsScc: true },
   restart: { write: tuples.restart, weight: 1, keepsScc: true },

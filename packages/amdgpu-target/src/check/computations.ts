@@ -62,7 +62,7 @@ export function computationRule({ opcode }: Subject): Rule | undefined {
   const special = BY_NAME.get(name);
   if (special) return (subject) => special(subject) ?? pure(subject);
   if (name.startsWith("V_CMP") && !opcode.is("DPP")) return compare;
-  if (name.startsWith("S_CMP_")) return pure;
+  if (name.startsWith("S_CMP_") || name === "V_MOV_B16_t16_e64") return pure;
   const hasEffects = opcode.hasSideEffects || opcode.mayStore || opcode.isConvergent || opcode.isVariadic;
   if (!opcode.isRematerializable || hasEffects || opcode.defCount === 0) return undefined;
   return opcode.mayLoad ? (subject) => (loadsConstant(subject) ? pure(subject) : undefined) : pure;

@@ -1,6 +1,6 @@
 /** An AMDGPU function as the checker sees it. */
 import { NO_EFFECT, type CallModel, type FunctionModel } from "@wavesmith/checker";
-import type { Block } from "@wavesmith/mir-core";
+import type { Block, Instruction } from "@wavesmith/mir-core";
 import { endUnit, RegisterSet, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
 import { STACK_ALIGNMENT } from "../abi/reserved.ts";
@@ -73,11 +73,17 @@ function whyUnsupported(allocated: AmdgpuFunction, original: AmdgpuFunction | un
   return undefined;
 }
 
+/** A move of a constant may have been rematerialised, and stands for no copy. */
+function readsRegister({ opcode, operands }: Instruction): boolean {
+  return !opcode.startsWith("V_MOV_B16") || operands.slice(1, -1).some(({ kind }) => kind !== "immediate");
+}
+
 /** Whether the pseudo-instructions that say what spill code means have given way to real ones. */
 function isExpanded(allocated: AmdgpuFunction, original: AmdgpuFunction | undefined): boolean {
   const count = ({ blocks }: AmdgpuFunction, opcodes: readonly string[]): number =>
     blocks.reduce(
-      (sum, { instructions }) => sum + instructions.filter(({ opcode }) => opcodes.includes(opcode)).length,
+      (sum, { instructions }) =>
+        sum + instructions.filter((each) => opcodes.includes(each.opcode) && readsRegister(each)).length,
       0,
     );
   if (
