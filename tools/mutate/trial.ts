@@ -99,16 +99,23 @@ function mutate(
   return { ...module, functions: module.functions.map((each) => (each === fn ? { ...fn, blocks } : each)) };
 }
 
-/** A kernel that calls nothing has no bearing on the rest of its module, and is checked by itself. */
+/** Most faults show in the function and its callees alone. The others show in its callers. */
 function verdictAround(module: Module, original: Module, name: string): Verdict {
-  const only = ({ functions, ...rest }: Module): Module => ({
-    ...rest,
-    functions: functions.filter((fn) => fn.name === name),
+  const names = new Set([name]);
+  for (const each of names) {
+    const code = module.functions
+      .find((fn) => fn.name === each)
+      ?.blocks.flatMap(({ instructions }) => instructions);
+    for (const { operands } of code ?? [])
+      for (const operand of operands) if (operand.kind === "global") names.add(operand.name);
+  }
+  const near = (whole: Module): Module => ({
+    ...whole,
+    functions: whole.functions.filter((fn) => names.has(fn.name)),
   });
-  const [{ info, frame }] = only(module).functions;
-  return info.isEntryFunction && !frame.hasCalls
-    ? verdictOn(only(module), only(original))
-    : verdictOn(module, original);
+  const verdict = verdictOn(near(module), near(original));
+  const hasCallers = module.functions.some((fn) => fn.name === name && !fn.info.isEntryFunction);
+  return verdict === "proved" && hasCallers ? verdictOn(module, original) : verdict;
 }
 
 function verdictOn(module: Module, original: Module): Verdict {

@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { format } from "node:util";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 
-const PACKAGES = ["diagnostics", "llvm-ir", "mir-core", "amdgpu-target", "riscv-target", "compiler", "cli"];
+const PACKAGES = [
+  "checker",
+  "diagnostics",
+  "llvm-ir",
+  "mir-core",
+  "amdgpu-target",
+  "riscv-target",
+  "compiler",
+  "cli",
+];
 const PAGES = ["docs/library.md", ...PACKAGES.map((name) => `packages/${name}/README.md`)];
 
 // Inside the repository, so that the snippets' imports resolve as they do for a reader.

@@ -211,7 +211,9 @@ export class Calls {
     const { line } = site.instruction;
     const name = proof.locations.describe(unit);
     const message = `${name} is not restored${group?.isCallers ? " in the lanes that were inactive on entry" : ""}`;
-    if (group?.isGuess) undecided(line, `${name} may not be restored in lanes whose mask cannot be followed`);
+    if (group?.isGuess)
+      proof.findings.doubt(line, `${name} may not be restored in lanes whose mask cannot be followed`);
+    if (group?.isGuess === true || !proof.findings.wantsMore()) return;
     const register = proof.allocated.target.registers.register(name.slice(1));
     const expected = describeValue(proof, wanted);
     proof.findings.wrong(`${site.ordinal} ${name}`, {
@@ -239,9 +241,9 @@ export class Calls {
     const strays = proof.state.groups.filter(({ isActive, isCallers }) => isActive === isCallers);
     const { line } = site.instruction;
     if (strays.length === 0) return;
-    if (proof.state.groups.some(({ isGuess }) => isGuess)) {
-      if (found[0].taint === Taint.None)
-        undecided(line, `$${register.name} cannot be followed to this return`);
+    if (proof.state.groups.some(({ isGuess }) => isGuess) && found[0].taint === Taint.None) {
+      proof.findings.doubt(line, `$${register.name} cannot be followed to this return`);
+      return;
     }
     const message = `$${register.name} is not restored`;
     const expected = "the lanes that were active on entry";

@@ -149,17 +149,11 @@ export class Evaluator {
    * group, so that the result is the same whether or not the other function has split it yet.
    */
   #acrossLanes(operation: Operation, count: number, site: Site): readonly Value[] {
-    const { algebra, table } = this.proof;
+    const { table } = this.proof;
     const read = this.groups.active(this.side, site).map((group) => ({
       group,
       values: operation.inputs.flatMap((each) => this.input(each, site, group)),
     }));
-    const first = read.at(0)?.values;
-    if (operation.operator === "firstLane" && first && read.every(({ values }) => areSame(values, first))) {
-      const address = algebra.frameAddress(first);
-      if (address ? !algebra.asSum(address).rest : first.every(({ kind }) => kind === "constant"))
-        return first;
-    }
     const grains = this.groups.mask(this.side);
     for (const { group, values } of read) {
       const kin = read.filter((each) => each.group.lineage === group.lineage);
@@ -167,7 +161,21 @@ export class Evaluator {
       if (isAgreed && kin[0].group !== group) continue;
       grains.push(table.constant(BigInt(isAgreed ? group.lineage : group.piece)), ...values);
     }
-    return this.#apply(operation, grains, count, site);
+    const first = read.at(0)?.values;
+    const isOneValue = first !== undefined && read.every(({ values }) => areSame(values, first));
+    if (operation.operator !== "firstLane" || !isOneValue || !this.#isUniform(first)) {
+      return this.#apply(operation, grains, count, site);
+    }
+    if (this.side === "allocated" && this.proof.original)
+      this.computations.note(operation.name, grains, first);
+    return first;
+  }
+
+  /** Whether a value is the same in every lane: a constant, or a fixed place in the frame. */
+  #isUniform(grains: readonly Value[]): boolean {
+    const { algebra } = this.proof;
+    const address = algebra.frameAddress(grains);
+    return address ? !algebra.asSum(address).rest : grains.every(({ kind }) => kind === "constant");
   }
 
   #apply(operation: Operation, inputs: readonly Value[], count: number, site: Site): readonly Value[] {
@@ -192,8 +200,10 @@ export class Evaluator {
     });
     const subject = site.ordinal * proof.locations.firstVirtual + operand.register.unit;
     const destroyed = values.find(({ taint }) => taint === Taint.Destroyed);
-    if (destroyed) proof.findings.wrong(instruction, report(destroyed, "which a callee has destroyed")());
-    else if (values.some(({ taint }) => taint === Taint.None)) proof.findings.clear(subject);
+    if (destroyed) {
+      if (proof.findings.wantsMore())
+        proof.findings.wrong(instruction, report(destroyed, "which a callee has destroyed")());
+    } else if (values.some(({ taint }) => taint === Taint.None)) proof.findings.clear(subject);
     else proof.findings.suspect(subject, report(values[0], "which holds no value"));
   }
 

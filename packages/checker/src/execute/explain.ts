@@ -18,23 +18,26 @@ export interface Mismatch {
   readonly found: Value;
 }
 
-/** Reports the first grain that will not do, if any. Gives whether all will. */
+/** Reports the first grain that will not do, if any. */
 export function expectValues(
   proof: Proof,
   use: Pick<Mismatch, "site" | "operand" | "counterpart">,
   wanted: readonly Value[],
   found: readonly Value[],
   group?: Group,
-): boolean {
+): void {
   const { line } = use.site.instruction;
   if (wanted.length !== found.length)
     undecided(line, `${nameOf(use.operand)} is not as wide as in the original`);
   let index = 0;
   while (index < wanted.length && accepts(wanted[index], found[index])) index++;
-  if (index === wanted.length) return true;
-  if (wanted[index].kind === "unknown") undecided(line, wanted[index].name);
-  if (group?.isGuess)
-    undecided(line, `${nameOf(use.operand)} may be wrong in lanes whose mask cannot be followed`);
+  if (index === wanted.length) return;
+  if (wanted[index].kind === "unknown" || group?.isGuess) {
+    const inLanes = `${nameOf(use.operand)} may be wrong in lanes whose mask cannot be followed`;
+    proof.findings.doubt(line, wanted[index].kind === "unknown" ? wanted[index].name : inLanes);
+    return;
+  }
+  if (!proof.findings.wantsMore()) return;
   const cause = rootCause({ ...use, wanted: wanted[index], found: found[index] });
   const { instruction } = cause.site;
   const named = cause.counterpart?.kind === "virtual" ? `${nameOf(cause.counterpart)}, which is ` : "";
@@ -49,7 +52,6 @@ export function expectValues(
       cause.found,
     ),
   });
-  return false;
 }
 
 /**

@@ -132,7 +132,8 @@ function reportLostAddress(proof: Proof, { instruction, isOriginal }: Site, addr
   const word = proof.algebra.word(address);
   const { base, rest } = proof.algebra.asSum(word);
   // A computation that the algebra lacks may be right. A value that is not computed from the frame cannot be.
-  const source = (rest?.is("shifted") ? rest.inputs[0] : rest) ?? word;
+  let source = rest ?? word;
+  while (source.is("shifted") || source.is("concat") || source.is("grain")) [source] = source.inputs;
   const isForeign = source.taint !== Taint.None || ["constant", "entry", "result"].includes(source.kind);
   const message = `the address of ${instruction.opcode} is not a fixed place in the frame`;
   if (isOriginal || (!isForeign && (rest ?? !base)))

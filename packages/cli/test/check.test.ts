@@ -1,0 +1,105 @@
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { readExample } from "../../../tools/examples/build.ts";
+import { main } from "../src/main.ts";
+
+const folder = fs.mkdtempSync(join(tmpdir(), "wavesmith-check-"));
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+function file(name: string, text: string) {
+  fs.writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+function wavesmith(...args: string[]) {
+  const streams = ["", "", ""];
+  const write = fs.writeSync;
+  const spy = vi.spyOn(fs, "writeSync").mockImplementation(((
+    descriptor: number,
+    bytes: Buffer,
+    from: number,
+  ) => {
+    if (descriptor > 2) return write(descriptor, bytes, from);
+    streams[descriptor] += bytes.toString().replaceAll(`${folder}/`, "");
+    return bytes.length;
+  }) as typeof fs.writeSync);
+  onTestFinished(() => spy.mockRestore());
+  const status = main(args);
+  spy.mockRestore();
+  return { status, stdout: streams[1], stderr: streams[2] };
+}
+
+const mir = (...code: string[]) => `---\nname: f\nbody: |\n  bb.0:\n    ${code.join("\n    ")}\n...\n`;
+const before = file("before.mir", mir("%0:sreg_32 = S_MOV_B32 7", "S_ENDPGM 0, implicit %0"));
+const right = file("right.mir", mir("$sgpr4 = S_MOV_B32 7", "S_ENDPGM 0, implicit $sgpr4"));
+const wrong = file("wrong.mir", mir("$sgpr4 = S_MOV_B32 8", "S_ENDPGM 0, implicit $sgpr4"));
+const against = (name: string, ...more: string[]) =>
+  wavesmith("check", name, "--against", before, "--cpu", "gfx942", ...more);
+
+test("proved code exits 0", () => {
+  expect(against(right)).toEqual({ status: 0, stdout: "right.mir: 1 function, 1 proved\n", stderr: "" });
+});
+
+test("wrong code exits 1, with both values and both lines", () => {
+  const { status, stdout } = against(wrong);
+  expect(status).toBe(1);
+  expect(stdout.split("\n")).toEqual([
+    "wrong.mir:6: wrong: in f, S_ENDPGM gets the wrong value in $sgpr4",
+    "    S_ENDPGM 0, implicit $sgpr4",
+    "  expected: %0, which is the constant 7",
+    "  found: the constant 8",
+    "  put there at line 5:",
+    "    $sgpr4 = S_MOV_B32 8",
+    "wrong.mir: 1 function, 1 wrong",
+    "",
+  ]);
+});
+
+test("code that cannot be followed exits 2, with the reason", () => {
+  const { status, stdout } = against(before);
+  expect(status).toBe(2);
+  expect(stdout).toContain("before.mir:5: not decided: in f, %0 has not been allocated");
+});
+
+test("the JSON has a version, and the same finding", () => {
+  const finding = {
+    line: 6,
+    expected: "%0, which is the constant 7",
+    found: "the constant 8",
+    writtenBy: { line: 5, opcode: "S_MOV_B32" },
+  };
+  expect(JSON.parse(against(wrong, "--json").stdout)).toMatchObject({
+    version: 1,
+    file: "wrong.mir",
+    against: "before.mir",
+    verdict: "wrong",
+    functions: [{ name: "f", verdict: "wrong", findings: [finding] }],
+  });
+});
+
+test("an error in the original is shown in the original", () => {
+  const { status, stderr } = wavesmith(
+    "check",
+    right,
+    "--against",
+    file("typo.mir", mir("S_NOPE 0")),
+    "--cpu",
+    "gfx942",
+  );
+  expect(status).toBe(1);
+  expect(stderr).toContain("typo.mir:5:");
+});
+
+test("a CPU that nobody names is not guessed", () => {
+  expect(wavesmith("check", right).stderr).toContain("does not say which CPU");
+});
+
+test("compile --check proves its output, and check proves the file again", () => {
+  const [input, output] = [file("moments.mir", readExample("moments.mir")), join(folder, "out.mir")];
+  const compiled = wavesmith("compile", input, "-o", output, "--check");
+  expect([compiled.status, compiled.stdout.split("\n").at(-2)]).toEqual([0, "out.mir: 1 function, 1 proved"]);
+  expect(wavesmith("check", output, "--against", input).status).toBe(0);
+  expect(wavesmith("check", output).status).toBe(0);
+});
