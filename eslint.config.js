@@ -40,7 +40,13 @@ export const boundaries = defineConfig(
 export default defineConfig(
   { ignores: ["**/dist", ".nx"] },
   // Tests and this file carry no type annotations, so they get the rules that need none.
-  { files: UNTYPED, extends: [typescript.configs.strict], linterOptions: { noInlineConfig: true } },
+  {
+    files: UNTYPED,
+    extends: [typescript.configs.strict],
+    linterOptions: { noInlineConfig: true },
+    // Tests write MIR with tagged templates, which are calls.
+    rules: { "@typescript-eslint/no-unused-expressions": ["error", { allowTaggedTemplates: true }] },
+  },
   {
     files: ["**/*.ts"],
     ignores: UNTYPED,

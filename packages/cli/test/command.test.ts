@@ -40,7 +40,7 @@ afterAll(() => fs.rmSync(folder, { recursive: true }));
 describe("compile", () => {
   test("the README's first command spills, and prints what the README shows", () => {
     const readme = fs.readFileSync(new URL("../../../README.md", import.meta.url), "utf8");
-    const [, line] = /node dist\/wavesmith\.js (.*)/.exec(readme)!;
+    const [, line] = /node dist\/wavesmith\.js (.*)/.exec(readme);
     const { status, stdout, stderr } = wavesmith(line);
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     expect(stdout).toMatch(

@@ -19,7 +19,7 @@ function forAllGraphs(check: (edges: number[][]) => void) {
   fc.assert(fc.property(graphs, check), { seed: 1, numRuns: 500 });
 }
 
-function reached(edges: number[][], starts: number[], mayEnter = (_: number) => true) {
+function reached(edges: number[][], starts: number[], mayEnter: (node: number) => boolean = () => true) {
   const seen = new Set(starts.filter(mayEnter));
   for (const block of seen) for (const next of edges[block]) if (mayEnter(next)) seen.add(next);
   return seen;

@@ -4,115 +4,78 @@
  * Its input is scheduled, two-address MIR that is not in SSA form and may define tuples piece by
  * piece. One run takes the virtual registers that share a pool:
  *
- * 1. `analysis/` follows them part by part, and finds their webs and the pressure.
+ * 1. `analysis/` follows them part by part, and measures the pressure.
  * 2. If the pressure passes the pool anywhere, `spill/` adds stores, reloads and recomputations
- *    until it does not, and the webs are found again.
- * 3. `assign/` gives each web a register. Pressure that fits does not promise an aligned fit, so a
- *    web that fits nowhere is split.
+ *    until it does not.
+ * 3. `assign/` gives a register to each web, a connected piece of a value's life. Pressure that
+ *    fits does not promise an aligned fit, so a web that fits nowhere is split.
  *
  * Spilled values are left in slots that are still virtual, for `placeSpills` to put in a spare bank
  * or in memory once every bank has been allocated.
  */
 import type { MachineFunction } from "@wavesmith/mir-core";
-import { fixedIntervals } from "./analysis/fixed.ts";
-import { OUTSIDE, unitRanks } from "./analysis/pool.ts";
-import { demandOf, excess, supplyOf, type Pressure } from "./analysis/pressure.ts";
+import { fixedIntervals, type FixedIntervals } from "./analysis/fixed.ts";
+import { demandOf, excess, supplyOf } from "./analysis/pressure.ts";
 import type { Selection } from "./analysis/scan.ts";
+import { findSegments, type Segments } from "./analysis/segments.ts";
 import { isSpillSlot } from "./analysis/slot-flag.ts";
-import { viewOf } from "./analysis/view.ts";
+import { viewOf, type View } from "./analysis/view.ts";
 import { findWebs } from "./analysis/webs.ts";
-import { UNPLACED, type Board, type Problem } from "./assign/board.ts";
 import { colour } from "./assign/colour.ts";
+import { reachGoal } from "./assign/goals.ts";
 import { findHints } from "./assign/hints.ts";
 import { rewrite } from "./assign/rewrite.ts";
 import { shortage } from "./assign/shortage.ts";
-import { routesOf } from "./assign/split-code.ts";
-import type { AllocationRequest, RegisterPool } from "./contract.ts";
+import type { AllocationRequest } from "./contract.ts";
 import { spill } from "./spill/spill.ts";
 
-/** A goal is worth one more copy for this many steps of the function. */
-const STEPS_PER_GOAL_COPY = 50;
+interface Analysis<Info> {
+  readonly fn: MachineFunction<Info>;
+  readonly view: View;
+  readonly segments: Segments;
+  readonly fixed: FixedIntervals;
+  /** The pressure at each position. It is left out once spilling has cut it down to the pool. */
+  readonly demand?: Int32Array;
+}
 
 /**
  * Gives physical registers to the virtual ones that the request selects, and adds them to the
  * live-in lists, which must be right. Throws a `CompileError` if an instruction needs more than the pool has.
  */
-export function allocate<Info>(fn: MachineFunction<Info>, request: AllocationRequest): MachineFunction<Info> {
-  const selected = fn.virtualRegisters.map((each, number) => request.selects(number) && !isSpillSlot(each));
-  if (!selected.includes(true)) return fn;
-  const problem = pose(fn, { ...request, selected });
-  if (problem.view.events.operands.length === 0) return fn;
+export function allocate<Info>(
+  given: MachineFunction<Info>,
+  request: AllocationRequest,
+): MachineFunction<Info> {
+  const selected = given.virtualRegisters.map(
+    (each, number) => request.selects(number) && !isSpillSlot(each),
+  );
+  if (!selected.includes(true)) return given;
+  const { fn, view, segments, fixed, demand } = fitPressure(given, request, { ...request, selected });
+  if (view.events.operands.length === 0) return given;
 
-  const demand = demandOf(problem.view, problem.webs);
-  const pressureIn = (pool: RegisterPool): Pressure => ({
-    demand,
-    supply: supplyOf(problem.view, pool, problem.fixed),
-  });
-  const pressure = pressureIn(request.pool);
-  if (excess(pressure) > 0) {
-    const { fn: spilled, isCached } = spill(fn, problem.view, request, pressure);
-    return rewrite(
-      spilled,
-      mustColour(pose(spilled, { ...request, selected, isCached }), request.pool),
-      request,
-    );
-  }
-  const board = mustColour(problem, request.pool);
-  const missed = missedGoals(board, request.goals ?? []).filter((goal) => excess(pressureIn(goal)) <= 0);
-  return rewrite(fn, reachGoal(problem, missed) ?? board, request);
-}
-
-function pose(fn: MachineFunction, request: Selection): Problem {
-  const view = viewOf(fn, request);
-  const webs = findWebs(view);
-  const fixed = fixedIntervals(view, request.pool);
-  return {
-    view,
-    webs,
-    fixed,
-    hints: findHints(view, webs, request.pool.bank),
-    canCopy: !request.isWholeWave,
-  };
-}
-
-function mustColour(problem: Problem, pool: RegisterPool): Board {
-  const board = colour(problem, pool);
+  const webs = findWebs(view, segments);
+  const hints = findHints(view, webs, request.pool.bank);
+  const board = colour({ view, webs, fixed, hints, canCopy: !request.isWholeWave }, request.pool);
   if (board.stuckAt !== undefined) throw shortage(board, board.stuckAt);
-  return board;
+  const better = demand && request.goals && reachGoal(board, request.goals, demand);
+  return rewrite(fn, better ?? board, request);
 }
 
-/** The goals that are smaller than the first that the board lies in. */
-function missedGoals({ problem, bases, sitesOfWeb }: Board, goals: Iterable<RegisterPool>): RegisterPool[] {
-  const lastUnits = new Set<number>();
-  for (const { index, end } of problem.webs.all)
-    if (bases[index] !== UNPLACED) lastUnits.add(bases[index] + end - 1);
-  const missed: RegisterPool[] = [];
-  for (const goal of goals) {
-    const ranks = unitRanks(goal);
-    if (
-      sitesOfWeb.size === 0 &&
-      [...lastUnits].every((unit) => ranks[unit - goal.bank.firstUnit] !== OUTSIDE)
-    )
-      break;
-    missed.push(goal);
-  }
-  return missed;
+/** The analysis of the function, after spilling if it needs that. */
+function fitPressure<Info>(
+  fn: MachineFunction<Info>,
+  request: AllocationRequest,
+  selection: Selection,
+): Analysis<Info> {
+  const analysis = analyze(fn, selection);
+  const { view, segments, fixed } = analysis;
+  const pressure = { demand: demandOf(view, segments), supply: supplyOf(view, request.pool, fixed) };
+  if (excess(pressure) <= 0) return { ...analysis, demand: pressure.demand };
+  const spilled = spill(fn, view, request, pressure);
+  return analyze(spilled.fn, { ...selection, isCached: spilled.isCached });
 }
 
-/** The board for the smallest goal that takes only a few copies, and no memory. */
-function reachGoal(problem: Problem, goals: readonly RegisterPool[]): Board | undefined {
-  const { steps } = problem.view;
-  let allowance = 0;
-  for (let step = 0; step < steps.count && goals.length > 0; step++)
-    allowance += steps.weightOf(step) / STEPS_PER_GOAL_COPY;
-  for (const goal of goals) {
-    const board = colour(problem, goal, Math.ceil(steps.count / STEPS_PER_GOAL_COPY));
-    if (board.stuckAt !== undefined) continue;
-    const cost = routesOf(board).reduce(
-      (sum, { legs, to }) => sum + ((legs?.length ?? Infinity) - 1) * steps.weightOf(to.step),
-      0,
-    );
-    if (cost <= Math.ceil(allowance)) return board;
-  }
-  return undefined;
+function analyze<Info>(fn: MachineFunction<Info>, selection: Selection): Analysis<Info> {
+  const view = viewOf(fn, selection);
+  return { fn, view, segments: findSegments(view), fixed: fixedIntervals(view, selection.pool) };
 }

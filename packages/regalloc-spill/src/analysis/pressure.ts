@@ -1,9 +1,9 @@
 import type { RegisterPool } from "../contract.ts";
 import type { FixedIntervals } from "./fixed.ts";
 import { OUTSIDE, unitRanks } from "./pool.ts";
+import type { Segments } from "./segments.ts";
 import { readPosition } from "./steps.ts";
 import type { View } from "./view.ts";
-import type { Webs } from "./webs.ts";
 
 /** Supply and demand at each position, in units. */
 export interface Pressure {
@@ -17,13 +17,11 @@ function poolWidth({ order, bank }: RegisterPool): number {
   return order.length * bank.registerWidth;
 }
 
-export function demandOf(view: View, webs: Webs): Int32Array {
+export function demandOf(view: View, segments: Segments): Int32Array {
   const changes = new Int32Array(readPosition(view.steps.count) + 1);
-  for (const { segments } of webs.all) {
-    for (const { start, end, width } of segments) {
-      changes[start] += width;
-      changes[end] -= width;
-    }
+  for (const { start, end, width } of segments.all) {
+    changes[start] += width;
+    changes[end] -= width;
   }
   return runningSum(changes);
 }

@@ -59,6 +59,7 @@ export class Board {
   readonly evicted: Web[] = [];
   /** The step at which the attempt failed, if it did. */
   stuckAt: number | undefined;
+  private readonly splitCosts = new Map<Web, number>();
 
   constructor(
     readonly problem: Problem,
@@ -72,6 +73,12 @@ export class Board {
 
   isWaiting(web: Web): boolean {
     return this.bases[web.index] === UNPLACED && !this.sitesOfWeb.has(web);
+  }
+
+  splitCost(web: Web): number {
+    let cost = this.splitCosts.get(web);
+    if (cost === undefined) this.splitCosts.set(web, (cost = splitCost(this.problem.view, web)));
+    return cost;
   }
 
   place(web: Web, base: number): void {
@@ -126,7 +133,7 @@ export function isPinned({ steps, events }: View, web: Web): boolean {
 export const MEMORY_COST = 5;
 
 /** A rough price for splitting a web, in instructions run. */
-export function splitCost(view: View, web: Web): number {
+function splitCost(view: View, web: Web): number {
   if (isPinned(view, web)) return Infinity;
   const atomCount = (web.end - web.offset) / web.value.atomWidth;
   if (isGlobal(view, web)) return MEMORY_COST * web.weight * atomCount;

@@ -8,7 +8,7 @@
  */
 import type { Web } from "../analysis/webs.ts";
 import type { RegisterPool } from "../contract.ts";
-import { Board, isGlobal, isPinned, shapeOf, splitCost, UNPLACED, type Problem } from "./board.ts";
+import { Board, isGlobal, isPinned, shapeOf, UNPLACED, type Problem } from "./board.ts";
 import type { Candidates } from "./candidates.ts";
 import type { Hint } from "./hints.ts";
 import { clear, evictionCost, split } from "./split.ts";
@@ -88,7 +88,7 @@ class Colouring {
     const { board } = this;
     if (!isGlobal(board.problem.view, web)) return false;
     let best: number | undefined;
-    let bestCost = splitCost(board.problem.view, web);
+    let bestCost = board.splitCost(web);
     for (const base of this.candidates(web).all()) {
       const cost = evictionCost(board, web.segments, base);
       if (cost < bestCost) {

@@ -12,7 +12,7 @@ import { AccessFlag } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/steps.ts";
 import { keepsStoppedLanes } from "../analysis/view.ts";
 import type { Web } from "../analysis/webs.ts";
-import { MEMORY_COST, shapeOf, splitCost, UNPLACED, type Board, type Route, type Site } from "./board.ts";
+import { MEMORY_COST, shapeOf, UNPLACED, type Board, type Route, type Site } from "./board.ts";
 import { FIXED, type Stretch } from "./register-file.ts";
 import { crossesMaskChange, departure, findLegs } from "./routes.ts";
 
@@ -162,7 +162,7 @@ export function evictionCost(board: Board, claim: readonly Stretch[], base: numb
   let cost = 0;
   for (const rival of board.file.rivals(claim, base)) {
     if (rival === FIXED || rival.kind === "site") return Infinity;
-    cost += rival.kind === "web" ? splitCost(view, rival) : MEMORY_COST * view.steps.weightOf(rival.to.step);
+    cost += rival.kind === "web" ? board.splitCost(rival) : MEMORY_COST * view.steps.weightOf(rival.to.step);
   }
   return cost;
 }

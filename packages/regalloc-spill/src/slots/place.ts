@@ -20,6 +20,7 @@ import { UNIT_BITS } from "@wavesmith/register-info";
 import { EventKind } from "../analysis/events.ts";
 import { fixedIntervals } from "../analysis/fixed.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
+import { findSegments } from "../analysis/segments.ts";
 import { isSpillSlot } from "../analysis/slot-flag.ts";
 import { viewOf, type View } from "../analysis/view.ts";
 import { findWebs, liveInRegisters, type Web, type Webs } from "../analysis/webs.ts";
@@ -37,7 +38,7 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
   const isOurs = fn.virtualRegisters.map((each) => isSpillSlot(each, tiers.source.bank));
   if (!isOurs.includes(true)) return fn;
   const view = viewOf(fn, { ...tiers, pool: tiers.source, selected: isOurs, alsoBank: tiers.spare?.bank });
-  const webs = findWebs(view);
+  const webs = findWebs(view, findSegments(view));
   const carries = carryingAccesses(view, webs);
   const needed = webs.all.filter(({ accesses }) => accesses.some((access) => carries[access]));
   const spareBases = tiers.spare?.order.length

@@ -12,7 +12,7 @@ import {
   type PhysicalOperand,
   type RegisterOperand,
 } from "@wavesmith/mir-core";
-import { atomAt } from "../analysis/atoms.ts";
+import { atomAt, type Atoms } from "../analysis/atoms.ts";
 import { EventKind } from "../analysis/events.ts";
 import type { Pressure } from "../analysis/pressure.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
@@ -75,10 +75,14 @@ export function spill<Info>(
   }
   return {
     fn: slots.declareIn(rebuild(fn, view, insertions, (each, access) => replacements.get(access) ?? each)),
-    isCached(register, offset) {
-      const value = view.atoms.valueOfRegister(register);
-      return value !== undefined && cached.has(atomAt(value, offset));
-    },
+    isCached: cached.size === 0 ? undefined : among(view.atoms, cached),
+  };
+}
+
+function among(atoms: Atoms, chosen: ReadonlySet<number>): Selection["isCached"] {
+  return (register, offset) => {
+    const value = atoms.valueOfRegister(register);
+    return value !== undefined && chosen.has(atomAt(value, offset));
   };
 }
 
