@@ -1,4 +1,5 @@
 /** Choosing what an instruction reads and writes. Where no value will do, one is made on the spot. */
+import { mir } from "./line.ts";
 import { def, isDefined, partsOf, slice, type Bank, type Part, type Value } from "./values.ts";
 import type { Writer } from "./writer.ts";
 
@@ -39,10 +40,10 @@ export function filled(w: Writer, part: Part): Part {
   for (let index = 0; index < part.dwords; index++) {
     const to = def(slice(part, index));
     const { bank } = part.value;
-    if (bank === "scalar") w.emit`${to} = S_MOV_B32 ${constant(w)}`;
-    else if (bank === "vector") w.emit`${to} = V_MOV_B32_e32 ${constant(w)}, implicit $exec`;
-    else if (bank === "half") w.emit`${to} = V_MOV_B16_t16_e64 0, ${index}, 0, implicit $exec`;
-    else w.emit`${to} = AV_MOV_B32_IMM_PSEUDO ${index}, implicit $exec`;
+    if (bank === "scalar") w.emit(mir`${to} = S_MOV_B32 ${constant(w)}`);
+    else if (bank === "vector") w.emit(mir`${to} = V_MOV_B32_e32 ${constant(w)}, implicit $exec`);
+    else if (bank === "half") w.emit(mir`${to} = V_MOV_B16_t16_e64 0, ${index}, 0, implicit $exec`);
+    else w.emit(mir`${to} = AV_MOV_B32_IMM_PSEUDO ${index}, implicit $exec`);
   }
   return part;
 }
@@ -51,10 +52,10 @@ export function filled(w: Writer, part: Part): Part {
 export function laneCondition(w: Writer): Part {
   const [left, right] = [source(w, w.dice.pick(["vector", "scalar"])), source(w, "vector")];
   const mask = w.temporaryMask();
-  w.emit`${def(mask)} = V_CMP_LT_U32_e64 ${left}, ${right}, implicit $exec`;
+  w.emit(mir`${def(mask)} = V_CMP_LT_U32_e64 ${left}, ${right}, implicit $exec`);
   return mask;
 }
 
 export function setScc(w: Writer): void {
-  w.emit`S_CMP_LT_U32 ${source(w, "scalar")}, ${source(w, "scalar")}, implicit-def $scc`;
+  w.emit(mir`S_CMP_LT_U32 ${source(w, "scalar")}, ${source(w, "scalar")}, implicit-def $scc`);
 }

@@ -1,6 +1,7 @@
 /** Writes a program as the MIR that `llc -stop-before=greedy` would give. */
 import { budgetFor, sgprTuple, topSgprs, type Budget } from "./budget.ts";
 import { Dice } from "./dice.ts";
+import { mir } from "./line.ts";
 import { MACHINES, type Machine } from "./machines.ts";
 import type { FunctionPlan, Program } from "./program.ts";
 import { EXTERNAL, leave } from "./statements/calls.ts";
@@ -59,8 +60,8 @@ export function begin(machine: Machine, setting: Setting, seed = 0): Writer {
   const w = new Writer(machine, setting);
   w.dice = new Dice(seed);
   for (const register of vectorArguments(setting))
-    w.emit`${def(w.publish(w.temporary("vector")))} = COPY ${register}`;
-  w.emit`${def(w.publish(w.temporary("scalar", 2)))} = COPY ${POINTER_ARGUMENT}`;
+    w.emit(mir`${def(w.publish(w.temporary("vector")))} = COPY ${register}`);
+  w.emit(mir`${def(w.publish(w.temporary("scalar", 2)))} = COPY ${POINTER_ARGUMENT}`);
   return w;
 }
 

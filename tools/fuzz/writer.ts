@@ -1,6 +1,7 @@
 /** Writes the body of one function, and keeps track of which values may be read where. */
 import { demandOf, type Demand, type Step } from "./demand.ts";
 import { Dice } from "./dice.ts";
+import { mir, type Line } from "./line.ts";
 import type { Machine } from "./machines.ts";
 import {
   bitsOf,
@@ -82,8 +83,8 @@ export class Writer {
     return part;
   }
 
-  /** Adds one instruction. As a template tag, it spells the parts in it and notes what they need. */
-  emit(strings: TemplateStringsArray, ...operands: (Part | Definition | string | number)[]): void {
+  /** Adds one instruction, and notes what its operands need. */
+  emit({ strings, operands }: Line): void {
     const step = this.#run ?? { reads: [], writes: [] };
     let line = strings[0];
     operands.forEach((operand, index) => {
@@ -116,13 +117,13 @@ export class Writer {
 
   branch(condition: "EXECZ" | "EXECNZ" | "SCC1" | "VCCNZ", target: Block): void {
     const tested = { EXECZ: "$exec", EXECNZ: "$exec", SCC1: "$scc", VCCNZ: "$vcc" }[condition];
-    this.emit`S_CBRANCH_${condition} %${target.name}, implicit ${tested}`;
+    this.emit(mir`S_CBRANCH_${condition} %${target.name}, implicit ${tested}`);
     this.#block.successors.push(target);
   }
 
   jump(target: Block): void {
     const fallsThrough = this.#blocks.indexOf(target) === this.#blocks.indexOf(this.#block) + 1;
-    if (!fallsThrough || this.#block.successors.length > 0) this.emit`S_BRANCH %${target.name}`;
+    if (!fallsThrough || this.#block.successors.length > 0) this.emit(mir`S_BRANCH %${target.name}`);
     this.#block.successors.push(target);
   }
 

@@ -1,6 +1,7 @@
 /** Faults that the generator found, each cut down to its cause. */
 import { expect, test } from "vitest";
 import { prove } from "../../../tools/fuzz/judge.ts";
+import { mir } from "../../../tools/fuzz/line.ts";
 import { filled } from "../../../tools/fuzz/operands.ts";
 import { call, EXTERNAL } from "../../../tools/fuzz/statements/calls.ts";
 import { divergentLoop, masked, waterfall } from "../../../tools/fuzz/statements/divergent.ts";
@@ -24,7 +25,7 @@ test("beside a waterfall loop, a spilled value has one slot and is stored once",
 test("a write under a mask needs no register for the old value until it writes", () => {
   const result = compiled("gfx900", { sgprs: 48, vgprs: 2 }, (w) => {
     const [from, to] = hold(w, "vector", 2, 2);
-    masked(w, () => w.emit`${def(to)} = COPY ${from}`);
+    masked(w, () => w.emit(mir`${def(to)} = COPY ${from}`));
   });
   expect(result.reports()[0].registers.VGPRs).toBe(2);
 });
@@ -34,7 +35,9 @@ test("an early-clobber result keeps clear of a source's undefined parts", () => 
     const [addend, sum] = [w.temporary("accumulator", 16), w.temporary("accumulator", 16)];
     const [factor] = hold(w, "vector", 1);
     loadInto(w, () => slice(addend, 0, 4));
-    w.emit`${def(sum, "early-clobber")} = V_MFMA_F32_16X16X1F32_e64 ${factor}, ${factor}, ${addend}, ${MFMA_TAIL}`;
+    w.emit(
+      mir`${def(sum, "early-clobber")} = V_MFMA_F32_16X16X1F32_e64 ${factor}, ${factor}, ${addend}, ${MFMA_TAIL}`,
+    );
   });
   expect(result.reports()[0].registers.AGPRs).toBe(32);
 });
@@ -55,22 +58,22 @@ test.each([
   const { devices } = prove(
     writeModule("gfx1100", { sgprs: 48, vgprs: 8 }, (w) => {
       const [saved, value] = [w.temporaryMask(), w.temporary(bank, dwords)];
-      w.emit`${def(saved)} = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc, implicit $exec`;
-      w.emit`S_NOP 0, implicit-def ${def(value)}`;
-      w.emit`${w.exec} = EXIT_STRICT_WWM ${saved}`;
+      w.emit(mir`${def(saved)} = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc, implicit $exec`);
+      w.emit(mir`S_NOP 0, implicit-def ${def(value)}`);
+      w.emit(mir`${w.exec} = EXIT_STRICT_WWM ${saved}`);
       call(w);
-      w.emit`S_NOP 0, implicit ${value}`;
+      w.emit(mir`S_NOP 0, implicit ${value}`);
     }),
   );
   expect(devices[0]).toContain("lane or whole-wave VGPR spilled");
 });
 
 test("an epilogue may borrow a VGPR that its tail call takes as an argument", () => {
-  const mir = writeModule("gfx1200", { sgprs: 48, vgprs: 2, isKernel: false }, call).replace(
+  const text = writeModule("gfx1200", { sgprs: 48, vgprs: 2, isKernel: false }, call).replace(
     "SI_RETURN implicit $vgpr0",
     `$vgpr1 = COPY %1\n    SI_TCRETURN undef $sgpr0_sgpr1, @${EXTERNAL}, 0, csr_amdgpu, implicit $vgpr0, implicit $vgpr1`,
   );
-  expect(prove(mir).result.text()).toMatch(/\$sgpr30 = SI_RESTORE_S32_FROM_VGPR \$vgpr[01][^]*SI_TCRETURN/);
+  expect(prove(text).result.text()).toMatch(/\$sgpr30 = SI_RESTORE_S32_FROM_VGPR \$vgpr[01][^]*SI_TCRETURN/);
 });
 
 test("a realigned frame's body does not borrow the slot that its prologue does", () => {
@@ -92,7 +95,7 @@ test("a rematerialised half is followed by the checker", () => {
   const { devices } = prove(
     writeModule("gfx1100", { sgprs: 48, vgprs: 2 }, (w) => {
       const half = filled(w, w.temporary("half"));
-      w.emit`S_NOP 0, implicit ${half}`;
+      w.emit(mir`S_NOP 0, implicit ${half}`);
       w.publish(half, true);
       hold(w, "vector", 1);
     }),
@@ -105,7 +108,7 @@ test("a value that is never read is not stored, even where stores merge", () => 
     const [value] = hold(w, "vector", 1);
     value.value.isKept = false;
     divergentLoop(w, () => masked(w, () => hold(w, "vector", 1, 4)));
-    w.emit`${def(value)} = V_NOT_B32_e32 ${value}, implicit $exec`;
+    w.emit(mir`${def(value)} = V_NOT_B32_e32 ${value}, implicit $exec`);
   });
   expect(result.text().split("V_NOT_B32_e32")[1]).not.toMatch(/SCRATCH_STORE/);
 });

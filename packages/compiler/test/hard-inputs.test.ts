@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { sgprTuple } from "../../../tools/fuzz/budget.ts";
 import { prove } from "../../../tools/fuzz/judge.ts";
+import { mir } from "../../../tools/fuzz/line.ts";
 import { MACHINE_NAMES, MACHINES } from "../../../tools/fuzz/machines.ts";
 import { call } from "../../../tools/fuzz/statements/calls.ts";
 import {
@@ -18,10 +19,10 @@ import { amdgpu, CompileError } from "../src/index.ts";
 import { crowdedLeaf, hold, writeModule } from "./hard-inputs.ts";
 
 /** The proved code of the last function, without the flags that would clutter a pattern. */
-function proved(mir: string) {
-  const { result, devices } = prove(mir);
-  const text = result.text().replaceAll(/renamable |killed |frame-(setup|destroy) /g, "");
-  const fn = text.slice(text.lastIndexOf("\nname:"));
+function proved(text: string) {
+  const { result, devices } = prove(text);
+  const output = result.text().replaceAll(/renamable |killed |frame-(setup|destroy) /g, "");
+  const fn = output.slice(output.lastIndexOf("\nname:"));
   return {
     fn,
     code: fn.slice(fn.indexOf("\nbody:")),
@@ -98,7 +99,7 @@ describe.each(MACHINE_NAMES)("on %s", (machine) => {
           ),
         );
         divergentIf(w, () => tuples.forEach((tuple) => loadInto(w, () => slice(tuple, 6, 2))));
-        for (const tuple of tuples) w.emit`S_NOP 0, implicit ${tuple}`;
+        for (const tuple of tuples) w.emit(mir`S_NOP 0, implicit ${tuple}`);
       }),
     );
     expect(devices).toContain("VGPR spilled to memory");
@@ -113,9 +114,9 @@ describe.each(MACHINE_NAMES)("on %s", (machine) => {
         whileSccLives(w, () => {
           for (const bank of ["scalar", "vector"] as const) {
             const address = w.publish(w.temporary(bank), true);
-            if (bank === "scalar") w.emit`${def(address)} = S_MOV_B32 %stack.1`;
-            else w.emit`${def(address)} = V_MOV_B32_e32 %stack.1, implicit $exec`;
-            w.emit`S_NOP 0, implicit ${address}`;
+            if (bank === "scalar") w.emit(mir`${def(address)} = S_MOV_B32 %stack.1`);
+            else w.emit(mir`${def(address)} = V_MOV_B32_e32 %stack.1, implicit $exec`);
+            w.emit(mir`S_NOP 0, implicit ${address}`);
           }
         });
         for (const { value } of scalars) consume(w, value);
@@ -132,7 +133,7 @@ describe.each(MACHINE_NAMES)("on %s", (machine) => {
     const { code } = proved(
       writeModule(machine, { sgprs: 44, vgprs: 48, isKernel: false, moreLiveIns }, (w) => {
         for (const register of moreLiveIns)
-          w.emit`${def(w.publish(w.temporary("scalar"), true))} = COPY ${register}`;
+          w.emit(mir`${def(w.publish(w.temporary("scalar"), true))} = COPY ${register}`);
         call(w);
       }),
     );
@@ -168,15 +169,15 @@ describe.each(MACHINE_NAMES)("on %s", (machine) => {
     const { code, devices } = proved(
       writeModule(machine, { sgprs: 16, vgprs: 6 }, (w) => {
         const [counter, seen] = [w.temporary("scalar"), w.temporary("vector")];
-        w.emit`${def(counter)} = S_MOV_B32 0`;
+        w.emit(mir`${def(counter)} = S_MOV_B32 0`);
         divergentLoop(w, () => {
-          w.emit`${def(counter)} = S_ADD_I32 ${counter}, 1, implicit-def dead $scc`;
-          w.emit`${def(seen)} = COPY ${counter}, implicit $exec`;
+          w.emit(mir`${def(counter)} = S_ADD_I32 ${counter}, 1, implicit-def dead $scc`);
+          w.emit(mir`${def(seen)} = COPY ${counter}, implicit $exec`);
           hold(w, "vector", 4, 4);
         });
         hold(w, "vector", 1, 4);
         for (const value of w.visible) consume(w, value);
-        w.emit`S_NOP 1, implicit ${seen}`;
+        w.emit(mir`S_NOP 1, implicit ${seen}`);
       }),
     );
     expect(devices).toContain("VGPR spilled to memory");
@@ -190,14 +191,16 @@ describe.each(MACHINE_NAMES)("on %s", (machine) => {
     "10. a budget of %s is swept down: right code, then a clear error",
     (swept) => {
       const outcomes = Array.from({ length: swept === "vgprs" ? 24 : 20 }, (_, step) => {
-        const mir = writeModule(machine, { sgprs: 24, vgprs: 24, [swept]: 24 - step }, (w) => {
+        const text = writeModule(machine, { sgprs: 24, vgprs: 24, [swept]: 24 - step }, (w) => {
           const [, wide] = [hold(w, "scalar", 2, 8), ...hold(w, "vector", 3, 4)];
           divergentLoop(w, () =>
-            divergentIf(w, () => w.emit`S_NOP 0, implicit ${wide}, implicit ${hold(w, "vector", 1, 2)[0]}`),
+            divergentIf(w, () =>
+              w.emit(mir`S_NOP 0, implicit ${wide}, implicit ${hold(w, "vector", 1, 2)[0]}`),
+            ),
           );
         });
         try {
-          prove(mir);
+          prove(text);
           return "proved";
         } catch (error) {
           if (!(error instanceof CompileError) || error.kind === "internal") throw error;
@@ -221,13 +224,13 @@ describe.each(["gfx908", "gfx942"] as const)("on %s", (machine) => {
         const tuple = w.temporary("vector", 8);
         // Six of the ten AGPRs are taken, so the tuple's eight dwords cannot all go there.
         const taken = w.temporary("accumulator", 6);
-        w.emit`S_NOP 0, implicit-def ${def(taken)}`;
+        w.emit(mir`S_NOP 0, implicit-def ${def(taken)}`);
         for (const offset of [0, 4]) loadInto(w, () => slice(tuple, offset, 4));
         for (const value of w.visible) value.isKept = false;
         const other = w.temporary("vector", machine === "gfx908" ? 9 : 10);
-        w.emit`S_NOP 1, implicit-def ${def(other)}`;
-        w.emit`S_NOP 2, implicit ${other}`;
-        w.emit`S_NOP 3, implicit ${tuple}, implicit ${taken}`;
+        w.emit(mir`S_NOP 1, implicit-def ${def(other)}`);
+        w.emit(mir`S_NOP 2, implicit ${other}`);
+        w.emit(mir`S_NOP 3, implicit ${tuple}, implicit ${taken}`);
       }),
     );
     expect(count(code, /\$agpr\d+ = COPY \$vgpr/)).toBe(4);
@@ -244,7 +247,7 @@ describe.each(["gfx908", "gfx942"] as const)("on %s", (machine) => {
         const sums = Array.from({ length: 4 }, () => w.publish(w.temporary("accumulator", 16), true));
         for (const sum of sums) {
           for (let index = 0; index < 16; index++)
-            w.emit`${def(slice(sum, index))} = V_ACCVGPR_WRITE_B32_e64 0, implicit $exec`;
+            w.emit(mir`${def(slice(sum, index))} = V_ACCVGPR_WRITE_B32_e64 0, implicit $exec`);
         }
         // Values that only pass through the loop leave the VGPRs too few for its two stages.
         const stages = [hold(w, "vector", 2, 4), hold(w, "vector", 2, 4)];
@@ -253,7 +256,9 @@ describe.each(["gfx908", "gfx942"] as const)("on %s", (machine) => {
         uniformLoop(w, () => {
           for (const [a, b] of stages) {
             sums.forEach((sum, index) => {
-              w.emit`${def(sum)} = V_MFMA_F32_32X32X2F32_mac_e64 ${slice(a, index)}, ${slice(b, index)}, ${sum}, ${MFMA_TAIL}`;
+              w.emit(
+                mir`${def(sum)} = V_MFMA_F32_32X32X2F32_mac_e64 ${slice(a, index)}, ${slice(b, index)}, ${sum}, ${MFMA_TAIL}`,
+              );
             });
             for (const next of [a, b]) loadInto(w, () => next);
           }

@@ -1,5 +1,6 @@
 /** Functions written with the generator's statements, each to bring about one situation. */
 import type { Budget } from "../../../tools/fuzz/budget.ts";
+import { mir } from "../../../tools/fuzz/line.ts";
 import { MACHINES, type MachineName } from "../../../tools/fuzz/machines.ts";
 import { begin, end, renderFunction, renderModule, type Heading } from "../../../tools/fuzz/render.ts";
 import { call } from "../../../tools/fuzz/statements/calls.ts";
@@ -39,7 +40,7 @@ export function crowdedLeaf(machine: MachineName, isInternal: boolean, longBranc
     uniformIf(w, () => {
       const [value] = hold(w, "vector", 1);
       for (let count = 0; count < 200; count++)
-        w.emit`${def(value)} = V_NOT_B32_e32 ${value}, implicit $exec`;
+        w.emit(mir`${def(value)} = V_NOT_B32_e32 ${value}, implicit $exec`);
     });
   });
   const reserved = longBranchPair ? `  longBranchReservedReg: '${longBranchPair}'\n` : "";

@@ -1,4 +1,5 @@
 /** Calls and the ways out of a function. Every callee takes two VGPRs and gives back one. */
+import { mir } from "../line.ts";
 import { destination, source } from "../operands.ts";
 import { def, type Part } from "../values.ts";
 import { SCRATCH_RESOURCE, type Writer } from "../writer.ts";
@@ -19,7 +20,7 @@ function addressOf(callee: string): string {
 /** Copies the arguments into place, and gives the call's operands from its mask on. */
 function passArguments(w: Writer, values: readonly Part[]): string {
   values.forEach((value, index) => {
-    w.emit`$vgpr${index} = COPY ${value}`;
+    w.emit(mir`$vgpr${index} = COPY ${value}`);
   });
   const mask = w.machine.hasSharedFile ? "csr_amdgpu_gfx90ainsts" : "csr_amdgpu";
   const resource = w.machine.hasFlatScratch ? "" : `implicit ${SCRATCH_RESOURCE}, `;
@@ -31,27 +32,27 @@ export function call(w: Writer): void {
   const values = [source(w, "vector"), source(w, "vector")];
   const callee = w.dice.oneIn(6) ? undefined : chooseCallee(w);
   const address = callee === undefined ? source(w, "scalar", 2) : w.temporary("scalar", 2);
-  w.emit`ADJCALLSTACKUP ${STACK_ADJUSTMENT}`;
-  if (callee !== undefined) w.emit`${def(address)} = ${addressOf(callee)}`;
+  w.emit(mir`ADJCALLSTACKUP ${STACK_ADJUSTMENT}`);
+  if (callee !== undefined) w.emit(mir`${def(address)} = ${addressOf(callee)}`);
   const rest = passArguments(w, values);
   const name = callee === undefined ? "0" : `@${callee}`;
-  w.emit`dead $sgpr30_sgpr31 = SI_CALL ${address}, ${name}, ${rest}, implicit-def $vgpr0`;
-  w.emit`${def(destination(w, "vector"))} = COPY $vgpr0`;
-  w.emit`ADJCALLSTACKDOWN ${STACK_ADJUSTMENT}`;
+  w.emit(mir`dead $sgpr30_sgpr31 = SI_CALL ${address}, ${name}, ${rest}, implicit-def $vgpr0`);
+  w.emit(mir`${def(destination(w, "vector"))} = COPY $vgpr0`);
+  w.emit(mir`ADJCALLSTACKDOWN ${STACK_ADJUSTMENT}`);
 }
 
 /** Ends the program, returns, or makes a tail call. */
 export function leave(w: Writer): void {
   if (w.setting.isKernel) {
-    w.emit`S_ENDPGM 0`;
+    w.emit(mir`S_ENDPGM 0`);
   } else if (w.dice.oneIn(4)) {
     w.hasTailCall = true;
     const values = [source(w, "vector"), source(w, "vector")];
     const [callee, { value }] = [chooseCallee(w), w.temporary("scalar", 2)];
-    w.emit`%${value.number}:ccr_sgpr_64 = ${addressOf(callee)}`;
-    w.emit`SI_TCRETURN %${value.number}, @${callee}, 0, ${passArguments(w, values)}`;
+    w.emit(mir`%${value.number}:ccr_sgpr_64 = ${addressOf(callee)}`);
+    w.emit(mir`SI_TCRETURN %${value.number}, @${callee}, 0, ${passArguments(w, values)}`);
   } else {
-    w.emit`$vgpr0 = COPY ${source(w, "vector")}`;
-    w.emit`SI_RETURN implicit $vgpr0`;
+    w.emit(mir`$vgpr0 = COPY ${source(w, "vector")}`);
+    w.emit(mir`SI_RETURN implicit $vgpr0`);
   }
 }

@@ -1,9 +1,10 @@
 /** Control flow that switches lanes off and on, in the shapes that llc lowers it to. */
+import { mir } from "../line.ts";
 import { laneCondition, source } from "../operands.ts";
 import { def, slice, whole, type Part, type Value } from "../values.ts";
 import type { Block, Writer } from "../writer.ts";
 import { consume, loadInto } from "./memory.ts";
-import { arm, loopBody, type Body } from "./scopes.ts";
+import { arm, nested, type Body } from "./scopes.ts";
 
 const SETS_SCC = "implicit-def dead $scc";
 
@@ -12,10 +13,10 @@ function narrow(w: Writer, skip: Block, gives: "all" | "stopped"): Part {
   const condition = laneCondition(w);
   const [saved, taken] = [w.temporaryMask(), w.temporaryMask()];
   const result = gives === "all" ? saved : w.temporaryMask();
-  w.emit`${def(saved)} = COPY ${w.exec}, implicit-def ${w.exec}`;
-  w.emit`${def(taken)} = S_AND_${w.maskType} ${saved}, ${condition}, ${SETS_SCC}`;
-  if (gives === "stopped") w.emit`${def(result)} = S_XOR_${w.maskType} ${taken}, ${saved}, ${SETS_SCC}`;
-  w.emit`${w.exec} = S_MOV_${w.maskType}_term ${taken}`;
+  w.emit(mir`${def(saved)} = COPY ${w.exec}, implicit-def ${w.exec}`);
+  w.emit(mir`${def(taken)} = S_AND_${w.maskType} ${saved}, ${condition}, ${SETS_SCC}`);
+  if (gives === "stopped") w.emit(mir`${def(result)} = S_XOR_${w.maskType} ${taken}, ${saved}, ${SETS_SCC}`);
+  w.emit(mir`${w.exec} = S_MOV_${w.maskType}_term ${taken}`);
   w.branch("EXECZ", skip);
   return result;
 }
@@ -23,7 +24,9 @@ function narrow(w: Writer, skip: Block, gives: "all" | "stopped"): Part {
 /** Switches lanes back on: at the start of a block, or as the terminator of a block of its own. */
 function resume(w: Writer, mask: Part): void {
   const endsBlock = w.dice.oneIn(6);
-  w.emit`${w.exec} = S_OR_${w.maskType}${endsBlock ? "_term" : ""} ${w.exec}, ${mask}, implicit-def $scc`;
+  w.emit(
+    mir`${w.exec} = S_OR_${w.maskType}${endsBlock ? "_term" : ""} ${w.exec}, ${mask}, implicit-def $scc`,
+  );
   if (endsBlock) w.continueIn();
 }
 
@@ -71,26 +74,27 @@ export function divergentIfElse(w: Writer, first: Body, second: Body): void {
     body();
     loadInto(w, () => result);
   };
-  w.emit`${def(result)} = IMPLICIT_DEF`;
+  w.emit(mir`${def(result)} = IMPLICIT_DEF`);
   const waiting = narrow(w, flow, "stopped");
   w.continueIn(then);
   const mergeFirst = arm(w, withResult(first), true);
   if (handedOver) {
     const { defined } = handedOver;
-    w.emit`${def(whole(handedOver))} = IMPLICIT_DEF`;
+    w.emit(mir`${def(whole(handedOver))} = IMPLICIT_DEF`);
     handedOver.defined = defined;
   }
   w.continueIn(flow);
   const done = w.temporaryMask();
-  w.emit`${def(done)} = S_OR_SAVEEXEC_${w.maskType} ${waiting}, implicit-def $exec, implicit-def $scc, implicit $exec`;
-  w.emit`${w.exec} = S_XOR_${w.maskType}_term ${w.exec}, ${done}, implicit-def $scc`;
+  w.emit(
+    mir`${def(done)} = S_OR_SAVEEXEC_${w.maskType} ${waiting}, implicit-def $exec, implicit-def $scc, implicit $exec`,
+  );
+  w.emit(mir`${w.exec} = S_XOR_${w.maskType}_term ${w.exec}, ${done}, implicit-def $scc`);
   w.branch("EXECZ", join);
   w.continueIn(otherwise);
   const secondThenRead = (): void => {
     second();
     if (handedOver) consume(w, handedOver);
   };
-  // A tuple that the first arm began afresh has lost nothing in the second arm's lanes.
   arm(w, withResult(secondThenRead), true)();
   mergeFirst();
   w.visible = w.visible.filter((each) => each !== handedOver);
@@ -102,11 +106,11 @@ export function divergentIfElse(w: Writer, first: Body, second: Body): void {
 /** Lanes leave one by one, each with the values of its own last round. */
 export function divergentLoop(w: Writer, body: Body): void {
   const left = w.temporaryMask();
-  w.emit`${def(left)} = S_MOV_${w.maskType} 0`;
+  w.emit(mir`${def(left)} = S_MOV_${w.maskType} 0`);
   const header = w.continueIn();
-  loopBody(w, body, true);
-  w.emit`${def(left)} = S_OR_${w.maskType} ${laneCondition(w)}, ${left}, implicit-def $scc`;
-  w.emit`${w.exec} = S_ANDN2_${w.maskType}_term ${w.exec}, ${left}, implicit-def $scc`;
+  nested(w, body, true);
+  w.emit(mir`${def(left)} = S_OR_${w.maskType} ${laneCondition(w)}, ${left}, implicit-def $scc`);
+  w.emit(mir`${w.exec} = S_ANDN2_${w.maskType}_term ${w.exec}, ${left}, implicit-def $scc`);
   w.branch("EXECNZ", header);
   w.continueIn();
   resume(w, left);
@@ -114,7 +118,9 @@ export function divergentLoop(w: Writer, body: Body): void {
 
 function saveAndNarrow(w: Writer, condition: Part): Part {
   const saved = w.temporaryMask();
-  w.emit`${def(saved)} = S_AND_SAVEEXEC_${w.maskType} ${condition}, implicit-def $exec, ${SETS_SCC}, implicit $exec`;
+  w.emit(
+    mir`${def(saved)} = S_AND_SAVEEXEC_${w.maskType} ${condition}, implicit-def $exec, ${SETS_SCC}, implicit $exec`,
+  );
   return saved;
 }
 
@@ -123,23 +129,23 @@ export function waterfall(w: Writer, body: Body): void {
   const [key, uniform] = [w.temporary("vector", 2), w.temporary("scalar", 2)];
   const [all, same] = [w.temporaryMask(), w.temporaryMask()];
   const [isSplit, marksKeyDead] = [w.dice.oneIn(2), w.dice.oneIn(2)];
-  w.emit`${def(key)} = COPY ${source(w, "vector", 2)}`;
-  w.emit`${def(all)} = S_MOV_${w.maskType} ${w.exec}`;
+  w.emit(mir`${def(key)} = COPY ${source(w, "vector", 2)}`);
+  w.emit(mir`${def(all)} = S_MOV_${w.maskType} ${w.exec}`);
   const header = w.continueIn();
   for (const index of [0, 1]) {
-    w.emit`${def(slice(uniform, index))} = V_READFIRSTLANE_B32 ${slice(key, index)}, implicit $exec`;
+    w.emit(mir`${def(slice(uniform, index))} = V_READFIRSTLANE_B32 ${slice(key, index)}, implicit $exec`);
   }
-  w.emit`${def(same)} = V_CMP_EQ_U64_e64 ${uniform}, ${key}, implicit $exec`;
+  w.emit(mir`${def(same)} = V_CMP_EQ_U64_e64 ${uniform}, ${key}, implicit $exec`);
   const remaining = saveAndNarrow(w, same);
   if (isSplit) w.continueIn();
   w.publish(uniform, false);
-  loopBody(w, body, true);
+  nested(w, body, true);
   w.publish(loadInto(w, () => w.temporary("vector")));
-  if (marksKeyDead) w.emit`${def(key)} = IMPLICIT_DEF`;
-  w.emit`${w.exec} = S_XOR_${w.maskType}_term ${w.exec}, ${remaining}, ${SETS_SCC}`;
+  if (marksKeyDead) w.emit(mir`${def(key)} = IMPLICIT_DEF`);
+  w.emit(mir`${w.exec} = S_XOR_${w.maskType}_term ${w.exec}, ${remaining}, ${SETS_SCC}`);
   w.branch("EXECNZ", header);
   w.continueIn();
-  w.emit`${w.exec} = S_MOV_${w.maskType} ${all}`;
+  w.emit(mir`${w.exec} = S_MOV_${w.maskType} ${all}`);
 }
 
 /** Narrows exec and restores it with no branch, in the middle of a block. */
@@ -147,6 +153,6 @@ export function masked(w: Writer, body: Body): void {
   const saved = saveAndNarrow(w, laneCondition(w));
   const byOr = w.dice.oneIn(2);
   arm(w, body, true)();
-  if (byOr) w.emit`${w.exec} = S_OR_${w.maskType} ${w.exec}, ${saved}, implicit-def $scc`;
-  else w.emit`${w.exec} = S_MOV_${w.maskType} ${saved}`;
+  if (byOr) w.emit(mir`${w.exec} = S_OR_${w.maskType} ${w.exec}, ${saved}, implicit-def $scc`);
+  else w.emit(mir`${w.exec} = S_MOV_${w.maskType} ${saved}`);
 }

@@ -1,4 +1,5 @@
 /** AGPRs, values that may be in either bank, and matrix instructions. */
+import { mir } from "../line.ts";
 import { destination, source, valuesIn } from "../operands.ts";
 import { def, whole } from "../values.ts";
 import type { Writer } from "../writer.ts";
@@ -28,7 +29,7 @@ export function mfma(w: Writer): void {
     ? def(sum)
     : def(w.publish(w.temporary(bank, dwords)), isWide ? "early-clobber" : undefined);
   const form = (isWide && inPlace ? "_mac" : "") + (bank === "vector" ? "_vgprcd" : "");
-  w.emit`${to} = ${opcode}${form}_e64 ${a}, ${b}, ${sum}, ${MFMA_TAIL}`;
+  w.emit(mir`${to} = ${opcode}${form}_e64 ${a}, ${b}, ${sum}, ${MFMA_TAIL}`);
 }
 
 export function accumulatorMove(w: Writer): void {
@@ -41,5 +42,7 @@ export function accumulatorMove(w: Writer): void {
     return;
   }
   const from = source(w, w.dice.pick(["vector", "accumulator", "either", "scalar"]), dwords);
-  w.emit`${def(destination(w, w.dice.pick(["accumulator", "vector", "either"]), dwords))} = COPY ${from}`;
+  w.emit(
+    mir`${def(destination(w, w.dice.pick(["accumulator", "vector", "either"]), dwords))} = COPY ${from}`,
+  );
 }

@@ -1,4 +1,5 @@
 /** Loads and stores. They give values that cannot be recomputed, and uses that cannot be dropped. */
+import { mir } from "../line.ts";
 import { destination, source } from "../operands.ts";
 import { bitsOf, def, isDefined, partsOf, whole, type Part, type Value } from "../values.ts";
 import { SCRATCH_RESOURCE, type Writer } from "../writer.ts";
@@ -15,18 +16,18 @@ function suffix({ dwords }: Part): string {
 export function loadInto(w: Writer, target: () => Part): Part {
   const [base, offset] = [source(w, "scalar", 2), source(w, "vector")];
   const to = target();
-  if (to.value.bank === "scalar") w.emit`${def(to)} = S_LOAD_${suffix(to)}_IMM ${base}, 0, 0`;
-  else w.emit`${def(to)} = GLOBAL_LOAD_${suffix(to)}_SADDR ${base}, ${offset}, 0, 0, implicit $exec`;
+  if (to.value.bank === "scalar") w.emit(mir`${def(to)} = S_LOAD_${suffix(to)}_IMM ${base}, 0, 0`);
+  else w.emit(mir`${def(to)} = GLOBAL_LOAD_${suffix(to)}_SADDR ${base}, ${offset}, 0, 0, implicit $exec`);
   return to;
 }
 
 export function storeFrom(w: Writer, data: Part): void {
   if (w.dice.oneIn(2)) {
-    w.emit`GLOBAL_STORE_${suffix(data)} ${source(w, "vector", 2)}, ${data}, 0, 0, implicit $exec`;
+    w.emit(mir`GLOBAL_STORE_${suffix(data)} ${source(w, "vector", 2)}, ${data}, 0, 0, implicit $exec`);
     return;
   }
   const [offset, base] = [source(w, "vector"), source(w, "scalar", 2)];
-  w.emit`GLOBAL_STORE_${suffix(data)}_SADDR ${offset}, ${data}, ${base}, 0, 0, implicit $exec`;
+  w.emit(mir`GLOBAL_STORE_${suffix(data)}_SADDR ${offset}, ${data}, ${base}, 0, 0, implicit $exec`);
 }
 
 export function load(w: Writer): void {
@@ -49,7 +50,7 @@ export function consume(w: Writer, value: Value): void {
     if (!isDefined(part) || (left & bitsOf(part)) !== bitsOf(part)) continue;
     left &= ~bitsOf(part);
     if (value.bank === "vector" && w.dice.oneIn(4)) storeFrom(w, part);
-    else w.emit`S_NOP 0, implicit ${value.bank === "half" ? whole(value) : part}`;
+    else w.emit(mir`S_NOP 0, implicit ${value.bank === "half" ? whole(value) : part}`);
   }
 }
 
@@ -65,8 +66,9 @@ export function stackAccess(w: Writer): void {
   const [family, address] = w.machine.hasFlatScratch
     ? ["SCRATCH_*_DWORD_SADDR", `${object}, ${offset}, 0, implicit $exec, implicit $flat_scr`]
     : ["BUFFER_*_DWORD_OFFEN", `${object}, ${SCRATCH_RESOURCE}, 0, ${offset}, 0, 0, implicit $exec`];
-  if (w.dice.oneIn(2)) w.emit`${def(destination(w, "vector"))} = ${family.replace("*", "LOAD")} ${address}`;
-  else w.emit`${family.replace("*", "STORE")} ${source(w, "vector")}, ${address}`;
+  if (w.dice.oneIn(2))
+    w.emit(mir`${def(destination(w, "vector"))} = ${family.replace("*", "LOAD")} ${address}`);
+  else w.emit(mir`${family.replace("*", "STORE")} ${source(w, "vector")}, ${address}`);
 }
 
 /** Takes an object's address without touching SCC. */
@@ -76,9 +78,9 @@ export function stackAddress(w: Writer): void {
   const index = source(w, "vector");
   const form = w.dice.below(3);
   const to = def(destination(w, form === 0 ? "scalar" : "vector"));
-  if (form === 0) w.emit`${to} = S_MOV_B32 ${object}`;
-  else if (form === 1) w.emit`${to} = V_MOV_B32_e32 ${object}, implicit $exec`;
-  else w.emit`${to} = V_ADD_U32_e32 ${object}, ${index}, implicit $exec`;
+  if (form === 0) w.emit(mir`${to} = S_MOV_B32 ${object}`);
+  else if (form === 1) w.emit(mir`${to} = V_MOV_B32_e32 ${object}, implicit $exec`);
+  else w.emit(mir`${to} = V_ADD_U32_e32 ${object}, ${index}, implicit $exec`);
 }
 
 export function stackElement(w: Writer): void {
@@ -86,5 +88,5 @@ export function stackElement(w: Writer): void {
   const { object } = chooseObject(w);
   const index = source(w, "scalar");
   const opcode = w.dice.pick(["S_ADD_I32", "S_LSHL2_ADD_U32"]);
-  w.emit`${def(destination(w, "scalar"))} = ${opcode} ${index}, ${object}, implicit-def dead $scc`;
+  w.emit(mir`${def(destination(w, "scalar"))} = ${opcode} ${index}, ${object}, implicit-def dead $scc`);
 }

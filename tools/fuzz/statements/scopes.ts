@@ -10,18 +10,14 @@ export function consumeKept(w: Writer, start: number): void {
   for (const value of w.visible.slice(start)) if (value.isKept) consume(w, value);
 }
 
-function nested(w: Writer, body: Body, isDivergent: boolean): void {
+/** A body that always runs, such as a loop's, so that what it defines can be read after it. */
+export function nested(w: Writer, body: Body, isDivergent: boolean): void {
   const { outerCount, isDivergent: wasDivergent } = w;
   w.outerCount = w.visible.length;
   w.isDivergent ||= isDivergent;
   body();
   w.outerCount = outerCount;
   w.isDivergent = wasDivergent;
-}
-
-/** A body that always runs, so that what it defines can be read after it. */
-export function loopBody(w: Writer, body: Body, isDivergent: boolean): void {
-  nested(w, body, isDivergent);
 }
 
 /**

@@ -1,4 +1,5 @@
 /** Tuples that are built piece by piece, left partly undefined, copied, and used whole. */
+import { mir } from "../line.ts";
 import { destination, filled, source, valuesIn } from "../operands.ts";
 import { def, partsOf, slice, whole, type Bank, type Part } from "../values.ts";
 import type { Writer } from "../writer.ts";
@@ -22,7 +23,7 @@ export function buildTuple(w: Writer, bank: Bank, dwords: number): Part {
     const form = w.dice.below(3);
     if (form === 0 && canLoad) loadInto(w, () => piece);
     else if (form === 1 && pieceWidth < 4) filled(w, piece);
-    else w.emit`${def(piece)} = COPY ${source(w, bank === "scalar" ? bank : "vector", pieceWidth)}`;
+    else w.emit(mir`${def(piece)} = COPY ${source(w, bank === "scalar" ? bank : "vector", pieceWidth)}`);
   }
   return w.publish(tuple);
 }
@@ -48,7 +49,7 @@ export function copy(w: Writer): void {
     ["vector", "scalar"],
   ] as const);
   const from = source(w, fromBank, w.dice.pick([1, 1, 2, 4]));
-  w.emit`${def(destination(w, toBank, from.dwords))} = COPY ${from}`;
+  w.emit(mir`${def(destination(w, toBank, from.dwords))} = COPY ${from}`);
 }
 
 /** A tuple of which any dwords but one may be undefined. */
@@ -61,7 +62,7 @@ export function wholeCopy(w: Writer): void {
   const bank = w.dice.pick(["vector", "vector", "scalar"] as const);
   const from = someTuple(w, bank);
   const to = w.publish(w.temporary(bank, from.dwords));
-  w.emit`${def(to)} = COPY ${from}`;
+  w.emit(mir`${def(to)} = COPY ${from}`);
   to.value.defined = from.value.defined;
 }
 
@@ -69,7 +70,7 @@ export function wholeCopy(w: Writer): void {
 export function restart(w: Writer): void {
   const bank = w.dice.pick(["vector", "scalar"] as const);
   const [old, from] = [someTuple(w, bank), source(w, bank)];
-  w.emit`${def(slice(old, w.dice.below(old.dwords)), "restart")} = COPY ${from}`;
+  w.emit(mir`${def(slice(old, w.dice.below(old.dwords)), "restart")} = COPY ${from}`);
 }
 
 /** Reads or writes an element chosen at run time, which needs the whole tuple in registers. */
@@ -79,17 +80,25 @@ export function indexed(w: Writer): void {
   if (w.machine.generation === 9) {
     const rest = `${FIRST_DWORD}, implicit-def $m0, implicit $m0, implicit $exec`;
     if (writes)
-      w.emit`${def(array)} = V_INDIRECT_REG_WRITE_GPR_IDX_${size} ${array}, ${element}, ${index}, ${rest}`;
+      w.emit(
+        mir`${def(array)} = V_INDIRECT_REG_WRITE_GPR_IDX_${size} ${array}, ${element}, ${index}, ${rest}`,
+      );
     else
-      w.emit`${def(destination(w, "vector"))} = V_INDIRECT_REG_READ_GPR_IDX_${size} ${array}, ${index}, ${rest}`;
+      w.emit(
+        mir`${def(destination(w, "vector"))} = V_INDIRECT_REG_READ_GPR_IDX_${size} ${array}, ${index}, ${rest}`,
+      );
     return;
   }
-  w.emit`$m0 = COPY ${index}`;
+  w.emit(mir`$m0 = COPY ${index}`);
   const state = "implicit $m0, implicit $exec";
   if (writes) {
-    w.emit`${def(array)} = V_INDIRECT_REG_WRITE_MOVREL_${size} ${array}, ${element}, ${FIRST_DWORD}, ${state}`;
+    w.emit(
+      mir`${def(array)} = V_INDIRECT_REG_WRITE_MOVREL_${size} ${array}, ${element}, ${FIRST_DWORD}, ${state}`,
+    );
     return;
   }
   const flag = array.value.defined & 1 ? "" : "undef ";
-  w.emit`${def(destination(w, "vector"))} = V_MOVRELS_B32_e32 ${flag}${slice(array, 0)}, ${state}, implicit ${array}`;
+  w.emit(
+    mir`${def(destination(w, "vector"))} = V_MOVRELS_B32_e32 ${flag}${slice(array, 0)}, ${state}, implicit ${array}`,
+  );
 }

@@ -1,13 +1,14 @@
 /** Control flow that the whole wave follows together. */
+import { mir } from "../line.ts";
 import { destination, laneCondition, setScc, source } from "../operands.ts";
 import { def } from "../values.ts";
 import type { Block, Writer } from "../writer.ts";
 import { leave } from "./calls.ts";
-import { arm, loopBody, type Body } from "./scopes.ts";
+import { arm, nested, type Body } from "./scopes.ts";
 
 function branchUniformly(w: Writer, target: Block): void {
   if (w.dice.oneIn(3)) {
-    w.emit`${w.vcc} = S_AND_${w.maskType} ${w.exec}, ${laneCondition(w)}, implicit-def dead $scc`;
+    w.emit(mir`${w.vcc} = S_AND_${w.maskType} ${w.exec}, ${laneCondition(w)}, implicit-def dead $scc`);
     w.branch("VCCNZ", target);
   } else {
     setScc(w);
@@ -38,7 +39,7 @@ export function uniformIfElse(w: Writer, first: Body, second: Body): void {
 
 export function uniformLoop(w: Writer, body: Body): void {
   const header = w.continueIn();
-  loopBody(w, body, false);
+  nested(w, body, false);
   branchUniformly(w, header);
   w.continueIn();
 }
@@ -47,7 +48,7 @@ export function uniformLoop(w: Writer, body: Body): void {
 export function loopWithBreak(w: Writer, first: Body, second: Body): void {
   const header = w.continueIn();
   const [rest, exit] = [w.newBlock(), w.newBlock()];
-  loopBody(w, first, false);
+  nested(w, first, false);
   branchUniformly(w, exit);
   w.continueIn(rest);
   const thenRepeat = (): void => {
@@ -76,5 +77,5 @@ export function whileSccLives(w: Writer, body: Body): void {
   setScc(w);
   body();
   const [a, b] = [source(w, "scalar"), source(w, "scalar")];
-  w.emit`${def(destination(w, "scalar"))} = S_CSELECT_B32 ${a}, ${b}, implicit $scc`;
+  w.emit(mir`${def(destination(w, "scalar"))} = S_CSELECT_B32 ${a}, ${b}, implicit $scc`);
 }
