@@ -56,7 +56,7 @@ export class ValueTable {
     for (let known = first; known; known = known.next) {
       if (known.name === name && areSame(known.inputs, inputs)) return known;
     }
-    const value = this.fresh("derived", site, name, inputs);
+    const value = this.fresh("derived", site, name, inputs.slice());
     value.birth = 0;
     for (const input of inputs) value.birth = Math.max(value.birth, input.birth);
     value.next = first;

@@ -10,7 +10,21 @@ export interface Site {
   readonly ordinal: number;
   readonly isOriginal: boolean;
   /** The registers that it read and what they held, to explain a finding with. */
-  readonly reads: { readonly operand: RegisterOperand; readonly values: readonly Value[] }[];
+  lastRead: Read | undefined;
+}
+
+/** A list of its own, as there is one for each run of each instruction, and arrays keep room to grow. */
+export interface Read {
+  readonly operand: RegisterOperand;
+  readonly values: readonly Value[];
+  readonly earlier: Read | undefined;
+}
+
+/** The register from which an instruction read a value. */
+export function sourceOf(site: Site | undefined, value: Value): RegisterOperand | undefined {
+  let read = site?.lastRead;
+  while (read && !read.values.includes(value)) read = read.earlier;
+  return read?.operand;
 }
 
 export type ValueKind =

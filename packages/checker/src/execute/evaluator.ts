@@ -34,7 +34,7 @@ export class Evaluator {
         return this.#operation(expression, site, group);
       default: {
         const values = this.#afterEarlyWrites(expression, this.#register(expression, site, group), site);
-        site.reads.push({ operand: expression, values });
+        site.lastRead = { operand: expression, values, earlier: site.lastRead };
         if (!this.proof.original) this.#expectWritten(expression, values, site);
         return values;
       }

@@ -3,7 +3,7 @@ import { isDef, registerMaskOf, type Instruction, type Operand } from "@wavesmit
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import type { Operation } from "../effect.ts";
 import type { Group } from "../domain/state.ts";
-import { accepts, alternatives, Taint, type Site, type Value } from "../domain/value.ts";
+import { accepts, alternatives, sourceOf, Taint, type Site, type Value } from "../domain/value.ts";
 import { undecided } from "../findings.ts";
 import type { Finding, InstructionPlace } from "../report.ts";
 import type { Proof } from "./proof.ts";
@@ -68,8 +68,8 @@ function rootCause(mismatch: Mismatch): Mismatch {
     const foundInputs = isMissing || found.kind === "merge" ? found.inputs : [found, found];
     const pair = differingInputs(wanted.inputs, foundInputs);
     if (!pair) return cause;
-    const operand = found.site?.reads.find(({ values }) => values.includes(pair[1]))?.operand;
-    const counterpart = wanted.site?.reads.find(({ values }) => values.includes(pair[0]))?.operand;
+    const operand = sourceOf(found.site, pair[1]);
+    const counterpart = sourceOf(wanted.site, pair[0]);
     if (isMissing && found.site && operand) {
       cause = { site: found.site, operand, counterpart, wanted: pair[0], found: pair[1] };
     } else if (cause.wanted === wanted && !isMissing) cause = { ...cause, wanted: pair[0], found: pair[1] };

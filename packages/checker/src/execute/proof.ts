@@ -51,9 +51,9 @@ export class Proof {
   read(side: Side, { first, count }: Place, group?: Group): Value[] {
     const map = (group ?? this.state)[side];
     const { grain } = this.locations;
-    const values: Value[] = [];
-    for (let at = first; values.length < count; at += grain) {
-      values.push(map.get(at) ?? (side === "original" ? UNDEFINED : this.table.entry(at)));
+    const values = new Array<Value>(count);
+    for (let index = 0, at = first; index < count; index++, at += grain) {
+      values[index] = map.get(at) ?? (side === "original" ? UNDEFINED : this.table.entry(at));
     }
     return values;
   }

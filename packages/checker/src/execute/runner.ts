@@ -68,7 +68,14 @@ export class Runner {
       const instruction = block.instructions[index];
       if (isDebug(instruction) || instruction.opcode === "BUNDLE") continue;
       const isOriginal = this.side === "original";
-      this.site = { instruction, block, index, ordinal: this.#firstOrdinal + index, isOriginal, reads: [] };
+      this.site = {
+        instruction,
+        block,
+        index,
+        ordinal: this.#firstOrdinal + index,
+        isOriginal,
+        lastRead: undefined,
+      };
       const stop = this.#run(this.site);
       if (!this.proof.original) this.#declareImplicitOutputs(this.site);
       if (stop) return stop;
