@@ -295,3 +295,27 @@ test("a result that is written early may overlap only the undefined part of an i
     "wrong",
   ]);
 });
+
+test("a write of exec that is lost with the rest of its block is found", () => {
+  const code = (write: string) => `bb.0:\n${write}\nbb.1:\nS_NOP 0\nS_ENDPGM 0`;
+  const result = verdicts(kernel(code("")), kernel(code("$exec = S_MOV_B64 1")));
+  expect(result.finding?.message).toBe("bb.0 gets the wrong value in $exec");
+});
+
+test("a first-lane read of a constant that is undefined in later rounds is proved", () => {
+  const waterfall = (key: string, first: string, types = ["", ""]) => `
+    bb.0:
+    ${key}${types[0]} = V_MOV_B32_e32 1000 !
+    bb.1:
+    ${first}${types[1]} = V_READFIRSTLANE_B32 ${key} !
+    $vcc = V_CMP_EQ_U32_e64 ${first}, $vgpr0 !
+    $sgpr2_sgpr3 = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec, implicit-def $scc !
+    ${key} = IMPLICIT_DEF
+    $exec = S_XOR_B64_term $exec, $sgpr2_sgpr3, implicit-def $scc
+    S_CBRANCH_EXECNZ %bb.1 !
+    bb.2:
+    S_ENDPGM 0`;
+  expect(verdict(waterfall("$vgpr1", "$sgpr0"), waterfall("%0", "%1", [":vgpr_32", ":sreg_32_xm0"]))).toBe(
+    "proved",
+  );
+});

@@ -1,4 +1,5 @@
-import { describe } from "@wavesmith/mir-core";
+import { describe, instruction, type Block } from "@wavesmith/mir-core";
+import type { Site } from "../domain/value.ts";
 import { Calls, type Surroundings } from "./calls.ts";
 import { hand } from "./entry.ts";
 import { Groups } from "./groups.ts";
@@ -50,8 +51,7 @@ export class BlockWalker {
         this.#groups.unite();
       }
     }
-    const last = this.#allocated.site;
-    if (last) this.#groups.expectSameMask(last);
+    this.#groups.expectSameMask(this.#allocated.site ?? emptyBlockSite(block, firstOrdinal));
     this.#groups.unite();
   }
 
@@ -79,4 +79,10 @@ export class BlockWalker {
 
 function waiting(runner: Runner | undefined, stop: Stop | undefined): Waiting | undefined {
   return runner && stop?.effect && { runner, site: stop.site, effect: stop.effect };
+}
+
+/** A block without instructions answers for itself. */
+function emptyBlockSite(block: Block, ordinal: number): Site {
+  const label = { ...instruction(`bb.${block.id}`, []), line: block.line };
+  return { instruction: label, block, index: 0, ordinal, isOriginal: false, lastRead: undefined };
 }
