@@ -15,6 +15,7 @@ const RESOURCE_SGPRS = 4;
 const FEWEST_SGPRS = 10;
 /** The SGPRs from 30 up to here hold the return address and the stack, frame and base pointers. */
 const FIRST_POINTER = 30;
+const STACK_POINTER = 32;
 const END_OF_POINTERS = 36;
 /** What every machine can give a wave, beside its extra SGPRs. */
 const MOST_SGPRS = 96;
@@ -30,9 +31,9 @@ export function budgetFor(
   let sgprs = Math.ceil(scalars / 4) * 4 + reserved;
   if (sgprs > FIRST_POINTER) sgprs += END_OF_POINTERS;
   sgprs = Math.max(sgprs, FEWEST_SGPRS) + spareSgprs;
-  // llc would put its own reserved registers on top of the pointers.
-  if (sgprs > FIRST_POINTER && sgprs < END_OF_POINTERS + 2 * RESOURCE_SGPRS)
-    sgprs = END_OF_POINTERS + 2 * RESOURCE_SGPRS;
+  // A kernel's resource at the top of the budget would be its stack pointer too.
+  const resource = Math.floor(sgprs / RESOURCE_SGPRS) * RESOURCE_SGPRS - RESOURCE_SGPRS;
+  if (!machine.hasFlatScratch && resource === STACK_POINTER) sgprs += RESOURCE_SGPRS;
   const forAgprCopies = machine.hasAgprs && !machine.hasSharedFile ? 1 : 0;
   const needed = Math.max(Math.max(vectors, ARGUMENT_VGPRS) + wholeWave, accumulators);
   const vgprs = Math.max(needed + spareVgprs, ARGUMENT_VGPRS) + forAgprCopies;

@@ -41,10 +41,14 @@ function stepDemand(
   const read = reads.filter(({ value }) => counts(value));
   const written = writes.filter(({ target }) => counts(target.value));
   const targets = written.map(({ target }) => target);
+  // A whole-wave register holds its old value, for the lanes that are off, while it is written.
   const mayReuse =
     !isRun &&
     written.every(
-      ({ target, manner }) => manner !== "early-clobber" && !read.some(({ value }) => value === target.value),
+      ({ target, manner }) =>
+        manner !== "early-clobber" &&
+        !target.value.isWholeWave &&
+        !read.some(({ value }) => value === target.value),
     );
   return mayReuse
     ? Math.max(footprint(machine, read), footprint(machine, targets))

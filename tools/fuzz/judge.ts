@@ -59,23 +59,32 @@ function isFairRefusal(
 }
 
 /** What a run has judged so far. */
-export class Tally {
-  proved = 0;
-  refused = 0;
-  instructions = 0;
+export interface Tally {
+  proved: number;
+  refused: number;
+  instructions: number;
   /** How many of the proved functions used each device. */
-  readonly devices = new Map<Device, number>(DEVICES.map((device) => [device, 0]));
+  readonly devices: Record<Device, number>;
+}
 
-  add(outcome: Proved | undefined): void {
-    if (!outcome) {
-      this.refused++;
-      return;
-    }
-    for (const { blocks } of outcome.result.input.functions) {
-      this.proved++;
-      for (const { instructions } of blocks) this.instructions += instructions.length;
-    }
-    for (const device of outcome.devices.flat())
-      this.devices.set(device, (this.devices.get(device) ?? 0) + 1);
+export function emptyTally(): Tally {
+  const devices = Object.fromEntries(DEVICES.map((device) => [device, 0])) as Tally["devices"];
+  return { proved: 0, refused: 0, instructions: 0, devices };
+}
+
+export function addOutcome(tally: Tally, outcome: Proved | undefined): void {
+  if (!outcome) {
+    tally.refused++;
+    return;
   }
+  for (const { blocks } of outcome.result.input.functions) {
+    tally.proved++;
+    for (const { instructions } of blocks) tally.instructions += instructions.length;
+  }
+  for (const device of outcome.devices.flat()) tally.devices[device]++;
+}
+
+export function addTally(total: Tally, more: Tally): void {
+  for (const count of ["proved", "refused", "instructions"] as const) total[count] += more[count];
+  for (const device of DEVICES) total.devices[device] += more.devices[device];
 }

@@ -1,50 +1,61 @@
-/** A long run: `npm run fuzz -- [--functions N] [--seed S] [--out FILE]`. Stops at the first failure, and shrinks it. */
-import fc from "fast-check";
+/** A long run: `npm run fuzz -- [--functions N] [--seed S] [--jobs J] [--out FILE]`. It ends at the first failure. */
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { judge, Tally } from "./judge.ts";
-import { programs } from "./program.ts";
+import { parentPort, Worker } from "node:worker_threads";
+import { runBatch, type Batch } from "./batch.ts";
+import { addTally, emptyTally } from "./judge.ts";
 import { render } from "./render.ts";
 
-const PROGRAMS_PER_BATCH = 1000;
+const OPTIONS = {
+  functions: { type: "string", default: "50000" },
+  seed: { type: "string", default: "1" },
+  jobs: { type: "string", default: "1" },
+  out: { type: "string", default: "fuzz-failure.out.mir" },
+} as const;
 
-const { values: options } = parseArgs({
-  options: {
-    functions: { type: "string", default: "50000" },
-    seed: { type: "string", default: "1" },
-    out: { type: "string", default: "fuzz-failure.mir" },
-  },
-});
+/** Most of what a compilation allocates dies young, so a large nursery saves time. */
+const NURSERY_MB = 96;
 
-/** Each batch has a seed of its own, so a failure is found again without the batches before it. */
-function passesBatch(tally: Tally, seed: number): boolean {
-  const property = fc.property(programs, (program) => {
-    tally.add(judge(program));
-  });
-  const { failed, counterexample, errorInstance } = fc.check(property, { seed, numRuns: PROGRAMS_PER_BATCH });
-  if (!failed) return true;
-  console.error(`seed ${seed} fails:`, errorInstance);
-  if (counterexample) {
-    writeFileSync(options.out, render(counterexample[0]));
-    console.error(`The shrunk program is in ${options.out}:\n${JSON.stringify(counterexample[0])}`);
-  }
-  return false;
+async function run(wanted: number, firstSeed: number, jobs: number, out: string): Promise<number> {
+  const total = emptyTally();
+  const failed: number[] = [];
+  let nextSeed = firstSeed;
+  const work = async (): Promise<void> => {
+    const worker = new Worker(new URL(import.meta.url), {
+      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
+    });
+    while (total.proved < wanted && failed.length === 0) {
+      worker.postMessage(nextSeed++);
+      const [{ seed, tally, failure }] = (await once(worker, "message")) as [Batch];
+      if (failure) {
+        failed.push(seed);
+        writeFileSync(out, render(failure.program));
+        console.error(
+          `seed ${seed}: ${failure.message}\nShrunk, and written to ${out}: ${JSON.stringify(failure.program)}`,
+        );
+      } else {
+        addTally(total, tally);
+        console.log(`seed ${seed}: ${total.proved} functions proved so far`);
+      }
+    }
+    await worker.terminate();
+  };
+  await Promise.all(Array.from({ length: jobs }, work));
+  console.log(`${total.proved} functions were proved, of ${total.instructions} instructions in all.`);
+  console.log(`${total.refused} programs were refused for a budget below their need.`);
+  console.table(total.devices);
+  return failed.length > 0 ? 1 : 0;
 }
 
-function run(wanted: number, firstSeed: number): boolean {
-  const tally = new Tally();
-  for (let seed = firstSeed; tally.proved < wanted; seed++) {
-    if (!passesBatch(tally, seed)) return false;
-    console.log(`seed ${seed}: ${tally.proved} functions proved so far`);
-  }
-  console.log(`${tally.proved} functions of ${tally.instructions} instructions in all were proved.`);
-  console.log(`${tally.refused} programs were refused for a budget below their need.`);
-  console.table(Object.fromEntries(tally.devices));
-  return true;
+async function main(): Promise<number> {
+  const { values } = parseArgs({ options: OPTIONS });
+  const [wanted, seed, jobs] = [values.functions, values.seed, values.jobs].map(Number);
+  if ([wanted, seed, jobs].every((each) => Number.isInteger(each) && each > 0))
+    return run(wanted, seed, jobs, values.out);
+  console.error("--functions, --seed and --jobs take whole numbers above 0");
+  return 2;
 }
 
-const [wanted, firstSeed] = [Number(options.functions), Number(options.seed)];
-if (!Number.isInteger(wanted) || !Number.isInteger(firstSeed)) {
-  console.error("--functions and --seed take whole numbers");
-  process.exitCode = 2;
-} else if (!run(wanted, firstSeed)) process.exitCode = 1;
+if (parentPort) parentPort.on("message", (seed: number) => parentPort?.postMessage(runBatch(seed)));
+else process.exitCode = await main();

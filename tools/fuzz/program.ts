@@ -27,7 +27,7 @@ export interface Program {
 const BODY_LENGTHS = [11, 4, 3, 2];
 /** The last leaves room for callee-saved registers, which start at v40. */
 const SPARE_VGPRS = [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 12, -1, 44];
-const SPARE_SGPRS = [0, 0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 40, -2];
+const SPARE_SGPRS = [0, 0, 1, 2, 3, 4, 6, 8, 12, 16, 22, 24, 40, -2];
 /** The larger ones pass the offset ranges of buffer and flat scratch instructions. */
 const OBJECT_SIZES = [4, 64, 4000, 8192, 70_000];
 const OBJECT_ALIGNMENTS = [4, 4, 16, 64];

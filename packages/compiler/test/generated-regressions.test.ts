@@ -91,6 +91,17 @@ test("a realigned frame's body does not borrow the slot that its prologue does",
   expect(slotsFrom("$sgpr33").filter((slot) => slotsFrom("$sgpr32").includes(slot))).toEqual([]);
 });
 
+test("exec is not saved in the scratch resource, though llc reserves the same SGPRs for both", () => {
+  const text = compiled("gfx900", { sgprs: 16, vgprs: 2 }, (w) => {
+    hold(w, "vector", 1, 2);
+    const tables = hold(w, "scalar", 4, 4);
+    w.emit(mir`S_NOP 0, implicit ${tables[0]}, implicit ${tables[1]}, implicit ${tables[2]}`);
+  }).text();
+  expect(text).toMatch(/scratchRSrcReg: +'\$sgpr12_sgpr13_sgpr14_sgpr15'/);
+  expect(text).toContain("S_OR_SAVEEXEC_B64");
+  expect(text).not.toContain("$sgpr14_sgpr15 = S_OR_SAVEEXEC_B64");
+});
+
 test("a rematerialised half is followed by the checker", () => {
   const { devices } = prove(
     writeModule("gfx1100", { sgprs: 48, vgprs: 2 }, (w) => {

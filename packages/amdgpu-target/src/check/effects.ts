@@ -37,7 +37,9 @@ export function effectOf(fn: AmdgpuFunction, instruction: Instruction): Effect {
     rule = BY_NAME.get(instruction.opcode) ?? stackAccessRule(subject) ?? computationRule(subject) ?? opaque;
     rules.set(subject.opcode, rule);
   }
-  return (keepsPartOfResult(instruction) ? undefined : rule(subject)) ?? opaque(subject);
+  // On a reload, such an operand stands only for the lanes that are off.
+  const isPartial = keepsPartOfResult(instruction) && !stackAccessRule(subject);
+  return (isPartial ? undefined : rule(subject)) ?? opaque(subject);
 }
 
 /** An SDWA instruction that keeps some of its result's old bits reads them through a tied implicit operand. */

@@ -9,7 +9,7 @@ import {
   type ReadonlyRegisterSet,
 } from "@wavesmith/register-info";
 import { isChain, isEntryPoint } from "../abi/calling-convention.ts";
-import { STACK_ALIGNMENT } from "../abi/reserved.ts";
+import { reservedRegisters, STACK_ALIGNMENT } from "../abi/reserved.ts";
 import {
   isPlaceholder,
   type AmdgpuFunction,
@@ -166,7 +166,11 @@ function offLimits(
 ): RegisterSet {
   const { sgprForEXECCopy, vgprForAGPRCopy, scratchRSrcReg } = fn.info;
   const reserved = pool.reserved.clone();
-  for (const spare of [sgprForEXECCopy, vgprForAGPRCopy]) if (spare) reserved.delete(spare);
+  if (sgprForEXECCopy) {
+    // At some budgets llc puts it on top of the scratch resource, or of a pointer.
+    reserved.delete(sgprForEXECCopy).addAll(reservedRegisters(withInfo(fn, { sgprForEXECCopy: undefined })));
+  }
+  if (vgprForAGPRCopy) reserved.delete(vgprForAGPRCopy);
   if (pointers.isBottom && !pointers.movesSp) reserved.delete(pointers.sp);
   else reserved.add(pointers.sp);
   if (isEntryPoint(fn) && !scratch.resource && !pool.usage.mentioned.hasAny(scratchRSrcReg))
