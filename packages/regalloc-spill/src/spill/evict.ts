@@ -11,11 +11,14 @@ import { readPosition, writePosition } from "../analysis/steps.ts";
 import { keepsStoppedLanes } from "../analysis/view.ts";
 import { entrySnapshot, evictionAppeal } from "./block-entry.ts";
 import { NEVER } from "./next-use.ts";
+import { PAIRING_WINDOW, partnerOf } from "./pairs.ts";
 import { NO_ACCESS, type Arrival, type SpillFacts, type SpillPlan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { isInRegister, Residence, Residency, type Snapshot } from "./residency.ts";
 
 const NONE = -1;
+/** With fewer registers than this, one that is filled early would soon be needed for something else. */
+const ROOMY = 24;
 
 export function planSpills(facts: SpillFacts): SpillPlan {
   const { cfg, steps, liveIn } = facts.view;
@@ -92,16 +95,27 @@ class EvictionWalk {
         if (events.has(event, AccessFlag.Early)) this.need(event, readPosition(step));
         else this.nextRead[atom] = this.facts.nextUses.afterEvent[event];
       } else if (kind === EventKind.Read) {
-        if (residency.of(atom) === Residence.Spilled) {
-          this.plan.reloads.push({ step, atom, access: events.accesses[event] });
-          residency.set(atom, Residence.Clean);
-        }
+        if (residency.of(atom) === Residence.Spilled) this.reload(step, atom, events.accesses[event]);
         this.need(event, readPosition(step));
       } else if (kind === EventKind.Write && events.has(event, AccessFlag.Early)) {
         if (!isInRegister(residency.of(atom))) earlyWidth += atoms.width(atom);
       }
     }
     return earlyWidth;
+  }
+
+  private reload(step: number, atom: number, access: number): void {
+    const { view, pressure } = this.facts;
+    const partner = view.divergence.isRegular ? partnerOf(this.facts, atom) : undefined;
+    const joins =
+      partner !== undefined &&
+      this.residency.of(partner) === Residence.Spilled &&
+      this.nextRead[partner] <= Math.min(step + PAIRING_WINDOW, view.steps.exit[view.steps.blockOf(step)]) &&
+      pressure.supply[readPosition(step)] > ROOMY * view.atoms.width(atom);
+    for (const each of joins ? [atom, partner] : [atom]) {
+      this.plan.reloads.push({ step, atom: each, access });
+      this.residency.set(each, Residence.Clean);
+    }
   }
 
   private write(step: number): void {

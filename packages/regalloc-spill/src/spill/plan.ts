@@ -10,6 +10,8 @@ export interface SpillFacts {
   readonly pressure: Pressure;
   readonly nextUses: NextUses;
   readonly recipes: Recipes;
+  /** The widths that one store or reload may merge atoms to, the widest first. */
+  readonly mergedWidths: readonly number[];
   /** Atoms that a terminator writes. No store can follow one, so they stay in registers. */
   readonly unspillable: ReadonlySet<number>;
 }

@@ -40,7 +40,14 @@ export function spill<Info>(
 ): Spilled<Info> {
   const recipes = findRecipes(view, request);
   const unspillable = writtenByTerminators(view);
-  const facts: SpillFacts = { view, pressure, recipes, unspillable, nextUses: new NextUses(view) };
+  const facts: SpillFacts = {
+    view,
+    pressure,
+    recipes,
+    unspillable,
+    mergedWidths: request.mergedSpillWidths,
+    nextUses: new NextUses(view),
+  };
   const plan = planSpills(facts);
   const cached = new Set(view.divergence.isRegular ? [] : everSpilled(plan));
   const reloads = plan.reloads.concat(plan.stale.filter(({ atom }) => cached.has(atom)));
@@ -64,10 +71,14 @@ export function spill<Info>(
     }
   };
 
-  for (const move of mergeNeighbours(facts, request, withoutRepeats(placeStores(facts, plan, reloads)))) {
+  for (const move of mergeNeighbours(
+    facts,
+    request.pool,
+    withoutRepeats(placeStores(facts, plan, reloads)),
+  )) {
     emit(move, false, (source) => slots.store(move.value, move, source));
   }
-  for (const move of mergeNeighbours(facts, request, withoutRepeats(reloads))) {
+  for (const move of mergeNeighbours(facts, request.pool, withoutRepeats(reloads))) {
     const recipe = recipes[move.atom];
     emit(move, true, (to) =>
       recipe ? withOperands(recipe, recipe.operands.with(0, to)) : slots.reload(move.value, move, to),

@@ -4,14 +4,12 @@
  * reload reads are dropped later, when the slots are placed.
  */
 import { EventKind } from "../analysis/events.ts";
+import { pairStores } from "./pairs.ts";
 import type { SpillFacts, SpillPlan, Transfer } from "./plan.ts";
 import { withoutRepeats } from "./transfers.ts";
 
-export function placeStores(
-  { view, recipes }: SpillFacts,
-  plan: SpillPlan,
-  reloads: readonly Transfer[],
-): Transfer[] {
+export function placeStores(facts: SpillFacts, plan: SpillPlan, reloads: readonly Transfer[]): Transfer[] {
+  const { view, recipes } = facts;
   const { steps, atoms, events, divergence } = view;
   const isReloaded = new Uint8Array(atoms.count);
   for (const { atom } of reloads) if (!recipes[atom]) isReloaded[atom] = 1;
@@ -31,5 +29,7 @@ export function placeStores(
   for (const { step, atom } of afterWrites) savedAtWrites[atom] -= steps.weightOf(step);
   const storesAtWrites = ({ atom }: Transfer): boolean =>
     savedAtWrites[atom] >= 0 || plan.storedAtWrites.has(atom);
-  return afterWrites.filter(storesAtWrites).concat(atEvictions.filter((each) => !storesAtWrites(each)));
+  return pairStores(facts, afterWrites.filter(storesAtWrites), plan.evictions).concat(
+    atEvictions.filter((each) => !storesAtWrites(each)),
+  );
 }

@@ -1,5 +1,5 @@
 /** From transfers of single atoms to the instructions that make them. */
-import type { AllocationRequest } from "../contract.ts";
+import type { RegisterPool } from "../contract.ts";
 import type { Span } from "../slots/slot-registers.ts";
 import { NO_ACCESS, type SpillFacts, type Transfer } from "./plan.ts";
 
@@ -20,8 +20,8 @@ export function withoutRepeats(transfers: readonly Transfer[]): Transfer[] {
 
 /** The transfers, which are in order, as the fewest aligned spans that the target can move. */
 export function mergeNeighbours(
-  { view: { fn, atoms }, recipes }: SpillFacts,
-  { pool, mergedSpillWidths }: AllocationRequest,
+  { view: { fn, atoms }, recipes, mergedWidths }: SpillFacts,
+  pool: RegisterPool,
   transfers: readonly Transfer[],
 ): Move[] {
   const moves: Move[] = [];
@@ -42,7 +42,7 @@ export function mergeNeighbours(
       width <= run * value.atomWidth &&
       offset % pool.alignment(width) === 0 &&
       (width === value.width || fn.target.registers.partAt(offset, width) !== undefined);
-    const width = mergedSpillWidths.find(fits) ?? value.atomWidth;
+    const width = mergedWidths.find(fits) ?? value.atomWidth;
     moves.push({ step, atom, value, offset, width });
     first += width / value.atomWidth;
   }
