@@ -1,6 +1,7 @@
-/** A long run: `npm run fuzz -- [--functions N] [--seed S] [--jobs J] [--out FILE]`. It ends at the first failure. */
+/** A long run: `npm run fuzz -- [--functions N] [--seed S] [--jobs J] [--out FOLDER]`. */
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { parentPort, Worker } from "node:worker_threads";
 import { runBatch, type Batch } from "./batch.ts";
@@ -11,9 +12,11 @@ const OPTIONS = {
   functions: { type: "string", default: "50000" },
   seed: { type: "string", default: "1" },
   jobs: { type: "string", default: "1" },
-  out: { type: "string", default: "fuzz-failure.out.mir" },
+  out: { type: "string", default: "." },
 } as const;
 
+/** More are mostly the same fault again. */
+const MOST_FAILURES = 10;
 /** Most of what a compilation allocates dies young, so a large nursery saves time. */
 const NURSERY_MB = 96;
 
@@ -25,14 +28,15 @@ async function run(wanted: number, firstSeed: number, jobs: number, out: string)
     const worker = new Worker(new URL(import.meta.url), {
       resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
     });
-    while (total.proved < wanted && failed.length === 0) {
+    while (total.proved < wanted && failed.length < MOST_FAILURES) {
       worker.postMessage(nextSeed++);
       const [{ seed, tally, failure }] = (await once(worker, "message")) as [Batch];
       if (failure) {
         failed.push(seed);
-        writeFileSync(out, render(failure.program));
+        const file = join(out, `fuzz-${seed}.out.mir`);
+        writeFileSync(file, render(failure.program));
         console.error(
-          `seed ${seed}: ${failure.message}\nShrunk, and written to ${out}: ${JSON.stringify(failure.program)}`,
+          `seed ${seed}: ${failure.message}\nShrunk, and written to ${file}: ${JSON.stringify(failure.program)}`,
         );
       } else {
         addTally(total, tally);
@@ -44,6 +48,7 @@ async function run(wanted: number, firstSeed: number, jobs: number, out: string)
   await Promise.all(Array.from({ length: jobs }, work));
   console.log(`${total.proved} functions were proved, of ${total.instructions} instructions in all.`);
   console.log(`${total.refused} programs were refused for a budget below their need.`);
+  console.log(`${failed.length} batches failed.`);
   console.table(total.devices);
   return failed.length > 0 ? 1 : 0;
 }

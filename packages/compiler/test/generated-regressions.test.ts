@@ -30,6 +30,15 @@ test("a write under a mask needs no register for the old value until it writes",
   expect(result.reports()[0].registers.VGPRs).toBe(2);
 });
 
+test("a tuple that is begun afresh under a mask keeps its other parts in the lanes that are off", () => {
+  const text = compiled("gfx900", { sgprs: 48, vgprs: 8 }, (w) => {
+    const [tuple] = hold(w, "vector", 1, 3);
+    masked(w, () => w.emit(mir`${def(slice(tuple, 1), "restart")} = V_MOV_B32_e32 0, implicit $exec`));
+    hold(w, "vector", 2);
+  }).text();
+  expect(text).not.toMatch(/implicit undef/);
+});
+
 test("an early-clobber result keeps clear of a source's undefined parts", () => {
   const result = compiled("gfx942", { sgprs: 48, vgprs: 32 }, (w) => {
     const [addend, sum] = [w.temporary("accumulator", 16), w.temporary("accumulator", 16)];

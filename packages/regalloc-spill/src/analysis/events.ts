@@ -139,7 +139,8 @@ export class Events {
     const value = this.value(access);
     for (let atom = value.firstAtom, end = endAtom(value); atom < end; atom++) {
       const isNamed = atom >= this.firstAtom[access] && atom < this.endAtom[access];
-      const isLost = isNamed ? this.isWeightless(access) : clearsRest(operand);
+      // Where writes merge, the lanes that are off keep the other parts, however many writes those have.
+      const isLost = isNamed ? this.isWeightless(access) : clearsRest(operand) && !this.mergesWrites;
       if (isLost && !this.mergesWrites?.(atom)) this.add(access, EventKind.Undefine, atom);
     }
   }
