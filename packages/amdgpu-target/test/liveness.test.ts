@@ -1,4 +1,4 @@
-import { parseMir, recomputeLiveIns } from "@wavesmith/mir-core";
+import { liveVirtualParts, parseMir, recomputeLiveIns } from "@wavesmith/mir-core";
 import { expect, test } from "vitest";
 import { amdgpuBackend } from "../src/index.ts";
 
@@ -48,4 +48,36 @@ test("a bundle needs what it reads from outside", () => {
     "}",
   ];
   expect(liveIns([def("sgpr0_sgpr1")], bundle)).toEqual(["sgpr1"]);
+});
+
+/** For each block, its live parts as `%register+offset:width`, in 16-bit units. */
+function liveParts(...blocks: string[][]) {
+  const body = blocks.map((lines, id) => [`  bb.${id}:`, ...lines].join("\n    ")).join("\n");
+  const text = `name: f\nbody: |\n${body}\n    S_ENDPGM 0\n`;
+  const [fn] = parseMir(text, { dialect: amdgpuBackend.dialect, cpu: "gfx1100" }).functions;
+  return liveVirtualParts(fn).map((parts) =>
+    parts.map((each) => `%${each.register}+${each.offset}:${each.width}`).join(" "),
+  );
+}
+
+test("a part of a virtual register is live from its own write to its own last read", () => {
+  const set = (part: string) => `${part}:vreg_128 = V_MOV_B32_e32 0, implicit $exec`;
+  expect(
+    liveParts(
+      [set("undef %0.sub0")],
+      [set("%0.sub1"), set("%0.sub3")],
+      ["S_NOP 0, implicit %0"],
+      ["S_NOP 0, implicit %0.sub1"],
+    ),
+  ).toEqual(["", "%0+0:2", "%0+0:4 %0+6:2", "%0+2:2"]);
+});
+
+test("a PHI reads each value only on the edge that it comes by", () => {
+  expect(
+    liveParts(
+      ["%0:sreg_32 = S_MOV_B32 0", "%1:sreg_32 = S_MOV_B32 1", "S_CBRANCH_EXECZ %bb.2, implicit $exec"],
+      ["S_NOP 0"],
+      ["%2:sreg_32 = PHI %0, %bb.0, %1, %bb.1"],
+    ),
+  ).toEqual(["", "%1+0:2", ""]);
 });

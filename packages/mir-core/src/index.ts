@@ -54,5 +54,6 @@ export { ProcessorTable, type FeatureChange } from "./tables/processor-table.ts"
 export { RegisterTable } from "./tables/register-table.ts";
 export type * from "./passes/backend.ts";
 export { PartLiveness } from "./analysis/part-liveness.ts";
+export { liveVirtualParts, type LivePart } from "./analysis/virtual-liveness.ts";
 export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";
 export { finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";
