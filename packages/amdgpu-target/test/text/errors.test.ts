@@ -19,7 +19,7 @@ test.for([
   ["KILL %0:vgpr32", "4:13: %0 has the unknown register class 'vgpr32' [did you mean 'vgpr_32'?]"],
   ["KILL %0.sbu1:vreg_64", "4:13: unknown part of a register 'sbu1' [did you mean 'sub1'?]"],
   ["KILL %0:vgpr_32, %0:sreg_32", "4:25: %0 is 'sreg_32' here, but 'vgpr_32' before"],
-  ["KILL %5", "4:10: %5 has no register class"],
+  ["KILL %5", "4:10: %5 is never defined with a register class"],
   ["KILL %5:_", "4:10: the generic register %5 has no type"],
   ["KILL dead $scc", "4:10: a use cannot be 'dead'"],
   ["KILL $vgpr0(tied-def 1), 0", "4:5: operand 0 cannot be tied to operand 1"],

@@ -106,7 +106,10 @@ export class VirtualRegisterTable {
       const label = this.label(register);
       const [problem, hint] =
         kind === UNDECLARED
-          ? [`${label} has no register class`, `define it first, or write its class, as in '${label}:CLASS'`]
+          ? [
+              `${label} is never defined with a register class`,
+              `define it first, or write its class, as in '${label}:CLASS'`,
+            ]
           : [`the generic register ${label} has no type`, `give it one, as in '${label}:_(s32)'`];
       this.source.report(this.firstOffsets[index], problem, hint, label.length);
     });
