@@ -319,3 +319,17 @@ test("a first-lane read of a constant that is undefined in later rounds is prove
     "proved",
   );
 });
+
+test("a comparison is the same value however often the lanes are split after it", () => {
+  const code = (value: string, type = "") => `
+    ${load(value + type, 0)}
+    $sgpr2_sgpr3 = S_AND_SAVEEXEC_B64 $sgpr0_sgpr1, implicit-def $exec, implicit-def dead $scc !
+    ${value} = V_NOT_B32_e32 ${value} !
+    $exec = S_MOV_B64 $sgpr2_sgpr3
+    $vcc = V_CMP_EQ_U32_e64 0, ${value} !
+    $exec = S_ANDN2_B64 $exec, $vcc, implicit-def dead $scc
+    ${use(value)}
+    S_ENDPGM 0`;
+  expect(verdict(code("$vgpr1"), code("%0", ":vgpr_32"))).toBe("proved");
+  expect(verdict(edited(code("$vgpr1"), "0, $vgpr1 !", "0, $vgpr0 !"), code("%0", ":vgpr_32"))).toBe("wrong");
+});

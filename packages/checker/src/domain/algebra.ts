@@ -236,7 +236,7 @@ export class Algebra {
 
   #logic(name: string, inputs: readonly Value[]): Value {
     const value = this.derived(name, inputs);
-    value.isMask ||= inputs.some(({ isMask }) => isMask);
+    for (const { maskPositions } of inputs) value.maskPositions |= maskPositions;
     return value;
   }
 }

@@ -84,7 +84,7 @@ export class LaneFacts {
       const set = this.lanes[position] & Number(value.number);
       return set === 0 ? false : set === this.lanes[position] ? true : undefined;
     }
-    if (!value.isMask) return undefined;
+    if ((value.maskPositions & (1 << position)) === 0) return undefined;
     const known = this.bits.get(value.id * this.positions + position);
     if (known !== undefined || depth === 0 || !isLogic(value)) return known;
     const first = this.bit(value.inputs[0], position, depth - 1);
@@ -99,7 +99,7 @@ export class LaneFacts {
   record(value: Value, position: number, bit: boolean): void {
     if (this.isShared) this.bits = new Map(this.bits);
     this.isShared = false;
-    value.isMask = true;
+    value.maskPositions |= 1 << position;
     this.bits.set(value.id * this.positions + position, bit);
   }
 

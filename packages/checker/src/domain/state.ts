@@ -21,10 +21,8 @@ export interface Group extends Store {
   isActive: boolean;
   /** Whether it came back through a mask that could not be followed, so that it may hold no real lane. */
   isGuess: boolean;
-  /** The same for the pieces of a group that has been split since both functions were last in step. */
-  lineage: number;
-  /** Different for each piece. */
-  piece: number;
+  /** Numbers for what it has been a piece of since both functions were last in step, and last its own. */
+  lineage: readonly number[];
 }
 
 /** Locations that the whole wave shares, and then those of each group. Every lane is in some group. */
@@ -34,8 +32,8 @@ export interface State extends Store {
 
 /** The same lanes with other contents. Spelled out, so that every group has one shape. */
 export function withContents(group: Group, { original, allocated }: Store, facts: LaneFacts): Group {
-  const { isActive, isCallers, parkedAt, isGuess, lineage, piece } = group;
-  return { original, allocated, facts, isActive, isCallers, parkedAt, isGuess, lineage, piece };
+  const { isActive, isCallers, parkedAt, isGuess, lineage } = group;
+  return { original, allocated, facts, isActive, isCallers, parkedAt, isGuess, lineage };
 }
 
 export function cloneStore({ original, allocated }: Store): Store {

@@ -66,8 +66,8 @@ export class Value {
   /** The `id` of the youngest value that it is built from; 0 if it is the same throughout a call. */
   birth: number;
   taint: number = Taint.None;
-  /** Whether some group of lanes may know its own bit of this value. */
-  isMask = false;
+  /** A bit for each position in a mask at which some group of lanes may know its own bit of this value. */
+  maskPositions = 0;
   site: Site | undefined = undefined;
   number = 0n;
   /** The next derived value with the same hash. */
@@ -80,6 +80,10 @@ export class Value {
     readonly inputs: readonly Value[] = NO_INPUTS,
   ) {
     this.birth = id;
+  }
+
+  get isMask(): boolean {
+    return this.maskPositions !== 0;
   }
 
   is(name: string): boolean {

@@ -32,8 +32,7 @@ export function enter(proof: Proof): void {
         isCallers: !isActive && calls.hasCaller,
         parkedAt: isActive ? RUNNING : BEFORE_ENTRY,
         isGuess: false,
-        lineage: 0,
-        piece: 0,
+        lineage: [0],
       };
     });
   }

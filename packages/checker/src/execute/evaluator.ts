@@ -156,10 +156,13 @@ export class Evaluator {
     }));
     const grains = this.groups.mask(this.side);
     for (const { group, values } of read) {
-      const kin = read.filter((each) => each.group.lineage === group.lineage);
-      const isAgreed = kin.every((each) => areSame(each.values, values));
-      if (isAgreed && kin[0].group !== group) continue;
-      grains.push(table.constant(BigInt(isAgreed ? group.lineage : group.piece)), ...values);
+      // One function may have split the groups further than the other, so name the widest that agrees.
+      for (const ancestor of group.lineage) {
+        const kin = read.filter((each) => each.group.lineage.includes(ancestor));
+        if (!kin.every((each) => areSame(each.values, values))) continue;
+        if (kin[0].group === group) grains.push(table.constant(BigInt(ancestor)), ...values);
+        break;
+      }
     }
     const first = read.at(0)?.values;
     const isOneValue = first !== undefined && read.every(({ values }) => areSame(values, first));

@@ -78,7 +78,7 @@ export class Groups {
   settle(): void {
     if (this.proof.state.groups.length > FEW_GROUPS)
       this.#uniteWhere((a, b) => a.isActive === b.isActive && areMatched(a, b));
-    for (const group of this.proof.state.groups) group.lineage = group.piece;
+    for (const group of this.proof.state.groups) group.lineage = group.lineage.slice(-1);
   }
 
   #uniteWhere(belong: (a: Group, b: Group) => boolean): void {
@@ -93,7 +93,7 @@ export class Groups {
   }
 
   #renew(groups: Group[]): void {
-    for (const group of groups) group.lineage = group.piece = ++this.#serial;
+    for (const group of groups) group.lineage = [++this.#serial];
     this.#replace(groups);
   }
 
@@ -120,8 +120,8 @@ export class Groups {
     const pieces = groups.flatMap((outside) => {
       if (outside.facts.isIn(mask) !== undefined) return [outside];
       const inside = cloneGroup(outside);
-      inside.piece = ++this.#serial;
-      outside.piece = ++this.#serial;
+      inside.lineage = [...outside.lineage, ++this.#serial];
+      outside.lineage = [...outside.lineage, ++this.#serial];
       inside.isGuess ||= !inside.isActive && !isConstant;
       return [inside, outside].filter((piece) => piece.facts.assume(mask, piece === inside));
     });
