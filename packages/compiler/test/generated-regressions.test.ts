@@ -3,8 +3,10 @@ import { expect, test } from "vitest";
 import { prove } from "../../../tools/fuzz/judge.ts";
 import { mir } from "../../../tools/fuzz/line.ts";
 import { filled } from "../../../tools/fuzz/operands.ts";
+import { render } from "../../../tools/fuzz/render.ts";
 import { call, EXTERNAL } from "../../../tools/fuzz/statements/calls.ts";
 import { divergentLoop, masked, waterfall } from "../../../tools/fuzz/statements/divergent.ts";
+import type { KindName, Statement } from "../../../tools/fuzz/statements/index.ts";
 import { MFMA_TAIL } from "../../../tools/fuzz/statements/matrix.ts";
 import { loadInto } from "../../../tools/fuzz/statements/memory.ts";
 import { wholeWave } from "../../../tools/fuzz/statements/whole-wave.ts";
@@ -109,6 +111,18 @@ test("exec is not saved in the scratch resource, though llc reserves the same SG
   expect(text).toMatch(/scratchRSrcReg: +'\$sgpr12_sgpr13_sgpr14_sgpr15'/);
   expect(text).toContain("S_OR_SAVEEXEC_B64");
   expect(text).not.toContain("$sgpr14_sgpr15 = S_OR_SAVEEXEC_B64");
+});
+
+test("a mask is reloaded from memory by inverting an exec that a waterfall loop has left empty", () => {
+  const statement = (kind: KindName, seed: number, ...bodies: Statement[][]) => ({ kind, seed, bodies });
+  const body = [
+    statement("whileSccLives", 630101427, [statement("scalarLoad", 2117458454)]),
+    statement("waterfall", 240580428, []),
+    statement("scalarOperation", 244971381),
+  ];
+  const main = { body, stack: [], spareVgprs: 0, spareSgprs: 2, seed: 860520234 };
+  const text = prove(render({ main, machine: "gfx900", isKernel: true })).result.text();
+  expect(text.split("S_CBRANCH_EXECNZ")[1]).toContain("$exec = S_NOT_B64 $exec");
 });
 
 test("a rematerialised half is followed by the checker", () => {

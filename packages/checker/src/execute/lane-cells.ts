@@ -66,9 +66,12 @@ export class LaneCells {
       const old = this.#row(location);
       if (!source && !old) return;
       const mask = this.groups.mask(this.side);
+      // A mask that is no constant may still be known to hold every lane, as the inverse of an empty one does.
+      const isFull = state.groups.length > 0 && state.groups.every(({ facts }) => facts.isIn(mask) === true);
       const row = locations.needLaneRow(location);
       for (let lane = 0; lane < locations.laneCount; lane++) {
-        state[this.side].set(row + lane, this.#moved(mask, lane, source?.[lane], old?.[lane]));
+        const value = source?.[lane];
+        state[this.side].set(row + lane, isFull ? value : this.#moved(mask, lane, value, old?.[lane]));
       }
     });
   }
