@@ -10,8 +10,8 @@ const MIN_INPUT_CHARACTERS = 200_000;
 const MEASURED_V8 = "11.3.";
 const FEW_CORES = 2;
 
-const INLINE_LESS = "--max-inlined-bytecode-size-cumulative=300";
-const OPTIMIZE_LATER = "--interrupt-budget=200000";
+const INLINE_LESS = "--max-inlined-bytecode-size-cumulative=100";
+const OPTIMIZE_LATER = "--interrupt-budget=130000";
 
 export function tuneEngine(inputCharacters: number): void {
   if (inputCharacters < MIN_INPUT_CHARACTERS || !process.versions.v8.startsWith(MEASURED_V8)) return;

@@ -135,12 +135,20 @@ function unbundled(instruction: Instruction): Instruction {
 
 /** The block with more live-ins, and the list in LLVM's order: plain registers, then tuples. */
 function withLiveIns(block: Block, added: readonly PhysicalRegister[]): Block {
-  const fresh = new Set(added);
-  const liveIns: LiveIn[] = [
-    ...block.liveIns.filter(({ register }) => !fresh.has(register)),
-    ...Array.from(fresh, (register) => ({ register, partMask: undefined })),
-  ];
-  const isTuple = ({ register }: LiveIn): number => Number(register.width > register.bank.registerWidth);
-  liveIns.sort((a, b) => isTuple(a) - isTuple(b) || a.register.unit - b.register.unit);
-  return liveIns.every((each, index) => each === block.liveIns[index]) ? block : { ...block, liveIns };
+  const liveIns = added.length === 0 ? block.liveIns : including(block.liveIns, new Set(added));
+  if (liveIns === block.liveIns && liveIns.length < 2) return block;
+  const sorted = liveIns.toSorted((a, b) => placeInList(a.register) - placeInList(b.register));
+  return sorted.every((each, index) => each === block.liveIns[index]) ? block : { ...block, liveIns: sorted };
+}
+
+function including(liveIns: readonly LiveIn[], added: ReadonlySet<PhysicalRegister>): LiveIn[] {
+  const kept = liveIns.filter(({ register }) => !added.has(register));
+  return kept.concat(Array.from(added, (register) => ({ register, partMask: undefined })));
+}
+
+/** More than the number of any unit. */
+const AFTER_PLAIN_REGISTERS = 1 << 20;
+
+function placeInList({ unit, width, bank }: PhysicalRegister): number {
+  return width > bank.registerWidth ? AFTER_PLAIN_REGISTERS + unit : unit;
 }

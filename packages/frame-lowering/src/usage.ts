@@ -45,7 +45,7 @@ export interface Usage {
 }
 
 export function hasStackOperand({ operands }: Instruction): boolean {
-  for (const operand of operands) if (operand.kind === "stack") return true;
+  for (let at = 0; at < operands.length; at++) if (operands[at].kind === "stack") return true;
   return false;
 }
 
@@ -89,7 +89,8 @@ class Survey implements Usage {
     const { isCall, isReturn } = describe(this.fn.target, instruction.opcode);
     if (isReturn) this.exits.push(instruction);
     else if (isCall) this.makesCalls = true;
-    for (const operand of instruction.operands) {
+    for (let at = 0; at < instruction.operands.length; at++) {
+      const operand = instruction.operands[at];
       if (operand.kind === "physical") this.addRegister(instruction, operand.register, isDef(operand));
       else if (operand.kind === "stack" && operand.fixed) this.usesFixedObjects = true;
       else if (operand.kind === "stack") this.objects.add(operand.object);

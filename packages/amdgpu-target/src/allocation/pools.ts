@@ -19,19 +19,26 @@ const sharedPools = new WeakMap<AmdgpuTarget, Map<string, RegisterPool>>();
 /** The unreserved registers of a bank. Those that would have to be saved for the caller come last. */
 export function poolOf(fn: AmdgpuFunction, bank: RegisterBank): RegisterPool {
   const target = amdgpu(fn);
-  const reserved = reservedRegisters(fn);
-  const preserved = calleeSavedRegisters(fn);
-  const free: PhysicalRegister[] = [];
-  const costly: PhysicalRegister[] = [];
-  for (const unit of new RegisterSet(reserved.unitCount)
-    .addRange(bank.firstUnit, bank.unitCount)
-    .deleteAll(reserved)
-    .units()) {
-    const register =
-      unit % UNITS_PER_DWORD === 0 ? target.registers.registerAt(unit, UNITS_PER_DWORD) : undefined;
-    if (register) (preserved.hasUnit(unit) ? costly : free).push(register);
-  }
-  return poolWith(target, bank, free.concat(costly));
+  const usable = new RegisterSet(target.registers.unitCount).addRange(bank.firstUnit, bank.unitCount);
+  usable.deleteAll(reservedRegisters(fn));
+  const costly = usable.clone().retainAll(calleeSavedRegisters(fn));
+  const registersIn = (set: RegisterSet): PhysicalRegister[] =>
+    set
+      .units()
+      .flatMap((unit) =>
+        unit % UNITS_PER_DWORD === 0 ? (target.registers.registerAt(unit, UNITS_PER_DWORD) ?? []) : [],
+      );
+  return shared(target, [bank.name, usable.words.join(), costly.words.join()].join(" "), () =>
+    poolWith(target, bank, [...registersIn(usable.deleteAll(costly)), ...registersIn(costly)]),
+  );
+}
+
+function shared(target: AmdgpuTarget, key: string, make: () => RegisterPool): RegisterPool {
+  let pools = sharedPools.get(target);
+  if (!pools) sharedPools.set(target, (pools = new Map<string, RegisterPool>()));
+  let pool = pools.get(key);
+  if (!pool) pools.set(key, (pool = make()));
+  return pool;
 }
 
 export function poolWith(
@@ -39,21 +46,15 @@ export function poolWith(
   bank: RegisterBank,
   order: readonly PhysicalRegister[],
 ): RegisterPool {
-  let pools = sharedPools.get(target);
-  if (!pools) sharedPools.set(target, (pools = new Map<string, RegisterPool>()));
-  const key = bank.name + String.fromCharCode(...order.map(({ unit }) => unit));
-  let pool = pools.get(key);
-  if (!pool) {
+  return shared(target, bank.name + String.fromCharCode(...order.map(({ unit }) => unit)), () => {
     const hasHalves = bank === target.banks.vgpr && target.has("real-true16");
-    pool = {
+    return {
       bank,
       order,
       granule: hasHalves ? HALF : UNITS_PER_DWORD,
       alignment: alignmentRule(target, bank),
     };
-    pools.set(key, pool);
-  }
-  return pool;
+  });
 }
 
 function alignmentRule(target: AmdgpuTarget, bank: RegisterBank): (width: number) => number {
@@ -62,9 +63,11 @@ function alignmentRule(target: AmdgpuTarget, bank: RegisterBank): (width: number
   return (width) => (width > UNITS_PER_DWORD ? tupleAlignment : width);
 }
 
-/** The part of a pool that the function may use without saving it. */
+/** The part of a pool from `poolOf` that the function may use without saving it. */
 export function withoutCalleeSaved(fn: AmdgpuFunction, pool: RegisterPool): RegisterPool {
   const preserved = calleeSavedRegisters(fn);
+  const last = pool.order.at(-1);
+  if (!last || !preserved.hasAny(last)) return pool;
   return poolWith(
     amdgpu(fn),
     pool.bank,

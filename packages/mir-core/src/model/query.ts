@@ -55,7 +55,11 @@ export function tiedDefIndex(opcode: Opcode, instruction: Instruction, index: nu
 
 /** What a call preserves; `undefined` for an instruction without a register mask. */
 export function registerMaskOf(instruction: Instruction): RegisterMask | undefined {
-  for (const operand of instruction.operands) if (operand.kind === "register-mask") return operand.mask;
+  const { operands } = instruction;
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (operand.kind === "register-mask") return operand.mask;
+  }
   return undefined;
 }
 

@@ -30,7 +30,8 @@ export function surveyBody(blocks: readonly Block[], registerCount: number): Bod
       noPhis &&= !isPhi(each);
       hasFakeUses ||= each.opcode === "FAKE_USE";
       hasCallEntries ||= (each.extras?.callSite ?? each.extras?.calledGlobal) !== undefined;
-      for (const operand of each.operands) {
+      for (let at = 0; at < each.operands.length; at++) {
+        const operand = each.operands[at];
         const { kind } = operand;
         if (kind === "physical" || kind === "virtual") hasOwnTies ||= operand.tiedTo !== NOT_TIED;
         if (kind !== "virtual") continue;

@@ -18,7 +18,10 @@ import { fitsClass } from "./class-fit.ts";
 import type { Findings } from "./findings.ts";
 
 function hasFlag(operand: Operand, flag: number): boolean {
-  return (isRegister(operand) || operand.kind === "no-register") && (operand.flags & flag) !== 0;
+  const { kind } = operand;
+  return (
+    (kind === "virtual" || kind === "physical" || kind === "no-register") && (operand.flags & flag) !== 0
+  );
 }
 
 /** Whether any instruction may carry the operand after those that its opcode declares. */
@@ -86,6 +89,8 @@ export class InstructionChecker {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       const declared = isMatched && index < opcode.operands.length ? opcode.operands[index] : undefined;
+      // The implicit physical operands, which nearly every instruction ends with, have nothing to match.
+      if (!declared && operand.kind === "physical" && operand.tiedTo === NOT_TIED) continue;
       if (declared && !this.#checkKind(opcode, instruction, index, declared)) continue;
       if (isRegister(operand)) {
         this.#checkClass(opcode, instruction, index, operand, declared?.class);
@@ -95,8 +100,10 @@ export class InstructionChecker {
         this.#findings.report(instruction, `there is no %bb.${operand.block}`);
       }
     }
-    for (const { pointer } of instruction.memory)
+    for (let index = 0; index < instruction.memory.length; index++) {
+      const { pointer } = instruction.memory[index];
       if (pointer?.kind === "stack") this.#checkSlot(instruction, pointer);
+    }
     if (opcode.isVariadic && isInlineAsm(instruction)) this.#checkInlineAsm(instruction);
   }
 

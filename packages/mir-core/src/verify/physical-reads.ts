@@ -32,11 +32,23 @@ export function checkPhysicalReads(findings: Findings, readable: ReadonlyRegiste
     const { instructions } = block;
     for (let start = 0, end = 1; start < instructions.length; start = end++) {
       while (end < instructions.length && isInsideBundle(instructions[end])) end++;
+      if (end === start + 1 && !namesWatchedRegister(instructions[start], readable)) continue;
       for (let at = start; at < end; at++) checkReads(findings, block, instructions[at], state, readable);
       for (let at = start; at < end; at++) endValues(instructions[at], state);
       for (let at = start; at < end; at++) startValues(instructions[at], state);
     }
   }
+}
+
+/** Most instructions that are not yet allocated only read reserved registers, which is always right. */
+function namesWatchedRegister({ operands }: Instruction, readable: ReadonlyRegisterSet): boolean {
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind === "register-mask") return true;
+    if (operand.kind === "physical" && (isDef(operand) || !readable.hasUnit(operand.register.unit)))
+      return true;
+  }
+  return false;
 }
 
 function checkReads(

@@ -67,7 +67,8 @@ function findDefinitions(findings: Findings): Definitions {
   };
   blocks.forEach(({ instructions }, block) => {
     instructions.forEach((each, position) => {
-      for (const operand of each.operands) {
+      for (let at = 0; at < each.operands.length; at++) {
+        const operand = each.operands[at];
         if (operand.kind !== "virtual" || !isDef(operand)) continue;
         const isFirst = definitions.block[operand.register] === UNDEFINED;
         if (properties.isSSA && (!isFirst || operand.part)) {

@@ -91,7 +91,8 @@ class BackwardScan {
   private instruction(each: Instruction, step: number, isCompound: boolean): void {
     const stepEnd = readPosition(step + 1);
     const writesAt = isCompound ? readPosition(step) : writePosition(step);
-    for (const operand of each.operands) {
+    for (let at = 0; at < each.operands.length; at++) {
+      const operand = each.operands[at];
       if (operand.kind === "register-mask") {
         for (const cell of this.clobberedBy(operand.mask)) take(cell, writesAt, stepEnd);
       } else if (operand.kind === "physical" && isDef(operand)) {
@@ -99,7 +100,8 @@ class BackwardScan {
         this.write(operand.register, isEarly ? readPosition(step) : writesAt, stepEnd);
       }
     }
-    for (const operand of each.operands) {
+    for (let at = 0; at < each.operands.length; at++) {
+      const operand = each.operands[at];
       if (operand.kind !== "physical" || operand.register.bank !== this.pool.bank) continue;
       if (readsValue(operand)) this.read(operand.register, isCompound ? stepEnd : writesAt);
     }

@@ -13,6 +13,7 @@ import {
   tiedDefIndex,
   type Instruction,
   type MachineFunction,
+  type Opcode,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
@@ -80,12 +81,14 @@ export class Scan {
     let namesBank = false;
     let isCall = false;
     let writesMask = false;
+    let opcode: Opcode | undefined;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
       if (operand.kind === "virtual") {
         if (!selected[operand.register]) continue;
         this.operands.push(operand);
-        this.flags.push(this.flagsOf(instruction, operand, at));
+        opcode ??= describe(this.fn.target, instruction.opcode);
+        this.flags.push(this.flagsOf(opcode, instruction, operand, at));
       } else if (operand.kind === "physical") {
         const { register } = operand;
         if (register.bank === pool.bank || register.bank === alsoBank) namesBank = true;
@@ -115,8 +118,7 @@ export class Scan {
     return source?.kind === "virtual" && isSpillSlot(this.fn.virtualRegisters[source.register]);
   }
 
-  private flagsOf(instruction: Instruction, operand: VirtualOperand, index: number): number {
-    const opcode = describe(this.fn.target, instruction.opcode);
+  private flagsOf(opcode: Opcode, instruction: Instruction, operand: VirtualOperand, index: number): number {
     if (opcode.isMeta && (instruction.opcode === "IMPLICIT_DEF" || isDebug(instruction)))
       return AccessFlag.Weightless;
     if (isDef(operand)) {
