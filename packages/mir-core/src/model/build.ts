@@ -21,11 +21,12 @@ const NO_MEMORY: readonly MemoryOperand[] = [];
 const sharedOperands = new WeakMap<PhysicalRegister, Map<number, PhysicalOperand>>();
 
 export function physical(register: PhysicalRegister, flags = 0, tiedTo: number = NOT_TIED): PhysicalOperand {
-  if (tiedTo !== NOT_TIED) return { kind: "physical", register, flags, tiedTo };
+  if (tiedTo !== NOT_TIED) return { kind: "physical", register, flags, tiedTo, part: undefined };
   let byFlags = sharedOperands.get(register);
   if (!byFlags) sharedOperands.set(register, (byFlags = new Map<number, PhysicalOperand>()));
   let operand = byFlags.get(flags);
-  if (!operand) byFlags.set(flags, (operand = { kind: "physical", register, flags, tiedTo }));
+  if (!operand)
+    byFlags.set(flags, (operand = { kind: "physical", register, flags, tiedTo, part: undefined }));
   return operand;
 }
 

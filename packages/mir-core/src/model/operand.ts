@@ -38,6 +38,8 @@ export interface VirtualOperand extends RegisterOperandFields {
 export interface PhysicalOperand extends RegisterOperandFields {
   readonly kind: "physical";
   readonly register: PhysicalRegister;
+  /** Never set. It gives both kinds of register operand one shape, which V8 reads faster. */
+  readonly part?: undefined;
 }
 
 /** `$noreg`. */
