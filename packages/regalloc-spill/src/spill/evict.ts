@@ -21,11 +21,11 @@ const NONE = -1;
 const ROOMY = 24;
 
 export function planSpills(facts: SpillFacts): SpillPlan {
-  const { cfg, steps, liveIn } = facts.view;
+  const { cfg, blockOrder, liveIn } = facts.view;
   const walk = new EvictionWalk(facts);
   const arrivals = liveIn.map((): Arrival[] => []);
   const entries = liveIn.map((): Snapshot => []);
-  for (const block of facts.view.blockOrder) {
+  for (const block of blockOrder) {
     entries[block] = entrySnapshot(facts, block, arrivals[block]);
     walk.block(block, entries[block]);
     for (const successor of cfg.successors[block]) {

@@ -13,10 +13,10 @@ export interface Boundaries {
 }
 
 export function reconcile(facts: SpillFacts, { entries, arrivals }: Boundaries, plan: SpillPlan): void {
-  const { steps, liveIn, divergence, atoms } = facts.view;
+  const { blockOrder, steps, liveIn, divergence, atoms } = facts.view;
   const exits = new ExitRoom(facts, { entries, arrivals });
 
-  for (const block of facts.view.blockOrder) {
+  for (const block of blockOrder) {
     liveIn[block].forEach((atom, index) => {
       let expected = entries[block][index];
       const lacking = isInRegister(expected) ? sources(arrivals[block], index, Residence.Spilled) : [];
