@@ -1,8 +1,7 @@
 import { byteSize, type FunctionReport, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import { moduleResources } from "./abi/resources.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
-
-const DWORD_BYTES = 4;
+import { DWORD_BYTES } from "./machine/registers.ts";
 
 /** The figures of a framed module. They are read off the code, so they also hold for one that llc made. */
 export function reportModule(module: MachineModule<AmdgpuFunctionInfo>): FunctionReport[] {

@@ -20,13 +20,12 @@ import {
 } from "@wavesmith/mir-core";
 import { indexInBank } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { DWORD_BYTES, UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { SGPR_SPILL_STACK } from "./spill-code.ts";
 import { spareVgprs, WHOLE_WAVE_FLAG, wholeWaveValues } from "./whole-wave.ts";
 
 const SGPR_SPILL = /^SI_SPILL_S\d+_(SAVE|RESTORE)$/;
-const DWORD_BYTES = 4;
 
 export function spillSgprsToLanes(fn: AmdgpuFunction): AmdgpuFunction {
   const slots = laneSlots(fn);

@@ -12,10 +12,9 @@ import {
 import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
 import { indexInBank, UNIT_BITS } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { PRIVATE_ADDRESS_SPACE } from "../machine/address-spaces.ts";
+import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
-
-const PRIVATE_ADDRESS_SPACE = 5;
-const DWORD_BYTES = 4;
 
 /** The `stack-id` of a slot that lanes may stand in for. */
 export const SGPR_SPILL_STACK = "sgpr-spill";

@@ -13,7 +13,6 @@ import type { PhysicalRegister } from "@wavesmith/register-info";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import type { AmdgpuTarget } from "../target.ts";
 
-export const DWORD_BYTES = 4;
 export const ALL_LANES = -1;
 
 /** An operand, or what stands for the plainest one: a register, or the value of an immediate. */

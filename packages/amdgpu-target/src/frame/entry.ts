@@ -14,8 +14,9 @@ import { locate, type MemoryOperand, type Operand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import { isKernel } from "../abi/calling-convention.ts";
 import { ARGUMENT_NAMES, type AmdgpuFunction } from "../function-info/function-info.ts";
+import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { DWORD_BYTES, dwordCount, dwordsAt, eachDword } from "./assemble.ts";
+import { dwordCount, dwordsAt, eachDword } from "./assemble.ts";
 
 import type { Emitter } from "./emitter.ts";
 import { sgprTuples } from "./register-lists.ts";

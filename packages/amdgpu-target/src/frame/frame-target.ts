@@ -15,8 +15,9 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
 } from "../function-info/function-info.ts";
+import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
-import { DWORD_BYTES, dwordCount, dwordsAt, immediateAt } from "./assemble.ts";
+import { dwordCount, dwordsAt, immediateAt } from "./assemble.ts";
 import { isWholeWave } from "./conventions.ts";
 import type { Temporaries } from "./emitter.ts";
 import { canInitFlatScratch, type ScratchNeeds } from "./entry.ts";

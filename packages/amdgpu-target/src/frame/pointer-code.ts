@@ -4,7 +4,7 @@ import { InstructionFlag } from "@wavesmith/mir-core";
 import { integerAttribute } from "../abi/attributes.ts";
 import { alignUp } from "../abi/register-files.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { DWORD_BYTES } from "./assemble.ts";
+import { DWORD_BYTES } from "../machine/registers.ts";
 import type { Emitter } from "./emitter.ts";
 import { hardwareField } from "./entry.ts";
 import { frameExtent, pointerShift, type Pointers } from "./pointers.ts";

@@ -15,8 +15,9 @@ import { isImplicit, readsValue, type Instruction, type StackObject } from "@wav
 import { indexInBank, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import { isChain } from "../abi/calling-convention.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { DWORD_BYTES, dwordCount, dwordsAt, eachDword } from "./assemble.ts";
+import { dwordCount, dwordsAt, eachDword } from "./assemble.ts";
 import { isWholeWave, returnAddress } from "./conventions.ts";
 import { framePointer, type Pointers } from "./pointers.ts";
 import { registerLists } from "./register-lists.ts";

@@ -8,20 +8,13 @@
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import { physical, RegisterFlag, stackAccess, type Operand, type StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
+import { PRIVATE_ADDRESS_SPACE } from "../machine/address-spaces.ts";
+import { DWORD_BYTES } from "../machine/registers.ts";
 import type { AmdgpuTarget } from "../target.ts";
-import {
-  DWORD_BYTES,
-  dwordCount,
-  dwordsAt,
-  findDwords,
-  implicitUse,
-  keeps,
-  type Argument,
-} from "./assemble.ts";
+import { dwordCount, dwordsAt, findDwords, implicitUse, keeps, type Argument } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { runsInExtraLanes } from "./exec.ts";
 
-const PRIVATE_ADDRESS_SPACE = 5;
 const WIDEST_ACCESS_DWORDS = 4;
 const BUFFER_OFFSET_BITS = 12;
 const DEFAULT_CACHE_POLICY = 0;

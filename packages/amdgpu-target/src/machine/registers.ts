@@ -3,6 +3,7 @@ import { REGISTERS } from "../tables/registers.ts";
 
 /** A 32-bit register is two units. */
 export const UNITS_PER_DWORD = 2;
+export const DWORD_BYTES = 4;
 
 let table: RegisterTable | undefined;
 

@@ -15,7 +15,7 @@ import {
 import { describe } from "./query.ts";
 import type { Target } from "./target.ts";
 
-const NO_MEMORY: readonly MemoryOperand[] = [];
+export const NO_MEMORY: readonly MemoryOperand[] = [];
 
 /** A physical operand is shared by all its mentions, which keeps allocated code small in memory. */
 const sharedOperands = new WeakMap<PhysicalRegister, Map<number, PhysicalOperand>>();

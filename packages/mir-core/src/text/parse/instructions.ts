@@ -1,6 +1,6 @@
 /** Reads one instruction: `definitions = flags OPCODE operands, extras :: memory operands`. */
 import { didYouMean } from "@wavesmith/diagnostics";
-import { physical, virtual, withFlags } from "../../model/build.ts";
+import { NO_MEMORY, physical, virtual, withFlags } from "../../model/build.ts";
 import { isInlineAsm } from "../../model/inline-asm.ts";
 import type { Instruction, InstructionExtras } from "../../model/instruction.ts";
 import type { MemoryOperand } from "../../model/memory-operand.ts";
@@ -18,8 +18,6 @@ import { readMemoryOperand } from "./memory-operands.ts";
 import { OperandReader, REGISTER_FLAGS, type SharedOperands } from "./operands.ts";
 import { assemblyHint, readGlobal, readLabel, readMetadata } from "./references.ts";
 import type { FunctionScope } from "./scope.ts";
-
-const NO_MEMORY: readonly MemoryOperand[] = [];
 
 export class InstructionReader {
   private readonly reader: OperandReader;
