@@ -1,7 +1,7 @@
 import { scheduleRange } from "@wavesmith/mir-core";
 import { describe, expect, test } from "vitest";
 import { exampleNames, readExample } from "../../../tools/examples/build.ts";
-import { amdgpu, compile } from "../src/index.ts";
+import { amdgpu, compile, compileAndCheck } from "../src/index.ts";
 
 const labels = scheduleRange(amdgpu.backend.pipeline).steps.map(({ label }) => label);
 
@@ -62,3 +62,22 @@ describe.each(inputs)("%s", (_, input) => {
     expect(compile(stopped("postrapseudos")).text()).toBe(stopped("postrapseudos"));
   });
 });
+
+test.each(["gfx900", "gfx942", "gfx1200"])(
+  "on %s, a function whose info names no stack registers keeps the ABI's free for its spills",
+  (cpu) => {
+    const values = [
+      ...Array.from({ length: 140 }, (_, index) => `%${index}:sreg_32`),
+      ...Array.from({ length: 300 }, (_, index) => `%${140 + index}:vgpr_32`),
+    ];
+    const body = [
+      ...values.map((value) => `S_NOP 0, implicit-def ${value}`),
+      ...values.map((value) => `S_NOP 1, implicit ${value}`),
+      "SI_RETURN",
+    ];
+    const text = `name: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    ${body.join("\n    ")}\n`;
+    const result = compileAndCheck(text, { cpu, verifyEach: true });
+    expect(result.reports()[0].spills.scratch).toBeGreaterThan(0);
+    expect(result.check.verdict).toBe("proved");
+  },
+);

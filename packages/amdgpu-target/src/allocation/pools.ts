@@ -4,6 +4,7 @@ import { indexInBank, RegisterSet, type PhysicalRegister, type RegisterBank } fr
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
 import { maxSgprsForWaves, maxVgprsForWaves } from "../abi/occupancy.ts";
 import { reservedRegisters } from "../abi/reserved.ts";
+import { stackRegisters } from "../abi/stack-registers.ts";
 import { wavesPerUnit } from "../abi/waves.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
@@ -21,6 +22,7 @@ export function poolOf(fn: AmdgpuFunction, bank: RegisterBank): RegisterPool {
   const target = amdgpu(fn);
   const usable = new RegisterSet(target.registers.unitCount).addRange(bank.firstUnit, bank.unitCount);
   usable.deleteAll(reservedRegisters(fn));
+  for (const register of stackRegisters(fn)) usable.delete(register);
   const costly = usable.clone().retainAll(calleeSavedRegisters(fn));
   const registersIn = (set: RegisterSet): PhysicalRegister[] =>
     set

@@ -11,7 +11,8 @@ import {
 } from "@wavesmith/mir-core";
 import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
 import { indexInBank, UNIT_BITS } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { stackPointer } from "../abi/stack-registers.ts";
+import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
 import { PRIVATE_ADDRESS_SPACE } from "../machine/address-spaces.ts";
 import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
@@ -25,7 +26,9 @@ export type SpillKind = "S" | "V" | "A" | "WWM_V";
 type SpillCode = Pick<SpillTiers, "stackId" | "slotAlignment" | "store" | "load">;
 
 export function spillCode(fn: AmdgpuFunction, kind: SpillKind): SpillCode {
-  const stackPointer = fn.info.stackPtrOffsetReg;
+  // A stack pointer that the info does not name is not reserved, so nothing counts as defining it.
+  const baseFlags = isPlaceholder(fn.info.stackPtrOffsetReg) ? RegisterFlag.Undef : 0;
+  const base = stackPointer(fn);
   const transfer = (given: PhysicalOperand, { slot, object, offsetBytes }: SlotAddress): Instruction => {
     // A 16-bit whole-wave value has its register to itself, and moves with it.
     const value =
@@ -41,8 +44,8 @@ export function spillCode(fn: AmdgpuFunction, kind: SpillKind): SpillCode {
     });
     const address =
       kind === "S"
-        ? [physical(stackPointer, RegisterFlag.Implicit)]
-        : [physical(stackPointer), immediate(offsetBytes)];
+        ? [physical(base, baseFlags | RegisterFlag.Implicit)]
+        : [physical(base, baseFlags), immediate(offsetBytes)];
     const opcode = `SI_SPILL_${kind}${bits}_${isDef(value) ? "RESTORE" : "SAVE"}`;
     return buildInstruction(amdgpu(fn), opcode, [value, slot, ...address], [memory]);
   };

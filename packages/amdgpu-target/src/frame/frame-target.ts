@@ -8,6 +8,7 @@ import {
   type PhysicalRegister,
   type ReadonlyRegisterSet,
 } from "@wavesmith/register-info";
+import { stackPointer } from "../abi/stack-registers.ts";
 import { isChain, isEntryPoint } from "../abi/calling-convention.ts";
 import { reservedRegisters, STACK_ALIGNMENT } from "../abi/reserved.ts";
 import {
@@ -23,7 +24,7 @@ import type { Temporaries } from "./emitter.ts";
 import { canInitFlatScratch, type ScratchNeeds } from "./entry.ts";
 import { AmdgpuFrameCode } from "./frame-code.ts";
 import { dynamicVgprBytes } from "./pointer-code.ts";
-import { bottomPointers, callablePointers, FRAME_LIMIT, stackPointer, type Pointers } from "./pointers.ts";
+import { bottomPointers, callablePointers, FRAME_LIMIT, type Pointers } from "./pointers.ts";
 import { registerLists } from "./register-lists.ts";
 import { RegisterPool } from "./register-pool.ts";
 import { placeEntryResource, placeGivenResource, placeLateTemporaries, withInfo } from "./reservations.ts";

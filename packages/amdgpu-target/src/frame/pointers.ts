@@ -14,6 +14,7 @@ import {
 } from "@wavesmith/frame-lowering";
 import { locate, type StackOperand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
+import { framePointer, stackPointer } from "../abi/stack-registers.ts";
 import { BASE_POINTER, hasBasePointer, STACK_ALIGNMENT } from "../abi/reserved.ts";
 import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
@@ -22,9 +23,6 @@ import { allowsNegativeOffsets, scratchReach } from "./scratch.ts";
 
 /** Far more than any hardware gives a lane, and small enough for a 24-bit multiply. */
 export const FRAME_LIMIT = 2 ** 24;
-
-const ABI_STACK_POINTER = 32;
-const ABI_FRAME_POINTER = 33;
 
 export interface Pointers {
   /** Whether the function starts the stack, so that its frame lies at a known address. */
@@ -47,16 +45,6 @@ export interface Pointers {
 /** The logarithm of the factor between a lane's bytes and a stack pointer's. */
 export function pointerShift({ usesFlatScratch, waveSize }: AmdgpuTarget): number {
   return usesFlatScratch ? 0 : Math.log2(waveSize);
-}
-
-export function stackPointer(fn: AmdgpuFunction): PhysicalRegister {
-  const named = fn.info.stackPtrOffsetReg;
-  return isPlaceholder(named) ? amdgpu(fn).sgpr(ABI_STACK_POINTER) : named;
-}
-
-export function framePointer(fn: AmdgpuFunction): PhysicalRegister {
-  const named = fn.info.frameOffsetReg;
-  return isPlaceholder(named) ? amdgpu(fn).sgpr(ABI_FRAME_POINTER) : named;
 }
 
 export function bottomPointers(fn: AmdgpuFunction, pool: RegisterPool, isDisplaced: boolean): Pointers {

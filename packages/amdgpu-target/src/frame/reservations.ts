@@ -13,6 +13,7 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import { contains, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
+import { givenResource, RESOURCE_DWORDS } from "../abi/stack-registers.ts";
 import {
   isPlaceholder,
   type AmdgpuFunction,
@@ -21,8 +22,6 @@ import {
 import { amdgpu } from "../target.ts";
 import { preloadedSgprs } from "./entry.ts";
 import type { RegisterPool } from "./register-pool.ts";
-
-const RESOURCE_DWORDS = 4;
 
 export function withInfo(fn: AmdgpuFunction, changes: Partial<AmdgpuFunctionInfo>): AmdgpuFunction {
   return { ...fn, info: { ...fn.info, ...changes } };
@@ -50,7 +49,7 @@ export function placeEntryResource(fn: AmdgpuFunction, pool: RegisterPool): Amdg
 /** A callable function is given its resource, in s[0:3] unless its info says otherwise. */
 export function placeGivenResource(fn: AmdgpuFunction, pool: RegisterPool): AmdgpuFunction {
   if (!isPlaceholder(fn.info.scratchRSrcReg)) return fn;
-  return withResource(fn, pool, pool.reserve(amdgpu(fn).sgpr(0, RESOURCE_DWORDS)));
+  return withResource(fn, pool, pool.reserve(givenResource(fn)));
 }
 
 function withResource(fn: AmdgpuFunction, pool: RegisterPool, resource: PhysicalRegister): AmdgpuFunction {
