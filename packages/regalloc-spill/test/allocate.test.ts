@@ -175,3 +175,14 @@ describe("spilling", () => {
     expect(places.slice(0, 3)).toEqual(["physical", "no-register", "no-register"]);
   });
 });
+
+test("loops that are nested past the limit are refused", () => {
+  const depth = 1001;
+  const headers = range(depth).map((at) => ({ code: [], next: [at + 2] }));
+  const latches = range(depth).map((at) => ({ code: [], next: [depth - at, depth + at + 2] }));
+  const fn = toyFunction(
+    [1],
+    [{ code: defineAll([0]), next: [1] }, ...headers, ...latches, { code: readAll([0]) }],
+  );
+  expect(() => compile(fn, { size: 2 })).toThrow("nested more than 1000 deep");
+});

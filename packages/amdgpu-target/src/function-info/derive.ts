@@ -3,6 +3,7 @@ import type { MachineFunction } from "@wavesmith/mir-core";
 import { integerAttribute } from "../abi/attributes.ts";
 import { isChain, isEntryPoint, isKernel } from "../abi/calling-convention.ts";
 import { agprCopyRegister } from "../abi/reserved.ts";
+import { RESOURCE_DWORDS } from "../abi/stack-registers.ts";
 import { wavesAllowedByGroups } from "../abi/waves.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import {
@@ -12,7 +13,6 @@ import {
   type ArgumentInfo,
 } from "./function-info.ts";
 
-const RESOURCE_DWORDS = 4;
 const CHAIN_RESOURCE_SGPR = 48;
 /** From gfx9 on, hull and geometry shaders always get their scratch offset here. */
 const MERGED_SHADER_OFFSET_SGPR = 5;

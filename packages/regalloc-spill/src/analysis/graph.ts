@@ -1,3 +1,4 @@
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import {
   controlFlow,
   findLoops,
@@ -11,6 +12,8 @@ import {
 const LOOP_WEIGHT = 8;
 /** Deeper loops weigh no more, which keeps sums of weights exact. */
 const MAX_WEIGHED_DEPTH = 8;
+/** The spiller looks at a block once for each loop around it. */
+const MAX_LOOP_DEPTH = 1000;
 
 /** What follows from a function's edges alone. */
 export interface Graph {
@@ -39,6 +42,13 @@ export function graphOf(fn: MachineFunction): Graph {
 
   const cfg = controlFlow(fn);
   const loops = findLoops(cfg);
+  const tooDeep = loops.depth.findIndex((depth) => depth > MAX_LOOP_DEPTH);
+  if (tooDeep >= 0) {
+    throw unsupported({
+      message: `loops in '${printable(fn.name)}' are nested more than ${MAX_LOOP_DEPTH} deep`,
+      location: { line: blocks[tooDeep].line },
+    });
+  }
   const reached = cfg.reversePostorder;
   const graph = {
     cfg,
