@@ -4,7 +4,7 @@ import { CompileError, unsupported } from "@wavesmith/diagnostics";
 import { parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
 import { compilerFor, type BackendOptions } from "./compile.ts";
 import { checkCpu } from "./compiler.ts";
-import { refuseLlvmIr } from "./input.ts";
+import { refuseLlvmIr, withStatedTarget } from "./input.ts";
 import type { CompileOptions, CompileResult, TargetOptions } from "./options.ts";
 
 /** What to check allocated code against, and for which target. */
@@ -22,10 +22,10 @@ export class OriginalError extends CompileError {}
  */
 export function check(text: string, options: CheckOptions = {}): ModuleCheck {
   const backend = checkedBackend(text, options);
-  const allocated = read(text, backend, options);
+  const target = withStatedTarget(options.against ?? "", withStatedTarget(text, options));
+  const allocated = read(text, backend, target);
   for (const fn of allocated.functions) checkCpu(fn, options.cpu);
-  const original =
-    options.against === undefined ? undefined : readOriginal(options.against, backend, options);
+  const original = options.against === undefined ? undefined : readOriginal(options.against, backend, target);
   return checkModule(allocated, { target: backend, original });
 }
 
@@ -40,7 +40,7 @@ export function compileAndCheck(
   const verdict = checkModule(result.module, against);
   // Only a finding needs lines, so only then is the result printed and read back.
   if (verdict.verdict === "proved") return { ...result, check: verdict };
-  const printed = checkModule(read(result.text(), backend, options), against);
+  const printed = checkModule(read(result.text(), backend, withStatedTarget(text, options)), against);
   return { ...result, check: printed.verdict === verdict.verdict ? printed : verdict };
 }
 

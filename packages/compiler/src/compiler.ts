@@ -16,7 +16,7 @@ import {
   type PassRange,
   type Schedule,
 } from "@wavesmith/mir-core";
-import { refuseLlvmIr } from "./input.ts";
+import { refuseLlvmIr, withStatedTarget } from "./input.ts";
 import type { CompileOptions, CompileResult, PassOptions, PrintOptions, TargetOptions } from "./options.ts";
 
 /** One target's parser, passes and printer. Every method throws a `CompileError` on bad input. */
@@ -29,7 +29,7 @@ export class Compiler<Info = unknown> {
    */
   compile(text: string, options: CompileOptions<Info> = {}): CompileResult<Info> {
     const isWholeJob = options.passes === undefined;
-    const input = this.read(text, options);
+    const input = this.read(text, isWholeJob ? withStatedTarget(text, options) : options);
     if (isWholeJob) for (const fn of input.functions) checkCpu(fn, options.cpu);
     this.verify(input, isWholeJob);
     const module = this.run(input, options);

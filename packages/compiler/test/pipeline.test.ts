@@ -1,7 +1,7 @@
 import { scheduleRange } from "@wavesmith/mir-core";
 import { describe, expect, test } from "vitest";
 import { exampleNames, readExample } from "../../../tools/examples/build.ts";
-import { amdgpu, compile, compileAndCheck } from "../src/index.ts";
+import { amdgpu, check, compile, compileAndCheck } from "../src/index.ts";
 
 const labels = scheduleRange(amdgpu.backend.pipeline).steps.map(({ label }) => label);
 
@@ -81,3 +81,22 @@ test.each(["gfx900", "gfx942", "gfx1200"])(
     expect(result.check.verdict).toBe("proved");
   },
 );
+
+describe("an llc command in the opening comments", () => {
+  const body = "---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n";
+  const run = (cpu) => `# RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=${cpu} -o - %s\n`;
+  const cpuOf = (text, options) => compile(text, options).module.functions[0].target.cpu;
+
+  test("names the CPU if nothing else does", () => {
+    expect(cpuOf(run("gfx942") + body)).toBe("gfx942");
+    expect(check(run("gfx942") + compile(run("gfx942") + body).text()).verdict).toBe("proved");
+  });
+
+  test("yields to the option", () => {
+    expect(cpuOf(run("gfx942") + body, { cpu: "gfx900" })).toBe("gfx900");
+  });
+
+  test("is not believed if another says otherwise", () => {
+    expect(() => compile(run("gfx942") + run("gfx900") + body)).toThrow(/CPU/);
+  });
+});
