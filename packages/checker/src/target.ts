@@ -19,6 +19,8 @@ export interface GivenRegister {
   readonly allocated: PhysicalRegister;
   /** How many instructions of the entry block have run once it is ready. */
   readonly readyAfter: number;
+  /** Whether the prologue leaves an even address in its first word, whose lowest bit can then carry a flag. */
+  readonly startsWithEvenAddress?: boolean;
 }
 
 /** How a function addresses its frame. Stack objects' offsets count from the stack pointer on entry. */

@@ -13,6 +13,11 @@ import { wholeWave } from "../../../tools/fuzz/statements/whole-wave.ts";
 import { def, slice } from "../../../tools/fuzz/values.ts";
 import { hold, writeModule } from "./hard-inputs.ts";
 
+const statement = (kind: KindName, seed: number, ...bodies: Statement[][]): Statement => ({
+  kind,
+  seed,
+  bodies,
+});
 const compiled = (...parts: Parameters<typeof writeModule>) => prove(writeModule(...parts)).result;
 
 test("beside a waterfall loop, a spilled value has one slot and is stored once", () => {
@@ -114,7 +119,6 @@ test("exec is not saved in the scratch resource, though llc reserves the same SG
 });
 
 test("a mask is reloaded from memory by inverting an exec that a waterfall loop has left empty", () => {
-  const statement = (kind: KindName, seed: number, ...bodies: Statement[][]) => ({ kind, seed, bodies });
   const body = [
     statement("whileSccLives", 630101427, [statement("scalarLoad", 2117458454)]),
     statement("waterfall", 240580428, []),
@@ -145,4 +149,24 @@ test("a value that is never read is not stored, even where stores merge", () => 
     w.emit(mir`${def(value)} = V_NOT_B32_e32 ${value}, implicit $exec`);
   });
   expect(result.text().split("V_NOT_B32_e32")[1]).not.toMatch(/SCRATCH_STORE/);
+});
+
+test("frame code does not take a VGPR whose value outlasts a write under a mask", () => {
+  const body = [
+    statement("mfma", 45724296),
+    statement("masked", 277089261, [statement("copy", 1327234765)]),
+    statement("uniformIfElse", 2116737788, [], [statement("accumulatorMove", 2050034862)]),
+  ];
+  const main = { body, stack: [], spareVgprs: 0, spareSgprs: 0, seed: 1026141813 };
+  const text = prove(render({ main, machine: "gfx908", isKernel: false })).result.text();
+  expect(text).toMatch(/(\$vgpr\d+) = COPY .*, implicit \1\b/);
+});
+
+test("SCC may ride in the lowest bit of a kernel's scratch address", () => {
+  const body = [
+    statement("scalarTable", 421756913),
+    statement("whileSccLives", 1282624855, [statement("scalarTable", 571653285)]),
+  ];
+  const main = { body, stack: [], spareVgprs: 0, spareSgprs: -2, seed: 83843223 };
+  expect(prove(render({ main, machine: "gfx900", isKernel: true })).result.text()).toContain("S_BITCMP1_B32");
 });

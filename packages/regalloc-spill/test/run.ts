@@ -51,7 +51,7 @@ export function run(fn) {
         on.forEach((lane) => write([`r${unit}`], lane, () => undefined));
       }
     } else if (opcode === "CONST" || opcode === "MIX") {
-      const [result, salt, ...sources] = operands;
+      const [result, salt, ...sources] = operands.filter(({ flags }) => !(flags & RegisterFlag.Implicit));
       for (const lane of on) {
         // An early result is written before the sources are read.
         if (result.flags & RegisterFlag.EarlyClobber) write(places(result), lane, () => -1);

@@ -42,6 +42,7 @@ export function findPrologue(allocated: AmdgpuFunction, original: AmdgpuFunction
       original: (original ?? allocated).info.scratchRSrcReg,
       allocated: info.scratchRSrcReg,
       readyAfter: afterLastWrite(info.scratchRSrcReg),
+      startsWithEvenAddress: afterLastWrite(info.scratchRSrcReg) > 0,
     },
     { original: flatScratch, allocated: flatScratch, readyAfter: afterLastWrite(flatScratch) },
   ];

@@ -62,6 +62,11 @@ export function enter(proof: Proof): void {
 }
 
 /** Gives the original a register that the prologue has set up. */
-export function hand(proof: Proof, { original, allocated }: GivenRegister): void {
+export function hand(proof: Proof, { original, allocated, startsWithEvenAddress }: GivenRegister): void {
+  if (startsWithEvenAddress) {
+    const word = proof.address(proof.table.timeless("base", 2n), 0, 1);
+    const rest = proof.readScalar("allocated", allocated).slice(word.length);
+    proof.write("allocated", proof.locations.ofRegister(allocated), [...word, ...rest]);
+  }
   proof.write("original", proof.locations.ofRegister(original), proof.readScalar("allocated", allocated));
 }

@@ -13,6 +13,7 @@ import {
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { EventKind } from "../analysis/events.ts";
+import { keptValue, mergingWrites } from "../analysis/merging.ts";
 import { rebuild } from "../analysis/rebuild.ts";
 import { writePosition } from "../analysis/steps.ts";
 import type { View } from "../analysis/view.ts";
@@ -54,6 +55,7 @@ class Rewriter {
   private readonly siteBases = new Map<number, number>();
   /** For each access, how many of its atoms bring a value in (a use) or carry one on (a definition). */
   private readonly liveAtoms: Int32Array;
+  private readonly merging: ReadonlySet<number>;
 
   constructor(
     private readonly board: Board,
@@ -64,6 +66,7 @@ class Rewriter {
     for (const sites of board.sitesOfWeb.values()) {
       for (const { accesses, base } of sites) for (const access of accesses) this.siteBases.set(access, base);
     }
+    this.merging = mergingWrites(this.view, board.problem.webs);
     this.liveAtoms = new Int32Array(events.operands.length);
     for (let event = 0; event < events.count; event++) {
       const access = events.accesses[event];
@@ -87,6 +90,11 @@ class Rewriter {
       if (operand !== events.operands[access]) return operand;
       return events.isWeightless(access) ? this.location(access++) : this.operand(access++, isAlone);
     });
+    for (let each = firstAccess; each < access && this.merging.size > 0; each++) {
+      // A split web keeps its stopped lanes in memory instead.
+      if (!this.merging.has(each) || this.siteBases.has(each)) continue;
+      operands.push(keptValue(this.register(events.operands[each], this.base(each))));
+    }
     const rewritten = withOperands(original, operands);
     if (!isAlone || !isCopy) return rewritten;
     const source = original.operands[1] === events.operands[access - 1] ? access - 1 : undefined;

@@ -19,6 +19,7 @@ import {
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { EventKind } from "../analysis/events.ts";
 import { fixedIntervals } from "../analysis/fixed.ts";
+import { keptValue, mergingWrites } from "../analysis/merging.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import { findSegments } from "../analysis/segments.ts";
 import { isSpillSlot } from "../analysis/slot-flag.ts";
@@ -40,6 +41,7 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
   const view = viewOf(fn, { ...tiers, pool: tiers.source, selected: isOurs, alsoBank: tiers.spare?.bank });
   const webs = findWebs(view, findSegments(view));
   const carries = carryingAccesses(view, webs);
+  const merging = mergingWrites(view, webs);
   const needed = webs.all.filter(({ accesses }) => accesses.some((access) => carries[access]));
   const spareBases = tiers.spare?.order.length
     ? placeInSpare(view, needed, tiers.spare)
@@ -65,7 +67,8 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
     }
     const register = registerAt(view, (spareBases.get(web) ?? 0) + offset, value.register.width);
     const spare: Operand = physical(register, RegisterFlag.Renamable | (isStore ? RegisterFlag.Def : 0));
-    return withOperands(copy, isStore ? [spare, value] : [value, spare]);
+    if (!isStore) return withOperands(copy, [value, spare]);
+    return withOperands(copy, merging.has(access) ? [spare, value, keptValue(register)] : [spare, value]);
   };
   return {
     ...rebuild(fn, view, new Insertions(), expand, (block) =>
