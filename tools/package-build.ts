@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { defineConfig } from "tsup";
 
 /** How each package is built, from its own folder. */
 export default defineConfig({
-  entry: ["src/index.ts"],
+  entry: ["src/index.ts", "src/internal.ts"].filter((file) => existsSync(file)),
   format: "esm",
   target: "es2023",
   platform: "neutral",

@@ -7,7 +7,9 @@ const SCOPE = "@wavesmith/";
 
 const CORE = ["diagnostics", "register-info", "mir-core"];
 const FOR_TARGETS = [...CORE, "llvm-ir", "regalloc-spill", "frame-lowering", "checker"];
-const FOR_COMPILER = [...FOR_TARGETS, "amdgpu-target", "riscv-target"];
+const FOR_STAGES = [...FOR_TARGETS, "amdgpu-target"];
+const FOR_COMPILER = [...FOR_STAGES, "riscv-target", "amdgpu-isel", "amdgpu-emit"];
+const FOR_APPLICATIONS = [...FOR_COMPILER, "compiler", "amdgpu-emulator", "explain"];
 
 /** The packages that each package may depend on. */
 const ALLOWED: Readonly<Record<string, readonly string[] | undefined>> = {
@@ -20,8 +22,13 @@ const ALLOWED: Readonly<Record<string, readonly string[] | undefined>> = {
   checker: CORE,
   "amdgpu-target": FOR_TARGETS,
   "riscv-target": FOR_TARGETS,
+  "amdgpu-isel": FOR_STAGES,
+  "amdgpu-emit": FOR_STAGES,
+  "amdgpu-emulator": ["diagnostics", "register-info", "amdgpu-target", "amdgpu-emit"],
   compiler: FOR_COMPILER,
-  cli: [...FOR_COMPILER, "compiler"],
+  explain: [...FOR_COMPILER, "compiler"],
+  cli: FOR_APPLICATIONS,
+  playground: FOR_APPLICATIONS,
 };
 
 const DEPENDENCY_FIELDS = ["dependencies", "peerDependencies", "optionalDependencies"] as const;

@@ -1,0 +1,2 @@
+/** What the emulator shares with this package. It is not for other programs, and may change in any release. */
+export {};
