@@ -1,1 +1,1 @@
-export {};
+export { withEmission } from "./pipeline.ts";

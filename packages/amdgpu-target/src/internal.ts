@@ -16,3 +16,4 @@ export * from "./machine/opcode.ts";
 export { UNITS_PER_DWORD } from "./machine/registers.ts";
 export type { OperandName, Relation, Trait } from "./machine/vocabulary.ts";
 export * from "./target.ts";
+export { postRaPseudos } from "./frame/passes.ts";

@@ -1,16 +1,17 @@
-import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
+import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
 import { unsupported } from "@wavesmith/diagnostics";
 import type { Backend } from "@wavesmith/mir-core";
 import { riscvBackend } from "@wavesmith/riscv-target";
+import { wholeAmdgpuBackend } from "./amdgpu.ts";
 import { Compiler } from "./compiler.ts";
 import { findTriple } from "./input.ts";
 import type { CompileOptions, CompileResult } from "./options.ts";
 
 /** The first serves text that names no triple. */
-const BUILT_IN: readonly Backend[] = [amdgpuBackend, riscvBackend];
+const BUILT_IN: readonly Backend[] = [wholeAmdgpuBackend, riscvBackend];
 
 /** The compiler for AMD's GPUs. */
-export const amdgpu: Compiler<AmdgpuFunctionInfo> = new Compiler(amdgpuBackend);
+export const amdgpu: Compiler<AmdgpuFunctionInfo> = new Compiler(wholeAmdgpuBackend);
 
 /** How to choose among targets. */
 export interface BackendOptions {

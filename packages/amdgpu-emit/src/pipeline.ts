@@ -1,0 +1,45 @@
+/** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
+import { postRaPseudos, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import type { Pass, Pipeline } from "@wavesmith/mir-core";
+import { requireEmittable } from "./processors.ts";
+
+type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
+
+/** Between `prologepilog` and `postrapseudos`. They serve every CPU. */
+const TIDYING: readonly AmdgpuPass[] = [];
+
+/** After `postrapseudos`. */
+const FINISHING: readonly AmdgpuPass[] = [
+  // si-shrink-instructions
+  // si-post-ra-bundler
+  // postmisched
+  // block-placement
+  // gcn-create-vopd
+  // si-memory-legalizer
+  // si-insert-waitcnts
+  // si-mode-register
+  // si-insert-hard-clauses
+  // si-late-branch-lowering
+  // si-pre-emit-peephole
+  // post-RA-hazard-rec
+  // amdgpu-wait-sgpr-hazards
+  // amdgpu-insert-delay-alu
+  // branch-relaxation
+];
+
+/** AMDGPU's pipeline, continued to the last pass before assembly. Callers still rely on what `prologepilog` gives. */
+export function withEmission(pipeline: Pipeline<AmdgpuFunctionInfo>): Pipeline<AmdgpuFunctionInfo> {
+  const framing = pipeline.passes.filter((pass) => pass !== postRaPseudos);
+  return { ...pipeline, passes: [...framing, ...TIDYING, postRaPseudos, ...FINISHING.map(guarded)] };
+}
+
+/** The same pass, but it refuses a CPU whose rules it does not know. */
+function guarded(pass: AmdgpuPass): AmdgpuPass {
+  return {
+    ...pass,
+    run(fn, context) {
+      requireEmittable(fn.target, fn.line);
+      return pass.run(fn, context);
+    },
+  };
+}
