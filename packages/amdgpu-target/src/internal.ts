@@ -17,3 +17,4 @@ export { UNITS_PER_DWORD } from "./machine/registers.ts";
 export type { OperandName, Relation, Trait } from "./machine/vocabulary.ts";
 export * from "./target.ts";
 export { postRaPseudos } from "./frame/passes.ts";
+export { AMDGPU_DATA_LAYOUT } from "./data-layout.ts";

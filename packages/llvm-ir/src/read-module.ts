@@ -1,5 +1,5 @@
 /** Reads the top level of a module. Function bodies are passed over, with only their globals noted. */
-import type { IrFunction, IrModule } from "./model.ts";
+import type { IrFunction, IrModule } from "./model/summary.ts";
 import { nameOf } from "./names.ts";
 import { Scanner } from "./scanner.ts";
 import {

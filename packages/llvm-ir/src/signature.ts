@@ -1,5 +1,5 @@
 /** Reads what follows `define` or `declare`, up to the body. */
-import type { IrFunction, IrParameter } from "./model.ts";
+import type { IrFunction, IrParameter } from "./model/summary.ts";
 import { nameOf } from "./names.ts";
 import type { Scanner } from "./scanner.ts";
 
