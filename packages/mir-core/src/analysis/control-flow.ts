@@ -1,5 +1,3 @@
-import type { MachineFunction } from "../model/function.ts";
-
 /** Stands where there is no such block, as for the entry's dominator. */
 export const NO_BLOCK = -1;
 
@@ -60,8 +58,17 @@ export function reverseEdges(edges: Edges): number[][] {
   return reversed;
 }
 
+/** As much of a function as its control flow depends on. */
+interface Outline {
+  readonly name: string;
+  readonly blocks: readonly {
+    readonly id: number;
+    readonly successors: readonly { readonly block: number }[];
+  }[];
+}
+
 /** The control-flow graph that the blocks' successor lists describe. */
-export function controlFlow({ name, blocks }: Pick<MachineFunction, "name" | "blocks">): ControlFlow {
+export function controlFlow({ name, blocks }: Outline): ControlFlow {
   const indices = new Map(blocks.map((block, index) => [block.id, index]));
   const indexOf = (blockId: number): number => {
     const index = indices.get(blockId);

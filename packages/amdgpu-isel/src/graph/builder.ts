@@ -1,0 +1,189 @@
+/** Makes nodes at the end of a block. What it returns may be an older or a simpler node with the same value. */
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { DebugVariable, Operand, StackOperand } from "@wavesmith/mir-core";
+import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
+import { Node, type Access, type Block, type Effect, type MachineOptions } from "./node.ts";
+import { BOOL, DWORD } from "./operations.ts";
+import { simplify } from "./simplify/simplify.ts";
+import { ValueBuilder } from "./value-builder.ts";
+import type { Graph } from "./graph.ts";
+
+const BITS_PER_BYTE = 8;
+
+export class Builder extends ValueBuilder {
+  readonly target: AmdgpuTarget;
+
+  constructor(graph: Graph, block: Block) {
+    super(graph, block, simplify);
+    this.target = graph.target;
+  }
+
+  /** An empty phi. Give it one input for each of the block's predecessors, in their order. */
+  phi(block: Block, bits: number): Node {
+    const node = this.graph.createNode("phi", "bits", bits, []);
+    node.block = block;
+    node.origin = this.origin;
+    node.effect = "pinned";
+    block.phis.push(node);
+    return node;
+  }
+
+  /** What a register holds on entry. It is divergent if that is a VGPR. */
+  liveIn(register: PhysicalRegister): Node {
+    const node = this.placeless("liveIn", register.name, register.width * UNIT_BITS);
+    node.place = register;
+    return node;
+  }
+
+  /** A reserved register, such as the stack pointer, as it is wherever the node is used. */
+  reserved(register: PhysicalRegister): Node {
+    const node = this.placeless("reserved", register.name, register.width * UNIT_BITS);
+    node.place = register;
+    return node;
+  }
+
+  /** The private address of a stack object. */
+  stackAddress(slot: StackOperand, alignment: number): Node {
+    const node = this.placeless("stackAddress", `${slot.fixed ? "fixed" : ""}${slot.object}`, DWORD);
+    node.place = slot;
+    node.zeros = (alignment - 1) | (1 << (DWORD - 1));
+    return node;
+  }
+
+  /** The bool that is true in just the lanes that are active here: exec, as a lane mask. */
+  activeLanes(): Node {
+    return this.withEffect("activeLanes", BOOL, [], "pinned");
+  }
+
+  /** A copy in a VGPR, made here, so that a lane keeps it after it has left a loop. */
+  perLane(value: Node): Node {
+    return this.withEffect("perLane", value.bits, [value], "pinned");
+  }
+
+  /** A place that can be written many times. `promoteVariables` turns all of them into SSA. */
+  addVariable(bits: number): number {
+    return this.graph.variables.push(bits) - 1;
+  }
+
+  /** What was last written to the variable; undefined if nothing was. */
+  readVariable(variable: number): Node {
+    const node = this.withEffect("readVariable", this.graph.variables[variable], [], "pinned");
+    node.value = variable;
+    return node;
+  }
+
+  writeVariable(variable: number, value: Node): void {
+    this.withEffect("writeVariable", 0, [value], "kept").value = variable;
+  }
+
+  /** Fewer than 4 bytes are extended to 32 bits. */
+  load(address: Node, access: Access): Node {
+    const isOrdered = access.atomicity !== undefined || access.flags.includes("volatile");
+    const bits = access.bytes * BITS_PER_BYTE;
+    const node = this.withEffect("load", Math.max(bits, DWORD), [address], isOrdered ? "clobbers" : "pinned");
+    node.access = access;
+    if (bits < DWORD) {
+      node.zeros = access.signed ? 0 : -1 << bits;
+      node.signBits = DWORD - bits + (access.signed ? 1 : 0);
+    }
+    return node;
+  }
+
+  /** Fewer than 4 bytes come from the low end of 32 bits. */
+  store(address: Node, value: Node, access: Access): void {
+    this.withEffect("store", 0, [address, value], "clobbers").access = access;
+  }
+
+  /** Does `access.operation`, and gives what was there before. `expected` is for `cmpxchg`. */
+  atomic(address: Node, value: Node, access: Access, expected?: Node): Node {
+    const inputs = expected ? [address, value, expected] : [address, value];
+    const node = this.withEffect("atomic", value.bits, inputs, "clobbers");
+    node.access = access;
+    return node;
+  }
+
+  /**
+   * One machine instruction, as its first result. `operands` are its explicit uses in order, without
+   * the `src_modifiers`; those left off the end are 0. A number is an immediate. Selection puts each
+   * node in the kind of register that its operand needs, or makes it an immediate where it may be one.
+   */
+  machine(
+    opcode: string,
+    operands: readonly (Node | number | Operand)[],
+    options: MachineOptions = {},
+  ): Node {
+    const description = this.target.describe(opcode);
+    const { reads = [], writes = [], fixedResults } = options;
+    const explicit = fixedResults ? [] : (options.results ?? resultWidths(description));
+    const results = [...explicit, ...writes.map(({ width }) => width * UNIT_BITS)];
+    const inputs = [...operands.filter((each) => each instanceof Node), ...reads.map(([, value]) => value)];
+    const effect = options.effect ?? effectOf(description);
+    const node = this.withEffect("machine", results.at(0) ?? 0, inputs, effect);
+    node.flags = options.flags ?? 0;
+    node.access = options.access;
+    node.machine = {
+      ...options,
+      opcode,
+      operands: operands.map((each) => (each instanceof Node ? undefined : each)),
+      reads: reads.map(([register]) => register),
+      results,
+    };
+    return node;
+  }
+
+  /** Another result of a machine node. Ask for it straight after making that node. */
+  result(machine: Node, index: number): Node {
+    if (index === 0) return machine;
+    const effect = machine.effect === "none" ? "none" : "pinned";
+    const node = this.withEffect("result", machine.machine?.results[index] ?? 0, [machine], effect);
+    node.value = index;
+    return node;
+  }
+
+  /** Notes that a source variable has this value. */
+  describe(value: Node, variable: DebugVariable): void {
+    if (value.block || value.op === "liveIn") (value.variables ??= []).push(variable);
+  }
+
+  jump(to: Block): void {
+    this.finish(this.withEffect("jump", 0, [], "kept"), [to]);
+  }
+
+  /** With one block for both ways it is a jump, so that block's phis get one input from here. */
+  branch(condition: Node, ifTrue: Block, ifFalse: Block): void {
+    if (ifTrue === ifFalse) this.jump(ifTrue);
+    else this.finish(this.withEffect("branch", 0, [condition], "kept"), [ifTrue, ifFalse]);
+  }
+
+  unreachable(): void {
+    this.finish(this.withEffect("unreachable", 0, [], "kept"), []);
+  }
+
+  /**
+   * Makes the node that was made last the block's exit. A machine terminator with two successors
+   * gets the second as its last operand, and is followed by a branch to the first.
+   */
+  finish(exit: Node, successors: Block[]): void {
+    const { block } = this;
+    if (block.nodes.pop() !== exit) throw new Error("an exit must be the last node of its block");
+    block.exit = exit;
+    block.successors = successors;
+    for (const successor of successors) successor.predecessors.push(block);
+  }
+
+  private withEffect(op: Node["op"], bits: number, inputs: Node[], effect: Effect): Node {
+    const node = this.append(this.graph.createNode(op, "bits", bits, inputs));
+    node.effect = effect;
+    return node;
+  }
+}
+
+function resultWidths({ operands, defCount }: AmdgpuOpcode): number[] {
+  return operands.slice(0, defCount).map((each) => Math.max(DWORD, (each.class?.width ?? 0) * UNIT_BITS));
+}
+
+function effectOf(opcode: AmdgpuOpcode): Effect {
+  if (opcode.mayStore || opcode.isCall) return "clobbers";
+  if (opcode.hasSideEffects || opcode.isTerminator || opcode.defCount === 0) return "kept";
+  return opcode.mayLoad || opcode.isConvergent ? "pinned" : "none";
+}

@@ -1,0 +1,34 @@
+/** Marks from the nodes that must stay, and sweeps the rest, so that cycles of phis go too. */
+import type { Graph } from "./graph.ts";
+import { resolve, type Node } from "./node.ts";
+
+/** Also resolves every input that has been replaced, and counts each node's uses. */
+export function removeDeadNodes(graph: Graph): void {
+  const isLive = new Uint8Array(graph.nodeCount);
+  const pending: Node[] = [];
+  const reach = (node: Node): void => {
+    isLive[node.id] = 1;
+    node.uses = 0;
+    pending.push(node);
+  };
+  for (const { nodes, exit } of graph.blocks) {
+    for (const node of nodes) {
+      if ((node.effect === "kept" || node.effect === "clobbers") && !node.replacement) reach(node);
+    }
+    if (exit) reach(exit);
+  }
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const { inputs } = node;
+    for (let place = 0; place < inputs.length; place++) {
+      let input = inputs[place];
+      if (input.replacement) inputs[place] = input = resolve(input);
+      if (!isLive[input.id]) reach(input);
+      input.uses++;
+    }
+  }
+  const stays = (node: Node): boolean => isLive[node.id] === 1;
+  for (const block of graph.blocks) {
+    block.phis = block.phis.filter(stays);
+    block.nodes = block.nodes.filter(stays);
+  }
+}

@@ -1,0 +1,48 @@
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { controlFlow, type ControlFlow } from "@wavesmith/mir-core";
+import { Block, Node } from "./node.ts";
+import type { Operation, Type } from "./operations.ts";
+
+/** One function, on its way from LLVM IR to MIR. */
+export class Graph {
+  readonly target: AmdgpuTarget;
+  /** The first is the entry, and has no predecessors. */
+  blocks: Block[] = [];
+  nodeCount = 0;
+  /** The width of each variable: see `Builder.readVariable`. */
+  variables: number[] = [];
+  /** The nodes that need no block, so that each exists once: constants by value, the others by a key. */
+  readonly constants = new Map<number, Node>();
+  readonly placeless = new Map<string, Node>();
+
+  /** All of the machine function but its code: info, frame and stack objects. Selection adds the rest. */
+  constructor(public fn: AmdgpuFunction) {
+    this.target = amdgpu(fn);
+  }
+
+  addBlock(): Block {
+    const block = new Block(this.blocks.length);
+    this.blocks.push(block);
+    return block;
+  }
+
+  /** A node that is in no block yet. */
+  createNode(op: Operation, type: Type, bits: number, inputs: Node[]): Node {
+    return new Node(this.nodeCount++, op, type, bits, inputs);
+  }
+
+  /** Makes these the blocks, in this order. */
+  setBlocks(blocks: Block[]): void {
+    this.blocks = blocks;
+    blocks.forEach((block, index) => (block.index = index));
+  }
+
+  /** The edges by block index, for `dominators` and `findLoops`. */
+  controlFlow(): ControlFlow {
+    const blocks = this.blocks.map(({ index, successors }) => ({
+      id: index,
+      successors: successors.map((each) => ({ block: each.index })),
+    }));
+    return controlFlow({ name: this.fn.name, blocks });
+  }
+}

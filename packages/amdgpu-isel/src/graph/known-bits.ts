@@ -1,0 +1,167 @@
+/** What a node's operation and inputs say of its bits: which are 0, and how many at the top are equal. */
+import type { Node } from "./node.ts";
+import { DWORD, QWORD } from "./operations.ts";
+
+const SHIFT_MASK = DWORD - 1;
+const HALF = 16;
+/** A count of bits is at most 32. */
+const COUNT_BITS = 6;
+
+/** How many of its top bits are known to be 0. */
+export function leadingZeros(node: Node): number {
+  if (node.bits === DWORD) return Math.clz32(~node.zeros);
+  return node.highZeros === -1 ? DWORD + Math.clz32(~node.zeros) : Math.clz32(~node.highZeros);
+}
+
+/** How many of its low bits are known to be 0, up to 32. */
+export function trailingZeros({ zeros }: Node): number {
+  return zeros === -1 ? DWORD : SHIFT_MASK - Math.clz32(~zeros & (zeros + 1));
+}
+
+/** How many bits hold it as an unsigned number. */
+export function unsignedBits(node: Node): number {
+  return node.bits - leadingZeros(node);
+}
+
+/** How many bits hold it as a signed number. */
+export function signedBits(node: Node): number {
+  return node.bits - node.signBits + 1;
+}
+
+/** Notes that a 32-bit value is at most `limit`, as for a work-item id or a load with a range. */
+export function assumeAtMost(node: Node, limit: number): void {
+  setWidth(node, DWORD - Math.clz32(limit));
+}
+
+/** Adds what follows from the node's inputs to what is known of it. */
+export function inferBits(node: Node): void {
+  if (node.type === "bits") inferMoved(node);
+  else if (node.type === "i32" && node.bits === DWORD) inferBitwise(node);
+  if (node.type === "i32" ? node.bits === DWORD : node.type === "i64" && node.bits === QWORD)
+    inferArithmetic(node);
+  if (node.bits === DWORD || node.bits === QWORD) node.signBits = Math.max(node.signBits, leadingZeros(node));
+}
+
+function inferMoved(node: Node): void {
+  const { inputs } = node;
+  if (node.op === "constant" && node.bits === DWORD) {
+    node.zeros = ~node.value;
+    node.signBits = Math.clz32(node.value < 0 ? ~node.value : node.value);
+  } else if ((node.op === "constant" || node.op === "pack") && node.bits === QWORD) {
+    const [low, high] = inputs;
+    node.zeros = low.zeros;
+    node.highZeros = high.zeros;
+    node.signBits = isSignOf(high, low) ? DWORD + low.signBits : high.signBits;
+  } else if (node.op === "part" && inputs[0].bits === QWORD) {
+    const [whole] = inputs;
+    node.zeros = node.value === 0 ? whole.zeros : whole.highZeros;
+    node.signBits = node.value === 0 ? Math.max(1, whole.signBits - DWORD) : Math.min(DWORD, whole.signBits);
+  } else if (node.op === "select") {
+    node.zeros = inputs[1].zeros & inputs[2].zeros;
+    node.highZeros = inputs[1].highZeros & inputs[2].highZeros;
+    node.signBits = Math.min(inputs[1].signBits, inputs[2].signBits);
+  }
+}
+
+function isSignOf(high: Node, low: Node): boolean {
+  if (high.op === "constant") return low.op === "constant" && high.value === low.value >> SHIFT_MASK;
+  if (high.op !== "ashr" || high.type !== "i32") return false;
+  return high.inputs[0] === low && high.inputs[1].op === "constant" && high.inputs[1].value === SHIFT_MASK;
+}
+
+function inferBitwise(node: Node): void {
+  const left = node.inputs[0];
+  const right = node.inputs[node.inputs.length - 1];
+  const amount = right.op === "constant" ? right.value & SHIFT_MASK : -1;
+  switch (node.op) {
+    case "and":
+      node.zeros |= left.zeros | right.zeros;
+      node.signBits = Math.min(left.signBits, right.signBits);
+      break;
+    case "or":
+    case "xor":
+    case "smin":
+    case "smax":
+    case "umin":
+    case "umax":
+      node.zeros |= left.zeros & right.zeros;
+      node.signBits = Math.min(left.signBits, right.signBits);
+      if (node.op === "umin") setWidth(node, Math.min(unsignedBits(left), unsignedBits(right)));
+      if (node.op === "smax" && (left.zeros | right.zeros) < 0) setWidth(node, DWORD - node.signBits);
+      break;
+    case "shl":
+      if (amount >= 0) node.zeros |= left.zeros << amount;
+      break;
+    case "lshr":
+      if (amount >= 0) node.zeros |= left.zeros >>> amount;
+      break;
+    case "ashr":
+      if (amount >= 0) node.zeros |= left.zeros >> amount;
+      break;
+    case "signExtend":
+      node.zeros |= (left.zeros << (DWORD - amount)) >> (DWORD - amount);
+      node.signBits = DWORD - amount + 1;
+      break;
+    case "packHalves":
+      node.zeros |= (left.zeros & (2 ** HALF - 1)) | (right.zeros << HALF);
+      break;
+    case "countOnes":
+      setWidth(node, COUNT_BITS);
+      break;
+    case "firstOneFromTop":
+    case "firstOneFromBottom":
+      node.signBits = DWORD - COUNT_BITS + 1;
+      break;
+    case "mulHighUnsigned":
+      setWidth(node, Math.max(0, unsignedBits(left) + unsignedBits(right) - DWORD));
+      break;
+    default:
+  }
+}
+
+function inferArithmetic(node: Node): void {
+  const left = node.inputs[0];
+  const right = node.inputs[node.inputs.length - 1];
+  const amount = right.op === "constant" ? right.value & (node.bits - 1) : -1;
+  switch (node.op) {
+    case "add":
+    case "sub":
+      if (node.op === "add") setWidth(node, Math.max(unsignedBits(left), unsignedBits(right)) + 1);
+      setSignedWidth(node, Math.max(signedBits(left), signedBits(right)) + 1);
+      setLowZeros(node, Math.min(trailingZeros(left), trailingZeros(right)));
+      break;
+    case "mul":
+      setWidth(node, unsignedBits(left) + unsignedBits(right));
+      setSignedWidth(node, signedBits(left) + signedBits(right));
+      setLowZeros(node, trailingZeros(left) + trailingZeros(right));
+      break;
+    case "shl":
+      setLowZeros(node, trailingZeros(left) + Math.max(amount, 0));
+      if (amount < 0) break;
+      setWidth(node, unsignedBits(left) + amount);
+      setSignedWidth(node, signedBits(left) + amount);
+      break;
+    case "lshr":
+      setWidth(node, Math.max(0, unsignedBits(left) - Math.max(amount, 0)));
+      break;
+    case "ashr":
+      setSignedWidth(node, Math.max(1, signedBits(left) - Math.max(amount, 0)));
+      break;
+    default:
+  }
+}
+
+function setWidth(node: Node, width: number): void {
+  if (width >= node.bits) return;
+  if (width < DWORD) node.zeros |= -1 << width;
+  if (node.bits === QWORD) node.highZeros |= -1 << Math.max(0, width - DWORD);
+  node.signBits = Math.max(node.signBits, node.bits - width);
+}
+
+function setSignedWidth(node: Node, width: number): void {
+  node.signBits = Math.max(node.signBits, node.bits - width + 1);
+}
+
+function setLowZeros(node: Node, count: number): void {
+  node.zeros |= count >= DWORD ? -1 : ~(-1 << count);
+}

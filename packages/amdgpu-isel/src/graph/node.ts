@@ -1,0 +1,175 @@
+/** The selector's graph: SSA over values that fit the machine's registers. Unlike MIR, it is changed in place. */
+import type {
+  Atomicity,
+  DebugVariable,
+  IrLocal,
+  MemoryPointer,
+  Metadata,
+  Operand,
+  StackOperand,
+} from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import type { FloatType, Operation, Type } from "./operations.ts";
+
+/** The IR instruction that a node came from. It never affects the code. */
+export interface Origin {
+  readonly line: number;
+  readonly column: number;
+  /** The name of the IR value, unless it has only a number. */
+  readonly name: string | undefined;
+  readonly debugLocation: Metadata | undefined;
+}
+
+export type AtomicOperation =
+  | "xchg"
+  | "cmpxchg"
+  | "add"
+  | "sub"
+  | "and"
+  | "or"
+  | "xor"
+  | "smin"
+  | "smax"
+  | "umin"
+  | "umax"
+  | "inc"
+  | "dec"
+  | "fadd"
+  | "fmin"
+  | "fmax";
+
+/** What a load, a store or an atomic does. It must be something that one vector instruction can do. */
+export interface Access {
+  readonly addressSpace: number;
+  /** 1, 2, 4, 8, 12 or 16. */
+  readonly bytes: number;
+  /** Of the address itself. */
+  readonly alignment: number;
+  /** Whether a load of 1 or 2 bytes extends its sign. */
+  readonly signed?: boolean;
+  /** As MIR's memory operands have them: `volatile`, `non-temporal`, `invariant`, `dereferenceable`. */
+  readonly flags: readonly string[];
+  readonly atomicity?: Atomicity;
+  readonly operation?: AtomicOperation;
+  /** The stack object or global that it is in, if that is known. */
+  readonly pointer?: MemoryPointer;
+  /** A number for the `noalias` argument or the global that it is based on; no other access overlaps it. */
+  readonly object?: number;
+}
+
+/** How to use one machine instruction as a node. */
+export interface MachineOptions {
+  /** The float type of its sources, so that negations and absolute values fold into them. */
+  readonly type?: FloatType;
+  /** `src0_modifiers` and so on. By default 0, or for a packed instruction each half from its own. */
+  readonly modifiers?: readonly number[];
+  /** The width of each explicit result: `BOOL` for a lane mask. By default, that of its register class. */
+  readonly results?: readonly number[];
+  /** Registers for the explicit results, where they are not to be virtual. They are then no results of the node. */
+  readonly fixedResults?: readonly PhysicalRegister[];
+  /** Values that are copied to physical registers just before it, and which it reads implicitly. */
+  readonly reads?: readonly (readonly [PhysicalRegister, Node])[];
+  /** Registers that it writes implicitly. They are its results after the explicit ones. */
+  readonly writes?: readonly PhysicalRegister[];
+  /** Added as they are after the explicit operands, such as a call's register mask. */
+  readonly extra?: readonly Operand[];
+  /** `always` and `never` override the rule that a result is divergent if an input is. */
+  readonly divergence?: "always" | "never";
+  /** By default it follows from the opcode: see `Effect`. */
+  readonly effect?: Effect;
+  readonly access?: Access;
+  readonly flags?: number;
+}
+
+/**
+ * What may be done with a node. `none`: anything. `pinned`: it stays where it is, and goes if it is
+ * not used, as for a load or a cross-lane operation. `kept`: it also stays if it is not used.
+ * `clobbers`: it may also write memory.
+ */
+export type Effect = "none" | "pinned" | "kept" | "clobbers";
+
+export interface MachineDetail extends Omit<MachineOptions, "reads"> {
+  readonly opcode: string;
+  /** The explicit uses but for modifiers, with `undefined` for each that is the node's next input. */
+  readonly operands: readonly (number | Operand | undefined)[];
+  /** The registers of the node's last inputs. */
+  readonly reads: readonly PhysicalRegister[];
+  readonly results: readonly number[];
+}
+
+export class Node {
+  /** Where it stands; `undefined` for constants and other values that need no place. */
+  block: Block | undefined = undefined;
+  /** Set once another node stands for this one. `resolve` follows it. */
+  replacement: Node | undefined = undefined;
+  /** A constant's bits as a signed integer; the first dword of a `part`; the number of a `result` or a variable. */
+  value = 0;
+  /** `InstructionFlag` bits, such as `NoNaNs` and `NoUnsignedWrap`. */
+  flags = 0;
+  effect: Effect = "none";
+  access: Access | undefined = undefined;
+  machine: MachineDetail | undefined = undefined;
+  /** For `liveIn`, `reserved` and `stackAddress`. */
+  place: PhysicalRegister | StackOperand | undefined = undefined;
+  origin: Origin | undefined = undefined;
+  /** The source variables that it is the value of. */
+  variables: DebugVariable[] | undefined = undefined;
+  /** The bits that are known to be 0, in its first dword and in its second. */
+  zeros = 0;
+  highZeros = 0;
+  /** How many of its top bits are known to be equal. */
+  signBits = 1;
+  /** Whether it may differ between the lanes that are active where it stands. Set by `lowerControlFlow`. */
+  divergent = false;
+  /** How often live nodes use it. Set by `removeDeadNodes`. */
+  uses = 0;
+
+  constructor(
+    /** Dense, and unique in its graph. */
+    readonly id: number,
+    public op: Operation,
+    public type: Type,
+    /** 0 for no value, `BOOL`, or a multiple of 32 up to 1024. */
+    public bits: number,
+    /** A phi's are in the order of its block's predecessors. */
+    public inputs: Node[],
+  ) {}
+}
+
+export class Block {
+  phis: Node[] = [];
+  nodes: Node[] = [];
+  /** A `jump`, a `branch`, `unreachable` or a machine terminator. */
+  exit: Node | undefined = undefined;
+  /** No block is here twice. */
+  predecessors: Block[] = [];
+  /** A branch goes to the first if its condition holds. */
+  successors: Block[] = [];
+  irBlock: IrLocal | undefined = undefined;
+
+  /** Its place in `Graph.blocks`. */
+  constructor(public index: number) {}
+}
+
+/** The node that now stands for this one. */
+export function resolve(node: Node): Node {
+  let last = node;
+  while (last.replacement) last = last.replacement;
+  for (let each = node; each.replacement;) {
+    const next: Node = each.replacement;
+    each.replacement = last;
+    each = next;
+  }
+  return last;
+}
+
+/** Lets `by` stand for `node`. Users go on naming `node` until they are resolved, as `removeDeadNodes` does. */
+export function replace(node: Node, by: Node): void {
+  node.replacement = by;
+  if (node.variables && by.block) by.variables = by.variables?.concat(node.variables) ?? node.variables;
+}
+
+/** Whether the node is this 32-bit or boolean constant. `true` is -1. */
+export function isConstant(node: Node, value: number): boolean {
+  return node.op === "constant" && node.inputs.length === 0 && node.value === (value | 0);
+}

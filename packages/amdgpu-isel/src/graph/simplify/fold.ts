@@ -1,0 +1,68 @@
+/** Integer operations on constants. */
+import type { Node } from "../node.ts";
+import { DWORD, QWORD, type Operation } from "../operations.ts";
+
+type Fold = (a: number, b: number, c: number) => number;
+
+const HALF_MASK = 0xffff;
+
+const FOLDS: Partial<Record<Operation, Fold>> = {
+  add: (a, b) => a + b,
+  sub: (a, b) => a - b,
+  mul: Math.imul,
+  and: (a, b) => a & b,
+  or: (a, b) => a | b,
+  xor: (a, b) => a ^ b,
+  shl: (a, b) => a << b,
+  lshr: (a, b) => a >>> b,
+  ashr: (a, b) => a >> b,
+  smin: (a, b) => Math.min(a, b),
+  smax: (a, b) => Math.max(a, b),
+  umin: (a, b) => Math.min(a >>> 0, b >>> 0),
+  umax: (a, b) => Math.max(a >>> 0, b >>> 0),
+  mulHighSigned: (a, b) => Number((BigInt(a) * BigInt(b)) >> 32n),
+  mulHighUnsigned: (a, b) => Number((BigInt(a >>> 0) * BigInt(b >>> 0)) >> 32n),
+  funnelRight: (high, low, by) => (by % DWORD === 0 ? low : (high << -by) | (low >>> by)),
+  signExtend: (a, bits) => (a << -bits) >> -bits,
+  countOnes: (a) => (a >>> 0).toString(2).replaceAll("0", "").length,
+  firstOneFromTop: (a) => (a === 0 ? -1 : Math.clz32(a)),
+  firstOneFromBottom: (a) => (a === 0 ? -1 : DWORD - 1 - Math.clz32(a & -a)),
+  reverseBytes: (a) => (a << 24) | ((a & 0xff00) << 8) | ((a >>> 8) & 0xff00) | (a >>> 24),
+  packHalves: (low, high) => (low & HALF_MASK) | (high << 16),
+};
+
+const WIDE_FOLDS: Partial<Record<Operation, (a: bigint, b: bigint) => bigint>> = {
+  add: (a, b) => a + b,
+  sub: (a, b) => a - b,
+  mul: (a, b) => a * b,
+  shl: (a, b) => a << (b & 63n),
+  lshr: (a, b) => BigInt.asUintN(QWORD, a) >> (b & 63n),
+  ashr: (a, b) => a >> (b & 63n),
+};
+
+export function allConstant({ inputs }: Node): boolean {
+  for (const input of inputs) if (input.op !== "constant") return false;
+  return true;
+}
+
+/** A constant of 32 or 64 bits, as a signed number. */
+export function bigValue({ inputs, value }: Node): bigint {
+  return inputs.length === 0
+    ? BigInt(value)
+    : (BigInt(inputs[1].value) << 32n) | BigInt(inputs[0].value >>> 0);
+}
+
+/** The value of a constant, if 32 bits hold it as a signed number. */
+export function smallValue(node: Node): number | undefined {
+  if (node.op !== "constant") return undefined;
+  if (node.inputs.length === 0) return node.value;
+  return node.signBits > DWORD ? node.inputs[0].value : undefined;
+}
+
+export function fold({ op, inputs }: Node): number | undefined {
+  return FOLDS[op]?.(inputs[0].value, inputs.at(1)?.value ?? 0, inputs.at(2)?.value ?? 0);
+}
+
+export function foldWide({ op, inputs }: Node): bigint | undefined {
+  return WIDE_FOLDS[op]?.(bigValue(inputs[0]), bigValue(inputs[1]));
+}

@@ -1,0 +1,105 @@
+/** Rules for booleans, comparisons of integers, and selects. Those for booleans hold in every bit of a lane mask. */
+import { signedBits, unsignedBits } from "../known-bits.ts";
+import { isConstant, type Node } from "../node.ts";
+import { BOOL, DWORD, QWORD, type Predicate } from "../operations.ts";
+import type { ValueBuilder } from "../value-builder.ts";
+import { allConstant, bigValue, smallValue } from "./fold.ts";
+
+/** The x of `not x`, for a boolean or 32 bits. */
+export function negated(node: Node): Node | undefined {
+  return node.op === "xor" && isConstant(node.inputs[1], -1) ? node.inputs[0] : undefined;
+}
+
+export function simplifyBoolean(build: ValueBuilder, { op, inputs: [left, right] }: Node): Node | undefined {
+  if (left === right) return op === "xor" ? build.boolean(false) : left;
+  if (right.op !== "constant") return undefined;
+  const isTrue = right.value !== 0;
+  if (op === "and") return isTrue ? left : right;
+  if (op === "or") return isTrue ? right : left;
+  if (!isTrue) return left;
+  return left.op === "constant" ? build.boolean(left.value === 0) : negated(left);
+}
+
+export function simplifySelect(build: ValueBuilder, node: Node): Node | undefined {
+  const [condition, ifTrue, ifFalse] = node.inputs;
+  if (condition.op === "constant") return condition.value ? ifTrue : ifFalse;
+  if (ifTrue === ifFalse || ifFalse.op === "undefined") return ifTrue;
+  if (ifTrue.op === "undefined") return ifFalse;
+  const opposite = negated(condition);
+  if (opposite) return build.select(opposite, ifFalse, ifTrue);
+  if (node.bits === BOOL) return selectBoolean(build, condition, ifTrue, ifFalse);
+  if (node.bits > DWORD) {
+    const pick = (dword: number): Node =>
+      build.select(condition, build.part(ifTrue, dword), build.part(ifFalse, dword));
+    return build.pack(Array.from({ length: node.bits / DWORD }, (_, dword) => pick(dword)));
+  }
+  if (ifTrue.op === "select" && ifTrue.inputs[0] === condition)
+    return build.select(condition, ifTrue.inputs[1], ifFalse);
+  if (ifFalse.op === "select" && ifFalse.inputs[0] === condition)
+    return build.select(condition, ifTrue, ifFalse.inputs[2]);
+  return undefined;
+}
+
+function selectBoolean(build: ValueBuilder, condition: Node, ifTrue: Node, ifFalse: Node): Node {
+  const logic = (op: "and" | "or", left: Node, right: Node): Node => build.op(op, "bool", [left, right]);
+  if (isConstant(ifTrue, -1)) return logic("or", condition, ifFalse);
+  if (isConstant(ifFalse, -1)) return logic("or", build.not(condition), ifTrue);
+  if (isConstant(ifFalse, 0)) return logic("and", condition, ifTrue);
+  return logic("or", logic("and", condition, ifTrue), logic("and", build.not(condition), ifFalse));
+}
+
+const UNSIGNED_FORM: Partial<Record<Predicate, Predicate>> = {
+  slt: "ult",
+  sle: "ule",
+  sgt: "ugt",
+  sge: "uge",
+};
+
+export function simplifyComparison(build: ValueBuilder, node: Node, predicate: Predicate): Node | undefined {
+  const [left, right] = node.inputs;
+  if (allConstant(node)) return build.boolean(compare(predicate, bigValue(left), bigValue(right)));
+  if (left === right) return build.boolean(compare(predicate, 0n, 0n));
+  if (node.type === "i64") return narrowComparison(build, predicate, left, right);
+  if (right.op !== "constant") return undefined;
+  if (left.op === "select" && left.inputs[1].op === "constant" && left.inputs[2].op === "constant") {
+    const [condition, ifTrue, ifFalse] = left.inputs;
+    return build.select(condition, build.int(predicate, ifTrue, right), build.int(predicate, ifFalse, right));
+  }
+  if (predicate === "eq" || predicate === "ne")
+    return (left.zeros & right.value) === 0 ? undefined : build.boolean(predicate === "ne");
+  if (left.zeros >= 0) return undefined;
+  // An ordering that is the same at both ends of a value's range is the same all the way.
+  const atLeast = compare(predicate, 0n, BigInt(right.value));
+  return atLeast === compare(predicate, BigInt(~left.zeros), BigInt(right.value))
+    ? build.boolean(atLeast)
+    : undefined;
+}
+
+function narrowComparison(
+  build: ValueBuilder,
+  predicate: Predicate,
+  left: Node,
+  right: Node,
+): Node | undefined {
+  const onHalf = (narrow: Predicate, half: number): Node =>
+    build.int(narrow, build.part(left, half), build.part(right, half));
+  if (unsignedBits(left) <= DWORD && unsignedBits(right) <= DWORD)
+    return onHalf(UNSIGNED_FORM[predicate] ?? predicate, 0);
+  if (signedBits(left) <= DWORD && signedBits(right) <= DWORD) return onHalf(predicate, 0);
+  if (left.zeros === -1 && right.zeros === -1) return onHalf(predicate, 1);
+  const testsSign =
+    smallValue(right) === 0
+      ? predicate === "slt" || predicate === "sge"
+      : smallValue(right) === -1 && (predicate === "sgt" || predicate === "sle");
+  return testsSign ? onHalf(predicate, 1) : undefined;
+}
+
+/** Of signed numbers. Extending the sign keeps the unsigned order, so one width serves for both. */
+function compare(predicate: Predicate, left: bigint, right: bigint): boolean {
+  const [a, b] = predicate.startsWith("u")
+    ? [BigInt.asUintN(QWORD, left), BigInt.asUintN(QWORD, right)]
+    : [left, right];
+  if (predicate === "eq" || predicate === "ne") return (a === b) === (predicate === "eq");
+  if (a === b) return predicate.endsWith("e");
+  return a < b === (predicate[1] === "l");
+}
