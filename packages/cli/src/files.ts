@@ -15,12 +15,20 @@ const MAX_INPUT_MEBIBYTES = 500;
 const RETRY_MILLISECONDS = 2;
 
 export function readSource(path: string): Source {
-  const name = path === STANDARD_STREAM ? "<stdin>" : path;
+  return { name: inputName(path), text: readBytes(path).toString() };
+}
+
+function inputName(path: string): string {
+  return path === STANDARD_STREAM ? "<stdin>" : path;
+}
+
+export function readBytes(path: string): Buffer {
+  const name = inputName(path);
   try {
-    if (path === STANDARD_STREAM) return { name, text: readAll(STDIN, name) };
+    if (path === STANDARD_STREAM) return readAll(STDIN, name);
     const descriptor = fs.openSync(path, "r");
     try {
-      return { name, text: readAll(descriptor, name) };
+      return readAll(descriptor, name);
     } finally {
       fs.closeSync(descriptor);
     }
@@ -29,7 +37,7 @@ export function readSource(path: string): Source {
   }
 }
 
-function readAll(descriptor: number, name: string): string {
+function readAll(descriptor: number, name: string): Buffer {
   const checkSize = (bytes: number): void => {
     if (bytes <= MAX_INPUT_MEBIBYTES * MEBIBYTE) return;
     throw unsupported({
@@ -39,13 +47,13 @@ function readAll(descriptor: number, name: string): string {
   };
   const stats = fs.fstatSync(descriptor);
   checkSize(stats.size);
-  if (stats.isFile()) return fs.readFileSync(descriptor, "utf8");
+  if (stats.isFile()) return fs.readFileSync(descriptor);
 
   const buffer = Buffer.allocUnsafe(MEBIBYTE);
   const chunks: Buffer[] = [];
   for (let total = 0; ;) {
     const count = whenReady(() => fs.readSync(descriptor, buffer));
-    if (count === 0) return Buffer.concat(chunks).toString();
+    if (count === 0) return Buffer.concat(chunks);
     checkSize((total += count));
     chunks.push(Buffer.from(buffer.subarray(0, count)));
   }
@@ -61,7 +69,7 @@ export function writeStream(descriptor: typeof STDOUT | typeof STDERR, text: str
 }
 
 /** Replaces a file in one step, so that a failure leaves it as it was. Devices and pipes are written to directly. */
-export function writeOutput(path: string, chunks: Iterable<string>): void {
+export function writeOutput(path: string, chunks: Iterable<string | Uint8Array>): void {
   try {
     if (isStandardOutput(path)) {
       writeAll(STDOUT, chunks);
@@ -81,7 +89,7 @@ function rethrowWriteError(name: string, error: unknown): void {
   if (codeOf(error) !== "EPIPE") throw codeOf(error) === undefined ? error : fileError("write", name, error);
 }
 
-function replaceFile(path: string, chunks: Iterable<string>, mode?: number): void {
+function replaceFile(path: string, chunks: Iterable<string | Uint8Array>, mode?: number): void {
   const draft = join(dirname(path), `.wavesmith-${process.pid}-${Date.now()}.tmp`);
   try {
     writeFile(draft, "wx", chunks);
@@ -93,7 +101,7 @@ function replaceFile(path: string, chunks: Iterable<string>, mode?: number): voi
   }
 }
 
-function writeFile(path: string, flags: string, chunks: Iterable<string>): void {
+function writeFile(path: string, flags: string, chunks: Iterable<string | Uint8Array>): void {
   const descriptor = fs.openSync(path, flags);
   try {
     writeAll(descriptor, chunks);
@@ -102,7 +110,7 @@ function writeFile(path: string, flags: string, chunks: Iterable<string>): void 
   }
 }
 
-function writeAll(descriptor: number, chunks: Iterable<string>): void {
+function writeAll(descriptor: number, chunks: Iterable<string | Uint8Array>): void {
   for (const chunk of chunks) {
     const bytes = Buffer.from(chunk);
     for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));

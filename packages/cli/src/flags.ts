@@ -29,12 +29,14 @@ const SWITCH_VALUES = new Map([
   ["0", false],
 ]);
 
+const NEGATIVE_NUMBER = /^-(\.?\d|inf\b)/;
+
 export function parseFlags(args: readonly string[], flags: readonly Flag[], dashes: Dashes): Arguments {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const files: string[] = [];
   const values = new Map<string, string>();
   for (let at = 0; at < end; at++) {
-    if (args[at] === "-" || !args[at].startsWith("-")) {
+    if (args[at] === "-" || !args[at].startsWith("-") || NEGATIVE_NUMBER.test(args[at])) {
       files.push(args[at]);
       continue;
     }
