@@ -59,3 +59,4 @@ export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";
 export { finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";
 export { Dictionary } from "./tables/dictionary.ts";
 export { readRow, type PackedDictionary } from "./tables/format.ts";
+export { fitsClass } from "./verify/class-fit.ts";
