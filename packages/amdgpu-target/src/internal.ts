@@ -18,3 +18,4 @@ export type { OperandName, Relation, Trait } from "./machine/vocabulary.ts";
 export * from "./target.ts";
 export { postRaPseudos } from "./frame/passes.ts";
 export { AMDGPU_DATA_LAYOUT } from "./data-layout.ts";
+export { amdgpuDialect } from "./function-info/dialect.ts";

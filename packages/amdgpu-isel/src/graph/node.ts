@@ -79,6 +79,8 @@ export interface MachineOptions {
   readonly effect?: Effect;
   readonly access?: Access;
   readonly flags?: number;
+  /** On a call whose results are only returned: it becomes a jump if it still ends the function once control flow is lowered. */
+  readonly tail?: "allowed" | "required";
 }
 
 /**

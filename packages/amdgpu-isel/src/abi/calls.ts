@@ -1,0 +1,262 @@
+/** The caller's side of a call. */
+import {
+  isEntryPoint,
+  PRIVATE_ADDRESS_SPACE,
+  RESOURCE_DWORDS,
+  RETURN_ADDRESS,
+  STACK_ALIGNMENT,
+  stackPointer,
+  alignUp,
+} from "@wavesmith/amdgpu-target/internal";
+import { printable, unsupported } from "@wavesmith/diagnostics";
+import {
+  IrFlag,
+  type IrAttributes,
+  type IrCallSite,
+  type IrInstruction,
+  type ParsedModule,
+} from "@wavesmith/llvm-ir";
+import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import type { Builder } from "../graph/builder.ts";
+import type { Access, MachineOptions, Node } from "../graph/node.ts";
+import {
+  assignPlaces,
+  CALLABLE_CONVENTIONS,
+  mayUse,
+  SCALAR_INPUTS,
+  WORK_ITEM_IDS,
+  WORK_ITEM_IDS_VGPR,
+  type Assignment,
+  type Result,
+} from "./convention.ts";
+import { fromDwords, toDwords } from "./dwords.ts";
+import { DWORD_BYTES } from "./flat-types.ts";
+import type { Inputs } from "./inputs.ts";
+import { scratchResource } from "./machine-function.ts";
+import { alignmentAt, loadDword, loadFields, privateArea, type Area } from "./memory.ts";
+import type { Stack } from "./stack.ts";
+
+/** Every generation's scratch and buffer instructions hold an offset below this. */
+const OFFSET_LIMIT = 2048;
+const SCRATCH_STORES = ["DWORD", "DWORDX2", "DWORDX3", "DWORDX4"].map(
+  (size) => `SCRATCH_STORE_${size}_SADDR`,
+);
+
+export interface Call {
+  readonly instruction: IrInstruction;
+  /** Its address. */
+  readonly callee: Node;
+  /** Its name, in a direct call. */
+  readonly symbol?: string;
+  /** With those that were inferred. */
+  readonly calleeAttributes?: IrAttributes;
+  readonly arguments: readonly (readonly Node[])[];
+  /** Whether all that follows is to return its result, or nothing. */
+  readonly inTailPosition: boolean;
+}
+
+/** The function that makes the call. */
+export interface Caller {
+  readonly builder: Builder;
+  readonly module: ParsedModule;
+  readonly inputs: Inputs;
+  readonly stack: Stack;
+  /** `undefined` for an entry point. */
+  readonly result: Result | undefined;
+}
+
+type Reads = [PhysicalRegister, Node][];
+
+export function returnDwords(
+  build: Builder,
+  registers: readonly PhysicalRegister[],
+  dwords: readonly Node[],
+): void {
+  const reads = registers.map((register, index) => [register, dwords[index]] as const);
+  build.finish(build.machine("SI_RETURN", [], { reads, effect: "clobbers" }), []);
+}
+
+/** The result; or `undefined` if the call may be a tail call, which has then also ended the block with a return. */
+export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
+  const { builder: build, module } = caller;
+  const { graph, target } = build;
+  const site = siteOf(call.instruction);
+  const declared = call.symbol === undefined ? undefined : module.functions.get(call.symbol)?.attributes;
+  const assignment = assignPlaces(target, module.dataLayout, {
+    parameters: site.arguments.map((each, index) => ({
+      ...each,
+      type: call.instruction.operands[index].type,
+    })),
+    result: call.instruction.type,
+    resultAttributes: site.returnAttributes,
+    attributes: { ...declared, ...site.attributes },
+    location: call.instruction,
+  });
+  const { result, stackBytes } = assignment;
+  const tail = tailOf(caller, call, assignment);
+  graph.fn = { ...graph.fn, frame: { ...graph.fn.frame, hasCalls: true } };
+
+  const reads = implicitInputs(caller, { ...declared, ...call.calleeAttributes, ...site.attributes });
+  const resultArea = result.memory && resultObject(caller.stack, result.memory);
+  if (resultArea) reads.push([target.vgpr(0), resultArea.address]);
+  const onStack = placeArguments(build, assignment, call.arguments, reads);
+  adjustStack(build, "ADJCALLSTACKUP", 0);
+  storeArguments(build, onStack);
+  const name: Operand | number =
+    call.symbol === undefined ? 0 : { kind: "global", name: call.symbol, offset: 0, targetFlags: [] };
+  const node = build.machine("SI_CALL", [call.callee, name], {
+    fixedResults: [target.sgpr(RETURN_ADDRESS, 2)],
+    extra: preservedRegisters(build),
+    reads,
+    writes: result.registers,
+    divergence: "always",
+    effect: "clobbers",
+    tail,
+  });
+  const dwords = result.registers.map((_, index) => build.result(node, index));
+  adjustStack(build, "ADJCALLSTACKDOWN", stackBytes);
+  if (tail) {
+    returnDwords(build, caller.result?.registers ?? [], dwords);
+    return undefined;
+  }
+  if (resultArea) return loadFields(build, resultArea, 0, result.fields);
+  return fromDwords(build, dwords, result.fields, result.extension);
+}
+
+function siteOf(instruction: IrInstruction): IrCallSite {
+  const { call: site, elementType } = instruction;
+  if (!site) throw new Error("only a call has a call site");
+  if (!CALLABLE_CONVENTIONS.includes(site.callingConvention)) {
+    const message = `calls with the convention '${printable(site.callingConvention)}' are not supported`;
+    throw unsupported({ message, location: instruction });
+  }
+  if (elementType?.kind === "function" && elementType.isVariadic)
+    throw unsupported({ message: "calls of variadic functions are not supported", location: instruction });
+  return site;
+}
+
+function tailOf(
+  { builder, result: own }: Caller,
+  call: Call,
+  { result, stackBytes }: Assignment,
+): MachineOptions["tail"] {
+  const { fn } = builder.graph;
+  const { flags } = call.instruction;
+  const isRequired = (flags & IrFlag.musttail) !== 0;
+  const isAsked =
+    isRequired || ((flags & IrFlag.tail) !== 0 && fn.ir.attributes["disable-tail-calls"] !== "true");
+  const returnsAlike = own && !own.memory && (own.extension === "any" || own.extension === result.extension);
+  if (
+    isAsked &&
+    call.inTailPosition &&
+    !isEntryPoint(fn) &&
+    returnsAlike &&
+    !result.memory &&
+    stackBytes === 0
+  )
+    return isRequired ? "required" : "allowed";
+  if (!isRequired) return undefined;
+  throw unsupported({
+    message: "a 'musttail' call must be made by a function, and pass and return everything in registers",
+    location: call.instruction,
+  });
+}
+
+function resultObject(stack: Stack, { size, alignment }: NonNullable<Result["memory"]>): Area {
+  const aligned = Math.max(alignment, DWORD_BYTES);
+  return privateArea(stack.addObject(alignUp(size, DWORD_BYTES), aligned), aligned);
+}
+
+function implicitInputs({ builder: build, inputs }: Caller, attributes: IrAttributes): Reads {
+  const { target } = build;
+  const reads: Reads = [];
+  for (const [name, first, dwords] of SCALAR_INPUTS) {
+    const value = mayUse(attributes, name) ? inputs.forCallee(name) : undefined;
+    if (value) reads.push([target.sgpr(first, dwords), value]);
+  }
+  const ids = inputs.packedWorkItemIds([0, 1, 2].filter((axis) => mayUse(attributes, WORK_ITEM_IDS[axis])));
+  if (ids) reads.push([target.vgpr(WORK_ITEM_IDS_VGPR), ids]);
+  if (!target.usesFlatScratch)
+    reads.push([target.sgpr(0, RESOURCE_DWORDS), build.reserved(scratchResource(build.graph.fn, true))]);
+  return reads;
+}
+
+function preservedRegisters({ target }: Builder): Operand[] {
+  const mask = target.registerMask(target.has("gfx90a-insts") ? "csr_amdgpu_gfx90ainsts" : "csr_amdgpu");
+  if (!mask) throw new Error("AMDGPU has no mask for calls");
+  return [{ kind: "register-mask", mask }];
+}
+
+/** Adds to `reads` what goes in registers, and gives the rest by its offset in the argument area. */
+function placeArguments(
+  build: Builder,
+  { parameters }: Assignment,
+  values: Call["arguments"],
+  reads: Reads,
+): Map<number, Node> {
+  const onStack = new Map<number, Node>();
+  parameters.forEach((parameter, index) => {
+    if (parameter.kind === "copy") {
+      const { offset, size, alignment } = parameter;
+      const source = privateArea(values[index][0], alignment);
+      for (let done = 0; done < size; done += DWORD_BYTES)
+        onStack.set(offset + done, loadDword(build, source, done, Math.min(DWORD_BYTES, size - done)));
+      return;
+    }
+    toDwords(build, values[index], parameter.fields, parameter.extension).forEach((dword, at) => {
+      const place = parameter.places[at];
+      if (typeof place !== "number") reads.push([place, dword]);
+      else if (dword.op !== "undefined") onStack.set(place, dword);
+    });
+  });
+  return onStack;
+}
+
+function adjustStack(build: Builder, opcode: string, bytes: number): void {
+  const pointer = stackPointer(build.graph.fn);
+  const extra = [
+    physical(pointer, RegisterFlag.Implicit | RegisterFlag.Def),
+    physical(pointer, RegisterFlag.Implicit),
+  ];
+  build.machine(opcode, [0, bytes], { extra, effect: "kept" });
+}
+
+/** The argument area starts at the stack pointer. Flat scratch can store up to four neighbours at once. */
+function storeArguments(build: Builder, onStack: Map<number, Node>): void {
+  const most = build.target.usesFlatScratch ? SCRATCH_STORES.length : 1;
+  for (const offset of onStack.keys()) {
+    const run: Node[] = [];
+    for (let at = offset, next = onStack.get(at); next && run.length < most; next = onStack.get(at)) {
+      run.push(next);
+      onStack.delete(at);
+      at += DWORD_BYTES;
+    }
+    storeArgument(build, offset, run);
+  }
+}
+
+function storeArgument(build: Builder, offset: number, dwords: readonly Node[]): void {
+  const { fn } = build.graph;
+  const pointer = physical(stackPointer(fn));
+  const near = offset % OFFSET_LIMIT;
+  const far = offset - near;
+  const access: Access = {
+    addressSpace: PRIVATE_ADDRESS_SPACE,
+    bytes: dwords.length * DWORD_BYTES,
+    alignment: alignmentAt(STACK_ALIGNMENT, offset),
+    flags: [],
+  };
+  const value = build.pack(dwords);
+  if (build.target.usesFlatScratch) {
+    const base = far === 0 ? pointer : build.machine("S_ADD_I32", [pointer, far], { effect: "kept" });
+    build.machine(SCRATCH_STORES[dwords.length - 1], [value, base, near], { access });
+    return;
+  }
+  const resource = physical(scratchResource(fn, true));
+  if (far === 0) build.machine("BUFFER_STORE_DWORD_OFFSET", [value, resource, pointer, near], { access });
+  else
+    build.machine("BUFFER_STORE_DWORD_OFFEN", [value, build.constant(far), resource, pointer, near], {
+      access,
+    });
+}

@@ -1,0 +1,162 @@
+/** What the hardware gives a kernel or a pixel shader: user SGPRs, system SGPRs, VGPRs and the kernarg segment. */
+import {
+  alignUp,
+  amdgpu,
+  initializesFlatScratch,
+  integerAttribute,
+  RESOURCE_DWORDS,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+  type ArgumentLocation,
+  type ArgumentName,
+} from "@wavesmith/amdgpu-target/internal";
+import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
+import { QWORD } from "../graph/operations.ts";
+import { checkedSize, mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS } from "./convention.ts";
+import { dwordCount, fromDwords } from "./dwords.ts";
+import { fieldsOf } from "./flat-types.ts";
+import { withInfo } from "./machine-function.ts";
+import { CONSTANT_ADDRESS_SPACE, INVARIANT, loadFields, offsetAddress, type Area } from "./memory.ts";
+
+export const WORK_ITEM_ID_BITS = 10;
+export const WORK_ITEM_ID_MASK = 2 ** WORK_ITEM_ID_BITS - 1;
+
+const POINTER_DWORDS = 2;
+const KERNARG_ALIGNMENT = 16;
+/** Without a runtime, the grid's nine sizes come before the arguments. */
+const GRID_SIZE_BYTES = 36;
+/** With the bug of that name, a wave must start with this many SGPRs set. */
+const INIT_BUG_SGPRS = 16;
+const PIXEL_INPUTS = 16;
+
+type Locations = Partial<Record<ArgumentName, ArgumentLocation>>;
+
+/** Hands out the SGPRs that arrive with a value, in the hardware's order. */
+class Preloads {
+  readonly locations: Locations = {};
+  next = 0;
+
+  constructor(private readonly target: AmdgpuTarget) {}
+
+  add(name: ArgumentName, dwords: number, isWanted: boolean): void {
+    if (!isWanted) return;
+    this.locations[name] = { reg: this.target.sgpr(this.next, dwords) };
+    this.next += dwords;
+  }
+
+  addWaveOffset(): void {
+    this.add("privateSegmentWaveByteOffset", 1, !this.target.has("architected-flat-scratch"));
+  }
+}
+
+function hiddenArgumentAlignment({ os }: AmdgpuTarget): number {
+  return os === "amdhsa" ? 8 : 4;
+}
+
+function firstArgumentOffset({ os }: AmdgpuTarget): number {
+  return os === "unknown" ? GRID_SIZE_BYTES : 0;
+}
+
+export function hiddenArgumentOffset(fn: AmdgpuFunction): number {
+  const target = amdgpu(fn);
+  return firstArgumentOffset(target) + alignUp(fn.info.explicitKernArgSize, hiddenArgumentAlignment(target));
+}
+
+function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locations {
+  const target = amdgpu(fn);
+  const { attributes, parameters } = fn.ir;
+  const hasRuntime = target.os === "amdhsa" || target.os === "mesa3d";
+  const hasHidden =
+    mayUse(attributes, "implicitArgPtr") && integerAttribute(fn, "amdgpu-implicitarg-num-bytes") !== 0;
+  const sgprs = new Preloads(target);
+  sgprs.add("privateSegmentBuffer", RESOURCE_DWORDS, hasRuntime && !target.usesFlatScratch);
+  sgprs.add("dispatchPtr", POINTER_DWORDS, mayUse(attributes, "dispatchPtr"));
+  sgprs.add("queuePtr", POINTER_DWORDS, mayUse(attributes, "queuePtr"));
+  sgprs.add("kernargSegmentPtr", POINTER_DWORDS, parameters.length > 0 || hasHidden);
+  sgprs.add("dispatchID", POINTER_DWORDS, mayUse(attributes, "dispatchID"));
+  sgprs.add("flatScratchInit", POINTER_DWORDS, initializesFlatScratch(fn) && target.os !== "amdpal");
+  const groupIds = WORK_GROUP_IDS.filter((name, axis) => axis === 0 || mayUse(attributes, name));
+  if (target.has("user-sgpr-init16-bug") && target.waveSize === 32)
+    sgprs.next = Math.max(sgprs.next, INIT_BUG_SGPRS - groupIds.length);
+  for (const name of groupIds) sgprs.add(name, 1, !target.has("architected-sgprs"));
+  sgprs.addWaveOffset();
+
+  // The hardware sets the ids of x alone, of x and y, or of all three.
+  const lastAxis = WORK_ITEM_IDS.findLastIndex(
+    (name, axis) => axis === 0 || (largestIds[axis] > 0 && mayUse(attributes, name)),
+  );
+  const isPacked = lastAxis > 0 && target.has("packed-tid");
+  for (let axis = 0; axis <= lastAxis; axis++) {
+    sgprs.locations[WORK_ITEM_IDS[axis]] = isPacked
+      ? { reg: target.vgpr(0), mask: WORK_ITEM_ID_MASK << (axis * WORK_ITEM_ID_BITS) }
+      : { reg: target.vgpr(axis) };
+  }
+  return sgprs.locations;
+}
+
+/** The segment that a kernel's arguments are in. */
+export function kernargSegment(build: Builder): Area {
+  const register = build.graph.fn.info.argumentInfo.kernargSegmentPtr?.reg;
+  const address = register ? build.liveIn(register) : build.constant64(0, 0);
+  return { address, addressSpace: CONSTANT_ADDRESS_SPACE, alignment: KERNARG_ALIGNMENT, flags: INVARIANT };
+}
+
+export function receiveKernelArguments(
+  build: Builder,
+  ir: ParsedFunction,
+  layout: DataLayout,
+  largestIds: readonly number[],
+): Node[][] {
+  const { graph, target } = build;
+  graph.fn = withInfo(graph.fn, { argumentInfo: kernelInputs(graph.fn, largestIds) });
+  const segment = kernargSegment(build);
+  let size = 0;
+  let maxKernArgAlign = hiddenArgumentAlignment(target);
+  const values = ir.arguments.map(({ type, attributes, pointeeType }) => {
+    const referenced = attributes.byref === undefined ? undefined : pointeeType;
+    const stored = referenced ?? type;
+    const alignment = referenced && attributes.align ? Number(attributes.align) : layout.alignOf(stored);
+    const offset = alignUp(size, alignment);
+    size = offset + checkedSize(stored, layout, ir.location);
+    maxKernArgAlign = Math.max(maxKernArgAlign, alignment);
+    const start = firstArgumentOffset(target) + offset;
+    if (!referenced) return loadFields(build, segment, start, fieldsOf(type, layout));
+    const address = offsetAddress(build, segment.address, start);
+    return [layout.bitsOf(type) === QWORD ? address : build.part(address, 0)];
+  });
+  graph.fn = withInfo(graph.fn, { explicitKernArgSize: size, maxKernArgAlign });
+  return values;
+}
+
+/** `inreg` arguments are user SGPRs. Each of the others is one of the interpolator's inputs, and all are enabled. */
+export function receivePixelArguments(build: Builder, ir: ParsedFunction, layout: DataLayout): Node[][] {
+  const { graph, target } = build;
+  const sgprs = new Preloads(target);
+  sgprs.add("implicitBufferPtr", POINTER_DWORDS, target.os === "mesa3d");
+  let vgprs = 0;
+  let inputs = 0;
+  const values = ir.arguments.map(({ type, attributes }) => {
+    const isScalar = attributes.inreg !== undefined;
+    if (!isScalar) inputs++;
+    checkedSize(type, layout, ir.location);
+    const fields = fieldsOf(type, layout);
+    const dwords = Array.from({ length: dwordCount(fields) }, () =>
+      build.liveIn(isScalar ? target.sgpr(sgprs.next++) : target.vgpr(vgprs++)),
+    );
+    return fromDwords(build, dwords, fields, "any");
+  });
+  const numWaveDispatchSGPRs = sgprs.next;
+  sgprs.addWaveOffset();
+  // The hardware hangs unless one pair of interpolation weights is enabled.
+  const enabled = 2 ** Math.min(Math.max(inputs, 1), PIXEL_INPUTS) - 1;
+  graph.fn = withInfo(graph.fn, {
+    argumentInfo: sgprs.locations,
+    psInputAddr: enabled,
+    psInputEnable: enabled,
+    numWaveDispatchSGPRs,
+    numWaveDispatchVGPRs: Math.max(vgprs, 2),
+  });
+  return values;
+}

@@ -1,0 +1,130 @@
+/** One function's side of the ABI: its arguments, its calls and its returns. */
+import { isEntryPoint, isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { printable, unsupported } from "@wavesmith/diagnostics";
+import type { IrAttributes, IrFunction, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
+import { Builder } from "../graph/builder.ts";
+import { Graph } from "../graph/graph.ts";
+import type { Node } from "../graph/node.ts";
+import { lowerCall, returnDwords, type Call, type Caller } from "./calls.ts";
+import {
+  assignPlaces,
+  CALLABLE_CONVENTIONS,
+  type Assignment,
+  type Place,
+  type Result,
+} from "./convention.ts";
+import { fromDwords, toDwords } from "./dwords.ts";
+import { receiveKernelArguments, receivePixelArguments } from "./entry-points.ts";
+import { DWORD_BYTES } from "./flat-types.ts";
+import { Inputs, largestWorkItemIds } from "./inputs.ts";
+import { emptyFunction, settleInfo, withInfo } from "./machine-function.ts";
+import { INVARIANT, loadAt, privateArea, storeFields } from "./memory.ts";
+import { Stack } from "./stack.ts";
+
+export interface FunctionSource {
+  readonly ir: ParsedFunction;
+  readonly module: ParsedModule;
+  readonly target: AmdgpuTarget;
+  /** In place of the function's own, with those that were inferred. */
+  readonly attributes?: IrAttributes;
+  /** A kernel's number in the table of LDS addresses. */
+  readonly ldsKernelId?: number;
+}
+
+/** Makes a function's graph and its entry block. Every method builds where `builder` stands. */
+export class FunctionAbi implements Caller {
+  readonly graph: Graph;
+  readonly builder: Builder;
+  readonly module: ParsedModule;
+  readonly inputs: Inputs;
+  readonly stack: Stack;
+  /** The nodes of each parameter. */
+  readonly arguments: Node[][];
+  readonly result: Result | undefined;
+
+  constructor({ ir, module, target, attributes, ldsKernelId }: FunctionSource) {
+    refuseUnknownConvention(ir);
+    const fn = emptyFunction(attributes ? withAttributes(ir, attributes) : ir, target, ir.location.line);
+    const largestIds = largestWorkItemIds(fn, ir);
+    this.module = module;
+    this.graph = new Graph(fn);
+    this.builder = new Builder(this.graph, this.graph.addBlock());
+    this.inputs = new Inputs(this.builder, largestIds, ldsKernelId);
+    this.stack = new Stack(this.builder);
+    if (isKernel(fn))
+      this.arguments = receiveKernelArguments(this.builder, ir, module.dataLayout, largestIds);
+    else if (isEntryPoint(fn)) this.arguments = receivePixelArguments(this.builder, ir, module.dataLayout);
+    else {
+      const assignment = assignPlaces(target, module.dataLayout, {
+        parameters: ir.arguments,
+        result: ir.type.result,
+        resultAttributes: ir.returnAttributes,
+        attributes: ir.attributes,
+        location: ir.location,
+      });
+      this.result = assignment.result;
+      this.arguments = this.receive(assignment);
+    }
+  }
+
+  /** The result; or `undefined` if the call has also returned it, and so ended the block. */
+  call(call: Call): Node[] | undefined {
+    return lowerCall(this, call);
+  }
+
+  /** Ends the block. */
+  return(values: readonly Node[]): void {
+    const { builder: build, result } = this;
+    if (!result) {
+      build.finish(build.machine("S_ENDPGM", [0], { effect: "clobbers" }), []);
+    } else if (result.memory) {
+      const area = privateArea(build.liveIn(build.target.vgpr(0)), result.memory.alignment);
+      storeFields(build, area, result.fields, values);
+      returnDwords(build, [], []);
+    } else returnDwords(build, result.registers, toDwords(build, values, result.fields, result.extension));
+  }
+
+  /** Completes the frame and the info, once the whole body is built. */
+  finish(): void {
+    this.graph.fn = settleInfo(this.stack.placeIn(this.graph.fn));
+  }
+
+  private receive({ parameters, result, stackBytes, nextSgpr, nextVgpr }: Assignment): Node[][] {
+    const { builder: build, graph, stack } = this;
+    graph.fn = withInfo(graph.fn, {
+      bytesInStackArgArea: stackBytes,
+      returnsVoid: result.registers.length === 0,
+      numWaveDispatchSGPRs: nextSgpr,
+      numWaveDispatchVGPRs: nextVgpr,
+    });
+    const dwordIn = (place: Place): Node => {
+      if (typeof place !== "number") return build.liveIn(place);
+      const slot = privateArea(stack.addArgument(place, DWORD_BYTES, true), DWORD_BYTES);
+      return loadAt(build, { ...slot, flags: INVARIANT }, 0, DWORD_BYTES);
+    };
+    return parameters.map((each) =>
+      each.kind === "copy"
+        ? [stack.addArgument(each.offset, each.size, false)]
+        : fromDwords(build, each.places.map(dwordIn), each.fields, each.extension),
+    );
+  }
+}
+
+function refuseUnknownConvention(ir: ParsedFunction): void {
+  const { callingConvention, location } = ir;
+  const refuse = (what: string): never => {
+    throw unsupported({ message: `'${printable(ir.name)}' ${what}, which is not supported`, location });
+  };
+  if (ir.isVariadic) refuse("is variadic");
+  if (CALLABLE_CONVENTIONS.includes(callingConvention)) return;
+  if (!isKernel({ ir }) && callingConvention !== "amdgpu_ps")
+    refuse(`has the calling convention '${printable(callingConvention)}'`);
+  if (ir.type.result.kind !== "void") refuse("is an entry point that returns a value");
+}
+
+function withAttributes(ir: IrFunction, attributes: IrAttributes): IrFunction {
+  const { name, isDeclaration, linkage, callingConvention, returnType, parameters } = ir;
+  const { isVariadic, isAddressTaken, hasUnreachable } = ir;
+  const signature = { name, isDeclaration, linkage, callingConvention, returnType, parameters, isVariadic };
+  return { ...signature, isAddressTaken, hasUnreachable, attributes };
+}

@@ -1,0 +1,160 @@
+/** The values that a function is given besides its arguments. One that its attributes disclaim is undefined. */
+import {
+  isEntryPoint,
+  isKernel,
+  rangeAttribute,
+  type AmdgpuFunction,
+  type ArgumentLocation,
+} from "@wavesmith/amdgpu-target/internal";
+import type { ParsedFunction } from "@wavesmith/llvm-ir";
+import { InstructionFlag, physical } from "@wavesmith/mir-core";
+import type { Builder } from "../graph/builder.ts";
+import { assumeAtMost } from "../graph/known-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { DWORD, QWORD } from "../graph/operations.ts";
+import { mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS, type Input, type ScalarInput } from "./convention.ts";
+import {
+  hiddenArgumentOffset,
+  kernargSegment,
+  WORK_ITEM_ID_BITS,
+  WORK_ITEM_ID_MASK,
+} from "./entry-points.ts";
+import { DWORD_BYTES, HALF } from "./flat-types.ts";
+import { CONSTANT_ADDRESS_SPACE, INVARIANT, loadAt, offsetAddress } from "./memory.ts";
+
+/** Where the high dword of each aperture is: a register from gfx9 on, and before that a hidden argument. */
+const APERTURES = {
+  private: { register: "src_private_base", offset: 192 },
+  local: { register: "src_shared_base", offset: 196 },
+} as const;
+
+/** The largest work-item id on each axis. */
+export function largestWorkItemIds(fn: AmdgpuFunction, ir: ParsedFunction): number[] {
+  const required = ir.metadata.get("reqd_work_group_size")?.operands;
+  const asked = rangeAttribute(fn, "amdgpu-flat-work-group-size");
+  const largest = asked && asked.min >= 1 && asked.min <= asked.max ? asked.max : Infinity;
+  return WORK_ITEM_IDS.map((_, axis) => {
+    const size = required?.at(axis);
+    const count = size?.kind === "number" && size.bits > 0n ? Number(size.bits) : largest;
+    return Math.min(count - 1, WORK_ITEM_ID_MASK);
+  });
+}
+
+export class Inputs {
+  constructor(
+    private readonly build: Builder,
+    private readonly largestIds: readonly number[],
+    /** A kernel's number in the table of LDS addresses. */
+    private readonly kernelId: number | undefined,
+  ) {}
+
+  workItemId(axis: number): Node {
+    const { build } = this;
+    const largest = this.largestIds[axis];
+    if (largest === 0) return build.constant(0);
+    const { reg, mask } = this.locate(WORK_ITEM_IDS[axis]);
+    if (!reg) return build.undefined(DWORD);
+    const given = build.liveIn(reg);
+    if (mask === undefined) {
+      assumeAtMost(given, largest);
+      return given;
+    }
+    // A mask that is no wider than the range tells the simplifier as much, at no cost.
+    const usedBits = 2 ** (DWORD - Math.clz32(largest)) - 1;
+    return build.int("and", build.int("lshr", given, axis * WORK_ITEM_ID_BITS), usedBits);
+  }
+
+  workGroupId(axis: number): Node {
+    const { build } = this;
+    if (!build.target.has("architected-sgprs")) return this.given(WORK_GROUP_IDS[axis], DWORD);
+    const packed = build.reserved(build.target.register(axis === 0 ? "ttmp9" : "ttmp7"));
+    if (axis === 0) return packed;
+    return axis === 1 ? build.extend(packed, HALF, false) : build.int("lshr", packed, HALF);
+  }
+
+  dispatchPointer(): Node {
+    return this.given("dispatchPtr", QWORD);
+  }
+
+  queuePointer(): Node {
+    return this.given("queuePtr", QWORD);
+  }
+
+  dispatchId(): Node {
+    return this.given("dispatchID", QWORD);
+  }
+
+  /** Null outside a kernel. */
+  kernargSegmentPointer(): Node {
+    return kernargSegment(this.build).address;
+  }
+
+  implicitArgumentPointer(): Node {
+    const { fn } = this.build.graph;
+    if (!isKernel(fn)) return this.given("implicitArgPtr", QWORD);
+    return offsetAddress(this.build, this.kernargSegmentPointer(), hiddenArgumentOffset(fn));
+  }
+
+  ldsKernelId(): Node {
+    return this.kernelId === undefined
+      ? this.given("LDSKernelId", DWORD)
+      : this.build.constant(this.kernelId);
+  }
+
+  /** The high dword of a flat address in LDS or in scratch. */
+  aperture(space: keyof typeof APERTURES): Node {
+    const { build } = this;
+    const { register, offset } = APERTURES[space];
+    if (build.target.has("aperture-regs")) {
+      // Only a read of all 64 bits gives the high half.
+      return build.part(build.machine("S_MOV_B64", [physical(build.target.register(register))]), 1);
+    }
+    const address = this.implicitArgumentPointer();
+    const hidden = {
+      address,
+      addressSpace: CONSTANT_ADDRESS_SPACE,
+      alignment: DWORD_BYTES,
+      flags: INVARIANT,
+    };
+    return loadAt(build, hidden, offset, DWORD_BYTES);
+  }
+
+  /** What to pass to a callee that may use this input; `undefined` if there is nothing to pass. */
+  forCallee(name: ScalarInput): Node | undefined {
+    const { build } = this;
+    let value: Node;
+    if (name === "implicitArgPtr") value = this.implicitArgumentPointer();
+    else if (name === "LDSKernelId") value = this.ldsKernelId();
+    else if (name.startsWith("workGroupID") && build.target.has("architected-sgprs")) return undefined;
+    else value = this.given(name, DWORD);
+    return value.op === "undefined" ? undefined : value;
+  }
+
+  /** The work-item ids of these axes, ten bits each, as a callee takes them. */
+  packedWorkItemIds(axes: readonly number[]): Node | undefined {
+    const { build } = this;
+    const places = WORK_ITEM_IDS.map((name) => this.locate(name));
+    const packed = places.find(({ mask }) => mask !== undefined)?.reg;
+    if (axes.length === 0) return undefined;
+    if (packed) return build.liveIn(packed);
+    let ids = build.constant(0);
+    for (const axis of axes) {
+      if (!places[axis].reg) continue;
+      const shifted = build.int("shl", this.workItemId(axis), axis * WORK_ITEM_ID_BITS);
+      ids = build.int("or", ids, shifted, InstructionFlag.Disjoint);
+    }
+    return ids;
+  }
+
+  private locate(name: Input): ArgumentLocation {
+    const { fn } = this.build.graph;
+    return (
+      (isEntryPoint(fn) || mayUse(fn.ir.attributes, name) ? fn.info.argumentInfo[name] : undefined) ?? {}
+    );
+  }
+
+  private given(name: ScalarInput, bits: number): Node {
+    const { reg } = this.locate(name);
+    return reg ? this.build.liveIn(reg) : this.build.undefined(bits);
+  }
+}
