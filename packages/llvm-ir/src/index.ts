@@ -1,6 +1,12 @@
 export type { IrAttributes, IrFunction, IrModule, IrParameter } from "./model/summary.ts";
 export { quoteName, quoteString, unescapeString } from "./names.ts";
-export { plainFunction, readIrModule, type ReadIrOptions } from "./read-module.ts";
+export {
+  parseIrModule,
+  plainFunction,
+  readIrModule,
+  type ParseIrOptions,
+  type ReadIrOptions,
+} from "./read-module.ts";
 export {
   layOutConstant,
   type ConstantImage,

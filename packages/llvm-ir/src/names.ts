@@ -47,3 +47,14 @@ export function quoteName(name: string): string {
 export function nameOf(token: string): string {
   return token.endsWith('"') ? unescapeString(token.slice(token.indexOf('"') + 1, -1)) : token.slice(1);
 }
+
+/** The bytes that a string stands for. */
+export function bytesOfString(text: string): Uint8Array {
+  const bytes: number[] = [];
+  for (const character of text) {
+    const code = character.charCodeAt(0);
+    if (code < FIRST_NON_ASCII || /^\p{Surrogate}$/u.test(character)) bytes.push(code & BYTE_MASK);
+    else for (const hex of encodeURIComponent(character).split("%").slice(1)) bytes.push(parseInt(hex, 16));
+  }
+  return Uint8Array.from(bytes);
+}

@@ -1,0 +1,256 @@
+/** Walks IR text a token at a time. The current token is a few fields, so nothing is allocated but its name. */
+import type { CompileError } from "@wavesmith/diagnostics";
+import { unescapeString } from "../names.ts";
+import type { Source } from "./source.ts";
+
+const PUNCTUATION = ["=", ",", "*", "(", ")", "[", "]", "{", "}", "<", ">", "|", ":"] as const;
+const SIGILS = ["%", "@", "!", "#", "^", "$"] as const;
+
+/** A sigil stands for the name or number that it starts; `!` alone is `"bang"`. */
+export type Token =
+  | (typeof PUNCTUATION)[number]
+  | (typeof SIGILS)[number]
+  | "bang"
+  | "word"
+  | "label"
+  | "string"
+  | "integer"
+  | "numeral"
+  | "end";
+
+/** A name, or the number of what has none. */
+export type Key = string | number;
+
+const ASCII_END = 128;
+const SPACE = 0x20;
+const NO_BREAK_SPACE = 0xa0;
+const BYTE_ORDER_MARK = 0xfeff;
+const [QUOTE, PLUS, MINUS, SLASH, STAR, ZERO, NINE, COLON, SEMICOLON] = Array.from('"+-/*09:;', (each) =>
+  each.charCodeAt(0),
+);
+/** More digits than this may not fit a double. */
+const MAX_EXACT_DIGITS = 15;
+
+const IS_NAME_PART = Uint8Array.from({ length: ASCII_END }, (_, code) =>
+  Number(/[-\w$.\\]/.test(String.fromCharCode(code))),
+);
+const PUNCTUATION_BY_CODE = byCode(PUNCTUATION);
+const SIGIL_BY_CODE = byCode(SIGILS);
+
+function byCode(tokens: readonly Token[]): (Token | undefined)[] {
+  return Array.from({ length: ASCII_END }, (_, code) => tokens.find((each) => each.charCodeAt(0) === code));
+}
+
+export class Lexer {
+  token: Token = "end";
+  /** The text of a word or a numeral; empty for any other token. */
+  word = "";
+  /** What a sigil, a label or a string holds; or an integer's value. */
+  key: Key = "";
+  start = 0;
+  end = 0;
+  /** Where the token before this one ends. */
+  previousEnd = 0;
+  readonly text: string;
+
+  constructor(
+    readonly source: Source,
+    offset: number,
+  ) {
+    this.text = source.text;
+    this.seek(offset);
+  }
+
+  /** Makes the first token from this offset on the current one. */
+  seek(offset: number): void {
+    this.end = offset;
+    this.next();
+  }
+
+  next(): void {
+    const { text } = this;
+    this.previousEnd = this.end;
+    const start = this.skipBlanks(this.end);
+    this.start = start;
+    this.word = "";
+    if (start >= text.length) {
+      this.token = "end";
+      this.end = start;
+      return;
+    }
+    const code = text.charCodeAt(start);
+    if (code >= ASCII_END) throw this.error("LLVM IR has no such character outside strings and comments");
+    const punctuation = PUNCTUATION_BY_CODE[code];
+    if (punctuation !== undefined) {
+      this.token = punctuation;
+      this.end = start + 1;
+      return;
+    }
+    const sigil = SIGIL_BY_CODE[code];
+    if (sigil !== undefined) this.scanSigil(sigil);
+    else if (code === QUOTE) this.scanString();
+    else if ((code >= ZERO && code <= NINE) || code === MINUS || code === PLUS) this.scanNumber(code);
+    else this.scanWord();
+  }
+
+  /** Whether the current token is this one. A method, because `next` changes what a comparison has shown. */
+  at(token: Token): boolean {
+    return this.token === token;
+  }
+
+  accept(token: Token): boolean {
+    if (this.token !== token) return false;
+    this.next();
+    return true;
+  }
+
+  acceptWord(word: string): boolean {
+    if (this.word !== word) return false;
+    this.next();
+    return true;
+  }
+
+  expect(token: Token): void {
+    if (!this.accept(token)) throw this.error(`expected '${token}'`);
+  }
+
+  expectWord(word: string): void {
+    if (!this.acceptWord(word)) throw this.error(`expected '${word}'`);
+  }
+
+  takeWord(): string {
+    const { word } = this;
+    this.next();
+    return word;
+  }
+
+  takeKey(token: Token, what: string): Key {
+    const { key } = this;
+    if (!this.accept(token)) throw this.error(`expected ${what}`);
+    return key;
+  }
+
+  takeString(): string {
+    return String(this.takeKey("string", "a string"));
+  }
+
+  /** An integer that is not negative. */
+  takeCount(): number {
+    const { key } = this;
+    if (this.token !== "integer" || typeof key !== "number" || key < 0) throw this.error("expected a number");
+    this.next();
+    return key;
+  }
+
+  /** The text from an earlier offset to the end of the last token that was consumed. */
+  textSince(offset: number): string {
+    return this.text.slice(offset, this.previousEnd);
+  }
+
+  error(message: string, offset: number = this.start, hint?: string): CompileError {
+    return this.source.invalid(message, offset, hint);
+  }
+
+  /** The first offset from this one on that is neither blank nor in a comment. */
+  skipBlanks(from: number): number {
+    const { text } = this;
+    let position = from;
+    while (position < text.length) {
+      const code = text.charCodeAt(position);
+      if (code <= SPACE || code === BYTE_ORDER_MARK || code === NO_BREAK_SPACE) position++;
+      else if (code === SEMICOLON) position = text.indexOf("\n", position) + 1 || text.length;
+      else if (code === SLASH && text.charCodeAt(position + 1) === STAR) position = this.commentEnd(position);
+      else break;
+    }
+    return position;
+  }
+
+  private commentEnd(start: number): number {
+    const end = this.text.indexOf("*/", start + "/*".length);
+    if (end < 0) throw this.error("this comment is never closed", start);
+    return end + "*/".length;
+  }
+
+  private nameEnd(from: number): number {
+    const { text } = this;
+    let position = from;
+    while (position < text.length) {
+      const code = text.charCodeAt(position);
+      if (code >= ASCII_END || IS_NAME_PART[code] === 0) break;
+      position++;
+    }
+    return position;
+  }
+
+  /** Scans up to the end of a name. Gives its value if it is all digits, and otherwise -1. */
+  private scanDigits(from: number): number {
+    const { text } = this;
+    const end = this.nameEnd(from);
+    this.end = end;
+    if (end === from || end - from > MAX_EXACT_DIGITS) return -1;
+    let value = 0;
+    for (let position = from; position < end; position++) {
+      const code = text.charCodeAt(position);
+      if (code < ZERO || code > NINE) return -1;
+      value = value * 10 + (code - ZERO);
+    }
+    return value;
+  }
+
+  private scanSigil(sigil: Token): void {
+    const from = this.start + 1;
+    const number = this.scanDigits(from);
+    this.token = sigil;
+    if (number >= 0) this.key = number;
+    else if (this.end > from) this.key = this.text.slice(from, this.end);
+    else if (sigil === "!") this.token = "bang";
+    else if (this.text.charCodeAt(from) === QUOTE) this.scanQuoted(from);
+    else throw this.error(`expected a name after '${sigil}'`);
+  }
+
+  private scanQuoted(quote: number): void {
+    this.end = this.text.indexOf('"', quote + 1) + 1;
+    if (this.end === 0) throw this.error("this string has no closing quote", quote);
+    this.key = unescapeString(this.text.slice(quote + 1, this.end - 1));
+  }
+
+  private scanString(): void {
+    this.scanQuoted(this.start);
+    this.token = this.endsLabel() ? "label" : "string";
+  }
+
+  private scanNumber(first: number): void {
+    const { start, text } = this;
+    const value = this.scanDigits(first >= ZERO ? start : start + 1);
+    if (this.endsLabel()) {
+      this.token = "label";
+      this.key = value >= 0 && first >= ZERO ? value : text.slice(start, this.end - 1);
+    } else if (value >= 0) {
+      this.token = "integer";
+      this.key = first === MINUS ? 0 - value : value;
+    } else {
+      if (text.charCodeAt(this.end) === PLUS) this.end = this.nameEnd(this.end + 1);
+      this.token = "numeral";
+      this.key = this.word = text.slice(start, this.end);
+    }
+  }
+
+  private scanWord(): void {
+    const { start } = this;
+    this.end = this.nameEnd(start);
+    if (this.end === start) throw this.error("LLVM IR has no such character outside strings and comments");
+    const word = this.text.slice(start, this.end);
+    this.key = word;
+    if (this.endsLabel()) this.token = "label";
+    else {
+      this.token = "word";
+      this.word = word;
+    }
+  }
+
+  private endsLabel(): boolean {
+    if (this.end >= this.text.length || this.text.charCodeAt(this.end) !== COLON) return false;
+    this.end++;
+    return true;
+  }
+}

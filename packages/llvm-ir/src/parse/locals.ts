@@ -1,0 +1,130 @@
+/**
+ * The names within one function. A value or a block may be used before it is defined: such a use is noted, and
+ * filled in when the body ends.
+ */
+import { didYouMean } from "@wavesmith/diagnostics";
+import type { IrArgument, IrInstruction, IrValue } from "../model/code.ts";
+import type { IrType } from "../model/types.ts";
+import { readConstant } from "./constants.ts";
+import { spell, type Cursor } from "./cursor.ts";
+import type { Key } from "./lexer.ts";
+import type { OperandReader } from "./operation.ts";
+
+interface Use {
+  readonly key: Key;
+  readonly offset: number;
+}
+
+interface BlockUse extends Use {
+  readonly targets: number[];
+  readonly index: number;
+}
+
+export class Locals implements OperandReader {
+  private readonly values = new Map<Key, IrArgument | IrInstruction>();
+  private readonly blocks = new Map<Key, number>();
+  private nextNumber = 0;
+  /** What each stand-in for a later value stands for. */
+  private readonly standIns = new Map<IrValue, Use>();
+  private readonly listsWithStandIns: (readonly IrValue[])[] = [];
+  private standInsSeen = 0;
+  private readonly blockUses: BlockUse[] = [];
+
+  constructor(readonly cursor: Cursor) {}
+
+  value(type: IrType): IrValue {
+    const { cursor } = this;
+    if (cursor.token !== "%") return readConstant(cursor, type);
+    const { key, start } = cursor;
+    cursor.next();
+    const known = this.values.get(key);
+    if (known !== undefined)
+      return known.type === type ? known : this.mismatch(known, type, { key, offset: start });
+    const standIn: IrValue = { kind: "opaque", type, keyword: "" };
+    this.standIns.set(standIn, { key, offset: start });
+    return standIn;
+  }
+
+  /** Takes charge of a list of values, if it may hold one that `value` has given since the last call. */
+  track(values: readonly IrValue[]): void {
+    if (this.standIns.size > this.standInsSeen) this.listsWithStandIns.push(values);
+  }
+
+  /** Ends an instruction or a record, all of whose lists have been tracked. */
+  endStatement(): void {
+    this.standInsSeen = this.standIns.size;
+  }
+
+  /** Reads a block's name, and appends the block to `targets`. */
+  readBlock(targets: number[]): void {
+    const { start } = this.cursor;
+    const key = this.cursor.takeKey("%", "a block's name");
+    this.blockUses.push({ key, offset: start, targets, index: targets.push(0) - 1 });
+  }
+
+  /** The same after the word `label`. */
+  readLabel(targets: number[]): void {
+    this.cursor.expectWord("label");
+    this.readBlock(targets);
+  }
+
+  defineValue(key: Key | undefined, value: IrArgument | IrInstruction, offset: number): void {
+    this.values.set(this.claim(key, offset), value);
+  }
+
+  /** Gives the block's name. */
+  defineBlock(key: Key | undefined, index: number, offset: number): string {
+    const claimed = this.claim(key, offset);
+    this.blocks.set(claimed, index);
+    return String(claimed);
+  }
+
+  /** Fills in the uses that came before their definitions. */
+  resolve(): void {
+    for (const { key, offset, targets, index } of this.blockUses) {
+      const block = this.blocks.get(key);
+      if (block === undefined)
+        throw this.undefinedName(`the block ${spell("%", key)}`, { key, offset }, this.blocks.keys());
+      targets[index] = block;
+    }
+    for (const list of this.listsWithStandIns) {
+      for (let index = 0; index < list.length; index++) {
+        const use = list[index].kind === "opaque" ? this.standIns.get(list[index]) : undefined;
+        // The list is still ours: the body has not been handed out.
+        if (use) (list as IrValue[])[index] = this.lookUp(use, list[index].type);
+      }
+    }
+  }
+
+  private lookUp(use: Use, type: IrType): IrValue {
+    const value = this.values.get(use.key);
+    if (!value) throw this.undefinedName(spell("%", use.key), use, this.values.keys());
+    return value.type === type ? value : this.mismatch(value, type, use);
+  }
+
+  private mismatch(value: IrValue, type: IrType, { key, offset }: Use): never {
+    throw this.cursor.error(`${spell("%", key)} is '${value.type.text}', not '${type.text}'`, offset);
+  }
+
+  private undefinedName(what: string, { key, offset }: Use, known: Iterable<Key>): Error {
+    const names = [...known].filter((each) => typeof each === "string");
+    return this.cursor.error(
+      `${what} is not defined`,
+      offset,
+      typeof key === "string" ? didYouMean(key, names) : undefined,
+    );
+  }
+
+  /** What has no name takes the next number. Numbers may be skipped, but must rise. */
+  private claim(key: Key | undefined, offset: number): Key {
+    if (key === undefined) return this.nextNumber++;
+    const isTaken =
+      typeof key === "string" || key < this.nextNumber ? this.values.has(key) || this.blocks.has(key) : false;
+    if (isTaken) throw this.cursor.error(`${spell("%", key)} is defined twice`, offset);
+    if (typeof key === "string") return key;
+    if (key < this.nextNumber)
+      throw this.cursor.error(`expected a number of at least ${this.nextNumber}`, offset);
+    this.nextNumber = key + 1;
+    return key;
+  }
+}

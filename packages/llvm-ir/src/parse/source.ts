@@ -1,0 +1,49 @@
+import { invalid, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
+
+/** A module's text, and the way from an offset in it to a line and a column. */
+export class Source {
+  private lineStarts: number[] = [0];
+  /** Offsets are mostly asked for in rising order, so the search starts from the last answer. */
+  private recent = 0;
+
+  constructor(
+    readonly text: string,
+    private readonly firstLine: number,
+  ) {}
+
+  lineOf(offset: number): number {
+    return this.firstLine + this.lineIndex(offset);
+  }
+
+  columnOf(offset: number): number {
+    return offset - this.lineStarts[this.lineIndex(offset)] + 1;
+  }
+
+  locate(offset: number): Location {
+    const place = offset < this.text.length ? offset : this.text.trimEnd().length;
+    return { line: this.lineOf(place), column: this.columnOf(place) };
+  }
+
+  invalid(message: string, offset: number, hint?: string): CompileError {
+    return invalid({ message, location: this.locate(offset), ...(hint === undefined ? {} : { hint }) });
+  }
+
+  unsupported(message: string, offset: number): CompileError {
+    return unsupported({ message, location: this.locate(offset) });
+  }
+
+  private lineIndex(offset: number): number {
+    const starts = this.lineStarts;
+    while (starts[starts.length - 1] <= offset) {
+      starts.push(this.text.indexOf("\n", starts[starts.length - 1]) + 1 || this.text.length + 1);
+    }
+    let low = starts[this.recent] <= offset ? this.recent : 0;
+    let high = low + 2 < starts.length && starts[low + 2] > offset ? low + 2 : starts.length - 1;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle;
+    }
+    return (this.recent = low);
+  }
+}
