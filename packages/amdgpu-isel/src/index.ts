@@ -1,1 +1,1 @@
-export {};
+export { machinePasses } from "./machine/passes.ts";

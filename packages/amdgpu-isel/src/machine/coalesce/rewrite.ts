@@ -1,0 +1,196 @@
+/** Gives each register its place in its group, and drops or improves the copies. */
+import {
+  amdgpu,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import {
+  buildInstruction,
+  fitsClass,
+  isDebug,
+  mapBlocks,
+  RegisterFlag,
+  withInstructions,
+  withOperands,
+  type Instruction,
+  type Operand,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
+import type { RegisterBank } from "@wavesmith/register-info";
+import { inPlaceForm, withoutAccumulatorCopy } from "../accumulators.ts";
+import { derived, isSameRegister, NO_REGISTER, type Registers } from "../code.ts";
+import type { Groups } from "./groups.ts";
+import { NO_VALUE } from "./timeline.ts";
+import { TURN, type Values } from "./values.ts";
+
+const NO_COPY = -1;
+const DWORD_MOVES = new Set(["S_MOV_B32", "V_MOV_B32_e32"]);
+
+export function rewriteJoined(
+  fn: AmdgpuFunction,
+  registers: Registers,
+  groups: Groups,
+  values: Values,
+): AmdgpuFunction {
+  const rewriter = new Rewriter(amdgpu(fn), registers, groups, values);
+  const { blocks } = mapBlocks(fn, (block, index) =>
+    withInstructions(block, rewriter.block(block.instructions, values.startTimes[index])),
+  );
+  const isLeader = (register: number): boolean => groups.leaderOf(register) === register;
+  return {
+    ...fn,
+    blocks,
+    registerOrder: undefined,
+    virtualRegisters: registers.all.map((each, register) => (isLeader(register) ? each : undefined)),
+    liveIns: fn.liveIns.map(({ register }) => ({ register, virtual: undefined })),
+  };
+}
+
+class Rewriter {
+  private code: Instruction[] = [];
+  private time = 0;
+  /** The place in `code` of its last instruction, debug ones aside, if that is a copy. */
+  private lastCopy = NO_COPY;
+
+  constructor(
+    private readonly target: AmdgpuTarget,
+    private readonly registers: Registers,
+    private readonly groups: Groups,
+    private readonly values: Values,
+  ) {}
+
+  block(instructions: readonly Instruction[], startTime: number): Instruction[] {
+    this.code = [];
+    this.time = startTime;
+    this.lastCopy = NO_COPY;
+    for (const each of instructions) {
+      if (isDebug(each)) {
+        this.code.push(
+          withOperands(
+            each,
+            each.operands.map((operand) => this.observed(operand)),
+          ),
+        );
+        continue;
+      }
+      const renamed = this.renamed(each);
+      if (each.opcode === "COPY") this.copy(renamed);
+      else if (each.opcode === "IMPLICIT_DEF") this.undefine(renamed);
+      else this.compute(renamed);
+      this.time += TURN;
+    }
+    return this.code;
+  }
+
+  private renamed(instruction: Instruction): Instruction {
+    const { operands } = instruction;
+    let changed: Operand[] | undefined;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && this.groups.leaderOf(operand.register) !== operand.register)
+        (changed ??= operands.slice())[at] = this.placed(operand);
+    }
+    return changed ? withOperands(instruction, changed) : instruction;
+  }
+
+  private placed(operand: VirtualOperand): VirtualOperand {
+    const { groups, registers } = this;
+    const { register, flags, tiedTo } = operand;
+    const leader = groups.leaderOf(register);
+    return registers.piece(leader, flags, groups.offsetOf(operand), registers.widthOf(operand), tiedTo);
+  }
+
+  /** A variable whose register has been given to another value is nowhere. */
+  private observed(operand: Operand): Operand {
+    if (operand.kind !== "virtual") return operand;
+    const placed = this.placed(operand);
+    const held = this.valueIn(placed, this.time - 1);
+    return held === NO_VALUE || held === this.values.observed.get(operand) ? placed : NO_REGISTER;
+  }
+
+  private copy(copy: Instruction): void {
+    const [destination, source] = copy.operands;
+    if (isSameRegister(destination, source)) return;
+    const constant = this.asConstant(copy);
+    this.lastCopy = constant ? NO_COPY : this.code.length;
+    this.code.push(constant ?? copy);
+  }
+
+  /** A constant is made again instead of being copied, which lets the first one die sooner. */
+  private asConstant(copy: Instruction): Instruction | undefined {
+    const [destination, source] = copy.operands;
+    if (source.kind !== "virtual" || this.registers.widthOf(source) !== UNITS_PER_DWORD) return undefined;
+    const maker = this.makerOf(source, 0);
+    if (!maker || !DWORD_MOVES.has(maker.opcode) || maker.operands[1].kind !== "immediate") return undefined;
+    if (this.makerOf(source, 1) !== maker) return undefined;
+    const { sgpr, vgpr } = this.target.banks;
+    const bank = this.dwordBank(destination);
+    if (bank !== sgpr && bank !== vgpr) return undefined;
+    const opcode = bank === sgpr ? "S_MOV_B32" : "V_MOV_B32_e32";
+    return derived(
+      copy,
+      opcode,
+      buildInstruction(this.target, opcode, [destination, maker.operands[1]]).operands,
+    );
+  }
+
+  private makerOf({ register, part }: VirtualOperand, half: number): Instruction | undefined {
+    const value = this.groups.valueAt(register, (part?.offset ?? 0) + half, this.time);
+    return value === NO_VALUE ? undefined : this.values.makers[value];
+  }
+
+  /** The one bank that an operand can be in, if it is a dword. */
+  private dwordBank(operand: Operand): RegisterBank | undefined {
+    if (operand.kind === "physical")
+      return operand.register.width === UNITS_PER_DWORD ? operand.register.bank : undefined;
+    if (operand.kind !== "virtual" || this.registers.widthOf(operand) !== UNITS_PER_DWORD) return undefined;
+    const { banks } = this.registers.classOf(operand.register);
+    return banks.length === 1 ? banks[0] : undefined;
+  }
+
+  /** Another member of the group may be keeping a value here, and those units must be left alone. */
+  private undefine(instruction: Instruction): void {
+    const [result] = instruction.operands;
+    this.lastCopy = NO_COPY;
+    if (result.kind !== "virtual") {
+      this.code.push(instruction);
+      return;
+    }
+    const start = result.part?.offset ?? 0;
+    const width = this.registers.widthOf(result);
+    const isFree = (unit: number): boolean =>
+      this.groups.valueAt(result.register, unit, this.time + 1) === NO_VALUE;
+    const free = Array.from({ length: width }, (_, unit) => start + unit).filter(isFree);
+    if (free.length === width) {
+      this.code.push(instruction);
+      return;
+    }
+    for (let at = 0; at < free.length;) {
+      const size = free[at] % UNITS_PER_DWORD === 0 && free[at + 1] === free[at] + 1 ? UNITS_PER_DWORD : 1;
+      const piece = this.registers.piece(result.register, RegisterFlag.Def, free[at], size);
+      this.code.push(withOperands(instruction, [piece]));
+      at += size;
+    }
+  }
+
+  private compute(instruction: Instruction): void {
+    const { code, target } = this;
+    const previous = this.lastCopy;
+    const fused =
+      previous !== NO_COPY && withoutAccumulatorCopy(target, code[previous], instruction, this.fits);
+    this.lastCopy = NO_COPY;
+    if (fused) code[previous] = fused;
+    else code.push(inPlaceForm(target, instruction));
+  }
+
+  private readonly fits = (source: VirtualOperand, like: VirtualOperand): boolean => {
+    const { registers } = this;
+    const wanted = registers.classOf(like.register);
+    return fitsClass(this.target.registers, registers.classOf(source.register), source.part, wanted);
+  };
+
+  private valueIn({ register, part }: VirtualOperand, time: number): number {
+    return this.groups.valueAt(register, part?.offset ?? 0, time);
+  }
+}

@@ -1,0 +1,21 @@
+/** The passes from selected MIR in SSA form to MIR that is ready for register allocation. */
+import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import type { Pass } from "@wavesmith/mir-core";
+import { coalesce } from "./coalesce/coalesce.ts";
+import { removeDeadParts } from "./dead-parts.ts";
+import { lowerControlFlow } from "./exec-masks.ts";
+import { removeNestedEnds } from "./nested-ends.ts";
+import { eliminatePhis } from "./phis.ts";
+import { lowerToTwoAddresses } from "./two-address.ts";
+import { removeUnreachableBlocks } from "./unreachable.ts";
+
+/** What runs after `finalize-isel` and before `greedy`, in order. */
+export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = [
+  { name: "unreachable-mbb-elimination", run: removeUnreachableBlocks },
+  { name: "detect-dead-lanes", run: removeDeadParts },
+  { name: "si-lower-control-flow", run: lowerControlFlow },
+  { name: "twoaddressinstruction", run: lowerToTwoAddresses },
+  { name: "phi-node-elimination", run: eliminatePhis },
+  { name: "register-coalescer", run: coalesce },
+  { name: "si-optimize-exec-masking-pre-ra", run: removeNestedEnds },
+];

@@ -1,0 +1,140 @@
+/**
+ * Makes the `undef` flags true again after registers were joined or instructions moved, and removes
+ * instructions whose results nothing reads.
+ *
+ * A read gets the flag if none of its atoms holds a value. The write of a part gets it if the rest of
+ * the register holds nothing before it, or is not wanted after it.
+ */
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  isDebug,
+  isDef,
+  mapBlocks,
+  readsValue,
+  RegisterFlag,
+  withFlags,
+  withInstructions,
+  withOperands,
+  type Instruction,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
+import { isPure, isUndefined } from "./code.ts";
+import type { Atoms, Liveness } from "./liveness.ts";
+
+const NOWHERE = -1;
+
+export function markUndefinedParts(fn: AmdgpuFunction, { cfg, atoms, liveIn }: Liveness): AmdgpuFunction {
+  const marker = new Marker(amdgpu(fn), atoms);
+  return mapBlocks(fn, (block, index) => {
+    marker.enter(index, liveIn[index]);
+    const code = block.instructions.map((each) => (isDebug(each) ? each : marker.forwards(each)));
+    for (const successor of cfg.successors[index]) marker.want(liveIn[successor]);
+    const kept: Instruction[] = [];
+    for (let at = code.length - 1; at >= 0; at--) {
+      const each = isDebug(code[at]) ? code[at] : marker.backwards(code[at]);
+      if (each) kept.push(each);
+    }
+    return withInstructions(block, kept.reverse());
+  });
+}
+
+class Marker {
+  private block = NOWHERE;
+  // For each atom, the block in which that holds at the place that the walk has reached.
+  private readonly holdsValue: Int32Array;
+  private readonly isWanted: Int32Array;
+
+  constructor(
+    private readonly target: AmdgpuTarget,
+    private readonly atoms: Atoms,
+  ) {
+    this.holdsValue = new Int32Array(atoms.count).fill(NOWHERE);
+    this.isWanted = new Int32Array(atoms.count).fill(NOWHERE);
+  }
+
+  enter(block: number, live: readonly number[]): void {
+    this.block = block;
+    for (const atom of live) this.holdsValue[atom] = block;
+  }
+
+  want(live: readonly number[]): void {
+    for (const atom of live) this.isWanted[atom] = this.block;
+  }
+
+  forwards(given: Instruction): Instruction {
+    let instruction = given;
+    const { operands } = given;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && readsValue(operand) && !this.inOwn(this.holdsValue, operand))
+        instruction = flagged(instruction, at, operand, true);
+    }
+    if (given.opcode === "COPY" && operands[0].kind === "virtual" && isUndefined(instruction.operands[1]))
+      instruction = withOperands(given, [operands[0]], "IMPLICIT_DEF");
+    for (let at = 0; at < instruction.operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual" || !isDef(operand)) continue;
+      const isAlone = operand.part !== undefined && !this.inRest(this.holdsValue, operand);
+      instruction = flagged(instruction, at, operand, isAlone);
+      this.set(this.holdsValue, operand, instruction.opcode === "IMPLICIT_DEF" ? NOWHERE : this.block);
+    }
+    return instruction;
+  }
+
+  /** Gives `undefined` for an instruction that can go. */
+  backwards(given: Instruction): Instruction | undefined {
+    let instruction = given;
+    let isNeeded = given.opcode === "IMPLICIT_DEF";
+    const { operands } = given;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual" || !isDef(operand)) continue;
+      isNeeded ||= this.inOwn(this.isWanted, operand);
+      if (operand.part && !this.inRest(this.isWanted, operand))
+        instruction = flagged(instruction, at, operand, true);
+    }
+    if (!isNeeded && isPure(this.target, given)) return undefined;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && isDef(operand)) this.set(this.isWanted, operand, NOWHERE);
+    }
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && readsValue(operand)) this.set(this.isWanted, operand, this.block);
+    }
+    return instruction;
+  }
+
+  private set(marks: Int32Array, operand: VirtualOperand, block: number): void {
+    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++)
+      marks[atom] = block;
+  }
+
+  private inOwn(marks: Int32Array, operand: VirtualOperand): boolean {
+    return this.inRange(marks, this.atoms.first(operand), this.atoms.end(operand));
+  }
+
+  private inRest(marks: Int32Array, operand: VirtualOperand): boolean {
+    const { atoms } = this;
+    return (
+      this.inRange(marks, atoms.firstOf(operand.register), atoms.first(operand)) ||
+      this.inRange(marks, atoms.end(operand), atoms.endOf(operand.register))
+    );
+  }
+
+  private inRange(marks: Int32Array, first: number, end: number): boolean {
+    for (let atom = first; atom < end; atom++) if (marks[atom] === this.block) return true;
+    return false;
+  }
+}
+
+function flagged(
+  instruction: Instruction,
+  at: number,
+  operand: VirtualOperand,
+  isUndef: boolean,
+): Instruction {
+  const flags = isUndef ? operand.flags | RegisterFlag.Undef : operand.flags & ~RegisterFlag.Undef;
+  if (flags === operand.flags) return instruction;
+  return withOperands(instruction, instruction.operands.with(at, withFlags(operand, flags)));
+}
