@@ -19,3 +19,7 @@ export * from "./target.ts";
 export { postRaPseudos } from "./frame/passes.ts";
 export { AMDGPU_DATA_LAYOUT } from "./data-layout.ts";
 export { amdgpuDialect } from "./function-info/dialect.ts";
+export { countSpills } from "./report.ts";
+export * from "./abi/kernel-arguments.ts";
+export { assemble, immediateAt, physicalAt } from "./frame/assemble.ts";
+export * from "./cleanup/effects.ts";
