@@ -1,6 +1,15 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
 import { postRaPseudos, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
+import {
+  avoidHazards,
+  insertClauses,
+  insertDelays,
+  insertWaits,
+  legalizeMemory,
+  setModes,
+  waitForSgprs,
+} from "./hardware/passes.ts";
 import { requireEmittable } from "./processors.ts";
 
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
@@ -15,15 +24,15 @@ const FINISHING: readonly AmdgpuPass[] = [
   // postmisched
   // block-placement
   // gcn-create-vopd
-  // si-memory-legalizer
-  // si-insert-waitcnts
-  // si-mode-register
-  // si-insert-hard-clauses
+  legalizeMemory,
+  insertWaits,
+  setModes,
+  insertClauses,
   // si-late-branch-lowering
   // si-pre-emit-peephole
-  // post-RA-hazard-rec
-  // amdgpu-wait-sgpr-hazards
-  // amdgpu-insert-delay-alu
+  avoidHazards,
+  waitForSgprs,
+  insertDelays,
   // branch-relaxation
 ];
 

@@ -1,0 +1,95 @@
+/**
+ * `si-insert-hard-clauses`.
+ *
+ * `S_CLAUSE` keeps other waves from coming between a run of accesses of one type. That pays where they are
+ * likely to share cache lines, which here means that they share a base.
+ */
+import {
+  amdgpu,
+  assemble,
+  namedOperand,
+  registerOf,
+  type AmdgpuFunctionInfo,
+  type OperandName,
+} from "@wavesmith/amdgpu-target/internal";
+import { isInsideBundle, type Instruction, type MemoryPointer, type Pass } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { factTable, Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "./facts.ts";
+import { rewriteEach } from "./flow.ts";
+
+export const insertClauses: Pass<AmdgpuFunctionInfo> = {
+  name: "si-insert-hard-clauses",
+  run(fn) {
+    const target = amdgpu(fn);
+    if (target.generation < 11) return fn;
+    const table = factTable(target);
+    return rewriteEach(fn, ({ instructions }) => withClauses(table, instructions));
+  },
+};
+
+const LONGEST_CLAUSE = 32;
+const NO_TYPE = "";
+
+/** Where an access has its base: the first of these that it has. */
+const BASES: readonly OperandName[] = ["sbase", "srsrc", "rsrc", "saddr", "vaddr"];
+
+/** Only accesses of the same type may share a clause. */
+function clauseType({ kind, opcode }: Facts): string {
+  if (kind & Kind.Smem) return opcode.mayLoad && !opcode.mayStore ? "scalar" : NO_TYPE;
+  if (!(kind & Kind.Vmem) || kind & Kind.LdsDma || !(opcode.mayLoad || opcode.mayStore)) return NO_TYPE;
+  if (opcode.name.startsWith("IMAGE_BVH")) return "bvh";
+  if (/^IMAGE_(SAMPLE|GATHER|MSAA)/.test(opcode.name)) return "sample";
+  const unit = kind & Kind.Image ? "image" : opcode.name.startsWith("FLAT") ? "flat" : "memory";
+  return `${unit} ${!opcode.mayStore ? "load" : opcode.mayLoad ? "atomic" : "store"}`;
+}
+
+const clauseTypes = perTarget(() => new OpcodeCache(clauseType));
+
+function baseOf(table: FactTable, access: Instruction): PhysicalRegister | undefined {
+  const { opcode } = table.of(access);
+  for (const name of BASES) {
+    const base = registerOf(namedOperand(opcode, access, name));
+    if (base) return base;
+  }
+  return undefined;
+}
+
+function isSameValue(a: MemoryPointer | undefined, b: MemoryPointer | undefined): boolean {
+  return a?.kind === "ir-value" && b?.kind === "ir-value" && a.value === b.value;
+}
+
+function shareBase(table: FactTable, a: Instruction, b: Instruction): boolean {
+  if (table.of(a).opcode.is("flatScratch") && table.of(b).opcode.is("flatScratch")) return true;
+  return (
+    baseOf(table, a) === baseOf(table, b) || isSameValue(a.memory.at(0)?.pointer, b.memory.at(0)?.pointer)
+  );
+}
+
+function withClauses(table: FactTable, instructions: readonly Instruction[]): Instruction[] {
+  const types = clauseTypes(table.target);
+  const out: Instruction[] = [];
+  let last: Instruction | undefined;
+  let [openType, start, length] = [NO_TYPE, 0, 0];
+  const close = (): void => {
+    if (length > 1) out.splice(start, 0, assemble(table.target, "S_CLAUSE", [length - 1]));
+    length = 0;
+  };
+  for (const instruction of instructions) {
+    const facts = table.of(instruction);
+    if (!facts.opcode.isMeta) {
+      const type = isInsideBundle(instruction) ? NO_TYPE : types.of(facts);
+      if (
+        length > 0 &&
+        last &&
+        (type !== openType || length === LONGEST_CLAUSE || !shareBase(table, last, instruction))
+      )
+        close();
+      if (type !== NO_TYPE && length++ === 0) start = out.length;
+      openType = type;
+      last = instruction;
+    }
+    out.push(instruction);
+  }
+  close();
+  return out;
+}

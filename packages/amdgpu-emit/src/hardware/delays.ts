@@ -1,0 +1,234 @@
+/**
+ * `amdgpu-insert-delay-alu`.
+ *
+ * An instruction that reads an ALU result too soon stalls the whole pipeline. `S_DELAY_ALU` names the
+ * result beforehand, so that another wave runs instead. It is only a hint, so one walk in layout order
+ * will do: each register remembers its last writer, and what is known carries over where a block falls
+ * into the next.
+ */
+import {
+  amdgpu,
+  assemble,
+  immediateAt,
+  UNITS_PER_DWORD,
+  type AmdgpuFunctionInfo,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import { isInsideBundle, RegisterFlag, type Instruction, type Pass } from "@wavesmith/mir-core";
+import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
+import {
+  factTable,
+  isVector,
+  Kind,
+  OpcodeCache,
+  perTarget,
+  sourceOf,
+  type Facts,
+  type FactTable,
+} from "./facts.ts";
+import { rewriteEach } from "./flow.ts";
+import { ALU_WAIT, AluField, drains } from "./hazards/alu-wait.ts";
+
+export const insertDelays: Pass<AmdgpuFunctionInfo> = {
+  name: "amdgpu-insert-delay-alu",
+  run(fn) {
+    const target = amdgpu(fn);
+    if (target.generation < 11) return fn;
+    const inserter = new DelayInserter(target);
+    return rewriteEach(fn, ({ instructions }) => inserter.rewrite(instructions));
+  },
+};
+
+/** The cycles until a result is ready. The first row that matches decides. */
+const LATENCIES: readonly (readonly [RegExp, number])[] = [
+  [/^S_.*_F(16|32)/, 4],
+  [/^S_/, 2],
+  [/^V_S_/, 7],
+  [/^V_(?!CMP).*F64/, 38],
+  [/^V_(EXP|LOG|RCP|RSQ|SQRT|SIN|COS)_/, 10],
+  [/^V_(MUL_(LO|HI)_[UI]32(?!_)|MUL_(LO|HI)_[UI]32_e64|MAD_[UI]64)/, 8],
+  [/_[BUI]64/, 6],
+];
+const PLAIN_LATENCY = 5;
+
+const latencies = perTarget(
+  () =>
+    new OpcodeCache(
+      ({ opcode }) => LATENCIES.find(([names]) => names.test(opcode.name))?.[1] ?? PLAIN_LATENCY,
+    ),
+);
+
+/** A delay names the Nth last VALU instruction, the Nth last transcendental one, or N cycles of the SALU. */
+const Delay = {
+  Valu: { base: 0, most: 4 },
+  Trans: { base: 4, most: 3 },
+  Salu: { base: 8, most: 3 },
+} as const;
+// The immediate, from bit 0: a delay, how many instructions later a second one applies, and that one.
+const SKIP_SHIFT = 4;
+const SECOND_SHIFT = 7;
+const LONGEST_SKIP = 5;
+
+const NONE = -1;
+const WAITS_FOR_VALU = Kind.Vmem | Kind.Ds | Kind.Export;
+
+/** The last write to a register. */
+interface Write {
+  /** `Kind.Valu`, `Kind.Trans` or `Kind.Salu`. */
+  readonly unit: number;
+  readonly readyAt: number;
+  /** How many plain VALU instructions, and how many transcendental ones, were issued before it. */
+  readonly valus: number;
+  readonly transes: number;
+}
+
+class DelayInserter {
+  readonly #table: FactTable;
+  readonly #latencies: OpcodeCache<number>;
+  /** By dword. */
+  readonly #writes: (Write | undefined)[];
+  #cycle = 0;
+  #valus = 0;
+  #transes = 0;
+  /** The counts of instructions whose results are known to be ready. */
+  #readyValus = 0;
+  #readyTranses = 0;
+  /** The count of VALU instructions up to the last that wrote an SGPR. */
+  #scalarWriters = 0;
+  #out: Instruction[] = [];
+  /** The place in `#out` of a delay with room for a second, and the instructions since. */
+  #open = NONE;
+  #skipped = 0;
+
+  constructor(private readonly target: AmdgpuTarget) {
+    this.#table = factTable(target);
+    this.#latencies = latencies(target);
+    this.#writes = new Array<Write | undefined>(target.banks.agpr.firstUnit / UNITS_PER_DWORD).fill(
+      undefined,
+    );
+  }
+
+  rewrite(instructions: readonly Instruction[]): Instruction[] {
+    this.#out = [];
+    this.#open = NONE;
+    for (const instruction of instructions) {
+      const facts = this.#table.of(instruction);
+      if (!(facts.kind & Kind.Silent)) this.#visit(instruction, facts);
+      this.#out.push(instruction);
+    }
+    return this.#out;
+  }
+
+  #visit(instruction: Instruction, facts: Facts): void {
+    const { kind, opcode } = facts;
+    const isOpaque = (kind & (Kind.Asm | Kind.Call)) !== 0 || opcode.isBarrier;
+    if (isOpaque) this.#open = NONE;
+    if (
+      isOpaque ||
+      kind & WAITS_FOR_VALU ||
+      (opcode.name === ALU_WAIT && drains(instruction, AluField.ValuVector))
+    ) {
+      this.#readyValus = this.#valus;
+      this.#readyTranses = this.#transes;
+    } else if (kind & (Kind.Valu | Kind.Salu | Kind.Smem)) {
+      // The scalar unit waits by itself for every SGPR that the VALU is writing.
+      if (
+        !(kind & Kind.Valu) &&
+        this.#scalarWriters > this.#readyValus &&
+        instruction.operands.some(sourceOf)
+      )
+        this.#readyValus = this.#scalarWriters;
+      if (!(kind & Kind.Smem) && !opcode.isTerminator && !isInsideBundle(instruction))
+        this.#delay(instruction);
+    }
+    this.#record(instruction, facts);
+    this.#cycle++;
+    this.#skipped++;
+  }
+
+  #delay({ operands, opcode }: Instruction): void {
+    let valu = NONE;
+    let trans: Write | undefined;
+    let saluCycles = 0;
+    for (const operand of operands) {
+      const source = sourceOf(operand);
+      // `V_WRITELANE` names its own result only to keep the other lanes.
+      if (!source || (opcode === "V_WRITELANE_B32" && isVector(source))) continue;
+      for (let dword = firstDword(source), end = this.#endDword(source); dword < end; dword++) {
+        const write = this.#writes[dword];
+        if (!write) continue;
+        this.#writes[dword] = undefined;
+        if (write.readyAt <= this.#cycle) continue;
+        if (write.unit === Kind.Valu) valu = Math.max(valu, write.valus);
+        else if (write.unit === Kind.Salu) saluCycles = Math.max(saluCycles, write.readyAt - this.#cycle);
+        else if (!trans || write.transes > trans.transes) trans = write;
+      }
+    }
+    if (valu !== NONE || trans || saluCycles > 0) this.#write(this.#delaysFor(valu, trans, saluCycles));
+  }
+
+  /** Up to two delays, packed as the immediate has them. */
+  #delaysFor(valu: number, trans: Write | undefined, saluCycles: number): number {
+    let delays = 0;
+    let readyValus = this.#readyValus;
+    if (trans && trans.transes >= this.#readyTranses && this.#transes - trans.transes <= Delay.Trans.most) {
+      delays = Delay.Trans.base + this.#transes - trans.transes;
+      readyValus = Math.max(readyValus, trans.valus);
+    }
+    if (valu >= readyValus && this.#valus - valu <= Delay.Valu.most)
+      delays = withDelay(delays, Delay.Valu.base + this.#valus - valu);
+    return saluCycles > 0
+      ? withDelay(delays, Delay.Salu.base + Math.min(saluCycles, Delay.Salu.most))
+      : delays;
+  }
+
+  #write(delays: number): void {
+    if (delays === 0) return;
+    const isSingle = delays >> SECOND_SHIFT === 0;
+    if (isSingle && this.#open !== NONE && this.#skipped <= LONGEST_SKIP) {
+      const both =
+        immediateAt(this.#out[this.#open], 0) | (this.#skipped << SKIP_SHIFT) | (delays << SECOND_SHIFT);
+      this.#out[this.#open] = assemble(this.target, "S_DELAY_ALU", [both]);
+      this.#open = NONE;
+    } else {
+      this.#open = isSingle ? this.#out.length : NONE;
+      this.#skipped = 0;
+      this.#out.push(assemble(this.target, "S_DELAY_ALU", [delays]));
+    }
+  }
+
+  #record({ operands }: Instruction, facts: Facts): void {
+    const unit = facts.kind & Kind.Trans ? Kind.Trans : facts.kind & (Kind.Valu | Kind.Salu);
+    if (unit === 0) return;
+    const readyAt = this.#cycle + this.#latencies.of(facts);
+    const write = { unit, readyAt, valus: this.#valus, transes: this.#transes };
+    if (unit === Kind.Valu) this.#valus++;
+    if (unit === Kind.Trans) this.#transes++;
+    for (const operand of operands) {
+      if (
+        operand.kind !== "physical" ||
+        (operand.flags & (RegisterFlag.Def | RegisterFlag.Implicit)) !== RegisterFlag.Def
+      )
+        break;
+      const { register } = operand;
+      if (unit === Kind.Valu && register.bank === this.target.banks.sgpr) this.#scalarWriters = this.#valus;
+      for (let dword = firstDword(register), end = this.#endDword(register); dword < end; dword++)
+        this.#writes[dword] = write;
+    }
+  }
+
+  /** Special registers lie past the end, and are not followed. */
+  #endDword(register: PhysicalRegister): number {
+    return Math.min(Math.ceil(endUnit(register) / UNITS_PER_DWORD), this.#writes.length);
+  }
+}
+
+function firstDword({ unit }: PhysicalRegister): number {
+  return Math.floor(unit / UNITS_PER_DWORD);
+}
+
+/** A third delay has no room, and is dropped. */
+function withDelay(delays: number, delay: number): number {
+  if (delays === 0) return delay;
+  return delays >> SECOND_SHIFT === 0 ? delays | (delay << SECOND_SHIFT) : delays;
+}

@@ -1,0 +1,30 @@
+/** Inline assembly is not decoded here. It counts as every kind of instruction that its text could hold. */
+import type { Instruction } from "@wavesmith/mir-core";
+import { Kind } from "../facts.ts";
+
+const KINDS_BY_TEXT: readonly (readonly [RegExp, number])[] = [
+  [/\bs_/i, Kind.Salu],
+  [/\bv_/i, Kind.Valu],
+  [/\b(buffer|tbuffer|image|flat|global|scratch)_/i, Kind.Vmem],
+  [/\bds_/i, Kind.Ds],
+  [/\bv_(s_)?(exp|log|rcp|rsq|sqrt|sin|cos)_/i, Kind.Trans],
+  [/dpp|\brow_|quad_perm|\bwave_(sh|ro)/i, Kind.Dpp],
+  [/\bv_dot/i, Kind.Dot],
+  [/\bv_s?mfma/i, Kind.Mfma],
+  [/\bv_s?wmma/i, Kind.Wmma],
+  [/\bv_(read|readfirst|write)lane/i, Kind.OneLane],
+  [/\bv_permlane/i, Kind.Permlane],
+  [/\bv_div_fmas/i, Kind.DivFmas | Kind.MaskReader],
+  [/\bv_(cndmask|addc|subb|\w+_co_ci)/i, Kind.MaskReader],
+  [/\bs_setreg/i, Kind.SetReg],
+  [/\bs_(getreg|rfe)/i, Kind.GetReg],
+  [/movrel|sendmsg|ttracedata|addtid|interp|gws|[gl]ds/i, Kind.EarlyM0],
+];
+
+/** The `Kind` bits of an `INLINEASM` instruction. */
+export function assemblyKind({ operands }: Instruction): number {
+  const text = operands[0].kind === "external" ? operands[0].name : "";
+  let kind: number = Kind.Asm;
+  for (const [pattern, bits] of KINDS_BY_TEXT) if (pattern.test(text)) kind |= bits;
+  return kind;
+}

@@ -1,0 +1,206 @@
+/**
+ * The hazards of gfx11 and gfx12 that `post-RA-hazard-rec` cures. These CPUs stall for most results by
+ * themselves; where they do not, a wait for the ALU or one more VALU instruction goes in.
+ *
+ * The clock counts VALU instructions. An access or an export waits for every VALU result, and so empties
+ * the history.
+ */
+import { assemble, physicalAt, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  immediate,
+  physical,
+  RegisterFlag,
+  withOperands,
+  type Block,
+  type Instruction,
+} from "@wavesmith/mir-core";
+import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { factTable, isVector, Kind, sourceOf, type FactTable } from "../facts.ts";
+import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
+import { Listing } from "../listing.ts";
+import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
+import { assemblyKind } from "./assembly.ts";
+import {
+  followTrans,
+  Mark,
+  PARTIAL_FORWARDING_LIFETIME,
+  readsAcrossExecWrite,
+  readsTransTooSoon,
+  TRANS_LIFETIME,
+} from "./forwarding.ts";
+import { changes, feeds, registerNamed } from "./gap.ts";
+import { stepMasks } from "./lane-masks.ts";
+import { joinHistories, Recent, type History, type Step } from "./recent.ts";
+
+/** What may have happened since the last VALU instruction. */
+const Since = {
+  /** That instruction was a comparison that wrote exec. */
+  ExecCompare: 1,
+  Access: 2,
+} as const;
+
+interface State {
+  /** The instructions whose results may be forwarded wrongly. */
+  readonly results: History;
+  /** The last VALU instruction, if it was a matrix product. */
+  readonly products: History;
+  /** `Since` bits. */
+  readonly since: number;
+  /** The SGPRs that were last read as lane masks. */
+  readonly masks: ReadonlyRegisterSet;
+}
+
+const DRAINS_VALU = Kind.Vmem | Kind.Ds | Kind.Export;
+
+export class DependencyWaitInserter implements BlockRewriter<State> {
+  readonly entry: State;
+  readonly #table: FactTable;
+  readonly #hasTransHazard: boolean;
+  /** Partial forwarding and lane masks both go wrong only on gfx11 in wave64. */
+  readonly #hasWave64Hazards: boolean;
+  #out = new Listing();
+  #results = new Recent([]);
+  #products = new Recent([]);
+  #since = 0;
+  #masks: RegisterSet;
+
+  constructor(private readonly target: AmdgpuTarget) {
+    this.#table = factTable(target);
+    this.#hasTransHazard = target.has("valu-trans-use-hazard");
+    this.#hasWave64Hazards = target.generation === 11 && target.waveSize === 64;
+    this.#masks = new RegisterSet(target.banks.sgpr.unitCount);
+    this.entry = { results: [], products: [], since: 0, masks: this.#masks.clone() };
+  }
+
+  join(known: State, other: State): State | Anything {
+    const results = joinHistories(known.results, other.results);
+    const products = joinHistories(known.products, other.products);
+    if (results === ANYTHING || products === ANYTHING) return ANYTHING;
+    const since = known.since | other.since;
+    const masks = this.#hasWave64Hazards ? known.masks.clone().addAll(other.masks) : known.masks;
+    const isSame = results === known.results && products === known.products && since === known.since;
+    return isSame && masks.equals(known.masks) ? known : { results, products, since, masks };
+  }
+
+  rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {
+    this.#out = new Listing();
+    const { results, products, since, masks } = state === ANYTHING ? this.#settle() : state;
+    this.#results = new Recent(results);
+    this.#products = new Recent(products);
+    this.#since = since;
+    if (this.#hasWave64Hazards) this.#masks = masks.clone();
+    for (const instruction of instructions) {
+      const facts = this.#table.of(instruction);
+      const kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
+      if (kind & Kind.Silent) this.#out.keep(instruction, facts);
+      else this.#visit({ instruction, facts, kind });
+    }
+    const exit = {
+      results: this.#results.save(),
+      products: this.#products.save(),
+      since: this.#since,
+      masks: this.#masks,
+    };
+    return { instructions: this.#out.instructions, exit };
+  }
+
+  /** Lets all results finish, and assumes the worst of the rest. */
+  #settle(): State {
+    addAluWait(this.target, this.#out, AluField.ValuVector);
+    this.#out.add(assemble(this.target, "V_NOP_e32", []));
+    const masks = this.entry.masks.clone().addRange(0, this.entry.masks.unitCount);
+    return { ...this.entry, since: Since.ExecCompare | Since.Access, masks };
+  }
+
+  #visit(step: Step): void {
+    const { instruction, facts, kind } = step;
+    if (kind & Kind.Valu) this.#beforeValu(step);
+    this.#out.keep(kind & Kind.LdsDirect ? this.#guardLdsDirect(step) : instruction, facts);
+    if (kind & Kind.Valu) this.#afterValu(step);
+    if (
+      facts.kind & DRAINS_VALU ||
+      (instruction.opcode === ALU_WAIT && drains(instruction, AluField.ValuVector))
+    )
+      this.#results.advance(PARTIAL_FORWARDING_LIFETIME);
+    if (kind & (Kind.Vmem | Kind.Ds)) this.#since |= Since.Access;
+    if (this.#hasWave64Hazards) this.#afterOnWave64(step);
+  }
+
+  #beforeValu(step: Step): void {
+    if (step.kind & Kind.Permlane && this.#since & Since.ExecCompare) this.#copySourceToItself(step);
+    if (step.kind & Kind.Wmma && this.#products.issued.some((each) => feedsProduct(each, step))) {
+      this.#out.add(assemble(this.target, "V_NOP_e32", []));
+      this.#products.advance(1);
+    }
+    const results = this.#results;
+    if (results.issued.length === 0) return;
+    if (readsTransTooSoon(results, step) || readsAcrossExecWrite(results, step) || results.isCrowded) {
+      addAluWait(this.target, this.#out, AluField.ValuVector);
+      results.advance(PARTIAL_FORWARDING_LIFETIME);
+    }
+  }
+
+  #afterValu({ instruction, facts, kind }: Step): void {
+    const results = this.#results;
+    // Inline assembly may start a hazard, but is never trusted to end one.
+    if (!(kind & Kind.Asm)) {
+      results.advance(1);
+      this.#products.advance(1);
+      this.#since &= instruction.opcode.startsWith("V_NOP") ? Since.ExecCompare : 0;
+      if (kind & Kind.Trans) followTrans(results);
+    }
+    if (this.#hasWave64Hazards) results.add(instruction, facts, kind, PARTIAL_FORWARDING_LIFETIME);
+    else if (this.#hasTransHazard && kind & Kind.Trans) results.add(instruction, facts, kind, TRANS_LIFETIME);
+    if (kind & Kind.Wmma) this.#products.add(instruction, facts, kind, 1);
+    if ((kind & Kind.Asm || facts.opcode.implicitDefs.length > 0) && writes(instruction, this.target.exec))
+      this.#since |= Since.ExecCompare;
+  }
+
+  #afterOnWave64(step: Step): void {
+    const { instruction, facts, kind } = step;
+    const results = this.#results;
+    if (kind & Kind.Salu && writes(instruction, this.target.exec)) {
+      const isNoted = results.issued.some((each) => each.kind === Mark.ExecWrite && results.age(each) === 0);
+      if (!isNoted) results.add(instruction, facts, Mark.ExecWrite, PARTIAL_FORWARDING_LIFETIME);
+    }
+    const fields = stepMasks(this.target, this.#masks, step);
+    if (fields !== 0) addAluWait(this.target, this.#out, fields);
+  }
+
+  /** A `V_NOP` would be dropped before it could part the two, so a real instruction goes between them. */
+  #copySourceToItself({ instruction }: Step): void {
+    const index = instruction.operands.findIndex((each) => {
+      const source = sourceOf(each);
+      return source !== undefined && isVector(source);
+    });
+    const { register, flags } =
+      index < 0 ? physical(this.target.vgpr(0), RegisterFlag.Undef) : physicalAt(instruction, index);
+    const dword = this.target.registers.registerAt(register.unit, register.bank.registerWidth) ?? register;
+    const copy = assemble(this.target, "V_MOV_B32_e32", [dword, physical(dword, flags & RegisterFlag.Undef)]);
+    this.#out.add(copy);
+    this.#afterValu({ instruction: copy, facts: this.#table.of(copy), kind: Kind.Valu });
+  }
+
+  /** These loads overwrite their VGPR without regard to earlier readers, unless their last operands say to wait. */
+  #guardLdsDirect({ instruction, facts }: Step): Instruction {
+    const waitsForAccesses = this.target.generation >= 12;
+    if (!waitsForAccesses && this.#since & Since.Access)
+      addAluWait(this.target, this.#out, AluField.MemorySources);
+    this.#since &= ~Since.Access;
+    const end = facts.opcode.operands.length;
+    const first = end - (waitsForAccesses ? 2 : 1);
+    const operands = instruction.operands.map((each, index) =>
+      index >= first && index < end ? immediate(0) : each,
+    );
+    return withOperands(instruction, operands);
+  }
+}
+
+/** Whether a matrix product takes another's result as anything but its accumulator. */
+function feedsProduct(earlier: Step, later: Step): boolean {
+  if (later.kind & Kind.Asm) return feeds(earlier, later);
+  if (changes(earlier, registerNamed(later, "src0")) || changes(earlier, registerNamed(later, "src1")))
+    return true;
+  // A sparse product has its index where others have their accumulator.
+  return later.facts.opcode.is("SWMMAC") && changes(earlier, registerNamed(later, "src2"));
+}

@@ -1,0 +1,79 @@
+/** What an instruction does, in the terms of gfx9's hazards. */
+import {
+  namedOperand,
+  registerOf,
+  UNITS_PER_DWORD,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
+import { overlaps } from "@wavesmith/register-info";
+import { isVector, Kind, namedImmediate, OpcodeCache, perTarget, usesGds, type Facts } from "../facts.ts";
+import { assemblyKind } from "./assembly.ts";
+import { Effect } from "./gap.ts";
+
+const WHOLE_DWORD = 6;
+/** In `src0_modifiers`: the result goes to the high half. Packed instructions have `op_sel_hi` here. */
+const HIGH_RESULT = 8;
+/** In `src2_modifiers`, on the conversions that round at random: the result goes to an odd byte. */
+const ODD_BYTE_RESULT = 4;
+const NARROW_STORE_UNITS = 2 * UNITS_PER_DWORD;
+
+/** How an opcode says that it writes only some of its result. */
+type Selector = "none" | "sdwa" | "half" | "byte";
+
+const selectors = perTarget(
+  () =>
+    new OpcodeCache(({ opcode }): Selector => {
+      if (opcode.is("SDWA")) return "sdwa";
+      if (!opcode.operands.some(({ name }) => name === "op_sel")) return "none";
+      return /^V_CVT_SR_[FB][PF]8_F32/.test(opcode.name) ? "byte" : "half";
+    }),
+);
+
+export class Effects {
+  readonly #selectors: OpcodeCache<Selector>;
+  readonly #ldsDirectUnit: number;
+
+  constructor(private readonly target: AmdgpuTarget) {
+    this.#selectors = selectors(target);
+    this.#ldsDirectUnit = target.register("lds_direct").unit;
+  }
+
+  /** The instruction's `Kind` and `Effect` bits. */
+  of(instruction: Instruction, facts: Facts): number {
+    let kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
+    for (const operand of instruction.operands) {
+      if (operand.kind !== "physical") continue;
+      const { register } = operand;
+      if (!(operand.flags & RegisterFlag.Def)) {
+        if (register.unit === this.#ldsDirectUnit) kind |= Kind.EarlyM0;
+      } else if (isVector(register)) {
+        kind |= Effect.WritesVector;
+      } else {
+        if (kind & Kind.Valu) kind |= Effect.ValuToScalar;
+        if (kind & Kind.Salu && overlaps(register, this.target.m0)) kind |= Effect.SaluToM0;
+      }
+    }
+    if (facts.kind & Kind.Valu && this.#isPartial(instruction, facts)) kind |= Effect.PartialResult;
+    if (facts.kind & Kind.Vmem && isWideStore(instruction, facts)) kind |= Effect.WideStore;
+    if (facts.kind & Kind.Ds && usesGds(facts, instruction)) kind |= Kind.EarlyM0;
+    return kind;
+  }
+
+  #isPartial(instruction: Instruction, facts: Facts): boolean {
+    const selector = this.#selectors.of(facts);
+    if (selector === "none") return false;
+    if (selector === "sdwa")
+      return (namedImmediate(facts, instruction, "dst_sel") ?? WHOLE_DWORD) !== WHOLE_DWORD;
+    if ((namedImmediate(facts, instruction, "src0_modifiers") ?? 0) & HIGH_RESULT) return true;
+    return (
+      selector === "byte" &&
+      ((namedImmediate(facts, instruction, "src2_modifiers") ?? 0) & ODD_BYTE_RESULT) !== 0
+    );
+  }
+}
+
+function isWideStore(instruction: Instruction, { opcode, kind }: Facts): boolean {
+  if (!opcode.mayStore || kind & Kind.Image) return false;
+  return (registerOf(namedOperand(opcode, instruction, "vdata"))?.width ?? 0) > NARROW_STORE_UNITS;
+}

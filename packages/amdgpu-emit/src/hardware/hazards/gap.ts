@@ -1,0 +1,61 @@
+/** The form of a gfx9 hazard, and the questions that its rules ask. */
+import { namedOperand, registerOf, writes, type OperandName } from "@wavesmith/amdgpu-target/internal";
+import type { Operand } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { Kind, sourceOf } from "../facts.ts";
+import type { Step } from "./recent.ts";
+
+/** `Kind` bits that depend on an instruction's operands. */
+export const Effect = {
+  /** A VALU instruction that writes an SGPR, vcc or exec. */
+  ValuToScalar: Kind.FirstFree,
+  SaluToM0: Kind.FirstFree << 1,
+  /** Writes a byte or a half of a VGPR. */
+  PartialResult: Kind.FirstFree << 2,
+  /** Stores more than 64 bits. */
+  WideStore: Kind.FirstFree << 3,
+  WritesVector: Kind.FirstFree << 4,
+} as const;
+
+/** Two instructions that the hardware does not keep apart by itself. */
+export interface Gap {
+  /** The earlier one has any of these bits. */
+  readonly from: number;
+  /** The later one has any of these bits. */
+  readonly to: number;
+  /** The wait states that must lie between them; 0 if these two do not clash. */
+  states(earlier: Step, later: Step): number;
+}
+
+/** A gap of a fixed size. */
+export function gap(
+  from: number,
+  to: number,
+  states: number,
+  clash: (earlier: Step, later: Step) => boolean,
+): Gap {
+  return { from, to, states: (earlier, later) => (clash(earlier, later) ? states : 0) };
+}
+
+function operandNamed({ facts, instruction }: Step, name: OperandName): Operand | undefined {
+  return namedOperand(facts.opcode, instruction, name);
+}
+
+export function registerNamed(step: Step, name: OperandName): PhysicalRegister | undefined {
+  return registerOf(operandNamed(step, name));
+}
+
+/** Whether the step writes any of a register. */
+export function changes({ instruction }: Step, register: PhysicalRegister | undefined): boolean {
+  return register !== undefined && writes(instruction, register);
+}
+
+/** Whether the earlier step writes a register that `pick` finds among the later one's operands. */
+export function feeds(
+  earlier: Step,
+  later: Step,
+  pick: (operand: Operand) => PhysicalRegister | undefined = sourceOf,
+): boolean {
+  for (const operand of later.instruction.operands) if (changes(earlier, pick(operand))) return true;
+  return false;
+}

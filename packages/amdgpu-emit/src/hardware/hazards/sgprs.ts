@@ -1,0 +1,200 @@
+/**
+ * `amdgpu-wait-sgpr-hazards`.
+ *
+ * Once a VALU instruction of gfx12 has read a pair of SGPRs, the pair is exposed: the hardware no longer
+ * stalls a later read of it for an ALU write that is still under way. Invariant: between such a write
+ * and a read there is a wait for its kind of write, or an instruction that implies one. Callers and
+ * callees may have exposed any pair, and leave no write under way.
+ */
+import {
+  amdgpu,
+  isEntryPoint,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
+import { endUnit, overlaps, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
+import {
+  factTable,
+  isPlainScalar,
+  Kind,
+  OpcodeCache,
+  perTarget,
+  type Facts,
+  type FactTable,
+} from "../facts.ts";
+import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
+import { Listing } from "../listing.ts";
+import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
+import { assemblyKind } from "./assembly.ts";
+
+export const waitForSgprs: Pass<AmdgpuFunctionInfo> = {
+  name: "amdgpu-wait-sgpr-hazards",
+  run: (fn) => (amdgpu(fn).generation === 12 ? rewriteAlongFlow(fn, new SgprWaitInserter(fn)) : fn),
+};
+
+const PAIR_UNITS = 2 * UNITS_PER_DWORD;
+const { SaluResult, ValuScalar, ValuVcc } = AluField;
+const ALL_FIELDS = SaluResult | ValuScalar | ValuVcc;
+const ALU = Kind.Valu | Kind.Salu;
+
+interface State {
+  readonly exposed: RegisterSet;
+  /** The exposed registers, other than vcc, that each ALU may still be writing. */
+  readonly bySalu: RegisterSet;
+  readonly byValu: RegisterSet;
+  /** The `AluField` bits of the writes to vcc that may be under way. */
+  vcc: number;
+  /** The `AluField` bits of the sets above that are not empty. */
+  filled: number;
+}
+
+function copyOf({ exposed, bySalu, byValu, vcc, filled }: State): State {
+  return { exposed: exposed.clone(), bySalu: bySalu.clone(), byValu: byValu.clone(), vcc, filled };
+}
+
+/** Whether vcc among an opcode's implicit operands is real, and not there only to keep it live. */
+const declaresVcc = perTarget(
+  ({ vcc }) =>
+    new OpcodeCache(({ opcode }) =>
+      [...opcode.implicitUses, ...opcode.implicitDefs].some((each) => overlaps(each, vcc)),
+    ),
+);
+
+function leavesFunction({ opcode }: Facts): boolean {
+  return (opcode.isCall || opcode.isReturn || opcode.isIndirectBranch) && !opcode.name.startsWith("S_ENDPGM");
+}
+
+class SgprWaitInserter implements BlockRewriter<State> {
+  readonly entry: State;
+  readonly #target: AmdgpuTarget;
+  readonly #table: FactTable;
+  readonly #declaresVcc: OpcodeCache<boolean>;
+  readonly #vccPair: PhysicalRegister;
+  #state: State;
+  #out = new Listing();
+
+  constructor(fn: AmdgpuFunction) {
+    const target = (this.#target = amdgpu(fn));
+    const empty = new RegisterSet(target.banks.sgpr.unitCount);
+    this.#table = factTable(target);
+    this.#declaresVcc = declaresVcc(target);
+    this.#vccPair = target.register("vcc");
+    this.entry = this.#state = copyOf({ exposed: empty, bySalu: empty, byValu: empty, vcc: 0, filled: 0 });
+    if (!isEntryPoint(fn)) this.#exposeAll();
+  }
+
+  join(known: State, other: State): State {
+    const joined = { ...copyOf(known), vcc: known.vcc | other.vcc, filled: known.filled | other.filled };
+    const { exposed, bySalu, byValu } = joined;
+    exposed.addAll(other.exposed);
+    bySalu.addAll(other.bySalu);
+    byValu.addAll(other.byValu);
+    const isSame =
+      exposed.equals(known.exposed) && bySalu.equals(known.bySalu) && byValu.equals(known.byValu);
+    return isSame && joined.vcc === known.vcc ? known : joined;
+  }
+
+  rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {
+    this.#out = new Listing();
+    this.#state = copyOf(state === ANYTHING ? this.entry : state);
+    if (state === ANYTHING) {
+      this.#wait(ALL_FIELDS);
+      this.#exposeAll();
+    }
+    for (const instruction of instructions) {
+      const facts = this.#table.of(instruction);
+      this.#visit(instruction, facts);
+      this.#out.keep(instruction, facts);
+    }
+    return { instructions: this.#out.instructions, exit: this.#state };
+  }
+
+  #visit(instruction: Instruction, facts: Facts): void {
+    const kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
+    if (facts.kind & Kind.Smem || (facts.kind & (Kind.Vmem | Kind.Flat)) === Kind.Vmem) {
+      this.#finish(ALL_FIELDS);
+    } else if (instruction.opcode === ALU_WAIT) {
+      for (const field of [SaluResult, ValuScalar, ValuVcc])
+        if (drains(instruction, field)) this.#finish(field);
+    } else if (kind & ALU) {
+      const hasVcc = (kind & Kind.Asm) !== 0 || this.#declaresVcc.of(facts);
+      const isExit = leavesFunction(facts);
+      this.#wait(isExit ? this.#state.vcc | this.#state.filled : this.#readAll(instruction, kind, hasVcc));
+      if (kind & Kind.Call) this.#exposeAll();
+      this.#writeAll(instruction, kind, hasVcc);
+    }
+  }
+
+  /** Gives the `AluField` bits to wait for before the instruction. */
+  #readAll({ operands }: Instruction, kind: number, hasVcc: boolean): number {
+    let fields = 0;
+    for (const operand of operands) {
+      if (operand.kind !== "physical" || operand.flags & RegisterFlag.Def) continue;
+      if (this.#counts(operand.register, operand.flags, hasVcc)) fields |= this.#read(operand.register, kind);
+    }
+    return fields;
+  }
+
+  #writeAll({ operands }: Instruction, kind: number, hasVcc: boolean): void {
+    for (const operand of operands) {
+      if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Def)) continue;
+      if (this.#counts(operand.register, kind & Kind.Asm ? 0 : operand.flags, hasVcc))
+        this.#write(operand.register, kind);
+    }
+  }
+
+  #counts(register: PhysicalRegister, flags: number, hasVcc: boolean): boolean {
+    if (!isPlainScalar(this.#target, register)) return false;
+    return !(flags & RegisterFlag.Implicit) || (hasVcc && overlaps(register, this.#vccPair));
+  }
+
+  #read(register: PhysicalRegister, kind: number): number {
+    const state = this.#state;
+    const wasExposed = state.exposed.hasAny(register);
+    if (kind & Kind.Valu) {
+      const first = register.unit - (register.unit % PAIR_UNITS);
+      state.exposed.addRange(first, Math.ceil((endUnit(register) - first) / PAIR_UNITS) * PAIR_UNITS);
+    }
+    if (!wasExposed) return 0;
+    const isVcc = overlaps(register, this.#vccPair);
+    // The SALU does stall for the VALU's writes, which finish in order.
+    if (!(kind & (Kind.Valu | Kind.Asm))) this.#finish(isVcc ? ValuVcc : ValuScalar);
+    if (isVcc) return state.vcc;
+    return (
+      (state.bySalu.hasAny(register) ? SaluResult : 0) | (state.byValu.hasAny(register) ? ValuScalar : 0)
+    );
+  }
+
+  #write(register: PhysicalRegister, kind: number): void {
+    const state = this.#state;
+    if (!state.exposed.hasAny(register)) return;
+    if (overlaps(register, this.#vccPair)) {
+      state.vcc = (kind & Kind.Salu ? SaluResult : 0) | (kind & Kind.Valu ? ValuVcc : 0);
+      return;
+    }
+    if (kind & Kind.Salu) state.bySalu.add(register);
+    if (kind & Kind.Valu) state.byValu.add(register);
+    state.filled |= (kind & Kind.Salu ? SaluResult : 0) | (kind & Kind.Valu ? ValuScalar : 0);
+  }
+
+  #wait(fields: number): void {
+    if (fields === 0) return;
+    addAluWait(this.#target, this.#out, fields);
+    this.#finish(fields);
+  }
+
+  #finish(fields: number): void {
+    const state = this.#state;
+    if (state.filled & fields & SaluResult) state.bySalu.deleteAll(state.bySalu);
+    if (state.filled & fields & ValuScalar) state.byValu.deleteAll(state.byValu);
+    state.filled &= ~fields;
+    state.vcc &= ~fields;
+  }
+
+  #exposeAll(): void {
+    this.#state.exposed.addRange(0, this.#state.exposed.unitCount);
+  }
+}

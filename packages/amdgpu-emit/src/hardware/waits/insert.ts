@@ -1,0 +1,294 @@
+/**
+ * `si-insert-waitcnts`.
+ *
+ * Invariant: no instruction touches a register that an outstanding operation may still read or write.
+ * Each wait goes as late as it can, and is as loose as the order of the counter allows. Waits that stand
+ * together become one. Across a call the callee waits on entry and before it returns, for all but stores.
+ */
+import {
+  amdgpu,
+  assemble,
+  immediateAt,
+  isEntryPoint,
+  NO_OPERAND,
+  writes,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
+import { factTable, isVector, Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "../facts.ts";
+import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
+import { Listing } from "../listing.ts";
+import { Space, spacesOf } from "../memory/spaces.ts";
+import { Counter, COUNTER_COUNT, countersOf, Wait, type Counters } from "./counters.ts";
+import { Endings } from "./endings.ts";
+import { COUNTED_EVENTS, Event, LATE_READS, opcodeEvents, refineEvents, STORES } from "./events.ts";
+import { Preheaders } from "./preheaders.ts";
+import { ScalarLoads } from "./scalar-loads.ts";
+import { ALL_ROWS, joinOutstanding, Place, Scoreboard, type Outstanding } from "./scoreboard.ts";
+import { refreshVccz } from "./vccz.ts";
+
+export const insertWaits: Pass<AmdgpuFunctionInfo> = {
+  name: "si-insert-waitcnts",
+  run: (fn) => rewriteAlongFlow(fn, new WaitInserter(fn)),
+};
+
+/** What an opcode waits for, other than its operands. */
+type Role = "plain" | "wait" | "dma-wait" | "invalidate" | "barrier" | "message" | "call" | "return" | "end";
+
+const ROLES: readonly (readonly [RegExp, Role])[] = [
+  [/^S_WAITCNT_lds_direct$/, "dma-wait"],
+  [/^BUFFER_(WBINVL1|GL\d_INV)/, "invalidate"],
+  [/^S_BARRIER$/, "barrier"],
+  [/^S_SENDMSG(HALT)?$/, "message"],
+  [/^S_ENDPGM/, "end"],
+];
+
+const MESSAGE_ID_MASK = 0xf;
+const GEOMETRY_DONE = 3;
+const EXPORT_ROW = 1 << Counter.Export;
+const VECTOR_LOAD_ROWS = (1 << Counter.Load) | (1 << Counter.Sample) | (1 << Counter.Bvh);
+
+interface Behaviour {
+  readonly role: Role;
+  readonly events: number;
+  /** The row whose earlier results this opcode overwrites in turn, as a bit; 0 if there is none. */
+  readonly followsRow: number;
+  /** The operand that only says that a load leaves half of its register alone. */
+  readonly keptHalf: number;
+}
+
+const behaviours = perTarget((target) => new OpcodeCache((facts) => behaviourOf(target, facts)));
+
+function behaviourOf(target: AmdgpuTarget, facts: Facts): Behaviour {
+  const { opcode, kind } = facts;
+  const events = opcodeEvents(facts);
+  const isInOrder = kind & Kind.Vmem && !(events & Event.Lds) && target.has("vmem-write-vgpr-in-order");
+  const row = events & Event.Sample ? Counter.Sample : events & Event.Bvh ? Counter.Bvh : Counter.Load;
+  const isHalfLoad = opcode.mayLoad && /_(U?BYTE|SBYTE|SHORT|[UI]8|U16)_D16/.test(opcode.name);
+  return {
+    role: roleOf(target, facts),
+    events: target.has("tgsplit") && kind & Kind.Flat ? events & ~Event.Lds : events,
+    followsRow: isInOrder ? 1 << row : 0,
+    keptHalf: isHalfLoad ? opcode.operands.findIndex(({ tiedTo }) => tiedTo === 0) : NO_OPERAND,
+  };
+}
+
+function roleOf(target: AmdgpuTarget, { opcode }: Facts): Role {
+  if (countersOf(target).isWait(opcode.name)) return "wait";
+  const role = ROLES.find(([pattern]) => pattern.test(opcode.name))?.[1];
+  return role ?? (opcode.isCall ? "call" : opcode.isReturn ? "return" : "plain");
+}
+
+class WaitInserter implements BlockRewriter<Outstanding> {
+  readonly entry: Outstanding;
+  readonly join = joinOutstanding;
+  readonly #target: AmdgpuTarget;
+  readonly #table: FactTable;
+  readonly #behaviours: OpcodeCache<Behaviour>;
+  readonly #counters: Counters;
+  readonly #board: Scoreboard;
+  readonly #preheaders: Preheaders;
+  readonly #scalarLoads: ScalarLoads;
+  readonly #endings: Endings;
+  readonly #isCalled: boolean;
+  readonly #isPrecise: boolean;
+  /** The events that a caller or a callee may leave outstanding. */
+  readonly #inherited: number;
+  /** What must be waited for before the next instruction. */
+  readonly #wait = new Wait();
+  readonly #spare = new Wait();
+  #out = new Listing();
+
+  constructor(fn: AmdgpuFunction) {
+    const target = (this.#target = amdgpu(fn));
+    this.#table = factTable(target);
+    this.#behaviours = behaviours(target);
+    this.#counters = countersOf(target);
+    this.#board = new Scoreboard(target);
+    this.#preheaders = new Preheaders(fn);
+    this.#scalarLoads = new ScalarLoads(fn);
+    this.#endings = new Endings(fn);
+    this.#isCalled = !isEntryPoint(fn);
+    this.#isPrecise = target.has("precise-memory");
+    this.#inherited = target.has("vscnt") ? STORES : 0;
+    this.entry = { events: this.#isCalled ? this.#inherited : 0, holds: [] };
+  }
+
+  rewrite(block: Block, state: Outstanding | Anything, index: number): Rewritten<Outstanding> {
+    this.#out = new Listing();
+    this.#board.restore(state === ANYTHING ? { events: this.#inherited, holds: [] } : state);
+    if (state === ANYTHING || (index === 0 && this.#isCalled)) this.#limitAllButStores(this.#wait);
+    let hasEnded = false;
+    for (const instruction of refreshVccz(this.#table, block.instructions)) {
+      const facts = this.#table.of(instruction);
+      if (facts.opcode.isTerminator && !hasEnded) this.#waitBeforeLoop(index);
+      hasEnded ||= facts.opcode.isTerminator;
+      if (facts.opcode.isMeta) this.#out.keep(instruction, facts);
+      else this.#visit(instruction, facts);
+    }
+    if (!hasEnded) this.#waitBeforeLoop(index);
+    this.#flush();
+    return { instructions: this.#out.instructions, exit: this.#board.save() };
+  }
+
+  #visit(instruction: Instruction, facts: Facts): void {
+    const behaviour = this.#behaviours.of(facts);
+    const { role } = behaviour;
+    if (role !== "plain" && this.#absorb(instruction, role)) return;
+    if (role !== "plain") this.#waitForRole(instruction, facts, role);
+    if (role !== "call" && this.#board.events & ~STORES) {
+      this.#waitForOperands(instruction, facts, behaviour);
+      if (facts.kind & (Kind.Vmem | Kind.Ds)) this.#waitForMemory(instruction, facts);
+    }
+    this.#flush();
+    if (role === "end") for (const each of this.#endings.before(this.#board.events)) this.#out.add(each);
+    this.#out.keep(instruction, facts);
+    if (behaviour.events !== 0) this.#issue(instruction, facts, behaviour.events);
+    else if (role === "call") this.#returnFromCall();
+  }
+
+  /** Merges a wait that the code already has into the one being gathered. False for any other instruction. */
+  #absorb(instruction: Instruction, role: Role): boolean {
+    if (role === "dma-wait") this.#board.freePlace(Place.Lds, ALL_ROWS, this.#wait);
+    if (role !== "wait") return role === "dma-wait";
+    if (!this.#counters.isSoft(instruction.opcode)) return this.#counters.read(instruction, this.#wait);
+    const isRead = this.#counters.read(instruction, this.#spare);
+    this.#takeSpareWhereBusy();
+    return isRead;
+  }
+
+  #waitForRole(instruction: Instruction, facts: Facts, role: Role): void {
+    const target = this.#target;
+    const spare = this.#spare;
+    if (role === "call") {
+      this.#waitForCallAddresses(instruction, facts);
+    } else if (role === "return") {
+      this.#limitAllButStores(spare);
+    } else if (role === "invalidate") {
+      spare.limit(Counter.Load, 0);
+    } else if (role === "message" && target.generation < 11) {
+      if ((immediateAt(instruction, 0) & MESSAGE_ID_MASK) === GEOMETRY_DONE) spare.limit(Counter.Load, 0);
+    } else if (
+      role === "barrier" &&
+      !target.has("back-off-barrier") &&
+      !target.has("auto-waitcnt-before-barrier")
+    ) {
+      // A fault in an outstanding access could not get the wave out of the barrier.
+      for (const counter of this.#counters.counterOf) spare.limit(counter, 0);
+    }
+    this.#takeSpareWhereBusy();
+  }
+
+  /** The callee waits for its arguments, which leaves its own address and the one to return to. */
+  #waitForCallAddresses({ operands }: Instruction, { opcode }: Facts): void {
+    for (const operand of operands.slice(0, opcode.operands.length))
+      if (operand.kind === "physical") this.#board.free(operand.register, ALL_ROWS, this.#wait);
+  }
+
+  #waitForOperands(instruction: Instruction, { opcode }: Facts, { followsRow, keptHalf }: Behaviour): void {
+    const board = this.#board;
+    const { operands } = instruction;
+    const isAccess = opcode.mayLoad || opcode.mayStore;
+    const readRows = board.events & Event.LdsDirect ? ALL_ROWS : ALL_ROWS & ~EXPORT_ROW;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== "physical" || index === keptHalf) continue;
+      // On an access, an implicit VGPR only keeps a tuple live.
+      if (isAccess && operand.flags & RegisterFlag.Implicit && isVector(operand.register)) continue;
+      board.free(
+        operand.register,
+        operand.flags & RegisterFlag.Def ? ALL_ROWS & ~followsRow : readRows,
+        this.#wait,
+      );
+    }
+    if (board.events & LATE_READS && writes(instruction, this.#target.exec))
+      this.#wait.limit(Counter.Export, 0);
+  }
+
+  #waitForMemory(instruction: Instruction, { kind, opcode, isAlwaysGds }: Facts): void {
+    const board = this.#board;
+    if (isAlwaysGds && board.events & Event.Gds) this.#wait.limit(Counter.Ds, 0);
+    if (
+      opcode.mayStore &&
+      board.events & Event.ScalarMemory &&
+      this.#scalarLoads.areOverwrittenBy(instruction)
+    )
+      this.#wait.limit(this.#counters.counterOf[Counter.Scalar], 0);
+    const isCopyToLds = kind & Kind.LdsDma && !opcode.name.includes("STORE");
+    if ((opcode.mayLoad || opcode.mayStore) && !isCopyToLds && spacesOf(instruction) & Space.Lds)
+      board.freePlace(Place.Lds, ALL_ROWS, this.#wait);
+  }
+
+  #waitBeforeLoop(block: number): void {
+    if (this.#target.generation >= 12 || !this.#board.isBusy(Counter.Load)) return;
+    const spare = this.#spare;
+    for (const register of this.#preheaders.earlyWaits(block))
+      this.#board.free(register, VECTOR_LOAD_ROWS, spare);
+    if (!spare.isEmpty) this.#wait.limit(Counter.Load, 0);
+    spare.clear();
+  }
+
+  #issue(instruction: Instruction, facts: Facts, possible: number): void {
+    const board = this.#board;
+    const events = refineEvents(possible, facts, instruction);
+    const isTwoWay = events & Event.Lds && events & ~Event.Lds && !(facts.kind & Kind.LdsDma);
+    for (let row = 0; row < COUNTER_COUNT; row++) {
+      const counted = events & COUNTED_EVENTS[row];
+      if (counted === 0) continue;
+      board.issue(row, counted);
+      this.#holdRegisters(instruction, row, counted);
+      if (isTwoWay) board.holdPlace(Place.Flat, row === Counter.Ds ? row : Counter.Load, 0);
+      if (facts.kind & Kind.LdsDma && row === Counter.Load) board.holdPlace(Place.Lds, row, 0);
+    }
+    board.events |= events & Event.ScalarCacheDirty;
+    if (facts.isAlwaysGds) this.#finishGds();
+    if (this.#isPrecise && (facts.opcode.mayLoad || facts.opcode.mayStore)) {
+      for (const counter of this.#counters.counterOf) this.#spare.limit(counter, 0);
+      this.#takeSpareWhereBusy();
+    }
+  }
+
+  #holdRegisters({ operands }: Instruction, row: number, event: number): void {
+    if (event === Event.SccWrite) this.#board.hold(this.#target.scc, row);
+    for (const operand of operands) {
+      if (operand.kind !== "physical") continue;
+      const isResult = (operand.flags & (RegisterFlag.Def | RegisterFlag.Implicit)) === RegisterFlag.Def;
+      if (event & LATE_READS ? isVector(operand.register) : isResult) this.#board.hold(operand.register, row);
+    }
+  }
+
+  /** These must be waited for at once, and the wave must not end straight after the wait. */
+  #finishGds(): void {
+    this.#wait.limit(Counter.Ds, 0);
+    this.#flush();
+    this.#out.add(assemble(this.#target, "S_NOP", [0]));
+  }
+
+  #returnFromCall(): void {
+    this.#limitAllButStores(this.#spare);
+    this.#board.apply(this.#spare);
+    this.#spare.clear();
+    this.#board.events |= this.#inherited;
+  }
+
+  #limitAllButStores(wait: Wait): void {
+    for (const counter of this.#counters.counterOf) if (counter !== Counter.Store) wait.limit(counter, 0);
+  }
+
+  /** Moves the spare wait into the one being gathered, but for the counters that are at zero. */
+  #takeSpareWhereBusy(): void {
+    for (let counter = 0; counter < COUNTER_COUNT; counter++)
+      if (this.#spare.has(counter) && this.#board.isBusy(counter))
+        this.#wait.limit(counter, this.#spare.count(counter));
+    this.#spare.clear();
+  }
+
+  #flush(): void {
+    if (this.#wait.isEmpty) return;
+    for (const each of this.#counters.write(this.#wait)) this.#out.add(each);
+    this.#board.apply(this.#wait);
+    this.#wait.clear();
+  }
+}

@@ -1,0 +1,184 @@
+/**
+ * Which registers wait on which outstanding operations.
+ *
+ * Each counter numbers its operations as they are issued, and knows up to which number they are done.
+ * A register remembers the number of the last operation that holds it, in one row for each of gfx12's
+ * counters. Where a counter's operations finish in order, the wait for a register is the count of those
+ * issued after its own: its age. Numbers only rise, so nothing is ever cleared.
+ */
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
+import { Counter, COUNTER_COUNT, countersOf, type Counters, type Wait } from "./counters.ts";
+import { COUNTED_EVENTS, Event } from "./events.ts";
+
+/** What is outstanding between two blocks. */
+export interface Outstanding {
+  /** `Event` bits. */
+  readonly events: number;
+  /** In rising order. Each is, from bit 0: an age, a row and a place. */
+  readonly holds: readonly number[];
+}
+
+const AGE_BITS = 6;
+const AGE_LIMIT = 1 << AGE_BITS;
+const ROW_BITS = 3;
+const ROW_LIMIT = 1 << ROW_BITS;
+export const ALL_ROWS = (1 << COUNTER_COUNT) - 1;
+
+/** A place is a dword of a register, or one of these. */
+export const Place = {
+  /** LDS, while a copy from memory writes to it. */
+  Lds: 0,
+  /** Held by the last flat access that may go to either LDS or memory. */
+  Flat: 1,
+} as const;
+const FIRST_REGISTER_PLACE = 2;
+
+function firstPlace({ unit }: PhysicalRegister): number {
+  return FIRST_REGISTER_PLACE + Math.floor(unit / UNITS_PER_DWORD);
+}
+
+function endPlace(register: PhysicalRegister): number {
+  return FIRST_REGISTER_PLACE + Math.ceil(endUnit(register) / UNITS_PER_DWORD);
+}
+
+/** What is outstanding after either; `known` itself if the other adds nothing. The younger of two holds counts. */
+export function joinOutstanding(known: Outstanding, other: Outstanding): Outstanding {
+  const events = known.events | other.events;
+  const holds: number[] = [];
+  let isNew = events !== known.events;
+  let next = 0;
+  for (const hold of other.holds) {
+    while (next < known.holds.length && known.holds[next] <= hold) holds.push(known.holds[next++]);
+    if (holds.length > 0 && holds[holds.length - 1] >> AGE_BITS === hold >> AGE_BITS) continue;
+    if (next < known.holds.length && known.holds[next] >> AGE_BITS === hold >> AGE_BITS) next++;
+    holds.push(hold);
+    isNew = true;
+  }
+  return isNew ? { events, holds: holds.concat(known.holds.slice(next)) } : known;
+}
+
+export class Scoreboard {
+  /** The `Event` bits of all that may be outstanding. */
+  events = 0;
+  readonly #counters: Counters;
+  /** The events that each of the CPU's counters counts. */
+  readonly #counted = new Int32Array(COUNTER_COUNT);
+  readonly #issued = new Int32Array(COUNTER_COUNT);
+  readonly #done = new Int32Array(COUNTER_COUNT);
+  /** By place, then row. */
+  readonly #numbers: Int32Array;
+  /** For each place, a bit for each row that may still hold it. */
+  readonly #rows: Uint8Array;
+  /** Includes every place that has a row. */
+  #touched: number[] = [];
+  /** On gfx9 a flat access leaves the counter that it did not need at once, out of turn. */
+  readonly #hasEarlyFlat: boolean;
+
+  constructor(target: AmdgpuTarget) {
+    const places = FIRST_REGISTER_PLACE + Math.ceil(target.registers.unitCount / UNITS_PER_DWORD);
+    this.#counters = countersOf(target);
+    this.#numbers = new Int32Array(places * ROW_LIMIT);
+    this.#rows = new Uint8Array(places);
+    this.#hasEarlyFlat = target.generation < 10;
+    this.#counters.counterOf.forEach((counter, row) => (this.#counted[counter] |= COUNTED_EVENTS[row]));
+  }
+
+  /** Takes up a state. `save` must have emptied the board. */
+  restore({ events, holds }: Outstanding): void {
+    this.events = events;
+    for (let counter = 0; counter < COUNTER_COUNT; counter++) {
+      this.#done[counter] = this.#issued[counter];
+      this.#issued[counter] += AGE_LIMIT;
+    }
+    for (const hold of holds) {
+      const row = (hold >> AGE_BITS) % ROW_LIMIT;
+      this.holdPlace(hold >> (AGE_BITS + ROW_BITS), row, hold % AGE_LIMIT);
+    }
+  }
+
+  /** Gives the state, and empties the board. */
+  save(): Outstanding {
+    const holds: number[] = [];
+    for (const place of this.#touched) {
+      for (let row = 0, rows = this.#rows[place]; rows !== 0; row++, rows >>= 1)
+        if (rows & 1 && this.#isHeld(place, row))
+          holds.push(((place * ROW_LIMIT + row) << AGE_BITS) | this.#age(place, row));
+      this.#rows[place] = 0;
+    }
+    this.#touched = [];
+    return { events: this.events, holds: holds.sort((a, b) => a - b) };
+  }
+
+  /** Whether one of the CPU's counters may be above zero. */
+  isBusy(counter: number): boolean {
+    return (this.events & this.#counted[counter]) !== 0;
+  }
+
+  /** Counts a new operation. */
+  issue(row: number, event: number): void {
+    this.#issued[this.#counters.counterOf[row]]++;
+    this.events |= event;
+  }
+
+  /** Says that the row's newest operation holds a register. */
+  hold(register: PhysicalRegister, row: number): void {
+    for (let place = firstPlace(register), end = endPlace(register); place < end; place++)
+      this.holdPlace(place, row, 0);
+  }
+
+  holdPlace(place: number, row: number, age: number): void {
+    if (this.#rows[place] === 0) this.#touched.push(place);
+    this.#rows[place] |= 1 << row;
+    this.#numbers[place * ROW_LIMIT + row] = this.#issued[this.#counters.counterOf[row]] - age;
+  }
+
+  /** Adds to `wait` what frees a register from these rows. */
+  free(register: PhysicalRegister, rows: number, wait: Wait): void {
+    for (let place = firstPlace(register), end = endPlace(register); place < end; place++)
+      if (this.#rows[place] & rows) this.freePlace(place, rows, wait);
+  }
+
+  freePlace(place: number, wanted: number, wait: Wait): void {
+    for (let row = 0, rows = this.#rows[place] & wanted; rows !== 0; row++, rows >>= 1) {
+      if (!(rows & 1)) continue;
+      const counter = this.#counters.counterOf[row];
+      if (!this.#isHeld(place, row)) this.#rows[place] &= ~(1 << row);
+      else wait.limit(counter, this.#mustDrain(counter) ? 0 : this.#age(place, row));
+    }
+  }
+
+  /** Takes note of a wait. */
+  apply(wait: Wait): void {
+    for (let counter = 0; counter < COUNTER_COUNT; counter++) {
+      if (!wait.has(counter)) continue;
+      const count = wait.count(counter);
+      if (count > 0 && this.#isUnordered(counter)) continue;
+      this.#done[counter] = Math.max(this.#done[counter], this.#issued[counter] - count);
+      if (count === 0) this.events &= ~this.#counted[counter];
+    }
+  }
+
+  #isHeld(place: number, row: number): boolean {
+    return this.#numbers[place * ROW_LIMIT + row] > this.#done[this.#counters.counterOf[row]];
+  }
+
+  /** A full counter stalls the wave, so no age need be told apart from the highest that a wait can name. */
+  #age(place: number, row: number): number {
+    const counter = this.#counters.counterOf[row];
+    const age = this.#issued[counter] - this.#numbers[place * ROW_LIMIT + row];
+    return Math.min(age, this.#counters.most[counter] - 1);
+  }
+
+  /** Scalar loads finish in any order, as do different events of one counter, but for vector memory's. */
+  #isUnordered(counter: number): boolean {
+    const events = this.events & this.#counted[counter];
+    return counter !== Counter.Load && ((events & Event.ScalarMemory) !== 0 || (events & (events - 1)) !== 0);
+  }
+
+  #mustDrain(counter: number): boolean {
+    if (this.#isUnordered(counter)) return true;
+    if (!this.#hasEarlyFlat || counter === Counter.Export) return false;
+    return this.#isHeld(Place.Flat, Counter.Load) || this.#isHeld(Place.Flat, Counter.Ds);
+  }
+}
