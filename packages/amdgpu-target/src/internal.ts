@@ -23,3 +23,4 @@ export { countSpills } from "./report.ts";
 export * from "./abi/kernel-arguments.ts";
 export { assemble, immediateAt, physicalAt } from "./frame/assemble.ts";
 export * from "./cleanup/effects.ts";
+export { DWORD_BYTES } from "./machine/registers.ts";
