@@ -24,3 +24,4 @@ export * from "./abi/kernel-arguments.ts";
 export { assemble, immediateAt, physicalAt } from "./frame/assemble.ts";
 export * from "./cleanup/effects.ts";
 export { DWORD_BYTES } from "./machine/registers.ts";
+export { registerBudget } from "./abi/budget.ts";
