@@ -1,7 +1,7 @@
-/** Builds and runs the C++ reader, and says what it prints. */
+/** Builds and runs the C++ programs, and says what they print. */
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { llvmFolder } from "../../testing/llvm.ts";
@@ -87,30 +87,38 @@ export interface RawFunction {
 
 const SOURCES = fileURLToPath(new URL("../reader", import.meta.url));
 const CACHE = fileURLToPath(new URL("../../../node_modules/.cache/read-tables", import.meta.url));
-const LIBRARIES = ["amdgpucodegen", "amdgpudisassembler", "riscvcodegen", "asmparser"];
+/** Each program's source files, the main one first, and the libraries that it needs. */
+const PROGRAMS = {
+  reader: {
+    sources: ["read-tables.cpp", "amdgpu.h"],
+    libraries: ["amdgpucodegen", "amdgpudisassembler", "riscvcodegen", "asmparser"],
+  },
+  prober: { sources: ["probe-encoder.cpp"], libraries: ["amdgpudesc", "amdgpudisassembler"] },
+};
 const OUTPUT_LIMIT = 1 << 29;
 
 function run(program: string, args: readonly string[], input?: string): string {
   return execFileSync(program, args, { encoding: "utf8", maxBuffer: OUTPUT_LIMIT, input, stdio: "pipe" });
 }
 
-/** The path of the reader, which is compiled if its source or LLVM has changed. */
-function reader(): string {
+/** The path of a program, which is compiled if its source or LLVM has changed. */
+function built(name: keyof typeof PROGRAMS): string {
+  const { sources, libraries: components } = PROGRAMS[name];
   const llvm = llvmFolder();
   const config = (...args: string[]): string[] => run(join(llvm, "llvm-config"), args).trim().split(/\s+/);
   const hash = createHash("sha256").update(config("--version").join());
-  for (const file of readdirSync(SOURCES).sort()) hash.update(readFileSync(join(SOURCES, file)));
+  for (const file of sources.toSorted()) hash.update(readFileSync(join(SOURCES, file)));
   const program = join(CACHE, hash.digest("hex"));
   if (existsSync(program)) return program;
   mkdirSync(CACHE, { recursive: true });
   const unfinished = `${program}.${process.pid}`;
   // The shared library hides the targets' own helpers, so the link is static.
   const libraries = [
-    ...config("--link-static", "--ldflags", "--libs", ...LIBRARIES),
+    ...config("--link-static", "--ldflags", "--libs", ...components),
     "-lz",
     "-l:libzstd.so.1",
   ];
-  const source = join(SOURCES, "read-tables.cpp");
+  const source = join(SOURCES, sources[0]);
   run(process.env.CXX ?? "g++", [
     ...config("--cxxflags"),
     "-w",
@@ -126,15 +134,20 @@ function reader(): string {
 }
 
 export function readMachine(triple: string, cpu: string, features = ""): RawMachine {
-  return JSON.parse(run(reader(), ["machine", triple, cpu, features])) as RawMachine;
+  return JSON.parse(run(built("reader"), ["machine", triple, cpu, features])) as RawMachine;
 }
 
 /** Each subtarget is written `cpu:features`. */
 export function readSubtargets(triple: string, subtargets: readonly string[]): RawSubtarget[] {
-  return JSON.parse(run(reader(), ["subtargets", triple, ...subtargets])) as RawSubtarget[];
+  return JSON.parse(run(built("reader"), ["subtargets", triple, ...subtargets])) as RawSubtarget[];
 }
 
 /** What LLVM works out for each function of a module of IR. */
 export function readFunctions(triple: string, ir: string): RawFunction[] {
-  return JSON.parse(run(reader(), ["functions", triple, "-"], ir)) as RawFunction[];
+  return JSON.parse(run(built("reader"), ["functions", triple, "-"], ir)) as RawFunction[];
+}
+
+/** The encoder's answers to these requests, a line each. `probe-encoder.cpp` describes both. */
+export function probeEncoder(triple: string, cpu: string, requests: readonly string[]): string[] {
+  return run(built("prober"), [triple, cpu, ""], requests.join("\n")).split("\n");
 }

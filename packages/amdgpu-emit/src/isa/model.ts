@@ -99,6 +99,10 @@ export interface MachineInstruction {
   readonly operands: readonly MachineOperand[];
   /** In bytes, with any literal. */
   readonly size: number;
+  /** Its dwords, with zeros where `fixup` goes. */
+  readonly words: readonly number[];
+  /** What the last dword still lacks. */
+  readonly fixup: Expression | undefined;
 }
 
 /** Where `encode` writes. */

@@ -4,6 +4,7 @@ import {
   RELATIONS,
   TRAIT_BITS,
 } from "../../../../packages/amdgpu-target/src/machine/vocabulary.ts";
+import { encodingTables } from "../encodings/tables.ts";
 import { machineModules, moduleTexts, type Constant } from "../module-text.ts";
 import { hasBit, packOpcodes } from "../pack-opcodes.ts";
 import { dictionaryIndices, Pool } from "../packing.ts";
@@ -20,10 +21,8 @@ const MODES = ["gfx900:", "gfx942:", "gfx1250:", "gfx1250:+wavefrontsize64", "gf
 /** The text of each module, by its path from the root of the repository. */
 export function amdgpuTables(): Map<string, string> {
   const machine = readMachine(TRIPLE, "gfx942");
-  return moduleTexts("amdgpu-target", machine.version, {
-    ...machineModules(machine, amdgpuLayout(machine)),
-    opcodes: opcodeConstants(machine),
-  });
+  const modules = { ...machineModules(machine, amdgpuLayout(machine)), opcodes: opcodeConstants(machine) };
+  return new Map([...moduleTexts("amdgpu-target", machine.version, modules), ...encodingTables(machine)]);
 }
 
 function opcodeConstants(machine: RawMachine): Constant[] {

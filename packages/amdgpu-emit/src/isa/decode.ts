@@ -1,0 +1,181 @@
+/**
+ * From bytes to a machine instruction. The encodings whose fixed bits match are tried, those with the
+ * most fixed bits first, and one is taken only if encoding its operands gives the same bytes again.
+ */
+import { SDWA_MASK_IS_SGPR, tryBuild } from "./build.ts";
+import { inlineConstant, LITERAL_CODE, literalConstant } from "./constants.ts";
+import {
+  DWORD_BITS,
+  DWORD_BYTES,
+  extract,
+  place,
+  type Encoding,
+  type EncodingTable,
+  type Field,
+  type Layout,
+  type Processor,
+} from "./encodings.ts";
+import { withoutDisabledSources } from "./exports.ts";
+import { Code } from "./format.ts";
+import { imageWidths } from "./images.ts";
+import { Scalar, Special, type MachineInstruction, type MachineOperand } from "./model.ts";
+import { registerWithCode } from "./registers.ts";
+
+/** The longest instruction: three dwords and a literal. */
+const MOST_DWORDS = 4;
+
+/** The bits of each dword that belong to no field, and how many of them there are. */
+interface FixedBits {
+  readonly masks: readonly number[];
+  readonly count: number;
+}
+
+export class Decoder {
+  readonly #processor: Processor;
+  readonly #fixed = new Map<Layout, FixedBits>();
+  /** By the mask of the first dword's fixed bits, and then by their value. */
+  readonly #groups = new Map<number, Map<number, Encoding[]>>();
+
+  constructor(table: EncodingTable) {
+    this.#processor = table.processor;
+    for (const encoding of table.distinct()) {
+      const mask = this.#fixedBits(encoding).masks[0];
+      const group = this.#groups.get(mask) ?? new Map<number, Encoding[]>();
+      const value = encoding.base[0] & mask;
+      this.#groups.set(mask, group.set(value, [...(group.get(value) ?? []), encoding]));
+    }
+  }
+
+  decode(bytes: Uint8Array, offset: number): MachineInstruction | undefined {
+    const words = wordsAt(bytes, offset);
+    let fallback: MachineInstruction | undefined;
+    for (const encoding of this.#matching(words)) {
+      const instruction = readInstruction(encoding, words, this.#processor);
+      // A `null` offset is how the form without a register is encoded, so that form is better.
+      if (instruction && !instruction.operands.some(isNull)) return instruction;
+      fallback ??= instruction;
+    }
+    return fallback;
+  }
+
+  #matching(words: readonly number[]): Encoding[] {
+    const found: Encoding[] = [];
+    for (const [mask, group] of this.#groups) {
+      for (const encoding of group.get(words[0] & mask) ?? []) {
+        const { masks } = this.#fixedBits(encoding);
+        const { base } = encoding;
+        if (base.length <= words.length && masks.every((fixed, at) => ((words[at] ^ base[at]) & fixed) === 0))
+          found.push(encoding);
+      }
+    }
+    return found.sort((a, b) => this.#fixedBits(b).count - this.#fixedBits(a).count);
+  }
+
+  #fixedBits({ layout, base }: Encoding): FixedBits {
+    let fixed = this.#fixed.get(layout);
+    if (fixed?.masks.length === base.length) return fixed;
+    const used = base.map(() => 0);
+    for (const field of layout.fields) place(used, field, field.placed);
+    const masks = used.map((bits) => ~bits);
+    fixed = { masks, count: masks.reduce((count, mask) => count + bitCount(mask), 0) };
+    this.#fixed.set(layout, fixed);
+    return fixed;
+  }
+}
+
+function bitCount(bits: number): number {
+  let count = 0;
+  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
+
+function wordsAt(bytes: Uint8Array, offset: number): number[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const length = offset < 0 ? 0 : Math.min(MOST_DWORDS, Math.floor((bytes.length - offset) / DWORD_BYTES));
+  return Array.from({ length }, (_, at) => view.getUint32(offset + at * DWORD_BYTES, true));
+}
+
+function isNull(operand: MachineOperand): boolean {
+  return (
+    typeof operand === "object" &&
+    operand.kind === "register" &&
+    operand.bank === "special" &&
+    operand.index === Special.Null
+  );
+}
+
+function readInstruction(
+  encoding: Encoding,
+  words: readonly number[],
+  processor: Processor,
+): MachineInstruction | undefined {
+  const { base, layout } = encoding;
+  const bits = base.map((word, at) => word ^ words[at]);
+  const literal = words.at(base.length) ?? 0;
+  const read = layout.fields.map((field) =>
+    readOperand(codeIn(bits, field, layout), field, literal, processor),
+  );
+  if (read.some((operand, index) => operand === undefined && layout.fields[index].kind !== "unused"))
+    return undefined;
+  const operands =
+    layout.form === "IMAGE"
+      ? widened(encoding, read, processor)
+      : layout.form === "EXP"
+        ? withoutDisabledSources(read)
+        : read;
+  const built = operands && tryBuild(encoding, operands, processor);
+  return typeof built === "object" && built.words.every((word, at) => word === words[at]) ? built : undefined;
+}
+
+function codeIn(bits: readonly number[], field: Field, { fields }: Layout): number {
+  const code = extract(bits, field);
+  // A pair's second result has no lowest bit: it is the opposite of the first's.
+  return field.name === "vdstY" ? code | (~extract(bits, fields[0]) & 1) : code;
+}
+
+function readOperand(code: number, field: Field, literal: number, processor: Processor): MachineOperand {
+  switch (field.kind) {
+    case "unused":
+      return undefined;
+    case "literal":
+      return literalConstant(literal, field.type);
+    case "sdwa-mask":
+      return registerWithCode(
+        code & SDWA_MASK_IS_SGPR ? code ^ SDWA_MASK_IS_SGPR : Scalar.Vcc,
+        field,
+        processor,
+      );
+    case "register":
+      return registerWithCode(code, field, processor);
+    case "source": {
+      const index = code & Code.Index;
+      const register = registerWithCode(code, field, processor);
+      return (
+        register ??
+        (index === LITERAL_CODE ? literalConstant(literal, field.type) : inlineConstant(index, field.type))
+      );
+    }
+    case "signed": {
+      const spare = Math.clz32(field.placed) % DWORD_BITS;
+      return (code << spare) >> spare;
+    }
+    default:
+      return code;
+  }
+}
+
+function widened(
+  encoding: Encoding,
+  operands: readonly MachineOperand[],
+  processor: Processor,
+): MachineOperand[] | undefined {
+  const widths = imageWidths(encoding, operands, processor);
+  return (
+    widths &&
+    operands.map((operand, index) =>
+      typeof operand === "object" && operand.kind === "register"
+        ? { ...operand, dwords: widths[index] }
+        : operand,
+    )
+  );
+}

@@ -1,0 +1,57 @@
+/** How wide an image instruction's registers are. Its bits say so only through its mask and dimension. */
+import { fieldIndex, type Encoding, type Processor } from "./encodings.ts";
+import { IMAGE_DWORDS } from "./format.ts";
+import type { MachineOperand } from "./model.ts";
+
+/** By the value of `dim`. */
+export const DIMENSIONS = ["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"];
+const COORDINATES = [1, 2, 3, 3, 2, 3, 3, 4];
+const GRADIENTS = [2, 4, 6, 4, 2, 4, 4, 4];
+const CHANNELS = [1, 2, 4, 8];
+const MOST_ADDRESS_OPERANDS = 5;
+
+type Setting = (name: string) => number;
+
+/**
+ * The dwords of each field; `undefined` if this encoding has the wrong count of addresses. gfx9 does not
+ * encode the dimension, so there the address is taken to be as short as it can be.
+ */
+export function imageWidths(
+  encoding: Encoding,
+  operands: readonly MachineOperand[],
+  { generation }: Processor,
+): number[] | undefined {
+  const { layout, operation } = encoding;
+  const setting: Setting = (name) => {
+    const value = operands[fieldIndex(layout, name)];
+    return typeof value === "number" ? value : 0;
+  };
+  const widths = layout.fields.map(({ dwords }) => dwords);
+  if (!widths.includes(IMAGE_DWORDS)) return widths;
+  const addresses = [...layout.fields.keys()].filter((index) =>
+    layout.fields[index].name.startsWith("vaddr"),
+  );
+  const total = addressDwords(operation.split("_"), setting, generation);
+  const most = MOST_ADDRESS_OPERANDS - Number(generation >= 12 && fieldIndex(layout, "ssamp") >= 0);
+  const isOneTuple = addresses.length === 1 && generation < 12;
+  if (!isOneTuple && addresses.length !== Math.min(total, most)) return undefined;
+  for (const index of addresses)
+    widths[index] = index === addresses.at(-1) ? total - addresses.length + 1 : 1;
+  return widths.map((dwords) => (dwords === IMAGE_DWORDS ? dataDwords(operation, setting) : dwords));
+}
+
+function dataDwords(operation: string, setting: Setting): number {
+  const isGather = operation.includes("GATHER4") || operation.includes("MSAA_LOAD");
+  const channels = isGather ? CHANNELS.length : CHANNELS.filter((bit) => setting("dmask") & bit).length || 1;
+  return (setting("d16") ? Math.ceil(channels / 2) : channels) + setting("tfe");
+}
+
+function addressDwords(words: readonly string[], setting: Setting, generation: number): number {
+  const count = (...wanted: string[]): number => wanted.filter((word) => words.includes(word)).length;
+  const isShort = setting(generation > 9 ? "a16" : "r128") === 1;
+  const dim = setting("dim");
+  const position = words.includes("RESINFO") ? 1 : COORDINATES[dim] + count("L", "CL", "MIP");
+  const hasShortGradients = generation > 9 ? words.includes("G16") : isShort;
+  const gradients = hasShortGradients ? 2 * Math.ceil(GRADIENTS[dim] / 4) : GRADIENTS[dim];
+  return count("O", "B", "C") + count("D", "CD") * gradients + (isShort ? Math.ceil(position / 2) : position);
+}

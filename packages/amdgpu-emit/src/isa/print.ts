@@ -1,0 +1,124 @@
+/** Machine instructions as the text that `llvm-mc` assembles to the same bytes. */
+import { misfit } from "./build.ts";
+import { constantText, hex } from "./constants.ts";
+import {
+  NONE,
+  type Encoding,
+  type EncodingTable,
+  type Layout,
+  type ListItem,
+  type Modifier,
+} from "./encodings.ts";
+import { byChannel } from "./exports.ts";
+import { Accepts, SourceModifier } from "./format.ts";
+import { spellingOf, type Spelling } from "./immediates.ts";
+import type { Expression, MachineInstruction, MachineOperand, MachineRegister } from "./model.ts";
+import { styleNamed } from "./modifiers.ts";
+import { registerName } from "./registers.ts";
+
+type BlockLabel = (block: number) => string;
+type Operands = readonly MachineOperand[];
+
+export const CHANNELS = "xyzw";
+const PLAIN_SYMBOL = /^[A-Za-z_.$][\w.$]*$/;
+
+/** A symbol's name, in quotes if an assembler would not take it bare. */
+export function symbolText(name: string): string {
+  return PLAIN_SYMBOL.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+}
+
+export class Printer {
+  readonly #table: EncodingTable;
+  readonly #names = new WeakMap<MachineRegister, string>();
+  readonly #spellings = new Map<Encoding, (Spelling | undefined)[]>();
+
+  constructor(table: EncodingTable) {
+    this.#table = table;
+  }
+
+  print(instruction: MachineInstruction, blockLabel: BlockLabel): string {
+    const encoding = this.#table.at(instruction.encoding);
+    const { texts, printed, modifiers, form } = encoding.layout;
+    const operands = form === "EXP" ? byChannel(instruction.operands) : instruction.operands;
+    if (encoding.operation === "S_ENDPGM" && operands[0] === 0) return encoding.mnemonic;
+    let text = encoding.mnemonic + texts[0];
+    for (let at = 0; at < printed.length; at++)
+      text += this.#operand(encoding, operands, printed[at], blockLabel) + texts[at + 1];
+    for (let at = 0; at < modifiers.length; at++) {
+      const word = this.#modifier(encoding, operands, modifiers[at]);
+      if (word !== "") text += ` ${word}`;
+    }
+    return text;
+  }
+
+  #operand(encoding: Encoding, operands: Operands, index: number, blockLabel: BlockLabel): string {
+    const { fields, modifiersOf, listed } = encoding.layout;
+    const field = fields[index];
+    const operand = operands[index];
+    if (operand === undefined) return "off";
+    if (typeof operand === "number") {
+      if (field.name === "attr") return `attr${operand}.${CHANNELS[Number(operands[index + 1])]}`;
+      return this.#spelling(encoding, index).print(operand);
+    }
+    let text: string;
+    if (operand.kind === "register") {
+      text = this.#name(operand);
+      if (field.accepts & Accepts.Half && operand.bank === "vgpr" && !operand.half) text += ".l";
+    } else if (operand.kind !== "constant") text = expressionText(operand, blockLabel);
+    else text = field.kind === "literal" ? hex(operand.low) : constantText(operand, field.type);
+    const own = modifiersOf[index];
+    const bits = own === NONE ? 0 : Number(operands[own]) & ~listed[own];
+    return bits === 0 ? text : modified(text, bits, operand.kind === "register");
+  }
+
+  #name(register: MachineRegister): string {
+    let name = this.#names.get(register);
+    if (name === undefined) this.#names.set(register, (name = registerName(register, this.#table.processor)));
+    return name;
+  }
+
+  #spelling(encoding: Encoding, index: number): Spelling {
+    let spellings = this.#spellings.get(encoding);
+    if (!spellings) this.#spellings.set(encoding, (spellings = []));
+    return (spellings[index] ??= spellingOf(encoding, encoding.layout.fields[index], this.#table.processor));
+  }
+
+  #modifier(encoding: Encoding, operands: Operands, modifier: Modifier): string {
+    if (modifier.kind === "word") return modifier.word;
+    if (modifier.kind === "list") {
+      const { name, usual, items } = modifier;
+      const values = items.map((item) => (item ? Number(isSet(item, encoding.layout, operands)) : usual));
+      return values.includes(1 - usual) ? `${name}:[${values.join()}]` : "";
+    }
+    const value = Number(operands[modifier.field]);
+    const text = styleNamed(modifier.style).print(value, this.#table.processor);
+    if (text === undefined)
+      throw misfit(encoding, `${encoding.layout.fields[modifier.field].name} cannot be ${value}`);
+    return text;
+  }
+}
+
+function modified(text: string, bits: number, isRegister: boolean): string {
+  if (bits & SourceModifier.Sext) return `sext(${text})`;
+  if (bits & SourceModifier.Abs) return bits & SourceModifier.Neg ? `-|${text}|` : `|${text}|`;
+  // A minus sign would become part of a constant.
+  return isRegister ? `-${text}` : `neg(${text})`;
+}
+
+/** `op_sel` must agree with a register that is named as a high half. */
+function isSet({ field, bit }: ListItem, { form }: Layout, operands: Operands): boolean {
+  if (Number(operands[field]) & bit) return true;
+  const isOfResult = bit === SourceModifier.DstOpSel && form !== "VOP3P";
+  const register = bit === SourceModifier.OpSel ? operands[field + 1] : isOfResult ? operands[0] : undefined;
+  return typeof register === "object" && register.kind === "register" && register.half === "high";
+}
+
+function expressionText(expression: Expression, blockLabel: BlockLabel): string {
+  if (expression.kind === "block") return blockLabel(expression.block);
+  if (expression.kind === "difference") {
+    const distance = `(${symbolText(expression.to)}-${symbolText(expression.from)})`;
+    return expression.dword === "low" ? `${distance}&4294967295` : `${distance}>>32`;
+  }
+  const { name, variant, offset } = expression;
+  return `${symbolText(name)}${variant ? `@${variant}` : ""}${offset > 0 ? "+" : ""}${offset === 0 ? "" : offset}`;
+}

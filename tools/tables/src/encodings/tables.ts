@@ -1,0 +1,110 @@
+/** The generated module of instruction encodings. */
+import type { PackedEncodings } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
+import { moduleTexts } from "../module-text.ts";
+import { packDictionary, packRow, Pool, type Entry } from "../packing.ts";
+import { readSubtargets, type RawMachine } from "../reader.ts";
+import { candidatesOf, TRIPLE, type Candidate, type Cpu } from "./candidates.ts";
+import { fieldNamesById } from "./field-names.ts";
+import { fitFields, type FittedField } from "./fit-fields.ts";
+import { fitSyntax } from "./fit-syntax.ts";
+import { RegisterSamples } from "./register-samples.ts";
+
+const CPUS: readonly Cpu[] = [
+  { name: "gfx900", generation: 9, family: /^IMAGE.*(_vi|_V\d+)$/ },
+  { name: "gfx942", generation: 9, family: /_gfx940$/ },
+  { name: "gfx1100", generation: 11, family: /_gfx11$/ },
+  { name: "gfx1200", generation: 12, family: /_gfx12$/ },
+];
+
+/** The text of the module, by its path from the root of the repository. */
+export function encodingTables(machine: RawMachine): Map<string, string> {
+  const value = packEncodings(machine);
+  const constant = {
+    name: "ENCODINGS",
+    type: "PackedEncodings",
+    comment: "How each CPU encodes each opcode.",
+    value,
+  };
+  return moduleTexts(
+    "amdgpu-emit",
+    machine.version,
+    { encodings: [constant] },
+    "function",
+    "../isa/format.ts",
+  );
+}
+
+function packEncodings(machine: RawMachine): PackedEncodings {
+  const sources = { machine, names: fieldNamesById(machine), samples: new RegisterSamples(machine) };
+  const subtargets = readSubtargets(
+    TRIPLE,
+    CPUS.map(({ name }) => `${name}:`),
+  );
+  const pools = { names: new Pool(), layouts: new Pool(), fields: new Pool() };
+  const cpus = CPUS.map((cpu, index) => {
+    const entries = entriesOf(cpu, candidatesOf(sources, cpu, subtargets[index]), pools);
+    return [cpu.name, packDictionary(entries)] as const;
+  });
+  return {
+    cpus: Object.fromEntries(cpus),
+    names: pools.names.list(),
+    layouts: pools.layouts.list(),
+    fields: pools.fields.list(),
+  };
+}
+
+function entriesOf(
+  cpu: Cpu,
+  candidates: readonly Candidate[],
+  pools: Record<"names" | "layouts" | "fields", Pool>,
+): Entry[] {
+  const fits = fitFields(cpu, candidates);
+  const syntaxes = fitSyntax(cpu, candidates, fits);
+  // DPP8 opcodes have no pseudos, and their own names follow the CPU's mnemonics.
+  const operations = new Map(
+    candidates.flatMap((each, index) =>
+      each.hasPseudo ? [[syntaxes[index].mnemonic, operationOf(each)]] : [],
+    ),
+  );
+  return candidates.flatMap((candidate, index) => {
+    const { base, fields } = fits[index];
+    const { mnemonic, template, modifiers } = syntaxes[index];
+    const operation =
+      (candidate.extension === "dpp8" ? operations.get(mnemonic) : undefined) ?? operationOf(candidate);
+    const name = pools.names.add(
+      operation === mnemonic.toUpperCase() ? mnemonic : `${mnemonic} ${operation}`,
+    );
+    const fieldRow = packRow(fields.map((field) => pools.fields.add(fieldText(field))));
+    const layout = [candidate.form, candidate.extension, fieldRow, template, modifiers.join(" ")].join(";");
+    return candidate.keys.map((key, place) => ({
+      name: key,
+      row: [pools.layouts.add(layout), name, Number(place > 0), ...base],
+    }));
+  });
+}
+
+/** The parts of a name that choose a form, a CPU or an address mode. */
+const FORM_WORDS = /_[a-z][a-z\d]*|\/\d+$/g;
+const ADDRESS_WORDS = /_(SADDR|ST|SV|SVS|IMM|SGPR|VBUFFER|TFE|OFFSET|OFFEN|IDXEN|BOTHEN)(?=_|$)/g;
+const MEMORY_FORMS = new Set(["SMEM", "FLAT", "MUBUF", "MTBUF"]);
+
+function operationOf({ keys, form }: Candidate): string {
+  const name = keys[0].replace(FORM_WORDS, "");
+  if (form === "VOPD") return name.replace("V_DUAL_", "V_").replace("_X_", "+V_");
+  return MEMORY_FORMS.has(form) ? name.replace(ADDRESS_WORDS, "") : name;
+}
+
+function fieldText({ name, kind, type, dwords, accepts, implied, tiedTo, places }: FittedField): string {
+  return `${name} ${kind} ${type} ${packRow([dwords, accepts, implied, tiedTo, ...runsOf(places)])}`;
+}
+
+/** No run crosses from one dword to the next. */
+function runsOf(places: ReadonlyMap<number, number>): number[] {
+  const runs: [number, number, number][] = [];
+  for (const [bit, place] of [...places].sort(([a], [b]) => a - b)) {
+    const last = runs.at(-1);
+    if (last && last[0] + last[2] === bit && last[1] + last[2] === place && place % 32 !== 0) last[2]++;
+    else runs.push([bit, place, 1]);
+  }
+  return runs.flat();
+}
