@@ -1,0 +1,214 @@
+/**
+ * Builds a region's graph in one forward walk, with a number of edges in step with its operands.
+ *
+ * Registers are followed atom by atom. The stores to one memory stay in their order, so a load need
+ * only follow the last one that it has a conflict with, and only the next store need follow the load.
+ */
+import {
+  amdgpu,
+  type AmdgpuFunction,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import {
+  isDebug,
+  isDef,
+  readsValue,
+  RegisterFlag,
+  type Instruction,
+  type PhysicalOperand,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
+import { overlaps } from "@wavesmith/register-info";
+import type { Atoms } from "../liveness.ts";
+import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
+import { Node, Unit, Value } from "./node.ts";
+import { Bank, MEMORY_BARRIERS, type Region } from "./regions.ts";
+
+/** A load is compared with this many stores, and taken to have a conflict with any that came earlier. */
+const STORES_COMPARED = 32;
+/** Past this many, a write that nothing reads stands for those before it, so that later ones need one edge. */
+const MOST_SHARED_USERS = 4;
+const MEMORIES = Object.values(Memory);
+
+/** The history of scc, vcc or m0. Writes that nothing reads may come in any order between two that matter. */
+class SpecialRegister {
+  private users: Node[] = [];
+  private writer: Node | undefined;
+  private clobbers: Node[] = [];
+
+  read(node: Node): void {
+    if (this.writer) node.follow(this.writer);
+    for (const each of this.clobbers) node.follow(each);
+    this.users.push(node);
+  }
+
+  write(node: Node, isDead: boolean): void {
+    for (const each of this.users) node.follow(each);
+    if (isDead && this.users.length <= MOST_SHARED_USERS) {
+      this.clobbers.push(node);
+      return;
+    }
+    for (const each of this.clobbers) node.follow(each);
+    this.users = [node];
+    this.writer = node;
+    this.clobbers = [];
+  }
+}
+
+class MemoryHistory {
+  private readonly stores: { readonly node: Node; readonly access: Access | undefined }[] = [];
+  private loads: Node[] = [];
+
+  load(node: Node, access: Access): void {
+    const { stores } = this;
+    for (let at = stores.length - 1; at >= 0; at--) {
+      const other = stores[at].access;
+      if (other && stores.length - at < STORES_COMPARED && !conflict(other, access)) continue;
+      node.follow(stores[at].node);
+      break;
+    }
+    this.loads.push(node);
+  }
+
+  /** Without an access, it is a barrier. */
+  store(node: Node, access: Access | undefined): void {
+    const last = this.stores.at(-1);
+    if (last) node.follow(last.node);
+    for (const each of this.loads) node.follow(each);
+    this.loads = [];
+    this.stores.push({ node, access });
+  }
+}
+
+export class GraphBuilder {
+  private readonly target: AmdgpuTarget;
+  /** By atom. */
+  private readonly values: (Value | undefined)[];
+  private valueCount = 0;
+  private special: SpecialRegister[] = [];
+  private memories = new Map<number, MemoryHistory>();
+
+  constructor(
+    private readonly fn: AmdgpuFunction,
+    private readonly atoms: Atoms,
+    private readonly banks: Readonly<Uint8Array>,
+  ) {
+    this.target = amdgpu(fn);
+    this.values = new Array<Value | undefined>(atoms.count).fill(undefined);
+  }
+
+  /** The nodes in their given order. */
+  build({ block, start, end, escaping }: Region): Node[] {
+    this.special = [];
+    this.memories = new Map<number, MemoryHistory>();
+    const { instructions } = this.fn.blocks[block];
+    const nodes: Node[] = [];
+    for (let at = start; at < end; at++)
+      if (!isDebug(instructions[at])) nodes.push(this.add(instructions[at], at));
+    for (const atom of escaping) this.valueOf(atom).escapes = true;
+    for (const { operands } of instructions.slice(start, end)) this.forget(operands);
+    return nodes;
+  }
+
+  private add(instruction: Instruction, index: number): Node {
+    const opcode = this.target.describe(instruction.opcode);
+    const node = new Node(instruction, index, unitOf(opcode));
+    const { operands } = instruction;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && readsValue(operand)) this.read(node, operand);
+      else if (operand.kind === "physical" && !isDef(operand)) this.specialRegister(operand)?.read(node);
+    }
+    if (opcode.mayLoad || opcode.mayStore || opcode.hasSideEffects) this.orderMemory(node);
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && isDef(operand)) this.write(node, operand);
+      else if (operand.kind === "physical" && isDef(operand))
+        this.specialRegister(operand)?.write(node, (operand.flags & RegisterFlag.Dead) !== 0);
+    }
+    return node;
+  }
+
+  private read(node: Node, operand: VirtualOperand): void {
+    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++) {
+      const value = this.valueOf(atom);
+      if (value.readers.at(-1) === node) continue;
+      value.readers.push(node);
+      node.reads.push(value);
+      if (value.writer) node.follow(value.writer);
+    }
+  }
+
+  private write(node: Node, operand: VirtualOperand): void {
+    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++) {
+      const old = this.values[atom];
+      if (old) {
+        if (old.writer) node.follow(old.writer);
+        for (const reader of old.readers) node.follow(reader);
+      }
+      node.writes.push(this.newValue(atom, node));
+    }
+  }
+
+  private valueOf(atom: number): Value {
+    return this.values[atom] ?? this.newValue(atom, undefined);
+  }
+
+  private newValue(atom: number, writer: Node | undefined): Value {
+    const { width } = this.atoms;
+    const bank = this.banks[atom];
+    const value = new Value(
+      this.valueCount++,
+      writer,
+      bank === Bank.Vector ? width : 0,
+      bank === Bank.Scalar ? width : 0,
+    );
+    return (this.values[atom] = value);
+  }
+
+  private forget(operands: Instruction["operands"]): void {
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual") continue;
+      for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++)
+        this.values[atom] = undefined;
+    }
+  }
+
+  private specialRegister({ register }: PhysicalOperand): SpecialRegister | undefined {
+    const { scc, m0, vcc } = this.target;
+    const index = register === scc ? 0 : register === m0 ? 1 : overlaps(register, vcc) ? 2 : undefined;
+    return index === undefined ? undefined : (this.special[index] ??= new SpecialRegister());
+  }
+
+  private orderMemory(node: Node): void {
+    const { instruction } = node;
+    const access = MEMORY_BARRIERS.has(instruction.opcode)
+      ? undefined
+      : describeAccess(this.fn, instruction, this.name);
+    node.touchesMemory = true;
+    if (access?.isInvariant) return;
+    for (const memory of MEMORIES) {
+      if (access && !access.isOrdered && !(access.memories & memory)) continue;
+      let history = this.memories.get(memory);
+      if (!history) this.memories.set(memory, (history = new MemoryHistory()));
+      if (access && !access.isOrdered && !access.stores) history.load(node, access);
+      else history.store(node, access);
+    }
+  }
+
+  private readonly name = (operand: VirtualOperand): string => {
+    let name = "";
+    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++)
+      name += `${this.valueOf(atom).id}.`;
+    return name;
+  };
+}
+
+function unitOf(opcode: AmdgpuOpcode): Unit {
+  if (opcode.defCount === 0) return Unit.Alu;
+  if (opcode.is("DS")) return Unit.Lds;
+  if (!opcode.mayLoad) return Unit.Alu;
+  return opcode.is("SMEM") ? Unit.ScalarMemory : Unit.VectorMemory;
+}

@@ -1,0 +1,65 @@
+/** A region as a graph: its instructions, what must come before what, and the values that take registers. */
+import type { Instruction } from "@wavesmith/mir-core";
+
+/** What an instruction's result waits for. */
+export const Unit = { Alu: 0, ScalarMemory: 1, Lds: 2, VectorMemory: 3 } as const;
+export type Unit = (typeof Unit)[keyof typeof Unit];
+
+export class Node {
+  /** The nodes that must come before it, for any reason. */
+  readonly before: Node[] = [];
+  readonly after: Node[] = [];
+  /** Without repeats. */
+  readonly reads: Value[] = [];
+  readonly writes: Value[] = [];
+  /** Whether it reads or writes memory, or orders what does. */
+  touchesMemory = false;
+
+  // Each algorithm's own notes.
+  /** How many of its neighbours on one side are yet to be placed. */
+  waiting = 0;
+  mark = 0;
+  /** What running it adds to the live units, in the order at hand. */
+  vectorGrowth = 0;
+  scalarGrowth = 0;
+  /** The live units after it, in the order at hand. */
+  vectorAfter = 0;
+  scalarAfter = 0;
+
+  constructor(
+    readonly instruction: Instruction,
+    /** Its place in the region as that was given. */
+    readonly index: number,
+    readonly unit: Unit,
+  ) {}
+
+  follow(earlier: Node): void {
+    if (earlier === this || earlier.after.at(-1) === this) return;
+    earlier.after.push(this);
+    this.before.push(earlier);
+  }
+}
+
+/** What one atom holds from one write to the next. */
+export class Value {
+  readonly readers: Node[] = [];
+  /** Whether it is live after the region. */
+  escapes = false;
+
+  // Each algorithm's own notes.
+  unplacedReaders = 0;
+  lastReader: Node | undefined = undefined;
+
+  constructor(
+    readonly id: number,
+    /** `undefined` if it comes from before the region. */
+    readonly writer: Node | undefined,
+    /** The units that it takes. */
+    readonly vector: number,
+    readonly scalar: number,
+  ) {}
+
+  get isUsed(): boolean {
+    return this.escapes || this.readers.length > 0;
+  }
+}

@@ -1,0 +1,178 @@
+/**
+ * Orders that need fewer registers.
+ *
+ * Two moves never raise the pressure anywhere: running at once an instruction that frees as much as it
+ * takes, and putting off one that takes as much as it frees. They are tried on the given order, and on
+ * two that compute values only when they are asked for. Each try is a few walks over the graph.
+ */
+import { Unit, type Node } from "./node.ts";
+import type { Pressure } from "./regions.ts";
+
+/** Notes on each node what it adds to the pressure and what is live after it, and gives the peak. */
+export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
+  for (const node of order) for (const value of node.reads) value.lastReader = node;
+  let { vector, scalar } = atEnd;
+  const peak = { vector, scalar };
+  for (let at = order.length - 1; at >= 0; at--) {
+    const node = order[at];
+    node.vectorAfter = vector;
+    node.scalarAfter = scalar;
+    for (const value of node.writes) {
+      if (!value.isUsed) continue;
+      vector -= value.vector;
+      scalar -= value.scalar;
+    }
+    for (const value of node.reads) {
+      if (value.escapes || value.lastReader !== node) continue;
+      vector += value.vector;
+      scalar += value.scalar;
+    }
+    node.vectorGrowth = node.vectorAfter - vector;
+    node.scalarGrowth = node.scalarAfter - scalar;
+    peak.vector = Math.max(peak.vector, vector);
+    peak.scalar = Math.max(peak.scalar, scalar);
+  }
+  return peak;
+}
+
+/** Other orders of the nodes, those that stray least from the given one first. */
+export function* leanerOrders(nodes: readonly Node[]): Iterable<Node[]> {
+  yield delayProducers(nodes);
+  yield delayProducers(hastenConsumers(nodes));
+  yield delayProducers(hastenConsumers(onDemand(nodes, workOnLoadedValues(nodes))));
+  yield delayProducers(
+    hastenConsumers(
+      onDemand(
+        nodes,
+        nodes.filter(({ after }) => after.length === 0),
+      ),
+    ),
+  );
+}
+
+/** The instructions that use what a load of the region gave. Loads and their addresses are not among them. */
+function workOnLoadedValues(nodes: readonly Node[]): Node[] {
+  const found = new Set<Node>();
+  for (const node of nodes) {
+    const usesLoad = node.reads.some(
+      ({ writer }) => writer && (writer.unit > Unit.ScalarMemory || found.has(writer)),
+    );
+    if (usesLoad && node.unit === Unit.Alu) found.add(node);
+  }
+  return [...found];
+}
+
+/** The wanted nodes in their order, each just after whatever it still needs; then the rest. */
+function onDemand(nodes: readonly Node[], wanted: readonly Node[]): Node[] {
+  const order: Node[] = [];
+  for (const node of nodes) {
+    node.mark = 0;
+    node.waiting = node.before.length;
+    if (node.before.length > 1) node.before.sort((a, b) => a.index - b.index);
+  }
+  const path: Node[] = [];
+  for (const root of wanted.concat(nodes)) {
+    if (!root.mark) path.push(root);
+    for (let node = path.at(-1); node; node = path.at(-1)) {
+      if (node.waiting === 0) {
+        node.mark = 1;
+        order.push(node);
+        path.pop();
+        continue;
+      }
+      const needed = node.before[node.before.length - node.waiting--];
+      if (!needed.mark) path.push(needed);
+    }
+  }
+  return order;
+}
+
+function countReaders(order: readonly Node[]): void {
+  for (const node of order) {
+    node.mark = 0;
+    for (const value of node.reads) value.unplacedReaders = value.readers.length;
+    for (const value of node.writes) value.unplacedReaders = value.readers.length;
+  }
+}
+
+/** From the top down, in the given order, but a node that takes no more than it frees runs as soon as it can. */
+function hastenConsumers(given: readonly Node[]): Node[] {
+  countReaders(given);
+  for (const node of given) node.waiting = node.before.length;
+  const order: Node[] = [];
+  const urgent = given.filter((node) => node.waiting === 0 && isConsumer(node)).reverse();
+  const consider = (node: Node): void => {
+    if (!node.mark && node.waiting === 0 && isConsumer(node)) urgent.push(node);
+  };
+  for (let next = 0; order.length < given.length;) {
+    const node = urgent.pop() ?? given[next++];
+    if (node.mark) continue;
+    node.mark = 1;
+    order.push(node);
+    for (const value of node.reads) value.unplacedReaders--;
+    for (const later of node.after) {
+      later.waiting--;
+      consider(later);
+    }
+    for (const value of node.reads) if (value.unplacedReaders === 1) value.readers.forEach(consider);
+  }
+  return order;
+}
+
+function isConsumer({ reads, writes }: Node): boolean {
+  let vector = 0;
+  let scalar = 0;
+  for (const value of writes) {
+    if (!value.isUsed) continue;
+    vector += value.vector;
+    scalar += value.scalar;
+  }
+  for (const value of reads) {
+    if (value.escapes || value.unplacedReaders > 1) continue;
+    vector -= value.vector;
+    scalar -= value.scalar;
+  }
+  return vector <= 0 && scalar <= 0;
+}
+
+/** From the bottom up, in the given order, but a node that frees no more than it takes runs as late as it can. */
+function delayProducers(given: readonly Node[]): Node[] {
+  countReaders(given);
+  for (const node of given) node.waiting = node.after.length;
+  const order: Node[] = [];
+  const urgent = given.filter((node) => node.waiting === 0 && isProducer(node));
+  const consider = (node: Node): void => {
+    if (!node.mark && node.waiting === 0 && isProducer(node)) urgent.push(node);
+  };
+  for (let next = given.length - 1; order.length < given.length;) {
+    const node = urgent.pop() ?? given[next--];
+    if (node.mark) continue;
+    node.mark = 1;
+    order.push(node);
+    for (const value of node.reads) value.unplacedReaders--;
+    for (const earlier of node.before) {
+      earlier.waiting--;
+      consider(earlier);
+    }
+    for (const value of node.reads)
+      if (!value.escapes && value.unplacedReaders === value.readers.length - 1)
+        value.readers.forEach(consider);
+  }
+  return order.reverse();
+}
+
+function isProducer({ reads, writes }: Node): boolean {
+  let vector = 0;
+  let scalar = 0;
+  for (const value of writes) {
+    if (!value.isUsed) continue;
+    vector += value.vector;
+    scalar += value.scalar;
+  }
+  for (const value of reads) {
+    if (value.escapes || value.unplacedReaders < value.readers.length) continue;
+    vector -= value.vector;
+    scalar -= value.scalar;
+  }
+  return vector >= 0 && scalar >= 0;
+}

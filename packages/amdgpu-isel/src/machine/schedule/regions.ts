@@ -1,0 +1,182 @@
+/**
+ * Cuts blocks into regions, the stretches within which instructions may change places, and measures
+ * the registers that each needs as it stands. One backward walk over each block does both.
+ */
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  isDebug,
+  isDef,
+  isInlineAsm,
+  isInsideBundle,
+  readsValue,
+  type Instruction,
+} from "@wavesmith/mir-core";
+import { overlaps } from "@wavesmith/register-info";
+import { isScalarClass } from "../code.ts";
+import type { Liveness } from "../liveness.ts";
+
+/** Registers in use, in units. */
+export interface Pressure {
+  readonly vector: number;
+  readonly scalar: number;
+}
+
+export interface Region {
+  readonly block: number;
+  /** Places in the block. */
+  readonly start: number;
+  readonly end: number;
+  readonly atEnd: Pressure;
+  readonly peak: Pressure;
+  /** The atoms that it names and that are live after it. */
+  readonly escaping: readonly number[];
+}
+
+export const Bank = { Vector: 0, Scalar: 1, Accumulator: 2 } as const;
+
+export interface Survey {
+  readonly regions: readonly Region[];
+  /** By atom. */
+  readonly banks: Readonly<Uint8Array>;
+  /** The most units of AGPRs that are live at once. */
+  readonly accumulators: number;
+}
+
+/** Longer stretches are cut, which bounds the memory that scheduling takes. */
+const LONGEST_REGION = 10_000;
+const NOWHERE = -1;
+
+/** These order memory, and nothing else. */
+export const MEMORY_BARRIERS: ReadonlySet<string> = new Set([
+  "ATOMIC_FENCE",
+  "S_BARRIER",
+  "S_BARRIER_SIGNAL_IMM",
+  "S_BARRIER_WAIT",
+  "WAVE_BARRIER",
+]);
+
+export function surveyRegions(fn: AmdgpuFunction, liveness: Liveness): Survey {
+  const walk = new Walk(fn, liveness);
+  for (let block = 0; block < fn.blocks.length; block++) walk.block(block);
+  return walk;
+}
+
+/**
+ * Whether nothing may move past the instruction. Of the physical registers, only scc, vcc and m0 are
+ * written within a region, and those that carry arguments are read as early as they were.
+ */
+function isBoundary(target: AmdgpuTarget, instruction: Instruction): boolean {
+  const opcode = target.describe(instruction.opcode);
+  if (opcode.hasSideEffects) return !MEMORY_BARRIERS.has(opcode.name);
+  if (opcode.isTerminator || opcode.isCall || isInlineAsm(instruction) || isInsideBundle(instruction))
+    return true;
+  const { operands } = instruction;
+  if (opcode.defCount === 0 && opcode.isMeta) return true;
+  const isCopy = opcode.name === "COPY";
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (operand.kind !== "physical" || !(isCopy || isDef(operand))) continue;
+    const { register } = operand;
+    if (register !== target.scc && register !== target.m0 && !overlaps(register, target.vcc)) return true;
+  }
+  return opcode.name === "BUNDLE";
+}
+
+class Walk implements Survey {
+  readonly regions: Region[] = [];
+  readonly banks: Uint8Array;
+  accumulators = 0;
+  private readonly target: AmdgpuTarget;
+  /** By atom: the block in which it is live at the place that the walk has reached. */
+  private readonly liveIn: Int32Array;
+  /** By atom: the last region that named it. */
+  private readonly namedIn: Int32Array;
+  /** By bank. */
+  private readonly live = new Int32Array(Object.keys(Bank).length);
+  private current = NOWHERE;
+  private escaping: number[] = [];
+
+  constructor(
+    private readonly fn: AmdgpuFunction,
+    private readonly liveness: Liveness,
+  ) {
+    const { atoms } = liveness;
+    const target = (this.target = amdgpu(fn));
+    this.liveIn = new Int32Array(atoms.count).fill(NOWHERE);
+    this.namedIn = new Int32Array(atoms.count).fill(NOWHERE);
+    this.banks = new Uint8Array(atoms.count);
+    fn.virtualRegisters.forEach((each, register) => {
+      if (!each?.class || each.class.banks.includes(target.banks.vgpr)) return;
+      const bank = isScalarClass(target, each.class) ? Bank.Scalar : Bank.Accumulator;
+      this.banks.fill(bank, atoms.firstOf(register), atoms.endOf(register));
+    });
+  }
+
+  block(block: number): void {
+    const { cfg, liveIn } = this.liveness;
+    const { instructions } = this.fn.blocks[block];
+    this.current = block;
+    this.live.fill(0);
+    for (const successor of cfg.successors[block])
+      for (const atom of liveIn[successor]) this.setLive(atom, true);
+    for (let end = instructions.length; end > 0;) {
+      const last = instructions[end - 1];
+      if (isDebug(last) || !isBoundary(this.target, last)) end = this.region(instructions, end);
+      else this.step(instructions[--end], NOWHERE);
+    }
+  }
+
+  /** Gives the start of the region that has this end. */
+  private region(instructions: readonly Instruction[], end: number): number {
+    const { live } = this;
+    const atEnd = { vector: live[Bank.Vector], scalar: live[Bank.Scalar] };
+    const peak = { ...atEnd };
+    this.escaping = [];
+    let start = end;
+    for (let length = 0; start > 0 && length < LONGEST_REGION; start--) {
+      const each = instructions[start - 1];
+      if (isDebug(each)) continue;
+      if (isBoundary(this.target, each)) break;
+      length++;
+      this.step(each, this.regions.length);
+      peak.vector = Math.max(peak.vector, live[Bank.Vector]);
+      peak.scalar = Math.max(peak.scalar, live[Bank.Scalar]);
+      this.accumulators = Math.max(this.accumulators, live[Bank.Accumulator]);
+    }
+    const isEmpty = instructions.slice(start, end).every(isDebug);
+    if (!isEmpty)
+      this.regions.push({ block: this.current, start, end, atEnd, peak, escaping: this.escaping });
+    return start;
+  }
+
+  private step({ operands }: Instruction, region: number): void {
+    const { atoms } = this.liveness;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual" || !isDef(operand)) continue;
+      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
+        this.name(atom, region, false);
+    }
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual" || !readsValue(operand)) continue;
+      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
+        this.name(atom, region, true);
+    }
+  }
+
+  private name(atom: number, region: number, isLiveBefore: boolean): void {
+    if (region !== NOWHERE && this.namedIn[atom] !== region) {
+      this.namedIn[atom] = region;
+      if (this.liveIn[atom] === this.current) this.escaping.push(atom);
+    }
+    this.setLive(atom, isLiveBefore);
+  }
+
+  private setLive(atom: number, isLive: boolean): void {
+    if (isLive === (this.liveIn[atom] === this.current)) return;
+    const { width } = this.liveness.atoms;
+    this.liveIn[atom] = isLive ? this.current : NOWHERE;
+    this.live[this.banks[atom]] += isLive ? width : -width;
+  }
+}

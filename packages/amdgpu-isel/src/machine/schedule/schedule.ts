@@ -1,0 +1,106 @@
+/**
+ * Orders the instructions of each region: first for the fewest registers, then for the least waiting.
+ *
+ * Occupancy is set by the function's hungriest region. So the regions are taken from the hungriest down,
+ * and each that passes the limit is given a leaner order; if it still passes, the limit rises to the next
+ * step of occupancy. Every region may then use what the limit leaves to issue its loads early.
+ */
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
+import { findLiveness } from "../liveness.ts";
+import { markUndefinedParts } from "../undefined-parts.ts";
+import { GraphBuilder } from "./graph.ts";
+import { hoistLoads } from "./latency.ts";
+import { Limits } from "./limits.ts";
+import type { Node } from "./node.ts";
+import { leanerOrders, measure } from "./pressure.ts";
+import { surveyRegions, type Pressure, type Region } from "./regions.ts";
+
+/** A spilled VGPR costs about this many spilled SGPRs. */
+const VECTOR_WEIGHT = 4;
+
+export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
+  const liveness = findLiveness(fn);
+  const { regions, banks, accumulators } = surveyRegions(fn, liveness);
+  const limits = new Limits(fn, accumulators);
+  const graphs = new GraphBuilder(fn, liveness.atoms, banks);
+
+  let limit = limits.around(0);
+  const leaner = new Map<Region, Int32Array>();
+  for (const region of regions.toSorted((a, b) => b.peak.vector - a.peak.vector)) {
+    if (excess(region.peak, limit) === 0) continue;
+    const { order, peak } = leanest(graphs.build(region), region, limit);
+    leaner.set(
+      region,
+      Int32Array.from(order, ({ index }) => index),
+    );
+    if (peak.vector > limit.vector) limit = limits.around(peak.vector);
+  }
+
+  const changed = new Map<number, Instruction[]>();
+  for (const region of regions) {
+    if (region.end - region.start < 2) continue;
+    const nodes = graphs.build(region);
+    const lean = excess(region.peak, limit) > 0 ? leaner.get(region) : undefined;
+    const order = lean ? arranged(nodes, lean) : nodes.slice();
+    measure(order, region.atEnd);
+    hoistLoads(order, limit);
+    if (order.every((node, at) => node === nodes[at])) continue;
+    const given = fn.blocks[region.block].instructions;
+    let code = changed.get(region.block);
+    if (!code) changed.set(region.block, (code = given.slice()));
+    for (const [at, each] of withDebug(given, region, order).entries()) code[region.start + at] = each;
+  }
+  if (changed.size === 0) return fn;
+  const scheduled = mapBlocks(fn, (block, index) =>
+    withInstructions(block, changed.get(index) ?? block.instructions),
+  );
+  return markUndefinedParts(scheduled, liveness);
+}
+
+function excess({ vector, scalar }: Pressure, limit: Pressure): number {
+  return VECTOR_WEIGHT * Math.max(vector - limit.vector, 0) + Math.max(scalar - limit.scalar, 0);
+}
+
+/** The first order that keeps to the limit, or else the one that comes nearest. */
+function leanest(nodes: Node[], region: Region, limit: Pressure): { order: Node[]; peak: Pressure } {
+  let best = { order: nodes, peak: region.peak };
+  for (const order of leanerOrders(nodes)) {
+    const peak = measure(order, region.atEnd);
+    if (excess(peak, limit) < excess(best.peak, limit)) best = { order, peak };
+    if (excess(best.peak, limit) === 0) break;
+  }
+  return best;
+}
+
+function arranged(nodes: readonly Node[], indices: Int32Array): Node[] {
+  const byIndex = new Map(nodes.map((node) => [node.index, node]));
+  return [...indices].flatMap((index) => byIndex.get(index) ?? []);
+}
+
+/** The region's code in its new order. Each debug instruction follows the last write of the register that it names. */
+function withDebug(
+  given: readonly Instruction[],
+  { start, end }: Region,
+  order: readonly Node[],
+): Instruction[] {
+  if (order.length === end - start) return order.map(({ instruction }) => instruction);
+  const followers = new Map<number, Instruction[]>();
+  const writers = new Map<number, number>();
+  const atStart = start - 1;
+  for (let at = start, previous = atStart; at < end; at++) {
+    const each = given[at];
+    const named = each.operands.filter((operand) => operand.kind === "virtual");
+    if (!isDebug(each)) {
+      previous = at;
+      for (const { register } of named.filter(isDef)) writers.set(register, at);
+      continue;
+    }
+    const leader = named.length > 0 ? (writers.get(named[0].register) ?? atStart) : previous;
+    const list = followers.get(leader);
+    if (list) list.push(each);
+    else followers.set(leader, [each]);
+  }
+  const rest = order.flatMap(({ instruction, index }) => [instruction].concat(followers.get(index) ?? []));
+  return (followers.get(atStart) ?? []).concat(rest);
+}
