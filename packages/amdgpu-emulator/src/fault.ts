@@ -1,5 +1,6 @@
 /** Why a kernel was stopped. */
-export type FaultKind = "missing-wait" | "out-of-bounds" | "unknown-instruction" | "step-limit" | "trap";
+export type FaultKind =
+  "missing-wait" | "out-of-bounds" | "unknown-instruction" | "step-limit" | "deadlock" | "trap";
 
 /** Where a kernel was stopped. */
 export interface FaultSite {
@@ -38,10 +39,18 @@ export class Violation extends Error {
   constructor(
     readonly kind: FaultKind,
     reason: string,
-    readonly lane?: number,
   ) {
     super(reason);
   }
+}
+
+export function outOfBounds(reason: string): Violation {
+  return new Violation("out-of-bounds", reason);
+}
+
+/** `what` is an instruction, or a way to use one. */
+export function notEmulated(what: string): Violation {
+  return new Violation("unknown-instruction", `the emulator does not know ${what}`);
 }
 
 export function hex(value: number): string {

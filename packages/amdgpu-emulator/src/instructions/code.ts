@@ -1,0 +1,172 @@
+/** A code object's instructions. Each is decoded and turned into a closure when it is first reached. */
+import {
+  type DecodedInstruction,
+  type Form,
+  instructionSet,
+  type InstructionSet,
+  Scalar,
+} from "@wavesmith/amdgpu-emit/internal";
+import { hex, notEmulated, outOfBounds, Violation } from "../fault.ts";
+import type { Image } from "../loader/elf.ts";
+import { Queue } from "../machine/waits.ts";
+import type { Allocation, Wave } from "../machine/wave.ts";
+import type { Behaviour, Context, Family } from "./behaviour.ts";
+import { type Footprint, footprintOf } from "./footprint.ts";
+import { indexedBy, isRelativeMove } from "./indexing.ts";
+import { image } from "./memory/images.ts";
+import { scalarLoad } from "./memory/scalar-loads.ts";
+import { vectorMemory } from "./memory/vector-memory.ts";
+import { scalarArithmetic } from "./scalar/arithmetic.ts";
+import { control } from "./scalar/control.ts";
+import { crossLane } from "./vector/cross-lane.ts";
+import { lanewise, scalarFloat } from "./vector/lanewise.ts";
+import { matrix } from "./vector/matrix.ts";
+import { packed } from "./vector/packed.ts";
+
+const SCALAR: readonly Family[] = [scalarArithmetic, control, scalarFloat];
+const VECTOR: readonly Family[] = [lanewise, crossLane, packed, matrix];
+
+const FAMILIES: Readonly<Partial<Record<Form, readonly Family[]>>> = {
+  SOP1: SCALAR,
+  SOP2: SCALAR,
+  SOPC: SCALAR,
+  SOPK: SCALAR,
+  SOPP: [control],
+  SMEM: [scalarLoad, control],
+  VOP1: VECTOR,
+  VOP2: VECTOR,
+  VOPC: VECTOR,
+  VOP3: VECTOR,
+  VOP3P: VECTOR,
+  VOPD: VECTOR,
+  DS: [vectorMemory, crossLane],
+  FLAT: [vectorMemory, control],
+  MUBUF: [vectorMemory, control],
+  IMAGE: [image],
+};
+
+class Step {
+  readonly size: number;
+  readonly isVector: boolean;
+  readonly isRelative: boolean;
+  readonly footprint: Footprint;
+  readonly run: Behaviour;
+  /** The allocation that it is known to fit. */
+  fits: Allocation | undefined;
+  #byIndex: Map<number, Step> | undefined;
+
+  constructor(
+    private readonly instruction: DecodedInstruction,
+    private readonly context: Context,
+  ) {
+    this.size = instruction.size;
+    this.isVector = FAMILIES[instruction.form] === VECTOR;
+    this.isRelative = isRelativeMove(instruction);
+    this.footprint = footprintOf(instruction, context);
+    this.run = behaviourOf(this.isRelative ? indexedBy(instruction, 0) : instruction, context);
+  }
+
+  indexedBy(m0: number): Step {
+    this.#byIndex ??= new Map();
+    let step = this.#byIndex.get(m0);
+    if (!step) this.#byIndex.set(m0, (step = new Step(indexedBy(this.instruction, m0), this.context)));
+    return step;
+  }
+}
+
+function behaviourOf(instruction: DecodedInstruction, context: Context): Behaviour {
+  for (const family of FAMILIES[instruction.form] ?? []) {
+    const behaviour = family(instruction, context);
+    if (behaviour) return behaviour;
+  }
+  throw notEmulated(`the operation ${instruction.operation}`);
+}
+
+function checkAllocation(needs: Allocation, has: Allocation): void {
+  for (const kind of ["sgprs", "vgprs", "agprs"] as const) {
+    if (needs[kind] <= has[kind]) continue;
+    throw outOfBounds(
+      `${kind[0]}${needs[kind] - 1} is used, but the kernel's descriptor asks for ${has[kind]} such registers`,
+    );
+  }
+}
+
+const NO_UNITS: readonly number[] = [];
+
+/** On gfx9 the side of a flat access that has no work may complete early, so it holds no place in its queue. */
+function issueFlat(
+  { waits, flatQueues }: Wave,
+  { queue, results }: Footprint,
+  { generation }: Context,
+): void {
+  for (const side of queue === undefined ? [Queue.Lds] : [Queue.Lds, queue]) {
+    const isUsed = (flatQueues >> side) & 1;
+    if (isUsed || generation > 9) waits.issue(side, isUsed ? results : NO_UNITS);
+  }
+}
+
+export class Code {
+  readonly #instructions: InstructionSet;
+  readonly #steps = new Map<number, Step>();
+
+  constructor(
+    private readonly image: Image,
+    private readonly context: Context,
+  ) {
+    this.#instructions = instructionSet(context);
+  }
+
+  /** Runs a wave until it stops running or has spent its budget. Gives how many instructions it ran. */
+  run(wave: Wave, budget: number): number {
+    const { waits, scalars } = wave;
+    const { allocation } = wave.surroundings;
+    let count = 0;
+    for (; count < budget && wave.status === "running"; count++) {
+      let step = this.#steps.get(wave.pc) ?? this.#compile(wave);
+      wave.current = wave.pc;
+      wave.pc += step.size;
+      if (step.isRelative || (wave.isIndexing && step.isVector)) step = step.indexedBy(scalars[Scalar.M0]);
+      const { footprint } = step;
+      if (step.fits !== allocation) checkAllocation(footprint, allocation);
+      step.fits = allocation;
+      if (waits.busy !== 0) {
+        waits.check(footprint.used, 0);
+        if (footprint.queue !== undefined) waits.check(footprint.results, footprint.follows);
+      }
+      step.run(wave);
+      if (footprint.isFlat) issueFlat(wave, footprint, this.context);
+      else if (footprint.queue !== undefined) waits.issue(footprint.queue, footprint.results);
+    }
+    return count;
+  }
+
+  textAt(address: number): string {
+    if (!this.#isCode(address)) return "no instruction";
+    const { bytes } = this.image;
+    const instruction = this.#instructions.decode(bytes, address);
+    if (instruction) return this.#instructions.print(instruction.machine);
+    return `.long ${hex(new DataView(bytes.buffer).getUint32(address, true))}`;
+  }
+
+  #isCode(address: number): boolean {
+    return (
+      address % 4 === 0 &&
+      this.image.segments.some(
+        ({ start, end, isExecutable }) => isExecutable && address >= start && address + 4 <= end,
+      )
+    );
+  }
+
+  /** A jump to nowhere is blamed on the instruction that made it. */
+  #compile(wave: Wave): Step {
+    if (!this.#isCode(wave.pc))
+      throw outOfBounds(`the next instruction would be at ${hex(wave.pc)}, which is not code`);
+    wave.current = wave.pc;
+    const instruction = this.#instructions.decode(this.image.bytes, wave.pc);
+    if (!instruction)
+      throw new Violation("unknown-instruction", `these bytes are no instruction of ${this.context.cpu}`);
+    const step = new Step(instruction, this.context);
+    this.#steps.set(wave.pc, step);
+    return step;
+  }
+}

@@ -1,0 +1,91 @@
+/** Which registers an instruction touches, and which queue it joins. */
+import { type DecodedInstruction, type DecodedOperand, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { FIRST_VECTOR_UNIT, Queue } from "../machine/waits.ts";
+import type { Allocation } from "../machine/wave.ts";
+import { type Context, isVectorRegister, rowOf } from "./behaviour.ts";
+import { transferOf } from "./memory/transfers.ts";
+
+/** As an `Allocation`, it holds how many registers of each kind the instruction needs. */
+export interface Footprint extends Allocation {
+  /** The units that it reads or writes at once. */
+  readonly used: readonly number[];
+  /** The units that it writes when it completes. */
+  readonly results: readonly number[];
+  /** A flat access joins the LDS queue too. */
+  readonly queue: Queue | undefined;
+  readonly isFlat: boolean;
+  /** A bit for the queue whose earlier loads it may overwrite without a wait, because they arrive first. */
+  readonly follows: number;
+}
+
+const STORED_OPERANDS = new Set(["vdata", "data0"]);
+const READS_VCC = ["V_DIV_FMAS_F32", "V_DIV_FMAS_F64", "S_CBRANCH_VCCZ", "S_CBRANCH_VCCNZ"];
+
+/** The name of the operand that a memory instruction fills. */
+function resultName({ form, operation, operands }: DecodedInstruction): string | undefined {
+  if (form === "SMEM" || operation.startsWith("S_SENDMSG_RTN")) return "sdst";
+  if (form === "DS" || form === "FLAT") return operands.vdst && "vdst";
+  if (form !== "MUBUF" && form !== "IMAGE") return undefined;
+  if (operands.vdst) return "vdst";
+  const returns = operation.includes("_ATOMIC_") ? operation.endsWith("_RTN") : !operation.includes("_STORE");
+  return returns && operands.vdata ? "vdata" : undefined;
+}
+
+function queueOf(
+  { form, operation }: DecodedInstruction,
+  hasResult: boolean,
+  { generation }: Context,
+): Queue | undefined {
+  if (form === "DS") return Queue.Lds;
+  if (form !== "FLAT" && form !== "MUBUF" && form !== "IMAGE") return hasResult ? Queue.Scalar : undefined;
+  if (generation >= 12 && operation.startsWith("IMAGE_SAMPLE")) return Queue.Sample;
+  // After gfx9, stores have a counter of their own, which no register depends on.
+  return hasResult || generation === 9 || operation === "GLOBAL_INV" ? Queue.Vector : undefined;
+}
+
+/** `half` is 0 or 1 if only that half of a vector register is meant. */
+function addUnits(units: number[], operand: DecodedOperand, half: number | undefined): void {
+  const { value } = operand;
+  if (isVectorRegister(value)) {
+    const first = FIRST_VECTOR_UNIT + 2 * rowOf(operand);
+    if (half !== undefined) units.push(first + half);
+    else for (let unit = 0; unit < 2 * value.dwords; unit++) units.push(first + unit);
+  } else if (value.kind === "register" && value.bank === "sgpr") {
+    for (let unit = 0; unit < value.dwords; unit++) units.push(value.index + unit);
+  }
+}
+
+export function footprintOf(instruction: DecodedInstruction, context: Context): Footprint {
+  const { operation, form, second } = instruction;
+  const result = resultName(instruction);
+  const queue = queueOf(instruction, result !== undefined, context);
+  const transfer = transferOf(instruction);
+  const used: number[] = READS_VCC.includes(operation) ? [Scalar.Vcc] : [];
+  const results: number[] = [];
+  const needs = { sgpr: 0, vgpr: 0, agpr: 0, special: 0 };
+  for (const { operands } of second ? [instruction, second] : [instruction]) {
+    for (const name in operands) {
+      const operand = operands[name];
+      if (operand?.value.kind !== "register" || name.endsWith("_in")) continue;
+      const { bank, index, dwords } = operand.value;
+      if (bank !== "sgpr" || index < Scalar.FlatScratch) needs[bank] = Math.max(needs[bank], index + dwords);
+      const ownHalf =
+        operand.bits === 16 && form !== "VOP3P" && context.generation > 9 ? Number(operand.opSel) : undefined;
+      const half = transfer && (name === result || STORED_OPERANDS.has(name)) ? transfer.half : ownHalf;
+      addUnits(name === result ? results : used, operand, half);
+      if (name === result && name === "vdata" && !transfer && form === "MUBUF") addUnits(used, operand, half);
+    }
+  }
+  const isFlat = operation.startsWith("FLAT_");
+  const isInOrder = queue === Queue.Lds || (queue === Queue.Vector && context.generation < 12 && !isFlat);
+  return {
+    used,
+    results,
+    queue,
+    isFlat,
+    follows: isInOrder ? 1 << queue : 0,
+    sgprs: needs.sgpr,
+    vgprs: needs.vgpr,
+    agprs: needs.agpr,
+  };
+}

@@ -1,0 +1,137 @@
+/** Works out which memory each lane of a vector access reaches, and where. */
+import { type DecodedInstruction, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { hex, notEmulated, outOfBounds } from "../../fault.ts";
+import { PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
+import type { Space } from "../../machine/memory.ts";
+import { Queue } from "../../machine/waits.ts";
+import type { Wave } from "../../machine/wave.ts";
+import { joinDwords } from "../../numbers/integers.ts";
+import { type Context, operandOf, rowOf, scalarOf, scalarReader, type Table } from "../behaviour.ts";
+import { bufferBase, bufferRecords, bufferStride, isScratchDescriptor } from "./buffer-descriptor.ts";
+
+/** Where one lane's access goes. */
+export class Place {
+  address = 0;
+  /** How many bytes from there are within a buffer's range. Past them, loads give zero and stores are dropped. */
+  room = Infinity;
+}
+
+/** Gives the memory, and fills in the place. */
+export type Locator = (wave: Wave, lane: number, place: Place) => Space;
+
+type LocatorBuilder = (instruction: DecodedInstruction, context: Context) => Locator;
+
+const NO_ROW = -1;
+
+function optionalRow({ operands }: DecodedInstruction, name: string): number {
+  const operand = operands[name];
+  return operand ? rowOf(operand) : NO_ROW;
+}
+
+function scratchOf(wave: Wave, lane: number): Space {
+  wave.scratch.lane = lane;
+  return wave.scratch;
+}
+
+const global: LocatorBuilder = (instruction) => {
+  const { offset = 0 } = instruction.fields;
+  const { saddr } = instruction.operands;
+  const row = rowOf(operandOf(instruction, "vaddr"));
+  const base = saddr && scalarOf(saddr);
+  return (wave, lane, place) => {
+    const low = wave.rows[row][lane];
+    place.address =
+      offset +
+      (base === undefined ? joinDwords(low, wave.rows[row + 1][lane]) : wave.addressIn(base) + (low >>> 0));
+    return wave.surroundings.global;
+  };
+};
+
+function checkFlatScratch(wave: Wave, { hasArchitectedScratch }: Context): void {
+  if (hasArchitectedScratch || wave.addressIn(Scalar.FlatScratch) === wave.scratchBase) return;
+  throw outOfBounds("flat_scratch does not point to this wave's scratch");
+}
+
+const scratch: LocatorBuilder = (instruction, context) => {
+  const { offset = 0 } = instruction.fields;
+  const row = optionalRow(instruction, "vaddr");
+  const readBase = scalarReader(instruction.operands.saddr);
+  return (wave, lane, place) => {
+    checkFlatScratch(wave, context);
+    place.address = (readBase(wave) + (row === NO_ROW ? 0 : wave.rows[row][lane]) + offset) | 0;
+    return scratchOf(wave, lane);
+  };
+};
+
+/** The aperture is chosen before the offset is added. */
+const flat: LocatorBuilder = (instruction, context) => {
+  const { offset = 0 } = instruction.fields;
+  const row = rowOf(operandOf(instruction, "vaddr"));
+  return (wave, lane, place) => {
+    const low = wave.rows[row][lane];
+    const high = wave.rows[row + 1][lane];
+    wave.flatQueues |= 1 << (high === SHARED_APERTURE ? Queue.Lds : Queue.Vector);
+    place.address = (low + offset) | 0;
+    if (high === SHARED_APERTURE) return wave.surroundings.lds;
+    if (high === PRIVATE_APERTURE) {
+      checkFlatScratch(wave, context);
+      return scratchOf(wave, lane);
+    }
+    place.address = joinDwords(low, high) + offset;
+    return wave.surroundings.global;
+  };
+};
+
+const lds: LocatorBuilder = (instruction) => {
+  const { offset = 0, gds } = instruction.fields;
+  if (gds) throw notEmulated("the global data share");
+  const row = rowOf(operandOf(instruction, "addr"));
+  return (wave, lane, place) => {
+    place.address = (wave.rows[row][lane] + offset) | 0;
+    return wave.surroundings.lds;
+  };
+};
+
+/** The scalar offset into scratch counts the bytes of all lanes. */
+function scratchOffset(wave: Wave, address: number): number {
+  const offset = address - wave.scratchBase;
+  if (offset % (4 * wave.size) === 0) return offset / wave.size;
+  throw outOfBounds(`the offset ${hex(offset)} into the wave's scratch would reach another lane's`);
+}
+
+const buffer: LocatorBuilder = (instruction) => {
+  const { offset = 0, offen, idxen, tfe } = instruction.fields;
+  if (tfe) throw notEmulated("tfe");
+  const row = optionalRow(instruction, "vaddr");
+  const descriptor = scalarOf(operandOf(instruction, "srsrc"));
+  const readOffset = scalarReader(instruction.operands.soffset);
+  return (wave, lane, place) => {
+    const base = bufferBase(wave, descriptor) + (readOffset(wave) >>> 0);
+    const within = (offen ? wave.rows[idxen ? row + 1 : row][lane] : 0) + offset;
+    place.room = Infinity;
+    if (isScratchDescriptor(wave, descriptor)) {
+      place.address = scratchOffset(wave, base) + (within | 0);
+      return scratchOf(wave, lane);
+    }
+    const index = idxen ? wave.rows[row][lane] >>> 0 : 0;
+    const [stride, records] = [bufferStride(wave, descriptor), bufferRecords(wave, descriptor)];
+    place.address = base + index * stride + (within >>> 0);
+    if (stride === 0) place.room = records - (within >>> 0);
+    else if (index >= records) place.room = 0;
+    return wave.surroundings.global;
+  };
+};
+
+const LOCATORS: Table<LocatorBuilder> = {
+  GLOBAL: global,
+  SCRATCH: scratch,
+  FLAT: flat,
+  DS: lds,
+  BUFFER: buffer,
+};
+
+export function locatorOf(instruction: DecodedInstruction, context: Context): Locator {
+  const build = LOCATORS[instruction.operation.split("_", 1)[0]];
+  if (!build) throw notEmulated("this kind of memory");
+  return build(instruction, context);
+}

@@ -1,0 +1,263 @@
+/** Branches, calls, waits, barriers and the wave's own state. */
+import { type DecodedInstruction, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { notEmulated, Violation } from "../../fault.ts";
+import { EXIT_ADDRESS, IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
+import { Queue } from "../../machine/waits.ts";
+import { Mode, type Wave } from "../../machine/wave.ts";
+import { lowMask, packHalves, signExtend, unsignedField } from "../../numbers/integers.ts";
+import {
+  type Behaviour,
+  type Context,
+  doNothing,
+  type Family,
+  operandOf,
+  scalarOf,
+  type ScalarReader,
+  scalarReader,
+  type Table,
+} from "../behaviour.ts";
+import { INDEX_MASK, INDEXED_OPERANDS_SHIFT } from "../indexing.ts";
+
+type Builder = (instruction: DecodedInstruction, context: Context) => Behaviour;
+
+/** Hints, cache control and waits that no register depends on. One wave runs at a time, with no caches. */
+const WITHOUT_EFFECT = new Set([
+  ...[
+    "S_NOP",
+    "S_CLAUSE",
+    "S_DELAY_ALU",
+    "S_INST_PREFETCH",
+    "S_SETPRIO",
+    "S_VERSION",
+    "S_WAKEUP",
+    "S_SENDMSG",
+  ],
+  ...[
+    "S_WAITCNT_DEPCTR",
+    "S_WAITCNT_VSCNT",
+    "S_WAITCNT_EXPCNT",
+    "S_WAIT_STORECNT",
+    "S_WAIT_EXPCNT",
+    "S_WAIT_BVHCNT",
+  ],
+  ...["S_ICACHE_INV", "S_DCACHE_INV", "S_DCACHE_INV_VOL", "S_DCACHE_WB", "S_DCACHE_WB_VOL", "S_GL1_INV"],
+  ...[
+    "S_PREFETCH_DATA",
+    "S_PREFETCH_DATA_PC_REL",
+    "S_PREFETCH_INST",
+    "S_PREFETCH_INST_PC_REL",
+    "S_BUFFER_PREFETCH_DATA",
+  ],
+  ...[
+    "BUFFER_GL0_INV",
+    "BUFFER_GL1_INV",
+    "BUFFER_INV",
+    "BUFFER_INVL2",
+    "BUFFER_WBL2",
+    "BUFFER_WBINVL1",
+    "BUFFER_WBINVL1_VOL",
+  ],
+  ...["GLOBAL_INV", "GLOBAL_WB", "GLOBAL_WBINV", "S_INCPERFLEVEL", "S_DECPERFLEVEL", "S_TTRACEDATA"],
+]);
+
+const DEBUG_TRAP = 3;
+const HardwareRegister = { Mode: 1, MemoryBases: 15 };
+
+function immediate({ fields }: DecodedInstruction): number {
+  return fields.simm16 ?? 0;
+}
+
+function branchIf(isTaken: (wave: Wave) => boolean): Builder {
+  return (instruction) => {
+    const distance = 4 * signExtend(immediate(instruction), 16);
+    return (wave) => {
+      if (isTaken(wave)) wave.pc += distance;
+    };
+  };
+}
+
+function jump(wave: Wave, address: number): void {
+  if (address === EXIT_ADDRESS) wave.status = "ended";
+  else wave.pc = address - IMAGE_BASE;
+}
+
+/** Saves the address of the next instruction, and goes on at the one that `target` gives. */
+function call(instruction: DecodedInstruction, target: (wave: Wave, next: number) => number): Behaviour {
+  const link = scalarOf(operandOf(instruction, "sdst"));
+  return (wave) => {
+    const next = IMAGE_BASE + wave.pc;
+    jump(wave, target(wave, next));
+    wave.setAddress(link, next);
+  };
+}
+
+type Counts = readonly (readonly [Queue, number])[];
+
+function waitFor(countsIn: (bits: number, context: Context) => Counts): Builder {
+  return (instruction, context) => {
+    const counts = countsIn(immediate(instruction), context);
+    return ({ waits }) => {
+      for (const [queue, count] of counts) waits.wait(queue, count);
+    };
+  };
+}
+
+const IDLE: Counts = Object.values(Queue).map((queue) => [queue, 0]);
+
+function lgkm(count: number): Counts {
+  return [
+    [Queue.Lds, count],
+    [Queue.Scalar, count],
+  ];
+}
+
+function combinedCounts(bits: number, { generation }: Context): Counts {
+  if (generation >= 12) return IDLE;
+  if (generation === 11)
+    return [[Queue.Vector, unsignedField(bits, 10, 6)], ...lgkm(unsignedField(bits, 4, 6))];
+  return [
+    [Queue.Vector, unsignedField(bits, 0, 4) | (unsignedField(bits, 14, 2) << 4)],
+    ...lgkm(unsignedField(bits, 8, 4)),
+  ];
+}
+
+function withField(whole: number, offset: number, width: number, value: number): number {
+  const mask = lowMask(width) << offset;
+  return (whole & ~mask) | ((value << offset) & mask);
+}
+
+function setMode(offset: number, width: number, read: ScalarReader): Behaviour {
+  return (wave) => {
+    wave.mode = withField(wave.mode, offset, width, read(wave));
+  };
+}
+
+function hardwareField(instruction: DecodedInstruction): { id: number; offset: number; width: number } {
+  const bits = immediate(instruction);
+  return {
+    id: unsignedField(bits, 0, 6),
+    offset: unsignedField(bits, 6, 5),
+    width: unsignedField(bits, 11, 5) + 1,
+  };
+}
+
+/** Reads what the instruction holds as an operand or as a plain number. */
+function operandOrField({ operands, fields }: DecodedInstruction, name: string): ScalarReader {
+  const field = fields[name];
+  return field === undefined ? scalarReader(operands[name]) : () => field;
+}
+
+function setRegister(source: string): Builder {
+  return (instruction) => {
+    const { id, offset, width } = hardwareField(instruction);
+    if (id !== HardwareRegister.Mode) throw notEmulated(`how to set hardware register ${id}`);
+    return setMode(offset, width, operandOrField(instruction, source));
+  };
+}
+
+const getRegister: Builder = (instruction) => {
+  const { id, offset, width } = hardwareField(instruction);
+  if (!Object.values(HardwareRegister).includes(id)) throw notEmulated(`hardware register ${id}`);
+  const destination = scalarOf(operandOf(instruction, "sdst"));
+  const bases = packHalves(PRIVATE_APERTURE >> 16, SHARED_APERTURE >> 16);
+  return (wave) => {
+    wave.scalars[destination] = unsignedField(
+      id === HardwareRegister.Mode ? wave.mode : bases,
+      offset,
+      width,
+    );
+  };
+};
+
+function setIndexing(index: ScalarReader | undefined, operands: ScalarReader | undefined): Behaviour {
+  return (wave) => {
+    const { scalars } = wave;
+    if (index) scalars[Scalar.M0] = (scalars[Scalar.M0] & ~INDEX_MASK) | (index(wave) & INDEX_MASK);
+    if (operands)
+      scalars[Scalar.M0] = withField(scalars[Scalar.M0], INDEXED_OPERANDS_SHIFT, 4, operands(wave));
+    if (index && operands) wave.isIndexing = true;
+  };
+}
+
+function become(status: Wave["status"]): Builder {
+  return () => (wave) => {
+    wave.status = status;
+  };
+}
+
+function trap(reason: string): Behaviour {
+  return () => {
+    throw new Violation("trap", reason);
+  };
+}
+
+const BUILDERS: Table<Builder> = {
+  S_ENDPGM: become("ended"),
+  S_SLEEP: become("sleeping"),
+  S_SLEEP_VAR: become("sleeping"),
+  S_TRAP: (instruction) => (immediate(instruction) === DEBUG_TRAP ? doNothing : trap("the kernel trapped")),
+  S_SETHALT: () => trap("the kernel halted"),
+  S_CODE_END: () => trap("the kernel ran past the end of its code"),
+
+  S_BRANCH: branchIf(() => true),
+  S_CBRANCH_SCC0: branchIf((wave) => wave.scc === 0),
+  S_CBRANCH_SCC1: branchIf((wave) => wave.scc !== 0),
+  S_CBRANCH_VCCZ: branchIf((wave) => wave.isEmptyMask(Scalar.Vcc)),
+  S_CBRANCH_VCCNZ: branchIf((wave) => !wave.isEmptyMask(Scalar.Vcc)),
+  S_CBRANCH_EXECZ: branchIf((wave) => wave.isEmptyMask(Scalar.Exec)),
+  S_CBRANCH_EXECNZ: branchIf((wave) => !wave.isEmptyMask(Scalar.Exec)),
+  S_GETPC_B64: (instruction) => call(instruction, (_, next) => next),
+  S_CALL_B64: (instruction) =>
+    call(instruction, (_, next) => next + 4 * signExtend(immediate(instruction), 16)),
+  S_SWAPPC_B64: (instruction) => {
+    const target = scalarOf(operandOf(instruction, "src0"));
+    return call(instruction, (wave) => wave.addressIn(target));
+  },
+  S_SETPC_B64: (instruction) => {
+    const target = scalarOf(operandOf(instruction, "src0"));
+    return (wave) => {
+      jump(wave, wave.addressIn(target));
+    };
+  },
+
+  S_WAITCNT: waitFor(combinedCounts),
+  S_WAIT_IDLE: waitFor(() => IDLE),
+  S_WAITCNT_VMCNT: waitFor((count) => [[Queue.Vector, count]]),
+  S_WAITCNT_LGKMCNT: waitFor(lgkm),
+  S_WAIT_LOADCNT: waitFor((count) => [[Queue.Vector, count]]),
+  S_WAIT_SAMPLECNT: waitFor((count) => [[Queue.Sample, count]]),
+  S_WAIT_DSCNT: waitFor((count) => [[Queue.Lds, count]]),
+  S_WAIT_KMCNT: waitFor((count) => [[Queue.Scalar, count]]),
+  S_WAIT_LOADCNT_DSCNT: waitFor((bits) => [
+    [Queue.Vector, unsignedField(bits, 8, 6)],
+    [Queue.Lds, unsignedField(bits, 0, 6)],
+  ]),
+  S_WAIT_STORECNT_DSCNT: waitFor((bits) => [[Queue.Lds, unsignedField(bits, 0, 6)]]),
+
+  S_BARRIER: () => (wave) => {
+    wave.barriersSignalled++;
+    wave.status = "at-barrier";
+  },
+  S_BARRIER_SIGNAL: () => (wave) => {
+    wave.barriersSignalled++;
+  },
+  S_BARRIER_WAIT: become("at-barrier"),
+
+  S_ROUND_MODE: (instruction) => setMode(Mode.FloatRounding, 4, operandOrField(instruction, "simm16")),
+  S_DENORM_MODE: (instruction) => setMode(Mode.FloatDenormals, 4, operandOrField(instruction, "simm16")),
+  S_SETREG_B32: setRegister("sdst"),
+  S_SETREG_IMM32_B32: setRegister("imm"),
+  S_GETREG_B32: getRegister,
+  S_SET_GPR_IDX_ON: (instruction) =>
+    setIndexing(operandOrField(instruction, "src0"), operandOrField(instruction, "src1")),
+  S_SET_GPR_IDX_IDX: (instruction) => setIndexing(operandOrField(instruction, "src0"), undefined),
+  S_SET_GPR_IDX_MODE: (instruction) => setIndexing(undefined, operandOrField(instruction, "simm16")),
+  S_SET_GPR_IDX_OFF: () => (wave) => {
+    wave.isIndexing = false;
+  },
+};
+
+export const control: Family = (instruction, context) =>
+  WITHOUT_EFFECT.has(instruction.operation)
+    ? doNothing
+    : BUILDERS[instruction.operation]?.(instruction, context);

@@ -1,0 +1,250 @@
+/**
+ * MFMA and WMMA: D = A × B + C, over all lanes whatever `exec` holds.
+ *
+ * Each operand is a list of elements in every lane. A layout says which lanes hold the row of A and the
+ * column of B that an element of D needs. A and B spread the inner dimension alike, so its order is of
+ * no account. Products of floats and doubles are fused in one by one; narrower ones are summed exactly
+ * enough and rounded once.
+ */
+import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-emit/internal";
+import { notEmulated } from "../../fault.ts";
+import { MAX_LANES, type Wave } from "../../machine/wave.ts";
+import {
+  bfloatFromBits,
+  bfloatToBits,
+  byteFloatFromBits,
+  doubleFromBits,
+  doubleHighBits,
+  doubleLowBits,
+  floatFromBits,
+  floatToBits,
+  halfFromBits,
+  halfToBits,
+} from "../../numbers/floats.ts";
+import { doubleFma, narrowFma } from "../../numbers/fused.ts";
+import { lowMask, saturate, signExtend, unsignedField } from "../../numbers/integers.ts";
+import {
+  type Behaviour,
+  type Context,
+  type Family,
+  isVectorRegister,
+  operandOf,
+  rowOf,
+  scalarReader,
+  type Table,
+} from "../behaviour.ts";
+
+interface ElementType {
+  readonly bits: number;
+  readonly decode: (low: number, high: number) => number;
+  readonly encode?: (value: number) => number;
+}
+
+/** XF32 is a float of which only ten bits of fraction are read. */
+const XF32_MASK = -1 << 13;
+
+function elementTypes(isSigned: boolean, { generation }: Context): Table<ElementType> {
+  const integer = (bits: number, signed: boolean): ElementType => ({
+    bits,
+    decode: (low) => (signed ? signExtend(low, bits) : low),
+  });
+  return {
+    F64: { bits: 64, decode: doubleFromBits, encode: doubleLowBits },
+    F32: { bits: 32, decode: floatFromBits, encode: floatToBits },
+    XF32: { bits: 32, decode: (low) => floatFromBits(low & XF32_MASK) },
+    F16: { bits: 16, decode: halfFromBits, encode: halfToBits },
+    BF16: { bits: 16, decode: bfloatFromBits, encode: bfloatToBits },
+    FP8: { bits: 8, decode: (low) => byteFloatFromBits(low, 3, generation >= 12) },
+    BF8: { bits: 8, decode: (low) => byteFloatFromBits(low, 2, generation >= 12) },
+    I32: { ...integer(32, true), encode: (value) => value },
+    I8: integer(8, true),
+    IU8: integer(8, isSigned),
+    IU4: integer(4, isSigned),
+  };
+}
+
+/** How an operand's elements lie in its registers. */
+interface Elements {
+  readonly operand: DecodedOperand;
+  readonly type: ElementType;
+  readonly count: number;
+  /** Element `n` starts at bit `first + n * stride`. */
+  readonly first: number;
+  readonly stride: number;
+}
+
+function dense(operand: DecodedOperand, type: ElementType, bits = operand.bits): Elements {
+  return { operand, type, count: bits / type.bits, first: 0, stride: type.bits };
+}
+
+/** Gives lane 0's elements, then lane 1's, and so on. A constant is in every element. */
+function reader(
+  { operand, type, count, first, stride }: Elements,
+  adjust: (value: number, element: number) => number,
+): (wave: Wave) => Float64Array {
+  const values = new Float64Array(MAX_LANES * count);
+  if (!isVectorRegister(operand.value)) {
+    const [low, high] = [scalarReader(operand, 0), scalarReader(operand, 1)];
+    return (wave) => values.fill(adjust(type.decode(low(wave), high(wave)), 0));
+  }
+  const firstRow = rowOf(operand);
+  return ({ rows, size }) => {
+    for (let element = 0; element < count; element++) {
+      const bit = first + element * stride;
+      const low = rows[firstRow + (bit >> 5)];
+      const high = type.bits === 64 ? rows[firstRow + (bit >> 5) + 1] : low;
+      for (let lane = 0; lane < size; lane++) {
+        values[lane * count + element] = adjust(
+          type.decode(unsignedField(low[lane], bit, type.bits), high[lane]),
+          element,
+        );
+      }
+    }
+    return values;
+  };
+}
+
+function write(
+  { rows }: Wave,
+  { operand, type, first, stride }: Elements,
+  lane: number,
+  element: number,
+  value: number,
+): void {
+  const bit = first + element * stride;
+  const row = rowOf(operand) + (bit >> 5);
+  const mask = lowMask(type.bits) << bit;
+  rows[row][lane] = (rows[row][lane] & ~mask) | (((type.encode?.(value) ?? 0) << bit) & mask);
+  if (type.bits === 64) rows[row + 1][lane] = doubleHighBits(value);
+}
+
+/** For an element of D in a lane: the lanes of A and of B that hold share number `share` of the inner dimension. */
+type Layout = (lane: number, element: number, share: number) => readonly [number, number];
+
+const WMMA_SIZE = 16;
+
+function wmmaLayout({ generation, waveSize }: Context): Layout {
+  return (lane, element, share) => {
+    const group = lane >> 4;
+    // On gfx11 every group of 16 lanes has a whole copy of A and B.
+    if (generation === 11) return [WMMA_SIZE * group + element * (waveSize / WMMA_SIZE) + group, lane];
+    return [
+      WMMA_SIZE * share + element + 8 * (group & 1) + 4 * (group >> 1),
+      WMMA_SIZE * share + (lane % WMMA_SIZE),
+    ];
+  };
+}
+
+/** By `blgp`: the lane whose B a lane uses. */
+const B_PATTERNS: readonly ((lane: number) => number)[] = [
+  (lane) => lane,
+  (lane) => lane % 32,
+  (lane) => 32 + (lane % 32),
+  (lane) => (lane + 16) % MAX_LANES,
+  ...[0, 16, 32, 48].map(
+    (first) =>
+      (lane: number): number =>
+        first + (lane % 16),
+  ),
+];
+
+/** D has several square blocks. Its rows come in runs that lie in one lane, and the runs go round the groups of lanes. */
+function mfmaLayout(
+  { fields }: DecodedInstruction,
+  size: number,
+  elements: number,
+  isDouble: boolean,
+): Layout {
+  const { cbsz = 0, abid = 0, blgp = 0 } = isDouble ? {} : fields;
+  const groups = MAX_LANES / size;
+  const blocks = (elements * groups) / size;
+  const run = isDouble ? 1 : 4;
+  return (lane, element, share) => {
+    const group = Math.floor(lane / size);
+    const place = (Math.floor(element / run) * groups + group) * run + (element % run);
+    const [block, row] = isDouble
+      ? [place % blocks, Math.floor(place / blocks)]
+      : [Math.floor(place / size), place % size];
+    const broadcast = (block & ~lowMask(cbsz)) | (abid & lowMask(cbsz));
+    return [
+      (share * blocks + broadcast) * size + row,
+      B_PATTERNS[blgp]((share * blocks + block) * size + (lane % size)),
+    ];
+  };
+}
+
+interface Product {
+  readonly sources: readonly Elements[];
+  readonly result: Elements;
+  readonly depth: number;
+  readonly layout: Layout;
+  readonly adjust: (source: number, value: number, element: number) => number;
+  readonly clamps: boolean;
+}
+
+function multiplying({ sources, result, depth, layout, adjust, clamps }: Product): Behaviour {
+  const readers = sources.map((source, index) =>
+    reader(source, (value, element) => adjust(index, value, element)),
+  );
+  const { count: held, type } = sources[0];
+  const perShare = Math.min(held, depth);
+  let multiplyAdd = (a: number, b: number, c: number): number => a * b + c;
+  if (type.bits === 32) multiplyAdd = (a, b, c) => Math.fround(narrowFma(a, b, c));
+  if (type.bits === 64) multiplyAdd = doubleFma;
+  return (wave) => {
+    const [a, b, c] = readers.map((read) => read(wave));
+    for (let lane = 0; lane < wave.size; lane++) {
+      for (let element = 0; element < result.count; element++) {
+        let sum = c[lane * result.count + element];
+        for (let share = 0; share < depth / perShare; share++) {
+          const [aLane, bLane] = layout(lane, element, share);
+          for (let k = 0; k < perShare; k++) sum = multiplyAdd(a[aLane * held + k], b[bLane * held + k], sum);
+        }
+        write(wave, result, lane, element, clamps ? saturate(sum, -(2 ** 31), 2 ** 31 - 1) : sum);
+      }
+    }
+  };
+}
+
+const NAME = /^V_(MFMA|WMMA)_([A-Z]+\d+)_(\d+)X\d+X(\d+)_?([A-Z]+\d+)(?:_(BF8|FP8))?/;
+
+export const matrix: Family = (instruction, context) => {
+  const match = NAME.exec(instruction.operation);
+  if (!match) return undefined;
+  const [, unit, resultName, size, depth, aName] = match;
+  const [a, b, c, d] = ["src0", "src1", "src2", "vdst"].map((name) => operandOf(instruction, name));
+  const typeOf = (name: string, { neg }: DecodedOperand): ElementType => {
+    const type = elementTypes(neg, context)[name];
+    if (!type) throw notEmulated(`matrices of ${name}`);
+    return type;
+  };
+  const resultType = typeOf(resultName, d);
+  // gfx11 gives a 16-bit result a whole register, and `op_sel` says which half.
+  const result =
+    context.generation === 11
+      ? { ...dense(d, resultType), count: d.bits / 32, first: c.opSel ? 16 : 0, stride: 32 }
+      : dense(d, resultType);
+  const sources = [
+    dense(a, typeOf(aName, a)),
+    dense(b, typeOf(match.at(6) ?? aName, b)),
+    { ...result, operand: c },
+  ];
+  const isDouble = resultName === "F64";
+  const adjust: Product["adjust"] = (source, value, element) => {
+    if (isDouble) return ((instruction.fields.blgp ?? 0) >> source) & 1 ? -value : value;
+    if (resultName === "I32") return value;
+    const { neg, negHi } = sources[source].operand;
+    if (source < 2) return (element & 1 ? negHi : neg) ? -value : value;
+    return (neg ? -1 : 1) * (negHi ? Math.abs(value) : value);
+  };
+  const layout =
+    unit === "WMMA" ? wmmaLayout(context) : mfmaLayout(instruction, Number(size), result.count, isDouble);
+  return multiplying({
+    sources,
+    result,
+    depth: Number(depth),
+    layout,
+    adjust,
+    clamps: resultName === "I32" && Boolean(instruction.fields.clamp),
+  });
+};

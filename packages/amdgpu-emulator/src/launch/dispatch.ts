@@ -1,0 +1,128 @@
+/**
+ * Runs the work-groups of a launch, one after another. Within a group, each wave runs until it ends, sleeps
+ * or reaches a barrier. So the order of memory accesses does not depend on how many instructions a compiler
+ * spent, unless a wave runs for a whole time slice, as one does that spins on another's store.
+ */
+import { invalid } from "@wavesmith/diagnostics";
+import { Fault, type FaultSite, Violation } from "../fault.ts";
+import type { Code } from "../instructions/code.ts";
+import type { Descriptor } from "../loader/descriptor.ts";
+import type { Program } from "../loader/program.ts";
+import type { Garbage } from "../machine/garbage.ts";
+import type { Space } from "../machine/memory.ts";
+import { type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.ts";
+import { alignUp } from "../numbers/integers.ts";
+import { coordinates, type Geometry, volume } from "./geometry.ts";
+import { startWave } from "./initial-state.ts";
+
+export const MAX_LDS_BYTES = 65536;
+const MAX_SCRATCH_BYTES = 2 ** 18;
+/** What is added to the scratch of a kernel that cannot know how much it needs. */
+const DYNAMIC_STACK_BYTES = 16384;
+const TIME_SLICE = 1 << 18;
+
+export interface DispatchOptions {
+  readonly program: Program;
+  readonly descriptor: Descriptor;
+  readonly geometry: Geometry;
+  readonly global: Surroundings["global"];
+  readonly lds: Space;
+  readonly garbage: Garbage;
+  readonly stepLimit: number;
+  readonly images?: Images;
+  /** Called before each work-group starts, once its waves have their first registers. */
+  readonly prepare: (waves: readonly Wave[]) => void;
+}
+
+export function scratchBytesOf({ hasScratch, scratchBytes, hasDynamicStack }: Descriptor): number {
+  if (scratchBytes > MAX_SCRATCH_BYTES) {
+    throw invalid({
+      message: `the kernel needs ${scratchBytes} bytes of scratch for each lane, and the limit is ${MAX_SCRATCH_BYTES}`,
+    });
+  }
+  return hasScratch ? alignUp(scratchBytes, 4) + (hasDynamicStack ? DYNAMIC_STACK_BYTES : 0) : 0;
+}
+
+export class Dispatch {
+  steps = 0;
+  readonly waves: readonly Wave[];
+  readonly #code: Code;
+  #group: readonly number[] = [];
+  #wave: Wave;
+
+  constructor(private readonly options: DispatchOptions) {
+    const { program, descriptor, geometry, global, lds, garbage, images } = options;
+    const { waveSize, allocation } = descriptor;
+    const surroundings = {
+      global,
+      lds,
+      images,
+      garbage,
+      waveSize,
+      allocation,
+      scratchBytes: scratchBytesOf(descriptor),
+    };
+    this.waves = Array.from(
+      { length: Math.ceil(volume(geometry.block) / waveSize) },
+      (_, index) => new Wave(index, surroundings),
+    );
+    this.#wave = this.waves[0];
+    this.#code = program.code(waveSize);
+  }
+
+  run(): void {
+    const { program, descriptor, geometry, prepare } = this.options;
+    try {
+      for (let index = 0; index < volume(geometry.grid); index++) {
+        this.#group = coordinates(index, geometry.grid);
+        for (const wave of this.waves)
+          startWave(wave, descriptor, program.processor, geometry.block, this.#group);
+        prepare(this.waves);
+        this.#runGroup();
+      }
+    } catch (error) {
+      throw error instanceof Violation ? new Fault(error.kind, error.message, this.site()) : error;
+    }
+  }
+
+  /** The instruction that is running. */
+  site(): FaultSite {
+    const { current, index, lane } = this.#wave;
+    return {
+      address: current,
+      symbol: this.options.program.symbolAt(current),
+      instruction: this.#code.textAt(current),
+      workGroup: this.#group,
+      wave: index,
+      lane: lane === NO_LANE ? undefined : lane,
+    };
+  }
+
+  #runGroup(): void {
+    for (let live = this.waves; live.length > 0; live = live.filter((wave) => wave.status !== "ended")) {
+      const before = this.steps;
+      for (const wave of live) {
+        this.#wave = wave;
+        if (wave.status === "at-barrier") {
+          const isLate = (other: Wave): boolean =>
+            other.status !== "ended" && other.barriersSignalled <= wave.barriersPassed;
+          if (live.some(isLate)) continue;
+          wave.barriersPassed++;
+        }
+        this.#runSlice(wave);
+      }
+      if (this.steps === before)
+        throw new Violation("deadlock", "every wave waits at a barrier that one has not signalled");
+    }
+  }
+
+  #runSlice(wave: Wave): void {
+    const { stepLimit } = this.options;
+    wave.status = "running";
+    if (this.steps >= stepLimit) {
+      wave.current = wave.pc;
+      throw new Violation("step-limit", `the kernel has not ended after ${stepLimit} instructions`);
+    }
+    this.steps += this.#code.run(wave, Math.min(TIME_SLICE, stepLimit - this.steps));
+  }
+}
