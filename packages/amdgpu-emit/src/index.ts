@@ -1,1 +1,2 @@
 export { withEmission } from "./pipeline.ts";
+export { amdgpuEmitter } from "./object/module.ts";

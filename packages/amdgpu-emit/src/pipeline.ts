@@ -10,30 +10,43 @@ import {
   setModes,
   waitForSgprs,
 } from "./hardware/passes.ts";
+import { foldBranches } from "./layout/branch-folding.ts";
+import { removeRepeatedConstants } from "./layout/constants.ts";
+import { propagateCopies } from "./layout/copies.ts";
+import { removeShortSkips } from "./layout/exec-skips.ts";
+import { lowerLateBranches } from "./layout/late-branches.ts";
+import { placeBlocks } from "./layout/placement.ts";
+import { addPreloadPrologue } from "./layout/preload.ts";
+import { relaxBranches } from "./layout/relaxation.ts";
 import { requireEmittable } from "./processors.ts";
 
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
 
 /** Between `prologepilog` and `postrapseudos`. They serve every CPU. */
-const TIDYING: readonly AmdgpuPass[] = [];
+const TIDYING: readonly AmdgpuPass[] = [
+  { name: "machine-latecleanup", run: removeRepeatedConstants },
+  { name: "branch-folder", run: foldBranches },
+  { name: "machine-cp", run: propagateCopies },
+];
 
 /** After `postrapseudos`. */
 const FINISHING: readonly AmdgpuPass[] = [
   // si-shrink-instructions
   // si-post-ra-bundler
   // postmisched
-  // block-placement
+  { name: "block-placement", run: placeBlocks },
   // gcn-create-vopd
   legalizeMemory,
   insertWaits,
   setModes,
   insertClauses,
-  // si-late-branch-lowering
-  // si-pre-emit-peephole
+  { name: "si-late-branch-lowering", run: lowerLateBranches },
+  { name: "si-pre-emit-peephole", run: removeShortSkips },
   avoidHazards,
   waitForSgprs,
   insertDelays,
-  // branch-relaxation
+  { name: "branch-relaxation", run: relaxBranches },
+  { name: "amdgpu-preload-kern-arg-prolog", run: addPreloadPrologue },
 ];
 
 /** AMDGPU's pipeline, continued to the last pass before assembly. Callers still rely on what `prologepilog` gives. */

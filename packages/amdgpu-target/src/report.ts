@@ -1,4 +1,5 @@
 import { byteSize, type FunctionReport, type Instruction, type MachineModule } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import { moduleResources } from "./abi/resources.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
 import { DWORD_BYTES } from "./machine/registers.ts";
@@ -15,17 +16,25 @@ export function reportModule(module: MachineModule<AmdgpuFunctionInfo>): Functio
   });
 }
 
-function countSpills(fn: AmdgpuFunction): FunctionReport["spills"] {
+/** The dwords that a function's spill and save code stores, before or after `postrapseudos`. */
+export function countSpills(fn: AmdgpuFunction): { readonly lanes: number; readonly scratch: number } {
+  const { wwmReservedRegs, spillPhysVGPRs } = fn.info;
+  const laneHolders = new Set([...wwmReservedRegs, ...spillPhysVGPRs]);
   const slots = new Set(fn.stack.filter(({ type }) => type === "spill-slot").map(({ id }) => id));
   let lanes = 0;
   let scratch = 0;
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
       if (each.opcode === "SI_SPILL_S32_TO_VGPR") lanes++;
-      else scratch += dwordsStored(each, slots);
+      else if (each.opcode === "V_WRITELANE_B32") lanes += Number(writesOneOf(each, laneHolders));
+      else if (each.memory.length > 0) scratch += dwordsStored(each, slots);
     }
   }
   return { lanes, scratch };
+}
+
+function writesOneOf({ operands: [result] }: Instruction, registers: ReadonlySet<PhysicalRegister>): boolean {
+  return result.kind === "physical" && registers.has(result.register);
 }
 
 function dwordsStored({ memory }: Instruction, slots: ReadonlySet<number>): number {

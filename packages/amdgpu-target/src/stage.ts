@@ -1,5 +1,5 @@
 /** Telling from a function's own text how far through the pipeline it has come. */
-import { isFramed } from "@wavesmith/mir-core";
+import { findEarlyInstruction, isFramed } from "@wavesmith/mir-core";
 import type { AmdgpuFunction } from "./function-info/function-info.ts";
 
 const STRUCTURED_CONTROL_FLOW = new Set([
@@ -14,6 +14,17 @@ const STRUCTURED_CONTROL_FLOW = new Set([
 /** The first pass that the function still needs; `undefined` once it is framed. */
 export function nextPass(fn: AmdgpuFunction): string | undefined {
   return isFramed(fn) ? undefined : "greedy";
+}
+
+/**
+ * Whether the function stands where selection leaves it. Code that merely happens to define each
+ * register once does not: it has no PHIs, and nothing says that it may have some.
+ */
+export function isFreshlySelected(fn: AmdgpuFunction): boolean {
+  const { isSSA, noPhis } = fn.properties;
+  if (!isSSA || isFramed(fn)) return false;
+  if (!noPhis) return true;
+  return findEarlyInstruction(fn, whyTooEarly) !== undefined;
 }
 
 /** Why an opcode should be gone before register allocation, if it should. */

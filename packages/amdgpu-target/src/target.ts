@@ -90,6 +90,11 @@ export class AmdgpuTarget implements Target {
     throw new Error(`AMDGPU has no feature ${feature}`);
   }
 
+  /** Whether the feature string turned a feature on or off; `undefined` if it did neither. */
+  requested(feature: string): boolean | undefined {
+    return this.#subtarget.changes.findLast((change) => change.feature === feature)?.enabled;
+  }
+
   opcode(name: string): AmdgpuOpcode | undefined {
     return this.#opcodes.get(name);
   }

@@ -4,14 +4,18 @@ import type { Command } from "./command.ts";
 import { withSource } from "./failure.ts";
 import { STANDARD_STREAM, writeOutput } from "./files.ts";
 import type { Arguments } from "./flags.ts";
+import { ASSEMBLY, languageOf, MIR, OBJECT, type Format } from "./formats.ts";
 import { PassWatcher } from "./pass-watcher.ts";
 import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
+
+const LANGUAGES = ["ir", "mir"] as const;
 
 export const llcCommand: Command = {
   name: "llc",
   usage: "[FLAGS] FILE",
-  summary: "Stand in for llc, with its flags, between greedy and postrapseudos",
+  summary: "Stand in for llc, with its flags",
   examples: [
+    "wavesmith llc -mcpu=gfx1200 -filetype=obj k.ll -o k.o",
     "wavesmith llc -mcpu=gfx1200 -start-before=greedy -stop-after=prologepilog k.mir -o framed.mir",
     "wavesmith llc -mcpu=gfx942 -run-pass=none -simplify-mir k.mir -o -",
   ],
@@ -31,16 +35,16 @@ export const llcCommand: Command = {
     { name: "run-pass", value: "A,B", isList: true, help: "Run only these passes, or none" },
     { name: "simplify-mir", help: "Leave out what a reader can work out" },
     { name: "verify-machineinstrs", help: "Run the verifier after every pass" },
-    { name: "filetype", value: "TYPE", help: "asm for text, or null for no output" },
-    { name: "x", value: "LANGUAGE", help: "The input's language: mir" },
+    { name: "filetype", value: "TYPE", help: "asm for text, obj for an object, or null for no output" },
+    { name: "x", value: "LANGUAGE", help: "The input's language: ir or mir (default: what it looks like)" },
     { name: "time-passes", help: "Print each pass's time to standard error" },
     { name: "print-after-all", help: "Print the MIR after each pass to standard error" },
   ],
   run(given) {
     if (given.files.length > 1) throw invalid({ message: `llc takes one input, not ${given.files.length}` });
     checkChoice(given, "O", ["1", "2", "3"], ["0"]);
-    checkChoice(given, "x", ["mir"], ["ir"]);
-    checkChoice(given, "filetype", ["asm", "null"], ["obj"]);
+    checkChoice(given, "x", LANGUAGES);
+    checkChoice(given, "filetype", ["asm", "obj", "null"]);
     const file = given.files.at(0) ?? STANDARD_STREAM;
     const passes = choosePasses(given);
     const backends = loadBackends(given);
@@ -55,30 +59,36 @@ export const llcCommand: Command = {
       const result = compiler.compile(text, {
         ...target,
         ...watcher.options(),
+        language: LANGUAGES.find((each) => each === given.value("x")) ?? languageOf(file, text),
         passes,
         simplify: given.has("simplify-mir"),
         verifyEach: given.has("verify-machineinstrs"),
       });
-      if (given.value("filetype") !== "null")
-        writeOutput(given.value("o") ?? defaultOutput(file), result.chunks());
+      const format = chooseFormat(given);
+      if (given.value("filetype") !== "null") {
+        writeOutput(given.value("o") ?? defaultOutput(file, given), format.write(result));
+      } else if (format !== MIR) result.finalModule();
       watcher.finish();
     });
   },
 };
 
-const FINISH_WITH_LLC =
-  "stop with -stop-after=prologepilog, then finish with: llc -start-after=prologepilog framed.mir";
-const WAYS_OUT = new Map([
-  ["ir", "make MIR with: llc -stop-before=greedy kernel.ll -o kernel.mir"],
-  ["obj", `${FINISH_WITH_LLC} -filetype=obj`],
-]);
+function chooseFormat(given: Arguments): Format {
+  if (["stop-before", "stop-after", "run-pass"].some((flag) => given.has(flag))) return MIR;
+  return given.value("filetype") === "obj" ? OBJECT : ASSEMBLY;
+}
 
 /** Refuses a flag's value unless it is one of `ours`. Those that only llc has are valid, but unsupported. */
-function checkChoice(given: Arguments, flag: string, ours: string[], llcOnly: string[]): void {
+function checkChoice(
+  given: Arguments,
+  flag: string,
+  ours: readonly string[],
+  llcOnly: readonly string[] = [],
+): void {
   const value = given.value(flag);
   if (value === undefined || ours.includes(value)) return;
   const message = `-${flag} takes ${ours.join(" or ")}, not '${value}'`;
-  throw llcOnly.includes(value) ? unsupported({ message, hint: WAYS_OUT.get(value) }) : invalid({ message });
+  throw llcOnly.includes(value) ? unsupported({ message }) : invalid({ message });
 }
 
 function choosePasses(given: Arguments): PassOptions["passes"] {
@@ -89,10 +99,7 @@ function choosePasses(given: Arguments): PassOptions["passes"] {
     stopAfter: given.value("stop-after"),
   };
   const names = given.value("run-pass");
-  if (names === undefined) {
-    if (range.stopBefore !== undefined || range.stopAfter !== undefined) return range;
-    throw unsupported({ message: "Wavesmith writes MIR, not assembly", hint: FINISH_WITH_LLC });
-  }
+  if (names === undefined) return range;
   if (Object.values(range).some((boundary) => boundary !== undefined)) {
     throw invalid({ message: "-run-pass cannot be used with the -start and -stop flags" });
   }
@@ -108,6 +115,7 @@ function chooseTriple(given: Arguments): string | undefined {
 }
 
 /** llc ends the name in `.s` even when it writes MIR. */
-function defaultOutput(file: string): string {
-  return file === STANDARD_STREAM ? file : `${file.replace(/\.mir$/, "")}.s`;
+function defaultOutput(file: string, given: Arguments): string {
+  const { extension } = given.value("filetype") === "obj" ? OBJECT : ASSEMBLY;
+  return file === STANDARD_STREAM ? file : file.replace(/\.(?:mir|ll)$/, "") + extension;
 }

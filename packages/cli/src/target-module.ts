@@ -12,8 +12,8 @@ export const TARGET_MODULE_FLAG: Flag = {
   help: "A file or package whose default export is a target of your own",
 };
 
-/** What `typeof` gives for each field of a `Backend`. */
-const SHAPE: Readonly<Record<keyof Backend, string>> = {
+/** What `typeof` gives for each field that a `Backend` must have. */
+const SHAPE: Readonly<Record<Exclude<keyof Backend, "selector" | "emitter">, string>> = {
   architectures: "object",
   dialect: "object",
   pipeline: "object",

@@ -1,9 +1,25 @@
-/** AMDGPU from end to end: the target's own passes, joined with those of emission. */
-import { withEmission } from "@wavesmith/amdgpu-emit";
+/** AMDGPU from end to end: the target's own passes, between those of selection and those of emission. */
+import { amdgpuEmitter, withEmission } from "@wavesmith/amdgpu-emit";
+import { machinePasses } from "@wavesmith/amdgpu-isel";
 import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
+import { isFreshlySelected } from "@wavesmith/amdgpu-target/internal";
 import type { CheckedBackend } from "@wavesmith/checker";
+import type { Pass } from "@wavesmith/mir-core";
+
+/** Selection is done by the time that there is MIR, so these only name places to stop at. */
+const SELECTION_BOUNDARIES = ["amdgpu-isel", "finalize-isel"].map((name): Pass<AmdgpuFunctionInfo> => ({
+  name,
+  run: (fn) => fn,
+}));
+
+const { pipeline } = amdgpuBackend;
 
 export const wholeAmdgpuBackend: CheckedBackend<AmdgpuFunctionInfo> = {
   ...amdgpuBackend,
-  pipeline: withEmission(amdgpuBackend.pipeline),
+  pipeline: withEmission({
+    ...pipeline,
+    passes: [...SELECTION_BOUNDARIES, ...machinePasses, ...pipeline.passes],
+  }),
+  nextPass: (fn) => (isFreshlySelected(fn) ? machinePasses[0].name : amdgpuBackend.nextPass(fn)),
+  emitter: amdgpuEmitter,
 };

@@ -4,7 +4,7 @@ import { CompileError, unsupported } from "@wavesmith/diagnostics";
 import { parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
 import { compilerFor, type BackendOptions } from "./compile.ts";
 import { checkCpu } from "./compiler.ts";
-import { refuseLlvmIr, withStatedTarget } from "./input.ts";
+import { isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
 import type { CompileOptions, CompileResult, TargetOptions } from "./options.ts";
 
 /** What to check allocated code against, and for which target. */
@@ -36,11 +36,15 @@ export function compileAndCheck(
 ): CompileResult & { readonly check: ModuleCheck } {
   const backend = checkedBackend(text, options);
   const result = compilerFor(text, options).compile(text, options);
-  const against = { target: backend, original: result.input };
+  const against = { target: backend, original: result.unallocated };
   const verdict = checkModule(result.module, against);
   // Only a finding needs lines, so only then is the result printed and read back.
   if (verdict.verdict === "proved") return { ...result, check: verdict };
-  const printed = checkModule(read(result.text(), backend, withStatedTarget(text, options)), against);
+  const triple = result.module.functions.at(0)?.target.triple;
+  const printed = checkModule(
+    read(result.text(), backend, { ...withStatedTarget(text, options), triple }),
+    against,
+  );
   return { ...result, check: printed.verdict === verdict.verdict ? printed : verdict };
 }
 
@@ -58,7 +62,7 @@ function isChecked(backend: Backend): backend is CheckedBackend {
 
 /** The verifier is left out: it would refuse some wrong code before the checker could explain it. */
 function read(text: string, { dialect }: Backend, { triple, cpu, features }: TargetOptions): MachineModule {
-  refuseLlvmIr(text, cpu);
+  if (isLlvmIr(text)) throw llvmIrRefusal(text, "only MIR can be checked", "compile it with --check");
   return parseMir(text, { dialect, triple, cpu, features });
 }
 

@@ -21,7 +21,7 @@ export interface BackendOptions {
   readonly backends?: readonly Backend[];
 }
 
-/** Compiles MIR text with the target that its triple names. Throws a `CompileError`. */
+/** Compiles LLVM IR or MIR with the target that its triple names. Throws a `CompileError`. */
 export function compile(text: string, options: CompileOptions & BackendOptions = {}): CompileResult {
   return compilerFor(text, options).compile(text, options);
 }

@@ -1,25 +1,35 @@
-import { CompileError, invalid, type Diagnostic } from "@wavesmith/diagnostics";
+import { CompileError, invalid, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
 import {
   insertPass,
   parseMir,
   printMir,
   printMirChunks,
   runPasses,
-  schedulePasses,
   scheduleRange,
   verifyFunction,
   type Backend,
+  type Emitter,
   type MachineFunction,
   type MachineModule,
   type Pass,
   type PassPlace,
-  type PassRange,
   type Schedule,
 } from "@wavesmith/mir-core";
-import { refuseLlvmIr, withStatedTarget } from "./input.ts";
-import type { CompileOptions, CompileResult, PassOptions, PrintOptions, TargetOptions } from "./options.ts";
+import { findTriple, isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
+import type {
+  CompileOptions,
+  CompileResult,
+  InputOptions,
+  MachineCode,
+  PassOptions,
+  PrintOptions,
+  TargetOptions,
+} from "./options.ts";
+import { planPasses, splitBefore } from "./plan.ts";
 
-/** One target's parser, passes and printer. Every method throws a `CompileError` on bad input. */
+type RunWatchers<Info> = Omit<PassOptions<Info>, "passes">;
+
+/** One target's parser, passes and writers. Every method throws a `CompileError` on bad input. */
 export class Compiler<Info = unknown> {
   constructor(readonly backend: Backend<Info>) {}
 
@@ -28,36 +38,39 @@ export class Compiler<Info = unknown> {
    * and their CPU known; with them, unfinished functions are taken as llc takes them.
    */
   compile(text: string, options: CompileOptions<Info> = {}): CompileResult<Info> {
+    const { backend } = this;
     const isWholeJob = options.passes === undefined;
-    const input = this.read(text, isWholeJob ? withStatedTarget(text, options) : options);
-    if (isWholeJob) for (const fn of input.functions) checkCpu(fn, options.cpu);
-    this.verify(input, isWholeJob);
-    const module = this.run(input, options);
+    const target = isWholeJob ? withStatedTarget(text, options) : options;
+    const input = this.read(text, target, isWholeJob);
+    const plan = planPasses(backend, options.passes);
+    const { unallocated, module } = this.follow(plan.asked, input, options);
     return {
+      ...this.machineCode(() => this.follow(plan.rest, module, options).module, target),
       input,
+      unallocated,
       module,
       text: () => this.print(module, options),
-      chunks: () => printMirChunks(module, { dialect: this.backend.dialect, simplify: options.simplify }),
-      reports: () => this.backend.report(module),
+      chunks: () => printMirChunks(module, { dialect: backend.dialect, simplify: options.simplify }),
+      reports: (of = module) => backend.report(of),
     };
   }
 
-  /** Reads and verifies MIR of any stage. */
-  parse(text: string, options: TargetOptions = {}): MachineModule<Info> {
-    const module = this.read(text, options);
-    this.verify(module, false);
-    return module;
+  /** Reads and verifies MIR of any stage, or selects MIR from LLVM IR. */
+  parse(text: string, options: InputOptions = {}): MachineModule<Info> {
+    return this.read(text, options, false);
   }
 
   /** Gives the module after the passes. The one given stays as it is, and shares what did not change. */
   run(module: MachineModule<Info>, options: PassOptions<Info> = {}): MachineModule<Info> {
-    const { passes = {}, verifyEach, afterPass, clock } = options;
-    const schedule = isList(passes) ? schedulePasses(this.backend.pipeline, passes) : this.stretch(passes);
-    return runPasses(module, schedule, {
-      afterPass,
-      clock,
-      verify: verifyEach ? (fn) => this.faults(fn, false) : undefined,
-    });
+    return this.follow(planPasses(this.backend, options.passes).asked, module, options).module;
+  }
+
+  /** Takes each function from where it stands to machine code. The target is for a module without functions. */
+  emit(module: MachineModule<Info>, options: TargetOptions & RunWatchers<Info> = {}): MachineCode<Info> {
+    return this.machineCode(
+      () => this.follow(planPasses(this.backend, []).rest, module, options).module,
+      options,
+    );
   }
 
   /** Writes MIR that llc reads. */
@@ -82,37 +95,74 @@ export class Compiler<Info = unknown> {
     });
   }
 
-  private read(text: string, { triple, cpu, features }: TargetOptions): MachineModule<Info> {
-    refuseLlvmIr(text, cpu);
-    return parseMir(text, { dialect: this.backend.dialect, triple, cpu, features });
+  private read(text: string, options: InputOptions, isWholeJob: boolean): MachineModule<Info> {
+    const { triple, cpu, features } = options;
+    const isSelected = isLlvmIr(text, options.language);
+    const module = isSelected
+      ? this.select(text, options, isWholeJob)
+      : parseMir(text, { dialect: this.backend.dialect, triple, cpu, features });
+    if (isWholeJob) for (const fn of module.functions) checkCpu(fn, cpu);
+    const faults = isSelected ? [] : module.functions.flatMap((fn) => this.faults(fn, isWholeJob));
+    if (faults.length > 0) throw new CompileError("invalid", faults);
+    return module;
   }
 
-  private verify(module: MachineModule<Info>, complete: boolean): void {
-    const faults = module.functions.flatMap((fn) => this.faults(fn, complete));
-    if (faults.length > 0) throw new CompileError("invalid", faults);
+  private select(
+    text: string,
+    { triple, cpu, features }: TargetOptions,
+    isWholeJob: boolean,
+  ): MachineModule<Info> {
+    const { selector, architectures } = this.backend;
+    if (!selector) {
+      const hint = `make MIR with: llc -mcpu=${cpu ?? "CPU"} -stop-before=greedy kernel.ll -o kernel.mir`;
+      throw llvmIrRefusal(text, `the ${architectures[0]} target starts from MIR`, hint);
+    }
+    const fallback = isWholeJob && !findTriple(text) ? selector.defaultTriple : undefined;
+    return selector.select(text, { triple: triple ?? fallback, cpu, features });
+  }
+
+  private follow(
+    schedule: Schedule<Info>,
+    input: MachineModule<Info>,
+    { verifyEach, afterPass, clock }: RunWatchers<Info>,
+  ): Pick<CompileResult<Info>, "unallocated" | "module"> {
+    const verify = verifyEach
+      ? (fn: MachineFunction<Info>): Diagnostic[] => this.faults(fn, false)
+      : undefined;
+    const [early, late] = splitBefore(schedule, this.backend.selector?.allocationStart, input);
+    const unallocated = runPasses(input, early, { afterPass, clock, verify });
+    return { unallocated, module: runPasses(unallocated, late, { afterPass, clock, verify }) };
+  }
+
+  private machineCode(
+    finish: () => MachineModule<Info>,
+    { triple, cpu, features }: TargetOptions,
+  ): MachineCode<Info> {
+    let finished: MachineModule<Info> | undefined;
+    const finalModule = (): MachineModule<Info> => (finished ??= finish());
+    const target = { triple, cpu, features };
+    const assemblyChunks = (): readonly string[] => this.emitter().assembly(finalModule(), target);
+    return {
+      finalModule,
+      assemblyChunks,
+      assembly: () => assemblyChunks().join(""),
+      object: () => this.emitter().object(finalModule(), target),
+      codeObject: () => this.emitter().codeObject(finalModule(), target),
+    };
+  }
+
+  private emitter(): Emitter<Info> {
+    const { emitter, architectures } = this.backend;
+    if (emitter) return emitter;
+    throw unsupported({
+      message: `the ${architectures[0]} target writes MIR, not assembly or objects`,
+      hint: "write MIR, with -o framed.mir or -stop-after=prologepilog, then finish with: llc -start-after=prologepilog framed.mir",
+    });
   }
 
   private faults(fn: MachineFunction<Info>, complete: boolean): Diagnostic[] {
     return verifyFunction(fn, { complete, readableAnywhere: (each) => this.backend.readableAnywhere(each) });
   }
-
-  private stretch(range: PassRange): Schedule<Info> {
-    const { backend } = this;
-    const hasStop = range.stopBefore !== undefined || range.stopAfter !== undefined;
-    const stopAfter = hasStop ? range.stopAfter : backend.pipeline.settledAfter;
-    const schedule = scheduleRange(backend.pipeline, { ...range, stopAfter });
-    if (range.startBefore !== undefined || range.startAfter !== undefined) return schedule;
-    return { ...schedule, stepsDone: (fn) => stepsBefore(schedule, backend.nextPass(fn)) };
-  }
-}
-
-function isList<Info>(passes: PassOptions<Info>["passes"]): passes is readonly (string | Pass<Info>)[] {
-  return Array.isArray(passes);
-}
-
-function stepsBefore<Info>({ calleeSteps }: Schedule<Info>, label: string | undefined): number {
-  const place = calleeSteps.findIndex((step) => step.label === label);
-  return place < 0 ? calleeSteps.length : place;
 }
 
 /** Code for a CPU that nobody chose, or for another than the one asked for, would be of no use. */

@@ -1,7 +1,15 @@
 export { amdgpu, compile, compilerFor, type BackendOptions } from "./compile.ts";
 export { Compiler } from "./compiler.ts";
 export { edit, patchesBetween, type Edited } from "./edit.ts";
-export type { CompileOptions, CompileResult, PassOptions, PrintOptions, TargetOptions } from "./options.ts";
+export type {
+  CompileOptions,
+  CompileResult,
+  InputOptions,
+  MachineCode,
+  PassOptions,
+  PrintOptions,
+  TargetOptions,
+} from "./options.ts";
 export { CompileError, renderError } from "@wavesmith/diagnostics";
 export type { Backend, FunctionReport, Pass } from "@wavesmith/mir-core";
 export { check, compileAndCheck, OriginalError, type CheckOptions } from "./check.ts";

@@ -1,9 +1,9 @@
 /** What can be told of an input before it is parsed. */
 import { unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
-import type { TargetOptions } from "./options.ts";
+import type { InputOptions, TargetOptions } from "./options.ts";
 
 /** MIR indents the IR that it embeds, so only an IR file has one of these in its first column. */
-const IR_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare) /m;
+const IR_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare|@\S+ =) /m;
 /** `BC`, 0xC0, 0xDE, once decoded as UTF-8. */
 const BITCODE_OPENING = "BC\uFFFD";
 const SNIFFED_CHARACTERS = 65_536;
@@ -14,8 +14,8 @@ export function findTriple(text: string): { triple: string; location: Location }
   return match ? { triple: match[1], location: locationOf(text, match.index) } : undefined;
 }
 
-const OPENING_COMMENTS = /^\uFEFF?(?:(?:#.*)?\r?\n)*/;
-const LLC_COMMAND = /^\uFEFF?# *(?:RUN: *)?llc\b.*/gm;
+const OPENING_COMMENTS = /^\uFEFF?(?:(?:[#;].*)?\r?\n)*/;
+const LLC_COMMAND = /^\uFEFF?[#;] *(?:RUN: *)?llc\b.*/gm;
 
 /**
  * The options, completed from the llc commands in the file's opening comments, as tests have them.
@@ -34,19 +34,24 @@ export function withStatedTarget<Options extends TargetOptions>(text: string, op
   return { ...options, cpu, triple, features: options.features ?? agreed("mattr") };
 }
 
-/** Throws if the text is LLVM IR rather than MIR. */
-export function refuseLlvmIr(text: string, cpu: string | undefined): void {
-  if (text.startsWith(BITCODE_OPENING)) throw llvmIrUnsupported(cpu);
-  const match = IR_OPENING.exec(text.slice(0, SNIFFED_CHARACTERS));
-  if (match) throw llvmIrUnsupported(cpu, locationOf(text, match.index));
+/** Whether the text is LLVM IR rather than MIR. Throws if it is bitcode. */
+export function isLlvmIr(text: string, language?: InputOptions["language"]): boolean {
+  if (text.startsWith(BITCODE_OPENING)) {
+    throw unsupported({
+      message: "this is LLVM bitcode",
+      hint: "make text of it with: llvm-dis kernel.bc -o kernel.ll",
+    });
+  }
+  return language === undefined ? findIrOpening(text) !== undefined : language === "ir";
 }
 
-function llvmIrUnsupported(cpu = "CPU", location?: Location): CompileError {
-  return unsupported({
-    message: "this is LLVM IR, and Wavesmith starts from MIR",
-    location,
-    hint: `make MIR with: llc -mcpu=${cpu} -stop-before=greedy kernel.ll -o kernel.mir`,
-  });
+export function llvmIrRefusal(text: string, reason: string, hint: string): CompileError {
+  return unsupported({ message: `this is LLVM IR, and ${reason}`, location: findIrOpening(text), hint });
+}
+
+function findIrOpening(text: string): Location | undefined {
+  const match = IR_OPENING.exec(text.slice(0, SNIFFED_CHARACTERS));
+  return match ? locationOf(text, match.index) : undefined;
 }
 
 function locationOf(text: string, offset: number): Location {

@@ -26,18 +26,44 @@ export interface PrintOptions {
   readonly simplify?: boolean;
 }
 
-/** Everything that one call from text to text takes. */
-export interface CompileOptions<Info = unknown> extends TargetOptions, PassOptions<Info>, PrintOptions {}
+/** What the text is. */
+export interface InputOptions extends TargetOptions {
+  /** LLVM IR or MIR. By default, what the text looks like. */
+  readonly language?: "ir" | "mir";
+}
 
-/** What a compilation made. The text and the reports are worked out when they are asked for. */
-export interface CompileResult<Info = unknown> {
-  /** The module as it was read. */
+/** Everything that one compilation takes. */
+export interface CompileOptions<Info = unknown> extends InputOptions, PassOptions<Info>, PrintOptions {}
+
+/** A module's machine code. The first call runs the passes that are left, and each may throw a `CompileError`. */
+export interface MachineCode<Info = unknown> {
+  /** The module after the last pass. */
+  finalModule(): MachineModule<Info>;
+  /** Text for llvm-mc. */
+  assembly(): string;
+  /** The same text a piece at a time. */
+  assemblyChunks(): Iterable<string>;
+  /** A relocatable ELF object: a `.o` file. */
+  object(): Uint8Array;
+  /** A linked one, which the runtime loads: a `.hsaco` file. */
+  codeObject(): Uint8Array;
+}
+
+/** What a compilation made. Text, reports and machine code are worked out when they are asked for. */
+export interface CompileResult<Info = unknown> extends MachineCode<Info> {
+  /** The module as it was read or, from LLVM IR, selected. */
   readonly input: MachineModule<Info>;
+  /** The module as register allocation was given it. */
+  readonly unallocated: MachineModule<Info>;
+  /** The module after `passes`. */
   readonly module: MachineModule<Info>;
   /** The module as MIR. */
   text(): string;
   /** The same text a piece at a time, which takes less memory. */
   chunks(): Iterable<string>;
-  /** Registers, spills, scratch and occupancy of each function. They mean little before frames are lowered. */
-  reports(): FunctionReport[];
+  /**
+   * Registers, spills, scratch and occupancy of each function of `module`, or of another such as
+   * `finalModule()`. They mean little before frames are lowered.
+   */
+  reports(of?: MachineModule<Info>): FunctionReport[];
 }

@@ -56,7 +56,7 @@ export type * from "./passes/backend.ts";
 export { PartLiveness } from "./analysis/part-liveness.ts";
 export { liveVirtualParts, type LivePart } from "./analysis/virtual-liveness.ts";
 export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";
-export { finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";
+export { findEarlyInstruction, finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";
 export { Dictionary } from "./tables/dictionary.ts";
 export { readRow, type PackedDictionary } from "./tables/format.ts";
 export { fitsClass } from "./verify/class-fit.ts";

@@ -3,6 +3,7 @@
  * or any callee names, and its own frame on top of the deepest callee's. Where the callee is unknown,
  * or calls back, it needs the most that any callable function of the module names.
  */
+import type { IrModule } from "@wavesmith/llvm-ir";
 import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import { endUnit, overlaps, RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
@@ -23,6 +24,10 @@ export interface Resources {
   readonly scratchBytes: number;
   /** Whether recursion, an unknown callee or a dynamic alloca may need more than `scratchBytes`. */
   readonly hasDynamicStack: boolean;
+  /** Whether some callee, at any depth, does not promise `norecurse`. */
+  readonly mayRecurse: boolean;
+  /** Which of the extra SGPRs it needs. */
+  readonly uses: { readonly vcc: boolean; readonly flatScratch: boolean };
   readonly occupancy: number;
 }
 
@@ -35,6 +40,7 @@ interface Usage {
   readonly flatScratch: boolean;
   readonly scratchBytes: number;
   readonly hasDynamicStack: boolean;
+  readonly mayRecurse: boolean;
 }
 
 const NOTHING: Usage = {
@@ -45,6 +51,7 @@ const NOTHING: Usage = {
   flatScratch: false,
   scratchBytes: 0,
   hasDynamicStack: false,
+  mayRecurse: false,
 };
 
 /** Stands for the callee of an indirect call. No function has this name. */
@@ -58,9 +65,18 @@ interface Body {
   readonly callees: readonly string[];
 }
 
+/** Both the report and the code object ask for them. */
+const known = new WeakMap<MachineModule<AmdgpuFunctionInfo>, ReadonlyMap<string, Resources>>();
+
 /** The resources of each function of an allocated and framed module, by name. */
 export function moduleResources(module: MachineModule<AmdgpuFunctionInfo>): ReadonlyMap<string, Resources> {
-  const bodies = new Map(module.functions.map((fn) => [fn.name, scanBody(fn)]));
+  let resources = known.get(module);
+  if (!resources) known.set(module, (resources = findResources(module)));
+  return resources;
+}
+
+function findResources(module: MachineModule<AmdgpuFunctionInfo>): Map<string, Resources> {
+  const bodies = new Map(module.functions.map((fn) => [fn.name, scanBody(fn, module.ir)]));
   const callable = module.functions.flatMap((fn) =>
     isEntryPoint(fn) ? [] : (bodies.get(fn.name)?.own ?? []),
   );
@@ -84,6 +100,7 @@ function either(a: Usage, b: Usage): Usage {
     flatScratch: a.flatScratch || b.flatScratch,
     scratchBytes: Math.max(a.scratchBytes, b.scratchBytes),
     hasDynamicStack: a.hasDynamicStack || b.hasDynamicStack,
+    mayRecurse: a.mayRecurse || b.mayRecurse,
   };
 }
 
@@ -111,12 +128,11 @@ function withCallees(bodies: ReadonlyMap<string, Body>, unknown: Usage): Map<str
 }
 
 function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
-  const { agprs, scratchBytes, hasDynamicStack } = usage;
+  const { agprs, scratchBytes, hasDynamicStack, mayRecurse } = usage;
   const target = amdgpu(fn);
-  const flatScratch = usage.flatScratch && target.has("flat-address-space");
+  const uses = { vcc: usage.vcc, flatScratch: usage.flatScratch && target.has("flat-address-space") };
   // The hardware writes an entry point's arguments whether or not the code reads them.
-  const needed =
-    Math.max(usage.sgprs, fn.info.numWaveDispatchSGPRs) + extraSgprs(target, { vcc: usage.vcc, flatScratch });
+  const needed = Math.max(usage.sgprs, fn.info.numWaveDispatchSGPRs) + extraSgprs(target, uses);
   const sgprs = target.has("sgpr-init-bug") && isEntryPoint(fn) ? SGPRS_WITH_INIT_BUG : needed;
   const vgprs = Math.max(usage.vgprs, fn.info.numWaveDispatchVGPRs);
   return {
@@ -125,11 +141,13 @@ function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
     agprs,
     scratchBytes,
     hasDynamicStack,
+    mayRecurse,
+    uses,
     occupancy: occupancy(fn, { sgprs, vgprs, agprs }),
   };
 }
 
-function scanBody(fn: AmdgpuFunction): Body {
+function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
   const target = amdgpu(fn);
   const flatScratch = target.register("flat_scr");
   const named = new RegisterSet(target.registers.unitCount);
@@ -139,10 +157,11 @@ function scanBody(fn: AmdgpuFunction): Body {
     for (const each of instructions) {
       if (isDebug(each)) continue;
       const opcode = target.describe(each.opcode);
-      if (opcode.isCall) callees.add(calleeOf(each));
+      if (opcode.isCall) callees.add(calleeOf(each, ir));
       if (RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
       if (relay && copiesThroughVgpr(each, target)) named.add(relay);
-      for (const operand of each.operands) {
+      for (let at = 0; at < each.operands.length; at++) {
+        const operand = each.operands[at];
         if (operand.kind !== "physical") continue;
         // Every flat instruction names flat_scratch, even where no address can lead to the stack.
         if (!overlaps(operand.register, flatScratch) || !opcode.is("FLAT")) named.add(operand.register);
@@ -157,6 +176,7 @@ function scanBody(fn: AmdgpuFunction): Body {
     flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
     scratchBytes: fn.frame.stackSize + (hasBasePointer(fn) ? fn.frame.maxAlignment : 0),
     hasDynamicStack: fn.stack.some(({ type }) => type === "variable-sized"),
+    mayRecurse: [...callees].some((name) => ir.functions.get(name)?.attributes.norecurse === undefined),
   };
   return { own, callees: [...callees] };
 }
@@ -172,8 +192,9 @@ function isGivenFlatScratch(fn: AmdgpuFunction): boolean {
   return initializesFlatScratch(fn) && fn.liveIns.some(({ register }) => register === given);
 }
 
-function calleeOf({ operands }: Instruction): string {
-  for (const operand of operands) if (operand.kind === "global") return operand.name;
+function calleeOf({ operands }: Instruction, { aliases }: IrModule): string {
+  for (const operand of operands)
+    if (operand.kind === "global") return aliases.get(operand.name) ?? operand.name;
   return UNKNOWN_CALLEE;
 }
 

@@ -29,12 +29,17 @@ function groupHost(target: AmdgpuTarget): GroupHost {
   };
 }
 
-/** The waves in the smallest and the largest work-group that the function may be launched in. */
-function wavesPerGroup(fn: MachineFunction): Range {
+/** The work-items in the smallest and the largest work-group that the function may be launched in. */
+export function workGroupSizes(fn: MachineFunction): Range {
   const { waveSize } = amdgpu(fn);
   const asked = rangeAttribute(fn, "amdgpu-flat-work-group-size");
   const isValid = asked && asked.min >= 1 && asked.min <= asked.max && asked.max <= LARGEST_WORK_GROUP;
-  const { min, max } = isValid ? asked : { min: 1, max: isOneWaveShader(fn) ? waveSize : LARGEST_WORK_GROUP };
+  return isValid ? asked : { min: 1, max: isOneWaveShader(fn) ? waveSize : LARGEST_WORK_GROUP };
+}
+
+function wavesPerGroup(fn: MachineFunction): Range {
+  const { waveSize } = amdgpu(fn);
+  const { min, max } = workGroupSizes(fn);
   return { min: Math.ceil(min / waveSize), max: Math.ceil(max / waveSize) };
 }
 

@@ -5,6 +5,8 @@ import { PROCESSORS } from "../tables/processors.ts";
 
 export interface Subtarget {
   readonly features: ReadonlySet<string>;
+  /** What the feature string asked for, in order. */
+  readonly changes: readonly FeatureChange[];
   readonly generation: number;
   readonly waveSize: 32 | 64;
   /** Whether code must be ready for a memory instruction to be replayed. */
@@ -61,6 +63,7 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
   const refusesXnack = changes.findLast(({ feature }) => feature === "xnack")?.enabled === false;
   return {
     features,
+    changes,
     generation: generation ?? (isHsa ? DEFAULT_HSA_GENERATION : DEFAULT_GENERATION),
     waveSize: features.has("wavefrontsize32") ? 32 : 64,
     usesXnack: features.has("xnack-support") && !refusesXnack,

@@ -218,6 +218,8 @@ export interface MachineFunction<Info = unknown> {
 export interface MachineModule<Info = unknown> {
   /** The embedded IR, verbatim; `undefined` if the file has none. */
   readonly irText: string | undefined;
+  /** The line of the file on which `irText` starts. By default, the first. */
+  readonly irLine?: number;
   readonly ir: IrModule;
   readonly functions: readonly MachineFunction<Info>[];
 }

@@ -1,6 +1,6 @@
 import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
-import type { MirDialect } from "../text/dialect.ts";
+import type { MirDialect, ParseOptions } from "../text/dialect.ts";
 import type { Pipeline } from "./pipeline.ts";
 
 /** What one compiled function needs of the hardware. */
@@ -18,12 +18,39 @@ export interface FunctionReport {
   readonly occupancy?: number;
 }
 
+/** What to compile for. Each defaults to what the text says. */
+export type TargetChoice = Omit<ParseOptions<unknown>, "dialect">;
+
+/** A target's way from LLVM IR to MIR. */
+export interface Selector<Info = unknown> {
+  /** For a whole compilation of text that names none. */
+  readonly defaultTriple: string;
+  /** The pass that starts register allocation. Every function is brought there before any goes on. */
+  readonly allocationStart: string;
+  /** Gives MIR that stands before the pipeline's first pass. */
+  select(text: string, target: TargetChoice): MachineModule<Info>;
+}
+
+/** A target's ways to write a module that has been through the whole pipeline. `target` serves one without functions. */
+export interface Emitter<Info = unknown> {
+  /** In pieces. */
+  assembly(module: MachineModule<Info>, target?: TargetChoice): readonly string[];
+  /** For a linker. */
+  object(module: MachineModule<Info>, target?: TargetChoice): Uint8Array;
+  /** Linked, and ready to load. */
+  codeObject(module: MachineModule<Info>, target?: TargetChoice): Uint8Array;
+}
+
 /** All that the compiler needs to know of an architecture. A target's package exports one. */
 export interface Backend<Info = unknown> {
   /** The first words of the triples that it serves, such as `amdgcn`. */
   readonly architectures: readonly string[];
   readonly dialect: MirDialect<Info>;
   readonly pipeline: Pipeline<Info>;
+  /** Without one, the target starts from MIR. */
+  readonly selector?: Selector<Info>;
+  /** Without one, the target ends with MIR. */
+  readonly emitter?: Emitter<Info>;
   /** The registers that a function may read without defining them, such as the reserved ones. */
   readableAnywhere(fn: MachineFunction<Info>): ReadonlyRegisterSet;
   /** The first pass that a function still needs; `undefined` once it has settled. */

@@ -15,7 +15,9 @@ export interface CallGraph {
 /** Finds the strongly connected components by Kosaraju's two searches. */
 export function callGraph(functions: readonly MachineFunction[]): CallGraph {
   const indexOf = new Map(functions.map(({ name }, index) => [name, index]));
-  const callees = functions.map((fn) => calleeNames(fn).flatMap((name) => indexOf.get(name) ?? []));
+  // A function that is alone has no callee to wait for.
+  const namesIn = functions.length > 1 ? calleeNames : (): string[] => [];
+  const callees = functions.map((fn) => namesIn(fn).flatMap((name) => indexOf.get(name) ?? []));
   const callers = reverseEdges(callees);
 
   const finished: number[] = [];

@@ -35,9 +35,10 @@ export function runPasses<Info>(
   schedule: Schedule<Info>,
   options: RunOptions<Info> = {},
 ): MachineModule<Info> {
-  if (schedule.steps.length === 0) return module;
+  const stepsDone = module.functions.map((fn) => schedule.stepsDone?.(fn) ?? 0);
+  if (stepsDone.every((done) => done >= schedule.steps.length)) return module;
   const calls = callGraph(module.functions);
-  const run = new Run(module, schedule, calls, options);
+  const run = new Run(module, schedule, stepsDone, calls, options);
   const functions = [...module.functions];
   for (const index of calls.calleesFirst) functions[index] = run.finish(index);
   return { ...module, functions };
@@ -45,7 +46,6 @@ export function runPasses<Info>(
 
 class Run<Info> {
   private readonly module: MachineModule<Info>;
-  private readonly stepsDone: readonly number[];
   /** Whether `steps` begin with all of `calleeSteps`, so that this run settles its own callees. */
   private readonly settlesCallees: boolean;
   private readonly settled = new Map<number, MachineFunction<Info>>();
@@ -55,11 +55,11 @@ class Run<Info> {
   constructor(
     private readonly input: MachineModule<Info>,
     private readonly schedule: Schedule<Info>,
+    private readonly stepsDone: readonly number[],
     private readonly calls: CallGraph,
     private readonly options: RunOptions<Info>,
   ) {
-    const { steps, calleeSteps, stepsDone } = schedule;
-    this.stepsDone = input.functions.map((fn) => stepsDone?.(fn) ?? 0);
+    const { steps, calleeSteps } = schedule;
     this.settlesCallees = calleeSteps.every((step, place) => step === steps[place]);
     const firstNeeded = this.stepsDone.reduce((a, b) => Math.min(a, b), steps.length);
     this.module = steps.slice(firstNeeded).reduce(prepare, input);
@@ -106,7 +106,7 @@ class Run<Info> {
     if (this.settlesCallees) return this.settled.get(callee);
 
     const further = { ...this.schedule, steps: this.schedule.calleeSteps };
-    this.calleeRun ??= new Run(this.input, further, this.calls, {});
+    this.calleeRun ??= new Run(this.input, further, this.stepsDone, this.calls, {});
     while (!this.calleeRun.settled.has(callee)) {
       const next = calleesFirst[this.nextToSettle++];
       if (isCalled[next]) this.calleeRun.finish(next);

@@ -21,30 +21,35 @@ export function isFramed({ frame, blocks }: MachineFunction): boolean {
   );
 }
 
-/**
- * Throws if the function still needs passes that come before register allocation. `targetReason`
- * says why one of the target's own opcodes should be gone by now, if it should.
- */
-export function refuseEarlyStages(
+/** Says why one of the target's own opcodes should be gone before register allocation, if it should. */
+type TargetReason = (opcode: string) => string | undefined;
+
+/** The first instruction that needs a pass from before register allocation, and why. */
+export function findEarlyInstruction(
   fn: MachineFunction,
-  targetReason?: (opcode: string) => string | undefined,
-): void {
+  targetReason?: TargetReason,
+): { readonly instruction: Instruction; readonly reason: string } | undefined {
   const ready = new Set<string>();
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
       if (ready.has(each.opcode)) continue;
       const reason = targetReason?.(each.opcode) ?? whyTooEarly(describe(fn.target, each.opcode));
-      if (reason === undefined) {
-        ready.add(each.opcode);
-        continue;
-      }
-      throw unsupported({
-        message: `'${fn.name}' is not ready for register allocation: ${reason}`,
-        location: locate(fn, each),
-        hint: "make the MIR with llc -stop-before=greedy",
-      });
+      if (reason !== undefined) return { instruction: each, reason };
+      ready.add(each.opcode);
     }
   }
+  return undefined;
+}
+
+/** Throws if the function still needs passes that come before register allocation. */
+export function refuseEarlyStages(fn: MachineFunction, targetReason?: TargetReason): void {
+  const early = findEarlyInstruction(fn, targetReason);
+  if (!early) return;
+  throw unsupported({
+    message: `'${fn.name}' is not ready for register allocation: ${early.reason}`,
+    location: locate(fn, early.instruction),
+    hint: "make the MIR with llc -stop-before=greedy",
+  });
 }
 
 function whyTooEarly({ name, isGeneric }: Opcode): string | undefined {

@@ -59,7 +59,8 @@ export function parseMir<Info>(text: string, options: ParseOptions<Info>): Machi
     if (!reader.names.has(name)) source.recover(undefinedGlobal(name, offset, reader.names), offset);
   }
   source.throwErrors();
-  return { irText, ir: scope.ir, functions };
+  const irLine = documents.ir && source.lineAt(documents.ir.start);
+  return { irText, irLine, ir: scope.ir, functions };
 }
 
 function refuseOtherFiles(source: Source, { ir, functions }: Documents): void {

@@ -1,0 +1,48 @@
+/**
+ * The prologue of a kernel whose first arguments are preloaded into SGPRs. Firmware that preloads
+ * them enters the kernel 256 bytes in; older firmware enters at its start, where this loads them.
+ */
+import { amdgpu, assemble, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { Instruction } from "@wavesmith/mir-core";
+import { WORD_BYTES } from "../object/code.ts";
+import { branchTo } from "./branches.ts";
+import { BlockMaker } from "./split.ts";
+
+const SKIPPED_BYTES = 256;
+const LOADS = [
+  { dwords: 8, alignment: 4, opcode: "S_LOAD_DWORDX8_IMM" },
+  { dwords: 4, alignment: 4, opcode: "S_LOAD_DWORDX4_IMM" },
+  { dwords: 2, alignment: 2, opcode: "S_LOAD_DWORDX2_IMM" },
+];
+const DWORD_LOAD = { dwords: 1, opcode: "S_LOAD_DWORD_IMM" };
+/** `S_WAITCNT`'s operand for every counter at zero. */
+const ALL_DONE = 0;
+
+export function addPreloadPrologue(fn: AmdgpuFunction): AmdgpuFunction {
+  const { argumentInfo, numKernargPreloadSGPRs: count } = fn.info;
+  const segment = argumentInfo.kernargSegmentPtr?.reg;
+  const first = argumentInfo.firstKernArgPreloadReg?.reg;
+  if (count === 0 || !segment || !first) return fn;
+  const [entry] = fn.blocks;
+  if (fn.blocks.at(1)?.attributes?.alignment === SKIPPED_BYTES) return fn;
+
+  const target = amdgpu(fn);
+  const start = (first.unit - target.banks.sgpr.firstUnit) / UNITS_PER_DWORD;
+  const code: Instruction[] = [];
+  for (let done = 0; done < count;) {
+    const fitting = LOADS.find(
+      ({ dwords, alignment }) => done + dwords <= count && (start + done) % alignment === 0,
+    );
+    const { dwords, opcode } = fitting ?? DWORD_LOAD;
+    code.push(assemble(target, opcode, [target.sgpr(start + done, dwords), segment, done * WORD_BYTES, 0]));
+    done += dwords;
+  }
+  code.push(assemble(target, "S_WAITCNT", [ALL_DONE]), branchTo(target, entry.id));
+  const liveIns = [
+    ...entry.liveIns.filter(({ register }) => register !== segment),
+    { register: segment, partMask: undefined },
+  ];
+  const prologue = { ...new BlockMaker(fn).make(code, entry.id), liveIns };
+  const aligned = { ...entry, attributes: { ...entry.attributes, alignment: SKIPPED_BYTES } };
+  return { ...fn, blocks: [prologue, ...fn.blocks.with(0, aligned)] };
+}

@@ -1,0 +1,126 @@
+/** Writes the instructions of a function. */
+import {
+  alignUp,
+  amdgpu,
+  isEntryPoint,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
+import type { ParsedFunction } from "@wavesmith/llvm-ir";
+import { withOperands, type Instruction } from "@wavesmith/mir-core";
+import { instructionSet } from "../isa/instruction-set.ts";
+import type { InstructionSet } from "../isa/model.ts";
+import { inlineAssemblyText } from "./inline-assembly.ts";
+import { codeKind, located } from "./machine-code.ts";
+import { TEXT, type LinkerSymbol, type Output } from "./output.ts";
+import { requireWritable, type Symbols } from "./symbols.ts";
+
+export const WORD_BYTES = 4;
+export const S_NOP = 0xbf80_0000;
+const S_CODE_END = 0xbf9f_0000;
+const ENTRY_ALIGNMENT = 256;
+
+/** A function as it was written out. */
+export interface WrittenFunction {
+  readonly fn: AmdgpuFunction;
+  readonly symbol: LinkerSymbol;
+  readonly codeBytes: number;
+}
+
+export function writeFunction(
+  fn: AmdgpuFunction,
+  ir: ParsedFunction | undefined,
+  symbols: Symbols,
+  output: Output,
+): WrittenFunction {
+  const symbol = symbols.define(fn.name);
+  if (ir?.section !== undefined) requireWritable(ir.section, ir.location);
+  output.switchTo(ir?.section === undefined ? TEXT : { name: ir.section, kind: "code" });
+  output.align(
+    Math.max(isEntryPoint(fn) ? ENTRY_ALIGNMENT : WORD_BYTES, fn.properties.alignment, ir?.align ?? 0),
+  );
+  const writer = new CodeWriter(fn, symbols, output);
+  output.define(symbol, () => {
+    writer.writeBlocks();
+  });
+  return { fn, symbol, codeBytes: writer.size };
+}
+
+class CodeWriter {
+  size = 0;
+  private readonly instructions: InstructionSet;
+
+  constructor(
+    private readonly fn: AmdgpuFunction,
+    private readonly symbols: Symbols,
+    private readonly output: Output,
+  ) {
+    this.instructions = instructionSet(amdgpu(fn));
+  }
+
+  writeBlocks(): void {
+    for (const { id, attributes, instructions } of this.fn.blocks) {
+      const alignment = attributes?.alignment ?? WORD_BYTES;
+      if (alignment > WORD_BYTES) {
+        this.output.align(alignment);
+        this.size = alignUp(this.size, alignment);
+      }
+      this.output.block(id);
+      let at = 0;
+      try {
+        for (; at < instructions.length; at++) this.write(instructions[at]);
+      } catch (error) {
+        throw located(error, this.fn, instructions[at]);
+      }
+    }
+  }
+
+  private write(instruction: Instruction): void {
+    const kind = codeKind(this.fn, instruction.opcode);
+    if (kind === "assembly") this.writeInlineAssembly(instruction);
+    if (kind !== "instruction") return;
+    const lowered = this.instructions.lower(this.withLinkerNames(instruction));
+    this.output.instruction(this.instructions, lowered);
+    this.size += lowered.size;
+  }
+
+  private withLinkerNames(instruction: Instruction): Instruction {
+    let { operands } = instruction;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "global" && operand.kind !== "external") continue;
+      const name = this.symbols.use(operand.name);
+      if (name !== operand.name) operands = operands.with(at, { ...operand, name });
+    }
+    return operands === instruction.operands ? instruction : withOperands(instruction, operands);
+  }
+
+  private writeInlineAssembly(statement: Instruction): void {
+    const { output, instructions } = this;
+    const text = inlineAssemblyText(statement);
+    output.comment(";#ASMSTART");
+    for (const [, remark] of text.matchAll(/^[ \t]*;(.*)/gm)) output.comment(remark);
+    for (const each of instructions.assemble(text)) {
+      output.instruction(instructions, each);
+      this.size += each.size;
+    }
+    output.comment(";#ASMEND");
+  }
+}
+
+/** The hardware fetches some cache lines ahead, so that many must follow the last instruction. */
+export function padCodeEnd(target: AmdgpuTarget, output: Output): void {
+  const padding = codeEndPadding(target);
+  if (!padding) return;
+  const { lineBytes, lines, word } = padding;
+  output.switchTo(TEXT);
+  output.align(lineBytes, word);
+  output.fill((lines * lineBytes) / WORD_BYTES, word);
+}
+
+function codeEndPadding(
+  target: AmdgpuTarget,
+): { lineBytes: number; lines: number; word: number } | undefined {
+  if (target.generation >= 11) return { lineBytes: 128, lines: 3, word: S_CODE_END };
+  return target.has("gfx90a-insts") ? { lineBytes: 64, lines: 16, word: S_NOP } : undefined;
+}

@@ -1,0 +1,88 @@
+/** What a code object says of the machine and the runtime that it is for. */
+import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { ParsedModule } from "@wavesmith/llvm-ir";
+import { requireEmittable } from "../processors.ts";
+
+export interface Identity {
+  /** Such as `amdgcn-amd-amdhsa--gfx942:xnack-`. */
+  readonly targetId: string;
+  /** Of the code object's format. */
+  readonly version: number;
+  readonly elfFlags: number;
+}
+
+const VERSIONS = [5, 6];
+const DEFAULT_VERSION = 6;
+/** The module flag holds the version times this. */
+const VERSION_SCALE = 100;
+
+/** In the order of a target id, each with the place of its two bits in the ELF flags. */
+const SETTINGS = [
+  { feature: "sramecc", shift: 10 },
+  { feature: "xnack", shift: 8 },
+];
+const Setting = { Unsupported: 0, Any: 1, Off: 2, On: 3 } as const;
+
+export function identify(
+  ir: ParsedModule,
+  target: AmdgpuTarget,
+  functions: readonly AmdgpuFunction[],
+): Identity {
+  const line = functions.at(0)?.line;
+  let elfFlags = requireEmittable(target, line);
+  requireHsa(target, line);
+  if (ir.assembly.some((text) => /^\s*[^\s;]/m.test(text))) {
+    throw unsupported({ message: "the module has `module asm`, which is not assembled" });
+  }
+  for (const fn of functions) if (fn.target.cpu !== target.cpu) throw disagreement(fn, "CPU");
+  const { triple, cpu } = target;
+  const [architecture, vendor, system, environment = ""] = triple.split("-");
+  let targetId = [architecture, vendor, system, environment, cpu].join("-");
+  for (const { feature, shift } of SETTINGS) {
+    const setting = sharedSetting(feature, target, functions);
+    elfFlags |= setting << shift;
+    if (setting >= Setting.Off) targetId += `:${feature}${setting === Setting.On ? "+" : "-"}`;
+  }
+  return { targetId, version: versionOf(ir), elfFlags };
+}
+
+function requireHsa({ os, triple }: AmdgpuTarget, line: number | undefined): void {
+  if (os === "amdhsa") return;
+  throw unsupported({
+    message: `machine code is written for the HSA runtime only, not for the triple '${printable(triple)}'`,
+    location: line ? { line } : undefined,
+    hint: "use the triple amdgcn-amd-amdhsa, or write MIR and finish it with llc",
+  });
+}
+
+/** Code that runs either way goes along with code that does not. */
+function sharedSetting(feature: string, target: AmdgpuTarget, functions: readonly AmdgpuFunction[]): number {
+  if (!target.has(`${feature}-support`)) return Setting.Unsupported;
+  let shared = target.requested(feature);
+  for (const fn of functions) {
+    const own = amdgpu(fn).requested(feature);
+    shared ??= own;
+    if (own !== undefined && own !== shared) throw disagreement(fn, `setting of ${feature}`);
+  }
+  if (shared === undefined) return Setting.Any;
+  return shared ? Setting.On : Setting.Off;
+}
+
+function disagreement({ name, line }: AmdgpuFunction, what: string): Error {
+  return invalid({
+    message: `'${printable(name)}' has another ${what} than the functions before it`,
+    location: { line },
+    hint: "a code object has one for all its functions",
+  });
+}
+
+function versionOf(ir: ParsedModule): number {
+  const flag = ir.flags.get("amdhsa_code_object_version");
+  const version = flag?.kind === "number" ? Number(flag.bits) / VERSION_SCALE : DEFAULT_VERSION;
+  if (VERSIONS.includes(version)) return version;
+  throw unsupported({
+    message: `the module asks for code object version ${version}; the versions are ${VERSIONS.join(" and ")}`,
+    hint: `give clang -mcode-object-version=${DEFAULT_VERSION}`,
+  });
+}

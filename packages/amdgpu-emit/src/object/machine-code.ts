@@ -1,0 +1,46 @@
+/** Which of MIR's instructions become machine instructions. */
+import { CompileError } from "@wavesmith/diagnostics";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { locate, type Instruction } from "@wavesmith/mir-core";
+import { instructionSet } from "../isa/instruction-set.ts";
+import { inlineAssemblyText } from "./inline-assembly.ts";
+
+/** They are not marked as meta instructions, but are no code either. */
+const MARKERS = new Set(["BUNDLE", "SI_RETURN_TO_EPILOG", "SI_MASKED_UNREACHABLE"]);
+
+export type CodeKind = "none" | "instruction" | "assembly";
+
+const kinds = new Map<string, CodeKind>();
+
+/** Whether an opcode gives no code, one machine instruction, or inline assembly. */
+export function codeKind(fn: AmdgpuFunction, opcode: string): CodeKind {
+  let kind = kinds.get(opcode);
+  if (kind === undefined) {
+    if (opcode === "INLINEASM" || opcode === "INLINEASM_BR") kind = "assembly";
+    else kind = MARKERS.has(opcode) || amdgpu(fn).describe(opcode).isMeta ? "none" : "instruction";
+    kinds.set(opcode, kind);
+  }
+  return kind;
+}
+
+export function codeBytes(fn: AmdgpuFunction, instruction: Instruction): number {
+  const kind = codeKind(fn, instruction.opcode);
+  if (kind === "none") return 0;
+  const instructions = instructionSet(amdgpu(fn));
+  try {
+    if (kind === "instruction") return instructions.lower(instruction).size;
+    return instructions.assemble(inlineAssemblyText(instruction)).reduce((sum, { size }) => sum + size, 0);
+  } catch (error) {
+    throw located(error, fn, instruction);
+  }
+}
+
+/** The instruction set does not know where an instruction came from, so its errors are located here. */
+export function located(error: unknown, fn: AmdgpuFunction, instruction: Instruction): unknown {
+  if (!(error instanceof CompileError)) return error;
+  const location = locate(fn, instruction);
+  return new CompileError(
+    error.kind,
+    error.diagnostics.map((each) => ({ ...each, location })),
+  );
+}

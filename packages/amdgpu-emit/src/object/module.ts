@@ -1,0 +1,74 @@
+/** Writes a whole module: code, kernel descriptors, data, and the metadata note. */
+import {
+  AMDGPU_DATA_LAYOUT,
+  amdgpu,
+  amdgpuTarget,
+  isKernel,
+  moduleResources,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-target/internal";
+import { parseIrModule, type IrModule, type ParsedModule } from "@wavesmith/llvm-ir";
+import type { Emitter, MachineModule, TargetChoice } from "@wavesmith/mir-core";
+import { AssemblyOutput } from "./assembly-output.ts";
+import { BinaryOutput } from "./binary-output.ts";
+import { padCodeEnd, writeFunction } from "./code.ts";
+import { writeAliases, writeVariables } from "./data.ts";
+import { DESCRIPTOR_BYTES, kernelDescriptor } from "./descriptor.ts";
+import { link } from "./elf/link.ts";
+import { writeRelocatable } from "./elf/relocatable.ts";
+import { identify, type Identity } from "./identity.ts";
+import { kernelArguments } from "./kernel-arguments.ts";
+import { kernelMetadata, moduleMetadata } from "./metadata.ts";
+import { RODATA, TEXT, type Output } from "./output.ts";
+import { Symbols } from "./symbols.ts";
+
+type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
+
+/** Writes modules that have been through all the passes of `withEmission`. */
+export const amdgpuEmitter: Emitter<AmdgpuFunctionInfo> = {
+  assembly: (module, target) => writeModule(module, target, AssemblyOutput).finish(),
+  object: (module, target) => writeRelocatable(writeModule(module, target, BinaryOutput).finish()),
+  codeObject: (module, target) => link(writeModule(module, target, BinaryOutput).finish()),
+};
+
+function writeModule<Chosen extends Output>(
+  module: AmdgpuModule,
+  choice: TargetChoice | undefined,
+  ChosenOutput: new (identity: Identity) => Chosen,
+): Chosen {
+  const ir = wholeIr(module);
+  const { functions } = module;
+  const first = functions.at(0);
+  const target = first ? amdgpu(first) : amdgpuTarget({ ...choice, triple: choice?.triple ?? ir.triple });
+  const identity = identify(ir, target, functions);
+  const output = new ChosenOutput(identity);
+  const symbols = new Symbols(ir, functions);
+
+  output.switchTo(TEXT);
+  const written = functions.map((fn) => writeFunction(fn, ir.functions.get(fn.name), symbols, output));
+  if (first) padCodeEnd(target, output);
+  const kernels = written.flatMap(({ fn, symbol, codeBytes }) => {
+    const resources = isKernel(fn) ? moduleResources(module).get(fn.name) : undefined;
+    if (!resources) return [];
+    const given = kernelArguments(fn, ir);
+    const kernel = { fn, resources, codeBytes, kernargBytes: given.bytes };
+    output.switchTo(RODATA);
+    output.align(DESCRIPTOR_BYTES);
+    output.descriptor(symbol, kernelDescriptor(kernel));
+    return [kernelMetadata(kernel, symbol.name, given, ir)];
+  });
+  writeVariables(ir, symbols, output);
+  writeAliases(ir, symbols, output);
+  for (const symbol of symbols.external()) output.declare(symbol);
+  output.metadata(moduleMetadata(ir, identity.targetId, kernels));
+  return output;
+}
+
+/** A module that was read from MIR has only a summary of its IR. */
+function wholeIr({ ir, irText = "", irLine }: AmdgpuModule): ParsedModule {
+  return isParsed(ir) ? ir : parseIrModule(irText, { firstLine: irLine, dataLayout: AMDGPU_DATA_LAYOUT });
+}
+
+function isParsed(ir: IrModule): ir is ParsedModule {
+  return "symbols" in ir;
+}

@@ -1,0 +1,110 @@
+/** How the IR's globals appear to the assembler and the linker. */
+import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
+import { isKernel, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { IrSymbol, ParsedModule } from "@wavesmith/llvm-ir";
+import { descriptorName, type LinkerSymbol } from "./output.ts";
+
+const BINDINGS: ReadonlyMap<string, LinkerSymbol["binding"]> = new Map([
+  ["private", "local"],
+  ["internal", "local"],
+  ["weak", "weak"],
+  ["weak_odr", "weak"],
+  ["linkonce", "weak"],
+  ["linkonce_odr", "weak"],
+  ["extern_weak", "weak"],
+]);
+
+/** A name that starts with this is kept out of a linked object. */
+export const PRIVATE_PREFIX = ".L";
+/** The IR's way to say that a name is final. */
+const VERBATIM_MARK = "\x01";
+/** The names of the labels that we make ourselves. */
+const OWN_LABEL = /^\.L(?:BB\d+_\d+|end\d+)$/;
+/** Assembly has no way to write these in a name. */
+const UNWRITABLE = /[\p{Control}\p{Surrogate}]/u;
+
+export class Symbols {
+  /** By the IR's name. */
+  private readonly symbols = new Map<string, LinkerSymbol>();
+  private readonly taken = new Set<string>();
+  /** The IR's names of the symbols that code or data refers to. */
+  private readonly used = new Set<string>();
+  private readonly defined = new Set<string>();
+
+  constructor(ir: ParsedModule, functions: readonly AmdgpuFunction[]) {
+    for (const each of ir.symbols.values()) this.add(each.name, symbolFor(each), each.location);
+    for (const fn of functions) {
+      const location = { line: fn.line };
+      if (!this.symbols.has(fn.name)) this.add(fn.name, plainSymbol(fn.name), location);
+      if (isKernel(fn)) this.claim(descriptorName(this.get(fn.name).name), location);
+    }
+  }
+
+  /** The symbol of a global whose definition is being written. */
+  define(name: string): LinkerSymbol {
+    this.defined.add(name);
+    return this.get(name);
+  }
+
+  isDefined(name: string): boolean {
+    return this.defined.has(name);
+  }
+
+  /** The name by which code or data refers to a global. */
+  use(name: string): string {
+    this.used.add(name);
+    return this.get(name).name;
+  }
+
+  /** Those that are used but not defined. */
+  external(): LinkerSymbol[] {
+    const missing = [...this.used].filter((name) => !this.defined.has(name)).map((name) => this.get(name));
+    return missing.map((each) => (each.binding === "local" ? { ...each, binding: "global" } : each));
+  }
+
+  private get(name: string): LinkerSymbol {
+    return this.symbols.get(name) ?? plainSymbol(name);
+  }
+
+  private add(name: string, symbol: LinkerSymbol, location: Location): void {
+    this.claim(symbol.name, location);
+    this.symbols.set(name, symbol);
+  }
+
+  private claim(name: string, location: Location): void {
+    requireWritable(name, location);
+    if (this.taken.has(name) || OWN_LABEL.test(name)) {
+      throw invalid({ message: `two symbols would be called '${printable(name)}'`, location });
+    }
+    this.taken.add(name);
+  }
+}
+
+export function requireWritable(name: string, location: Location): void {
+  if (name !== "" && !UNWRITABLE.test(name)) return;
+  throw unsupported({
+    message: `the name '${printable(name)}' is empty, has a control character or is not UTF-8`,
+    location,
+  });
+}
+
+function plainSymbol(name: string): LinkerSymbol {
+  return { name, type: "function", binding: "global", visibility: "default" };
+}
+
+function symbolFor(global: IrSymbol): LinkerSymbol {
+  const isCode = global.kind === "function" || global.valueType.kind === "function";
+  return {
+    name: linkerName(global),
+    type: isCode ? "function" : "object",
+    binding: BINDINGS.get(global.linkage) ?? "global",
+    visibility: global.visibility,
+  };
+}
+
+function linkerName({ name, linkage }: IrSymbol): string {
+  if (name.startsWith(VERBATIM_MARK)) return name.slice(VERBATIM_MARK.length);
+  const named = /^\d+$/.test(name) ? `__unnamed_${name}` : name;
+  if (linkage !== "private") return named;
+  return OWN_LABEL.test(PRIVATE_PREFIX + named) ? `${PRIVATE_PREFIX}$${named}` : PRIVATE_PREFIX + named;
+}
