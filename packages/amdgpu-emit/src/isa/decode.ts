@@ -52,7 +52,7 @@ export class Decoder {
     for (const encoding of this.#matching(words)) {
       const instruction = readInstruction(encoding, words, this.#processor);
       // A `null` offset is how the form without a register is encoded, so that form is better.
-      if (instruction && !instruction.operands.some(isNull)) return instruction;
+      if (instruction && !instruction.operands.some(isNull) && !lacksData(encoding)) return instruction;
       fallback ??= instruction;
     }
     return fallback;
@@ -93,6 +93,11 @@ function wordsAt(bytes: Uint8Array, offset: number): number[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const length = offset < 0 ? 0 : Math.min(MOST_DWORDS, Math.floor((bytes.length - offset) / DWORD_BYTES));
   return Array.from({ length }, (_, at) => view.getUint32(offset + at * DWORD_BYTES, true));
+}
+
+/** An image instruction without a result has the same bits as one whose result is `v0`. */
+function lacksData({ layout }: Encoding): boolean {
+  return layout.form === "IMAGE" && !layout.fields.some(({ name }) => name === "vdata" || name === "vdst");
 }
 
 function isNull(operand: MachineOperand): boolean {
