@@ -130,6 +130,9 @@ class DelayInserter {
     ) {
       this.#readyValus = this.#valus;
       this.#readyTranses = this.#transes;
+    } else if (opcode.name === ALU_WAIT) {
+      if (drains(instruction, AluField.ValuScalar))
+        this.#readyValus = Math.max(this.#readyValus, this.#scalarWriters);
     } else if (kind & (Kind.Valu | Kind.Salu | Kind.Smem)) {
       // The scalar unit waits by itself for every SGPR that the VALU is writing.
       if (

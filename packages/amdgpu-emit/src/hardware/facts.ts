@@ -24,7 +24,7 @@ export const Kind = {
   Export: 1 << 7,
   /** Loads a pixel's parameter, or one word of LDS, into a VGPR. */
   LdsDirect: 1 << 8,
-  /** Copies between memory and LDS without passing through a VGPR. */
+  /** Copies from memory to LDS, or back, without passing through a VGPR. */
   LdsDma: 1 << 9,
   Trans: 1 << 10,
   Dpp: 1 << 11,
@@ -92,6 +92,8 @@ export interface Facts {
   /** `Kind` bits. */
   readonly kind: number;
   readonly isAlwaysGds: boolean;
+  /** A `Kind.LdsDma` instruction whose copy goes to LDS. */
+  readonly copiesToLds: boolean;
 }
 
 export class FactTable {
@@ -105,7 +107,9 @@ export class FactTable {
 
   #learn(name: string): Facts {
     const opcode = this.target.describe(name);
-    const facts = { opcode, id: this.#known.size, kind: kindOf(opcode), isAlwaysGds: ALWAYS_GDS.test(name) };
+    const kind = kindOf(opcode);
+    const copiesToLds = (kind & Kind.LdsDma) !== 0 && !name.includes("STORE");
+    const facts = { opcode, id: this.#known.size, kind, isAlwaysGds: ALWAYS_GDS.test(name), copiesToLds };
     this.#known.set(name, facts);
     return facts;
   }

@@ -133,7 +133,9 @@ class SgprWaitInserter implements BlockRewriter<State> {
     let fields = 0;
     for (const operand of operands) {
       if (operand.kind !== "physical" || operand.flags & RegisterFlag.Def) continue;
-      if (this.#counts(operand.register, operand.flags, hasVcc)) fields |= this.#read(operand.register, kind);
+      if (!this.#counts(operand.register, operand.flags, hasVcc)) continue;
+      const alias = this.#aliasOf(operand.register);
+      fields |= this.#read(operand.register, kind) | (alias ? this.#read(alias, kind) : 0);
     }
     return fields;
   }
@@ -141,9 +143,18 @@ class SgprWaitInserter implements BlockRewriter<State> {
   #writeAll({ operands }: Instruction, kind: number, hasVcc: boolean): void {
     for (const operand of operands) {
       if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Def)) continue;
-      if (this.#counts(operand.register, kind & Kind.Asm ? 0 : operand.flags, hasVcc))
-        this.#write(operand.register, kind);
+      if (!this.#counts(operand.register, kind & Kind.Asm ? 0 : operand.flags, hasVcc)) continue;
+      const alias = this.#aliasOf(operand.register);
+      this.#write(operand.register, kind);
+      if (alias) this.#write(alias, kind);
     }
+  }
+
+  /** llc takes every trap register for s0. Doing so as well costs a rare wait, and leaves it nothing to add. */
+  #aliasOf({ unit, width }: PhysicalRegister): PhysicalRegister | undefined {
+    return unit < endUnit(this.#vccPair)
+      ? undefined
+      : this.#target.registers.registerAt(this.#target.banks.sgpr.firstUnit, width);
   }
 
   #counts(register: PhysicalRegister, flags: number, hasVcc: boolean): boolean {

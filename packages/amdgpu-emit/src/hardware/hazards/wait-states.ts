@@ -18,9 +18,8 @@ import { joinHistories, Recent, type History, type Step } from "./recent.ts";
 import { extendClause, joinClauses, mustBreakClause, NO_CLAUSE, type SoftClause } from "./soft-clause.ts";
 import { Upcoming, withoutKills } from "./upcoming.ts";
 
-/** The most wait states that one `S_NOP` gives on every gfx9 CPU. */
-const NOP_STATES = 8;
-const NOP_COUNT_MASK = 0xf;
+/** The most wait states that one `S_NOP` gives. */
+const NOP_STATES = 16;
 /** No gap after any other instruction is longer. */
 const LONGEST_SHORT_GAP = 2;
 const SLOW_KINDS = Effect.ValuToScalar | Kind.Dot;
@@ -67,7 +66,7 @@ function lifetimeOf(kind: number): number {
 /** Inline assembly may be empty, and so counts for none. */
 function waitStatesOf({ instruction, kind }: Step): number {
   if (kind & (Kind.Silent | Kind.Asm)) return 0;
-  return instruction.opcode === "S_NOP" ? (immediateAt(instruction, 0) & NOP_COUNT_MASK) + 1 : 1;
+  return instruction.opcode === "S_NOP" ? (immediateAt(instruction, 0) & (NOP_STATES - 1)) + 1 : 1;
 }
 
 export class WaitStateInserter implements BlockRewriter<State> {

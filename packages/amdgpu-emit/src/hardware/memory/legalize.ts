@@ -70,8 +70,8 @@ function isAccess({ kind, opcode }: Facts): boolean {
   return (kind & (Kind.Vmem | Kind.Ds)) !== 0 && (opcode.mayLoad || opcode.mayStore);
 }
 
-function operationOf({ kind, opcode }: Facts): Operation {
-  if (kind & Kind.LdsDma) return opcode.name.includes("STORE") ? "store" : "load";
+function operationOf({ kind, opcode, copiesToLds }: Facts): Operation {
+  if (kind & Kind.LdsDma) return copiesToLds ? "load" : "store";
   return !opcode.mayStore ? "load" : opcode.mayLoad ? "update" : "store";
 }
 

@@ -55,7 +55,7 @@ const EVENTS_BY_NAME: readonly (readonly [RegExp, number])[] = [
 ];
 
 /** The events of an opcode, before its operands refine them. */
-export function opcodeEvents({ opcode, kind }: Facts): number {
+export function opcodeEvents({ opcode, kind, copiesToLds }: Facts): number {
   const named = EVENTS_BY_NAME.find(([pattern]) => pattern.test(opcode.name));
   if (named) return named[1];
   if (kind & Kind.Smem) return Event.ScalarMemory | (opcode.is("scalarStore") ? Event.ScalarCacheDirty : 0);
@@ -64,7 +64,7 @@ export function opcodeEvents({ opcode, kind }: Facts): number {
   if (kind & Kind.Export) return Event.ExportOther;
   if (!(kind & Kind.Vmem)) return 0;
   const lds = kind & Kind.Flat && opcode.is("countsLGKM") ? Event.Lds : 0;
-  if (kind & Kind.LdsDma && !opcode.name.includes("STORE")) return lds | Event.Load;
+  if (kind & Kind.LdsDma) return lds | (copiesToLds ? Event.Load : Event.Store);
   const returnsNothing = opcode.mayStore && (!opcode.mayLoad || opcode.is("atomicWithoutReturn"));
   return lds | (returnsNothing ? Event.Store : Event.Load);
 }

@@ -165,7 +165,11 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     if (role === "call") {
       this.#waitForCallAddresses(instruction, facts);
     } else if (role === "return") {
-      this.#limitAllButStores(spare);
+      // An invalidation writes no register, so on gfx12 the caller need not wait for it.
+      const needless =
+        this.#board.events & Event.Load || target.generation < 12 ? Counter.Store : Counter.Load;
+      for (const counter of this.#counters.counterOf)
+        if (counter !== Counter.Store && counter !== needless) spare.limit(counter, 0);
     } else if (role === "invalidate") {
       spare.limit(Counter.Load, 0);
     } else if (role === "message" && target.generation < 11) {
@@ -207,7 +211,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
       this.#wait.limit(Counter.Export, 0);
   }
 
-  #waitForMemory(instruction: Instruction, { kind, opcode, isAlwaysGds }: Facts): void {
+  #waitForMemory(instruction: Instruction, { opcode, isAlwaysGds, copiesToLds }: Facts): void {
     const board = this.#board;
     if (isAlwaysGds && board.events & Event.Gds) this.#wait.limit(Counter.Ds, 0);
     if (
@@ -216,8 +220,8 @@ class WaitInserter implements BlockRewriter<Outstanding> {
       this.#scalarLoads.areOverwrittenBy(instruction)
     )
       this.#wait.limit(this.#counters.counterOf[Counter.Scalar], 0);
-    const isCopyToLds = kind & Kind.LdsDma && !opcode.name.includes("STORE");
-    if ((opcode.mayLoad || opcode.mayStore) && !isCopyToLds && spacesOf(instruction) & Space.Lds)
+    const reachesLds = opcode.is("countsLGKM") && (opcode.mayLoad || opcode.mayStore);
+    if (reachesLds && !copiesToLds && spacesOf(instruction) & Space.Lds)
       board.freePlace(Place.Lds, ALL_ROWS, this.#wait);
   }
 
@@ -240,7 +244,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
       board.issue(row, counted);
       this.#holdRegisters(instruction, row, counted);
       if (isTwoWay) board.holdPlace(Place.Flat, row === Counter.Ds ? row : Counter.Load, 0);
-      if (facts.kind & Kind.LdsDma && row === Counter.Load) board.holdPlace(Place.Lds, row, 0);
+      if (facts.copiesToLds && row === Counter.Load) board.holdPlace(Place.Lds, row, 0);
     }
     board.events |= events & Event.ScalarCacheDirty;
     if (facts.isAlwaysGds) this.#finishGds();

@@ -1,0 +1,60 @@
+/** Has llc look for missing waits and hazards in finished MIR. See docs/hardware.md. */
+import fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { amdgpu } from "@wavesmith/compiler";
+import { findOmissions } from "./referee.ts";
+
+const USAGE = "usage: npm run hazards -- [--cpu CPU] [--features FEATURES] [--finish] (FILE.mir | FOLDER)...";
+const TRIPLE = "amdgcn-amd-amdhsa";
+const SHOWN_PER_FILE = 10;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { cpu: { type: "string" }, features: { type: "string" }, finish: { type: "boolean" } },
+});
+const files = positionals.flatMap(mirFiles);
+if (files.length === 0) {
+  console.error(USAGE);
+  process.exit(1);
+}
+
+const passed = files.filter(isComplete).length;
+console.log(`${passed} of ${files.length} files lack nothing`);
+process.exitCode = passed === files.length ? 0 : 1;
+
+function mirFiles(path: string): string[] {
+  if (!fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = fs.readdirSync(path, { recursive: true, encoding: "utf8" });
+  return names
+    .filter((name) => name.endsWith(".mir"))
+    .sort()
+    .map((name) => join(path, name));
+}
+
+function isComplete(file: string): boolean {
+  try {
+    const omissions = judge(file);
+    for (const { function: name, line, missing } of omissions.slice(0, SHOWN_PER_FILE))
+      console.log(`${file}:${line}: llc adds ${missing} in ${name}`);
+    if (omissions.length > SHOWN_PER_FILE)
+      console.log(`${file}: and ${omissions.length - SHOWN_PER_FILE} more`);
+    return omissions.length === 0;
+  } catch (error) {
+    console.log(`${file}: ${error instanceof Error ? error.message : String(error)}`);
+    return false;
+  }
+}
+
+function judge(file: string): ReturnType<typeof findOmissions> {
+  const text = fs.readFileSync(file, "utf8");
+  // A folder of inputs is often named for their CPU.
+  const cpu =
+    values.cpu ?? /"target-cpu"="(\w+)"/.exec(text)?.[1] ?? /^gfx\w+$/.exec(basename(dirname(file)))?.[0];
+  if (cpu === undefined) throw new Error("nothing names its CPU; give --cpu");
+  const triple = /target triple = "([^"]+)"/.exec(text)?.[1] ?? TRIPLE;
+  const { features = "" } = values;
+  const passes = { startAfter: "prologepilog", stopAfter: amdgpu.backend.pipeline.passes.at(-1)?.name };
+  const mir = values.finish ? amdgpu.compile(text, { triple, cpu, features, passes }).text() : text;
+  return findOmissions(mir, [`-mtriple=${triple}`, `-mcpu=${cpu}`, `-mattr=${features}`]);
+}
