@@ -238,7 +238,7 @@ const BUILDERS: Table<Builder> = {
     wave.barriersSignalled++;
     wave.status = "at-barrier";
   },
-  S_BARRIER_SIGNAL: () => (wave) => {
+  S_BARRIER_SIGNAL_IMM: () => (wave) => {
     wave.barriersSignalled++;
   },
   S_BARRIER_WAIT: become("at-barrier"),

@@ -27,8 +27,9 @@ const operations = lazily(
     new Map(Object.entries({ ...integerOperations(), ...floatOperations() })),
 );
 
+/** Later CPUs add "no carry" and "number" to some names, and mean the same. */
 export function vectorOperation(name: string): Operation | undefined {
-  return operations().get(name) ?? comparisonNamed(name);
+  return operations().get(name) ?? comparisonNamed(name) ?? operations().get(name.replace(/_(NC|NUM)_/, "_"));
 }
 
 /** Changes a source on its way in. */
