@@ -30,6 +30,16 @@ export class Atoms {
     this.count = count;
   }
 
+  ownerOf(atom: number): number {
+    let low = 0;
+    for (let high = this.firsts.length - 1; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.firsts[middle + 1] > atom) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
   firstOf(register: number): number {
     return this.firsts[register];
   }

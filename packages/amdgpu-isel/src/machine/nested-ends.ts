@@ -1,7 +1,7 @@
 /**
  * Where a divergent region ends just before the `if` around it does, the outer end switches on all
  * the lanes that the inner one would. The inner write of exec goes, if no vector code lies between.
- * That is known only once the copies for phis have been placed and most of them removed.
+ * The same holds for an end just before that of the program. It is known only once the copies for phis have been placed and most of them removed.
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
@@ -29,6 +29,7 @@ export function removeNestedEnds(fn: AmdgpuFunction): AmdgpuFunction {
     for (let passed = 0, from = index + 1; block && passed <= MOST_BLOCKS_BETWEEN; passed++, from = 0) {
       for (let at = from; at < block.instructions.length; at++) {
         const each = block.instructions[at];
+        if (each.opcode === "S_ENDPGM") return true;
         const mask = resumedMask(target, each);
         if (mask !== undefined) return (wholeMasks ??= findWholeMasks(fn)).has(mask);
         if (!ignoresExec(fn, each)) return false;

@@ -3,6 +3,7 @@ import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
 import type { Pass } from "@wavesmith/mir-core";
 import { coalesce } from "./coalesce/coalesce.ts";
 import { removeDeadParts } from "./dead-parts.ts";
+import { shortenElseRanges } from "./else-ranges.ts";
 import { lowerControlFlow } from "./exec-masks.ts";
 import { mergeAccesses } from "./memory/merge.ts";
 import { removeNestedEnds } from "./nested-ends.ts";
@@ -21,6 +22,7 @@ export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = [
   { name: "twoaddressinstruction", run: lowerToTwoAddresses },
   { name: "phi-node-elimination", run: eliminatePhis },
   { name: "register-coalescer", run: coalesce },
+  { name: "si-opt-vgpr-liverange", run: shortenElseRanges },
   { name: "si-optimize-exec-masking-pre-ra", run: removeNestedEnds },
   { name: "machine-scheduler", run: schedule },
   { name: "amdgpu-pre-ra-optimizations", run: hintVcc },

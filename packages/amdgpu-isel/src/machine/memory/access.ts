@@ -5,7 +5,12 @@
  * base with offsets that do not overlap. As in LLVM IR, this speaks of one lane: what other lanes do is
  * ordered only by atomics and fences.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
+import {
+  AddressSpace,
+  amdgpu,
+  type AmdgpuFunction,
+  type AmdgpuOpcode,
+} from "@wavesmith/amdgpu-target/internal";
 import type { Instruction, MemoryOperand, Operand, VirtualOperand } from "@wavesmith/mir-core";
 import { isOrdered } from "../code.ts";
 import { formOf, type Form } from "./forms.ts";
@@ -14,15 +19,13 @@ import { formOf, type Form } from "./forms.ts";
 export const Memory = { Global: 1 << 0, Lds: 1 << 1, Scratch: 1 << 2 } as const;
 const ANY_MEMORY = Memory.Global | Memory.Lds | Memory.Scratch;
 
-/** By LLVM's address space. A flat pointer, which is 0, and any space that is not listed may be anywhere. */
+/** A pointer of any other space may lead anywhere that its instruction reaches. */
 const MEMORY_OF_SPACE: Readonly<Partial<Record<number, number>>> = {
-  1: Memory.Global,
-  3: Memory.Lds,
-  4: Memory.Global,
-  5: Memory.Scratch,
-  6: Memory.Global,
-  7: Memory.Global,
-  8: Memory.Global,
+  [AddressSpace.Global]: Memory.Global,
+  [AddressSpace.Local]: Memory.Lds,
+  [AddressSpace.Constant]: Memory.Global,
+  [AddressSpace.Private]: Memory.Scratch,
+  [AddressSpace.Constant32]: Memory.Global,
 };
 
 /** The last SMEM to count its offsets in dwords. */
@@ -94,7 +97,11 @@ function memoriesOf(opcode: AmdgpuOpcode, memory: readonly MemoryOperand[]): num
   let memories = 0;
   for (const { addressSpace } of memory) memories |= MEMORY_OF_SPACE[addressSpace] ?? ANY_MEMORY;
   if (memories !== 0 && memories !== ANY_MEMORY) return memories;
-  return opcode.is("DS") ? Memory.Lds : ANY_MEMORY;
+  if (opcode.is("DS")) return Memory.Lds;
+  // Buffers and images have spaces of their own.
+  return memory.length > 0 && memory.every(({ addressSpace }) => addressSpace > AddressSpace.Constant32)
+    ? Memory.Global
+    : ANY_MEMORY;
 }
 
 function baseOf(form: Form, operands: readonly Operand[], name: ValueName): string | undefined {
@@ -115,6 +122,6 @@ function objectOf({ ir }: AmdgpuFunction, { pointer }: MemoryOperand): string | 
   if (pointer?.kind === "stack") return pointer.fixed ? undefined : `stack${pointer.object}`;
   if (pointer?.kind === "ir-global") return `@${pointer.symbol.name}`;
   if (pointer?.kind !== "ir-value") return undefined;
-  const parameter = ir.parameters.find(({ name }) => name === pointer.value);
+  const parameter = ir.parameters.find(({ name }) => name === String(pointer.value));
   return parameter?.attributes.noalias === undefined ? undefined : `%${pointer.value}`;
 }

@@ -15,40 +15,35 @@ import type { Pressure } from "./regions.ts";
 const FREE_VGPRS = 40;
 const FREE_SGPRS = 30;
 /** Tuples and their alignment leave gaps, so the allocator needs somewhat more registers than are live. */
-const VECTOR_SLACK = 0.08;
+const VECTOR_SLACK = 0.12;
 const LEAST_VECTOR_SLACK = 2;
 const SCALAR_SLACK = 12;
 
 export class Limits {
-  /** For each number of waves, the most first, the units of VGPRs that may be live. */
+  /** The VGPRs that each number of waves allows, the most waves first. */
   private readonly steps: number[] = [];
+  private readonly budget: number;
   private readonly scalar: number;
-  /** What the budget holds. More would be spilled. */
-  readonly most: Pressure;
 
   constructor(fn: AmdgpuFunction, accumulators: number) {
     const budget = registerBudget(fn);
     const waves = Math.min(fn.info.occupancy, wavesPerUnit(fn).max);
     const shared = amdgpu(fn).has("gfx90a-insts") ? accumulators / UNITS_PER_DWORD : 0;
-    for (let count = waves; count > 0; count--) {
-      const vgprs = Math.min(maxVgprsForWaves(fn, count) - shared, budget.vgprs);
-      if (vgprs > 0) this.steps.push(withSlack(vgprs));
-    }
+    for (let count = waves; count > 0; count--)
+      this.steps.push(Math.min(maxVgprsForWaves(fn, count) - shared, budget.vgprs));
     let sgprs = Math.min(maxSgprsForWaves(fn, waves), budget.sgprs) - SCALAR_SLACK;
     if (!isEntryPoint(fn)) {
-      if (FREE_VGPRS < (this.steps[0] ?? 0) / UNITS_PER_DWORD) this.steps.unshift(withSlack(FREE_VGPRS));
+      if (FREE_VGPRS < this.steps[0]) this.steps.unshift(FREE_VGPRS);
       sgprs = Math.min(sgprs, FREE_SGPRS);
     }
+    this.budget = budget.vgprs;
     this.scalar = sgprs * UNITS_PER_DWORD;
-    this.most = { vector: withSlack(budget.vgprs), scalar: (budget.sgprs - SCALAR_SLACK) * UNITS_PER_DWORD };
   }
 
   /** What may be used at no further cost by code that needs this many units of VGPRs anyway. */
   around(vector: number): Pressure {
-    return { vector: this.steps.find((step) => step >= vector) ?? this.most.vector, scalar: this.scalar };
+    const vgprs = this.steps.find((step) => step * UNITS_PER_DWORD >= vector) ?? this.budget;
+    const slack = Math.max(Math.round(vgprs * VECTOR_SLACK), LEAST_VECTOR_SLACK);
+    return { vector: (vgprs - slack) * UNITS_PER_DWORD, scalar: this.scalar };
   }
-}
-
-function withSlack(vgprs: number): number {
-  return (vgprs - Math.max(Math.round(vgprs * VECTOR_SLACK), LEAST_VECTOR_SLACK)) * UNITS_PER_DWORD;
 }

@@ -19,6 +19,8 @@ export class Node {
   /** How many of its neighbours on one side are yet to be placed. */
   waiting = 0;
   mark = 0;
+  /** The cycle from which its inputs are ready. */
+  readyAt = 0;
   /** What running it adds to the live units, in the order at hand. */
   vectorGrowth = 0;
   scalarGrowth = 0;

@@ -3,7 +3,7 @@
  *
  * Two moves never raise the pressure anywhere: running at once an instruction that frees as much as it
  * takes, and putting off one that takes as much as it frees. They are tried on the given order, and on
- * two that compute values only when they are asked for. Each try is a few walks over the graph.
+ * three that compute values only when they are asked for. Each try is a few walks over the graph.
  */
 import { Unit, type Node } from "./node.ts";
 import type { Pressure } from "./regions.ts";
@@ -39,7 +39,9 @@ export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
 export function* leanerOrders(nodes: readonly Node[]): Iterable<Node[]> {
   yield delayProducers(nodes);
   yield delayProducers(hastenConsumers(nodes));
-  yield delayProducers(hastenConsumers(onDemand(nodes, workOnLoadedValues(nodes))));
+  const work = workOnLoadedValues(nodes);
+  yield delayProducers(hastenConsumers(onDemand(nodes, work)));
+  yield delayProducers(hastenConsumers(onDemand(nodes, byLevel(nodes, work))));
   yield delayProducers(
     hastenConsumers(
       onDemand(
@@ -60,6 +62,19 @@ function workOnLoadedValues(nodes: readonly Node[]): Node[] {
     if (usesLoad && node.unit === Unit.Alu) found.add(node);
   }
   return [...found];
+}
+
+/**
+ * Some nodes, those with the longest chain below them first. Chains that share their inputs, as the sums of
+ * a matrix product do, then advance together.
+ */
+function byLevel(nodes: readonly Node[], some: readonly Node[]): Node[] {
+  for (const node of nodes.toReversed()) {
+    node.mark = 0;
+    for (const { readers } of node.writes)
+      for (const reader of readers) node.mark = Math.max(node.mark, reader.mark + 1);
+  }
+  return some.toSorted((a, b) => b.mark - a.mark);
 }
 
 /** The wanted nodes in their order, each just after whatever it still needs; then the rest. */

@@ -3,18 +3,20 @@
  *
  * Occupancy is set by the function's hungriest region. So the regions are taken from the hungriest down,
  * and each that passes the limit is given a leaner order; if it still passes, the limit rises to the next
- * step of occupancy. Every region may then use what the limit leaves to issue its loads early.
+ * step of occupancy. Every region may then use what the limit leaves to issue its loads early
+ * and to fill the time in which results are awaited.
  */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
 import { findLiveness } from "../liveness.ts";
 import { markUndefinedParts } from "../undefined-parts.ts";
 import { GraphBuilder } from "./graph.ts";
-import { hoistLoads } from "./latency.ts";
+import { hoistLoads } from "./loads.ts";
 import { Limits } from "./limits.ts";
 import type { Node } from "./node.ts";
 import { leanerOrders, measure } from "./pressure.ts";
 import { surveyRegions, type Pressure, type Region } from "./regions.ts";
+import { fillStalls } from "./stalls.ts";
 
 /** A spilled VGPR costs about this many spilled SGPRs. */
 const VECTOR_WEIGHT = 4;
@@ -45,6 +47,7 @@ export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
     const order = lean ? arranged(nodes, lean) : nodes.slice();
     measure(order, region.atEnd);
     hoistLoads(order, limit);
+    fillStalls(amdgpu(fn), order, limit);
     if (order.every((node, at) => node === nodes[at])) continue;
     const given = fn.blocks[region.block].instructions;
     let code = changed.get(region.block);

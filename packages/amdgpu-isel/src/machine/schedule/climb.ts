@@ -1,35 +1,17 @@
 /**
- * Issues loads early, as far as the registers allow.
- *
- * Each load in turn climbs past the instructions above it, and takes the arithmetic for its address
- * along. It stops under the last load of its kind, which makes clusters, or where the pressure would
- * pass the limit, or once it is far enough ahead. The notes that `measure` made are kept true throughout.
+ * Moves a node, and a party of those that it needs, up an order one step at a time. The notes that
+ * `measure` made stay true, so each step knows exactly what it does to the pressure.
  */
-import { Unit, type Node } from "./node.ts";
+import type { Node } from "./node.ts";
 import type { Pressure } from "./regions.ts";
 
-/** How many instructions a load may climb past, by its unit. */
-const REACH: Readonly<Record<Unit, number>> = {
-  [Unit.Alu]: 0,
-  [Unit.ScalarMemory]: 100,
-  [Unit.Lds]: 64,
-  [Unit.VectorMemory]: 250,
-};
-/** The most instructions that climb together. */
-const LARGEST_PARTY = 24;
+/** Outside a climb, every node's mark is `None`. */
+export const Mark = { None: 0, Climbs: 1, IsNeeded: 2 } as const;
 
-const Mark = { None: 0, Climbs: 1, IsNeeded: 2 } as const;
-
-export function hoistLoads(order: Node[], limit: Pressure): void {
-  for (const node of order) node.mark = Mark.None;
-  /** Loads whose address waits for another load. Those that need not wait pass them. */
-  const dependent = new Set<Node>();
-  for (let at = 1; at < order.length; at++)
-    if (order[at].unit !== Unit.Alu) new Climb(order, at, limit, dependent).run();
-}
-
-class Climb {
-  /** The load first, then what it needs, from the bottom up. */
+export class Climb {
+  /** The place of the party's highest node. */
+  top: number;
+  /** The climber first, then what it needs, from the bottom up. */
   private readonly party: Node[] = [];
   private vectorGrowth = 0;
   private scalarGrowth = 0;
@@ -38,24 +20,29 @@ class Climb {
     private readonly order: Node[],
     private readonly start: number,
     private readonly limit: Pressure,
-    private readonly dependent: Set<Node>,
-  ) {}
+  ) {
+    this.top = start;
+    this.join(order[start]);
+  }
 
-  run(): void {
-    const { order, party } = this;
-    const load = order[this.start];
-    this.join(load);
-    let top = this.start;
-    for (const highest = Math.max(this.start - REACH[load.unit], 0); top > highest; top--) {
-      const above = order[top - 1];
-      if (above.mark === Mark.IsNeeded) {
-        if (above.unit >= load.unit || this.dependent.has(above)) this.dependent.add(load);
-        if (above.unit !== Unit.Alu || above.touchesMemory || party.length === LARGEST_PARTY) break;
-        this.join(above);
-      } else if ((above.unit === load.unit && !this.dependent.has(above)) || !this.pass(above)) break;
-      else order[top - 1 + party.length] = above;
-    }
-    this.settle(top);
+  /** The node just above the party. */
+  get above(): Node {
+    return this.order[this.top - 1];
+  }
+
+  get size(): number {
+    return this.party.length;
+  }
+
+  /** Whether the party must stay below the node above it. */
+  get needsAbove(): boolean {
+    return this.above.mark === Mark.IsNeeded;
+  }
+
+  /** Takes the node above into the party. */
+  takeAlong(): void {
+    this.join(this.above);
+    this.top--;
   }
 
   private join(node: Node): void {
@@ -66,8 +53,9 @@ class Climb {
     for (const earlier of node.before) earlier.mark = Mark.IsNeeded;
   }
 
-  /** A value that died in the party now dies at the instruction that is passed, if that reads it too. */
-  private pass(node: Node): boolean {
+  /** Moves past the node above, if the limit allows. A value that died in the party dies there, if that reads it too. */
+  pass(): boolean {
+    const node = this.above;
     let vector = 0;
     let scalar = 0;
     for (const value of node.reads) {
@@ -93,11 +81,12 @@ class Climb {
     node.scalarGrowth -= scalar;
     this.vectorGrowth = vectorGrowth;
     this.scalarGrowth = scalarGrowth;
+    this.order[--this.top + this.party.length] = node;
     return true;
   }
 
-  private settle(top: number): void {
-    const { order, party } = this;
+  settle(): void {
+    const { order, party, top } = this;
     const below = top + party.length <= this.start ? order[top + party.length] : undefined;
     let vector = below ? below.vectorAfter - below.vectorGrowth : party[0].vectorAfter;
     let scalar = below ? below.scalarAfter - below.scalarGrowth : party[0].scalarAfter;
