@@ -7,8 +7,9 @@ import { ExitStatus, reportFailure } from "./failure.ts";
 import { STDOUT, writeStream } from "./files.ts";
 import { columns, describeFlags, parseFlags, type Flag } from "./flags.ts";
 import { llcCommand } from "./llc-command.ts";
+import { runKernelCommand } from "./run-command.ts";
 
-const COMMANDS: readonly Command[] = [compileCommand, checkCommand, llcCommand];
+const COMMANDS: readonly Command[] = [compileCommand, checkCommand, runKernelCommand, llcCommand];
 
 const COMMON_FLAGS: readonly Flag[] = [
   { name: "help", alias: "h", help: "Show this page" },

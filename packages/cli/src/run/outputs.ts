@@ -1,0 +1,76 @@
+/** The buffers that are printed or saved once the kernel has finished. */
+import type { Kernel } from "@wavesmith/amdgpu-emulator";
+import { invalid } from "@wavesmith/diagnostics";
+import { dirname, resolve } from "node:path";
+import { isFolder, STDOUT, writeOutput, writeStream } from "../files.ts";
+import { describeArguments, namesNpy, type Passed } from "./arguments.ts";
+import { decode } from "./elements.ts";
+import { writeNpy, type Tensor } from "./npy.ts";
+
+export interface Output {
+  readonly buffer: Tensor;
+  /** Without one, the buffer is printed. */
+  readonly path?: string;
+}
+
+/** A comma parts two requests only if a name and `=` follow it, so a path may hold commas. */
+const BETWEEN_SAVES = /,(?=\w+=)/;
+/** Long rows are written in pieces of this many elements. */
+const PRINTED_AT_ONCE = 4096;
+
+/** Checks the requests before the run, which may be long. */
+export function planOutputs(
+  kernel: Kernel,
+  passed: readonly Passed[],
+  print?: string,
+  save?: string,
+): Output[] {
+  const bufferNamed = (word: string): Tensor => {
+    const position = kernel.arguments.findIndex(({ name }, at) => word === name || word === String(at));
+    const buffer = position < 0 ? undefined : passed[position].buffer;
+    if (buffer) return buffer;
+    const message = position < 0 ? `there is no argument '${word}'` : `argument ${word} is not a buffer`;
+    throw invalid({ message, hint: describeArguments(kernel) });
+  };
+  const saves = (save?.split(BETWEEN_SAVES) ?? []).map(readSave);
+  const twice = saves.find(({ path }, at) =>
+    saves.slice(0, at).some((each) => resolve(each.path) === resolve(path)),
+  );
+  if (twice) throw invalid({ message: `two buffers would be saved to '${twice.path}'` });
+  return [
+    ...saves.map(({ word, path }) => ({ buffer: bufferNamed(word), path })),
+    ...(print?.split(",") ?? []).map((word) => ({ buffer: bufferNamed(word) })),
+  ];
+}
+
+function readSave(request: string): { word: string; path: string } {
+  const match = /^(\w+)=(.+)$/s.exec(request);
+  if (!match) {
+    throw invalid({
+      message: `--save takes ARGUMENT=FILE, not '${request}'`,
+      hint: "as in --save 2=out.npy",
+    });
+  }
+  const [, word, path] = match;
+  if (isFolder(path)) throw invalid({ message: `cannot write '${path}': it is a folder` });
+  if (!isFolder(dirname(path)))
+    throw invalid({ message: `cannot write '${path}': its folder does not exist` });
+  return { word, path };
+}
+
+export function deliver({ buffer, path }: Output): void {
+  if (path === undefined) print(buffer);
+  else writeOutput(path, namesNpy(path) ? writeNpy(buffer) : [buffer.bytes]);
+}
+
+/** One line for each row. */
+function print({ type, shape, bytes }: Tensor): void {
+  const rowLength = shape.at(-1) ?? 1;
+  for (let first = 0; first * type.bytes < bytes.length; first += PRINTED_AT_ONCE) {
+    const words = decode(bytes.subarray(first * type.bytes, (first + PRINTED_AT_ONCE) * type.bytes), type);
+    writeStream(
+      STDOUT,
+      words.map((word, at) => word + ((first + at + 1) % rowLength === 0 ? "\n" : " ")).join(""),
+    );
+  }
+}
