@@ -1,0 +1,97 @@
+/** Compares a subject's results with llc's. Where they differ llc may be the wrong one, so it is asked again. */
+import { CPUS, type Cpu } from "../kernels/kernel.ts";
+import { firstDifference } from "./launch.ts";
+import { agree, outcomes, type Outcome } from "./outcome.ts";
+import type { Program } from "./program.ts";
+import { byLlc, type Subject } from "./subjects.ts";
+
+export interface Trial {
+  readonly subject: Subject;
+  readonly cpu: Cpu;
+}
+
+export interface Verdict {
+  /**
+   * - same: as llc's code for the same CPU.
+   * - seconded: not so, but as llc's code at -O0 or for another CPU.
+   * - unjudged: the subject finished, and none of llc's builds did.
+   */
+  readonly kind: "same" | "seconded" | "unjudged" | "failed";
+  readonly message: string;
+  /** The same for failures that seem to have one cause. */
+  readonly symptom: string;
+}
+
+const WRONG_RESULT = "wrong result";
+
+function otherCpus(cpu: Cpu): Cpu[] {
+  const at = CPUS.indexOf(cpu);
+  return [...CPUS.slice(at + 1), ...CPUS.slice(0, at)];
+}
+
+/** The line that names the cause, without the names and numbers that change as a program is reduced. */
+function symptomOf(stage: string, message: string): string {
+  const cause = /^.*(Bad machine code|error|ERROR).*$/m.exec(message)?.[0] ?? message.split("\n")[0];
+  return `${stage}: ${cause.replace(/in function .*\): /, "").replace(/\b(0x[\da-f]+|[a-z]?\d+\w*)/g, "N")}`;
+}
+
+function failure(found: Outcome, expected?: Outcome): Verdict {
+  if (found.stage !== "finished") {
+    return { kind: "failed", message: found.message, symptom: symptomOf(found.stage, found.message) };
+  }
+  const message = expected?.stage === "finished" ? firstDifference(found.memory, expected.memory) : undefined;
+  return {
+    kind: message === undefined ? "unjudged" : "failed",
+    message: message ?? "",
+    symptom: WRONG_RESULT,
+  };
+}
+
+function appeal(program: Program, { subject, cpu }: Trial, found: Outcome, first: Outcome): Verdict {
+  if (subject.isLlc) return failure(found, first);
+  const opinions = [first];
+  for (const [other, level] of [
+    ...otherCpus(cpu).map((each) => [each, "-O2"] as const),
+    [cpu, "-O0"] as const,
+  ]) {
+    const [opinion] = outcomes([program], other, byLlc(level));
+    if (agree(found, opinion)) {
+      const message = `llc ${level} for ${other} agrees; llc -O2 for ${cpu}: ${failure(first, found).message}`;
+      return { kind: "seconded", message, symptom: "" };
+    }
+    if (opinions.some((earlier) => agree(earlier, opinion))) return failure(found, opinion);
+    opinions.push(opinion);
+  }
+  return failure(
+    found,
+    opinions.find(({ stage }) => stage === "finished"),
+  );
+}
+
+export function judge(programs: readonly Program[], trial: Trial): Verdict[] {
+  const { subject, cpu } = trial;
+  const found = outcomes(programs, cpu, subject.build);
+  const finished = programs.filter((_, at) => found[at].stage === "finished");
+  const expected =
+    finished.length > 0 ? outcomes(finished, subject.isLlc ? otherCpus(cpu)[0] : cpu, byLlc("-O2")) : [];
+  return programs.map((program, at) => {
+    if (found[at].stage !== "finished") return failure(found[at]);
+    const first = expected[finished.indexOf(program)];
+    return agree(found[at], first)
+      ? { kind: "same", message: "", symptom: "" }
+      : appeal(program, trial, found[at], first);
+  });
+}
+
+/** Whether a program fails in this way. Only a wrong result needs llc to tell. */
+export function showsSymptom(program: Program, trial: Trial, symptom: string): boolean {
+  const [found] = outcomes([program], trial.cpu, trial.subject.build);
+  if (found.stage !== "finished") return failure(found).symptom === symptom;
+  if (symptom !== WRONG_RESULT) return false;
+  const [expected] = outcomes(
+    [program],
+    trial.subject.isLlc ? otherCpus(trial.cpu)[0] : trial.cpu,
+    byLlc("-O2"),
+  );
+  return failure(found, expected).kind === "failed";
+}

@@ -1,0 +1,41 @@
+/** What comes of building programs and running them. */
+import { loadCodeObject, type CodeObject } from "@wavesmith/amdgpu-emulator";
+import { describeError } from "../testing/describe-error.ts";
+import { firstDifference, launch, type Memory } from "./launch.ts";
+import type { Program } from "./program.ts";
+import { render } from "./render.ts";
+
+export type Outcome =
+  | { readonly stage: "finished"; readonly memory: Memory }
+  | { readonly stage: "build" | "run"; readonly message: string };
+
+/** From IR to a code object. Throws if it cannot. */
+export type Build = (ir: string) => Uint8Array;
+
+/** Builds all the programs as one module. If that fails, each half is tried, until the guilty are found. */
+export function outcomes(programs: readonly Program[], cpu: string, build: Build): Outcome[] {
+  const ir = render(programs, cpu);
+  let code: CodeObject;
+  try {
+    code = loadCodeObject(build(ir));
+  } catch (error) {
+    if (programs.length === 1) return [{ stage: "build", message: describeError(error, ir) }];
+    const half = programs.length >> 1;
+    return [programs.slice(0, half), programs.slice(half)].flatMap((part) => outcomes(part, cpu, build));
+  }
+  return programs.map(({ seed }) => run(code, seed));
+}
+
+function run(code: CodeObject, seed: number): Outcome {
+  try {
+    return { stage: "finished", memory: launch(code, seed) };
+  } catch (error) {
+    return { stage: "run", message: describeError(error) };
+  }
+}
+
+export function agree(a: Outcome, b: Outcome): boolean {
+  return (
+    a.stage === "finished" && b.stage === "finished" && firstDifference(a.memory, b.memory) === undefined
+  );
+}

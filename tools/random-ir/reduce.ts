@@ -1,0 +1,148 @@
+/**
+ * Makes a failing program smaller, by edits that each keep it valid and defined: dropping steps, putting something
+ * plainer in a value's place, and dropping edges, which only ever adds to what dominates a block.
+ */
+import { ANY_NAME } from "./phis.ts";
+import { reachable, Spread, type Block, type Program, type Step } from "./program.ts";
+import { fillsItsBytes } from "./types.ts";
+
+type Test = (program: Program) => boolean;
+const JUMP: Step = { lines: ["br label %target0"], operands: [], hasEffect: false };
+const RETURN: Step = { lines: ["ret void"], operands: [], hasEffect: false };
+
+function liveBlocks({ routines }: Program): Block[] {
+  return routines.flatMap(({ blocks }) => [...reachable(blocks)].map((index) => blocks[index]));
+}
+
+function liveSteps(program: Program): Step[] {
+  return liveBlocks(program).flatMap(({ steps }) => steps);
+}
+
+function mapBlocks(program: Program, change: (block: Block, siblings: readonly Block[]) => Block): Program {
+  const routines = program.routines.map((routine) => ({
+    ...routine,
+    blocks: routine.blocks.map((block) => change(block, routine.blocks)),
+  }));
+  return { ...program, routines };
+}
+
+function without(program: Program, dropped: readonly Step[], standIn = "zeroinitializer"): Program {
+  const replacements = { ...program.replacements };
+  for (const { result } of dropped) if (result) replacements[result.name] = standIn;
+  return mapBlocks({ ...program, replacements }, (block) => {
+    const steps = block.steps.filter((step) => !dropped.includes(step));
+    return steps.length < block.steps.length ? { ...block, steps } : block;
+  });
+}
+
+function withoutDeadSteps(program: Program): Program {
+  const all = liveBlocks(program).flatMap(({ steps, exit }) => [...steps, exit]);
+  const used = new Set<string | undefined>();
+  for (const { lines, writes, result } of all) {
+    for (const name of [...lines, writes?.[1]].join().match(ANY_NAME) ?? [])
+      if (name !== result?.name) used.add(name);
+  }
+  for (const name of used) used.add(program.replacements[name ?? ""]);
+  const read = new Set(all.map(({ reads }) => reads?.[0]));
+  const dead = liveSteps(program).filter(({ hasEffect, result, writes }) =>
+    writes ? !read.has(writes[0]) : !hasEffect && !used.has(result?.name),
+  );
+  return dead.length > 0 ? withoutDeadSteps(without(program, dead)) : program;
+}
+
+function* plainerExits(program: Program, block: Block): Generator<Program> {
+  const ending = (kind: Block["kind"], exit: Step, targets: number[]): Program =>
+    mapBlocks(program, (each) => (each === block ? { ...block, kind, exit, targets } : each));
+  if (block.kind === "return") return;
+  if (program.routines.at(-1)?.blocks.includes(block)) yield ending("return", RETURN, []);
+  if (block.kind === "jump") return;
+  for (const target of new Set(block.targets.slice(block.kind === "counted" ? 1 : 0)))
+    yield ending("jump", JUMP, [target]);
+}
+
+/** Sends the edges into an empty block straight to where it jumps. */
+function bypassing(program: Program, empty: Block): Program {
+  return mapBlocks(program, (block, siblings) => {
+    if (!block.targets.some((target) => siblings[target] === empty)) return block;
+    return {
+      ...block,
+      targets: block.targets.map((target) => (siblings[target] === empty ? empty.targets[0] : target)),
+    };
+  });
+}
+
+function* plainerValues(program: Program, step: Step): Generator<Program> {
+  const { result, operands } = step;
+  if (!result) return;
+  yield without(program, [step]);
+  for (const { name, type } of operands)
+    if (type.text === result.type.text) yield without(program, [step], name);
+  if (!fillsItsBytes(result.type) || (operands.length === 0 && !step.reads)) return;
+  const address = result.spread === Spread.divergent ? "%own" : "%in";
+  const load = {
+    lines: [`${result.name} = load ${result.type.text}, ptr addrspace(1) ${address}, align 16`],
+    operands: [],
+    result,
+    hasEffect: false,
+  };
+  yield mapBlocks(program, (block) =>
+    block.steps.includes(step)
+      ? { ...block, steps: block.steps.with(block.steps.indexOf(step), load) }
+      : block,
+  );
+}
+
+class Reducer {
+  constructor(
+    public program: Program,
+    private readonly stillFails: Test,
+  ) {}
+
+  /** Takes the first candidate that still fails. */
+  attempt(candidates: Iterable<Program>): boolean {
+    for (const candidate of candidates) {
+      const tidy = withoutDeadSteps(candidate);
+      if (!this.stillFails(tidy)) continue;
+      this.program = tidy;
+      return true;
+    }
+    return false;
+  }
+
+  dropEffects(steps: readonly Step[]): void {
+    if (steps.length === 0 || this.attempt([without(this.program, steps)]) || steps.length === 1) return;
+    const half = steps.length >> 1;
+    this.dropEffects(steps.slice(half));
+    this.dropEffects(steps.slice(0, half));
+  }
+
+  simplifyBlocks(): void {
+    for (const [routine, { blocks }] of [...this.program.routines.entries()].reverse()) {
+      for (const index of blocks.keys()) {
+        const current = (): Block => this.program.routines[routine].blocks[index];
+        if (!liveBlocks(this.program).includes(current())) continue;
+        this.attempt(plainerExits(this.program, current()));
+        const { kind, steps } = current();
+        if (index > 0 && kind === "jump" && steps.length === 0)
+          this.attempt([bypassing(this.program, current())]);
+      }
+    }
+  }
+
+  simplifyValues(): void {
+    for (const step of liveSteps(this.program).reverse()) {
+      if (liveSteps(this.program).includes(step)) this.attempt(plainerValues(this.program, step));
+    }
+  }
+}
+
+export function reduce(program: Program, stillFails: Test): Program {
+  const reducer = new Reducer(program, stillFails);
+  for (let before; before !== reducer.program;) {
+    before = reducer.program;
+    reducer.dropEffects(liveSteps(reducer.program).filter(({ hasEffect }) => hasEffect));
+    reducer.simplifyBlocks();
+    reducer.simplifyValues();
+  }
+  return reducer.program;
+}
