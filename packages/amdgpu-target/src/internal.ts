@@ -26,3 +26,4 @@ export * from "./cleanup/effects.ts";
 export { DWORD_BYTES } from "./machine/registers.ts";
 export { registerBudget } from "./abi/budget.ts";
 export { isFreshlySelected } from "./stage.ts";
+export * from "./machine/sync-scopes.ts";

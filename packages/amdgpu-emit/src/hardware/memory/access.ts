@@ -2,7 +2,7 @@
 import { immediateAt } from "@wavesmith/amdgpu-target/internal";
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
 import type { AtomicOrdering, Instruction, MemoryOperand } from "@wavesmith/mir-core";
-import { Scope, syncScope, type SyncScope } from "./scopes.ts";
+import { Scope, syncScope, type SyncScope } from "@wavesmith/amdgpu-target/internal";
 import { ALL_SPACES, Space, spacesOf } from "./spaces.ts";
 
 /** The bits of an ordering. */

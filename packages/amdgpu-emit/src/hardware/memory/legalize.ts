@@ -40,7 +40,7 @@ import {
   type Synchronisation,
 } from "./access.ts";
 import { cachesOf, type CacheCommand, type Caches, type Operation } from "./caches.ts";
-import { Scope, syncScopeNames } from "./scopes.ts";
+import { Scope, syncScopeNames } from "@wavesmith/amdgpu-target/internal";
 import { Space } from "./spaces.ts";
 
 export const legalizeMemory: Pass<AmdgpuFunctionInfo> = {
