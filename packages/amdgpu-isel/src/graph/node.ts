@@ -55,6 +55,8 @@ export interface Access {
   readonly pointer?: MemoryPointer;
   /** A number for the `noalias` argument or the global that it is based on; no other access overlaps it. */
   readonly object?: number;
+  /** Set by `optimize` if the kernel cannot have written what a load reads. */
+  readonly isUnclobbered?: boolean;
 }
 
 /** How to use one machine instruction as a node. */
@@ -99,12 +101,17 @@ export interface MachineDetail extends Omit<MachineOptions, "reads"> {
   readonly results: readonly number[];
 }
 
+export const NO_REGISTER = -1;
+
 export class Node {
   /** Where it stands; `undefined` for constants and other values that need no place. */
   block: Block | undefined = undefined;
   /** Set once another node stands for this one. `resolve` follows it. */
   replacement: Node | undefined = undefined;
-  /** A constant's bits as a signed integer; the first dword of a `part`; the number of a `result` or a variable. */
+  /**
+   * A constant's bits as a signed integer; the first dword of a `part`; the number of a `result` or a
+   * variable; the offset that an access adds to its address, which only `optimize` sets.
+   */
   value = 0;
   /** `InstructionFlag` bits, such as `NoNaNs` and `NoUnsignedWrap`. */
   flags = 0;
@@ -125,6 +132,12 @@ export class Node {
   divergent = false;
   /** How often live nodes use it. Set by `removeDeadNodes`. */
   uses = 0;
+  /** For selection: whether it lives in vector registers. */
+  inVgpr = false;
+  /** For selection: whether a bool is a mask of all ones or all zeros, whichever lanes are active. */
+  isWholeMask = false;
+  /** For selection: its virtual register, once something has asked for it. */
+  register = NO_REGISTER;
 
   constructor(
     /** Dense, and unique in its graph. */

@@ -1,0 +1,28 @@
+/** LLVM has several opcodes for one instruction where its operands or its encoding changed between CPUs. */
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+
+/** The newest first. 16-bit values always have a whole VGPR here, which is what `fake16` means. */
+const SUFFIXES = ["_gfx9_fake16_e64", "_fake16_e64", "_gfx9_e64", "_pseudo_e64", "_e64", "_gfx9", ""];
+
+const found = new WeakMap<AmdgpuTarget, Map<string, AmdgpuOpcode | undefined>>();
+
+/** This CPU's opcode for an instruction such as `V_ADD_F16`, in its long form. `A|B` takes the first that it has. */
+export function findOpcode(target: AmdgpuTarget, names: string): AmdgpuOpcode | undefined {
+  let byName = found.get(target);
+  if (!byName) found.set(target, (byName = new Map<string, AmdgpuOpcode | undefined>()));
+  const known = byName.get(names);
+  if (known || byName.has(names)) return known;
+  const opcode = search(target, names);
+  byName.set(names, opcode);
+  return opcode;
+}
+
+function search(target: AmdgpuTarget, names: string): AmdgpuOpcode | undefined {
+  for (const name of names.split("|")) {
+    for (const suffix of name.startsWith("V_") || name.startsWith("DS_") ? SUFFIXES : [""]) {
+      const opcode = target.opcode(name + suffix);
+      if (opcode && target.supports(opcode)) return opcode;
+    }
+  }
+  return undefined;
+}

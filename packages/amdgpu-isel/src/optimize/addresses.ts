@@ -1,0 +1,174 @@
+/**
+ * Moves the constant in an address out to the access's offset field.
+ *
+ * The constant may lie deep in the index, as in `base + 4 * (i + 1)`. What is left is then the same
+ * for neighbouring accesses, and is computed once. Under an extension to 64 bits, and where the
+ * hardware wants the base itself in range, a constant may pass only operations that do not wrap.
+ */
+import { AddressSpace, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { InstructionFlag } from "@wavesmith/mir-core";
+import type { Builder } from "../graph/builder.ts";
+import { signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
+import { isConstant, type Node } from "../graph/node.ts";
+import { DWORD, QWORD } from "../graph/operations.ts";
+import { smallValue } from "../graph/simplify/fold.ts";
+import { constantOf } from "../graph/simplify/integers.ts";
+
+const MAX_DEPTH = 8;
+const MAX_CONSTANT = 2 ** 30;
+const DWORD_BYTES = 4;
+const BYTE = 8;
+
+/** Which sums must be kept: those modulo the width, those of unsigned numbers, or those of signed ones. */
+type Exactness = "modular" | "unsigned" | "signed";
+
+/** `rest + constant`. */
+interface Split {
+  readonly rest: Node;
+  readonly constant: number;
+}
+
+/** The offsets from `least` up to, but not including, `limit`. */
+interface OffsetRange {
+  readonly least: number;
+  readonly limit: number;
+}
+
+const signedRange = (bits: number): OffsetRange => ({ least: -(2 ** (bits - 1)), limit: 2 ** (bits - 1) });
+const unsignedRange = (bits: number): OffsetRange => ({ least: 0, limit: 2 ** bits });
+
+function offsetRange({ generation, usesFlatScratch }: AmdgpuTarget, addressSpace: number): OffsetRange {
+  if (addressSpace === AddressSpace.Local) return unsignedRange(generation >= 7 ? 16 : 0);
+  if (addressSpace === AddressSpace.Private && !usesFlatScratch)
+    return unsignedRange(generation >= 9 ? 12 : 0);
+  if (generation < 9) return unsignedRange(generation < 8 && addressSpace !== AddressSpace.Flat ? 12 : 0);
+  const bits = generation >= 12 ? 24 : generation === 10 ? 12 : 13;
+  if (addressSpace === AddressSpace.Flat) return unsignedRange(generation === 10 ? 0 : bits - 1);
+  return addressSpace === AddressSpace.Private ? unsignedRange(bits - 1) : signedRange(bits);
+}
+
+export function separateOffset(build: Builder, access: Node): void {
+  const [address] = access.inputs;
+  const addressSpace = access.access?.addressSpace ?? AddressSpace.Flat;
+  const found = splitAddress(build, address, addressSpace);
+  if (!found) return;
+  const { least, limit } = offsetRange(build.target, addressSpace);
+  const { rest, constant } = found;
+  if (constant < least && least === 0) return;
+  const offset = constant >= least && constant < limit ? constant : constant % limit;
+  if (offset === 0 && rest.op === "constant") return;
+  const excess = build.constant(constant - offset);
+  access.value = offset;
+  access.inputs[0] =
+    address.bits === QWORD
+      ? build.op("add", "i64", [rest, build.widen(excess, true)])
+      : build.int("add", rest, excess);
+}
+
+function splitAddress(build: Builder, address: Node, addressSpace: number): Split | undefined {
+  const { target } = build;
+  if (addressSpace === AddressSpace.Flat) {
+    // The base alone picks the memory, so it must be in the same object.
+    const constant =
+      address.op === "add" && address.flags & InstructionFlag.InBounds
+        ? smallValue(address.inputs[1])
+        : undefined;
+    return constant === undefined ? undefined : { rest: address.inputs[0], constant };
+  }
+  const needsBaseInRange =
+    addressSpace === AddressSpace.Constant32 ||
+    (addressSpace === AddressSpace.Private && target.usesFlatScratch && target.generation < 12);
+  return split(build, address, needsBaseInRange ? "unsigned" : "modular", MAX_DEPTH);
+}
+
+function split(build: Builder, node: Node, exactness: Exactness, depth: number): Split | undefined {
+  const found = depth === 0 ? undefined : splitOnce(build, node, exactness, depth - 1);
+  if (!found || found.constant === 0 || Math.abs(found.constant) > MAX_CONSTANT) return undefined;
+  return exactness === "unsigned" && found.constant < 0 ? undefined : found;
+}
+
+function splitOnce(build: Builder, node: Node, exactness: Exactness, depth: number): Split | undefined {
+  const { op, inputs } = node;
+  if (op === "constant") {
+    const zero = node.bits === QWORD ? build.constant64(0, 0) : build.constant(0);
+    return { rest: zero, constant: smallValue(node) ?? 0 };
+  }
+  if (op === "pack") return node.bits === QWORD ? splitWidened(build, node, depth) : undefined;
+  const type = node.type === "i64" ? "i64" : "i32";
+  if (node.type !== type || !isExact(node, exactness)) return undefined;
+  const flags = exactness === "unsigned" ? InstructionFlag.NoUnsignedWrap : 0;
+  if (op === "add" || op === "or") {
+    // Without its constant, a longer signed sum might overflow.
+    if (exactness === "signed")
+      return inputs[1].op === "constant" ? { rest: inputs[0], constant: inputs[1].value } : undefined;
+    const [left, right] = inputs.map((each) => split(build, each, exactness, depth));
+    if (!left && !right) return undefined;
+    const rest = build.op("add", type, [left?.rest ?? inputs[0], right?.rest ?? inputs[1]], flags);
+    return { rest, constant: (left?.constant ?? 0) + (right?.constant ?? 0) };
+  }
+  const operand = op === "shl" || op === "mul" ? smallValue(inputs[1]) : undefined;
+  if (operand === undefined || exactness === "signed" || (op !== "shl" && op !== "mul")) return undefined;
+  const inner = split(build, inputs[0], exactness, depth);
+  if (!inner) return undefined;
+  const constant = inner.constant * (op === "shl" ? 2 ** operand : operand);
+  return { rest: build.op(op, type, [inner.rest, inputs[1]], flags), constant };
+}
+
+function splitWidened(build: Builder, { inputs: [low, high] }: Node, depth: number): Split | undefined {
+  const signed = constantOf(high, "ashr") === DWORD - 1 && high.inputs[0] === low;
+  if (signed || isConstant(high, 0)) {
+    const inner = split(build, low, signed ? "signed" : "unsigned", depth);
+    return inner && { rest: build.widen(inner.rest, signed), constant: inner.constant };
+  }
+  // A 64-bit `or` with a small constant has been split into its halves.
+  const constant = isExact(low, "unsigned") ? constantOf(low, "or") : undefined;
+  return constant === undefined || constant < 0
+    ? undefined
+    : { rest: build.pack([low.inputs[0], high]), constant };
+}
+
+/** Whether the operation gives the true sum or product of its inputs. An `or` does if they have no bit in common. */
+function isExact(node: Node, exactness: Exactness): boolean {
+  const { op, flags, inputs } = node;
+  if (op === "or")
+    return (flags & InstructionFlag.Disjoint) !== 0 || (inputs[0].zeros | inputs[1].zeros) === -1;
+  if (op !== "add" && op !== "shl" && op !== "mul") return false;
+  if (exactness === "modular") return true;
+  if (exactness === "signed")
+    return (flags & InstructionFlag.NoSignedWrap) !== 0 || inputs.every((each) => signedBits(each) < DWORD);
+  if (flags & InstructionFlag.NoUnsignedWrap) return true;
+  const [left, right] = inputs.map(unsignedBits);
+  if (op === "add") return Math.max(left, right) < DWORD;
+  return (
+    left + (op === "shl" && inputs[1].op === "constant" ? inputs[1].value : op === "shl" ? DWORD : right) <=
+    DWORD
+  );
+}
+
+/** Part of a dword of a kernel's arguments is read with the whole dword, as a scalar load can do no less. */
+export function widenConstantLoad(build: Builder, load: Node, add: (load: Node) => Node): Node | undefined {
+  const { access, value: offset } = load;
+  const [base] = load.inputs;
+  if (load.op !== "load" || load.effect !== "pinned" || access?.addressSpace !== AddressSpace.Constant)
+    return undefined;
+  const within = offset & (DWORD_BYTES - 1);
+  const isAligned = trailingZeros(base) >= 2 || (access.alignment >= DWORD_BYTES && within === 0);
+  if (
+    base.op !== "liveIn" ||
+    !isAligned ||
+    access.bytes >= DWORD_BYTES ||
+    within + access.bytes > DWORD_BYTES
+  )
+    return undefined;
+  const whole = build.graph.createNode("load", "bits", DWORD, [base]);
+  whole.effect = "pinned";
+  whole.value = offset - within;
+  whole.access = { ...access, bytes: DWORD_BYTES, alignment: DWORD_BYTES, signed: undefined };
+  const field = build.extend(
+    build.int("lshr", add(whole), within * BYTE),
+    access.bytes * BYTE,
+    access.signed ?? false,
+  );
+  if (field !== whole) field.zeros |= load.zeros;
+  return field;
+}

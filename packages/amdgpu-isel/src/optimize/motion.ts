@@ -1,0 +1,93 @@
+/** Moves nodes without effects to where they run less often, or hold fewer registers. */
+import type { ControlFlow, DominatorTree, Loop, LoopForest } from "@wavesmith/mir-core";
+import type { Graph } from "../graph/graph.ts";
+import type { Block, Node } from "../graph/node.ts";
+import { BOOL } from "../graph/operations.ts";
+
+/** Takes each node out of the loops that do not change it, to the block that dominates their header. */
+export function hoistInvariants({ blocks }: Graph, tree: DominatorTree, { innermost }: LoopForest): void {
+  const destination = (node: Node, loop: Loop): Block | undefined => {
+    let found: Block | undefined;
+    for (let each: Loop | undefined = loop; each; each = innermost[found.index]) {
+      const above: number = tree.parent[each.header];
+      const isAvailable = node.inputs.every(({ block }) => !block || tree.dominates(block.index, above));
+      if (
+        !isAvailable ||
+        !tree.dominates(above, node.block?.index ?? 0) ||
+        !isOutside(innermost[above], each)
+      )
+        break;
+      found = blocks[above];
+    }
+    return found;
+  };
+  for (const index of tree.preorder) {
+    const loop = innermost[index];
+    if (!loop) continue;
+    const block = blocks[index];
+    block.nodes = block.nodes.filter((node) => {
+      const to = isMovable(node) ? destination(node, loop) : undefined;
+      if (to) to.nodes.push(node);
+      node.block = to ?? block;
+      return to === undefined;
+    });
+  }
+}
+
+function isOutside(outer: Loop | undefined, loop: Loop): boolean {
+  return outer === undefined || (outer !== loop && outer.contains(loop.header));
+}
+
+/** The kernel's arguments can always be read, so their loads move like arithmetic. */
+function isMovable({ op, effect, access, inputs }: Node): boolean {
+  if (effect === "none") return true;
+  return (
+    op === "load" &&
+    effect === "pinned" &&
+    inputs[0].op === "liveIn" &&
+    !!access?.flags.includes("dereferenceable") &&
+    access.flags.includes("invariant")
+  );
+}
+
+const MANY_BLOCKS = -2;
+const NO_USE = -1;
+
+/**
+ * Moves a node to the one block that uses it, if that frees as many registers as it ties up. Sinking
+ * more eagerly would drag whole chains of sums down to their last store, and keep every term alive.
+ */
+export function sinkToUses(graph: Graph, cfg: ControlFlow, { innermost }: LoopForest): void {
+  const usedIn = new Int32Array(graph.nodeCount).fill(NO_USE);
+  const noteUse = ({ id }: Node, index: number): void => {
+    usedIn[id] = usedIn[id] === NO_USE || usedIn[id] === index ? index : MANY_BLOCKS;
+  };
+  for (const { phis, predecessors, exit, index } of graph.blocks) {
+    for (const phi of phis) phi.inputs.forEach((input, place) => noteUse(input, predecessors[place].index));
+    for (const input of exit?.inputs ?? []) noteUse(input, index);
+  }
+  const arrivals = graph.blocks.map((): Node[] => []);
+  for (const index of cfg.reversePostorder.toReversed()) {
+    const block = graph.blocks[index];
+    const staying: Node[] = [];
+    for (const node of block.nodes.toReversed()) {
+      const to = usedIn[node.id];
+      const sinks = to >= 0 && to !== index && innermost[to] === innermost[index] && isWorthSinking(node);
+      if (sinks) node.block = graph.blocks[to];
+      (sinks ? arrivals[to] : staying).push(node);
+      for (const input of node.inputs) noteUse(input, sinks ? to : index);
+    }
+    block.nodes = staying.reverse();
+  }
+  for (const block of graph.blocks) {
+    if (arrivals[block.index].length > 0) block.nodes = arrivals[block.index].reverse().concat(block.nodes);
+  }
+}
+
+function isWorthSinking({ op, effect, machine, inputs, bits }: Node): boolean {
+  if (effect !== "none" || op === "result" || (machine?.results.length ?? 0) > 1) return false;
+  if (op === "part" || op === "pack") return true;
+  let inputBits = 0;
+  for (const input of inputs) if (input.op !== "constant") inputBits += input.bits;
+  return bits !== BOOL && inputBits <= bits;
+}

@@ -1,0 +1,139 @@
+/**
+ * Simplifies every node again, now that phis and variables are settled, and keeps one of each value.
+ *
+ * Blocks are taken down the dominator tree, so one table serves for all: an entry that does not
+ * dominate the current block will dominate no later one, and is simply overwritten.
+ */
+import type { DominatorTree } from "@wavesmith/mir-core";
+import { Builder } from "../graph/builder.ts";
+import type { Graph } from "../graph/graph.ts";
+import { replace, resolve, type MachineDetail, type Node } from "../graph/node.ts";
+import { isCommutative } from "../graph/operations.ts";
+import { separateOffset, widenConstantLoad } from "./addresses.ts";
+import { removeIfTrivial } from "./blocks.ts";
+
+const HASH_MULTIPLIER = 0x01000193;
+/** Keys stay small integers, which a map holds without boxing. */
+const HASH_MASK = 0x3fffffff;
+
+export function numberValues(graph: Graph, tree: DominatorTree): void {
+  const build = new NumberingBuilder(graph, tree);
+  for (const index of tree.preorder) {
+    const block = (build.block = graph.blocks[index]);
+    const { nodes } = block;
+    block.phis = block.phis.filter((phi) => !removeIfTrivial(phi));
+    block.nodes = [];
+    for (const node of nodes) build.revisit(node);
+  }
+}
+
+class NumberingBuilder extends Builder {
+  /** By hash. Of two different values with one hash, only the later is remembered. */
+  private readonly known = new Map<number, Node>();
+
+  constructor(
+    graph: Graph,
+    private readonly tree: DominatorTree,
+  ) {
+    super(graph, graph.blocks[0]);
+  }
+
+  revisit(node: Node): void {
+    const { inputs } = node;
+    let isChanged = false;
+    for (let place = 0; place < inputs.length; place++) {
+      if (!inputs[place].replacement) continue;
+      inputs[place] = resolve(inputs[place]);
+      isChanged = true;
+    }
+    this.origin = node.origin;
+    let same: Node;
+    if (node.access && !node.machine) same = this.revisitAccess(node);
+    else
+      same =
+        node.effect === "none" && (isChanged || this.graph.variables.length > 0)
+          ? this.add(node)
+          : this.append(node);
+    if (same !== node) replace(node, same);
+  }
+
+  private revisitAccess(node: Node): Node {
+    separateOffset(this, node);
+    return widenConstantLoad(this, node, (load) => this.append(load)) ?? this.append(node);
+  }
+
+  protected override append(node: Node): Node {
+    if (!isRepeatable(node)) return super.append(node);
+    const key = hash(node);
+    const earlier = this.known.get(key);
+    if (
+      earlier?.block &&
+      isSame(earlier, node) &&
+      this.tree.dominates(earlier.block.index, this.block.index)
+    ) {
+      earlier.flags &= node.flags;
+      return earlier;
+    }
+    this.known.set(key, node);
+    return super.append(node);
+  }
+}
+
+function isRepeatable({ op, effect, access }: Node): boolean {
+  return (
+    effect === "none" ||
+    (op === "load" && effect === "pinned" && access?.flags.includes("invariant") === true)
+  );
+}
+
+function hash({ op, inputs, value, machine }: Node): number {
+  const name = machine?.opcode ?? op;
+  let sum =
+    name.length +
+    name.charCodeAt(0) * 8 +
+    name.charCodeAt(name.length - 1) * 512 +
+    name.charCodeAt(name.length >> 1) * 32768 +
+    value;
+  if (inputs.length === 2 && isCommutative(op)) {
+    const [a, b] = inputs;
+    return (
+      (Math.imul(Math.imul(sum, HASH_MULTIPLIER) ^ Math.min(a.id, b.id), HASH_MULTIPLIER) +
+        Math.max(a.id, b.id)) &
+      HASH_MASK
+    );
+  }
+  for (const input of inputs) sum = Math.imul(sum, HASH_MULTIPLIER) ^ input.id;
+  if (machine && inputs.length === 0) {
+    for (const character of operandText(machine))
+      sum = Math.imul(sum, HASH_MULTIPLIER) ^ character.charCodeAt(0);
+  }
+  return sum & HASH_MASK;
+}
+
+function isSame(a: Node, b: Node): boolean {
+  if (a.op !== b.op || a.type !== b.type || a.bits !== b.bits || a.value !== b.value) return false;
+  if (a.inputs.length !== b.inputs.length || !haveSameInputs(a, b)) return false;
+  if (a.machine && b.machine)
+    return a.machine.opcode === b.machine.opcode && operandText(a.machine) === operandText(b.machine);
+  return (
+    a.access?.addressSpace === b.access?.addressSpace &&
+    a.access?.bytes === b.access?.bytes &&
+    a.access?.signed === b.access?.signed
+  );
+}
+
+function haveSameInputs({ op, inputs: a }: Node, { inputs: b }: Node): boolean {
+  if (a.every((input, place) => input === b[place])) return true;
+  return a.length === 2 && isCommutative(op) && a[0] === b[1] && a[1] === b[0];
+}
+
+function operandText({ operands, modifiers, divergence }: MachineDetail): string {
+  const texts = operands.map((each) => {
+    if (typeof each !== "object") return each;
+    if (each.kind === "physical") return each.register.name;
+    return JSON.stringify(each, (_, value: unknown) =>
+      typeof value === "bigint" ? value.toString() : value,
+    );
+  });
+  return `${texts.join()} ${modifiers?.join() ?? ""} ${divergence ?? ""}`;
+}

@@ -1,0 +1,136 @@
+/**
+ * Chooses between scalar and vector registers for each node.
+ *
+ * A value is scalar if it is uniform, the scalar unit can compute it, and its inputs are scalar too.
+ * Phis start out scalar and are raised until nothing changes. A uniform value in a VGPR is always
+ * sound, so after a few rounds the phis that are still in doubt are simply raised.
+ */
+import { AddressSpace, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import type { Graph } from "../graph/graph.ts";
+import type { Block, MachineDetail, Node } from "../graph/node.ts";
+import { BOOL } from "../graph/operations.ts";
+import { RuleBook } from "./rules.ts";
+
+const MAX_ROUNDS = 4;
+const DWORD_BYTES = 4;
+
+export function assignBanks(graph: Graph): void {
+  const { blocks, target } = graph;
+  const rules = RuleBook.of(target);
+  for (const node of graph.placeless.values()) assignBank(target, rules, node);
+  for (const { phis, nodes } of blocks) {
+    for (const phi of phis) phi.isWholeMask = phi.bits === BOOL;
+    for (const node of nodes) node.isWholeMask = node.bits === BOOL;
+  }
+  const headers = blocks.filter(isLoopHeader);
+  for (let round = 1; ; round++) {
+    for (const { phis, nodes, exit } of blocks) {
+      for (const phi of phis) raisePhi(phi);
+      for (const node of nodes) assignBank(target, rules, node);
+      if (exit?.machine) assignBank(target, rules, exit);
+    }
+    let isSettled = true;
+    for (const { phis } of headers) {
+      for (const phi of phis) {
+        if (raisePhi(phi)) isSettled = false;
+      }
+    }
+    if (isSettled) return;
+    if (round === MAX_ROUNDS) for (const { phis } of headers) phis.forEach(giveUpOn);
+  }
+}
+
+function isLoopHeader({ index, predecessors }: Block): boolean {
+  return predecessors.some((each) => each.index >= index);
+}
+
+function giveUpOn(phi: Node): void {
+  phi.isWholeMask = false;
+  phi.inVgpr = phi.bits !== BOOL;
+}
+
+/** Tells whether it changed. Inputs that have not been visited yet are taken to be scalar. */
+function raisePhi(phi: Node): boolean {
+  const stays =
+    phi.bits === BOOL
+      ? !phi.isWholeMask || phi.inputs.every((input) => input.isWholeMask)
+      : phi.inVgpr || !(phi.divergent || anyInVgpr(phi));
+  if (!stays) giveUpOn(phi);
+  return !stays;
+}
+
+function anyInVgpr({ inputs }: Node): boolean {
+  for (const input of inputs) if (input.inVgpr) return true;
+  return false;
+}
+
+/** For a node other than a phi, once its inputs have theirs. */
+export function assignBank(target: AmdgpuTarget, rules: RuleBook, node: Node): void {
+  if (node.bits === BOOL) node.isWholeMask = isWholeMask(rules, node);
+  else node.inVgpr = needsVgpr(target, rules, node);
+}
+
+function isWholeMask(rules: RuleBook, node: Node): boolean {
+  if (node.type === "bool") return node.inputs[0].isWholeMask && node.inputs[1].isWholeMask;
+  if (node.type === "bits") return node.op === "constant" || node.op === "undefined";
+  return !node.divergent && !anyInVgpr(node) && rules.choose(node.op, node.type).scalar !== undefined;
+}
+
+function needsVgpr(target: AmdgpuTarget, rules: RuleBook, node: Node): boolean {
+  const { inputs } = node;
+  switch (node.op) {
+    case "liveIn":
+    case "reserved":
+      return node.place !== undefined && "bank" in node.place && isVector(target, node.place);
+    case "stackAddress":
+      return !target.usesFlatScratch;
+    case "machine":
+    case "result":
+      return resultNeedsVgpr(target, node.op === "result" ? inputs[0] : node, node.value);
+    case "load":
+      return !isScalarLoad(target, node);
+    case "atomic":
+    case "perLane":
+    case "extract":
+    case "insert":
+      return true;
+    case "part":
+      return inputs[0].inVgpr;
+    case "select":
+      return node.divergent || anyInVgpr(node) || !inputs[0].isWholeMask;
+    case "fptoui":
+      // This ends the estimate in a uniform division, and the many steps after it are cheaper in SGPRs.
+      return node.divergent;
+    default:
+      if (node.divergent || anyInVgpr(node)) return true;
+      if (node.type === "bits" || node.op === "fneg" || node.op === "fabs") return false;
+      return rules.choose(node.op, node.type).scalar === undefined;
+  }
+}
+
+function isVector({ banks }: AmdgpuTarget, { bank }: PhysicalRegister): boolean {
+  return bank === banks.vgpr || bank === banks.agpr;
+}
+
+function resultNeedsVgpr(target: AmdgpuTarget, node: Node, index: number): boolean {
+  const detail: MachineDetail | undefined = node.machine;
+  if (!detail) return false;
+  const { writes = [], results } = detail;
+  const written = index - (results.length - writes.length);
+  if (written >= 0) return isVector(target, writes[written]);
+  const wanted = target.describe(detail.opcode).operands.at(index)?.class;
+  return wanted ? !wanted.banks.includes(target.banks.sgpr) : node.divergent || anyInVgpr(node);
+}
+
+/** The scalar cache does not see the kernel's own stores, so only what they cannot have changed may go through it. */
+export function isScalarLoad(target: AmdgpuTarget, { access, divergent, effect }: Node): boolean {
+  if (!access || divergent || access.atomicity) return false;
+  const { addressSpace, bytes, alignment } = access;
+  const isConstant = addressSpace === AddressSpace.Constant || addressSpace === AddressSpace.Constant32;
+  const isUnchanged = access.isUnclobbered === true || access.flags.includes("invariant");
+  if (!isConstant && !(addressSpace === AddressSpace.Global && isUnchanged && effect !== "clobbers"))
+    return false;
+  if (bytes >= DWORD_BYTES) return alignment >= DWORD_BYTES;
+  return alignment >= bytes && target.generation >= 12;
+}

@@ -1,0 +1,190 @@
+/** Patterns of 32-bit logic: fields, blends, negations and bytes. */
+import { isConstant, type Node } from "../graph/node.ts";
+import { DWORD, type Operation } from "../graph/operations.ts";
+import { constantOf, highHalfOf } from "../graph/simplify/integers.ts";
+import { negated } from "../graph/simplify/logic.ts";
+import type { Selection } from "./selection.ts";
+
+const AS_INTEGERS = { type: "i32" } as const;
+/** S_BFE takes a field's width this far above its offset. */
+const SCALAR_WIDTH_SHIFT = 16;
+const BYTE = 8;
+const HALF = 16;
+
+/** V_PERM_B32 picks each byte by a number: 0 to 3 from its second source, 4 to 7 from its first. */
+const Bytes = { Reversed: 0x00010203, LowHalves: 0x05040100, HighHalf: 0x0202 } as const;
+
+/** Tells whether it has selected the node. */
+export function selectBits(selection: Selection, node: Node): boolean {
+  switch (node.op) {
+    case "and":
+      return selectMaskedField(selection, node) || selectWithNegatedInput(selection, node);
+    case "or":
+      return selectBlend(selection, node) || selectWithNegatedInput(selection, node);
+    case "xor":
+      return selectNot(selection, node) || selectBlendByXor(selection, node);
+    case "lshr":
+    case "ashr":
+      return selectShiftedField(selection, node);
+    case "signExtend":
+      selectSignExtend(selection, node);
+      return true;
+    case "packHalves":
+      selectHalves(selection, node);
+      return true;
+    case "reverseBytes":
+      selection.write(
+        "V_PERM_B32",
+        node,
+        [0, node.inputs[0], selection.build.constant(Bytes.Reversed)],
+        AS_INTEGERS,
+      );
+      return true;
+    case "funnelRight":
+      return !node.inVgpr && selectScalarFunnel(selection, node);
+    default:
+      return false;
+  }
+}
+
+function writeField(
+  selection: Selection,
+  node: Node,
+  from: Node,
+  offset: number,
+  width: number,
+  signed: boolean,
+): void {
+  if (node.inVgpr)
+    selection.write(signed ? "V_BFE_I32" : "V_BFE_U32", node, [from, offset, width], AS_INTEGERS);
+  else
+    selection.write(signed ? "S_BFE_I32" : "S_BFE_U32", node, [from, offset | (width << SCALAR_WIDTH_SHIFT)]);
+}
+
+function selectMaskedField(selection: Selection, node: Node): boolean {
+  const [shifted, { op, value: mask }] = node.inputs;
+  const offset = constantOf(shifted, "lshr") ?? constantOf(shifted, "ashr");
+  if (op !== "constant" || offset === undefined || (mask & (mask + 1)) !== 0) return false;
+  const width = DWORD - Math.clz32(mask);
+  if (offset + width > DWORD || !selection.absorbs(node, shifted)) return false;
+  writeField(selection, node, shifted.inputs[0], offset, width, false);
+  return true;
+}
+
+function selectShiftedField(selection: Selection, node: Node): boolean {
+  const [shifted, { op, value: down }] = node.inputs;
+  const up = constantOf(shifted, "shl");
+  if (op !== "constant" || up === undefined || up > down || !selection.absorbs(node, shifted)) return false;
+  writeField(selection, node, shifted.inputs[0], down - up, DWORD - down, node.op === "ashr");
+  return true;
+}
+
+function selectSignExtend(selection: Selection, node: Node): void {
+  const [value, { value: width }] = node.inputs;
+  const offset = constantOf(value, "lshr") ?? constantOf(value, "ashr");
+  if (offset !== undefined && offset + width <= DWORD && selection.absorbs(node, value))
+    writeField(selection, node, value.inputs[0], offset, width, true);
+  else if (!node.inVgpr && (width === BYTE || width === HALF))
+    selection.write(`S_SEXT_I32_I${width}`, node, [value]);
+  else writeField(selection, node, value, 0, width, true);
+}
+
+const NEGATED_RESULT: Partial<Record<Operation, string>> = {
+  and: "S_NAND_B32",
+  or: "S_NOR_B32",
+  xor: "S_XNOR_B32",
+};
+
+function selectNot(selection: Selection, node: Node): boolean {
+  const value = negated(node);
+  if (!value) return false;
+  const combined = node.inVgpr ? (value.op === "xor" ? "V_XNOR_B32" : undefined) : NEGATED_RESULT[value.op];
+  if (combined && selection.has(combined) && selection.absorbs(node, value))
+    selection.write(combined, node, value.inputs);
+  else selection.write(node.inVgpr ? "V_NOT_B32" : "S_NOT_B32", node, [value]);
+  return true;
+}
+
+function selectWithNegatedInput(selection: Selection, node: Node): boolean {
+  for (const side of [1, 0]) {
+    const value = negated(node.inputs[side]);
+    const other = node.inputs[1 - side];
+    if (!value || !selection.absorbs(node, node.inputs[side])) continue;
+    if (!node.inVgpr) selection.write(node.op === "and" ? "S_ANDN2_B32" : "S_ORN2_B32", node, [other, value]);
+    else if (!selection.writer.fitsBus([value, other])) continue;
+    else
+      selection.write(
+        "V_BFI_B32",
+        node,
+        node.op === "and" ? [value, 0, other] : [value, other, -1],
+        AS_INTEGERS,
+      );
+    return true;
+  }
+  return false;
+}
+
+/** `(mask & a) | (~mask & b)`. */
+function selectBlend(selection: Selection, node: Node): boolean {
+  const [left, right] = node.inputs;
+  if (!node.inVgpr || left.op !== "and" || right.op !== "and" || (left.uses > 1 && right.uses > 1))
+    return false;
+  for (const [first, second] of [node.inputs, [right, left]]) {
+    for (const side of [1, 0]) {
+      const mask = first.inputs[side];
+      const opposite = second.inputs.findIndex(
+        (each) => negated(each) === mask || (mask.op === "constant" && isConstant(each, ~mask.value)),
+      );
+      if (opposite < 0) continue;
+      selection.write(
+        "V_BFI_B32",
+        node,
+        [mask, first.inputs[1 - side], second.inputs[1 - opposite]],
+        AS_INTEGERS,
+      );
+      return true;
+    }
+  }
+  return false;
+}
+
+/** `((a ^ b) & mask) ^ b`. */
+function selectBlendByXor(selection: Selection, node: Node): boolean {
+  if (!node.inVgpr) return false;
+  for (const side of [0, 1]) {
+    const masked = node.inputs[side];
+    const base = node.inputs[1 - side];
+    if (masked.op !== "and" || !selection.absorbs(node, masked)) continue;
+    const place = masked.inputs.findIndex((each) => each.op === "xor" && each.inputs.includes(base));
+    if (place < 0) continue;
+    const [a, b] = masked.inputs[place].inputs;
+    selection.write("V_BFI_B32", node, [masked.inputs[1 - place], a === base ? b : a, base], AS_INTEGERS);
+    return true;
+  }
+  return false;
+}
+
+function selectHalves(selection: Selection, node: Node): void {
+  const [low, high] = node.inputs;
+  const [lowWhole, highWhole] = node.inputs.map(highHalfOf);
+  if (node.inVgpr) {
+    const bytes =
+      Bytes.LowHalves + (lowWhole ? Bytes.HighHalf : 0) + (highWhole ? Bytes.HighHalf << HALF : 0);
+    selection.write(
+      "V_PERM_B32",
+      node,
+      [highWhole ?? high, lowWhole ?? low, selection.build.constant(bytes)],
+      AS_INTEGERS,
+    );
+  } else if (!highWhole) selection.write("S_PACK_LL_B32_B16", node, node.inputs);
+  else
+    selection.write(lowWhole ? "S_PACK_HH_B32_B16" : "S_PACK_LH_B32_B16", node, [lowWhole ?? low, highWhole]);
+}
+
+function selectScalarFunnel(selection: Selection, node: Node): boolean {
+  const { build } = selection;
+  const [high, low, amount] = node.inputs;
+  const shifted = build.op("lshr", "i64", [build.pack([low, high]), build.int("and", amount, DWORD - 1)]);
+  selection.alias(node, build.part(shifted, 0));
+  return true;
+}

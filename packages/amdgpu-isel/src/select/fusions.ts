@@ -1,0 +1,143 @@
+/** Instructions that do two operations: `outer(inner(a, b), c)` becomes `opcode a, b, c`. */
+import { InstructionFlag } from "@wavesmith/mir-core";
+import { signedBits, unsignedBits } from "../graph/known-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { DWORD, isCommutative, QWORD, type Arithmetic, type Operation } from "../graph/operations.ts";
+import { constantOf } from "../graph/simplify/integers.ts";
+import { plainSource } from "./modifiers.ts";
+import type { Selection } from "./selection.ts";
+import { wideMultiplyAdd } from "./wide.ts";
+
+type Fusion = readonly [inner: Arithmetic, opcode: string];
+
+const FUSIONS: Partial<Record<Operation, readonly Fusion[]>> = {
+  add: [
+    ["shl", "V_LSHL_ADD_U32"],
+    ["add", "V_ADD3_U32"],
+    ["xor", "V_XAD_U32"],
+  ],
+  shl: [["add", "V_ADD_LSHL_U32"]],
+  or: [
+    ["shl", "V_LSHL_OR_B32"],
+    ["and", "V_AND_OR_B32"],
+    ["or", "V_OR3_B32"],
+  ],
+  xor: [["xor", "V_XOR3_B32"]],
+  smin: [
+    ["smin", "V_MIN3_I32"],
+    ["smax", "V_MAXMIN_I32"],
+  ],
+  smax: [
+    ["smax", "V_MAX3_I32"],
+    ["smin", "V_MINMAX_I32"],
+  ],
+  umin: [
+    ["umin", "V_MIN3_U32"],
+    ["umax", "V_MAXMIN_U32"],
+  ],
+  umax: [
+    ["umax", "V_MAX3_U32"],
+    ["umin", "V_MINMAX_U32"],
+  ],
+  fmin: [
+    ["fmin", "V_MIN3_#"],
+    ["fmax", "V_MAXMIN_#"],
+  ],
+  fmax: [
+    ["fmax", "V_MAX3_#"],
+    ["fmin", "V_MINMAX_#"],
+  ],
+};
+
+const FAST_MULTIPLY_BITS = 24;
+const MAX_SCALAR_SHIFT = 4;
+
+/** Tells whether it has selected the node. */
+export function selectFused(selection: Selection, node: Node): boolean {
+  if (!node.inVgpr) return node.op === "add" && fuseScalarShift(selection, node);
+  if (node.op === "mul") return multiplyFast(selection, node, node, undefined);
+  if (node.op === "add" && (fuseMultiply(selection, node, 0) || fuseMultiply(selection, node, 1)))
+    return true;
+  if (node.type === "i32" && fuseMedian(selection, node)) return true;
+  if (node.type === "v2f16") return false;
+  for (const fusion of FUSIONS[node.op] ?? []) {
+    if (fuse(selection, node, fusion, 0) || (isCommutative(node.op) && fuse(selection, node, fusion, 1)))
+      return true;
+  }
+  // Adding values that have no bit in common is the same as or-ing them.
+  const isSum = node.op === "or" && (node.flags & InstructionFlag.Disjoint) !== 0;
+  return isSum && (fuseMultiply(selection, node, 0) || fuseMultiply(selection, node, 1));
+}
+
+function fuse(selection: Selection, node: Node, [op, name]: Fusion, side: number): boolean {
+  const inner = node.inputs[side];
+  if (inner.op !== op || inner.type !== node.type || !selection.absorbs(node, inner)) return false;
+  const opcode = selection.rules.find(name, node.type);
+  const sources = [inner.inputs[0], inner.inputs[1], node.inputs[1 - side]];
+  if (!opcode || !selection.writer.fitsBus(sources.map((each) => plainSource(each, node.type, true).node)))
+    return false;
+  selection.writer.write(opcode, [node], sources, { type: node.type });
+  return true;
+}
+
+function fuseMultiply(selection: Selection, node: Node, side: number): boolean {
+  const product = node.inputs[side];
+  const addend = node.inputs[1 - side];
+  if (product.op !== "mul" || product.type !== "i32" || !selection.absorbs(node, product)) return false;
+  if (!selection.writer.fitsBus([...product.inputs, addend])) return false;
+  if (multiplyFast(selection, node, product, addend)) return true;
+  if (selection.target.generation < 9) return false;
+  const { build } = selection;
+  const sum = selection.temporary(QWORD, true);
+  const wideAddend =
+    addend.op === "constant" ? build.widen(addend, true) : build.pack([addend, build.undefined(DWORD)]);
+  selection.write(wideMultiplyAdd(selection, false), sum, [...product.inputs, wideAddend], { type: "i64" });
+  selection.alias(node, build.part(sum, 0));
+  return true;
+}
+
+/** A product of 24-bit values runs at four times the rate of a full one. */
+function multiplyFast(selection: Selection, node: Node, { inputs }: Node, addend: Node | undefined): boolean {
+  const fits = (width: (value: Node) => number): boolean =>
+    inputs.every((each) => width(each) <= FAST_MULTIPLY_BITS);
+  const kind = fits(unsignedBits) ? "U32_U24" : fits(signedBits) ? "I32_I24" : undefined;
+  if (!kind || node.type !== "i32") return false;
+  const factors = inputs[1].inVgpr ? inputs : inputs.toReversed();
+  selection.write(`V_${addend ? "MAD" : "MUL"}_${kind}`, node, addend ? [...factors, addend] : factors, {
+    type: "i32",
+  });
+  return true;
+}
+
+const OTHER_BOUND: Partial<Record<Operation, Arithmetic>> = {
+  smin: "smax",
+  smax: "smin",
+  umin: "umax",
+  umax: "umin",
+};
+
+/** A value that is held between two constants is the median of the three. */
+function fuseMedian(selection: Selection, node: Node): boolean {
+  const other = OTHER_BOUND[node.op];
+  const [inner, bound] = node.inputs;
+  const innerBound = other && bound.op === "constant" ? constantOf(inner, other) : undefined;
+  if (innerBound === undefined || !selection.absorbs(node, inner)) return false;
+  const isSigned = node.op.startsWith("s");
+  const isBelow = isSigned ? innerBound < bound.value : innerBound >>> 0 < bound.value >>> 0;
+  if (isBelow !== node.op.endsWith("min")) return false;
+  selection.write(isSigned ? "V_MED3_I32" : "V_MED3_U32", node, [...inner.inputs, bound], { type: "i32" });
+  return true;
+}
+
+function fuseScalarShift(selection: Selection, node: Node): boolean {
+  for (const side of [0, 1]) {
+    const shifted = node.inputs[side];
+    const by = constantOf(shifted, "shl");
+    if (by === undefined || by > MAX_SCALAR_SHIFT || !selection.absorbs(node, shifted)) continue;
+    const name = `S_LSHL${by}_ADD_U32`;
+    if (!selection.has(name)) return false;
+    selection.write(name, node, [shifted.inputs[0], node.inputs[1 - side]]);
+    return true;
+  }
+  return false;
+}

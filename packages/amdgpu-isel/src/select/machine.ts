@@ -1,0 +1,59 @@
+/** Nodes that already name their instruction. */
+import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
+import { NO_REGISTER, type Node } from "../graph/node.ts";
+import { blockOperand } from "./conditions.ts";
+import { memoryOperands } from "./memory-operands.ts";
+import type { Argument } from "./operands.ts";
+import type { Selection } from "./selection.ts";
+import { definition } from "./values.ts";
+
+const { Def, Implicit } = RegisterFlag;
+
+export function selectMachine(selection: Selection, node: Node): void {
+  const { target, values, out } = selection;
+  if (!node.machine) return;
+  const { operands, reads, writes = [], extra = [], fixedResults, type, modifiers } = node.machine;
+  const opcode = target.describe(node.machine.opcode);
+  if (!target.supports(opcode)) selection.refuse(`has no instruction ${opcode.name}`);
+
+  const results: (Node | undefined)[] = selection.laterResults.get(node) ?? [];
+  selection.laterResults.delete(node);
+  results[0] = node.register === NO_REGISTER ? undefined : node;
+  const explicitCount = node.machine.results.length - writes.length;
+
+  let next = 0;
+  const sources = operands.map((each): Argument => each ?? node.inputs[next++]);
+  const successors = node === values.block.exit ? values.block.successors : [];
+  if (successors.length === 2) sources.push(blockOperand(successors[1]));
+  const isDeclared = (register: PhysicalRegister, among: readonly PhysicalRegister[]): boolean =>
+    among.some((each) => each.unit === register.unit);
+  const trailing: Operand[] = [
+    ...extra,
+    ...reads.filter((each) => !isDeclared(each, opcode.implicitUses)).map((each) => physical(each, Implicit)),
+    ...writes
+      .filter((each) => !isDeclared(each, opcode.implicitDefs))
+      .map((each) => physical(each, Implicit | Def)),
+  ];
+  const before = (): void => {
+    reads.forEach((register, place) => {
+      setRegister(selection, register, node.inputs[next + place]);
+    });
+  };
+  const defined = fixedResults?.map((each) => physical(each, Def)) ?? results.slice(0, explicitCount);
+  const memory = node.access ? memoryOperands(node, opcode) : undefined;
+  const keepsScc = writes.includes(target.scc);
+  selection.writer.write(opcode, defined, sources, { type, modifiers, memory, trailing, before, keepsScc });
+
+  writes.forEach((register, place) => {
+    const result = results.at(explicitCount + place);
+    if (result) out.emitNamed("COPY", [definition(result.register), physical(register)]);
+  });
+  if (successors.length > 0) out.emitNamed("S_BRANCH", [blockOperand(successors[0])]);
+}
+
+function setRegister({ target, values, out }: Selection, register: PhysicalRegister, value: Node): void {
+  const to = physical(register, Def);
+  if (register.bank === target.banks.agpr) out.emitNamed("COPY", [to, values.vector(value)]);
+  else values.move(to, value, register.bank === target.banks.vgpr);
+}

@@ -1,0 +1,79 @@
+/** Loads, stores and atomics: the instruction for each address space, and its addressing mode. */
+import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { physical, RegisterFlag } from "@wavesmith/mir-core";
+import { NO_REGISTER, type Access, type Node } from "../graph/node.ts";
+import { DWORD } from "../graph/operations.ts";
+import { withBits } from "../graph/simplify/demanded.ts";
+import { flatAddress, globalAddress, scratchAddress, type Address } from "./addressing.ts";
+import { sharedImmediate } from "./constants.ts";
+import { accessName, localName } from "./memory-names.ts";
+import { memoryOperands } from "./memory-operands.ts";
+import type { Argument } from "./operands.ts";
+import { selectScalarLoad } from "./scalar-loads.ts";
+import type { Selection } from "./selection.ts";
+
+/** The bit of the cache policy that makes an atomic give back the old value. */
+const RETURNS = 1;
+const BYTE = 8;
+
+export function selectAccess(selection: Selection, node: Node): void {
+  const { access } = node;
+  if (!access) return;
+  const result = node.register === NO_REGISTER && node.op !== "load" ? undefined : node;
+  if (node.op === "load" && !node.inVgpr) selectScalarLoad(selection, node, access);
+  else if (access.addressSpace === AddressSpace.Local) selectLocal(selection, node, access, result);
+  else selectVector(selection, node, access, result);
+}
+
+/** What is stored. A narrow store ignores the high bits, so nothing need clear them. */
+function dataOf({ inputs }: Node, { bytes }: Access): Node {
+  return bytes * BYTE < DWORD ? withBits(inputs[1], 2 ** (bytes * BYTE) - 1) : inputs[1];
+}
+
+function addressOf(selection: Selection, node: Node, { addressSpace }: Access): Address {
+  switch (addressSpace) {
+    case AddressSpace.Flat:
+      return flatAddress(node);
+    case AddressSpace.Private:
+      return scratchAddress(selection, node);
+    case AddressSpace.Global:
+    case AddressSpace.Constant:
+    case AddressSpace.Constant32:
+      return globalAddress(selection, node);
+    default:
+      return selection.refuse(`cannot access address space ${addressSpace}`);
+  }
+}
+
+function selectVector(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
+  const { family, mode, operands } = addressOf(selection, node, access);
+  const returns = node.op === "atomic" && result !== undefined;
+  const opcode = selection.opcode(`${family}_${accessName(node, access)}${mode}${returns ? "_RTN" : ""}`);
+  const data =
+    node.op === "load"
+      ? undefined
+      : node.inputs.length > 2
+        ? selection.build.pack(node.inputs.slice(1))
+        : dataOf(node, access);
+  const named: Partial<Record<string, Argument>> = {
+    ...operands,
+    vdata: data,
+    offset: node.value,
+    cpol: returns ? RETURNS : 0,
+  };
+  const sources = opcode.operands.slice(opcode.defCount).map(({ name }) => named[name ?? ""] ?? 0);
+  selection.writer.write(opcode, [result], sources, { memory: memoryOperands(node, opcode) });
+}
+
+function selectLocal(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
+  const { target, out } = selection;
+  const opcode = selection.opcode(localName(node, access, result !== undefined));
+  const data = node.op === "load" ? [] : [dataOf(node, access), ...node.inputs.slice(2)];
+  // Before gfx11 the expected value comes first.
+  if (opcode.name.startsWith("DS_CMPST_")) data.reverse();
+  // Before gfx9, m0 limits the address.
+  if (opcode.implicitUses.includes(target.m0))
+    out.emitNamed("S_MOV_B32", [physical(target.m0, RegisterFlag.Def), sharedImmediate(-1)]);
+  const memory = memoryOperands(node, opcode);
+  selection.writer.write(opcode, [result], [node.inputs[0], ...data, node.value], { memory });
+}

@@ -1,0 +1,263 @@
+/**
+ * Writes one instruction, and makes its operands legal from what the opcode's description says.
+ *
+ * A vector instruction reads scalar registers and literals over the constant bus, which carries one
+ * value on gfx9 and two later. Operands that can only be scalar get it first. What is left over,
+ * and whatever an operand cannot take, is moved to a register that it can.
+ */
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  fitsClass,
+  physical,
+  RegisterFlag,
+  virtual,
+  type Operand,
+  type OperandDescription,
+  type RegisterOperand,
+} from "@wavesmith/mir-core";
+import { UNIT_BITS, type RegisterClass } from "@wavesmith/register-info";
+import type { Builder } from "../graph/builder.ts";
+import { isConstant, Node } from "../graph/node.ts";
+import { BOOL, DWORD, isFloat, QWORD, type Type } from "../graph/operations.ts";
+import { encodingOf, immediateOf, sharedImmediate, type Format } from "./constants.ts";
+import { Modifier, packedSource, plainSource } from "./modifiers.ts";
+import type { EmitOptions, Output } from "./output.ts";
+import type { Registers } from "./registers.ts";
+import { shapeOf, type Shape, type Slot } from "./shapes.ts";
+import { definition, type Values } from "./values.ts";
+
+/** A number is an immediate. */
+export type Argument = Node | number | Operand;
+
+export interface WriteOptions extends EmitOptions {
+  /** How it reads its sources. Floats and packed values get their modifiers from it. */
+  readonly type?: Type;
+  /** How many of the sources, from the first, have that type; the others are 32-bit integers. */
+  readonly typedSources?: number;
+  /** In place of those that would be folded. */
+  readonly modifiers?: readonly number[];
+  readonly clamp?: boolean;
+  /** Writes what must come straight before the instruction, after any moves for its operands. */
+  readonly before?: () => void;
+}
+
+const NO_OPTIONS: WriteOptions = {};
+
+export class InstructionWriter {
+  /** What the instruction that is being written already has on the constant bus. */
+  private readonly bus: Node[] = [];
+  private busSpace = 0;
+  private literal: Node | undefined = undefined;
+
+  constructor(
+    private readonly target: AmdgpuTarget,
+    private readonly build: Builder,
+    private readonly registers: Registers,
+    private readonly values: Values,
+    private readonly out: Output,
+  ) {}
+
+  /** `sources` leave out modifiers, and are 0 past their end. A result that is not given is dead. */
+  write(
+    opcode: AmdgpuOpcode,
+    results: readonly (Node | RegisterOperand | undefined)[],
+    sources: readonly Argument[],
+    options: WriteOptions = NO_OPTIONS,
+  ): void {
+    let shape = shapeOf(this.target, opcode);
+    const folded = sources.slice();
+    const modifiers = options.modifiers ?? this.foldModifiers(shape, folded, options);
+    if (shape.short && !options.clamp && this.wantsShortForm(folded, modifiers, options))
+      shape = shapeOf(this.target, shape.short);
+
+    const operands = shape.results.map((slot, place): Operand => this.result(slot, results[place]));
+    this.reserveBus(shape, folded);
+    shape.sources.forEach((slot, place) => {
+      if (slot.hasModifiers) operands.push(sharedImmediate(modifiers?.[place] ?? shape.defaultModifiers));
+      const source = folded.at(place) ?? (slot.isClamp && options.clamp ? 1 : 0);
+      if (source instanceof Node)
+        operands.push(this.source(shape, slot, source, formatOf(shape, slot, place, options)));
+      else operands.push(typeof source === "number" ? sharedImmediate(source) : source);
+    });
+    for (const extra of folded.slice(shape.sources.length))
+      operands.push(
+        extra instanceof Node
+          ? this.values.use(extra)
+          : typeof extra === "number"
+            ? sharedImmediate(extra)
+            : extra,
+      );
+    options.before?.();
+    this.out.emit(shape.opcode, operands, options);
+    shape.results.forEach((slot, place) => {
+      const result = results[place];
+      if (result instanceof Node) this.deliver(slot, result, operands[place]);
+    });
+  }
+
+  /** Whether a vector instruction with these 32-bit sources needs no moves first. */
+  fitsBus(sources: readonly Node[]): boolean {
+    const hasLiterals = this.target.generation >= 10;
+    let literals = 0;
+    let scalars = 0;
+    sources.forEach((node, place) => {
+      if (node.inVgpr || sources.indexOf(node) < place) return;
+      const encoding = encodingOf(this.target, node, "b32");
+      if (encoding === "literal") literals++;
+      if (encoding !== "inline") scalars++;
+    });
+    return scalars <= (hasLiterals ? 2 : 1) && literals <= (hasLiterals ? 1 : 0);
+  }
+
+  private foldModifiers(shape: Shape, sources: Argument[], options: WriteOptions): number[] | undefined {
+    const { type, typedSources = sources.length } = options;
+    if (type === undefined || (!isFloat(type) && type !== "v2i16")) return undefined;
+    return sources.map((source, place) => {
+      if (!(source instanceof Node) || place >= typedSources || !shape.sources.at(place)?.hasModifiers)
+        return 0;
+      if (isPacked(type)) return this.foldPacked(sources, place, source, type);
+      const { node, modifiers } = plainSource(source, type, shape.results.length === 1);
+      sources[place] = node;
+      return modifiers;
+    });
+  }
+
+  private foldPacked(sources: Argument[], place: number, source: Node, type: Type): number {
+    const { node, modifiers } = packedSource(this.build, source, type);
+    const isInline = encodingOf(this.target, node, PACKED_FORMATS[type] ?? "unknown") === "inline";
+    if (node.op === "constant" && !(modifiers & Modifier.HighFromHigh) && isInline) {
+      sources[place] = type === "v2f32" ? node.value : immediateOf(node, "b16");
+    } else {
+      const needsPair = type === "v2f32" && node.bits === DWORD;
+      sources[place] = needsPair
+        ? this.build.pack([
+            node,
+            node.op === "constant" ? this.build.constant(0) : this.build.undefined(DWORD),
+          ])
+        : node;
+    }
+    return modifiers;
+  }
+
+  /** Before gfx10 only the short form has room for a literal. */
+  private wantsShortForm(
+    sources: Argument[],
+    modifiers: readonly number[] | undefined,
+    { type }: WriteOptions,
+  ): boolean {
+    const first = sources.at(0);
+    if (
+      type === undefined ||
+      isPacked(type) ||
+      !(first instanceof Node) ||
+      modifiers?.some((each) => each !== 0)
+    )
+      return false;
+    return encodingOf(this.target, first, FORMATS[type] ?? "b32") === "literal";
+  }
+
+  private reserveBus(shape: Shape, sources: readonly Argument[]): void {
+    this.bus.length = 0;
+    this.busSpace = shape.busSpace;
+    this.literal = undefined;
+    shape.sources.forEach((slot, place) => {
+      const source = sources.at(place);
+      if (!slot.takesScalar || slot.takesVector || !(source instanceof Node)) return;
+      if (!slot.takesImmediate || encodingOf(this.target, source, "unknown") !== "inline")
+        this.takeBus(source);
+    });
+  }
+
+  private takeBus(node: Node): boolean {
+    if (this.bus.includes(node)) return true;
+    if (this.bus.length >= this.busSpace) return false;
+    this.bus.push(node);
+    return true;
+  }
+
+  private source(shape: Shape, slot: Slot, node: Node, format: Format): Operand {
+    const { values } = this;
+    if (slot.isImmediate && node.op === "constant") return immediateOf(node, "b32");
+    if (slot.takesImmediate) {
+      const encoding = encodingOf(this.target, node, format);
+      if (encoding === "inline") return immediateOf(node, format);
+      if (node.op === "pack" && node.inputs.every((each) => isConstant(each, 0))) return sharedImmediate(0);
+      if (
+        encoding === "literal" &&
+        slot.takesLiteral &&
+        (this.literal ?? node) === node &&
+        this.takeBus(node)
+      ) {
+        this.literal = node;
+        return immediateOf(node, format);
+      }
+    }
+    const wanted = slot.description.class;
+    if (!wanted) return values.use(node);
+    if (!slot.takesVector && !this.takeBus(node)) return this.throughM0(node);
+    const inVgpr =
+      slot.takesVector && node.bits !== BOOL && (node.inVgpr || !slot.takesScalar || !this.takeBus(node));
+    return this.constrain(inVgpr ? values.vector(node) : values.scalar(node), wanted, shape);
+  }
+
+  /** V_WRITELANE_B32 has two scalar operands, and on gfx9 may read both only if one is m0. */
+  private throughM0(node: Node): Operand {
+    this.values.move(physical(this.target.m0, RegisterFlag.Def), node, false);
+    return physical(this.target.m0);
+  }
+
+  private constrain(operand: RegisterOperand, wanted: RegisterClass, { opcode }: Shape): RegisterOperand {
+    if (operand.kind === "physical") return operand;
+    const own = this.registers.list[operand.register].class;
+    if (!own || fitsClass(this.target.registers, own, operand.part, wanted)) return operand;
+    if ((operand.part ?? own).width !== wanted.width)
+      throw new Error(`${opcode.name} takes ${wanted.name}, but was given ${operand.part?.name ?? own.name}`);
+    const register = this.registers.create(wanted);
+    this.out.emitNamed("COPY", [definition(register), operand]);
+    return virtual(register);
+  }
+
+  private result(
+    { class: wanted, earlyClobber }: OperandDescription,
+    result: Node | RegisterOperand | undefined,
+  ): Operand {
+    if (result && !(result instanceof Node)) return result;
+    const { registers, target } = this;
+    const flags = RegisterFlag.Def | (earlyClobber ? RegisterFlag.EarlyClobber : 0);
+    if (result && fitsClass(target.registers, registers.classOf(result), undefined, wanted))
+      return virtual(registers.of(result), flags);
+    if (!wanted) throw new Error("a result has no register class");
+    const usual = registers.tuple(wanted.width * UNIT_BITS, !wanted.banks.includes(target.banks.sgpr));
+    const fits = fitsClass(target.registers, usual, undefined, wanted);
+    return virtual(registers.create(fits ? usual : wanted), result ? flags : flags | RegisterFlag.Dead);
+  }
+
+  /** Moves a result to its node's register, if the instruction could not write that. */
+  private deliver({ class: wanted }: OperandDescription, node: Node, written: Operand): void {
+    if (written.kind !== "virtual" || written.register === node.register) return;
+    const to = definition(this.registers.of(node));
+    if (!node.inVgpr && !wanted?.banks.includes(this.target.banks.sgpr))
+      this.values.readFirstLane(to, virtual(written.register), node.bits);
+    else this.out.emitNamed("COPY", [to, virtual(written.register)]);
+  }
+}
+
+const FORMATS: Partial<Record<Type, Format>> = { f16: "b16", f64: "f64", i64: "i64" };
+const PACKED_FORMATS: Partial<Record<Type, Format>> = { v2f16: "b16", v2f32: "b32" };
+
+function isPacked(type: Type): boolean {
+  return type === "v2f16" || type === "v2i16" || type === "v2f32";
+}
+
+function formatOf(
+  shape: Shape,
+  slot: Slot,
+  place: number,
+  { type, typedSources = Infinity }: WriteOptions,
+): Format {
+  if (type === undefined ? shape.hasNarrowSources : isPacked(type)) return "unknown";
+  if (slot.bits === QWORD)
+    return type === "f64" ? "f64" : type === undefined && shape.isVector ? "unknown" : "i64";
+  if (type !== "f16") return "b32";
+  return place < typedSources ? "b16" : "unknown";
+}

@@ -1,0 +1,68 @@
+/** Loads through the scalar cache. */
+import type { Access, Node } from "../graph/node.ts";
+import { DWORD } from "../graph/operations.ts";
+import { smallValue } from "../graph/simplify/fold.ts";
+import { wideBase, withNarrowOffset } from "./addressing.ts";
+import { memoryOperands } from "./memory-operands.ts";
+import type { Selection } from "./selection.ts";
+import { definition } from "./values.ts";
+
+const DWORD_BYTES = 4;
+const TRIPLE_BYTES = 12;
+const BYTE = 8;
+
+/** Before gfx8 the offset counts dwords, in 8 bits. */
+const OLD_OFFSET_LIMIT = 2 ** 8 * DWORD_BYTES;
+const OFFSET_LIMIT = 2 ** 20;
+
+export function selectScalarLoad(selection: Selection, node: Node, { bytes }: Access): void {
+  if (bytes !== TRIPLE_BYTES || selection.has("S_LOAD_DWORDX3_IMM")) {
+    loadBytes(selection, node, node, 0, bytes);
+    return;
+  }
+  const dwords = [0, 1, 2].map((dword) => {
+    const result = selection.temporary(DWORD, false);
+    loadBytes(selection, node, result, dword * DWORD_BYTES, DWORD_BYTES);
+    return result;
+  });
+  selection.values.sequence(definition(selection.registers.of(node)), dwords, false);
+}
+
+function loadBytes(selection: Selection, node: Node, result: Node, start: number, bytes: number): void {
+  const { target } = selection;
+  const [base, offset] = baseAndOffset(
+    selection,
+    wideBase(selection, node),
+    node.value + start,
+    Math.min(bytes, DWORD_BYTES),
+  );
+  const terms =
+    target.generation >= 9 && base.uses === 1 && !base.inVgpr ? withNarrowOffset(selection, base) : undefined;
+  // A load that is replayed after a page fault must still have its address.
+  const suffix = `${terms ? "_SGPR_IMM" : "_IMM"}${target.usesXnack && bytes > DWORD_BYTES ? "_ec" : ""}`;
+  const opcode = selection.opcode(`S_LOAD_${sizeName(bytes, node.access?.signed)}${suffix}`);
+  const encoded = target.generation < 8 ? offset / DWORD_BYTES : offset;
+  const memory = memoryOperands(node, opcode, start, bytes);
+  selection.writer.write(opcode, [result], [...(terms ?? [base]), encoded], { memory });
+}
+
+function sizeName(bytes: number, signed: boolean | undefined): string {
+  if (bytes < DWORD_BYTES) return `${signed ? "I" : "U"}${bytes * BYTE}`;
+  return bytes === DWORD_BYTES ? "DWORD" : `DWORDX${bytes / DWORD_BYTES}`;
+}
+
+/** The offset was chosen for a vector load. A scalar one reaches further, but not backwards, and only in whole steps. */
+function baseAndOffset(
+  { target, build }: Selection,
+  base: Node,
+  offset: number,
+  step: number,
+): [Node, number] {
+  const limit = target.generation < 8 ? OLD_OFFSET_LIMIT : OFFSET_LIMIT;
+  const fits = (each: number): boolean => each >= 0 && each < limit && each % step === 0;
+  const rest = base.op === "add" ? smallValue(base.inputs[1]) : undefined;
+  if (rest !== undefined && fits(offset + rest)) return [base.inputs[0], offset + rest];
+  return fits(offset)
+    ? [base, offset]
+    : [build.op("add", "i64", [base, build.widen(build.constant(offset), true)]), 0];
+}

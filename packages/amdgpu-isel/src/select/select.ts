@@ -1,0 +1,186 @@
+/**
+ * Turns the graph into SSA MIR.
+ *
+ * Blocks and nodes are taken last to first, and a node is selected only if it has an effect or a
+ * later instruction has asked for its register. So a rule that folds a node into its user just does
+ * not ask for it, and the largest pattern wins.
+ */
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import {
+  NOT_TIED,
+  physical,
+  RegisterFlag,
+  virtual,
+  type Block as MachineBlock,
+  type FunctionLiveIn,
+  type Instruction,
+  type Operand,
+} from "@wavesmith/mir-core";
+import { removeDeadNodes } from "../graph/dead-nodes.ts";
+import type { Graph } from "../graph/graph.ts";
+import { NO_REGISTER, type Block, type Node } from "../graph/node.ts";
+import { selectArithmetic } from "./arithmetic.ts";
+import { assignBanks } from "./banks.ts";
+import { selectBranch, selectSelect } from "./conditions.ts";
+import { selectExtract, selectInsert } from "./indexing.ts";
+import { selectMachine } from "./machine.ts";
+import { selectAccess } from "./memory.ts";
+import { Selection } from "./selection.ts";
+import { definition } from "./values.ts";
+
+export function selectInstructions(graph: Graph): AmdgpuFunction {
+  removeDeadNodes(graph);
+  assignBanks(graph);
+  const selection = new Selection(graph);
+  const phiOperands = new Map<Node, Operand[]>();
+  for (const { phis } of graph.blocks) {
+    for (const phi of phis) phiOperands.set(phi, [definition(selection.registers.of(phi))]);
+  }
+  const bodies = graph.blocks
+    .toReversed()
+    .map((block) => selectBlock(selection, block, phiOperands))
+    .reverse();
+
+  const arrivals = [...graph.placeless.values()].filter(
+    (node) => node.op === "liveIn" && node.register !== NO_REGISTER,
+  );
+  const liveIns = arrivals.flatMap(({ place, register }): FunctionLiveIn[] =>
+    place && "bank" in place ? [{ register: place, virtual: register }] : [],
+  );
+  const blocks = graph.blocks.map((block): MachineBlock => {
+    const isEntry = block.index === 0;
+    const opening = selection.out.capture(() => {
+      if (isEntry) copyArguments(selection, arrivals);
+      writePhis(selection, block, phiOperands);
+    });
+    return {
+      id: block.index,
+      irBlock: block.irBlock,
+      successors: block.successors.map(({ index }) => ({ block: index, probability: undefined })),
+      liveIns: isEntry ? liveIns.map(({ register }) => ({ register, partMask: undefined })) : [],
+      instructions: opening.concat(bodies[block.index]),
+      line: 0,
+    };
+  });
+  return { ...graph.fn, blocks, liveIns, virtualRegisters: selection.registers.list };
+}
+
+function selectBlock(selection: Selection, block: Block, phiOperands: Map<Node, Operand[]>): Instruction[] {
+  const { out, values, build } = selection;
+  values.block = build.block = block;
+  if (block.exit?.uses) selection.registers.of(block.exit);
+  if (block.exit) selectGroup(selection, block.exit);
+  const exitLength = out.length;
+  for (const successor of block.successors) passToPhis(selection, block, successor, phiOperands);
+  out.endGroup();
+  // Rules add nodes at the end of the list, so those are taken next.
+  for (let node = block.nodes.pop(); node; node = block.nodes.pop()) {
+    const isWanted = node.register !== NO_REGISTER || node.effect === "kept" || node.effect === "clobbers";
+    if (isWanted || (node.machine && selection.laterResults.has(node))) selectGroup(selection, node);
+  }
+  return out.endBlock(values.takeShared(), exitLength);
+}
+
+const placesInPredecessors = new WeakMap<Block, Map<Block, number>>();
+
+function passToPhis(
+  { values, out }: Selection,
+  from: Block,
+  to: Block,
+  phiOperands: Map<Node, Operand[]>,
+): void {
+  if (to.phis.length === 0) return;
+  let places = placesInPredecessors.get(to);
+  if (!places)
+    placesInPredecessors.set(to, (places = new Map(to.predecessors.map((each, place) => [each, place]))));
+  const place = places.get(from) ?? 0;
+  for (const phi of to.phis) {
+    out.locate(phi.origin);
+    phiOperands
+      .get(phi)
+      ?.push(values.unshared(phi.inputs[place], phi.inVgpr), { kind: "block", block: from.index });
+  }
+}
+
+function writePhis(selection: Selection, { phis }: Block, phiOperands: Map<Node, Operand[]>): void {
+  for (const phi of phis) {
+    selection.out.locate(phi.origin);
+    selection.out.emitNamed("PHI", phiOperands.get(phi) ?? []);
+  }
+  for (const phi of phis) describeVariables(selection, phi);
+}
+
+function copyArguments(selection: Selection, arrivals: readonly Node[]): void {
+  selection.out.locate(undefined);
+  for (const { place, register } of arrivals) {
+    if (place && "bank" in place) selection.out.emitNamed("COPY", [definition(register), physical(place)]);
+  }
+  for (const node of arrivals) describeVariables(selection, node);
+}
+
+function selectGroup(selection: Selection, node: Node): void {
+  selection.build.origin = node.origin;
+  selection.out.locate(node.origin);
+  selectNode(selection, node);
+  if (node.variables && node.register !== NO_REGISTER) describeVariables(selection, node);
+  selection.out.endGroup();
+}
+
+function selectNode(selection: Selection, node: Node): void {
+  const { values, out, target } = selection;
+  switch (node.op) {
+    case "pack":
+      values.sequence(definition(node.register), node.inputs, node.inVgpr);
+      break;
+    case "perLane":
+      values.move(definition(node.register), node.inputs[0], node.inVgpr);
+      break;
+    case "activeLanes":
+      out.emitNamed("COPY", [definition(node.register), physical(target.exec)]);
+      break;
+    case "select":
+      selectSelect(selection, node);
+      break;
+    case "extract":
+      selectExtract(selection, node);
+      break;
+    case "insert":
+      selectInsert(selection, node);
+      break;
+    case "load":
+    case "store":
+    case "atomic":
+      selectAccess(selection, node);
+      break;
+    case "result": {
+      const results = selection.laterResults.get(node.inputs[0]) ?? [];
+      results[node.value] = node;
+      selection.laterResults.set(node.inputs[0], results);
+      break;
+    }
+    case "machine":
+      selectMachine(selection, node);
+      break;
+    case "jump":
+    case "branch":
+    case "unreachable":
+      selectBranch(selection, node);
+      break;
+    default:
+      selectArithmetic(selection, node);
+  }
+}
+
+const NO_REGISTER_OPERAND: Operand = { kind: "no-register", flags: RegisterFlag.Debug, tiedTo: NOT_TIED };
+
+function describeVariables({ out }: Selection, { variables, register, origin }: Node): void {
+  for (const { variable, expression, location } of variables ?? []) {
+    out.locate({ line: origin?.line ?? 0, column: 0, name: undefined, debugLocation: location });
+    out.emitNamed("DBG_VALUE", [
+      virtual(register, RegisterFlag.Debug),
+      NO_REGISTER_OPERAND,
+      { kind: "metadata", node: variable },
+      { kind: "metadata", node: expression },
+    ]);
+  }
+}

@@ -1,0 +1,92 @@
+/** What the rules for selecting a node have to work with. */
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { unsupported } from "@wavesmith/diagnostics";
+import { findLoops } from "@wavesmith/mir-core";
+import { Builder } from "../graph/builder.ts";
+import type { Graph } from "../graph/graph.ts";
+import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
+import { findOpcode } from "../graph/opcodes.ts";
+import { assignBank } from "./banks.ts";
+import { InstructionWriter, type Argument, type WriteOptions } from "./operands.ts";
+import { Output } from "./output.ts";
+import { Registers } from "./registers.ts";
+import { RuleBook } from "./rules.ts";
+import { definition, Values } from "./values.ts";
+
+/** Makes nodes that come just before the one being selected, and are selected next. */
+class LateBuilder extends Builder {
+  readonly rules: RuleBook = RuleBook.of(this.target);
+
+  protected override append(node: Node): Node {
+    for (const input of node.inputs) {
+      input.uses++;
+      if (input.divergent) node.divergent = true;
+    }
+    assignBank(this.target, this.rules, node);
+    return super.append(node);
+  }
+}
+
+export class Selection {
+  readonly target: AmdgpuTarget;
+  readonly rules: RuleBook;
+  readonly registers: Registers;
+  readonly out: Output;
+  readonly values: Values;
+  readonly writer: InstructionWriter;
+  /** A node that it makes is selected only if something uses its register, like any other. */
+  readonly build: Builder;
+  /** The results after the first that are used, for each machine node that has not been selected yet. */
+  readonly laterResults = new Map<Node, Node[]>();
+
+  constructor(readonly graph: Graph) {
+    this.target = graph.target;
+    this.rules = RuleBook.of(this.target);
+    this.registers = new Registers(this.target);
+    this.out = new Output(this.target);
+    this.values = new Values(graph, findLoops(graph.controlFlow()), this.registers, this.out);
+    this.build = new LateBuilder(graph, new Block(0));
+    this.writer = new InstructionWriter(this.target, this.build, this.registers, this.values, this.out);
+  }
+
+  /** One instruction with one result. `name` is as `findOpcode` takes it. */
+  write(name: string, result: Node | undefined, sources: readonly Argument[], options?: WriteOptions): void {
+    this.writer.write(this.opcode(name), [result], sources, options);
+  }
+
+  has(name: string): boolean {
+    return findOpcode(this.target, name) !== undefined;
+  }
+
+  opcode(name: string): AmdgpuOpcode {
+    return findOpcode(this.target, name) ?? this.refuse(`has no instruction ${name}`);
+  }
+
+  /** `problem` follows the CPU's name. */
+  refuse(problem: string): never {
+    const { origin } = this.build;
+    const location = origin ? { line: origin.line, column: origin.column } : { line: this.graph.fn.line };
+    throw unsupported({ message: `${this.target.cpu || "the default CPU"} ${problem}`, location });
+  }
+
+  /** A value that exists only between two instructions of one group. */
+  temporary(bits: number, inVgpr: boolean): Node {
+    const node = this.graph.createNode("machine", "bits", bits, []);
+    node.block = this.values.block;
+    node.inVgpr = inVgpr;
+    return node;
+  }
+
+  /** Gives a node the value of one that `build` has made for it. */
+  alias(node: Node, value: Node): void {
+    const isFresh =
+      value.id > node.id && value.uses === 0 && value.register === NO_REGISTER && value.block !== undefined;
+    if (isFresh && value.op !== "part" && value.inVgpr === node.inVgpr) value.register = node.register;
+    else this.values.move(definition(node.register), value, node.inVgpr);
+  }
+
+  /** Whether folding `inner` into `outer` saves an instruction, and moves no work to a busier place or unit. */
+  absorbs(outer: Node, inner: Node): boolean {
+    return inner.uses === 1 && inner.block === outer.block && inner.inVgpr === outer.inVgpr;
+  }
+}

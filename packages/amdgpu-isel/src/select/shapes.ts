@@ -1,0 +1,109 @@
+/** What each operand of an opcode can take, worked out once from its description. */
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { NOT_TIED, type OperandDescription } from "@wavesmith/mir-core";
+import { UNIT_BITS } from "@wavesmith/register-info";
+import { Modifier } from "./modifiers.ts";
+
+export interface Slot {
+  readonly description: OperandDescription;
+  readonly bits: number;
+  /** Whether an operand for its modifiers comes before it. */
+  readonly hasModifiers: boolean;
+  readonly isClamp: boolean;
+  /** Whether it is a field of the instruction, and never a register. */
+  readonly isImmediate: boolean;
+  readonly takesImmediate: boolean;
+  readonly takesLiteral: boolean;
+  readonly takesScalar: boolean;
+  readonly takesVector: boolean;
+}
+
+export interface Shape {
+  readonly opcode: AmdgpuOpcode;
+  readonly results: readonly OperandDescription[];
+  readonly sources: readonly Slot[];
+  readonly isVector: boolean;
+  readonly busSpace: number;
+  readonly defaultModifiers: number;
+  readonly hasNarrowSources: boolean;
+  /** The short form, where only that can take a literal. */
+  readonly short: AmdgpuOpcode | undefined;
+}
+
+const shapes = new WeakMap<AmdgpuTarget, Map<AmdgpuOpcode, Shape>>();
+
+export function shapeOf(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
+  let known = shapes.get(target);
+  if (!known) shapes.set(target, (known = new Map<AmdgpuOpcode, Shape>()));
+  let shape = known.get(opcode);
+  if (!shape) known.set(opcode, (shape = describeShape(target, opcode)));
+  return shape;
+}
+
+function describeShape(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
+  const isVector = opcode.is("VALU") && !opcode.mayLoad && !opcode.mayStore;
+  const uses = opcode.operands.slice(opcode.defCount);
+  return {
+    opcode,
+    results: opcode.operands.slice(0, opcode.defCount),
+    sources: uses.flatMap((use, place) =>
+      isModifiers(use) ? [] : describeSlot(target, opcode, use, place > 0 && isModifiers(uses[place - 1])),
+    ),
+    isVector,
+    busSpace: isVector ? busSpace(target, opcode) : Infinity,
+    defaultModifiers: opcode.is("VOP3P") && !opcode.name.includes("_MIX") ? Modifier.HighFromHigh : 0,
+    hasNarrowSources: isVector && /_(BF|[FIUB])16|_PK_|_[BF][FP]8/.test(opcode.name),
+    short: target.generation < 10 ? shortForm(target, opcode) : undefined,
+  };
+}
+
+function isModifiers({ name }: OperandDescription): boolean {
+  return name?.endsWith("_modifiers") ?? false;
+}
+
+function describeSlot(
+  target: AmdgpuTarget,
+  opcode: AmdgpuOpcode,
+  use: OperandDescription,
+  hasModifiers: boolean,
+): Slot {
+  const banks = use.class?.banks ?? [];
+  const { sgpr, vgpr, agpr } = target.banks;
+  const takesVector = banks.includes(vgpr) || banks.includes(agpr);
+  const isRestrictedOffset = use.name === "soffset" && target.generation >= 12;
+  return {
+    description: use,
+    bits: (use.class?.width ?? 0) * UNIT_BITS,
+    hasModifiers,
+    isClamp: use.name === "clamp",
+    isImmediate: use.type === "immediate",
+    takesImmediate: use.type === "source" && use.tiedTo === NOT_TIED && !isRestrictedOffset,
+    takesLiteral: opcode.is("SALU") || (takesVector && hasRoomForLiteral(target, opcode)),
+    takesScalar: banks.includes(sgpr),
+    takesVector,
+  };
+}
+
+function hasRoomForLiteral(target: AmdgpuTarget, opcode: AmdgpuOpcode): boolean {
+  if (
+    !opcode.is("VALU") ||
+    (["DPP", "SDWA", "MAI", "WMMA", "SWMMAC"] as const).some((trait) => opcode.is(trait))
+  )
+    return false;
+  if (/^V_(FMA|MAD)[AM]K/.test(opcode.name)) return false;
+  return target.generation >= 10 || !opcode.is("VOP3");
+}
+
+function busSpace(target: AmdgpuTarget, opcode: AmdgpuOpcode): number {
+  const isWideShift = /^V_(LSHL|LSHR|ASHR)REV_[BI]64/.test(opcode.name);
+  const taken = opcode.implicitUses.filter(({ name }) => name === "vcc" || name === "m0").length;
+  const hasConstant = /^V_(FMA|MAD)[AM]K/.test(opcode.name);
+  return (target.generation >= 10 && !isWideShift ? 2 : 1) - taken - (hasConstant ? 1 : 0);
+}
+
+function shortForm(target: AmdgpuTarget, opcode: AmdgpuOpcode): AmdgpuOpcode | undefined {
+  const name = opcode.related("e32");
+  const short = name === undefined ? undefined : target.describe(name);
+  if (!short || !target.supports(short) || short.implicitDefs.length > 0) return undefined;
+  return short.implicitUses.some((each) => each.name === "vcc") ? undefined : short;
+}

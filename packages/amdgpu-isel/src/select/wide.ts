@@ -1,0 +1,110 @@
+/** Sums and products of 64-bit integers. */
+import { signedBits, unsignedBits } from "../graph/known-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { BOOL, DWORD } from "../graph/operations.ts";
+import type { Selection } from "./selection.ts";
+import { definition } from "./values.ts";
+
+const AS_WIDE = { type: "i64" } as const;
+const MAX_FUSED_SHIFT = 4;
+/** The largest power of two that is an inline constant. */
+const MAX_INLINE_SHIFT = 6;
+
+/** Tells whether it has selected the node. */
+export function selectWide(selection: Selection, node: Node): boolean {
+  if (node.op === "mul") selectProduct(selection, node);
+  else if (node.op !== "add" && node.op !== "sub") return false;
+  else if (!node.inVgpr) selectScalarSum(selection, node);
+  else if (node.op === "sub" || !fuseSum(selection, node)) selectVectorSum(selection, node);
+  return true;
+}
+
+/** The instruction that multiplies two dwords and adds 64 bits. */
+export function wideMultiplyAdd({ target }: Selection, signed: boolean): string {
+  const name = signed ? "V_MAD_I64_I32" : "V_MAD_U64_U32";
+  // On gfx11 the result must not overlap the sources.
+  return target.generation === 11 ? `${name}_gfx11` : name;
+}
+
+/** Whether a dword holds each, with or without its sign; `undefined` if it does not. */
+function narrowness(values: readonly Node[]): { signed: boolean } | undefined {
+  if (values.every((each) => unsignedBits(each) <= DWORD)) return { signed: false };
+  return values.every((each) => signedBits(each) <= DWORD) ? { signed: true } : undefined;
+}
+
+function fuseSum(selection: Selection, node: Node): boolean {
+  const { build } = selection;
+  const hasShiftAdd = selection.has("V_LSHL_ADD_U64");
+  for (const side of [1, 0]) {
+    const term = node.inputs[side];
+    const addend = node.inputs[1 - side];
+    if (!term.inVgpr || term.block !== node.block) continue;
+    const isShift = term.op === "shl" && term.type === "i64" && term.inputs[1].op === "constant";
+    const isProduct = term.op === "mul" && term.type === "i64" && term.uses === 1;
+    const by = isShift ? term.inputs[1].value : 0;
+    const factors = isProduct ? term.inputs : [isShift ? term.inputs[0] : term, build.constant64(1 << by, 0)];
+    // An index is extended, scaled and added by one multiply-add, in place of up to four instructions.
+    const isWorthIt =
+      isProduct || (isShift ? by <= MAX_INLINE_SHIFT : term.op === "pack" && term.highZeros !== -1);
+    const narrow = isWorthIt && selection.target.generation >= 9 ? narrowness(factors) : undefined;
+    if (narrow) {
+      const sources = [...factors.map((each) => build.part(each, 0)), addend];
+      selection.write(wideMultiplyAdd(selection, narrow.signed), node, sources, AS_WIDE);
+      return true;
+    }
+    if (hasShiftAdd && isShift && by <= MAX_FUSED_SHIFT) {
+      selection.write("V_LSHL_ADD_U64", node, [term.inputs[0], by, addend], AS_WIDE);
+      return true;
+    }
+  }
+  if (hasShiftAdd) selection.write("V_LSHL_ADD_U64", node, [node.inputs[0], 0, node.inputs[1]], AS_WIDE);
+  return hasShiftAdd;
+}
+
+function selectVectorSum(selection: Selection, node: Node): void {
+  const { build, writer } = selection;
+  const isAdd = node.op === "add";
+  const inputs = isAdd && !node.inputs[1].inVgpr ? node.inputs.toReversed() : node.inputs;
+  const half = (index: number): Node[] => inputs.map((each) => build.part(each, index));
+  const halves = [selection.temporary(DWORD, true), selection.temporary(DWORD, true)];
+  const carry = selection.temporary(BOOL, false);
+  writer.write(selection.opcode(isAdd ? "V_ADD_CO_U32" : "V_SUB_CO_U32"), [halves[0], carry], half(0));
+  selection.write(isAdd ? "V_ADDC_U32" : "V_SUBB_U32", halves[1], [...half(1), carry]);
+  selection.values.sequence(definition(node.register), halves, true);
+}
+
+function selectScalarSum(selection: Selection, node: Node): void {
+  const isAdd = node.op === "add";
+  const whole = isAdd ? "S_ADD_U64" : "S_SUB_U64";
+  if (selection.has(whole)) {
+    selection.write(whole, node, node.inputs, AS_WIDE);
+    return;
+  }
+  const half = (index: number): Node[] => node.inputs.map((each) => selection.build.part(each, index));
+  const halves = [selection.temporary(DWORD, false), selection.temporary(DWORD, false)];
+  selection.write(isAdd ? "S_ADD_U32" : "S_SUB_U32", halves[0], half(0), { keepsScc: true });
+  selection.write(isAdd ? "S_ADDC_U32" : "S_SUBB_U32", halves[1], half(1));
+  selection.values.sequence(definition(node.register), halves, false);
+}
+
+function selectProduct(selection: Selection, node: Node): void {
+  const { build } = selection;
+  const narrow = narrowness(node.inputs);
+  const [a, b] = node.inputs.map((each) => build.part(each, 0));
+  if (narrow && node.inVgpr)
+    selection.write(wideMultiplyAdd(selection, narrow.signed), node, [a, b, 0], AS_WIDE);
+  else if (narrow) {
+    const high = build.int(narrow.signed ? "mulHighSigned" : "mulHighUnsigned", a, b);
+    selection.alias(node, build.pack([build.int("mul", a, b), high]));
+  } else if (!node.inVgpr && selection.has("S_MUL_U64"))
+    selection.write("S_MUL_U64", node, node.inputs, AS_WIDE);
+  else {
+    const [aHigh, bHigh] = node.inputs.map((each) => build.part(each, 1));
+    const product = build.op("mul", "i64", [build.widen(a, false), build.widen(b, false)]);
+    const withOne = build.int("add", build.int("mul", a, bHigh), build.part(product, 1));
+    selection.alias(
+      node,
+      build.pack([build.part(product, 0), build.int("add", build.int("mul", aHigh, b), withOne)]),
+    );
+  }
+}
