@@ -1,6 +1,8 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
 import { postRaPseudos, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
+import { shrinkInstructions } from "./compact/shrink.ts";
+import { createVopd } from "./compact/vopd.ts";
 import {
   avoidHazards,
   insertClauses,
@@ -31,11 +33,11 @@ const TIDYING: readonly AmdgpuPass[] = [
 
 /** After `postrapseudos`. */
 const FINISHING: readonly AmdgpuPass[] = [
-  // si-shrink-instructions
+  shrinkInstructions,
   // si-post-ra-bundler
   // postmisched
   { name: "block-placement", run: placeBlocks },
-  // gcn-create-vopd
+  createVopd,
   legalizeMemory,
   insertWaits,
   setModes,

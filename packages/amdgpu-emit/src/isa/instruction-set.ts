@@ -51,7 +51,7 @@ function makeSet(table: EncodingTable): InstructionSet {
   let decoder: Decoder | undefined;
   let assembler: Assembler | undefined;
   return {
-    lower: (instruction, expressions) => lowerer.lower(instruction, expressions),
+    lower: (instruction) => lowerer.lower(instruction),
     sizeOf: ({ size }) => size,
     print: (instruction, blockLabel = defaultLabel) => printer.print(instruction, blockLabel),
     encode,

@@ -63,7 +63,7 @@ export class Lowerer {
     this.#table = table;
   }
 
-  lower(instruction: Instruction, expressions?: readonly (Expression | undefined)[]): MachineInstruction {
+  lower(instruction: Instruction): MachineInstruction {
     const choice = this.#choices.get(instruction.opcode) ?? this.#choose(instruction);
     const encoding = choice.high && this.#namesHighHalf(instruction) ? choice.high : choice.encoding;
     const { fields, form } = encoding.layout;
@@ -72,7 +72,7 @@ export class Lowerer {
     for (let index = 0; index < fields.length; index++) {
       const field = fields[index];
       if (field.kind === "unused") operands.push(undefined);
-      else operands.push(expressions?.[index] ?? this.#operand(encoding, field, given[index] ?? ABSENT));
+      else operands.push(this.#operand(encoding, field, given[index] ?? ABSENT));
     }
     if (choice.high) operands = operands.map(wholeRegister);
     if (form === "EXP") operands = withoutDisabledSources(operands);
@@ -155,6 +155,8 @@ export function immediateFor(field: Field, value: number | bigint): MachineOpera
     const mask = lowBits(isNarrow(type) ? 16 : 32);
     return number <= mask && number >= -(mask + 1) / 2 ? literalConstant(number & mask, type) : undefined;
   }
+  // MIR writes a true flag as 1 or as -1.
+  if (number === -1 && field.placed === 1) return 1;
   // MIR sets op_sel_hi even where the encoding fixes it.
   if (kind === "modifiers") return number & ~(SourceModifier.OpSelHi & ~field.placed);
   return field.name === "cpol" ? (number & ~VOLATILE) | field.implied : number;

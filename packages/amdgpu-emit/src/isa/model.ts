@@ -56,13 +56,6 @@ export type Expression =
       readonly name: string;
       readonly variant: SymbolVariant | undefined;
       readonly offset: number;
-    }
-  /** One dword of the distance between two labels: `(to-from)&4294967295` or `(to-from)>>32`. */
-  | {
-      readonly kind: "difference";
-      readonly to: string;
-      readonly from: string;
-      readonly dword: "low" | "high";
     };
 
 /** A plain number is a modifier, an offset or the like. `undefined` is an operand that takes no part. */
@@ -164,11 +157,8 @@ export interface DecodedInstruction {
 
 /** The instructions of one CPU at one wave size. Errors are `CompileError`s, which the caller locates. */
 export interface InstructionSet {
-  /**
-   * The machine instruction for one of MIR's, whose registers are physical. `expressions` replaces
-   * the operands at its indices, as a long branch needs.
-   */
-  lower(instruction: Instruction, expressions?: readonly (Expression | undefined)[]): MachineInstruction;
+  /** The machine instruction for one of MIR's, whose registers are physical. */
+  lower(instruction: Instruction): MachineInstruction;
   sizeOf(instruction: MachineInstruction): number;
   /** One line for `llvm-mc`, without indentation. */
   print(instruction: MachineInstruction, blockLabel?: (block: number) => string): string;

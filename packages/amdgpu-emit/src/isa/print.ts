@@ -1,4 +1,5 @@
 /** Machine instructions as the text that `llvm-mc` assembles to the same bytes. */
+import { quoteSymbol } from "../symbol-names.ts";
 import { misfit } from "./build.ts";
 import { constantText, hex } from "./constants.ts";
 import {
@@ -20,12 +21,6 @@ type BlockLabel = (block: number) => string;
 type Operands = readonly MachineOperand[];
 
 export const CHANNELS = "xyzw";
-const PLAIN_SYMBOL = /^[A-Za-z_.$][\w.$]*$/;
-
-/** A symbol's name, in quotes if an assembler would not take it bare. */
-export function symbolText(name: string): string {
-  return PLAIN_SYMBOL.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-}
 
 export class Printer {
   readonly #table: EncodingTable;
@@ -115,10 +110,6 @@ function isSet({ field, bit }: ListItem, { form }: Layout, operands: Operands): 
 
 function expressionText(expression: Expression, blockLabel: BlockLabel): string {
   if (expression.kind === "block") return blockLabel(expression.block);
-  if (expression.kind === "difference") {
-    const distance = `(${symbolText(expression.to)}-${symbolText(expression.from)})`;
-    return expression.dword === "low" ? `${distance}&4294967295` : `${distance}>>32`;
-  }
   const { name, variant, offset } = expression;
-  return `${symbolText(name)}${variant ? `@${variant}` : ""}${offset > 0 ? "+" : ""}${offset === 0 ? "" : offset}`;
+  return `${quoteSymbol(name)}${variant ? `@${variant}` : ""}${offset > 0 ? "+" : ""}${offset === 0 ? "" : offset}`;
 }

@@ -1,0 +1,209 @@
+/** Which instructions can be half of a VOPD pair, and the pair that two of them make. */
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-target/internal";
+import {
+  immediate,
+  isDef,
+  isImplicit,
+  RegisterFlag,
+  type Instruction,
+  type Operand,
+} from "@wavesmith/mir-core";
+import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
+import { NO_VGPR, portsCollide, type Ports } from "../isa/pairs.ts";
+import { literalOf, reversed } from "./literals.ts";
+
+/** Where each source goes: a port of the register file, or the literal. */
+type Route = "src0" | "src1" | "src2" | "literal";
+
+interface Operation {
+  /** Its part of a pair's opcode. */
+  readonly name: string;
+  readonly routes: readonly Route[];
+  readonly canBeX: boolean;
+  /** The opcode that does the same with the first two sources exchanged. */
+  readonly commuted: string | undefined;
+}
+
+const BINARY: readonly Route[] = ["src0", "src1"];
+const ACCUMULATING: readonly Route[] = ["src0", "src1", "src2"];
+const MOVE = "MOV_B32_e32";
+const SELECT = "CNDMASK_B32_e32";
+
+function row(
+  name: string,
+  routes: readonly Route[],
+  canBeX: boolean,
+  commuted?: string,
+): [string, Operation] {
+  return [`V_${name}`, { name, routes, canBeX, commuted: commuted && `V_${commuted}` }];
+}
+
+const symmetric = (name: string, routes = BINARY, canBeX = true): [string, Operation] =>
+  row(name, routes, canBeX, name);
+
+const OPERATIONS = new Map([
+  ...["ADD_F32_e32", "MUL_F32_e32", "MUL_LEGACY_F32_e32", "MIN_F32_e32", "MAX_F32_e32"].map((name) =>
+    symmetric(name),
+  ),
+  symmetric("FMAC_F32_e32", ACCUMULATING),
+  symmetric("DOT2C_F32_F16_e32", ACCUMULATING),
+  symmetric("FMAAK_F32", ["src0", "src1", "literal"]),
+  row("FMAMK_F32", ["src0", "literal", "src2"], true),
+  row("SUB_F32_e32", BINARY, true, "SUBREV_F32_e32"),
+  row("SUBREV_F32_e32", BINARY, true, "SUB_F32_e32"),
+  row(MOVE, ["src0"], true),
+  row(SELECT, BINARY, true),
+  symmetric("ADD_U32_e32", BINARY, false),
+  symmetric("AND_B32_e32", BINARY, false),
+  row("LSHLREV_B32_e32", BINARY, false),
+]);
+
+/** Moves that were shortened by computing their constant, with the way back. */
+const DISGUISED_MOVES = new Map<string, (value: number) => number>([
+  ["V_NOT_B32_e32", (value) => ~value],
+  ["V_BFREV_B32_e32", reversed],
+]);
+
+export interface Half extends Ports {
+  readonly operation: Operation;
+  /** The result, the sources in the order of the routes, and the implicit operands. */
+  readonly operands: readonly Operand[];
+  scalar: PhysicalRegister | undefined;
+  literal: number | undefined;
+}
+
+export function halfOf(target: AmdgpuTarget, { opcode, operands, extras }: Instruction): Half | undefined {
+  const operation = OPERATIONS.get(opcode);
+  if (extras && (extras.preSymbol ?? extras.postSymbol ?? extras.pcSections) !== undefined) return undefined;
+  if (operation) return route(target, operation, operands);
+  const reveal = DISGUISED_MOVES.get(opcode);
+  const move = reveal && OPERATIONS.get(`V_${MOVE}`);
+  if (!move || operands[1].kind !== "immediate") return undefined;
+  return route(target, move, operands.with(1, immediate(reveal(Number(operands[1].value)))));
+}
+
+function route(target: AmdgpuTarget, operation: Operation, operands: readonly Operand[]): Half | undefined {
+  const vdst = vgprOf(target, operands[0]);
+  const half: Half = {
+    operation,
+    operands,
+    vdst,
+    src0: NO_VGPR,
+    src1: NO_VGPR,
+    src2: NO_VGPR,
+    scalar: undefined,
+    literal: undefined,
+  };
+  const { routes } = operation;
+  for (let at = 0; at < routes.length; at++) {
+    const source = operands[at + 1];
+    const port = routes[at];
+    if (source.kind === "immediate") {
+      half.literal = port === "literal" ? Number(source.value) | 0 : literalOf(source);
+    } else if (source.kind !== "physical" || port === "literal") return undefined;
+    else if (source.register.bank === target.banks.vgpr) half[port] = vgprOf(target, source);
+    else half.scalar = source.register;
+  }
+  return vdst === NO_VGPR ? undefined : half;
+}
+
+function vgprOf({ banks }: AmdgpuTarget, operand: Operand): number {
+  const isVgpr = operand.kind === "physical" && operand.register.bank === banks.vgpr;
+  return isVgpr ? (operand.register.unit - banks.vgpr.firstUnit) / UNITS_PER_DWORD : NO_VGPR;
+}
+
+/** The same half with its first two sources exchanged, which sends them through other ports. */
+function commute(half: Half): Half | undefined {
+  const { operation, operands, src0, src1 } = half;
+  const other =
+    operation.commuted === undefined || src0 === NO_VGPR ? undefined : OPERATIONS.get(operation.commuted);
+  return (
+    other && {
+      ...half,
+      operation: other,
+      operands: operands.toSpliced(1, 2, operands[2], operands[1]),
+      src0: src1,
+      src1: src0,
+    }
+  );
+}
+
+function reads(half: Half, vgpr: number): boolean {
+  return half.src0 === vgpr || half.src1 === vgpr || half.src2 === vgpr;
+}
+
+const SCALAR_LIMIT = 2;
+
+function scalarsFit(a: Half, b: Half): boolean {
+  if (a.literal !== undefined && b.literal !== undefined && a.literal !== b.literal) return false;
+  const hasLiteral = a.literal !== undefined || b.literal !== undefined;
+  // llvm-mc counts the condition apart from a source that names the same register.
+  const hasCondition = a.operation.name === SELECT || b.operation.name === SELECT;
+  const registers = Number(a.scalar !== undefined) + Number(b.scalar !== undefined && b.scalar !== a.scalar);
+  return Number(hasLiteral) + Number(hasCondition) + registers <= SCALAR_LIMIT;
+}
+
+export interface Pairing {
+  readonly x: Half;
+  readonly y: Half;
+}
+
+/** How two halves, in the program's order, can issue together. Y never reads what X writes. */
+export function pairing(target: AmdgpuTarget, first: Half, second: Half): Pairing | undefined {
+  if ((first.vdst ^ second.vdst) % 2 === 0 || reads(second, first.vdst)) return undefined;
+  const isInOrder = first.operation.canBeX;
+  if (!isInOrder && (!second.operation.canBeX || reads(first, second.vdst))) return undefined;
+  if (!scalarsFit(first, second)) return undefined;
+  const [x, y] = isInOrder ? [first, second] : [second, first];
+  const areBothMoves = x.operation.name === MOVE && y.operation.name === MOVE;
+  if (!portsCollide(x, y, areBothMoves, target.generation)) return { x, y };
+  const otherY = commute(y);
+  if (otherY && !portsCollide(x, otherY, false, target.generation)) return { x, y: otherY };
+  const otherX = commute(x);
+  return otherX && !portsCollide(otherX, y, false, target.generation) ? { x: otherX, y } : undefined;
+}
+
+/** The pair's instruction. `first` is the earlier of the two that it replaces. */
+export function pairInstruction(
+  target: AmdgpuTarget,
+  { x, y }: Pairing,
+  first: Instruction,
+  second: Instruction,
+): Instruction {
+  const sources = ({ operands, operation }: Half): Operand[] =>
+    operands.slice(1, 1 + operation.routes.length);
+  const operands = [x.operands[0], y.operands[0], ...sources(x), ...sources(y)];
+  const explicitCount = operands.length;
+  for (const { operands: own } of [first, second]) {
+    for (const operand of own) {
+      if (operand.kind !== "physical" || !isImplicit(operand) || operands.includes(operand, explicitCount))
+        continue;
+      // A use that only keeps a tuple alive may name one that the first half has yet to define.
+      const isTooEarly = own === second.operands && !isDef(operand) && writesPartOf(first, operand.register);
+      if (!isTooEarly) operands.push(operand);
+    }
+  }
+  const debugLocation = first.extras?.debugLocation ?? second.extras?.debugLocation;
+  return {
+    opcode: `V_DUAL_${x.operation.name}_X_${y.operation.name}_gfx${target.generation}`,
+    operands,
+    flags: first.flags | second.flags,
+    memory: first.memory,
+    extras: debugLocation === undefined ? undefined : { debugLocation },
+    line: first.line,
+  };
+}
+
+export function writesPartOf({ operands }: Instruction, register: PhysicalRegister): boolean {
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (
+      operand.kind === "physical" &&
+      operand.flags & RegisterFlag.Def &&
+      overlaps(operand.register, register)
+    )
+      return true;
+  }
+  return false;
+}
