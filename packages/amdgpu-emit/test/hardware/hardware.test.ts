@@ -1,0 +1,150 @@
+import { describe, expect, test } from "vitest";
+import {
+  avoidHazards,
+  insertClauses,
+  insertDelays,
+  insertWaits,
+  legalizeMemory,
+  setModes,
+  waitForSgprs,
+} from "../../src/hardware/passes.ts";
+import { bodies, runPass } from "./run.ts";
+
+/** A kernel's lines after a pass, without its first label. */
+function after(pass: typeof insertWaits, machine: string, lines: string[], convention = "amdgpu_kernel") {
+  const body = ["bb.0:", ...lines].map((line) => (line.startsWith("bb.") ? "  " : "    ") + line).join("\n");
+  const mir = `--- |\n  define ${convention} void @f() { ret void }\n...\n---\nname: f\nbody: |\n${body}\n...\n`;
+  return bodies(runPass(pass, machine, mir))[0].lines.slice(1);
+}
+
+/** Just the opcodes of the instructions that were given, and the whole of those that a pass may add. */
+function outline(lines: string[]) {
+  return lines.map((line) =>
+    /^(bb\.|S_(WAIT|NOP|CLAUSE|DELAY|SETREG))/.test(line) ? line : /[A-Z]\w+/.exec(line)?.[0],
+  );
+}
+
+const load = (vgpr: number, base = "$vgpr8_vgpr9") =>
+  `$vgpr${vgpr} = GLOBAL_LOAD_DWORD ${base}, 0, 0, implicit $exec :: (load (s32), addrspace 1)`;
+const move = (to: number, from: string) => `$vgpr${to} = V_MOV_B32_e32 ${from}, implicit $exec`;
+const branch = (block: number) => `S_CBRANCH_SCC1 %bb.${block}, implicit $scc`;
+const [LOAD, MOVE, END] = ["GLOBAL_LOAD_DWORD", "V_MOV_B32_e32", "S_ENDPGM 0"];
+
+describe("waits", () => {
+  const waits = (lines: string[]) => outline(after(insertWaits, "gfx1200", lines));
+
+  test("let later loads stay outstanding", () => {
+    expect(waits([load(0), load(1), move(2, "$vgpr0"), move(2, "$vgpr0"), END])).toEqual([
+      ...[LOAD, LOAD, "S_WAIT_LOADCNT 1", MOVE, MOVE, "S_ENDPGM"],
+    ]);
+  });
+
+  test("drain scalar loads, which finish in any order", () => {
+    const scalar = (sgpr: number) => `$sgpr${sgpr} = S_LOAD_DWORD_IMM $sgpr4_sgpr5, 0, 0`;
+    expect(waits([scalar(0), scalar(1), move(0, "$sgpr0"), END])).toContain("S_WAIT_KMCNT 0");
+  });
+
+  test("cover a load from the last trip of a loop", () => {
+    expect(waits(["bb.1:", move(2, "$vgpr0"), load(0), branch(1), "bb.2:", END]).slice(0, 3)).toEqual([
+      ...["bb.1:", "S_WAIT_LOADCNT 0", MOVE],
+    ]);
+  });
+
+  test("that are soft stay only if something is outstanding", () => {
+    const soft = "S_WAIT_LOADCNT_soft 0";
+    expect(waits([soft, load(0), soft, END])).toEqual([LOAD, "S_WAIT_LOADCNT 0", "S_ENDPGM"]);
+  });
+
+  test("reach along a chain of more back edges than there are sweeps", () => {
+    const length = 200;
+    const chain = Array.from({ length }, (_, at) => [`bb.${at + 2}:`, branch(at + 1)]).flat();
+    const tail = [`bb.${length + 2}:`, load(0), branch(length + 1), `bb.${length + 3}:`, END];
+    const result = waits(["bb.1:", move(1, "$vgpr0"), ...chain, ...tail]);
+    expect(result.slice(0, result.indexOf(MOVE))).toContain("S_WAIT_LOADCNT_DSCNT 0");
+  });
+
+  test("open a function that is called", () => {
+    expect(after(insertWaits, "gfx900", ["S_SETPC_B64_return $sgpr30_sgpr31"], "")[0]).toBe("S_WAITCNT 0");
+  });
+});
+
+describe("hazards on gfx942", () => {
+  const hazards = (lines: string[]) => after(avoidHazards, "gfx942", [...lines, END]).slice(0, -1);
+  const write = "$sgpr0 = V_READFIRSTLANE_B32 $vgpr0, implicit $exec";
+  const read = move(1, "$sgpr0");
+
+  test("are filled with independent instructions, and never with dependent ones", () => {
+    const [dependent, overwriting, free] = [
+      move(2, "$vgpr1"),
+      "$sgpr0 = S_MOV_B32 0",
+      "$sgpr5 = S_MOV_B32 0",
+    ];
+    expect(hazards([write, read, dependent, overwriting, free]).slice(1)).toEqual([
+      ...[free, "S_NOP 0", "$vgpr1 = V_MOV_B32_e32 $sgpr0", "$vgpr2 = V_MOV_B32_e32 $vgpr1", overwriting],
+    ]);
+  });
+
+  test("are not filled from beyond a wait", () => {
+    expect(hazards([write, read, "S_WAITCNT 0", move(3, "$vgpr4")])[1]).toBe("S_NOP 1");
+  });
+
+  test("are seen round a loop", () => {
+    expect(hazards(["bb.1:", read, write, branch(1), "bb.2:"]).slice(0, 2)).toEqual(["bb.1:", "S_NOP 0"]);
+  });
+
+  test("count inline assembly as the instructions that it names", () => {
+    const assembly = (text: string) => `INLINEASM &"${text}", 1, 10, def $sgpr0`;
+    expect(hazards([assembly("v_readfirstlane_b32 $0, v0"), read])).toContain("S_NOP 1");
+    expect(hazards([assembly("s_mov_b32 $0, 0"), read])).not.toContain("S_NOP 1");
+  });
+
+  test("break a run of loads that could not be replayed, unless xnack is off", () => {
+    const run = [load(0), load(8), END];
+    expect(outline(after(avoidHazards, "gfx942", run))).toEqual([LOAD, "S_NOP 0", LOAD, "S_ENDPGM"]);
+    expect(outline(after(avoidHazards, "gfx942 -xnack", run))).toEqual([LOAD, LOAD, "S_ENDPGM"]);
+  });
+});
+
+test("a wait inside a relative address moves the offsets after it", () => {
+  const address = [
+    "BUNDLE implicit-def $sgpr0_sgpr1, implicit-def $scc {",
+    "$sgpr0_sgpr1 = S_GETPC_B64",
+    "$sgpr0 = S_ADD_U32 internal $sgpr0, target-flags(amdgpu-rel32-lo) @f + 4, implicit-def $scc",
+    "}",
+  ];
+  expect(after(waitForSgprs, "gfx1200", [...address, END], "").slice(2, 5)).toEqual([
+    "S_WAITCNT_DEPCTR 65438",
+    "$sgpr0 = S_ADD_U32 internal $sgpr0, target-flags(amdgpu-rel32-lo) @f + 8",
+    "}",
+  ]);
+});
+
+test("a rounding mode is set for a run of conversions, and put back before other arithmetic", () => {
+  const rounded = "$vgpr0 = FPTRUNC_ROUND_F16_F32_PSEUDO $vgpr1, 3, implicit $mode, implicit $exec";
+  const add = "$vgpr0 = V_ADD_F16_e32 $vgpr1, $vgpr2, implicit $mode, implicit $exec";
+  expect(outline(after(setModes, "gfx900", [rounded, move(4, "0"), rounded, add, END]))).toEqual([
+    ...["S_SETREG_IMM32_B32 12, 6145", "V_CVT_F16_F32_e32", MOVE, "V_CVT_F16_F32_e32"],
+    ...["S_SETREG_IMM32_B32 0, 6145", "V_ADD_F16_e32", "S_ENDPGM"],
+  ]);
+});
+
+test("loads from one base form a clause", () => {
+  expect(outline(after(insertClauses, "gfx1100", [load(0), load(1), load(2, "$vgpr6_vgpr7"), END]))).toEqual([
+    ...["S_CLAUSE 1", LOAD, LOAD, LOAD, "S_ENDPGM"],
+  ]);
+});
+
+test("one delay announces two results", () => {
+  const code = [move(0, "0"), move(1, "0"), move(2, "$vgpr0"), move(3, "$vgpr2"), END];
+  expect(outline(after(insertDelays, "gfx1100", code))).toEqual([
+    ...[MOVE, MOVE, "S_DELAY_ALU .id0_VALU_DEP_2_skip_NEXT_id1_VALU_DEP_1", MOVE, MOVE, "S_ENDPGM"],
+  ]);
+});
+
+test.each([
+  ["ATOMIC_FENCE 2, 1", "ordering"],
+  ["ATOMIC_FENCE 4, 99", "no synchronisation scope numbered 99"],
+  [load(0).replace("load (", 'load syncscope("galaxy") acquire ('), '"galaxy"'],
+])("the memory model refuses %s", (line, message) => {
+  expect(() => after(legalizeMemory, "gfx900", [line, END])).toThrow(message);
+});
