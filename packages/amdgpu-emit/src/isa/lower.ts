@@ -29,7 +29,7 @@ const STAND_INS: readonly (readonly [pseudo: RegExp, real: string])[] = [
 const BY_HALF: readonly (readonly [pseudo: RegExp, low: string, high: string])[] = [
   [/^V_FMA_MIX_F16_t16$/, "V_FMA_MIXLO_F16", "V_FMA_MIXHI_F16"],
   [/^(DS_READ_[IU]\d+)_t16$/, "$1_D16", "$1_D16_HI"],
-  [/^(DS_WRITE_B\d+)_t16$/, "$1", "$1_D16_HI"],
+  [/^(DS_WRITE_B\d+)_t16$/, "$1_gfx9", "$1_D16_HI"],
   [/^(\w+_LOAD_\w+_D16|\w+_LOAD_FORMAT_D16)(\w*)_t16(\w*)$/, "$1$2$3", "$1_HI$2$3"],
   [/^(\w+_STORE_(?:BYTE|SHORT))(\w*)_t16(\w*)$/, "$1$2$3", "$1_D16_HI$2$3"],
 ];
