@@ -11,13 +11,14 @@ import { removeDeadNodes } from "./dead-nodes.ts";
 import type { Graph } from "./graph.ts";
 import { replace, resolve, type Block, type Node } from "./node.ts";
 
-/** Afterwards there are no variables and no dead nodes. */
-export function promoteVariables(graph: Graph): void {
+/** Afterwards there are no variables and no dead nodes. The phis of the variables in `divergent` are marked so. */
+export function promoteVariables(graph: Graph, divergent?: ReadonlySet<number>, known?: DominatorTree): void {
   if (graph.variables.length === 0) return;
-  const tree = dominators(graph.controlFlow());
+  const tree = known ?? dominators(graph.controlFlow());
   const build = new Builder(graph, graph.blocks[0]);
   const firstPhi = graph.nodeCount;
   const phis = placePhis(build, tree);
+  if (divergent) for (const phi of phis) phi.divergent = divergent.has(phi.value);
   rename(build, tree, firstPhi);
   graph.variables = [];
   removeDeadNodes(graph);
@@ -79,7 +80,7 @@ function placePhis(build: Builder, tree: DominatorTree): Node[] {
 }
 
 /** For each block, its place among the predecessors of each of its successors. */
-function edgePlaces(blocks: readonly Block[]): number[][] {
+export function edgePlaces(blocks: readonly Block[]): number[][] {
   const places = blocks.map((): number[] => []);
   for (const block of blocks) {
     block.predecessors.forEach(
@@ -127,7 +128,7 @@ function assigned({ inputs, variables }: Node): Node {
 }
 
 /** The one value that a phi has where it is defined, if that value is there to be used in its place. */
-function onlyValueOf(phi: Node, tree: DominatorTree): Node | undefined {
+export function onlyValueOf(phi: Node, tree: DominatorTree): Node | undefined {
   let only: Node | undefined;
   let missing: Node | undefined;
   for (const each of phi.inputs) {

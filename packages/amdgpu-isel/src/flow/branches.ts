@@ -1,0 +1,111 @@
+/**
+ * Turns a plan's divergent branches into changes of exec.
+ *
+ * A region saves exec once, at its start. Each of its branches then only switches lanes off, and jumps to the
+ * join if none is left; the join switches the saved lanes on again. So a loop needs no mask of the lanes that
+ * have left. Only a region with a side entrance has no one start, and collects its parked lanes as it goes.
+ */
+import type { Block, Node } from "../graph/node.ts";
+import { COMPARISONS, isPredicate } from "../graph/operations.ts";
+import { negated } from "../graph/simplify/logic.ts";
+import { onlyEndsWave } from "./exits.ts";
+import { edgeBetween, lanesFrom, leavesOf, type Edge } from "./lane-masks.ts";
+import type { Region, Route, Step } from "./regions.ts";
+import { blockOf } from "./reroute.ts";
+import type { WaveCode } from "./wave-code.ts";
+
+/** For each flow block, the edges whose lanes take one of its ways. */
+export type Choices = Map<Step, { readonly way: number; readonly edges: readonly Edge[] }>;
+
+/**
+ * Where it costs nothing, turns each divergent branch so that its condition holds for the lanes that stay;
+ * or, at the end of a loop, for those that leave. These are the forms that take one instruction.
+ */
+export function orientBranches(steps: readonly Step[]): void {
+  for (const { block, exits } of steps) {
+    if (!block?.exit || !exits.some(({ parks }) => parks)) continue;
+    const { inputs } = block.exit;
+    const turn = (): void => {
+      block.successors.reverse();
+      exits.reverse();
+    };
+    const opposite = negated(inputs[0]);
+    if (opposite) {
+      if (inputs[0].uses > 1) opposite.uses++;
+      inputs[0] = opposite;
+      turn();
+    }
+    const [condition] = inputs;
+    const goesBack = block.successors.some(({ index }) => index <= block.index);
+    if (exits[0].parks !== goesBack && isPredicate(condition.op) && condition.uses === 1) {
+      condition.variables = undefined;
+      condition.op = COMPARISONS[condition.op].inverse;
+      turn();
+    }
+  }
+}
+
+/** Must see the graph before it is rerouted. Of a flow block's two ways, it describes the one with fewer edges. */
+export function findChoices(steps: readonly Step[]): Choices {
+  const choices: Choices = new Map();
+  const edgeOf = ({ from, target }: Route): Edge => edgeBetween(blockOf(from), target);
+  for (const step of steps) {
+    if (step.block || step.exits.length < 2) continue;
+    const [near, far] = step.exits.map(({ routes }) => routes);
+    const way = far.length === 1 && far[0].edgeCount < near[0].edgeCount ? 1 : 0;
+    choices.set(step, { way, edges: leavesOf(step.exits[way].routes[0]).map(edgeOf) });
+  }
+  return choices;
+}
+
+export function lowerBranches(code: WaveCode, steps: readonly Step[], choices: Choices): void {
+  const { build } = code;
+  /** Exec at each region's start, or the variable that collects its parked lanes. */
+  const masks = new Map<Region, Node | number>();
+  for (const step of steps) {
+    const region = step.ends;
+    const join = blockOf(step);
+    if (!region || onlyEndsWave(join)) continue;
+    const mask = region.hasSideEntrance ? code.addMask(join, false) : savedExec(code, region.start, masks);
+    masks.set(region, mask);
+    code.atStart(join, () =>
+      build.machine("SI_END_CF", [typeof mask === "number" ? code.read(mask) : mask], { effect: "kept" }),
+    );
+  }
+  for (const step of steps) {
+    const block = blockOf(step);
+    const parked = step.exits.findIndex(({ parks }) => parks);
+    if (parked < 0 || block.successors.length < 2) continue;
+    const choice = choices.get(step);
+    const condition = choice ? lanesFrom(code, choice.edges, block) : block.exit?.inputs[0];
+    if (!condition) throw new Error("a divergent branch has no condition");
+    code.moveTo(block);
+    const leaving = (choice?.way ?? 0) === parked ? condition : code.not(condition);
+    const region = step.exits[parked].to?.ends;
+    const mask = region && masks.get(region);
+    if (typeof mask === "number") {
+      const lanes = code.logic("and", leaving, code.activeLanes());
+      build.writeVariable(mask, code.logic("or", code.read(mask), lanes));
+    }
+    switchOff(code, leaving, block.successors[1 - parked], block.successors[parked]);
+  }
+}
+
+function savedExec(code: WaveCode, start: Step, masks: ReadonlyMap<Region, Node | number>): Node {
+  const block = blockOf(start);
+  // A flow block has just put back what an earlier region saved.
+  const restored = start.ends && block.nodes.length === 0 ? masks.get(start.ends) : undefined;
+  if (typeof restored === "object") return restored;
+  code.moveTo(block);
+  return code.activeLanes();
+}
+
+/** Ends the current block. SI_IF keeps the lanes of its mask, and SI_LOOP those of all others. */
+function switchOff({ build }: WaveCode, leaving: Node, next: Block, join: Block): void {
+  const { block } = build;
+  const staying = negated(leaving);
+  if (staying) build.machine("SI_IF", [staying], { results: [staying.bits] });
+  else build.machine("SI_LOOP", [leaving]);
+  block.exit = block.nodes.pop();
+  block.successors = staying ? [next, join] : [join, next];
+}

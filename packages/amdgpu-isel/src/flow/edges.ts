@@ -1,0 +1,47 @@
+/** Changes to the edges of a graph that keep its phis right. */
+import type { Builder } from "../graph/builder.ts";
+import type { Block, Node } from "../graph/node.ts";
+
+/** The value that is each of these, coming from each of the block's predecessors. */
+export function mergeValues(build: Builder, block: Block, inputs: Node[]): Node {
+  const [first] = inputs;
+  if (inputs.every((each) => each === first)) return first;
+  const phi = build.phi(block, first.bits);
+  phi.inputs = inputs;
+  return phi;
+}
+
+/** Leads the edges from some of a block's predecessors through a new block, which becomes its last predecessor. */
+export function gatherEdges(build: Builder, to: Block, isChosen: (from: Block) => boolean): Block {
+  const block = build.graph.addBlock();
+  const chosen = to.predecessors.map(isChosen);
+  const isTaken = (_: unknown, place: number): boolean => chosen[place];
+  const isLeft = (_: unknown, place: number): boolean => !chosen[place];
+  block.predecessors = to.predecessors.filter(isTaken);
+  to.predecessors = to.predecessors.filter(isLeft);
+  for (const { successors } of block.predecessors) successors[successors.indexOf(to)] = block;
+  for (const phi of to.phis) {
+    const merged = mergeValues(build, block, phi.inputs.filter(isTaken));
+    phi.inputs = [...phi.inputs.filter(isLeft), merged];
+  }
+  build.block = block;
+  build.jump(to);
+  return block;
+}
+
+/** Drops the edges that come from some of a block's predecessors, at this end only. */
+export function forgetPredecessors(block: Block, isGone: (from: Block) => boolean): void {
+  if (!block.predecessors.some(isGone)) return;
+  const stays = block.predecessors.map((from) => !isGone(from));
+  block.predecessors = block.predecessors.filter((_, place) => stays[place]);
+  for (const phi of block.phis) phi.inputs = phi.inputs.filter((_, place) => stays[place]);
+}
+
+/** A block that is left with one successor gets a jump to it. */
+export function makeJump(build: Builder, block: Block): void {
+  const jump = build.graph.createNode("jump", "bits", 0, []);
+  jump.block = block;
+  jump.effect = "kept";
+  jump.origin = block.exit?.origin;
+  block.exit = jump;
+}

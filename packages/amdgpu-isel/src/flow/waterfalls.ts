@@ -1,0 +1,131 @@
+/**
+ * An instruction that needs a scalar, such as a buffer's descriptor or the address of a callee, but is given
+ * a divergent value, goes in a loop. Each round serves the first lane and all that have the same value.
+ */
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { Builder } from "../graph/builder.ts";
+import type { Block, Node } from "../graph/node.ts";
+import { DWORD } from "../graph/operations.ts";
+import { isScalarClass } from "../machine/code.ts";
+import type { Loops } from "./layout.ts";
+import { differsIn } from "./uniformity.ts";
+
+const MEMORY_KINDS = ["MUBUF", "MTBUF", "MIMG", "VIMAGE", "VSAMPLE", "SMEM"] as const;
+
+const scalarOperands = new WeakMap<AmdgpuOpcode, readonly boolean[]>();
+
+/** For each explicit use, whether the instruction must be repeated for each of its values. */
+function operandsToRepeat(target: AmdgpuTarget, opcode: AmdgpuOpcode): readonly boolean[] {
+  let known = scalarOperands.get(opcode);
+  if (!known) {
+    const repeats = opcode.isCall || MEMORY_KINDS.some((kind) => opcode.is(kind));
+    const uses = repeats ? opcode.operands.slice(opcode.defCount) : [];
+    known = uses.map((each) => each.class !== undefined && isScalarClass(target, each.class));
+    scalarOperands.set(opcode, known);
+  }
+  return known;
+}
+
+interface Waterfall {
+  readonly node: Node;
+  /** The inputs that must be made uniform. */
+  readonly places: readonly number[];
+}
+
+function waterfallsIn(target: AmdgpuTarget, block: Block, loops: Loops): Waterfall[] {
+  const found: Waterfall[] = [];
+  for (const node of block.nodes) {
+    if (!node.machine) continue;
+    const repeats = operandsToRepeat(target, target.describe(node.machine.opcode));
+    if (repeats.length === 0) continue;
+    const ofInputs = node.machine.operands.flatMap((each, at) => (each === undefined ? [repeats[at]] : []));
+    const places = [...ofInputs.keys()].filter(
+      (place) => ofInputs[place] && differsIn(block, node.inputs[place], loops),
+    );
+    if (places.length > 0) found.push({ node, places });
+  }
+  return found;
+}
+
+/** Says whether it added any. */
+export function addWaterfalls(build: Builder, loops: Loops): boolean {
+  const { graph, target } = build;
+  const { length } = graph.blocks;
+  /** What stands for each value of a loop's body outside that body. */
+  const results = new Map<Node, Node>();
+  for (const block of graph.blocks.slice()) {
+    // From the last, so that what is left to do stays in this block.
+    for (const waterfall of waterfallsIn(target, block, loops).reverse())
+      surround(build, block, waterfall, results);
+  }
+  if (results.size === 0) return graph.blocks.length > length;
+  for (const block of graph.blocks) {
+    for (const user of [...block.phis, ...block.nodes, ...(block.exit ? [block.exit] : [])]) {
+      user.inputs = user.inputs.map((input) => {
+        const result = results.get(input);
+        return result && result !== user && input.block !== block ? result : input;
+      });
+    }
+  }
+  return true;
+}
+
+/** The nodes that go in the loop: the instruction with its results, and for a call the setting up of its stack. */
+function extentOf(nodes: readonly Node[], { node }: Waterfall): [start: number, end: number] {
+  let start = nodes.lastIndexOf(node);
+  let end = start + 1;
+  if (node.machine?.opcode === "SI_CALL") {
+    while (nodes[start].machine?.opcode !== "ADJCALLSTACKUP") start--;
+    while (nodes[end - 1].machine?.opcode !== "ADJCALLSTACKDOWN") end++;
+  }
+  while (nodes.at(end)?.op === "result") end++;
+  return [start, end];
+}
+
+function surround(build: Builder, block: Block, waterfall: Waterfall, results: Map<Node, Node>): void {
+  const { graph } = build;
+  const { node, places } = waterfall;
+  const [start, end] = extentOf(block.nodes, waterfall);
+  const [header, body, latch, after] = Array.from({ length: 4 }, () => graph.addBlock());
+  moveTail(block, end, after);
+  body.nodes = block.nodes.splice(start);
+  for (const each of body.nodes) each.block = body;
+  build.origin = node.origin;
+  build.block = block;
+  build.jump(header);
+
+  build.block = header;
+  let isServed = build.boolean(true);
+  for (const place of places) {
+    const wanted = node.inputs[place];
+    const dwords = Array.from({ length: wanted.bits / DWORD }, (_, dword) => {
+      const own = build.part(wanted, dword);
+      if (own.op === "constant") return own;
+      const first = build.machine("V_READFIRSTLANE_B32", [own], { divergence: "never", effect: "pinned" });
+      isServed = build.op("and", "bool", [isServed, build.int("eq", first, own)]);
+      return first;
+    });
+    node.inputs[place] = build.pack(dwords);
+  }
+  build.branch(isServed, body, latch);
+  build.block = body;
+  build.jump(latch);
+  for (const each of body.nodes) {
+    if (each.bits === 0) continue;
+    const phi = build.phi(latch, each.bits);
+    phi.inputs = [build.undefined(each.bits), each];
+    results.set(each, phi);
+  }
+  build.block = latch;
+  build.branch(isServed, after, header);
+}
+
+/** Gives another block this one's nodes from `first` on, its exit and its successors. */
+function moveTail(block: Block, first: number, to: Block): void {
+  to.nodes = block.nodes.splice(first);
+  to.exit = block.exit;
+  to.successors = block.successors;
+  for (const node of to.nodes) node.block = to;
+  if (to.exit) to.exit.block = to;
+  for (const { predecessors } of to.successors) predecessors[predecessors.indexOf(block)] = to;
+}
