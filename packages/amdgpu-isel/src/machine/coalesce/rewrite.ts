@@ -6,7 +6,6 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
 import {
-  buildInstruction,
   fitsClass,
   isDebug,
   mapBlocks,
@@ -19,13 +18,13 @@ import {
 } from "@wavesmith/mir-core";
 import type { RegisterBank } from "@wavesmith/register-info";
 import { inPlaceForm, withoutAccumulatorCopy } from "../accumulators.ts";
-import { derived, isSameRegister, NO_REGISTER, type Registers } from "../code.ts";
+import { isSameRegister, NO_REGISTER, type Registers } from "../code.ts";
+import { moveConstant, movedConstant } from "./constants.ts";
 import type { Groups } from "./groups.ts";
 import { NO_VALUE } from "./timeline.ts";
 import { TURN, type Values } from "./values.ts";
 
 const NO_COPY = -1;
-const DWORD_MOVES = new Set(["S_MOV_B32", "V_MOV_B32_e32"]);
 
 export function rewriteJoined(
   fn: AmdgpuFunction,
@@ -117,36 +116,37 @@ class Rewriter {
     this.code.push(constant ?? copy);
   }
 
-  /** A constant is made again instead of being copied, which lets the first one die sooner. */
   private asConstant(copy: Instruction): Instruction | undefined {
     const [destination, source] = copy.operands;
-    if (source.kind !== "virtual" || this.registers.widthOf(source) !== UNITS_PER_DWORD) return undefined;
-    const maker = this.makerOf(source, 0);
-    if (!maker || !DWORD_MOVES.has(maker.opcode) || maker.operands[1].kind !== "immediate") return undefined;
-    if (this.makerOf(source, 1) !== maker) return undefined;
-    const { sgpr, vgpr } = this.target.banks;
-    const bank = this.dwordBank(destination);
-    if (bank !== sgpr && bank !== vgpr) return undefined;
-    const opcode = bank === sgpr ? "S_MOV_B32" : "V_MOV_B32_e32";
-    return derived(
-      copy,
-      opcode,
-      buildInstruction(this.target, opcode, [destination, maker.operands[1]]).operands,
-    );
+    if (source.kind !== "virtual") return undefined;
+    const width = this.registers.widthOf(source);
+    const maker = this.soleMaker(source, width);
+    const value = maker && movedConstant(maker);
+    const place = value === undefined ? undefined : this.placeOf(destination);
+    if (value === undefined || place?.width !== width) return undefined;
+    return moveConstant(this.target, copy, destination, place, value);
   }
 
-  private makerOf({ register, part }: VirtualOperand, half: number): Instruction | undefined {
-    const value = this.groups.valueAt(register, (part?.offset ?? 0) + half, this.time);
-    return value === NO_VALUE ? undefined : this.values.makers[value];
+  /** The instruction whose whole first result the operand holds, with each atom in its place. */
+  private soleMaker({ register, part }: VirtualOperand, width: number): Instruction | undefined {
+    const { groups, values, time } = this;
+    const start = part?.offset ?? 0;
+    const first = groups.valueAt(register, start, time);
+    const maker = first === NO_VALUE ? undefined : values.makers[first];
+    const made = maker?.operands[0];
+    if (made?.kind !== "virtual" || this.registers.widthOf(made) !== width) return undefined;
+    for (let unit = 0; unit < width; unit += values.atomWidth) {
+      const value = groups.valueAt(register, start + unit, time);
+      if (value !== first + unit / values.atomWidth || values.makers[value] !== maker) return undefined;
+    }
+    return maker;
   }
 
-  /** The one bank that an operand can be in, if it is a dword. */
-  private dwordBank(operand: Operand): RegisterBank | undefined {
-    if (operand.kind === "physical")
-      return operand.register.width === UNITS_PER_DWORD ? operand.register.bank : undefined;
-    if (operand.kind !== "virtual" || this.registers.widthOf(operand) !== UNITS_PER_DWORD) return undefined;
+  /** An operand's width and its bank, if it can be in only one. */
+  private placeOf(operand: Operand): { readonly bank: RegisterBank; readonly width: number } | undefined {
+    if (operand.kind !== "virtual") return operand.kind === "physical" ? operand.register : undefined;
     const { banks } = this.registers.classOf(operand.register);
-    return banks.length === 1 ? banks[0] : undefined;
+    return banks.length === 1 ? { bank: banks[0], width: this.registers.widthOf(operand) } : undefined;
   }
 
   /** Another member of the group may be keeping a value here, and those units must be left alone. */

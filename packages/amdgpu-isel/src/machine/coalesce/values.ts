@@ -34,7 +34,7 @@ export class Values {
   readonly timelines: (Timeline | undefined)[];
   /** By block: the time at which its first instruction reads. */
   readonly startTimes: Int32Array;
-  /** By value: the instruction that made it, if one did. */
+  /** By value: the instruction that made it, if one did. A result's atoms have consecutive numbers. */
   readonly makers: (Instruction | undefined)[] = [];
   /** The value that each debug operand speaks of. */
   readonly observed = new Map<VirtualOperand, number>();
@@ -72,6 +72,11 @@ export class Values {
     this.currentIn = perAtom();
     if (cfg.blockCount > 1) this.findHomes();
     for (const block of cfg.reversePostorder) this.walk(block);
+  }
+
+  /** In units. */
+  get atomWidth(): number {
+    return this.atoms.width;
   }
 
   private findHomes(): void {
