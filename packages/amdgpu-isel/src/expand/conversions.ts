@@ -1,0 +1,130 @@
+/** Conversions among floats and integers of any width. Each rounds once, or in a way that comes to the same. */
+import type { Builder } from "../graph/builder.ts";
+import { unsignedBits } from "../graph/known-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { DWORD, QWORD } from "../graph/operations.ts";
+import { Floats, type ScalarFloat } from "./accuracy.ts";
+import { shift128, signOf, withSign } from "./int128.ts";
+
+export type AnyFloat = ScalarFloat | "bf16";
+
+const HALF = 16;
+const JUST_UNDER_HALF = 0x7fff;
+const QUIET_BIT = 0x400000;
+const EXACT_IN_F32 = 24;
+
+export function convertFloat(build: Builder, from: AnyFloat, to: AnyFloat, value: Node): Node {
+  if (from === to) return value;
+  if (from === "bf16") return convertFloat(build, "f32", to, build.int("shl", value, HALF));
+  if (from === "f16") return convertFloat(build, "f32", to, build.op("fpext", from, [value]));
+  if (from === "f64")
+    return to === "f32"
+      ? build.op("fptrunc", from, [value])
+      : convertFloat(build, "f32", to, roundToOdd(build, value));
+  if (to !== "bf16") return build.op(to === "f64" ? "fpext" : "fptrunc", from, [value]);
+  const toEven = build.int("and", build.int("lshr", value, HALF), 1);
+  const rounded = build.int("add", build.int("add", toEven, value), JUST_UNDER_HALF);
+  const isNan = build.op("funo", from, [value, value]);
+  return build.int("lshr", build.select(isNan, build.int("or", value, QUIET_BIT), rounded), HALF);
+}
+
+/** To f32, with the last bit set if anything was lost, so that a second rounding is not misled by a false tie. */
+function roundToOdd(build: Builder, value: Node): Node {
+  const doubles = new Floats(build, "f64");
+  const nearest = doubles.op("fptrunc", value);
+  const back = build.op("fpext", "f32", [nearest]);
+  const wentUp = doubles.op("fogt", doubles.op("fabs", back), doubles.op("fabs", value));
+  const towardsZero = build.select(wentUp, build.int("add", nearest, -1), nearest);
+  return build.select(doubles.op("fone", back, value), build.int("or", towardsZero, 1), nearest);
+}
+
+export function integerToFloat(build: Builder, to: AnyFloat, words: readonly Node[], signed: boolean): Node {
+  const [first] = words;
+  const top = words[words.length - 1];
+  if (
+    words.length === 1 &&
+    first.bits === QWORD &&
+    (signed ? first.signBits > DWORD : unsignedBits(first) <= DWORD)
+  )
+    return integerToFloat(build, to, [build.part(first, 0)], signed);
+  // Whatever f32 must round is past the range of f16, but not of bfloat.
+  const isExact =
+    first.bits === DWORD && (signed ? DWORD - first.signBits : unsignedBits(first)) <= EXACT_IN_F32;
+  const type = to === "f64" || (to === "bf16" && !isExact) ? "f64" : "f32";
+  const floats = new Floats(build, type);
+  const op = signed ? "sitofp" : "uitofp";
+  if (first.bits === DWORD) return convertFloat(build, type, to, floats.op(op, first));
+  if (to === "f64" && words.length === 1)
+    return floats.op(
+      "fma",
+      floats.op(op, build.part(first, 1)),
+      2 ** DWORD,
+      floats.op("uitofp", build.part(first, 0)),
+    );
+
+  const sign = signed ? signOf(build, top) : undefined;
+  const { leading, exponent } = leadingHalf(build, sign ? withSign(build, words, sign) : words);
+  const inner = to === "bf16" && leading.bits === QWORD ? leadingHalf(build, [leading]) : undefined;
+  const rounded = integerToFloat(build, type, [inner?.leading ?? leading], false);
+  const magnitude = floats.op(
+    "ldexp",
+    rounded,
+    inner ? build.int("add", exponent, inner.exponent) : exponent,
+  );
+  const isNegative = sign && build.int("slt", build.part(top, 1), 0);
+  return convertFloat(
+    build,
+    type,
+    to,
+    isNegative ? floats.select(isNegative, floats.op("fneg", magnitude), magnitude) : magnitude,
+  );
+}
+
+/** An unsigned integer as one of half the width and a power of two. The last bit is set if any that were dropped was. */
+function leadingHalf(build: Builder, words: readonly Node[]): { leading: Node; exponent: Node } {
+  const zerosIn = (dword: Node): Node =>
+    build.int("umin", build.op("firstOneFromTop", "i32", [dword]), DWORD);
+  const sticky = (isInexact: Node): Node => build.select(isInexact, build.constant(1), build.constant(0));
+  if (words.length === 1) {
+    const shift = zerosIn(build.part(words[0], 1));
+    const shifted = build.op("shl", "i64", [words[0], shift]);
+    const leading = build.int("or", build.part(shifted, 1), build.int("umin", build.part(shifted, 0), 1));
+    return { leading, exponent: build.int("sub", DWORD, shift) };
+  }
+  const [low, high] = [0, 1].map((half) => build.part(words[1], half));
+  const shift = build.select(build.int("eq", high, 0), build.int("add", zerosIn(low), DWORD), zerosIn(high));
+  const [dropped, kept] = shift128(build, "shl", words, shift);
+  const lost = sticky(build.op("ne", "i64", [dropped, build.constant64(0, 0)]));
+  return {
+    leading: build.op("or", "i64", [kept, build.widen(lost, false)]),
+    exponent: build.int("sub", QWORD, shift),
+  };
+}
+
+/** Towards zero. A value out of range gives any integer. */
+export function floatToInteger(
+  build: Builder,
+  from: AnyFloat,
+  value: Node,
+  bits: number,
+  signed: boolean,
+): readonly Node[] {
+  const type = from === "f64" ? from : "f32";
+  const floats = new Floats(build, type);
+  const wide = convertFloat(build, from, type, value);
+  if (bits === DWORD) return [floats.op(signed ? "fptosi" : "fptoui", wide)];
+  // Each dword is peeled off the top exactly. A negative value would not leave a rest that its type can hold.
+  let rest = floats.op("ftrunc", signed ? floats.op("fabs", wide) : wide);
+  const dwords: Node[] = [];
+  for (let shift = bits - DWORD; shift > 0; shift -= DWORD) {
+    const top = floats.op("ffloor", floats.op("fmul", rest, 2 ** -shift));
+    dwords.unshift(floats.op("fptoui", top));
+    rest = floats.op("fma", top, -(2 ** shift), rest);
+  }
+  dwords.unshift(floats.op("fptoui", rest));
+  const words =
+    bits === QWORD ? [build.pack(dwords)] : [build.pack(dwords.slice(0, 2)), build.pack(dwords.slice(2))];
+  if (!signed) return words;
+  const sign = build.part(signOf(build, wide), 0);
+  return withSign(build, words, build.pack([sign, sign]));
+}

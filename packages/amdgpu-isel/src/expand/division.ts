@@ -1,0 +1,200 @@
+/**
+ * Integer division, for which the hardware has no instruction.
+ *
+ * A constant divisor becomes a multiplication, after Granlund and Montgomery. Any other gets a float
+ * estimate of its reciprocal that errs low, which Newton's method refines in integers until the
+ * quotient is at most two too small.
+ */
+import type { Builder } from "../graph/builder.ts";
+import { signedBits, unsignedBits } from "../graph/known-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { DWORD, QWORD, type Arithmetic } from "../graph/operations.ts";
+import { bigValue } from "../graph/simplify/fold.ts";
+import { Floats } from "./accuracy.ts";
+import { multiplyHigh64, signOf, withSign } from "./int128.ts";
+
+export interface Division {
+  readonly signed: boolean;
+  readonly remainder: boolean;
+  /** Whether the remainder is known to be 0. */
+  readonly exact?: boolean;
+}
+
+/** Up to this many bits, a float quotient is never too large, and at most one too small. */
+const FLOAT_DIVISION_BITS = 20;
+/** Just under 2 to the 32 and to the 64, so that the error of the hardware's reciprocal cannot make the estimate high. */
+const SCALE_32 = 2 ** 32 - 2 ** 9;
+const SCALE_64 = 2 ** 64 - 2 ** 42;
+const CORRECTIONS = 2;
+
+/** Operations on integers of one width. */
+class Integers {
+  constructor(
+    readonly build: Builder,
+    readonly bits: number,
+  ) {}
+
+  op(op: Arithmetic, a: Node | bigint, b: Node | bigint): Node {
+    return this.build.op(op, this.bits === DWORD ? "i32" : "i64", [this.lift(a), this.lift(b)]);
+  }
+
+  shift(op: "lshr" | "ashr", value: Node, by: number): Node {
+    return this.op(op, value, this.build.constant(by));
+  }
+
+  high(a: Node, b: Node | bigint, signed: boolean): Node {
+    if (this.bits === QWORD) return multiplyHigh64(this.build, a, this.lift(b), signed);
+    return this.op(signed ? "mulHighSigned" : "mulHighUnsigned", a, b);
+  }
+
+  lift(value: Node | bigint): Node {
+    if (typeof value !== "bigint") return value;
+    return this.bits === DWORD
+      ? this.build.constant(Number(BigInt.asIntN(DWORD, value)))
+      : this.build.bigConstant(value);
+  }
+}
+
+export function divide(build: Builder, a: Node, b: Node, division: Division): Node {
+  const signed = division.signed && Math.max(unsignedBits(a), unsignedBits(b)) === a.bits;
+  const width = signed ? Math.max(signedBits(a), signedBits(b)) : Math.max(unsignedBits(a), unsignedBits(b));
+  // The most negative dword over -1 needs a bit more.
+  if (a.bits === QWORD && width + (signed ? 1 : 0) <= DWORD)
+    return build.widen(divide(build, build.part(a, 0), build.part(b, 0), { ...division, signed }), signed);
+  const integers = new Integers(build, a.bits);
+  if (b.op === "constant" && bigValue(b) !== 0n)
+    return divideByConstant(integers, a, bigValue(b), { ...division, signed });
+  if (!signed) return divideUnsigned(integers, a, b, width, division.remainder);
+  const [signA, signB] = [signOf(build, a), signOf(build, b)];
+  const magnitude = (value: Node, sign: Node): Node =>
+    a.bits === DWORD
+      ? integers.op("smax", value, integers.op("sub", 0n, value))
+      : withSign(build, [value], sign)[0];
+  const result = divideUnsigned(
+    integers,
+    magnitude(a, signA),
+    magnitude(b, signB),
+    width,
+    division.remainder,
+  );
+  return withSign(build, [result], division.remainder ? signA : signOf(build, integers.op("xor", a, b)))[0];
+}
+
+function divideUnsigned(integers: Integers, a: Node, b: Node, width: number, remainder: boolean): Node {
+  const { build } = integers;
+  const isSmall = width <= FLOAT_DIVISION_BITS;
+  let quotient = isSmall ? floatQuotient(build, a, b) : integers.high(a, reciprocal(integers, b), false);
+  let rest = integers.op("sub", a, integers.op("mul", quotient, b));
+  for (let round = 0; round < (isSmall ? 1 : CORRECTIONS); round++) {
+    const isShort = integers.op("uge", rest, b);
+    quotient = build.select(isShort, integers.op("add", quotient, 1n), quotient);
+    // Where the subtraction wraps, it gives the larger number.
+    const reduced = integers.op("sub", rest, b);
+    rest =
+      remainder && a.bits === DWORD
+        ? integers.op("umin", rest, reduced)
+        : build.select(isShort, reduced, rest);
+  }
+  return remainder ? rest : quotient;
+}
+
+function floatQuotient(build: Builder, a: Node, b: Node): Node {
+  const floats = new Floats(build, "f32");
+  return floats.op(
+    "fptoui",
+    floats.op("fmul", floats.op("uitofp", a), floats.op("rcp", floats.op("uitofp", b))),
+  );
+}
+
+/** Nearly 2 to the width over the divisor, and never more. */
+function reciprocal(integers: Integers, divisor: Node): Node {
+  const { build } = integers;
+  const floats = new Floats(build, "f32");
+  const negative = integers.op("sub", 0n, divisor);
+  const refine = (estimate: Node): Node =>
+    integers.op("add", estimate, integers.high(estimate, integers.op("mul", negative, estimate), false));
+  const low = floats.op("uitofp", build.part(divisor, 0));
+  if (integers.bits === DWORD)
+    return refine(floats.op("fptoui", floats.op("fmul", floats.op("rcp", low), SCALE_32)));
+  const whole = floats.op("fma", floats.op("uitofp", build.part(divisor, 1)), 2 ** DWORD, low);
+  const estimate = floats.op("fmul", floats.op("rcp", whole), SCALE_64);
+  const high = floats.op("ftrunc", floats.op("fmul", estimate, 2 ** -DWORD));
+  const halves = [floats.op("fma", high, -(2 ** DWORD), estimate), high].map((each) =>
+    floats.op("fptoui", each),
+  );
+  return refine(refine(build.pack(halves)));
+}
+
+function divideByConstant(
+  integers: Integers,
+  a: Node,
+  constant: bigint,
+  { signed, remainder, exact }: Division,
+): Node {
+  const divisor = signed ? constant : BigInt.asUintN(integers.bits, constant);
+  if (remainder && !signed && isPowerOfTwo(divisor)) return integers.op("and", a, divisor - 1n);
+  const size = divisor < 0n ? -divisor : divisor;
+  const magnitude =
+    exact && !remainder
+      ? exactQuotient(integers, a, size, signed)
+      : signed
+        ? signedQuotient(integers, a, size)
+        : unsignedQuotient(integers, a, size);
+  if (remainder) return integers.op("sub", a, integers.op("mul", magnitude, size));
+  return divisor < 0n ? integers.op("sub", 0n, magnitude) : magnitude;
+}
+
+function isPowerOfTwo(value: bigint): boolean {
+  return (value & (value - 1n)) === 0n;
+}
+
+function bitLength(value: bigint): number {
+  return value.toString(2).length;
+}
+
+/** An odd number has an inverse modulo the width, and each round of Newton's method doubles its right bits. */
+function exactQuotient(integers: Integers, a: Node, divisor: bigint, signed: boolean): Node {
+  const twos = bitLength(divisor & -divisor) - 1;
+  const odd = divisor >> BigInt(twos);
+  let inverse = odd;
+  for (let right = 1; right < integers.bits; right *= 2)
+    inverse = BigInt.asUintN(integers.bits, inverse * (2n - odd * inverse));
+  return integers.op("mul", integers.shift(signed ? "ashr" : "lshr", a, twos), inverse);
+}
+
+/** The least shift at which the rounded-up reciprocal is right for every dividend below 2 to the `dividendBits`. */
+function magicNumber(divisor: bigint, bits: number, dividendBits: number): { factor: bigint; shift: number } {
+  for (let shift = 0; ; shift++) {
+    const scale = 1n << BigInt(bits + shift);
+    const factor = scale / divisor + 1n;
+    if ((factor * divisor - scale) << BigInt(dividendBits) <= scale) return { factor, shift };
+  }
+}
+
+function unsignedQuotient(integers: Integers, a: Node, divisor: bigint): Node {
+  if (isPowerOfTwo(divisor)) return integers.shift("lshr", a, bitLength(divisor) - 1);
+  const { factor, shift } = magicNumber(divisor, integers.bits, unsignedBits(a));
+  const product = integers.high(a, factor, false);
+  if (bitLength(factor) <= integers.bits) return integers.shift("lshr", product, shift);
+  // The factor has one bit too many, which adds `a` once more. Halving first keeps that sum in range.
+  const halfSum = integers.op("add", integers.shift("lshr", integers.op("sub", a, product), 1), product);
+  return integers.shift("lshr", halfSum, shift - 1);
+}
+
+function signedQuotient(integers: Integers, a: Node, divisor: bigint): Node {
+  const { bits } = integers;
+  if (divisor === 1n) return a;
+  if (isPowerOfTwo(divisor)) {
+    const twos = bitLength(divisor) - 1;
+    const bias = integers.shift("lshr", signOf(integers.build, a), bits - twos);
+    return integers.shift("ashr", integers.op("add", a, bias), twos);
+  }
+  const { factor, shift } = magicNumber(divisor, bits, signedBits(a) - 1);
+  const product = integers.high(a, factor, true);
+  const floor = integers.shift(
+    "ashr",
+    bitLength(factor) < bits ? product : integers.op("add", product, a),
+    shift,
+  );
+  return integers.op("add", floor, integers.shift("lshr", a, bits - 1));
+}

@@ -1,0 +1,205 @@
+/** Division, remainder and square root, each by the shortest method that is as accurate as the IR asks. */
+import { InstructionFlag } from "@wavesmith/mir-core";
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
+import { findOpcode } from "../graph/opcodes.ts";
+import { BOOL, DWORD, widthOf } from "../graph/operations.ts";
+import { constantFloat } from "../graph/simplify/floats.ts";
+import { Floats, keepsDenormals, mayApproximate, type Accuracy, type ScalarFloat } from "./accuracy.ts";
+import { copySign, isInClass } from "./floats.ts";
+
+/** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */
+const FAST_DIVISION_ULPS = 2.5;
+const SMALLEST_NORMAL = 2 ** -126;
+const ZERO_OR_PLUS_INFINITY = 0x260;
+/** `hwreg(HW_REG_MODE, 4, 2)`: how f32 treats denormals. */
+const DENORMAL_FIELD = 0x901;
+const KEEP_DENORMALS = 3;
+
+export function divideFloats(build: Builder, type: ScalarFloat, a: Node, b: Node, accuracy: Accuracy): Node {
+  const floats = new Floats(build, type);
+  const isReciprocal = constantFloat(a, type) === 1;
+  const times = (reciprocal: Node): Node => (isReciprocal ? reciprocal : floats.op("fmul", a, reciprocal));
+  if (type === "f64")
+    return mayApproximate(accuracy) ? divideDoublesRoughly(floats, a, b) : divideExactly(build, type, a, b);
+  if (mayApproximate(accuracy)) return times(floats.op("rcp", b));
+  const allowsReciprocal = (accuracy.flags & InstructionFlag.AllowReciprocal) !== 0;
+  if (type === "f16") return allowsReciprocal ? times(floats.op("rcp", b)) : divideHalves(build, a, b);
+  const divisor = Math.abs(constantFloat(b, type) ?? 0);
+  if (accuracy.ulps >= FAST_DIVISION_ULPS && divisor >= SMALLEST_NORMAL && 1 / divisor >= SMALLEST_NORMAL)
+    return floats.op("fmul", a, 1 / (constantFloat(b, type) ?? 1));
+  if (accuracy.ulps >= 1 && (isReciprocal || allowsReciprocal))
+    return times(keepsDenormals(build) ? divideMantissas(build, undefined, b) : floats.op("rcp", b));
+  if (accuracy.ulps < FAST_DIVISION_ULPS) return divideExactly(build, type, a, b);
+  if (keepsDenormals(build)) return divideMantissas(build, a, b);
+  // The reciprocal of a large divisor would be flushed.
+  const scale = floats.select(floats.op("fogt", floats.op("fabs", b), 2 ** 96), 2 ** -32, 1);
+  return floats.op("fmul", scale, times(floats.op("rcp", floats.op("fmul", b, scale))));
+}
+
+/** Keeps denormals away from the reciprocal. With no `a`, it divides 1. */
+function divideMantissas(build: Builder, a: Node | undefined, b: Node): Node {
+  const floats = new Floats(build, "f32");
+  const reciprocal = floats.op("rcp", floats.op("frexpMantissa", b));
+  const quotient = a ? floats.op("fmul", floats.op("frexpMantissa", a), reciprocal) : reciprocal;
+  return floats.op(
+    "ldexp",
+    quotient,
+    build.int("sub", a ? floats.op("frexpExponent", a) : 0, floats.op("frexpExponent", b)),
+  );
+}
+
+function divideDoublesRoughly(floats: Floats, a: Node, b: Node): Node {
+  const refine = (estimate: Node): Node =>
+    floats.op("fma", floats.residual(b, estimate, 1), estimate, estimate);
+  const reciprocal = refine(refine(floats.op("rcp", b)));
+  const quotient = floats.op("fmul", a, reciprocal);
+  return floats.op("fma", floats.residual(b, quotient, a), reciprocal, quotient);
+}
+
+function opcodeFor({ target }: Builder, name: string, type: ScalarFloat): string {
+  const full = `${name}_${type.toUpperCase()}`;
+  return findOpcode(target, full)?.name ?? `${full}_e64`;
+}
+
+/** One refinement in f32 is close enough that rounding again to f16 cannot go wrong. */
+function divideHalves(build: Builder, a: Node, b: Node): Node {
+  const floats = new Floats(build, "f32");
+  const [top, bottom] = [a, b].map((each) => build.op("fpext", "f16", [each]));
+  const reciprocal = floats.op("rcp", bottom);
+  const estimate = floats.op("fmul", top, reciprocal);
+  const quotient = floats.op("fma", floats.residual(bottom, estimate, top), reciprocal, estimate);
+  return build.machine(opcodeFor(build, "V_DIV_FIXUP", "f16"), [floats.op("fptrunc", quotient), b, a], {
+    type: "f16",
+  });
+}
+
+/** Newton's method, between the instructions that the hardware has for scaling its inputs and mending its special cases. */
+function divideExactly(build: Builder, type: "f32" | "f64", dividend: Node, divisor: Node): Node {
+  const floats = new Floats(build, type);
+  // V_DIV_SCALE must be given one value twice, which an undefined one need not be.
+  const [a, b] = [dividend, divisor].map((each) => (each.op === "undefined" ? build.float(type, 1) : each));
+  const scale = (value: Node): Node =>
+    build.machine(opcodeFor(build, "V_DIV_SCALE", type), [value, b, a], {
+      type,
+      results: [widthOf(type), BOOL],
+    });
+  const bottom = scale(b);
+  const top = scale(a);
+  const wasScaled = build.result(top, 1);
+  const estimate = floats.op("rcp", bottom);
+
+  const switchesMode = type === "f32" && !keepsDenormals(build);
+  const fma = (x: Node, y: Node, z: Node): Node =>
+    switchesMode
+      ? build.machine("V_FMA_F32_e64", [x, y, z], { type, effect: "pinned" })
+      : floats.op("fma", x, y, z);
+  const negative = floats.op("fneg", bottom);
+  const refine = (reciprocal: Node): Node =>
+    fma(fma(negative, reciprocal, build.float(type, 1)), reciprocal, reciprocal);
+  if (switchesMode) setDenormalMode(build, KEEP_DENORMALS);
+  const reciprocal = type === "f64" ? refine(refine(estimate)) : refine(estimate);
+  let quotient = switchesMode
+    ? build.machine("V_MUL_F32_e64", [top, reciprocal], { effect: "pinned" })
+    : floats.op("fmul", top, reciprocal);
+  if (type === "f32") quotient = fma(fma(negative, quotient, top), reciprocal, quotient);
+  const rest = fma(negative, quotient, top);
+  if (switchesMode) setDenormalMode(build, 0);
+
+  const reads = [[build.target.vcc, wasScaled]] as const;
+  const rounded = build.machine(opcodeFor(build, "V_DIV_FMAS", type), [rest, reciprocal, quotient], {
+    type,
+    reads,
+  });
+  return build.machine(opcodeFor(build, "V_DIV_FIXUP", type), [rounded, b, a], { type });
+}
+
+function setDenormalMode(build: Builder, forFloats: number): void {
+  const { mode } = build.graph.fn.info;
+  const forOthers =
+    (mode["fp64-fp16-input-denormals"] ? 1 : 0) | (mode["fp64-fp16-output-denormals"] ? 2 : 0);
+  if (build.target.generation >= 10)
+    build.machine("S_DENORM_MODE", [forFloats | (forOthers << 2)], { effect: "kept" });
+  else build.machine("S_SETREG_IMM32_B32_mode", [forFloats, DENORMAL_FIELD], { effect: "kept" });
+}
+
+/** How many bits of the quotient one reciprocal gives with room to spare. */
+const REMAINDER_STEP = { f32: 12, f64: 20 } as const;
+
+/** Exact, by long division of the mantissas in a loop. */
+export function floatRemainder(build: Builder, type: ScalarFloat, a: Node, b: Node): Node {
+  if (type === "f16") {
+    const [top, bottom] = [a, b].map((each) => build.op("fpext", "f16", [each]));
+    return build.op("fptrunc", "f32", [floatRemainder(build, "f32", top, bottom)]);
+  }
+  const floats = new Floats(build, type);
+  const [top, bottom] = [a, b].map((each) => floats.op("fabs", each));
+  const divisor = floats.op("frexpMantissa", bottom);
+  const reciprocal = floats.op("rcp", divisor);
+  const exponent = floats.op("frexpExponent", bottom);
+  const firstRest = floats.op("frexpMantissa", top);
+  const firstGap = build.int("sub", floats.op("frexpExponent", top), exponent);
+
+  const [loop, after] = [build.graph.addBlock(), build.graph.addBlock()];
+  build.jump(loop);
+  build.block = loop;
+  const [rest, gap] = [build.phi(loop, widthOf(type)), build.phi(loop, DWORD)];
+  const step = build.int("smin", gap, REMAINDER_STEP[type]);
+  const shifted = floats.op("ldexp", rest, step);
+  const nearest = floats.residual(
+    floats.op("frint", floats.op("fmul", shifted, reciprocal)),
+    divisor,
+    shifted,
+  );
+  const nextRest = floats.select(floats.op("folt", nearest, 0), floats.op("fadd", nearest, divisor), nearest);
+  const nextGap = build.int("sub", gap, step);
+  rest.inputs.push(firstRest, nextRest);
+  gap.inputs.push(firstGap, nextGap);
+  build.branch(build.int("sgt", nextGap, 0), loop, after);
+  build.block = after;
+
+  const reduced = copySign(build, type, floats.op("ldexp", nextRest, exponent), a);
+  const isDefined = build.op("and", "bool", [floats.op("folt", top, Infinity), floats.op("fogt", bottom, 0)]);
+  return floats.select(isDefined, floats.select(floats.op("folt", top, bottom), a, reduced), NaN);
+}
+
+export function squareRoot(build: Builder, type: ScalarFloat, value: Node, accuracy: Accuracy): Node {
+  const floats = new Floats(build, type);
+  if (type === "f64") return exactRoot(build, type, value, 2 ** -767, 256);
+  if (type === "f16" || mayApproximate(accuracy)) return floats.op("sqrt", value);
+  if (accuracy.ulps < 1) return exactRoot(build, type, value, 2 ** -64, 64);
+  if (!keepsDenormals(build)) return floats.op("sqrt", value);
+  const isDenormal = floats.op("folt", value, SMALLEST_NORMAL);
+  return floats.scaleIf(isDenormal, floats.op("sqrt", floats.scaleIf(isDenormal, value, DWORD)), -DWORD / 2);
+}
+
+/** A value below `small` is first scaled up by 2 to the `exponent`, so that no residual is denormal. */
+function exactRoot(build: Builder, type: "f32" | "f64", value: Node, small: number, exponent: number): Node {
+  const floats = new Floats(build, type);
+  const isSmall = floats.op("folt", value, small);
+  const scaled = floats.scaleIf(isSmall, value, exponent);
+  const root = type === "f32" ? bestNeighbour(build, floats, scaled) : goldschmidt(floats, scaled);
+  return floats.select(
+    isInClass(build, type, scaled, ZERO_OR_PLUS_INFINITY),
+    scaled,
+    floats.scaleIf(isSmall, root, -exponent / 2),
+  );
+}
+
+/** The hardware's root is within one step of the right one, and the residuals tell which way. */
+function bestNeighbour(build: Builder, floats: Floats, value: Node): Node {
+  const root = floats.op("sqrt", value);
+  const [below, above] = [-1, 1].map((step) => build.int("add", root, step));
+  const lowered = floats.select(floats.op("fole", floats.residual(below, root, value), 0), below, root);
+  return floats.select(floats.op("fogt", floats.residual(above, root, value), 0), above, lowered);
+}
+
+function goldschmidt(floats: Floats, value: Node): Node {
+  const inverse = floats.op("rsq", value);
+  const [root, halfInverse] = [floats.op("fmul", value, inverse), floats.op("fmul", inverse, 0.5)];
+  const error = floats.residual(halfInverse, root, 0.5);
+  const [better, slope] = [root, halfInverse].map((each) => floats.op("fma", each, error, each));
+  const correct = (estimate: Node): Node =>
+    floats.op("fma", floats.residual(estimate, estimate, value), slope, estimate);
+  return correct(correct(better));
+}
