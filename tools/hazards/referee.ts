@@ -67,10 +67,11 @@ function aluWaitOf(operands: string): number {
   return value;
 }
 
-function lacks(ours: Slot, theirs: Slot): string[] {
+/** `postponed` has the bits of waits for the ALU that llc has moved down to here. */
+function lacks(ours: Slot, theirs: Slot, postponed: number): string[] {
   const missing = theirs.waits.filter((wait) => !ours.waits.includes(wait));
   if (theirs.waitStates > ours.waitStates) missing.push(`${theirs.waitStates - ours.waitStates} wait states`);
-  if (ours.aluWait & ~theirs.aluWait) missing.push(`S_WAITCNT_DEPCTR ${theirs.aluWait}`);
+  if (ours.aluWait & ~theirs.aluWait & ~postponed) missing.push(`S_WAITCNT_DEPCTR ${theirs.aluWait}`);
   return missing;
 }
 
@@ -79,13 +80,16 @@ export function findOmissions(mir: string, flags: readonly string[]): Omission[]
   const args = [...flags, "-x=mir", `-run-pass=${PASSES}`, "-verify-machineinstrs", "-o", "-"];
   const theirs = readSlots(runLlvm("llc", args, mir));
   const omissions: Omission[] = [];
-  let next = 0;
+  let [next, postponed] = [0, 0];
   for (const ours of readSlots(mir)) {
     const report = (missing: string): number =>
       omissions.push({ function: ours.function, line: ours.line, missing });
     for (; next < theirs.length && theirs[next].opcode !== ours.opcode; next++) report(theirs[next].opcode);
     if (next === theirs.length) throw new Error(`llc dropped ${ours.opcode} at line ${ours.line}`);
-    lacks(ours, theirs[next++]).forEach(report);
+    const twin = theirs[next++];
+    lacks(ours, twin, postponed).forEach(report);
+    // On gfx11 in wave64, llc takes a wait for a lane mask away and merges it into the next.
+    postponed = (postponed | ~ours.aluWait) & twin.aluWait;
   }
   if (next === 0) throw new Error("the MIR has no instructions");
   return omissions;

@@ -15,9 +15,10 @@ import {
   type ControlFlow,
   type Instruction,
 } from "@wavesmith/mir-core";
+import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 
 /** Real code settles in a few more sweeps than its loops are deep. */
-const MAX_SWEEPS = 24;
+const MAX_SWEEPS = 16;
 
 /** The state in which anything may be in flight. A block that starts in it must first let everything finish. */
 export const ANYTHING = Symbol("anything");
@@ -34,6 +35,12 @@ export interface BlockRewriter<State> {
   rewrite(block: Block, state: State | Anything, index: number): Rewritten<State>;
   /** A state that covers both: `known` itself if it already does. */
   join(known: State, arriving: State): State | Anything;
+}
+
+/** Whether a set has every unit of another. */
+export function covers({ words }: ReadonlyRegisterSet, other: ReadonlyRegisterSet): boolean {
+  for (let index = 0; index < words.length; index++) if (other.words[index] & ~words[index]) return false;
+  return true;
 }
 
 const graphs = new WeakMap<AmdgpuFunction["blocks"], ControlFlow>();
@@ -126,11 +133,11 @@ class Sweeps<State> {
     const old = this.#results[block];
     const result = this.rewriter.rewrite(this.fn.blocks[block], state, block);
     this.#results[block] = result;
-    if (old && this.#covers(old.exit, result.exit) && this.#covers(result.exit, old.exit)) return;
+    if (old && this.#absorbs(old.exit, result.exit) && this.#absorbs(result.exit, old.exit)) return;
     for (const successor of this.#graph.successors[block]) this.#isStale[successor] = 1;
   }
 
-  #covers(a: State, b: State): boolean {
+  #absorbs(a: State, b: State): boolean {
     return this.rewriter.join(a, b) === a;
   }
 }

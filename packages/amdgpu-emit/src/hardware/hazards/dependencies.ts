@@ -16,7 +16,7 @@ import {
 } from "@wavesmith/mir-core";
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { factTable, isVector, Kind, sourceOf, type FactTable } from "../facts.ts";
-import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
+import { ANYTHING, covers, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
 import { assemblyKind } from "./assembly.ts";
@@ -77,9 +77,9 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     const products = joinHistories(known.products, other.products);
     if (results === ANYTHING || products === ANYTHING) return ANYTHING;
     const since = known.since | other.since;
-    const masks = this.#hasWave64Hazards ? known.masks.clone().addAll(other.masks) : known.masks;
+    const masks = covers(known.masks, other.masks) ? known.masks : known.masks.clone().addAll(other.masks);
     const isSame = results === known.results && products === known.products && since === known.since;
-    return isSame && masks.equals(known.masks) ? known : { results, products, since, masks };
+    return isSame && masks === known.masks ? known : { results, products, since, masks };
   }
 
   rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {
@@ -159,7 +159,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
   #afterOnWave64(step: Step): void {
     const { instruction, facts, kind } = step;
     const results = this.#results;
-    if (kind & Kind.Salu && writes(instruction, this.target.exec)) {
+    if (kind & Kind.Call || (kind & Kind.Salu && writes(instruction, this.target.exec))) {
       const isNoted = results.issued.some((each) => each.kind === Mark.ExecWrite && results.age(each) === 0);
       if (!isNoted) results.add(instruction, facts, Mark.ExecWrite, PARTIAL_FORWARDING_LIFETIME);
     }

@@ -5,7 +5,7 @@ import type { Issued, Recent, Step } from "./recent.ts";
 
 /** `Kind` bits for what happened at or after an instruction. */
 export const Mark = {
-  /** An SALU instruction that writes exec. */
+  /** An SALU instruction that writes exec, or a call, which may. */
   ExecWrite: Kind.FirstFree,
   /** A transcendental instruction that one other has followed. */
   Followed: Kind.FirstFree << 1,

@@ -59,7 +59,7 @@ function commonGaps({ exec, vcc }: AmdgpuTarget): Gap[] {
     gap(Effect.ValuToScalar, Kind.OneLane, 4, (earlier, later) => changes(earlier, laneSelect(later))),
     gap(Effect.WritesVector, Kind.Dpp, 2, (earlier, later) => feeds(earlier, later, vectorUse)),
     gap(Kind.Call, Kind.Dpp, 2, () => true),
-    gap(Effect.SaluToM0, Kind.EarlyM0, 1, () => true),
+    gap(Effect.SaluToM0 | Kind.Call, Kind.EarlyM0, 1, () => true),
     gap(Kind.SetReg, Kind.SetReg | Kind.GetReg, 2, (earlier, later) => {
       return (
         ((earlier.kind | later.kind) & Kind.Asm) !== 0 ||

@@ -25,7 +25,14 @@ import {
   type Facts,
   type FactTable,
 } from "../facts.ts";
-import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
+import {
+  ANYTHING,
+  covers,
+  rewriteAlongFlow,
+  type Anything,
+  type BlockRewriter,
+  type Rewritten,
+} from "../flow.ts";
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
 import { assemblyKind } from "./assembly.ts";
@@ -87,14 +94,16 @@ class SgprWaitInserter implements BlockRewriter<State> {
   }
 
   join(known: State, other: State): State {
-    const joined = { ...copyOf(known), vcc: known.vcc | other.vcc, filled: known.filled | other.filled };
-    const { exposed, bySalu, byValu } = joined;
-    exposed.addAll(other.exposed);
-    bySalu.addAll(other.bySalu);
-    byValu.addAll(other.byValu);
-    const isSame =
-      exposed.equals(known.exposed) && bySalu.equals(known.bySalu) && byValu.equals(known.byValu);
-    return isSame && joined.vcc === known.vcc ? known : joined;
+    const vcc = known.vcc | other.vcc;
+    const hasWrites = covers(known.bySalu, other.bySalu) && covers(known.byValu, other.byValu);
+    if (vcc === known.vcc && hasWrites && covers(known.exposed, other.exposed)) return known;
+    return {
+      exposed: known.exposed.clone().addAll(other.exposed),
+      bySalu: known.bySalu.clone().addAll(other.bySalu),
+      byValu: known.byValu.clone().addAll(other.byValu),
+      vcc,
+      filled: known.filled | other.filled,
+    };
   }
 
   rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {

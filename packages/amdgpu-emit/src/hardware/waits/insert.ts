@@ -48,7 +48,6 @@ const ROLES: readonly (readonly [RegExp, Role])[] = [
 const MESSAGE_ID_MASK = 0xf;
 const GEOMETRY_DONE = 3;
 const EXPORT_ROW = 1 << Counter.Export;
-const VECTOR_LOAD_ROWS = (1 << Counter.Load) | (1 << Counter.Sample) | (1 << Counter.Bvh);
 
 interface Behaviour {
   readonly role: Role;
@@ -226,12 +225,11 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   }
 
   #waitBeforeLoop(block: number): void {
-    if (this.#target.generation >= 12 || !this.#board.isBusy(Counter.Load)) return;
-    const spare = this.#spare;
-    for (const register of this.#preheaders.earlyWaits(block))
-      this.#board.free(register, VECTOR_LOAD_ROWS, spare);
-    if (!spare.isEmpty) this.#wait.limit(Counter.Load, 0);
-    spare.clear();
+    const early = this.#board.events & ~STORES ? this.#preheaders.earlyWait(block) : undefined;
+    if (!early) return;
+    for (const register of early.inputs) this.#board.free(register, ALL_ROWS, this.#spare);
+    if (this.#spare.has(early.counter)) this.#wait.limit(early.counter, 0);
+    this.#spare.clear();
   }
 
   #issue(instruction: Instruction, facts: Facts, possible: number): void {

@@ -1,0 +1,165 @@
+/** Random allocated MIR that is dense in hazards: few registers, many kinds of instruction, any control flow. */
+import { amdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { Dice } from "../../fuzz/dice.ts";
+
+export interface Machine {
+  readonly cpu: string;
+  readonly features: string;
+}
+
+// `<v2>` is a random pair of VGPRs, and `<mask>` a lane mask. `<=0>` repeats the first register.
+const GLOBAL_LOAD = " :: (load (s32), addrspace 1)";
+const GLOBAL_STORE = " :: (store (s32), addrspace 1)";
+const COMMON = [
+  "<v> = V_MOV_B32_e32 <s>",
+  "<v> = V_ADD_F32_e32 <v>, <v>",
+  "<v> = V_MUL_F32_e32 <v>, <v>",
+  "<v> = V_RCP_F32_e32 <v>",
+  "<v2> = V_FMA_F64_e64 0, <v2>, 0, <v2>, 0, <v2>, 0, 0",
+  "<v> = V_CNDMASK_B32_e32 <v>, <v>",
+  "<v> = V_CNDMASK_B32_e64 0, <v>, 0, <v>, <mask>",
+  "<v>, <mask> = V_ADDC_U32_e64 <v>, <v>, <mask>, 0",
+  "<v> = V_DIV_FMAS_F32_e64 0, <v>, 0, <v>, 0, <v>, 0, 0",
+  "<v> = V_MOV_B32_dpp <=0>, <v>, 1, 15, 15, 1",
+  "<v> = V_PK_ADD_F16 8, <v>, 8, <v>, 0, 0, 0, 0, 0",
+  "V_CMP_EQ_U32_e32 <v>, <v>",
+  "<mask> = V_CMP_EQ_U32_e64 <v>, <s>",
+  "<s> = V_READLANE_B32 <v>, <s>",
+  "<s> = V_READFIRSTLANE_B32 <v>",
+  "<v> = V_WRITELANE_B32 1, <s>, <=0>",
+  "<s> = S_ADD_U32 <s>, <s>",
+  "<s> = S_MOV_B32 $ttmp9",
+  "<v> = V_MOV_B32_e32 $ttmp9",
+  "<s2> = S_MOV_B64 <s2>",
+  "$vcc_lo = S_MOV_B32 <s>",
+  "$exec_lo = S_MOV_B32 <s>",
+  "$m0 = S_MOV_B32 <s>",
+  "S_SETREG_B32 <s>, 1",
+  "<s> = S_GETREG_B32 1",
+  "S_SENDMSG 1",
+  "S_NOP 0",
+  "<s> = S_LOAD_DWORD_IMM <s2>, 0, 0",
+  `<v> = GLOBAL_LOAD_DWORD <v2>, 0, 0${GLOBAL_LOAD}`,
+  `<v2> = GLOBAL_LOAD_DWORDX2_SADDR <s2>, <v>, 0, 0${GLOBAL_LOAD}`,
+  `<v> = GLOBAL_LOAD_SHORT_D16_HI <v2>, 0, 0, <=0>${GLOBAL_LOAD}`,
+  `GLOBAL_STORE_DWORDX4 <v2>, <v4>, 0, 0${GLOBAL_STORE}`,
+  `BUFFER_STORE_DWORDX4_OFFSET <v4>, <s4>, <s>, 0, 0, 0${GLOBAL_STORE}`,
+  "<v> = FLAT_LOAD_DWORD <v2>, 0, 0 :: (load (s32))",
+  "FLAT_STORE_DWORD <v2>, <v>, 0, 0 :: (store (s32))",
+  "<v> = DS_READ_B32_gfx9 <v>, 0, 0 :: (load (s32), addrspace 3)",
+  "DS_WRITE_B32_gfx9 <v>, <v>, 0, 0 :: (store (s32), addrspace 3)",
+  "ATOMIC_FENCE 6, 1",
+  "$sgpr30_sgpr31 = SI_CALL <s2>, 0, csr_amdgpu",
+];
+const EXPORT = "EXP 32, <v>, <v>, <v>, <v>, 0, 0, 15";
+const GFX9 = [
+  "S_BARRIER",
+  "V_CMPX_EQ_U32_e32 <v>, <v>",
+  "<v> = V_ADD_U16_sdwa 0, <v>, 0, <v>, 0, 1, 0, 3, 3",
+  "GLOBAL_LOAD_LDS_DWORD <v2>, 0, 0 :: (load (s32), addrspace 1), (store (s32), addrspace 3)",
+];
+const PERMLANE = [
+  "V_CMPX_EQ_U32_nosdst_e32 <v>, <v>",
+  "<v> = V_PERMLANE16_B32_e64 0, <v>, 0, <s>, 0, <s>, <=0>, 0",
+];
+const SAMPLED = " :: (load (s32), addrspace 8)";
+const MATRIX = [
+  "<v> = V_DOT2_F32_F16 8, <v>, 8, <v>, 8, <v>, 0, 0, 0, 0, 0",
+  "<v4> = V_MFMA_F32_4X4X1F32_vgprcd_e64 <v>, <v>, <v4>, 0, 0, 0",
+  "<v4> = V_MFMA_F32_16X16X4F32_vgprcd_e64 <v>, <v>, <=0>, 0, 0, 0",
+  "<v4> = V_MFMA_F32_16X16X16F16_vgprcd_e64 <v2>, <v2>, <v4>, 0, 0, 0",
+  "<v2> = V_MFMA_F64_4X4X4F64_vgprcd_e64 <v2>, <v2>, <v2>, 0, 0, 0",
+  "<v8> = V_MFMA_F64_16X16X4F64_mac_vgprcd_e64 <v2>, <v2>, <=0>, 0, 0, 0",
+  "<v16> = V_MFMA_F32_32X32X8F16_mac_vgprcd_e64 <v2>, <v2>, <=0>, 0, 0, 0",
+  "<v16> = V_MFMA_F32_32X32X2F32_mac_vgprcd_e64 <v>, <v>, <=0>, 0, 0, 0",
+  "<v4> = V_SMFMAC_F32_16X16X32_F16_e64 <v2>, <v4>, <v>, 0, 0, <=0>",
+];
+
+function menuOf(cpu: string, isWave32: boolean): string[] {
+  const gfx11Product = "<v8> = V_WMMA_F32_16X16X16_F16_twoaddr_w32 8, <v8>, 8, <v8>, 8, <=0>, 0, 0";
+  const gfx12Product = "<v8> = V_WMMA_F32_16X16X16_F16_w32_twoaddr 8, <v4>, 8, <v4>, 8, <=0>, 0, 0";
+  const own: Record<string, string[]> = {
+    gfx900: [...GFX9, EXPORT, `<v> = IMAGE_SAMPLE_V1_V2 <v2>, <s8>, <s4>, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`],
+    gfx942: [...GFX9, ...MATRIX],
+    gfx1100: [
+      ...PERMLANE,
+      ...(isWave32 ? [gfx11Product] : []),
+      EXPORT,
+      `<v> = IMAGE_SAMPLE_V1_V2_gfx11 <v2>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
+    ],
+    gfx1200: [
+      ...PERMLANE,
+      ...(isWave32 ? [gfx12Product] : []),
+      EXPORT,
+      `<v> = IMAGE_SAMPLE_V1_V2_gfx12 <v>, <v>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
+    ],
+  };
+  return [...COMMON, ...own[cpu]];
+}
+
+const REGISTERS_PER_BANK = 12;
+const MENU_ITEMS = 9;
+const MOST_BLOCKS = 6;
+const MOST_INSTRUCTIONS = 14;
+
+function randomRegister(dice: Dice, bank: string, dwords: number): string {
+  const alignment = Math.min(dwords, bank === "s" ? 4 : 2);
+  const first = dice.below(REGISTERS_PER_BANK / alignment) * alignment;
+  return `$${Array.from({ length: dwords }, (_, index) => `${bank}gpr${first + index}`).join("_")}`;
+}
+
+function fillIn(template: string, dice: Dice, { cpu, features }: Machine): string {
+  const target = amdgpuTarget({ cpu, features });
+  const chosen: string[] = [];
+  const text = template.replace(/<(mask|=0|[sv])(\d*)>/g, (_, form: string, dwords: string) => {
+    if (form === "=0") return chosen[0];
+    const isMask = form === "mask";
+    chosen.push(
+      randomRegister(dice, isMask ? "s" : form, isMask ? target.waveSize / 32 : Number(dwords || 1)),
+    );
+    return chosen[chosen.length - 1];
+  });
+  const [code, ...memory] = text.split(" :: ");
+  const opcode = target.describe(/\b[A-Z]\w+/.exec(code)?.[0] ?? "");
+  const implicit = [
+    ...opcode.implicitDefs.map(({ name }) => `implicit-def $${name}`),
+    ...opcode.implicitUses.map(({ name }) => `implicit $${name}`),
+  ];
+  return [[code, ...implicit].join(", "), ...memory].join(" :: ");
+}
+
+function randomBody(dice: Dice, machine: Machine, ending: string): string[] {
+  const all = menuOf(machine.cpu, amdgpuTarget(machine).waveSize === 32);
+  // Each function draws on a few kinds of instruction, so that those meet often.
+  const menu = Array.from({ length: MENU_ITEMS }, () => dice.pick(all));
+  // Where paths meet, llc takes the gap of one path's matrix product and the distance of another's, and so asks too much.
+  const mayBranch = !menu.some((each) => each.includes("MFMA"));
+  const count = 1 + dice.below(MOST_BLOCKS);
+  return Array.from({ length: count }, (_, block) => {
+    const templates = Array.from({ length: dice.below(MOST_INSTRUCTIONS) }, () => dice.pick(menu));
+    const branch = `S_CBRANCH_${dice.pick(["SCC1", "VCCNZ"])} %bb.${1 + dice.below(count - 1)}`;
+    const endings = block === count - 1 ? [ending] : !mayBranch || dice.oneIn(3) ? [] : [branch];
+    return [
+      `  bb.${block}:`,
+      ...[...templates, ...endings].map((each) => `    ${fillIn(each, dice, machine)}`),
+    ];
+  }).flat();
+}
+
+/** A module of random kernels and functions, as they are after `postrapseudos`. */
+export function randomModule(machine: Machine, seed: number, functions: number): string {
+  const dice = new Dice(seed);
+  const kernels = Array.from({ length: functions }, (_, index) => index % 2 === 0);
+  const ir = kernels.map(
+    (isKernel, at) => `  define ${isKernel ? "amdgpu_kernel " : ""}void @f${at}() { ret void }`,
+  );
+  const documents = kernels.flatMap((isKernel, at) => [
+    "---",
+    `name: f${at}`,
+    `machineFunctionInfo: { isEntryFunction: ${String(isKernel)} }`,
+    "body: |",
+    ...randomBody(dice, machine, isKernel ? "S_ENDPGM 0" : "S_SETPC_B64_return $sgpr30_sgpr31"),
+    "...",
+  ]);
+  return ["--- |", ...ir, "...", ...documents, ""].join("\n");
+}
