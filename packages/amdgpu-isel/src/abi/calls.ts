@@ -1,7 +1,7 @@
 /** The caller's side of a call. */
 import {
   isEntryPoint,
-  PRIVATE_ADDRESS_SPACE,
+  AddressSpace,
   RESOURCE_DWORDS,
   RETURN_ADDRESS,
   STACK_ALIGNMENT,
@@ -242,7 +242,7 @@ function storeArgument(build: Builder, offset: number, dwords: readonly Node[]):
   const near = offset % OFFSET_LIMIT;
   const far = offset - near;
   const access: Access = {
-    addressSpace: PRIVATE_ADDRESS_SPACE,
+    addressSpace: AddressSpace.Private,
     bytes: dwords.length * DWORD_BYTES,
     alignment: alignmentAt(STACK_ALIGNMENT, offset),
     flags: [],

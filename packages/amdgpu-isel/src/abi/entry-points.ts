@@ -1,24 +1,28 @@
 /** What the hardware gives a kernel or a pixel shader: user SGPRs, system SGPRs, VGPRs and the kernarg segment. */
 import {
+  AddressSpace,
   alignUp,
   amdgpu,
   initializesFlatScratch,
-  integerAttribute,
+  HIDDEN_ARGUMENT_ALIGNMENT,
+  hiddenArgumentBytes,
+  layOutKernelArguments,
   RESOURCE_DWORDS,
   type AmdgpuFunction,
   type AmdgpuTarget,
   type ArgumentLocation,
   type ArgumentName,
 } from "@wavesmith/amdgpu-target/internal";
+import { unsupported } from "@wavesmith/diagnostics";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { QWORD } from "../graph/operations.ts";
 import { checkedSize, mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS } from "./convention.ts";
 import { dwordCount, fromDwords } from "./dwords.ts";
-import { fieldsOf } from "./flat-types.ts";
+import { DWORD_BYTES, fieldsOf } from "./flat-types.ts";
 import { withInfo } from "./machine-function.ts";
-import { CONSTANT_ADDRESS_SPACE, INVARIANT, loadFields, offsetAddress, type Area } from "./memory.ts";
+import { INVARIANT, loadFields, offsetAddress, type Area } from "./memory.ts";
 
 export const WORK_ITEM_ID_BITS = 10;
 export const WORK_ITEM_ID_MASK = 2 ** WORK_ITEM_ID_BITS - 1;
@@ -52,7 +56,7 @@ class Preloads {
 }
 
 function hiddenArgumentAlignment({ os }: AmdgpuTarget): number {
-  return os === "amdhsa" ? 8 : 4;
+  return os === "amdhsa" ? HIDDEN_ARGUMENT_ALIGNMENT : DWORD_BYTES;
 }
 
 function firstArgumentOffset({ os }: AmdgpuTarget): number {
@@ -68,13 +72,15 @@ function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locati
   const target = amdgpu(fn);
   const { attributes, parameters } = fn.ir;
   const hasRuntime = target.os === "amdhsa" || target.os === "mesa3d";
-  const hasHidden =
-    mayUse(attributes, "implicitArgPtr") && integerAttribute(fn, "amdgpu-implicitarg-num-bytes") !== 0;
   const sgprs = new Preloads(target);
   sgprs.add("privateSegmentBuffer", RESOURCE_DWORDS, hasRuntime && !target.usesFlatScratch);
   sgprs.add("dispatchPtr", POINTER_DWORDS, mayUse(attributes, "dispatchPtr"));
   sgprs.add("queuePtr", POINTER_DWORDS, mayUse(attributes, "queuePtr"));
-  sgprs.add("kernargSegmentPtr", POINTER_DWORDS, parameters.length > 0 || hasHidden);
+  sgprs.add(
+    "kernargSegmentPtr",
+    POINTER_DWORDS,
+    parameters.length > 0 || hiddenArgumentBytes(attributes) > 0,
+  );
   sgprs.add("dispatchID", POINTER_DWORDS, mayUse(attributes, "dispatchID"));
   sgprs.add("flatScratchInit", POINTER_DWORDS, initializesFlatScratch(fn) && target.os !== "amdpal");
   const groupIds = WORK_GROUP_IDS.filter((name, axis) => axis === 0 || mayUse(attributes, name));
@@ -100,7 +106,7 @@ function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locati
 export function kernargSegment(build: Builder): Area {
   const register = build.graph.fn.info.argumentInfo.kernargSegmentPtr?.reg;
   const address = register ? build.liveIn(register) : build.constant64(0, 0);
-  return { address, addressSpace: CONSTANT_ADDRESS_SPACE, alignment: KERNARG_ALIGNMENT, flags: INVARIANT };
+  return { address, addressSpace: AddressSpace.Constant, alignment: KERNARG_ALIGNMENT, flags: INVARIANT };
 }
 
 export function receiveKernelArguments(
@@ -112,22 +118,20 @@ export function receiveKernelArguments(
   const { graph, target } = build;
   graph.fn = withInfo(graph.fn, { argumentInfo: kernelInputs(graph.fn, largestIds) });
   const segment = kernargSegment(build);
-  let size = 0;
-  let maxKernArgAlign = hiddenArgumentAlignment(target);
-  const values = ir.arguments.map(({ type, attributes, pointeeType }) => {
-    const referenced = attributes.byref === undefined ? undefined : pointeeType;
-    const stored = referenced ?? type;
-    const alignment = referenced && attributes.align ? Number(attributes.align) : layout.alignOf(stored);
-    const offset = alignUp(size, alignment);
-    size = offset + checkedSize(stored, layout, ir.location);
-    maxKernArgAlign = Math.max(maxKernArgAlign, alignment);
+  const { slots, bytes, alignment } = layOutKernelArguments(ir.arguments, layout);
+  if (slots.length < ir.arguments.length) {
+    const message = "parameters that stand for hidden arguments are not supported";
+    throw unsupported({ message, location: ir.location });
+  }
+  const maxKernArgAlign = Math.max(alignment, hiddenArgumentAlignment(target));
+  graph.fn = withInfo(graph.fn, { explicitKernArgSize: bytes, maxKernArgAlign });
+  return slots.map(({ argument: { type, attributes }, offset }) => {
     const start = firstArgumentOffset(target) + offset;
-    if (!referenced) return loadFields(build, segment, start, fieldsOf(type, layout));
+    checkedSize(type, layout, ir.location);
+    if (attributes.byref === undefined) return loadFields(build, segment, start, fieldsOf(type, layout));
     const address = offsetAddress(build, segment.address, start);
     return [layout.bitsOf(type) === QWORD ? address : build.part(address, 0)];
   });
-  graph.fn = withInfo(graph.fn, { explicitKernArgSize: size, maxKernArgAlign });
-  return values;
 }
 
 /** `inreg` arguments are user SGPRs. Each of the others is one of the interpolator's inputs, and all are enabled. */

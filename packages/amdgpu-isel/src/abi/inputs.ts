@@ -1,8 +1,9 @@
 /** The values that a function is given besides its arguments. One that its attributes disclaim is undefined. */
 import {
+  AddressSpace,
   isEntryPoint,
   isKernel,
-  rangeAttribute,
+  workGroupSizes,
   type AmdgpuFunction,
   type ArgumentLocation,
 } from "@wavesmith/amdgpu-target/internal";
@@ -20,7 +21,7 @@ import {
   WORK_ITEM_ID_MASK,
 } from "./entry-points.ts";
 import { DWORD_BYTES, HALF } from "./flat-types.ts";
-import { CONSTANT_ADDRESS_SPACE, INVARIANT, loadAt, offsetAddress } from "./memory.ts";
+import { INVARIANT, loadAt, offsetAddress } from "./memory.ts";
 
 /** Where the high dword of each aperture is: a register from gfx9 on, and before that a hidden argument. */
 const APERTURES = {
@@ -31,8 +32,7 @@ const APERTURES = {
 /** The largest work-item id on each axis. */
 export function largestWorkItemIds(fn: AmdgpuFunction, ir: ParsedFunction): number[] {
   const required = ir.metadata.get("reqd_work_group_size")?.operands;
-  const asked = rangeAttribute(fn, "amdgpu-flat-work-group-size");
-  const largest = asked && asked.min >= 1 && asked.min <= asked.max ? asked.max : Infinity;
+  const largest = workGroupSizes(fn).max;
   return WORK_ITEM_IDS.map((_, axis) => {
     const size = required?.at(axis);
     const count = size?.kind === "number" && size.bits > 0n ? Number(size.bits) : largest;
@@ -112,7 +112,7 @@ export class Inputs {
     const address = this.implicitArgumentPointer();
     const hidden = {
       address,
-      addressSpace: CONSTANT_ADDRESS_SPACE,
+      addressSpace: AddressSpace.Constant,
       alignment: DWORD_BYTES,
       flags: INVARIANT,
     };

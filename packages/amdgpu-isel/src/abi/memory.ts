@@ -1,5 +1,5 @@
 /** Values as they lie in memory that the ABI owns: the kernel's arguments, and results too large for registers. */
-import { PRIVATE_ADDRESS_SPACE } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag, type MemoryPointer } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, Node } from "../graph/node.ts";
@@ -8,7 +8,6 @@ import { forEachElement, joinElement, splitElement } from "./dwords.ts";
 import { BYTE, DWORD_BYTES, type Field } from "./flat-types.ts";
 
 export const INVARIANT = ["dereferenceable", "invariant"];
-export const CONSTANT_ADDRESS_SPACE = 4;
 
 /** Some memory, and what is known of its start. */
 export interface Area {
@@ -20,7 +19,7 @@ export interface Area {
 }
 
 export function privateArea(address: Node, alignment: number): Area {
-  return { address, addressSpace: PRIVATE_ADDRESS_SPACE, alignment, flags: [] };
+  return { address, addressSpace: AddressSpace.Private, alignment, flags: [] };
 }
 
 /** The alignment of an offset from an aligned address. */

@@ -17,11 +17,12 @@ import {
   RegisterFlag,
   virtual,
   withInstructions,
+  withOperands,
   type Block,
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
-import { defOf, derived, isPhysical, Registers, writesPhysical } from "./code.ts";
+import { defOf, derived, isPhysical, isSameRegister, Registers, writesPhysical } from "./code.ts";
 
 const DEAD_DEF = RegisterFlag.Implicit | RegisterFlag.Def | RegisterFlag.Dead;
 
@@ -81,7 +82,8 @@ class Lowering {
     const { operands } = marker;
     switch (marker.opcode) {
       case "SI_IF":
-        this.enterIf(marker);
+        if (operands[0].kind === "virtual" && operands[0].flags & RegisterFlag.Dead) this.narrow(marker);
+        else this.enterIf(marker);
         break;
       case "SI_ELSE":
         this.prologue.push(this.maskOperation(marker, "OR_SAVEEXEC", [operands[0], operands[1]]));
@@ -112,10 +114,35 @@ class Lowering {
     }
   }
 
+  /** An `if` whose mask is not used. If the block has saved exec itself, that copy is the mask. */
+  private narrow(marker: Instruction): void {
+    const [, condition, skip] = marker.operands;
+    const { exec } = this.target;
+    const at = this.body.findLastIndex(
+      (each) => writesPhysical(each, exec) || (each.opcode === "COPY" && isPhysical(each.operands[1], exec)),
+    );
+    const save = at < 0 || writesPhysical(this.body[at], exec) ? undefined : this.body[at].operands[0];
+    const isRead = ({ operands }: Instruction): boolean =>
+      save !== undefined && operands.some((each) => isSameRegister(each, save));
+    if (
+      save?.kind === "virtual" &&
+      !this.body.slice(at + 1).some(isRead) &&
+      !isSameRegister(condition, save)
+    ) {
+      this.body.splice(at, 1);
+      this.enterIf(withOperands(marker, [save, condition, skip]), true);
+      return;
+    }
+    this.body.push(
+      this.maskOperation(marker, "AND", [this.execDef, this.exec, condition], "_term"),
+      this.branch(marker, "S_CBRANCH_EXECZ", skip),
+    );
+  }
+
   /** A mask that only ends the `if` may hold the lanes that enter it too, which spares an instruction. */
-  private enterIf(marker: Instruction): void {
+  private enterIf(marker: Instruction, wantsAll = false): void {
     const [result, condition, skip] = marker.operands;
-    const onlyEnds = result.kind === "virtual" && !this.findOtherUses()[result.register];
+    const onlyEnds = wantsAll || (result.kind === "virtual" && !this.findOtherUses()[result.register]);
     const saved = onlyEnds ? result : defOf(this.newMask());
     const entering = this.newMask();
     // The claim to write exec keeps vector code from coming between the steps, which are folded later.

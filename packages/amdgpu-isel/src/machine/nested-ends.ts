@@ -13,7 +13,6 @@ import {
   type Instruction,
 } from "@wavesmith/mir-core";
 import { isPhysical, isScalarClass } from "./code.ts";
-import { savesExec } from "./exec-masks.ts";
 
 /** How many blocks without vector code may lie between the two ends. */
 const MOST_BLOCKS_BETWEEN = 4;
@@ -56,7 +55,7 @@ function resumedMask({ exec }: AmdgpuTarget, { opcode, operands }: Instruction):
   return resumes && mask.kind === "virtual" ? mask.register : undefined;
 }
 
-/** The registers that only ever hold all of exec, as it was before an `if`. */
+/** The registers that only ever hold all of exec, as it was before an `if` or a loop. */
 function findWholeMasks(fn: AmdgpuFunction): Set<number> {
   const target = amdgpu(fn);
   const whole = new Set<number>();
@@ -65,7 +64,7 @@ function findWholeMasks(fn: AmdgpuFunction): Set<number> {
     for (const each of instructions) {
       for (const operand of each.operands) {
         if (operand.kind !== "virtual" || !isDef(operand)) continue;
-        if (savesExec(target, each)) whole.add(operand.register);
+        if (each.opcode === "COPY" && isPhysical(each.operands[1], target.exec)) whole.add(operand.register);
         else hasOtherValue[operand.register] = 1;
       }
     }
