@@ -7,6 +7,7 @@ import {
   PartLiveness,
   readsValue,
   type ControlFlow,
+  type Instruction,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 
@@ -81,26 +82,52 @@ export function findLiveness(fn: AmdgpuFunction): Liveness {
   const cfg = controlFlow(fn);
   const atoms = new Atoms(fn);
   if (cfg.blockCount === 1 && cfg.successors[0].length === 0) return { cfg, atoms, liveIn: [[]] };
-  const liveness = new PartLiveness(cfg, atoms.count);
+  const events = new Events(cfg, atoms);
   fn.blocks.forEach(({ instructions }, block) => {
-    for (const each of instructions) {
-      if (isDebug(each)) continue;
-      const { operands } = each;
-      for (let at = 0; at < operands.length; at++) {
-        const operand = operands[at];
-        if (operand.kind !== "virtual" || !readsValue(operand)) continue;
-        for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
-          liveness.read(block, atom);
-      }
-      for (let at = 0; at < operands.length; at++) {
-        const operand = operands[at];
-        if (operand.kind !== "virtual" || !isDef(operand)) continue;
-        for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++) {
-          if (each.opcode === "IMPLICIT_DEF") liveness.undefine(block, atom);
-          else liveness.write(block, atom);
-        }
+    for (const each of instructions) if (!isDebug(each)) events.note(block, each);
+  });
+  return { cfg, atoms, liveIn: events.liveness.solve() };
+}
+
+const UNSEEN = -1;
+const REPORTED = -2;
+
+/** Most atoms are written and read in one block. They are reported only once they prove to be otherwise. */
+class Events {
+  readonly liveness: PartLiveness;
+  /** By atom: the one block that has written it, until it is reported. */
+  private readonly writers: Int32Array;
+
+  constructor(
+    cfg: ControlFlow,
+    private readonly atoms: Atoms,
+  ) {
+    this.liveness = new PartLiveness(cfg, atoms.count);
+    this.writers = new Int32Array(atoms.count).fill(UNSEEN);
+  }
+
+  note(block: number, { opcode, operands }: Instruction): void {
+    const { atoms, writers, liveness } = this;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual" || !readsValue(operand)) continue;
+      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
+        if (writers[atom] !== block) liveness.read(block, this.reported(atom));
+    }
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual" || !isDef(operand)) continue;
+      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++) {
+        if (opcode === "IMPLICIT_DEF") liveness.undefine(block, this.reported(atom));
+        else if (writers[atom] === UNSEEN) writers[atom] = block;
+        else if (writers[atom] !== block) liveness.write(block, this.reported(atom));
       }
     }
-  });
-  return { cfg, atoms, liveIn: liveness.solve() };
+  }
+
+  private reported(atom: number): number {
+    if (this.writers[atom] >= 0) this.liveness.write(this.writers[atom], atom);
+    this.writers[atom] = REPORTED;
+    return atom;
+  }
 }

@@ -9,8 +9,9 @@ export const NO_VALUE = -1;
 const STRIDE = 3;
 const END = 1;
 const VALUE = 2;
-/** Up to this many stretches are put in one by one. More are merged in one walk. */
+/** A few stretches are put in one by one, as are more if the other timeline is this many times longer. */
 const FEW_STRETCHES = 4;
+const FAR_LONGER = 32;
 
 export function stretchCount(timeline: Timeline): number {
   return timeline.length / STRIDE;
@@ -52,7 +53,7 @@ export function clash(a: Timeline, b: Timeline): boolean {
 /** The union of two timelines that do not clash. Either may be used up. */
 export function unite(a: Timeline, b: Timeline): Timeline {
   if (a.length > b.length) return unite(b, a);
-  if (stretchCount(a) <= FEW_STRETCHES) {
+  if (stretchCount(a) <= FEW_STRETCHES || a.length * FAR_LONGER < b.length) {
     for (let at = 0; at < a.length; at += STRIDE) insert(b, a[at], a[at + END], a[at + VALUE]);
     return b;
   }

@@ -85,7 +85,8 @@ export class GraphBuilder {
   private readonly target: AmdgpuTarget;
   /** By atom. */
   private readonly values: (Value | undefined)[];
-  private valueCount = 0;
+  /** The atom of each value so far. */
+  private valueAtoms: number[] = [];
   private special: SpecialRegister[] = [];
   private memories = new Map<number, MemoryHistory>();
 
@@ -100,6 +101,7 @@ export class GraphBuilder {
 
   /** The nodes in their given order. */
   build({ block, start, end, escaping }: Region): Node[] {
+    this.valueAtoms = [];
     this.special = [];
     this.memories = new Map<number, MemoryHistory>();
     const { instructions } = this.fn.blocks[block];
@@ -107,7 +109,7 @@ export class GraphBuilder {
     for (let at = start; at < end; at++)
       if (!isDebug(instructions[at])) nodes.push(this.add(instructions[at], at));
     for (const atom of escaping) this.valueOf(atom).escapes = true;
-    for (const { operands } of instructions.slice(start, end)) this.forget(operands);
+    for (const atom of this.valueAtoms) this.values[atom] = undefined;
     return nodes;
   }
 
@@ -159,21 +161,12 @@ export class GraphBuilder {
     const { width } = this.atoms;
     const bank = this.banks[atom];
     const value = new Value(
-      this.valueCount++,
+      this.valueAtoms.push(atom),
       writer,
       bank === Bank.Vector ? width : 0,
       bank === Bank.Scalar ? width : 0,
     );
     return (this.values[atom] = value);
-  }
-
-  private forget(operands: Instruction["operands"]): void {
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind !== "virtual") continue;
-      for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++)
-        this.values[atom] = undefined;
-    }
   }
 
   private specialRegister({ register }: PhysicalOperand): SpecialRegister | undefined {

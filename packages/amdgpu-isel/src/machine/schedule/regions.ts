@@ -133,7 +133,8 @@ class Walk implements Survey {
     const peak = { ...atEnd };
     this.escaping = [];
     let start = end;
-    for (let length = 0; start > 0 && length < LONGEST_REGION; start--) {
+    let length = 0;
+    for (; start > 0 && length < LONGEST_REGION; start--) {
       const each = instructions[start - 1];
       if (isDebug(each)) continue;
       if (isBoundary(this.target, each)) break;
@@ -143,8 +144,7 @@ class Walk implements Survey {
       peak.scalar = Math.max(peak.scalar, live[Bank.Scalar]);
       this.accumulators = Math.max(this.accumulators, live[Bank.Accumulator]);
     }
-    const isEmpty = instructions.slice(start, end).every(isDebug);
-    if (!isEmpty)
+    if (length > 1)
       this.regions.push({ block: this.current, start, end, atEnd, peak, escaping: this.escaping });
     return start;
   }

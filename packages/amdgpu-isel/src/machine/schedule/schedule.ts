@@ -26,34 +26,39 @@ export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
   const { regions, banks, accumulators } = surveyRegions(fn, liveness);
   const limits = new Limits(fn, accumulators);
   const graphs = new GraphBuilder(fn, liveness.atoms, banks);
-
-  let limit = limits.around(0);
-  const leaner = new Map<Region, Int32Array>();
-  for (const region of regions.toSorted((a, b) => b.peak.vector - a.peak.vector)) {
-    if (excess(region.peak, limit) === 0) continue;
-    const { order, peak } = leanest(graphs.build(region), region, limit);
-    leaner.set(
-      region,
-      Int32Array.from(order, ({ index }) => index),
-    );
-    if (peak.vector > limit.vector) limit = limits.around(peak.vector);
-  }
-
   const changed = new Map<number, Instruction[]>();
-  for (const region of regions) {
-    if (region.end - region.start < 2) continue;
-    const nodes = graphs.build(region);
-    const lean = excess(region.peak, limit) > 0 ? leaner.get(region) : undefined;
-    const order = lean ? arranged(nodes, lean) : nodes.slice();
+  let limit = limits.around(0);
+
+  const finish = (region: Region, order: Node[]): void => {
     measure(order, region.atEnd);
     hoistLoads(order, limit);
     fillStalls(amdgpu(fn), order, limit);
-    if (order.every((node, at) => node === nodes[at])) continue;
+    if (order.every((node, at) => at === 0 || order[at - 1].index < node.index)) return;
     const given = fn.blocks[region.block].instructions;
     let code = changed.get(region.block);
     if (!code) changed.set(region.block, (code = given.slice()));
-    for (const [at, each] of withDebug(given, region, order).entries()) code[region.start + at] = each;
+    const ordered = withDebug(given, region, order);
+    for (let at = 0; at < ordered.length; at++) code[region.start + at] = ordered[at];
+  };
+
+  /** Regions that wait until the limit can rise no more. Their graphs take too much memory to keep. */
+  const waiting = new Map<Region, Int32Array>();
+  for (const region of regions.toSorted((a, b) => b.peak.vector - a.peak.vector)) {
+    let best = { order: graphs.build(region), peak: region.peak };
+    if (excess(best.peak, limit) > 0) best = leanest(best.order, region, limit);
+    if (best.peak.vector > limit.vector) limit = limits.around(best.peak.vector);
+    if (limits.around(region.peak.vector).vector <= limit.vector) finish(region, best.order);
+    else
+      waiting.set(
+        region,
+        Int32Array.from(best.order, ({ index }) => index),
+      );
   }
+  for (const [region, indices] of waiting) {
+    const nodes = graphs.build(region);
+    finish(region, excess(region.peak, limit) > 0 ? arranged(nodes, indices) : nodes);
+  }
+
   if (changed.size === 0) return fn;
   const scheduled = mapBlocks(fn, (block, index) =>
     withInstructions(block, changed.get(index) ?? block.instructions),
