@@ -85,6 +85,11 @@ export class Dispatch {
     }
   }
 
+  /** The wave that is running. */
+  get wave(): Wave {
+    return this.#wave;
+  }
+
   /** The instruction that is running. */
   site(): FaultSite {
     const { current, index, lane } = this.#wave;

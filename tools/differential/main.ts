@@ -1,0 +1,94 @@
+/** `npm run differential -- FILE.ll... [options]`. docs/emulator.md describes it. */
+import { compile } from "@wavesmith/compiler";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { parseArgs } from "node:util";
+import { linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
+import { describeError } from "../testing/describe-error.ts";
+import { compareCodeObjects, type Verdict } from "./compare.ts";
+
+const USAGE = `Usage: npm run differential -- FILE.ll... [options]
+  --reference PATH   a .hsaco; by default llc and ld.lld make one
+  --candidate PATH   a .hsaco, or a .ll or .mir for Wavesmith to compile; by default FILE.ll
+                     In a PATH, % stands for FILE without its folder.
+  --from-mir         compile llc's MIR from before greedy, rather than the IR
+  --exact            want the same bits, which is the default when the candidate is MIR
+  --only REGEXP  --seed N  --tries N  --steps N
+  --verbose          also list the functions that did not run or had no effect`;
+
+const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
+const { values: options, positionals: files } = parseArgs({
+  allowPositionals: true,
+  options: {
+    reference: text,
+    candidate: text,
+    "from-mir": flag,
+    exact: flag,
+    only: text,
+    seed: text,
+    tries: text,
+    steps: text,
+    verbose: flag,
+  },
+});
+
+function count(value: string | undefined): number | undefined {
+  if (value === undefined || /^\d+$/.test(value)) return value === undefined ? undefined : Number(value);
+  throw new Error(`'${value}' is not a whole number`);
+}
+
+function compareFile(file: string): Verdict[] {
+  const ir = readFileSync(file, "utf8");
+  const [referencePath, path = file] = [options.reference, options.candidate].map((each) =>
+    each?.replaceAll("%", basename(file, ".ll")),
+  );
+  const reference = referencePath === undefined ? linkWithLld(llcObject(ir)) : readFileSync(referencePath);
+  const source = (): string => (options["from-mir"] ? llcScheduledMir(ir) : readFileSync(path, "utf8"));
+  const candidate =
+    path === referencePath
+      ? reference
+      : path.endsWith(".hsaco")
+        ? readFileSync(path)
+        : compile(source()).codeObject();
+  return compareCodeObjects(ir, reference, candidate, {
+    strictness: options.exact || options["from-mir"] || path.endsWith(".mir") ? "exact" : "tolerant",
+    only: options.only === undefined ? undefined : new RegExp(options.only),
+    seed: count(options.seed),
+    tries: count(options.tries),
+    stepLimit: count(options.steps),
+  });
+}
+
+function summary(verdicts: readonly Verdict[]): string {
+  const having = (wanted: Verdict["outcome"]): Verdict[] =>
+    verdicts.filter(({ outcome }) => outcome === wanted);
+  const idle = having("same").filter(({ hasEffect }) => !hasEffect).length;
+  const others = (["different", "inconclusive", "not-run"] as const).map(
+    (outcome) => `${having(outcome).length} ${outcome}`,
+  );
+  return `${verdicts.length} functions: ${having("same").length} same (${idle} of them store nothing), ${others.join(", ")}`;
+}
+
+function main(): number {
+  const all: Verdict[] = [];
+  let failures = 0;
+  for (const file of files) {
+    try {
+      const verdicts = compareFile(file);
+      for (const { name, outcome, detail, hasEffect } of verdicts) {
+        const isNotable = outcome === "different" || (options.verbose && (outcome !== "same" || !hasEffect));
+        if (isNotable) console.log(`${file} @${name}: ${outcome}: ${detail || "it stores nothing"}`);
+      }
+      if (options.verbose) console.log(`${file}: ${summary(verdicts)}`);
+      for (const verdict of verdicts) all.push(verdict);
+    } catch (error) {
+      failures++;
+      console.log(`${file}: ${describeError(error)}`);
+    }
+  }
+  console.log(summary(all) + (failures > 0 ? `; ${failures} files failed` : ""));
+  return failures > 0 || all.some(({ outcome }) => outcome === "different") ? 1 : 0;
+}
+
+if (files.length === 0) console.log(USAGE);
+process.exitCode = files.length === 0 ? 2 : main();

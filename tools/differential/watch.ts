@@ -1,0 +1,54 @@
+/** Slower runs that explain a difference: who stored a value, and whether the inputs made the function race. */
+import type { FaultSite } from "@wavesmith/amdgpu-emulator";
+import type { Watcher } from "./made-up-memory.ts";
+import type { Home } from "./observation.ts";
+import type { Run } from "./run.ts";
+
+/** The last instruction to store to a dword, `offset` bytes into a home. The run must be fresh. */
+export function lastStoreTo(run: Run, home: Home, offset: number): FaultSite | undefined {
+  const target = home.address + offset;
+  let site: FaultSite | undefined;
+  const watcher: Watcher = (address, bytes, stored) => {
+    if (stored !== undefined && address < target + 4 && address + bytes > target) site = run.dispatch.site();
+  };
+  if (home.space === "scratch") {
+    const { scratch } = run.dispatch.waves[home.wave];
+    const store = scratch.store.bind(scratch);
+    scratch.store = (address, bytes, value) => {
+      if (run.dispatch.wave.lane === home.lane) watcher(address, bytes, value);
+      store(address, bytes, value);
+    };
+  } else run.memories[home.space].watcher = watcher;
+  run.finish();
+  return site;
+}
+
+interface Touch {
+  readonly phase: string;
+  readonly lane: number;
+  readonly stored: number | undefined;
+}
+
+/**
+ * Whether two lanes of a wave touch one place between two barriers, and one of them changes it. The result then
+ * depends on the order of instructions, which compilers are free to choose. Waves run in a fixed order.
+ */
+export function races(run: Run): boolean {
+  let hasRace = false;
+  for (const memory of Object.values(run.memories)) {
+    const touches = new Map<number, Touch[]>();
+    memory.watcher = (address, _, stored) => {
+      const { index, barriersPassed, lane } = run.dispatch.wave;
+      if (hasRace || lane < 0) return;
+      const phase = `${run.groups} ${index} ${barriersPassed}`;
+      const earlier = touches.get(address)?.filter((touch) => touch.phase === phase) ?? [];
+      hasRace = earlier.some((touch) => touch.lane !== lane && touch.stored !== stored);
+      // Two of a kind, from different lanes, are enough to clash with any later one.
+      const alike = earlier.filter((touch) => touch.stored === stored);
+      if (alike.length < 2 && alike.every((touch) => touch.lane !== lane))
+        touches.set(address, [...earlier, { phase, lane, stored }]);
+    };
+  }
+  run.finish();
+  return hasRace;
+}
