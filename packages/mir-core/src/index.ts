@@ -12,7 +12,7 @@ export { mapBlocks, mapInstructions, updateFunction, withInstructions } from "./
 export type * from "./model/function.ts";
 export { InstructionFlag, type Instruction, type InstructionExtras } from "./model/instruction.ts";
 export type { CalledGlobal, CallSite } from "./model/instruction.ts";
-export { inlineAsmGroups, isInlineAsm, type InlineAsmGroup } from "./model/inline-asm.ts";
+export { inlineAsmGroups, inlineAsmGroupWord, isInlineAsm, type InlineAsmGroup } from "./model/inline-asm.ts";
 export { byteSize, byteType, type LowLevelType } from "./model/low-level-type.ts";
 export type * from "./model/memory-operand.ts";
 export { stackAccess } from "./model/memory-operand.ts";

@@ -8,7 +8,7 @@ import type {
   Operand,
   StackOperand,
 } from "@wavesmith/mir-core";
-import type { PhysicalRegister } from "@wavesmith/register-info";
+import type { PhysicalRegister, RegisterClass } from "@wavesmith/register-info";
 import type { FloatType, Operation, Type } from "./operations.ts";
 
 /** The IR instruction that a node came from. It never affects the code. */
@@ -59,6 +59,22 @@ export interface Access {
   readonly isUnclobbered?: boolean;
 }
 
+/** One operand of inline assembly. Outputs come first; each `reguse` takes the node's next input. */
+export interface AssemblyGroup {
+  readonly kind: "regdef" | "regdef-ec" | "reguse" | "clobber" | "imm";
+  readonly registerClass?: RegisterClass;
+  readonly register?: PhysicalRegister;
+  /** The output whose register it shares. */
+  readonly tiedTo?: number;
+  readonly immediate?: number | bigint;
+}
+
+/** Whether an operand of inline assembly is in VGPRs or AGPRs. */
+export function isVectorGroup({ register, registerClass }: AssemblyGroup): boolean {
+  const bank = register?.bank ?? registerClass?.banks[0];
+  return bank?.name === "vgpr" || bank?.name === "agpr";
+}
+
 /** How to use one machine instruction as a node. */
 export interface MachineOptions {
   /** The float type of its sources, so that negations and absolute values fold into them. */
@@ -83,6 +99,8 @@ export interface MachineOptions {
   readonly flags?: number;
   /** On a call whose results are only returned: it becomes a jump if it still ends the function once control flow is lowered. */
   readonly tail?: "allowed" | "required";
+  /** Of `INLINEASM`, after its text and its flags. */
+  readonly assembly?: readonly AssemblyGroup[];
 }
 
 /**

@@ -8,7 +8,7 @@
 import { AddressSpace, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
-import type { Block, MachineDetail, Node } from "../graph/node.ts";
+import { isVectorGroup, type Block, type MachineDetail, type Node } from "../graph/node.ts";
 import { BOOL } from "../graph/operations.ts";
 import { RuleBook } from "./rules.ts";
 
@@ -19,45 +19,45 @@ export function assignBanks(graph: Graph): void {
   const { blocks, target } = graph;
   const rules = RuleBook.of(target);
   for (const node of graph.placeless.values()) assignBank(target, rules, node);
+  const partial = new Set<Node>();
   for (const { phis, nodes } of blocks) {
-    for (const phi of phis) phi.isWholeMask = phi.bits === BOOL;
+    for (const phi of phis) {
+      phi.isWholeMask = phi.bits === BOOL;
+      if (isPartial(phi, partial)) partial.add(phi);
+    }
     for (const node of nodes) node.isWholeMask = node.bits === BOOL;
   }
-  const headers = blocks.filter(isLoopHeader);
+  const raisable = blocks.map(({ phis }) => phis.filter((phi) => !partial.has(phi)));
+  const inHeaders = blocks.filter(isLoopHeader).flatMap(({ index }) => raisable[index]);
   for (let round = 1; ; round++) {
-    for (const { phis, nodes, exit } of blocks) {
-      for (const phi of phis) raisePhi(phi);
+    for (const { index, nodes, exit } of blocks) {
+      for (const phi of raisable[index]) if (mustRise(phi)) raise(phi);
       for (const node of nodes) assignBank(target, rules, node);
       if (exit?.machine) assignBank(target, rules, exit);
     }
-    let isSettled = true;
-    for (const { phis } of headers) {
-      for (const phi of phis) {
-        if (raisePhi(phi)) isSettled = false;
-      }
-    }
-    if (isSettled) return;
-    if (round === MAX_ROUNDS) for (const { phis } of headers) phis.forEach(giveUpOn);
+    const rising = inHeaders.filter(mustRise);
+    if (rising.length === 0) return;
+    (round < MAX_ROUNDS ? rising : inHeaders).forEach(raise);
   }
+}
+
+/** A uniform phi that some lanes reach with no value. It must stay scalar, or those lanes would differ. */
+function isPartial({ bits, divergent, inputs }: Node, partial: ReadonlySet<Node>): boolean {
+  return bits !== BOOL && !divergent && inputs.some((input) => input.op === "undefined" || partial.has(input));
 }
 
 function isLoopHeader({ index, predecessors }: Block): boolean {
   return predecessors.some((each) => each.index >= index);
 }
 
-function giveUpOn(phi: Node): void {
-  phi.isWholeMask = false;
-  phi.inVgpr = phi.bits !== BOOL;
+function mustRise(phi: Node): boolean {
+  if (phi.bits === BOOL) return phi.isWholeMask && !phi.inputs.every((input) => input.isWholeMask);
+  return !phi.inVgpr && (phi.divergent || anyInVgpr(phi));
 }
 
-/** Tells whether it changed. Inputs that have not been visited yet are taken to be scalar. */
-function raisePhi(phi: Node): boolean {
-  const stays =
-    phi.bits === BOOL
-      ? !phi.isWholeMask || phi.inputs.every((input) => input.isWholeMask)
-      : phi.inVgpr || !(phi.divergent || anyInVgpr(phi));
-  if (!stays) giveUpOn(phi);
-  return !stays;
+function raise(phi: Node): void {
+  phi.isWholeMask = false;
+  phi.inVgpr = phi.bits !== BOOL;
 }
 
 function anyInVgpr({ inputs }: Node): boolean {
@@ -116,6 +116,7 @@ function isVector({ banks }: AmdgpuTarget, { bank }: PhysicalRegister): boolean 
 function resultNeedsVgpr(target: AmdgpuTarget, node: Node, index: number): boolean {
   const detail: MachineDetail | undefined = node.machine;
   if (!detail) return false;
+  if (detail.assembly) return index < detail.results.length && isVectorGroup(detail.assembly[index]);
   const { writes = [], results } = detail;
   const written = index - (results.length - writes.length);
   if (written >= 0) return isVector(target, writes[written]);

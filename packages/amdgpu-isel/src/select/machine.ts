@@ -3,6 +3,7 @@ import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { NO_REGISTER, type Node } from "../graph/node.ts";
 import { blockOperand } from "./conditions.ts";
+import { selectInlineAssembly } from "./inline-assembly.ts";
 import { memoryOperands } from "./memory-operands.ts";
 import type { Argument } from "./operands.ts";
 import type { Selection } from "./selection.ts";
@@ -20,6 +21,10 @@ export function selectMachine(selection: Selection, node: Node): void {
   const results: (Node | undefined)[] = selection.laterResults.get(node) ?? [];
   selection.laterResults.delete(node);
   results[0] = node.register === NO_REGISTER ? undefined : node;
+  if (node.machine.assembly) {
+    selectInlineAssembly(selection, node, node.machine.assembly, results);
+    return;
+  }
   const explicitCount = node.machine.results.length - writes.length;
 
   let next = 0;
