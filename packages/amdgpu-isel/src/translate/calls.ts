@@ -1,0 +1,29 @@
+/** Calls: of intrinsics, of inline assembly, and of functions. */
+import type { IrInstruction } from "@wavesmith/llvm-ir";
+import { QWORD } from "../graph/operations.ts";
+import type { Context, Value } from "./context.ts";
+import { translateInlineAssembly } from "./inline-assembly.ts";
+import { translateIntrinsic } from "./intrinsics/intrinsics.ts";
+
+/** Bundles that only say which lanes converge, which the structure of the control flow decides here. */
+const HARMLESS_BUNDLE = "convergencectrl";
+
+/** `undefined` if the call has also returned from the function. `next` is the instruction after it. */
+export function translateCall(context: Context, call: IrInstruction, next: IrInstruction): Value | undefined {
+  const { operands } = call;
+  const callee = operands[operands.length - 1];
+  if (callee.kind === "assembly") return translateInlineAssembly(context, call, callee);
+  const symbol = callee.kind === "global" ? callee.name : undefined;
+  if (symbol?.startsWith("llvm.")) return translateIntrinsic(context, call, symbol);
+  const bundle = call.call?.bundles.find(({ tag }) => tag !== HARMLESS_BUNDLE);
+  if (bundle) throw context.unsupported(`the operand bundle "${bundle.tag}"`);
+  if (context.elementBits(callee.type) !== QWORD)
+    throw context.unsupported(`a call through '${callee.type.text}'`);
+  return context.abi.call({
+    instruction: call,
+    arguments: operands.slice(0, -1).map((operand) => context.value(operand)),
+    callee: context.node(callee),
+    symbol,
+    inTailPosition: next.opcode === "ret" && (next.operands.length === 0 || next.operands[0] === call),
+  });
+}

@@ -1,0 +1,82 @@
+/** Conversions between types, but for those between address spaces. */
+import { IrFlag } from "@wavesmith/llvm-ir";
+import { floatToInteger, integerToFloat } from "../expand/conversions.ts";
+import type { Node } from "../graph/node.ts";
+import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
+import { fromBits, toBits } from "./bits.ts";
+import type { Computation, Context, Value } from "./context.ts";
+import { converted, formatOf, type Format } from "./floats.ts";
+import { filled, resize, roomFor } from "./widths.ts";
+
+const MAX_CONVERTED_BITS = 128;
+
+export function convert(context: Context, { opcode, operands, type, flags }: Computation): Value {
+  const { build } = context;
+  const [source] = operands;
+  const from = context.elementBits(source.type);
+  const to = context.elementBits(type);
+  const nodes = context.value(source);
+  if (opcode === "bitcast")
+    return from === to
+      ? nodes
+      : fromBits(build, toBits(build, nodes, context.field(source.type)), context.field(type));
+  const convertOne = (words: Value): Value => {
+    switch (opcode) {
+      case "fptrunc":
+      case "fpext":
+        return [converted(context, formatOf(source.type), formatOf(type), words[0])];
+      case "fptosi":
+      case "fptoui":
+        return toInteger(context, formatOf(source.type), words[0], to, opcode === "fptosi");
+      case "sitofp":
+      case "uitofp":
+        return [toFloat(context, formatOf(type), words, from, opcode === "sitofp")];
+      case "inttoptr":
+        return [build.pack(resize(build, words, from, to, false))];
+      case "trunc":
+        // Nothing is cut off, so there is no need to mask.
+        return to === BOOL && from === DWORD && flags & IrFlag.nuw
+          ? [build.int("ne", words[0], 0)]
+          : resize(build, words, from, to, false);
+      default:
+        return resize(
+          build,
+          words[0].bits > QWORD ? [0, 2].map((dword) => build.part(words[0], dword, 2)) : words,
+          from,
+          to,
+          opcode === "sext",
+        );
+    }
+  };
+  return type.kind === "vector" ? context.mapElements(operands, convertOne) : convertOne(nodes);
+}
+
+function checkWidth(context: Context, bits: number): void {
+  if (bits > MAX_CONVERTED_BITS) throw context.unsupported(`a conversion between a float and 'i${bits}'`);
+}
+
+export function toInteger(
+  context: Context,
+  format: Format,
+  node: Node,
+  bits: number,
+  signed: boolean,
+): Value {
+  checkWidth(context, bits);
+  const room = bits <= DWORD ? DWORD : bits <= QWORD ? QWORD : MAX_CONVERTED_BITS;
+  return resize(
+    context.build,
+    floatToInteger(context.build, format, node, room, signed),
+    roomFor(bits),
+    bits,
+    signed,
+  );
+}
+
+function toFloat(context: Context, format: Format, words: Value, bits: number, signed: boolean): Node {
+  const { build } = context;
+  checkWidth(context, bits);
+  if (bits !== BOOL || format === "bf16")
+    return integerToFloat(build, format, filled(build, words, bits, signed), signed);
+  return build.select(words[0], build.float(format, signed ? -1 : 1), build.float(format, 0));
+}

@@ -1,0 +1,56 @@
+/** Constants as nodes. An address or an expression is made anew at each use, and value numbering shares it later. */
+import type { IrConstantExpression, IrValue } from "@wavesmith/llvm-ir";
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
+import { BOOL, DWORD } from "../graph/operations.ts";
+import { compute } from "./computations.ts";
+import type { Context, Value } from "./context.ts";
+import { integerOf } from "./integers.ts";
+import { globalAddress } from "./memory/globals.ts";
+
+export function translateConstant(context: Context, constant: IrValue): Value {
+  const nodes = nodesOf(context, constant);
+  if (nodes.every(({ block }) => block === undefined)) context.constants.set(constant, nodes);
+  return nodes;
+}
+
+function nodesOf(context: Context, constant: IrValue): Value {
+  const { build } = context;
+  switch (constant.kind) {
+    case "number":
+      context.shape(constant.type);
+      return integerOf(context, context.elementBits(constant.type), constant.bits);
+    case "zero":
+      return context.shape(constant.type).widths.map((bits) => zeroOf(build, bits));
+    case "undef":
+    case "poison":
+      return context.shape(constant.type).widths.map((bits) => build.undefined(bits));
+    case "aggregate":
+      context.shape(constant.type);
+      return constant.elements.flatMap((element) => context.value(element));
+    case "bytes":
+      context.shape(constant.type);
+      return Array.from(constant.bytes, (byte) => build.constant(byte));
+    case "global":
+      return [globalAddress(context, constant.name)];
+    case "expression":
+      return expressionNodes(context, constant);
+    default:
+      throw context.unsupported(
+        `'${constant.kind === "opaque" ? constant.keyword : constant.kind}' as a value`,
+      );
+  }
+}
+
+function expressionNodes(context: Context, expression: IrConstantExpression): Value {
+  context.shape(expression.type);
+  const nodes = compute(context, expression);
+  if (!nodes) throw context.unsupported(`the constant expression '${expression.opcode}'`);
+  return nodes;
+}
+
+function zeroOf(build: Builder, bits: number): Node {
+  return bits === BOOL
+    ? build.boolean(false)
+    : build.pack(new Array<Node>(bits / DWORD).fill(build.constant(0)));
+}

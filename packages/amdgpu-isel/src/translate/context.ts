@@ -1,0 +1,165 @@
+/** What the translation of one function knows. An IR value is a list of nodes, as `flatWidths` lays it out. */
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { invalid, printable, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
+import {
+  IrFlag,
+  scalarTypeOf,
+  type DataLayout,
+  type IrConstantExpression,
+  type IrInstruction,
+  type IrType,
+  type IrValue,
+  type ParsedFunction,
+  type ParsedModule,
+} from "@wavesmith/llvm-ir";
+import { InstructionFlag } from "@wavesmith/mir-core";
+import { HALF, type Field } from "../abi/flat-types.ts";
+import type { FunctionAbi } from "../abi/function.ts";
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
+import type { Cells } from "./memory/cells.ts";
+import type { LdsLayout } from "./memory/lds.ts";
+import type { Provenance, Root } from "./memory/provenance.ts";
+import type { Shape, Shapes } from "./shapes.ts";
+
+export type Value = readonly Node[];
+
+/** An instruction, or a constant expression, which is translated as one. */
+export type Computation = IrInstruction | IrConstantExpression;
+
+/** What all the functions of a module share. */
+export interface ModuleContext {
+  readonly ir: ParsedModule;
+  readonly shapes: Shapes;
+  readonly lds: LdsLayout;
+  /** The names of the scopes of atomics, by their numbers. */
+  scopeNames(): readonly string[];
+}
+
+/** An address in a particular address space. */
+export interface Address {
+  readonly address: Node;
+  readonly addressSpace: number;
+}
+
+const FLAGS: readonly (readonly [number, number])[] = [
+  [IrFlag.nuw, InstructionFlag.NoUnsignedWrap],
+  [IrFlag.nsw, InstructionFlag.NoSignedWrap],
+  [IrFlag.exact, InstructionFlag.Exact],
+  [IrFlag.disjoint, InstructionFlag.Disjoint],
+  [IrFlag.nnan, InstructionFlag.NoNaNs],
+  [IrFlag.ninf, InstructionFlag.NoInfinities],
+  [IrFlag.nsz, InstructionFlag.NoSignedZeros],
+  [IrFlag.arcp, InstructionFlag.AllowReciprocal],
+  [IrFlag.contract, InstructionFlag.AllowContraction],
+  [IrFlag.afn, InstructionFlag.ApproximateFunctions],
+  [IrFlag.reassoc, InstructionFlag.AllowReassociation],
+];
+const convertedFlags = new Map<number, number>();
+
+/** `IrFlag` bits as `InstructionFlag` bits. */
+export function nodeFlags(irFlags: number): number {
+  if (irFlags === 0) return 0;
+  let flags = convertedFlags.get(irFlags);
+  if (flags === undefined) {
+    flags = 0;
+    for (const [from, to] of FLAGS) if (irFlags & from) flags |= to;
+    convertedFlags.set(irFlags, flags);
+  }
+  return flags;
+}
+
+export class Context {
+  readonly build: Builder;
+  readonly target: AmdgpuTarget;
+  readonly layout: DataLayout;
+  /** Of what is being translated. */
+  location: Location;
+  /** By id. */
+  readonly values: (Value | undefined)[];
+  /** For a flat pointer that is known to be in one address space, its address there. By id. */
+  readonly narrowed = new Map<number, Address>();
+  /** The allocas that are kept in registers. The value of a pointer into one is its offset. */
+  readonly promoted = new Map<Root, Cells>();
+  /** The constants whose nodes need no block. */
+  readonly constants = new Map<IrValue, Value>();
+  private readonly hasPackedHalves: boolean;
+
+  constructor(
+    readonly module: ModuleContext,
+    readonly fn: ParsedFunction,
+    readonly abi: FunctionAbi,
+    readonly provenance: Provenance,
+    private readonly translateConstant: (context: Context, constant: IrValue) => Value,
+  ) {
+    this.build = abi.builder;
+    this.target = abi.builder.target;
+    this.layout = module.ir.dataLayout;
+    this.location = fn.location;
+    this.hasPackedHalves = this.target.has("vop3p");
+    this.values = new Array<Value | undefined>(provenance.valueCount).fill(undefined);
+    abi.arguments.forEach((nodes, id) => (this.values[id] = nodes));
+  }
+
+  value(value: IrValue): Value {
+    const known =
+      value.kind === "instruction" || value.kind === "argument"
+        ? this.values[value.id]
+        : this.constants.get(value);
+    return known ?? this.translateConstant(this, value);
+  }
+
+  /** A value of one node. */
+  node(value: IrValue): Node {
+    return this.value(value)[0];
+  }
+
+  shape(type: IrType): Shape {
+    return this.module.shapes.require(type, this.location);
+  }
+
+  /** Of a scalar or a vector. */
+  field(type: IrType): Field {
+    return this.shape(type).fields[0];
+  }
+
+  /** Of a scalar, or of a vector's element. */
+  elementBits(type: IrType): number {
+    return type.kind === "integer" ? type.bits : this.layout.bitsOf(scalarTypeOf(type));
+  }
+
+  /** Whether the elements of a vector of this type are worked on in pairs. */
+  isPaired(type: IrType): boolean {
+    return type.kind === "vector" && this.hasPackedHalves && this.elementBits(type) === HALF;
+  }
+
+  /** The nodes of each element of a vector; of a scalar, one list. */
+  elements(value: IrValue): Value[] {
+    const nodes = this.value(value);
+    if (value.type.kind !== "vector") return [nodes];
+    const each = nodes.length / value.type.length;
+    const elements: Value[] = [];
+    for (let first = 0; first < nodes.length; first += each) elements.push(nodes.slice(first, first + each));
+    return elements;
+  }
+
+  /** Applies a function to the first elements of the operands, then to the second, and so on. A scalar operand serves for all. */
+  mapElements(operands: readonly IrValue[], apply: (...elements: Value[]) => Value): Value {
+    const lists = operands.map((operand) => this.elements(operand));
+    const length = Math.max(...lists.map((list) => list.length));
+    const nodes: Node[] = [];
+    for (let index = 0; index < length; index++)
+      nodes.push(...apply(...lists.map((list) => list[index % list.length])));
+    return nodes;
+  }
+
+  unsupported(what: string, hint?: string): CompileError {
+    const { line, column } = this.location;
+    return unsupported({ message: printable(what), location: { line, column }, hint });
+  }
+
+  invalid(message: string): CompileError {
+    const { line, column } = this.location;
+    return invalid({ message: printable(message), location: { line, column } });
+  }
+}

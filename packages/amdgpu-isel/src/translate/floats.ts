@@ -1,0 +1,165 @@
+/** Float arithmetic and comparisons. A format that the CPU cannot compute in is widened to `float` and back. */
+import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
+import type { Accuracy } from "../expand/accuracy.ts";
+import { convertFloat } from "../expand/conversions.ts";
+import { divideFloats, floatRemainder } from "../expand/float-division.ts";
+import { floatValue } from "../graph/float-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { COMPARISONS, type FloatType, type Predicate } from "../graph/operations.ts";
+import { packPairs, unpackPairs } from "./bits.ts";
+import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
+
+export type ScalarFloat = "f16" | "f32" | "f64";
+export type Format = ScalarFloat | "bf16";
+
+/** The names of the graph, by those of the IR. */
+const PREDICATES = Object.fromEntries(
+  Object.values(COMPARISONS)
+    .filter(({ inverse }) => inverse.startsWith("f"))
+    .map(({ inverse }): [string, Predicate] => [inverse.slice(1), inverse]),
+);
+
+export function formatOf(type: IrType): Format {
+  const scalar = scalarTypeOf(type);
+  const format = scalar.kind === "float" ? scalar.format : undefined;
+  return format === "float" ? "f32" : format === "double" ? "f64" : format === "half" ? "f16" : "bf16";
+}
+
+/** The type in which values of a format are computed. */
+export function workingType({ target }: Context, format: Format): ScalarFloat {
+  return format === "bf16" || (format === "f16" && !target.has("16-bit-insts")) ? "f32" : format;
+}
+
+export function converted({ build }: Context, from: Format, to: Format, node: Node): Node {
+  return from === to ? node : convertFloat(build, from, to, node);
+}
+
+/** Applies a function to one element of each operand at a time. `inputs` is the function's to keep. */
+export function mapFloats(
+  context: Context,
+  type: IrType,
+  operands: readonly Value[],
+  apply: (type: ScalarFloat, inputs: Node[], index: number) => Node,
+): Value {
+  const format = formatOf(type);
+  const working = workingType(context, format);
+  return operands[0].map((_, index) => {
+    const inputs = operands.map((nodes) => converted(context, format, working, nodes[index]));
+    return converted(context, working, format, apply(working, inputs, index));
+  });
+}
+
+/** The same, but two elements at a time where the CPU has packed instructions: for halves, and for floats if asked. */
+export function mapPairs(
+  context: Context,
+  type: IrType,
+  operands: readonly Value[],
+  packsFloats: boolean,
+  apply: (type: FloatType, inputs: Node[]) => Node,
+): Value {
+  const { build, target } = context;
+  const format = formatOf(type);
+  const isPacked =
+    type.kind === "vector" &&
+    (format === "f16"
+      ? context.isPaired(type)
+      : format === "f32" && packsFloats && target.has("packed-fp32-ops"));
+  if (!isPacked) return mapFloats(context, type, operands, apply);
+  const nodes: Node[] = [];
+  for (let first = 0; first < type.length; first += 2) {
+    const pairs = operands.map((operand) => operand.slice(first, first + 2));
+    if (first + 1 === type.length) nodes.push(apply(format === "f16" ? "f16" : "f32", pairs.flat()));
+    else if (format === "f16")
+      nodes.push(
+        ...unpackPairs(
+          build,
+          [
+            apply(
+              "v2f16",
+              pairs.flatMap((pair) => packPairs(build, pair)),
+            ),
+          ],
+          2,
+        ),
+      );
+    else {
+      const result = apply(
+        "v2f32",
+        pairs.map((pair) => build.pack(pair)),
+      );
+      nodes.push(build.part(result, 0), build.part(result, 1));
+    }
+  }
+  return nodes;
+}
+
+/** `fneg` and `fabs` touch only the sign, which a bfloat has where a half does. */
+export function changeSigns(context: Context, op: "fneg" | "fabs", type: IrType, nodes: Value): Value {
+  const { build } = context;
+  const format = formatOf(type);
+  if (!context.isPaired(type))
+    return nodes.map((node) => build.op(op, format === "bf16" ? "f16" : format, [node]));
+  return unpackPairs(
+    build,
+    packPairs(build, nodes).map((pair) => build.op(op, "v2f16", [pair])),
+    nodes.length,
+  );
+}
+
+export function accuracyOf(computation: Computation): Accuracy {
+  const bound =
+    computation.kind === "instruction" ? computation.metadata.get("fpmath")?.operands.at(0) : undefined;
+  return {
+    flags: nodeFlags(computation.flags),
+    ulps: bound?.kind === "number" && bound.type.text === "float" ? floatValue("f32", Number(bound.bits)) : 0,
+  };
+}
+
+export function addOrMultiply(
+  context: Context,
+  opcode: string,
+  type: IrType,
+  values: readonly Value[],
+  flags: number,
+): Value {
+  const { build } = context;
+  return mapPairs(context, type, values, true, (each, inputs) => {
+    if (opcode === "fsub") inputs[1] = build.op("fneg", each, [inputs[1]]);
+    return build.op(opcode === "fmul" ? "fmul" : "fadd", each, inputs, flags);
+  });
+}
+
+export function floatArithmetic(context: Context, computation: Computation): Value {
+  const { build } = context;
+  const { opcode, type, operands, flags } = computation;
+  const values = operands.map((operand) => context.value(operand));
+  if (opcode === "fneg") return changeSigns(context, "fneg", type, values[0]);
+  if (opcode === "frem")
+    return mapFloats(context, type, values, (each, [left, right]) =>
+      floatRemainder(build, each, left, right),
+    );
+  if (opcode !== "fdiv") return addOrMultiply(context, opcode, type, values, nodeFlags(flags));
+  const accuracy = accuracyOf(computation);
+  return mapFloats(context, type, values, (each, [left, right]) =>
+    divideFloats(build, each, left, right, accuracy),
+  );
+}
+
+export function compareFloats(context: Context, { operands, predicate, flags }: Computation): Value {
+  const { build } = context;
+  const left = context.value(operands[0]);
+  const right = context.value(operands[1]);
+  if (predicate === "true" || predicate === "false")
+    return left.map(() => build.boolean(predicate === "true"));
+  const format = formatOf(operands[0].type);
+  const working = workingType(context, format);
+  const test = PREDICATES[predicate];
+  return left.map((node, index) =>
+    build.op(
+      test,
+      working,
+      [converted(context, format, working, node), converted(context, format, working, right[index])],
+      nodeFlags(flags),
+    ),
+  );
+}

@@ -1,0 +1,188 @@
+/**
+ * One function's body, as a graph.
+ *
+ * Blocks are taken in reverse postorder, so every operand is known when it is needed, those of phis apart. Each block
+ * leaves what it gives its successors' phis in a table, and the phis get their inputs last, when the edges are known:
+ * one IR block may have become several, and a `switch` may reach a successor from more than one of them.
+ */
+import { isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { IrBlock, IrBody, IrInstruction, IrValue, ParsedFunction } from "@wavesmith/llvm-ir";
+import { FunctionAbi } from "../abi/function.ts";
+import { withInfo } from "../abi/machine-function.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Block, Node } from "../graph/node.ts";
+import { DWORD } from "../graph/operations.ts";
+import { packPairs, unpackPairs } from "./bits.ts";
+import { translateCall } from "./calls.ts";
+import { compute } from "./computations.ts";
+import { translateConstant } from "./constants.ts";
+import { Context, type ModuleContext, type Value } from "./context.ts";
+import { describeValue, metadataText } from "./debug-info.ts";
+import { translateLoad, translateStore } from "./memory/accesses.ts";
+import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
+import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
+import { Provenance } from "./memory/provenance.ts";
+import { lengthOf } from "./shapes.ts";
+import { lowerSwitch } from "./switches.ts";
+
+const EFFECTS = new Map<string, (context: Context, instruction: IrInstruction) => Value>([
+  ["load", translateLoad],
+  ["store", translateStore],
+  ["alloca", translateDynamicAlloca],
+  ["fence", translateFence],
+  ["atomicrmw", translateAtomicUpdate],
+  ["cmpxchg", translateCompareExchange],
+]);
+
+export function translateFunction(module: ModuleContext, fn: ParsedFunction, target: AmdgpuTarget): Graph {
+  const body = fn.readBody();
+  for (const type of [fn.type.result, ...fn.type.parameters]) module.shapes.require(type, fn.location);
+  const abi = new FunctionAbi({ ir: fn, module: module.ir, target });
+  const { graph } = abi;
+  if (isKernel(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
+  const context = new Context(module, fn, abi, new Provenance(module.ir, fn, body), translateConstant);
+  placeAllocas(context, body);
+  new BodyTranslator(context, body).translate();
+  abi.builder.origin = undefined;
+  abi.finish();
+  return graph;
+}
+
+/** What one block gives the phis of one successor, in their order. */
+type Edge = Map<number, IrValue[]>;
+
+class BodyTranslator {
+  /** The first graph block of each IR block that can be reached. */
+  private readonly starts: Block[] = [];
+  /** For each graph block, the IR block that it is part of. */
+  private readonly owners: number[] = [];
+  /** By predecessor, then by successor. */
+  private readonly edges: (Edge | undefined)[];
+  /** By successor, then by predecessor. */
+  private readonly phiInputs: (Map<number, Node[]> | undefined)[];
+
+  constructor(
+    private readonly context: Context,
+    private readonly body: IrBody,
+  ) {
+    this.edges = body.blocks.map(() => undefined);
+    this.phiInputs = body.blocks.map(() => undefined);
+  }
+
+  translate(): void {
+    const { body, starts, owners } = this;
+    const { build } = this.context;
+    const { graph } = build;
+    for (const index of body.order) {
+      const start = index === 0 ? build.block : graph.addBlock();
+      const { name } = body.blocks[index];
+      if (!/^\d+$/.test(name)) start.irBlock = name;
+      starts[index] = start;
+      owners[start.index] = index;
+      this.collectEdges(body.blocks[index]);
+    }
+    for (const index of body.order) {
+      build.block = starts[index];
+      this.translateBlock(body.blocks[index]);
+      while (owners.length < graph.blocks.length) owners.push(index);
+    }
+    for (const index of body.order) this.completePhis(index);
+  }
+
+  private collectEdges({ index, instructions }: IrBlock): void {
+    for (let place = 0; instructions[place].opcode === "phi"; place++) {
+      const { operands, targets } = instructions[place];
+      targets.forEach((from, operand) => {
+        const edge = (this.edges[from] ??= new Map<number, IrValue[]>());
+        const values = edge.get(index) ?? [];
+        values[place] = operands[operand];
+        edge.set(index, values);
+      });
+    }
+  }
+
+  private translateBlock({ index, instructions }: IrBlock): void {
+    const { context } = this;
+    const last = instructions.length - 1;
+    for (let place = 0; place < last; place++) {
+      const instruction = instructions[place];
+      if (context.values[instruction.id]) continue;
+      this.enter(instruction);
+      context.shape(instruction.type);
+      const value =
+        instruction.opcode === "call"
+          ? translateCall(context, instruction, instructions[place + 1])
+          : this.translateInstruction(instruction);
+      if (!value) return;
+      context.values[instruction.id] = value;
+    }
+    this.enter(instructions[last]);
+    this.leavePhiInputs(index);
+    this.translateTerminator(instructions[last]);
+  }
+
+  private enter(instruction: IrInstruction): void {
+    const { context } = this;
+    const { line, column, name, debugRecords } = instruction;
+    context.location = instruction;
+    context.build.origin = { line, column, name, debugLocation: metadataText(instruction.debugLocation) };
+    if (debugRecords.length > 0) for (const record of debugRecords) describeValue(context, record);
+  }
+
+  private translateInstruction(instruction: IrInstruction): Value {
+    const { context } = this;
+    if (instruction.opcode === "phi") return this.translatePhi(instruction);
+    const value = compute(context, instruction) ?? EFFECTS.get(instruction.opcode)?.(context, instruction);
+    if (!value) throw context.unsupported(`the instruction '${instruction.opcode}'`);
+    return value;
+  }
+
+  private translatePhi({ type }: IrInstruction): Value {
+    const { context } = this;
+    const { build } = context;
+    if (!context.isPaired(type))
+      return context.shape(type).widths.map((bits) => build.phi(build.block, bits));
+    const pairs = Array.from({ length: Math.ceil(lengthOf(type) / 2) }, () => build.phi(build.block, DWORD));
+    return unpackPairs(build, pairs, lengthOf(type));
+  }
+
+  private leavePhiInputs(from: number): void {
+    const { context } = this;
+    for (const [to, values] of this.edges[from] ?? []) {
+      const inputs: Node[] = [];
+      for (const value of values) {
+        const nodes = context.value(value);
+        for (const node of context.isPaired(value.type) ? packPairs(context.build, nodes) : nodes)
+          inputs.push(node);
+      }
+      (this.phiInputs[to] ??= new Map<number, Node[]>()).set(from, inputs);
+    }
+  }
+
+  private completePhis(index: number): void {
+    const { phis, predecessors } = this.starts[index];
+    for (const predecessor of predecessors) {
+      this.phiInputs[index]
+        ?.get(this.owners[predecessor.index])
+        ?.forEach((input, place) => phis[place].inputs.push(input));
+    }
+  }
+
+  private translateTerminator(instruction: IrInstruction): void {
+    const { context } = this;
+    const { build } = context;
+    const { opcode, operands } = instruction;
+    const targets = instruction.targets.map((index) => this.starts[index]);
+    if (opcode === "ret") context.abi.return(operands.length > 0 ? context.value(operands[0]) : []);
+    else if (opcode === "unreachable") build.unreachable();
+    else if (opcode === "switch") {
+      const isExhaustive = this.body.blocks[instruction.targets[0]].instructions[0].opcode === "unreachable";
+      lowerSwitch(context, instruction, targets.slice(1), isExhaustive ? undefined : targets[0]);
+    } else if (opcode !== "br") throw context.unsupported(`the instruction '${opcode}'`);
+    else if (operands.length === 0) build.jump(targets[0]);
+    else {
+      const condition = context.node(operands[0]);
+      build.branch(condition.op === "undefined" ? build.boolean(false) : condition, targets[0], targets[1]);
+    }
+  }
+}

@@ -1,0 +1,352 @@
+/** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
+import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
+import { HALF } from "../../abi/flat-types.ts";
+import type { Accuracy } from "../../expand/accuracy.ts";
+import { divideFloats, squareRoot } from "../../expand/float-division.ts";
+import {
+  copySign,
+  extremum,
+  isInClass,
+  multiplyAdd,
+  roundAway,
+  scaleByPower,
+  splitFloat,
+} from "../../expand/floats.ts";
+import { power, transcendental } from "../../expand/transcendental.ts";
+import type { Builder } from "../../graph/builder.ts";
+import type { Node } from "../../graph/node.ts";
+import { DWORD, type Arithmetic, type FloatType } from "../../graph/operations.ts";
+import { toInteger } from "../casts.ts";
+import { nodeFlags, type Context, type Value } from "../context.ts";
+import {
+  accuracyOf,
+  changeSigns,
+  converted,
+  formatOf,
+  mapFloats,
+  mapPairs,
+  workingType,
+  type ScalarFloat,
+} from "../floats.ts";
+import { choose } from "../integers.ts";
+import { calleeName } from "../memory/provenance.ts";
+import { repeat } from "../structures.ts";
+import { resize } from "../widths.ts";
+import { Integers } from "./integers.ts";
+import {
+  argumentsOf,
+  checkLengths,
+  immediateOf,
+  misuse,
+  row,
+  rows,
+  type Intrinsic,
+  type IntrinsicTable,
+  type Lowering,
+} from "./intrinsic.ts";
+
+const EXPONENT_LIMIT = 2 ** (DWORD - 1);
+const FAST_DIVISION_ULPS = 2.5;
+
+type ScalarRule<Type = ScalarFloat> = (
+  build: Builder,
+  type: Type,
+  inputs: Node[],
+  accuracy: Accuracy,
+) => Node;
+type PackedRule = (build: Builder, type: FloatType, inputs: Node[], flags: number) => Node;
+
+function signatureOf(count: number): string {
+  return `F:${"F".repeat(count)}`;
+}
+
+function valuesOf(context: Context, call: IrInstruction): Value[] {
+  return argumentsOf(call).map((operand) => context.value(operand));
+}
+
+function scalar(count: number, rule: ScalarRule): Intrinsic {
+  return row(signatureOf(count), (context, call) => {
+    const accuracy = accuracyOf(call);
+    return mapFloats(context, call.type, valuesOf(context, call), (type, inputs) =>
+      rule(context.build, type, inputs, accuracy),
+    );
+  });
+}
+
+/** For what the hardware has no `double` instruction for. */
+function upToSingle(count: number, rule: ScalarRule<"f16" | "f32">): Intrinsic {
+  return row(signatureOf(count), (context, call) => {
+    const accuracy = accuracyOf(call);
+    return mapFloats(context, call.type, valuesOf(context, call), (type, inputs) => {
+      if (type === "f64")
+        throw context.unsupported(
+          `the intrinsic @${calleeName(call)}`,
+          "the device library has this function for doubles",
+        );
+      return rule(context.build, type, inputs, accuracy);
+    });
+  });
+}
+
+function paired(count: number, packsFloats: boolean, rule: PackedRule): Intrinsic {
+  return row(signatureOf(count), (context, call) =>
+    mapPairs(context, call.type, valuesOf(context, call), packsFloats, (type, inputs) =>
+      rule(context.build, type, inputs, nodeFlags(call.flags)),
+    ),
+  );
+}
+
+const single =
+  (op: Arithmetic): ScalarRule =>
+  (build, type, inputs, { flags }) =>
+    build.op(op, type, inputs, flags);
+
+/** Applies a function to each element of the first argument, widened to the type that it is computed in. */
+function fromFloats(
+  apply: (context: Context, type: ScalarFloat, node: Node, call: IrInstruction) => Value,
+): Lowering {
+  return (context, call) => {
+    const [value] = call.operands;
+    const format = formatOf(value.type);
+    const working = workingType(context, format);
+    checkLengths(context, call, call.type, value.type);
+    return context
+      .value(value)
+      .flatMap((node) => apply(context, working, converted(context, format, working, node), call));
+  };
+}
+
+const roundToInteger = (round: (build: Builder, type: ScalarFloat, node: Node) => Node): Intrinsic =>
+  row(
+    "j:F",
+    fromFloats((context, type, node, call) =>
+      toInteger(context, type, round(context.build, type, node), context.elementBits(call.type), true),
+    ),
+  );
+
+function saturatingConversion(signed: boolean): Lowering {
+  return fromFloats((context, from, narrow, call) => {
+    const { build } = context;
+    const integers = new Integers(context, context.elementBits(call.type));
+    const type = from === "f16" ? "f32" : from;
+    const node = converted(context, from, type, narrow);
+    const plain = toInteger(context, type, node, integers.bits, signed);
+    if (integers.bits === DWORD) return plain;
+    const end = 2n ** BigInt(signed ? integers.bits - 1 : integers.bits);
+    const least = signed ? -end : 0n;
+    const test = (predicate: Arithmetic, limit: bigint): Node =>
+      build.op(predicate, type, [node, build.float(type, Number(limit))]);
+    const clamped = choose(
+      context,
+      test("foge", end),
+      integers.of(end - 1n),
+      choose(context, test("fole", least), integers.of(least), plain),
+    );
+    return choose(context, build.op("funo", type, [node, node]), integers.of(0), clamped);
+  });
+}
+
+/** A class is tested in the value's own format, as widening makes a denormal normal. A bfloat is the top of a float. */
+function testClass(context: Context, call: IrInstruction): Value {
+  const { build } = context;
+  const format = formatOf(call.operands[0].type);
+  const mask = immediateOf(context, call, 1);
+  checkLengths(context, call, call.type, call.operands[0].type);
+  if (context.elementBits(call.type) !== 1) throw misuse(context, call);
+  return context
+    .value(call.operands[0])
+    .map((node) =>
+      format === "bf16"
+        ? isInClass(build, "f32", build.int("shl", node, HALF), mask)
+        : isInClass(build, format, node, mask),
+    );
+}
+
+function withSignOf(context: Context, call: IrInstruction): Value {
+  const format = formatOf(call.type);
+  const [magnitudes, signs] = valuesOf(context, call);
+  return magnitudes.map((node, index) =>
+    copySign(context.build, format === "bf16" ? "f16" : format, node, signs[index]),
+  );
+}
+
+/** Each element of an argument as a signed 32-bit number, saturated. */
+function exponentsOf(context: Context, call: IrInstruction): Node[] {
+  const exponent = call.operands[1];
+  const integers = new Integers(context, context.elementBits(exponent.type));
+  return context.elements(exponent).map((value) => {
+    const bounded =
+      integers.bits > DWORD
+        ? integers.op(
+            "smax",
+            integers.op("smin", value, integers.of(EXPONENT_LIMIT - 1)),
+            integers.of(-EXPONENT_LIMIT),
+          )
+        : value;
+    return resize(context.build, bounded, integers.bits, DWORD, true)[0];
+  });
+}
+
+function scale(context: Context, call: IrInstruction): Value {
+  checkLengths(context, call, call.type, call.operands[1].type);
+  const exponents = exponentsOf(context, call);
+  return mapFloats(context, call.type, [context.value(call.operands[0])], (type, [node], index) =>
+    scaleByPower(context.build, type, node, exponents[index]),
+  );
+}
+
+/** Squares and multiplies: in a loop, unless the exponent is a constant. */
+function integerPower(context: Context, call: IrInstruction): Value {
+  const { build } = context;
+  const [exponent] = exponentsOf(context, call);
+  const magnitude = build.int("smax", exponent, build.int("sub", 0, exponent));
+  const accuracy = accuracyOf(call);
+  return mapFloats(context, call.type, [context.value(call.operands[0])], (type, [base]) => {
+    const one = build.float(type, 1);
+    const step = ([product, square, rest]: Node[]): Node[] => {
+      const times = product === one ? square : build.op("fmul", type, [product, square]);
+      return [
+        build.select(build.int("ne", build.int("and", rest, 1), 0), times, product),
+        build.op("fmul", type, [square, square]),
+        build.int("lshr", rest, 1),
+      ];
+    };
+    let state = [one, base, magnitude];
+    if (magnitude.op === "constant") while (state[2].value !== 0) state = step(state);
+    else {
+      state = repeat(build, state, (values) => {
+        const next = step(values);
+        return { next, again: build.int("ne", next[2], 0) };
+      });
+    }
+    return build.select(
+      build.int("slt", exponent, 0),
+      divideFloats(build, type, one, state[0], accuracy),
+      state[0],
+    );
+  });
+}
+
+function split(context: Context, call: IrInstruction): Value {
+  const { type, operands } = call;
+  if (
+    type.kind !== "struct" ||
+    type.fields.length !== 2 ||
+    type.fields[0] !== operands[0].type ||
+    scalarTypeOf(type.fields[1]).kind !== "integer"
+  )
+    throw misuse(context, call);
+  checkLengths(context, call, ...type.fields);
+  const exponents: Node[] = [];
+  const mantissas = mapFloats(context, type.fields[0], valuesOf(context, call), (each, [node]) => {
+    const [mantissa, exponent] = splitFloat(context.build, each, node);
+    exponents.push(...resize(context.build, [exponent], DWORD, context.elementBits(type.fields[1]), true));
+    return mantissa;
+  });
+  return mantissas.concat(exponents);
+}
+
+function sineAndCosine(context: Context, call: IrInstruction): Value {
+  const { type, operands } = call;
+  if (
+    type.kind !== "struct" ||
+    type.fields.length !== 2 ||
+    type.fields.some((field) => field !== operands[0].type)
+  )
+    throw misuse(context, call);
+  return (["sin", "cos"] as const).flatMap((name) =>
+    elementary(name).lower(context, { ...call, type: operands[0].type }),
+  );
+}
+
+function elementary(name: Parameters<typeof transcendental>[1]): Intrinsic {
+  return upToSingle(1, (build, type, [node], accuracy) => transcendental(build, name, type, node, accuracy));
+}
+
+/** In order, from the start value where there is one. */
+function reduction(signature: string, rule: PackedRule): Intrinsic {
+  return row(signature, (context, call) => {
+    if (scalarTypeOf(argumentsOf(call).at(-1)?.type ?? call.type) !== call.type) throw misuse(context, call);
+    const combine = (type: ScalarFloat, inputs: Node[]): Node =>
+      rule(context.build, type, inputs, nodeFlags(call.flags));
+    return [
+      valuesOf(context, call)
+        .flat()
+        .reduce((sum, node) => mapFloats(context, call.type, [[sum], [node]], combine)[0]),
+    ];
+  });
+}
+
+const packedOp =
+  (op: Arithmetic): PackedRule =>
+  (build, type, inputs, flags) =>
+    build.op(op, type, inputs, flags);
+const extremumRule =
+  (kind: Parameters<typeof extremum>[1]): PackedRule =>
+  (build, type, [left, right], flags) =>
+    extremum(build, kind, type, left, right, flags);
+
+export const floatIntrinsics = (): IntrinsicTable => ({
+  fabs: row("F:F", (context, { type, operands }) =>
+    changeSigns(context, "fabs", type, context.value(operands[0])),
+  ),
+  copysign: row("F:FF", withSignOf),
+  fma: paired(3, true, packedOp("fma")),
+  fmuladd: paired(3, true, (build, type, [a, b, c], flags) => multiplyAdd(build, type, a, b, c, flags)),
+  canonicalize: paired(1, false, packedOp("fcanonicalize")),
+  ...rows(["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"], (kind) =>
+    paired(2, false, extremumRule(kind)),
+  ),
+  floor: scalar(1, single("ffloor")),
+  ceil: scalar(1, single("fceil")),
+  trunc: scalar(1, single("ftrunc")),
+  ...rows(["rint", "nearbyint", "roundeven"], () => scalar(1, single("frint"))),
+  round: scalar(1, (build, type, [node]) => roundAway(build, type, node)),
+  ...rows(["lround", "llround"], () => roundToInteger(roundAway)),
+  ...rows(["lrint", "llrint"], () => roundToInteger((build, type, node) => build.op("frint", type, [node]))),
+  "fptosi.sat": row("j:F", saturatingConversion(true)),
+  "fptoui.sat": row("j:F", saturatingConversion(false)),
+  sqrt: scalar(1, (build, type, [node], accuracy) => squareRoot(build, type, node, accuracy)),
+  ...rows(["exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos"], elementary),
+  sincos: row("*:F", sineAndCosine),
+  pow: upToSingle(2, (build, type, [base, exponent], accuracy) =>
+    power(build, type, base, exponent, accuracy),
+  ),
+  powi: row("F:Fn", integerPower),
+  ldexp: row("F:Fj", scale),
+  frexp: row("*:F", split),
+  "is.fpclass": row("j:F#", testClass),
+  ...rows(["fadd", "fmul"], (op) => reduction("F:Fg", packedOp(op)), "vector.reduce."),
+  "vector.reduce.fmin": reduction("F:g", extremumRule("minnum")),
+  "vector.reduce.fmax": reduction("F:g", extremumRule("maxnum")),
+  "vector.reduce.fminimum": reduction("F:g", extremumRule("minimum")),
+  "vector.reduce.fmaximum": reduction("F:g", extremumRule("maximum")),
+
+  ...rows(["rcp", "rsq", "sqrt", "fract"], (op) => scalar(1, single(op)), "amdgcn."),
+  ...rows(["sin", "cos", "exp2"], (op) => upToSingle(1, single(op)), "amdgcn."),
+  "amdgcn.log": upToSingle(1, single("log2")),
+  "amdgcn.fmed3": upToSingle(3, single("fmed3")),
+  "amdgcn.ldexp": row("F:Fj", scale),
+  "amdgcn.fdiv.fast": scalar(2, (build, type, [left, right], { flags }) =>
+    divideFloats(build, type, left, right, { flags, ulps: FAST_DIVISION_ULPS }),
+  ),
+  "amdgcn.frexp.mant": scalar(1, single("frexpMantissa")),
+  "amdgcn.frexp.exp": row(
+    "n:F",
+    fromFloats((context, type, node, call) =>
+      resize(
+        context.build,
+        [context.build.op("frexpExponent", type, [node])],
+        type === "f16" ? HALF : DWORD,
+        context.elementBits(call.type),
+        true,
+      ),
+    ),
+  ),
+  "amdgcn.class": row(
+    "b:Fi",
+    fromFloats((context, type, node, call) => [
+      context.build.op("fclass", type, [node, context.node(call.operands[1])]),
+    ]),
+  ),
+});

@@ -1,0 +1,171 @@
+/** Image loads, stores and samples, with 32-bit addresses and texels. */
+import { isEntryPoint, isKernel, NO_OPERAND, type AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
+import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
+import { UNIT_BITS } from "@wavesmith/register-info";
+import { DWORD_BYTES } from "../../abi/flat-types.ts";
+import type { Node } from "../../graph/node.ts";
+import { DWORD } from "../../graph/operations.ts";
+import { dwordsOf } from "../bits.ts";
+import type { Context, Value } from "../context.ts";
+import { calleeName } from "../memory/provenance.ts";
+import { lengthOf } from "../shapes.ts";
+import { cachePolicy, resourceAccess } from "./buffers.ts";
+import {
+  argumentsOf,
+  emit,
+  immediateOf,
+  lacking,
+  misuse,
+  opcodeFor,
+  packed,
+  row,
+  type Intrinsic,
+} from "./intrinsic.ts";
+
+/** In the order of the hardware's numbers. */
+const DIMENSIONS = ["1d", "2d", "3d", "cube", "1darray", "2darray", "2dmsaa", "2darraymsaa"];
+const NAME =
+  /^amdgcn\.image\.((?:load|store)(?:\.mip)?|getresinfo|(?:sample|gather4)(?:\.(?:c|d|l|b|lz|cl|o))*)\.(\w+)$/;
+/** Without one of these, a sample takes its level of detail from neighbouring pixels. */
+const EXPLICIT_DETAIL = /\.(?:l|lz|d)(?:\.|$)/;
+const CHANNELS = 4;
+/** A run of address registers has any length up to 12, or else one of these. */
+const PADDED_ADDRESSES = [8, 16];
+/** How many addresses gfx10 can name one by one. */
+const GFX10_SEPARATE_ADDRESSES = 5;
+
+interface ImageOperation {
+  /** Such as `sample.lz`. */
+  readonly name: string;
+  readonly dimension: string;
+  readonly isStore: boolean;
+  readonly hasSampler: boolean;
+}
+
+export function imageIntrinsic(fullName: string): Intrinsic | undefined {
+  const match = NAME.exec(fullName);
+  if (!match || !DIMENSIONS.includes(match[2])) return undefined;
+  const [, name, dimension] = match;
+  const operation = {
+    name,
+    dimension,
+    isStore: name.startsWith("store"),
+    hasSampler: /^(?:sample|gather4)/.test(name),
+  };
+  return row(operation.isStore ? "v:t#t…" : "*:#t…", (context, call) =>
+    translateImage(context, call, operation),
+  );
+}
+
+/** The arguments are the data of a store, the channel mask, the addresses, the resource, a sampler and `unorm`, and two constants. */
+function translateImage(context: Context, call: IrInstruction, operation: ImageOperation): Value {
+  const { build } = context;
+  const { name, isStore, hasSampler } = operation;
+  const values = argumentsOf(call);
+  const firstAddress = isStore ? 2 : 1;
+  const resourceAt = values.length - (hasSampler ? 5 : 3);
+  if (resourceAt <= firstAddress) throw misuse(context, call);
+  const addresses = values.slice(firstAddress, resourceAt);
+  const type = isStore ? values[0].type : call.type;
+  const mask = immediateOf(context, call, firstAddress - 1) & (2 ** CHANNELS - 1);
+  const policy = immediateOf(context, call, -1);
+  checkSupported(context, call, operation, [type, ...addresses.map((each) => each.type)]);
+  const channels = name.startsWith("gather4") ? CHANNELS : mask.toString(2).replaceAll("0", "").length;
+  const texel = (dwords: readonly Node[], length: number): Node[] =>
+    Array.from({ length }, (_, index) => dwords.at(index) ?? build.undefined(DWORD));
+  if (channels === 0) return isStore ? [] : texel([], lengthOf(type));
+
+  const opcode = imageOpcode(context, call, name, channels, addresses.length);
+  const resources = values
+    .slice(resourceAt, resourceAt + (hasSampler ? 2 : 1))
+    .map((value) => packed(context, value));
+  const isUnnormalized = !hasSampler || immediateOf(context, call, resourceAt + 2) !== 0;
+  const operands = [
+    ...(isStore ? [build.pack(texel(context.value(values[0]), channels))] : []),
+    ...addressOperands(
+      context,
+      opcode,
+      resources.length,
+      addresses.map((value) => context.node(value)),
+    ),
+    ...resources,
+    ...controls(opcode, operation, mask, isUnnormalized, cachePolicy(context, policy)),
+  ];
+  const access = name === "getresinfo" ? undefined : resourceAccess(channels * DWORD_BYTES, policy);
+  const node = emit(context, call, opcode.name, operands, { access });
+  return isStore ? [] : texel(dwordsOf(build, node), lengthOf(type));
+}
+
+function checkSupported(
+  context: Context,
+  call: IrInstruction,
+  { name, hasSampler }: ImageOperation,
+  types: readonly IrType[],
+): void {
+  const { fn } = context.build.graph;
+  if (!context.target.has("image-insts")) throw lacking(context, call);
+  if (
+    types.some(
+      (type) => type.kind === "struct" || type.kind === "array" || context.elementBits(type) !== DWORD,
+    ) ||
+    immediateOf(context, call, -2) !== 0
+  ) {
+    throw context.unsupported(`@${calleeName(call)} with 16-bit values or a report of failure`);
+  }
+  if (hasSampler && !EXPLICIT_DETAIL.test(name) && isEntryPoint(fn) && !isKernel(fn)) {
+    throw context.unsupported(`@${calleeName(call)} in a shader, where it needs whole quads`);
+  }
+}
+
+function imageOpcode(
+  context: Context,
+  call: IrInstruction,
+  name: string,
+  channels: number,
+  addresses: number,
+): AmdgpuOpcode {
+  const { generation } = context.target;
+  const stem = `IMAGE_${name.toUpperCase().replace("GETRES", "GET_RES").replaceAll(".", "_")}_V${channels}`;
+  const suffix = generation >= 10 ? `_gfx${generation}` : context.target.has("gfx90a-insts") ? "_gfx90a" : "";
+  const isSeparate = generation === 11 || (generation === 10 && addresses <= GFX10_SEPARATE_ADDRESSES);
+  const runs = [addresses, ...PADDED_ADDRESSES.filter((length) => length > addresses)].map(
+    (length) => `${stem}_V${length}${suffix}`,
+  );
+  return opcodeFor(
+    context,
+    call,
+    [...(isSeparate ? [`${stem}_V${addresses}_nsa${suffix}`] : []), ...runs].join("|"),
+  );
+}
+
+/** The addresses, shared out among the operands between the data and the resource. */
+function addressOperands(
+  { build }: Context,
+  opcode: AmdgpuOpcode,
+  resources: number,
+  addresses: readonly Node[],
+): Node[] {
+  let next = 0;
+  return opcode.operands.slice(1, opcode.operandIndex("dmask") - resources).map((slot) => {
+    const length = ((slot.class?.width ?? 0) * UNIT_BITS) / DWORD;
+    return build.pack(Array.from({ length }, () => addresses.at(next++) ?? build.undefined(DWORD)));
+  });
+}
+
+/** The immediates from the mask on. Before gfx10 there is no dimension, but a later bit for all that have layers. */
+function controls(
+  opcode: AmdgpuOpcode,
+  { name, dimension }: ImageOperation,
+  mask: number,
+  isUnnormalized: boolean,
+  policy: number,
+): number[] {
+  const first = opcode.operandIndex("dmask");
+  const hasDimension = opcode.operandIndex("dim") !== NO_OPERAND;
+  const list = hasDimension ? [mask, DIMENSIONS.indexOf(dimension)] : [mask];
+  if (first + list.length < opcode.operandIndex("cpol")) list.push(Number(isUnnormalized));
+  list.push(policy);
+  while (first + list.length < opcode.operands.length) list.push(0);
+  if (!hasDimension && /cube|array/.test(dimension)) list[list.length - (name === "getresinfo" ? 1 : 2)] = 1;
+  return list;
+}

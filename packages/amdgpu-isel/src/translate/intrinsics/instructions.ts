@@ -1,0 +1,158 @@
+/** Intrinsics that are one vector instruction each, with its operands in their order. */
+import type { IrInstruction } from "@wavesmith/llvm-ir";
+import type { MachineOptions } from "../../graph/node.ts";
+import { BOOL } from "../../graph/operations.ts";
+import type { Context, Value } from "../context.ts";
+import { formatOf } from "../floats.ts";
+import {
+  argumentsOf,
+  emit,
+  immediateOf,
+  misuse,
+  packed,
+  row,
+  rows,
+  unpacked,
+  type Intrinsic,
+  type IntrinsicTable,
+} from "./intrinsic.ts";
+
+/** The modifiers of a packed integer source: each half from its own, and for `SIGNED` taken as signed. */
+export const UNSIGNED = 8;
+export const SIGNED = 9;
+
+const OF_FLOATS: MachineOptions = { type: "f32" };
+
+/** An argument that the signature has as a constant is an immediate. In `opcode`, `#` is the result's type. */
+function instruction(signature: string, opcode: string, options?: MachineOptions): Intrinsic {
+  const letters = signature.slice("r:".length);
+  return row(signature, (context, call) => {
+    const operands = argumentsOf(call).map((value, place) =>
+      letters[place] === "#" ? immediateOf(context, call, place) : packed(context, value),
+    );
+    return unpacked(
+      context,
+      call,
+      emit(context, call, opcode.replace("#", formatOf(call.type).toUpperCase()), operands, options),
+    );
+  });
+}
+
+function opcodeNamed(name: string): string {
+  return `V_${name.toUpperCase().replaceAll(".", "_")}`;
+}
+
+/** Since gfx11, one instruction takes each factor as signed or not. */
+function signedDot(elements: number, bits: number): Intrinsic {
+  const separate = instruction("i:iii#", `V_DOT${elements}_I32_I${bits}`);
+  const mixed = instruction("i:iii#", `V_DOT${elements}_I32_IU${bits}`, {
+    modifiers: [SIGNED, SIGNED, UNSIGNED],
+  });
+  return row("i:iii#", (context, call) =>
+    (context.target.generation >= 11 ? mixed : separate).lower(context, call),
+  );
+}
+
+function mixedDot(elements: number, bits: number): Intrinsic {
+  return row("i:#i#ii#", (context, call) => {
+    const modifiers = [
+      ...[0, 2].map((place) => (immediateOf(context, call, place) === 0 ? UNSIGNED : SIGNED)),
+      UNSIGNED,
+    ];
+    const sources = [1, 3, 4].map((place) => context.node(call.operands[place]));
+    return [
+      emit(context, call, `V_DOT${elements}_I32_IU${bits}`, [...sources, immediateOf(context, call, 5)], {
+        modifiers,
+      }),
+    ];
+  });
+}
+
+function scaleForDivision(context: Context, call: IrInstruction): Value {
+  const { type, operands } = call;
+  if (
+    type.kind !== "struct" ||
+    type.fields.length !== 2 ||
+    type.fields[0] !== operands[0].type ||
+    type.fields[1].text !== "i1"
+  )
+    throw misuse(context, call);
+  const [numerator, denominator] = [0, 1].map((place) => packed(context, operands[place]));
+  const scaled = immediateOf(context, call, 2) === 0 ? denominator : numerator;
+  const opcode = `V_DIV_SCALE_${formatOf(type.fields[0]).toUpperCase()}`;
+  const node = emit(context, call, opcode, [scaled, denominator, numerator], {
+    results: [scaled.bits, BOOL],
+  });
+  return [node, context.build.result(node, 1)];
+}
+
+function finishDivision(context: Context, call: IrInstruction): Value {
+  const sources = [0, 1, 2].map((place) => packed(context, call.operands[place]));
+  const reads = [[context.target.vcc, context.node(call.operands[3])] as const];
+  return unpacked(
+    context,
+    call,
+    emit(context, call, `V_DIV_FMAS_${formatOf(call.type).toUpperCase()}`, sources, { reads }),
+  );
+}
+
+const FLOAT8_PAIRS = ["fp8.fp8", "fp8.bf8", "bf8.fp8", "bf8.bf8"];
+
+export const instructionIntrinsics = (): IntrinsicTable => ({
+  "amdgcn.trig.preop": instruction("F:Fi", "V_TRIG_PREOP_#"),
+  "amdgcn.div.scale": row("*:FF#", scaleForDivision),
+  "amdgcn.div.fmas": row("F:FFFb", finishDivision),
+  "amdgcn.div.fixup": instruction("F:FFF", "V_DIV_FIXUP_#"),
+  "amdgcn.fmul.legacy": instruction("f:ff", "V_MUL_LEGACY_F32", OF_FLOATS),
+  "amdgcn.fma.legacy": instruction("f:fff", "V_FMA_LEGACY_F32", OF_FLOATS),
+  ...rows(
+    ["cubeid", "cubema", "cubesc", "cubetc"],
+    (name) => instruction("f:fff", `${opcodeNamed(name)}_F32`, OF_FLOATS),
+    "amdgcn.",
+  ),
+  "amdgcn.cvt.pkrtz": instruction("g:ff", "V_CVT_PKRTZ_F16_F32", OF_FLOATS),
+  ...rows(
+    ["cvt.pknorm.i16", "cvt.pknorm.u16"],
+    (name) => instruction("j:ff", `${opcodeNamed(name)}_F32`, OF_FLOATS),
+    "amdgcn.",
+  ),
+  "amdgcn.cvt.pk.i16": instruction("j:ii", "V_CVT_PK_I16_I32"),
+  "amdgcn.cvt.pk.u16": instruction("j:ii", "V_CVT_PK_U16_U32"),
+  "amdgcn.cvt.pk.u8.f32": instruction("i:fii", "V_CVT_PK_U8_F32"),
+  "amdgcn.cvt.off.f32.i4": instruction("f:i", "V_CVT_OFF_F32_I4"),
+
+  "amdgcn.perm": instruction("i:iii", "V_PERM_B32"),
+  "amdgcn.alignbyte": instruction("i:iii", "V_ALIGNBYTE_B32"),
+  "amdgcn.ubfe": instruction("i:iii", "V_BFE_U32"),
+  "amdgcn.sbfe": instruction("i:iii", "V_BFE_I32"),
+  "amdgcn.sffbh": instruction("i:i", "V_FFBH_I32"),
+  "amdgcn.lerp": instruction("i:iii", "V_LERP_U8"),
+  "amdgcn.mul.u24": instruction("i:ii", "V_MUL_U32_U24"),
+  "amdgcn.mul.i24": instruction("i:ii", "V_MUL_I32_I24"),
+  "amdgcn.mulhi.u24": instruction("i:ii", "V_MUL_HI_U32_U24"),
+  "amdgcn.mulhi.i24": instruction("i:ii", "V_MUL_HI_I32_I24"),
+  ...rows(
+    ["sad.u8", "sad.hi.u8", "sad.u16", "msad.u8"],
+    (name) => instruction("i:iii", opcodeNamed(name)),
+    "amdgcn.",
+  ),
+  ...rows(
+    ["qsad.pk.u16.u8", "mqsad.pk.u16.u8", "mqsad.u32.u8"],
+    (name) => instruction("I:liI", opcodeNamed(name)),
+    "amdgcn.",
+  ),
+
+  "amdgcn.fdot2": instruction("f:FFf#", "V_DOT2_F32_F16"),
+  "amdgcn.fdot2.f32.bf16": instruction("f:TTf#", "V_DOT2_F32_BF16"),
+  "amdgcn.fdot2.f16.f16": instruction("t:TTt", "V_DOT2_F16_F16_fake16"),
+  "amdgcn.fdot2.bf16.bf16": instruction("t:TTt", "V_DOT2_BF16_BF16_fake16"),
+  "amdgcn.sdot2": instruction("i:IIi#", "V_DOT2_I32_I16"),
+  "amdgcn.udot2": instruction("i:IIi#", "V_DOT2_U32_U16"),
+  "amdgcn.udot4": instruction("i:iii#", "V_DOT4_U32_U8"),
+  "amdgcn.udot8": instruction("i:iii#", "V_DOT8_U32_U4"),
+  "amdgcn.sdot4": signedDot(4, 8),
+  "amdgcn.sdot8": signedDot(8, 4),
+  "amdgcn.sudot4": mixedDot(4, 8),
+  "amdgcn.sudot8": mixedDot(8, 4),
+  ...rows(FLOAT8_PAIRS, (pair) => instruction("f:iif", opcodeNamed(`dot4.f32.${pair}`)), "amdgcn.dot4.f32."),
+});

@@ -1,0 +1,200 @@
+/** Intrinsics for integers as numbers: extrema, overflow, saturation and reductions. */
+import type { IrInstruction } from "@wavesmith/llvm-ir";
+import type { Node } from "../../graph/node.ts";
+import { DWORD, QWORD, type IntegerPredicate } from "../../graph/operations.ts";
+import type { Context, Value } from "../context.ts";
+import {
+  choose,
+  compareWords,
+  integerOf,
+  operate,
+  operateOnAll,
+  type IntegerOperation,
+} from "../integers.ts";
+import { resize } from "../widths.ts";
+import { checkLengths, misuse, row, rows, type IntrinsicTable, type Lowering } from "./intrinsic.ts";
+
+/** Arithmetic at one width. */
+export class Integers {
+  constructor(
+    readonly context: Context,
+    readonly bits: number,
+  ) {}
+
+  of(value: bigint | number): Value {
+    return integerOf(this.context, this.bits, BigInt(value));
+  }
+
+  op(op: IntegerOperation, left: Value, right: Value): Value {
+    return operate(this.context, op, this.bits, left, right);
+  }
+
+  test(predicate: IntegerPredicate, left: Value, right: Value): Node {
+    return compareWords(this.context, predicate, this.bits, left, right);
+  }
+
+  /** The largest signed value, or the smallest if `like` is negative. */
+  signedLimit(like: Value): Value {
+    return this.op(
+      "xor",
+      this.op("ashr", like, this.of(this.bits - 1)),
+      this.of(2n ** BigInt(this.bits - 1) - 1n),
+    );
+  }
+}
+
+/** Applies a function to the elements of the first `count` arguments. */
+export function elementwise(
+  count: number,
+  apply: (integers: Integers, elements: Value[], call: IrInstruction) => Value,
+): Lowering {
+  return (context, call) => {
+    const integers = new Integers(context, context.elementBits(call.operands[0].type));
+    return context.mapElements(call.operands.slice(0, count), (...elements) =>
+      apply(integers, elements, call),
+    );
+  };
+}
+
+type Checked = "uadd" | "usub" | "umul" | "sadd" | "ssub" | "smul";
+
+/** The wrapped result, and whether it is not the true one. */
+function checked(integers: Integers, name: Checked, left: Value, right: Value): [Value, Node] {
+  if (name === "umul" || name === "smul") return checkedProduct(integers, name === "smul", left, right);
+  const result = integers.op(name.endsWith("add") ? "add" : "sub", left, right);
+  if (name === "uadd") return [result, integers.test("ult", result, left)];
+  if (name === "usub") return [result, integers.test("ult", left, right)];
+  const shouldFall = integers.test(name === "sadd" ? "slt" : "sgt", right, integers.of(0));
+  return [result, integers.context.build.op("xor", "bool", [integers.test("slt", result, left), shouldFall])];
+}
+
+function checkedProduct(integers: Integers, signed: boolean, left: Value, right: Value): [Value, Node] {
+  const { context, bits } = integers;
+  const { build } = context;
+  const product = integers.op("mul", left, right);
+  if (bits <= QWORD) {
+    const wide = new Integers(context, Math.max(2 * bits, DWORD));
+    const widen = (value: Value): Value => resize(build, value, bits, wide.bits, signed);
+    return [product, wide.test("ne", wide.op("mul", widen(left), widen(right)), widen(product))];
+  }
+  // Dividing undoes a product that has not wrapped. Only the smallest value times -1 fools that test.
+  const isZero = integers.test("eq", left, integers.of(0));
+  const quotient = integers.op(
+    signed ? "sdiv" : "udiv",
+    product,
+    choose(context, isZero, integers.of(1), left),
+  );
+  const differs = build.op("and", "bool", [build.not(isZero), integers.test("ne", quotient, right)]);
+  if (!signed) return [product, differs];
+  const negatesSmallest = [
+    integers.test("eq", left, integers.of(-1)),
+    integers.test("eq", right, integers.of(2n ** BigInt(bits - 1))),
+  ];
+  return [product, build.op("or", "bool", [differs, build.op("and", "bool", negatesSmallest)])];
+}
+
+function withOverflow(name: Checked): Lowering {
+  return (context, call) => {
+    const { type, operands } = call;
+    if (
+      type.kind !== "struct" ||
+      type.fields.length !== 2 ||
+      type.fields[0] !== operands[0].type ||
+      context.elementBits(type.fields[1]) !== 1
+    )
+      throw misuse(context, call);
+    checkLengths(context, call, ...type.fields);
+    const integers = new Integers(context, context.elementBits(operands[0].type));
+    const rights = context.elements(operands[1]);
+    const results = context
+      .elements(operands[0])
+      .map((left, index) => checked(integers, name, left, rights[index]));
+    return results.flatMap(([value]) => value).concat(results.map(([, overflows]) => overflows));
+  };
+}
+
+function saturated(integers: Integers, name: string, left: Value, right: Value): Value {
+  const { context } = integers;
+  if (name === "uadd")
+    return integers.op("add", integers.op("umin", left, integers.op("xor", right, integers.of(-1))), right);
+  if (name === "usub") return integers.op("sub", integers.op("umax", left, right), right);
+  if (name === "sadd" || name === "ssub") {
+    const [result, overflows] = checked(integers, name, left, right);
+    return choose(context, overflows, integers.signedLimit(left), result);
+  }
+  const shifted = integers.op("shl", left, right);
+  const loses = integers.test("ne", integers.op(name === "sshl" ? "ashr" : "lshr", shifted, right), left);
+  return choose(context, loses, name === "sshl" ? integers.signedLimit(left) : integers.of(-1), shifted);
+}
+
+function threeWay(signed: boolean): Lowering {
+  const compare = elementwise(2, (integers, [left, right], { type }) => {
+    const { context } = integers;
+    const result = new Integers(context, context.elementBits(type));
+    const above = choose(
+      context,
+      integers.test(signed ? "sgt" : "ugt", left, right),
+      result.of(1),
+      result.of(0),
+    );
+    return choose(context, integers.test(signed ? "slt" : "ult", left, right), result.of(-1), above);
+  });
+  return (context, call) => {
+    checkLengths(context, call, call.type, call.operands[0].type);
+    return compare(context, call);
+  };
+}
+
+function absolute(context: Context, { type, operands }: IrInstruction): Value {
+  const value = context.value(operands[0]);
+  return operateOnAll(
+    context,
+    "smax",
+    type,
+    value,
+    operateOnAll(context, "sub", type, context.value({ kind: "zero", type }), value),
+  );
+}
+
+function reduction(op: IntegerOperation): Lowering {
+  return (context, call) => {
+    const { type, operands } = call;
+    const bits = context.elementBits(type);
+    if (bits !== context.elementBits(operands[0].type)) throw misuse(context, call);
+    return context.elements(operands[0]).reduce((sum, element) => operate(context, op, bits, sum, element));
+  };
+}
+
+const EXTREMA = ["smin", "smax", "umin", "umax"] as const;
+
+export const integerIntrinsics = (): IntrinsicTable => ({
+  ...rows(EXTREMA, (op) =>
+    row("I:II", (context, { type, operands }) =>
+      operateOnAll(context, op, type, context.value(operands[0]), context.value(operands[1])),
+    ),
+  ),
+  ...rows(
+    ["uadd", "usub", "umul", "sadd", "ssub", "smul"],
+    (name) => row("*:II", withOverflow(name)),
+    "",
+    ".with.overflow",
+  ),
+  ...rows(
+    ["uadd", "usub", "sadd", "ssub", "ushl", "sshl"],
+    (name) =>
+      row(
+        "I:II",
+        elementwise(2, (integers, [left, right]) => saturated(integers, name, left, right)),
+      ),
+    "",
+    ".sat",
+  ),
+  ...rows(
+    ["add", "mul", "and", "or", "xor", ...EXTREMA],
+    (op) => row("n:I", reduction(op)),
+    "vector.reduce.",
+  ),
+  abs: row("I:I#", absolute),
+  scmp: row("j:II", threeWay(true)),
+  ucmp: row("j:II", threeWay(false)),
+});

@@ -1,0 +1,57 @@
+/** The table of intrinsics, and the way from a call to its row. */
+import { didYouMean } from "@wavesmith/diagnostics";
+import type { IrInstruction } from "@wavesmith/llvm-ir";
+import type { Context, Value } from "../context.ts";
+import { bitIntrinsics } from "./bits.ts";
+import { bufferIntrinsic } from "./buffers.ts";
+import { floatIntrinsics } from "./floats.ts";
+import { imageIntrinsic } from "./images.ts";
+import { instructionIntrinsics } from "./instructions.ts";
+import { integerIntrinsics } from "./integers.ts";
+import { matches, misuse, type Intrinsic } from "./intrinsic.ts";
+import { laneIntrinsics } from "./lanes.ts";
+import { matrixIntrinsic } from "./matrices.ts";
+import { systemIntrinsics } from "./system.ts";
+
+const TABLES = [
+  systemIntrinsics,
+  floatIntrinsics,
+  integerIntrinsics,
+  bitIntrinsics,
+  laneIntrinsics,
+  instructionIntrinsics,
+];
+/** Intrinsics whose names follow a pattern. Each gives the row for a name, if the name is one of its own. */
+const FAMILIES = [imageIntrinsic, bufferIntrinsic, matrixIntrinsic];
+/** The last of the types that an overloaded intrinsic's name ends with. */
+const TYPE_SUFFIX = /\.(?:(?:v\d+)?(?:[if]|bf)\d+|(?:v\d+)?p\d+\w*|sl?_\w+)$/;
+
+let table: Map<string, Intrinsic> | undefined;
+const byFullName = new Map<string, Intrinsic>();
+
+function allRows(): Map<string, Intrinsic> {
+  return (table ??= new Map(TABLES.flatMap((make) => Object.entries(make()))));
+}
+
+function lookUp(name: string): Intrinsic | undefined {
+  for (let stem = name, longer = ""; stem !== longer; longer = stem, stem = stem.replace(TYPE_SUFFIX, "")) {
+    let intrinsic = allRows().get(stem);
+    for (const family of FAMILIES) intrinsic ??= family(stem);
+    if (intrinsic) return intrinsic;
+  }
+  return undefined;
+}
+
+export function translateIntrinsic(context: Context, call: IrInstruction, name: string): Value {
+  const intrinsic = byFullName.get(name) ?? lookUp(name.slice("llvm.".length));
+  if (!intrinsic) {
+    const hint = didYouMean(
+      name.replace(TYPE_SUFFIX, ""),
+      Array.from(allRows().keys(), (each) => `llvm.${each}`),
+    );
+    throw context.unsupported(`the intrinsic @${name}`, hint);
+  }
+  byFullName.set(name, intrinsic);
+  if (!matches(call, intrinsic.signature)) throw misuse(context, call);
+  return intrinsic.lower(context, call);
+}

@@ -1,0 +1,117 @@
+/** What each operation of `atomicrmw` computes, and when one instruction does it. */
+import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import type { IrInstruction } from "@wavesmith/llvm-ir";
+import { extremum } from "../../expand/floats.ts";
+import type { AtomicOperation, Node } from "../../graph/node.ts";
+import type { IntegerPredicate } from "../../graph/operations.ts";
+import type { Context, Value } from "../context.ts";
+import { addOrMultiply, mapPairs } from "../floats.ts";
+import { choose, compareWords, integerOf, operate } from "../integers.ts";
+
+const PLAIN = new Map<string, "add" | "sub" | "and" | "or" | "xor" | "smax" | "smin" | "umax" | "umin">([
+  ...(["add", "sub", "and", "or", "xor", "umax", "umin"] as const).map((name) => [name, name] as const),
+  ["max", "smax"],
+  ["min", "smin"],
+]);
+const NATIVE = new Map<string, AtomicOperation>([
+  ...PLAIN,
+  ["xchg", "xchg"],
+  ["uinc_wrap", "inc"],
+  ["udec_wrap", "dec"],
+  ["fadd", "fadd"],
+  ["fmin", "fmin"],
+  ["fmax", "fmax"],
+]);
+const EXTREMA = new Map<string, "maxnum" | "minnum" | "maximum" | "minimum">([
+  ["fmax", "maxnum"],
+  ["fmin", "minnum"],
+  ["fmaximum", "maximum"],
+  ["fminimum", "minimum"],
+]);
+
+/** The feature that a float operation needs in global memory and in flat memory. */
+const FLOAT_FEATURES: Readonly<Record<string, readonly [global: string, flat: string] | undefined>> = {
+  "fadd float": ["atomic-fadd-rtn-insts", "flat-atomic-fadd-f32-inst"],
+  "fadd double": ["flat-buffer-global-fadd-f64-inst", "flat-buffer-global-fadd-f64-inst"],
+  "fmin float": ["atomic-fmin-fmax-global-f32", "atomic-fmin-fmax-flat-f32"],
+  "fmax float": ["atomic-fmin-fmax-global-f32", "atomic-fmin-fmax-flat-f32"],
+  "fmin double": ["atomic-fmin-fmax-global-f64", "atomic-fmin-fmax-flat-f64"],
+  "fmax double": ["atomic-fmin-fmax-global-f64", "atomic-fmin-fmax-flat-f64"],
+};
+
+/** `undefined` if it takes a loop. */
+export function nativeOperation(
+  context: Context,
+  instruction: IrInstruction,
+  addressSpace: number,
+  isSystemWide: boolean,
+): AtomicOperation | undefined {
+  const { target } = context;
+  const { predicate, type, metadata } = instruction;
+  const operation = NATIVE.get(predicate);
+  const features = FLOAT_FEATURES[`${predicate} ${type.text}`];
+  const isFloat = predicate.startsWith("f");
+  if (!operation || (isFloat && !features)) return undefined;
+  if (addressSpace === AddressSpace.Local) {
+    const canAdd = type.text === "float" ? target.generation >= 8 : target.has("gfx90a-insts");
+    return operation !== "fadd" || canAdd ? operation : undefined;
+  }
+  // A bus to the host carries only exchanges, additions of integers and compare-and-swap.
+  const isOnDevice = metadata.has("amdgpu.no.fine.grained.memory");
+  const isNear = !isSystemWide || metadata.has("amdgpu.no.remote.memory");
+  if (!features)
+    return operation === "xchg" || operation === "add" || isOnDevice || isNear ? operation : undefined;
+  if (!target.has(features[addressSpace === AddressSpace.Flat ? 1 : 0])) return undefined;
+  if (!isOnDevice && !(isNear && target.has("agent-scope-fine-grained-remote-memory-atomics")))
+    return undefined;
+  const flushes =
+    operation === "fadd" && type.text === "float" && !target.has("memory-atomic-fadd-f32-denormal-support");
+  const mayFlush =
+    metadata.has("amdgpu.ignore.denormal.mode") || !context.build.graph.fn.info.mode["fp32-output-denormals"];
+  return !flushes || mayFlush ? operation : undefined;
+}
+
+/** What the update leaves in memory. */
+export function updatedValue(
+  context: Context,
+  { predicate, type }: IrInstruction,
+  old: Value,
+  value: Value,
+): Value {
+  const { build } = context;
+  if (predicate === "xchg") return value;
+  if (predicate === "fadd" || predicate === "fsub")
+    return addOrMultiply(context, predicate, type, [old, value], 0);
+  const kind = EXTREMA.get(predicate);
+  if (kind)
+    return mapPairs(context, type, [old, value], false, (each, [left, right]) =>
+      extremum(build, kind, each, left, right, 0),
+    );
+  const bits = context.elementBits(type);
+  const plain = PLAIN.get(predicate);
+  if (plain) return operate(context, plain, bits, old, value);
+  const zero = integerOf(context, bits, 0n);
+  const test = (relation: IntegerPredicate, other: Value): Node =>
+    compareWords(context, relation, bits, old, other);
+  const plus = (step: bigint): Value => operate(context, "add", bits, old, integerOf(context, bits, step));
+  switch (predicate) {
+    case "nand":
+      return [build.not(operate(context, "and", bits, old, value)[0])];
+    case "uinc_wrap":
+      return choose(context, test("uge", value), zero, plus(1n));
+    case "udec_wrap":
+      return choose(
+        context,
+        build.op("or", "bool", [test("eq", zero), test("ugt", value)]),
+        value,
+        plus(-1n),
+      );
+    default:
+      return choose(
+        context,
+        test("uge", value),
+        operate(context, "sub", bits, old, value),
+        predicate === "usub_sat" ? zero : old,
+      );
+  }
+}

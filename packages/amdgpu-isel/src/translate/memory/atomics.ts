@@ -1,0 +1,201 @@
+/** Atomic accesses and fences. What the CPU cannot do in one instruction is a loop of compare-and-swap. */
+import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
+import { IrFlag, type IrInstruction, type IrOrdering, type IrType } from "@wavesmith/llvm-ir";
+import type { Atomicity } from "@wavesmith/mir-core";
+import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
+import type { Access, AtomicOperation, Node } from "../../graph/node.ts";
+import { DWORD, QWORD } from "../../graph/operations.ts";
+import { dwordsOf, fromBits, toBits } from "../bits.ts";
+import type { Context, Value } from "../context.ts";
+import { either, repeat } from "../structures.ts";
+import { arithmetic, isInAperture } from "./addresses.ts";
+import { nativeOperation, updatedValue } from "./atomic-operations.ts";
+import { accessOf, checkWritable, loadBytes, placeOf, storeBytes, type Place } from "./places.ts";
+
+/** LLVM's numbers, as `ATOMIC_FENCE` takes them. */
+const ORDERING_NUMBERS: Readonly<Record<IrOrdering, number>> = {
+  unordered: 1,
+  monotonic: 2,
+  acquire: 4,
+  release: 5,
+  acq_rel: 6,
+  seq_cst: 7,
+};
+/** The ordering of a compare-and-swap that fails, in a loop that stands for an update. */
+const WITHOUT_RELEASE: Partial<Record<IrOrdering, IrOrdering>> = { release: "monotonic", acq_rel: "acquire" };
+
+function atomicityOf(
+  context: Context,
+  { atomicity }: IrInstruction,
+): Atomicity & { readonly ordering: IrOrdering } {
+  const { scope = "", ordering = "seq_cst", failureOrdering } = atomicity ?? {};
+  if (!syncScope(scope)) throw context.unsupported(`the scope "${scope}"`);
+  return { scope: scope === "" ? undefined : scope, ordering, failureOrdering };
+}
+
+export function translateFence(context: Context, fence: IrInstruction): Value {
+  const { scope = "", ordering } = atomicityOf(context, fence);
+  context.build.machine(
+    "ATOMIC_FENCE",
+    [ORDERING_NUMBERS[ordering], context.module.scopeNames().indexOf(scope)],
+    { effect: "clobbers" },
+  );
+  return [];
+}
+
+/** One atomic instruction's view of memory. */
+class Atom {
+  readonly bytes: number;
+  private readonly atomicity: Atomicity & { readonly ordering: IrOrdering };
+
+  constructor(
+    private readonly context: Context,
+    private readonly instruction: IrInstruction,
+    readonly place: Place,
+    private readonly type: IrType,
+  ) {
+    this.bytes = context.layout.storeSizeOf(type);
+    this.atomicity = atomicityOf(context, instruction);
+    if (this.bytes * BYTE > QWORD) throw context.unsupported(`an atomic access to '${type.text}'`);
+    if (place.alignment < this.bytes)
+      throw context.unsupported("an atomic access that is not aligned to its size");
+  }
+
+  get isSystemWide(): boolean {
+    return syncScope(this.atomicity.scope ?? "")?.scope === Scope.System;
+  }
+
+  toNode(value: Value): Node {
+    const { context } = this;
+    return context.build.pack(toBits(context.build, value, context.field(this.type)));
+  }
+
+  fromNode(node: Node): Value {
+    const { context } = this;
+    return fromBits(context.build, dwordsOf(context.build, node), context.field(this.type));
+  }
+
+  /** Scratch is a lane's own, so nothing there need be atomic. */
+  access(operation?: AtomicOperation, bytes = this.bytes): Access {
+    const { ordering, failureOrdering = WITHOUT_RELEASE[ordering] ?? ordering } = this.atomicity;
+    const atomicity = {
+      ...this.atomicity,
+      failureOrdering: operation === "cmpxchg" ? failureOrdering : undefined,
+    };
+    const flags = this.place.flags.filter((flag) => flag !== "invariant");
+    const isPrivate = this.place.addressSpace === AddressSpace.Private;
+    return {
+      ...accessOf(this.place, 0, bytes),
+      alignment: bytes,
+      flags,
+      operation,
+      atomicity: isPrivate ? undefined : atomicity,
+    };
+  }
+
+  /** Replaces the value in memory by `change` of it, and gives the old one. `native` does that in one instruction. */
+  update(change: (old: Node) => Node, native: (() => Node) | undefined): Node {
+    const { context, place } = this;
+    checkWritable(context, place);
+    if (place.addressSpace === AddressSpace.Private) return this.updatePrivately(change);
+    const atomically = (): Node =>
+      this.bytes < DWORD_BYTES
+        ? this.updateInDword(change)
+        : (native?.() ?? this.swapUntilDone(place.address, this.bytes, change));
+    if (!this.mayMissScratch()) return atomically();
+    return either(
+      context.build,
+      isInAperture(context, place.address, "private"),
+      () => [this.updatePrivately(change)],
+      () => [atomically()],
+    )[0];
+  }
+
+  /** A flat atomic of 64 bits does nothing if its address is in scratch. */
+  private mayMissScratch(): boolean {
+    if (this.place.addressSpace !== AddressSpace.Flat || this.bytes <= DWORD_BYTES) return false;
+    const [low, high] = this.instruction.metadata.get("noalias.addrspace")?.operands ?? [];
+    const space = BigInt(AddressSpace.Private);
+    return !(low?.kind === "number" && high?.kind === "number" && low.bits <= space && space < high.bits);
+  }
+
+  private updatePrivately(change: (old: Node) => Node): Node {
+    const { context, place, bytes } = this;
+    const old = context.build.pack(loadBytes(context, place, 0, bytes));
+    storeBytes(context, place, 0, bytes, dwordsOf(context.build, change(old)));
+    return old;
+  }
+
+  private updateInDword(change: (old: Node) => Node): Node {
+    const { build } = this.context;
+    const { address, phase } = this.place;
+    const shift = build.int("mul", phase ?? build.int("and", build.part(address, 0), DWORD_BYTES - 1), BYTE);
+    const mask = build.int("shl", 2 ** (this.bytes * BYTE) - 1, shift);
+    const dword = this.swapUntilDone(
+      phase === 0 ? address : arithmetic(build, "and", address, -DWORD_BYTES),
+      DWORD_BYTES,
+      (old) => {
+        const changed = build.int("shl", change(build.int("lshr", old, shift)), shift);
+        return build.int("or", build.int("and", changed, mask), build.int("and", old, build.not(mask)));
+      },
+    );
+    return build.int("lshr", dword, shift);
+  }
+
+  private swapUntilDone(address: Node, bytes: number, change: (old: Node) => Node): Node {
+    const { build } = this.context;
+    const guess = build.load(address, { ...this.access(undefined, bytes), atomicity: undefined });
+    return repeat(build, [guess], ([expected]) => {
+      const next = build.atomic(address, change(expected), this.access("cmpxchg", bytes), expected);
+      return { next: [next], again: arithmetic(build, "ne", next, expected) };
+    })[0];
+  }
+}
+
+export function atomicLoad(context: Context, load: IrInstruction, place: Place): Value {
+  const atom = new Atom(context, load, place, load.type);
+  return atom.fromNode(context.build.load(place.address, atom.access()));
+}
+
+export function atomicStore(context: Context, store: IrInstruction, place: Place): Value {
+  const [value] = store.operands;
+  const atom = new Atom(context, store, place, value.type);
+  checkWritable(context, place);
+  context.build.store(place.address, atom.toNode(context.value(value)), atom.access());
+  return [];
+}
+
+function atomOf(context: Context, instruction: IrInstruction): Atom {
+  const [pointer, { type }] = instruction.operands;
+  const alignment = instruction.align ?? context.layout.storeSizeOf(type);
+  const place = placeOf(context, pointer, alignment, instruction.flags & IrFlag.volatile ? ["volatile"] : []);
+  return new Atom(context, instruction, place, type);
+}
+
+export function translateAtomicUpdate(context: Context, instruction: IrInstruction): Value {
+  const atom = atomOf(context, instruction);
+  const { address, addressSpace } = atom.place;
+  const value = context.value(instruction.operands[1]);
+  const operation = nativeOperation(context, instruction, addressSpace, atom.isSystemWide);
+  const native =
+    operation && ((): Node => context.build.atomic(address, atom.toNode(value), atom.access(operation)));
+  return atom.fromNode(
+    atom.update((old) => atom.toNode(updatedValue(context, instruction, atom.fromNode(old), value)), native),
+  );
+}
+
+export function translateCompareExchange(context: Context, instruction: IrInstruction): Value {
+  const { build } = context;
+  const atom = atomOf(context, instruction);
+  const expected = context.node(instruction.operands[1]);
+  const value = context.node(instruction.operands[2]);
+  const exact = (node: Node): Node =>
+    node.bits === DWORD ? build.extend(node, atom.bytes * BYTE, false) : node;
+  const matches = (old: Node): Node =>
+    build.op("eq", old.bits === DWORD ? "i32" : "i64", [exact(old), exact(expected)]);
+  const old = atom.update(
+    (found) => build.select(matches(found), value, found),
+    () => build.atomic(atom.place.address, value, atom.access("cmpxchg"), expected),
+  );
+  return [old, matches(old)];
+}

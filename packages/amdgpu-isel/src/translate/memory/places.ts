@@ -1,0 +1,187 @@
+/** Reads and writes runs of bytes, in the pieces that the hardware can move. */
+import { AddressSpace, isKernel } from "@wavesmith/amdgpu-target/internal";
+import type { IrValue } from "@wavesmith/llvm-ir";
+import type { MemoryPointer } from "@wavesmith/mir-core";
+import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
+import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
+import type { Access, Node } from "../../graph/node.ts";
+import { DWORD } from "../../graph/operations.ts";
+import { BitString, dwordsOf, sliceBits } from "../bits.ts";
+import type { Context } from "../context.ts";
+import { addressOf, arithmetic, convertAddress } from "./addresses.ts";
+import { positionsOf } from "./allocas.ts";
+import type { Cells, Positions } from "./cells.ts";
+import { powerOfTwoIn, type Derivation, type Root } from "./provenance.ts";
+
+export const WIDEST_ACCESS = 16;
+const THREE_DWORDS = 12;
+const SUPPORTED_SPACES: readonly number[] = [
+  AddressSpace.Flat,
+  AddressSpace.Global,
+  AddressSpace.Local,
+  AddressSpace.Constant,
+  AddressSpace.Private,
+];
+
+/** Where a pointer points, with all that is known of the memory there. */
+export interface Place {
+  readonly address: Node;
+  readonly addressSpace: number;
+  readonly alignment: number;
+  readonly flags: readonly string[];
+  readonly pointer: MemoryPointer | undefined;
+  readonly object: number | undefined;
+  /** How far the address is into its dword, if that is known. */
+  readonly phase: number | undefined;
+  /** For an alloca that is kept in registers. */
+  readonly registers: { readonly cells: Cells; readonly positions: Positions } | undefined;
+}
+
+export function placeOf(context: Context, pointer: IrValue, stated: number, flags: readonly string[]): Place {
+  const derivation = context.provenance.of(pointer);
+  const root = derivation?.root;
+  const cells = root && context.promoted.get(root);
+  let { address, addressSpace } = addressOf(context, pointer);
+  if (addressSpace === AddressSpace.Constant32) {
+    address = convertAddress(context, { address, addressSpace }, AddressSpace.Constant, false);
+    addressSpace = AddressSpace.Constant;
+  }
+  if (!SUPPORTED_SPACES.includes(addressSpace))
+    throw context.unsupported(`an access to address space ${addressSpace}`);
+  const alignment = Math.max(
+    stated,
+    Math.min(WIDEST_ACCESS, Math.max(powerOfTwoIn(~address.zeros), derivedAlignment(derivation))),
+  );
+  const argument =
+    root?.value.kind === "argument" && root.value.attributes.noalias !== undefined ? root.value : undefined;
+  const isInvariant =
+    argument?.attributes.readonly !== undefined &&
+    !flags.includes("volatile") &&
+    isKernel({ ir: context.fn }) &&
+    addressSpace !== AddressSpace.Local;
+  const isPhased =
+    derivation && derivation.root.alignment >= DWORD_BYTES && derivation.stride % DWORD_BYTES === 0;
+  return {
+    address,
+    addressSpace,
+    alignment,
+    flags: isInvariant && !flags.includes("invariant") ? [...flags, "invariant"] : flags,
+    pointer: root && objectPointer(context, root, addressSpace),
+    object: root?.escapes ? undefined : argument?.id,
+    phase: alignment >= DWORD_BYTES ? 0 : isPhased ? derivation.offset & (DWORD_BYTES - 1) : undefined,
+    registers: cells && { cells, positions: positionsOf(derivation, stated) },
+  };
+}
+
+function derivedAlignment(derivation: Derivation | undefined): number {
+  return derivation ? powerOfTwoIn(derivation.root.alignment | derivation.offset | derivation.stride) : 1;
+}
+
+/** Dynamic LDS variables all have one address, so their names do not tell them apart. */
+function objectPointer(context: Context, { value }: Root, addressSpace: number): MemoryPointer | undefined {
+  if (value.kind === "global") {
+    const variable = context.module.ir.variables.get(value.name);
+    if (
+      !variable ||
+      addressSpace !== variable.addressSpace ||
+      context.layout.sizeOf(variable.valueType) === 0
+    )
+      return undefined;
+    return { kind: "ir-global", symbol: { kind: "global", name: value.name, offset: 0, targetFlags: [] } };
+  }
+  const slot =
+    value.kind === "instruction" && addressSpace === AddressSpace.Private
+      ? context.node(value).place
+      : undefined;
+  return slot && "object" in slot ? slot : undefined;
+}
+
+export function accessOf(
+  { addressSpace, alignment, flags, pointer, object }: Place,
+  offset: number,
+  bytes: number,
+): Access {
+  return { addressSpace, bytes, alignment: alignmentAt(alignment, offset), flags, pointer, object };
+}
+
+/** The most bytes that one instruction moves at this alignment. */
+export function widestPiece({ target }: Context, addressSpace: number, alignment: number): number {
+  const allows = (feature: string): boolean => target.has("unaligned-access-mode") && target.has(feature);
+  if (addressSpace === AddressSpace.Local) {
+    if (alignment < DWORD_BYTES) return allows("unaligned-ds-access") ? DWORD_BYTES : alignment;
+    return Math.min(alignment, target.generation > 6 ? WIDEST_ACCESS : WIDEST_ACCESS / 2);
+  }
+  const mayBeScratch = addressSpace === AddressSpace.Private || addressSpace === AddressSpace.Flat;
+  if (
+    alignment < DWORD_BYTES &&
+    !allows(mayBeScratch ? "unaligned-scratch-access" : "unaligned-buffer-access")
+  )
+    return alignment;
+  return addressSpace === AddressSpace.Private && !target.usesFlatScratch
+    ? Math.min(alignment, DWORD_BYTES)
+    : WIDEST_ACCESS;
+}
+
+function pieceAt(context: Context, place: Place, offset: number, left: number): number {
+  const most = Math.min(left, widestPiece(context, place.addressSpace, alignmentAt(place.alignment, offset)));
+  if (most >= THREE_DWORDS && most < WIDEST_ACCESS && context.target.generation > 6) return THREE_DWORDS;
+  return 1 << (DWORD - 1 - Math.clz32(most));
+}
+
+export function loadBytes(context: Context, place: Place, start: number, bytes: number): readonly Node[] {
+  const { build } = context;
+  if (place.registers)
+    return place.registers.cells.load(place.address, place.registers.positions, start, bytes);
+  const bits = new BitString(build);
+  for (let offset = start; offset < start + bytes;) {
+    const size = pieceAt(context, place, offset, start + bytes - offset);
+    bits.append(dwordsOf(build, loadPiece(context, place, offset, size)), size * BYTE);
+    offset += size;
+  }
+  return bits.dwords;
+}
+
+/** A constant of less than a dword is read with the dword that it is in, which the scalar unit can do. */
+function loadPiece({ build }: Context, place: Place, offset: number, size: number): Node {
+  const phase = place.phase === undefined ? DWORD_BYTES : (place.phase + offset) % DWORD_BYTES;
+  const isWidened =
+    size < DWORD_BYTES &&
+    place.addressSpace === AddressSpace.Constant &&
+    phase + size <= DWORD_BYTES &&
+    !place.flags.includes("volatile");
+  if (!isWidened)
+    return build.load(offsetAddress(build, place.address, offset), accessOf(place, offset, size));
+  const dword = build.load(arithmetic(build, "add", place.address, offset - phase), {
+    ...accessOf(place, 0, DWORD_BYTES),
+    alignment: DWORD_BYTES,
+  });
+  return build.extend(build.int("lshr", dword, phase * BYTE), size * BYTE, false);
+}
+
+export function storeBytes(
+  context: Context,
+  place: Place,
+  start: number,
+  bytes: number,
+  dwords: readonly Node[],
+): void {
+  const { build } = context;
+  if (place.registers) {
+    place.registers.cells.store(place.address, place.registers.positions, start, bytes, dwords);
+    return;
+  }
+  checkWritable(context, place);
+  for (let offset = start; offset < start + bytes;) {
+    const size = pieceAt(context, place, offset, start + bytes - offset);
+    const value = build.pack(sliceBits(build, dwords, (offset - start) * BYTE, size * BYTE));
+    if (value.op !== "undefined" || place.flags.includes("volatile")) {
+      build.store(offsetAddress(build, place.address, offset), value, accessOf(place, offset, size));
+    }
+    offset += size;
+  }
+}
+
+export function checkWritable(context: Context, { addressSpace }: Place): void {
+  if (addressSpace === AddressSpace.Constant)
+    throw context.unsupported("a write to the constant address space");
+}

@@ -1,0 +1,63 @@
+/** From the text of a module to a graph for each of its functions. */
+import {
+  AMDGPU_DATA_LAYOUT,
+  amdgpuTarget,
+  syncScopeNames,
+  type AmdgpuTarget,
+  type TargetOptions,
+} from "@wavesmith/amdgpu-target/internal";
+import { CompileError } from "@wavesmith/diagnostics";
+import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
+import type { Graph } from "../graph/graph.ts";
+import type { ModuleContext } from "./context.ts";
+import { translateFunction } from "./function.ts";
+import { LdsLayout } from "./memory/lds.ts";
+import { Shapes } from "./shapes.ts";
+
+export interface TranslatedModule {
+  readonly ir: ParsedModule;
+  /** The IR that MIR embeds. */
+  readonly irText: string;
+  /** In the module's order. Each is made when it is asked for, and may throw a located `CompileError`. */
+  readonly functions: Iterable<Graph>;
+}
+
+/** The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last. */
+export function translateModule(text: string, options: TargetOptions = {}): TranslatedModule {
+  const ir = parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT });
+  let scopeNames: string[] | undefined;
+  const module: ModuleContext = {
+    ir,
+    shapes: new Shapes(ir.dataLayout),
+    lds: new LdsLayout(ir),
+    scopeNames: () => (scopeNames ??= syncScopeNames(text)),
+  };
+  const triple = options.triple ?? ir.triple;
+  function* functions(): Generator<Graph> {
+    for (const fn of ir.functions.values()) {
+      if (fn.isDeclaration || fn.linkage === "available_externally") continue;
+      yield translateFunction(module, fn, targetOf(fn, { ...options, triple }));
+    }
+  }
+  return {
+    ir,
+    irText: text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"),
+    functions: { [Symbol.iterator]: functions },
+  };
+}
+
+function targetOf(
+  { attributes, location }: ParsedFunction,
+  { triple, cpu, features }: TargetOptions,
+): AmdgpuTarget {
+  try {
+    const allFeatures = [attributes["target-features"], features].filter(Boolean).join(",");
+    return amdgpuTarget({ triple, cpu: attributes["target-cpu"] ?? cpu, features: allFeatures });
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    throw new CompileError(
+      error.kind,
+      error.diagnostics.map((diagnostic) => ({ location, ...diagnostic })),
+    );
+  }
+}

@@ -1,0 +1,138 @@
+/** The operations that move parts of vectors and aggregates about. Most only rearrange a list of nodes. */
+import type { IrType, IrValue } from "@wavesmith/llvm-ir";
+import type { Node } from "../graph/node.ts";
+import { BOOL, DWORD } from "../graph/operations.ts";
+import { fromBits, packPairs, toBits, unpackPairs } from "./bits.ts";
+import type { Computation, Context, Value } from "./context.ts";
+import { pick, put } from "./indexing.ts";
+import { lengthOf } from "./shapes.ts";
+import { resize } from "./widths.ts";
+
+export function select(context: Context, { operands, type }: Computation): Value {
+  const { build } = context;
+  const conditions = context.value(operands[0]);
+  const ifTrue = context.value(operands[1]);
+  const ifFalse = context.value(operands[2]);
+  if (conditions.length === 1 && context.isPaired(type)) {
+    const others = packPairs(build, ifFalse);
+    const pairs = packPairs(build, ifTrue).map((pair, index) =>
+      build.select(conditions[0], pair, others[index]),
+    );
+    return unpackPairs(build, pairs, ifTrue.length);
+  }
+  const each = ifTrue.length / conditions.length;
+  return ifTrue.map((node, index) =>
+    build.select(conditions[Math.floor(index / each)], node, ifFalse[index]),
+  );
+}
+
+/** An undefined node may differ from use to use, which is just what `freeze` forbids. */
+export function freeze(context: Context, { operands, type }: Computation): Value {
+  const nodes = context.value(operands[0]);
+  if (nodes.every(({ op }) => op !== "undefined")) return nodes;
+  const zeros = context.value({ kind: "zero", type });
+  return nodes.map((node, index) => (node.op === "undefined" ? zeros[index] : node));
+}
+
+function indexOf(context: Context, index: IrValue): Node {
+  return resize(context.build, context.value(index), context.elementBits(index.type), DWORD, false)[0];
+}
+
+function undefinedLike(context: Context, nodes: Value): Value {
+  return nodes.map(({ bits }) => context.build.undefined(bits));
+}
+
+/** The first node of every element, or the second, and so on. */
+function wordsAt(nodes: Value, word: number, each: number): Value {
+  return each === 1 ? nodes : nodes.filter((_, index) => index % each === word);
+}
+
+/** Whether the whole vector is one dword, so that a shift finds an element. */
+function fitsDword(context: Context, type: IrType): boolean {
+  const bits = context.elementBits(type);
+  return bits !== BOOL && bits < DWORD && bits * lengthOf(type) <= DWORD;
+}
+
+export function extractElement(context: Context, { operands }: Computation): Value {
+  const { build } = context;
+  const { type } = operands[0];
+  const nodes = context.value(operands[0]);
+  const each = nodes.length / lengthOf(type);
+  const index = indexOf(context, operands[1]);
+  if (index.op === "constant") {
+    const first = (index.value >>> 0) * each;
+    return first < nodes.length
+      ? nodes.slice(first, first + each)
+      : undefinedLike(context, nodes.slice(0, each));
+  }
+  if (fitsDword(context, type)) {
+    const field = context.field(type);
+    return [build.int("lshr", toBits(build, nodes, field)[0], build.int("mul", index, field.bits))];
+  }
+  return Array.from({ length: each }, (_, word) => pick(build, wordsAt(nodes, word, each), index));
+}
+
+export function insertElement(context: Context, { operands, type }: Computation): Value {
+  const { build } = context;
+  const nodes = context.value(operands[0]);
+  const element = context.value(operands[1]);
+  const each = element.length;
+  const index = indexOf(context, operands[2]);
+  if (index.op === "constant") {
+    const first = (index.value >>> 0) * each;
+    return first < nodes.length ? nodes.toSpliced(first, each, ...element) : undefinedLike(context, nodes);
+  }
+  if (fitsDword(context, type)) {
+    const field = context.field(type);
+    const shift = build.int("mul", index, field.bits);
+    const mask = build.int("shl", 2 ** field.bits - 1, shift);
+    const kept = build.int("and", toBits(build, nodes, field)[0], build.not(mask));
+    return fromBits(
+      build,
+      [build.int("or", build.int("and", build.int("shl", element[0], shift), mask), kept)],
+      field,
+    );
+  }
+  const words = element.map((node, word) => put(build, wordsAt(nodes, word, each), index, node));
+  return nodes.map((_, place) => words[place % each][Math.floor(place / each)]);
+}
+
+export function shuffle(context: Context, { operands, indices }: Computation): Value {
+  const nodes = context.value(operands[0]).concat(context.value(operands[1]));
+  const each = nodes.length / (2 * lengthOf(operands[0].type));
+  const result: Node[] = [];
+  for (const index of indices) {
+    for (let word = 0; word < each; word++) {
+      result.push(index < 0 ? context.build.undefined(nodes[word].bits) : nodes[index * each + word]);
+    }
+  }
+  return result;
+}
+
+/** Where the nodes of a member start. */
+function memberStart(context: Context, aggregate: IrType, indices: readonly number[]): number {
+  let start = 0;
+  let type = aggregate;
+  for (const index of indices) {
+    if (type.kind === "struct") {
+      for (let field = 0; field < index; field++) start += context.shape(type.fields[field]).widths.length;
+      type = type.fields[index];
+    } else if (type.kind === "array") {
+      type = type.element;
+      start += index * context.shape(type).widths.length;
+    }
+  }
+  return start;
+}
+
+export function extractMember(context: Context, { operands, indices, type }: Computation): Value {
+  const start = memberStart(context, operands[0].type, indices);
+  return context.value(operands[0]).slice(start, start + context.shape(type).widths.length);
+}
+
+export function insertMember(context: Context, { operands, indices, type }: Computation): Value {
+  const nodes = context.value(operands[0]).slice();
+  const start = memberStart(context, type, indices);
+  context.value(operands[1]).forEach((node, index) => (nodes[start + index] = node));
+  return nodes;
+}
