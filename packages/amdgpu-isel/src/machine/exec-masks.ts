@@ -26,6 +26,9 @@ import { defOf, derived, isPhysical, isSameRegister, Registers, writesPhysical }
 
 const DEAD_DEF = RegisterFlag.Implicit | RegisterFlag.Def | RegisterFlag.Dead;
 
+/** What reads a register, a bit for each kind: `SI_END_CF`, or anything else. */
+const Readers = { None: 0, Ends: 1 << 0, Others: 1 << 1 } as const;
+
 export function lowerControlFlow(fn: AmdgpuFunction): AmdgpuFunction {
   const lowering = new Lowering(fn);
   const lowered = mapBlocks(fn, (block) => lowering.block(block));
@@ -49,7 +52,7 @@ class Lowering {
   private readonly target: AmdgpuTarget;
   private readonly exec: Operand;
   private readonly execDef: Operand;
-  private otherUses: Uint8Array | undefined;
+  private readers: Uint8Array | undefined;
   /** The masks, made since exec last changed, that have no bit for a lane that is off. */
   private readonly withinExec = new Set<number>();
   // The block that is being made, in the order of its parts.
@@ -82,7 +85,7 @@ class Lowering {
     const { operands } = marker;
     switch (marker.opcode) {
       case "SI_IF":
-        if (operands[0].kind === "virtual" && operands[0].flags & RegisterFlag.Dead) this.narrow(marker);
+        if (this.readersOf(operands[0]) === Readers.None) this.narrow(marker);
         else this.enterIf(marker);
         break;
       case "SI_ELSE":
@@ -126,7 +129,7 @@ class Lowering {
       save !== undefined && operands.some((each) => isSameRegister(each, save));
     if (
       save?.kind === "virtual" &&
-      !this.body.slice(at + 1).some(isRead) &&
+      !this.body.slice(at + 1).some((each) => !isDebug(each) && isRead(each)) &&
       !isSameRegister(condition, save)
     ) {
       this.body.splice(at, 1);
@@ -142,7 +145,7 @@ class Lowering {
   /** A mask that only ends the `if` may hold the lanes that enter it too, which spares an instruction. */
   private enterIf(marker: Instruction, wantsAll = false): void {
     const [result, condition, skip] = marker.operands;
-    const onlyEnds = wantsAll || (result.kind === "virtual" && !this.findOtherUses()[result.register]);
+    const onlyEnds = wantsAll || this.readersOf(result) === Readers.Ends;
     const saved = onlyEnds ? result : defOf(this.newMask());
     const entering = this.newMask();
     // The claim to write exec keeps vector code from coming between the steps, which are folded later.
@@ -221,18 +224,9 @@ class Lowering {
     return !mask.part && this.withinExec.has(mask.register);
   }
 
-  /** For each register, whether anything but `SI_END_CF` reads it. */
-  private findOtherUses(): Uint8Array {
-    if (this.otherUses) return this.otherUses;
-    const found = new Uint8Array(this.fn.virtualRegisters.length);
-    for (const { instructions } of this.fn.blocks) {
-      for (const each of instructions) {
-        if (each.opcode === "SI_END_CF" || isDebug(each)) continue;
-        for (const operand of each.operands)
-          if (operand.kind === "virtual" && !isDef(operand)) found[operand.register] = 1;
-      }
-    }
-    return (this.otherUses = found);
+  private readersOf(mask: Operand): number {
+    this.readers ??= findReaders(this.fn);
+    return mask.kind === "virtual" ? this.readers[mask.register] : Readers.Others;
   }
 
   private newMask(): number {
@@ -256,4 +250,17 @@ class Lowering {
 
 function useOf(result: Operand): Operand {
   return result.kind === "virtual" ? virtual(result.register) : result;
+}
+
+function findReaders({ blocks, virtualRegisters }: AmdgpuFunction): Uint8Array {
+  const found = new Uint8Array(virtualRegisters.length);
+  for (const { instructions } of blocks) {
+    for (const each of instructions) {
+      if (isDebug(each)) continue;
+      const kind = each.opcode === "SI_END_CF" ? Readers.Ends : Readers.Others;
+      for (const operand of each.operands)
+        if (operand.kind === "virtual" && !isDef(operand)) found[operand.register] |= kind;
+    }
+  }
+  return found;
 }

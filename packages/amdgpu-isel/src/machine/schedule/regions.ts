@@ -77,6 +77,7 @@ function isBoundary(target: AmdgpuTarget, instruction: Instruction): boolean {
     const operand = operands[at];
     if (operand.kind !== "physical" || !(isCopy || isDef(operand))) continue;
     const { register } = operand;
+    if (register === target.exec && !isDef(operand)) continue;
     if (register !== target.scc && register !== target.m0 && !overlaps(register, target.vcc)) return true;
   }
   return opcode.name === "BUNDLE";
