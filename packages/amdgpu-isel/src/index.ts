@@ -1,1 +1,2 @@
 export { machinePasses } from "./machine/passes.ts";
+export { selectModule } from "./select-module.ts";

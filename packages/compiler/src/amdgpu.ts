@@ -1,6 +1,6 @@
 /** AMDGPU from end to end: the target's own passes, between those of selection and those of emission. */
 import { amdgpuEmitter, withEmission } from "@wavesmith/amdgpu-emit";
-import { machinePasses } from "@wavesmith/amdgpu-isel";
+import { machinePasses, selectModule } from "@wavesmith/amdgpu-isel";
 import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
 import { isFreshlySelected } from "@wavesmith/amdgpu-target/internal";
 import type { CheckedBackend } from "@wavesmith/checker";
@@ -21,5 +21,6 @@ export const wholeAmdgpuBackend: CheckedBackend<AmdgpuFunctionInfo> = {
     passes: [...SELECTION_BOUNDARIES, ...machinePasses, ...pipeline.passes],
   }),
   nextPass: (fn) => (isFreshlySelected(fn) ? machinePasses[0].name : amdgpuBackend.nextPass(fn)),
+  selector: { defaultTriple: "amdgcn-amd-amdhsa", allocationStart: "greedy", select: selectModule },
   emitter: amdgpuEmitter,
 };

@@ -43,7 +43,9 @@ export function assignBanks(graph: Graph): void {
 
 /** A uniform phi that some lanes reach with no value. It must stay scalar, or those lanes would differ. */
 function isPartial({ bits, divergent, inputs }: Node, partial: ReadonlySet<Node>): boolean {
-  return bits !== BOOL && !divergent && inputs.some((input) => input.op === "undefined" || partial.has(input));
+  return (
+    bits !== BOOL && !divergent && inputs.some((input) => input.op === "undefined" || partial.has(input))
+  );
 }
 
 function isLoopHeader({ index, predecessors }: Block): boolean {
@@ -115,7 +117,7 @@ function isVector({ banks }: AmdgpuTarget, { bank }: PhysicalRegister): boolean 
 
 function resultNeedsVgpr(target: AmdgpuTarget, node: Node, index: number): boolean {
   const detail: MachineDetail | undefined = node.machine;
-  if (!detail) return false;
+  if (!detail || detail.results.length === 0) return false;
   if (detail.assembly) return index < detail.results.length && isVectorGroup(detail.assembly[index]);
   const { writes = [], results } = detail;
   const written = index - (results.length - writes.length);
