@@ -1,11 +1,9 @@
 /** Gives every loop one way in, a preheader that leads nowhere else, and one latch that is in no inner loop. */
-import { unsupported } from "@wavesmith/diagnostics";
-import { findLoops, locate, type ControlFlow, type Loop, type LoopForest } from "@wavesmith/mir-core";
+import { findLoops, type ControlFlow, type Loop, type LoopForest } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Block } from "../graph/node.ts";
 import { gatherEdges, mergeValues } from "./edges.ts";
-
-const MAX_LOOP_DEPTH = 1000;
+import { MAX_LOOP_DEPTH, MAX_LOOP_ENTRANCES, pastLimit } from "./limits.ts";
 
 export interface Cycles {
   readonly cfg: ControlFlow;
@@ -37,10 +35,7 @@ export function normalizeLoops(build: Builder, cfg: ControlFlow): Cycles {
 function findCycles({ graph }: Builder, cfg: ControlFlow): Cycles {
   const forest = findLoops(cfg);
   if (forest.loops.every(({ depth }) => depth <= MAX_LOOP_DEPTH)) return { cfg, forest };
-  throw unsupported({
-    message: `the loops of '${graph.fn.name}' are nested more than ${MAX_LOOP_DEPTH} deep`,
-    location: locate(graph.fn),
-  });
+  throw pastLimit(graph, `has loops that are nested more than ${MAX_LOOP_DEPTH} deep`);
 }
 
 /** Says whether there were any. */
@@ -64,6 +59,8 @@ function closeSideEntrances(build: Builder, { innermost }: LoopForest): boolean 
     const isInside = ({ index }: Block): boolean => index < known && loop.contains(index);
     const header = blocks[loop.header];
     const entries = [header, ...sides];
+    if (entries.length > MAX_LOOP_ENTRANCES)
+      throw pastLimit(build.graph, `has a loop with more than ${MAX_LOOP_ENTRANCES} entrances`);
     const ways = entries.map((entry) => gatherEdges(build, entry, (from) => !isInside(from)));
     addHub(build, entries, [...ways, gatherEdges(build, header, isInside)]);
   }

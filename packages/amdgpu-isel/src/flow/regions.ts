@@ -10,9 +10,11 @@
  *
  * One sweep over the blocks, with a stack of the open regions, does it. The graph is not changed.
  */
+import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { edgePlaces } from "../graph/variables.ts";
 import type { Loop, Loops } from "./layout.ts";
+import { MAX_DETOURS, pastLimit } from "./limits.ts";
 
 /** A block of the graph, or one that is to be added. */
 export interface Step {
@@ -110,11 +112,13 @@ export class Planner implements Plan {
   private readonly expected: Passage[][];
   private readonly stack: Region[];
   private top: Region;
+  private detours = 0;
 
   constructor(
-    blocks: readonly Block[],
+    private readonly graph: Graph,
     private readonly loops: Loops,
   ) {
+    const { blocks } = graph;
     this.own = blocks.map((block) => newStep(block));
     this.places = edgePlaces(blocks);
     this.expected = blocks.map(() => []);
@@ -214,6 +218,9 @@ export class Planner implements Plan {
     }
     const routes = this.mergeRoutes(join, region.isCrossed);
     if (isOnlyWayIn) return;
+    this.detours += Math.max(0, routes.length - 2);
+    if (this.detours > MAX_DETOURS)
+      throw pastLimit(this.graph, "has too many divergent branches that cross each other");
     this.steps.push(join);
     this.depart(join, region.isCrossed ? [routes.slice(0, 1), routes.slice(1)] : [routes], region.isCrossed);
   }

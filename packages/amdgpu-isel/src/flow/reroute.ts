@@ -1,7 +1,7 @@
 /** Adds a plan's new blocks to the graph, and leads the edges and the inputs of phis through them. */
 import type { Builder } from "../graph/builder.ts";
 import type { Block, Node } from "../graph/node.ts";
-import { makeJump, mergeValues } from "./edges.ts";
+import { makeJump } from "./edges.ts";
 import type { Passage, Route, Step } from "./regions.ts";
 
 export function blockOf(step: Step | undefined): Block {
@@ -22,8 +22,9 @@ export function reroute(build: Builder, steps: readonly Step[]): void {
     const { arrivals, exits } = step;
     if (added.has(step)) {
       block.predecessors = [...new Set(arrivals.map(({ from }) => blockOf(from)))];
+      const merger = new Merger(build, block);
       for (const { routes } of exits) {
-        for (const route of routes) carried.set(route, carryThrough(build, block, route, valuesOf));
+        for (const route of routes) carried.set(route, merger.carry(route, valuesOf));
       }
     } else if (arrivals.some(({ from }) => added.has(from))) receive(block, arrivals, valuesOf);
     block.successors = exits.map(({ to }) => blockOf(to));
@@ -34,25 +35,49 @@ export function reroute(build: Builder, steps: readonly Step[]): void {
   build.graph.setBlocks(steps.map(blockOf));
 }
 
-function carryThrough(
-  build: Builder,
-  block: Block,
-  route: Route,
-  valuesOf: (route: Route) => Node[],
-): Node[] {
-  const { phis } = route.target;
-  if (phis.length === 0) return [];
-  const bySource = new Map(route.parts.map((part) => [part.from.block, valuesOf(part)]));
-  const brought = block.predecessors.map((from) => bySource.get(from));
-  return phis.map((phi, at) => {
-    const inputs = brought.map((values) => values?.[at] ?? build.undefined(phi.bits));
-    const defined = inputs.filter(({ op }) => op !== "undefined");
-    const first = defined.at(0);
-    if (first && !first.block && defined.every((each) => each === first)) return first;
-    const merged = mergeValues(build, block, inputs);
-    if (merged.block === block) merged.divergent = true;
-    return merged;
-  });
+/** Makes the phis of a new block. */
+class Merger {
+  /** The latest phi that has each value as an input. */
+  private readonly holders = new Map<Node, Node>();
+
+  constructor(
+    private readonly build: Builder,
+    private readonly block: Block,
+  ) {}
+
+  /** The values that a route takes on to its target's phis. */
+  carry({ target, parts }: Route, valuesOf: (route: Route) => Node[]): Node[] {
+    if (target.phis.length === 0) return [];
+    const bySource = new Map(parts.map((part) => [part.from.block, valuesOf(part)]));
+    const brought = this.block.predecessors.map((from) => bySource.get(from));
+    return target.phis.map(({ bits }, at) => {
+      const missing = this.build.undefined(bits);
+      return this.merge(brought.map((values) => values?.[at] ?? missing));
+    });
+  }
+
+  /** Lanes for different targets never are the same lanes, so the values of one variable can share a phi, and a register. */
+  private merge(inputs: Node[]): Node {
+    const defined = inputs.filter(isDefined);
+    const first = defined.at(0) ?? inputs[0];
+    const isEverywhere = !first.block || defined.length === inputs.length;
+    if (isEverywhere && defined.every((each) => each === first)) return first;
+    const agrees = (phi: Node | undefined): boolean =>
+      phi !== undefined &&
+      inputs.every(
+        (input, place) => input === phi.inputs[place] || !isDefined(input) || !isDefined(phi.inputs[place]),
+      );
+    const candidates = new Set(defined.map((each) => this.holders.get(each)));
+    const phi = [...candidates].find(agrees) ?? this.build.phi(this.block, first.bits);
+    phi.inputs = inputs.map((input, place) => (isDefined(input) ? input : (phi.inputs.at(place) ?? input)));
+    phi.divergent = true;
+    for (const each of defined) if (each.block) this.holders.set(each, phi);
+    return phi;
+  }
+}
+
+function isDefined({ op }: Node): boolean {
+  return op !== "undefined";
 }
 
 function receive(block: Block, arrivals: readonly Passage[], valuesOf: (route: Route) => Node[]): void {

@@ -22,7 +22,7 @@ export function findDivergence(graph: Graph, loops: Loops): Plan {
       op === "liveIn" && place !== undefined && "bank" in place && place.bank === graph.target.banks.vgpr;
   }
   for (let left = Math.max(FEWEST_SWEEPS, SWEEP_BUDGET / graph.nodeCount); ; left--) {
-    const planner = new Planner(graph.blocks, loops);
+    const planner = new Planner(graph, loops);
     for (const block of graph.blocks) {
       planner.enter(block);
       markBlock(block, loops);
