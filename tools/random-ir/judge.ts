@@ -14,7 +14,7 @@ export interface Verdict {
   /**
    * - same: as llc's code for the same CPU.
    * - seconded: not so, but as llc's code at -O0 or for another CPU.
-   * - unjudged: the subject finished, and none of llc's builds did.
+   * - unjudged: llc could not build it, or none of llc's builds ran to the end.
    */
   readonly kind: "same" | "seconded" | "unjudged" | "failed";
   readonly message: string;
@@ -29,13 +29,19 @@ function otherCpus(cpu: Cpu): Cpu[] {
   return [...CPUS.slice(at + 1), ...CPUS.slice(0, at)];
 }
 
-/** The line that names the cause, without the names and numbers that change as a program is reduced. */
+function causeIn(message: string): string {
+  return /^.*(Bad machine code|error|ERROR).*$/m.exec(message)?.[0] ?? message.split("\n")[0];
+}
+
+/** The cause, without the names and numbers that change as a program is reduced. */
 function symptomOf(stage: string, message: string): string {
-  const cause = /^.*(Bad machine code|error|ERROR).*$/m.exec(message)?.[0] ?? message.split("\n")[0];
-  return `${stage}: ${cause.replace(/in function .*\): /, "").replace(/\b(0x[\da-f]+|[a-z]?\d+\w*)/g, "N")}`;
+  return `${stage}: ${causeIn(message)
+    .replace(/in function .*\): /, "")
+    .replace(/0x[\da-f]+|(?<=\b|gpr)[a-z]?\d+\w*/g, "N")}`;
 }
 
 function failure(found: Outcome, expected?: Outcome): Verdict {
+  if (found.stage === "declined") return { kind: "unjudged", message: causeIn(found.message), symptom: "" };
   if (found.stage !== "finished") {
     return { kind: "failed", message: found.message, symptom: symptomOf(found.stage, found.message) };
   }
@@ -48,7 +54,8 @@ function failure(found: Outcome, expected?: Outcome): Verdict {
 }
 
 function appeal(program: Program, { subject, cpu }: Trial, found: Outcome, first: Outcome): Verdict {
-  if (subject.isLlc) return failure(found, first);
+  // A fault in llc's code for either CPU may be the emulator's.
+  if (subject.isLlc) return first.stage === "finished" ? failure(found, first) : failure(first);
   const opinions = [first];
   for (const [other, level] of [
     ...otherCpus(cpu).map((each) => [each, "-O2"] as const),

@@ -7,7 +7,10 @@ import { render } from "./render.ts";
 
 export type Outcome =
   | { readonly stage: "finished"; readonly memory: Memory }
-  | { readonly stage: "build" | "run"; readonly message: string };
+  | { readonly stage: "declined" | "build" | "run"; readonly message: string };
+
+/** llc could not do its part, which says nothing of what is being tested. */
+export class Declined extends Error {}
 
 /** From IR to a code object. Throws if it cannot. */
 export type Build = (ir: string) => Uint8Array;
@@ -19,7 +22,8 @@ export function outcomes(programs: readonly Program[], cpu: string, build: Build
   try {
     code = loadCodeObject(build(ir));
   } catch (error) {
-    if (programs.length === 1) return [{ stage: "build", message: describeError(error, ir) }];
+    if (programs.length === 1)
+      return [{ stage: error instanceof Declined ? "declined" : "build", message: describeError(error, ir) }];
     const half = programs.length >> 1;
     return [programs.slice(0, half), programs.slice(half)].flatMap((part) => outcomes(part, cpu, build));
   }

@@ -1,8 +1,9 @@
 /** What is put to the test. Each is compared with llc. */
 import { compile, compileAndCheck } from "@wavesmith/compiler";
 import { cpuFlag, linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
+import { describeError } from "../testing/describe-error.ts";
 import { runLlvm } from "../testing/llvm.ts";
-import type { Build } from "./outcome.ts";
+import { Declined, type Build } from "./outcome.ts";
 
 export interface Subject {
   readonly summary: string;
@@ -11,8 +12,27 @@ export interface Subject {
   readonly isLlc?: boolean;
 }
 
+function askLlc<Result>(ir: string, ask: (ir: string) => Result): Result {
+  try {
+    // Without flat scratch, llc 22's callers put `inreg` arguments in s0 and on, and its callees look in s16 and on.
+    return ask(cpuFlag(ir) === "-mcpu=gfx900" ? ir.replaceAll(" inreg", "") : ir);
+  } catch (error) {
+    throw new Declined(describeError(error));
+  }
+}
+
 export function byLlc(level: "-O0" | "-O2"): Build {
-  return (ir) => linkWithLld(llcObject(ir, [level]));
+  return (ir) => linkWithLld(askLlc(ir, (text) => llcObject(text, [level])));
+}
+
+function fromLlcsMir(ir: string): Uint8Array {
+  try {
+    return compile(askLlc(ir, llcScheduledMir)).codeObject();
+  } catch (error) {
+    // llc sometimes selects code that cannot be finished, and then fails on it too.
+    askLlc(ir, llcObject);
+    throw error;
+  }
 }
 
 function proved(text: string): Uint8Array {
@@ -38,7 +58,7 @@ export const SUBJECTS = {
   },
   mir: {
     summary: "llc to before greedy, then Wavesmith",
-    build: (ir) => compile(llcScheduledMir(ir)).codeObject(),
+    build: fromLlcsMir,
   },
   llc: { summary: "llc, which tests the generator and the emulator", build: byLlc("-O2"), isLlc: true },
 } satisfies Record<string, Subject>;

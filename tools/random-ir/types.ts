@@ -73,6 +73,12 @@ export function fillsItsBytes(type: Type): type is NumberType {
   );
 }
 
+/** The type itself if it fills its bytes, or else the next wider one that does. */
+export function storable(type: NumberType): NumberType {
+  const wider = integersLike(type, Math.max(2 ** Math.ceil(Math.log2(type.bits)), BYTE_BITS));
+  return fillsItsBytes(type) ? type : wider;
+}
+
 /** As in the name of an intrinsic. */
 export function mangled({ kind, element, bits, length }: NumberType): string {
   const scalar = element === "bfloat" ? "bf16" : `${kind === "float" ? "f" : "i"}${bits}`;

@@ -1,35 +1,9 @@
-import fs from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { readExample } from "../../../tools/examples/build.ts";
-import { main } from "../src/main.ts";
+import { inProcess } from "./in-process.ts";
 
-const folder = fs.mkdtempSync(join(tmpdir(), "wavesmith-check-"));
-afterAll(() => fs.rmSync(folder, { recursive: true }));
-
-function file(name: string, text: string) {
-  fs.writeFileSync(join(folder, name), text);
-  return join(folder, name);
-}
-
-function wavesmith(...args: string[]) {
-  const streams = ["", "", ""];
-  const write = fs.writeSync;
-  const spy = vi.spyOn(fs, "writeSync").mockImplementation(((
-    descriptor: number,
-    bytes: Buffer,
-    from: number,
-  ) => {
-    if (descriptor > 2) return write(descriptor, bytes, from);
-    streams[descriptor] += bytes.toString().replaceAll(`${folder}/`, "");
-    return bytes.length;
-  }) as typeof fs.writeSync);
-  onTestFinished(() => spy.mockRestore());
-  const status = main(args);
-  spy.mockRestore();
-  return { status, stdout: streams[1], stderr: streams[2] };
-}
+const { folder, file, wavesmith } = inProcess();
 
 const mir = (...code: string[]) => `---\nname: f\nbody: |\n  bb.0:\n    ${code.join("\n    ")}\n...\n`;
 const before = file("before.mir", mir("%0:sreg_32 = S_MOV_B32 7", "S_ENDPGM 0, implicit %0"));

@@ -1,20 +1,33 @@
 import type { Builder, Context, Parameter, Signature } from "../builder.ts";
+import { constant } from "../constants.ts";
 import { ARENA_BYTES } from "../launch.ts";
 import { Spread } from "../program.ts";
-import { I1, I32, isNumber, totalBits, withLength } from "../types.ts";
+import { fillsItsBytes, I1, I32, isNumber, totalBits, withLength, type Type } from "../types.ts";
 
 /** Two of these fill the registers for arguments, so that the rest go on the stack. */
 const FILLER: Parameter = { type: withLength(I32, 16), attribute: "" };
 const WORD_BITS = 32;
 const WIDEST_INREG = 128;
 
-function chooseParameter({ random, palette }: Context): Parameter {
-  const type = random.pick([I1, ...palette]);
+/** llc crashes on passing some vectors of integers of odd widths. */
+function isPassable(type: Type): boolean {
+  return isNumber(type) ? type.length === 0 || fillsItsBytes(type) : type.fields.every(isPassable);
+}
+
+function chooseType({ random, palette }: Context): Type {
+  return random.pick([I1, ...palette.filter(isPassable)]);
+}
+
+function chooseParameter(context: Context): Parameter {
+  const { random } = context;
+  const type = chooseType(context);
   if (!isNumber(type) || random.oneIn(2)) return { type, attribute: "" };
   if (type.kind === "integer" && type.length === 0 && type.bits < WORD_BITS && !random.oneIn(3)) {
     return { type, attribute: random.pick(["zeroext", "signext"]) };
   }
-  const fitsScalars = [16, 32, 64].includes(type.bits) && totalBits(type) <= WIDEST_INREG;
+  // llc often fails to move a bfloat to an SGPR.
+  const fitsScalars =
+    [16, 32, 64].includes(type.bits) && type.element !== "bfloat" && totalBits(type) <= WIDEST_INREG;
   return { type, attribute: fitsScalars ? "inreg" : "" };
 }
 
@@ -26,7 +39,7 @@ export function chooseSignature(context: Context, name: string): Signature {
     convention: random.oneIn(4) ? "fastcc" : "",
     parameters: random.oneIn(5) ? [FILLER, FILLER, ...parameters] : parameters,
     // A tail call needs the same result.
-    result: callees.at(0)?.result ?? random.pick([I1, ...context.palette]),
+    result: callees.at(0)?.result ?? chooseType(context),
     hasSret: random.oneIn(5),
     hasByval: random.oneIn(5),
     // llc cannot always pass on `inreg` what did not come so.
@@ -56,8 +69,11 @@ export function spellCall(signature: Signature, callee: string, { sret, byval, v
 
 export function call(b: Builder, signature: Signature, marker: "" | "tail " = ""): string {
   const { names, parameters, result, hasSret } = signature;
-  const argument = ({ type, attribute }: Parameter): string =>
-    b.within(attribute === "inreg" ? Spread.uniform : Spread.divergent, () => b.operand(type));
+  const argument = ({ type, attribute }: Parameter): string => {
+    if (attribute !== "inreg") return b.operand(type);
+    // In a tail call, llc cannot fetch an `inreg` argument from a VGPR.
+    return marker ? constant(b.random, type) : b.within(Spread.uniform, () => b.operand(type));
+  };
   const values = parameters.map(argument);
   const callee =
     names.length > 1 ? b.op(`select i1 ${b.value(I1)}, ptr ${names[0]}, ptr ${names[1]}`) : names[0];

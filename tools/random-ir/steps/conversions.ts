@@ -2,13 +2,12 @@
 import type { Builder } from "../builder.ts";
 import { constant, floatText, splat } from "../constants.ts";
 import {
-  BYTE_BITS,
-  fillsItsBytes,
   float,
   I1,
   integersLike,
   isNumber,
   mangled,
+  storable,
   totalBits,
   withLength,
   type NumberType,
@@ -76,9 +75,7 @@ function converted(b: Builder, type: NumberType): string {
 }
 
 function loaded(b: Builder, type: NumberType): string {
-  const whole = fillsItsBytes(type)
-    ? type
-    : integersLike(type, Math.max(2 ** Math.ceil(Math.log2(type.bits)), BYTE_BITS));
+  const whole = storable(type);
   const value = b.op(
     `load ${whole.text}, ptr addrspace(1) ${b.inputAddress(INPUT_ALIGNMENT)}, align ${INPUT_ALIGNMENT}`,
   );

@@ -9,8 +9,8 @@ import {
   I32,
   I64,
   I8,
-  integersLike,
   isNumber,
+  storable,
   totalBits,
   type NumberType,
   type Type,
@@ -115,9 +115,7 @@ export function observe(b: Builder, type: Type, value: string): void {
       observe(b, field, b.op(`extractvalue ${type.text} ${value}, ${at}`));
     return;
   }
-  const whole = fillsItsBytes(type)
-    ? type
-    : integersLike(type, Math.max(2 ** Math.ceil(Math.log2(type.bits)), BYTE_BITS));
+  const whole = storable(type);
   const extension = b.random.pick(["zext", "sext"]);
   const stored =
     whole === type ? b.settled(type, value) : b.op(`${extension} ${type.text} ${value} to ${whole.text}`);

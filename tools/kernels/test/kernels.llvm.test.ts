@@ -1,0 +1,19 @@
+import { loadCodeObject, type CodeObject } from "@wavesmith/amdgpu-emulator";
+import { beforeAll, describe, expect, test } from "vitest";
+import { judge } from "../judge.ts";
+import { CPUS } from "../kernel.ts";
+import { ROUTES, type RouteName } from "../routes.ts";
+
+const TESTED: RouteName[] = ["llc", "mir", "tight"];
+
+describe.each(TESTED.flatMap((name) => CPUS.map((cpu) => [name, cpu] as const)))("%s on %s", (name, cpu) => {
+  const route = ROUTES[name];
+  let code: CodeObject;
+  beforeAll(() => {
+    code = loadCodeObject(route.build(route.suites, cpu, (_, text) => text));
+  });
+
+  test.for(route.suites.flatMap(({ kernels }) => kernels))("$name gives the host's answer", (kernel) => {
+    expect(judge(code, kernel, cpu)).toEqual([]);
+  });
+});

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { CPUS } from "../../kernels/kernel.ts";
+import { runLlvm } from "../../testing/llvm.ts";
+import { runCampaign } from "../campaign.ts";
+import { DEFAULT_SHAPE, generate } from "../generate.ts";
+import { judge, showsSymptom } from "../judge.ts";
+import { reduce } from "../reduce.ts";
+import { render } from "../render.ts";
+import { byLlc, SUBJECTS } from "../subjects.ts";
+
+test.for([
+  ["llc", 1, 64],
+  ["mir", 1001, 128],
+] as const)("programs by %s give llc's results", ([name, firstSeed, count]) => {
+  const results = [
+    ...runCampaign({ subject: SUBJECTS[name], cpus: CPUS, firstSeed, count, shape: DEFAULT_SHAPE }),
+  ];
+  const failed = results.filter(({ kind }) => kind === "failed");
+  expect(failed.map(({ program, cpu, message }) => `${program.seed} ${cpu}: ${message}`)).toEqual([]);
+  expect(results.filter(({ kind }) => kind === "unjudged").length).toBeLessThan(count / 20);
+});
+
+test("a miscompilation is found, and reduced to a valid program that still shows it", () => {
+  const subject = { summary: "", build: (ir: string) => byLlc("-O2")(ir.replaceAll("= lshr ", "= ashr ")) };
+  const trial = { subject, cpu: "gfx942" } as const;
+  const programs = [1, 2, 3, 4, 5, 6].map((seed) =>
+    generate(seed, { size: 10, features: ["branches", "loops"] }),
+  );
+  const verdicts = judge(programs, trial);
+  const wrong = verdicts.findIndex(({ kind }) => kind === "failed");
+  expect(verdicts[wrong].message).toMatch(/^work-item \d+, %own \+ \d+ holds/);
+
+  const small = reduce(programs[wrong], (program) => showsSymptom(program, trial, verdicts[wrong].symptom));
+  const text = render([small], trial.cpu);
+  expect(runLlvm("opt", ["-passes=verify", "-S"], text)).toContain("lshr");
+  expect(text.length).toBeLessThan(render([programs[wrong]], trial.cpu).length);
+  expect(text.match(/%v\d+ =/g)?.length).toBeLessThan(16);
+});
