@@ -44,6 +44,8 @@ function writeCache(folder: string): void {
   const { command, script } = loadCommand(folder, createRequire(import.meta.url));
   for (const input of WARM_UP_INPUTS) {
     command.main(["compile", input, "--quiet", "-o", devNull]);
+    for (const format of ["asm", "obj", "hsaco"])
+      command.main(["compile", input, "-q", "--emit", format, "-o", devNull]);
     command.main(["llc", "-stop-after=prologepilog", input, "-o", devNull]);
   }
   writeFileSync(join(folder, CACHE_FILE), script.createCachedData());

@@ -121,7 +121,22 @@ test("resources include those of callees, and recursion makes the stack dynamic"
     agprs: 0,
     scratchBytes: 24,
     hasDynamicStack: false,
+    mayRecurse: true,
+    uses: { vcc: true, flatScratch: false },
     occupancy: 12,
   });
   expect(resources.get("again")).toMatchObject({ scratchBytes: 4, hasDynamicStack: true });
+});
+
+test("the functions of a cycle need each other's registers, and no others", () => {
+  const call = (callee) => `$sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, @${callee}, csr_amdgpu`;
+  const resources = moduleResources(
+    parse("gfx1200", [
+      { name: "a", body: ["$vgpr50 = IMPLICIT_DEF", call("b")] },
+      { name: "b", body: [call("c")] },
+      { name: "c", body: [call("a")] },
+      { name: "apart", body: ["$vgpr99 = IMPLICIT_DEF"] },
+    ]),
+  );
+  expect(["a", "b", "c"].map((name) => resources.get(name).vgprs)).toEqual([51, 51, 51]);
 });

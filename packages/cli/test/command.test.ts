@@ -33,6 +33,7 @@ beforeAll(async () => {
     ),
   );
   write("kernel.ll", "define void @f() {\n  ret void\n}\n");
+  fs.writeFileSync(join(folder, "kernel.bc"), Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 0x35, 0x14));
 });
 
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -69,6 +70,39 @@ describe("compile", () => {
 });
 
 describe("output", () => {
+  const elfType = (name: string) => fs.readFileSync(join(folder, name)).readUInt16LE(16);
+  const [RELOCATABLE, SHARED] = [1, 3];
+
+  test("the extension picks the format, and --emit does for a folder", () => {
+    const { stdout } = wavesmith("compile examples/saxpy.mir --check -o a.hsaco");
+    expect(stdout).toMatch(/^saxpy: .*\na.hsaco: 1 function, 1 proved\n$/);
+    expect(elfType("a.hsaco")).toBe(SHARED);
+    fs.mkdirSync(join(folder, "objects"));
+    wavesmith("compile examples/saxpy.mir --emit obj -o objects");
+    expect(elfType("objects/saxpy.o")).toBe(RELOCATABLE);
+    wavesmith("compile examples/saxpy.mir -o a.s");
+    expect(read("a.s")).toContain(".amdhsa_kernel saxpy");
+    expect(wavesmith("compile examples/saxpy.mir --emit asm").stdout).toBe(read("a.s"));
+  });
+
+  test("llc goes from IR to the end, and names its output as llc does", () => {
+    wavesmith("llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 kernel.ll");
+    expect(read("kernel.s")).toContain("s_setpc_b64 s[30:31]");
+    wavesmith("llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj kernel.ll");
+    expect(elfType("kernel.o")).toBe(RELOCATABLE);
+  });
+
+  test("IR and SSA MIR are compiled and proved", () => {
+    const selected = wavesmith(
+      "llc -march=amdgcn -mcpu=tahiti -x ir -stop-after=finalize-isel -",
+      read("kernel.ll"),
+    );
+    expect(selected.stdout).toMatch(/^isSSA: +true$/m);
+    for (const file of ["kernel.ll", "ssa.mir"]) {
+      expect(wavesmith(`compile ${file} --cpu gfx900 --check -o /dev/null`).stdout).toContain("1 proved");
+    }
+  });
+
   test("a failed run leaves the file as it was, and nothing beside it", () => {
     write("kept.mir", "precious");
     const before = fs.readdirSync(folder);
@@ -120,12 +154,19 @@ test.each([
   ["llc ok.mir -stop-aftr=greedy", 1, /did you mean '-stop-after'.* -mtriple /],
   ["llc ok.mir -run-pass=gredy -o -", 1, /did you mean 'greedy'.* prologepilog /],
   ["llc ok.mir -run-pass=none -stop-after=greedy", 1, /cannot be used with/],
-  ["compile kernel.ll", 2, /^kernel.ll:1:1: error: unsupported: [^]*llc .*-stop-before=greedy/],
-  ["compile ssa.mir --cpu gfx900", 2, /^ssa.mir:7:5: error: unsupported: .*REG_SEQUENCE/],
-  ["compile ok.mir -o ok.s", 2, /llc .*-start-after=prologepilog/],
+  ["compile ok.mir --emit elf", 1, /--emit takes hsaco or obj or asm or mir/],
+  ["compile kernel.ll", 1, /^kernel.ll:1:1: error: .*which CPU[^]*--cpu/],
+  [
+    "compile kernel.ll --triple riscv64",
+    2,
+    /^kernel.ll:1:1: error: unsupported: [^]*llc .*-stop-before=greedy/,
+  ],
+  ["compile kernel.bc", 2, /llvm-dis/],
+  ["llc ssa.mir -start-before=greedy -mcpu=gfx900", 2, /^ssa.mir:7:5: error: unsupported: .*REG_SEQUENCE/],
+  ["compile ok.mir --cpu gfx1030 -o ok.s", 2, /for gfx1030[^]*llc .*-start-after=prologepilog/],
   ["compile ok.mir --triple x86_64-linux", 2, /no target.*\n.*amdgcn/],
-  ["llc ok.mir -run-pass=machine-scheduler -o -", 2, /the passes are: greedy /],
-  ["llc ok.mir -start-before=greedy", 2, /not assembly/],
+  ["llc ok.mir -run-pass=early-ifcvt -o -", 2, /the passes are: .* greedy /],
+  ["llc ok.mir -mcpu=gfx900", 2, /HSA runtime only[^]*amdgcn-amd-amdhsa/],
   ["llc ok.mir -O0 -run-pass=none", 2, /-O takes 1 or 2 or 3/],
 ])("%s exits with %i", (line, expected, message) => {
   const { status, stdout, stderr } = wavesmith(line);

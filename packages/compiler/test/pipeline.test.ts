@@ -3,7 +3,9 @@ import { describe, expect, test } from "vitest";
 import { exampleNames, readExample } from "../../../tools/examples/build.ts";
 import { amdgpu, check, compile, compileAndCheck } from "../src/index.ts";
 
-const labels = scheduleRange(amdgpu.backend.pipeline).steps.map(({ label }) => label);
+const labelsOf = (range) => scheduleRange(amdgpu.backend.pipeline, range).steps.map(({ label }) => label);
+const labels = labelsOf({ startBefore: "greedy", stopAfter: "postrapseudos" });
+const framingLabels = labelsOf({ startBefore: "greedy", stopAfter: "prologepilog" });
 
 /** A function with more scalars live around a loop than there are SGPRs. */
 function manyScalars() {
@@ -54,13 +56,30 @@ describe.each(inputs)("%s", (_, input) => {
     expect(compile(stopped(label), { passes }).text()).toBe(stopped("postrapseudos"));
   });
 
-  test.each(labels.slice(0, -1))("compile sees by itself that the input stands after %s", (label) => {
+  test.each(framingLabels)("compile sees by itself that the input stands after %s", (label) => {
     expect(compile(stopped(label)).text()).toBe(compile(input).text());
   });
 
   test("compile leaves code that is past its frames alone", () => {
     expect(compile(stopped("postrapseudos")).text()).toBe(stopped("postrapseudos"));
   });
+});
+
+test.each(exampleNames())("%s gives the same bytes wherever emission is stopped and resumed", (name) => {
+  const framed = compile(readExample(`${name}.mir`));
+  const expected = framed.codeObject();
+  for (const label of labelsOf({ startAfter: "prologepilog" })) {
+    const stopped = amdgpu.run(framed.module, { passes: { stopAfter: label } });
+    const resumed = compile(amdgpu.print(stopped), { passes: { startAfter: label } });
+    expect(resumed.codeObject(), label).toEqual(expected);
+  }
+  expect(amdgpu.emit(framed.input).codeObject()).toEqual(expected);
+});
+
+test("a CPU without machine code is still allocated for", () => {
+  const result = compile(manyScalars().replace("gfx942", "gfx90a"));
+  expect(result.text()).toContain("SI_RETURN");
+  expect(() => result.assembly()).toThrow(/cannot be written for gfx90a/);
 });
 
 test.each(["gfx900", "gfx942", "gfx1200"])(

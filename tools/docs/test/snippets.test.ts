@@ -9,6 +9,7 @@ const PACKAGES = [
   "llvm-ir",
   "mir-core",
   "amdgpu-target",
+  "amdgpu-emit",
   "riscv-target",
   "compiler",
   "cli",

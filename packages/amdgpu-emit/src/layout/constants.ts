@@ -16,9 +16,9 @@ import {
   controlFlow,
   isDebug,
   isDef,
-  type Block,
   type ControlFlow,
   type Instruction,
+  type LiveIn,
 } from "@wavesmith/mir-core";
 import {
   endUnit,
@@ -27,7 +27,7 @@ import {
   type PhysicalRegister,
   type ReadonlyRegisterSet,
 } from "@wavesmith/register-info";
-import { plainMove, stillLive } from "./moves.ts";
+import { liveInList, plainMove, stillLive } from "./moves.ts";
 
 /** The constant in each dword that is known to hold one, by the dword's first unit. */
 type Known = Map<number, number>;
@@ -52,10 +52,10 @@ export function removeRepeatedConstants(fn: AmdgpuFunction): AmdgpuFunction {
 
 /** A predecessor that has not been seen yet agrees to nothing. */
 function agreed(sources: readonly (Known | undefined)[]): Known {
-  const known: Known = new Map();
-  sources.at(0)?.forEach((value, unit) => {
-    if (sources.every((source) => source?.get(unit) === value)) known.set(unit, value);
-  });
+  const known: Known = new Map(sources.at(0));
+  for (let at = 1; at < sources.length; at++) {
+    for (const unit of known.keys()) if (sources[at]?.get(unit) !== known.get(unit)) known.delete(unit);
+  }
   return known;
 }
 
@@ -126,9 +126,9 @@ function withoutRepeats(
       new RegisterSet(target.registers.unitCount),
     );
     const instructions = revive(target, blocks[index].instructions, new Set(repeats.get(index)), revived);
-    const units = revived.units();
-    if (units.length > 0) revivedOnEntry[index] = revived;
-    blocks[index] = { ...blocks[index], instructions, liveIns: withLiveDwords(target, blocks[index], units) };
+    const added = liveInList(target, revived);
+    if (added.length > 0) revivedOnEntry[index] = revived;
+    blocks[index] = { ...blocks[index], instructions, liveIns: withAdded(blocks[index].liveIns, added) };
   }
   return { ...fn, blocks };
 }
@@ -152,17 +152,8 @@ function revive(
   return kept.reverse();
 }
 
-function withLiveDwords(
-  { registers }: AmdgpuTarget,
-  { liveIns }: Block,
-  units: readonly number[],
-): Block["liveIns"] {
-  const added = units.flatMap((unit) => {
-    const register = unit % UNITS_PER_DWORD === 0 ? registers.registerAt(unit, UNITS_PER_DWORD) : undefined;
-    if (!register || liveIns.some((each) => each.register === register && each.partMask === undefined))
-      return [];
-    return { register, partMask: undefined };
-  });
+function withAdded(liveIns: readonly LiveIn[], added: readonly LiveIn[]): readonly LiveIn[] {
   if (added.length === 0) return liveIns;
-  return [...liveIns.filter((each) => !added.some(({ register }) => register === each.register)), ...added];
+  const registers = new Set(added.map(({ register }) => register));
+  return [...liveIns.filter(({ register }) => !registers.has(register)), ...added];
 }

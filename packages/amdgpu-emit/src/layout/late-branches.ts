@@ -41,7 +41,7 @@ function lowerEarlyEnds(fn: AmdgpuFunction): AmdgpuFunction {
       return { ...piece, instructions: piece.instructions.with(-1, branch), successors };
     });
   });
-  return maker.finish([...blocks, exit]);
+  return { ...fn, blocks: [...blocks, exit] };
 }
 
 /** Only the last block can run on, so the others jump to the end. */

@@ -1,6 +1,13 @@
-/** What the passes that remove moves have in common. */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import { isInsideBundle, RegisterFlag, withFlags, withOperands, type Instruction } from "@wavesmith/mir-core";
+/** Moves, and keeping liveness true when they go. */
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  isInsideBundle,
+  RegisterFlag,
+  withFlags,
+  withOperands,
+  type Instruction,
+  type LiveIn,
+} from "@wavesmith/mir-core";
 import type { PhysicalRegister, ReadonlyRegisterSet } from "@wavesmith/register-info";
 
 const MOVES = new Set(["COPY", "S_MOV_B32", "S_MOV_B64", "V_MOV_B32_e32", "AV_MOV_B32_IMM_PSEUDO"]);
@@ -29,4 +36,16 @@ export function stillLive(instruction: Instruction, live: ReadonlyRegisterSet): 
     operands = operands.with(at, withFlags(operand, operand.flags & ~LAST_MENTION));
   }
   return operands === instruction.operands ? instruction : withOperands(instruction, operands);
+}
+
+/** Names each dword that is live in whole or in part, and SCC. */
+export function liveInList({ registers, scc }: AmdgpuTarget, live: ReadonlyRegisterSet): LiveIn[] {
+  const named = live
+    .units()
+    .flatMap((unit) =>
+      unit === scc.unit
+        ? scc
+        : (registers.registerAt(unit - (unit % UNITS_PER_DWORD), UNITS_PER_DWORD) ?? []),
+    );
+  return Array.from(new Set(named), (register) => ({ register, partMask: undefined }));
 }

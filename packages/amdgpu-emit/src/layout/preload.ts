@@ -42,7 +42,7 @@ export function addPreloadPrologue(fn: AmdgpuFunction): AmdgpuFunction {
     ...entry.liveIns.filter(({ register }) => register !== segment),
     { register: segment, partMask: undefined },
   ];
-  const prologue = { ...new BlockMaker(fn).make(code, entry.id), liveIns };
+  const prologue = { ...new BlockMaker(fn).make(code, entry), liveIns };
   const aligned = { ...entry, attributes: { ...entry.attributes, alignment: SKIPPED_BYTES } };
   return { ...fn, blocks: [prologue, ...fn.blocks.with(0, aligned)] };
 }

@@ -90,18 +90,17 @@ class Relaxer {
     const blocks = this.stretches.flatMap((stretch, index) => {
       const block = redirected(stretch);
       const relays = Array.from(stretch.island.values(), redirected);
-      const following = this.stretches.at(index + 1)?.block.id;
-      if (relays.length === 0 || following === undefined || !this.fallsThrough(block))
-        return [block, ...relays];
-      const bridge = this.maker.make([branchTo(this.fn.target, following)], following);
-      const isAlsoNamed = block.instructions.some((each) => targetOf(each) === following);
+      const following = this.stretches.at(index + 1)?.block;
+      if (relays.length === 0 || !following || !this.fallsThrough(block)) return [block, ...relays];
+      const bridge = this.maker.make([branchTo(this.fn.target, following.id)], following);
+      const isAlsoNamed = block.instructions.some((each) => targetOf(each) === following.id);
       const successors = block.successors.flatMap((edge) => {
-        if (edge.block !== following) return edge;
+        if (edge.block !== following.id) return edge;
         return [{ ...edge, block: bridge.id }, ...(isAlsoNamed ? [{ ...edge, probability: 0 }] : [])];
       });
       return [{ ...block, successors }, bridge, ...relays];
     });
-    return this.maker.finish(blocks);
+    return { ...this.fn, blocks };
   }
 
   /** A long block is cut into pieces, but not within a bundle or a clause, nor among its terminators. */
@@ -183,7 +182,7 @@ class Relaxer {
 
   private addRelay(site: Stretch, target: Stretch): Stretch {
     const { id } = target.block;
-    const block = this.maker.make([branchTo(this.fn.target, id)], id);
+    const block = this.maker.make([branchTo(this.fn.target, id)], target.block);
     const exits = [{ at: 0, offset: 0, target: id, via: undefined }];
     const relay = { block, bytes: WORD_BYTES, island: new Map(), exits, offset: endOf(site) };
     site.island.set(target, relay);

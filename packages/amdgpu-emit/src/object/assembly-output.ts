@@ -63,8 +63,7 @@ export class AssemblyOutput implements Output {
   }
 
   common(symbol: LinkerSymbol, size: number, alignment: number): void {
-    // The assembler takes the alignment in bytes.
-    this.directive(`.comm\t${this.describe(symbol)},${size},${alignment}`);
+    this.directive(`.comm\t${this.describe(symbol)},${size},${Math.log2(alignment)}`);
   }
 
   alias(symbol: LinkerSymbol, target: string, offset: number, size: number | undefined): void {

@@ -11,8 +11,9 @@ import type {
 } from "../isa/model.ts";
 import { S_NOP, WORD_BYTES } from "./code.ts";
 import { DESCRIPTOR_BYTES, ENTRY_OFFSET_FIELD } from "./descriptor.ts";
-import { ByteWriter, utf8 } from "./elf/bytes.ts";
+import { utf8 } from "./elf/bytes.ts";
 import {
+  emptySection,
   RelocationType,
   sizeOf,
   type ObjectFile,
@@ -73,7 +74,7 @@ export class BinaryOutput implements Output, CodeSink {
   }
 
   declare(symbol: LinkerSymbol): void {
-    this.symbols.set(symbol.name, { ...symbol, section: "undefined", value: 0, size: 0 });
+    this.symbols.set(symbol.name, { ...symbol, type: "none", section: "undefined", value: 0, size: 0 });
   }
 
   common(symbol: LinkerSymbol, size: number, alignment: number): void {
@@ -152,10 +153,7 @@ export class BinaryOutput implements Output, CodeSink {
 
   private open({ name, kind }: Section): ObjectSection {
     let section = this.sections.get(name);
-    if (!section) {
-      section = { name, kind, alignment: 1, contents: new ByteWriter(), reserved: 0, relocations: [] };
-      this.sections.set(name, section);
-    }
+    if (!section) this.sections.set(name, (section = emptySection({ name, kind })));
     if (section.kind === kind) return section;
     throw invalid({ message: `the section '${name}' would hold both ${section.kind} and ${kind}` });
   }

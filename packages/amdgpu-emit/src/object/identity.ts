@@ -36,15 +36,21 @@ export function identify(
     throw unsupported({ message: "the module has `module asm`, which is not assembled" });
   }
   for (const fn of functions) if (fn.target.cpu !== target.cpu) throw disagreement(fn, "CPU");
-  const { triple, cpu } = target;
-  const [architecture, vendor, system, environment = ""] = triple.split("-");
-  let targetId = [architecture, vendor, system, environment, cpu].join("-");
+  let targetId = `${fullTriple(target)}-${target.cpu}`;
   for (const { feature, shift } of SETTINGS) {
     const setting = sharedSetting(feature, target, functions);
     elfFlags |= setting << shift;
     if (setting >= Setting.Off) targetId += `:${feature}${setting === Setting.On ? "+" : "-"}`;
   }
   return { targetId, version: versionOf(ir), elfFlags };
+}
+
+/** With all four of its fields, as in `amdgcn-amd-amdhsa-`. */
+function fullTriple({ triple, os }: AmdgpuTarget): string {
+  const [architecture, ...rest] = triple.split("-");
+  const system = rest.indexOf(os);
+  const vendor = system > 0 && rest[0] !== "" ? rest[0] : "unknown";
+  return [architecture, vendor, os, rest.at(system + 1) ?? ""].join("-");
 }
 
 function requireHsa({ os, triple }: AmdgpuTarget, line: number | undefined): void {

@@ -1,7 +1,7 @@
 /**
  * What each function of a module needs of the hardware. A function needs the most registers that it
  * or any callee names, and its own frame on top of the deepest callee's. Where the callee is unknown,
- * or calls back, it needs the most that any callable function of the module names.
+ * it needs the most registers that any callable function of the module names.
  */
 import type { IrModule } from "@wavesmith/llvm-ir";
 import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
@@ -54,6 +54,8 @@ const NOTHING: Usage = {
   mayRecurse: false,
 };
 
+const RECURSION: Usage = { ...NOTHING, hasDynamicStack: true };
+
 /** Stands for the callee of an indirect call. No function has this name. */
 const UNKNOWN_CALLEE = "";
 
@@ -88,6 +90,7 @@ function findResources(module: MachineModule<AmdgpuFunctionInfo>): Map<string, R
     hasDynamicStack: true,
   };
   const usages = withCallees(bodies, unknown);
+  closeCycles(bodies, usages);
   return new Map(module.functions.map((fn) => [fn.name, resourcesOf(fn, usages.get(fn.name) ?? NOTHING)]));
 }
 
@@ -113,7 +116,9 @@ function withCallees(bodies: ReadonlyMap<string, Body>, unknown: Usage): Map<str
     const body = bodies.get(name);
     if (!body || usages.has(name)) continue;
     if (opened.has(name)) {
-      const below = body.callees.map((callee) => usages.get(callee) ?? unknown).reduce(either, NOTHING);
+      const below = body.callees
+        .map((callee) => usages.get(callee) ?? (bodies.has(callee) ? RECURSION : unknown))
+        .reduce(either, NOTHING);
       usages.set(name, {
         ...either(body.own, below),
         scratchBytes: body.own.scratchBytes + below.scratchBytes,
@@ -125,6 +130,26 @@ function withCallees(bodies: ReadonlyMap<string, Body>, unknown: Usage): Map<str
     for (const callee of body.callees) if (!opened.has(callee)) pending.push(callee);
   }
   return usages;
+}
+
+/** Passes register needs on to callers until none grows, so that all the functions of a cycle need the same. */
+function closeCycles(bodies: ReadonlyMap<string, Body>, usages: Map<string, Usage>): void {
+  const callers = new Map(Array.from(bodies.keys(), (name) => [name, new Array<string>()]));
+  for (const [name, { callees }] of bodies) for (const callee of callees) callers.get(callee)?.push(name);
+  // A Set's iterator also visits what is added on the way.
+  const pending = new Set(
+    [...usages].flatMap(([name, { hasDynamicStack }]) => (hasDynamicStack ? name : [])),
+  );
+  for (const callee of pending) {
+    pending.delete(callee);
+    for (const caller of callers.get(callee) ?? []) {
+      const before = usages.get(caller) ?? NOTHING;
+      const after = { ...either(before, usages.get(callee) ?? NOTHING), scratchBytes: before.scratchBytes };
+      if ((Object.keys(after) as (keyof Usage)[]).every((key) => after[key] === before[key])) continue;
+      usages.set(caller, after);
+      pending.add(caller);
+    }
+  }
 }
 
 function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {

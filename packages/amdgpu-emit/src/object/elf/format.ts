@@ -44,7 +44,7 @@ const SECTION_UNDEFINED = 0;
 const SECTION_COMMON = 0xfff2;
 
 const BINDINGS = { local: 0, global: 1, weak: 2 };
-const SYMBOL_TYPES = { object: 1, function: 2 };
+const SYMBOL_TYPES = { none: 0, object: 1, function: 2 };
 const VISIBILITIES = { default: 0, hidden: 2, protected: 3 };
 const BINDING_SHIFT = 4;
 
@@ -147,7 +147,7 @@ export class SymbolTable {
       const home = typeof section === "string" ? undefined : placed(section);
       this.section.contents
         .u32(this.nameOffsets[index])
-        .u8((BINDINGS[binding] << BINDING_SHIFT) | (section === "undefined" ? 0 : SYMBOL_TYPES[type]))
+        .u8((BINDINGS[binding] << BINDING_SHIFT) | SYMBOL_TYPES[type])
         .u8(VISIBILITIES[visibility])
         .u16(home?.index ?? (section === "common" ? SECTION_COMMON : SECTION_UNDEFINED))
         .u64((home?.address ?? 0) + value)

@@ -27,6 +27,7 @@ import {
 } from "./format.ts";
 import { gnuHashSection, inHashOrder, systemVHashSection } from "./hash-tables.ts";
 import {
+  emptySection,
   RelocationType,
   type ObjectFile,
   type ObjectSection,
@@ -117,13 +118,15 @@ class Linker {
       relocated: [...this.ofKind("data").filter(isRelro), ...[dynamic, got].filter(isUsed)],
       data: [...this.ofKind("data").filter((each) => !isRelro(each)), ...this.ofKind("zeros")],
     };
+    const dynamicSymbol = startOfDynamic();
     const programHeaders = layOutSegments(loads);
-    const symbols = new SymbolTable(this.staticSymbols(), "static");
+    const symbols = new SymbolTable([...this.staticSymbols(), dynamicSymbol], "static");
     const sections = [...Object.values(loads).flat(), symbols.section, symbols.names];
     numberSections(sections);
 
     dynamic.contents = this.dynamicEntries();
-    for (const table of [dynamicSymbols, symbols]) table.write(this.placed);
+    dynamicSymbols.write(this.placed);
+    symbols.write((section) => (section === dynamicSymbol.section ? dynamic : this.placed(section)));
     for (const [{ relocations: own }, section] of this.sections)
       for (const each of own) this.fillDistance(section, each);
     this.writePointers();
@@ -233,6 +236,20 @@ class Linker {
   }
 }
 
+/** Debuggers look for the dynamic section under this name. */
+function startOfDynamic(): ObjectSymbol {
+  const section = emptySection({ name: ".dynamic", kind: "data" });
+  return {
+    name: "_DYNAMIC",
+    type: "none",
+    binding: "local",
+    visibility: "hidden",
+    section,
+    value: 0,
+    size: 0,
+  };
+}
+
 function isExported(symbol: ObjectSymbol): boolean {
   if (symbol.section === "undefined") return isReplaceable(symbol);
   return symbol.binding !== "local" && symbol.visibility !== "hidden";
@@ -247,13 +264,7 @@ function withCommonsPlaced(object: ObjectFile): ObjectFile {
   const commons = [...object.symbols.values()].filter(({ section }) => section === "common");
   if (commons.length === 0) return object;
   const existing = object.sections.find(({ name }) => name === BSS.name);
-  const section = existing ?? {
-    ...BSS,
-    alignment: 1,
-    contents: new ByteWriter(),
-    reserved: 0,
-    relocations: [],
-  };
+  const section = existing ?? emptySection(BSS);
   const symbols = new Map(object.symbols);
   for (const symbol of commons) {
     const value = alignUp(section.reserved, symbol.value);

@@ -1,7 +1,7 @@
 /** An object before it is written out, either as it is or linked. */
 import type { Identity } from "../identity.ts";
 import type { LinkerSymbol, Section } from "../output.ts";
-import type { ByteWriter } from "./bytes.ts";
+import { ByteWriter } from "./bytes.ts";
 
 /** AMDGPUUsage's `R_AMDGPU_` numbers. */
 export const RelocationType = {
@@ -33,7 +33,8 @@ export interface ObjectSection extends Section {
   readonly relocations: Relocation[];
 }
 
-export interface ObjectSymbol extends LinkerSymbol {
+export interface ObjectSymbol extends Omit<LinkerSymbol, "type"> {
+  readonly type: LinkerSymbol["type"] | "none";
   readonly section: ObjectSection | "undefined" | "common";
   /** The offset in its section, or the alignment of a common symbol. */
   readonly value: number;
@@ -45,6 +46,10 @@ export interface ObjectFile {
   readonly sections: readonly ObjectSection[];
   /** Has every symbol that a relocation names. */
   readonly symbols: ReadonlyMap<string, ObjectSymbol>;
+}
+
+export function emptySection({ name, kind }: Section): ObjectSection {
+  return { name, kind, alignment: 1, contents: new ByteWriter(), reserved: 0, relocations: [] };
 }
 
 export function sizeOf({ contents, reserved }: ObjectSection): number {
