@@ -52,7 +52,11 @@ export function inlineAsmGroups({ operands }: Instruction): InlineAsmGroup[] {
 }
 
 /** The immediate that describes a group of one operand. */
-export function inlineAsmGroupWord(kind: InlineAsmGroup["kind"], classId?: number, tiedToGroup?: number): number {
+export function inlineAsmGroupWord(
+  kind: InlineAsmGroup["kind"],
+  classId?: number,
+  tiedToGroup?: number,
+): number {
   const word = GROUP_KINDS.indexOf(kind) | (1 << COUNT_SHIFT);
   if (tiedToGroup !== undefined) return (word | (tiedToGroup << DATA_SHIFT) | IS_TIED) >>> 0;
   return word | (((classId ?? -1) + 1) << DATA_SHIFT);
