@@ -9,6 +9,7 @@ import {
   PACKET_ADDRESS,
   type Program,
   QUEUE_ADDRESS,
+  scramble,
   signExtend,
   type Slot,
   type Wave,
@@ -93,10 +94,12 @@ function registerCount(leaves: readonly Leaf[]): number {
   return leaves.reduce((count, { bits, isUpperHalf }) => count + (isUpperHalf ? 0 : Math.ceil(bits / 32)), 0);
 }
 
-const calleeSavedSgprs = (): number[] =>
-  [...Array(ALL_SGPRS).keys()].filter((n) => n >= Sgpr.Stack && (n >= 96 || (n >> 3) % 2 === 0));
-const calleeSavedVgprs = (): number[] =>
-  [...Array(ALL_VGPRS).keys()].filter((n) => n >= 40 && (n >> 3) % 2 === 1);
+/** They come in stripes of eight. */
+const SAVED_SGPRS = [...Array(ALL_SGPRS).keys()].filter(
+  (n) => n >= Sgpr.Stack && (n >= 96 || (n >> 3) % 2 === 0),
+);
+const SAVED_VGPRS = [...Array(ALL_VGPRS).keys()].filter((n) => n >= 40 && (n >> 3) % 2 === 1);
+const SAVED_NAMES = [...SAVED_SGPRS.map((n) => `s${n}`), ...SAVED_VGPRS.map((n) => `v${n}`)];
 
 export class Call {
   readonly #result: readonly Leaf[];
@@ -154,7 +157,6 @@ export class Call {
         ),
     ]);
     const before = this.#saved.get(wave) ?? [];
-    const names = [...calleeSavedSgprs().map((n) => `s${n}`), ...calleeSavedVgprs().map((n) => `v${n}`)];
     const dwords = Int32Array.from(this.#calleeSaved(wave), (value, index) =>
       Number(value !== before[index]),
     );
@@ -164,14 +166,14 @@ export class Call {
       ? observations
       : [
           ...observations,
-          { dwords, floats: [], name: (index) => `whether the callee-saved ${names[index]} changed` },
+          { dwords, floats: [], name: (index) => `whether the callee-saved ${SAVED_NAMES[index]} changed` },
         ];
   }
 
   #calleeSaved({ scalars, rows }: Wave): number[] {
     return [
-      ...calleeSavedSgprs().map((n) => scalars[n]),
-      ...calleeSavedVgprs().map((n) => rows[n].reduce((state, value) => mix(state, value), 0)),
+      ...SAVED_SGPRS.map((n) => scalars[n]),
+      ...SAVED_VGPRS.map((n) => rows[n].reduce((state, value) => scramble(state + value), 0)),
     ];
   }
 
@@ -257,9 +259,9 @@ function privateMemory(
   floats: Subject["floats"],
 ): Observation {
   wave.scratch.lane = lane;
-  const dwords = new Int32Array(Math.ceil(bytes / 4)).map((_, index) =>
-    wave.scratch.load(address + 4 * index, Math.min(bytes, 4)),
-  );
+  const dwords = new Int32Array(Math.ceil(bytes / 4));
+  for (let index = 0; index < dwords.length; index++)
+    dwords[index] = wave.scratch.load(address + 4 * index, Math.min(bytes, 4));
   return {
     dwords,
     floats,

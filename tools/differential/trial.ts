@@ -122,6 +122,8 @@ export class Trial {
   readonly #key: number;
   /** The parameters that are scalar integers. */
   readonly #integers: readonly IrArgument[];
+  /** What each parameter points to. Where it is a mixture, the kinds take turns from try to try. */
+  readonly #contents: readonly (Kind | undefined)[];
 
   constructor(
     readonly subject: Subject,
@@ -131,6 +133,9 @@ export class Trial {
     this.profile = PROFILES[number % PROFILES.length];
     this.#key = mix(seed, number);
     this.#integers = subject.fn.arguments.filter(({ type }) => type.kind === "integer");
+    this.#contents = subject.pointees.map(
+      (kinds) => kinds.at(number % Math.max(kinds.length, 1)) ?? subject.floats.at(0),
+    );
   }
 
   /** The dwords of one leaf of an argument, in one work-item. */
@@ -156,9 +161,7 @@ export class Trial {
 
   /** The dword at an address of the memory that a parameter points to. */
   memory(parameter: number, address: number): number {
-    const kinds = this.subject.pointees.at(parameter) ?? [];
-    const kind = kinds.at(this.number % Math.max(kinds.length, 1)) ?? this.subject.floats.at(0) ?? "integer";
-    return this.dword(kind, mix(this.#key, parameter), address);
+    return this.dword(this.#contents[parameter] ?? "integer", scramble(this.#key + parameter), address);
   }
 
   dword(kind: Kind, key: number, address: number): number {
