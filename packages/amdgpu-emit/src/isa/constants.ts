@@ -122,9 +122,18 @@ export function constantText(value: MachineConstant, type: ValueType): string {
   const index = constantCode(value.low, value.high, type) - FIRST_FLOAT_CODE;
   if (index < 0) return `${value.low | 0}`;
   if (index === INVERSE_TWO_PI.index && isWide(type)) return INVERSE_TWO_PI.text64;
-  // Some types have no spelling as a float that an assembler reads as these bits.
-  const isSpelledAsBits = type === "i16" || (index === INVERSE_TWO_PI.index && FLOATS[type] === BF16);
-  return isSpelledAsBits ? hex(value.low) : FLOAT_TEXTS[index];
+  // An assembler would read the digits of 1 / 2π as other bits.
+  const isInexact = index === INVERSE_TWO_PI.index && (FLOATS[type] === BF16 || type === "splat16");
+  return isInexact ? hex(value.low) : FLOAT_TEXTS[index];
+}
+
+/** A double's literal in decimal, which is the only spelling that an assembler takes inside a modifier. */
+export function doubleText({ high }: MachineConstant): string {
+  const view = new DataView(new ArrayBuffer(8));
+  view.setUint32(0, high);
+  const value = view.getFloat64(0);
+  if (!Number.isFinite(value)) return hex(high);
+  return Object.is(value, -0) ? "-0.0" : value.toExponential(16);
 }
 
 /** The bits of a number that assembly writes as a float, for a source of this type. */

@@ -68,7 +68,11 @@ export class Decoder {
           found.push(encoding);
       }
     }
-    return found.sort((a, b) => this.#fixedBits(b).count - this.#fixedBits(a).count);
+    // Halves of registers say more exactly what an instruction writes.
+    const namesHalves = ({ key }: Encoding): number => Number(key.includes("_t16"));
+    return found.sort(
+      (a, b) => namesHalves(b) - namesHalves(a) || this.#fixedBits(b).count - this.#fixedBits(a).count,
+    );
   }
 
   #fixedBits({ layout, base }: Encoding): FixedBits {

@@ -107,17 +107,19 @@ export class EncodingTable {
     return encoding;
   }
 
-  /** One encoding for each instruction that exists at this wave size and with this naming of halves. */
+  /**
+   * One encoding for each way to write an instruction at this wave size. A 16-bit instruction may be
+   * written with halves of registers or with whole ones, and the way that the CPU prefers comes first.
+   */
   distinct(): Encoding[] {
     const { waveSize, hasTrue16 } = this.processor;
     const otherWave = waveSize === 32 ? "_w64" : "_w32";
-    const otherHalves = hasTrue16 ? "_fake16" : "_t16";
     const keys = [...this.#keys.names()];
-    const known = new Set(keys);
-    const isReplaced = (key: string): boolean =>
-      key.includes(otherWave) ||
-      (key.includes(otherHalves) && (!hasTrue16 || known.has(key.replace(otherHalves, "_t16"))));
-    return keys.flatMap((key, index) => (isReplaced(key) || this.at(index).isAlias ? [] : [this.at(index)]));
+    const all = keys.flatMap((key, index) =>
+      key.includes(otherWave) || this.at(index).isAlias ? [] : [this.at(index)],
+    );
+    const rest = all.filter(({ key }) => !key.includes("_t16"));
+    return hasTrue16 ? [...all.filter(({ key }) => key.includes("_t16")), ...rest] : rest;
   }
 
   #unpack(index: number): Encoding {

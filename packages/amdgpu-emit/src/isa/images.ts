@@ -1,5 +1,5 @@
 /** How wide an image instruction's registers are. Its bits say so only through its mask and dimension. */
-import { fieldIndex, type Encoding, type Processor } from "./encodings.ts";
+import { fieldIndex, NONE, type Encoding, type Processor } from "./encodings.ts";
 import { IMAGE_DWORDS } from "./format.ts";
 import type { MachineOperand } from "./model.ts";
 
@@ -27,7 +27,9 @@ export function imageWidths(
     return typeof value === "number" ? value : 0;
   };
   const widths = layout.fields.map(({ dwords }) => dwords);
-  if (!widths.includes(IMAGE_DWORDS)) return widths;
+  if (!widths.includes(IMAGE_DWORDS)) return suitsRay(encoding, setting) ? widths : undefined;
+  // A sample that returns nothing differs from one into v0 only by its empty mask.
+  if (fieldIndex(layout, "vdata") === NONE && setting("dmask") !== 0) return undefined;
   const addresses = [...layout.fields.keys()].filter((index) =>
     layout.fields[index].name.startsWith("vaddr"),
   );
@@ -38,6 +40,12 @@ export function imageWidths(
   for (const index of addresses)
     widths[index] = index === addresses.at(-1) ? total - addresses.length + 1 : 1;
   return widths.map((dwords) => (dwords === IMAGE_DWORDS ? dataDwords(operation, setting) : dwords));
+}
+
+/** A ray's shorter form is an opcode of its own, which may also have a field for saying so. */
+function suitsRay({ key, layout }: Encoding, setting: Setting): boolean {
+  const isChosen = layout.fields.some(({ name, placed }) => name === "a16" && placed !== 0);
+  return !isChosen || key.includes("_a16") === (setting("a16") === 1);
 }
 
 function dataDwords(operation: string, setting: Setting): number {

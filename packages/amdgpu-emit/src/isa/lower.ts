@@ -83,7 +83,9 @@ export class Lowerer {
 
   #choose(instruction: Instruction): Choice {
     const { opcode } = instruction;
-    const named = (key: string): Encoding | undefined => this.#table.named(key);
+    // Opcodes of LDS have a form for the CPUs that do not read m0, which `BY_HALF` does not spell out.
+    const named = (key: string): Encoding | undefined =>
+      this.#table.named(key) ?? this.#table.named(`${key}_gfx9`);
     const standIn = STAND_INS.find(([pseudo]) => pseudo.test(opcode));
     const direct =
       named(encodingKey(opcode, explicitCount(instruction))) ??
@@ -155,6 +157,7 @@ export function immediateFor(field: Field, value: number | bigint): MachineOpera
     const mask = lowBits(isNarrow(type) ? 16 : 32);
     return number <= mask && number >= -(mask + 1) / 2 ? literalConstant(number & mask, type) : undefined;
   }
+  if (kind === "bits" && number < 0 && number >= ~(field.placed >> 1)) return number & field.placed;
   // MIR writes a true flag as 1 or as -1.
   if (number === -1 && field.placed === 1) return 1;
   // MIR sets op_sel_hi even where the encoding fixes it.

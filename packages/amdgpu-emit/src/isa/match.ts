@@ -9,7 +9,7 @@ import { spellingOf } from "./immediates.ts";
 import { immediateFor } from "./lower.ts";
 import type { MachineInstruction, MachineOperand, SymbolVariant } from "./model.ts";
 import { parseInteger, parseList, parseNumber, styleNamed } from "./modifiers.ts";
-import { CHANNELS } from "./print.ts";
+import { CHANNELS, followsResult } from "./print.ts";
 import { registerNamed } from "./registers.ts";
 
 /** Why the words are not this instruction. */
@@ -135,17 +135,18 @@ class Matcher {
     if (modifier.kind === "list") {
       const { name, items, usual } = modifier;
       const values = parseList(word, name, 2);
-      if (!values || this.#given.has(modifier) || values.some((value, at) => !items[at] && value !== usual))
-        return false;
+      const isUnplaced = (value: number, at: number): boolean =>
+        !items[at] && value !== usual && !followsResult(this.#encoding.layout, name, at);
+      if (!values || this.#given.has(modifier) || values.some(isUnplaced)) return false;
       items.forEach((item, at) => item && this.#set(item.field, values[at] ? item.bit : 0));
       return true;
     }
     const value = styleNamed(modifier.style).parse(word, this.#processor);
     // Only a cache policy is made of several words.
-    const isRepeated =
-      this.#given.has(modifier) && this.#encoding.layout.fields[modifier.field].name !== "cpol";
-    if (value === undefined || isRepeated) return false;
-    this.#operands[modifier.field] = Number(this.#operands[modifier.field]) + value;
+    const isPolicy = this.#encoding.layout.fields[modifier.field].name === "cpol";
+    if (value === undefined || (this.#given.has(modifier) && !isPolicy)) return false;
+    if (isPolicy) this.#set(modifier.field, value);
+    else this.#operands[modifier.field] = value;
     return true;
   }
 

@@ -1,4 +1,5 @@
 /** Restates a machine instruction in terms that are the same on every CPU and in every form. */
+import { selectsHighHalf } from "./build.ts";
 import { isNarrow } from "./constants.ts";
 import { DWORD_BITS, NONE, type Encoding, type Field, type Layout, type Processor } from "./encodings.ts";
 import { DPP8_FETCH_INACTIVE_CODE, IMAGE_DWORDS, SourceModifier } from "./format.ts";
@@ -86,19 +87,12 @@ function bitsOf({ type, dwords }: Field, value: Value): number {
   return DWORD_BITS * (dwords === IMAGE_DWORDS && value.kind === "register" ? value.dwords : dwords);
 }
 
-/** `SourceModifier` bits. Outside VOP3P, the first source's also say which half of the result is written. */
+/** `SourceModifier` bits, with `NEG_HI` apart. */
 function modifiersOf({ operands }: MachineInstruction, layout: Layout, index: number): number {
-  const bitsAt = (field: number): number => (field === NONE ? 0 : Number(operands[field]));
-  const isPacked = layout.form === "VOP3P";
-  if (layout.fields[index].name === "vdst") {
-    const first = layout.fields.findIndex(({ name }) => name === "src0_modifiers");
-    return !isPacked && bitsAt(first) & SourceModifier.DstOpSel ? SourceModifier.OpSel : 0;
-  }
   const own = layout.modifiersOf[index];
-  const bits = bitsAt(own) & (isPacked ? ~0 : ~SourceModifier.DstOpSel);
-  return own !== NONE && bits & layout.listed[own] & SourceModifier.NegHi
-    ? (bits ^ SourceModifier.NegHi) | NEG_HI
-    : bits;
+  if (own === NONE) return selectsHighHalf(layout, operands, index) ? SourceModifier.OpSel : 0;
+  const bits = Number(operands[own]) & (layout.form === "VOP3P" ? ~0 : ~SourceModifier.DstOpSel);
+  return bits & layout.listed[own] & SourceModifier.NegHi ? (bits ^ SourceModifier.NegHi) | NEG_HI : bits;
 }
 
 /** Tells `neg_hi` from `abs`, with which it shares a bit. */

@@ -201,6 +201,8 @@ function makeStyle(name: string): Style {
       return mask(name, 0xf);
     case "dmask":
       return mask(name, 0);
+    case "scalar_offset":
+      return mask("offset", NaN);
     case "format":
       return integer(name, 1);
     case "wait_vm_vsrc":

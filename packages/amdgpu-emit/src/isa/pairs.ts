@@ -34,8 +34,9 @@ export function portsCollide(x: Ports, y: Ports, areBothMoves: boolean, generati
 export function pairingObjection(
   { layout, operation }: Encoding,
   operands: readonly MachineOperand[],
-  { generation }: Processor,
+  { generation, waveSize }: Processor,
 ): string | undefined {
+  if (waveSize !== 32) return "only a wave of 32 has pairs";
   const x: Ports = { vdst: NO_VGPR, src0: NO_VGPR, src1: NO_VGPR, src2: NO_VGPR };
   const y: Ports = { ...x };
   const { fields } = layout;

@@ -1,7 +1,7 @@
 /** Machine instructions as the text that `llvm-mc` assembles to the same bytes. */
 import { quoteSymbol } from "../symbol-names.ts";
 import { misfit } from "./build.ts";
-import { constantText, hex } from "./constants.ts";
+import { constantText, doubleText, hex } from "./constants.ts";
 import {
   NONE,
   type Encoding,
@@ -63,7 +63,9 @@ export class Printer {
     else text = field.kind === "literal" ? hex(operand.low) : constantText(operand, field.type);
     const own = modifiersOf[index];
     const bits = own === NONE ? 0 : Number(operands[own]) & ~listed[own];
-    return bits === 0 ? text : modified(text, bits, operand.kind === "register");
+    if (bits === 0) return text;
+    const isDouble = operand.kind === "constant" && operand.isLiteral && field.type === "f64";
+    return modified(isDouble ? doubleText(operand) : text, bits, operand.kind === "register");
   }
 
   #name(register: MachineRegister): string {
@@ -82,8 +84,15 @@ export class Printer {
     if (modifier.kind === "word") return modifier.word;
     if (modifier.kind === "list") {
       const { name, usual, items } = modifier;
-      const values = items.map((item) => (item ? Number(isSet(item, encoding.layout, operands)) : usual));
-      return values.includes(1 - usual) ? `${name}:[${values.join()}]` : "";
+      if (!items.some((item) => item && Number(hasBit(item, operands)) !== usual)) return "";
+      const values = items.map((item, at) =>
+        Number(
+          item
+            ? isSet(item, encoding.layout, operands)
+            : followsResult(encoding.layout, name, at) && isHigh(operands[0]),
+        ),
+      );
+      return `${name}:[${values.join()}]`;
     }
     const value = Number(operands[modifier.field]);
     const text = styleNamed(modifier.style).print(value, this.#table.processor);
@@ -100,12 +109,25 @@ function modified(text: string, bits: number, isRegister: boolean): string {
   return isRegister ? `-${text}` : `neg(${text})`;
 }
 
+function hasBit({ field, bit }: ListItem, operands: Operands): boolean {
+  return (Number(operands[field]) & bit) !== 0;
+}
+
+function isHigh(operand: MachineOperand): boolean {
+  return typeof operand === "object" && operand.kind === "register" && operand.half === "high";
+}
+
+/** Whether an item that has no bit is the accumulator's `op_sel`, which is the result's. */
+export function followsResult({ fields }: Layout, list: string, item: number): boolean {
+  return list === "op_sel" && fields.some(({ name, tiedTo }) => name === `src${item}` && tiedTo === 0);
+}
+
 /** `op_sel` must agree with a register that is named as a high half. */
-function isSet({ field, bit }: ListItem, { form }: Layout, operands: Operands): boolean {
-  if (Number(operands[field]) & bit) return true;
+function isSet(item: ListItem, { form }: Layout, operands: Operands): boolean {
+  const { field, bit } = item;
   const isOfResult = bit === SourceModifier.DstOpSel && form !== "VOP3P";
   const register = bit === SourceModifier.OpSel ? operands[field + 1] : isOfResult ? operands[0] : undefined;
-  return typeof register === "object" && register.kind === "register" && register.half === "high";
+  return hasBit(item, operands) || isHigh(register);
 }
 
 function expressionText(expression: Expression, blockLabel: BlockLabel): string {

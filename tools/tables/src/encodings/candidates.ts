@@ -13,6 +13,8 @@ export interface Cpu {
   readonly generation: number;
   /** Matches the names of its opcodes that no pseudo stands for. */
   readonly family: RegExp;
+  /** Matches opcodes that its disassembler knows, and that are left out all the same. */
+  readonly lacks?: RegExp;
 }
 
 export interface CandidateOperand extends RawOperand {
@@ -41,6 +43,8 @@ export interface Shown {
 }
 
 const PSEUDO_FLAG = 3;
+const REGISTER_TYPE = 2;
+const SOURCE_TYPE = 13;
 
 /** The first of these traits that an opcode has gives its form. */
 const FORMS: readonly (readonly [Trait, Form])[] = [
@@ -55,6 +59,10 @@ function same(trait: Trait & Form): readonly [Trait, Form] {
 
 /** Opcodes that only LLVM's assembler uses, to spell another in a second way. */
 const RESPELLING = /_pad_s_nop|_dpp8?_w(32|64)_/;
+/** Opcodes that `llvm-mc` refuses, or that it cannot tell from a shorter form. */
+const UNWRITABLE = /^BUFFER_STORE\w*_TFE_|^V_(NOP|CLREXCP|PIPEFLUSH)_(e64|dpp|sdwa)/;
+/** gfx9 has two encodings of a scalar load by a register. llc writes this one, and `llvm-mc` the other. */
+const SECOND_ENCODING = "_alt_gfx9";
 const SIXTEEN_BIT_VARIANT = /_(t|fake)16_/;
 
 export function show(cpu: Cpu, instructions: readonly (readonly [Candidate, readonly string[]])[]): Shown[] {
@@ -91,11 +99,18 @@ export interface Sources {
 export function candidatesOf(sources: Sources, cpu: Cpu, subtarget: RawSubtarget): Candidate[] {
   const { opcodes } = sources.machine;
   const pseudos = new Map<number, number[]>();
-  subtarget.encodings?.forEach((real, opcode) => {
-    if (real >= 0 && real !== opcode) pseudos.set(real, [...(pseudos.get(real) ?? []), opcode]);
+  const numbers = new Map(opcodes.map(({ name }, opcode) => [name, opcode]));
+  subtarget.encodings?.forEach((given, opcode) => {
+    if (given < 0 || given === opcode) return;
+    const real = numbers.get(opcodes[given].name.replace(SECOND_ENCODING, "_vi")) ?? given;
+    pseudos.set(real, [...(pseudos.get(real) ?? []), opcode]);
   });
+  const isOwn = (name: string): boolean =>
+    cpu.family.test(name) || (cpu.generation === 9 && name.endsWith(SECOND_ENCODING));
+  const isLeftOut = (name: string): boolean =>
+    RESPELLING.test(name) || UNWRITABLE.test(name) || cpu.lacks?.test(name) === true;
   const all = opcodes.flatMap(({ name, flags }, opcode) =>
-    !RESPELLING.test(name) && (pseudos.has(opcode) || (cpu.family.test(name) && !hasBit(flags, PSEUDO_FLAG)))
+    !isLeftOut(name) && (pseudos.has(opcode) || (isOwn(name) && !hasBit(flags, PSEUDO_FLAG)))
       ? [describe(sources, cpu, subtarget, opcode, pseudos.get(opcode) ?? [])]
       : [],
   );
@@ -143,6 +158,8 @@ function describe(
       const number = operand.byMode ? modeClasses[operand.class] : operand.class;
       return {
         ...operand,
+        // One result is declared as a source, though it cannot be a constant.
+        type: known[index] === "sdst" && operand.type === SOURCE_TYPE ? REGISTER_TYPE : operand.type,
         name: operandName(form, known, index, operand),
         samples: number < 0 ? undefined : samples.of(number),
       };

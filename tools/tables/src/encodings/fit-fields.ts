@@ -20,7 +20,14 @@ import {
   type CandidateOperand,
   type Cpu,
 } from "./candidates.ts";
-import { allowedBits, literalFits, numberKind, sourceType, OperandType } from "./operand-rules.ts";
+import {
+  allowedBits,
+  literalFits,
+  numberKind,
+  sourceType,
+  takesOnlyVgprs,
+  OperandType,
+} from "./operand-rules.ts";
 import type { Probe } from "./register-samples.ts";
 
 export interface FittedField {
@@ -49,6 +56,7 @@ const CONSTANT_PROBES: readonly Probe[] = [
 ];
 const BITS = Array.from({ length: 32 }, (_, bit) => bit);
 const SDWA_MASK_BIT = 7;
+const VGPRS = Accepts.Vgpr | Accepts.UpperVgpr | Accepts.Half;
 
 export function fitFields(cpu: Cpu, candidates: readonly Candidate[]): Fit[] {
   const lists = new Map<string, number>();
@@ -154,13 +162,14 @@ function fieldOf(
   const kind = kindOf(candidate, operand, places.size > 0);
   const allowed = kind === "literal" || kind === "unused" ? 0 : allowedBits(candidate, name);
   for (const bit of places.keys()) if (!(allowed & (1 << bit))) places.delete(bit);
+  const accepts = (samples?.accepts ?? 0) | (literalFits(candidate, operand.type) ? Accepts.Literal : 0);
   const placed = [...places.keys()].reduce((bits, bit) => bits | (1 << bit), 0);
   return {
     name,
     kind,
     type: type ?? (operand.type === OperandType.Literal16 ? "f16" : "b32"),
     dwords: dwordsOf(candidate, operand),
-    accepts: (samples?.accepts ?? 0) | (literalFits(candidate, operand.type) ? Accepts.Literal : 0),
+    accepts: takesOnlyVgprs(candidate, name) ? accepts & VGPRS : accepts,
     implied: kind === "unused" ? 0 : origin & ~placed & (samples ? ~Code.Index : ~0),
     tiedTo,
     places,
@@ -178,7 +187,7 @@ function kindOf(
   if (name.startsWith("imm")) return "literal";
   if (!isPlaced && (samples !== undefined || UNUSED.has(name))) return "unused";
   if (type === OperandType.SdwaMask) return "sdwa-mask";
-  if (sourceType(candidate, type)) return "source";
+  if (sourceType(candidate, type) && !takesOnlyVgprs(candidate, name)) return "source";
   if (samples) return "register";
   if (name.endsWith("_modifiers")) return "modifiers";
   return type === OperandType.Branch ? "branch" : numberKind(candidate, name);

@@ -119,7 +119,11 @@ function readSyntax(
   lists: ReadonlyMap<string, string>,
 ): Syntax {
   const [, mnemonic, suffix, rest] = /^(\w+?)((?:_e32|_e64)?(?:_dpp|_sdwa)?)(\s.*|)$/.exec(plain) ?? [];
-  const modifierOf = (word: string): string | undefined => modifierFor(fields, lists, word);
+  const modifierOf = (word: string): string | undefined => {
+    // Outside images `a16` is a register, and for a ray it is part of the opcode.
+    if (word === "a16" && candidate.form !== "IMAGE") return undefined;
+    return word === "a16" && candidate.keys[0].includes("_a16") ? word : modifierFor(fields, lists, word);
+  };
   const words = [...rest.matchAll(WORD)];
   const firstModifier = words.find(([word]) => modifierOf(word) !== undefined);
   const operands = rest.slice(0, firstModifier?.index).trimEnd().replace(/^\s+/, " ");
@@ -150,10 +154,16 @@ function modifierFor(
     const index = fields.findIndex(
       (field) => field.name === name && (field.places.size > 0 || field.implied > 0),
     );
-    if (index >= 0) return `${style === "fi" && fields[index].places.size > 1 ? "dpp8_fi" : style}=${index}`;
+    if (index >= 0) return `${refined(style, word, fields[index])}=${index}`;
   }
   if (readings.some(([, , name]) => fields.some((field) => field.name === name))) return "";
   return FIXED_MODIFIERS.has(word) ? word : undefined;
+}
+
+/** Two words mean more in some instructions: DPP8's `fi` is a code, and a scalar offset is never left out. */
+function refined(style: string, word: string, { places }: FittedField): string {
+  if (style === "fi" && places.size > 1) return "dpp8_fi";
+  return word.startsWith("offset:0x") ? "scalar_offset" : style;
 }
 
 /** Registers are known by their numbers. The numbers that no modifier shows are printed in their order. */
@@ -169,6 +179,8 @@ function templateOf(
     (index) =>
       isNumber(index) && !shown.has(index) && fields[index].name !== "attrchan" && isEncoded(fields[index]),
   );
+  // A literal is written last, wherever it is among the operands.
+  numbers.sort((a, b) => Number(fields[a].kind === "literal") - Number(fields[b].kind === "literal"));
   const template = text.replace(/(vmcnt|depctr_).*/, "0").replace(WORD, (word) => {
     if (FIXED_OPERANDS.has(word) || word.startsWith("v_dual_")) return word;
     const register = /^[vsa]\[?(\d+)/.exec(word);

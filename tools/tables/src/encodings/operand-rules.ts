@@ -24,6 +24,11 @@ export function literalFits({ form, extension, cpu }: Candidate, type: number): 
   return index >= 0 && index < LITERAL_SOURCES.length && extension === "" && (!isLong || cpu.generation > 9);
 }
 
+/** Whether the operand takes less than its class says: DPP's second source, on gfx11. */
+export function takesOnlyVgprs({ cpu, extension }: Candidate, name: string): boolean {
+  return cpu.generation === 11 && extension !== "" && name === "src1";
+}
+
 function hasSignedOffset(candidate: Candidate): boolean {
   const { form, cpu, keys } = candidate;
   if (form === "SMEM") return !keys[0].includes("BUFFER");
@@ -33,7 +38,7 @@ function hasSignedOffset(candidate: Candidate): boolean {
 }
 
 export function numberKind(candidate: Candidate, name: string): FieldKind {
-  if (name === "simm16") return "bits";
+  if (name === "simm16" || (name === "offset" && candidate.form === "DS")) return "bits";
   return name === "offset" && hasSignedOffset(candidate) ? "signed" : "unsigned";
 }
 
@@ -43,6 +48,7 @@ const lowBits = (count: number): number => 2 ** count - 1;
 /** The bits of a number that the CPU lets an instruction set. */
 export function allowedBits(candidate: Candidate, name: string): number {
   const { form, cpu } = candidate;
+  if (name === "gds" && cpu.name === "gfx942") return 0;
   if (name === "cpol") return cachePolicyBits(candidate);
   if (name !== "offset" || form === "DS" || hasSignedOffset(candidate)) return ALL_BITS;
   return lowBits(cpu.generation >= 12 ? 23 : form === "SMEM" ? 20 : 12);

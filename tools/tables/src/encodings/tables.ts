@@ -10,8 +10,8 @@ import { fitSyntax } from "./fit-syntax.ts";
 import { RegisterSamples } from "./register-samples.ts";
 
 const CPUS: readonly Cpu[] = [
-  { name: "gfx900", generation: 9, family: /^IMAGE.*(_vi|_V\d+)$/ },
-  { name: "gfx942", generation: 9, family: /_gfx940$/ },
+  { name: "gfx900", generation: 9, family: /^IMAGE.*(_vi|_V\d+)$/, lacks: /_agpr|_F64_(\w32_)?dpp/ },
+  { name: "gfx942", generation: 9, family: /_gfx940$/, lacks: /_TFE_|^DS_GWS_(INIT|SEMA_BR|BARRIER)/ },
   { name: "gfx1100", generation: 11, family: /_gfx11$/ },
   { name: "gfx1200", generation: 12, family: /_gfx12$/ },
 ];
