@@ -6,7 +6,6 @@
  */
 import {
   amdgpu,
-  assemble,
   namedOperand,
   registerOf,
   type AmdgpuFunctionInfo,
@@ -16,6 +15,7 @@ import { isInsideBundle, type Instruction, type MemoryPointer, type Pass } from 
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { factTable, Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "./facts.ts";
 import { rewriteEach } from "./flow.ts";
+import { control } from "./listing.ts";
 
 export const insertClauses: Pass<AmdgpuFunctionInfo> = {
   name: "si-insert-hard-clauses",
@@ -71,7 +71,7 @@ function withClauses(table: FactTable, instructions: readonly Instruction[]): In
   let last: Instruction | undefined;
   let [openType, start, length] = [NO_TYPE, 0, 0];
   const close = (): void => {
-    if (length > 1) out.splice(start, 0, assemble(table.target, "S_CLAUSE", [length - 1]));
+    if (length > 1) out.splice(start, 0, control("S_CLAUSE", length - 1));
     length = 0;
   };
   for (const instruction of instructions) {

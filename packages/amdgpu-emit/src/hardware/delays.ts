@@ -8,7 +8,6 @@
  */
 import {
   amdgpu,
-  assemble,
   immediateAt,
   UNITS_PER_DWORD,
   type AmdgpuFunctionInfo,
@@ -28,6 +27,7 @@ import {
 } from "./facts.ts";
 import { rewriteEach } from "./flow.ts";
 import { ALU_WAIT, AluField, drains } from "./hazards/alu-wait.ts";
+import { control } from "./listing.ts";
 
 export const insertDelays: Pass<AmdgpuFunctionInfo> = {
   name: "amdgpu-insert-delay-alu",
@@ -191,12 +191,12 @@ class DelayInserter {
     if (isSingle && this.#open !== NONE && this.#skipped <= LONGEST_SKIP) {
       const both =
         immediateAt(this.#out[this.#open], 0) | (this.#skipped << SKIP_SHIFT) | (delays << SECOND_SHIFT);
-      this.#out[this.#open] = assemble(this.target, "S_DELAY_ALU", [both]);
+      this.#out[this.#open] = control("S_DELAY_ALU", both);
       this.#open = NONE;
     } else {
       this.#open = isSingle ? this.#out.length : NONE;
       this.#skipped = 0;
-      this.#out.push(assemble(this.target, "S_DELAY_ALU", [delays]));
+      this.#out.push(control("S_DELAY_ALU", delays));
     }
   }
 

@@ -1,9 +1,21 @@
-import { InstructionFlag, isInsideBundle, withOperands, type Instruction } from "@wavesmith/mir-core";
+import {
+  immediate,
+  instruction as build,
+  InstructionFlag,
+  isInsideBundle,
+  withOperands,
+  type Instruction,
+} from "@wavesmith/mir-core";
 import type { Facts } from "./facts.ts";
 
 /** Every instruction that is added inside a bundle is one word long. */
 const ADDED_BYTES = 4;
 const NONE = -1;
+
+/** An instruction with one immediate and no other operand, such as a wait or a hint. */
+export function control(opcode: string, value: number): Instruction {
+  return build(opcode, [immediate(value)]);
+}
 
 /** A block's instructions, as a pass copies them and adds its own in between. */
 export class Listing {

@@ -1,7 +1,7 @@
 /** `S_WAITCNT_DEPCTR`, which gfx12 spells `s_wait_alu`: a wait for the results of ALU instructions. */
-import { assemble, immediateAt, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt } from "@wavesmith/amdgpu-target/internal";
 import { immediate, isDebug, withOperands, type Instruction } from "@wavesmith/mir-core";
-import type { Listing } from "../listing.ts";
+import { control, type Listing } from "../listing.ts";
 
 export const ALU_WAIT = "S_WAITCNT_DEPCTR";
 
@@ -27,7 +27,7 @@ export function drains(wait: Instruction, field: number): boolean {
 }
 
 /** Adds a wait for all of some fields' kinds, or makes the wait that ends the listing do so. */
-export function addAluWait(target: AmdgpuTarget, out: Listing, fields: number): void {
+export function addAluWait(out: Listing, fields: number): void {
   const { instructions } = out;
   let last = instructions.length - 1;
   while (last >= 0 && isDebug(instructions[last])) last--;
@@ -35,5 +35,5 @@ export function addAluWait(target: AmdgpuTarget, out: Listing, fields: number): 
     instructions[last] = withOperands(instructions[last], [
       immediate(immediateAt(instructions[last], 0) & ~fields),
     ]);
-  else out.add(assemble(target, ALU_WAIT, [WAITS_FOR_NOTHING & ~fields]));
+  else out.add(control(ALU_WAIT, WAITS_FOR_NOTHING & ~fields));
 }

@@ -106,7 +106,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
 
   /** Lets all results finish, and assumes the worst of the rest. */
   #settle(): State {
-    addAluWait(this.target, this.#out, AluField.ValuVector);
+    addAluWait(this.#out, AluField.ValuVector);
     this.#out.add(assemble(this.target, "V_NOP_e32", []));
     const masks = this.entry.masks.clone().addRange(0, this.entry.masks.unitCount);
     return { ...this.entry, since: Since.ExecCompare | Since.Access, masks };
@@ -135,7 +135,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     const results = this.#results;
     if (results.issued.length === 0) return;
     if (readsTransTooSoon(results, step) || readsAcrossExecWrite(results, step) || results.isCrowded) {
-      addAluWait(this.target, this.#out, AluField.ValuVector);
+      addAluWait(this.#out, AluField.ValuVector);
       results.advance(PARTIAL_FORWARDING_LIFETIME);
     }
   }
@@ -164,7 +164,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
       if (!isNoted) results.add(instruction, facts, Mark.ExecWrite, PARTIAL_FORWARDING_LIFETIME);
     }
     const fields = stepMasks(this.target, this.#masks, step);
-    if (fields !== 0) addAluWait(this.target, this.#out, fields);
+    if (fields !== 0) addAluWait(this.#out, fields);
   }
 
   /** A `V_NOP` would be dropped before it could part the two, so a real instruction goes between them. */
@@ -184,8 +184,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
   /** These loads overwrite their VGPR without regard to earlier readers, unless their last operands say to wait. */
   #guardLdsDirect({ instruction, facts }: Step): Instruction {
     const waitsForAccesses = this.target.generation >= 12;
-    if (!waitsForAccesses && this.#since & Since.Access)
-      addAluWait(this.target, this.#out, AluField.MemorySources);
+    if (!waitsForAccesses && this.#since & Since.Access) addAluWait(this.#out, AluField.MemorySources);
     this.#since &= ~Since.Access;
     const end = facts.opcode.operands.length;
     const first = end - (waitsForAccesses ? 2 : 1);

@@ -202,7 +202,7 @@ class SgprWaitInserter implements BlockRewriter<State> {
 
   #wait(fields: number): void {
     if (fields === 0) return;
-    addAluWait(this.#target, this.#out, fields);
+    addAluWait(this.#out, fields);
     this.#finish(fields);
   }
 

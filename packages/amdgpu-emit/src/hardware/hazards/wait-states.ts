@@ -5,11 +5,11 @@
  * The clock counts wait states, and an instruction is remembered for as long as its longest gap. A gap
  * is filled with independent instructions from further down the block, and failing that with `S_NOP`.
  */
-import { assemble, immediateAt, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, perTarget, type FactTable } from "../facts.ts";
 import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
-import { Listing } from "../listing.ts";
+import { control, Listing } from "../listing.ts";
 import { Effects } from "./effects.ts";
 import { Effect, type Gap } from "./gap.ts";
 import { LONGEST_PLAIN_GAP, plainGaps } from "./gfx9-gaps.ts";
@@ -141,7 +141,7 @@ export class WaitStateInserter implements BlockRewriter<State> {
 
   #idle(states: number): void {
     for (let left = states; left > 0; left -= NOP_STATES)
-      this.#out.add(assemble(this.target, "S_NOP", [Math.min(left, NOP_STATES) - 1]));
+      this.#out.add(control("S_NOP", Math.min(left, NOP_STATES) - 1));
     this.#recent.advance(states);
     this.#clause = NO_CLAUSE;
   }

@@ -10,6 +10,8 @@ import {
   assemble,
   immediateAt,
   NO_OPERAND,
+  Scope,
+  syncScopeNames,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
@@ -40,7 +42,6 @@ import {
   type Synchronisation,
 } from "./access.ts";
 import { cachesOf, type CacheCommand, type Caches, type Operation } from "./caches.ts";
-import { Scope, syncScopeNames } from "@wavesmith/amdgpu-target/internal";
 import { Space } from "./spaces.ts";
 
 export const legalizeMemory: Pass<AmdgpuFunctionInfo> = {

@@ -2,6 +2,7 @@
 import { assemble, immediateAt, registerOf, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { perTarget } from "../facts.ts";
+import { control } from "../listing.ts";
 
 /** The counters of gfx12. Earlier CPUs count several of them as one. */
 export const Counter = { Load: 0, Ds: 1, Export: 2, Store: 3, Sample: 4, Bvh: 5, Scalar: 6 } as const;
@@ -27,6 +28,11 @@ export class Wait {
   limit(counter: number, count: number): void {
     if (count < this.#counts[counter]) this.#counts[counter] = count;
     this.isEmpty = false;
+  }
+
+  /** Stops waiting on one counter, of several. */
+  lift(counter: number): void {
+    this.#counts[counter] = NO_LIMIT;
   }
 
   clear(): void {
@@ -181,8 +187,12 @@ export class Counters {
   #instruction({ opcode, fields, hasRegister }: WaitForm, wait: Wait, isSoft: boolean): Instruction {
     let value = 0;
     for (const each of fields) value |= pack(each, Math.min(wait.count(each.counter), ones(each.bits)));
-    const added = hasRegister ? [physical(this.target.register("sgpr_null"), RegisterFlag.Undef)] : [];
-    return assemble(this.target, isSoft ? opcode + SOFT : opcode, [...added, value]);
+    const name = isSoft ? opcode + SOFT : opcode;
+    if (!hasRegister) return control(name, value);
+    return assemble(this.target, name, [
+      physical(this.target.register("sgpr_null"), RegisterFlag.Undef),
+      value,
+    ]);
   }
 }
 

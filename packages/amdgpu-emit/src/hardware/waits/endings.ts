@@ -9,6 +9,7 @@ import {
 import { isDebug, type Instruction } from "@wavesmith/mir-core";
 import { endUnit } from "@wavesmith/register-info";
 import { Event, STORES } from "./events.ts";
+import { control } from "../listing.ts";
 
 const DEALLOCATE_VGPRS = 3;
 
@@ -26,7 +27,7 @@ export class Endings {
     if (target.generation < 11 || (events & STORES) !== Event.Store) return [];
     this.#isWorthReleasing ??= this.fn.frame.hasCalls || vgprsLimitOccupancy(this.fn);
     if (!this.#isWorthReleasing) return [];
-    return [assemble(target, "S_NOP", [0]), assemble(target, "S_SENDMSG", [DEALLOCATE_VGPRS])];
+    return [control("S_NOP", 0), assemble(target, "S_SENDMSG", [DEALLOCATE_VGPRS])];
   }
 }
 

@@ -7,7 +7,6 @@
  */
 import {
   amdgpu,
-  assemble,
   immediateAt,
   isEntryPoint,
   NO_OPERAND,
@@ -19,7 +18,7 @@ import {
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { factTable, isVector, Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
-import { Listing } from "../listing.ts";
+import { control, Listing } from "../listing.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";
 import { Counter, COUNTER_COUNT, countersOf, Wait, type Counters } from "./counters.ts";
 import { Endings } from "./endings.ts";
@@ -117,7 +116,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
 
   rewrite(block: Block, state: Outstanding | Anything, index: number): Rewritten<Outstanding> {
     this.#out = new Listing();
-    this.#board.restore(state === ANYTHING ? { events: this.#inherited, holds: [] } : state);
+    this.#board.restore(state === ANYTHING ? this.#worstState() : state);
     if (state === ANYTHING || (index === 0 && this.#isCalled)) this.#limitAllButStores(this.#wait);
     let hasEnded = false;
     for (const instruction of refreshVccz(this.#table, block.instructions)) {
@@ -130,6 +129,14 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     if (!hasEnded) this.#waitBeforeLoop(index);
     this.#flush();
     return { instructions: this.#out.instructions, exit: this.#board.save() };
+  }
+
+  /** All that can be outstanding after a wait for everything but stores. */
+  #worstState(): Outstanding {
+    return {
+      events: this.#inherited | (this.#target.has("scalar-stores") ? Event.ScalarCacheDirty : 0),
+      holds: [],
+    };
   }
 
   #visit(instruction: Instruction, facts: Facts): void {
@@ -164,11 +171,9 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     if (role === "call") {
       this.#waitForCallAddresses(instruction, facts);
     } else if (role === "return") {
+      this.#limitAllButStores(spare);
       // An invalidation writes no register, so on gfx12 the caller need not wait for it.
-      const needless =
-        this.#board.events & Event.Load || target.generation < 12 ? Counter.Store : Counter.Load;
-      for (const counter of this.#counters.counterOf)
-        if (counter !== Counter.Store && counter !== needless) spare.limit(counter, 0);
+      if (target.generation >= 12 && !(this.#board.events & Event.Load)) spare.lift(Counter.Load);
     } else if (role === "invalidate") {
       spare.limit(Counter.Load, 0);
     } else if (role === "message" && target.generation < 11) {
@@ -265,7 +270,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   #finishGds(): void {
     this.#wait.limit(Counter.Ds, 0);
     this.#flush();
-    this.#out.add(assemble(this.#target, "S_NOP", [0]));
+    this.#out.add(control("S_NOP", 0));
   }
 
   #returnFromCall(): void {
