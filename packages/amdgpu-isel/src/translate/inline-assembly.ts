@@ -13,8 +13,10 @@ import { lengthOf } from "./shapes.ts";
 const Extra = { SideEffects: 1, AlignStack: 2, MayLoad: 8, MayStore: 16, Convergent: 32 } as const;
 
 const CONSTRAINT = /^([=~]?)(&?)%?(.*)$/;
+/** A constraint is a list of choices. */
+const CHOICE = /\{[^}]*\}|\^..|\d+|./g;
 const REGISTER_RANGE = /^\{([vsa])(?:(\d+)|\[(\d+)(?::(\d+))?\])\}$/;
-const IMMEDIATE = /^(?:[inIJABC]|\^?D[AB])$/;
+const IMMEDIATE = /^(?:[inIJABC]|\^D[AB])$/;
 /** For one dword, and the start of the name for more. */
 const CLASS_NAMES: Readonly<Record<string, readonly [string, string] | undefined>> = {
   v: ["vgpr_32", "vreg"],
@@ -24,6 +26,8 @@ const CLASS_NAMES: Readonly<Record<string, readonly [string, string] | undefined
   "^VA": ["av_32", "av"],
 };
 
+type Home = Pick<AssemblyGroup, "register" | "registerClass">;
+
 export function translateInlineAssembly(
   context: Context,
   call: IrInstruction,
@@ -32,7 +36,7 @@ export function translateInlineAssembly(
   const { build } = context;
   const statement = new Statement(context, call);
   if (assembly.constraints !== "")
-    for (const constraint of assembly.constraints.split(",")) statement.add(constraint);
+    for (const constraint of assembly.constraints.split(",")) statement.add(constraint.trim());
   statement.checkComplete();
   const { groups, inputs, outputs, touchesMemory } = statement;
   const isConvergent = call.call?.attributes.convergent !== undefined;
@@ -113,9 +117,7 @@ class Statement {
     const { context } = this;
     const value = this.arguments.pop();
     if (!value) throw this.mismatch();
-    if (IMMEDIATE.test(code)) {
-      if (value.kind !== "number")
-        throw context.unsupported(`an operand for the constraint '${code}' that is not a number`);
+    if (value.kind === "number" && code.match(CHOICE)?.some((choice) => IMMEDIATE.test(choice))) {
       const bits = context.elementBits(value.type);
       this.groups.push({
         kind: "imm",
@@ -137,27 +139,30 @@ class Statement {
     );
   }
 
-  private homeOf(
-    code: string,
-    type: IrType,
-  ): { register: PhysicalRegister } | { registerClass: RegisterClass } {
-    const { context } = this;
-    const { target } = context;
-    const width = this.widthOf(type);
+  private homeOf(code: string, type: IrType): Home {
+    for (const choice of code.match(CHOICE) ?? []) {
+      const home = this.homeFor(choice, this.widthOf(type));
+      if (home) return home;
+    }
+    throw this.context.unsupported(`the constraint '${code}' for this '${type.text}' in inline assembly`);
+  }
+
+  private homeFor(choice: string, width: number): Home | undefined {
+    const { target } = this.context;
     const bits = width === BOOL ? target.waveSize : width;
-    const register = this.registerOf(code);
-    const names = CLASS_NAMES[code];
-    const suffix = code !== "s" && code !== "r" && target.has("vgpr-align2") ? "_align2" : "";
+    const register = this.registerOf(choice);
+    const names = CLASS_NAMES[choice];
+    const suffix = names?.[1] !== "sgpr" && target.has("vgpr-align2") ? "_align2" : "";
     const registerClass =
       names && target.registers.registerClass(bits === DWORD ? names[0] : `${names[1]}_${bits}${suffix}`);
     const bank = register?.bank ?? registerClass?.banks[0];
-    const isUsable =
-      bank !== undefined &&
-      (width !== BOOL || bank === target.banks.sgpr) &&
-      (bank !== target.banks.agpr || target.has("mai-insts"));
-    if (isUsable && registerClass) return { registerClass };
-    if (isUsable && register && register.width * UNIT_BITS === bits) return { register };
-    throw context.unsupported(`the constraint '${code}' for '${type.text}' in inline assembly`);
+    if (
+      (width === BOOL && bank !== target.banks.sgpr) ||
+      (bank === target.banks.agpr && !target.has("mai-insts"))
+    )
+      return undefined;
+    if (registerClass) return { registerClass };
+    return register && register.width * UNIT_BITS === bits ? { register } : undefined;
   }
 
   private registerOf(code: string): PhysicalRegister | undefined {

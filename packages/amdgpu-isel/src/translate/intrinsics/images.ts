@@ -1,12 +1,13 @@
-/** Image loads, stores and samples, with 32-bit addresses and texels. */
+/** Image loads, stores and samples, with 32-bit texels. */
 import { isEntryPoint, isKernel, NO_OPERAND, type AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
-import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
+import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
-import { DWORD_BYTES } from "../../abi/flat-types.ts";
+import { DWORD_BYTES, HALF } from "../../abi/flat-types.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD } from "../../graph/operations.ts";
 import { dwordsOf } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
+import { converted, formatOf } from "../floats.ts";
 import { calleeName } from "../memory/provenance.ts";
 import { lengthOf } from "../shapes.ts";
 import { cachePolicy, resourceAccess } from "./buffers.ts";
@@ -69,7 +70,7 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
   const type = isStore ? values[0].type : call.type;
   const mask = immediateOf(context, call, firstAddress - 1) & (2 ** CHANNELS - 1);
   const policy = immediateOf(context, call, -1);
-  checkSupported(context, call, operation, [type, ...addresses.map((each) => each.type)]);
+  checkSupported(context, call, operation, type);
   const channels = name.startsWith("gather4") ? CHANNELS : mask.toString(2).replaceAll("0", "").length;
   const texel = (dwords: readonly Node[], length: number): Node[] =>
     Array.from({ length }, (_, index) => dwords.at(index) ?? build.undefined(DWORD));
@@ -86,7 +87,7 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
       context,
       opcode,
       resources.length,
-      addresses.map((value) => context.node(value)),
+      addresses.map((value) => addressDword(context, call, value)),
     ),
     ...resources,
     ...controls(opcode, operation, mask, isUnnormalized, cachePolicy(context, policy)),
@@ -100,21 +101,32 @@ function checkSupported(
   context: Context,
   call: IrInstruction,
   { name, hasSampler }: ImageOperation,
-  types: readonly IrType[],
+  type: IrType,
 ): void {
   const { fn } = context.build.graph;
   if (!context.target.has("image-insts")) throw lacking(context, call);
   if (
-    types.some(
-      (type) => type.kind === "struct" || type.kind === "array" || context.elementBits(type) !== DWORD,
-    ) ||
+    type.kind === "struct" ||
+    type.kind === "array" ||
+    context.elementBits(type) !== DWORD ||
     immediateOf(context, call, -2) !== 0
   ) {
-    throw context.unsupported(`@${calleeName(call)} with 16-bit values or a report of failure`);
+    throw context.unsupported(`@${calleeName(call)} with 16-bit texels or a report of failure`);
   }
   if (hasSampler && !EXPLICIT_DETAIL.test(name) && isEntryPoint(fn) && !isKernel(fn)) {
     throw context.unsupported(`@${calleeName(call)} in a shader, where it needs whole quads`);
   }
+}
+
+/** A 16-bit address is widened, which means the same. */
+function addressDword(context: Context, call: IrInstruction, value: IrValue): Node {
+  const { type } = value;
+  if ((type.kind !== "integer" && type.kind !== "float") || (type.bits !== DWORD && type.bits !== HALF))
+    throw misuse(context, call);
+  const node = context.node(value);
+  return type.kind === "float"
+    ? converted(context, formatOf(type), "f32", node)
+    : context.build.extend(node, type.bits, false);
 }
 
 function imageOpcode(
