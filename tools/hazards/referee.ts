@@ -18,9 +18,8 @@ export interface Omission {
   readonly missing: string;
 }
 
-/** An instruction, or the start of a block or a function, with the padding before it. */
+/** An instruction, or the end of a block, with the padding before it. */
 interface Slot {
-  readonly function: string;
   readonly line: number;
   readonly opcode: string;
   /** Counter waits, as written. */
@@ -35,17 +34,19 @@ const INSTRUCTION = /^ {4,}(?:[^=]*= )?(?:[a-z-]+ )*([A-Z]\w*)(.*)/;
 /** Giving up the VGPRs is optional, and llc does it again whether or not we have. */
 const DEALLOCATION = /^(?: *S_NOP 0\b.*\n *S_SENDMSG 3,.*\n)+(?= *S_ENDPGM)/gm;
 
-function readSlots(mir: string): Slot[] {
-  const slots: Slot[] = [];
+/** By name, since llc puts callees first. */
+function readFunctions(mir: string): Map<string, Slot[]> {
+  const functions = new Map<string, Slot[]>();
+  let slots: Slot[] = [];
   const fresh = { waits: [] as readonly string[], waitStates: 0, aluWait: NO_ALU_WAIT };
-  let [name, isBody, padding] = ["", false, fresh];
+  let [isBody, padding] = [false, fresh];
   const close = (opcode: string, index: number): void => {
-    slots.push({ function: name, line: index + 1, opcode, ...padding });
+    slots.push({ line: index + 1, opcode, ...padding });
     padding = fresh;
   };
   const lines = mir.replace(DEALLOCATION, (lines) => lines.replace(/.+/g, "")).split("\n");
   lines.forEach((line, index) => {
-    if (line.startsWith("name:")) name = line.slice("name:".length).trim();
+    if (line.startsWith("name:")) functions.set(line.slice("name:".length).trim(), (slots = []));
     if (isBody && /^(\.\.\.|---| {2}bb\.)/.test(line)) close("the end of the block", index);
     if (/^\S/.test(line)) isBody = line.startsWith("body:");
     const [, opcode, rest = ""] = (isBody ? INSTRUCTION.exec(line) : undefined) ?? [];
@@ -58,7 +59,7 @@ function readSlots(mir: string): Slot[] {
       padding = { ...padding, waits: [...padding.waits, `${opcode} ${value}`] };
     else close(opcode, index);
   });
-  return slots;
+  return functions;
 }
 
 function aluWaitOf(operands: string): number {
@@ -75,22 +76,26 @@ function lacks(ours: Slot, theirs: Slot, postponed: number): string[] {
   return missing;
 }
 
-/** What llc finds missing from finished MIR. `flags` name the CPU, as llc takes them. */
-export function findOmissions(mir: string, flags: readonly string[]): Omission[] {
-  const args = [...flags, "-x=mir", `-run-pass=${PASSES}`, "-verify-machineinstrs", "-o", "-"];
-  const theirs = readSlots(runLlvm("llc", args, mir));
+function compare(name: string, ours: readonly Slot[], theirs: readonly Slot[]): Omission[] {
   const omissions: Omission[] = [];
   let [next, postponed] = [0, 0];
-  for (const ours of readSlots(mir)) {
-    const report = (missing: string): number =>
-      omissions.push({ function: ours.function, line: ours.line, missing });
-    for (; next < theirs.length && theirs[next].opcode !== ours.opcode; next++) report(theirs[next].opcode);
-    if (next === theirs.length) throw new Error(`llc dropped ${ours.opcode} at line ${ours.line}`);
+  for (const slot of ours) {
+    const report = (missing: string): number => omissions.push({ function: name, line: slot.line, missing });
+    for (; next < theirs.length && theirs[next].opcode !== slot.opcode; next++) report(theirs[next].opcode);
+    if (next === theirs.length) throw new Error(`llc dropped ${slot.opcode} at line ${slot.line}`);
     const twin = theirs[next++];
-    lacks(ours, twin, postponed).forEach(report);
+    lacks(slot, twin, postponed).forEach(report);
     // On gfx11 in wave64, llc takes a wait for a lane mask away and merges it into the next.
-    postponed = (postponed | ~ours.aluWait) & twin.aluWait;
+    postponed = (postponed | ~slot.aluWait) & twin.aluWait;
   }
-  if (next === 0) throw new Error("the MIR has no instructions");
   return omissions;
+}
+
+/** What llc finds missing from finished MIR. `flags` name the CPU, as llc takes them. */
+export function findOmissions(mir: string, flags: readonly string[]): Omission[] {
+  const ours = readFunctions(mir);
+  if (ours.size === 0) throw new Error("the MIR has no functions");
+  const args = [...flags, "-x=mir", `-run-pass=${PASSES}`, "-verify-machineinstrs", "-o", "-"];
+  const theirs = readFunctions(runLlvm("llc", args, mir));
+  return [...ours].flatMap(([name, slots]) => compare(name, slots, theirs.get(name) ?? []));
 }
