@@ -2,7 +2,7 @@
  * Runs every function of two code objects on the same inputs, and compares what they leave.
  *
  * A try counts if the reference runs to its end. A difference is held against the candidate unless the
- * reference differs from itself there when it starts from other garbage, or, where the two may order their
+ * reference differs from itself there when it starts from other garbage, or from its witness, or, where the two may order their
  * instructions differently, the inputs make it race.
  */
 import type { FaultSite } from "@wavesmith/amdgpu-emulator";
@@ -13,6 +13,7 @@ import { describeAddress, Run } from "./run.ts";
 import { readSubjects, type Subject } from "./subject.ts";
 import { PROFILE_COUNT, Trial } from "./trial.ts";
 import { lastStoreTo, races } from "./watch.ts";
+import { witnessIr } from "./witness.ts";
 
 export interface Options {
   readonly strictness: Strictness;
@@ -23,6 +24,8 @@ export interface Options {
   readonly stepLimit?: number;
   /** The functions to run, if not all. */
   readonly only?: RegExp;
+  /** Builds IR as the reference was built. Without it, an `undef` that is stored or returned may count as a difference. */
+  readonly buildReference?: (ir: string) => Uint8Array;
 }
 
 export interface Verdict {
@@ -74,11 +77,16 @@ function describeStore(site: FaultSite | undefined): string {
   return `stored by lane ${site.lane ?? 0} of wave ${site.wave} at ${hex(site.address)} <${site.symbol}>: ${site.instruction}`;
 }
 
+type Doubter = (at: number, observation: Observation, index: number, bits: number) => boolean;
+
 class Comparison {
   readonly #settings: typeof DEFAULTS;
   readonly #variables: readonly string[];
 
+  #witness: Program | undefined;
+
   constructor(
+    private readonly ir: string,
     readonly reference: Program,
     readonly candidate: Program,
     private readonly options: Options,
@@ -160,23 +168,13 @@ class Comparison {
     if (fault) return `the candidate faults: ${fault.message}`;
     const observe = observer([expected, actual], this.#variables);
     const [wanted, got] = [observe(expected), observe(actual)];
-    let reruns: Observation[][] | undefined;
-    const rerun = (garbage: number): Observation[] => {
-      const run = this.#fresh(this.reference, trial, expected, garbage);
-      run.finish();
-      return observe(run);
-    };
+    const isUnsettled = this.#doubter(trial, expected, observe);
     for (const [at, observation] of wanted.entries()) {
       const { dwords } = observation;
       for (let index = 0; index < dwords.length; index++) {
         if (dwords[index] === got[at].dwords[index] || agreeAt(observation, got[at], index, strictness))
           continue;
-        reruns ??= OTHER_GARBAGE.map(rerun);
-        const unsettled = reruns.reduce(
-          (bits, others) => bits | (others[at].dwords[index] ^ dwords[index]),
-          0,
-        );
-        if (((dwords[index] ^ got[at].dwords[index]) & ~wholeBytes(unsettled)) === 0) continue;
+        if (isUnsettled(at, observation, index, dwords[index] ^ got[at].dwords[index])) continue;
         return this.#describe(trial, expected, [observation, got[at]], index);
       }
     }
@@ -185,6 +183,34 @@ class Comparison {
     return address === undefined
       ? undefined
       : `only one of them loads from ${describeAddress("global", address)}`;
+  }
+
+  /** Tells whether some bits of an observation are beyond what the program promises. It runs nothing until asked. */
+  #doubter(trial: Trial, expected: Run, observe: (run: Run) => Observation[]): Doubter {
+    const rerun = (program: Program, garbage?: number): Observation[] => {
+      const run = this.#fresh(program, trial, expected, garbage);
+      run.finish();
+      return observe(run);
+    };
+    let reruns: Observation[][] | undefined;
+    let witnessed: Observation[] | undefined;
+    return (at, observation, index, bits) => {
+      const changeIn = (others: Observation[]): number =>
+        others[at].dwords[index] ^ observation.dwords[index];
+      reruns ??= OTHER_GARBAGE.map((garbage) => rerun(this.reference, garbage));
+      const fromGarbage = reruns.reduce((changed, others) => changed | changeIn(others), 0);
+      if ((bits & ~wholeBytes(fromGarbage)) === 0) return true;
+      const witness = this.#witnessWith(trial.subject.fn.name);
+      if (!witness) return false;
+      witnessed ??= rerun(witness);
+      return !agreeAt(observation, witnessed[at], index, "tolerant");
+    };
+  }
+
+  #witnessWith(name: string): Program | undefined {
+    const { buildReference } = this.options;
+    this.#witness ??= buildReference && new Program(buildReference(witnessIr(this.ir)));
+    return this.#witness?.image.symbols.has(name) ? this.#witness : undefined;
   }
 
   #describe(trial: Trial, expected: Run, observations: readonly Observation[], index: number): string {
@@ -212,7 +238,12 @@ export function compareCodeObjects(
   options: Options,
 ): Verdict[] {
   const first = new Program(reference);
-  const comparison = new Comparison(first, candidate === reference ? first : new Program(candidate), options);
+  const comparison = new Comparison(
+    ir,
+    first,
+    candidate === reference ? first : new Program(candidate),
+    options,
+  );
   const has = ({ image }: Program, name: string): boolean => image.symbols.get(name)?.isFunction === true;
   return [...readSubjects(ir)].flatMap(([name, subject]): Verdict[] => {
     if (options.only?.test(name) === false || !has(first, name)) return [];

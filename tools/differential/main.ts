@@ -1,7 +1,9 @@
 /** `npm run differential -- FILE.ll... [options]`. docs/emulator.md describes it. */
 import { compile } from "@wavesmith/compiler";
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
 import { describeError } from "../testing/describe-error.ts";
@@ -37,12 +39,24 @@ function count(value: string | undefined): number | undefined {
   throw new Error(`'${value}' is not a whole number`);
 }
 
+/** llc is the slow part of a run, so its code objects are kept. */
+function buildReference(ir: string): Uint8Array {
+  const folder = join(tmpdir(), "wavesmith-differential");
+  const path = join(folder, `${createHash("sha256").update(ir).digest("hex")}.hsaco`);
+  if (existsSync(path)) return readFileSync(path);
+  const bytes = linkWithLld(llcObject(ir));
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, bytes);
+  renameSync(`${path}.${process.pid}`, path);
+  return bytes;
+}
+
 function compareFile(file: string): Verdict[] {
   const ir = readFileSync(file, "utf8");
   const [referencePath, path = file] = [options.reference, options.candidate].map((each) =>
     each?.replaceAll("%", basename(file, ".ll")),
   );
-  const reference = referencePath === undefined ? linkWithLld(llcObject(ir)) : readFileSync(referencePath);
+  const reference = referencePath === undefined ? buildReference(ir) : readFileSync(referencePath);
   const source = (): string => (options["from-mir"] ? llcScheduledMir(ir) : readFileSync(path, "utf8"));
   const candidate =
     path === referencePath
@@ -52,6 +66,7 @@ function compareFile(file: string): Verdict[] {
         : compile(source()).codeObject();
   return compareCodeObjects(ir, reference, candidate, {
     strictness: options.exact || options["from-mir"] || path.endsWith(".mir") ? "exact" : "tolerant",
+    buildReference,
     only: options.only === undefined ? undefined : new RegExp(options.only),
     seed: count(options.seed),
     tries: count(options.tries),

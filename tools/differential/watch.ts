@@ -26,11 +26,12 @@ export function lastStoreTo(run: Run, home: Home, offset: number): FaultSite | u
 interface Touch {
   readonly phase: string;
   readonly lane: number;
+  readonly instruction: number;
   readonly stored: number | undefined;
 }
 
 /**
- * Whether two lanes of a wave touch one place between two barriers, and one of them changes it. The result then
+ * Whether two lanes of a wave touch one place with two instructions between two barriers, and one of them changes it. The result then
  * depends on the order of instructions, which compilers are free to choose. Waves run in a fixed order.
  */
 export function races(run: Run): boolean {
@@ -38,15 +39,20 @@ export function races(run: Run): boolean {
   for (const memory of Object.values(run.memories)) {
     const touches = new Map<number, Touch[]>();
     memory.watcher = (address, _, stored) => {
-      const { index, barriersPassed, lane } = run.dispatch.wave;
+      const { index, barriersPassed, lane, current: instruction } = run.dispatch.wave;
       if (hasRace || lane < 0) return;
       const phase = `${run.groups} ${index} ${barriersPassed}`;
       const earlier = touches.get(address)?.filter((touch) => touch.phase === phase) ?? [];
-      hasRace = earlier.some((touch) => touch.lane !== lane && touch.stored !== stored);
+      hasRace = earlier.some(
+        (touch) => touch.lane !== lane && touch.instruction !== instruction && touch.stored !== stored,
+      );
       // Two of a kind, from different lanes, are enough to clash with any later one.
-      const alike = earlier.filter((touch) => touch.stored === stored);
+      const alike = earlier.filter(
+        (touch) =>
+          touch.instruction === instruction && (touch.stored === undefined) === (stored === undefined),
+      );
       if (alike.length < 2 && alike.every((touch) => touch.lane !== lane))
-        touches.set(address, [...earlier, { phase, lane, stored }]);
+        touches.set(address, [...earlier, { phase, lane, instruction, stored }]);
     };
   }
   run.finish();

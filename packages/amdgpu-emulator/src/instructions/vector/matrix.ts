@@ -85,7 +85,10 @@ function reader(
   const values = new Float64Array(MAX_LANES * count);
   if (!isVectorRegister(operand.value)) {
     const [low, high] = [scalarReader(operand, 0), scalarReader(operand, 1)];
-    return (wave) => values.fill(adjust(type.decode(low(wave), high(wave)), 0));
+    // An inline float in an operand this wide may be decoded as a double, whatever the elements are.
+    const decode =
+      operand.value.kind === "constant" && operand.value.low === 0 ? doubleFromBits : type.decode;
+    return (wave) => values.fill(adjust(decode(low(wave), high(wave)), 0));
   }
   const firstRow = rowOf(operand);
   return ({ rows, size }) => {

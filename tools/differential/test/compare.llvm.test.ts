@@ -1,0 +1,112 @@
+import { describe, expect, it } from "vitest";
+import { linkWithLld, llcObject } from "../../testing/code-objects.ts";
+import { compareCodeObjects } from "../compare.ts";
+
+const program = (cpu) => `
+target triple = "amdgcn-amd-amdhsa"
+@table = addrspace(1) global [2 x i32] [i32 1, i32 2]
+
+define amdgpu_kernel void @scale(ptr addrspace(1) %out, ptr addrspace(1) %in, float %by) #0 {
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr float, ptr addrspace(1) %in, i32 %i
+  %x = load float, ptr addrspace(1) %from
+  %product = fmul float %x, %by
+  %y = fadd float %product, 3.0
+  %to = getelementptr float, ptr addrspace(1) %out, i32 %i
+  store float %y, ptr addrspace(1) %to
+  ret void
+}
+define <3 x i16> @returns(<3 x i16> %a, <32 x i32> %many) #0 {
+  %last = extractelement <32 x i32> %many, i32 31
+  %short = trunc i32 %last to i16
+  %changed = xor i16 %short, 77
+  %r = insertelement <3 x i16> %a, i16 %changed, i32 1
+  ret <3 x i16> %r
+}
+define void @private(ptr addrspace(5) %p, float %f) #0 {
+  %x = load i32, ptr addrspace(5) %p
+  %y = add i32 %x, 1000
+  store i32 %y, ptr addrspace(5) %p
+  %q = getelementptr float, ptr addrspace(5) %p, i32 1
+  %g = fmul float %f, %f
+  store float %g, ptr addrspace(5) %q
+  ret void
+}
+define amdgpu_kernel void @unsettled(ptr addrspace(1) %out, i32 %n) #0 {
+  %slots = alloca [40 x i32], addrspace(5)
+  %slot = getelementptr i32, ptr addrspace(5) %slots, i32 7
+  %never = load volatile i32, ptr addrspace(5) %slot
+  store i32 %never, ptr addrspace(1) %out
+  %second = getelementptr i64, ptr addrspace(1) %out, i32 1
+  store ptr addrspace(1) @table, ptr addrspace(1) %second
+  store i32 55, ptr addrspace(1) @table
+  ret void
+}
+define <2 x float> @partial(float %a, float %b) #0 {
+  %r = insertelement <2 x float> poison, float %a, i32 0
+  ret <2 x float> %r
+}
+attributes #0 = { "target-cpu"="${cpu}" }`;
+
+const built = new Map();
+
+function build(ir) {
+  if (!built.has(ir)) built.set(ir, linkWithLld(llcObject(ir)));
+  return built.get(ir);
+}
+
+describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
+  const ir = program(cpu);
+
+  /** The details of the functions that differ once the IR is edited. */
+  function differences(strictness, ...edits) {
+    const edited = edits.reduce((text, [from, to]) => text.replace(from, to), ir);
+    const verdicts = compareCodeObjects(ir, build(ir), build(edited), { strictness, buildReference: build });
+    expect(
+      verdicts
+        .map(({ outcome }) => outcome)
+        .filter((outcome) => outcome !== "same" && outcome !== "different"),
+    ).toEqual([]);
+    expect(verdicts).toHaveLength(5);
+    return Object.fromEntries(
+      verdicts.filter(({ outcome }) => outcome === "different").map(({ name, detail }) => [name, detail]),
+    );
+  }
+
+  it("is not misled by memory that was never written, by poison, or by the program's addresses", () => {
+    expect(
+      differences(
+        "exact",
+        ["<2 x float> poison", "<2 x float> zeroinitializer"],
+        ["%slots, i32 7", "%slots, i32 9"],
+        ["@table =", "@pad = addrspace(1) global i64 1\n@table ="],
+      ),
+    ).toEqual({});
+  });
+
+  it("catches a changed instruction wherever its result goes, even with a tolerance", () => {
+    const found = differences(
+      "tolerant",
+      ["%product, 3.0", "%product, 3.25"],
+      ["%short, 77", "%short, 76"],
+      ["%x, 1000", "%x, 1001"],
+      ["i32 55", "i32 56"],
+    );
+    expect(found.scale).toMatch(
+      /byte 0 of argument 0.*\n {2}reference 0x\w+, stored by lane \d+ .*global_store.*\n {2}candidate 0x/,
+    );
+    expect(found.returns).toContain("the result in v0.h, lane 0 of wave 0");
+    expect(found.private).toMatch(/byte 0 of argument 0, lane 0 of wave 0\n.*(scratch|buffer)_store/);
+    expect(found.unsettled).toContain("byte 0 of @table");
+  });
+
+  it("tolerates a contraction only when asked to", () => {
+    const contraction = [
+      ["fmul float %x", "fmul contract float %x"],
+      ["%product, 3.0", "%product, 0x4008000020000000"],
+      ["fadd float", "fadd contract float"],
+    ];
+    expect(Object.keys(differences("exact", ...contraction))).toEqual(["scale"]);
+    expect(differences("tolerant", ...contraction)).toEqual({});
+  });
+});
