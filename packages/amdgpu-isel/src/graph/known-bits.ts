@@ -1,5 +1,6 @@
 /** What a node's operation and inputs say of its bits: which are 0, and how many at the top are equal. */
-import type { Node } from "./node.ts";
+import { InstructionFlag } from "@wavesmith/mir-core";
+import { resolve, type Node } from "./node.ts";
 import { DWORD, QWORD } from "./operations.ts";
 
 const SHIFT_MASK = DWORD - 1;
@@ -40,6 +41,27 @@ export function inferBits(node: Node): void {
   if (node.type === "i32" ? node.bits === DWORD : node.type === "i64" && node.bits === QWORD)
     inferArithmetic(node);
   if (node.bits === DWORD || node.bits === QWORD) node.signBits = Math.max(node.signBits, leadingZeros(node));
+}
+
+/** What all of a phi's inputs have in common. A counter keeps the low zeros of its step, and its sign unless it may wrap. */
+export function inferPhiBits(phi: Node): void {
+  if (phi.bits !== DWORD) return;
+  let zeros = -1;
+  let counts = false;
+  for (const each of phi.inputs) {
+    const input = resolve(each);
+    const isStep = input.op === "add" && input.type === "i32" && resolve(input.inputs[0]) === phi;
+    if (!isStep) zeros &= input.zeros;
+    else {
+      counts = true;
+      const step = input.inputs[1];
+      const keepsSign = step.zeros < 0 && input.flags & InstructionFlag.NoSignedWrap;
+      zeros &= lowMask(trailingZeros(step)) | (keepsSign ? 1 << SHIFT_MASK : 0);
+    }
+  }
+  // A step carries into every bit above one that may be set.
+  phi.zeros |= counts ? zeros & (~(zeros + 1) | (1 << SHIFT_MASK)) : zeros;
+  phi.signBits = Math.max(phi.signBits, leadingZeros(phi));
 }
 
 function inferMoved(node: Node): void {
@@ -87,6 +109,8 @@ function inferBitwise(node: Node): void {
       node.zeros |= left.zeros & right.zeros;
       node.signBits = Math.min(left.signBits, right.signBits);
       if (node.op === "umin") setWidth(node, Math.min(unsignedBits(left), unsignedBits(right)));
+      if (node.op === "smin" && (left.zeros & right.zeros) < 0)
+        setWidth(node, Math.min(unsignedBits(left), unsignedBits(right)));
       if (node.op === "smax" && (left.zeros | right.zeros) < 0) setWidth(node, DWORD - node.signBits);
       break;
     case "shl":
@@ -163,5 +187,9 @@ function setSignedWidth(node: Node, width: number): void {
 }
 
 function setLowZeros(node: Node, count: number): void {
-  node.zeros |= count >= DWORD ? -1 : ~(-1 << count);
+  node.zeros |= lowMask(count);
+}
+
+function lowMask(count: number): number {
+  return count >= DWORD ? -1 : ~(-1 << count);
 }

@@ -22,9 +22,11 @@ const BYTE = 8;
 /** Which sums must be kept: those modulo the width, those of unsigned numbers, or those of signed ones. */
 type Exactness = "modular" | "unsigned" | "signed";
 
-/** `rest + constant`. */
+/** `rest + second + constant`. */
 interface Split {
   readonly rest: Node;
+  /** Kept apart so that each term is scaled and added to the base on its own, which one instruction does. */
+  readonly second?: Node;
   readonly constant: number;
 }
 
@@ -53,9 +55,10 @@ export function separateOffset(build: Builder, access: Node): void {
   const found = splitAddress(build, address, addressSpace);
   if (!found) return;
   const { least, limit } = offsetRange(build.target, addressSpace);
-  const { rest, constant } = found;
+  const { constant } = found;
   if (constant < least && least === 0) return;
   const offset = constant >= least && constant < limit ? constant : constant % limit;
+  const rest = joined(build, found);
   if (offset === 0 && rest.op === "constant") return;
   const excess = build.constant(constant - offset);
   access.value = offset;
@@ -63,6 +66,10 @@ export function separateOffset(build: Builder, access: Node): void {
     address.bits === QWORD
       ? build.op("add", "i64", [rest, build.widen(excess, true)])
       : build.int("add", rest, excess);
+}
+
+function joined(build: Builder, { rest, second }: Split): Node {
+  return second ? build.op("add", "i64", [rest, second]) : rest;
 }
 
 function splitAddress(build: Builder, address: Node, addressSpace: number): Split | undefined {
@@ -103,22 +110,29 @@ function splitOnce(build: Builder, node: Node, exactness: Exactness, depth: numb
       return inputs[1].op === "constant" ? { rest: inputs[0], constant: inputs[1].value } : undefined;
     const [left, right] = inputs.map((each) => split(build, each, exactness, depth));
     if (!left && !right) return undefined;
-    const rest = build.op("add", type, [left?.rest ?? inputs[0], right?.rest ?? inputs[1]], flags);
-    return { rest, constant: (left?.constant ?? 0) + (right?.constant ?? 0) };
+    const rest = build.op(
+      "add",
+      type,
+      [left ? joined(build, left) : inputs[0], right?.rest ?? inputs[1]],
+      flags,
+    );
+    return { rest, second: right?.second, constant: (left?.constant ?? 0) + (right?.constant ?? 0) };
   }
   const operand = op === "shl" || op === "mul" ? smallValue(inputs[1]) : undefined;
   if (operand === undefined || exactness === "signed" || (op !== "shl" && op !== "mul")) return undefined;
   const inner = split(build, inputs[0], exactness, depth);
   if (!inner) return undefined;
   const constant = inner.constant * (op === "shl" ? 2 ** operand : operand);
-  return { rest: build.op(op, type, [inner.rest, inputs[1]], flags), constant };
+  const scale = (term: Node): Node => build.op(op, type, [term, inputs[1]], flags);
+  return { rest: scale(inner.rest), second: inner.second && scale(inner.second), constant };
 }
 
 function splitWidened(build: Builder, { inputs: [low, high] }: Node, depth: number): Split | undefined {
   const signed = constantOf(high, "ashr") === DWORD - 1 && high.inputs[0] === low;
   if (signed || isConstant(high, 0)) {
     const inner = split(build, low, signed ? "signed" : "unsigned", depth);
-    return inner && { rest: build.widen(inner.rest, signed), constant: inner.constant };
+    if (inner) return { rest: build.widen(inner.rest, signed), constant: inner.constant };
+    return signed ? splitSignedSum(build, low, depth) : undefined;
   }
   // A 64-bit `or` with a small constant has been split into its halves.
   const constant = isExact(low, "unsigned") ? constantOf(low, "or") : undefined;
@@ -127,13 +141,29 @@ function splitWidened(build: Builder, { inputs: [low, high] }: Node, depth: numb
     : { rest: build.pack([low.inputs[0], high]), constant };
 }
 
+/** A sum that does not overflow is also the sum of its extended terms, and one of those may hold a constant. */
+function splitSignedSum(build: Builder, sum: Node, depth: number): Split | undefined {
+  if (sum.op !== "add" || !isExact(sum, "signed")) return undefined;
+  for (const side of [0, 1]) {
+    const inner =
+      sum.inputs[side].op === "constant" ? undefined : split(build, sum.inputs[side], "signed", depth);
+    if (!inner) continue;
+    return {
+      rest: build.widen(inner.rest, true),
+      second: build.widen(sum.inputs[1 - side], true),
+      constant: inner.constant,
+    };
+  }
+  return undefined;
+}
+
 /** Whether the operation gives the true sum or product of its inputs. An `or` does if they have no bit in common. */
 function isExact(node: Node, exactness: Exactness): boolean {
   const { op, flags, inputs } = node;
   if (op === "or")
     return (flags & InstructionFlag.Disjoint) !== 0 || (inputs[0].zeros | inputs[1].zeros) === -1;
   if (op !== "add" && op !== "shl" && op !== "mul") return false;
-  if (exactness === "modular") return true;
+  if (exactness === "modular" || (op === "add" && (inputs[0].zeros | inputs[1].zeros) === -1)) return true;
   if (exactness === "signed")
     return (flags & InstructionFlag.NoSignedWrap) !== 0 || inputs.every((each) => signedBits(each) < DWORD);
   if (flags & InstructionFlag.NoUnsignedWrap) return true;

@@ -4,9 +4,11 @@
  * Blocks are taken down the dominator tree, so one table serves for all: an entry that does not
  * dominate the current block will dominate no later one, and is simply overwritten.
  */
+import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import type { DominatorTree } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
+import { inferBits, inferPhiBits } from "../graph/known-bits.ts";
 import { replace, resolve, type MachineDetail, type Node } from "../graph/node.ts";
 import { isCommutative } from "../graph/operations.ts";
 import { separateOffset, widenConstantLoad } from "./addresses.ts";
@@ -22,6 +24,7 @@ export function numberValues(graph: Graph, tree: DominatorTree): void {
     const block = (build.block = graph.blocks[index]);
     const { nodes } = block;
     block.phis = block.phis.filter((phi) => !removeIfTrivial(phi));
+    block.phis.forEach(inferPhiBits);
     block.nodes = [];
     for (const node of nodes) build.revisit(node);
   }
@@ -49,12 +52,17 @@ class NumberingBuilder extends Builder {
     this.origin = node.origin;
     let same: Node;
     if (node.access && !node.machine) same = this.revisitAccess(node);
-    else
-      same =
-        node.effect === "none" && (isChanged || this.graph.variables.length > 0)
-          ? this.add(node)
-          : this.append(node);
+    else if (node.effect !== "none") same = this.append(node);
+    else same = isChanged || this.mayBeSimpler(node) ? this.add(node) : this.append(node);
     if (same !== node) replace(node, same);
+  }
+
+  /** A node was simplified when it was made. Since then it may have got other inputs, or more may be known of them. */
+  private mayBeSimpler(node: Node): boolean {
+    const { zeros, inputs } = node;
+    if (this.graph.variables.length > 0 || inputs.some((input) => input.op === "phi")) return true;
+    inferBits(node);
+    return node.zeros !== zeros;
   }
 
   private revisitAccess(node: Node): Node {
@@ -80,10 +88,8 @@ class NumberingBuilder extends Builder {
 }
 
 function isRepeatable({ op, effect, access }: Node): boolean {
-  return (
-    effect === "none" ||
-    (op === "load" && effect === "pinned" && access?.flags.includes("invariant") === true)
-  );
+  if (op !== "load" || effect !== "pinned" || !access) return effect === "none";
+  return access.addressSpace === AddressSpace.Constant || access.flags.includes("invariant");
 }
 
 function hash({ op, inputs, value, machine }: Node): number {

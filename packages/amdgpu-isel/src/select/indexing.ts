@@ -2,6 +2,7 @@
 import { physical, RegisterFlag, virtual } from "@wavesmith/mir-core";
 import type { Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
+import { constantOf } from "../graph/simplify/integers.ts";
 import type { Selection } from "./selection.ts";
 
 /** Below this many dwords, selects are no longer than setting up the index. */
@@ -21,15 +22,9 @@ function relativeOpcode(
     : undefined;
 }
 
-/** An index past the end must not reach other registers. */
-function safeIndex({ build }: Selection, { inputs: [tuple, index] }: Node): Node {
-  return build.int("umin", index, tuple.bits / DWORD - 1);
-}
-
-function setM0(selection: Selection, node: Node): () => void {
-  const index = safeIndex(selection, node);
+function setM0({ values, target }: Selection, index: Node): () => void {
   return () => {
-    selection.values.move(physical(selection.target.m0, RegisterFlag.Def), index, false);
+    values.move(physical(target.m0, RegisterFlag.Def), index, false);
   };
 }
 
@@ -42,13 +37,16 @@ export function selectExtract(selection: Selection, node: Node): void {
   const [tuple, index] = node.inputs;
   const opcode = relativeOpcode(selection, "V_INDIRECT_REG_READ_GPR_IDX", node);
   if (opcode && usesIndexMode(selection)) {
-    selection.write(opcode, node, [tuple, values.scalar(safeIndex(selection, node)), FIRST_DWORD]);
+    selection.write(opcode, node, [tuple, values.scalar(index), FIRST_DWORD]);
   } else if (opcode) {
     const whole = values.vector(tuple);
-    const [first] = values.dwordsOf(whole, DWORD);
+    const dwords = values.dwordsOf(whole, tuple.bits);
+    const constant = constantOf(index, "add") ?? 0;
+    const offset = constant > 0 && constant < dwords.length && index.inputs[0].zeros < 0 ? constant : 0;
     const trailing =
       whole.kind === "virtual" ? [virtual(whole.register, RegisterFlag.Implicit, whole.part)] : [];
-    selection.write("V_MOVRELS_B32_e32", node, [first], { trailing, before: setM0(selection, node) });
+    const before = setM0(selection, offset > 0 ? index.inputs[0] : index);
+    selection.write("V_MOVRELS_B32_e32", node, [dwords[offset]], { trailing, before });
   } else {
     let picked = build.part(tuple, 0);
     for (let dword = 1; dword < tuple.bits / DWORD; dword++)
@@ -58,7 +56,7 @@ export function selectExtract(selection: Selection, node: Node): void {
 }
 
 export function selectInsert(selection: Selection, node: Node): void {
-  const { build } = selection;
+  const { build, values } = selection;
   const [tuple, index, value] = node.inputs;
   const family = usesIndexMode(selection) ? "V_INDIRECT_REG_WRITE_GPR_IDX" : "V_INDIRECT_REG_WRITE_MOVREL";
   const opcode = relativeOpcode(selection, family, node);
@@ -66,16 +64,12 @@ export function selectInsert(selection: Selection, node: Node): void {
     const pick = (dword: number): Node =>
       build.select(build.int("eq", index, dword), value, build.part(tuple, dword));
     selection.alias(node, build.pack(Array.from({ length: tuple.bits / DWORD }, (_, dword) => pick(dword))));
-  } else if (usesIndexMode(selection)) {
-    selection.write(opcode, node, [
-      tuple,
-      selection.values.vector(value),
-      selection.values.scalar(safeIndex(selection, node)),
-      FIRST_DWORD,
-    ]);
-  } else {
-    selection.write(opcode, node, [tuple, selection.values.vector(value), FIRST_DWORD], {
-      before: setM0(selection, node),
-    });
+    return;
   }
+  // An index past the end must not overwrite other registers.
+  const safeIndex = build.int("umin", index, tuple.bits / DWORD - 1);
+  const sources = [tuple, values.vector(value)];
+  if (usesIndexMode(selection))
+    selection.write(opcode, node, [...sources, values.scalar(safeIndex), FIRST_DWORD]);
+  else selection.write(opcode, node, [...sources, FIRST_DWORD], { before: setM0(selection, safeIndex) });
 }

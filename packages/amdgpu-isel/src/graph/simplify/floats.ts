@@ -59,7 +59,7 @@ export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType):
       if (op === "fabs") return build.op("fabs", type, [first.inputs[0]]);
       return first.op === "fneg" ? first.inputs[0] : undefined;
     case "fcanonicalize":
-      return isCanonical(first, type, MAX_SEARCH_DEPTH) ? first : undefined;
+      return first.op === "undefined" || isCanonical(first, type, MAX_SEARCH_DEPTH) ? first : undefined;
     case "sitofp":
     case "uitofp":
       if (first.op !== "constant" || (type !== "f32" && type !== "f64")) return undefined;

@@ -84,7 +84,11 @@ function withConstant(build: ValueBuilder, node: Node, constant: number): Node |
     case "signExtend":
       return simplifySignExtend(build, node, constant);
     case "umin":
-      return ~left.zeros >>> 0 <= constant >>> 0 ? left : undefined;
+      if (~left.zeros >>> 0 <= constant >>> 0) return left;
+      // With one signedness for both bounds, they can be one instruction.
+      return left.op === "smax" && left.zeros < 0 && constant >= 0
+        ? build.int("smin", left, constant)
+        : undefined;
     case "smax":
       return left.zeros < 0 && constant <= 0 ? left : undefined;
     default:
