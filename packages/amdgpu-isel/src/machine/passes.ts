@@ -6,6 +6,7 @@ import { removeDeadParts } from "./dead-parts.ts";
 import { shortenElseRanges } from "./else-ranges.ts";
 import { lowerControlFlow } from "./exec-masks.ts";
 import { mergeAccesses } from "./memory/merge.ts";
+import { sinkArguments } from "./memory/sink-arguments.ts";
 import { removeNestedEnds } from "./nested-ends.ts";
 import { eliminatePhis } from "./phis.ts";
 import { schedule } from "./schedule/schedule.ts";
@@ -18,6 +19,7 @@ import { hintVcc } from "./vcc-hints.ts";
 export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = [
   pass("unreachable-mbb-elimination", removeUnreachableBlocks, expectSelected),
   pass("detect-dead-lanes", removeDeadParts, expectSsa),
+  pass("machine-sink", sinkArguments, expectSsa),
   pass("si-load-store-opt", mergeAccesses, expectSsa),
   pass("si-lower-control-flow", lowerControlFlow, expectSsa),
   pass("twoaddressinstruction", lowerToTwoAddresses, expectSsa),

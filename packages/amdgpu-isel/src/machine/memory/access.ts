@@ -89,8 +89,9 @@ function immediateOf(operand: Operand): number {
   return operand.kind === "immediate" ? Number(operand.value) : NaN;
 }
 
-function isInvariant({ flags }: MemoryOperand): boolean {
-  return flags.includes("invariant");
+export function isInvariant({ flags, addressSpace }: MemoryOperand): boolean {
+  const { Constant, Constant32 } = AddressSpace;
+  return addressSpace === Constant || addressSpace === Constant32 || flags.includes("invariant");
 }
 
 function memoriesOf(opcode: AmdgpuOpcode, memory: readonly MemoryOperand[]): number {

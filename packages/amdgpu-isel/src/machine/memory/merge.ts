@@ -8,6 +8,7 @@
 import {
   amdgpu,
   DWORD_BYTES,
+  registerBudget,
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
@@ -25,13 +26,16 @@ import { overlaps } from "@wavesmith/register-info";
 import { Registers } from "../code.ts";
 import { conflict, describeAccess, type Access } from "./access.ts";
 import type { Form } from "./forms.ts";
+import { findNewBases } from "./lds-bases.ts";
 import { mergedCode } from "./merged-code.ts";
-import { findPair, findRun } from "./runs.ts";
+import { findPair, findRun, type Room } from "./runs.ts";
 
 /** How many other accesses may lie between two that merge. */
 const WINDOW = 48;
 /** And how many instructions, unless they are scalar loads: merged data holds its registers all that way. */
 const VECTOR_REACH = 200;
+/** One scalar load may fill this share of the SGPRs. */
+const WIDEST_SCALAR_SHARE = 0.25;
 
 /** An access's place in its block. */
 interface Slot {
@@ -41,6 +45,8 @@ interface Slot {
   /** `undefined` once it has moved away. */
   access: Access | undefined;
   code: readonly Instruction[] | undefined;
+  /** What comes first here, wherever the access goes. */
+  prelude?: Instruction;
 }
 
 export function mergeAccesses(fn: AmdgpuFunction): AmdgpuFunction {
@@ -52,11 +58,13 @@ export function mergeAccesses(fn: AmdgpuFunction): AmdgpuFunction {
 class Merging {
   readonly registers: Registers;
   private readonly target: AmdgpuTarget;
+  private readonly room: Room;
   private changed: Slot[] = [];
 
   constructor(private readonly fn: AmdgpuFunction) {
     this.registers = new Registers(fn);
     this.target = amdgpu(fn);
+    this.room = { target: this.target, scalarDwords: registerBudget(fn).sgprs * WIDEST_SCALAR_SHARE };
   }
 
   block(block: Block): Block {
@@ -77,7 +85,9 @@ class Merging {
     }
     this.stretch(slots);
     if (this.changed.length === 0) return block;
-    const code = new Map(this.changed.map((slot) => [slot.index, slot.code]));
+    const code = new Map(
+      this.changed.map(({ index, prelude, code = [] }) => [index, prelude ? [prelude, ...code] : code]),
+    );
     return withInstructions(
       block,
       instructions.flatMap((each, index) => code.get(index) ?? each),
@@ -102,13 +112,39 @@ class Merging {
 
   private stretch(slots: readonly Slot[]): void {
     if (slots.length < 2) return;
-    const backwards = slots.toReversed();
-    for (const find of [findRun, findPair]) {
-      for (let at = 0; at < slots.length; at++)
-        if (slots[at].access?.stores === false) this.lead(slots, at, find);
-      for (let at = 0; at < slots.length; at++)
-        if (backwards[at].access?.stores) this.lead(backwards, at, find);
+    this.mergeAll(slots, findRun);
+    if (!slots.some(({ access }) => access?.form?.family === "lds")) return;
+    this.rebase(slots);
+    this.mergeAll(slots, findPair);
+  }
+
+  private rebase(slots: readonly Slot[]): void {
+    const lds = new Map<Access, Slot>();
+    for (const slot of slots) {
+      const { access, code } = slot;
+      if (!code && access?.form?.family === "lds" && this.isMergeable(access, access.form))
+        lds.set(access, slot);
     }
+    for (const { addition, accesses } of findNewBases(this.target, this.registers, [...lds.keys()])) {
+      let prelude: Instruction | undefined = addition;
+      for (const [access, moved] of accesses) {
+        const slot = lds.get(access);
+        if (!slot) continue;
+        slot.access = describeAccess(this.fn, moved, nameInSsa);
+        slot.code = [moved];
+        slot.prelude = prelude;
+        prelude = undefined;
+        this.changed.push(slot);
+      }
+    }
+  }
+
+  private mergeAll(slots: readonly Slot[], find: typeof findRun): void {
+    const backwards = slots.toReversed();
+    for (let at = 0; at < slots.length; at++)
+      if (slots[at].access?.stores === false) this.lead(slots, at, find);
+    for (let at = 0; at < slots.length; at++)
+      if (backwards[at].access?.stores) this.lead(backwards, at, find);
   }
 
   private lead(slots: readonly Slot[], at: number, find: typeof findRun): void {
@@ -117,7 +153,7 @@ class Merging {
     const form = leader?.form;
     if (!form || !this.isMergeable(leader, form) || (find === findPair && form.family !== "lds")) return;
     const partners = this.partners(slots, at, leader, form);
-    const merger = partners.size > 0 && find(this.target, form, leader, [...partners.keys()]);
+    const merger = partners.size > 0 && find(this.room, form, leader, [...partners.keys()]);
     if (!merger) return;
     const { access, code } = mergedCode(this.target, this.registers, form, merger);
     // What earlier merges put round each member goes with it.

@@ -11,10 +11,17 @@ export interface Merger {
   readonly pairStride?: number;
 }
 
+/** What the function has room for. */
+export interface Room {
+  readonly target: AmdgpuTarget;
+  /** The most that one scalar load may fetch. */
+  readonly scalarDwords: number;
+}
+
 const SCALAR_DWORDS = [16, 8, 4, 3, 2];
 const VECTOR_DWORDS = [4, 3, 2];
 /** Each offset of an LDS pair has 8 bits. */
-const GREATEST_PAIR_OFFSET = 255;
+export const PAIR_OFFSETS = 256;
 const QUAD_BYTES = 4 * DWORD_BYTES;
 const PAIR_BYTES = 2 * DWORD_BYTES;
 
@@ -23,7 +30,7 @@ const PAIR_BYTES = 2 * DWORD_BYTES;
  * the lowest address up, each as wide as can be, so that all leaders agree on the cuts.
  */
 export function findRun(
-  target: AmdgpuTarget,
+  room: Room,
   form: Form,
   leader: Access,
   others: readonly Access[],
@@ -35,7 +42,7 @@ export function findRun(
     if (!overlapsLeader && each.start >= (apart.at(-1)?.end ?? -Infinity)) apart.push(each);
   }
   for (let first = 0; first < apart.length && apart[first].start <= leader.start;) {
-    const run = widestRun(target, form, apart, first);
+    const run = widestRun(room, form, apart, first);
     if (run?.members.includes(leader)) return run;
     first += run?.members.length ?? 1;
   }
@@ -44,18 +51,18 @@ export function findRun(
 
 /** The LDS instruction that does the work of `leader` and of the first other that its offsets can reach. */
 export function findPair(
-  target: AmdgpuTarget,
+  { target }: Room,
   form: Form,
   leader: Access,
   others: readonly Access[],
 ): Merger | undefined {
   const { bytes } = form;
-  if (form.family !== "lds" || bytes > PAIR_BYTES || alignmentOf(leader) < bytes) return undefined;
+  if (!mayPair(leader)) return undefined;
   for (const other of others) {
-    if (other.form !== form || other.start === leader.start || alignmentOf(other) < bytes) continue;
+    if (other.form !== form || other.start === leader.start || !mayPair(other)) continue;
     const members = other.start < leader.start ? [other, leader] : [leader, other];
     const pairStride = [bytes, bytes * WIDE_STRIDE].find((stride) =>
-      members.every(({ start }) => start % stride === 0 && start / stride <= GREATEST_PAIR_OFFSET),
+      members.every(({ start }) => start % stride === 0 && start / stride < PAIR_OFFSETS),
     );
     const opcode = pairStride && supported(target, paired(form, pairStride !== bytes));
     if (opcode) return { opcode, members, pairStride };
@@ -63,21 +70,23 @@ export function findPair(
   return undefined;
 }
 
+export function mayPair(access: Access): boolean {
+  const { form } = access;
+  return form?.family === "lds" && form.bytes <= PAIR_BYTES && alignmentOf(access) >= form.bytes;
+}
+
 /** Of the address itself. */
-export function alignmentOf({ instruction }: Access): number {
+function alignmentOf({ instruction }: Access): number {
   const [{ baseAlignment, offset }] = instruction.memory;
   const low = Number(offset) | baseAlignment;
   return low & -low;
 }
 
-function widestRun(
-  target: AmdgpuTarget,
-  form: Form,
-  sorted: readonly Access[],
-  first: number,
-): Merger | undefined {
+function widestRun(room: Room, form: Form, sorted: readonly Access[], first: number): Merger | undefined {
+  const { target, scalarDwords } = room;
   const lowest = sorted[first];
   for (const dwords of form.family === "scalar" ? SCALAR_DWORDS : VECTOR_DWORDS) {
+    if (form.family === "scalar" && dwords > scalarDwords) continue;
     const bytes = dwords * DWORD_BYTES;
     const members = filling(target, form, sorted, first, bytes);
     if (!members || !mayBeWide(target, form, lowest, bytes)) continue;
