@@ -3,9 +3,9 @@
  * whether lowered, assembled or decoded, so no value is ever cut to fit its field.
  */
 import { invalid, type CompileError } from "@wavesmith/diagnostics";
+import { scalarsRead } from "./constant-bus.ts";
 import { constantCode, LITERAL_CODE, literalDword } from "./constants.ts";
 import {
-  DWORD_BITS,
   DWORD_BYTES,
   fieldIndex,
   NONE,
@@ -16,22 +16,11 @@ import {
   type Processor,
 } from "./encodings.ts";
 import { Accepts, Code, DPP8_CODE, DPP8_FETCH_INACTIVE_CODE, SourceModifier } from "./format.ts";
-import {
-  Scalar,
-  Special,
-  type Expression,
-  type MachineInstruction,
-  type MachineOperand,
-  type MachineRegister,
-} from "./model.ts";
+import { Scalar, type Expression, type MachineInstruction, type MachineOperand } from "./model.ts";
 import { pairingObjection } from "./pairs.ts";
 import { objectionTo, registerCode, registerName } from "./registers.ts";
 
 export const SDWA_MASK_IS_SGPR = 0x80;
-
-const LANE_OPERAND = 2;
-const SHIFTS_64 = new Set(["V_LSHLREV_B64", "V_LSHRREV_B64", "V_ASHRREV_I64"]);
-const READS_VCC_UNSPELLED = new Set(["V_DIV_FMAS_F32", "V_DIV_FMAS_F64"]);
 
 /** An instruction whose operands do not suit it. */
 export function misfit({ mnemonic }: Encoding, reason: string): CompileError {
@@ -45,7 +34,8 @@ export function tryBuild(
   processor: Processor,
 ): MachineInstruction | string {
   const { base, layout } = encoding;
-  const words = base.map(zero);
+  const words: number[] = [];
+  for (let at = 0; at < base.length; at++) words.push(0);
   let literal: number | Expression | undefined;
   let branch: Expression | undefined;
   for (let index = 0; index < operands.length; index++) {
@@ -81,10 +71,6 @@ export function selectsHighHalf(layout: Layout, operands: readonly MachineOperan
   const modifiers = isResult ? fieldIndex(layout, "src0_modifiers") : layout.modifiersOf[index];
   const bit = isResult ? SourceModifier.DstOpSel : SourceModifier.OpSel;
   return modifiers !== NONE && (Number(operands[modifiers]) & bit) !== 0;
-}
-
-function zero(): number {
-  return 0;
 }
 
 /** The number that the field places, or why it cannot hold the operand. */
@@ -130,52 +116,13 @@ function combinationObjection(
   hasLiteral: boolean,
   processor: Processor,
 ): string | undefined {
-  const { layout, operation } = encoding;
-  if (!operation.startsWith("V_")) return undefined;
+  const { layout, bus } = encoding;
+  if (!bus) return undefined;
   if (layout.extension === "dpp8") {
     const marker = operands[operands.length - 1];
     if (marker !== DPP8_CODE && marker !== DPP8_FETCH_INACTIVE_CODE) return "fi is neither on nor off";
   }
-  const limit = scalarLimit(operation, processor);
-  if (scalarsRead(encoding, operands, processor) + Number(hasLiteral) > limit)
-    return `it may read only ${limit === 1 ? "one scalar value" : "two scalar values"}`;
+  if (scalarsRead(bus, operands) + Number(hasLiteral) > bus.width)
+    return "it reads more scalar registers and literals than the constant bus carries";
   return layout.form === "VOPD" ? pairingObjection(encoding, operands, processor) : undefined;
-}
-
-/** How many SGPRs and literals a vector instruction may read: the width of the constant bus. */
-function scalarLimit(operation: string, { generation }: Processor): number {
-  return generation > 9 && !SHIFTS_64.has(operation) ? 2 : 1;
-}
-
-/** Registers that overlap count as two, unless they are the same. The count stops at 3. */
-function scalarsRead(
-  encoding: Encoding,
-  operands: readonly MachineOperand[],
-  { waveSize }: Processor,
-): number {
-  const { layout, operation } = encoding;
-  const readsVcc = layout.readsVcc || READS_VCC_UNSPELLED.has(operation);
-  let first = readsVcc ? identity(Scalar.Vcc, waveSize / DWORD_BITS) : NONE;
-  let second = NONE;
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    if (typeof operand !== "object" || operand.kind !== "register" || !usesBus(operand)) continue;
-    // The number of a lane travels apart if it is in m0.
-    if (operand.index === Scalar.M0 && index === LANE_OPERAND && operation === "V_WRITELANE_B32") continue;
-    const own = identity(operand.index, operand.dwords);
-    if (own === first || own === second || !layout.fields[index].name.startsWith("src")) continue;
-    if (second !== NONE) return 3;
-    if (first === NONE) first = own;
-    else second = own;
-  }
-  const hasCondition = layout.form === "VOPD" && operation.includes("CNDMASK");
-  return Number(first !== NONE) + Number(second !== NONE) + Number(hasCondition);
-}
-
-function identity(index: number, dwords: number): number {
-  return (index << 8) | dwords;
-}
-
-function usesBus({ bank, index }: MachineRegister): boolean {
-  return bank === "sgpr" || (bank === "special" && index !== Special.Null);
 }

@@ -123,8 +123,7 @@ export function constantText(value: MachineConstant, type: ValueType): string {
   if (index < 0) return `${value.low | 0}`;
   if (index === INVERSE_TWO_PI.index && isWide(type)) return INVERSE_TWO_PI.text64;
   // An assembler would read the digits of 1 / 2π as other bits.
-  const isInexact = index === INVERSE_TWO_PI.index && (FLOATS[type] === BF16 || type === "splat16");
-  return isInexact ? hex(value.low) : FLOAT_TEXTS[index];
+  return index === INVERSE_TWO_PI.index && type === "splat16" ? hex(value.low) : FLOAT_TEXTS[index];
 }
 
 /** A double's literal in decimal, which is the only spelling that an assembler takes inside a modifier. */

@@ -1,5 +1,6 @@
 /** One CPU's encodings, each unpacked when it is first asked for. */
 import { Dictionary, readRow, type PackedDictionary } from "@wavesmith/mir-core";
+import { busOf, type Bus } from "./constant-bus.ts";
 import { MASK_DWORDS, RUN_LENGTH, type FieldKind, type PackedEncodings, type ValueType } from "./format.ts";
 import type { DecodedInstruction, Form } from "./model.ts";
 
@@ -80,6 +81,8 @@ export interface Encoding {
   readonly isAlias: boolean;
   readonly base: readonly number[];
   readonly layout: Layout;
+  /** Only a vector instruction has one. */
+  readonly bus: Bus | undefined;
 }
 
 export class EncodingTable {
@@ -125,14 +128,26 @@ export class EncodingTable {
   #unpack(index: number): Encoding {
     const row = this.#keys.row(index);
     const names = this.#packed.names[row[1]].split(" ");
+    const operation = names.length > 1 ? names[1] : names[0].toUpperCase();
+    const layout = this.#layout(row[0]);
+    const { waveSize, generation } = this.processor;
+    const vccDwords = layout.readsVcc ? waveSize / DWORD_BITS : 0;
     return {
       index,
       key: this.#keys.name(index),
       mnemonic: names[0],
-      operation: names.length > 1 ? names[1] : names[0].toUpperCase(),
+      operation,
       isAlias: row[2] === 1,
       base: row.slice(3),
-      layout: this.#layout(row[0]),
+      layout,
+      bus: operation.startsWith("V_")
+        ? busOf(
+            operation,
+            layout.fields.map(({ name }) => name),
+            vccDwords,
+            generation,
+          )
+        : undefined,
     };
   }
 

@@ -84,7 +84,7 @@ function entriesOf(
 }
 
 /** The parts of a name that choose a form, a CPU or an address mode. */
-const FORM_WORDS = /_[a-z][a-z\d]*|\/\d+$/g;
+const FORM_WORDS = /_\d*[a-z][a-z\d]*|\/\d+$/g;
 const ADDRESS_WORDS = /_(SADDR|ST|SV|SVS|IMM|SGPR|VBUFFER|TFE|OFFSET|OFFEN|IDXEN|BOTHEN)(?=_|$)/g;
 const MEMORY_FORMS = new Set(["SMEM", "FLAT", "MUBUF", "MTBUF"]);
 

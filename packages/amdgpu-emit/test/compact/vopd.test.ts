@@ -1,0 +1,104 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { shrinkInstructions } from "../../src/compact/shrink.ts";
+import { createVopd } from "../../src/compact/vopd.ts";
+import { instructionSet } from "../../src/isa/instruction-set.ts";
+import { lowered, mirAfter, moduleOf } from "../isa/mir.ts";
+import { bytesOf } from "../isa/samples.ts";
+import { programs } from "./programs.ts";
+
+const binary = (name) => (d, a, b) =>
+  `$vgpr${d} = V_${name}_e32 $vgpr${a}, $vgpr${b}, implicit $mode, implicit $exec`;
+const [mul, sub] = ["MUL_F32", "SUB_F32"].map(binary);
+const xor = (d, a, b) => `$vgpr${d} = V_XOR_B32_e32 $vgpr${a}, $vgpr${b}, implicit $exec`;
+const move = (d, source) => `$vgpr${d} = V_MOV_B32_e32 ${source}, implicit $exec`;
+const paired = (cpu, ...lines) => lowered(cpu, lines.join("\n"), shrinkInstructions, createVopd);
+
+test("a partner rises past what it does not depend on", () => {
+  expect(paired("gfx1200", mul(0, 4, 5), xor(9, 0, 0), mul(1, 6, 7))).toEqual([
+    "v_dual_mul_f32 v0, v4, v5 :: v_dual_mul_f32 v1, v6, v7",
+    "v_xor_b32_e32 v9, v0, v0",
+  ]);
+});
+
+test("the first half sinks to a partner that cannot rise", () => {
+  expect(paired("gfx1200", mul(0, 4, 5), xor(6, 8, 8), mul(1, 6, 7))).toEqual([
+    "v_xor_b32_e32 v6, v8, v8",
+    "v_dual_mul_f32 v0, v4, v5 :: v_dual_mul_f32 v1, v6, v7",
+  ]);
+});
+
+test("sources change places to keep clear of each other's banks", () => {
+  expect(paired("gfx1100", sub(0, 4, 5), sub(1, 8, 9))).toEqual([
+    "v_dual_sub_f32 v0, v4, v5 :: v_dual_subrev_f32 v1, v9, v8",
+  ]);
+});
+
+test("a shortened move becomes a move again in a pair", () => {
+  expect(paired("gfx1200", move(0, -33), move(1, 0))).toEqual([
+    "v_dual_mov_b32 v0, 0xffffffdf :: v_dual_mov_b32 v1, 0",
+  ]);
+});
+
+test("two moves from one bank pair only on gfx12", () => {
+  const moves = [move(0, "$vgpr4"), move(1, "$vgpr8")];
+  expect([paired("gfx1100", ...moves).length, paired("gfx1200", ...moves).length]).toEqual([2, 1]);
+});
+
+test.each([
+  ["results of one parity", [mul(0, 4, 5), mul(2, 6, 7)]],
+  ["a dependence", [mul(0, 5, 6), mul(1, 0, 7)]],
+  ["two literals", [move(0, 1000), move(1, 2000)]],
+  ["a change of exec", [move(0, 0), "$exec_lo = S_MOV_B32 -1", move(1, 0)]],
+  ["a side effect", [move(0, 0), "S_SLEEP 1", move(1, 0)]],
+])("%s keeps two instructions apart", (_, lines) => {
+  expect(paired("gfx1200", ...lines)).toHaveLength(lines.length);
+});
+
+test("debug instructions do not change the code", () => {
+  const note = "DBG_PHI $vgpr1, 1";
+  const body = [move(0, 0), ...Array.from({ length: 40 }, () => note), move(1, 0)].join("\n");
+  const code = mirAfter("gfx1200", body, createVopd).filter((line) => line !== note);
+  expect(code).toEqual(mirAfter("gfx1200", `${move(0, 0)}\n${move(1, 0)}`, createVopd));
+  expect(code).toHaveLength(1);
+});
+
+/** What each register ends up holding, as a number that stands for an expression. */
+function outcome(fn, expressions) {
+  const isa = instructionSet(fn.target);
+  const state = {};
+  const nameOf = ({ value }) => `${value.bank}${value.index}`;
+  const read = (operand) =>
+    operand.value.kind === "constant" ? `#${operand.value.low}` : (state[nameOf(operand)] ?? nameOf(operand));
+  const evaluate = ({ operation, operands }) => {
+    let sources = ["src0", "src1", "src2", "imm"].flatMap((name) =>
+      operands[name] ? [read(operands[name])] : [],
+    );
+    if (operation === "V_MOV_B32") return sources[0];
+    if (operation === "V_NOT_B32") return `#${~sources[0].slice(1) >>> 0}`;
+    if (operation === "V_SUBREV_F32") sources.reverse();
+    if (/MUL|FMAC/.test(operation)) sources = [...sources.slice(0, 2).sort(), sources[2]];
+    const key = `${operation.replace("SUBREV", "SUB")} ${sources.join()}`;
+    return expressions.get(key) ?? expressions.set(key, `e${expressions.size}`).get(key);
+  };
+  for (const instruction of fn.blocks[0].instructions) {
+    const first = isa.decode(bytesOf(isa.lower(instruction)), 0);
+    const halves = first.second ? [first, first.second] : [first];
+    const results = halves.map(evaluate);
+    halves.forEach(({ operands }, index) => (state[nameOf(operands.vdst ?? operands.sdst)] = results[index]));
+  }
+  return state;
+}
+
+test.each(["gfx1100", "gfx1200"])("on %s, shrinking and pairing keep what random code computes", (cpu) => {
+  let pairs = 0;
+  const property = fc.property(programs(10), (lines) => {
+    const fn = moduleOf(cpu, lines.join("\n")).functions[0];
+    const compact = createVopd.run(shrinkInstructions.run(fn));
+    pairs += lines.length - compact.blocks[0].instructions.length;
+    const expressions = new Map();
+    expect(outcome(compact, expressions)).toEqual(outcome(fn, expressions));
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+  expect(pairs).toBeGreaterThan(300);
+});
