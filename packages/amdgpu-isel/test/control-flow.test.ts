@@ -90,7 +90,7 @@ describe("lowerControlFlow", () => {
       [0, 3],
     ]);
     lower(graph);
-    expect(outline(graph)).toEqual(["", "SI_IF", "SI_IF", "SI_LOOP", "SI_END_CF SI_RETURN"]);
+    expect(outline(graph)).toEqual(["", "SI_IF", "SI_IF", "SI_IF", "SI_END_CF SI_RETURN"]);
     expect(graph.blocks.flatMap(({ phis }) => phis).filter(({ bits }) => bits === 1)).toEqual([]);
   });
 

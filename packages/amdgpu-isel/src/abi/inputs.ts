@@ -69,7 +69,13 @@ export class Inputs {
     if (!build.target.has("architected-sgprs")) return this.given(WORK_GROUP_IDS[axis], DWORD);
     const packed = build.reserved(build.target.register(axis === 0 ? "ttmp9" : "ttmp7"));
     if (axis === 0) return packed;
-    return axis === 1 ? build.extend(packed, HALF, false) : build.int("lshr", packed, HALF);
+    if (axis === 2) return build.int("lshr", packed, HALF);
+    // The hardware leaves the high half 0 for a kernel that does not ask for z.
+    const { fn } = build.graph;
+    if (!isEntryPoint(fn) || mayUse(fn.ir.attributes, "workGroupIDZ"))
+      return build.extend(packed, HALF, false);
+    assumeAtMost(packed, 2 ** HALF - 1);
+    return packed;
   }
 
   dispatchPointer(): Node {

@@ -8,6 +8,7 @@
 import type { Block, Node } from "../graph/node.ts";
 import { COMPARISONS, isPredicate } from "../graph/operations.ts";
 import { negated } from "../graph/simplify/logic.ts";
+import { ExecSaves } from "./exec-saves.ts";
 import { onlyEndsWave } from "./exits.ts";
 import { edgeBetween, lanesFrom, leavesOf, type Edge } from "./lane-masks.ts";
 import type { Region, Route, Step } from "./regions.ts";
@@ -17,10 +18,7 @@ import type { WaveCode } from "./wave-code.ts";
 /** For each flow block, the edges whose lanes take one of its ways. */
 export type Choices = Map<Step, { readonly way: number; readonly edges: readonly Edge[] }>;
 
-/**
- * Where it costs nothing, turns each divergent branch so that its condition holds for the lanes that stay;
- * or, at the end of a loop, for those that leave. These are the forms that take one instruction.
- */
+/** Where it costs nothing, turns each divergent branch so that its condition holds for the lanes that stay. */
 export function orientBranches(steps: readonly Step[]): void {
   for (const { block, exits } of steps) {
     if (!block?.exit || !exits.some(({ parks }) => parks)) continue;
@@ -36,8 +34,7 @@ export function orientBranches(steps: readonly Step[]): void {
       turn();
     }
     const [condition] = inputs;
-    const goesBack = block.successors.some(({ index }) => index <= block.index);
-    if (exits[0].parks !== goesBack && isPredicate(condition.op) && condition.uses === 1) {
+    if (exits[0].parks && isPredicate(condition.op) && condition.uses === 1) {
       condition.variables = undefined;
       condition.op = COMPARISONS[condition.op].inverse;
       turn();
@@ -60,13 +57,14 @@ export function findChoices(steps: readonly Step[]): Choices {
 
 export function lowerBranches(code: WaveCode, steps: readonly Step[], choices: Choices): void {
   const { build } = code;
+  const saves = new ExecSaves(code, steps);
   /** Exec at each region's start, or the variable that collects its parked lanes. */
   const masks = new Map<Region, Node | number>();
   for (const step of steps) {
     const region = step.ends;
     const join = blockOf(step);
     if (!region || onlyEndsWave(join)) continue;
-    const mask = region.hasSideEntrance ? code.addMask(join, false) : savedExec(code, region.start, masks);
+    const mask = region.hasSideEntrance ? code.addMask(join, false) : saves.at(region.start);
     masks.set(region, mask);
     code.atStart(join, () =>
       build.machine("SI_END_CF", [typeof mask === "number" ? code.read(mask) : mask], { effect: "kept" }),
@@ -89,15 +87,6 @@ export function lowerBranches(code: WaveCode, steps: readonly Step[], choices: C
     }
     switchOff(code, leaving, block.successors[1 - parked], block.successors[parked]);
   }
-}
-
-function savedExec(code: WaveCode, start: Step, masks: ReadonlyMap<Region, Node | number>): Node {
-  const block = blockOf(start);
-  // A flow block has just put back what an earlier region saved.
-  const restored = start.ends && block.nodes.length === 0 ? masks.get(start.ends) : undefined;
-  if (typeof restored === "object") return restored;
-  code.moveTo(block);
-  return code.activeLanes();
 }
 
 /** Ends the current block. SI_IF keeps the lanes of its mask, and SI_LOOP those of all others. */

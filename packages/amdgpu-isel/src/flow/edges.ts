@@ -30,9 +30,9 @@ export function gatherEdges(build: Builder, to: Block, isChosen: (from: Block) =
 }
 
 /** Drops the edges that come from some of a block's predecessors, at this end only. */
-export function forgetPredecessors(block: Block, isGone: (from: Block) => boolean): void {
+export function forgetPredecessors(block: Block, isGone: (from: Block, place: number) => boolean): void {
   if (!block.predecessors.some(isGone)) return;
-  const stays = block.predecessors.map((from) => !isGone(from));
+  const stays = block.predecessors.map((from, place) => !isGone(from, place));
   block.predecessors = block.predecessors.filter((_, place) => stays[place]);
   for (const phi of block.phis) phi.inputs = phi.inputs.filter((_, place) => stays[place]);
 }

@@ -10,6 +10,7 @@ import { layOut, Loops } from "./layout.ts";
 import type { Plan } from "./regions.ts";
 import { repairUses } from "./repair.ts";
 import { reroute } from "./reroute.ts";
+import { removeShortBranches } from "./speculation.ts";
 import { findDivergence } from "./uniformity.ts";
 import { addWaterfalls } from "./waterfalls.ts";
 import { WaveCode } from "./wave-code.ts";
@@ -28,6 +29,7 @@ export function lowerControlFlow(graph: Graph): void {
   const build = new Builder(graph, graph.blocks[0]);
   let analysis = analyze(build);
   if (addWaterfalls(build, analysis.loops)) analysis = analyze(build);
+  if (removeShortBranches(build, analysis.loops)) analysis = analyze(build);
   if (analysis.plan.strandsLanes) {
     unifyExits(build);
     analysis = analyze(build);

@@ -13,7 +13,7 @@
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { edgePlaces } from "../graph/variables.ts";
-import type { Loop, Loops } from "./layout.ts";
+import { contains, type Loop, type Loops } from "./layout.ts";
 import { MAX_DETOURS, pastLimit } from "./limits.ts";
 
 /** A block of the graph, or one that is to be added. */
@@ -100,6 +100,20 @@ function newStep(block?: Block): Step {
 
 function isOpen({ to }: Passage): boolean {
   return to === undefined;
+}
+
+/**
+ * Whether a loop has one target, whose phis take values from outside it. They would be copied in every
+ * round, unless the loop has a join of its own.
+ */
+function copiesInVain(loop: Loop, exits: readonly Passage[]): boolean {
+  const [{ target, place }] = exits[0].routes;
+  if (exits.some(({ routes }) => routes.length > 1 || routes[0].target !== target)) return false;
+  return target.phis.some(({ inputs }) => {
+    const { op, block } = inputs[place];
+    const isShared = exits.every(({ routes }) => inputs[routes[0].place] === inputs[place]);
+    return isShared && op !== "undefined" && !(block && contains(loop, block));
+  });
 }
 
 export class Planner implements Plan {
@@ -199,7 +213,7 @@ export class Planner implements Plan {
       NO_JOIN,
     );
     if (join !== NO_JOIN) loop.isDivergent = true;
-    if (join < this.top.limit) this.push(start, join);
+    if (join < this.top.limit || (join !== NO_JOIN && copiesInVain(loop, exits))) this.push(start, join);
     for (const passage of exits) this.top.adopt(passage);
   }
 

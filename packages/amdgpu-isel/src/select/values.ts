@@ -78,7 +78,7 @@ export class Values {
 
   /** Like `inBank`, but what must be made is made here, and for this use alone. */
   unshared(node: Node, inVgpr: boolean): RegisterOperand {
-    if (node.inVgpr === inVgpr && hasRegister(node)) return this.own(node);
+    if (node.inVgpr === inVgpr && hasRegister(node) && node.op !== "reserved") return this.own(node);
     const register = this.registers.create(this.classFor(node, inVgpr));
     this.move(definition(register), node, inVgpr);
     return virtual(register);

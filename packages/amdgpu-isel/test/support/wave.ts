@@ -27,6 +27,8 @@ function compute({ op }: Node, [a, b, c]: number[]): number {
     sge: a >= b,
     sgt: a > b,
     sle: a <= b,
+    ugt: a >>> 0 > b >>> 0,
+    ule: a >>> 0 <= b >>> 0,
     ult: a >>> 0 < b >>> 0,
     uge: a >>> 0 >= b >>> 0,
     select: a ? b : c,
