@@ -1,0 +1,200 @@
+import { describe, expect, it } from "vitest";
+import { Random } from "../../../tools/testing/random.ts";
+import { floatBits, floatValue } from "../src/graph/float-bits.ts";
+import { CPUS, evaluate, type Expression } from "./support/evaluate.ts";
+
+type Pair = readonly [bigint, bigint];
+
+let turn = 0;
+/** Each test takes the next CPU, so that all four are covered at the cost of one. */
+const nextCpu = () => CPUS[turn++ % CPUS.length];
+
+function integerPairs(bits: number): Pair[] {
+  const random = new Random(bits);
+  const top = 1n << BigInt(bits - 1);
+  const edges = [0n, 1n, 2n, 3n, top - 1n, top, top + 1n, 2n * top - 2n, 2n * top - 1n];
+  const some = () => BigInt.asUintN(bits, random.anyMagnitude(bits) * (random.below(2) ? 1n : -1n));
+  return [
+    ...edges.flatMap((a) => edges.map((b): Pair => [a, b])),
+    ...Array.from({ length: 60 }, (): Pair => [some(), some()]),
+  ];
+}
+
+function expectResults(
+  expression: Expression,
+  pairs: readonly Pair[],
+  expected: (a: bigint, b: bigint) => bigint,
+) {
+  const wanted = pairs.map(([a, b]) => expected(a, b));
+  expect(evaluate(nextCpu(), expression, pairs)).toEqual([wanted, wanted]);
+}
+
+function divider(op: string, bits: number) {
+  const read = (value: bigint) =>
+    op.startsWith("s") ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value);
+  return {
+    isDefined: ([a, b]: Pair) => b !== 0n && !(read(b) === -1n && read(a) === -(1n << BigInt(bits - 1))),
+    result: (a: bigint, b: bigint) =>
+      BigInt.asUintN(bits, op.endsWith("div") ? read(a) / read(b) : read(a) % read(b)),
+  };
+}
+
+describe.each(["udiv", "sdiv", "urem", "srem"])("%s", (op) => {
+  it.each([16, 32, 64, 128])("is exact for %i bits", (bits) => {
+    const { isDefined, result } = divider(op, bits);
+    const pairs = integerPairs(bits).filter(isDefined);
+    expectResults(
+      { type: `i${bits}`, code: `%r = ${op} i${bits} %a, %b` },
+      bits > 64 ? pairs.slice(-24) : pairs,
+      result,
+    );
+  });
+
+  it.each([32, 64])("by a constant is exact for %i bits", (bits) => {
+    const { result } = divider(op, bits);
+    for (const divisor of [3n, 7n, -7n, 16n, -(1n << BigInt(bits - 1)), 1000003n]) {
+      const code = `%r = ${op} i${bits} %a, ${divisor}`;
+      expectResults({ type: `i${bits}`, code }, integerPairs(bits).slice(-90), (a) => result(a, divisor));
+    }
+  });
+});
+
+describe("wide integers", () => {
+  const operations: Record<string, (a: bigint, b: bigint, bits: number) => bigint> = {
+    add: (a, b) => a + b,
+    sub: (a, b) => a - b,
+    mul: (a, b) => a * b,
+    shl: (a, b, bits) => a << (b % BigInt(bits)),
+    lshr: (a, b, bits) => a >> (b % BigInt(bits)),
+    ashr: (a, b, bits) => BigInt.asIntN(bits, a) >> (b % BigInt(bits)),
+  };
+  it.each(Object.keys(operations).flatMap((op) => [64, 128].map((bits) => [op, bits] as const)))(
+    "%s of %i bits",
+    (op, bits) => {
+      const code = `%c = and i${bits} %b, ${op.includes("sh") ? bits - 1 : -1}\n%r = ${op} i${bits} %a, %c`;
+      expectResults({ type: `i${bits}`, code }, integerPairs(bits), (a, b) =>
+        BigInt.asUintN(bits, operations[op](a, b, bits)),
+      );
+    },
+  );
+
+  it.each([16, 32, 64])("a sign test of %i bits, or-ed with a boolean, is right at the edges", (bits) => {
+    const code = `%n = icmp slt i${bits} %a, 0\n%z = trunc i${bits} %b to i1\n%r = select i1 %n, i1 true, i1 %z`;
+    expectResults(
+      { type: `i${bits}`, result: "i1", code },
+      integerPairs(bits),
+      (a, b) => (a >> BigInt(bits - 1)) | (b & 1n),
+    );
+  });
+});
+
+const FLOATS = { half: "f16", float: "f32", double: "f64" } as const;
+type FloatName = keyof typeof FLOATS;
+
+function bitsOf(type: FloatName, value: number) {
+  const [low, high] = floatBits(FLOATS[type], value);
+  return (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
+}
+
+function valueOf(type: FloatName, bits: bigint) {
+  return floatValue(FLOATS[type], Number(BigInt.asIntN(32, bits)), Number(BigInt.asIntN(32, bits >> 32n)));
+}
+
+function floatPairs(type: FloatName): Pair[] {
+  const bits = { half: 16, float: 32, double: 64 }[type];
+  const random = new Random(bits);
+  const edges = [1n, ...[0, -0, 1, -3, 0.5, Infinity, NaN].map((each) => bitsOf(type, each))];
+  const modest = () => bitsOf(type, random.doubles(1, 40)[0]);
+  return [
+    ...edges.flatMap((a) => edges.map((b): Pair => [a, b])),
+    ...Array.from({ length: 40 }, (): Pair => [random.bits(bits), random.bits(bits)]),
+    ...Array.from({ length: 40 }, (): Pair => [modest(), modest()]),
+  ];
+}
+
+/** The most steps between a result and the float nearest to the expected number. */
+function worstError(
+  expression: Expression & { type: FloatName },
+  expected: (a: number, b: number) => number,
+  pairs = floatPairs(expression.type),
+) {
+  const { type } = expression;
+  const result = (expression.result ?? type) as FloatName;
+  const errors = evaluate(nextCpu(), expression, pairs).flatMap((results) =>
+    results.map((got, place) => {
+      const wanted = expected(valueOf(type, pairs[place][0]), valueOf(type, pairs[place][1]));
+      if (Number.isNaN(wanted)) return Number.isNaN(valueOf(result, got)) ? 0 : Infinity;
+      return Math.abs(Number(got - bitsOf(result, wanted)));
+    }),
+  );
+  return Math.max(...errors);
+}
+
+describe.each(["half", "float", "double"] as const)("%s", (type) => {
+  const call = (name: string) => `%r = call ${type} @llvm.${name}.${FLOATS[type]}(${type} %a)`;
+
+  it("division is correctly rounded", () => {
+    expect(worstError({ type, code: `%r = fdiv ${type} %a, %b` }, (a, b) => a / b)).toBe(0);
+  });
+
+  it("the remainder is exact", () => {
+    expect(worstError({ type, code: `%r = frem ${type} %a, %b` }, (a, b) => a % b)).toBe(0);
+  });
+
+  it("the square root is correctly rounded", () => {
+    expect(worstError({ type, code: call("sqrt") }, Math.sqrt)).toBe(0);
+  });
+
+  it("a half rounds away from zero", () => {
+    const expected = (a: number) => (a === 0 ? a : Math.sign(a) * Math.round(Math.abs(a)));
+    expect(worstError({ type, code: call("round") }, expected)).toBe(0);
+  });
+
+  it.each([64, 128])("comes from and goes to %i-bit integers", (bits) => {
+    const rounded = (a: bigint) => {
+      // A sticky bit keeps the double from hiding what a narrower type must round by.
+      const size = a < 0n ? -a : a;
+      const drop = type === "double" ? 0n : BigInt(Math.max(0, size.toString(2).length - 50));
+      const kept = (size >> drop) | (size % (1n << drop) === 0n ? 0n : 1n);
+      return bitsOf(type, Number(a < 0n ? -kept : kept) * 2 ** Number(drop));
+    };
+    const code = `%r = sitofp i${bits} %a to ${type}`;
+    expectResults({ type: `i${bits}`, result: type, code }, integerPairs(bits), (a) =>
+      rounded(BigInt.asIntN(bits, a)),
+    );
+    const inRange = floatPairs(type).filter(([a]) => Math.abs(valueOf(type, a)) < 2 ** (bits - 1));
+    const back = { type, result: `i${bits}`, code: `%r = fptosi ${type} %a to i${bits}` };
+    expectResults(back, inRange, (a) => BigInt.asUintN(bits, BigInt(Math.trunc(valueOf(type, a)))));
+  });
+});
+
+describe("accuracy", () => {
+  it.each([
+    ["exp", Math.exp],
+    ["exp2", (a: number) => 2 ** a],
+    ["exp10", (a: number) => 10 ** a],
+    ["log", Math.log],
+    ["log2", Math.log2],
+    ["log10", Math.log10],
+  ])("%s is within two steps, denormals too", (name, expected) => {
+    const code = `%r = call float @llvm.${name}.f32(float %a)`;
+    expect(worstError({ type: "float", code }, expected)).toBeLessThanOrEqual(2);
+  });
+
+  it("a division that may be off by 2.5 steps is", () => {
+    const code = "%r = fdiv float %a, %b, !fpmath !0";
+    expect(worstError({ type: "float", code }, (a, b) => a / b)).toBeLessThanOrEqual(2);
+  });
+
+  it.each(CPUS)("division is correctly rounded where denormals are flushed, on CPU %#", () => {
+    const attributes = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"';
+    const expression = { type: "float", code: "%r = fdiv float %a, %b", attributes } as const;
+    expect(worstError(expression, (a, b) => a / b, floatPairs("float").slice(-40))).toBe(0);
+  });
+
+  it("a double is rounded to a half only once", () => {
+    const justOverATie = bitsOf("double", 1 + 2 ** -11 + 2 ** -40);
+    const expression = { type: "double", result: "half", code: "%r = fptrunc double %a to half" } as const;
+    expect(worstError(expression, (a) => a, [[justOverATie, 0n], ...floatPairs("double")])).toBe(0);
+  });
+});

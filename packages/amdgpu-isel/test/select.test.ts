@@ -1,0 +1,115 @@
+import { describe, expect, it } from "vitest";
+import { selectModule } from "../src/index.ts";
+
+const NO_CODE = /^(COPY|REG_SEQUENCE|IMPLICIT_DEF|PHI|SI_RETURN|S_ENDPGM|S_BRANCH)$/;
+
+function select(cpu: string, text: string) {
+  const [fn] = selectModule(text, { triple: "amdgcn-amd-amdhsa", cpu }).functions;
+  return fn.blocks.map(({ instructions }) => instructions.filter(({ opcode }) => !NO_CODE.test(opcode)));
+}
+
+function opcodes(cpu: string, text: string) {
+  return select(cpu, text).flatMap((block) => block.map(({ opcode }) => opcode.replace(/_e(32|64)$/, "")));
+}
+
+const ofThree = (type: string, code: string, attribute = "") =>
+  `define ${type} @f(${["a", "b", "c"].map((name) => `${type} ${attribute} %${name}`).join(", ")}) {\n${code}\nret ${type} %r\n}`;
+
+describe("one instruction for several operations", () => {
+  it.each([
+    ["V_ADD3_U32", "i32", "%t = add i32 %a, %b\n%r = add i32 %c, %t"],
+    ["V_LSHL_ADD_U32", "i32", "%t = mul i32 %a, 8\n%r = add i32 %t, %c"],
+    ["V_BFE_U32", "i32", "%t = lshr i32 %a, 5\n%r = and i32 %t, 63"],
+    ["V_BFI_B32", "i32", "%t = xor i32 %a, %b\n%u = and i32 %t, %c\n%r = xor i32 %u, %b"],
+    [
+      "V_MED3_I32",
+      "i32",
+      "%t = call i32 @llvm.smax.i32(i32 %a, i32 0)\n%r = call i32 @llvm.umin.i32(i32 %t, i32 9)",
+    ],
+    ["V_FMAC_F32", "float", "%t = fmul contract float %a, %b\n%r = fadd contract float %t, %c"],
+    [
+      "V_MUL_F32",
+      "float",
+      "%t = call float @llvm.fabs.f32(float %a)\n%u = fneg float %t\n%r = fmul float %u, %b",
+    ],
+  ])("%s", (opcode, type, code) => {
+    expect(opcodes("gfx1200", ofThree(type, code))).toEqual([opcode]);
+  });
+
+  it("does not contract without leave", () => {
+    const code = "%t = fmul float %a, %b\n%r = fadd contract float %t, %c";
+    expect(opcodes("gfx1200", ofThree("float", code))).toEqual(["V_MUL_F32", "V_ADD_F32"]);
+  });
+});
+
+describe("the scalar unit", () => {
+  const sum = (type: string, op: string) => ofThree(type, `%r = ${op} ${type} %a, %b`, "inreg");
+
+  it("computes uniform integers", () => {
+    expect(opcodes("gfx900", sum("i32", "add"))).toEqual(["S_ADD_I32"]);
+  });
+
+  it("computes uniform floats where the CPU can", () => {
+    expect(opcodes("gfx1200", sum("float", "fadd"))).toEqual(["S_ADD_F32"]);
+    expect(opcodes("gfx900", sum("float", "fadd"))).toEqual(["V_ADD_F32"]);
+  });
+
+  it("loads global memory only until the kernel may have written it", () => {
+    const text = `define amdgpu_kernel void @f(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+      %x = load i32, ptr addrspace(1) %p
+      store i32 %x, ptr addrspace(1) %q
+      %y = load i32, ptr addrspace(1) %p
+      store volatile i32 %y, ptr addrspace(1) %q
+      ret void
+    }`;
+    const loads = opcodes("gfx1200", text).filter((each) => /LOAD_DWORD_/.test(each));
+    expect(loads).toEqual(["S_LOAD_DWORD_IMM", "GLOBAL_LOAD_DWORD_SADDR"]);
+  });
+});
+
+describe("addresses", () => {
+  const neighbours = (flags: string) => `define i32 @f(ptr addrspace(1) %p, i32 %i) {
+    %j = add ${flags} i32 %i, 3
+    %pi = getelementptr i32, ptr addrspace(1) %p, i32 %i
+    %pj = getelementptr i32, ptr addrspace(1) %p, i32 %j
+    %x = load i32, ptr addrspace(1) %pi
+    %y = load i32, ptr addrspace(1) %pj
+    %r = xor i32 %x, %y
+    ret i32 %r
+  }`;
+  const offsets = (text: string) =>
+    select("gfx1200", text)[0].flatMap(({ opcode, operands: [, , offset] }) =>
+      opcode === "GLOBAL_LOAD_DWORD" && offset.kind === "immediate" ? offset.value : [],
+    );
+
+  it("share a base where the index cannot wrap", () => {
+    expect(offsets(neighbours("nsw"))).toEqual([0, 12]);
+    expect(opcodes("gfx1200", neighbours("nsw")).filter((each) => each.startsWith("V_MAD"))).toHaveLength(1);
+  });
+
+  it("stay apart where it can", () => {
+    expect(offsets(neighbours(""))).toEqual([0, 0]);
+  });
+});
+
+it("computes a divisor's reciprocal before the loop that divides by it", () => {
+  const text = `define i32 @f(i32 %d, i32 inreg %n) {
+  entry:
+    br label %loop
+  loop:
+    %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+    %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+    %q = udiv i32 %i, %d
+    %more = add i32 %sum, %q
+    %next = add i32 %i, 1
+    %done = icmp eq i32 %next, %n
+    br i1 %done, label %exit, label %loop
+  exit:
+    ret i32 %more
+  }`;
+  const withReciprocal = select("gfx900", text).map((block) =>
+    block.some(({ opcode }) => opcode.startsWith("V_RCP")),
+  );
+  expect(withReciprocal.indexOf(true)).toBe(0);
+  expect(withReciprocal.lastIndexOf(true)).toBe(0);
+});
