@@ -44,6 +44,7 @@ ${Object.entries(FEATURES)
 
 const SHOWN_LINES = 12;
 const SHOWN_SEEDS = 8;
+const PROGRESS_EVERY = 64;
 
 function refuse(what: string): never {
   console.error(`${what}\n${USAGE}`);
@@ -93,6 +94,8 @@ function run(campaign: Campaign): number {
   for (const result of runCampaign(campaign)) {
     const { kind, symptom, message, program, cpu } = result;
     tally[kind]++;
+    const done = program.seed - campaign.firstSeed + 1;
+    if (done % PROGRESS_EVERY === 0 && done < campaign.count) console.error(`${done} programs so far`);
     if (kind === "same") continue;
     const seeds = kind === "failed" ? (bySymptom.get(symptom) ?? []) : [];
     if (seeds.length < Math.max(whole(options.reduce), 1))

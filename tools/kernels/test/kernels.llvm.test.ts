@@ -4,7 +4,7 @@ import { judge } from "../judge.ts";
 import { CPUS } from "../kernel.ts";
 import { ROUTES, type RouteName } from "../routes.ts";
 
-const TESTED: RouteName[] = ["llc", "mir", "tight"];
+const TESTED: RouteName[] = ["llc", "mir", "tight", "ir", "ir-O0", "our-callers", "our-callees"];
 
 describe.each(TESTED.flatMap((name) => CPUS.map((cpu) => [name, cpu] as const)))("%s on %s", (name, cpu) => {
   const route = ROUTES[name];
