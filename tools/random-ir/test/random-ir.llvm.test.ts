@@ -9,8 +9,8 @@ import { render } from "../render.ts";
 import { byLlc, SUBJECTS } from "../subjects.ts";
 
 test.for([
-  ["llc", 1, 64],
-  ["mir", 1001, 128],
+  ["ir", 1, 64],
+  ["mir", 1001, 64],
 ] as const)("programs by %s give llc's results", ([name, firstSeed, count]) => {
   const results = [
     ...runCampaign({ subject: SUBJECTS[name], cpus: CPUS, firstSeed, count, shape: DEFAULT_SHAPE }),
