@@ -89,7 +89,11 @@ function splitAddress(build: Builder, address: Node, addressSpace: number): Spli
 }
 
 function split(build: Builder, node: Node, exactness: Exactness, depth: number): Split | undefined {
+  // What replaces a node is built beside it, so that it stays outside the same loops and serves the same branches.
+  const { block } = build;
+  build.block = node.block ?? block;
   const found = depth === 0 ? undefined : splitOnce(build, node, exactness, depth - 1);
+  build.block = block;
   if (!found || found.constant === 0 || Math.abs(found.constant) > MAX_CONSTANT) return undefined;
   return exactness === "unsigned" && found.constant < 0 ? undefined : found;
 }

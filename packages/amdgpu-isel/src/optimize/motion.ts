@@ -1,14 +1,29 @@
 /** Moves nodes without effects to where they run less often, or hold fewer registers. */
+import { registerBudget } from "@wavesmith/amdgpu-target/internal";
 import type { ControlFlow, DominatorTree, Loop, LoopForest } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
-import { BOOL } from "../graph/operations.ts";
+import { BOOL, DWORD } from "../graph/operations.ts";
+
+/** The share of the VGPRs that hoisting may tie up throughout one loop. */
+const HOISTED_SHARE = 1 / 12;
 
 /** Takes each node out of the loops that do not change it, to the block that dominates their header. */
-export function hoistInvariants({ blocks }: Graph, tree: DominatorTree, { innermost }: LoopForest): void {
+export function hoistInvariants(
+  { blocks, fn }: Graph,
+  tree: DominatorTree,
+  { loops, innermost }: LoopForest,
+): void {
+  if (loops.length === 0) return;
+  const room = new Int32Array(loops.length).fill(registerBudget(fn).vgprs * HOISTED_SHARE);
   const destination = (node: Node, loop: Loop): Block | undefined => {
+    const growth = node.op === "part" ? 0 : dwordsOf(node) - freedDwords(node);
     let found: Block | undefined;
-    for (let each: Loop | undefined = loop; each; each = innermost[found.index]) {
+    for (
+      let each: Loop | undefined = loop;
+      each && room[each.index] >= growth;
+      each = innermost[found.index]
+    ) {
       const above: number = tree.parent[each.header];
       const isAvailable = node.inputs.every(({ block }) => !block || tree.dominates(block.index, above));
       if (
@@ -17,6 +32,7 @@ export function hoistInvariants({ blocks }: Graph, tree: DominatorTree, { innerm
         !isOutside(innermost[above], each)
       )
         break;
+      room[each.index] -= growth;
       found = blocks[above];
     }
     return found;
@@ -26,12 +42,25 @@ export function hoistInvariants({ blocks }: Graph, tree: DominatorTree, { innerm
     if (!loop) continue;
     const block = blocks[index];
     block.nodes = block.nodes.filter((node) => {
-      const to = isMovable(node) ? destination(node, loop) : undefined;
-      if (to) to.nodes.push(node);
+      // The results of one instruction stay together.
+      const to =
+        node.op === "result" ? node.inputs[0].block : isMovable(node) ? destination(node, loop) : block;
       node.block = to ?? block;
-      return to === undefined;
+      if (node.block !== block) node.block.nodes.push(node);
+      return node.block === block;
     });
   }
+}
+
+function dwordsOf({ bits }: Node): number {
+  return Math.ceil(bits / DWORD);
+}
+
+function freedDwords({ inputs }: Node): number {
+  return inputs.reduce(
+    (sum, input) => sum + (input.uses === 1 && input.op !== "constant" ? dwordsOf(input) : 0),
+    0,
+  );
 }
 
 function isOutside(outer: Loop | undefined, loop: Loop): boolean {

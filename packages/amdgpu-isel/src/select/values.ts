@@ -4,7 +4,7 @@
  * A node with a place of its own is simply named, which is what causes it to be selected. Constants
  * and copies between banks are made on demand, once in a block, or once before a loop.
  */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { registerBudget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
   physical,
   RegisterFlag,
@@ -24,8 +24,8 @@ import type { Registers } from "./registers.ts";
 
 /** Past this many instructions, a shared register costs more by being live than it does to make again. */
 const MAX_SHARING_DISTANCE = { scalar: 400, vector: 60 } as const;
-/** How many dwords may be set up before one loop. */
-const MAX_HOISTED = { scalar: 24, vector: 6 } as const;
+/** The share of each bank that may be set up before one loop. */
+const HOISTED_SHARE = { scalar: 1 / 5, vector: 1 / 40 } as const;
 
 interface Home {
   readonly all: Shared[];
@@ -43,6 +43,7 @@ export class Values {
   block: Block;
   private readonly homes: (Home | undefined)[];
   private readonly target: AmdgpuTarget;
+  private readonly budget: { readonly sgprs: number; readonly vgprs: number };
   /** By loop. */
   private readonly preheaders: (Block | undefined)[];
 
@@ -53,6 +54,7 @@ export class Values {
     private readonly out: Output,
   ) {
     this.target = graph.target;
+    this.budget = registerBudget(graph.fn);
     this.block = graph.blocks[0];
     this.homes = graph.blocks.map(() => undefined);
     this.preheaders = loops.loops.map((loop) =>
@@ -181,7 +183,7 @@ export class Values {
       const hoisted = home[bank].get(node);
       if (hoisted) return hoisted;
       const dwords = Math.ceil(node.bits / DWORD);
-      if (home.hoisted[bank] + dwords <= MAX_HOISTED[bank]) {
+      if (home.hoisted[bank] + dwords <= this.budget[inVgpr ? "vgprs" : "sgprs"] * HOISTED_SHARE[bank]) {
         home.hoisted[bank] += dwords;
         return this.share(home, node, inVgpr);
       }

@@ -41,7 +41,7 @@ export function translateModule(text: string, options: TargetOptions = {}): Tran
   }
   return {
     ir,
-    irText: text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"),
+    irText: withoutComments(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")),
     functions: { [Symbol.iterator]: functions },
   };
 }
@@ -60,4 +60,9 @@ function targetOf(
       error.diagnostics.map((diagnostic) => ({ location, ...diagnostic })),
     );
   }
+}
+
+/** A test's CHECK lines would match themselves in the MIR. Each line stays, so that line numbers hold. */
+function withoutComments(text: string): string {
+  return text.replace(/"[^"]*"|;.*/g, (match) => (match.startsWith(";") ? "" : match));
 }
