@@ -16,6 +16,7 @@ import { foldBranches } from "./layout/branch-folding.ts";
 import { removeRepeatedConstants } from "./layout/constants.ts";
 import { propagateCopies } from "./layout/copies.ts";
 import { removeShortSkips } from "./layout/exec-skips.ts";
+import { dropHints } from "./layout/hints.ts";
 import { lowerLateBranches } from "./layout/late-branches.ts";
 import { placeBlocks } from "./layout/placement.ts";
 import { addPreloadPrologue } from "./layout/preload.ts";
@@ -33,9 +34,8 @@ const TIDYING: readonly AmdgpuPass[] = [
 
 /** After `postrapseudos`. */
 const FINISHING: readonly AmdgpuPass[] = [
+  { name: "amdgpu-drop-hints", run: dropHints },
   shrinkInstructions,
-  // si-post-ra-bundler
-  // postmisched
   { name: "block-placement", run: placeBlocks },
   createVopd,
   legalizeMemory,

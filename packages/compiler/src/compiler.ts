@@ -25,7 +25,7 @@ import type {
   PrintOptions,
   TargetOptions,
 } from "./options.ts";
-import { planPasses, splitBefore } from "./plan.ts";
+import { hasStart, planPasses, splitBefore } from "./plan.ts";
 
 type RunWatchers<Info> = Omit<PassOptions<Info>, "passes">;
 
@@ -40,8 +40,8 @@ export class Compiler<Info = unknown> {
   compile(text: string, options: CompileOptions<Info> = {}): CompileResult<Info> {
     const { backend } = this;
     const isWholeJob = options.passes === undefined;
-    const target = isWholeJob ? withStatedTarget(text, options) : options;
-    const input = this.read(text, target, isWholeJob);
+    const target = isWholeJob ? this.withDefaults(text, options) : options;
+    const input = this.read(text, { ...options, ...target }, isWholeJob);
     const plan = planPasses(backend, options.passes);
     const { unallocated, module } = this.follow(plan.asked, input, options);
     return {
@@ -95,30 +95,37 @@ export class Compiler<Info = unknown> {
     });
   }
 
-  private read(text: string, options: InputOptions, isWholeJob: boolean): MachineModule<Info> {
+  private withDefaults(text: string, options: InputOptions): InputOptions {
+    const stated = withStatedTarget(text, options);
+    const lacksTriple = stated.triple === undefined && isLlvmIr(text, options.language) && !findTriple(text);
+    return lacksTriple ? { ...stated, triple: this.backend.selector?.defaultTriple } : stated;
+  }
+
+  private read(text: string, options: CompileOptions<Info>, isWholeJob: boolean): MachineModule<Info> {
     const { triple, cpu, features } = options;
     const isSelected = isLlvmIr(text, options.language);
     const module = isSelected
-      ? this.select(text, options, isWholeJob)
+      ? this.select(text, options)
       : parseMir(text, { dialect: this.backend.dialect, triple, cpu, features });
     if (isWholeJob) for (const fn of module.functions) checkCpu(fn, cpu);
-    const faults = isSelected ? [] : module.functions.flatMap((fn) => this.faults(fn, isWholeJob));
-    if (faults.length > 0) throw new CompileError("invalid", faults);
+    if (isSelected && !options.verifyEach) return module;
+    const faults = module.functions.flatMap((fn) => this.faults(fn, isWholeJob));
+    if (faults.length > 0) throw new CompileError(isSelected ? "internal" : "invalid", faults);
     return module;
   }
 
   private select(
     text: string,
-    { triple, cpu, features }: TargetOptions,
-    isWholeJob: boolean,
+    { triple, cpu, features, passes = [] }: CompileOptions<Info>,
   ): MachineModule<Info> {
     const { selector, architectures } = this.backend;
     if (!selector) {
       const hint = `make MIR with: llc -mcpu=${cpu ?? "CPU"} -stop-before=greedy kernel.ll -o kernel.mir`;
       throw llvmIrRefusal(text, `the ${architectures[0]} target starts from MIR`, hint);
     }
-    const fallback = isWholeJob && !findTriple(text) ? selector.defaultTriple : undefined;
-    return selector.select(text, { triple: triple ?? fallback, cpu, features });
+    if (hasStart(passes))
+      throw llvmIrRefusal(text, "it needs every pass", "leave the start out, or give MIR");
+    return selector.select(text, { triple, cpu, features });
   }
 
   private follow(

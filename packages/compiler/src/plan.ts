@@ -34,7 +34,7 @@ export function planPasses<Info>(
 /** From the range's start or, if it has none, from where each function stands. */
 function toEnd<Info>(backend: Backend<Info>, { startBefore, startAfter }: PassRange): Schedule<Info> {
   const schedule = scheduleRange(backend.pipeline, { startBefore, startAfter });
-  if (startBefore !== undefined || startAfter !== undefined) return schedule;
+  if (hasStart({ startBefore, startAfter })) return schedule;
   const { calleeSteps } = schedule;
   const stepsDone = (fn: MachineFunction<Info>): number => {
     const next = backend.nextPass(fn);
@@ -63,6 +63,10 @@ export function splitBefore<Info>(
     { steps: steps.slice(0, cut), calleeSteps, stepsDone: doneAfter(0) },
     { steps: steps.slice(cut), calleeSteps: calleeSteps.slice(cut), stepsDone: doneAfter(cut) },
   ];
+}
+
+export function hasStart<Info>(passes: PassOptions<Info>["passes"] = {}): boolean {
+  return !isList(passes) && (passes.startBefore !== undefined || passes.startAfter !== undefined);
 }
 
 function isList<Info>(passes: PassOptions<Info>["passes"]): passes is readonly (string | Pass<Info>)[] {

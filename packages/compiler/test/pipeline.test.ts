@@ -76,6 +76,23 @@ test.each(exampleNames())("%s gives the same bytes wherever emission is stopped 
   expect(amdgpu.emit(framed.input).codeObject()).toEqual(expected);
 });
 
+test("code that is emitted again has no clause or delay twice", () => {
+  const once = compile(readExample("collatz.mir"));
+  const hints = (assembly) => assembly.match(/s_clause|s_delay_alu/g).length;
+  expect(hints(compile(amdgpu.print(once.finalModule())).assembly())).toBeLessThanOrEqual(
+    hints(once.assembly()),
+  );
+});
+
+test("IR without a triple or a function is for the HSA runtime", () => {
+  expect(compile("@x = addrspace(1) global i8 1", { cpu: "gfx900" }).assembly()).toContain("amdhsa--gfx900");
+});
+
+test("IR cannot skip passes", () => {
+  const options = { cpu: "gfx900", passes: { startBefore: "greedy" } };
+  expect(() => compile("define void @f() { ret void }", options)).toThrow(/needs every pass/);
+});
+
 test("a CPU without machine code is still allocated for", () => {
   const result = compile(manyScalars().replace("gfx942", "gfx90a"));
   expect(result.text()).toContain("SI_RETURN");

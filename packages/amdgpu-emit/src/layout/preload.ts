@@ -2,9 +2,14 @@
  * The prologue of a kernel whose first arguments are preloaded into SGPRs. Firmware that preloads
  * them enters the kernel 256 bytes in; older firmware enters at its start, where this loads them.
  */
-import { amdgpu, assemble, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import {
+  amdgpu,
+  assemble,
+  DWORD_BYTES,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-target/internal";
 import type { Instruction } from "@wavesmith/mir-core";
-import { WORD_BYTES } from "../object/code.ts";
 import { branchTo } from "./branches.ts";
 import { BlockMaker } from "./split.ts";
 
@@ -34,7 +39,7 @@ export function addPreloadPrologue(fn: AmdgpuFunction): AmdgpuFunction {
       ({ dwords, alignment }) => done + dwords <= count && (start + done) % alignment === 0,
     );
     const { dwords, opcode } = fitting ?? DWORD_LOAD;
-    code.push(assemble(target, opcode, [target.sgpr(start + done, dwords), segment, done * WORD_BYTES, 0]));
+    code.push(assemble(target, opcode, [target.sgpr(start + done, dwords), segment, done * DWORD_BYTES, 0]));
     done += dwords;
   }
   code.push(assemble(target, "S_WAITCNT", [ALL_DONE]), branchTo(target, entry.id));

@@ -6,15 +6,14 @@
  * register, this needs no SGPRs, leaves SCC alone and makes no hazard, so it can be the last pass.
  */
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import { isInsideBundle, type Block, type Instruction } from "@wavesmith/mir-core";
-import { WORD_BYTES } from "../object/code.ts";
 import { codeBytes, codeKind } from "../object/machine-code.ts";
 import { branchTo, retargeted, targetOf } from "./branches.ts";
 import { lastCodeBefore } from "./flow-graph.ts";
 import { BlockMaker } from "./split.ts";
 
-const REACH = 0x8000 * WORD_BYTES - WORD_BYTES;
+const REACH = 0x8000 * DWORD_BYTES - DWORD_BYTES;
 /** No instruction is longer. */
 const LONGEST_INSTRUCTION = 20;
 /** There is a place for an island in each stretch of this length. */
@@ -142,8 +141,8 @@ class Relaxer {
     for (const stretch of this.stretches) {
       add(stretch);
       // Room for the jump across the island.
-      if (stretch.island.size > 0) offset += WORD_BYTES;
-      if (stretch.island.size * WORD_BYTES > ISLAND_SPACING) throw this.refusal("too many distant branches");
+      if (stretch.island.size > 0) offset += DWORD_BYTES;
+      if (stretch.island.size * DWORD_BYTES > ISLAND_SPACING) throw this.refusal("too many distant branches");
       for (const relay of stretch.island.values()) add(relay);
     }
     return all;
@@ -184,7 +183,7 @@ class Relaxer {
     const { id } = target.block;
     const block = this.maker.make([branchTo(this.fn.target, id)], target.block);
     const exits = [{ at: 0, offset: 0, target: id, via: undefined }];
-    const relay = { block, bytes: WORD_BYTES, island: new Map(), exits, offset: endOf(site) };
+    const relay = { block, bytes: DWORD_BYTES, island: new Map(), exits, offset: endOf(site) };
     site.island.set(target, relay);
     return relay;
   }

@@ -1,7 +1,7 @@
 /** Does the assembler's job: encodes instructions, resolves branches, and notes what is left for the linker. */
 import { encode } from "@msgpack/msgpack";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
+import { alignUp, DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import type {
   CodeSink,
   Expression,
@@ -9,7 +9,7 @@ import type {
   MachineInstruction,
   SymbolVariant,
 } from "../isa/model.ts";
-import { S_NOP, WORD_BYTES } from "./code.ts";
+import { S_NOP } from "./code.ts";
 import { DESCRIPTOR_BYTES, ENTRY_OFFSET_FIELD } from "./descriptor.ts";
 import { utf8 } from "./elf/bytes.ts";
 import {
@@ -60,8 +60,8 @@ export class BinaryOutput implements Output, CodeSink {
     const { section } = this;
     section.alignment = Math.max(section.alignment, bytes);
     const gap = alignUp(sizeOf(section), bytes) - sizeOf(section);
-    const words = section.kind === "code" ? Math.floor(gap / WORD_BYTES) : 0;
-    this.zeros(gap - words * WORD_BYTES);
+    const words = section.kind === "code" ? Math.floor(gap / DWORD_BYTES) : 0;
+    this.zeros(gap - words * DWORD_BYTES);
     this.fill(words, word ?? S_NOP);
   }
 
@@ -145,10 +145,10 @@ export class BinaryOutput implements Output, CodeSink {
   metadata(document: MetadataMap): void {
     const packed = encode(document, { sortKeys: true, ignoreUndefined: true });
     this.switchTo(NOTE);
-    this.align(WORD_BYTES);
+    this.align(DWORD_BYTES);
     const { contents } = this.section;
     contents.u32(NOTE_OWNER.length).u32(packed.length).u32(NT_AMDGPU_METADATA);
-    contents.append(utf8(NOTE_OWNER)).align(WORD_BYTES).append(packed).align(WORD_BYTES);
+    contents.append(utf8(NOTE_OWNER)).align(DWORD_BYTES).append(packed).align(DWORD_BYTES);
   }
 
   private open({ name, kind }: Section): ObjectSection {
@@ -170,7 +170,7 @@ export class BinaryOutput implements Output, CodeSink {
 
   private resolveBranches(): void {
     for (const { offset, block } of this.branches) {
-      const distance = ((this.blockOffsets.get(block) ?? NaN) - offset - WORD_BYTES) / WORD_BYTES;
+      const distance = ((this.blockOffsets.get(block) ?? NaN) - offset - DWORD_BYTES) / DWORD_BYTES;
       if (!(distance >= -BRANCH_DWORDS && distance < BRANCH_DWORDS)) {
         throw invalid({ message: `a branch cannot reach bb.${block}`, hint: "run branch-relaxation first" });
       }

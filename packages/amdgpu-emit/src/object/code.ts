@@ -2,6 +2,7 @@
 import {
   alignUp,
   amdgpu,
+  DWORD_BYTES,
   isEntryPoint,
   type AmdgpuFunction,
   type AmdgpuTarget,
@@ -15,7 +16,6 @@ import { codeKind, located } from "./machine-code.ts";
 import { TEXT, type LinkerSymbol, type Output } from "./output.ts";
 import { requireWritable, type Symbols } from "./symbols.ts";
 
-export const WORD_BYTES = 4;
 export const S_NOP = 0xbf80_0000;
 const S_CODE_END = 0xbf9f_0000;
 const ENTRY_ALIGNMENT = 256;
@@ -37,7 +37,7 @@ export function writeFunction(
   if (ir?.section !== undefined) requireWritable(ir.section, ir.location);
   output.switchTo(ir?.section === undefined ? TEXT : { name: ir.section, kind: "code" });
   output.align(
-    Math.max(isEntryPoint(fn) ? ENTRY_ALIGNMENT : WORD_BYTES, fn.properties.alignment, ir?.align ?? 0),
+    Math.max(isEntryPoint(fn) ? ENTRY_ALIGNMENT : DWORD_BYTES, fn.properties.alignment, ir?.align ?? 0),
   );
   const writer = new CodeWriter(fn, symbols, output);
   output.define(symbol, () => {
@@ -60,8 +60,8 @@ class CodeWriter {
 
   writeBlocks(): void {
     for (const { id, attributes, instructions } of this.fn.blocks) {
-      const alignment = attributes?.alignment ?? WORD_BYTES;
-      if (alignment > WORD_BYTES) {
+      const alignment = attributes?.alignment ?? DWORD_BYTES;
+      if (alignment > DWORD_BYTES) {
         this.output.align(alignment);
         this.size = alignUp(this.size, alignment);
       }
@@ -115,7 +115,7 @@ export function padCodeEnd(target: AmdgpuTarget, output: Output): void {
   const { lineBytes, lines, word } = padding;
   output.switchTo(TEXT);
   output.align(lineBytes, word);
-  output.fill((lines * lineBytes) / WORD_BYTES, word);
+  output.fill((lines * lineBytes) / DWORD_BYTES, word);
 }
 
 function codeEndPadding(
