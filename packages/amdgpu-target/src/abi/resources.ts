@@ -175,6 +175,7 @@ function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
 function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
   const target = amdgpu(fn);
   const flatScratch = target.register("flat_scr");
+  const vcc = target.register("vcc");
   const named = new RegisterSet(target.registers.unitCount);
   const relay = agprCopyRegister(fn);
   const callees = new Set<string>();
@@ -187,6 +188,8 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
       if (relay && copiesThroughVgpr(each, target)) named.add(relay);
       for (let at = 0; at < each.operands.length; at++) {
         const operand = each.operands[at];
+        // As in llc, a call that is free to overwrite vcc counts as using it.
+        if (operand.kind === "register-mask" && !operand.mask.preserved.hasAll(vcc)) named.add(vcc);
         if (operand.kind !== "physical") continue;
         // Every flat instruction names flat_scratch, even where no address can lead to the stack.
         if (!overlaps(operand.register, flatScratch) || !opcode.is("FLAT")) named.add(operand.register);
@@ -197,7 +200,7 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
     sgprs: countUsed(named, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
     vgprs: countUsed(named, target.banks.vgpr),
     agprs: countUsed(named, target.banks.agpr),
-    vcc: named.hasAny(target.register("vcc")),
+    vcc: named.hasAny(vcc),
     flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
     scratchBytes: fn.frame.stackSize + (hasBasePointer(fn) ? fn.frame.maxAlignment : 0),
     hasDynamicStack: fn.stack.some(({ type }) => type === "variable-sized"),
