@@ -22,7 +22,7 @@ const sets = new Map<EncodingTable, InstructionSet>();
 export function encodingTable(target: InstructionSetOptions): EncodingTable {
   const { cpu, waveSize } = target;
   const hasTrue16 = target.has?.("real-true16") ?? cpu === "gfx1100";
-  const key = `${cpu} ${waveSize} ${hasTrue16}`;
+  const key = `${cpu} ${waveSize} ${String(hasTrue16)}`;
   let table = tables.get(key);
   if (table) return table;
   packed ??= ENCODINGS();

@@ -78,9 +78,9 @@ function number({ name, kind, placed, implied }, { operation, layout }, random, 
 
 function attempt(encoding, random, processor) {
   const { fields, form } = encoding.layout;
-  // llvm-mc ignores `lit` inside a modifier.
-  const isModified = form.startsWith("VOP3");
-  const literal = isModified || random.below(3) ? (random.bits() | 0x101) & ~(1 << 20) : random.below(70);
+  // llvm-mc ignores `lit` inside a modifier, and refuses it for a dot product.
+  const avoidsLit = form.startsWith("VOP3") || encoding.operation.includes("DOT");
+  const literal = avoidsLit || random.below(3) ? (random.bits() | 0x101) & ~(1 << 20) : random.below(70);
   let operands = fields.map((field) => {
     if (field.kind === "unused") return undefined;
     const isValue = ["register", "source", "literal", "sdwa-mask"].includes(field.kind);

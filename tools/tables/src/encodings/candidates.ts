@@ -63,6 +63,8 @@ const RESPELLING = /_pad_s_nop|_dpp8?_w(32|64)_/;
 const UNWRITABLE = /^BUFFER_STORE\w*_TFE_|^V_(NOP|CLREXCP|PIPEFLUSH)_(e64|dpp|sdwa)/;
 /** gfx9 has two encodings of a scalar load by a register. llc writes this one, and `llvm-mc` the other. */
 const SECOND_ENCODING = "_alt_gfx9";
+/** Pseudos that LLVM maps, from gfx11 on, to opcodes with other operands. */
+const MISMATCHED = /^V_INTERP_P2_F32_e64$|^V_DOT4_F32_\w+_dpp$/;
 const SIXTEEN_BIT_VARIANT = /_(t|fake)16_/;
 
 export function show(cpu: Cpu, instructions: readonly (readonly [Candidate, readonly string[]])[]): Shown[] {
@@ -101,7 +103,8 @@ export function candidatesOf(sources: Sources, cpu: Cpu, subtarget: RawSubtarget
   const pseudos = new Map<number, number[]>();
   const numbers = new Map(opcodes.map(({ name }, opcode) => [name, opcode]));
   subtarget.encodings?.forEach((given, opcode) => {
-    if (given < 0 || given === opcode) return;
+    if (given < 0 || given === opcode || (cpu.generation > 9 && MISMATCHED.test(opcodes[opcode].name)))
+      return;
     const real = numbers.get(opcodes[given].name.replace(SECOND_ENCODING, "_vi")) ?? given;
     pseudos.set(real, [...(pseudos.get(real) ?? []), opcode]);
   });

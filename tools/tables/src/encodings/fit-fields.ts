@@ -65,7 +65,7 @@ export function fitFields(cpu: Cpu, candidates: readonly Candidate[]): Fit[] {
     const operands = probes[index].map((list) => {
       const text = list.map(({ operand }) => operand).join(" ");
       if (!lists.has(text)) lists.set(text, lists.size);
-      return `${list[0].operand}:${lists.get(text)}`;
+      return `${list[0].operand}:${String(lists.get(text))}`;
     });
     return `vary ${opcode} ${operands.join(" ")}`;
   });
@@ -130,7 +130,7 @@ function fit(
 const solved = new Map<string, ReadonlyMap<number, number>>();
 
 function solve(probes: readonly Probe[], changes: string, what: string): Map<number, number> {
-  const key = `${probes[0].code} ${probes.length} ${probes.at(-1)?.code} ${changes}`;
+  const key = `${probes[0].code} ${probes.length} ${probes[probes.length - 1].code} ${changes}`;
   const known = solved.get(key);
   if (known) return new Map(known);
   const places = new Map<number, number>();
