@@ -13,15 +13,15 @@ import {
 
 /** A number for each atom of each register. An atom is a dword, or half of one if the function has halves. */
 export class Atoms {
-  /** In units. */
-  readonly width: number;
   readonly count: number;
   /** For each register, its first atom; and at the end, the count. */
   private readonly firsts: Int32Array;
 
-  constructor(fn: AmdgpuFunction) {
-    const { virtualRegisters } = fn;
-    this.width = hasHalves(fn) ? 1 : UNITS_PER_DWORD;
+  constructor(
+    { virtualRegisters }: AmdgpuFunction,
+    /** In units. */
+    readonly width: number,
+  ) {
     this.firsts = new Int32Array(virtualRegisters.length + 1);
     let count = 0;
     for (let register = 0; register < virtualRegisters.length; register++) {
@@ -59,75 +59,73 @@ export class Atoms {
   }
 }
 
-function hasHalves({ blocks }: AmdgpuFunction): boolean {
-  for (const { instructions } of blocks) {
-    for (const { operands } of instructions) {
-      for (let at = 0; at < operands.length; at++) {
-        const operand = operands[at];
-        if (operand.kind === "virtual" && operand.part?.width === 1) return true;
-      }
-    }
-  }
-  return false;
-}
-
 export interface Liveness {
   readonly cfg: ControlFlow;
   readonly atoms: Atoms;
   /** For each block, the atoms that bring a value into it which may be read. */
   readonly liveIn: readonly (readonly number[])[];
+  /** For each atom, the block of all its writes and `IMPLICIT_DEF`s; negative if there is no one such block. */
+  readonly homes: Readonly<Int32Array>;
 }
+
+const HALF = 1;
+const UNSEEN = -1;
+const SEVERAL = -2;
 
 export function findLiveness(fn: AmdgpuFunction): Liveness {
   const cfg = controlFlow(fn);
-  const atoms = new Atoms(fn);
-  if (cfg.blockCount === 1 && cfg.successors[0].length === 0) return { cfg, atoms, liveIn: [[]] };
-  const events = new Events(cfg, atoms);
-  fn.blocks.forEach(({ instructions }, block) => {
-    for (const each of instructions) if (!isDebug(each)) events.note(block, each);
-  });
-  return { cfg, atoms, liveIn: events.liveness.solve() };
+  let events = new Events(fn, cfg, UNITS_PER_DWORD);
+  if (events.hasHalves) events = new Events(fn, cfg, HALF);
+  return { cfg, atoms: events.atoms, liveIn: events.liveness.solve(), homes: events.homes };
 }
-
-const UNSEEN = -1;
-const REPORTED = -2;
 
 /** Most atoms are written and read in one block. They are reported only once they prove to be otherwise. */
 class Events {
+  readonly atoms: Atoms;
   readonly liveness: PartLiveness;
-  /** By atom: the one block that has written it, until it is reported. */
-  private readonly writers: Int32Array;
+  readonly homes: Int32Array;
+  /** Whether some operand is narrower than an atom, which makes the rest useless. */
+  hasHalves = false;
+  private readonly isReported: Uint8Array;
 
-  constructor(
-    cfg: ControlFlow,
-    private readonly atoms: Atoms,
-  ) {
-    this.liveness = new PartLiveness(cfg, atoms.count);
-    this.writers = new Int32Array(atoms.count).fill(UNSEEN);
+  constructor(fn: AmdgpuFunction, cfg: ControlFlow, atomWidth: number) {
+    this.atoms = new Atoms(fn, atomWidth);
+    const { count } = this.atoms;
+    this.liveness = new PartLiveness(cfg, count);
+    this.homes = new Int32Array(count).fill(UNSEEN);
+    this.isReported = new Uint8Array(count);
+    for (let block = 0; block < cfg.blockCount && !this.hasHalves; block++) {
+      for (const each of fn.blocks[block].instructions) if (!isDebug(each)) this.note(block, each);
+    }
   }
 
-  note(block: number, { opcode, operands }: Instruction): void {
-    const { atoms, writers, liveness } = this;
+  private note(block: number, { opcode, operands }: Instruction): void {
+    const { atoms, homes, isReported, liveness } = this;
+    let lastDef = -1;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
-      if (operand.kind !== "virtual" || !readsValue(operand)) continue;
+      if (operand.kind !== "virtual") continue;
+      if (operand.part && operand.part.width < atoms.width) this.hasHalves = true;
+      if (isDef(operand)) lastDef = at;
+      if (!readsValue(operand)) continue;
       for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
-        if (writers[atom] !== block) liveness.read(block, this.reported(atom));
+        if (isReported[atom] || homes[atom] !== block) liveness.read(block, this.reported(atom));
     }
-    for (let at = 0; at < operands.length; at++) {
+    for (let at = 0; at <= lastDef; at++) {
       const operand = operands[at];
       if (operand.kind !== "virtual" || !isDef(operand)) continue;
       for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++) {
+        const home = homes[atom] === UNSEEN || homes[atom] === block ? block : SEVERAL;
         if (opcode === "IMPLICIT_DEF") liveness.undefine(block, this.reported(atom));
-        else if (writers[atom] === UNSEEN) writers[atom] = block;
-        else if (writers[atom] !== block) liveness.write(block, this.reported(atom));
+        else if (isReported[atom] || home === SEVERAL) liveness.write(block, this.reported(atom));
+        homes[atom] = home;
       }
     }
   }
 
   private reported(atom: number): number {
-    if (this.writers[atom] >= 0) this.liveness.write(this.writers[atom], atom);
-    this.writers[atom] = REPORTED;
+    if (!this.isReported[atom] && this.homes[atom] !== UNSEEN) this.liveness.write(this.homes[atom], atom);
+    this.isReported[atom] = 1;
     return atom;
   }
 }

@@ -23,9 +23,15 @@ import type { Atoms, Liveness } from "./liveness.ts";
 
 const NOWHERE = -1;
 
-export function markUndefinedParts(fn: AmdgpuFunction, { cfg, atoms, liveIn }: Liveness): AmdgpuFunction {
+/** If `only` is given, the other blocks are known to be right. */
+export function markUndefinedParts(
+  fn: AmdgpuFunction,
+  { cfg, atoms, liveIn }: Liveness,
+  only?: ReadonlySet<number>,
+): AmdgpuFunction {
   const marker = new Marker(amdgpu(fn), atoms);
   return mapBlocks(fn, (block, index) => {
+    if (only?.has(index) === false) return block;
     marker.enter(index, liveIn[index]);
     const code = block.instructions.map((each) => (isDebug(each) ? each : marker.forwards(each)));
     for (const successor of cfg.successors[index]) marker.want(liveIn[successor]);

@@ -5,8 +5,8 @@
  * between, and some path leads there from a write. The second half matters because tuples are
  * filled piece by piece: a part that nothing has written yet holds nothing worth keeping.
  *
- * Each part is flooded backwards from its reads. Only if the flood runs into a place where the
- * part is undefined is it flooded forwards too. So the work is in step with the size of the result.
+ * Parts are solved 32 at a time, a bit each: need floods backwards from the reads, and then values flood
+ * forwards from the writes, within the blocks that need them. Each flood visits only the blocks that it reaches.
  */
 import type { ControlFlow } from "./control-flow.ts";
 
@@ -21,6 +21,7 @@ const Effect = {
 } as const;
 const ENDS_VALUE = Effect.Writes | Effect.Undefines;
 const NONE = -1;
+const BATCH = 32;
 
 /**
  * Collects what each block does to each part, then solves for liveness. Parts are dense numbers
@@ -62,12 +63,13 @@ export class PartLiveness {
     const flood = new Flood(this.cfg);
     for (let part = 0; part < this.latest.length; part++) {
       if (!this.isReadAcrossBlocks(part)) continue;
-      flood.begin(part);
+      if (flood.parts.length === BATCH) flood.finish(liveIn);
+      const bit = 1 << (flood.parts.push(part) - 1);
       for (let entry = this.latest[part]; entry !== NONE; entry = this.earlier[entry]) {
-        flood.note(this.blocks[entry], this.effects[entry]);
+        flood.note(this.blocks[entry], this.effects[entry], bit);
       }
-      for (const block of flood.liveBlocks()) liveIn[block].push(part);
     }
+    flood.finish(liveIn);
     return liveIn;
   }
 
@@ -87,69 +89,131 @@ export class PartLiveness {
   }
 }
 
-/** The search for one part at a time. Marks hold the part's number, so they never need clearing. */
+/** The search for one batch of parts at a time. Each array has a word for each block, and a bit for each part. */
 class Flood {
-  private part = NONE;
-  private needing: number[] = [];
-  private writing: number[] = [];
+  parts: number[] = [];
   private readonly needs: Int32Array;
   private readonly writes: Int32Array;
-  private readonly undefines: Int32Array;
+  private readonly ends: Int32Array;
   private readonly reached: Int32Array;
+  /** The blocks that have any bit set. */
+  private touched: number[] = [];
+  private readonly backwards: Sweep;
+  private readonly forwards: Sweep;
 
   constructor(private readonly cfg: ControlFlow) {
-    const marks = (): Int32Array => new Int32Array(cfg.blockCount).fill(NONE);
-    this.needs = marks();
-    this.writes = marks();
-    this.undefines = marks();
-    this.reached = marks();
+    const words = (): Int32Array => new Int32Array(cfg.blockCount);
+    this.needs = words();
+    this.writes = words();
+    this.ends = words();
+    this.reached = words();
+    const order = [...cfg.reversePostorder];
+    if (order.length < cfg.blockCount) {
+      const reachable = new Set(order);
+      for (let block = 0; block < cfg.blockCount; block++) if (!reachable.has(block)) order.push(block);
+    }
+    this.forwards = new Sweep(order);
+    this.backwards = new Sweep(order.toReversed());
   }
 
-  begin(part: number): void {
-    this.part = part;
-    this.needing = [];
-    this.writing = [];
-  }
-
-  note(block: number, effect: number): void {
-    if (effect & Effect.ReadsIncoming) this.need(block);
-    if (effect & Effect.Undefines) this.undefines[block] = this.part;
+  note(block: number, effect: number, bit: number): void {
+    this.touch(block);
+    if (effect & ENDS_VALUE) this.ends[block] |= bit;
+    if (effect & Effect.ReadsIncoming) {
+      this.needs[block] |= bit;
+      this.backwards.add(block);
+    }
     if (effect & Effect.Writes) {
-      this.writes[block] = this.part;
-      this.writing.push(block);
+      this.writes[block] |= bit;
+      this.forwards.add(block);
     }
   }
 
-  liveBlocks(): number[] {
-    const { part, cfg } = this;
-    let meetsUndefined = false;
-    for (const block of this.needing) {
-      meetsUndefined ||= block === 0 || cfg.predecessors[block].length === 0;
-      for (const predecessor of cfg.predecessors[block]) {
-        if (this.undefines[predecessor] === part) meetsUndefined = true;
-        else if (this.writes[predecessor] !== part && this.needs[predecessor] !== part)
-          this.need(predecessor);
+  /** Adds the batch's parts to the blocks that they are live into, and starts a new batch. */
+  finish(liveIn: number[][]): void {
+    const { parts, needs, writes, ends, reached } = this;
+    this.spreadNeeds();
+    this.spreadValues();
+    for (const block of this.touched) {
+      for (let live = reached[block]; live !== 0; live &= live - 1)
+        liveIn[block].push(parts[BATCH - 1 - Math.clz32(live & -live)]);
+      needs[block] = writes[block] = ends[block] = reached[block] = 0;
+    }
+    this.parts = [];
+    this.touched = [];
+  }
+
+  private touch(block: number): void {
+    if ((this.needs[block] | this.ends[block]) === 0) this.touched.push(block);
+  }
+
+  private spreadNeeds(): void {
+    const { needs, ends, backwards } = this;
+    for (let block = backwards.next(); block !== NONE; block = backwards.next()) {
+      for (const predecessor of this.cfg.predecessors[block]) {
+        const added = needs[block] & ~(ends[predecessor] | needs[predecessor]);
+        if (added === 0) continue;
+        this.touch(predecessor);
+        needs[predecessor] |= added;
+        backwards.add(predecessor);
       }
     }
-    return meetsUndefined ? this.reachedFromWrites() : this.needing;
   }
 
-  private need(block: number): void {
-    this.needs[block] = this.part;
-    this.needing.push(block);
-  }
-
-  private reachedFromWrites(): number[] {
-    const { part, writing: sources } = this;
-    const live: number[] = [];
-    for (const source of sources) {
-      for (const block of this.cfg.successors[source]) {
-        if (this.needs[block] !== part || this.reached[block] === part) continue;
-        this.reached[block] = part;
-        live.push(block);
-        if (this.writes[block] !== part && this.undefines[block] !== part) sources.push(block);
+  private spreadValues(): void {
+    const { needs, writes, ends, reached, forwards } = this;
+    for (let block = forwards.next(); block !== NONE; block = forwards.next()) {
+      const leaving = writes[block] | (reached[block] & ~ends[block]);
+      for (const successor of this.cfg.successors[block]) {
+        const added = leaving & needs[successor] & ~reached[successor];
+        if (added === 0) continue;
+        reached[successor] |= added;
+        forwards.add(successor);
       }
     }
-    return live;
+  }
+}
+
+/** A set of blocks that are taken out in a fixed order. Those added behind the sweep wait for the next one. */
+class Sweep {
+  private readonly places: Int32Array;
+  /** By place. */
+  private readonly isWaiting: Uint8Array;
+  /** How many wait at `place` or after it. The first of the others is at `restart`. */
+  private ahead = 0;
+  private behind = 0;
+  private place: number;
+  private restart: number;
+
+  constructor(private readonly order: readonly number[]) {
+    this.places = new Int32Array(order.length);
+    order.forEach((block, place) => (this.places[block] = place));
+    this.isWaiting = new Uint8Array(order.length);
+    this.place = this.restart = order.length;
+  }
+
+  add(block: number): void {
+    const place = this.places[block];
+    if (this.isWaiting[place]) return;
+    this.isWaiting[place] = 1;
+    if (place >= this.place) this.ahead++;
+    else {
+      this.behind++;
+      this.restart = Math.min(this.restart, place);
+    }
+  }
+
+  next(): number {
+    if (this.ahead === 0) {
+      this.ahead = this.behind;
+      this.behind = 0;
+      this.place = this.restart;
+      this.restart = this.order.length;
+      if (this.ahead === 0) return NONE;
+    }
+    while (!this.isWaiting[this.place]) this.place++;
+    this.isWaiting[this.place] = 0;
+    this.ahead--;
+    return this.order[this.place++];
   }
 }

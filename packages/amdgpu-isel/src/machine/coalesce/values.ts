@@ -27,7 +27,6 @@ import { append, extendLast, NO_VALUE, type Timeline } from "./timeline.ts";
 export const TURN = 2;
 
 const NOWHERE = -1;
-const SEVERAL_BLOCKS = -2;
 
 export class Values {
   /** By atom. */
@@ -41,8 +40,7 @@ export class Values {
 
   private readonly atoms: Atoms;
   private readonly tree: DominatorTree;
-  // By atom: the one block that writes it, its last write's value, its value now, and the block that `now` is for.
-  private readonly homes: Int32Array;
+  // By atom: its last write's value, its value now, and the block that `now` is for.
   private readonly written: Int32Array;
   private readonly current: Int32Array;
   private readonly currentIn: Int32Array;
@@ -66,11 +64,9 @@ export class Values {
         this.timelines[atom] = [];
     }
     this.startTimes = new Int32Array(cfg.blockCount);
-    this.homes = perAtom();
     this.written = perAtom();
     this.current = perAtom();
     this.currentIn = perAtom();
-    if (cfg.blockCount > 1) this.findHomes();
     for (const block of cfg.reversePostorder) this.walk(block);
   }
 
@@ -79,26 +75,12 @@ export class Values {
     return this.atoms.width;
   }
 
-  private findHomes(): void {
-    const { atoms, homes } = this;
-    this.fn.blocks.forEach(({ instructions }, block) => {
-      for (const { operands } of instructions) {
-        for (let at = 0; at < operands.length; at++) {
-          const operand = operands[at];
-          if (operand.kind !== "virtual" || !isDef(operand)) continue;
-          for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
-            homes[atom] = homes[atom] === NOWHERE || homes[atom] === block ? block : SEVERAL_BLOCKS;
-        }
-      }
-    });
-  }
-
   private walk(block: number): void {
-    const { cfg, liveIn } = this.liveness;
+    const { cfg, liveIn, homes } = this.liveness;
     this.block = block;
     for (const atom of liveIn[block]) {
       if (!this.timelines[atom]) continue;
-      const home = this.homes[atom];
+      const home = homes[atom];
       const isKnown = home >= 0 && home !== block && this.tree.dominates(home, block);
       this.hold(atom, this.time, isKnown ? this.written[atom] : this.newValue(undefined));
     }

@@ -40,8 +40,10 @@ export function* leanerOrders(nodes: readonly Node[]): Iterable<Node[]> {
   yield delayProducers(nodes);
   yield delayProducers(hastenConsumers(nodes));
   const work = workOnLoadedValues(nodes);
-  yield delayProducers(hastenConsumers(onDemand(nodes, work)));
-  yield delayProducers(hastenConsumers(onDemand(nodes, byLevel(nodes, work))));
+  if (work.length > 0) {
+    yield delayProducers(hastenConsumers(onDemand(nodes, work)));
+    yield delayProducers(hastenConsumers(onDemand(nodes, byLevel(nodes, work))));
+  }
   yield delayProducers(
     hastenConsumers(
       onDemand(

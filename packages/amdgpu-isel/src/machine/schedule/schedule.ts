@@ -27,6 +27,8 @@ export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
   const limits = new Limits(fn, accumulators);
   const graphs = new GraphBuilder(fn, liveness.atoms, banks);
   const changed = new Map<number, Instruction[]>();
+  /** The blocks in which a write of a part may have moved. */
+  const stale = new Set<number>();
   let limit = limits.around(0);
 
   const finish = (region: Region, order: Node[]): void => {
@@ -34,6 +36,7 @@ export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
     hoistLoads(order, limit);
     fillStalls(amdgpu(fn), order, limit);
     if (order.every((node, at) => at === 0 || order[at - 1].index < node.index)) return;
+    if (order.some(writesPart)) stale.add(region.block);
     const given = fn.blocks[region.block].instructions;
     let code = changed.get(region.block);
     if (!code) changed.set(region.block, (code = given.slice()));
@@ -45,7 +48,7 @@ export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
   const waiting = new Map<Region, Int32Array>();
   for (const region of regions.toSorted((a, b) => b.peak.vector - a.peak.vector)) {
     let best = { order: graphs.build(region), peak: region.peak };
-    if (excess(best.peak, limit) > 0) best = leanest(best.order, region, limit);
+    if (excess(best.peak, limit) > excess(region.atEnd, limit)) best = leanest(best.order, region, limit);
     if (best.peak.vector > limit.vector) limit = limits.around(best.peak.vector);
     if (limits.around(region.peak.vector).vector <= limit.vector) finish(region, best.order);
     else
@@ -63,20 +66,28 @@ export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
   const scheduled = mapBlocks(fn, (block, index) =>
     withInstructions(block, changed.get(index) ?? block.instructions),
   );
-  return markUndefinedParts(scheduled, liveness);
+  return stale.size > 0 ? markUndefinedParts(scheduled, liveness, stale) : scheduled;
+}
+
+function writesPart({ instruction: { operands } }: Node): boolean {
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (operand.kind === "virtual" && operand.part && isDef(operand)) return true;
+  }
+  return false;
 }
 
 function excess({ vector, scalar }: Pressure, limit: Pressure): number {
   return VECTOR_WEIGHT * Math.max(vector - limit.vector, 0) + Math.max(scalar - limit.scalar, 0);
 }
 
-/** The first order that keeps to the limit, or else the one that comes nearest. */
+/** The first order that keeps to the limit as well as the region's end does, or else the one that comes nearest. */
 function leanest(nodes: Node[], region: Region, limit: Pressure): { order: Node[]; peak: Pressure } {
   let best = { order: nodes, peak: region.peak };
   for (const order of leanerOrders(nodes)) {
     const peak = measure(order, region.atEnd);
     if (excess(peak, limit) < excess(best.peak, limit)) best = { order, peak };
-    if (excess(best.peak, limit) === 0) break;
+    if (excess(best.peak, limit) === excess(region.atEnd, limit)) break;
   }
   return best;
 }
