@@ -4,14 +4,12 @@
  * An instruction's bits are its encoding's base bits, exclusive-ored with those of its fields. Each
  * field places a number: a plain one, or the code of a register or constant (see `Code`).
  */
-import type { PackedDictionary } from "@wavesmith/mir-core";
 
+/**
+ * What the CPUs share. Each also has a packed dictionary, by MIR's name for the opcode, with rows of: an
+ * index into `layouts`, one into `names`, 1 if another entry stands for the same bits, then the base dwords.
+ */
 export interface PackedEncodings {
-  /**
-   * For each CPU, by MIR's name for the opcode. Rows of: an index into `layouts`, one into `names`,
-   * 1 if another entry has the same bits and stands for them, then the base dwords.
-   */
-  readonly cpus: Readonly<Record<string, PackedDictionary | undefined>>;
   /** A mnemonic without its suffix, then a space and the operation, unless that is the mnemonic in capitals. */
   readonly names: readonly string[];
   /**

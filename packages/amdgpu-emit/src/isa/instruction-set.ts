@@ -1,6 +1,6 @@
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import { ENCODINGS } from "../tables/encodings.ts";
+import { ENCODINGS, GFX1100, GFX1200, GFX900, GFX942 } from "../tables/encodings.ts";
 import { Assembler } from "./assemble.ts";
 import { Decoder } from "./decode.ts";
 import { EncodingTable, type Processor } from "./encodings.ts";
@@ -14,6 +14,13 @@ import { Printer } from "./print.ts";
 export type InstructionSetOptions = Pick<AmdgpuTarget, "cpu" | "waveSize"> &
   Partial<Pick<AmdgpuTarget, "has">>;
 
+const OPCODES = new Map([
+  ["gfx900", GFX900],
+  ["gfx942", GFX942],
+  ["gfx1100", GFX1100],
+  ["gfx1200", GFX1200],
+]);
+
 let packed: PackedEncodings | undefined;
 const tables = new Map<string, EncodingTable>();
 const sets = new Map<EncodingTable, InstructionSet>();
@@ -25,14 +32,13 @@ export function encodingTable(target: InstructionSetOptions): EncodingTable {
   const key = `${cpu} ${waveSize} ${String(hasTrue16)}`;
   let table = tables.get(key);
   if (table) return table;
-  packed ??= ENCODINGS();
-  const keys = Object.hasOwn(packed.cpus, cpu) ? packed.cpus[cpu] : undefined;
+  const keys = OPCODES.get(cpu)?.();
   if (!keys) {
-    const hint = `the CPUs that have them are ${Object.keys(packed.cpus).join(", ")}`;
+    const hint = `the CPUs that have them are ${[...OPCODES.keys()].join(", ")}`;
     throw unsupported({ message: `there are no instruction encodings for '${printable(cpu)}'`, hint });
   }
   const processor: Processor = { cpu, generation: Number(cpu.slice("gfx".length, -2)), waveSize, hasTrue16 };
-  tables.set(key, (table = new EncodingTable(packed, keys, processor)));
+  tables.set(key, (table = new EncodingTable((packed ??= ENCODINGS()), keys, processor)));
   return table;
 }
 

@@ -1,6 +1,6 @@
 /** The generated module of instruction encodings. */
 import type { PackedEncodings } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
-import { moduleTexts } from "../module-text.ts";
+import { moduleTexts, type Constant } from "../module-text.ts";
 import { packDictionary, packRow, Pool, type Entry } from "../packing.ts";
 import { readSubtargets, type RawMachine } from "../reader.ts";
 import { candidatesOf, TRIPLE, type Candidate, type Cpu } from "./candidates.ts";
@@ -18,23 +18,12 @@ const CPUS: readonly Cpu[] = [
 
 /** The text of the module, by its path from the root of the repository. */
 export function encodingTables(machine: RawMachine): Map<string, string> {
-  const value = packEncodings(machine);
-  const constant = {
-    name: "ENCODINGS",
-    type: "PackedEncodings",
-    comment: "How each CPU encodes each opcode.",
-    value,
-  };
-  return moduleTexts(
-    "amdgpu-emit",
-    machine.version,
-    { encodings: [constant] },
-    "function",
-    "../isa/format.ts",
-  );
+  const modules = { encodings: encodingConstants(machine) };
+  return moduleTexts("amdgpu-emit", machine.version, modules, "function", "../isa/format.ts");
 }
 
-function packEncodings(machine: RawMachine): PackedEncodings {
+/** Each CPU has a function of its own, so that the engine reads only the one that is called. */
+function encodingConstants(machine: RawMachine): Constant[] {
   const sources = { machine, names: fieldNamesById(machine), samples: new RegisterSamples(machine) };
   const subtargets = readSubtargets(
     TRIPLE,
@@ -43,14 +32,19 @@ function packEncodings(machine: RawMachine): PackedEncodings {
   const pools = { names: new Pool(), layouts: new Pool(), fields: new Pool() };
   const cpus = CPUS.map((cpu, index) => {
     const entries = entriesOf(cpu, candidatesOf(sources, cpu, subtargets[index]), pools);
-    return [cpu.name, packDictionary(entries)] as const;
+    return {
+      name: cpu.name.toUpperCase(),
+      type: "readonly string[]",
+      comment: `The opcodes of ${cpu.name}.`,
+      value: packDictionary(entries),
+    };
   });
-  return {
-    cpus: Object.fromEntries(cpus),
+  const value: PackedEncodings = {
     names: pools.names.list(),
     layouts: pools.layouts.list(),
     fields: pools.fields.list(),
   };
+  return [...cpus, { name: "ENCODINGS", type: "PackedEncodings", comment: "What the CPUs share.", value }];
 }
 
 function entriesOf(
