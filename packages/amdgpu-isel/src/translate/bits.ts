@@ -67,6 +67,7 @@ export function dwordsOf(build: Builder, node: Node): Node[] {
 /** The bits of a scalar or a vector. */
 export function toBits(build: Builder, nodes: readonly Node[], field: Field): readonly Node[] {
   if (field.bits === DWORD) return nodes;
+  if (field.bits === QWORD && field.length === 1) return dwordsOf(build, nodes[0]);
   const bits = new BitString(build);
   const each = nodes.length / field.length;
   for (let first = 0; first < nodes.length; first += each) {

@@ -145,6 +145,8 @@ export class Context {
 
   /** Applies a function to the first elements of the operands, then to the second, and so on. A scalar operand serves for all. */
   mapElements(operands: readonly IrValue[], apply: (...elements: Value[]) => Value): Value {
+    if (operands.every(({ type }) => type.kind !== "vector"))
+      return apply(...operands.map((operand) => this.value(operand)));
     const lists = operands.map((operand) => this.elements(operand));
     const length = Math.max(...lists.map((list) => list.length));
     const nodes: Node[] = [];

@@ -5,7 +5,7 @@
  * leaves what it gives its successors' phis in a table, and the phis get their inputs last, when the edges are known:
  * one IR block may have become several, and a `switch` may reach a successor from more than one of them.
  */
-import { isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { isEntryPoint, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { IrBlock, IrBody, IrInstruction, IrValue, ParsedFunction } from "@wavesmith/llvm-ir";
 import { FunctionAbi } from "../abi/function.ts";
 import { withInfo } from "../abi/machine-function.ts";
@@ -39,7 +39,7 @@ export function translateFunction(module: ModuleContext, fn: ParsedFunction, tar
   for (const type of [fn.type.result, ...fn.type.parameters]) module.shapes.require(type, fn.location);
   const abi = new FunctionAbi({ ir: fn, module: module.ir, target });
   const { graph } = abi;
-  if (isKernel(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
+  if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
   const context = new Context(module, fn, abi, new Provenance(module.ir, fn, body), translateConstant);
   placeAllocas(context, body);
   new BodyTranslator(context, body).translate();

@@ -18,6 +18,7 @@ export function resize(
   signed: boolean,
 ): readonly Node[] {
   if (from === to) return words;
+  if (from === DWORD && to === QWORD) return [build.widen(words[0], signed)];
   if (to === BOOL) return [build.int("ne", build.int("and", build.part(words[0], 0), 1), 0)];
   if (to < from) return to <= DWORD ? [build.part(words[0], 0)] : words.slice(0, roomFor(to) / QWORD);
   const dwords =

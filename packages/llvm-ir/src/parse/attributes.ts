@@ -28,6 +28,8 @@ const KNOWN_ATTRIBUTES = new Set([
 /** Attributes whose value follows after a space. */
 const SPACED_ATTRIBUTES = new Set(["align", "section", "partition", "gc"]);
 
+const USUAL_ATTRIBUTE = "noundef";
+
 const CONVENTION = /^(?:\w+cc|(?:amdgpu|spir|ptx|aarch64|riscv)_\w+|cc\d*)$/;
 const CONVENTIONS_BY_NUMBER: Readonly<Record<string, string | undefined>> = {
   0: "ccc",
@@ -113,7 +115,14 @@ export function expectAttribute(cursor: Cursor, table: AttributeTable): void {
 /** The attributes of a parameter, an argument or a result. */
 export function readAttributeList(cursor: Cursor): IrAttributed {
   if (!atAttribute(cursor)) return NO_ATTRIBUTES;
-  const { start, scope } = cursor;
+  const { start, scope, word } = cursor;
+  // Nearly every argument that clang writes has this one alone.
+  const usual = word === USUAL_ATTRIBUTE ? scope.attributeLists.get(word) : undefined;
+  if (usual) {
+    cursor.next();
+    if (!atAttribute(cursor)) return usual;
+    cursor.seek(start);
+  }
   const attributes = emptyAttributes();
   let pointeeType: IrType | undefined;
   while (atAttribute(cursor)) pointeeType = readAttribute(cursor, attributes) ?? pointeeType;

@@ -47,14 +47,7 @@ export function readCall(locals: Locals, operation: Operation): IrDebugRecord | 
   const callee = cursor.acceptWord("asm") ? readAssembly(cursor, pointer) : locals.value(pointer);
   const operands: IrValue[] = [];
   const argumentAttributes = readArguments(locals, operands);
-  const type =
-    written.kind === "function"
-      ? written
-      : cursor.types.function(
-          written,
-          operands.map((each) => each.type),
-          false,
-        );
+  const type = written.kind === "function" ? written : impliedType(cursor, written, callee, operands);
   if (!accepts(type, operands)) throw cursor.error(`these arguments do not fit '${type.text}'`, start);
   operands.push(callee);
   operation.operands = operands;
@@ -70,6 +63,23 @@ export function readCall(locals: Locals, operation: Operation): IrDebugRecord | 
     bundles,
   };
   return undefined;
+}
+
+/** The callee's own type nearly always fits, and spares making one. */
+function impliedType(
+  cursor: Cursor,
+  result: IrType,
+  callee: IrValue,
+  values: readonly IrValue[],
+): IrFunctionType {
+  const symbol = callee.kind === "global" ? cursor.scope.symbols.get(callee.name) : undefined;
+  const own = symbol?.kind === "function" ? symbol.type : undefined;
+  if (own?.result === result && !own.isVariadic && accepts(own, values)) return own;
+  return cursor.types.function(
+    result,
+    values.map(({ type }) => type),
+    false,
+  );
 }
 
 function accepts({ parameters, isVariadic }: IrFunctionType, values: readonly IrValue[]): boolean {

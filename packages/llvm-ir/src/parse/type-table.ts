@@ -26,6 +26,8 @@ export class TypeTable {
   readonly keywords = new Map<string, IrType>();
   readonly boolean: IrType;
   private readonly pointers = new Map<number, IrType>();
+  /** By element, then by length, which is negative for a scalable one. */
+  private readonly vectors = new Map<IrType, Map<number, IrType>>();
   private readonly composites = new Map<string, IrType>();
   private readonly functions = new Map<string, IrFunctionType>();
   private readonly ids = new Map<IrType, number>();
@@ -59,11 +61,12 @@ export class TypeTable {
   }
 
   vector(element: IrType, length: number, isScalable = false): IrType {
+    const byLength = this.vectors.get(element) ?? add(this.vectors, element, new Map<number, IrType>());
+    const key = isScalable ? -length : length;
+    const known = byLength.get(key);
+    if (known) return known;
     const text = `<${isScalable ? "vscale x " : ""}${length} x ${element.text}>`;
-    return (
-      this.composites.get(text) ??
-      add(this.composites, text, { kind: "vector", text, element, length, isScalable })
-    );
+    return add(byLength, key, { kind: "vector", text, element, length, isScalable });
   }
 
   /** A vector of `element` as long as `shape`; `element` itself if `shape` is no vector. */

@@ -15,7 +15,9 @@ function fieldOf({ bits }: Integers): Field {
 }
 
 function dwordsIn(integers: Integers, value: Value): Node[] {
-  return splitElement(integers.context.build, value, fieldOf(integers));
+  return integers.bits === DWORD
+    ? value.slice()
+    : splitElement(integers.context.build, value, fieldOf(integers));
 }
 
 /** With zeros above the integer's width. */
@@ -66,9 +68,9 @@ function reverse(op: "reverseBits" | "reverseBytes"): Lowering {
 
 /** The amount modulo the width, if it is a small constant. */
 function constantAmount({ bits }: Integers, amount: Value): number | undefined {
-  const dwords = amount.flatMap((word) =>
-    word.op === "constant" && word.inputs.length > 0 ? word.inputs : [word],
-  );
+  if (amount[0].op !== "constant") return undefined;
+  const dwords =
+    bits <= DWORD ? amount : amount.flatMap((word) => (word.op === "constant" ? word.inputs : [word]));
   if (dwords.some(({ op, value }, index) => op !== "constant" || (index > 0 && value !== 0)))
     return undefined;
   return ((dwords[0].value >>> 0) % 2 ** bits) % bits;

@@ -11,6 +11,9 @@ const WAVE =
 /** On the accumulator of a gfx11 WMMA with 16-bit results: they are in the high halves. */
 const HIGH_HALVES = 4;
 
+/** The best first: those that work in VGPRs, and those that write over their accumulator. */
+const FORMS = ["_mac_vgprcd", "_vgprcd", "_mac", ""];
+
 const ACROSS_LANES: MachineOptions = { effect: "pinned", divergence: "always" };
 
 function spelled(name: string): string {
@@ -25,7 +28,7 @@ export function matrixIntrinsic(name: string): Intrinsic | undefined {
     const stems = [inputs, inputs.replace(/^\./, "")].map(
       (each) => `V_${spelled(`${kind}.${shape}${each}`)}`,
     );
-    const names = stems.flatMap((stem) => [`${stem}_vgprcd`, stem]).join("|");
+    const names = stems.flatMap((stem) => FORMS.map((form) => stem + form)).join("|");
     return kind === "mfma"
       ? row("T:ttT###", (context, call) => fusedProduct(context, call, names))
       : row("T:ttTi##", (context, call) => sparseProduct(context, call, names));

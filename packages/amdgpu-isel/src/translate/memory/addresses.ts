@@ -80,14 +80,9 @@ export function elementPointer(context: Context, computation: Computation): Valu
 }
 
 /** The constant is added last, where selection can fold it into an access. `element` picks from vectors of indices. */
-function advance(
-  context: Context,
-  base: Address,
-  { terms, isConstantLast, ...offsets }: Offsets,
-  irFlags: number,
-  element: number,
-): Node {
+function advance(context: Context, base: Address, offsets: Offsets, irFlags: number, element: number): Node {
   const { build } = context;
+  const { terms, isConstantLast } = offsets;
   let { constant } = offsets;
   let { address } = base;
   let isExact = isConstantLast;
@@ -107,7 +102,12 @@ function advance(
       constant += peeled.constant;
       isExact = false;
     }
-    return scaledIndex(context, isPeeled ? peeled : { ...term, signed: true }, address.bits, element);
+    return scaledIndex(
+      context,
+      isPeeled ? peeled : { index: term.index, scale: term.scale, signed: true },
+      address.bits,
+      element,
+    );
   });
   const flags = isExact ? pointerFlags(irFlags) : 0;
   for (const offset of offsetsOfTerms) address = arithmetic(build, "add", address, offset, flags);
@@ -170,14 +170,8 @@ function addsExactly({ opcode, flags }: IrInstruction, addend: number, signed: b
 
 function scaledIndex(context: Context, { index, scale, signed }: Index, bits: number, element: number): Node {
   const { build } = context;
-  const elements = context.elements(index);
-  const [node] = resize(
-    build,
-    elements[element % elements.length],
-    context.elementBits(index.type),
-    bits,
-    signed,
-  );
+  const words = index.type.kind === "vector" ? context.elements(index)[element] : context.value(index);
+  const [node] = resize(build, words, context.elementBits(index.type), bits, signed);
   return scale === 1 ? node : arithmetic(build, "mul", node, scale);
 }
 

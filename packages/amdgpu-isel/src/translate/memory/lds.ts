@@ -5,7 +5,7 @@
  * variables may overlap if no kernel reaches both. Each kernel then fits its own variables into the room that is left.
  * Dynamic LDS, whose size is given at the launch, starts after all the rest.
  */
-import { AddressSpace, alignUp, isKernel } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, alignUp, isEntryPoint } from "@wavesmith/amdgpu-target/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { IrVariable, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 
@@ -26,7 +26,8 @@ class KernelLayout {
   dynamicAlignment = 1;
 
   constructor(
-    readonly kernel: ParsedFunction,
+    /** What the kernel's attributes ask for at least. */
+    readonly reservedBytes: number,
     readonly variables: ReadonlySet<IrVariable>,
   ) {}
 
@@ -57,6 +58,8 @@ export class LdsLayout {
   private readonly kernels = new Map<ParsedFunction, KernelLayout>();
   /** Of the variables that have one address everywhere. */
   private readonly common = new Map<IrVariable, number>();
+  /** Keeps apart the variables that no kernel reaches. */
+  private readonly unreached = new KernelLayout(0, new Set());
 
   constructor(private readonly module: ParsedModule) {
     const variables = [...module.variables.values()].filter(
@@ -65,8 +68,8 @@ export class LdsLayout {
     if (variables.length === 0) return;
     const uses = new Uses(module);
     for (const fn of module.functions.values()) {
-      if (isKernel({ ir: fn }) && !fn.isDeclaration)
-        this.kernels.set(fn, new KernelLayout(fn, uses.reachedFrom(fn)));
+      if (isEntryPoint({ ir: fn }) && !fn.isDeclaration)
+        this.kernels.set(fn, new KernelLayout(reservedBytes(fn), uses.reachedFrom(fn)));
     }
     const isCommon = (variable: IrVariable): boolean =>
       uses.inCallables.has(variable) || fixedAddress(variable) !== undefined;
@@ -119,6 +122,7 @@ export class LdsLayout {
 
   private placeEverywhere(variable: IrVariable): void {
     const users = [...this.kernels.values()].filter(({ variables }) => variables.has(variable));
+    if (users.length === 0) users.push(this.unreached);
     const size = this.sizeOf(variable);
     const alignment = this.alignmentOf(variable);
     const fixed = fixedAddress(variable);
@@ -140,7 +144,7 @@ export class LdsLayout {
     for (const layout of this.kernels.values()) {
       const own = dynamic.filter((each) => layout.variables.has(each));
       layout.dynamicAlignment = own.reduce((most, each) => Math.max(most, this.alignmentOf(each)), 1);
-      layout.size = alignUp(Math.max(layout.size, reservedBytes(layout.kernel)), layout.dynamicAlignment);
+      layout.size = alignUp(Math.max(layout.size, layout.reservedBytes), layout.dynamicAlignment);
     }
     const alignment = sharers.reduce((most, each) => Math.max(most, each.dynamicAlignment), 1);
     const start = alignUp(
@@ -169,7 +173,7 @@ class Uses {
   private readonly indirectCallers = new Map<ParsedFunction, boolean>();
 
   constructor(private readonly module: ParsedModule) {
-    const callables = [...module.functions.values()].filter((fn) => !isKernel({ ir: fn }));
+    const callables = [...module.functions.values()].filter((fn) => !isEntryPoint({ ir: fn }));
     for (const fn of callables)
       for (const each of this.named(fn)) if (each.kind === "variable") this.inCallables.add(each);
     this.addressTaken = callables.filter((fn) => fn.isAddressTaken);
@@ -181,7 +185,7 @@ class Uses {
     for (const fn of functions) {
       for (const each of this.named(fn)) {
         if (each.kind === "variable") variables.add(each);
-        else if (this.inCallables.size > 0 && !isKernel({ ir: each })) functions.add(each);
+        else if (this.inCallables.size > 0 && !isEntryPoint({ ir: each })) functions.add(each);
       }
       if (this.callsUnknownCode(fn)) for (const each of this.addressTaken) functions.add(each);
     }

@@ -54,11 +54,11 @@ export function placeOf(context: Context, pointer: IrValue, stated: number, flag
   );
   const argument =
     root?.value.kind === "argument" && root.value.attributes.noalias !== undefined ? root.value : undefined;
-  const isInvariant =
+  const isReadOnly =
     argument?.attributes.readonly !== undefined &&
-    !flags.includes("volatile") &&
     isKernel({ ir: context.fn }) &&
     addressSpace !== AddressSpace.Local;
+  const isInvariant = (addressSpace === AddressSpace.Constant || isReadOnly) && !flags.includes("volatile");
   const isPhased =
     derivation && derivation.root.alignment >= DWORD_BYTES && derivation.stride % DWORD_BYTES === 0;
   return {

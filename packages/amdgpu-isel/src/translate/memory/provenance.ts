@@ -22,8 +22,8 @@ const INPUT_POINTERS = new Set(
     (name) => `llvm.amdgcn.${name}`,
   ),
 );
-const COPY = /^llvm\.mem(?:cpy|move|set)\./;
-const MARKER = /^llvm\.(?:lifetime\.|invariant\.(?:start|end)\.)/;
+const COPY = /^llvm\.mem(?:cpy|move|set)\b/;
+const MARKER = /^llvm\.(?:lifetime\.|invariant\.(?:start|end)\b)/;
 
 /** An alloca, a pointer argument, a global, or a pointer that the ABI gives. */
 export class Root {
@@ -69,7 +69,11 @@ export class Provenance {
     this.layout = module.dataLayout;
     this.derivations = new Array<Derivation | undefined>(valueCount).fill(undefined);
     for (const argument of fn.arguments) {
-      if (argument.type.kind === "pointer") this.derivations[argument.id] = atRoot(argument, 1);
+      if (argument.type.kind === "pointer")
+        this.derivations[argument.id] = atRoot(
+          argument,
+          powerOfTwoIn(Number(argument.attributes.align) || 1),
+        );
     }
     const phis: IrInstruction[] = [];
     for (const index of order) {
