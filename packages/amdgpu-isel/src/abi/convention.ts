@@ -157,6 +157,7 @@ export function assignPlaces(target: AmdgpuTarget, layout: DataLayout, signature
     );
     return { kind: "dwords", fields, extension: extensionOf(attributes), places };
   });
+  if (nextVgpr === WORK_ITEM_IDS_VGPR) nextVgpr++;
   return { parameters, result, stackBytes, nextSgpr: sgprs.at(0) ?? ARGUMENT_SGPRS, nextVgpr };
 }
 
