@@ -84,9 +84,12 @@ export class Compiler<Info = unknown> {
     const pipeline = insertPass(backend.pipeline, pass, place);
     const { steps } = scheduleRange(pipeline, { startAfter: pass.name });
     const follower = steps.at(0)?.label;
+    const { selector } = backend;
+    const leadsAllocation = selector && selector.allocationStart === follower;
     return new Compiler({
       ...backend,
       pipeline,
+      selector: leadsAllocation ? { ...selector, allocationStart: pass.name } : selector,
       nextPass(fn) {
         // A function that stands where the new pass goes has not been through it.
         const next = backend.nextPass(fn);
