@@ -30,7 +30,7 @@ export function findNewBases(
     const { base, start, end, stores } = access;
     const shift = shiftOf(access);
     if (shift <= 0 || !mayPair(access) || start % (end - start) !== 0) continue;
-    const key = `${base} ${shift} ${end - start} ${stores}`;
+    const key = [base, shift, end - start, stores].join();
     const others = windows.get(key);
     if (others) others.push(access);
     else windows.set(key, [access]);
