@@ -250,6 +250,11 @@ test.for([
   expect(faultOf(text)).toMatchObject({ kind, message: expect.stringContaining(message) });
 });
 
+test.for(["\n", "\r\n", "\r"])("lines may end in %j", (end) => {
+  const text = ["\uFEFF; a comment", "define void @f() {", "ret void ; another", "}"].join(end);
+  expect(parseIrModule(text).functions.get("f").readBody().blocks[0].instructions[0].line).toBe(3);
+});
+
 test("bitcode is told from text", () => {
   expect(faultOf("BC\uFFFD\uFFFD5\u0014\0\0").hint).toContain("llvm-dis");
 });

@@ -1,6 +1,6 @@
 /** Inline assembly: its constraints become the groups of operands of an `INLINEASM`. */
 import type { IrInlineAssembly, IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
-import { UNIT_BITS, type PhysicalRegister, type RegisterClass } from "@wavesmith/register-info";
+import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
 import { isVectorGroup, type AssemblyGroup, type Node } from "../graph/node.ts";
 import { BOOL, DWORD } from "../graph/operations.ts";
 import { dwordsOf, fromBits, toBits } from "./bits.ts";

@@ -41,7 +41,7 @@ export function translateModule(text: string, options: TargetOptions = {}): Tran
   }
   return {
     ir,
-    irText: withoutComments(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")),
+    irText: withoutComments(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")),
     functions: { [Symbol.iterator]: functions },
   };
 }

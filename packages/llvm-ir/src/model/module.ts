@@ -68,6 +68,8 @@ export interface ParsedModule extends IrModule {
   readonly symbols: ReadonlyMap<string, IrSymbol>;
   /** Such as `opencl.ocl.version`. */
   readonly namedMetadata: ReadonlyMap<string, readonly IrMetadataNode[]>;
+  /** The node `!N`, if the module defines it. */
+  metadataNode(id: number): IrMetadataNode | undefined;
   /** The values in `!llvm.module.flags`, by key. */
   readonly flags: ReadonlyMap<string, IrMetadata>;
   /** The lines of `module asm`. */

@@ -11,6 +11,7 @@ import {
   readAttribute,
   readAttributeList,
   readConvention,
+  type AttributeTable,
 } from "./attributes.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Key } from "./lexer.ts";
@@ -117,7 +118,7 @@ function readArguments(locals: Locals, values: IrValue[]): IrAttributed[] {
 function readCallAttributes(cursor: Cursor): IrAttributes {
   const { start } = cursor;
   const groups: Key[] = [];
-  let own;
+  let own: AttributeTable | undefined;
   for (;;) {
     if (cursor.at("#") && typeof cursor.key === "number") groups.push(cursor.takeKey("#", "a group"));
     else if (atAttribute(cursor)) readAttribute(cursor, (own ??= emptyAttributes()));

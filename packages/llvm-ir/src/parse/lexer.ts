@@ -158,7 +158,7 @@ export class Lexer {
     while (position < text.length) {
       const code = text.charCodeAt(position);
       if (code <= SPACE || code === BYTE_ORDER_MARK || code === NO_BREAK_SPACE) position++;
-      else if (code === SEMICOLON) position = text.indexOf("\n", position) + 1 || text.length;
+      else if (code === SEMICOLON) position = Math.min(this.source.nextLine(position), text.length);
       else if (code === SLASH && text.charCodeAt(position + 1) === STAR) position = this.commentEnd(position);
       else break;
     }

@@ -60,6 +60,12 @@ export function readNode(cursor: Cursor): IrMetadataNode {
   return node;
 }
 
+export function numberedNode(scope: ModuleScope, id: number): IrMetadataNode | undefined {
+  const offset = scope.nodeOffsets.get(id);
+  if (offset !== undefined && !scope.nodes.has(id)) scope.nodes.set(id, new LazyNode(scope, id, offset));
+  return scope.nodes.get(id);
+}
+
 /** A node, a string, a constant or `null`. */
 export function readMetadata(cursor: Cursor): IrMetadata {
   if (cursor.acceptWord("null")) return undefined;

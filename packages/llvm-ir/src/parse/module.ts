@@ -9,7 +9,7 @@ import { isImplicitlyDeclared, undefinedGlobal } from "./constants.ts";
 import { Cursor, ModuleScope } from "./cursor.ts";
 import { readFunction, type FunctionText } from "./functions.ts";
 import type { Key } from "./lexer.ts";
-import { readNodeDefinition, readNodeList } from "./metadata.ts";
+import { numberedNode, readNodeDefinition, readNodeList } from "./metadata.ts";
 import { Source } from "./source.ts";
 import { readGlobal } from "./symbols.ts";
 import { checkNamedTypes, readTypeDefinition } from "./types.ts";
@@ -72,6 +72,7 @@ class ModuleReader {
       globals: new Set(scope.symbols.keys()),
       metadata: new Set(scope.nodeOffsets.keys()),
       namedMetadata,
+      metadataNode: (id) => numberedNode(scope, id),
       flags: flagsOf(scope.isStrict ? (namedMetadata.get("llvm.module.flags") ?? []) : []),
       assembly,
       localNames: (name) => findLocals(functions.get(name)),

@@ -2,14 +2,22 @@ import { invalid, unsupported, type CompileError, type Location } from "@wavesmi
 
 /** A module's text, and the way from an offset in it to a line and a column. */
 export class Source {
-  private lineStarts: number[] = [0];
+  private readonly lineBreak: string;
+  private readonly lineStarts = [0];
   /** Offsets are mostly asked for in rising order, so the search starts from the last answer. */
   private recent = 0;
 
   constructor(
     readonly text: string,
     private readonly firstLine: number,
-  ) {}
+  ) {
+    this.lineBreak = text.includes("\n") ? "\n" : "\r";
+  }
+
+  /** Where the next line starts; past the end of the text if there is none. */
+  nextLine(offset: number): number {
+    return this.text.indexOf(this.lineBreak, offset) + 1 || this.text.length + 1;
+  }
 
   lineOf(offset: number): number {
     return this.firstLine + this.lineIndex(offset);
@@ -35,7 +43,7 @@ export class Source {
   private lineIndex(offset: number): number {
     const starts = this.lineStarts;
     while (starts[starts.length - 1] <= offset) {
-      starts.push(this.text.indexOf("\n", starts[starts.length - 1]) + 1 || this.text.length + 1);
+      starts.push(this.nextLine(starts[starts.length - 1]));
     }
     let low = starts[this.recent] <= offset ? this.recent : 0;
     let high = low + 2 < starts.length && starts[low + 2] > offset ? low + 2 : starts.length - 1;

@@ -58,6 +58,7 @@ export class LdsLayout {
   private readonly kernels = new Map<ParsedFunction, KernelLayout>();
   /** Of the variables that have one address everywhere. */
   private readonly common = new Map<IrVariable, number>();
+  private readonly users = new Map<IrVariable, KernelLayout[]>();
   /** Keeps apart the variables that no kernel reaches. */
   private readonly unreached = new KernelLayout(0, new Set());
 
@@ -68,8 +69,7 @@ export class LdsLayout {
     if (variables.length === 0) return;
     const uses = new Uses(module);
     for (const fn of module.functions.values()) {
-      if (isEntryPoint({ ir: fn }) && !fn.isDeclaration)
-        this.kernels.set(fn, new KernelLayout(reservedBytes(fn), uses.reachedFrom(fn)));
+      if (isEntryPoint({ ir: fn }) && !fn.isDeclaration) this.addKernel(fn, uses.reachedFrom(fn));
     }
     const isCommon = (variable: IrVariable): boolean =>
       uses.inCallables.has(variable) || fixedAddress(variable) !== undefined;
@@ -100,6 +100,16 @@ export class LdsLayout {
     return { ldsSize: layout?.size ?? reservedBytes(kernel), dynLDSAlign: layout?.dynamicAlignment ?? 1 };
   }
 
+  private addKernel(kernel: ParsedFunction, variables: ReadonlySet<IrVariable>): void {
+    const layout = new KernelLayout(reservedBytes(kernel), variables);
+    this.kernels.set(kernel, layout);
+    for (const variable of variables) {
+      const users = this.users.get(variable) ?? [];
+      users.push(layout);
+      this.users.set(variable, users);
+    }
+  }
+
   private sizeOf({ valueType, name, location }: IrVariable): number {
     const size = this.module.dataLayout.sizeOf(valueType);
     if (size > MAX_LDS_BYTES)
@@ -121,8 +131,7 @@ export class LdsLayout {
   }
 
   private placeEverywhere(variable: IrVariable): void {
-    const users = [...this.kernels.values()].filter(({ variables }) => variables.has(variable));
-    if (users.length === 0) users.push(this.unreached);
+    const users = this.users.get(variable) ?? [this.unreached];
     const size = this.sizeOf(variable);
     const alignment = this.alignmentOf(variable);
     const fixed = fixedAddress(variable);
