@@ -226,6 +226,26 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
   });
 });
 
+describe("a tail call", () => {
+  const calls = (body: string) => {
+    const text = wrap("gfx942", `define i32 @f(ptr %divergent, ptr inreg %uniform, i1 %c) #0 {\n${body}\n}`);
+    return printMir(selectModule(text), { dialect: amdgpuDialect }).match(/SI_(?:CALL|TCRETURN)/g);
+  };
+
+  it("is a jump only if all lanes make it to one callee", () => {
+    expect(calls("%r = tail call i32 %uniform(i32 1)\n ret i32 %r")).toEqual(["SI_TCRETURN"]);
+    expect(calls("%r = tail call i32 %divergent(i32 1)\n ret i32 %r")).toEqual(["SI_CALL"]);
+    const guarded =
+      "br i1 %c, label %a, label %b\na:\n %r = tail call i32 %uniform(i32 1)\n ret i32 %r\nb:\n ret i32 0";
+    expect(calls(guarded)).toEqual(["SI_CALL"]);
+  });
+
+  it("is refused if it must be a jump and cannot", () => {
+    const body = "%r = musttail call i32 %divergent(ptr null, ptr inreg null, i1 0)\n ret i32 %r";
+    expect(() => calls(body)).toThrow("'musttail' call cannot be made");
+  });
+});
+
 describe("machineFunctionInfo", () => {
   const unused = [
     "dispatch-ptr",

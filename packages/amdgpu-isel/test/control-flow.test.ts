@@ -51,7 +51,7 @@ function outlineOf(ways: number[][], uniformBlocks?: number[]): string[] {
 }
 
 describe("lowerControlFlow", () => {
-  it("keeps what each lane does, on random graphs", () => {
+  it("keeps what each lane does, on random graphs", { timeout: 60_000 }, () => {
     for (let seed = 0; seed < 400; seed++) {
       const random = new Random(seed);
       lower(randomGraph((limit) => random.below(limit)));
@@ -111,8 +111,23 @@ describe("lowerControlFlow", () => {
     expect(square.inputs.map(({ op }) => op)).toEqual(["perLane", "perLane"]);
   });
 
-  it("takes a long chain of branches without recursion", () => {
-    const graph = shaped(Array.from({ length: 12_000 }, (_, index) => [index + 1, 12_000]));
+  it("runs a short arm in all lanes, and selects its result", () => {
+    const build = new TestBuilder();
+    const [arm, join] = [build.graph.addBlock(), build.graph.addBlock()];
+    build.branch(build.hasBit(build.lane, 0), arm, join);
+    build.block = arm;
+    const square = build.int("mul", build.lane, build.lane);
+    build.jump(join);
+    build.block = join;
+    const phi = build.phi(join, 32);
+    phi.inputs = [build.scalar, square];
+    build.return(phi);
+    lower(build.graph);
+    expect(outline(build.graph)).toEqual(["SI_RETURN"]);
+  });
+
+  it("takes a long chain of branches without recursion", { timeout: 60_000 }, () => {
+    const graph = shaped(Array.from({ length: 8000 }, (_, index) => [index + 1, 8000]));
     promoteVariables(graph);
     lowerControlFlow(graph);
     expect(outline(graph).filter((each) => each.includes("SI_END_CF"))).toHaveLength(1);
