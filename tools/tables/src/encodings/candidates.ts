@@ -126,7 +126,12 @@ export function candidatesOf(sources: Sources, cpu: Cpu, subtarget: RawSubtarget
   return all.filter(({ opcode, keys, hasPseudo, form }, index) => {
     const { decodedAs } = shown[index];
     const mayDiffer = hasPseudo || form === "IMAGE" || SIXTEEN_BIT_VARIANT.test(keys[0]);
-    const isKnown = decodedAs === opcode || (mayDiffer && mnemonics.get(decodedAs) === mnemonics.get(opcode));
+    // gfx942 shares some encodings with an opcode of gfx90a, which is the one that LLVM decodes.
+    const twin = numbers.get(opcodes[opcode].name.replace(/_gfx940$/, "_vi")) ?? opcode;
+    const isKnown =
+      decodedAs === opcode ||
+      (hasPseudo && decodedAs === twin) ||
+      (mayDiffer && mnemonics.get(decodedAs) === mnemonics.get(opcode));
     if (!isKnown || taken.has(keys[0])) return false;
     taken.add(keys[0]);
     return true;
