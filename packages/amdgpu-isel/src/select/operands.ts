@@ -126,7 +126,7 @@ export class InstructionWriter {
     const { node, modifiers } = packedSource(this.build, source, type);
     const isInline = encodingOf(this.target, node, PACKED_FORMATS[type] ?? "unknown") === "inline";
     if (node.op === "constant" && !(modifiers & Modifier.HighFromHigh) && isInline) {
-      sources[place] = type === "v2f32" ? node.value : immediateOf(node, "b16");
+      sources[place] = node.value;
     } else {
       const needsPair = type === "v2f32" && node.bits === DWORD;
       sources[place] = needsPair
@@ -258,6 +258,7 @@ function formatOf(
   if (type === undefined ? shape.hasNarrowSources : isPacked(type)) return "unknown";
   if (slot.bits === QWORD)
     return type === "f64" ? "f64" : type === undefined && shape.isVector ? "unknown" : "i64";
-  if (type !== "f16") return "b32";
+  // The scalar unit's operands have no inline halves.
+  if (type !== "f16" || !shape.isVector) return "b32";
   return place < typedSources ? "b16" : "unknown";
 }
