@@ -192,6 +192,13 @@ describe("accuracy", () => {
     expect(worstError(expression, (a, b) => a / b, floatPairs("float").slice(-40))).toBe(0);
   });
 
+  it.each(CPUS)("a negative half constant reaches either unit whole, on CPU %#", () => {
+    const code =
+      "%t = fsub half %a, 0xH2B06\n%c = fcmp ogt half %t, 1.0\n%r = select i1 %c, half -1.0, half %t";
+    const difference = (a: number) => valueOf("half", bitsOf("half", a - valueOf("half", 0x2b06n)));
+    expect(worstError({ type: "half", code }, (a) => (difference(a) > 1 ? -1 : difference(a)))).toBe(0);
+  });
+
   it("a double is rounded to a half only once", () => {
     const justOverATie = bitsOf("double", 1 + 2 ** -11 + 2 ** -40);
     const expression = { type: "double", result: "half", code: "%r = fptrunc double %a to half" } as const;

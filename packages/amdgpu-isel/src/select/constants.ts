@@ -5,8 +5,8 @@ import type { Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { bigValue, smallValue } from "../graph/simplify/fold.ts";
 
-/** How an operand reads its bits. `unknown` is some 16-bit or 8-bit format. */
-export type Format = "b16" | "b32" | "i64" | "f64" | "unknown";
+/** How an operand reads its bits. `u16` is a half without inline floats; `unknown` is some 16-bit or 8-bit format. */
+export type Format = "b16" | "u16" | "b32" | "i64" | "f64" | "unknown";
 
 /** An inline constant is free. A literal takes a dword after the instruction, and a place on the constant bus. */
 export type Encoding = "inline" | "literal" | "register";
@@ -48,5 +48,6 @@ export function immediateOf(node: Node, format: Format): ImmediateOperand {
 }
 
 function valueIn({ value }: Node, format: Format): number {
+  if (format === "u16") return (value << HALF) >>> HALF;
   return format === "b16" ? (value << HALF) >> HALF : value;
 }

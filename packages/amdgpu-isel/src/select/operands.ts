@@ -258,7 +258,7 @@ function formatOf(
   if (type === undefined ? shape.hasNarrowSources : isPacked(type)) return "unknown";
   if (slot.bits === QWORD)
     return type === "f64" ? "f64" : type === undefined && shape.isVector ? "unknown" : "i64";
-  // The scalar unit's operands have no inline halves.
-  if (type !== "f16" || !shape.isVector) return "b32";
+  if (type !== "f16") return "b32";
+  if (!shape.isVector) return "u16";
   return place < typedSources ? "b16" : "unknown";
 }
