@@ -16,10 +16,11 @@ export default defineConfig({
         test: {
           name: "node",
           include: [`${TESTS}/*.test.ts`],
-          exclude: ["**/*.llvm.test.ts", "**/node_modules/**"],
+          exclude: ["**/*.llvm.test.ts", "**/*.browser.test.ts", "**/node_modules/**"],
         },
       },
       { extends: true, test: { name: "llvm", include: [`${TESTS}/*.llvm.test.ts`] } },
+      { extends: true, test: { name: "browser", include: [`${TESTS}/*.browser.test.ts`] } },
     ],
   },
 });

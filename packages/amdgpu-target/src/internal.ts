@@ -27,3 +27,6 @@ export { DWORD_BYTES } from "./machine/registers.ts";
 export { registerBudget } from "./abi/budget.ts";
 export { isFreshlySelected } from "./stage.ts";
 export * from "./machine/sync-scopes.ts";
+export { laneModel } from "./allocation/lanes.ts";
+export { poolOf } from "./allocation/pools.ts";
+export { agprValues } from "./allocation/vector-banks.ts";

@@ -8,3 +8,4 @@ export type {
   SpillTiers,
 } from "./contract.ts";
 export { placeSpills } from "./slots/place.ts";
+export { measurePressure, type PartLife, type PressureProfile } from "./measure.ts";

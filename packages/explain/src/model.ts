@@ -1,0 +1,184 @@
+/** What `explain` gives: plain data, as `schema.json` describes it. Sizes are in 32-bit registers, or dwords. */
+
+/** It rises when a field goes or changes its meaning, and not when one is added. */
+export const FORMAT_VERSION = 1;
+
+/** One input's functions, explained. */
+export interface Explanation {
+  readonly version: typeof FORMAT_VERSION;
+  readonly file: string;
+  /** Who chose the registers: Wavesmith, or whatever wrote the allocated MIR that was given. */
+  readonly allocator: "wavesmith" | "given";
+  readonly functions: readonly FunctionExplanation[];
+  /** The functions of the module that were not asked for. */
+  readonly omitted: readonly string[];
+  /** The text of the files that places name. Only with the `timeline` option. */
+  readonly sources?: readonly SourceFile[];
+}
+
+/** A file that places refer to. */
+export interface SourceFile {
+  readonly file: string;
+  readonly text: string;
+}
+
+/** A kind of register. */
+export type Bank = "sgpr" | "vgpr" | "agpr";
+
+/** Where a spill goes: to a VGPR's lanes, to the other vector bank's free registers, or to memory. */
+export type Tier = "lanes" | "registers" | "scratch";
+
+/** A line of the source if there is debug info, and otherwise of the input. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  /** The line itself, trimmed, if the file could be read. */
+  readonly text?: string;
+}
+
+/** What a function takes of the hardware, its callees included. */
+export interface Figures {
+  readonly registers: Readonly<Record<Bank, number>>;
+  /** The dwords that its own spill code stores. */
+  readonly spills: Readonly<Record<Tier, number>>;
+  /** For each lane. */
+  readonly scratchBytes: number;
+  /** Waves on each SIMD. */
+  readonly occupancy: number;
+}
+
+/** One function, explained. */
+export interface FunctionExplanation extends Figures {
+  readonly name: string;
+  readonly cpu: string;
+  readonly isKernel: boolean;
+  readonly hasDynamicStack: boolean;
+  readonly ldsBytes: number;
+  readonly budgets: readonly Budget[];
+  readonly maxOccupancy: number;
+  /** Every resource that allows fewer than `maxOccupancy` waves, the tightest first. */
+  readonly limits: readonly Limit[];
+  /** One for each bank that holds values, the most pressed first. */
+  readonly peaks: readonly Peak[];
+  /** The costliest first. */
+  readonly spilledValues: readonly SpilledValue[];
+  readonly advice: readonly Advice[];
+  readonly timeline?: Timeline;
+}
+
+/** How many registers of a bank the function may use, and what says so. */
+export interface Budget {
+  readonly bank: Bank;
+  readonly registers: number;
+  readonly source: "attribute" | "work-group-size" | "hardware";
+  /** The attribute as the IR writes it, or the largest work-group. */
+  readonly detail?: string;
+}
+
+/** A resource that holds occupancy down. */
+export interface Limit {
+  /** `vgpr` counts the AGPRs too, where the two share a file. */
+  readonly resource: "sgpr" | "vgpr" | "lds" | "work-group-size" | "waves-per-eu";
+  /** Registers, bytes, work-items or waves. */
+  readonly used: number;
+  /** The waves that this resource alone would allow. */
+  readonly waves: number;
+  /** How much must go for occupancy to rise. Absent if this is not what stops it, or is not an amount. */
+  readonly shed?: number;
+  /** The waves that the resource would allow then. */
+  readonly wavesAfter?: number;
+  /** A callee that needs this many registers itself. */
+  readonly callee?: string;
+}
+
+/** A source variable with all its pieces, or else a value of the IR. */
+export interface Value {
+  readonly name: string;
+  /**
+   * `debug-info`: a debug record says so. `assignment`: the source assigns it to this variable. `type`: no
+   * other variable in scope without records has its vector type. `ir`: the IR's or the MIR's own name.
+   */
+  readonly namedBy: "debug-info" | "assignment" | "type" | "ir";
+  /** Where it is declared or computed. */
+  readonly place?: Place;
+}
+
+/** A value, and the registers that it holds at one point. */
+export interface LiveValue extends Value {
+  readonly registers: number;
+}
+
+/** Where a bank is shortest of registers or, if it never is, where it holds most. It is measured before spilling. */
+export interface Peak {
+  readonly bank: Bank;
+  readonly live: number;
+  /** The budget, less the registers that are reserved, fixed or overwritten by a call there. */
+  readonly available: number;
+  readonly place?: Place;
+  readonly loopDepth: number;
+  /** Set at a call: the callee's name, or empty if it is not known. */
+  readonly callee?: string;
+  /** The largest first. */
+  readonly values: readonly LiveValue[];
+}
+
+/**
+ * `peak`: it is live where more is live than fits. `call`: that is so at a call, which overwrites registers.
+ * `alignment`: the pressure fits all its life, yet it got no register. `callee-saved`: it is the caller's.
+ * `unknown`: it could not be followed back to the code before allocation.
+ */
+export type SpillReason = "peak" | "call" | "alignment" | "callee-saved" | "unknown";
+
+/** All the spill code of one value in one tier. */
+export interface SpilledValue extends Value {
+  readonly tier: Tier;
+  /** Dwords, summed over the instructions. */
+  readonly stores: number;
+  readonly reloads: number;
+  /** Of its most deeply nested store or reload. */
+  readonly loopDepth: number;
+  /** Dwords moved, times 8 for each loop around them, and times 8 for scratch. */
+  readonly cost: number;
+  readonly reason: SpillReason;
+  /** The peak or the call. */
+  readonly reasonPlace?: Place;
+}
+
+/** What Wavesmith got by compiling the input with some attributes changed. */
+export interface Advice {
+  readonly goal: "fewer-spills" | "more-waves" | "compare";
+  /** New values by name; `null` takes the attribute away. */
+  readonly attributes: Readonly<Record<string, string | null>>;
+  readonly result: Figures;
+}
+
+/** The function before allocation, instruction by instruction. Every index is one into `code`. */
+export interface Timeline {
+  readonly code: readonly string[];
+  /** For each instruction: an index into `sources` or -1, the line there, and the loops around it. */
+  readonly files: readonly number[];
+  readonly lines: readonly number[];
+  readonly loopDepths: readonly number[];
+  readonly banks: readonly BankTimeline[];
+}
+
+/** One bank's pressure along the function. */
+export interface BankTimeline {
+  readonly bank: Bank;
+  readonly peakAt: number;
+  readonly live: readonly number[];
+  readonly available: readonly number[];
+  /** The values that hold most registers for longest. */
+  readonly ranges: readonly LiveRange[];
+}
+
+/** When a value is live, and where it is spilled. */
+export interface LiveRange {
+  readonly name: string;
+  /** The most that it holds at once. */
+  readonly registers: number;
+  /** First and last instructions. */
+  readonly spans: readonly (readonly [number, number])[];
+  readonly stores: readonly number[];
+  readonly reloads: readonly number[];
+}
