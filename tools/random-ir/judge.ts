@@ -66,7 +66,6 @@ function appeal(program: Program, { subject, cpu }: Trial, found: Outcome, first
       const message = `llc ${level} for ${other} agrees; llc -O2 for ${cpu}: ${failure(first, found).message}`;
       return { kind: "seconded", message, symptom: "" };
     }
-    if (opinions.some((earlier) => agree(earlier, opinion))) return failure(found, opinion);
     opinions.push(opinion);
   }
   return failure(

@@ -161,6 +161,11 @@ function splitSignedSum(build: Builder, sum: Node, depth: number): Split | undef
   return undefined;
 }
 
+/** Whether it adds its inputs, modulo its width. */
+export function isSum(node: Node): boolean {
+  return (node.op === "add" || node.op === "or") && isExact(node, "modular");
+}
+
 /** Whether the operation gives the true sum or product of its inputs. An `or` does if they have no bit in common. */
 function isExact(node: Node, exactness: Exactness): boolean {
   const { op, flags, inputs } = node;

@@ -13,6 +13,7 @@ import { replace, resolve, type MachineDetail, type Node } from "../graph/node.t
 import { isCommutative } from "../graph/operations.ts";
 import { separateOffset, widenConstantLoad } from "./addresses.ts";
 import { removeIfTrivial } from "./blocks.ts";
+import { Strides } from "./strides.ts";
 
 const HASH_MULTIPLIER = 0x01000193;
 /** Keys stay small integers, which a map holds without boxing. */
@@ -33,6 +34,7 @@ export function numberValues(graph: Graph, tree: DominatorTree): void {
 class NumberingBuilder extends Builder {
   /** By hash. Of two different values with one hash, only the later is remembered. */
   private readonly known = new Map<number, Node>();
+  private readonly strides = new Strides(this);
 
   constructor(
     graph: Graph,
@@ -50,11 +52,15 @@ class NumberingBuilder extends Builder {
       isChanged = true;
     }
     this.origin = node.origin;
-    let same: Node;
-    if (node.access && !node.machine) same = this.revisitAccess(node);
-    else if (node.effect !== "none") same = this.append(node);
-    else same = isChanged || this.mayBeSimpler(node) ? this.add(node) : this.append(node);
+    const same = this.equivalent(node, isChanged);
     if (same !== node) replace(node, same);
+  }
+
+  private equivalent(node: Node, isChanged: boolean): Node {
+    if (node.access && !node.machine) return this.revisitAccess(node);
+    if (node.effect !== "none") return this.append(node);
+    const reduced = node.op === "add" && node.type === "i32" ? this.strides.reduce(node) : undefined;
+    return reduced ?? (isChanged || this.mayBeSimpler(node) ? this.add(node) : this.append(node));
   }
 
   /** A node was simplified when it was made. Since then it may have got other inputs, or more may be known of them. */

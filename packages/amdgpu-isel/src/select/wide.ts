@@ -9,6 +9,8 @@ const AS_WIDE = { type: "i64" } as const;
 const MAX_FUSED_SHIFT = 4;
 /** The largest power of two that is an inline constant. */
 const MAX_INLINE_SHIFT = 6;
+/** The same for a literal that is also positive. */
+const MAX_LITERAL_SHIFT = 30;
 
 /** Tells whether it has selected the node. */
 export function selectWide(selection: Selection, node: Node): boolean {
@@ -35,6 +37,7 @@ function narrowness(values: readonly Node[]): { signed: boolean } | undefined {
 function fuseSum(selection: Selection, node: Node): boolean {
   const { build } = selection;
   const hasShiftAdd = selection.has("V_LSHL_ADD_U64");
+  const maxShift = selection.target.generation >= 10 ? MAX_LITERAL_SHIFT : MAX_INLINE_SHIFT;
   for (const side of [1, 0]) {
     const term = node.inputs[side];
     const addend = node.inputs[1 - side];
@@ -44,8 +47,7 @@ function fuseSum(selection: Selection, node: Node): boolean {
     const by = isShift ? term.inputs[1].value : 0;
     const factors = isProduct ? term.inputs : [isShift ? term.inputs[0] : term, build.constant64(1 << by, 0)];
     // An index is extended, scaled and added by one multiply-add, in place of up to four instructions.
-    const isWorthIt =
-      isProduct || (isShift ? by <= MAX_INLINE_SHIFT : term.op === "pack" && term.highZeros !== -1);
+    const isWorthIt = isProduct || (isShift ? by <= maxShift : term.op === "pack" && term.highZeros !== -1);
     const narrow = isWorthIt && selection.target.generation >= 9 ? narrowness(factors) : undefined;
     if (narrow) {
       const sources = [...factors.map((each) => build.part(each, 0)), addend];

@@ -1,0 +1,43 @@
+/**
+ * An unrolled loop computes `(k + c) * stride + base` for one constant c after another. Each is the
+ * one before plus a multiple of the stride, modulo 2 to the 32, and that multiple is usually the same.
+ */
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
+import { isSum } from "./addresses.ts";
+
+interface Step {
+  readonly constant: number;
+  readonly value: Node;
+}
+
+export class Strides {
+  /** The last step, by the ids of k, the stride and the base. */
+  private readonly last = new Map<string, Step>();
+
+  constructor(private readonly build: Builder) {}
+
+  /** A cheaper node for a 32-bit sum, if it follows an earlier one. */
+  reduce(sum: Node): Node | undefined {
+    const side = sum.inputs.findIndex(({ op, inputs }) => op === "mul" && inputs[1].op !== "constant");
+    if (side < 0) return undefined;
+    const { build } = this;
+    const factors = sum.inputs[side].inputs;
+    const place = hasConstant(factors[1]) ? 1 : 0;
+    const [counter, stride] = [factors[place], factors[1 - place]];
+    const [k, constant] = hasConstant(counter) ? [counter.inputs[0], counter.inputs[1].value] : [counter, 0];
+    const key = `${k.id} ${stride.id} ${sum.inputs[1 - side].id}`;
+    const earlier = this.last.get(key);
+    const isNear =
+      earlier?.value.block === build.block && !earlier.value.replacement && earlier.constant !== constant;
+    const reduced = isNear
+      ? build.int("add", earlier.value, build.int("mul", stride, constant - earlier.constant))
+      : undefined;
+    this.last.set(key, { constant, value: reduced ?? sum });
+    return reduced;
+  }
+}
+
+function hasConstant(node: Node): boolean {
+  return node.type === "i32" && isSum(node) && node.inputs[1].op === "constant";
+}
