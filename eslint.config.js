@@ -5,6 +5,8 @@ import { builtinModules } from "node:module";
 import typescript from "typescript-eslint";
 
 const SOURCES = ["packages/*/src/**/*.ts"];
+/** Only the playground may use the DOM, so it is typed apart. */
+const PROJECTS = ["./tsconfig.json", "./packages/playground/tsconfig.json"];
 const UNTYPED = ["**/test/**/*.ts", "**/*.js"];
 
 /** A package may import only what its package.json lists. tools/architecture checks those lists. */
@@ -51,7 +53,7 @@ export default defineConfig(
     files: ["**/*.ts"],
     ignores: UNTYPED,
     extends: [typescript.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    languageOptions: { parserOptions: { project: PROJECTS, tsconfigRootDir: import.meta.dirname } },
     linterOptions: { noInlineConfig: true },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],

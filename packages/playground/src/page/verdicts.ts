@@ -1,0 +1,31 @@
+/** The checker's verdicts. */
+import type { Verdict } from "@wavesmith/compiler";
+import type { CheckedFunction, QuotedFinding } from "../protocol.ts";
+import { element, setChildren } from "./dom.ts";
+
+const WORDS: Readonly<Record<Verdict, string>> = {
+  proved: "proved",
+  wrong: "wrong",
+  undecided: "not decided",
+};
+
+export function verdictBadge(verdict: Verdict): HTMLElement {
+  return element("span", `badge ${verdict}`, WORDS[verdict]);
+}
+
+/** Those with findings come first. */
+export function showVerdicts(list: HTMLElement, functions: readonly CheckedFunction[]): void {
+  const isProved = ({ verdict }: CheckedFunction): number => Number(verdict === "proved");
+  setChildren(list, functions.toSorted((a, b) => isProved(a) - isProved(b)).map(entryFor));
+}
+
+function entryFor({ name, verdict, findings }: CheckedFunction): HTMLElement {
+  const entry = element("li", "", verdictBadge(verdict), " ", element("code", "", name));
+  for (const finding of findings) entry.append(element("pre", "", describeFinding(finding)));
+  return entry;
+}
+
+function describeFinding({ message, code, expected, found }: QuotedFinding): string {
+  const details = Object.entries({ at: code, expected, found });
+  return [message, ...details.flatMap(([label, text]) => (text ? `  ${label}: ${text}` : []))].join("\n");
+}
