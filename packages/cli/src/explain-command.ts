@@ -1,0 +1,183 @@
+import { invalid, printable, type Source } from "@wavesmith/diagnostics";
+import {
+  AllocatedError,
+  explain,
+  findRegressions,
+  readBaseline,
+  renderHtml,
+  renderText,
+  type Baseline,
+  type Explanation,
+  type Requirements,
+} from "@wavesmith/explain";
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
+import type { Command } from "./command.ts";
+import { tuneEngine } from "./engine.ts";
+import { ExitStatus, reportFailure } from "./failure.ts";
+import {
+  isSameFile,
+  isStandardOutput,
+  readSource,
+  STANDARD_STREAM,
+  STDERR,
+  STDOUT,
+  writeOutput,
+  writeStream,
+} from "./files.ts";
+import type { Arguments } from "./flags.ts";
+import { languageOf } from "./formats.ts";
+import { hasColour } from "./terminal.ts";
+
+const FORMATS = ["json", "html"] as const;
+type Format = (typeof FORMATS)[number] | "text";
+const LARGEST_SOURCE_BYTES = 16 << 20;
+
+export const explainCommand: Command = {
+  name: "explain",
+  usage: "FILE [--function NAME] [--json | --html] [-o OUT]",
+  summary: "Say what fills a kernel's registers, what spills and why, and what would help",
+  examples: [
+    "wavesmith explain kernel.ll",
+    "wavesmith explain library.ll --function 'gemm*' -o report.html",
+    "wavesmith explain before-greedy.mir --allocated framed-by-llc.mir",
+    "wavesmith explain kernel.ll --max-spills 0 --min-occupancy 4 --baseline old.json",
+  ],
+  dashes: "--",
+  flags: [
+    {
+      name: "function",
+      alias: "f",
+      value: "NAME,...",
+      isList: true,
+      help: "Only these; * stands for any text",
+    },
+    { name: "full", help: "List every value, and report on every function in full" },
+    { name: "json", help: "Write JSON" },
+    { name: "html", help: "Write a page with the pressure, the live ranges, the source and the code" },
+    {
+      name: "output",
+      alias: "o",
+      value: "OUT",
+      help: "A file; .json and .html choose the format (default: standard output)",
+    },
+    { name: "allocated", value: "FILE", help: "Explain this allocation, from llc -stop-after=prologepilog" },
+    { name: "no-advice", help: "Do not compile again with other attributes" },
+    { name: "max-spills", value: "DWORDS", help: "Exit 1 if a function spills more" },
+    { name: "min-occupancy", value: "WAVES", help: "Exit 1 if a kernel has less" },
+    {
+      name: "baseline",
+      value: "OLD.json",
+      help: "Exit 1 if spills, scratch or occupancy are worse than there",
+    },
+    { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
+    { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
+    { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+  ],
+  run(given) {
+    const output = given.value("output") ?? STANDARD_STREAM;
+    checkFiles(given, output);
+    const format = chooseFormat(given, output);
+    const limits = { maxSpills: countOf(given, "max-spills"), minOccupancy: countOf(given, "min-occupancy") };
+    const source = readSource(given.files[0]);
+    const allocated = optionalSource(given, "allocated");
+    const saved = optionalSource(given, "baseline");
+    let baseline: Baseline | undefined;
+    try {
+      baseline = saved && readBaseline(saved.text);
+    } catch (error) {
+      return reportFailure(error, saved);
+    }
+    let explanation: Explanation;
+    try {
+      explanation = explainSource(source, allocated, format, given);
+    } catch (error) {
+      return reportFailure(error, error instanceof AllocatedError ? allocated : source);
+    }
+    writeOutput(output, [render(explanation, format, given, output)]);
+    return judge(explanation, { ...limits, baseline });
+  },
+};
+
+function checkFiles(given: Arguments, output: string): void {
+  if (given.files.length !== 1)
+    throw invalid({ message: "explain takes one file", hint: "see wavesmith explain --help" });
+  const inputs = [given.files[0], given.value("allocated"), given.value("baseline")].flatMap(
+    (each) => each ?? [],
+  );
+  if (inputs.filter((each) => each === STANDARD_STREAM).length > 1)
+    throw invalid({ message: "only one file can be standard input" });
+  if (!isStandardOutput(output) && inputs.some((each) => isSameFile(each, output)))
+    throw invalid({ message: `'${printable(output)}' would be overwritten by the report` });
+}
+
+function chooseFormat(given: Arguments, output: string): Format {
+  const asked = FORMATS.filter((each) => given.has(each));
+  if (asked.length > 1) throw invalid({ message: "--json and --html cannot both be given" });
+  return asked.at(0) ?? FORMATS.find((each) => extname(output) === `.${each}`) ?? "text";
+}
+
+function countOf(given: Arguments, flag: string): number | undefined {
+  const text = given.value(flag);
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
+  throw invalid({ message: `--${flag} takes a whole number, not '${printable(text)}'` });
+}
+
+function optionalSource(given: Arguments, flag: string): Source | undefined {
+  const path = given.value(flag);
+  return path === undefined ? undefined : readSource(path);
+}
+
+function explainSource(
+  { name, text }: Source,
+  allocated: Source | undefined,
+  format: Format,
+  given: Arguments,
+): Explanation {
+  tuneEngine(text.length);
+  return explain(text, {
+    file: name,
+    language: languageOf(name, text),
+    cpu: given.value("cpu"),
+    triple: given.value("triple"),
+    features: given.value("features"),
+    functions: given.value("function")?.split(","),
+    allocated: allocated?.text,
+    advice: !given.has("no-advice"),
+    timeline: format === "html",
+    // A source that has moved since it was compiled has often moved with the input.
+    readSource: (path) => readIfPresent(path) ?? readIfPresent(join(dirname(name), basename(path))),
+  });
+}
+
+/** The report can do without a source, so one that cannot be read is no error. */
+function readIfPresent(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? readFileSync(path, "utf8") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function render(explanation: Explanation, format: Format, given: Arguments, output: string): string {
+  if (format === "json") return `${JSON.stringify(explanation, undefined, 2)}\n`;
+  if (format === "html") return renderHtml(explanation);
+  return renderText(explanation, {
+    colour: isStandardOutput(output) && hasColour(STDOUT),
+    full: given.has("full"),
+  });
+}
+
+function judge(explanation: Explanation, requirements: Requirements): number {
+  const say = (kind: string, name: string, message: string): void => {
+    writeStream(STDERR, `${printable(explanation.file)}: ${kind}: '${printable(name)}': ${message}\n`);
+  };
+  for (const { name } of explanation.functions) {
+    if (requirements.baseline?.has(name) === false) say("note", name, "it is not in the baseline");
+  }
+  const regressions = findRegressions(explanation, requirements);
+  for (const each of regressions) say("error", each.function, each.message);
+  return regressions.length > 0 ? ExitStatus.invalid : ExitStatus.done;
+}

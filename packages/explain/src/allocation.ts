@@ -1,0 +1,107 @@
+/** A module before and after allocation, and what can be told of each function from the two. */
+import {
+  amdgpu,
+  isEntryPoint,
+  moduleResources,
+  waveSlots,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-target/internal";
+import { explainBudgets } from "./budgets.ts";
+import { figuresOf, resourcesOf, type AmdgpuModule } from "./figures.ts";
+import { explainLimits } from "./limits.ts";
+import type { Figures, FunctionExplanation } from "./model.ts";
+import type { DebugInfo } from "./names/debug-info.ts";
+import { ValueNames } from "./names/values.ts";
+import { measureBanks } from "./pressure.ts";
+import { matchInstructions, type Matches } from "./spills/match.ts";
+import { groupMoves, rankSpills, type Spill } from "./spills/spilled-values.ts";
+import { traceSpills } from "./spills/trace.ts";
+import { timelineOf } from "./timeline.ts";
+
+/** A module at one stage, with its functions by name. */
+export class Stage {
+  private readonly functions: ReadonlyMap<string, AmdgpuFunction>;
+
+  constructor(
+    readonly module: AmdgpuModule,
+    readonly debug: DebugInfo,
+  ) {
+    this.functions = new Map(module.functions.map((fn) => [fn.name, fn]));
+  }
+
+  has(name: string): boolean {
+    return this.functions.has(name);
+  }
+
+  get(name: string): AmdgpuFunction {
+    const fn = this.functions.get(name);
+    if (!fn) throw new Error(`there is no function '${name}'`);
+    return fn;
+  }
+}
+
+export interface Allocation {
+  readonly isFromIr: boolean;
+  readonly before: Stage;
+  /** Wavesmith's allocation. */
+  readonly own: Stage;
+  /** Another's, to explain in its place. Unless the input is IR, it was made from `before`. */
+  readonly given?: Stage;
+}
+
+/** One function's spills, followed back to its values. */
+export class FunctionStudy {
+  readonly fn: AmdgpuFunction;
+  private readonly after: Stage;
+  private readonly names: ValueNames;
+  /** An allocation of the very instructions that `before` has. */
+  private readonly counterpart: AmdgpuFunction;
+  private readonly matches: Matches;
+  private readonly spills: readonly Spill[];
+
+  constructor(
+    private readonly allocation: Allocation,
+    name: string,
+  ) {
+    const { isFromIr, before, own, given } = allocation;
+    const original = before.get(name);
+    const paired = given && !isFromIr ? given : own;
+    this.after = given ?? own;
+    this.fn = this.after.get(name);
+    this.names = new ValueNames(original, before.debug, isFromIr);
+    this.counterpart = paired.get(name);
+    // Code that came allocated has no earlier self.
+    const isSame = original === this.counterpart;
+    this.matches = isSame ? new Map() : matchInstructions(original, this.counterpart, paired === own);
+    const moves = traceSpills(this.fn, paired === this.after ? this.matches : new Map());
+    const allocatedNames = given ? new ValueNames(this.fn, given.debug, false) : this.names;
+    this.spills = groupMoves(this.fn, moves, this.names, allocatedNames);
+  }
+
+  figures(): Figures {
+    return figuresOf(this.after.module, this.fn, this.spills);
+  }
+
+  /** With a timeline, if there is a way to number its files. */
+  explain(fileIndex?: (file: string) => number): Omit<FunctionExplanation, "advice"> {
+    const { fn, after, spills, names } = this;
+    const used = resourcesOf(after.module, fn);
+    const banks = measureBanks(this.allocation.before.get(fn.name), this.counterpart, this.matches, names);
+    const peaks = banks.map((bank) => bank.peak());
+    const isShort = ({ live, available }: (typeof peaks)[number]): number => Number(live > available);
+    return {
+      name: fn.name,
+      cpu: fn.target.cpu,
+      isKernel: isEntryPoint(fn),
+      ...this.figures(),
+      hasDynamicStack: used.hasDynamicStack,
+      ldsBytes: fn.info.ldsSize,
+      budgets: explainBudgets(fn),
+      maxOccupancy: waveSlots(amdgpu(fn)),
+      limits: explainLimits(fn, used, moduleResources(after.module)),
+      peaks: peaks.sort((a, b) => isShort(b) - isShort(a)),
+      spilledValues: rankSpills(spills, banks),
+      ...(fileIndex && banks.length > 0 && { timeline: timelineOf(banks, spills, names, fileIndex) }),
+    };
+  }
+}

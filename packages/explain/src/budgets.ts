@@ -1,0 +1,35 @@
+/** Where each budget comes from. A thing is its source if the budget would be larger without it. */
+import { registerBudget, workGroupSizes, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { Attribute, supposing } from "./attributes.ts";
+import type { Bank, Budget } from "./model.ts";
+import { BANKS } from "./pressure.ts";
+
+const SUSPECTS: Readonly<Record<Bank, readonly string[]>> = {
+  sgpr: [Attribute.sgprs, Attribute.waves],
+  vgpr: [Attribute.vgprs, Attribute.waves, Attribute.agprs],
+  agpr: [Attribute.agprs, Attribute.vgprs, Attribute.waves],
+};
+
+export function budgetOf(fn: AmdgpuFunction, bank: Bank): number {
+  return registerBudget(fn)[`${bank}s`];
+}
+
+export function explainBudgets(fn: AmdgpuFunction): Budget[] {
+  return BANKS.filter((bank) => budgetOf(fn, bank) > 0).map((bank) => explainBudget(fn, bank));
+}
+
+function explainBudget(fn: AmdgpuFunction, bank: Bank): Budget {
+  const registers = budgetOf(fn, bank);
+  const isLarger = (other: AmdgpuFunction): boolean => budgetOf(other, bank) > registers;
+  // Two things may each give the same budget, so what has been tried stays away.
+  let freed = fn;
+  for (const name of SUSPECTS[bank]) {
+    const value = fn.ir.attributes[name];
+    freed = supposing(freed, { [name]: null });
+    if (value !== undefined && isLarger(freed))
+      return { bank, registers, source: "attribute", detail: `"${name}"="${value}"` };
+  }
+  return isLarger(supposing(freed, { [Attribute.groupSize]: "1,1" }))
+    ? { bank, registers, source: "work-group-size", detail: String(workGroupSizes(fn).max) }
+    : { bank, registers, source: "hardware" };
+}

@@ -1,0 +1,12 @@
+export { withAttributes, type AttributeChanges } from "./attributes.ts";
+export { AllocatedError, explain, type ExplainOptions } from "./explain.ts";
+export * from "./model.ts";
+export {
+  findRegressions,
+  readBaseline,
+  type Baseline,
+  type Regression,
+  type Requirements,
+} from "./regressions.ts";
+export { renderHtml } from "./render/html.ts";
+export { renderText, type TextOptions } from "./render/text.ts";

@@ -1,0 +1,29 @@
+import type { Place, SourceFile } from "../model.ts";
+
+/** The files that places refer to. Each is read once. */
+export class Sources {
+  private readonly files = new Map<string, readonly string[] | undefined>();
+
+  constructor(private readonly read: (path: string) => string | undefined) {}
+
+  /** Makes a file known. Its text is the one given, or else what lies at the path. Says whether there is any. */
+  open(file: string, { text, path = file }: { text?: string; path?: string }): boolean {
+    if (!this.files.has(file)) this.files.set(file, (text ?? this.read(path))?.split(/\r?\n/));
+    return this.files.get(file) !== undefined;
+  }
+
+  line(file: string, line: number): string | undefined {
+    return this.files.get(file)?.[line - 1];
+  }
+
+  place(file: string, line: number): Place {
+    const text = this.line(file, line)?.trim();
+    return text ? { file, line, text: text.slice(0, LONGEST_QUOTE) } : { file, line };
+  }
+
+  contents(file: string): SourceFile {
+    return { file, text: this.files.get(file)?.join("\n") ?? "" };
+  }
+}
+
+const LONGEST_QUOTE = 240;

@@ -1,0 +1,113 @@
+/** The report for a terminal. */
+import { printable } from "@wavesmith/diagnostics";
+import picocolors from "picocolors";
+import { totalSpills } from "../figures.ts";
+import type { Explanation, FunctionExplanation } from "../model.ts";
+import {
+  counted,
+  sectionsOf,
+  summaryOf,
+  whoseAllocation,
+  type Cell,
+  type Row,
+  type Section,
+  type Tone,
+} from "./report.ts";
+
+/** How to write the report. */
+export interface TextOptions {
+  /** Whether to use a terminal's colours. */
+  readonly colour?: boolean;
+  /** Whether to give every function a whole report, and cut no list short. */
+  readonly full?: boolean;
+}
+
+const MOST_ROWS = 7;
+const TITLE_WIDTH = 11;
+const LINE_WIDTH = 110;
+const WIDEST_COLUMN = 36;
+const BAR_WIDTH = 20;
+
+type Paint = (text: string, tone?: Tone) => string;
+
+/** Kernels and functions that spill get a screen each, and the others a line. */
+export function renderText(
+  explanation: Explanation,
+  { colour = false, full = false }: TextOptions = {},
+): string {
+  const { file, functions, omitted } = explanation;
+  const paint = painter(colour);
+  const isWhole = (fn: FunctionExplanation): boolean =>
+    full || functions.length === 1 || fn.isKernel || totalSpills(fn) > 0;
+  const reports = functions
+    .filter(isWhole)
+    .map((fn) => [
+      `${paint(printable(fn.name), "strong")}  ${paint(`${fn.isKernel ? "kernel" : "function"} for ${printable(fn.cpu)}, ${whoseAllocation(explanation)}`, "faint")}`,
+      ...sectionsOf(fn, full ? Infinity : MOST_ROWS).flatMap((section) => sectionLines(section, paint)),
+    ]);
+  const brief = functions
+    .filter((fn) => !isWhole(fn))
+    .map((fn): Row => ({ cells: [{ text: fn.name, tone: "strong" }, { text: summaryOf(fn) }] }));
+  const closing = [
+    ...layOut(brief, paint),
+    ...(brief.length > 0 && reports.length === 0
+      ? [paint(`This is ${whoseAllocation(explanation)}.`, "faint")]
+      : []),
+    ...(omitted.length > 0
+      ? [
+          paint(
+            `Left out: ${omitted.length === 1 ? printable(omitted[0]) : counted(omitted.length, "function")}`,
+            "faint",
+          ),
+        ]
+      : []),
+    ...(functions.length + omitted.length === 0 ? [`${printable(file)} defines no function.`] : []),
+  ];
+  return `${[...reports, closing].flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+}
+
+function painter(colour: boolean): Paint {
+  const { bold, dim, cyan, green, red } = picocolors.createColors(colour);
+  const tones = { plain: String, strong: bold, faint: dim, name: cyan, good: green, bad: red };
+  return (text, tone = "plain") => (text === "" ? "" : tones[tone](text));
+}
+
+function sectionLines({ title, rows }: Section, paint: Paint): string[] {
+  const lines = layOut(rows, paint).map(
+    (line, at) =>
+      `  ${at === 0 ? paint(title.padEnd(TITLE_WIDTH), "strong") : " ".repeat(TITLE_WIDTH)}${line}`,
+  );
+  // What the function uses reads as one table.
+  return title === "Memory" ? lines : ["", ...lines];
+}
+
+function layOut(rows: readonly Row[], paint: Paint): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    if ("cells" in row)
+      row.cells.forEach((cell, at) => (widths[at] = Math.max(widths.at(at) ?? 0, textOf(cell).length)));
+  }
+  return rows.map((row) => {
+    if ("phrases" in row)
+      return row.phrases
+        .map(({ text, tone }) => paint(clipped(printable(text), LINE_WIDTH - TITLE_WIDTH), tone))
+        .join("");
+    const cells = row.cells.map((cell, at) => {
+      const text = textOf(cell);
+      // One long name should not push every row out.
+      const gap = " ".repeat(Math.max(0, Math.min(widths[at], WIDEST_COLUMN) - text.length));
+      return cell.isNumber ? gap + paint(text, cell.tone) : paint(text, cell.tone) + gap;
+    });
+    return cells.join("  ").trimEnd();
+  });
+}
+
+function textOf({ text, share }: Cell): string {
+  if (share === undefined) return printable(text);
+  const halves = share > 0 ? Math.max(1, Math.round(share * BAR_WIDTH * 2)) : 0;
+  return "━".repeat(Math.floor(halves / 2)) + "╸".repeat(halves % 2);
+}
+
+function clipped(text: string, width: number): string {
+  return text.length > width ? `${text.slice(0, width - 1)}…` : text;
+}
