@@ -3,7 +3,7 @@ import { defineConfig } from "tsup";
 
 /** How each package is built, from its own folder. */
 export default defineConfig({
-  entry: ["src/index.ts", "src/internal.ts"].filter((file) => existsSync(file)),
+  entry: ["src/index.ts", "src/internal.ts", "src/bin.ts"].filter((file) => existsSync(file)),
   format: "esm",
   target: "es2023",
   platform: "neutral",

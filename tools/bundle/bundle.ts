@@ -4,13 +4,32 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Options } from "tsup";
-import { inlineConstants } from "./inline-constants.ts";
-import { BUNDLE_CLOSING, BUNDLE_NAME, BUNDLE_OPENING, CACHE_FILE, loadCommand } from "./load.ts";
+import { inlineConstants, type Plugin } from "./inline-constants.ts";
+import {
+  BUNDLE_CLOSING,
+  BUNDLE_NAME,
+  BUNDLE_OPENING,
+  CACHE_FILE,
+  LAUNCHER_NAME,
+  loadCommand,
+} from "./load.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Compiling these makes V8 compile most of the command, which is what the cache then holds. */
-const WARM_UP_INPUTS = ["moments", "collatz"].map((name) => join(ROOT, "examples", `${name}.mir`));
+const WARM_UP_INPUTS = ["moments.mir", "collatz.mir", "moments.ll", "collatz.ll", "softmax.ll"].map((name) =>
+  join(ROOT, "examples", name),
+);
+
+/** `launcher` is a parameter of the function that the bundle is. */
+const startThreadsFromLauncher: Plugin = {
+  name: "start-threads-from-launcher",
+  setup(build) {
+    build.onLoad({ filter: /cli[\\/]src[\\/]program\.ts$/ }, () => ({
+      contents: "export const programFile = () => launcher;",
+    }));
+  },
+};
 
 /** Builds the command from source, with all that it imports, as `wavesmith.js` in a folder. */
 export async function bundleCommand(folder: string): Promise<void> {
@@ -23,13 +42,13 @@ export async function bundleCommand(folder: string): Promise<void> {
     target: "node20",
     noExternal: [/./],
     minifySyntax: true,
-    esbuildPlugins: [inlineConstants],
+    esbuildPlugins: [startThreadsFromLauncher, inlineConstants],
     esbuildOptions(options) {
       options.conditions = ["@wavesmith/source"];
     },
   };
   rmSync(join(folder, CACHE_FILE), { force: true });
-  await build({ ...common, entry: { wavesmith: join(ROOT, "tools/bundle/launcher.ts") } });
+  await build({ ...common, entry: { [LAUNCHER_NAME]: join(ROOT, "tools/bundle/launcher.ts") } });
   await build({
     ...common,
     entry: { [BUNDLE_NAME]: join(ROOT, "packages/cli/src/index.ts") },

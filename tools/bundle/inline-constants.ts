@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Options } from "tsup";
 
-type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
+export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
 /** A top-level `const Name = { ... } as const`, with nothing nested in it. */
 const CONSTANT_TABLE = /^(export )?const ([A-Z][a-z]\w*) = \{\n([^{}]*)\n\} as const;/gm;

@@ -7,17 +7,18 @@ import { join } from "node:path";
 import { Script } from "node:vm";
 
 export const BUNDLE_NAME = "command";
+export const LAUNCHER_NAME = "wavesmith";
 export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
 
 /** The bundle is one function expression that opens and closes with these. */
-export const BUNDLE_OPENING = "(function (module, require) {";
+export const BUNDLE_OPENING = "(function (module, require, launcher) {";
 export const BUNDLE_CLOSING = "})";
 
 interface Command {
   main(args: readonly string[]): number;
 }
 
-type Bundle = (module: { exports: Command | undefined }, require: NodeJS.Require) => void;
+type Bundle = (module: { exports: Command | undefined }, require: NodeJS.Require, launcher: string) => void;
 
 export function loadCommand(folder: string, require: NodeJS.Require): { command: Command; script: Script } {
   const filename = join(folder, `${BUNDLE_NAME}.js`);
@@ -26,7 +27,7 @@ export function loadCommand(folder: string, require: NodeJS.Require): { command:
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
   const module: Parameters<Bundle>[0] = { exports: undefined };
-  (script.runInThisContext() as Bundle)(module, require);
+  (script.runInThisContext() as Bundle)(module, require, join(folder, `${LAUNCHER_NAME}.js`));
   if (!module.exports) throw new Error(`${filename} exports nothing`);
   return { command: module.exports, script };
 }

@@ -1,22 +1,19 @@
-import { compile, compileAndCheck, type Backend, type FunctionReport } from "@wavesmith/compiler";
-import { invalid, printable } from "@wavesmith/diagnostics";
+import { invalid } from "@wavesmith/diagnostics";
+import { createRequire } from "node:module";
 import { basename, extname, join } from "node:path";
 import type { Command } from "./command.ts";
-import { ExitStatus, withSource } from "./failure.ts";
-import {
-  isFolder,
-  isSameFile,
-  isStandardOutput,
-  STANDARD_STREAM,
-  STDERR,
-  STDOUT,
-  writeOutput,
-  writeStream,
-} from "./files.ts";
+import { compileFile, type Outcome } from "./compile-file.ts";
+import { ExitStatus } from "./failure.ts";
+import { isFolder, isSameFile, STANDARD_STREAM, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { chooseFormat, languageOf, MIR, type Format } from "./formats.ts";
+import { chooseFormat, type Format } from "./formats.ts";
+import { Progress } from "./progress.ts";
 import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
-import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
+import { isHelperThread, shareTasks, type Tasks } from "./threads.ts";
+
+/** Each thread has a heap of its own, and warms its own copy of the compiler up. */
+const MAX_DEFAULT_JOBS = 8;
+const MAX_JOBS = 256;
 
 export const compileCommand: Command = {
   name: "compile",
@@ -25,7 +22,7 @@ export const compileCommand: Command = {
   examples: [
     "wavesmith compile kernel.ll -o kernel.hsaco",
     "wavesmith compile kernel.mir -o framed.mir",
-    "wavesmith compile a.ll b.mir --cpu gfx942 --emit obj -o build/",
+    "wavesmith compile kernels/*.ll --cpu gfx942 --emit obj --jobs 4 -o build/",
     "llc -mcpu=gfx1200 -stop-before=greedy kernel.ll -o - | wavesmith compile - --cpu gfx1200",
   ],
   dashes: "--",
@@ -45,22 +42,73 @@ export const compileCommand: Command = {
     { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
     { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
     TARGET_MODULE_FLAG,
+    {
+      name: "jobs",
+      alias: "j",
+      value: "N",
+      help: `How many files to compile at once (default: one for each core, up to ${MAX_DEFAULT_JOBS})`,
+    },
     { name: "check", help: "Prove the allocation and the frames; exit 1 if wrong, 2 if not decided" },
     { name: "verify-each", help: "Run the verifier after every pass" },
     { name: "quiet", alias: "q", help: "Leave out the line for each function" },
   ],
   run(given) {
-    const output = given.value("output") ?? STANDARD_STREAM;
-    const format = chooseFormat(given.value("emit"), isFolder(output) ? "" : output);
-    const outputs = outputsFor(given.files, output, format);
-    const backends = loadBackends(given);
+    const threads = countThreads(given);
+    const progress = threads > 1 && isHelperThread() ? undefined : new Progress();
+    let status: number = ExitStatus.done;
     // One bad file does not hold up the rest. The worst status is the run's.
-    const statuses = given.files.map((file, index) =>
-      compileFile(file, outputs[index], format, given, backends),
-    );
-    return statuses.reduce((a, b) => Math.max(a, b), ExitStatus.done);
+    const tasks = planTasks(given, progress, (each) => (status = Math.max(status, each)));
+    if (threads > 1) shareTasks(tasks, threads, ["compile", ...given.words]);
+    else for (let index = 0; index < tasks.count; index++) tasks.deliver(tasks.perform(index));
+    return status;
   },
 };
+
+function countThreads(given: Arguments): number {
+  const jobs = given.value("jobs");
+  if (jobs !== undefined && !(/^[1-9]\d*$/.test(jobs) && Number(jobs) <= MAX_JOBS)) {
+    throw invalid({ message: `--jobs takes a number from 1 to ${MAX_JOBS}, not '${jobs}'` });
+  }
+  if (given.files.length < 2 || given.files.includes(STANDARD_STREAM)) return 1;
+  if (jobs !== undefined) return Math.min(Number(jobs), given.files.length);
+  const os = createRequire(process.execPath)("node:os") as typeof import("node:os");
+  return Math.min(os.availableParallelism(), MAX_DEFAULT_JOBS, given.files.length);
+}
+
+function planTasks(
+  given: Arguments,
+  progress: Progress | undefined,
+  noteStatus: (status: number) => void,
+): Tasks<Outcome> {
+  const { files } = given;
+  const output = given.value("output") ?? STANDARD_STREAM;
+  const format = chooseFormat(given.value("emit"), isFolder(output) ? "" : output);
+  const outputs = outputsFor(files, output, format);
+  const backends = loadBackends(given);
+  let done = 0;
+  const count = (): string => (files.length > 1 ? `[${done}/${files.length}] ` : "");
+  return {
+    count: files.length,
+    perform: (index) =>
+      compileFile({
+        file: files[index],
+        output: outputs[index],
+        format,
+        given,
+        backends,
+        afterPass: ({ label, after }) =>
+          progress?.show(() => `${count()}${basename(files[index])}: ${label} on ${after.name}`),
+        beforeOutput: () => progress?.erase(),
+      }),
+    deliver({ status, messages }) {
+      progress?.erase();
+      for (const [stream, text] of messages) writeStream(stream, text);
+      noteStatus(status);
+      done++;
+    },
+    idle: () => progress?.show(() => count() + basename(files[done])),
+  };
+}
 
 function outputsFor(files: readonly string[], output: string, format: Format): string[] {
   if (files.length === 0)
@@ -84,70 +132,4 @@ function outputsInFolder(files: readonly string[], folder: string, { extension }
     taken.add(output);
     return output;
   });
-}
-
-function compileFile(
-  file: string,
-  output: string,
-  format: Format,
-  given: Arguments,
-  backends: Backend[],
-): number {
-  let verdictStatus: number = ExitStatus.done;
-  const status = withSource(file, (text) => {
-    const options = {
-      backends,
-      language: languageOf(file, text),
-      cpu: given.value("cpu"),
-      triple: given.value("triple"),
-      features: given.value("features"),
-      verifyEach: given.has("verify-each"),
-    };
-    const checked = given.has("check") ? compileAndCheck(text, options) : undefined;
-    const result = checked ?? compile(text, options);
-    const prefix = given.files.length > 1 ? `${printable(file)}: ` : "";
-    const contents = format.write(result);
-    const reports = given.has("quiet")
-      ? []
-      : result.reports(format === MIR ? result.module : result.finalModule());
-    const lines = reports.map((each) => `${prefix}${summarise(each)}\n`);
-    writeOutput(output, contents);
-    writeStream(isStandardOutput(output) ? STDERR : STDOUT, lines.join(""));
-    if (!checked) return;
-    verdictStatus = VERDICT_STATUS[checked.check.verdict];
-    const isProved = checked.check.verdict === "proved";
-    if (isProved && given.has("quiet")) return;
-    const written = isStandardOutput(output) ? "<stdout>" : output;
-    const source = {
-      // A finding's line is one of the framed MIR.
-      name: format === MIR || isProved ? written : "<framed MIR>",
-      text: isProved ? "" : result.text(),
-    };
-    writeStream(
-      isProved && !isStandardOutput(output) ? STDOUT : STDERR,
-      describeVerdicts(checked.check, source),
-    );
-  });
-  return Math.max(status, verdictStatus);
-}
-
-function summarise({
-  name,
-  registers,
-  spills,
-  scratchBytes,
-  hasDynamicStack,
-  occupancy,
-}: FunctionReport): string {
-  const used = Object.entries(registers).map(([bank, count]) => `${count} ${bank}`);
-  const spilled = Object.entries(spills).flatMap(([place, count]) =>
-    count > 0 ? `${count} to ${place}` : [],
-  );
-  const figures = [
-    used.join(", "),
-    spilled.length > 0 ? `spills ${spilled.join(", ")}` : "no spills",
-    `scratch ${scratchBytes}${hasDynamicStack ? "+" : ""} bytes`,
-  ];
-  if (occupancy !== undefined) figures.push(`occupancy ${occupancy}`);
-  return `${printable(name)}: ${figures.join("; ")}`;
 }

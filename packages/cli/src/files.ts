@@ -8,6 +8,7 @@ export const STANDARD_STREAM = "-";
 const STDIN = 0;
 export const STDOUT = 1;
 export const STDERR = 2;
+export type Stream = typeof STDOUT | typeof STDERR;
 
 const MEBIBYTE = 1 << 20;
 /** Just under the longest string that V8 can hold. */
@@ -60,7 +61,7 @@ function readAll(descriptor: number, name: string): Buffer {
 }
 
 /** Writes a message to a standard stream. */
-export function writeStream(descriptor: typeof STDOUT | typeof STDERR, text: string): void {
+export function writeStream(descriptor: Stream, text: string): void {
   try {
     writeAll(descriptor, [text]);
   } catch (error) {
@@ -90,7 +91,8 @@ function rethrowWriteError(name: string, error: unknown): void {
 }
 
 function replaceFile(path: string, chunks: Iterable<string | Uint8Array>, mode?: number): void {
-  const draft = join(dirname(path), `.wavesmith-${process.pid}-${Date.now()}.tmp`);
+  // Threads share a process id, and may write to one folder in the same millisecond.
+  const draft = join(dirname(path), `.wavesmith-${process.pid}-${Math.random()}.tmp`);
   try {
     writeFile(draft, "wx", chunks);
     if (mode !== undefined) fs.chmodSync(draft, mode);

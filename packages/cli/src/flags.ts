@@ -16,6 +16,8 @@ export interface Flag {
 }
 
 export interface Arguments {
+  /** All of them, as they were typed. */
+  readonly words: readonly string[];
   readonly files: readonly string[];
   has(name: string): boolean;
   /** The pieces of a list are joined by commas. */
@@ -58,6 +60,7 @@ export function parseFlags(args: readonly string[], flags: readonly Flag[], dash
     values.set(flag.name, flag.isList && earlier ? `${earlier},${value}` : value);
   }
   return {
+    words: args,
     files: files.concat(args.slice(end + 1)),
     has: (name) => values.has(name),
     value: (name) => values.get(name),
@@ -74,6 +77,9 @@ function recognise(
   if (flag) return { flag, attached: rest.length > 0 ? rest.join("=") : undefined };
   const joined = flags.find(({ name, isJoined }) => isJoined && word.startsWith(name) && rest.length === 0);
   if (joined) return { flag: joined, attached: word.slice(joined.name.length) };
+  // As in `make -j4`.
+  const counted = flags.find(({ alias, value }) => value !== undefined && alias === word[0]);
+  if (counted && /^-\w\d+$/.test(argument)) return { flag: counted, attached: word.slice(1) };
 
   const known = flags.map(({ name }) => spell(name, dashes));
   const guess = didYouMean(spell(word, dashes), known);

@@ -3,13 +3,20 @@ import manifest from "../package.json" with { type: "json" };
 import { checkCommand } from "./check-command.ts";
 import type { Command } from "./command.ts";
 import { compileCommand } from "./compile-command.ts";
+import { explainCommand } from "./explain-command.ts";
 import { ExitStatus, reportFailure } from "./failure.ts";
 import { STDOUT, writeStream } from "./files.ts";
 import { columns, describeFlags, parseFlags, type Flag } from "./flags.ts";
 import { llcCommand } from "./llc-command.ts";
 import { runKernelCommand } from "./run-command.ts";
 
-const COMMANDS: readonly Command[] = [compileCommand, checkCommand, runKernelCommand, llcCommand];
+const COMMANDS: readonly Command[] = [
+  compileCommand,
+  explainCommand,
+  checkCommand,
+  runKernelCommand,
+  llcCommand,
+];
 
 const COMMON_FLAGS: readonly Flag[] = [
   { name: "help", alias: "h", help: "Show this page" },
@@ -45,6 +52,7 @@ function runWithoutCommand(args: readonly string[]): number {
   const first = args.at(0);
   if (first === undefined) throw invalid({ message: "no command was given", hint: choices });
   if (/^--?version$/.test(first)) return showVersion();
+  if (first === "help" && args.length > 1) return main([args[1], "--help"]);
   if (!/^(-h|-{0,2}help)$/.test(first)) {
     throw invalid({ message: `there is no command '${first}'`, hint: didYouMean(first, names) ?? choices });
   }
@@ -52,6 +60,7 @@ function runWithoutCommand(args: readonly string[]): number {
     "Wavesmith: an AMDGPU compiler back end.\n",
     "Usage: wavesmith COMMAND [--help] ...\n",
     `Commands:\n${columns(COMMANDS.map(({ name, summary }) => [name, summary]))}\n`,
+    `Examples:\n${COMMANDS.map(({ examples }) => `  ${examples[0]}`).join("\n")}\n`,
     "Exit status: 0 done, 1 bad input, 2 valid but unsupported, 70 a bug in Wavesmith.",
   );
 }

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bundleCommand } from "../../../tools/bundle/bundle.ts";
 import { EXAMPLES_FOLDER, readExample } from "../../../tools/examples/build.ts";
@@ -14,9 +15,10 @@ const write = (name: string, text: string) => fs.writeFileSync(join(folder, name
 const mir = (...code: string[]) =>
   `---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    ${code.join("\n    ")}\n...\n`;
 
-function wavesmith(line: string, input = "") {
+function wavesmith(line: string, input = "", variables = {}) {
   const args = line.split(" ").filter(Boolean);
-  return spawnSync(process.execPath, [program, ...args], { cwd: folder, input, encoding: "utf8" });
+  const env = { ...process.env, NO_COLOR: undefined, FORCE_COLOR: undefined, ...variables };
+  return spawnSync(process.execPath, [program, ...args], { cwd: folder, input, env, encoding: "utf8" });
 }
 
 beforeAll(async () => {
@@ -39,9 +41,9 @@ beforeAll(async () => {
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
 describe("compile", () => {
-  test("the README's first command spills, and prints what the README shows", () => {
+  test("the README's example spills, and prints what the README shows", () => {
     const readme = fs.readFileSync(new URL("../../../README.md", import.meta.url), "utf8");
-    const [, line] = /node dist\/wavesmith\.js (.*)/.exec(readme);
+    const [, line] = /node dist\/wavesmith\.js (compile examples\/moments.*)/.exec(readme);
     const { status, stdout, stderr } = wavesmith(line);
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     expect(stdout).toMatch(
@@ -67,6 +69,65 @@ describe("compile", () => {
     });
     expect(fs.readdirSync(join(folder, "out"))).toEqual(["ok.mir"]);
   });
+});
+
+describe("--jobs", () => {
+  const FILES =
+    "examples/moments.ll typo.mir examples/collatz.mir kernel.bc examples/softmax.ll examples/saxpy.ll";
+
+  /** A target module in which the leading thread waits for a helper, so that the helper has work. */
+  function meetingPoint(name: string, inHelper = "") {
+    write(
+      `${name}.cjs`,
+      `const fs = require("node:fs");
+      const { isMainThread } = require("node:worker_threads");
+      const meet = () => {
+        if (isMainThread) for (const end = Date.now() + 60000; !fs.existsSync("${name}.met") && Date.now() < end; );
+        else { fs.writeFileSync("${name}.met", ""); ${inHelper} }
+      };
+      const target = { dialect: {}, pipeline: {}, readableAnywhere() {}, nextPass() {}, report() {} };
+      let reads = 0;
+      module.exports = { ...target, get architectures() { if (++reads > 2) meet(); return ["none"]; } };`,
+    );
+    return `--target-module ${name}.cjs`;
+  }
+
+  function compileAll(flags: string) {
+    fs.rmSync(join(folder, "jobs"), { recursive: true, force: true });
+    fs.mkdirSync(join(folder, "jobs"));
+    const { status, stdout, stderr } = wavesmith(
+      `compile ${FILES} --triple amdgcn-amd-amdhsa --cpu gfx1200 --emit obj -o jobs ${flags}`,
+    );
+    const names = fs.readdirSync(join(folder, "jobs"));
+    return {
+      status,
+      stdout,
+      stderr,
+      files: names.map((name) => [name, fs.readFileSync(join(folder, "jobs", name), "hex")]),
+    };
+  }
+
+  let alone;
+  beforeAll(() => (alone = compileAll("--jobs 1")));
+
+  test("threads give the bytes, messages, order and status of one file at a time", () => {
+    expect(alone).toMatchObject({ status: 2, files: { length: 4 } });
+    expect(compileAll(`-j3 ${meetingPoint("helped")}`)).toEqual(alone);
+    expect(fs.existsSync(join(folder, "helped.met"))).toBe(true);
+  });
+
+  test("the file of a thread that dies is still compiled", () => {
+    expect(compileAll(`-j2 ${meetingPoint("died", "process.exit(3);")}`)).toEqual(alone);
+    expect(fs.existsSync(join(folder, "died.met"))).toBe(true);
+  });
+});
+
+test("errors have colour if it is forced, unless NO_COLOR is set", () => {
+  const complain = (variables) => wavesmith("compile typo.mir --cpu gfx942", "", variables).stderr;
+  const coloured = complain({ FORCE_COLOR: "1" });
+  expect(coloured).toContain("\x1b[1;31merror:");
+  expect(stripVTControlCharacters(coloured)).toBe(complain({}));
+  expect(complain({ FORCE_COLOR: "1", NO_COLOR: "1" })).toBe(complain({}));
 });
 
 describe("output", () => {
@@ -150,6 +211,7 @@ test.each([
   ["compile ok.mir -o .", 1, /overwritten by its own output/],
   ["compile", 1, /no input file/],
   ["compile ok.mir --cpu", 1, /--cpu needs a value/],
+  ["compile ok.mir --jobs 0", 1, /--jobs takes a number from 1/],
   ["compiel ok.mir", 1, /did you mean 'compile'/],
   ["llc ok.mir -stop-aftr=greedy", 1, /did you mean '-stop-after'.* -mtriple /],
   ["llc ok.mir -run-pass=gredy -o -", 1, /did you mean 'greedy'.* prologepilog /],
@@ -177,7 +239,8 @@ test.each([
 
 test.each([
   ["--version", /^wavesmith \d+\.\d+\.\d+\n$/],
-  ["--help", /compile[^]*llc/],
+  ["--help", /compile[^]*llc[^]*Examples/],
+  ["help run", /--block[^]*Examples/],
   ["compile -h", /--cpu CPU[^]*Examples/],
   ["llc -help", /-run-pass/],
 ])("%s answers on standard output", (line, expected) => {
