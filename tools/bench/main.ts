@@ -1,0 +1,81 @@
+/** `npm run bench`: Wavesmith beside llc. docs/benchmarks.md has the method. */
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { BUNDLE_NAME } from "../bundle/load.ts";
+import { buildModules, findModules, type Module } from "./corpus/modules.ts";
+import type { Cpu } from "./cpus.ts";
+import type { Bench } from "./measure/bench.ts";
+import { measureCode } from "./measure/code.ts";
+import { hashOf, LlcCache } from "./measure/llc-cache.ts";
+import { measureBatch, measureGrowth, measureStartup, measureTime } from "./measure/time.ts";
+import { readOptions, USAGE, type Options, type Section } from "./options.ts";
+import { Failure, llvm, run } from "./process.ts";
+import { renderTables } from "./report/tables.ts";
+import { writeReport } from "./report/write.ts";
+import { Results } from "./results.ts";
+
+const ACTIONS: Readonly<Record<Section, (bench: Bench, options: Options) => void | Promise<void>>> = {
+  corpus(_, options) {
+    for (const cpu of options.codeCpus) console.log(`${cpu}: ${modulesFor(cpu, options).length} modules`);
+  },
+  code(bench, options) {
+    for (const cpu of options.codeCpus) measureCode(bench, cpu, modulesFor(cpu, options), options.jobs);
+  },
+  time(bench, options) {
+    for (const cpu of options.timedCpus) measureTime(bench, modulesFor(cpu, options));
+  },
+  batch(bench, options) {
+    for (const cpu of options.timedCpus)
+      for (const jobs of new Set([1, options.jobs])) measureBatch(bench, cpu, modulesFor(cpu, options), jobs);
+  },
+  startup(bench, { timedCpus }) {
+    measureStartup(bench, timedCpus[0]);
+  },
+  growth(bench, { scale, isWanted }) {
+    measureGrowth(bench, scale, isWanted);
+  },
+  show({ results }) {
+    console.log(renderTables(results.all()));
+  },
+  report: ({ results }, { docs }) => writeReport(results.all(), docs),
+};
+
+function modulesFor(cpu: Cpu, options: Options): Module[] {
+  const isWanted = (name: string): boolean => options.isWanted(`${cpu}/${name}`);
+  const folder = options.corpus ?? join(options.folder, "corpus");
+  if (options.corpus === undefined) buildModules(folder, cpu, isWanted);
+  else if (!existsSync(folder)) throw new Failure(`there is no folder ${folder}`);
+  return findModules(folder, cpu, isWanted);
+}
+
+function prepare(options: Options, scratch: string): Bench {
+  const bundle = join(dirname(options.wavesmith), `${BUNDLE_NAME}.js`);
+  if (!existsSync(bundle)) throw new Failure(`there is no ${bundle}: run npm run prepare`);
+  const version = /LLVM version (\S+)/.exec(run([llvm("llc"), "--version"]))?.[1] ?? "";
+  const processor = `${cpus()[0].model} with ${availableParallelism()} cores`;
+  const machine = `${processor}, Node ${process.versions.node} and llc ${version}`;
+  const setting = { machine, build: hashOf(readFileSync(bundle)) };
+  const results = new Results(join(options.folder, "results"), setting, options.resume && !options.fresh);
+  if (options.fresh) results.clear();
+  const llc = new LlcCache(options.cache ?? join(options.folder, `llc-${version}`));
+  return { wavesmith: [process.execPath, options.wavesmith], llc, results, scratch, stages: options.stages };
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "wavesmith-bench-"));
+try {
+  const options = readOptions(process.argv.slice(2));
+  if (options.help) console.log(USAGE);
+  else {
+    const bench = prepare(options, scratch);
+    for (const section of options.sections) await ACTIONS[section](bench, options);
+    if (bench.results.failures > 0) throw new Failure(`${bench.results.failures} measurements failed`);
+  }
+} catch (error) {
+  // Node's own errors, for a flag or a file, have a code and say enough.
+  if (!(error instanceof Failure || (error instanceof Error && "code" in error))) throw error;
+  console.error(`bench: ${error.message}`);
+  process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true });
+}
