@@ -37,11 +37,6 @@ export interface Compiled {
   readonly milliseconds: number;
 }
 
-export interface Explained {
-  readonly text: string;
-  readonly html: string;
-}
-
 export interface PassChoice {
   readonly functionName: string;
   /** Without one, or if the function did not go through it, the first pass that did anything. */
@@ -73,7 +68,8 @@ export type Sources = Readonly<Record<string, string>>;
 
 interface Methods {
   compile: { parameters: [Job]; result: Compiled };
-  explain: { parameters: [Job, Sources]; result: Explained };
+  /** Gives a page of HTML. */
+  explain: { parameters: [Job, Sources]; result: string };
   inspectPass: { parameters: [Job, PassChoice]; result: PassDetail };
 }
 

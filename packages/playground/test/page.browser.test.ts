@@ -101,7 +101,7 @@ test.each(["moments.ll", "moments.mir"])("a larger budget ends the spills of %s"
   await page.getByLabel("VGPRs").fill("96");
   expect(await spillCode()).toBe(false);
   await open("Report");
-  await shown("#report").toMatch(/amdgpu-num-vgpr\W+96/);
+  await page.frameLocator("#report-page").getByText('set by "amdgpu-num-vgpr"="96"').waitFor();
   await page.getByLabel("VGPRs").fill("-1");
   expect(await status()).toContain("takes a whole number");
   await page.getByLabel("VGPRs").clear();
@@ -129,14 +129,23 @@ test("an error is underlined where it is, until it is mended", async () => {
   expect(await page.locator(".cm-lintRange-error, #problems li").count()).toBe(0);
 });
 
+test("a budget that cannot be written into the text is refused, not ignored", async () => {
+  await paste("---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n");
+  expect(await status()).toContain("proved");
+  await page.locator("#input .tok-keyword", { hasText: "S_ENDPGM" }).waitFor();
+  await page.getByLabel("Waves").fill("4");
+  await shown("#problems").toContain("cannot be given to 'f'");
+  await page.getByLabel("Waves").clear();
+});
+
 test(`a function named ${HOSTILE_NAME} shows as text in every panel`, async () => {
   await paste(kernel(HOSTILE_NAME));
-  for (const name of ["Assembly", "Report", "Checker", "Passes"]) {
+  for (const name of ["Assembly", "Checker", "Passes"]) {
     await open(name);
     await shown("[role=tabpanel]:visible").toContain(HOSTILE_NAME);
   }
-  await open("Pressure");
-  await page.frameLocator("#chart").getByRole("heading", { name: HOSTILE_NAME }).waitFor();
+  await open("Report");
+  await page.frameLocator("#report-page").getByRole("heading", { name: HOSTILE_NAME }).waitFor();
   expect(await page.locator("b").count()).toBe(0);
 });
 

@@ -28,7 +28,7 @@ const IR_AND_MIR: readonly Rule[] = [
   [/^@(?:[\w.$-]+|"[^"]*")/, "labelName"],
   [/^[!#][\w.]*/, "meta"],
   [/^[\w.-]+:(?=\s|$)/, "propertyName"],
-  [/^[A-Z][A-Z\d]+(?:_\w+)*\b/, "keyword"],
+  [/^[A-Z][A-Z_]\w+/, "keyword"],
   [oneOf(IR_KEYWORDS), "keyword"],
   [oneOf("i\\d+ half bfloat float double ptr void label metadata addrspace"), "typeName"],
   [oneOf("true false null undef poison zeroinitializer"), "number"],

@@ -16,8 +16,6 @@ export interface Workers {
   readonly explainer: Remote;
 }
 
-const EXPLAINED_PANELS = ["report", "pressure"];
-
 export class Output {
   private readonly root = byId("output", HTMLElement);
   private readonly assembly = outputEditor(
@@ -26,8 +24,6 @@ export class Output {
     assembly,
     lineNumbers(),
   );
-  private readonly report = outputEditor(byId("report", HTMLElement), "Report");
-  private readonly chart = byId("chart", HTMLIFrameElement);
   private readonly passes = new PassesPanel(() => void this.inspectPass());
   private readonly tabs = new Tabs(byId("tabs", HTMLElement), () => {
     this.fillPanel();
@@ -36,8 +32,6 @@ export class Output {
   private job: Job | undefined;
   private explained: Job | undefined;
   private inspected: Job | undefined;
-  /** The chart's page, until it is first in view: it is large, and it measures itself. */
-  private unseenChart: string | undefined;
 
   constructor(
     private readonly workers: Workers,
@@ -63,42 +57,34 @@ export class Output {
   private fillPanel(): void {
     const { current } = this.tabs;
     if (current === "passes" && this.inspected !== this.job) void this.inspectPass();
-    if (EXPLAINED_PANELS.includes(current) && this.explained !== this.job) void this.explain();
-    else if (current === "pressure" && this.unseenChart !== undefined) {
-      this.chart.srcdoc = this.unseenChart;
-      this.unseenChart = undefined;
-    }
+    if (current === "report" && this.explained !== this.job) void this.explain();
   }
 
   private async explain(): Promise<void> {
     const { job } = this;
     if (!job) return;
     this.explained = job;
-    this.unseenChart = undefined;
-    setBusy(EXPLAINED_PANELS, true);
+    setBusy("report", true);
     const reply = await this.workers.explainer.ask("explain", job, this.sources);
-    if (this.explained === job) setBusy(EXPLAINED_PANELS, false);
     if (!reply) return;
-    const problem = "failure" in reply ? describeFailure(reply.failure) : "";
-    setText(this.report, "value" in reply ? reply.value.text : problem);
-    byId("no-chart", HTMLElement).textContent = problem;
-    this.unseenChart = "value" in reply ? reply.value.html : "";
-    this.fillPanel();
+    setBusy("report", false);
+    byId("no-report", HTMLElement).textContent = "failure" in reply ? describeFailure(reply.failure) : "";
+    byId("report-page", HTMLIFrameElement).srcdoc = "value" in reply ? reply.value : "";
   }
 
   private async inspectPass(): Promise<void> {
     const { job } = this;
     if (!job) return;
     this.inspected = job;
-    setBusy(["passes"], true);
+    setBusy("passes", true);
     const reply = await this.workers.compiler.ask("inspectPass", job, this.passes.choice);
     if (!reply) return;
-    setBusy(["passes"], false);
+    setBusy("passes", false);
     if ("value" in reply) this.passes.show(reply.value);
     else this.passes.showProblem(describeFailure(reply.failure));
   }
 }
 
-function setBusy(panels: readonly string[], isBusy: boolean): void {
-  for (const id of panels) byId(id, HTMLElement).ariaBusy = String(isBusy);
+function setBusy(panel: string, isBusy: boolean): void {
+  byId(panel, HTMLElement).ariaBusy = String(isBusy);
 }

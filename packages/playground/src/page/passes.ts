@@ -28,7 +28,7 @@ export class PassesPanel {
   }
 
   show({ passes, chosen }: PassDetail): void {
-    setChildren(this.passes, passes.map(optionFor));
+    this.list(passes);
     this.passes.value = chosen?.label ?? "";
     this.summary.textContent = chosen ? summarize(chosen.label, chosen.changes) : "No pass changed anything.";
     setText(this.editor, chosen?.changes.text ?? "");
@@ -39,12 +39,17 @@ export class PassesPanel {
     this.summary.textContent = problem;
     setText(this.editor, "");
   }
-}
 
-function optionFor({ label, isIdle }: PassSummary): HTMLOptionElement {
-  const option = new Option(label, label);
-  option.classList.toggle("idle", isIdle);
-  return option;
+  /** The options that are there are used again, so that the list keeps its place. */
+  private list(passes: readonly PassSummary[]): void {
+    const { options } = this.passes;
+    options.length = passes.length;
+    for (const [place, { label, isIdle }] of passes.entries()) {
+      const option = options[place];
+      option.text = option.title = label;
+      option.classList.toggle("idle", isIdle);
+    }
+  }
 }
 
 function summarize(label: string, { added, removed }: Changes): string {

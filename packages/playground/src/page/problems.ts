@@ -13,6 +13,7 @@ export const FAILURE_WORDS: Readonly<Record<ErrorKind, string>> = {
 };
 
 const MAX_PROBLEMS = 100;
+const WORD = /^[%@!#]?[\w.$-]+/;
 
 export function showProblems(editor: EditorView, list: HTMLElement, failure?: Failure): void {
   const diagnostics = failure?.diagnostics.slice(0, MAX_PROBLEMS) ?? [];
@@ -48,10 +49,11 @@ function entryFor(editor: EditorView, diagnostic: Diagnostic): HTMLElement {
   return button;
 }
 
-/** Without a column, the whole line. A place past the end of the text or the line moves back to it. */
-function rangeOf(doc: Text, { line, column, length = 1 }: Location): { from: number; to: number } {
+/** Without a column, the whole line; without a length, one word. A place past the end moves back to it. */
+function rangeOf(doc: Text, { line, column, length }: Location): { from: number; to: number } {
   const { from, to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
   if (column === undefined) return { from: to - text.trimStart().length, to };
   const start = Math.min(from + column - 1, to);
-  return { from: start, to: Math.min(start + length, to) };
+  const width = length ?? WORD.exec(text.slice(start - from))?.[0].length ?? 1;
+  return { from: start, to: Math.min(start + width, to) };
 }

@@ -1,42 +1,58 @@
 /** Writes the CPU and the budget that were chosen into a text's attributes. Every line keeps its number. */
-import { compilerFor } from "@wavesmith/compiler";
-import { withAttributes } from "@wavesmith/explain";
-import { readIrModule } from "@wavesmith/llvm-ir";
+import { compilerFor, type TargetOptions } from "@wavesmith/compiler";
+import { unsupported } from "@wavesmith/diagnostics";
+import { withAttributes, type AttributeChanges } from "@wavesmith/explain";
+import { readIrModule, type IrFunction } from "@wavesmith/llvm-ir";
 import { DEFAULT_CPU } from "../cpus.ts";
 import type { Job } from "../protocol.ts";
 
+/** The only one that there is assembly for. */
+const DEFAULT_TRIPLE = "amdgcn-amd-amdhsa";
 const MIR_DOCUMENT = /^(?:---|name:)/m;
-const STATED_CPU = /"target-cpu"|-mcpu\b/;
 
-export function applyChoices({ text, cpu: chosen, budget }: Job): { text: string; cpu: string | undefined } {
-  const cpu = chosen ?? (STATED_CPU.test(text) ? undefined : DEFAULT_CPU);
-  const changes = MIR_DOCUMENT.test(text)
-    ? changesToMir(text, cpu, budget)
-    : changesToIr(text, chosen, budget);
-  return { text: changes.size > 0 ? withAttributes(text, changes) : text, cpu };
+export function applyChoices({ text, cpu, budget }: Job): { text: string; target: TargetOptions } {
+  const target = targetOf(text, cpu);
+  const isMir = MIR_DOCUMENT.test(text);
+  // MIR's instructions were selected for one CPU, so only its budget can change.
+  const movedTo = isMir ? undefined : cpu;
+  if (movedTo === undefined && Object.keys(budget).length === 0) return { text, target };
+
+  const definitionsIn = (each: string): IrFunction[] =>
+    isMir
+      ? compilerFor(each, target)
+          .parse(each, target)
+          .functions.map(({ ir }) => ir)
+      : irDefinitions(each);
+  const changes = new Map(definitionsIn(text).map((fn) => [fn.name, { ...budget, ...moving(fn, movedTo) }]));
+  const changed = withAttributes(text, changes);
+  for (const fn of definitionsIn(changed)) checkChanged(fn, changes.get(fn.name));
+  return { text: changed, target };
 }
 
-type ChangesByFunction = Map<string, Readonly<Record<string, string | null>>>;
-
-/** MIR's instructions were selected for one CPU, so only its budget can change. */
-function changesToMir(text: string, cpu: string | undefined, budget: Job["budget"]): ChangesByFunction {
-  if (Object.keys(budget).length === 0) return new Map();
-  const { functions } = compilerFor(text).parse(text, { cpu: cpu ?? statedCpu(text) });
-  return new Map(functions.map(({ name }) => [name, budget]));
+/** What was chosen, or else what the text says in its IR or in an llc command, or else the default. */
+function targetOf(text: string, chosen: string | undefined): TargetOptions {
+  const flag = (name: string): string | undefined =>
+    new RegExp(`^[#;].*\\s--?${name}[= ](\\S+)`, "m").exec(text)?.[1];
+  const triple = /^[ \t]*target triple =/m.test(text) ? undefined : (flag("mtriple") ?? DEFAULT_TRIPLE);
+  if (chosen !== undefined || text.includes('"target-cpu"')) return { triple, cpu: chosen };
+  return { triple, cpu: flag("mcpu") ?? DEFAULT_CPU, features: flag("mattr") };
 }
 
-function statedCpu(text: string): string | undefined {
-  return /-mcpu[= ](\S+)/.exec(text)?.[1];
+function irDefinitions(text: string): IrFunction[] {
+  return [...readIrModule(text).functions.values()].filter(({ isDeclaration }) => !isDeclaration);
 }
 
-function changesToIr(text: string, cpu: string | undefined, budget: Job["budget"]): ChangesByFunction {
-  const changes: ChangesByFunction = new Map();
-  if (cpu === undefined && Object.keys(budget).length === 0) return changes;
-  for (const { name, isDeclaration, attributes } of readIrModule(text).functions.values()) {
-    if (isDeclaration) continue;
-    const isMoved = cpu !== undefined && (attributes["target-cpu"] ?? cpu) !== cpu;
-    // The features that clang lists are those of the CPU that it was given.
-    changes.set(name, isMoved ? { ...budget, "target-cpu": cpu, "target-features": null } : budget);
-  }
-  return changes;
+/** The features that clang lists are those of the CPU that it was given, so they go with it. */
+function moving({ attributes }: IrFunction, cpu: string | undefined): AttributeChanges {
+  const isMoved = cpu !== undefined && (attributes["target-cpu"] ?? cpu) !== cpu;
+  return isMoved ? { "target-cpu": cpu, "target-features": null } : {};
+}
+
+function checkChanged({ name, attributes }: IrFunction, changes: AttributeChanges = {}): void {
+  const missed = Object.entries(changes).find(([key, value]) => (attributes[key] ?? null) !== value);
+  if (!missed) return;
+  throw unsupported({
+    message: `the attribute ${missed[0]} cannot be given to '${name}'`,
+    hint: "the function needs a 'define' in the IR, with its whole header on one line",
+  });
 }

@@ -7,13 +7,12 @@ import {
   type Compiler,
   type FunctionCheck,
 } from "@wavesmith/compiler";
-import { explain, renderHtml, renderText } from "@wavesmith/explain";
+import { explain, renderHtml } from "@wavesmith/explain";
 import type { PassEvent } from "@wavesmith/mir-core";
 import {
   internalFailure,
   type CheckedFunction,
   type Compiled,
-  type Explained,
   type Failure,
   type Job,
   type PassChoice,
@@ -39,13 +38,12 @@ export class Workbench implements Service {
     return this.compilationOf(job).compiled;
   }
 
-  explain(job: Job, sources: Sources): Explained {
-    const { text, cpu } = applyChoices(job);
+  explain(job: Job, sources: Sources): string {
+    const { text, target } = applyChoices(job);
     const byName = new Map(Object.entries(sources));
     const readSource = (path: string): string | undefined =>
       byName.get(path.slice(path.lastIndexOf("/") + 1));
-    const explanation = explain(text, { cpu, file: "input", timeline: true, readSource });
-    return { text: renderText(explanation), html: renderHtml(explanation) };
+    return renderHtml(explain(text, { ...target, file: "input", timeline: true, readSource }));
   }
 
   inspectPass(job: Job, { functionName, label }: PassChoice): PassDetail {
@@ -72,24 +70,24 @@ export function failureOf(error: unknown): Failure {
 
 function compileJob(job: Job): Omit<Compilation, "key"> {
   const start = performance.now();
-  const { text, cpu } = applyChoices(job);
+  const { text, target } = applyChoices(job);
   const events = new Map<string, PassEvent[]>();
   const afterPass = (event: PassEvent): void => {
     const own = events.get(event.before.name) ?? [];
     own.push(event);
     events.set(event.before.name, own);
   };
-  const result = compileAndCheck(text, { cpu, afterPass });
+  const result = compileAndCheck(text, { ...target, afterPass });
   const { verdict, functions } = result.check;
   const lines = verdict === "proved" ? [] : result.text().split("\n");
   const compiled = {
-    cpus: [...new Set(result.module.functions.map(({ target }) => target.cpu))],
+    cpus: [...new Set(result.module.functions.map((fn) => fn.target.cpu))],
     verdict,
     functions: functions.map((fn) => withQuotes(fn, lines)),
     assembly: assemblyOf(result),
     milliseconds: performance.now() - start,
   };
-  return { compiler: compilerFor(text), compiled, events };
+  return { compiler: compilerFor(text, target), compiled, events };
 }
 
 function withQuotes(fn: FunctionCheck, lines: readonly string[]): CheckedFunction {
