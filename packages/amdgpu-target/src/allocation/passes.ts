@@ -18,6 +18,7 @@ import { isRematerializable } from "./rematerialize.ts";
 import { readSetInactiveMasks } from "./set-inactive.ts";
 import { spillSgprsToLanes } from "./sgpr-lanes.ts";
 import { spillCode } from "./spill-code.ts";
+import { untangleStrands } from "./strands/untangle.ts";
 import { agprValues } from "./vector-banks.ts";
 import { spareVgprs, wholeWaveValues } from "./whole-wave.ts";
 
@@ -32,7 +33,8 @@ export const allocationPasses: readonly Pass<AmdgpuFunctionInfo>[] = [
   {
     name: "greedy",
     prepare: makeFunctionsPrivate,
-    run: (fn, context) => allocateScalars(useRealClobbers(readSetInactiveMasks(fn), context)),
+    run: (fn, context) =>
+      allocateScalars(useRealClobbers(untangleStrands(readSetInactiveMasks(fn)), context)),
   },
   { name: "si-lower-sgpr-spills", run: spillSgprsToLanes },
   { name: "greedy", run: allocateWholeWave },

@@ -46,6 +46,7 @@ const MOVES =
   /^(?:COPY|[SV]_MOV_B(?:32|64)(?:_e32|_e64|_term|_PSEUDO|_IMM_PSEUDO)?|AV_MOV_B(?:32|64)_IMM_PSEUDO|V_ACCVGPR_(?:READ|WRITE|MOV)_B32(?:_e64)?|EXIT_STRICT_W[WQ]M)$/;
 const SCALAR_LOGIC = /^S_([A-Z12]+)(_SAVEEXEC)?_B(?:32|64)(?:_term)?$/;
 const ADDITIONS = /^(?:S_ADD_[IU]32|V_ADD(?:_CO)?_U32_e(?:32|64))$/;
+const CARRIES = /^V_(?:SUB(?:REV)?_CO|ADDC|SUBB(?:REV)?)_U32_e(?:32|64)$/;
 const WIDE_MULTIPLY_ADDS = /^V_MAD_(?:U64_U32|I64_I32)(?:_gfx11)?_e64$/;
 const SUBTRACTIONS = /^S_SUB_[IU]32$/;
 
@@ -62,7 +63,7 @@ export function computationRule({ opcode }: Subject): Rule | undefined {
   const special = BY_NAME.get(name);
   if (special) return (subject) => special(subject) ?? pure(subject);
   if (name.startsWith("V_CMP") && !opcode.is("DPP")) return compare;
-  if (name.startsWith("S_CMP_") || name === "V_MOV_B16_t16_e64") return pure;
+  if (name.startsWith("S_CMP_") || name === "V_MOV_B16_t16_e64" || CARRIES.test(name)) return pure;
   const hasEffects = opcode.hasSideEffects || opcode.mayStore || opcode.isConvergent || opcode.isVariadic;
   if (!opcode.isRematerializable || hasEffects || opcode.defCount === 0) return undefined;
   return opcode.mayLoad ? (subject) => (loadsConstant(subject) ? pure(subject) : undefined) : pure;

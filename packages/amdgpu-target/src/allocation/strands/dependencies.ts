@@ -1,0 +1,154 @@
+/**
+ * What each instruction of a stretch must stay after, and which VGPR values it reads and writes.
+ * Virtual registers are followed by dword. All that is not pure keeps its order.
+ */
+import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
+import type { AmdgpuFunction } from "../../function-info/function-info.ts";
+import { UNITS_PER_DWORD } from "../../machine/registers.ts";
+import { amdgpu } from "../../target.ts";
+
+export const NONE = -1;
+
+/** A list of numbers for each instruction, end to end. */
+export class Lists {
+  readonly items: number[] = [];
+  /** An instruction's items run from `first[node]` to just before `first[node + 1]`. */
+  readonly first: number[] = [0];
+
+  close(): void {
+    this.first.push(this.items.length);
+  }
+}
+
+/** Instructions are numbered by their places in the stretch, and VGPR values a dword at a time. */
+export class Dependencies {
+  /** A debug instruction has at most one: the instruction that it trails. */
+  readonly predecessors = new Lists();
+  readonly reads = new Lists();
+  readonly writes = new Lists();
+  /** For each value, how often it is read. */
+  readonly readCounts: number[] = [];
+
+  private readonly firstDwords = new Map<number, number>();
+  // For each dword: its last write, its value, and the last of the reads since.
+  private readonly writers: number[] = [];
+  private readonly values: number[] = [];
+  private readonly lastReads: number[] = [];
+  // For each read: its instruction, and the read of the same value before it.
+  private readonly readers: number[] = [];
+  private readonly earlierReads: number[] = [];
+
+  constructor(
+    private readonly fn: AmdgpuFunction,
+    code: readonly Instruction[],
+    isPure: (instruction: Instruction) => boolean,
+  ) {
+    let lastOrdered = NONE;
+    let lastReal = NONE;
+    for (let node = 0; node < code.length; node++) {
+      const each = code[node];
+      if (isDebug(each)) this.follow(this.describedWrite(each) ?? lastReal);
+      else {
+        this.addOperands(each, (lastReal = node));
+        if (!isPure(each)) {
+          this.follow(lastOrdered);
+          lastOrdered = node;
+        }
+      }
+      this.predecessors.close();
+      this.reads.close();
+      this.writes.close();
+    }
+  }
+
+  private describedWrite({ operands }: Instruction): number | undefined {
+    const operand = operands.find((each) => each.kind === "virtual");
+    if (!operand || !this.firstDwords.has(operand.register)) return undefined;
+    return this.writers[this.start(operand)];
+  }
+
+  private addOperands({ operands }: Instruction, node: number): void {
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind === "virtual" && !isDef(operand)) this.read(operand, node);
+    }
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.kind !== "virtual") continue;
+      if (endsWholeValue(operand)) this.overwrite({ ...operand, part: undefined }, node);
+      if (isDef(operand)) this.write(operand, node);
+    }
+  }
+
+  private read(operand: VirtualOperand, node: number): void {
+    const isVector = this.isVector(operand);
+    for (let dword = this.start(operand), end = this.end(operand); dword < end; dword++) {
+      this.follow(this.writers[dword]);
+      this.earlierReads.push(this.lastReads[dword]);
+      this.lastReads[dword] = this.readers.push(node) - 1;
+      if (!isVector) continue;
+      if (this.values[dword] === NONE) this.values[dword] = this.readCounts.push(0) - 1;
+      this.reads.items.push(this.values[dword]);
+      this.readCounts[this.values[dword]]++;
+    }
+  }
+
+  private write(operand: VirtualOperand, node: number): void {
+    this.overwrite(operand, node);
+    if (!this.isVector(operand)) return;
+    for (let dword = this.start(operand), end = this.end(operand); dword < end; dword++) {
+      this.writes.items.push((this.values[dword] = this.readCounts.push(0) - 1));
+    }
+  }
+
+  private overwrite(operand: VirtualOperand, node: number): void {
+    for (let dword = this.start(operand), end = this.end(operand); dword < end; dword++) {
+      if (this.writers[dword] !== node) this.follow(this.writers[dword]);
+      for (let read = this.lastReads[dword]; read !== NONE; read = this.earlierReads[read]) {
+        if (this.readers[read] !== node) this.follow(this.readers[read]);
+      }
+      this.writers[dword] = node;
+      this.lastReads[dword] = NONE;
+    }
+  }
+
+  private follow(node: number): void {
+    if (node !== NONE) this.predecessors.items.push(node);
+  }
+
+  private isVector({ register }: VirtualOperand): boolean {
+    return this.fn.virtualRegisters[register]?.class?.banks[0] !== amdgpu(this.fn).banks.sgpr;
+  }
+
+  private start({ register, part }: VirtualOperand): number {
+    return this.firstDword(register) + Math.floor((part?.offset ?? 0) / UNITS_PER_DWORD);
+  }
+
+  private end({ register, part }: VirtualOperand): number {
+    const units = part ? part.offset + part.width : this.width(register);
+    return this.firstDword(register) + Math.ceil(units / UNITS_PER_DWORD);
+  }
+
+  private width(register: number): number {
+    return this.fn.virtualRegisters[register]?.class?.width ?? UNITS_PER_DWORD;
+  }
+
+  private firstDword(register: number): number {
+    let first = this.firstDwords.get(register);
+    if (first !== undefined) return first;
+    this.firstDwords.set(register, (first = this.writers.length));
+    for (let unit = 0; unit < this.width(register); unit += UNITS_PER_DWORD) {
+      this.writers.push(NONE);
+      this.values.push(NONE);
+      this.lastReads.push(NONE);
+    }
+    return first;
+  }
+}
+
+/** `undef %0.sub0 = ...` says that the other parts no longer matter, and `killed %0` that none does. */
+function endsWholeValue(operand: VirtualOperand): boolean {
+  const { flags, part } = operand;
+  if (!isDef(operand)) return (flags & RegisterFlag.Killed) !== 0;
+  return part !== undefined && (flags & (RegisterFlag.Undef | RegisterFlag.Dead)) !== 0;
+}
