@@ -33,14 +33,15 @@ export function rewrite<Info>(
   request: AllocationRequest,
 ): MachineFunction<Info> {
   const slots = new SlotRegisters(fn, request.pool.bank);
-  const rewriter = new Rewriter(board, request);
+  const { insertions, needless } = splitCode(board, slots, request);
+  const rewriter = new Rewriter(board, request, needless);
   const { view, webs } = board.problem;
   const baseOf = (web: Web): number | undefined =>
     board.bases[web.index] === UNPLACED ? undefined : board.bases[web.index];
   const rewritten = rebuild(
     fn,
     view,
-    splitCode(board, slots),
+    insertions,
     (each, access) => rewriter.instruction(each, access),
     // Whole-wave registers are reserved, so no list names them.
     (block) => (request.isWholeWave ? [] : liveInRegisters(view, webs, block, baseOf)),
@@ -60,6 +61,7 @@ class Rewriter {
   constructor(
     private readonly board: Board,
     private readonly request: AllocationRequest,
+    needless: readonly number[],
   ) {
     const { events } = (this.view = board.problem.view);
     this.renamable = request.isWholeWave ? 0 : RegisterFlag.Renamable;
@@ -73,6 +75,7 @@ class Rewriter {
       const matters = (events.kinds[event] === EventKind.Write) === events.isWrite(access);
       if (matters) this.liveAtoms[access] += board.problem.webs.carriesValue[event];
     }
+    for (const write of needless) this.liveAtoms[write] = 0;
   }
 
   instruction(original: Instruction, firstAccess: number): Instruction | undefined {
