@@ -14,16 +14,19 @@ const keepsValueAcross = (name) => [
   "S_NOP 2, implicit %0",
   "SI_RETURN",
 ];
+const KERNEL = "amdgpu_kernel";
+const KERNEL_INFO = "machineFunctionInfo: { isEntryFunction: true, stackPtrOffsetReg: '$sgpr32' }";
+const kernel = (body) => ["top", KERNEL, body.with(-1, "S_ENDPGM 0")];
 
-/** Each function is `[name, linkage, body]`. */
+/** Each function is `[name, linkage or convention, body]`. */
 function moduleOf(...functions) {
   const ir = functions.map(([name, linkage]) => `  define ${linkage} void @${name}() norecurse { ret void }`);
-  const documents = functions.map(([name, , body]) =>
+  const documents = functions.map(([name, kind, body]) =>
     [
       "---",
       `name: ${name}`,
       "tracksRegLiveness: true",
-      INFO,
+      kind === KERNEL ? KERNEL_INFO : INFO,
       "body: |",
       `  bb.0:\n    ${body.join("\n    ")}`,
       "...",
@@ -46,9 +49,16 @@ function compiled(text) {
 describe("a caller keeps a value in what its callee really leaves alone", () => {
   test("an internal callee saves nothing", () => {
     const { saves, kept } = compiled(
-      moduleOf(["leaf", "internal", CLOBBERS_V0_AND_V40], ["top", "", keepsValueAcross("leaf")]),
+      moduleOf(["leaf", "internal", CLOBBERS_V0_AND_V40], kernel(keepsValueAcross("leaf"))),
     );
     expect([saves("leaf"), kept("top")]).toEqual([0, "vgpr1"]);
+  });
+
+  test("unless a visible function calls it, which would have to save all that it takes", () => {
+    const { saves } = compiled(
+      moduleOf(["leaf", "internal", CLOBBERS_V0_AND_V40], ["top", "", keepsValueAcross("leaf")]),
+    );
+    expect(saves("leaf")).toBe(1);
   });
 
   test("a visible one still follows the ABI", () => {
@@ -73,22 +83,20 @@ test.each([
   const text = moduleOf(
     ["leaf", "internal", CLOBBERS_V0_AND_V40],
     ["middle", linkage, tailCall("leaf")],
-    ["top", "", keepsValueAcross("middle")],
+    kernel(keepsValueAcross("middle")),
   );
   expect(compiled(text).saves("leaf")).toBe(count);
 });
 
 test("an internal callee follows the ABI if a caller keeps a physical register across the call", () => {
   const top = ["S_NOP 1, implicit-def $vgpr40", ...call("leaf"), "S_NOP 2, implicit $vgpr40", "SI_RETURN"];
-  expect(compiled(moduleOf(["leaf", "internal", CLOBBERS_V0_AND_V40], ["top", "", top])).saves("leaf")).toBe(
-    1,
-  );
+  expect(compiled(moduleOf(["leaf", "internal", CLOBBERS_V0_AND_V40], kernel(top))).saves("leaf")).toBe(1);
 });
 
 test.each(["greedy", "si-lower-sgpr-spills", "greedy,2"])(
   "the pact with an internal callee outlasts a stop after %s",
   (stopAfter) => {
-    const text = moduleOf(["top", "", keepsValueAcross("leaf")], ["leaf", "internal", CLOBBERS_V0_AND_V40]);
+    const text = moduleOf(kernel(keepsValueAcross("leaf")), ["leaf", "internal", CLOBBERS_V0_AND_V40]);
     const stopped = compile(text, { cpu: "gfx942", passes: { stopAfter } }).text();
     expect(compile(stopped, { cpu: "gfx942" }).text()).toBe(compile(text, { cpu: "gfx942" }).text());
   },

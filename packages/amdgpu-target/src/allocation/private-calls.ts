@@ -63,11 +63,13 @@ function choosePrivate(functions: readonly AmdgpuFunction[]): Map<string, Amdgpu
   for (const name of chosen.keys()) if (!called.has(name)) chosen.delete(name);
   for (const { callee, reliesOnAbi } of [...calls.values()].flat()) if (reliesOnAbi) chosen.delete(callee);
 
-  // A tail call hands the caller's duties on to the callee.
-  const bound = [...calls.keys()].filter((name) => !chosen.has(name));
+  // A tail call hands the caller's duties on to the callee. So in effect does any call from a function that has
+  // some, which would have to save all that a private callee takes.
+  const bound = functions.filter(({ name }) => !chosen.has(name)).map(({ name }) => name);
+  const entries = new Set(functions.filter(({ info }) => info.isEntryFunction).map(({ name }) => name));
   for (const name of bound) {
     for (const { callee, isTail } of calls.get(name) ?? [])
-      if (isTail && chosen.delete(callee)) bound.push(callee);
+      if ((isTail || !entries.has(name)) && chosen.delete(callee)) bound.push(callee);
   }
   return chosen;
 }
