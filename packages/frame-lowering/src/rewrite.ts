@@ -43,13 +43,18 @@ function rewriteBlock(fn: MachineFunction, given: Block, isEntry: boolean, rewri
   const { code, questions } = rewriting;
   const changes = (each: Instruction): boolean =>
     hasStackOperand(each) || questions.callFrameBytes(each) !== undefined || code.lowers?.(each) === true;
-  const block = dissolveBundles(given, changes);
+  const last = given.instructions.findLast((each) => !isDebug(each));
+  const returns = last !== undefined && describe(fn.target, last.opcode).isReturn;
+  const hasChanges = given.instructions.some(changes);
+  if (!isEntry && !returns && !hasChanges) return withLiveIns(given, rewriting.held);
+
+  const block = hasChanges ? dissolveBundles(given, changes) : given;
   const changed = new Set<number>();
-  block.instructions.forEach((each, index) => {
-    if (changes(each)) changed.add(index);
-  });
+  for (let index = 0; hasChanges && index < block.instructions.length; index++) {
+    if (changes(block.instructions[index])) changed.add(index);
+  }
   const exit = block.instructions.findLast((each) => !isDebug(each));
-  const exitAt = exit && describe(fn.target, exit.opcode).isReturn ? firstTerminator(fn.target, block) : -1;
+  const exitAt = returns ? firstTerminator(fn.target, block) : -1;
   const state = new BlockState(fn, block, new Set(changed).add(0).add(exitAt));
 
   const instructions: Instruction[] = [];
@@ -137,8 +142,24 @@ function unbundled(instruction: Instruction): Instruction {
 function withLiveIns(block: Block, added: readonly PhysicalRegister[]): Block {
   const liveIns = added.length === 0 ? block.liveIns : including(block.liveIns, new Set(added));
   if (liveIns === block.liveIns && liveIns.length < 2) return block;
-  const sorted = liveIns.toSorted((a, b) => placeInList(a.register) - placeInList(b.register));
-  return sorted.every((each, index) => each === block.liveIns[index]) ? block : { ...block, liveIns: sorted };
+  const sorted = inListOrder(liveIns);
+  return sorted === block.liveIns ? block : { ...block, liveIns: sorted };
+}
+
+/** Sorts plain numbers that hold each entry's place and index, which needs no call for each comparison. */
+function inListOrder(liveIns: readonly LiveIn[]): readonly LiveIn[] {
+  const { length } = liveIns;
+  const keys = new Float64Array(length);
+  let isSorted = true;
+  for (let index = 0; index < length; index++) {
+    keys[index] = placeInList(liveIns[index].register) * length + index;
+    isSorted &&= index === 0 || keys[index - 1] < keys[index];
+  }
+  if (isSorted) return liveIns;
+  keys.sort();
+  const sorted = liveIns.slice();
+  for (let index = 0; index < length; index++) sorted[index] = liveIns[keys[index] % length];
+  return sorted;
 }
 
 function including(liveIns: readonly LiveIn[], added: ReadonlySet<PhysicalRegister>): LiveIn[] {

@@ -35,9 +35,22 @@ const PRELOADED_SGPRS: readonly (readonly [ArgumentName, number])[] = [
   ["privateSegmentWaveByteOffset", 1],
 ];
 
+interface KnownBudget {
+  readonly target: AmdgpuFunction["target"];
+  readonly info: AmdgpuFunction["info"];
+  readonly budget: RegisterBudget;
+}
+
+/** Nearly every pass asks, and the answer follows from the IR's attributes, the target and the info. */
+const knownBudgets = new WeakMap<AmdgpuFunction["ir"], KnownBudget>();
+
 export function registerBudget(fn: AmdgpuFunction): RegisterBudget {
+  const known = knownBudgets.get(fn.ir);
+  if (known?.target === fn.target && known.info === fn.info) return known.budget;
   const waves = wavesPerUnit(fn);
-  return { sgprs: scalarBudget(fn, waves), ...splitVectorBudget(fn, vectorBudget(fn, waves)) };
+  const budget = { sgprs: scalarBudget(fn, waves), ...splitVectorBudget(fn, vectorBudget(fn, waves)) };
+  knownBudgets.set(fn.ir, { target: fn.target, info: fn.info, budget });
+  return budget;
 }
 
 /** Whether the function is an entry point that sets flat_scratch up itself. */

@@ -4,8 +4,6 @@ import type { LaneModel, MaskChange } from "@wavesmith/regalloc-spill";
 import { overlaps } from "@wavesmith/register-info";
 import type { AmdgpuTarget } from "../target.ts";
 
-const OPENS_WHOLE_WAVE = new Set(["ENTER_STRICT_WWM", "ENTER_STRICT_WQM"]);
-const CLOSES_WHOLE_WAVE = new Set(["EXIT_STRICT_WWM", "EXIT_STRICT_WQM"]);
 const ALWAYS_NARROWS = /^(S_AND_SAVEEXEC_B(32|64)|V_CMPX_\w+?)(_term)?$/;
 const ALWAYS_WIDENS = /^S_OR_SAVEEXEC_B(32|64)$/;
 /** These narrow, or widen, when their first source is exec itself. */
@@ -13,11 +11,11 @@ const NARROWS_ITS_SOURCE = /^S_AND(N2)?_B(32|64)(_term)?$/;
 const WIDENS_ITS_SOURCE = /^S_OR_B(32|64)(_term)?$/;
 
 export function opensWholeWave({ opcode }: Instruction): boolean {
-  return OPENS_WHOLE_WAVE.has(opcode);
+  return opcode === "ENTER_STRICT_WWM" || opcode === "ENTER_STRICT_WQM";
 }
 
 export function closesWholeWave({ opcode }: Instruction): boolean {
-  return CLOSES_WHOLE_WAVE.has(opcode);
+  return opcode === "EXIT_STRICT_WWM" || opcode === "EXIT_STRICT_WQM";
 }
 
 export function laneModel(target: AmdgpuTarget): LaneModel {

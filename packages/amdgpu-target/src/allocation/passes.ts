@@ -90,11 +90,13 @@ function allocateWholeWave(fn: AmdgpuFunction): AmdgpuFunction {
   const allocated = allocate(fn, { ...selection, isWholeWave: true, isRematerializable: () => false });
   const placed = placeSpills(allocated, { source: pool, isWholeWave: true, ...spillCode(fn, "WWM_V") });
   const named = new RegisterSet(target.registers.unitCount);
-  for (const { instructions } of placed.blocks) {
-    for (const { operands } of instructions.filter((each) => !isDebug(each))) {
+  placed.blocks.forEach((block, index) => {
+    // No instruction named a register of the pool before.
+    if (block === fn.blocks[index]) return;
+    for (const { operands } of block.instructions.filter((each) => !isDebug(each))) {
       for (const operand of operands) if (operand.kind === "physical") named.add(operand.register);
     }
-  }
+  });
   const taken = pool.order.filter((register) => named.hasAny(register));
   return updateFunction(placed, ({ info, properties }) => {
     info.wwmReservedRegs = castDraft([...fn.info.wwmReservedRegs, ...taken]);

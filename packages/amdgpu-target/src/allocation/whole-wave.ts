@@ -59,11 +59,13 @@ export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): 
   const tupleAlignment = pool.alignment(2 * UNITS_PER_DWORD);
   let widest = 0;
   for (const { instructions, liveIns } of fn.blocks) {
-    for (const { register } of liveIns) if (register.bank === pool.bank) named.add(register);
+    for (let at = 0; at < liveIns.length; at++)
+      if (liveIns[at].register.bank === pool.bank) named.add(liveIns[at].register);
     for (const each of instructions) {
       if (isDebug(each)) continue;
       let total = 0;
-      for (const operand of each.operands) {
+      for (let at = 0; at < each.operands.length; at++) {
+        const operand = each.operands[at];
         if (operand.kind === "virtual") total += alignUp(widths[operand.register], tupleAlignment);
         else if (operand.kind === "physical" && operand.register.bank === pool.bank)
           named.add(operand.register);

@@ -33,9 +33,9 @@ export function guardCallsFromSwaps(fn: AmdgpuFunction): AmdgpuFunction {
 
 function guardBlock(target: AmdgpuTarget, block: Block): Block {
   if (!block.instructions.some(registerMaskOf)) return block;
-  const code = block.instructions.filter((each) => !isDebug(each));
+  const moves = block.instructions.filter((each) => !isDebug(each)).map((each) => vgprMove(target, each));
   const movesIn = (start: number, end: number): Move[] =>
-    code.slice(Math.max(start, 0), end).flatMap((each) => vgprMove(target, each) ?? []);
+    moves.slice(Math.max(start, 0), end).filter((move) => move !== undefined);
   let place = 0;
   const guarded = block.instructions.flatMap((each) => {
     if (!isDebug(each)) place++;

@@ -49,7 +49,7 @@ export function mapInstructions<Info>(
   });
 }
 
-function isSameList<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+export function isSameList<Item>(a: readonly Item[], b: readonly Item[]): boolean {
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
   return true;

@@ -1,12 +1,6 @@
-import {
-  mapBlocks,
-  withInstructions,
-  type Block,
-  type Instruction,
-  type LiveIn,
-  type MachineFunction,
-} from "@wavesmith/mir-core";
-import type { PhysicalRegister } from "@wavesmith/register-info";
+import { mapBlocks, withInstructions, type Instruction, type MachineFunction } from "@wavesmith/mir-core";
+import type { LiveInLister } from "./live-ins.ts";
+import type { Steps } from "./steps.ts";
 import type { View } from "./view.ts";
 
 /** Code to put in the gaps between steps. Within a gap it keeps the order in which it was added. */
@@ -20,7 +14,7 @@ export class Insertions {
   }
 
   before(step: number): readonly Instruction[] | undefined {
-    return this.byStep.get(step);
+    return this.byStep.size === 0 ? undefined : this.byStep.get(step);
   }
 }
 
@@ -36,43 +30,41 @@ export function rebuild<Info>(
   { steps }: View,
   insertions: Insertions,
   rewrite: Rewrite,
-  liveIns?: (block: number) => PhysicalRegister[],
+  listLiveIns?: LiveInLister,
 ): MachineFunction<Info> {
-  return mapBlocks(fn, (block, blockIndex) => {
-    const { instructions } = block;
-    const result: Instruction[] = [];
-    let copied = 0;
-    const copyUpTo = (end: number): void => {
-      while (copied < end) result.push(instructions[copied++]);
-    };
-    for (let step = steps.entry[blockIndex]; step <= steps.exit[blockIndex]; step++) {
-      const inserted = insertions.before(step);
-      if (inserted) {
-        copyUpTo(steps.start(step));
-        for (const each of inserted) result.push(each);
-      }
-      for (let at = steps.firstNote(step), end = steps.firstNote(step + 1); at < end; at++) {
-        const note = steps.notes[at];
-        if (note.endAccess === note.firstAccess) continue;
-        if (copied < note.index) copyUpTo(note.index);
-        const replacement = rewrite(instructions[copied++], note.firstAccess);
-        if (replacement) result.push(replacement);
-      }
-    }
-    copyUpTo(instructions.length);
-    return withLiveIns(withInstructions(block, result), liveIns?.(blockIndex) ?? []);
+  return mapBlocks(fn, (given, index) => {
+    const code = rebuildCode(given.instructions, steps, index, insertions, rewrite);
+    const block = code ? withInstructions(given, code) : given;
+    const liveIns = listLiveIns?.(index, block.liveIns) ?? block.liveIns;
+    return liveIns === block.liveIns ? block : { ...block, liveIns };
   });
 }
 
-const entries = new WeakMap<PhysicalRegister, LiveIn>();
-
-function withLiveIns(block: Block, registers: readonly PhysicalRegister[]): Block {
-  if (registers.length === 0) return block;
-  const liveIns = block.liveIns.slice();
-  for (const register of registers) {
-    let entry = entries.get(register);
-    if (!entry) entries.set(register, (entry = { register, partMask: undefined }));
-    liveIns.push(entry);
+/** `undefined` if the run has nothing to do in the block. */
+function rebuildCode(
+  instructions: readonly Instruction[],
+  steps: Steps,
+  block: number,
+  insertions: Insertions,
+  rewrite: Rewrite,
+): Instruction[] | undefined {
+  const result: Instruction[] = [];
+  let copied = 0;
+  for (let step = steps.entry[block]; step <= steps.exit[block]; step++) {
+    const inserted = insertions.before(step);
+    if (inserted) {
+      while (copied < steps.start(step)) result.push(instructions[copied++]);
+      for (const each of inserted) result.push(each);
+    }
+    for (let at = steps.firstNote(step), end = steps.firstNote(step + 1); at < end; at++) {
+      const note = steps.notes[at];
+      if (note.endAccess === note.firstAccess) continue;
+      while (copied < note.index) result.push(instructions[copied++]);
+      const replacement = rewrite(instructions[copied++], note.firstAccess);
+      if (replacement) result.push(replacement);
+    }
   }
-  return { ...block, liveIns };
+  if (copied === 0 && result.length === 0) return undefined;
+  while (copied < instructions.length) result.push(instructions[copied++]);
+  return result;
 }

@@ -100,7 +100,7 @@ export class Scan {
     const endAccess = this.operands.length;
     if (endAccess === firstAccess && !((namesBank || isCall || writesMask) && !isDebug(instruction))) return;
     const change = writesMask ? lanes?.maskChange(instruction) : undefined;
-    const describesVariable = this.flags[firstAccess] === AccessFlag.Weightless && isDebug(instruction);
+    const describesVariable = opcode?.isMeta === true && isDebug(instruction);
     this.notes[block].push({
       instruction,
       index,

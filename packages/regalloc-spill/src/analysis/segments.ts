@@ -72,7 +72,8 @@ class SegmentWalk implements Segments {
 
   find(node: number): number {
     const { parents } = this;
-    let root = node;
+    let root = parents[node];
+    if (root === NONE) return node;
     while (parents[root] !== NONE) root = parents[root];
     for (let next = node; next !== root;) {
       const parent = parents[next];
@@ -207,6 +208,7 @@ class SegmentWalk implements Segments {
 
   private join(a: number, b: number): void {
     const rootA = this.find(a);
+    if (this.parents[b] === rootA) return;
     const rootB = this.find(b);
     if (rootA !== rootB) this.parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }

@@ -6,7 +6,6 @@
  * into two webs, and a part that is reloaded on its own becomes a web as narrow as that part.
  * Each atom has its own segments, which leaves the dead parts of a tuple free for other values.
  */
-import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Value } from "./atoms.ts";
 import type { Segment, Segments } from "./segments.ts";
 import type { View } from "./view.ts";
@@ -85,24 +84,4 @@ function append<Item>(list: Item[], item: Item): Item[] {
   if (list.length === 1) return [list[0], item];
   list.push(item);
   return list;
-}
-
-/** The physical registers that a block's live-in atoms are in, given the base of each web that has one. */
-export function liveInRegisters(
-  { fn, atoms, liveIn }: View,
-  webs: Webs,
-  block: number,
-  baseOf: (web: Web) => number | undefined,
-): PhysicalRegister[] {
-  const registers: PhysicalRegister[] = [];
-  const incoming = liveIn[block];
-  for (let index = 0; index < incoming.length; index++) {
-    const web = webs.ofLiveIn(block, index);
-    const base = web && baseOf(web);
-    if (!web || base === undefined) continue;
-    const width = Math.min(web.value.atomWidth, web.value.class.width);
-    const register = fn.target.registers.registerAt(base + atoms.offset(incoming[index]), width);
-    if (register) registers.push(register);
-  }
-  return registers;
 }

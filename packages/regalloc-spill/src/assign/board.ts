@@ -121,7 +121,9 @@ export function isGlobal({ steps }: View, { segments }: Web): boolean {
   const block = steps.blockOf(stepAt(segments[0].start));
   const start = readPosition(steps.entry[block]);
   const end = readPosition(steps.exit[block] + 1);
-  return segments.some((segment) => segment.start <= start || segment.end >= end);
+  for (let at = 0; at < segments.length; at++)
+    if (segments[at].start <= start || segments[at].end >= end) return true;
+  return false;
 }
 
 /** Whether a terminator writes it. Nothing can be put after one, so it cannot be split. */

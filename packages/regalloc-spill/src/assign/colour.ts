@@ -20,26 +20,31 @@ export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infini
   const board = new Board(problem, pool);
   const colouring = new Colouring(board);
   for (const web of byFixedHint(problem)) if (board.isWaiting(web)) colouring.tryHints(web);
-  for (const web of byPriority(problem)) {
-    if (!board.isWaiting(web) || colouring.tryAnywhere(web)) continue;
-    if (board.sitesOfWeb.size < mostSplits) colouring.force(web);
-    else board.stuckAt = problem.view.events.accessSteps[web.accesses[0]];
-    if (board.stuckAt !== undefined) break;
-  }
+  for (const group of byPriority(problem))
+    for (const web of group) {
+      if (!board.isWaiting(web) || colouring.tryAnywhere(web)) continue;
+      if (board.sitesOfWeb.size < mostSplits) colouring.force(web);
+      else board.stuckAt = problem.view.events.accessSteps[web.accesses[0]];
+      if (board.stuckAt !== undefined) return board;
+    }
   return board;
 }
 
 /** The webs that name a register: the heaviest wish first, then the briefest web. */
 function byFixedHint({ webs, hints }: Problem): Web[] {
-  const wishes = webs.all.flatMap((web) => {
-    const hint = hints[web.index]?.find(({ partner }) => !partner);
+  const wishes: { web: Web; weight: number; length: number }[] = [];
+  for (let index = 0; index < hints.length; index++) {
+    const hint = hints[index]?.find(({ partner }) => !partner);
+    if (!hint) continue;
+    const web = webs.all[index];
     const length = (web.segments.at(-1)?.end ?? 0) - (web.segments.at(0)?.start ?? 0);
-    return hint ? [{ web, weight: hint.weight, length }] : [];
-  });
+    wishes.push({ web, weight: hint.weight, length });
+  }
   return wishes.sort((a, b) => b.weight - a.weight || a.length - b.length).map(({ web }) => web);
 }
 
-function byPriority({ view, webs }: Problem): Web[] {
+/** Groups of equal priority, the highest first. */
+function byPriority({ view, webs }: Problem): Web[][] {
   const groups = new Map<number, Web[]>();
   for (const web of webs.all) {
     const rank = 2 * (web.end - web.offset) + Number(isGlobal(view, web));
@@ -47,7 +52,7 @@ function byPriority({ view, webs }: Problem): Web[] {
     if (group) group.push(web);
     else groups.set(rank, [web]);
   }
-  return [...groups].sort(([a], [b]) => b - a).flatMap(([, group]) => group);
+  return [...groups].sort(([a], [b]) => b - a).map(([, group]) => group);
 }
 
 class Colouring {
@@ -105,6 +110,7 @@ class Colouring {
   private placeWithPartners(first: Web, base: number): void {
     const { board } = this;
     board.place(first, base);
+    if (this.hints(first) === NO_HINTS) return;
     const placed = [first];
     for (const web of placed) {
       for (const { partner } of this.hints(web)) {
@@ -117,7 +123,9 @@ class Colouring {
   }
 
   private hintedBase(web: Web): number | undefined {
-    for (const { partner, shift } of this.hints(web)) {
+    const hints = this.hints(web);
+    for (let at = 0; at < hints.length; at++) {
+      const { partner, shift } = hints[at];
       const origin = partner ? this.board.bases[partner.index] : 0;
       if (origin !== UNPLACED && this.accepts(web, origin + shift)) return origin + shift;
     }
@@ -129,17 +137,17 @@ class Colouring {
     const candidates = this.candidates(web);
     const { bases } = candidates;
     const { file } = this.board;
-    const fits = (rank: number): boolean =>
-      file.fits(web.segments, bases[rank]) && candidates.allows(bases[rank]);
-    let rank = 0;
-    while (rank < bases.length && !fits(rank)) rank++;
+    let rank = file.firstFit(web.segments, bases, 0);
+    while (rank < bases.length && !candidates.allows(bases[rank]))
+      rank = file.firstFit(web.segments, bases, rank + 1);
     if (rank === bases.length) return undefined;
 
     const deepest = Math.max(this.deepest.get(candidates) ?? 0, rank);
     this.deepest.set(candidates, deepest);
     const hint = this.hints(web).find(({ partner }) => partner && this.board.isWaiting(partner));
     for (let other = rank; hint?.partner && other <= deepest; other++) {
-      if (this.accepts(hint.partner, bases[other] - hint.shift) && fits(other)) return bases[other];
+      if (this.accepts(hint.partner, bases[other] - hint.shift) && this.accepts(web, bases[other]))
+        return bases[other];
     }
     return bases[rank];
   }

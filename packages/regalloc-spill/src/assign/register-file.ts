@@ -18,6 +18,9 @@ export class RegisterFile<Owner> {
   /** By unit, counted from the bank's start. Only a cell's first unit has one. */
   private readonly timelines: (Timeline<Owner | typeof FIXED> | undefined)[];
   private readonly firstUnit: number;
+  /** For each cell, one interval in which it is known to be held: the last that was taken or stood in the way. */
+  private readonly heldFrom: number[];
+  private readonly heldUntil: number[];
 
   constructor(
     bank: RegisterBank,
@@ -26,6 +29,8 @@ export class RegisterFile<Owner> {
   ) {
     this.firstUnit = bank.firstUnit;
     this.timelines = new Array<undefined>(bank.unitCount).fill(undefined);
+    this.heldFrom = new Array<number>(bank.unitCount).fill(0);
+    this.heldUntil = this.heldFrom.slice();
     for (const [unit, intervals] of fixed) {
       const timeline = (this.timelines[unit - bank.firstUnit] = new Timeline());
       for (const interval of intervals) timeline.take(interval, FIXED);
@@ -38,10 +43,27 @@ export class RegisterFile<Owner> {
       const { offset, width, start, end } = claim[index];
       for (let cell = origin + offset; cell < origin + offset + width; cell += this.cellWidth) {
         const timeline = this.timelines[cell];
-        if (timeline && timeline.freeUntil(start) < end) return false;
+        if (!timeline || timeline.freeUntil(start) >= end) continue;
+        this.heldFrom[cell] = timeline.freeUntil(start);
+        this.heldUntil[cell] = timeline.heldUntil(start);
+        return false;
       }
     }
     return true;
+  }
+
+  /** The index of the first base from `from` on at which a claim fits, or the number of bases. */
+  firstFit(claim: readonly Stretch[], bases: readonly number[], from: number): number {
+    if (claim.length === 0) return from;
+    const { offset, start, end } = claim[0];
+    const { heldFrom, heldUntil, firstUnit } = this;
+    let index = from;
+    for (; index < bases.length; index++) {
+      const cell = bases[index] + offset - firstUnit;
+      const isHeld = heldUntil[cell] > start && heldFrom[cell] < end;
+      if (!isHeld && this.fits(claim, bases[index])) break;
+    }
+    return index;
   }
 
   /** The position at which any of these units is next taken. */
@@ -74,12 +96,16 @@ export class RegisterFile<Owner> {
     for (let index = 0; index < claim.length; index++) {
       const stretch = claim[index];
       const first = base + stretch.offset;
-      for (let cell = first; cell < first + stretch.width; cell += this.cellWidth)
+      for (let cell = first; cell < first + stretch.width; cell += this.cellWidth) {
         this.timeline(cell).take(stretch, owner);
+        this.heldFrom[cell - this.firstUnit] = stretch.start;
+        this.heldUntil[cell - this.firstUnit] = stretch.end;
+      }
     }
   }
 
   release(claim: readonly Stretch[], base: number, owner: Owner): void {
+    this.heldUntil.fill(0);
     this.forEachCell(claim, base, (timeline, stretch) => {
       timeline.release(stretch, owner);
     });

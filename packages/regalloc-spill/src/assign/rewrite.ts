@@ -13,11 +13,12 @@ import {
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { EventKind } from "../analysis/events.ts";
+import { liveInLister } from "../analysis/live-ins.ts";
 import { keptValue, mergingWrites } from "../analysis/merging.ts";
 import { rebuild } from "../analysis/rebuild.ts";
 import { writePosition } from "../analysis/steps.ts";
 import type { View } from "../analysis/view.ts";
-import { liveInRegisters, type Web } from "../analysis/webs.ts";
+import type { Web } from "../analysis/webs.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { SlotRegisters } from "../slots/slot-registers.ts";
 import { UNPLACED, type Board } from "./board.ts";
@@ -44,7 +45,7 @@ export function rewrite<Info>(
     insertions,
     (each, access) => rewriter.instruction(each, access),
     // Whole-wave registers are reserved, so no list names them.
-    (block) => (request.isWholeWave ? [] : liveInRegisters(view, webs, block, baseOf)),
+    request.isWholeWave ? undefined : liveInLister(view, webs, baseOf),
   );
   return slots.declareIn(rewritten);
 }
@@ -89,10 +90,11 @@ class Rewriter {
     }
 
     let access = firstAccess;
-    const operands = original.operands.map((operand) => {
-      if (operand !== events.operands[access]) return operand;
-      return events.isWeightless(access) ? this.location(access++) : this.operand(access++, isAlone);
-    });
+    const operands = original.operands.slice();
+    for (let at = 0; at < operands.length && access < events.operands.length; at++) {
+      if (operands[at] !== events.operands[access]) continue;
+      operands[at] = events.isWeightless(access) ? this.location(access++) : this.operand(access++, isAlone);
+    }
     for (let each = firstAccess; each < access && this.merging.size > 0; each++) {
       // A split web keeps its stopped lanes in memory instead.
       if (!this.merging.has(each) || this.siteBases.has(each)) continue;

@@ -17,6 +17,11 @@ export class Timeline<Owner> {
     return index < this.starts.length ? Math.max(this.starts[index], position) : FOREVER;
   }
 
+  /** The end of the first interval that ends after this position. There must be one. */
+  heldUntil(position: number): number {
+    return this.ends[this.firstEndingAfter(position)];
+  }
+
   ownerAt(position: number): Owner | undefined {
     return this.freeUntil(position) === position ? this.owners[this.cursor] : undefined;
   }

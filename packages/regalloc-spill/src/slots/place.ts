@@ -19,12 +19,13 @@ import {
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { EventKind } from "../analysis/events.ts";
 import { fixedIntervals } from "../analysis/fixed.ts";
+import { liveInLister } from "../analysis/live-ins.ts";
 import { keptValue, mergingWrites } from "../analysis/merging.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import { findSegments } from "../analysis/segments.ts";
 import { isSpillSlot } from "../analysis/slot-flag.ts";
 import { viewOf, type View } from "../analysis/view.ts";
-import { findWebs, liveInRegisters, type Web, type Webs } from "../analysis/webs.ts";
+import { findWebs, type Web, type Webs } from "../analysis/webs.ts";
 import { shapeOf } from "../assign/board.ts";
 import { candidateTable } from "../assign/candidates.ts";
 import { RegisterFile } from "../assign/register-file.ts";
@@ -36,8 +37,8 @@ const UNIT_BYTES = UNIT_BITS / 8;
 
 /** Places the slots that `allocate` made for the values of one pool, and writes their stores and loads. */
 export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers): MachineFunction<Info> {
+  if (!fn.virtualRegisters.some((each) => isSpillSlot(each, tiers.source.bank))) return fn;
   const isOurs = fn.virtualRegisters.map((each) => isSpillSlot(each, tiers.source.bank));
-  if (!isOurs.includes(true)) return fn;
   const view = viewOf(fn, { ...tiers, pool: tiers.source, selected: isOurs, alsoBank: tiers.spare?.bank });
   const webs = findWebs(view, findSegments(view));
   const carries = carryingAccesses(view, webs);
@@ -70,10 +71,9 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
     if (!isStore) return withOperands(copy, [value, spare]);
     return withOperands(copy, merging.has(access) ? [spare, value, keptValue(register)] : [spare, value]);
   };
+  const lister = spareBases.size === 0 ? undefined : liveInLister(view, webs, (web) => spareBases.get(web));
   return {
-    ...rebuild(fn, view, new Insertions(), expand, (block) =>
-      spareBases.size === 0 ? [] : liveInRegisters(view, webs, block, (web) => spareBases.get(web)),
-    ),
+    ...rebuild(fn, view, new Insertions(), expand, lister),
     stack: [...fn.stack, ...new Set(objects.values())],
     virtualRegisters: fn.virtualRegisters.map((each, register) => (isOurs[register] ? undefined : each)),
   };

@@ -68,7 +68,10 @@ interface LoopSummary {
   readonly shortage: number;
 }
 
-function summarize({ view: { steps, events }, pressure }: SpillFacts, loop: Loop): LoopSummary {
+function summarize(
+  { view: { steps, events }, pressure, crossesBlocks }: SpillFacts,
+  loop: Loop,
+): LoopSummary {
   const read = new Set<number>();
   const written = new Set<number>();
   let shortage = -Infinity;
@@ -77,8 +80,10 @@ function summarize({ view: { steps, events }, pressure }: SpillFacts, loop: Loop
     const end = steps.exit[block] + 1;
     shortage = Math.max(shortage, excess(pressure, readPosition(first), readPosition(end)));
     for (let event = events.first[first]; event < events.first[end]; event++) {
-      if (events.kinds[event] === EventKind.Read) read.add(events.atoms[event]);
-      else if (events.kinds[event] === EventKind.Write) written.add(events.atoms[event]);
+      const atom = events.atoms[event];
+      if (!crossesBlocks[atom]) continue;
+      if (events.kinds[event] === EventKind.Read) read.add(atom);
+      else if (events.kinds[event] === EventKind.Write) written.add(atom);
     }
   }
   return { read, written, shortage };

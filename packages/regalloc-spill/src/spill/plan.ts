@@ -9,6 +9,8 @@ export interface SpillFacts {
   readonly view: View;
   readonly pressure: Pressure;
   readonly nextUses: NextUses;
+  /** For each atom, whether it is live into any block. */
+  readonly crossesBlocks: Readonly<Uint8Array>;
   readonly recipes: Recipes;
   /** The widths that one store or reload may merge atoms to, the widest first. */
   readonly mergedWidths: readonly number[];

@@ -45,6 +45,7 @@ export function spill<Info>(
     pressure,
     recipes,
     unspillable,
+    crossesBlocks: liveIntoBlocks(view),
     mergedWidths: request.mergedSpillWidths,
     nextUses: new NextUses(view),
   };
@@ -102,6 +103,12 @@ function everSpilled({ reloads, evictions, storedAtWrites }: SpillPlan): number[
     .concat(evictions)
     .map(({ atom }) => atom)
     .concat([...storedAtWrites]);
+}
+
+function liveIntoBlocks({ atoms, liveIn }: View): Uint8Array {
+  const isLive = new Uint8Array(atoms.count);
+  for (const incoming of liveIn) for (let at = 0; at < incoming.length; at++) isLive[incoming[at]] = 1;
+  return isLive;
 }
 
 function writtenByTerminators({ steps, events }: View): Set<number> {

@@ -1,4 +1,5 @@
 /** Prints what stands above a block's instructions: its label, successors and live-ins. */
+import { isSameList } from "../../model/edit.ts";
 import type { Block, BlockAttributes, LiveIn, Successor } from "../../model/function.ts";
 import type { WriteContext } from "../dialect.ts";
 import { impliedSuccessors } from "../implied-successors.ts";
@@ -9,7 +10,7 @@ const PROBABILITY_DIGITS = 8;
 
 export function printBlockHeader(block: Block, next: Block | undefined, context: WriteContext): string {
   let lists = printSuccessors(block, next, context);
-  if (block.liveIns.length > 0) lists += `    liveins: ${block.liveIns.map(printLiveIn).join(", ")}\n`;
+  if (block.liveIns.length > 0) lists += `    liveins: ${printLiveIns(block.liveIns, context)}\n`;
   return `  ${printLabel(block)}:\n${lists}${lists !== "" && block.instructions.length > 0 ? "  \n" : ""}`;
 }
 
@@ -42,6 +43,17 @@ function printAttributes(attributes: BlockAttributes): string[] {
   if (profileId) words.push(`bb_id ${profileId.base}${profileId.clone > 0 ? ` ${profileId.clone}` : ""}`);
   if (callFrameSize) words.push(`call-frame-size ${callFrameSize}`);
   return words;
+}
+
+/** Neighbouring blocks often have the same long list, so the last one's text is kept. */
+const lastLists = new WeakMap<WriteContext, { readonly liveIns: readonly LiveIn[]; readonly text: string }>();
+
+function printLiveIns(liveIns: readonly LiveIn[], context: WriteContext): string {
+  let last = lastLists.get(context);
+  if (!last || !isSameList(last.liveIns, liveIns)) {
+    lastLists.set(context, (last = { liveIns, text: liveIns.map(printLiveIn).join(", ") }));
+  }
+  return last.text;
 }
 
 function printLiveIn({ register, partMask }: LiveIn): string {
