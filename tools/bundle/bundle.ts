@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { devNull } from "node:os";
 import { join } from "node:path";
@@ -12,7 +12,9 @@ import {
   CACHE_FILE,
   LAUNCHER_NAME,
   loadCommand,
+  TABLE_FOLDER,
 } from "./load.ts";
+import { TableFiles } from "./table-files.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -33,6 +35,7 @@ const startThreadsFromLauncher: Plugin = {
 
 /** Builds the command from source, with all that it imports, as `wavesmith.js` in a folder. */
 export async function bundleCommand(folder: string): Promise<void> {
+  const tables = new TableFiles();
   const common: Options = {
     config: false,
     silent: true,
@@ -42,9 +45,10 @@ export async function bundleCommand(folder: string): Promise<void> {
     target: "node20",
     noExternal: [/./],
     minifySyntax: true,
-    esbuildPlugins: [startThreadsFromLauncher, inlineConstants],
+    esbuildPlugins: [startThreadsFromLauncher, tables.plugin, inlineConstants],
     esbuildOptions(options) {
       options.conditions = ["@wavesmith/source"];
+      options.charset = "ascii";
     },
   };
   rmSync(join(folder, CACHE_FILE), { force: true });
@@ -55,8 +59,24 @@ export async function bundleCommand(folder: string): Promise<void> {
     banner: { js: BUNDLE_OPENING },
     footer: { js: BUNDLE_CLOSING },
   });
+  requireAscii([readFileSync(join(folder, `${BUNDLE_NAME}.js`), "utf8"), ...tables.files().values()]);
+  writeTables(join(folder, TABLE_FOLDER), tables);
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
   writeCache(folder);
+}
+
+/** esbuild escapes other characters, but cannot in a raw string or a regular expression. */
+function requireAscii(texts: readonly string[]): void {
+  for (const text of texts) {
+    const found = /\P{ASCII}.*/u.exec(text)?.[0];
+    if (found !== undefined) throw new Error(`the bundle must be ASCII, but has: ${found}`);
+  }
+}
+
+function writeTables(folder: string, tables: TableFiles): void {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  for (const [name, text] of tables.files()) writeFileSync(join(folder, name), text);
 }
 
 function writeCache(folder: string): void {

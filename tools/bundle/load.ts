@@ -8,26 +8,35 @@ import { Script } from "node:vm";
 
 export const BUNDLE_NAME = "command";
 export const LAUNCHER_NAME = "wavesmith";
+export const TABLE_FOLDER = "tables";
 export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
 
 /** The bundle is one function expression that opens and closes with these. */
-export const BUNDLE_OPENING = "(function (module, require, launcher) {";
+export const BUNDLE_OPENING = "(function (module, require, launcher, table) {";
 export const BUNDLE_CLOSING = "})";
 
 interface Command {
   main(args: readonly string[]): number;
 }
 
-type Bundle = (module: { exports: Command | undefined }, require: NodeJS.Require, launcher: string) => void;
+type Bundle = (
+  module: { exports: Command | undefined },
+  require: NodeJS.Require,
+  launcher: string,
+  table: (name: string) => unknown,
+) => void;
 
 export function loadCommand(folder: string, require: NodeJS.Require): { command: Command; script: Script } {
   const filename = join(folder, `${BUNDLE_NAME}.js`);
   const cache = join(folder, CACHE_FILE);
   // V8 sets aside bytecode from another version of itself, and compiles the text instead.
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+  // The bundle and the tables are ASCII, which this reads without decoding.
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+  const table = (name: string): unknown =>
+    JSON.parse(readFileSync(join(folder, TABLE_FOLDER, name), "latin1"));
   const module: Parameters<Bundle>[0] = { exports: undefined };
-  (script.runInThisContext() as Bundle)(module, require, join(folder, `${LAUNCHER_NAME}.js`));
+  (script.runInThisContext() as Bundle)(module, require, join(folder, `${LAUNCHER_NAME}.js`), table);
   if (!module.exports) throw new Error(`${filename} exports nothing`);
   return { command: module.exports, script };
 }

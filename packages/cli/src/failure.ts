@@ -1,7 +1,7 @@
-import { CompileError, renderError, type Source } from "@wavesmith/diagnostics";
+import { CompileError, paint, renderError, type Source } from "@wavesmith/diagnostics";
 import { tuneEngine } from "./engine.ts";
 import { readSource, STDERR, writeStream } from "./files.ts";
-import { hasColour, paint } from "./terminal.ts";
+import { hasColour } from "./terminal.ts";
 
 export const ExitStatus = { done: 0, invalid: 1, unsupported: 2, internal: 70 } as const;
 

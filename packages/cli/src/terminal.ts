@@ -3,7 +3,6 @@ import { fstatSync } from "node:fs";
 import { createRequire } from "node:module";
 import { STDERR, type Stream } from "./files.ts";
 
-const STYLES = { bold: "1", red: "1;31", green: "1;32", cyan: "36" } as const;
 const DEFAULT_COLUMNS = 80;
 
 /** Loaded only for a device, since it brings all of Node's streams with it. */
@@ -21,10 +20,6 @@ export function hasColour(stream: Stream): boolean {
   const { NO_COLOR = "", FORCE_COLOR = "" } = process.env;
   if (NO_COLOR !== "") return false;
   return FORCE_COLOR === "" ? isTerminal(stream) : FORCE_COLOR !== "0" && FORCE_COLOR !== "false";
-}
-
-export function paint(style: keyof typeof STYLES, text: string): string {
-  return `\x1b[${STYLES[style]}m${text}\x1b[0m`;
 }
 
 /** The width of the terminal that standard error goes to. */

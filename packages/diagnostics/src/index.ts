@@ -1,4 +1,5 @@
 export { CompileError, invalid, unsupported } from "./diagnostic.ts";
 export type { Diagnostic, ErrorKind, Location } from "./diagnostic.ts";
+export { paint } from "./paint.ts";
 export { printable, renderError, type Source } from "./render.ts";
 export { didYouMean } from "./suggest.ts";

@@ -149,7 +149,7 @@ function drawRanges() {
   const { box, label } = prepare(rangeCanvas, height), first = Math.floor(ranges.scrollTop / RANGE_ROW);
   bank.ranges.slice(first, first + RANGES_IN_SIGHT + 1).forEach((each, at) => {
     const y = (first + at) * RANGE_ROW - ranges.scrollTop, thickness = Math.min(12, 3 + 1.5 * Math.log2(each.registers));
-    const name = each.name.length > 16 ? each.name.slice(0, 15) + "…" : each.name;
+    const name = each.name.length > 16 ? each.name.slice(0, 15) + "\u2026" : each.name;
     label(name.startsWith("%") ? "faint" : "name", name, GUTTER - 36, y + RANGE_ROW / 2);
     label("faint", each.registers, GUTTER - 8, y + RANGE_ROW / 2);
     for (const [start, end] of each.spans) {

@@ -1,6 +1,5 @@
 /** The report for a terminal. */
-import { printable } from "@wavesmith/diagnostics";
-import picocolors from "picocolors";
+import { paint as inStyle, printable } from "@wavesmith/diagnostics";
 import { totalSpills } from "../figures.ts";
 import type { Explanation, FunctionExplanation } from "../model.ts";
 import {
@@ -66,10 +65,11 @@ export function renderText(
   return `${[...reports, closing].flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
+const STYLES = { strong: "bold", faint: "dim", name: "cyan", good: "green", bad: "red" } as const;
+
 function painter(colour: boolean): Paint {
-  const { bold, dim, cyan, green, red } = picocolors.createColors(colour);
-  const tones = { plain: String, strong: bold, faint: dim, name: cyan, good: green, bad: red };
-  return (text, tone = "plain") => (text === "" ? "" : tones[tone](text));
+  return (text, tone = "plain") =>
+    !colour || text === "" || tone === "plain" ? text : inStyle(STYLES[tone], text);
 }
 
 function sectionLines({ title, rows }: Section, paint: Paint): string[] {
