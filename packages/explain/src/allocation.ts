@@ -13,7 +13,7 @@ import type { Figures, FunctionExplanation } from "./model.ts";
 import type { DebugInfo } from "./names/debug-info.ts";
 import { ValueNames } from "./names/values.ts";
 import { measureBanks } from "./pressure.ts";
-import { matchInstructions, type Matches } from "./spills/match.ts";
+import { keepsOrder, matchInstructions, type Matches } from "./spills/match.ts";
 import { groupMoves, rankSpills, type Spill } from "./spills/spilled-values.ts";
 import { traceSpills } from "./spills/trace.ts";
 import { timelineOf } from "./timeline.ts";
@@ -65,7 +65,7 @@ export class FunctionStudy {
   ) {
     const { isFromIr, before, own, given } = allocation;
     const original = before.get(name);
-    const paired = given && !isFromIr ? given : own;
+    const paired = given && !isFromIr && keepsOrder(original, given.get(name)) ? given : own;
     this.after = given ?? own;
     this.fn = this.after.get(name);
     this.names = new ValueNames(original, before.debug, isFromIr);

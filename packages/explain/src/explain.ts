@@ -61,6 +61,7 @@ export function explain(text: string, options: ExplainOptions = {}): Explanation
     version: FORMAT_VERSION,
     file,
     allocator: given || cameAllocated ? "given" : "wavesmith",
+    selector: own.isFromIr ? "wavesmith" : "given",
     functions: subjects.map(({ found }) => ({ ...found, advice: [adviceFor(found.name) ?? []].flat() })),
     omitted: module.functions.map(({ name }) => name).filter((name) => !chosen.has(name)),
     ...(options.timeline && { sources: files.map((name) => sources.contents(name)) }),

@@ -9,6 +9,8 @@ export interface Explanation {
   readonly file: string;
   /** Who chose the registers: Wavesmith, or whatever wrote the allocated MIR that was given. */
   readonly allocator: "wavesmith" | "given";
+  /** Who chose the instructions that pressure is measured on: Wavesmith for LLVM IR, and for MIR whatever wrote it. */
+  readonly selector: "wavesmith" | "given";
   readonly functions: readonly FunctionExplanation[];
   /** The functions of the module that were not asked for. */
   readonly omitted: readonly string[];
@@ -168,7 +170,7 @@ export interface BankTimeline {
   readonly peakAt: number;
   readonly live: readonly number[];
   readonly available: readonly number[];
-  /** The values that hold most registers for longest. */
+  /** Every spilled value, then those that hold most registers for longest. */
   readonly ranges: readonly LiveRange[];
 }
 

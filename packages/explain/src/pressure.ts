@@ -79,7 +79,8 @@ export class BankPressure {
     let fullest = 0;
     for (let at = demand.length - 1; at >= 0; at--) {
       this.nextShortage[at] = demand[at] > supply[at] ? at : this.nextShortage[at + 1];
-      if (demand[at] - supply[at] >= demand[shortest] - supply[shortest]) shortest = at;
+      const worse = demand[at] - supply[at] - (demand[shortest] - supply[shortest]);
+      if ((worse || demand[at] - demand[shortest]) >= 0) shortest = at;
       if (demand[at] >= demand[fullest]) fullest = at;
     }
     this.peakPosition = demand[shortest] > supply[shortest] ? shortest : fullest;

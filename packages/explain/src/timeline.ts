@@ -5,8 +5,9 @@ import type { BankTimeline, LiveRange, Timeline, Value } from "./model.ts";
 import type { ValueNames } from "./names/values.ts";
 import { inRegisters, type BankPressure } from "./pressure.ts";
 import type { Spill } from "./spills/spilled-values.ts";
+import type { Move } from "./spills/trace.ts";
 
-const MOST_RANGES = 300;
+const MOST_UNSPILLED_RANGES = 300;
 
 /** `fileIndex` numbers the files that lines are in. */
 export function timelineOf(
@@ -88,11 +89,16 @@ function rangesOf(
       own.changes.push([life.start, units], [life.end, -units]);
     });
   }
-  const largest = [...values].sort(([, a], [, b]) => b.area - a.area).slice(0, MOST_RANGES);
-  return largest.map(([value, { changes }]) => {
-    const moves = spills
-      .flatMap((spill) => (spill.value === value ? spill.moves : []))
-      .filter(({ dword }) => dword.virtual && bank.holds(dword.virtual.register));
+  const spilled = new Map<Value, Move[]>();
+  for (const { value, moves } of spills) {
+    const own = moves.filter(({ dword }) => dword.virtual && bank.holds(dword.virtual.register));
+    if (own.length > 0) spilled.set(value, own.concat(spilled.get(value) ?? []));
+  }
+  const ranked = [...values].sort(
+    ([a, ofA], [b, ofB]) => Number(spilled.has(b)) - Number(spilled.has(a)) || ofB.area - ofA.area,
+  );
+  return ranked.slice(0, spilled.size + MOST_UNSPILLED_RANGES).map(([value, { changes }]) => {
+    const moves = spilled.get(value) ?? [];
     const marks = (wanted: boolean): number[] => [
       ...new Set(
         moves.flatMap(({ isStore, after }) => (isStore === wanted && after ? (rows.get(after) ?? []) : [])),

@@ -26,12 +26,12 @@ h2 { margin: 0; font-size: 13px; overflow-wrap: anywhere; }
 p { margin: 2px 0; overflow-wrap: anywhere; }
 .cards, .panes { display: flex; flex-wrap: wrap; gap: 0 12px; }
 .card { margin-top: 12px; padding: 12px 14px; min-width: 0; background: var(--card); border: 1px solid var(--rule); border-radius: 10px; }
-.cards > .card { flex: 1 1 420px; overflow-x: auto; }
+.cards > .card { flex: 1 1 auto; overflow-x: auto; }
+.cards p { width: 0; min-width: max(100%, 280px); }
 .panes > .card { flex: 1 1 420px; }
 section + section { margin-top: 10px; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 td { padding: 1px 10px 1px 0; white-space: nowrap; vertical-align: baseline; }
-td:last-child { white-space: normal; }
 .number { text-align: right; }
 .strong, .bad { font-weight: 600; }
 .faint { color: var(--faint); } .name { color: var(--name); } .good { color: var(--good); } .bad { color: var(--bad); }

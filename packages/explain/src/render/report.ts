@@ -60,8 +60,11 @@ export function counted(count: number, noun: string): string {
   return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function whoseAllocation({ allocator }: Explanation): string {
-  return allocator === "wavesmith" ? "Wavesmith's allocation" : "the given allocation, not Wavesmith's";
+export function whoseAllocation({ allocator, selector }: Explanation): string {
+  if (allocator === "wavesmith") return "Wavesmith's allocation";
+  return selector === "given"
+    ? "the given allocation, not Wavesmith's"
+    : "the given allocation, but the peaks of Wavesmith's instructions";
 }
 
 /** A function's figures in a line. */

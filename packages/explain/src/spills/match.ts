@@ -27,6 +27,17 @@ export function matchInstructions(
   return matches;
 }
 
+/** Code that has been given its waits has been scheduled again too, and would pair up wrongly. */
+export function keepsOrder(original: MachineFunction, allocated: MachineFunction): boolean {
+  const waitsIn = ({ blocks }: MachineFunction): number =>
+    blocks.reduce(
+      (sum, { instructions }) =>
+        sum + instructions.filter(({ opcode }) => opcode.startsWith("S_WAIT")).length,
+      0,
+    );
+  return waitsIn(allocated) <= waitsIn(original);
+}
+
 function byKind({ blocks }: MachineFunction, withLines: boolean): Map<string, Instruction[]> {
   const kinds = new Map<string, Instruction[]>();
   for (const { id, instructions } of blocks) {
