@@ -12,7 +12,7 @@ import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
 import { useRealClobbers } from "./call-clobbers.ts";
 import { laneModel } from "./lanes.ts";
-import { occupancyGoals, poolOf, poolWith, withoutCalleeSaved } from "./pools.ts";
+import { occupancyGoals, poolOf, poolWith, scalarPool, withoutCalleeSaved } from "./pools.ts";
 import { makeFunctionsPrivate } from "./private-calls.ts";
 import { isRematerializable } from "./rematerialize.ts";
 import { readSetInactiveMasks } from "./set-inactive.ts";
@@ -62,7 +62,7 @@ function mayTake(fn: AmdgpuFunction, register: number, bank: RegisterBank): bool
 function allocateScalars(given: AmdgpuFunction): AmdgpuFunction {
   const fn = given.properties.tracksRegLiveness ? given : recomputeLiveIns(given, reservedRegisters(given));
   const { sgpr, vgpr } = amdgpu(fn).banks;
-  const pool = poolOf(fn, sgpr);
+  const pool = scalarPool(fn);
   const isScalar = (register: number): boolean => mayTake(fn, register, sgpr) && !mayTake(fn, register, vgpr);
   const allocated = allocate(fn, { ...request(fn, pool, isScalar), goals: occupancyGoals(fn, pool) });
   if (allocated === fn) return fn;

@@ -1,6 +1,12 @@
 /** The registers that values may take, in the order in which they should be tried. */
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
-import { indexInBank, RegisterSet, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
+import {
+  indexInBank,
+  overlaps,
+  RegisterSet,
+  type PhysicalRegister,
+  type RegisterBank,
+} from "@wavesmith/register-info";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
 import { maxSgprsForWaves, maxVgprsForWaves } from "../abi/occupancy.ts";
 import { reservedRegisters } from "../abi/reserved.ts";
@@ -30,8 +36,33 @@ export function poolOf(fn: AmdgpuFunction, bank: RegisterBank): RegisterPool {
       .flatMap((unit) =>
         unit % UNITS_PER_DWORD === 0 ? (target.registers.registerAt(unit, UNITS_PER_DWORD) ?? []) : [],
       );
-  return shared(target, [bank.name, usable.words.join(), costly.words.join()].join(" "), () =>
+  return shared(target, bank.name + keyOf(usable, bank) + keyOf(costly, bank), () =>
     poolWith(target, bank, [...registersIn(usable.deleteAll(costly)), ...registersIn(costly)]),
+  );
+}
+
+const WORD_BITS = 32;
+
+/** The words of a set that hold a bank's units, two characters each. */
+function keyOf({ words }: RegisterSet, { firstUnit, unitCount }: RegisterBank): string {
+  let key = " ";
+  for (let word = Math.floor(firstUnit / WORD_BITS); word * WORD_BITS < firstUnit + unitCount; word++) {
+    key += String.fromCharCode(words[word], words[word] >>> (WORD_BITS / 2));
+  }
+  return key;
+}
+
+/** The SGPRs, without vcc if no value's class has it: the spiller would count on room that nothing can take. */
+export function scalarPool(fn: AmdgpuFunction): RegisterPool {
+  const target = amdgpu(fn);
+  const pool = poolOf(fn, target.banks.sgpr);
+  const [whole, low] = [target.register("vcc"), target.register("vcc_lo")];
+  if (fn.virtualRegisters.some((each) => each?.class && (each.class.has(low) || each.class.has(whole))))
+    return pool;
+  return poolWith(
+    target,
+    pool.bank,
+    pool.order.filter((each) => !overlaps(each, whole)),
   );
 }
 

@@ -93,7 +93,8 @@ function laneMoves(
   // The tuple's own mention lets a part of it be undefined.
   const whole =
     dwords > 1 ? [physical(value.register, RegisterFlag.Implicit | (value.flags & RegisterFlag.Undef))] : [];
-  return Array.from({ length: dwords }, (_, index) => {
+  const moves: Instruction[] = [];
+  for (let index = 0; index < dwords; index++) {
     const sgpr = dwords > 1 ? target.sgpr(indexInBank(value.register) + index) : value.register;
     const register = firstRegister + Math.floor((firstLane + index) / target.waveSize);
     const lane = immediate((firstLane + index) % target.waveSize);
@@ -106,6 +107,7 @@ function laneMoves(
           virtual(register),
           ...whole,
         ];
-    return instruction(isDef(value) ? "SI_RESTORE_S32_FROM_VGPR" : "SI_SPILL_S32_TO_VGPR", operands);
-  });
+    moves.push(instruction(isDef(value) ? "SI_RESTORE_S32_FROM_VGPR" : "SI_SPILL_S32_TO_VGPR", operands));
+  }
+  return moves;
 }

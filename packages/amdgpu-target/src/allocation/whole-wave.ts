@@ -56,23 +56,28 @@ export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): 
   const widths = fn.virtualRegisters.map((each, register) =>
     each?.class?.banks.includes(pool.bank) && !wholeWave.has(register) ? each.class.width : 0,
   );
-  const tupleAlignment = pool.alignment(2 * UNITS_PER_DWORD);
   let widest = 0;
   for (const { instructions, liveIns } of fn.blocks) {
     for (let at = 0; at < liveIns.length; at++)
       if (liveIns[at].register.bank === pool.bank) named.add(liveIns[at].register);
     for (const each of instructions) {
       if (isDebug(each)) continue;
-      let total = 0;
+      // No more than this is read, or written. Working out the true need is slow.
+      let read = 0;
+      let written = 0;
       for (let at = 0; at < each.operands.length; at++) {
         const operand = each.operands[at];
-        if (operand.kind === "virtual") total += alignUp(widths[operand.register], tupleAlignment);
-        else if (operand.kind === "physical" && operand.register.bank === pool.bank)
+        if (operand.kind === "virtual") {
+          const width = mostUnits(widths[operand.register], pool);
+          if (isDef(operand)) written += width;
+          if (!isDef(operand) || operand.flags & RegisterFlag.EarlyClobber) read += width;
+        } else if (operand.kind === "physical" && operand.register.bank === pool.bank)
           named.add(operand.register);
         else if (operand.kind === "register-mask" && !target.describe(each.opcode).isReturn)
           survivors.retainAll(operand.mask.preserved);
       }
-      if (total > widest * UNITS_PER_DWORD) widest = Math.max(widest, vgprsNeeded(each, widths, pool));
+      if (Math.max(read, written) > widest * UNITS_PER_DWORD)
+        widest = Math.max(widest, vgprsNeeded(each, widths, pool));
     }
   }
   const unnamed = pool.order.filter((each) => !named.hasAny(each));
@@ -90,6 +95,10 @@ export function spareVgprs(fn: AmdgpuFunction, wholeWave: ReadonlySet<number>): 
     },
     count: Math.min(unnamed.length, pool.order.length - widest),
   };
+}
+
+function mostUnits(width: number, pool: RegisterPool): number {
+  return alignUp(width, Math.max(pool.alignment(width), UNITS_PER_DWORD));
 }
 
 function leavesRun(pool: RegisterPool, taken: readonly PhysicalRegister[], length: number): boolean {
