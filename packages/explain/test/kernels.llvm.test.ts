@@ -90,3 +90,11 @@ test("llc's finished MIR has the figures of a module with calls, and its spills 
   expect([kernel.registers.vgpr, kernel.occupancy]).toEqual([Number(printed[1]), Number(printed[2])]);
   expect(new Set(kernel.spilledValues.map(({ reason }) => reason))).toEqual(new Set(["unknown"]));
 });
+
+test("what is stored through a pointer is not named after it", () => {
+  const ir = build("gemm-wmma-gfx1200", "gfx1200", "-g");
+  const [{ timeline }] = explain(ir, { readSource, timeline: true, advice: false }).functions;
+  const products = timeline.code.filter((line) => line.includes("= V_MUL_F32"));
+  expect(products.length).toBeGreaterThan(0);
+  expect(products.filter((line) => line.startsWith("C = "))).toEqual([]);
+});

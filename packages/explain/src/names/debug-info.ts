@@ -7,12 +7,15 @@ import type { Sources } from "./sources.ts";
 
 /** Chains of scopes and types are followed no further, so one that is a cycle ends too. */
 const LONGEST_CHAIN = 200;
+const INDIRECT_TYPES = ["DW_TAG_pointer_type", "DW_TAG_reference_type"];
 
 export interface Variable {
   readonly name: string;
   readonly place: Place | undefined;
   /** The size of its vector type, or that of its elements if it is an array of vectors; otherwise 0. */
   readonly vectorBits: number;
+  /** Whether it is a pointer, or an array of them. */
+  readonly isPointer: boolean;
 }
 
 /** Where an instruction comes from. */
@@ -104,15 +107,12 @@ export class DebugInfo {
     if (node?.tag !== "DILocalVariable") return undefined;
     if (!this.variables.has(node)) {
       const name = word(node, "name");
-      const vector = chain(link(node, "type"), "baseType").find(
-        (type) =>
-          word(type, "tag") === "DW_TAG_pointer_type" || word(type, "flags")?.includes("DIFlagVector"),
-      );
-      const vectorBits = vector?.tag === "DICompositeType" ? Number(word(vector, "size") ?? 0) : 0;
-      this.variables.set(
-        node,
-        name ? { name, place: this.place(link(node, "file"), node), vectorBits } : undefined,
-      );
+      const types = chain(link(node, "type"), "baseType");
+      const isPointer = types.some((type) => INDIRECT_TYPES.includes(word(type, "tag") ?? ""));
+      const vector = types.find((type) => word(type, "flags")?.includes("DIFlagVector"));
+      const vectorBits = isPointer ? 0 : Number(word(vector, "size") ?? 0);
+      const place = this.place(link(node, "file"), node);
+      this.variables.set(node, name ? { name, place, vectorBits, isPointer } : undefined);
     }
     return this.variables.get(node);
   }

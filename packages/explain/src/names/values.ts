@@ -82,7 +82,8 @@ export class ValueNames {
     const assigned =
       origin.text === undefined ? undefined : assignedName(origin.text, origin.column, mayLoad);
     const variable = assigned === undefined ? undefined : visible.find(({ name }) => name === assigned);
-    if (variable) return this.intern(variable.name, "assignment", variable.place);
+    // What is stored through a pointer is no part of it.
+    if (variable && !variable.isPointer) return this.intern(variable.name, "assignment", variable.place);
 
     // Loads are merged, so their widths say nothing of their types.
     if (mayLoad || width * UNIT_BITS < TELLING_VECTOR_BITS) return undefined;

@@ -28,8 +28,9 @@ const COPIES = new Set([
 ]);
 
 export function cellsOf({ unit, width }: PhysicalRegister): number[] {
-  const first = Math.floor(unit / UNITS_PER_DWORD);
-  return Array.from({ length: Math.ceil(width / UNITS_PER_DWORD) }, (_, dword) => first + dword);
+  const cells: number[] = [];
+  for (let at = unit; at < unit + width; at += UNITS_PER_DWORD) cells.push(Math.floor(at / UNITS_PER_DWORD));
+  return cells;
 }
 
 export class Transfers {
