@@ -75,10 +75,8 @@ function divideHalves(build: Builder, a: Node, b: Node): Node {
 }
 
 /** Newton's method, between the instructions that the hardware has for scaling its inputs and mending its special cases. */
-function divideExactly(build: Builder, type: "f32" | "f64", dividend: Node, divisor: Node): Node {
+function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): Node {
   const floats = new Floats(build, type);
-  // V_DIV_SCALE must be given one value twice, which an undefined one need not be.
-  const [a, b] = [dividend, divisor].map((each) => (each.op === "undefined" ? build.float(type, 1) : each));
   const scale = (value: Node): Node =>
     build.machine(opcodeFor(build, "V_DIV_SCALE", type), [value, b, a], {
       type,

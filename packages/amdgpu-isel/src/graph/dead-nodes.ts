@@ -21,7 +21,10 @@ export function removeDeadNodes(graph: Graph): void {
     const { inputs } = node;
     for (let place = 0; place < inputs.length; place++) {
       let input = inputs[place];
-      if (input.replacement) inputs[place] = input = resolve(input);
+      if (input.replacement) {
+        inputs[place] = input = resolve(input);
+        node.isStale = true;
+      }
       if (!isLive[input.id]) reach(input);
       input.uses++;
     }

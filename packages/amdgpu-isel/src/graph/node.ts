@@ -148,6 +148,8 @@ export class Node {
   signBits = 1;
   /** Whether it may differ between the lanes that are active where it stands. Set by `lowerControlFlow`. */
   divergent = false;
+  /** Whether an input has been replaced since it was simplified. */
+  isStale = false;
   /** How often live nodes use it. Set by `removeDeadNodes`. */
   uses = 0;
   /** For selection: whether it lives in vector registers. */

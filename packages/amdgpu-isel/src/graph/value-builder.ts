@@ -68,6 +68,13 @@ export class ValueBuilder {
     return node;
   }
 
+  /** Of any width. */
+  zero(bits: number): Node {
+    return bits === BOOL
+      ? this.boolean(false)
+      : this.pack(new Array<Node>(bits / DWORD).fill(this.constant(0)));
+  }
+
   /** Any value at all, and not always the same one. */
   undefined(bits: number): Node {
     return this.placeless("undefined", String(bits), bits);

@@ -1,5 +1,6 @@
 /**
- * Shortens the lives of vector values across a divergent `if` that has an `else`.
+ * Shortens the lives of vector values across a divergent `if` that has an `else`. It serves MIR from llc
+ * alone: our own selector writes no `SI_ELSE`.
  *
  * The wave runs both arms, so a value that the second arm reads is live all through the first. But the
  * lanes that take the first arm skip the second. If they never read the value again, it is declared

@@ -47,11 +47,12 @@ function objectsOf({ object }: Access): number {
   return object === undefined ? ANYTHING : 1 << (object % OBJECT_BITS);
 }
 
-function writtenBy({ op, effect, access, machine }: Node): number {
+function writtenBy({ op, effect, access, machine, uses }: Node): number {
   if (effect !== "clobbers") return 0;
   if (!access) return machine && ORDERING_ONLY.test(machine.opcode) ? 0 : ANYTHING;
-  // What an acquiring load sees may be another wave's news about other memory.
-  if (op === "load" && access.atomicity) return ANYTHING;
+  // What an atomic access reads may be another wave's news about other memory.
+  const isRead = op === "load" || (op === "atomic" && uses > 0 && access.addressSpace !== AddressSpace.Local);
+  if (isRead && access.atomicity) return ANYTHING;
   if (
     op === "load" ||
     access.addressSpace === AddressSpace.Local ||

@@ -34,6 +34,7 @@ export function numberValues(graph: Graph, tree: DominatorTree): void {
 class NumberingBuilder extends Builder {
   /** By hash. Of two different values with one hash, only the later is remembered. */
   private readonly known = new Map<number, Node>();
+  private readonly results = new Map<Node, (Node | undefined)[]>();
   private readonly strides = new Strides(this);
 
   constructor(
@@ -45,30 +46,34 @@ class NumberingBuilder extends Builder {
 
   revisit(node: Node): void {
     const { inputs } = node;
-    let isChanged = false;
     for (let place = 0; place < inputs.length; place++) {
       if (!inputs[place].replacement) continue;
       inputs[place] = resolve(inputs[place]);
-      isChanged = true;
+      node.isStale = true;
     }
     this.origin = node.origin;
-    const same = this.equivalent(node, isChanged);
+    const same = this.equivalent(node);
     if (same !== node) replace(node, same);
   }
 
-  private equivalent(node: Node, isChanged: boolean): Node {
+  private equivalent(node: Node): Node {
     if (node.access && !node.machine) return this.revisitAccess(node);
     if (node.effect !== "none") return this.append(node);
+    if (node.op === "result") return this.revisitResult(node);
     const reduced = node.op === "add" && node.type === "i32" ? this.strides.reduce(node) : undefined;
-    return reduced ?? (isChanged || this.mayBeSimpler(node) ? this.add(node) : this.append(node));
+    return reduced ?? (mayBeSimpler(node) ? this.add(node) : this.append(node));
   }
 
-  /** A node was simplified when it was made. Since then it may have got other inputs, or more may be known of them. */
-  private mayBeSimpler(node: Node): boolean {
-    const { zeros, inputs } = node;
-    if (this.graph.variables.length > 0 || inputs.some((input) => input.op === "phi")) return true;
-    inferBits(node);
-    return node.zeros !== zeros;
+  /** An instruction writes each result to one register, so that has one node, in the instruction's block. */
+  private revisitResult(node: Node): Node {
+    const [machine] = node.inputs;
+    const results = this.results.get(machine) ?? [];
+    this.results.set(machine, results);
+    const earlier = results.at(node.value);
+    if (earlier) return earlier;
+    node.block = machine.block;
+    node.block?.nodes.push(node);
+    return (results[node.value] = node);
   }
 
   private revisitAccess(node: Node): Node {
@@ -91,6 +96,14 @@ class NumberingBuilder extends Builder {
     this.known.set(key, node);
     return super.append(node);
   }
+}
+
+/** A node was simplified when it was made. Since then it may have got other inputs, or more may be known of them. */
+function mayBeSimpler(node: Node): boolean {
+  const { zeros, inputs } = node;
+  if (node.isStale || inputs.some((input) => input.op === "phi" || input.isStale)) return true;
+  inferBits(node);
+  return node.zeros !== zeros;
 }
 
 function isRepeatable({ op, effect, access }: Node): boolean {
@@ -127,7 +140,9 @@ function isSame(a: Node, b: Node): boolean {
   if (a.inputs.length !== b.inputs.length || !haveSameInputs(a, b)) return false;
   if (a.machine && b.machine)
     return a.machine.opcode === b.machine.opcode && operandText(a.machine) === operandText(b.machine);
+  // A load with a `!range` promises what another of the same address does not.
   return (
+    (!a.access || (a.zeros & ~b.zeros) === 0) &&
     a.access?.addressSpace === b.access?.addressSpace &&
     a.access?.bytes === b.access?.bytes &&
     a.access?.signed === b.access?.signed

@@ -19,7 +19,9 @@ export class Strides {
 
   /** A cheaper node for a 32-bit sum, if it follows an earlier one. */
   reduce(sum: Node): Node | undefined {
-    const side = sum.inputs.findIndex(({ op, inputs }) => op === "mul" && inputs[1].op !== "constant");
+    const side = sum.inputs.findIndex(
+      ({ op, type, inputs }) => op === "mul" && type === "i32" && inputs[1].op !== "constant",
+    );
     if (side < 0) return undefined;
     const { build } = this;
     const factors = sum.inputs[side].inputs;

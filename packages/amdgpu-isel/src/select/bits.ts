@@ -58,7 +58,10 @@ function writeField(
   if (node.inVgpr)
     selection.write(signed ? "V_BFE_I32" : "V_BFE_U32", node, [from, offset, width], AS_INTEGERS);
   else
-    selection.write(signed ? "S_BFE_I32" : "S_BFE_U32", node, [from, offset | (width << SCALAR_WIDTH_SHIFT)]);
+    selection.write(signed ? "S_BFE_I32" : "S_BFE_U32", node, [
+      from,
+      selection.build.constant(offset | (width << SCALAR_WIDTH_SHIFT)),
+    ]);
 }
 
 function selectMaskedField(selection: Selection, node: Node): boolean {
@@ -72,10 +75,12 @@ function selectMaskedField(selection: Selection, node: Node): boolean {
 }
 
 function selectShiftedField(selection: Selection, node: Node): boolean {
-  const [shifted, { op, value: down }] = node.inputs;
+  const [shifted] = node.inputs;
+  const isSigned = node.op === "ashr";
+  const down = constantOf(node, isSigned ? "ashr" : "lshr");
   const up = constantOf(shifted, "shl");
-  if (op !== "constant" || up === undefined || up > down || !selection.absorbs(node, shifted)) return false;
-  writeField(selection, node, shifted.inputs[0], down - up, DWORD - down, node.op === "ashr");
+  if (down === undefined || up === undefined || up > down || !selection.absorbs(node, shifted)) return false;
+  writeField(selection, node, shifted.inputs[0], down - up, DWORD - down, isSigned);
   return true;
 }
 

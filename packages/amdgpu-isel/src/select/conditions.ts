@@ -78,7 +78,7 @@ function compareScalars(selection: Selection, node: Node): void {
   const [left, right] = node.inputs;
   const mask =
     isConstant(right, 0) && (node.op === "eq" || node.op === "ne") ? constantOf(left, "and") : undefined;
-  if (mask !== undefined && (mask & (mask - 1)) === 0 && left.uses === 1) {
+  if (mask !== undefined && mask !== 0 && (mask & (mask - 1)) === 0 && left.uses === 1) {
     const name = node.op === "eq" ? "S_BITCMP0_B32" : "S_BITCMP1_B32";
     selection.write(name, undefined, [left.inputs[0], DWORD - 1 - Math.clz32(mask)], KEEPS_SCC);
     return;

@@ -5,8 +5,11 @@ import type { Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { bigValue, smallValue } from "../graph/simplify/fold.ts";
 
-/** How an operand reads its bits. `u16` is a half without inline floats; `unknown` is some 16-bit or 8-bit format. */
-export type Format = "b16" | "u16" | "b32" | "i64" | "f64" | "unknown";
+/**
+ * How an operand reads its bits. `u16` is a half without inline floats, and `packed16` one of a pair, which has
+ * no inline negative integers. `unknown` is some 16-bit or 8-bit format.
+ */
+export type Format = "b16" | "u16" | "packed16" | "b32" | "i64" | "f64" | "unknown";
 
 /** An inline constant is free. A literal takes a dword after the instruction, and a place on the constant bus. */
 export type Encoding = "inline" | "literal" | "register";
@@ -26,6 +29,10 @@ export function sharedImmediate(value: number): ImmediateOperand {
 export function encodingOf(target: AmdgpuTarget, node: Node, format: Format): Encoding {
   if (node.op !== "constant") return "register";
   if (node.bits === QWORD) return wideEncoding(target, node, format);
+  if (format === "packed16") {
+    const half = valueIn(node, "b16");
+    return half < 0 && half >= LEAST_INLINE ? "register" : encodingOf(target, node, "b16");
+  }
   const value = valueIn(node, format);
   if (value >= (format === "unknown" ? 0 : LEAST_INLINE) && value <= GREATEST_INLINE) return "inline";
   if (format === "unknown") return "register";

@@ -179,6 +179,8 @@ export class InstructionWriter {
     const { values } = this;
     if (slot.isImmediate && node.op === "constant") return immediateOf(node, "b32");
     if (slot.takesImmediate) {
+      // Each use of an undefined value would get a register of its own, and another place on the bus.
+      if (node.op === "undefined") return sharedImmediate(0);
       const encoding = encodingOf(this.target, node, format);
       if (encoding === "inline") return immediateOf(node, format);
       if (node.op === "pack" && node.inputs.every((each) => isConstant(each, 0))) return sharedImmediate(0);
@@ -243,7 +245,7 @@ export class InstructionWriter {
 }
 
 const FORMATS: Partial<Record<Type, Format>> = { f16: "b16", f64: "f64", i64: "i64" };
-const PACKED_FORMATS: Partial<Record<Type, Format>> = { v2f16: "b16", v2f32: "b32" };
+const PACKED_FORMATS: Partial<Record<Type, Format>> = { v2f16: "packed16", v2f32: "b32" };
 
 function isPacked(type: Type): boolean {
   return type === "v2f16" || type === "v2i16" || type === "v2f32";

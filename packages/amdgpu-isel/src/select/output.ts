@@ -23,6 +23,8 @@ export interface Shared {
   readonly instructions: readonly Instruction[];
   /** How many of the block's instructions come after it. */
   followers: number;
+  /** `Output.time` when it was last wanted. */
+  wantedAt: number;
 }
 
 export interface EmitOptions {
@@ -43,6 +45,8 @@ const NO_OPTIONS: EmitOptions = {};
 const implicitsByTarget = new WeakMap<AmdgpuTarget, Map<AmdgpuOpcode, Implicits>>();
 
 export class Output {
+  /** How many instructions have been written, leaving out those for debugging, which must not affect the code. */
+  time = 0;
   private line = 0;
   private extras: InstructionExtras | undefined = undefined;
   private group: Instruction[] = [];
@@ -104,8 +108,14 @@ export class Output {
 
   endGroup(): void {
     const { group, reversed, wanted } = this;
-    for (let last = group.pop(); last; last = group.pop()) reversed.push(last);
-    for (let shared = wanted.pop(); shared; shared = wanted.pop()) shared.followers = reversed.length;
+    for (let last = group.pop(); last; last = group.pop()) {
+      reversed.push(last);
+      if (last.opcode !== "DBG_VALUE") this.time++;
+    }
+    for (let shared = wanted.pop(); shared; shared = wanted.pop()) {
+      shared.followers = reversed.length;
+      shared.wantedAt = this.time;
+    }
   }
 
   /** The block's instructions in order. Shared ones that none of its groups wanted go before the last `exitLength`. */

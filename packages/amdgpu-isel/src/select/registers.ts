@@ -40,8 +40,13 @@ export class Registers {
     return node.register;
   }
 
-  classOf({ bits, inVgpr }: Node): RegisterClass {
-    return bits === BOOL ? this.mask : this.tuple(bits, inVgpr);
+  classOf(node: Node): RegisterClass {
+    const { bits, inVgpr } = node;
+    if (bits === BOOL) return this.mask;
+    // What inline assembly writes keeps the class of its constraint, which also has the halves of vcc.
+    const { machine } = node.op === "result" ? node.inputs[0] : node;
+    const stated = bits === DWORD && !inVgpr ? machine?.assembly?.[node.value].registerClass : undefined;
+    return stated ?? this.tuple(bits, inVgpr);
   }
 
   tuple(bits: number, inVgpr: boolean): RegisterClass {

@@ -173,7 +173,7 @@ export class Values {
     const bank = inVgpr ? "vector" : "scalar";
     const local = this.homeOf(this.block);
     const near = local[bank].get(node);
-    if (near && (near.followers === 0 || this.out.length - near.followers < MAX_SHARING_DISTANCE[bank])) {
+    if (near && (near.followers === 0 || this.out.time - near.wantedAt < MAX_SHARING_DISTANCE[bank])) {
       this.out.want(near);
       return near;
     }
@@ -198,7 +198,7 @@ export class Values {
     const instructions = this.out.capture(() => {
       this.move(definition(register), node, inVgpr);
     });
-    const shared = { register, instructions, followers: 0 };
+    const shared = { register, instructions, followers: 0, wantedAt: 0 };
     home.all.push(shared);
     (inVgpr ? home.vector : home.scalar).set(node, shared);
     return shared;

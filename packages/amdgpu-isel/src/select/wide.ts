@@ -1,7 +1,7 @@
 /** Sums and products of 64-bit integers. */
 import { signedBits, unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD } from "../graph/operations.ts";
+import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
 import type { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
@@ -44,7 +44,7 @@ function fuseSum(selection: Selection, node: Node): boolean {
     if (!term.inVgpr || term.block !== node.block) continue;
     const isShift = term.op === "shl" && term.type === "i64" && term.inputs[1].op === "constant";
     const isProduct = term.op === "mul" && term.type === "i64" && term.uses === 1;
-    const by = isShift ? term.inputs[1].value : 0;
+    const by = isShift ? term.inputs[1].value & (QWORD - 1) : 0;
     const factors = isProduct ? term.inputs : [isShift ? term.inputs[0] : term, build.constant64(1 << by, 0)];
     // An index is extended, scaled and added by one multiply-add, in place of up to four instructions.
     const isWorthIt = isProduct || (isShift ? by <= maxShift : term.op === "pack" && term.highZeros !== -1);

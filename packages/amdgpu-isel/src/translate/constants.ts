@@ -1,8 +1,5 @@
 /** Constants as nodes. An address or an expression is made anew at each use, and value numbering shares it later. */
 import type { IrConstantExpression, IrValue } from "@wavesmith/llvm-ir";
-import type { Builder } from "../graph/builder.ts";
-import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD } from "../graph/operations.ts";
 import { compute } from "./computations.ts";
 import type { Context, Value } from "./context.ts";
 import { integerOf } from "./integers.ts";
@@ -21,7 +18,7 @@ function nodesOf(context: Context, constant: IrValue): Value {
       context.shape(constant.type);
       return integerOf(context, context.elementBits(constant.type), constant.bits);
     case "zero":
-      return context.shape(constant.type).widths.map((bits) => zeroOf(build, bits));
+      return context.shape(constant.type).widths.map((bits) => build.zero(bits));
     case "undef":
     case "poison":
       return context.shape(constant.type).widths.map((bits) => build.undefined(bits));
@@ -47,10 +44,4 @@ function expressionNodes(context: Context, expression: IrConstantExpression): Va
   const nodes = compute(context, expression);
   if (!nodes) throw context.unsupported(`the constant expression '${expression.opcode}'`);
   return nodes;
-}
-
-function zeroOf(build: Builder, bits: number): Node {
-  return bits === BOOL
-    ? build.boolean(false)
-    : build.pack(new Array<Node>(bits / DWORD).fill(build.constant(0)));
 }

@@ -1,11 +1,13 @@
 import type { Node } from "../node.ts";
 
 export const LOW_HALF = 0xffff;
+/** Every link of a long chain may be asked about, so none is followed all the way back. */
+const MAX_STEPS = 16;
 
 /** A node that has the same value as this one in the bits of `mask`, and is one of its ancestors if possible. */
 export function withBits(value: Node, mask: number): Node {
   let node = value;
-  while (node.type === "i32" && node.inputs.length === 2) {
+  for (let step = 0; step < MAX_STEPS && node.type === "i32" && node.inputs.length === 2; step++) {
     const left = node.inputs[0];
     const right = node.inputs[1];
     if (keepsLeft(node, right, mask)) node = left;

@@ -21,11 +21,16 @@ export function simplifyInteger(build: ValueBuilder, node: Node): Node | undefin
   return right.op === "constant" ? withConstant(build, node, right.value) : withVariable(build, node);
 }
 
-/** The constant of `op(x, constant)`, if the node is that. */
+/**
+ * The constant of `op(x, constant)`, if the node is that. A shift counts only if it is by 1 to 31: an
+ * amount may turn out to be constant after the last simplification, when a phi of one value goes.
+ */
 export function constantOf(node: Node, op: Arithmetic): number | undefined {
   if (node.op !== op || node.type !== "i32") return undefined;
   const right = node.inputs[1];
-  return right.op === "constant" ? right.value : undefined;
+  if (right.op !== "constant") return undefined;
+  const isShift = op === "shl" || op === "lshr" || op === "ashr";
+  return isShift && (right.value <= 0 || right.value >= DWORD) ? undefined : right.value;
 }
 
 function withVariable(build: ValueBuilder, node: Node): Node | undefined {

@@ -9,6 +9,7 @@ import type { Context, Value } from "../context.ts";
 import { integerOf } from "../integers.ts";
 import { addressSpaceOf, arithmetic, convertAddress, isInAperture } from "../memory/addresses.ts";
 import { copyMemory, moveMemory, setMemory } from "../memory/copies.ts";
+import { repeat } from "../structures.ts";
 import { resize } from "../widths.ts";
 import {
   argumentsOf,
@@ -29,7 +30,11 @@ const Trap = { Abort: 2, Debug: 3 } as const;
 const WORK_GROUP_BARRIER = -1;
 /** `S_GETREG_B32`'s operands: gfx11's twenty bits of the cycle counter, and the two halves of gfx12's. */
 const CycleCounter = { Short: 0x981d, Low: 0xf81d, High: 0xf81e } as const;
-const REAL_TIME_MESSAGE = 0x83;
+const Message = { Interrupt: 1, GetDoorbell: 0x80, GetRealTime: 0x83 } as const;
+/** An interrupt names its queue by the low bits of the doorbell, and has its cause above them. */
+const DOORBELL_MASK = 0x3ff;
+const WAVE_ABORTED = 0x400;
+const FATAL_HALT = 5;
 const READABLE_REGISTERS = ["exec", "exec_lo", "exec_hi", "m0"];
 
 const ORDERED: MachineOptions = { effect: "clobbers", divergence: "never" };
@@ -74,7 +79,20 @@ function trap(id: number): Intrinsic {
     if (target.os !== "amdhsa" || !target.has("trap-handler") || target.generation < 9)
       throw lacking(context, call);
     emit(context, call, "S_TRAP", [id], ORDERED);
+    if (id === Trap.Abort && target.has("priv-enabled-trap2-nop-bug")) abortQueue(context, call);
     return [];
+  });
+}
+
+/** A privileged wave of these CPUs passes over the trap. It then does the handler's work: it tells the queue, and halts. */
+function abortQueue(context: Context, call: IrInstruction): void {
+  const { build, target } = context;
+  const doorbell = emit(context, call, "S_SENDMSG_RTN_B32", [Message.GetDoorbell], KEPT);
+  const report = build.int("or", build.int("and", doorbell, DOORBELL_MASK), WAVE_ABORTED);
+  emit(context, call, "S_SENDMSG", [Message.Interrupt], { ...ORDERED, reads: [[target.m0, report]] });
+  repeat(build, [], () => {
+    emit(context, call, "S_SETHALT", [FATAL_HALT], KEPT);
+    return { next: [], again: build.boolean(true) };
   });
 }
 
@@ -90,7 +108,7 @@ function cycleCounter(context: Context, call: IrInstruction): Value {
 
 function steadyCounter(context: Context, call: IrInstruction): Value {
   if (context.target.has("s-memrealtime")) return [emit(context, call, "S_MEMREALTIME", [], KEPT)];
-  return [emit(context, call, "S_SENDMSG_RTN_B64", [REAL_TIME_MESSAGE], KEPT)];
+  return [emit(context, call, "S_SENDMSG_RTN_B64", [Message.GetRealTime], KEPT)];
 }
 
 function readRegister(context: Context, call: IrInstruction): Value {
