@@ -1,10 +1,11 @@
 /** What can be wrong with an installed library. Each function gives one message for each fault. */
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import ts from "typescript";
 import { snippetsOf } from "../docs/snippets.ts";
-import { ROOT, run } from "./project.ts";
+import { ROOT } from "./project.ts";
 
 interface Manifest {
   readonly dependencies?: Readonly<Record<string, string>>;
@@ -41,7 +42,9 @@ export function failingExamples(project: string, name: string): string[] {
     const file = `${name.replace(/.*\//, "")}-${index}`;
     writeFileSync(join(project, `${file}.${language}`), code);
     writeFileSync(join(project, `${file}.mjs`), ts.transpile(code, { target: ts.ScriptTarget.ES2023 }));
-    const printed = run(project, process.execPath, `${file}.mjs`).trimEnd();
+    const ended = spawnSync(process.execPath, [`${file}.mjs`], { cwd: project, encoding: "utf8" });
+    if (ended.status !== 0) return [`${name}'s example fails:\n${ended.stderr}`];
+    const printed = ended.stdout.trimEnd();
     return printed === prints
       ? []
       : [`${name}'s example prints:\n${printed}\nbut its README says:\n${prints}`];

@@ -96,9 +96,12 @@ function planTasks(
         format,
         given,
         backends,
-        afterPass: ({ label, after }) =>
-          progress?.show(() => `${count()}${basename(files[index])}: ${label} on ${after.name}`),
-        beforeOutput: () => progress?.erase(),
+        afterPass: ({ label, after }) => {
+          progress?.show(() => `${count()}${basename(files[index])}: ${label} on ${after.name}`);
+        },
+        beforeOutput: () => {
+          progress?.erase();
+        },
       }),
     deliver({ status, messages }) {
       progress?.erase();
@@ -106,7 +109,9 @@ function planTasks(
       noteStatus(status);
       done++;
     },
-    idle: () => progress?.show(() => count() + basename(files[done])),
+    idle: () => {
+      progress?.show(() => count() + basename(files[done]));
+    },
   };
 }
 

@@ -55,10 +55,12 @@ export function renderChart(results: readonly Result[]): string {
 }
 
 function panelsOf(results: readonly Result[]): Panel[] {
-  const ofCode = (figure: "weightedCost" | "spillDwords") => (stage: Stage) => {
-    const groups = byGroup(ofKind(results, "code").filter((each) => each.stage === stage));
-    return new Map(groups.map(([label, members]) => [label, codeFigures(members)[figure]]));
-  };
+  const ofCode =
+    (figure: "weightedCost" | "spillDwords"): Panel["values"] =>
+    (stage) => {
+      const groups = byGroup(ofKind(results, "code").filter((each) => each.stage === stage));
+      return new Map(groups.map(([label, members]) => [label, codeFigures(members)[figure]]));
+    };
   const wallTime = (stage: Stage): Map<string, number> => {
     const groups = byGroup(ofKind(results, "time").filter((each) => each.stage === stage));
     return new Map(groups.map(([label, members]) => [label, timeFigures(members).wallTime]));
