@@ -96,6 +96,7 @@ const BY_NAME = new Map<string, Rule>([
   ["V_SET_INACTIVE_B32", setInactive],
   ["ENTER_STRICT_WWM", (subject) => saveExec(subject, binary("or"))],
   ["ENTER_STRICT_WQM", (subject) => saveExec(subject, (width, _, exec) => withQuads(width, exec))],
+  ["V_LSHL_ADD_U64_e64", pure],
   ["SI_PC_ADD_REL_OFFSET", pure],
   ["SI_PC_ADD_REL_OFFSET64", pure],
 ]);

@@ -42,6 +42,7 @@ const ALSO_PURE = new Set([
   "V_SUBB_U32_e64",
   "V_SUBREV_CO_U32_e64",
   "V_SUBBREV_U32_e64",
+  "V_LSHL_ADD_U64_e64",
   "V_MAD_U64_U32_e64",
   "V_MAD_U64_U32_gfx11_e64",
 ]);
