@@ -1,6 +1,6 @@
 /** Calls a function that is not a kernel, as the calling convention says, and collects what it leaves. */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import {
-  alignUp,
   type Descriptor,
   EXIT_ADDRESS,
   KERNARG_ADDRESS,

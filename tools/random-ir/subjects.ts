@@ -21,8 +21,11 @@ function askLlc<Result>(ir: string, ask: (ir: string) => Result): Result {
   }
 }
 
+/** llc 22 never finishes some programs. A batch takes it about a second. */
+const LLC_TIME_LIMIT_MS = 15_000;
+
 export function byLlc(level: "-O0" | "-O2"): Build {
-  return (ir) => linkWithLld(askLlc(ir, (text) => llcObject(text, [level])));
+  return (ir) => linkWithLld(askLlc(ir, (text) => llcObject(text, [level], LLC_TIME_LIMIT_MS)));
 }
 
 function fromLlcsMir(ir: string): Uint8Array {

@@ -25,8 +25,10 @@ export function llcScheduledMir(ir: string): string {
   return runLlvm("llc", [cpuFlag(ir), "-stop-before=greedy", "-simplify-mir"], ir);
 }
 
-export function llcObject(ir: string, flags: readonly string[] = []): Uint8Array {
-  return fileFrom((output) => runLlvm("llc", [cpuFlag(ir), ...flags, "-filetype=obj", "-o", output], ir));
+export function llcObject(ir: string, flags: readonly string[] = [], timeout?: number): Uint8Array {
+  return fileFrom((output) =>
+    runLlvm("llc", [cpuFlag(ir), ...flags, "-filetype=obj", "-o", output], ir, timeout),
+  );
 }
 
 export function linkWithLld(...objects: readonly Uint8Array[]): Uint8Array {

@@ -27,10 +27,11 @@ export function llvmFolder(): string {
   return found;
 }
 
-/** Runs one of LLVM's programs and gives what it prints. Throws, with its messages, if it fails. */
-export function runLlvm(program: string, args: readonly string[], input = ""): string {
+/** Runs one of LLVM's programs and gives what it prints. Throws, with its messages, if it fails or runs past `timeout` milliseconds. */
+export function runLlvm(program: string, args: readonly string[], input = "", timeout?: number): string {
   return execFileSync(join(llvmFolder(), program), args, {
     input,
+    timeout,
     encoding: "utf8",
     stdio: "pipe",
     maxBuffer: MAX_OUTPUT_BYTES,

@@ -30,3 +30,4 @@ export * from "./machine/sync-scopes.ts";
 export { laneModel } from "./allocation/lanes.ts";
 export { poolOf } from "./allocation/pools.ts";
 export { agprValues } from "./allocation/vector-banks.ts";
+export { alignUp } from "@wavesmith/mir-core/internal";

@@ -1,5 +1,6 @@
 /** Telling from a function's own text how far through the pipeline it has come. */
-import { findEarlyInstruction, isFramed } from "@wavesmith/mir-core";
+import { isFramed } from "@wavesmith/mir-core";
+import { findEarlyInstruction } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction } from "./function-info/function-info.ts";
 
 const STRUCTURED_CONTROL_FLOW = new Set([

@@ -1,7 +1,8 @@
 /** Checks callees before their callers, so that each call is judged by what its callee really changes. */
 import { describe, type MachineFunction, type MachineModule } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
-import { calleeOf, type Clobbers } from "./execute/calls.ts";
+import { calleeNames } from "@wavesmith/mir-core/internal";
+import type { Clobbers } from "./execute/calls.ts";
 import { prove, type Outcome } from "./prove.ts";
 import type { FunctionCheck, ModuleCheck, Verdict } from "./report.ts";
 import type { CheckTarget, FunctionModel } from "./target.ts";
@@ -89,10 +90,4 @@ function orderByCalls<Fn extends MachineFunction>(
     } else if (callee && !calleesFirst.has(callee)) recursive.add(name);
   }
   return { calleesFirst, recursive };
-}
-
-function calleeNames({ blocks, target }: MachineFunction): string[] {
-  return blocks.flatMap(({ instructions }) =>
-    instructions.flatMap((each) => (describe(target, each.opcode).isCall ? (calleeOf(each) ?? []) : [])),
-  );
 }

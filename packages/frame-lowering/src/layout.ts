@@ -8,6 +8,7 @@
  */
 import { unsupported } from "@wavesmith/diagnostics";
 import { locate, type MachineFunction, type StackObject, type StackOperand } from "@wavesmith/mir-core";
+import { alignUp } from "@wavesmith/mir-core/internal";
 
 /** The rules of a target's stack. All sizes are in bytes. */
 export interface StackShape {
@@ -46,11 +47,6 @@ interface Group {
   readonly size: number;
   readonly alignment: number;
   readonly members: readonly (readonly [id: number, offset: number])[];
-}
-
-/** The least multiple of `alignment` that is no less than `value`. */
-function alignUp(value: number, alignment: number): number {
-  return Math.ceil(value / alignment) * alignment;
 }
 
 /** Whether the stack pointer moves by amounts that are known only at run time. */

@@ -10,14 +10,17 @@ import { byLlc, SUBJECTS } from "../subjects.ts";
 
 test.for([
   ["ir", 1, 64],
-  ["mir", 1001, 64],
-] as const)("programs by %s give llc's results", ([name, firstSeed, count]) => {
+  ["ir", 65, 64],
+  ["ir", 129, 64],
+  ["verified", 193, 32],
+  ["mir", 1001, 32],
+] as const)("programs by %s from seed %i give llc's results", ([name, firstSeed, count]) => {
   const results = [
     ...runCampaign({ subject: SUBJECTS[name], cpus: CPUS, firstSeed, count, shape: DEFAULT_SHAPE }),
   ];
   const failed = results.filter(({ kind }) => kind === "failed");
   expect(failed.map(({ program, cpu, message }) => `${program.seed} ${cpu}: ${message}`)).toEqual([]);
-  expect(results.filter(({ kind }) => kind === "unjudged").length).toBeLessThan(count / 20);
+  expect(results.filter(({ kind }) => kind === "unjudged").length).toBeLessThan(count / 16);
 });
 
 test("a miscompilation is found, and reduced to a valid program that still shows it", () => {

@@ -1,5 +1,5 @@
 /** One CPU's encodings, each unpacked when it is first asked for. */
-import { Dictionary, readRow, type PackedDictionary } from "@wavesmith/mir-core";
+import { Dictionary, readRow, type PackedDictionary } from "@wavesmith/mir-core/internal";
 import { busOf, type Bus } from "./constant-bus.ts";
 import { MASK_DWORDS, RUN_LENGTH, type FieldKind, type PackedEncodings, type ValueType } from "./format.ts";
 import type { DecodedInstruction, Form } from "./model.ts";

@@ -1,12 +1,12 @@
 /** Turns the caller's values into the bytes of a kernel's arguments. */
 import { type CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
+import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import type { ArgumentValue } from "../api.ts";
 import type { ExplicitArgument } from "../loader/metadata.ts";
 import type { LoadedKernel } from "../loader/program.ts";
 import { bufferAddress } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
 import { halfToBits } from "../numbers/floats.ts";
-import { alignUp } from "../numbers/integers.ts";
 
 export interface BoundArguments {
   /** The kernarg segment, without the hidden arguments. */

@@ -4,6 +4,7 @@
  * spent, unless a wave runs for a whole time slice, as one does that spins on another's store.
  */
 import { invalid } from "@wavesmith/diagnostics";
+import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import { Fault, type FaultSite, Violation } from "../fault.ts";
 import type { Code } from "../instructions/code.ts";
 import type { Descriptor } from "../loader/descriptor.ts";
@@ -11,7 +12,6 @@ import type { Program } from "../loader/program.ts";
 import type { Garbage } from "../machine/garbage.ts";
 import type { Space } from "../machine/memory.ts";
 import { type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.ts";
-import { alignUp } from "../numbers/integers.ts";
 import { coordinates, type Geometry, volume } from "./geometry.ts";
 import { startWave } from "./initial-state.ts";
 

@@ -1,4 +1,5 @@
 /** What the runtime puts in memory for a launch: the dispatch packet, the queue and the kernarg segment. */
+import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import type { Slot } from "../loader/metadata.ts";
 import {
   KERNARG_ADDRESS,
@@ -8,7 +9,6 @@ import {
   SHARED_APERTURE,
 } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
-import { alignUp } from "../numbers/integers.ts";
 import { integerBytes } from "./arguments.ts";
 import { AXES, type Geometry } from "./geometry.ts";
 

@@ -1,6 +1,7 @@
 /** Reads a linked ELF file as a loader does: segments, dynamic relocations, symbols and notes. */
 import { type CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { alignUp, joinDwords } from "../numbers/integers.ts";
+import { alignUp } from "@wavesmith/amdgpu-target/internal";
+import { joinDwords } from "../numbers/integers.ts";
 
 export interface Segment {
   readonly start: number;

@@ -106,10 +106,6 @@ export const WIDE_SHIFTS: Readonly<Record<"left" | "right" | "arithmetic", reado
     ],
   };
 
-export function alignUp(value: number, alignment: number): number {
-  return Math.ceil(value / alignment) * alignment;
-}
-
 /** Scrambles a dword, so that neighbouring inputs give unrelated outputs. */
 export function scramble(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x7feb352d);

@@ -92,7 +92,10 @@ export function sinkToUses(graph: Graph, cfg: ControlFlow, { innermost }: LoopFo
     usedIn[id] = usedIn[id] === NO_USE || usedIn[id] === index ? index : MANY_BLOCKS;
   };
   for (const { phis, predecessors, exit, index } of graph.blocks) {
-    for (const phi of phis) phi.inputs.forEach((input, place) => noteUse(input, predecessors[place].index));
+    for (const phi of phis)
+      phi.inputs.forEach((input, place) => {
+        noteUse(input, predecessors[place].index);
+      });
     for (const input of exit?.inputs ?? []) noteUse(input, index);
   }
   const arrivals = graph.blocks.map((): Node[] => []);

@@ -1,13 +1,6 @@
 /** `INLINEASM`, whose results stand among its inputs, each after a word that describes it. */
-import {
-  immediate,
-  inlineAsmGroupWord,
-  NOT_TIED,
-  physical,
-  RegisterFlag,
-  virtual,
-  type Operand,
-} from "@wavesmith/mir-core";
+import { immediate, NOT_TIED, physical, RegisterFlag, virtual, type Operand } from "@wavesmith/mir-core";
+import { inlineAsmGroupWord } from "@wavesmith/mir-core/internal";
 import type { RegisterClass } from "@wavesmith/register-info";
 import { isVectorGroup, type AssemblyGroup, type Node } from "../graph/node.ts";
 import type { Selection } from "./selection.ts";

@@ -1,5 +1,6 @@
 import type { AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
-import { byteType, type MemoryOperand } from "@wavesmith/mir-core";
+import { type MemoryOperand } from "@wavesmith/mir-core";
+import { byteType } from "@wavesmith/mir-core/internal";
 import type { Node } from "../graph/node.ts";
 
 const NONE: readonly never[] = [];

@@ -7,7 +7,6 @@
  */
 import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
-  fitsClass,
   physical,
   RegisterFlag,
   virtual,
@@ -15,6 +14,7 @@ import {
   type OperandDescription,
   type RegisterOperand,
 } from "@wavesmith/mir-core";
+import { fitsClass } from "@wavesmith/mir-core/internal";
 import { UNIT_BITS, type RegisterClass } from "@wavesmith/register-info";
 import type { Builder } from "../graph/builder.ts";
 import { isConstant, Node } from "../graph/node.ts";

@@ -1,4 +1,5 @@
 /** Loads through the scalar cache. */
+import { trailingZeros } from "../graph/known-bits.ts";
 import type { Access, Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
@@ -36,8 +37,10 @@ function loadBytes(selection: Selection, node: Node, result: Node, start: number
     node.value + start,
     Math.min(bytes, DWORD_BYTES),
   );
-  const terms =
+  const sum =
     target.generation >= 9 && base.uses === 1 && !base.inVgpr ? withNarrowOffset(selection, base) : undefined;
+  // The hardware may drop the low bits of each term before it adds them.
+  const terms = sum && 2 ** trailingZeros(sum[1]) >= Math.min(bytes, DWORD_BYTES) ? sum : undefined;
   // A load that is replayed after a page fault must still have its address.
   const suffix = `${terms ? "_SGPR_IMM" : "_IMM"}${target.usesXnack && bytes > DWORD_BYTES ? "_ec" : ""}`;
   const opcode = selection.opcode(`S_LOAD_${sizeName(bytes, node.access?.signed)}${suffix}`);

@@ -1,9 +1,10 @@
 /** How many registers a function may use, from its CPU and its attributes. */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction, ArgumentName } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 import { integerAttribute, rangeAttribute, type Range } from "./attributes.ts";
 import { isEntryPoint, isKernel } from "./calling-convention.ts";
-import { alignUp, extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
 import { vectorFileOf, wavesPerUnit } from "./waves.ts";
 
 /** How many registers of each bank, counted from 0, a function may use. */

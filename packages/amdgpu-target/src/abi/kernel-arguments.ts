@@ -1,6 +1,6 @@
 /** Where a kernel's arguments lie in its argument segment. */
 import type { DataLayout, IrArgument, IrAttributes } from "@wavesmith/llvm-ir";
-import { alignUp } from "./register-files.ts";
+import { alignUp } from "@wavesmith/mir-core/internal";
 
 /** What the hidden arguments, which follow the explicit ones, are aligned to. */
 export const HIDDEN_ARGUMENT_ALIGNMENT = 8;

@@ -1,9 +1,10 @@
 /** How many waves of a function fit on one execution unit at once. */
 import type { MachineFunction } from "@wavesmith/mir-core";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 import { AGPR_ALIGNMENT, setAsideSgprs, type RegisterBudget } from "./budget.ts";
-import { alignUp, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
 import { vectorFileOf, wavesAllowedByGroups, wavesPerUnit } from "./waves.ts";
 
 /** What VGPRs and AGPRs together take of the vector register file. */

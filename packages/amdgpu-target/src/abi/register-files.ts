@@ -2,6 +2,7 @@
  * How the waves on one execution unit share its register files. Each wave is given whole granules,
  * so the registers that a wave may have fall in steps as the number of waves rises.
  */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { AmdgpuTarget } from "../target.ts";
 
 export interface RegisterFile {
@@ -12,10 +13,6 @@ export interface RegisterFile {
   /** The fewest registers that keep more than this many waves from fitting; 0 if no number does. */
   fewestFor(waves: number): number;
   wavesWith(registers: number): number;
-}
-
-export function alignUp(value: number, step: number): number {
-  return Math.ceil(value / step) * step;
 }
 
 function alignDown(value: number, step: number): number {

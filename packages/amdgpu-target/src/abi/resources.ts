@@ -6,6 +6,7 @@
 import type { IrModule } from "@wavesmith/llvm-ir";
 import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import { endUnit, overlaps, RegisterSet, type RegisterBank } from "@wavesmith/register-info";
+import { calleeOf } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { initializesFlatScratch } from "./budget.ts";
@@ -183,7 +184,8 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
     for (const each of instructions) {
       if (isDebug(each)) continue;
       const opcode = target.describe(each.opcode);
-      if (opcode.isCall) callees.add(calleeOf(each, ir));
+      const callee = opcode.isCall ? (calleeOf(each) ?? UNKNOWN_CALLEE) : undefined;
+      if (callee !== undefined) callees.add(ir.aliases.get(callee) ?? callee);
       if (RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
       if (relay && copiesThroughVgpr(each, target)) named.add(relay);
       for (let at = 0; at < each.operands.length; at++) {
@@ -218,12 +220,6 @@ function copiesThroughVgpr({ opcode, operands }: Instruction, { banks }: AmdgpuT
 function isGivenFlatScratch(fn: AmdgpuFunction): boolean {
   const given = fn.info.argumentInfo.flatScratchInit?.reg;
   return initializesFlatScratch(fn) && fn.liveIns.some(({ register }) => register === given);
-}
-
-function calleeOf({ operands }: Instruction, { aliases }: IrModule): string {
-  for (const operand of operands)
-    if (operand.kind === "global") return aliases.get(operand.name) ?? operand.name;
-  return UNKNOWN_CALLEE;
 }
 
 /** One more than the highest register of the bank that is in the set. */

@@ -18,7 +18,7 @@ import { reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
-import { calleeOf, withMask } from "./private-calls.ts";
+import { maskedCallee, withMask } from "./private-calls.ts";
 
 /** With any other linkage, the linker may put another body in this one's place. */
 const FINAL_LINKAGES = ["external", "internal", "private"];
@@ -31,7 +31,7 @@ export function useRealClobbers(
 ): AmdgpuFunction {
   if (context.module.functions.length === 1) return fn;
   return mapInstructions(fn, (each) => {
-    const name = calleeOf(each);
+    const name = maskedCallee(each);
     const callee = name === undefined ? undefined : context.compiledCallee(name);
     if (!callee || !showsItsClobbers(callee)) return each;
     const mask = realMask(callee);
@@ -119,7 +119,7 @@ function refuseBrokenPromise(fn: AmdgpuFunction, call: Instruction, real: Regist
   const isGeneral = (unit: number): boolean => unit < amdgpu(fn).banks.special.firstUnit;
   if (!given.preserved.clone().deleteAll(real.preserved).units().some(isGeneral)) return;
   throw unsupported({
-    message: `this call's CustomRegMask keeps registers that @${calleeOf(call) ?? ""} overwrites`,
+    message: `this call's CustomRegMask keeps registers that @${maskedCallee(call) ?? ""} overwrites`,
     location: locate(fn, call),
     hint: "give the call its calling convention's mask, as llc does with -enable-ipra=0",
   });

@@ -16,6 +16,7 @@ import {
   type MachineModule,
   type RegisterMask,
 } from "@wavesmith/mir-core";
+import { calleeOf } from "@wavesmith/mir-core/internal";
 import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
 import { BASE_POINTER, reservedRegisters } from "../abi/reserved.ts";
@@ -28,10 +29,8 @@ const LOCAL_LINKAGES = ["internal", "private"];
 const ORDINARY_CONVENTIONS = ["ccc", "fastcc", "coldcc"];
 
 /** The function that a call names; `undefined` for an indirect call or any other instruction. */
-export function calleeOf(instruction: Instruction): string | undefined {
-  if (!registerMaskOf(instruction)) return undefined;
-  for (const operand of instruction.operands) if (operand.kind === "global") return operand.name;
-  return undefined;
+export function maskedCallee(instruction: Instruction): string | undefined {
+  return registerMaskOf(instruction) && calleeOf(instruction);
 }
 
 export function withMask(call: Instruction, mask: RegisterMask): Instruction {
@@ -44,7 +43,7 @@ export function makeFunctionsPrivate(module: AmdgpuModule): AmdgpuModule {
   const chosen = choosePrivate(module.functions);
   if (chosen.size === 0) return module;
   const mark = (each: Instruction): Instruction => {
-    const callee = chosen.get(calleeOf(each) ?? "");
+    const callee = chosen.get(maskedCallee(each) ?? "");
     if (!callee) return each;
     const preserved = new RegisterSet(callee.target.registers.unitCount, frameRegisters(callee));
     return withMask(each, { name: undefined, preserved });
@@ -106,10 +105,10 @@ function directCalls(fn: AmdgpuFunction): DirectCall[] {
   const calls: DirectCall[] = [];
   let reserved: ReadonlyRegisterSet | undefined;
   for (const block of fn.blocks) {
-    if (!block.instructions.some(calleeOf)) continue;
+    if (!block.instructions.some(maskedCallee)) continue;
     const live = liveOut(fn, block);
     for (const each of block.instructions.toReversed()) {
-      const callee = calleeOf(each);
+      const callee = maskedCallee(each);
       if (callee !== undefined) {
         const across = live.clone().deleteAll((reserved ??= reservedRegisters(fn)));
         for (const operand of each.operands)

@@ -5,7 +5,7 @@
 import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
-import { alignUp } from "../abi/register-files.ts";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";

@@ -2,7 +2,7 @@
 import type { FrameAddress, FrameCode, FrameLayout, Site } from "@wavesmith/frame-lowering";
 import { readsValue, type Instruction, type StackOperand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { alignUp } from "../abi/register-files.ts";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { STACK_ALIGNMENT } from "../abi/reserved.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";

@@ -1,6 +1,7 @@
 /** What a call destroys, and what a return owes. */
 import { isImplicit, physical, readsValue, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
 import { endUnit, RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { calleeOf } from "@wavesmith/mir-core/internal";
 import type { Group } from "../domain/state.ts";
 import { areSame } from "../domain/value-table.ts";
 import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
@@ -26,12 +27,6 @@ export interface Surroundings {
    * calling convention allows; or `unknown` if it is private or the call claims to know better.
    */
   clobbersOf(callee: string, hasOwnMask: boolean): Clobbers | "unknown" | undefined;
-}
-
-export function calleeOf({ operands }: Instruction): string | undefined {
-  for (const operand of operands)
-    if (operand.kind === "global" || operand.kind === "external") return operand.name;
-  return undefined;
 }
 
 export class Calls {

@@ -94,7 +94,7 @@ export class ValueNames {
   }
 
   intern(name: string, namedBy: Value["namedBy"], place: Place | undefined): Value {
-    const key = name.startsWith("%") ? name : `${name} ${place?.line} ${place?.file}`;
+    const key = name.startsWith("%") ? name : [name, place?.line, place?.file].join(" ");
     let value = this.interned.get(key);
     if (!value) this.interned.set(key, (value = { name, namedBy, ...(place && { place }) }));
     return value;

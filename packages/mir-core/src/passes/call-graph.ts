@@ -1,5 +1,6 @@
 import { NO_BLOCK, reverseEdges, searchDepthFirst } from "../analysis/control-flow.ts";
 import type { MachineFunction } from "../model/function.ts";
+import type { Instruction } from "../model/instruction.ts";
 import { describe } from "../model/query.ts";
 
 /** Who calls whom by name, over places in a module's list of functions. */
@@ -34,13 +35,20 @@ export function callGraph(functions: readonly MachineFunction[]): CallGraph {
   return { indexOf, isCalled: callers.map((each) => each.length > 0), calleesFirst, rank };
 }
 
-function calleeNames({ blocks, target }: MachineFunction): string[] {
+/** The function that a call names; `undefined` if the call is indirect. */
+export function calleeOf({ operands }: Instruction): string | undefined {
+  for (const operand of operands)
+    if (operand.kind === "global" || operand.kind === "external") return operand.name;
+  return undefined;
+}
+
+/** The functions that a function calls by name, each once. */
+export function calleeNames({ blocks, target }: MachineFunction): string[] {
   const names = new Set<string>();
   for (const { instructions } of blocks) {
-    for (const { opcode, operands } of instructions) {
-      if (!describe(target, opcode).isCall) continue;
-      for (const operand of operands)
-        if (operand.kind === "global" || operand.kind === "external") names.add(operand.name);
+    for (const each of instructions) {
+      const callee = describe(target, each.opcode).isCall ? calleeOf(each) : undefined;
+      if (callee !== undefined) names.add(callee);
     }
   }
   return [...names];

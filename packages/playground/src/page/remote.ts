@@ -27,7 +27,7 @@ export class Remote {
     this.running?.settle(undefined);
     this.waiting?.settle(undefined);
     return new Promise((resolve) => {
-      this.waiting = { request: { method, parameters }, settle: resolve as Call["settle"] };
+      this.waiting = { request: { method, parameters }, settle: resolve };
       if (!this.running) this.startNext();
     });
   }

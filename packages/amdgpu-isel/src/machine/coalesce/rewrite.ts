@@ -6,7 +6,6 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
 import {
-  fitsClass,
   isDebug,
   mapBlocks,
   RegisterFlag,
@@ -16,6 +15,7 @@ import {
   type Operand,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
+import { fitsClass } from "@wavesmith/mir-core/internal";
 import type { RegisterBank } from "@wavesmith/register-info";
 import { inPlaceForm, withoutAccumulatorCopy } from "../accumulators.ts";
 import { isSameRegister, NO_REGISTER, type Registers } from "../code.ts";

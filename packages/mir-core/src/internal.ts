@@ -1,0 +1,9 @@
+/** What Wavesmith's own packages share. It is not for other programs, and may change in any release. */
+export { alignUp } from "./model/alignment.ts";
+export { inlineAsmGroupWord } from "./model/inline-asm.ts";
+export { byteType } from "./model/low-level-type.ts";
+export { calleeNames, calleeOf } from "./passes/call-graph.ts";
+export { findEarlyInstruction } from "./passes/stage.ts";
+export { Dictionary } from "./tables/dictionary.ts";
+export { readRow, type PackedDictionary } from "./tables/format.ts";
+export { fitsClass } from "./verify/class-fit.ts";
