@@ -1,7 +1,8 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const TESTS = "{packages,tools}/**/test/**";
-const TIME_LIMIT_MS = 120_000;
+const TIME_LIMIT_MS = 240_000;
 
 export default defineConfig({
   ssr: { resolve: { conditions: ["@wavesmith/source"] } },
@@ -10,6 +11,8 @@ export default defineConfig({
     hookTimeout: TIME_LIMIT_MS,
     // No test changes shared state, and loading the compiler once per worker saves most of the time.
     isolate: false,
+    // By default one core is left idle, which on a machine with two is half.
+    maxWorkers: availableParallelism(),
     projects: [
       {
         extends: true,

@@ -80,8 +80,10 @@ export function importCycles(root: string): string[] {
 
 function importsOf(root: string, file: string): string[] {
   return ts.preProcessFile(readFileSync(file, "utf8")).importedFiles.flatMap(({ fileName }) => {
-    if (fileName.startsWith(SCOPE))
-      return join(root, "packages", fileName.slice(SCOPE.length), "src/index.ts");
+    if (fileName.startsWith(SCOPE)) {
+      const [name, entry = "index"] = fileName.slice(SCOPE.length).split("/");
+      return join(root, "packages", name, "src", `${entry}.ts`);
+    }
     return fileName.startsWith(".") && fileName.endsWith(".ts") ? join(dirname(file), fileName) : [];
   });
 }
