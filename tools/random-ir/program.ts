@@ -73,8 +73,6 @@ export interface Program {
   readonly replacements: Readonly<Record<string, string | undefined>>;
 }
 
-export const VALUE_NAME = /%v\d+/g;
-
 /** The blocks that can be reached, in the order of a walk from the entry, perhaps without passing through one. */
 export function reachable(blocks: readonly Edges[], avoiding?: number): Set<number> {
   const found = new Set(avoiding === 0 ? [] : [0]);

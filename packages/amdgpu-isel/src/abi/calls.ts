@@ -20,6 +20,7 @@ import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, MachineOptions, Node } from "../graph/node.ts";
+import { DWORD_BYTES } from "../graph/operations.ts";
 import {
   assignPlaces,
   CALLABLE_CONVENTIONS,
@@ -31,7 +32,6 @@ import {
   type Result,
 } from "./convention.ts";
 import { fromDwords, toDwords } from "./dwords.ts";
-import { DWORD_BYTES } from "./flat-types.ts";
 import type { Inputs } from "./inputs.ts";
 import { scratchResource } from "./machine-function.ts";
 import { alignmentAt, loadDword, loadFields, privateArea, type Area } from "./memory.ts";

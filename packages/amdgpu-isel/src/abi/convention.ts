@@ -15,7 +15,8 @@ import { unsupported, type Location } from "@wavesmith/diagnostics";
 import type { DataLayout, IrAttributed, IrAttributes, IrType } from "@wavesmith/llvm-ir";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { dwordCount, extensionOf, type Extension } from "./dwords.ts";
-import { BYTE, DWORD_BYTES, fieldsOf, HALF, type Field } from "./flat-types.ts";
+import { fieldsOf, type Field } from "./flat-types.ts";
+import { BYTE, DWORD_BYTES, HALF } from "../graph/operations.ts";
 
 const ARGUMENT_SGPRS = 30;
 const ARGUMENT_VGPRS = 31;

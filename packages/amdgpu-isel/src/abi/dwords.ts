@@ -6,8 +6,8 @@ import type { IrAttributes } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import { assumeAtMost } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD } from "../graph/operations.ts";
-import { elementWidths, HALF, type Field } from "./flat-types.ts";
+import { BOOL, DWORD, HALF } from "../graph/operations.ts";
+import { elementWidths, type Field } from "./flat-types.ts";
 
 /** What fills a dword above a narrower integer. */
 export type Extension = "sign" | "zero" | "any";

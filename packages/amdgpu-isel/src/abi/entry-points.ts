@@ -17,10 +17,10 @@ import { unsupported } from "@wavesmith/diagnostics";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { QWORD } from "../graph/operations.ts";
+import { DWORD_BYTES, QWORD } from "../graph/operations.ts";
 import { checkedSize, mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS } from "./convention.ts";
 import { dwordCount, fromDwords } from "./dwords.ts";
-import { DWORD_BYTES, fieldsOf } from "./flat-types.ts";
+import { fieldsOf } from "./flat-types.ts";
 import { withInfo } from "./machine-function.ts";
 import { INVARIANT, loadFields, offsetAddress, type Area } from "./memory.ts";
 

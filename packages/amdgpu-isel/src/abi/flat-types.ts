@@ -2,10 +2,6 @@
 import type { DataLayout, IrType } from "@wavesmith/llvm-ir";
 import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
 
-export const BYTE = 8;
-export const HALF = 16;
-export const DWORD_BYTES = DWORD / BYTE;
-
 /** A scalar or a vector, as a member of some type. */
 export interface Field {
   /** Of the scalar, or of each element. */

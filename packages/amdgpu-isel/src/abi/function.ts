@@ -5,6 +5,7 @@ import type { IrAttributes, IrFunction, ParsedFunction, ParsedModule } from "@wa
 import { Builder } from "../graph/builder.ts";
 import { Graph } from "../graph/graph.ts";
 import type { Node } from "../graph/node.ts";
+import { DWORD_BYTES } from "../graph/operations.ts";
 import { lowerCall, returnDwords, type Call, type Caller } from "./calls.ts";
 import {
   assignPlaces,
@@ -15,7 +16,6 @@ import {
 } from "./convention.ts";
 import { fromDwords, toDwords } from "./dwords.ts";
 import { receiveKernelArguments, receivePixelArguments } from "./entry-points.ts";
-import { DWORD_BYTES } from "./flat-types.ts";
 import { Inputs, largestWorkItemIds } from "./inputs.ts";
 import { emptyFunction, settleInfo, withInfo } from "./machine-function.ts";
 import { INVARIANT, loadAt, privateArea, storeFields } from "./memory.ts";

@@ -12,7 +12,7 @@ import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { assumeAtMost } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { DWORD, DWORD_BYTES, HALF, QWORD } from "../graph/operations.ts";
 import { mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS, type Input, type ScalarInput } from "./convention.ts";
 import {
   hiddenArgumentOffset,
@@ -20,7 +20,6 @@ import {
   WORK_ITEM_ID_BITS,
   WORK_ITEM_ID_MASK,
 } from "./entry-points.ts";
-import { DWORD_BYTES, HALF } from "./flat-types.ts";
 import { INVARIANT, loadAt, offsetAddress } from "./memory.ts";
 
 /** Where the high dword of each aperture is: a register from gfx9 on, and before that a hidden argument. */

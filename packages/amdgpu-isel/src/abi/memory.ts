@@ -3,9 +3,9 @@ import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag, type MemoryPointer } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../graph/operations.ts";
 import { forEachElement, joinElement, splitElement } from "./dwords.ts";
-import { BYTE, DWORD_BYTES, type Field } from "./flat-types.ts";
+import { type Field } from "./flat-types.ts";
 
 export const INVARIANT = ["dereferenceable", "invariant"];
 

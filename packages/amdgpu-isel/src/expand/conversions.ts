@@ -2,13 +2,12 @@
 import type { Builder } from "../graph/builder.ts";
 import { unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { Floats, type ScalarFloat } from "./accuracy.ts";
 import { shift128, signOf, withSign } from "./int128.ts";
 
 export type AnyFloat = ScalarFloat | "bf16";
 
-const HALF = 16;
 const JUST_UNDER_HALF = 0x7fff;
 const QUIET_BIT = 0x400000;
 const EXACT_IN_F32 = 24;

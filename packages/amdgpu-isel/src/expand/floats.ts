@@ -3,11 +3,10 @@ import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
-import type { FloatType } from "../graph/operations.ts";
+import { HALF, type FloatType } from "../graph/operations.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
 import { Floats, type ScalarFloat } from "./accuracy.ts";
 
-const HALF = 16;
 const HALF_EXPONENT_LIMIT = 2 ** (HALF - 1) - 1;
 
 export type Extremum = "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum";

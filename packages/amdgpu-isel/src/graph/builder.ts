@@ -3,12 +3,10 @@ import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/intern
 import type { DebugVariable, Operand, StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
 import { Node, type Access, type Block, type Effect, type MachineOptions } from "./node.ts";
-import { BOOL, DWORD } from "./operations.ts";
+import { BOOL, BYTE, DWORD } from "./operations.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { ValueBuilder } from "./value-builder.ts";
 import type { Graph } from "./graph.ts";
-
-const BITS_PER_BYTE = 8;
 
 export class Builder extends ValueBuilder {
   readonly target: AmdgpuTarget;
@@ -79,7 +77,7 @@ export class Builder extends ValueBuilder {
   /** Fewer than 4 bytes are extended to 32 bits. */
   load(address: Node, access: Access): Node {
     const isOrdered = access.atomicity !== undefined || access.flags.includes("volatile");
-    const bits = access.bytes * BITS_PER_BYTE;
+    const bits = access.bytes * BYTE;
     const node = this.withEffect("load", Math.max(bits, DWORD), [address], isOrdered ? "clobbers" : "pinned");
     node.access = access;
     if (bits < DWORD) {

@@ -1,10 +1,9 @@
 /** What a node's operation and inputs say of its bits: which are 0, and how many at the top are equal. */
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { resolve, type Node } from "./node.ts";
-import { DWORD, QWORD } from "./operations.ts";
+import { DWORD, HALF, QWORD } from "./operations.ts";
 
 const SHIFT_MASK = DWORD - 1;
-const HALF = 16;
 /** A count of bits is at most 32. */
 const COUNT_BITS = 6;
 

@@ -4,6 +4,16 @@ import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/intern
 /** The newest first. 16-bit values always have a whole VGPR here, which is what `fake16` means. */
 const SUFFIXES = ["_gfx9_fake16_e64", "_fake16_e64", "_gfx9_e64", "_pseudo_e64", "_e64", "_gfx9", ""];
 
+/** How the opcodes of loads and stores spell a number of bytes. */
+export const SIZE_NAMES: Readonly<Record<number, string | undefined>> = {
+  1: "BYTE",
+  2: "SHORT",
+  4: "DWORD",
+  8: "DWORDX2",
+  12: "DWORDX3",
+  16: "DWORDX4",
+};
+
 const found = new WeakMap<AmdgpuTarget, Map<string, AmdgpuOpcode | undefined>>();
 
 /** This CPU's opcode for an instruction such as `V_ADD_F16`, in its long form. `A|B` takes the first that it has. */

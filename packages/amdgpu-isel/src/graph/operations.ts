@@ -10,8 +10,12 @@ export type IntegerType = "i32" | "i64" | "v2i16";
 export type Type = "bool" | IntegerType | FloatType | "bits";
 
 export const BOOL = 1;
+export const BYTE = 8;
+export const HALF = 16;
 export const DWORD = 32;
 export const QWORD = 64;
+export const DWORD_BYTES = DWORD / BYTE;
+export const QWORD_BYTES = QWORD / BYTE;
 
 export function widthOf(type: Type): number {
   if (type === "bool") return BOOL;

@@ -10,14 +10,12 @@ import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
 import { isConstant, type Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 
 const MAX_DEPTH = 8;
 const MAX_CONSTANT = 2 ** 30;
-const DWORD_BYTES = 4;
-const BYTE = 8;
 
 /** Which sums must be kept: those modulo the width, those of unsigned numbers, or those of signed ones. */
 type Exactness = "modular" | "unsigned" | "signed";

@@ -2,7 +2,7 @@
 import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD } from "../graph/operations.ts";
+import { DWORD, DWORD_BYTES } from "../graph/operations.ts";
 import type { Argument } from "./operands.ts";
 import type { Selection } from "./selection.ts";
 
@@ -17,7 +17,6 @@ export interface Address {
 /** The last dword of a descriptor for plain memory before gfx8: 32-bit data. */
 const PLAIN_BUFFER_FORMAT = 0xf000;
 const DWORD_ALIGNMENT_BITS = 2;
-const DWORD_BYTES = 4;
 
 export function flatAddress({ inputs }: Node): Address {
   return { family: "FLAT", mode: "", operands: { vaddr: inputs[0] } };

@@ -9,11 +9,10 @@ import { AddressSpace, type AmdgpuTarget } from "@wavesmith/amdgpu-target/intern
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
 import { isVectorGroup, type Block, type MachineDetail, type Node } from "../graph/node.ts";
-import { BOOL } from "../graph/operations.ts";
+import { BOOL, DWORD_BYTES } from "../graph/operations.ts";
 import { RuleBook } from "./rules.ts";
 
 const MAX_ROUNDS = 4;
-const DWORD_BYTES = 4;
 
 export function assignBanks(graph: Graph): void {
   const { blocks, target } = graph;

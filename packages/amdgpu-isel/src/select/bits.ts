@@ -1,6 +1,6 @@
 /** Patterns of 32-bit logic: fields, blends, negations and bytes. */
 import { isConstant, type Node } from "../graph/node.ts";
-import { DWORD, type Operation } from "../graph/operations.ts";
+import { BYTE, DWORD, HALF, type Operation } from "../graph/operations.ts";
 import { constantOf, highHalfOf } from "../graph/simplify/integers.ts";
 import { negated } from "../graph/simplify/logic.ts";
 import type { Selection } from "./selection.ts";
@@ -8,8 +8,6 @@ import type { Selection } from "./selection.ts";
 const AS_INTEGERS = { type: "i32" } as const;
 /** S_BFE takes a field's width this far above its offset. */
 const SCALAR_WIDTH_SHIFT = 16;
-const BYTE = 8;
-const HALF = 16;
 
 /** V_PERM_B32 picks each byte by a number: 0 to 3 from its second source, 4 to 7 from its first. */
 const Bytes = { Reversed: 0x00010203, LowHalves: 0x05040100, HighHalf: 0x0202 } as const;

@@ -2,7 +2,7 @@
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { immediate, type ImmediateOperand } from "@wavesmith/mir-core";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { bigValue, smallValue } from "../graph/simplify/fold.ts";
 
 /**
@@ -16,7 +16,6 @@ export type Encoding = "inline" | "literal" | "register";
 
 const LEAST_INLINE = -16;
 const GREATEST_INLINE = 64;
-const HALF = 16;
 
 const smallImmediates: ImmediateOperand[] = [];
 

@@ -1,14 +1,13 @@
 /** Patterns of float arithmetic: fused multiply-adds, subtractions and clamps. */
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Node } from "../graph/node.ts";
-import type { FloatType } from "../graph/operations.ts";
+import { BYTE, type FloatType } from "../graph/operations.ts";
 import { constantFloat } from "../graph/simplify/floats.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { encodingOf } from "./constants.ts";
 import { plainSource } from "./modifiers.ts";
 import type { Selection } from "./selection.ts";
 
-const BYTE = 8;
 const BYTE_MASK = 0xff;
 
 /** Tells whether it has selected the node. */

@@ -1,17 +1,7 @@
 /** How the opcodes of memory instructions spell a size or an operation. */
 import type { Access, AtomicOperation, Node } from "../graph/node.ts";
-
-const QWORD_BYTES = 8;
-const BYTE = 8;
-
-const SIZES: Readonly<Record<number, string>> = {
-  1: "BYTE",
-  2: "SHORT",
-  4: "DWORD",
-  8: "DWORDX2",
-  12: "DWORDX3",
-  16: "DWORDX4",
-};
+import { SIZE_NAMES } from "../graph/opcodes.ts";
+import { BYTE, QWORD_BYTES } from "../graph/operations.ts";
 
 /** For 32 bits and for 64 in global, flat and buffer instructions; and in LDS ones, where `#` is the width. */
 const ATOMICS: Readonly<Record<AtomicOperation, readonly [narrow: string, wide: string, local: string]>> = {
@@ -36,8 +26,9 @@ const ATOMICS: Readonly<Record<AtomicOperation, readonly [narrow: string, wide: 
 /** What follows `GLOBAL_`, `FLAT_`, `SCRATCH_` or `BUFFER_`. */
 export function accessName({ op }: Node, { bytes, signed, operation }: Access): string {
   if (operation) return `ATOMIC_${ATOMICS[operation][bytes === QWORD_BYTES ? 1 : 0]}`;
-  if (op === "store") return `STORE_${SIZES[bytes]}`;
-  return `LOAD_${bytes > 2 ? "" : signed ? "S" : "U"}${SIZES[bytes]}`;
+  const size = SIZE_NAMES[bytes] ?? `B${bytes * BYTE}`;
+  if (op === "store") return `STORE_${size}`;
+  return `LOAD_${bytes > 2 ? "" : signed ? "S" : "U"}${size}`;
 }
 
 /** The whole name of an LDS instruction, as `findOpcode` takes it. */

@@ -2,7 +2,7 @@
 import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import { physical, RegisterFlag } from "@wavesmith/mir-core";
 import { NO_REGISTER, type Access, type Node } from "../graph/node.ts";
-import { DWORD } from "../graph/operations.ts";
+import { BYTE, DWORD } from "../graph/operations.ts";
 import { withBits } from "../graph/simplify/demanded.ts";
 import { flatAddress, globalAddress, scratchAddress, type Address } from "./addressing.ts";
 import { sharedImmediate } from "./constants.ts";
@@ -14,7 +14,6 @@ import type { Selection } from "./selection.ts";
 
 /** The bit of the cache policy that makes an atomic give back the old value. */
 const RETURNS = 1;
-const BYTE = 8;
 
 export function selectAccess(selection: Selection, node: Node): void {
   const { access } = node;

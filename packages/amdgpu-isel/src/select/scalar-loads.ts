@@ -1,16 +1,14 @@
 /** Loads through the scalar cache. */
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Access, Node } from "../graph/node.ts";
-import { DWORD } from "../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { wideBase, withNarrowOffset } from "./addressing.ts";
 import { memoryOperands } from "./memory-operands.ts";
 import type { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
-const DWORD_BYTES = 4;
 const TRIPLE_BYTES = 12;
-const BYTE = 8;
 
 /** Before gfx8 the offset counts dwords, in 8 bits. */
 const OLD_OFFSET_LIMIT = 2 ** 8 * DWORD_BYTES;

@@ -1,10 +1,10 @@
 /** Values as dense strings of bits, the way that they lie in memory. A string is a list of dwords, the first lowest. */
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { joinElement, splitElement } from "../abi/dwords.ts";
-import { HALF, type Field } from "../abi/flat-types.ts";
+import { type Field } from "../abi/flat-types.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 
 /** Builds a string of bits from its low end. What lies above its end in the last dword is unspecified. */

@@ -13,10 +13,11 @@ import {
   type ParsedModule,
 } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
-import { HALF, type Field } from "../abi/flat-types.ts";
+import { type Field } from "../abi/flat-types.ts";
 import type { FunctionAbi } from "../abi/function.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
+import { HALF } from "../graph/operations.ts";
 import type { Cells } from "./memory/cells.ts";
 import type { LdsLayout } from "./memory/lds.ts";
 import type { Provenance, Root } from "./memory/provenance.ts";

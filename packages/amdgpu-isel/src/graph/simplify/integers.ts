@@ -2,13 +2,12 @@
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { signedBits, unsignedBits } from "../known-bits.ts";
 import { isConstant, type Node } from "../node.ts";
-import { DWORD, type Arithmetic } from "../operations.ts";
+import { DWORD, HALF, type Arithmetic } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { LOW_HALF, withBits } from "./demanded.ts";
 import { allConstant, fold } from "./fold.ts";
 
 const SHIFT_MASK = DWORD - 1;
-const HALF = 16;
 
 export function simplifyInteger(build: ValueBuilder, node: Node): Node | undefined {
   if (node.zeros === -1) return build.constant(0);

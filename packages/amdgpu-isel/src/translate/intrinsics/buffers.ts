@@ -1,23 +1,15 @@
 /** Loads, stores and atomics through a buffer resource. */
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
-import { DWORD_BYTES, HALF } from "../../abi/flat-types.ts";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
+import { SIZE_NAMES } from "../../graph/opcodes.ts";
+import { DWORD, DWORD_BYTES, HALF, QWORD } from "../../graph/operations.ts";
 import { constantOf } from "../../graph/simplify/integers.ts";
 import type { Context, Value } from "../context.ts";
 import { emit, immediateOf, lacking, misuse, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
 
 const RESOURCE_ADDRESS_SPACE = 8;
 const NAME = /^amdgcn\.(raw|struct)(?:\.ptr)?\.buffer\.(load|store|atomic\.(\w+))(\.format)?$/;
-const SIZES: Readonly<Record<number, string | undefined>> = {
-  1: "BYTE",
-  2: "SHORT",
-  4: "DWORD",
-  8: "DWORDX2",
-  12: "DWORDX3",
-  16: "DWORDX4",
-};
 const INTEGER_ATOMICS = new Set("swap cmpswap add sub smin umin smax umax and or xor inc dec".split(" "));
 const FLOAT_ATOMICS: Readonly<Record<string, string | undefined>> = {
   "fadd float": "ADD_F32",
@@ -116,7 +108,7 @@ function policyOperands(context: Context, policy: number): number[] {
 
 function sizeName(context: Context, call: IrInstruction, type: IrType, isFormatted: boolean): string {
   const bytes = context.layout.storeSizeOf(type);
-  const name = SIZES[bytes];
+  const name = SIZE_NAMES[bytes];
   if (name === undefined || (isFormatted && context.elementBits(type) !== DWORD))
     throw lacking(context, call);
   return isFormatted ? `FORMAT_${"XYZW".slice(0, bytes / DWORD_BYTES)}` : name;

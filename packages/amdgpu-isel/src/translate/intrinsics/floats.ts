@@ -1,6 +1,5 @@
 /** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
-import { HALF } from "../../abi/flat-types.ts";
 import type { Accuracy } from "../../expand/accuracy.ts";
 import { divideFloats, squareRoot } from "../../expand/float-division.ts";
 import {
@@ -15,7 +14,7 @@ import {
 import { power, transcendental } from "../../expand/transcendental.ts";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, type Arithmetic, type FloatType } from "../../graph/operations.ts";
+import { DWORD, HALF, type Arithmetic, type FloatType } from "../../graph/operations.ts";
 import { toInteger } from "../casts.ts";
 import { nodeFlags, type Context, type Value } from "../context.ts";
 import {

@@ -2,9 +2,8 @@
 import { isEntryPoint, isKernel, NO_OPERAND, type AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
-import { DWORD_BYTES, HALF } from "../../abi/flat-types.ts";
 import type { Node } from "../../graph/node.ts";
-import { DWORD } from "../../graph/operations.ts";
+import { DWORD, DWORD_BYTES, HALF } from "../../graph/operations.ts";
 import { dwordsOf } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { converted, formatOf } from "../floats.ts";

@@ -1,9 +1,9 @@
 /** `load` and `store`. */
 import { IrFlag, type IrInstruction, type IrType } from "@wavesmith/llvm-ir";
-import { BYTE, elementWidths, type Field } from "../../abi/flat-types.ts";
+import { elementWidths, type Field } from "../../abi/flat-types.ts";
 import { assumeAtMost } from "../../graph/known-bits.ts";
 import type { Node } from "../../graph/node.ts";
-import { BOOL, DWORD } from "../../graph/operations.ts";
+import { BOOL, BYTE, DWORD } from "../../graph/operations.ts";
 import { fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { atomicLoad, atomicStore } from "./atomics.ts";

@@ -1,8 +1,7 @@
 /** Decides where each alloca lives: in registers if every use of it is known and it fits, and otherwise on the stack. */
 import { AddressSpace, registerBudget } from "@wavesmith/amdgpu-target/internal";
 import { IrFlag, type IrBody, type IrInstruction, type IrType } from "@wavesmith/llvm-ir";
-import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { declaredVariables } from "../debug-info.ts";
 import { MAX_TUPLE_DWORDS } from "../indexing.ts";
@@ -16,7 +15,6 @@ const MAX_INDEXED_BYTES = MAX_TUPLE_DWORDS * DWORD_BYTES;
 /** An array that is indexed stays whole in its registers, so all such arrays together get only this share of them. */
 const INDEXED_SHARE = 1 / 4;
 const MAX_OBJECT_BYTES = 2 ** 30;
-const QWORD_BYTES = QWORD / BYTE;
 
 /** Where an access with this alignment may be. */
 export function positionsOf({ root, offset, stride }: Derivation, alignment: number): Positions {

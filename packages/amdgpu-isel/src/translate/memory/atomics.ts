@@ -2,9 +2,8 @@
 import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
 import { IrFlag, type IrInstruction, type IrOrdering, type IrType } from "@wavesmith/llvm-ir";
 import type { Atomicity } from "@wavesmith/mir-core";
-import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
 import type { Access, AtomicOperation, Node } from "../../graph/node.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../../graph/operations.ts";
 import { dwordsOf, fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";

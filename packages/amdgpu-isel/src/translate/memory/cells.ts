@@ -4,10 +4,9 @@
  * runs picks among all the offsets that it can have.
  */
 import type { DebugVariable } from "@wavesmith/mir-core";
-import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
-import { DWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES } from "../../graph/operations.ts";
 import { BitString, dwordsOf, sliceBits } from "../bits.ts";
 import { pick, put } from "../indexing.ts";
 

@@ -1,10 +1,9 @@
 /** `memcpy`, `memmove` and `memset`: straight code for a short constant length, and otherwise loops. */
 import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
 import { alignmentAt } from "../../abi/memory.ts";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";
 import { resize } from "../widths.ts";

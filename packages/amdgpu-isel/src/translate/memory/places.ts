@@ -2,10 +2,9 @@
 import { AddressSpace, isKernel } from "@wavesmith/amdgpu-target/internal";
 import type { IrValue } from "@wavesmith/llvm-ir";
 import type { MemoryPointer } from "@wavesmith/mir-core";
-import { BYTE, DWORD_BYTES } from "../../abi/flat-types.ts";
 import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
 import type { Access, Node } from "../../graph/node.ts";
-import { DWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, DWORD_BYTES } from "../../graph/operations.ts";
 import { BitString, dwordsOf, sliceBits } from "../bits.ts";
 import type { Context } from "../context.ts";
 import { addressOf, arithmetic, convertAddress } from "./addresses.ts";
