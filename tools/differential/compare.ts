@@ -2,7 +2,7 @@
  * Runs every function of two code objects on the same inputs, and compares what they leave.
  *
  * A try counts if the reference runs to its end. A difference is held against the candidate unless the
- * reference differs from itself there when it starts from other garbage, or from its witness, or, where the two may order their
+ * reference differs from itself there when it starts from other garbage, or from a witness, or, where the two may order their
  * instructions differently, the inputs make it race.
  */
 import type { FaultSite } from "@wavesmith/amdgpu-emulator";
@@ -13,7 +13,7 @@ import { describeAddress, Run } from "./run.ts";
 import { readSubjects, type Subject } from "./subject.ts";
 import { PROFILE_COUNT, Trial } from "./trial.ts";
 import { lastStoreTo, races } from "./watch.ts";
-import { witnessIr } from "./witness.ts";
+import { witnessesOf } from "./witness.ts";
 
 export interface Options {
   readonly strictness: Strictness;
@@ -83,7 +83,7 @@ class Comparison {
   readonly #settings: typeof DEFAULTS;
   readonly #variables: readonly string[];
 
-  #witness: Program | undefined;
+  #witnesses: Program[] | undefined;
 
   constructor(
     private readonly ir: string,
@@ -193,24 +193,24 @@ class Comparison {
       return observe(run);
     };
     let reruns: Observation[][] | undefined;
-    let witnessed: Observation[] | undefined;
+    let witnessed: Observation[][] | undefined;
     return (at, observation, index, bits) => {
       const changeIn = (others: Observation[]): number =>
         others[at].dwords[index] ^ observation.dwords[index];
       reruns ??= OTHER_GARBAGE.map((garbage) => rerun(this.reference, garbage));
       const fromGarbage = reruns.reduce((changed, others) => changed | changeIn(others), 0);
       if ((bits & ~wholeBytes(fromGarbage)) === 0) return true;
-      const witness = this.#witnessWith(trial.subject.fn.name);
-      if (!witness) return false;
-      witnessed ??= rerun(witness);
-      return !agreeAt(observation, witnessed[at], index, "tolerant");
+      witnessed ??= this.#witnessesWith(trial.subject.fn.name).map((witness) => rerun(witness));
+      return witnessed.some((others) => !agreeAt(observation, others[at], index, "tolerant"));
     };
   }
 
-  #witnessWith(name: string): Program | undefined {
+  #witnessesWith(name: string): Program[] {
     const { buildReference } = this.options;
-    this.#witness ??= buildReference && new Program(buildReference(witnessIr(this.ir)));
-    return this.#witness?.image.symbols.has(name) ? this.#witness : undefined;
+    this.#witnesses ??= buildReference
+      ? witnessesOf(this.ir).map((ir) => new Program(buildReference(ir)))
+      : [];
+    return this.#witnesses.filter(({ image }) => image.symbols.has(name));
   }
 
   #describe(trial: Trial, expected: Run, observations: readonly Observation[], index: number): string {

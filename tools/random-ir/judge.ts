@@ -1,5 +1,6 @@
-/** Compares a subject's results with llc's. Where they differ llc may be the wrong one, so it is asked again. */
+/** Compares a subject's results with llc's. Where they differ llc may be the wrong one, so others are asked. */
 import { CPUS, type Cpu } from "../kernels/kernel.ts";
+import { onHost } from "./host.ts";
 import { firstDifference } from "./launch.ts";
 import { agree, outcomes, type Outcome } from "./outcome.ts";
 import type { Program } from "./program.ts";
@@ -13,8 +14,8 @@ export interface Trial {
 export interface Verdict {
   /**
    * - same: as llc's code for the same CPU.
-   * - seconded: not so, but as llc's code at -O0 or for another CPU.
-   * - unjudged: llc could not build it, or none of llc's builds ran to the end.
+   * - seconded: not so, but as the host, or as llc's code at -O0 or for another CPU.
+   * - unjudged: llc could not make the subject's input, or nothing else ran to the end.
    */
   readonly kind: "same" | "seconded" | "unjudged" | "failed";
   readonly message: string;
@@ -53,17 +54,20 @@ function failure(found: Outcome, expected?: Outcome): Verdict {
   };
 }
 
+function* secondOpinions(program: Program, cpu: Cpu): Generator<[who: string, Outcome]> {
+  yield ["the host", onHost(program)];
+  for (const other of otherCpus(cpu))
+    yield [`llc -O2 for ${other}`, outcomes([program], other, byLlc("-O2"))[0]];
+  yield [`llc -O0 for ${cpu}`, outcomes([program], cpu, byLlc("-O0"))[0]];
+}
+
 function appeal(program: Program, { subject, cpu }: Trial, found: Outcome, first: Outcome): Verdict {
   // A fault in llc's code for either CPU may be the emulator's.
   if (subject.isLlc) return first.stage === "finished" ? failure(found, first) : failure(first);
   const opinions = [first];
-  for (const [other, level] of [
-    ...otherCpus(cpu).map((each) => [each, "-O2"] as const),
-    [cpu, "-O0"] as const,
-  ]) {
-    const [opinion] = outcomes([program], other, byLlc(level));
+  for (const [who, opinion] of secondOpinions(program, cpu)) {
     if (agree(found, opinion)) {
-      const message = `llc ${level} for ${other} agrees; llc -O2 for ${cpu}: ${failure(first, found).message}`;
+      const message = `${who} agrees; llc -O2 for ${cpu}: ${failure(first, found).message}`;
       return { kind: "seconded", message, symptom: "" };
     }
     opinions.push(opinion);

@@ -10,6 +10,7 @@ import { kernelName } from "./program.ts";
 /** More than a wave32, and less than a wave64. */
 export const BLOCK = 40;
 const GROUPS = 2;
+export const WORK_ITEMS = GROUPS * BLOCK;
 
 /** Each work-item has an arena of this size in global, local and private memory. */
 export const ARENA_BYTES = 64;
@@ -33,7 +34,7 @@ export interface Memory {
   readonly shared: Uint8Array;
 }
 
-let input: Uint32Array | undefined;
+let inputWords: Uint32Array | undefined;
 
 /** Pairs of words: edge cases and random bits, as integers, and modest numbers in each float format. */
 function makeInput(): Uint32Array {
@@ -50,24 +51,36 @@ function makeInput(): Uint32Array {
   return words;
 }
 
-/** Throws if the emulator stops the program. */
-export function launch(code: CodeObject, seed: number): Memory {
+export interface Launch {
+  readonly input: Uint8Array;
+  readonly memory: Memory;
+  /** `%word`, `%long` and `%short`. */
+  readonly scalars: readonly bigint[];
+}
+
+/** What a program starts from. */
+export function launchOf(seed: number): Launch {
   const random = new Random(seed);
-  input ??= makeInput();
-  const source = new Uint8Array(input.buffer);
-  const out = new Uint8Array(GROUPS * BLOCK * OWN_BYTES);
-  for (let item = 0; item < GROUPS * BLOCK; item++) {
-    out.set(source.subarray(item * ARENA_BYTES, (item + 1) * ARENA_BYTES), item * OWN_BYTES);
+  inputWords ??= makeInput();
+  const input = new Uint8Array(inputWords.slice().buffer);
+  const out = new Uint8Array(WORK_ITEMS * OWN_BYTES);
+  for (let item = 0; item < WORK_ITEMS; item++) {
+    out.set(input.subarray(item * ARENA_BYTES, (item + 1) * ARENA_BYTES), item * OWN_BYTES);
   }
   const shared = new Uint8Array(new Float32Array(SHARED_BYTES / WORD_BYTES).fill(SHARED_START).buffer);
-  const scalars = [32, 64, 16].map((bits) => integerValue(random, bits));
+  return { input, memory: { out, shared }, scalars: [32, 64, 16].map((bits) => integerValue(random, bits)) };
+}
+
+/** Throws if the emulator stops the program. */
+export function launch(code: CodeObject, seed: number): Memory {
+  const { input, memory, scalars } = launchOf(seed);
   code.launch(kernelName(seed), {
     grid: GROUPS,
     block: BLOCK,
-    arguments: [input.slice(), out, shared, ...scalars],
+    arguments: [input, memory.out, memory.shared, ...scalars],
     stepLimit: STEP_LIMIT,
   });
-  return { out, shared };
+  return memory;
 }
 
 /** Where two results first differ, in the terms of the program's text. */

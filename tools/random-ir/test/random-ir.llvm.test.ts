@@ -23,6 +23,14 @@ test.for([
   expect(results.filter(({ kind }) => kind === "unjudged").length).toBeLessThan(count / 16);
 });
 
+test.for([
+  [4020, "gfx900"],
+  [4591, "gfx942"],
+] as const)("seed %i, which llc gets wrong for every CPU, gives the host's result on %s", ([seed, cpu]) => {
+  const [verdict] = judge([generate(seed, DEFAULT_SHAPE)], { subject: SUBJECTS.ir, cpu });
+  expect(verdict).toMatchObject({ kind: "seconded", message: expect.stringMatching(/^the host agrees/) });
+});
+
 test("a miscompilation is found, and reduced to a valid program that still shows it", () => {
   const subject = { summary: "", build: (ir: string) => byLlc("-O2")(ir.replaceAll("= lshr ", "= ashr ")) };
   const trial = { subject, cpu: "gfx942" } as const;
