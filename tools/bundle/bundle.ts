@@ -4,7 +4,6 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Options } from "tsup";
-import { inlineConstants, type Plugin } from "./inline-constants.ts";
 import {
   BUNDLE_CLOSING,
   BUNDLE_NAME,
@@ -14,9 +13,13 @@ import {
   loadCommand,
   TABLE_FOLDER,
 } from "./load.ts";
+import { lowerForColdRuns } from "./lowering.ts";
+import type { Plugin } from "./plugin.ts";
 import { TableFiles } from "./table-files.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+const ENTRY = join(ROOT, "packages/cli/src/index.ts");
 
 /** Compiling these makes V8 compile most of the command, which is what the cache then holds. */
 const WARM_UP_INPUTS = ["moments.mir", "collatz.mir", "moments.ll", "collatz.ll", "softmax.ll"].map((name) =>
@@ -45,7 +48,6 @@ export async function bundleCommand(folder: string): Promise<void> {
     target: "node20",
     noExternal: [/./],
     minifySyntax: true,
-    esbuildPlugins: [startThreadsFromLauncher, tables.plugin, inlineConstants],
     esbuildOptions(options) {
       options.conditions = ["@wavesmith/source"];
       options.charset = "ascii";
@@ -55,7 +57,8 @@ export async function bundleCommand(folder: string): Promise<void> {
   await build({ ...common, entry: { [LAUNCHER_NAME]: join(ROOT, "tools/bundle/launcher.ts") } });
   await build({
     ...common,
-    entry: { [BUNDLE_NAME]: join(ROOT, "packages/cli/src/index.ts") },
+    entry: { [BUNDLE_NAME]: ENTRY },
+    esbuildPlugins: [startThreadsFromLauncher, tables.plugin, lowerForColdRuns(ENTRY)],
     banner: { js: BUNDLE_OPENING },
     footer: { js: BUNDLE_CLOSING },
   });
