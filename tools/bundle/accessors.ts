@@ -1,18 +1,27 @@
 /**
  * Puts accessors in the place of their calls, and named numbers such as `RegisterFlag.Def` in the place of their names.
  *
- * An accessor is a function, method or getter that only returns a pure expression: one made of its parameters, `this`,
- * constants, property reads, operators, `Math` and other accessors. Its arguments must be pure too. So neither the order
- * nor the number of evaluations matters, and the result names nothing that the caller could not.
+ * An accessor is a function, method or getter that only names pure expressions and returns one: such are made of its
+ * parameters, `this`, constants, property reads, operators, `Math` and other accessors. Its arguments must be pure too. So
+ * neither the order nor the number of evaluations matters, and the result names nothing that the caller could not.
  */
 import type MagicString from "magic-string";
 import ts from "typescript";
+import {
+  accessorOf,
+  bind,
+  bindName,
+  isStraight,
+  isTableMember,
+  isTopLevelConstant,
+  partsOfReturn,
+  type Accessor,
+} from "./declarations.ts";
 
 /** An argument is repeated wherever its parameter is used, which past this length costs more than the call. */
 const MAX_CHARACTERS = 240;
 const TABLE_NAME = /^[A-Z][a-z]/;
 
-type Accessor = ts.FunctionDeclaration | ts.MethodDeclaration | ts.GetAccessorDeclaration | ts.ArrowFunction;
 /** What `this` and each parameter stand for within an accessor. There is none at the place of the outermost call. */
 type Scope = ReadonlyMap<string, string> | undefined;
 
@@ -46,13 +55,14 @@ export class Accessors {
       const name = ts.getNameOfDeclaration(each as ts.Declaration)?.getText() ?? "";
       if (isDerived) this.overriding.add(name);
       const accessor = accessorOf(each);
-      if (accessor && resultOf(accessor)) this.names.add(name);
+      if (accessor && isStraight(accessor)) this.names.add(name);
     }
   }
 
   private replacement(node: ts.Node, scope: Scope): string | undefined {
     if (ts.isOptionalChain(node)) return undefined;
-    if (ts.isCallExpression(node)) return this.call(node.expression, node.arguments, scope);
+    if (ts.isCallExpression(node))
+      return this.endOfArray(node, scope) ?? this.call(node.expression, node.arguments, scope);
     if (!ts.isPropertyAccessExpression(node)) return undefined;
     const { expression, name } = node;
     const isInTable = ts.isIdentifier(expression) && TABLE_NAME.test(expression.text);
@@ -74,12 +84,44 @@ export class Accessors {
     const values = this.allPure(given ?? [], scope);
     const inner = values && bind(accessor, values);
     const receiver = isMember ? this.pure(callee.expression, scope) : "undefined";
-    const result = resultOf(accessor);
-    if (!inner || receiver === undefined || !result || this.expanding.has(accessor)) return undefined;
+    if (!inner || receiver === undefined || !isStraight(accessor) || this.expanding.has(accessor))
+      return undefined;
     this.expanding.add(accessor);
-    const text = this.pure(result, inner.set("this", receiver));
+    const text = accessor.body && this.result(accessor.body, inner.set("this", receiver));
     this.expanding.delete(accessor);
     return text !== undefined && text.length <= MAX_CHARACTERS ? `(${text})` : undefined;
+  }
+
+  /** What a body that `isStraight` gives, as one expression. */
+  private result(body: ts.ConciseBody, scope: Map<string, string>): string | undefined {
+    if (!ts.isBlock(body)) return this.pure(body, scope);
+    let text = "";
+    for (const statement of body.statements) {
+      if (ts.isVariableStatement(statement)) {
+        const [{ name, initializer }] = statement.declarationList.declarations;
+        const value = initializer && this.pure(initializer, scope);
+        if (value === undefined || !bindName(name, value, scope)) return undefined;
+        continue;
+      }
+      const parts = this.allPure(partsOfReturn(statement), scope);
+      if (!parts) return undefined;
+      text += ts.isIfStatement(statement) ? `${parts[0]} ? ${parts[1]} : ` : parts[0];
+    }
+    return text;
+  }
+
+  /** `list.at(0)` and `list.at(-1)`. */
+  private endOfArray({ expression, arguments: given }: ts.CallExpression, scope: Scope): string | undefined {
+    if (!ts.isPropertyAccessExpression(expression) || expression.name.text !== "at") return undefined;
+    const index = given.at(0)?.getText();
+    if (index !== "0" && index !== "-1") return undefined;
+    const list = this.pure(expression.expression, scope);
+    if (
+      list === undefined ||
+      !this.checker.isArrayType(this.checker.getTypeAtLocation(expression.expression))
+    )
+      return undefined;
+    return `(${list}.length > 0 ? ${list}[${index === "0" ? "0" : `${list}.length - 1`}] : undefined)`;
   }
 
   /** The expression as text that can stand anywhere, if it is pure. */
@@ -141,45 +183,4 @@ export class Accessors {
 
 function isAssignment({ operatorToken: { kind } }: ts.BinaryExpression): boolean {
   return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
-}
-
-function isTopLevelConstant(node: ts.Node): node is ts.VariableDeclaration {
-  if (!ts.isVariableDeclaration(node) || !ts.isIdentifier(node.name)) return false;
-  return (node.parent.flags & ts.NodeFlags.Const) !== 0 && ts.isSourceFile(node.parent.parent.parent);
-}
-
-function isTableMember(node: ts.Node): node is ts.PropertyAssignment {
-  if (!ts.isPropertyAssignment(node)) return false;
-  const table = node.parent.parent;
-  return ts.isAsExpression(table) && ts.isConstTypeReference(table.type) && isTopLevelConstant(table.parent);
-}
-
-function accessorOf(node: ts.Node | undefined): Accessor | undefined {
-  if (!node) return undefined;
-  if (isTopLevelConstant(node))
-    return node.initializer && ts.isArrowFunction(node.initializer) ? node.initializer : undefined;
-  if (ts.isFunctionDeclaration(node)) return node;
-  const isMember = ts.isMethodDeclaration(node) || ts.isGetAccessor(node);
-  return isMember && ts.isClassDeclaration(node.parent) ? node : undefined;
-}
-
-function resultOf({ body, asteriskToken, modifiers }: Accessor): ts.Expression | undefined {
-  if (!body || asteriskToken || modifiers?.some(({ kind }) => kind === ts.SyntaxKind.AsyncKeyword))
-    return undefined;
-  if (!ts.isBlock(body)) return body;
-  const first = body.statements.at(0);
-  return first && ts.isReturnStatement(first) ? first.expression : undefined;
-}
-
-/** What each name in the parameters stands for; `undefined` if they have a default, a rest or a nested pattern. */
-function bind({ parameters }: Accessor, values: readonly string[]): Map<string, string> | undefined {
-  const scope = new Map<string, string>();
-  for (const [place, { name, initializer, dotDotDotToken }] of parameters.entries()) {
-    const value = values.at(place) ?? "(undefined)";
-    if (initializer || dotDotDotToken || ts.isArrayBindingPattern(name)) return undefined;
-    if (ts.isIdentifier(name)) scope.set(name.text, value);
-    else if (!name.elements.every((each) => /^\w+$/.test(each.getText()))) return undefined;
-    else for (const each of name.elements) scope.set(each.getText(), `(${value}).${each.getText()}`);
-  }
-  return scope;
 }

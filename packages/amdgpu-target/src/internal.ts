@@ -15,6 +15,7 @@ export * from "./machine/inline-constants.ts";
 export * from "./machine/opcode.ts";
 export { UNITS_PER_DWORD } from "./machine/registers.ts";
 export type { OperandName, Relation, Trait } from "./machine/vocabulary.ts";
+export * from "./per-target.ts";
 export * from "./target.ts";
 export { postRaPseudos } from "./frame/passes.ts";
 export { AMDGPU_DATA_LAYOUT } from "./data-layout.ts";

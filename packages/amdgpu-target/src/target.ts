@@ -54,6 +54,9 @@ export class AmdgpuTarget implements Target {
   readonly m0: PhysicalRegister;
   readonly #subtarget: Subtarget;
   readonly #opcodes: AmdgpuOpcodes;
+  /** Those of `#opcodes` that have been asked for. Every pass asks about every instruction. */
+  readonly #decoded: ReadonlyMap<string, AmdgpuOpcode>;
+  readonly #answers = new Map<string, boolean>();
   readonly #supported = new Map<Opcode, boolean>();
 
   constructor({ triple = DEFAULT_TRIPLE, cpu = "", features = "" }: TargetOptions = {}) {
@@ -69,6 +72,7 @@ export class AmdgpuTarget implements Target {
     this.cpu = cpu;
     this.#subtarget = resolveSubtarget(this.os, cpu, features);
     this.#opcodes = opcodesInMode(this.#subtarget.mode);
+    this.#decoded = this.#opcodes.decoded;
     this.generation = this.#subtarget.generation;
     this.waveSize = this.#subtarget.waveSize;
     this.usesXnack = this.#subtarget.usesXnack;
@@ -85,9 +89,12 @@ export class AmdgpuTarget implements Target {
 
   /** Whether a feature, named as in `-mattr`, is on. Throws on a name that LLVM lacks. */
   has(feature: string): boolean {
-    if (this.#subtarget.features.has(feature)) return true;
-    if (processorTable().isFeature(feature)) return false;
-    throw new Error(`AMDGPU has no feature ${feature}`);
+    let answer = this.#answers.get(feature);
+    if (answer !== undefined) return answer;
+    answer = this.#subtarget.features.has(feature);
+    if (!answer && !processorTable().isFeature(feature)) throw new Error(`AMDGPU has no feature ${feature}`);
+    this.#answers.set(feature, answer);
+    return answer;
   }
 
   /** Whether the feature string turned a feature on or off; `undefined` if it did neither. */
@@ -96,12 +103,12 @@ export class AmdgpuTarget implements Target {
   }
 
   opcode(name: string): AmdgpuOpcode | undefined {
-    return this.#opcodes.get(name);
+    return this.#decoded.get(name) ?? this.#opcodes.get(name);
   }
 
   /** An opcode that is known to exist. */
   describe(name: string): AmdgpuOpcode {
-    return this.#opcodes.get(name) ?? missing(`opcode ${name}`);
+    return this.#decoded.get(name) ?? this.#opcodes.get(name) ?? missing(`opcode ${name}`);
   }
 
   opcodeNames(): Iterable<string> {

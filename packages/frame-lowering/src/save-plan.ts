@@ -14,7 +14,7 @@ export function registersToSave(
 ): PhysicalRegister[] {
   if (usage.exits.length === 0) return [];
   const lost = usage.written.clone().addAll(usage.clobberedByCalls).retainAll(preserved);
-  return candidates.filter((register) => lost.hasAny(register));
+  return lost.words.some(Boolean) ? candidates.filter((register) => lost.hasAny(register)) : [];
 }
 
 /** Makes spill slots whose ids no object of a function has. */

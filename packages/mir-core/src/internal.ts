@@ -7,3 +7,4 @@ export { findEarlyInstruction } from "./passes/stage.ts";
 export { Dictionary } from "./tables/dictionary.ts";
 export { readRow, type PackedDictionary } from "./tables/format.ts";
 export { fitsClass } from "./verify/class-fit.ts";
+export { NO_MEMORY } from "./model/build.ts";

@@ -58,13 +58,16 @@ export class RegisterSet implements ReadonlyRegisterSet {
     return true;
   }
 
-  hasAny(register: PhysicalRegister): boolean {
-    for (let unit = register.unit; unit < endUnit(register); unit++) if (this.hasUnit(unit)) return true;
+  hasAny({ unit: first, width }: PhysicalRegister): boolean {
+    for (let unit = first, end = first + width; unit < end; unit = nextWord(unit))
+      if (this.words[unit >> WORD_SHIFT] & bitsFrom(unit, end)) return true;
     return false;
   }
 
-  add(register: PhysicalRegister): this {
-    return this.addRange(register.unit, register.width);
+  add({ unit, width }: PhysicalRegister): this {
+    if (nextWord(unit) < unit + width) return this.addRange(unit, width);
+    this.words[unit >> WORD_SHIFT] |= bitsFrom(unit, unit + width);
+    return this;
   }
 
   /** Adds `count` units, from `first` on. */

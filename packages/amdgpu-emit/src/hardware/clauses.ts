@@ -7,13 +7,14 @@
 import {
   amdgpu,
   namedOperand,
+  perTarget,
   registerOf,
   type AmdgpuFunctionInfo,
   type OperandName,
 } from "@wavesmith/amdgpu-target/internal";
 import { isInsideBundle, type Instruction, type MemoryPointer, type Pass } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { factTable, Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "./facts.ts";
+import { factTable, Kind, OpcodeCache, type Facts, type FactTable } from "./facts.ts";
 import { rewriteEach } from "./flow.ts";
 import { control } from "./listing.ts";
 

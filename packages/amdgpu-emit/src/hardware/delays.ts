@@ -9,22 +9,14 @@
 import {
   amdgpu,
   immediateAt,
+  perTarget,
   UNITS_PER_DWORD,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
 import { isInsideBundle, RegisterFlag, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
-import {
-  factTable,
-  isVector,
-  Kind,
-  OpcodeCache,
-  perTarget,
-  sourceOf,
-  type Facts,
-  type FactTable,
-} from "./facts.ts";
+import { factTable, isVector, Kind, OpcodeCache, sourceOf, type Facts, type FactTable } from "./facts.ts";
 import { rewriteEach } from "./flow.ts";
 import { ALU_WAIT, AluField, drains } from "./hazards/alu-wait.ts";
 import { control } from "./listing.ts";
@@ -83,73 +75,67 @@ interface Write {
 }
 
 class DelayInserter {
-  readonly #table: FactTable;
-  readonly #latencies: OpcodeCache<number>;
+  private readonly table: FactTable;
+  private readonly latencies: OpcodeCache<number>;
   /** By dword. */
-  readonly #writes: (Write | undefined)[];
-  #cycle = 0;
-  #valus = 0;
-  #transes = 0;
+  private readonly writes: (Write | undefined)[];
+  private cycle = 0;
+  private valus = 0;
+  private transes = 0;
   /** The counts of instructions whose results are known to be ready. */
-  #readyValus = 0;
-  #readyTranses = 0;
+  private readyValus = 0;
+  private readyTranses = 0;
   /** The count of VALU instructions up to the last that wrote an SGPR. */
-  #scalarWriters = 0;
-  #out: Instruction[] = [];
-  /** The place in `#out` of a delay with room for a second, and the instructions since. */
-  #open = NONE;
-  #skipped = 0;
+  private scalarWriters = 0;
+  private out: Instruction[] = [];
+  /** The place in `out` of a delay with room for a second, and the instructions since. */
+  private open = NONE;
+  private skipped = 0;
 
   constructor(private readonly target: AmdgpuTarget) {
-    this.#table = factTable(target);
-    this.#latencies = latencies(target);
-    this.#writes = new Array<Write | undefined>(target.banks.agpr.firstUnit / UNITS_PER_DWORD).fill(
-      undefined,
-    );
+    this.table = factTable(target);
+    this.latencies = latencies(target);
+    this.writes = new Array<Write | undefined>(target.banks.agpr.firstUnit / UNITS_PER_DWORD).fill(undefined);
   }
 
   rewrite(instructions: readonly Instruction[]): Instruction[] {
-    this.#out = [];
-    this.#open = NONE;
+    this.out = [];
+    this.open = NONE;
     for (const instruction of instructions) {
-      const facts = this.#table.of(instruction);
-      if (!(facts.kind & Kind.Silent)) this.#visit(instruction, facts);
-      this.#out.push(instruction);
+      const facts = this.table.of(instruction);
+      if (!(facts.kind & Kind.Silent)) this.visit(instruction, facts);
+      this.out.push(instruction);
     }
-    return this.#out;
+    return this.out;
   }
 
-  #visit(instruction: Instruction, facts: Facts): void {
+  private visit(instruction: Instruction, facts: Facts): void {
     const { kind, opcode } = facts;
     const isOpaque = (kind & (Kind.Asm | Kind.Call)) !== 0 || opcode.isBarrier;
-    if (isOpaque) this.#open = NONE;
+    if (isOpaque) this.open = NONE;
     if (
       isOpaque ||
       kind & WAITS_FOR_VALU ||
       (opcode.name === ALU_WAIT && drains(instruction, AluField.ValuVector))
     ) {
-      this.#readyValus = this.#valus;
-      this.#readyTranses = this.#transes;
+      this.readyValus = this.valus;
+      this.readyTranses = this.transes;
     } else if (opcode.name === ALU_WAIT) {
       if (drains(instruction, AluField.ValuScalar))
-        this.#readyValus = Math.max(this.#readyValus, this.#scalarWriters);
+        this.readyValus = Math.max(this.readyValus, this.scalarWriters);
     } else if (kind & (Kind.Valu | Kind.Salu | Kind.Smem)) {
       // The scalar unit waits by itself for every SGPR that the VALU is writing.
-      if (
-        !(kind & Kind.Valu) &&
-        this.#scalarWriters > this.#readyValus &&
-        instruction.operands.some(sourceOf)
-      )
-        this.#readyValus = this.#scalarWriters;
+      if (!(kind & Kind.Valu) && this.scalarWriters > this.readyValus && instruction.operands.some(sourceOf))
+        this.readyValus = this.scalarWriters;
       if (!(kind & Kind.Smem) && !opcode.isTerminator && !isInsideBundle(instruction))
-        this.#delay(instruction);
+        this.delay(instruction);
     }
-    this.#record(instruction, facts);
-    this.#cycle++;
-    this.#skipped++;
+    this.record(instruction, facts);
+    this.cycle++;
+    this.skipped++;
   }
 
-  #delay({ operands, opcode }: Instruction): void {
+  private delay({ operands, opcode }: Instruction): void {
     let valu = NONE;
     let trans: Write | undefined;
     let saluCycles = 0;
@@ -157,56 +143,56 @@ class DelayInserter {
       const source = sourceOf(operand);
       // `V_WRITELANE` names its own result only to keep the other lanes.
       if (!source || (opcode === "V_WRITELANE_B32" && isVector(source))) continue;
-      for (let dword = firstDword(source), end = this.#endDword(source); dword < end; dword++) {
-        const write = this.#writes[dword];
+      for (let dword = firstDword(source), end = this.endDword(source); dword < end; dword++) {
+        const write = this.writes[dword];
         if (!write) continue;
-        this.#writes[dword] = undefined;
-        if (write.readyAt <= this.#cycle) continue;
+        this.writes[dword] = undefined;
+        if (write.readyAt <= this.cycle) continue;
         if (write.unit === Kind.Valu) valu = Math.max(valu, write.valus);
-        else if (write.unit === Kind.Salu) saluCycles = Math.max(saluCycles, write.readyAt - this.#cycle);
+        else if (write.unit === Kind.Salu) saluCycles = Math.max(saluCycles, write.readyAt - this.cycle);
         else if (!trans || write.transes > trans.transes) trans = write;
       }
     }
-    if (valu !== NONE || trans || saluCycles > 0) this.#write(this.#delaysFor(valu, trans, saluCycles));
+    if (valu !== NONE || trans || saluCycles > 0) this.write(this.delaysFor(valu, trans, saluCycles));
   }
 
   /** Up to two delays, packed as the immediate has them. */
-  #delaysFor(valu: number, trans: Write | undefined, saluCycles: number): number {
+  private delaysFor(valu: number, trans: Write | undefined, saluCycles: number): number {
     let delays = 0;
-    let readyValus = this.#readyValus;
-    if (trans && trans.transes >= this.#readyTranses && this.#transes - trans.transes <= Delay.Trans.most) {
-      delays = Delay.Trans.base + this.#transes - trans.transes;
+    let readyValus = this.readyValus;
+    if (trans && trans.transes >= this.readyTranses && this.transes - trans.transes <= Delay.Trans.most) {
+      delays = Delay.Trans.base + this.transes - trans.transes;
       readyValus = Math.max(readyValus, trans.valus);
     }
-    if (valu >= readyValus && this.#valus - valu <= Delay.Valu.most)
-      delays = withDelay(delays, Delay.Valu.base + this.#valus - valu);
+    if (valu >= readyValus && this.valus - valu <= Delay.Valu.most)
+      delays = withDelay(delays, Delay.Valu.base + this.valus - valu);
     return saluCycles > 0
       ? withDelay(delays, Delay.Salu.base + Math.min(saluCycles, Delay.Salu.most))
       : delays;
   }
 
-  #write(delays: number): void {
+  private write(delays: number): void {
     if (delays === 0) return;
     const isSingle = delays >> SECOND_SHIFT === 0;
-    if (isSingle && this.#open !== NONE && this.#skipped <= LONGEST_SKIP) {
+    if (isSingle && this.open !== NONE && this.skipped <= LONGEST_SKIP) {
       const both =
-        immediateAt(this.#out[this.#open], 0) | (this.#skipped << SKIP_SHIFT) | (delays << SECOND_SHIFT);
-      this.#out[this.#open] = control("S_DELAY_ALU", both);
-      this.#open = NONE;
+        immediateAt(this.out[this.open], 0) | (this.skipped << SKIP_SHIFT) | (delays << SECOND_SHIFT);
+      this.out[this.open] = control("S_DELAY_ALU", both);
+      this.open = NONE;
     } else {
-      this.#open = isSingle ? this.#out.length : NONE;
-      this.#skipped = 0;
-      this.#out.push(control("S_DELAY_ALU", delays));
+      this.open = isSingle ? this.out.length : NONE;
+      this.skipped = 0;
+      this.out.push(control("S_DELAY_ALU", delays));
     }
   }
 
-  #record({ operands }: Instruction, facts: Facts): void {
+  private record({ operands }: Instruction, facts: Facts): void {
     const unit = facts.kind & Kind.Trans ? Kind.Trans : facts.kind & (Kind.Valu | Kind.Salu);
     if (unit === 0) return;
-    const readyAt = this.#cycle + this.#latencies.of(facts);
-    const write = { unit, readyAt, valus: this.#valus, transes: this.#transes };
-    if (unit === Kind.Valu) this.#valus++;
-    if (unit === Kind.Trans) this.#transes++;
+    const readyAt = this.cycle + this.latencies.of(facts);
+    const write = { unit, readyAt, valus: this.valus, transes: this.transes };
+    if (unit === Kind.Valu) this.valus++;
+    if (unit === Kind.Trans) this.transes++;
     for (const operand of operands) {
       if (
         operand.kind !== "physical" ||
@@ -214,15 +200,15 @@ class DelayInserter {
       )
         break;
       const { register } = operand;
-      if (unit === Kind.Valu && register.bank === this.target.banks.sgpr) this.#scalarWriters = this.#valus;
-      for (let dword = firstDword(register), end = this.#endDword(register); dword < end; dword++)
-        this.#writes[dword] = write;
+      if (unit === Kind.Valu && register.bank === this.target.banks.sgpr) this.scalarWriters = this.valus;
+      for (let dword = firstDword(register), end = this.endDword(register); dword < end; dword++)
+        this.writes[dword] = write;
     }
   }
 
   /** Special registers lie past the end, and are not followed. */
-  #endDword(register: PhysicalRegister): number {
-    return Math.min(Math.ceil(endUnit(register) / UNITS_PER_DWORD), this.#writes.length);
+  private endDword(register: PhysicalRegister): number {
+    return Math.min(Math.ceil(endUnit(register) / UNITS_PER_DWORD), this.writes.length);
   }
 }
 

@@ -2,6 +2,7 @@
 import {
   immediateAt,
   NO_OPERAND,
+  perTarget,
   type AmdgpuOpcode,
   type AmdgpuTarget,
   type OperandName,
@@ -97,20 +98,20 @@ export interface Facts {
 }
 
 export class FactTable {
-  readonly #known = new Map<string, Facts>();
+  private readonly known = new Map<string, Facts>();
 
   constructor(readonly target: AmdgpuTarget) {}
 
   of({ opcode }: Instruction): Facts {
-    return this.#known.get(opcode) ?? this.#learn(opcode);
+    return this.known.get(opcode) ?? this.learn(opcode);
   }
 
-  #learn(name: string): Facts {
+  private learn(name: string): Facts {
     const opcode = this.target.describe(name);
     const kind = kindOf(opcode);
     const copiesToLds = (kind & Kind.LdsDma) !== 0 && !name.includes("STORE");
-    const facts = { opcode, id: this.#known.size, kind, isAlwaysGds: ALWAYS_GDS.test(name), copiesToLds };
-    this.#known.set(name, facts);
+    const facts = { opcode, id: this.known.size, kind, isAlwaysGds: ALWAYS_GDS.test(name), copiesToLds };
+    this.known.set(name, facts);
     return facts;
   }
 }
@@ -124,27 +125,17 @@ function kindOf(opcode: AmdgpuOpcode): number {
   return kind & Kind.Vmem && kind & Kind.Valu ? kind | Kind.LdsDma | Kind.EarlyM0 : kind;
 }
 
-/** The same function, but it does its work once for each target. */
-export function perTarget<Value>(make: (target: AmdgpuTarget) => Value): (target: AmdgpuTarget) => Value {
-  const known = new WeakMap<AmdgpuTarget, Value>();
-  return (target) => {
-    let value = known.get(target);
-    if (value === undefined) known.set(target, (value = make(target)));
-    return value;
-  };
-}
-
 export const factTable = perTarget((target) => new FactTable(target));
 
 /** Something more about each opcode of one target, worked out when first asked for. */
 export class OpcodeCache<Value> {
-  readonly #known: (Value | undefined)[] = [];
+  private readonly known: (Value | undefined)[] = [];
 
   constructor(private readonly make: (facts: Facts) => Value) {}
 
   of(facts: Facts): Value {
-    while (this.#known.length <= facts.id) this.#known.push(undefined);
-    return (this.#known[facts.id] ??= this.make(facts));
+    while (this.known.length <= facts.id) this.known.push(undefined);
+    return (this.known[facts.id] ??= this.make(facts));
   }
 }
 

@@ -69,75 +69,75 @@ export function rewriteAlongFlow<State>(fn: AmdgpuFunction, rewriter: BlockRewri
 }
 
 class Sweeps<State> {
-  readonly #graph: ControlFlow;
-  readonly #order: readonly number[];
-  readonly #isLoopTarget: Uint8Array;
-  readonly #isStale: Uint8Array;
-  readonly #loopStates: (State | Anything | undefined)[];
-  readonly #results: (Rewritten<State> | undefined)[];
+  private readonly graph: ControlFlow;
+  private readonly order: readonly number[];
+  private readonly isLoopTarget: Uint8Array;
+  private readonly isStale: Uint8Array;
+  private readonly loopStates: (State | Anything | undefined)[];
+  private readonly results: (Rewritten<State> | undefined)[];
 
   constructor(
     private readonly fn: AmdgpuFunction,
     private readonly rewriter: BlockRewriter<State>,
   ) {
-    const { blockCount, reversePostorder, predecessors } = (this.#graph = graphOf(fn));
+    const { blockCount, reversePostorder, predecessors } = (this.graph = graphOf(fn));
     const reached = new Set(reversePostorder);
-    this.#order = [...fn.blocks.keys()].filter((block) => !reached.has(block)).concat(reversePostorder);
-    this.#isLoopTarget = new Uint8Array(blockCount);
+    this.order = [...fn.blocks.keys()].filter((block) => !reached.has(block)).concat(reversePostorder);
+    this.isLoopTarget = new Uint8Array(blockCount);
     const isPassed = new Uint8Array(blockCount);
-    for (const block of this.#order) {
-      if (predecessors[block].some((each) => !isPassed[each])) this.#isLoopTarget[block] = 1;
+    for (const block of this.order) {
+      if (predecessors[block].some((each) => !isPassed[each])) this.isLoopTarget[block] = 1;
       isPassed[block] = 1;
     }
-    this.#isStale = new Uint8Array(blockCount).fill(1);
-    this.#loopStates = fn.blocks.map(() => undefined);
-    this.#results = fn.blocks.map(() => undefined);
+    this.isStale = new Uint8Array(blockCount).fill(1);
+    this.loopStates = fn.blocks.map(() => undefined);
+    this.results = fn.blocks.map(() => undefined);
   }
 
   run(): readonly (Rewritten<State> | undefined)[] {
-    for (let sweep = 0; this.#isStale.includes(1); sweep++) {
-      if (sweep === MAX_SWEEPS) this.#assumeTheWorst();
-      for (const block of this.#order) if (this.#isStale[block]) this.#visit(block);
+    for (let sweep = 0; this.isStale.includes(1); sweep++) {
+      if (sweep === MAX_SWEEPS) this.assumeTheWorst();
+      for (const block of this.order) if (this.isStale[block]) this.visit(block);
     }
-    return this.#results;
+    return this.results;
   }
 
-  #assumeTheWorst(): void {
-    for (const block of this.#order) {
-      if (!this.#isLoopTarget[block]) continue;
-      this.#loopStates[block] = ANYTHING;
-      this.#rewrite(block, ANYTHING);
+  private assumeTheWorst(): void {
+    for (const block of this.order) {
+      if (!this.isLoopTarget[block]) continue;
+      this.loopStates[block] = ANYTHING;
+      this.rewrite(block, ANYTHING);
     }
   }
 
-  #visit(block: number): void {
-    this.#isStale[block] = 0;
-    const before = this.#loopStates[block];
-    const state = this.#arriving(block, before);
+  private visit(block: number): void {
+    this.isStale[block] = 0;
+    const before = this.loopStates[block];
+    const state = this.arriving(block, before);
     if (state === before) return;
-    if (this.#isLoopTarget[block]) this.#loopStates[block] = state;
-    this.#rewrite(block, state);
+    if (this.isLoopTarget[block]) this.loopStates[block] = state;
+    this.rewrite(block, state);
   }
 
-  #arriving(block: number, before: State | Anything | undefined): State | Anything {
+  private arriving(block: number, before: State | Anything | undefined): State | Anything {
     let state = before ?? (block === 0 ? this.rewriter.entry : undefined);
-    for (const predecessor of this.#graph.predecessors[block]) {
+    for (const predecessor of this.graph.predecessors[block]) {
       if (state === ANYTHING) break;
-      const exit = this.#results[predecessor]?.exit;
+      const exit = this.results[predecessor]?.exit;
       if (exit !== undefined) state = state === undefined ? exit : this.rewriter.join(state, exit);
     }
     return state ?? this.rewriter.entry;
   }
 
-  #rewrite(block: number, state: State | Anything): void {
-    const old = this.#results[block];
+  private rewrite(block: number, state: State | Anything): void {
+    const old = this.results[block];
     const result = this.rewriter.rewrite(this.fn.blocks[block], state, block);
-    this.#results[block] = result;
-    if (old && this.#absorbs(old.exit, result.exit) && this.#absorbs(result.exit, old.exit)) return;
-    for (const successor of this.#graph.successors[block]) this.#isStale[successor] = 1;
+    this.results[block] = result;
+    if (old && this.absorbs(old.exit, result.exit) && this.absorbs(result.exit, old.exit)) return;
+    for (const successor of this.graph.successors[block]) this.isStale[successor] = 1;
   }
 
-  #absorbs(a: State, b: State): boolean {
+  private absorbs(a: State, b: State): boolean {
     return this.rewriter.join(a, b) === a;
   }
 }

@@ -21,44 +21,44 @@ export function control(opcode: string, value: number): Instruction {
 export class Listing {
   readonly instructions: Instruction[] = [];
   /** How many were added since the last one that was kept. */
-  #added = 0;
-  #firstTerminator = NONE;
+  private added = 0;
+  private firstTerminator = NONE;
   /** The bytes added since the open bundle read the program counter; `NONE` if it has not. */
-  #drift = NONE;
+  private drift = NONE;
 
   /** Only terminators may follow a terminator, so one that is added among them goes before the first. */
   add(instruction: Instruction): void {
-    if (this.#firstTerminator === NONE) {
+    if (this.firstTerminator === NONE) {
       this.instructions.push(instruction);
-      this.#added++;
+      this.added++;
     } else {
-      this.instructions.splice(this.#firstTerminator++, 0, instruction);
+      this.instructions.splice(this.firstTerminator++, 0, instruction);
     }
   }
 
   /** Copies one of the block's own instructions. */
   keep(instruction: Instruction, { opcode }: Facts): void {
     if (isInsideBundle(instruction)) {
-      this.#keepInBundle(instruction);
+      this.keepInBundle(instruction);
     } else {
-      if (opcode.isTerminator && this.#firstTerminator === NONE)
-        this.#firstTerminator = this.instructions.length;
-      this.#drift = NONE;
+      if (opcode.isTerminator && this.firstTerminator === NONE)
+        this.firstTerminator = this.instructions.length;
+      this.drift = NONE;
       this.instructions.push(instruction);
     }
-    this.#added = 0;
+    this.added = 0;
   }
 
-  #keepInBundle(instruction: Instruction): void {
+  private keepInBundle(instruction: Instruction): void {
     const { instructions } = this;
-    for (let at = instructions.length - this.#added; at < instructions.length; at++)
+    for (let at = instructions.length - this.added; at < instructions.length; at++)
       instructions[at] = {
         ...instructions[at],
         flags: instructions[at].flags | InstructionFlag.InsideBundle,
       };
-    if (this.#drift !== NONE) this.#drift += this.#added * ADDED_BYTES;
-    instructions.push(this.#drift > 0 ? movedOn(instruction, this.#drift) : instruction);
-    if (instruction.opcode === "S_GETPC_B64") this.#drift = 0;
+    if (this.drift !== NONE) this.drift += this.added * ADDED_BYTES;
+    instructions.push(this.drift > 0 ? movedOn(instruction, this.drift) : instruction);
+    if (instruction.opcode === "S_GETPC_B64") this.drift = 0;
   }
 }
 

@@ -22,33 +22,33 @@ const FORM_SUFFIX = /^\w*/;
 const ANY_SUFFIX = /(_e32|_e64)?(_dpp|_sdwa)?$/;
 
 export class Assembler {
-  readonly #processor: Processor;
-  readonly #byMnemonic = new Map<string, Encoding[]>();
+  private readonly processor: Processor;
+  private readonly byMnemonic = new Map<string, Encoding[]>();
   /** By the names that earlier CPUs give them, which `llvm-mc` takes too. */
-  readonly #byOperation = new Map<string, Encoding[]>();
+  private readonly byOperation = new Map<string, Encoding[]>();
 
   constructor(table: EncodingTable) {
-    this.#processor = table.processor;
+    this.processor = table.processor;
     for (const encoding of table.distinct().sort((a, b) => rank(a) - rank(b))) {
-      append(this.#byMnemonic, encoding.mnemonic, encoding);
-      append(this.#byOperation, encoding.operation.toLowerCase(), encoding);
+      append(this.byMnemonic, encoding.mnemonic, encoding);
+      append(this.byOperation, encoding.operation.toLowerCase(), encoding);
       if (encoding.operation.endsWith("_RTN"))
-        append(this.#byOperation, encoding.operation.slice(0, -4).toLowerCase(), encoding);
+        append(this.byOperation, encoding.operation.slice(0, -4).toLowerCase(), encoding);
     }
   }
 
   assemble(text: string): MachineInstruction[] {
     const lines = text.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, " ")).split("\n");
     return lines.flatMap((line, index) =>
-      line.trim() === "" ? [] : [this.#instruction(wordsOf(line, index + 1))],
+      line.trim() === "" ? [] : [this.instruction(wordsOf(line, index + 1))],
     );
   }
 
-  #instruction([mnemonic, ...operands]: readonly Word[]): MachineInstruction {
+  private instruction([mnemonic, ...operands]: readonly Word[]): MachineInstruction {
     const words = operands.map(({ text }) => text);
     let best: Mismatch | undefined;
-    for (const encoding of this.#encodingsOf(mnemonic)) {
-      const result = match(encoding, words, this.#processor);
+    for (const encoding of this.encodingsOf(mnemonic)) {
+      const result = match(encoding, words, this.processor);
       if (!("reason" in result)) return result;
       if (
         !best ||
@@ -60,7 +60,7 @@ export class Assembler {
     const name = printable(mnemonic.text);
     if (!best)
       throw invalid({
-        message: `${this.#processor.cpu} has no instruction '${name}'`,
+        message: `${this.processor.cpu} has no instruction '${name}'`,
         location: mnemonic.location,
       });
     const culprit = operands.at(best.word);
@@ -68,7 +68,7 @@ export class Assembler {
     throw invalid({ message: `${place}: ${best.reason}`, location: (culprit ?? mnemonic).location });
   }
 
-  #encodingsOf({ text, location }: Word): Encoding[] {
+  private encodingsOf({ text, location }: Word): Encoding[] {
     if (text.startsWith(".") || text.includes(":"))
       throw unsupported({
         message: `inline assembly may hold only instructions, and '${printable(text)}' is a directive or a label`,
@@ -77,7 +77,7 @@ export class Assembler {
     const name = text.toLowerCase();
     const stem = name.replace(ANY_SUFFIX, "");
     const suffix = name.slice(stem.length);
-    const all = this.#byMnemonic.get(stem) ?? this.#byOperation.get(stem) ?? [];
+    const all = this.byMnemonic.get(stem) ?? this.byOperation.get(stem) ?? [];
     return suffix === "" ? all : all.filter((encoding) => takesSuffix(encoding, suffix));
   }
 }

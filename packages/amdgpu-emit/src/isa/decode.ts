@@ -31,26 +31,26 @@ interface FixedBits {
 }
 
 export class Decoder {
-  readonly #processor: Processor;
-  readonly #fixed = new Map<Layout, FixedBits>();
+  private readonly processor: Processor;
+  private readonly fixed = new Map<Layout, FixedBits>();
   /** By the mask of the first dword's fixed bits, and then by their value. */
-  readonly #groups = new Map<number, Map<number, Encoding[]>>();
+  private readonly groups = new Map<number, Map<number, Encoding[]>>();
 
   constructor(table: EncodingTable) {
-    this.#processor = table.processor;
+    this.processor = table.processor;
     for (const encoding of table.distinct()) {
-      const mask = this.#fixedBits(encoding).masks[0];
-      const group = this.#groups.get(mask) ?? new Map<number, Encoding[]>();
+      const mask = this.fixedBits(encoding).masks[0];
+      const group = this.groups.get(mask) ?? new Map<number, Encoding[]>();
       const value = encoding.base[0] & mask;
-      this.#groups.set(mask, group.set(value, [...(group.get(value) ?? []), encoding]));
+      this.groups.set(mask, group.set(value, [...(group.get(value) ?? []), encoding]));
     }
   }
 
   decode(bytes: Uint8Array, offset: number): MachineInstruction | undefined {
     const words = wordsAt(bytes, offset);
     let fallback: MachineInstruction | undefined;
-    for (const encoding of this.#matching(words)) {
-      const instruction = readInstruction(encoding, words, this.#processor);
+    for (const encoding of this.matching(words)) {
+      const instruction = readInstruction(encoding, words, this.processor);
       // A `null` offset is how the form without a register is encoded, so that form is better.
       if (instruction && !instruction.operands.some(isNull) && !lacksData(encoding)) return instruction;
       fallback ??= instruction;
@@ -58,11 +58,11 @@ export class Decoder {
     return fallback;
   }
 
-  #matching(words: readonly number[]): Encoding[] {
+  private matching(words: readonly number[]): Encoding[] {
     const found: Encoding[] = [];
-    for (const [mask, group] of this.#groups) {
+    for (const [mask, group] of this.groups) {
       for (const encoding of group.get(words[0] & mask) ?? []) {
-        const { masks } = this.#fixedBits(encoding);
+        const { masks } = this.fixedBits(encoding);
         const { base } = encoding;
         if (base.length <= words.length && masks.every((fixed, at) => ((words[at] ^ base[at]) & fixed) === 0))
           found.push(encoding);
@@ -71,18 +71,18 @@ export class Decoder {
     // Halves of registers say more exactly what an instruction writes.
     const namesHalves = ({ key }: Encoding): number => Number(key.includes("_t16"));
     return found.sort(
-      (a, b) => namesHalves(b) - namesHalves(a) || this.#fixedBits(b).count - this.#fixedBits(a).count,
+      (a, b) => namesHalves(b) - namesHalves(a) || this.fixedBits(b).count - this.fixedBits(a).count,
     );
   }
 
-  #fixedBits({ layout, base }: Encoding): FixedBits {
-    let fixed = this.#fixed.get(layout);
+  private fixedBits({ layout, base }: Encoding): FixedBits {
+    let fixed = this.fixed.get(layout);
     if (fixed?.masks.length === base.length) return fixed;
     const used = base.map(() => 0);
     for (const field of layout.fields) place(used, field, field.placed);
     const masks = used.map((bits) => ~bits);
     fixed = { masks, count: masks.reduce((count, mask) => count + bitCount(mask), 0) };
-    this.#fixed.set(layout, fixed);
+    this.fixed.set(layout, fixed);
     return fixed;
   }
 }

@@ -87,26 +87,26 @@ export interface Encoding {
 
 export class EncodingTable {
   readonly processor: Processor;
-  readonly #packed: PackedEncodings;
-  readonly #keys: Dictionary;
-  readonly #encodings = new Map<number, Encoding>();
-  readonly #layouts = new Map<number, Layout>();
-  readonly #fields = new Map<number, Field>();
+  private readonly packed: PackedEncodings;
+  private readonly keys: Dictionary;
+  private readonly encodings = new Map<number, Encoding>();
+  private readonly layouts = new Map<number, Layout>();
+  private readonly fields = new Map<number, Field>();
 
   constructor(packed: PackedEncodings, keys: PackedDictionary, processor: Processor) {
     this.processor = processor;
-    this.#packed = packed;
-    this.#keys = new Dictionary(keys);
+    this.packed = packed;
+    this.keys = new Dictionary(keys);
   }
 
   named(key: string): Encoding | undefined {
-    const index = this.#keys.indexOf(key);
+    const index = this.keys.indexOf(key);
     return index === NONE ? undefined : this.at(index);
   }
 
   at(index: number): Encoding {
-    let encoding = this.#encodings.get(index);
-    if (!encoding) this.#encodings.set(index, (encoding = this.#unpack(index)));
+    let encoding = this.encodings.get(index);
+    if (!encoding) this.encodings.set(index, (encoding = this.unpack(index)));
     return encoding;
   }
 
@@ -117,7 +117,7 @@ export class EncodingTable {
   distinct(): Encoding[] {
     const { waveSize, hasTrue16 } = this.processor;
     const otherWave = waveSize === 32 ? "_w64" : "_w32";
-    const keys = [...this.#keys.names()];
+    const keys = [...this.keys.names()];
     const all = keys.flatMap((key, index) =>
       key.includes(otherWave) || this.at(index).isAlias ? [] : [this.at(index)],
     );
@@ -125,16 +125,16 @@ export class EncodingTable {
     return hasTrue16 ? [...all.filter(({ key }) => key.includes("_t16")), ...rest] : rest;
   }
 
-  #unpack(index: number): Encoding {
-    const row = this.#keys.row(index);
-    const names = this.#packed.names[row[1]].split(" ");
+  private unpack(index: number): Encoding {
+    const row = this.keys.row(index);
+    const names = this.packed.names[row[1]].split(" ");
     const operation = names.length > 1 ? names[1] : names[0].toUpperCase();
-    const layout = this.#layout(row[0]);
+    const layout = this.layout(row[0]);
     const { waveSize, generation } = this.processor;
     const vccDwords = layout.readsVcc ? waveSize / DWORD_BITS : 0;
     return {
       index,
-      key: this.#keys.name(index),
+      key: this.keys.name(index),
       mnemonic: names[0],
       operation,
       isAlias: row[2] === 1,
@@ -151,11 +151,11 @@ export class EncodingTable {
     };
   }
 
-  #layout(index: number): Layout {
-    let layout = this.#layouts.get(index);
+  private layout(index: number): Layout {
+    let layout = this.layouts.get(index);
     if (layout) return layout;
-    const [form, extension, fieldRow, template, modifierText] = this.#packed.layouts[index].split(";");
-    const fields = readRow(fieldRow).map((field) => this.#field(field));
+    const [form, extension, fieldRow, template, modifierText] = this.packed.layouts[index].split(";");
+    const fields = readRow(fieldRow).map((field) => this.field(field));
     const pieces = (this.processor.waveSize === 32 ? template.replaceAll("vcc", "vcc_lo") : template).split(
       /[{}]/,
     );
@@ -173,14 +173,14 @@ export class EncodingTable {
       readsVcc: texts[texts.length - 1].includes("vcc"),
       writesVcc: texts.slice(0, -1).some((text) => text.includes("vcc")),
     };
-    this.#layouts.set(index, layout);
+    this.layouts.set(index, layout);
     return layout;
   }
 
-  #field(index: number): Field {
-    let field = this.#fields.get(index);
+  private field(index: number): Field {
+    let field = this.fields.get(index);
     if (field) return field;
-    const [name, kind, type, row] = this.#packed.fields[index].split(" ");
+    const [name, kind, type, row] = this.packed.fields[index].split(" ");
     const [dwords, accepts, implied, tiedTo, ...runs] = readRow(row);
     let placed = 0;
     for (let at = 0; at < runs.length; at += RUN_LENGTH) placed |= lowBits(runs[at + 2]) << runs[at];
@@ -195,7 +195,7 @@ export class EncodingTable {
       runs,
       placed,
     };
-    this.#fields.set(index, field);
+    this.fields.set(index, field);
     return field;
   }
 }

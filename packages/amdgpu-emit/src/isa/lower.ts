@@ -55,37 +55,37 @@ interface Choice {
 }
 
 export class Lowerer {
-  readonly #table: EncodingTable;
-  readonly #choices = new Map<string, Choice>();
-  readonly #registers = new Map<PhysicalRegister, MachineRegister>();
+  private readonly table: EncodingTable;
+  private readonly choices = new Map<string, Choice>();
+  private readonly registers = new Map<PhysicalRegister, MachineRegister>();
 
   constructor(table: EncodingTable) {
-    this.#table = table;
+    this.table = table;
   }
 
   lower(instruction: Instruction): MachineInstruction {
-    const choice = this.#choices.get(instruction.opcode) ?? this.#choose(instruction);
-    const encoding = choice.high && this.#namesHighHalf(instruction) ? choice.high : choice.encoding;
+    const choice = this.choices.get(instruction.opcode) ?? this.choose(instruction);
+    const encoding = choice.high && this.namesHighHalf(instruction) ? choice.high : choice.encoding;
     const { fields, form } = encoding.layout;
     const given = instruction.operands;
     let operands: MachineOperand[] = [];
     for (let index = 0; index < fields.length; index++) {
       const field = fields[index];
       if (field.kind === "unused") operands.push(undefined);
-      else operands.push(this.#operand(encoding, field, given[index] ?? ABSENT));
+      else operands.push(this.operand(encoding, field, given[index] ?? ABSENT));
     }
     if (choice.high) operands = operands.map(wholeRegister);
     if (form === "EXP") operands = withoutDisabledSources(operands);
-    const built = tryBuild(encoding, operands, this.#table.processor);
+    const built = tryBuild(encoding, operands, this.table.processor);
     if (typeof built === "string") throw misfit(encoding, built);
     return built;
   }
 
-  #choose(instruction: Instruction): Choice {
+  private choose(instruction: Instruction): Choice {
     const { opcode } = instruction;
     // Opcodes of LDS have a form for the CPUs that do not read m0, which `BY_HALF` does not spell out.
     const named = (key: string): Encoding | undefined =>
-      this.#table.named(key) ?? this.#table.named(`${key}_gfx9`);
+      this.table.named(key) ?? this.table.named(`${key}_gfx9`);
     const standIn = STAND_INS.find(([pseudo]) => pseudo.test(opcode));
     const direct =
       named(encodingKey(opcode, explicitCount(instruction))) ??
@@ -94,23 +94,23 @@ export class Lowerer {
     const encoding = halves ? named(opcode.replace(halves[0], halves[1])) : direct;
     const high = halves && named(opcode.replace(halves[0], halves[2]));
     if (!encoding || (halves && !high))
-      throw unsupported({ message: `${opcode} has no encoding on ${this.#table.processor.cpu}` });
+      throw unsupported({ message: `${opcode} has no encoding on ${this.table.processor.cpu}` });
     const choice = { encoding, high };
-    this.#choices.set(opcode, choice);
+    this.choices.set(opcode, choice);
     return choice;
   }
 
-  #namesHighHalf({ operands }: Instruction): boolean {
+  private namesHighHalf({ operands }: Instruction): boolean {
     const half = operands.find((operand) => operand.kind === "physical" && operand.register.width === 1);
-    return half?.kind === "physical" && this.#register(half.register)?.half === "high";
+    return half?.kind === "physical" && this.register(half.register)?.half === "high";
   }
 
-  #operand(encoding: Encoding, field: Field, operand: Operand): MachineOperand {
+  private operand(encoding: Encoding, field: Field, operand: Operand): MachineOperand {
     switch (operand.kind) {
       case "physical": {
         // The `fi` of DPP is left out of MIR, where the implicit operands follow at once.
         if (field.name === "fi") return 0;
-        const register = this.#register(operand.register);
+        const register = this.register(operand.register);
         if (!register) throw misfit(encoding, `${field.name} cannot be $${operand.register.name}`);
         return register;
       }
@@ -129,11 +129,11 @@ export class Lowerer {
     }
   }
 
-  #register(physical: PhysicalRegister): MachineRegister | undefined {
-    let register = this.#registers.get(physical);
+  private register(physical: PhysicalRegister): MachineRegister | undefined {
+    let register = this.registers.get(physical);
     if (register) return register;
-    register = fromPhysical(physical, this.#table.processor);
-    if (register) this.#registers.set(physical, register);
+    register = fromPhysical(physical, this.table.processor);
+    if (register) this.registers.set(physical, register);
     return register;
   }
 }

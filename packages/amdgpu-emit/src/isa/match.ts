@@ -39,72 +39,72 @@ export function match(
 }
 
 class Matcher {
-  readonly #encoding: Encoding;
-  readonly #words: readonly string[];
-  readonly #processor: Processor;
-  readonly #operands: MachineOperand[];
-  readonly #given = new Set<Modifier>();
-  #next = 0;
+  private readonly encoding: Encoding;
+  private readonly words: readonly string[];
+  private readonly processor: Processor;
+  private readonly operands: MachineOperand[];
+  private readonly given = new Set<Modifier>();
+  private next = 0;
 
   constructor(encoding: Encoding, words: readonly string[], processor: Processor) {
-    this.#encoding = encoding;
-    this.#words = words;
-    this.#processor = processor;
-    this.#operands = encoding.layout.fields.map(({ kind }) => (kind === "unused" ? undefined : 0));
+    this.encoding = encoding;
+    this.words = words;
+    this.processor = processor;
+    this.operands = encoding.layout.fields.map(({ kind }) => (kind === "unused" ? undefined : 0));
   }
 
   run(): MachineInstruction | Mismatch {
-    const reason = this.#readOperands() ?? this.#readModifiers() ?? this.#fillIn() ?? this.#checkImage();
-    if (reason !== undefined) return { word: this.#next, reason };
-    const operands = this.#encoding.layout.form === "EXP" ? bySource(this.#operands) : this.#operands;
-    const built = tryBuild(this.#encoding, operands, this.#processor);
-    return typeof built === "string" ? { word: this.#words.length, reason: built } : built;
+    const reason = this.readOperands() ?? this.readModifiers() ?? this.fillIn() ?? this.checkImage();
+    if (reason !== undefined) return { word: this.next, reason };
+    const operands = this.encoding.layout.form === "EXP" ? bySource(this.operands) : this.operands;
+    const built = tryBuild(this.encoding, operands, this.processor);
+    return typeof built === "string" ? { word: this.words.length, reason: built } : built;
   }
 
-  #readOperands(): string | undefined {
-    const { texts, printed } = this.#encoding.layout;
+  private readOperands(): string | undefined {
+    const { texts, printed } = this.encoding.layout;
     for (const [at, text] of texts.entries()) {
       // The first text starts with the mnemonic's suffix.
       for (const word of (at === 0 ? text.replace(/^\w+/, "") : text).match(/[\w:]+/g) ?? []) {
-        if (this.#words[this.#next] !== word) return `expected ${word}`;
-        this.#next++;
+        if (this.words[this.next] !== word) return `expected ${word}`;
+        this.next++;
       }
-      const reason = at < printed.length ? this.#readOperand(printed[at]) : undefined;
+      const reason = at < printed.length ? this.readOperand(printed[at]) : undefined;
       if (reason !== undefined) return reason;
     }
     return undefined;
   }
 
-  #readOperand(index: number): string | undefined {
-    const { layout, operation } = this.#encoding;
+  private readOperand(index: number): string | undefined {
+    const { layout, operation } = this.encoding;
     const field = layout.fields[index];
-    const word = this.#words.at(this.#next);
+    const word = this.words.at(this.next);
     if (word === undefined) return operation === "S_ENDPGM" ? undefined : `${field.name} is missing`;
     const isNumber = ["unsigned", "signed", "bits", "branch"].includes(field.kind);
-    if (layout.form === "EXP" && word === "off") this.#operands[index] = undefined;
-    else if (!(isNumber ? this.#readNumber(index, word) : this.#readValue(index, word)))
+    if (layout.form === "EXP" && word === "off") this.operands[index] = undefined;
+    else if (!(isNumber ? this.readNumber(index, word) : this.readValue(index, word)))
       return `this cannot be ${field.name}`;
-    this.#next++;
+    this.next++;
     return undefined;
   }
 
-  #readNumber(index: number, word: string): boolean {
-    const field = this.#encoding.layout.fields[index];
+  private readNumber(index: number, word: string): boolean {
+    const field = this.encoding.layout.fields[index];
     if (field.name === "attr") {
       const parts = ATTRIBUTE.exec(word);
-      if (parts) this.#operands.splice(index, 2, Number(parts[1]), CHANNELS.indexOf(parts[2]));
+      if (parts) this.operands.splice(index, 2, Number(parts[1]), CHANNELS.indexOf(parts[2]));
       return parts !== null;
     }
-    const spelling = spellingOf(this.#encoding, field, this.#processor);
-    const text = spelling.takesRest ? this.#words.slice(this.#next).join(" ") : word;
-    this.#operands[index] = parseNumber(text) ?? spelling.parse(text);
-    if (this.#operands[index] === undefined) return false;
-    if (spelling.takesRest) this.#next = this.#words.length - 1;
+    const spelling = spellingOf(this.encoding, field, this.processor);
+    const text = spelling.takesRest ? this.words.slice(this.next).join(" ") : word;
+    this.operands[index] = parseNumber(text) ?? spelling.parse(text);
+    if (this.operands[index] === undefined) return false;
+    if (spelling.takesRest) this.next = this.words.length - 1;
     return true;
   }
 
-  #readValue(index: number, word: string): boolean {
-    const { fields, modifiersOf, listed } = this.#encoding.layout;
+  private readValue(index: number, word: string): boolean {
+    const { fields, modifiersOf, listed } = this.encoding.layout;
     let [text, bits] = [word, 0];
     for (const [wrapper, bit] of WRAPPERS) {
       const inner = wrapper.exec(text)?.[1];
@@ -112,74 +112,74 @@ class Matcher {
     }
     const own = modifiersOf[index];
     if (bits !== 0 && (own === NONE || bits & listed[own])) return false;
-    if (bits !== 0) this.#operands[own] = bits;
-    const register = registerNamed(text, this.#processor);
+    if (bits !== 0) this.operands[own] = bits;
+    const register = registerNamed(text, this.processor);
     const needsHalf = register?.bank === "vgpr" && fields[index].accepts & Accepts.Half;
-    this.#operands[index] = register ?? parseConstant(text, fields[index]);
-    return this.#operands[index] !== undefined && !(needsHalf && !register.half);
+    this.operands[index] = register ?? parseConstant(text, fields[index]);
+    return this.operands[index] !== undefined && !(needsHalf && !register.half);
   }
 
-  #readModifiers(): string | undefined {
-    const { modifiers } = this.#encoding.layout;
-    for (; this.#next < this.#words.length; this.#next++) {
-      const word = this.#words[this.#next];
-      const modifier = modifiers.find((each) => this.#readModifier(each, word));
+  private readModifiers(): string | undefined {
+    const { modifiers } = this.encoding.layout;
+    for (; this.next < this.words.length; this.next++) {
+      const word = this.words[this.next];
+      const modifier = modifiers.find((each) => this.readModifier(each, word));
       if (!modifier) return "this is not expected here";
-      this.#given.add(modifier);
+      this.given.add(modifier);
     }
     return undefined;
   }
 
-  #readModifier(modifier: Modifier, word: string): boolean {
+  private readModifier(modifier: Modifier, word: string): boolean {
     if (modifier.kind === "word") return modifier.word === word;
     if (modifier.kind === "list") {
       const { name, items, usual } = modifier;
       const values = parseList(word, name, 2);
       const isUnplaced = (value: number, at: number): boolean =>
-        !items[at] && value !== usual && !followsResult(this.#encoding.layout, name, at);
-      if (!values || this.#given.has(modifier) || values.some(isUnplaced)) return false;
-      items.forEach((item, at) => item && this.#set(item.field, values[at] ? item.bit : 0));
+        !items[at] && value !== usual && !followsResult(this.encoding.layout, name, at);
+      if (!values || this.given.has(modifier) || values.some(isUnplaced)) return false;
+      items.forEach((item, at) => item && this.set(item.field, values[at] ? item.bit : 0));
       return true;
     }
-    const value = styleNamed(modifier.style).parse(word, this.#processor);
+    const value = styleNamed(modifier.style).parse(word, this.processor);
     // Only a cache policy is made of several words.
-    const isPolicy = this.#encoding.layout.fields[modifier.field].name === "cpol";
-    if (value === undefined || (this.#given.has(modifier) && !isPolicy)) return false;
-    if (isPolicy) this.#set(modifier.field, value);
-    else this.#operands[modifier.field] = value;
+    const isPolicy = this.encoding.layout.fields[modifier.field].name === "cpol";
+    if (value === undefined || (this.given.has(modifier) && !isPolicy)) return false;
+    if (isPolicy) this.set(modifier.field, value);
+    else this.operands[modifier.field] = value;
     return true;
   }
 
-  #set(field: number, bits: number): number {
-    return (this.#operands[field] = Number(this.#operands[field]) | bits);
+  private set(field: number, bits: number): number {
+    return (this.operands[field] = Number(this.operands[field]) | bits);
   }
 
   /** Gives each modifier that the text leaves out its usual value. */
-  #fillIn(): string | undefined {
-    const { layout } = this.#encoding;
+  private fillIn(): string | undefined {
+    const { layout } = this.encoding;
     for (const modifier of layout.modifiers) {
-      if (this.#given.has(modifier)) continue;
+      if (this.given.has(modifier)) continue;
       if (modifier.kind === "word") return `${modifier.word} is missing`;
       if (modifier.kind === "list") {
-        for (const item of modifier.items) if (item) this.#set(item.field, item.bit * modifier.usual);
+        for (const item of modifier.items) if (item) this.set(item.field, item.bit * modifier.usual);
         continue;
       }
       const { usual } = styleNamed(modifier.style);
       if (Number.isNaN(usual)) return `${modifier.style} is missing`;
-      this.#operands[modifier.field] = usual;
+      this.operands[modifier.field] = usual;
     }
     const policy = fieldIndex(layout, "cpol");
     const isSaidToReturn =
-      policy === NONE || (Number(this.#operands[policy]) & 1) >= layout.fields[policy].implied;
+      policy === NONE || (Number(this.operands[policy]) & 1) >= layout.fields[policy].implied;
     return isSaidToReturn ? undefined : "an atomic that returns a value must say so in its cache policy";
   }
 
-  #checkImage(): string | undefined {
-    const { layout } = this.#encoding;
+  private checkImage(): string | undefined {
+    const { layout } = this.encoding;
     if (layout.form !== "IMAGE") return undefined;
-    const widths = imageWidths(this.#encoding, this.#operands, this.#processor);
+    const widths = imageWidths(this.encoding, this.operands, this.processor);
     const isWrong = (operand: MachineOperand, index: number): boolean => {
-      const isFree = this.#processor.generation === 9 && layout.fields[index].name === "vaddr";
+      const isFree = this.processor.generation === 9 && layout.fields[index].name === "vaddr";
       return (
         typeof operand === "object" &&
         operand.kind === "register" &&
@@ -187,7 +187,7 @@ class Matcher {
         !isFree
       );
     };
-    return this.#operands.some(isWrong) ? "the registers do not match dmask and dim" : undefined;
+    return this.operands.some(isWrong) ? "the registers do not match dmask and dim" : undefined;
   }
 }
 

@@ -23,41 +23,41 @@ type Operands = readonly MachineOperand[];
 export const CHANNELS = "xyzw";
 
 export class Printer {
-  readonly #table: EncodingTable;
-  readonly #names = new WeakMap<MachineRegister, string>();
-  readonly #spellings = new Map<Encoding, (Spelling | undefined)[]>();
+  private readonly table: EncodingTable;
+  private readonly names = new WeakMap<MachineRegister, string>();
+  private readonly spellings = new Map<Encoding, (Spelling | undefined)[]>();
 
   constructor(table: EncodingTable) {
-    this.#table = table;
+    this.table = table;
   }
 
   print(instruction: MachineInstruction, blockLabel: BlockLabel): string {
-    const encoding = this.#table.at(instruction.encoding);
+    const encoding = this.table.at(instruction.encoding);
     const { texts, printed, modifiers, form } = encoding.layout;
     const operands = form === "EXP" ? byChannel(instruction.operands) : instruction.operands;
     if (encoding.operation === "S_ENDPGM" && operands[0] === 0) return encoding.mnemonic;
     let text = encoding.mnemonic + texts[0];
     for (let at = 0; at < printed.length; at++)
-      text += this.#operand(encoding, operands, printed[at], blockLabel) + texts[at + 1];
+      text += this.operand(encoding, operands, printed[at], blockLabel) + texts[at + 1];
     for (let at = 0; at < modifiers.length; at++) {
-      const word = this.#modifier(encoding, operands, modifiers[at]);
+      const word = this.modifier(encoding, operands, modifiers[at]);
       if (word !== "") text += ` ${word}`;
     }
     return text;
   }
 
-  #operand(encoding: Encoding, operands: Operands, index: number, blockLabel: BlockLabel): string {
+  private operand(encoding: Encoding, operands: Operands, index: number, blockLabel: BlockLabel): string {
     const { fields, modifiersOf, listed } = encoding.layout;
     const field = fields[index];
     const operand = operands[index];
     if (operand === undefined) return "off";
     if (typeof operand === "number") {
       if (field.name === "attr") return `attr${operand}.${CHANNELS[Number(operands[index + 1])]}`;
-      return this.#spelling(encoding, index).print(operand);
+      return this.spelling(encoding, index).print(operand);
     }
     let text: string;
     if (operand.kind === "register") {
-      text = this.#name(operand);
+      text = this.name(operand);
       if (field.accepts & Accepts.Half && operand.bank === "vgpr" && !operand.half) text += ".l";
     } else if (operand.kind !== "constant") text = expressionText(operand, blockLabel);
     else text = field.kind === "literal" ? hex(operand.low) : constantText(operand, field.type);
@@ -68,19 +68,19 @@ export class Printer {
     return modified(isDouble ? doubleText(operand) : text, bits, operand.kind === "register");
   }
 
-  #name(register: MachineRegister): string {
-    let name = this.#names.get(register);
-    if (name === undefined) this.#names.set(register, (name = registerName(register, this.#table.processor)));
+  private name(register: MachineRegister): string {
+    let name = this.names.get(register);
+    if (name === undefined) this.names.set(register, (name = registerName(register, this.table.processor)));
     return name;
   }
 
-  #spelling(encoding: Encoding, index: number): Spelling {
-    let spellings = this.#spellings.get(encoding);
-    if (!spellings) this.#spellings.set(encoding, (spellings = []));
-    return (spellings[index] ??= spellingOf(encoding, encoding.layout.fields[index], this.#table.processor));
+  private spelling(encoding: Encoding, index: number): Spelling {
+    let spellings = this.spellings.get(encoding);
+    if (!spellings) this.spellings.set(encoding, (spellings = []));
+    return (spellings[index] ??= spellingOf(encoding, encoding.layout.fields[index], this.table.processor));
   }
 
-  #modifier(encoding: Encoding, operands: Operands, modifier: Modifier): string {
+  private modifier(encoding: Encoding, operands: Operands, modifier: Modifier): string {
     if (modifier.kind === "word") return modifier.word;
     if (modifier.kind === "list") {
       const { name, usual, items } = modifier;
@@ -95,7 +95,7 @@ export class Printer {
       return `${name}:[${values.join()}]`;
     }
     const value = Number(operands[modifier.field]);
-    const text = styleNamed(modifier.style).print(value, this.#table.processor);
+    const text = styleNamed(modifier.style).print(value, this.table.processor);
     if (text === undefined)
       throw misfit(encoding, `${encoding.layout.fields[modifier.field].name} cannot be ${value}`);
     return text;

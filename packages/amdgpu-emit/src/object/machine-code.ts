@@ -1,6 +1,6 @@
 /** Which of MIR's instructions become machine instructions. */
 import { CompileError } from "@wavesmith/diagnostics";
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, perTarget, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import { locate, type Instruction } from "@wavesmith/mir-core";
 import { instructionSet } from "../isa/instruction-set.ts";
 import { inlineAssemblyText } from "./inline-assembly.ts";
@@ -10,6 +10,7 @@ const MARKERS = new Set(["BUNDLE", "SI_RETURN_TO_EPILOG", "SI_MASKED_UNREACHABLE
 
 export type CodeKind = "none" | "instruction" | "assembly";
 
+const instructionsOf = perTarget(instructionSet);
 const kinds = new Map<string, CodeKind>();
 
 /** Whether an opcode gives no code, one machine instruction, or inline assembly. */
@@ -26,7 +27,7 @@ export function codeKind(fn: AmdgpuFunction, opcode: string): CodeKind {
 export function codeBytes(fn: AmdgpuFunction, instruction: Instruction): number {
   const kind = codeKind(fn, instruction.opcode);
   if (kind === "none") return 0;
-  const instructions = instructionSet(amdgpu(fn));
+  const instructions = instructionsOf(amdgpu(fn));
   try {
     if (kind === "instruction") return instructions.lower(instruction).size;
     return instructions.assemble(inlineAssemblyText(instruction)).reduce((sum, { size }) => sum + size, 0);

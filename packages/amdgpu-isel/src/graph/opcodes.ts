@@ -1,5 +1,5 @@
 /** LLVM has several opcodes for one instruction where its operands or its encoding changed between CPUs. */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 
 /** The newest first. 16-bit values always have a whole VGPR here, which is what `fake16` means. */
 const SUFFIXES = ["_gfx9_fake16_e64", "_fake16_e64", "_gfx9_e64", "_pseudo_e64", "_e64", "_gfx9", ""];
@@ -14,18 +14,8 @@ export const SIZE_NAMES: Readonly<Record<number, string | undefined>> = {
   16: "DWORDX4",
 };
 
-const found = new WeakMap<AmdgpuTarget, Map<string, AmdgpuOpcode | undefined>>();
-
 /** This CPU's opcode for an instruction such as `V_ADD_F16`, in its long form. `A|B` takes the first that it has. */
-export function findOpcode(target: AmdgpuTarget, names: string): AmdgpuOpcode | undefined {
-  let byName = found.get(target);
-  if (!byName) found.set(target, (byName = new Map<string, AmdgpuOpcode | undefined>()));
-  const known = byName.get(names);
-  if (known || byName.has(names)) return known;
-  const opcode = search(target, names);
-  byName.set(names, opcode);
-  return opcode;
-}
+export const findOpcode = perTargetAndKey(search);
 
 function search(target: AmdgpuTarget, names: string): AmdgpuOpcode | undefined {
   for (const name of names.split("|")) {

@@ -14,6 +14,7 @@ import {
 import {
   isDebug,
   isDef,
+  isRegister,
   mapInstructions,
   RegisterFlag,
   withFlags,
@@ -62,14 +63,18 @@ class Needs {
     if (isDebug(instruction)) return this.rewriteDebug(instruction);
     if (LIFETIME_MARKERS.has(instruction.opcode) || this.isDead(instruction)) return REMOVED;
     const { operands } = instruction;
+    const movesParts = MOVES_PARTS.has(instruction.opcode);
     let changed: Operand[] | undefined;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
-      if (operand.kind !== "virtual" && operand.kind !== "physical") continue;
+      if (!isRegister(operand)) continue;
       let flags = operand.flags & ~RegisterFlag.Killed;
       if (operand.kind === "virtual") {
         flags &= ~RegisterFlag.Dead;
-        if (!isDef(operand) && (this.isEmpty[operand.register] || this.neededOf(instruction, at) === 0))
+        if (
+          !isDef(operand) &&
+          (this.isEmpty[operand.register] || (movesParts && this.neededOf(instruction, at) === 0))
+        )
           flags |= RegisterFlag.Undef;
       }
       if (flags !== operand.flags) (changed ??= operands.slice())[at] = withFlags(operand, flags);
@@ -115,10 +120,11 @@ class Needs {
 
   private needInputs(instruction: Instruction): void {
     const { operands } = instruction;
+    const movesParts = MOVES_PARTS.has(instruction.opcode);
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
       if (operand.kind === "virtual" && !(operand.flags & (RegisterFlag.Def | RegisterFlag.Undef)))
-        this.need(operand, this.neededOf(instruction, at));
+        this.need(operand, movesParts ? this.neededOf(instruction, at) : ALL);
     }
   }
 
@@ -129,10 +135,10 @@ class Needs {
     this.pending.push(register);
   }
 
-  /** The dwords that an instruction needs of one input, counted from that input's start. */
+  /** The dwords that one of `MOVES_PARTS` needs of one input, counted from that input's start. */
   private neededOf({ opcode, operands }: Instruction, index: number): Dwords {
     const result = operands[0];
-    if (result.kind !== "virtual" || !MOVES_PARTS.has(opcode)) return ALL;
+    if (result.kind !== "virtual") return ALL;
     const needed = this.needed[result.register];
     const place = operands.at(opcode === "INSERT_SUBREG" ? -1 : index + 1);
     if (place?.kind !== "part") return needed;

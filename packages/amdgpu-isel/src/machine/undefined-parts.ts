@@ -18,26 +18,35 @@ import {
   type Instruction,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
+import { Accesses } from "./accesses.ts";
+import type { Atoms } from "./atoms.ts";
 import { isPure, isUndefined } from "./code.ts";
-import type { Atoms, Liveness } from "./liveness.ts";
+import type { Liveness } from "./liveness.ts";
 
 const NOWHERE = -1;
 
-/** If `only` is given, the other blocks are known to be right. */
+/** If `only` is given, the other blocks are known to be right, and these have been reordered since `liveness` was found. */
 export function markUndefinedParts(
   fn: AmdgpuFunction,
-  { cfg, atoms, liveIn }: Liveness,
+  liveness: Liveness,
   only?: ReadonlySet<number>,
 ): AmdgpuFunction {
-  const marker = new Marker(amdgpu(fn), atoms);
+  const { cfg, atoms, liveIn } = liveness;
+  const accesses = only ? new Accesses(fn, atoms, only) : liveness.accesses;
+  const marker = new Marker(amdgpu(fn), atoms, accesses);
   return mapBlocks(fn, (block, index) => {
     if (only?.has(index) === false) return block;
+    const { instructions } = block;
+    const first = accesses.numberOf(index, 0);
     marker.enter(index, liveIn[index]);
-    const code = block.instructions.map((each) => (isDebug(each) ? each : marker.forwards(each)));
+    const code = instructions.map((each, at) =>
+      marker.passesForwards(first + at) ? each : marker.forwards(each),
+    );
     for (const successor of cfg.successors[index]) marker.want(liveIn[successor]);
     const kept: Instruction[] = [];
     for (let at = code.length - 1; at >= 0; at--) {
-      const each = isDebug(code[at]) ? code[at] : marker.backwards(code[at]);
+      const isSettled = code[at] === instructions[at] && marker.passesBackwards(first + at);
+      const each = isSettled ? code[at] : marker.backwards(code[at]);
       if (each) kept.push(each);
     }
     return withInstructions(block, kept.reverse());
@@ -53,6 +62,7 @@ class Marker {
   constructor(
     private readonly target: AmdgpuTarget,
     private readonly atoms: Atoms,
+    private readonly accesses: Accesses,
   ) {
     this.holdsValue = new Int32Array(atoms.count).fill(NOWHERE);
     this.isWanted = new Int32Array(atoms.count).fill(NOWHERE);
@@ -67,7 +77,33 @@ class Marker {
     for (const atom of live) this.isWanted[atom] = this.block;
   }
 
+  /** Steps over an instruction whose flags are plainly right, and says whether it did. */
+  passesForwards(number: number): boolean {
+    const { accesses, holdsValue, block } = this;
+    if (!accesses.isPlain(number)) return false;
+    const { atoms } = accesses;
+    let at = accesses.firstRead(number);
+    for (const end = accesses.firstWrite(number); at < end; at++)
+      if (holdsValue[atoms[at]] !== block) return false;
+    for (const end = accesses.end(number); at < end; at++) holdsValue[atoms[at]] = block;
+    return true;
+  }
+
+  /** Steps over an instruction that is plainly needed, and says whether it did. */
+  passesBackwards(number: number): boolean {
+    const { accesses, isWanted, block } = this;
+    const { atoms } = accesses;
+    const firstWrite = accesses.firstWrite(number);
+    const end = accesses.end(number);
+    if (!accesses.isPlain(number) || firstWrite === end || isWanted[atoms[firstWrite]] !== block)
+      return false;
+    for (let at = firstWrite; at < end; at++) isWanted[atoms[at]] = NOWHERE;
+    for (let at = accesses.firstRead(number); at < firstWrite; at++) isWanted[atoms[at]] = block;
+    return true;
+  }
+
   forwards(given: Instruction): Instruction {
+    if (isDebug(given)) return given;
     let instruction = given;
     const { operands } = given;
     for (let at = 0; at < operands.length; at++) {
@@ -89,6 +125,7 @@ class Marker {
 
   /** Gives `undefined` for an instruction that can go. */
   backwards(given: Instruction): Instruction | undefined {
+    if (isDebug(given)) return given;
     let instruction = given;
     let isNeeded = given.opcode === "IMPLICIT_DEF";
     const { operands } = given;

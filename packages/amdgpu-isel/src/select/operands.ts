@@ -45,7 +45,7 @@ const NO_OPTIONS: WriteOptions = {};
 
 export class InstructionWriter {
   /** What the instruction that is being written already has on the constant bus. */
-  private readonly bus: Node[] = [];
+  private bus: Node[] = [];
   private busSpace = 0;
   private literal: Node | undefined = undefined;
 
@@ -70,29 +70,36 @@ export class InstructionWriter {
     if (shape.short && !options.clamp && this.wantsShortForm(folded, modifiers, options))
       shape = shapeOf(this.target, shape.short);
 
-    const operands = shape.results.map((slot, place): Operand => this.result(slot, results[place]));
+    const operands: Operand[] = [];
+    for (let place = 0; place < shape.results.length; place++)
+      operands.push(this.result(shape.results[place], results[place]));
     this.reserveBus(shape, folded);
-    shape.sources.forEach((slot, place) => {
-      if (slot.hasModifiers) operands.push(sharedImmediate(modifiers?.[place] ?? shape.defaultModifiers));
-      const source = folded.at(place) ?? (slot.isClamp && options.clamp ? 1 : 0);
-      if (source instanceof Node)
-        operands.push(this.source(shape, slot, source, formatOf(shape, slot, place, options)));
-      else operands.push(typeof source === "number" ? sharedImmediate(source) : source);
-    });
-    for (const extra of folded.slice(shape.sources.length))
-      operands.push(
-        extra instanceof Node
-          ? this.values.use(extra)
-          : typeof extra === "number"
-            ? sharedImmediate(extra)
-            : extra,
-      );
+    this.addSources(operands, shape, folded, modifiers, options);
     options.before?.();
     this.out.emit(shape.opcode, operands, options);
-    shape.results.forEach((slot, place) => {
+    for (let place = 0; place < shape.results.length; place++) {
       const result = results[place];
-      if (result instanceof Node) this.deliver(slot, result, operands[place]);
-    });
+      if (result instanceof Node) this.deliver(shape.results[place], result, operands[place]);
+    }
+  }
+
+  private addSources(
+    operands: Operand[],
+    shape: Shape,
+    sources: readonly Argument[],
+    modifiers: readonly number[] | undefined,
+    options: WriteOptions,
+  ): void {
+    const slots = shape.sources;
+    for (let place = 0; place < slots.length || place < sources.length; place++) {
+      const slot = place < slots.length ? slots[place] : undefined;
+      if (slot?.hasModifiers) operands.push(sharedImmediate(modifiers?.[place] ?? shape.defaultModifiers));
+      const source = place < sources.length ? sources[place] : slot?.isClamp && options.clamp ? 1 : 0;
+      if (typeof source === "number") operands.push(sharedImmediate(source));
+      else if (!(source instanceof Node)) operands.push(source);
+      else if (slot) operands.push(this.source(shape, slot, source, formatOf(shape, slot, place, options)));
+      else operands.push(this.values.use(source));
+    }
   }
 
   /** Whether a vector instruction with these 32-bit sources needs no moves first. */
@@ -157,15 +164,15 @@ export class InstructionWriter {
   }
 
   private reserveBus(shape: Shape, sources: readonly Argument[]): void {
-    this.bus.length = 0;
+    if (this.bus.length > 0) this.bus = [];
     this.busSpace = shape.busSpace;
     this.literal = undefined;
-    shape.sources.forEach((slot, place) => {
+    for (const place of shape.scalarOnly) {
       const source = sources.at(place);
-      if (!slot.takesScalar || slot.takesVector || !(source instanceof Node)) return;
-      if (!slot.takesImmediate || encodingOf(this.target, source, "unknown") !== "inline")
+      if (!(source instanceof Node)) continue;
+      if (!shape.sources[place].takesImmediate || encodingOf(this.target, source, "unknown") !== "inline")
         this.takeBus(source);
-    });
+    }
   }
 
   private takeBus(node: Node): boolean {

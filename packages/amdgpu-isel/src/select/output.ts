@@ -4,7 +4,7 @@
  * Those for one node form a group, which is written forwards. A constant or a copy that several
  * groups share is written once, and placed before the earliest group that asked for it.
  */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
   InstructionFlag,
   physical,
@@ -14,9 +14,8 @@ import {
   type MemoryOperand,
   type Operand,
 } from "@wavesmith/mir-core";
+import { NO_MEMORY } from "@wavesmith/mir-core/internal";
 import type { Origin } from "../graph/node.ts";
-
-export const NO_MEMORY: readonly MemoryOperand[] = [];
 
 export interface Shared {
   readonly register: number;
@@ -42,7 +41,22 @@ interface Implicits {
 }
 
 const NO_OPTIONS: EmitOptions = {};
-const implicitsByTarget = new WeakMap<AmdgpuTarget, Map<AmdgpuOpcode, Implicits>>();
+
+const implicitsOf = perTargetAndKey((target, opcode: AmdgpuOpcode): Implicits => {
+  const { Implicit, Def, Dead } = RegisterFlag;
+  const operands = (sccFlags: number): Operand[] => [
+    ...opcode.implicitDefs.map((each) =>
+      physical(each, Implicit | Def | (each === target.scc ? sccFlags : 0)),
+    ),
+    ...opcode.implicitUses.map((each) => physical(each.name === "vcc" ? target.vcc : each, Implicit)),
+  ];
+  const isFloat = opcode.implicitUses.some(({ name }) => name === "mode") && !opcode.hasSideEffects;
+  return {
+    withDeadScc: operands(Dead),
+    withLiveScc: operands(0),
+    flags: isFloat ? InstructionFlag.NoFloatException : 0,
+  };
+});
 
 export class Output {
   /** How many instructions have been written, leaving out those for debugging, which must not affect the code. */
@@ -52,12 +66,8 @@ export class Output {
   private group: Instruction[] = [];
   private reversed: Instruction[] = [];
   private readonly wanted: Shared[] = [];
-  private readonly implicits: Map<AmdgpuOpcode, Implicits>;
 
-  constructor(private readonly target: AmdgpuTarget) {
-    this.implicits = implicitsByTarget.get(target) ?? new Map<AmdgpuOpcode, Implicits>();
-    implicitsByTarget.set(target, this.implicits);
-  }
+  constructor(private readonly target: AmdgpuTarget) {}
 
   /** How many instructions the block has so far. */
   get length(): number {
@@ -74,13 +84,14 @@ export class Output {
 
   /** Takes over `operands`, and adds the opcode's implicit ones. */
   emit(opcode: AmdgpuOpcode, operands: Operand[], options: EmitOptions = NO_OPTIONS): void {
-    const { withDeadScc, withLiveScc, flags } = this.implicitsOf(opcode);
+    const { withDeadScc, withLiveScc, flags } = implicitsOf(this.target, opcode);
     for (const operand of options.keepsScc ? withLiveScc : withDeadScc) operands.push(operand);
     if (options.trailing) for (const operand of options.trailing) operands.push(operand);
     const { line, extras } = this;
     this.group.push({
       opcode: opcode.name,
-      operands,
+      // An array that has been pushed to keeps room for more than twice as many.
+      operands: operands.slice(),
       flags,
       memory: options.memory ?? NO_MEMORY,
       extras,
@@ -131,26 +142,5 @@ export class Output {
     }
     while (left > 0) instructions.push(reversed[--left]);
     return instructions;
-  }
-
-  private implicitsOf(opcode: AmdgpuOpcode): Implicits {
-    let implicits = this.implicits.get(opcode);
-    if (implicits) return implicits;
-    const { target } = this;
-    const { Implicit, Def, Dead } = RegisterFlag;
-    const operands = (sccFlags: number): Operand[] => [
-      ...opcode.implicitDefs.map((each) =>
-        physical(each, Implicit | Def | (each === target.scc ? sccFlags : 0)),
-      ),
-      ...opcode.implicitUses.map((each) => physical(each.name === "vcc" ? target.vcc : each, Implicit)),
-    ];
-    const isFloat = opcode.implicitUses.some(({ name }) => name === "mode") && !opcode.hasSideEffects;
-    implicits = {
-      withDeadScc: operands(Dead),
-      withLiveScc: operands(0),
-      flags: isFloat ? InstructionFlag.NoFloatException : 0,
-    };
-    this.implicits.set(opcode, implicits);
-    return implicits;
   }
 }

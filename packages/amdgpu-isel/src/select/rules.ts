@@ -1,5 +1,5 @@
 /** The instruction for each operation that needs just one. `#` stands for the type, such as `F32`. */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTarget, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { isPredicate, type Arithmetic, type Predicate, type Type } from "../graph/operations.ts";
@@ -128,16 +128,10 @@ export interface Choice {
 
 /** The rules as they come out for one CPU. */
 export class RuleBook {
-  private static readonly books = new WeakMap<AmdgpuTarget, RuleBook>();
+  static readonly of = perTarget((target) => new RuleBook(target));
   private readonly choices = new Map<Type, Map<string, Choice>>();
 
   private constructor(private readonly target: AmdgpuTarget) {}
-
-  static of(target: AmdgpuTarget): RuleBook {
-    let book = RuleBook.books.get(target);
-    if (!book) RuleBook.books.set(target, (book = new RuleBook(target)));
-    return book;
-  }
 
   choose(op: Node["op"], type: Type): Choice {
     let byOperation = this.choices.get(type);

@@ -1,5 +1,5 @@
 /** What each operand of an opcode can take, worked out once from its description. */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { NOT_TIED, type OperandDescription } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { Modifier } from "./modifiers.ts";
@@ -22,6 +22,8 @@ export interface Shape {
   readonly opcode: AmdgpuOpcode;
   readonly results: readonly OperandDescription[];
   readonly sources: readonly Slot[];
+  /** The places of the sources that take an SGPR but no VGPR. */
+  readonly scalarOnly: readonly number[];
   readonly isVector: boolean;
   readonly busSpace: number;
   readonly defaultModifiers: number;
@@ -30,24 +32,20 @@ export interface Shape {
   readonly short: AmdgpuOpcode | undefined;
 }
 
-const shapes = new WeakMap<AmdgpuTarget, Map<AmdgpuOpcode, Shape>>();
-
-export function shapeOf(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
-  let known = shapes.get(target);
-  if (!known) shapes.set(target, (known = new Map<AmdgpuOpcode, Shape>()));
-  let shape = known.get(opcode);
-  if (!shape) known.set(opcode, (shape = describeShape(target, opcode)));
-  return shape;
-}
+export const shapeOf = perTargetAndKey(describeShape);
 
 function describeShape(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
   const isVector = opcode.is("VALU") && !opcode.mayLoad && !opcode.mayStore;
   const uses = opcode.operands.slice(opcode.defCount);
+  const sources = uses.flatMap((use, place) =>
+    isModifiers(use) ? [] : describeSlot(target, opcode, use, place > 0 && isModifiers(uses[place - 1])),
+  );
   return {
     opcode,
     results: opcode.operands.slice(0, opcode.defCount),
-    sources: uses.flatMap((use, place) =>
-      isModifiers(use) ? [] : describeSlot(target, opcode, use, place > 0 && isModifiers(uses[place - 1])),
+    sources,
+    scalarOnly: [...sources.keys()].filter(
+      (place) => sources[place].takesScalar && !sources[place].takesVector,
     ),
     isVector,
     busSpace: isVector ? busSpace(target, opcode) : Infinity,

@@ -1,5 +1,6 @@
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
+import { perTargetAndKey } from "../per-target.ts";
 import { amdgpu } from "../target.ts";
 
 /** The mask of each calling convention that preserves anything, and its form where AGPRs are preserved too. */
@@ -18,11 +19,14 @@ const MASKS = new Map<string, readonly [plain: string, withAgprs: string]>([
  */
 export function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   const target = amdgpu(fn);
-  const saved = new RegisterSet(target.registers.unitCount, fn.calleeSavedRegisters);
-  if (fn.calleeSavedRegisters) return saved;
-  const name = MASKS.get(fn.ir.callingConvention)?.[target.has("gfx90a-insts") ? 1 : 0];
-  const mask = name === undefined ? undefined : target.registerMask(name);
-  if (!mask) return saved;
-  // A mask also lists the constant registers, which nobody has to save.
-  return saved.addRange(0, target.banks.special.firstUnit).retainAll(mask.preserved);
+  if (fn.calleeSavedRegisters) return new RegisterSet(target.registers.unitCount, fn.calleeSavedRegisters);
+  return savedByConvention(target, fn.ir.callingConvention);
 }
+
+const savedByConvention = perTargetAndKey((target, convention: string): ReadonlyRegisterSet => {
+  const saved = new RegisterSet(target.registers.unitCount);
+  const name = MASKS.get(convention)?.[target.has("gfx90a-insts") ? 1 : 0];
+  const mask = name === undefined ? undefined : target.registerMask(name);
+  // A mask also lists the constant registers, which nobody has to save.
+  return mask ? saved.addRange(0, target.banks.special.firstUnit).retainAll(mask.preserved) : saved;
+});

@@ -15,8 +15,30 @@ export const STACK_ALIGNMENT = 16;
 /** The number of the SGPR that is the base pointer. */
 export const BASE_POINTER = 34;
 
+/** The last answer for each function info. Many passes ask, and few change what it follows from. */
+const known = new WeakMap<
+  AmdgpuFunction["info"],
+  { readonly asker: Asker; readonly reserved: ReadonlyRegisterSet }
+>();
+type Asker = Pick<AmdgpuFunction, "target" | "ir" | "frame" | "stack">;
+
 /** The registers that no value may be given. */
 export function reservedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
+  const { target, ir, frame, stack } = fn;
+  const last = known.get(fn.info);
+  if (
+    last?.asker.target === target &&
+    last.asker.ir === ir &&
+    last.asker.frame === frame &&
+    last.asker.stack === stack
+  )
+    return last.reserved;
+  const reserved = findReserved(fn);
+  known.set(fn.info, { asker: { target, ir, frame, stack }, reserved });
+  return reserved;
+}
+
+function findReserved(fn: AmdgpuFunction): ReadonlyRegisterSet {
   const target = amdgpu(fn);
   const { banks } = target;
   const { info } = fn;

@@ -182,26 +182,28 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
   const callees = new Set<string>();
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
-      if (isDebug(each)) continue;
       const opcode = target.describe(each.opcode);
+      if (opcode.isMeta && isDebug(each)) continue;
       const callee = opcode.isCall ? (calleeOf(each) ?? UNKNOWN_CALLEE) : undefined;
       if (callee !== undefined) callees.add(ir.aliases.get(callee) ?? callee);
-      if (RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
+      if (opcode.isReturn && RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
       if (relay && copiesThroughVgpr(each, target)) named.add(relay);
-      for (let at = 0; at < each.operands.length; at++) {
-        const operand = each.operands[at];
-        // As in llc, a call that is free to overwrite vcc counts as using it.
-        if (operand.kind === "register-mask" && !operand.mask.preserved.hasAll(vcc)) named.add(vcc);
-        if (operand.kind !== "physical") continue;
-        // Every flat instruction names flat_scratch, even where no address can lead to the stack.
-        if (!overlaps(operand.register, flatScratch) || !opcode.is("FLAT")) named.add(operand.register);
+      for (const operand of each.operands) {
+        if (operand.kind === "physical") {
+          // Every flat instruction names flat_scratch, even where no address can lead to the stack.
+          if (!overlaps(operand.register, flatScratch) || !opcode.is("FLAT")) named.add(operand.register);
+        } else if (operand.kind === "register-mask" && !operand.mask.preserved.hasAll(vcc)) {
+          // As in llc, a call that is free to overwrite vcc counts as using it.
+          named.add(vcc);
+        }
       }
     }
   }
+  const units = named.units();
   const own: Usage = {
-    sgprs: countUsed(named, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
-    vgprs: countUsed(named, target.banks.vgpr),
-    agprs: countUsed(named, target.banks.agpr),
+    sgprs: countUsed(units, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
+    vgprs: countUsed(units, target.banks.vgpr),
+    agprs: countUsed(units, target.banks.agpr),
     vcc: named.hasAny(vcc),
     flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
     scratchBytes: fn.frame.stackSize + (hasBasePointer(fn) ? fn.frame.maxAlignment : 0),
@@ -222,9 +224,12 @@ function isGivenFlatScratch(fn: AmdgpuFunction): boolean {
   return initializesFlatScratch(fn) && fn.liveIns.some(({ register }) => register === given);
 }
 
-/** One more than the highest register of the bank that is in the set. */
-function countUsed(named: RegisterSet, bank: RegisterBank, end = bank.firstUnit + bank.unitCount): number {
-  let unit = end;
-  while (unit > bank.firstUnit && !named.hasUnit(unit - 1)) unit--;
-  return Math.ceil((unit - bank.firstUnit) / bank.registerWidth);
+/** One more than the highest register of the bank that has any of these units, which rise. */
+function countUsed(
+  units: readonly number[],
+  bank: RegisterBank,
+  end = bank.firstUnit + bank.unitCount,
+): number {
+  const last = units.findLast((unit) => unit < end) ?? -1;
+  return last < bank.firstUnit ? 0 : Math.floor((last - bank.firstUnit) / bank.registerWidth) + 1;
 }

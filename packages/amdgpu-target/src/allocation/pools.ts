@@ -5,6 +5,7 @@ import {
   overlaps,
   RegisterSet,
   type PhysicalRegister,
+  type ReadonlyRegisterSet,
   type RegisterBank,
 } from "@wavesmith/register-info";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
@@ -14,6 +15,7 @@ import { stackRegisters } from "../abi/stack-registers.ts";
 import { wavesPerUnit } from "../abi/waves.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { perTarget } from "../per-target.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 
 const HALF = 1;
@@ -21,7 +23,9 @@ const PAIR = 2 * UNITS_PER_DWORD;
 const QUAD = 4 * UNITS_PER_DWORD;
 
 /** The allocator caches what follows from a pool, so functions with equal pools share one object. */
-const sharedPools = new WeakMap<AmdgpuTarget, Map<string, RegisterPool>>();
+const sharedPools = perTarget(() => new Map<string, RegisterPool>());
+/** What has been cut from each pool, by a key that says how. */
+const subsets = new WeakMap<RegisterPool, Map<string | number, RegisterPool>>();
 
 /** The unreserved registers of a bank. Those that would have to be saved for the caller come last. */
 export function poolOf(fn: AmdgpuFunction, bank: RegisterBank): RegisterPool {
@@ -44,7 +48,7 @@ export function poolOf(fn: AmdgpuFunction, bank: RegisterBank): RegisterPool {
 const WORD_BITS = 32;
 
 /** The words of a set that hold a bank's units, two characters each. */
-function keyOf({ words }: RegisterSet, { firstUnit, unitCount }: RegisterBank): string {
+function keyOf({ words }: ReadonlyRegisterSet, { firstUnit, unitCount }: RegisterBank): string {
   let key = " ";
   for (let word = Math.floor(firstUnit / WORD_BITS); word * WORD_BITS < firstUnit + unitCount; word++) {
     key += String.fromCharCode(words[word], words[word] >>> (WORD_BITS / 2));
@@ -59,16 +63,24 @@ export function scalarPool(fn: AmdgpuFunction): RegisterPool {
   const [whole, low] = [target.register("vcc"), target.register("vcc_lo")];
   if (fn.virtualRegisters.some((each) => each?.class && (each.class.has(low) || each.class.has(whole))))
     return pool;
-  return poolWith(
-    target,
-    pool.bank,
-    pool.order.filter((each) => !overlaps(each, whole)),
-  );
+  return subset(target, pool, "without vcc", (each) => !overlaps(each, whole));
+}
+
+function subset(
+  target: AmdgpuTarget,
+  pool: RegisterPool,
+  key: string | number,
+  keeps: (register: PhysicalRegister) => boolean,
+): RegisterPool {
+  let known = subsets.get(pool);
+  if (!known) subsets.set(pool, (known = new Map<string | number, RegisterPool>()));
+  let found = known.get(key);
+  if (!found) known.set(key, (found = poolWith(target, pool.bank, pool.order.filter(keeps))));
+  return found;
 }
 
 function shared(target: AmdgpuTarget, key: string, make: () => RegisterPool): RegisterPool {
-  let pools = sharedPools.get(target);
-  if (!pools) sharedPools.set(target, (pools = new Map<string, RegisterPool>()));
+  const pools = sharedPools(target);
   let pool = pools.get(key);
   if (!pool) pools.set(key, (pool = make()));
   return pool;
@@ -101,31 +113,21 @@ export function withoutCalleeSaved(fn: AmdgpuFunction, pool: RegisterPool): Regi
   const preserved = calleeSavedRegisters(fn);
   const last = pool.order.at(-1);
   if (!last || !preserved.hasAny(last)) return pool;
-  return poolWith(
-    amdgpu(fn),
-    pool.bank,
-    pool.order.filter((each) => !preserved.hasAny(each)),
-  );
+  return subset(amdgpu(fn), pool, keyOf(preserved, pool.bank), (each) => !preserved.hasAny(each));
 }
-
-const goalsByPool = new WeakMap<RegisterPool, Map<number, RegisterPool>>();
 
 /** The subsets of a pool that need no saves and each let one more wave run, the smallest first. */
 export function* occupancyGoals(fn: AmdgpuFunction, whole: RegisterPool): Iterable<RegisterPool> {
   const pool = withoutCalleeSaved(fn, whole);
   const target = amdgpu(fn);
   const mostFor = pool.bank === target.banks.sgpr ? maxSgprsForWaves : maxVgprsForWaves;
-  let byLimit = goalsByPool.get(pool);
-  if (!byLimit) goalsByPool.set(pool, (byLimit = new Map<number, RegisterPool>()));
-
   let previous: RegisterPool | undefined;
   for (let waves = Math.min(fn.info.occupancy, wavesPerUnit(fn).max); waves > 0; waves--) {
     const limit = mostFor(fn, waves);
     // vcc lies above the SGPRs, and is paid for whether or not it is used.
     const isWithin = (each: PhysicalRegister): boolean =>
       indexInBank(each) < limit || each.name.startsWith("vcc");
-    const goal = byLimit.get(limit) ?? poolWith(target, pool.bank, pool.order.filter(isWithin));
-    byLimit.set(limit, goal);
+    const goal = subset(target, pool, limit, isWithin);
     if (goal === whole) return;
     if (goal !== previous) yield (previous = goal);
   }

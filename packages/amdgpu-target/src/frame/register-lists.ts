@@ -1,6 +1,7 @@
 /** The registers among which frame code chooses, lowest first, so that it seldom raises a function's count. */
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { namedVgprs, scalarFile } from "../abi/register-files.ts";
+import { perTarget, perTargetAndKey } from "../per-target.ts";
 import type { AmdgpuTarget } from "../target.ts";
 
 export interface RegisterLists {
@@ -11,28 +12,20 @@ export interface RegisterLists {
 
 const AGPRS = 256;
 
-const listsByTarget = new WeakMap<AmdgpuTarget, RegisterLists>();
-
 /** Every plain register that the CPU has. */
-export function registerLists(target: AmdgpuTarget): RegisterLists {
-  let lists = listsByTarget.get(target);
-  if (!lists) {
-    const sgprs = scalarFile(target).addressable;
-    const vgprs = namedVgprs(target);
-    const agprs = target.has("mai-insts") ? AGPRS : 0;
-    lists = {
-      sgprs: Array.from({ length: sgprs }, (_, index) => target.sgpr(index)),
-      vgprs: Array.from({ length: vgprs }, (_, index) => target.vgpr(index)),
-      agprs: Array.from({ length: agprs }, (_, index) => target.agpr(index)),
-    };
-    listsByTarget.set(target, lists);
-  }
-  return lists;
-}
+export const registerLists = perTarget((target): RegisterLists => ({
+  sgprs: Array.from({ length: scalarFile(target).addressable }, (_, index) => target.sgpr(index)),
+  vgprs: Array.from({ length: namedVgprs(target) }, (_, index) => target.vgpr(index)),
+  agprs: Array.from({ length: target.has("mai-insts") ? AGPRS : 0 }, (_, index) => target.agpr(index)),
+}));
+
+const allSgprTuples = perTargetAndKey((target, dwords: number) =>
+  Array.from({ length: Math.floor(scalarFile(target).addressable / dwords) }, (_, index) =>
+    target.sgpr(index * dwords, dwords),
+  ),
+);
 
 /** The aligned SGPR tuples of this many dwords among the first `count` SGPRs. */
 export function sgprTuples(target: AmdgpuTarget, count: number, dwords: number): PhysicalRegister[] {
-  return Array.from({ length: Math.floor(count / dwords) }, (_, index) =>
-    target.sgpr(index * dwords, dwords),
-  );
+  return allSgprTuples(target, dwords).slice(0, Math.floor(count / dwords));
 }

@@ -15,7 +15,7 @@ function traitSet(index: number): ReadonlySet<string> {
 
 export class AmdgpuOpcodes {
   readonly #table: OpcodeTable;
-  readonly #interned = new Map<string, AmdgpuOpcode>();
+  readonly decoded = new Map<string, AmdgpuOpcode>();
   readonly #cpus = new Map<string, string>();
 
   constructor(mode: number) {
@@ -23,7 +23,7 @@ export class AmdgpuOpcodes {
   }
 
   get(name: string): AmdgpuOpcode | undefined {
-    return this.#interned.get(name) ?? this.#decode(name);
+    return this.decoded.get(name) ?? this.#decode(name);
   }
 
   names(): Iterable<string> {
@@ -49,7 +49,7 @@ export class AmdgpuOpcodes {
       },
       related: (relation: Relation): string | undefined => this.#related(decoded, relation),
     });
-    this.#interned.set(opcode.name, Object.freeze(result));
+    this.decoded.set(opcode.name, Object.freeze(result));
     this.#cpus.set(opcode.name, OPCODE_CPUS[shapeNumbers[1]]);
     return result;
   }

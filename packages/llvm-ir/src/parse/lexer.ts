@@ -31,9 +31,7 @@ const [QUOTE, PLUS, MINUS, SLASH, STAR, ZERO, NINE, COLON, SEMICOLON] = Array.fr
 /** More digits than this may not fit a double. */
 const MAX_EXACT_DIGITS = 15;
 
-const IS_NAME_PART = Uint8Array.from({ length: ASCII_END }, (_, code) =>
-  Number(/[-\w$.\\]/.test(String.fromCharCode(code))),
-);
+const NAME = /[-\w$.\\]*/y;
 const PUNCTUATION_BY_CODE = byCode(PUNCTUATION);
 const SIGIL_BY_CODE = byCode(SIGILS);
 
@@ -70,7 +68,11 @@ export class Lexer {
   next(): void {
     const { text } = this;
     this.previousEnd = this.end;
-    const start = this.skipBlanks(this.end);
+    let start = this.end;
+    let code = text.charCodeAt(start);
+    if (code === SPACE) code = text.charCodeAt(++start);
+    if (code <= SPACE || code === SEMICOLON || code === SLASH || code >= ASCII_END)
+      code = text.charCodeAt((start = this.skipBlanks(start)));
     this.start = start;
     this.word = "";
     if (start >= text.length) {
@@ -78,7 +80,6 @@ export class Lexer {
       this.end = start;
       return;
     }
-    const code = text.charCodeAt(start);
     if (code >= ASCII_END) throw this.error("LLVM IR has no such character outside strings and comments");
     const punctuation = PUNCTUATION_BY_CODE[code];
     if (punctuation !== undefined) {
@@ -111,7 +112,8 @@ export class Lexer {
   }
 
   expect(token: Token): void {
-    if (!this.accept(token)) throw this.error(`expected '${token}'`);
+    if (this.token !== token) throw this.error(`expected '${token}'`);
+    this.next();
   }
 
   expectWord(word: string): void {
@@ -172,14 +174,9 @@ export class Lexer {
   }
 
   private nameEnd(from: number): number {
-    const { text } = this;
-    let position = from;
-    while (position < text.length) {
-      const code = text.charCodeAt(position);
-      if (code >= ASCII_END || IS_NAME_PART[code] === 0) break;
-      position++;
-    }
-    return position;
+    NAME.lastIndex = from;
+    NAME.test(this.text);
+    return NAME.lastIndex;
   }
 
   /** Scans up to the end of a name. Gives its value if it is all digits, and otherwise -1. */

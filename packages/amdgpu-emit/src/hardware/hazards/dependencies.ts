@@ -54,22 +54,22 @@ const DRAINS_VALU = Kind.Vmem | Kind.Ds | Kind.Export;
 
 export class DependencyWaitInserter implements BlockRewriter<State> {
   readonly entry: State;
-  readonly #table: FactTable;
-  readonly #hasTransHazard: boolean;
+  private readonly table: FactTable;
+  private readonly hasTransHazard: boolean;
   /** Partial forwarding and lane masks both go wrong only on gfx11 in wave64. */
-  readonly #hasWave64Hazards: boolean;
-  #out = new Listing();
-  #results = new Recent([]);
-  #products = new Recent([]);
-  #since = 0;
-  #masks: RegisterSet;
+  private readonly hasWave64Hazards: boolean;
+  private out = new Listing();
+  private results = new Recent([]);
+  private products = new Recent([]);
+  private since = 0;
+  private masks: RegisterSet;
 
   constructor(private readonly target: AmdgpuTarget) {
-    this.#table = factTable(target);
-    this.#hasTransHazard = target.has("valu-trans-use-hazard");
-    this.#hasWave64Hazards = target.generation === 11 && target.waveSize === 64;
-    this.#masks = new RegisterSet(target.banks.sgpr.unitCount);
-    this.entry = { results: [], products: [], since: 0, masks: this.#masks.clone() };
+    this.table = factTable(target);
+    this.hasTransHazard = target.has("valu-trans-use-hazard");
+    this.hasWave64Hazards = target.generation === 11 && target.waveSize === 64;
+    this.masks = new RegisterSet(target.banks.sgpr.unitCount);
+    this.entry = { results: [], products: [], since: 0, masks: this.masks.clone() };
   }
 
   join(known: State, other: State): State | Anything {
@@ -83,92 +83,92 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
   }
 
   rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {
-    this.#out = new Listing();
-    const { results, products, since, masks } = state === ANYTHING ? this.#settle() : state;
-    this.#results = new Recent(results);
-    this.#products = new Recent(products);
-    this.#since = since;
-    if (this.#hasWave64Hazards) this.#masks = masks.clone();
+    this.out = new Listing();
+    const { results, products, since, masks } = state === ANYTHING ? this.settle() : state;
+    this.results = new Recent(results);
+    this.products = new Recent(products);
+    this.since = since;
+    if (this.hasWave64Hazards) this.masks = masks.clone();
     for (const instruction of instructions) {
-      const facts = this.#table.of(instruction);
+      const facts = this.table.of(instruction);
       const kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
-      if (kind & Kind.Silent) this.#out.keep(instruction, facts);
-      else this.#visit({ instruction, facts, kind });
+      if (kind & Kind.Silent) this.out.keep(instruction, facts);
+      else this.visit({ instruction, facts, kind });
     }
     const exit = {
-      results: this.#results.save(),
-      products: this.#products.save(),
-      since: this.#since,
-      masks: this.#masks,
+      results: this.results.save(),
+      products: this.products.save(),
+      since: this.since,
+      masks: this.masks,
     };
-    return { instructions: this.#out.instructions, exit };
+    return { instructions: this.out.instructions, exit };
   }
 
   /** Lets all results finish, and assumes the worst of the rest. */
-  #settle(): State {
-    addAluWait(this.#out, AluField.ValuVector);
-    this.#out.add(assemble(this.target, "V_NOP_e32", []));
+  private settle(): State {
+    addAluWait(this.out, AluField.ValuVector);
+    this.out.add(assemble(this.target, "V_NOP_e32", []));
     const masks = this.entry.masks.clone().addRange(0, this.entry.masks.unitCount);
     return { ...this.entry, since: Since.ExecCompare | Since.Access, masks };
   }
 
-  #visit(step: Step): void {
+  private visit(step: Step): void {
     const { instruction, facts, kind } = step;
-    if (kind & Kind.Valu) this.#beforeValu(step);
-    this.#out.keep(kind & Kind.LdsDirect ? this.#guardLdsDirect(step) : instruction, facts);
-    if (kind & Kind.Valu) this.#afterValu(step);
+    if (kind & Kind.Valu) this.beforeValu(step);
+    this.out.keep(kind & Kind.LdsDirect ? this.guardLdsDirect(step) : instruction, facts);
+    if (kind & Kind.Valu) this.afterValu(step);
     if (
       facts.kind & DRAINS_VALU ||
       (instruction.opcode === ALU_WAIT && drains(instruction, AluField.ValuVector))
     )
-      this.#results.advance(PARTIAL_FORWARDING_LIFETIME);
-    if (kind & (Kind.Vmem | Kind.Ds)) this.#since |= Since.Access;
-    if (this.#hasWave64Hazards) this.#afterOnWave64(step);
+      this.results.advance(PARTIAL_FORWARDING_LIFETIME);
+    if (kind & (Kind.Vmem | Kind.Ds)) this.since |= Since.Access;
+    if (this.hasWave64Hazards) this.afterOnWave64(step);
   }
 
-  #beforeValu(step: Step): void {
-    if (step.kind & Kind.Permlane && this.#since & Since.ExecCompare) this.#copySourceToItself(step);
-    if (step.kind & Kind.Wmma && this.#products.issued.some((each) => feedsProduct(each, step))) {
-      this.#out.add(assemble(this.target, "V_NOP_e32", []));
-      this.#products.advance(1);
+  private beforeValu(step: Step): void {
+    if (step.kind & Kind.Permlane && this.since & Since.ExecCompare) this.copySourceToItself(step);
+    if (step.kind & Kind.Wmma && this.products.issued.some((each) => feedsProduct(each, step))) {
+      this.out.add(assemble(this.target, "V_NOP_e32", []));
+      this.products.advance(1);
     }
-    const results = this.#results;
+    const results = this.results;
     if (results.issued.length === 0) return;
     if (readsTransTooSoon(results, step) || readsAcrossExecWrite(results, step) || results.isCrowded) {
-      addAluWait(this.#out, AluField.ValuVector);
+      addAluWait(this.out, AluField.ValuVector);
       results.advance(PARTIAL_FORWARDING_LIFETIME);
     }
   }
 
-  #afterValu({ instruction, facts, kind }: Step): void {
-    const results = this.#results;
+  private afterValu({ instruction, facts, kind }: Step): void {
+    const results = this.results;
     // Inline assembly may start a hazard, but is never trusted to end one.
     if (!(kind & Kind.Asm)) {
       results.advance(1);
-      this.#products.advance(1);
-      this.#since &= instruction.opcode.startsWith("V_NOP") ? Since.ExecCompare : 0;
+      this.products.advance(1);
+      this.since &= instruction.opcode.startsWith("V_NOP") ? Since.ExecCompare : 0;
       if (kind & Kind.Trans) followTrans(results);
     }
-    if (this.#hasWave64Hazards) results.add(instruction, facts, kind, PARTIAL_FORWARDING_LIFETIME);
-    else if (this.#hasTransHazard && kind & Kind.Trans) results.add(instruction, facts, kind, TRANS_LIFETIME);
-    if (kind & Kind.Wmma) this.#products.add(instruction, facts, kind, 1);
+    if (this.hasWave64Hazards) results.add(instruction, facts, kind, PARTIAL_FORWARDING_LIFETIME);
+    else if (this.hasTransHazard && kind & Kind.Trans) results.add(instruction, facts, kind, TRANS_LIFETIME);
+    if (kind & Kind.Wmma) this.products.add(instruction, facts, kind, 1);
     if ((kind & Kind.Asm || facts.opcode.implicitDefs.length > 0) && writes(instruction, this.target.exec))
-      this.#since |= Since.ExecCompare;
+      this.since |= Since.ExecCompare;
   }
 
-  #afterOnWave64(step: Step): void {
+  private afterOnWave64(step: Step): void {
     const { instruction, facts, kind } = step;
-    const results = this.#results;
+    const results = this.results;
     if (kind & Kind.Call || (kind & Kind.Salu && writes(instruction, this.target.exec))) {
       const isNoted = results.issued.some((each) => each.kind === Mark.ExecWrite && results.age(each) === 0);
       if (!isNoted) results.add(instruction, facts, Mark.ExecWrite, PARTIAL_FORWARDING_LIFETIME);
     }
-    const fields = stepMasks(this.target, this.#masks, step);
-    if (fields !== 0) addAluWait(this.#out, fields);
+    const fields = stepMasks(this.target, this.masks, step);
+    if (fields !== 0) addAluWait(this.out, fields);
   }
 
   /** A `V_NOP` would be dropped before it could part the two, so a real instruction goes between them. */
-  #copySourceToItself({ instruction }: Step): void {
+  private copySourceToItself({ instruction }: Step): void {
     const index = instruction.operands.findIndex((each) => {
       const source = sourceOf(each);
       return source !== undefined && isVector(source);
@@ -177,15 +177,15 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
       index < 0 ? physical(this.target.vgpr(0), RegisterFlag.Undef) : physicalAt(instruction, index);
     const dword = this.target.registers.registerAt(register.unit, register.bank.registerWidth) ?? register;
     const copy = assemble(this.target, "V_MOV_B32_e32", [dword, physical(dword, flags & RegisterFlag.Undef)]);
-    this.#out.add(copy);
-    this.#afterValu({ instruction: copy, facts: this.#table.of(copy), kind: Kind.Valu });
+    this.out.add(copy);
+    this.afterValu({ instruction: copy, facts: this.table.of(copy), kind: Kind.Valu });
   }
 
   /** These loads overwrite their VGPR without regard to earlier readers, unless their last operands say to wait. */
-  #guardLdsDirect({ instruction, facts }: Step): Instruction {
+  private guardLdsDirect({ instruction, facts }: Step): Instruction {
     const waitsForAccesses = this.target.generation >= 12;
-    if (!waitsForAccesses && this.#since & Since.Access) addAluWait(this.#out, AluField.MemorySources);
-    this.#since &= ~Since.Access;
+    if (!waitsForAccesses && this.since & Since.Access) addAluWait(this.out, AluField.MemorySources);
+    this.since &= ~Since.Access;
     const end = facts.opcode.operands.length;
     const first = end - (waitsForAccesses ? 2 : 1);
     const operands = instruction.operands.map((each, index) =>

@@ -1,13 +1,14 @@
 /** What an instruction does, in the terms of gfx9's hazards. */
 import {
   namedOperand,
+  perTarget,
   registerOf,
   UNITS_PER_DWORD,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
 import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
-import { isVector, Kind, namedImmediate, OpcodeCache, perTarget, usesGds, type Facts } from "../facts.ts";
+import { isVector, Kind, namedImmediate, OpcodeCache, usesGds, type Facts } from "../facts.ts";
 import { assemblyKind } from "./assembly.ts";
 import { Effect } from "./gap.ts";
 
@@ -31,12 +32,12 @@ const selectors = perTarget(
 );
 
 export class Effects {
-  readonly #selectors: OpcodeCache<Selector>;
-  readonly #ldsDirectUnit: number;
+  private readonly selectors: OpcodeCache<Selector>;
+  private readonly ldsDirectUnit: number;
 
   constructor(private readonly target: AmdgpuTarget) {
-    this.#selectors = selectors(target);
-    this.#ldsDirectUnit = target.register("lds_direct").unit;
+    this.selectors = selectors(target);
+    this.ldsDirectUnit = target.register("lds_direct").unit;
   }
 
   /** The instruction's `Kind` and `Effect` bits. */
@@ -46,7 +47,7 @@ export class Effects {
       if (operand.kind !== "physical") continue;
       const { register } = operand;
       if (!(operand.flags & RegisterFlag.Def)) {
-        if (register.unit === this.#ldsDirectUnit) kind |= Kind.EarlyM0;
+        if (register.unit === this.ldsDirectUnit) kind |= Kind.EarlyM0;
       } else if (isVector(register)) {
         kind |= Effect.WritesVector;
       } else {
@@ -54,14 +55,14 @@ export class Effects {
         if (kind & Kind.Salu && overlaps(register, this.target.m0)) kind |= Effect.SaluToM0;
       }
     }
-    if (facts.kind & Kind.Valu && this.#isPartial(instruction, facts)) kind |= Effect.PartialResult;
+    if (facts.kind & Kind.Valu && this.isPartial(instruction, facts)) kind |= Effect.PartialResult;
     if (facts.kind & Kind.Vmem && isWideStore(instruction, facts)) kind |= Effect.WideStore;
     if (facts.kind & Kind.Ds && usesGds(facts, instruction)) kind |= Kind.EarlyM0;
     return kind;
   }
 
-  #isPartial(instruction: Instruction, facts: Facts): boolean {
-    const selector = this.#selectors.of(facts);
+  private isPartial(instruction: Instruction, facts: Facts): boolean {
+    const selector = this.selectors.of(facts);
     if (selector === "none") return false;
     if (selector === "sdwa")
       return (namedImmediate(facts, instruction, "dst_sel") ?? WHOLE_DWORD) !== WHOLE_DWORD;

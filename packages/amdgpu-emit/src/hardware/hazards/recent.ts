@@ -35,7 +35,7 @@ export function joinHistories(known: History, other: History): History | Anythin
 /** A history that moves on through a block. The pass chooses what its clock counts. */
 export class Recent {
   issued: Issued[];
-  #now = 0;
+  private now = 0;
 
   constructor(history: History) {
     this.issued = [...history];
@@ -43,16 +43,16 @@ export class Recent {
 
   /** The time that has passed since an instruction. */
   age({ at }: Issued): number {
-    return this.#now - at;
+    return this.now - at;
   }
 
   add(instruction: Instruction, facts: Facts, kind: number, lifetime: number): void {
-    this.issued.push({ instruction, facts, kind, at: this.#now, until: this.#now + lifetime });
+    this.issued.push({ instruction, facts, kind, at: this.now, until: this.now + lifetime });
   }
 
   advance(time: number): void {
     const { issued } = this;
-    const now = (this.#now += time);
+    const now = (this.now += time);
     let kept = 0;
     for (let index = 0; index < issued.length; index++)
       if (issued[index].until > now) issued[kept++] = issued[index];
@@ -65,7 +65,7 @@ export class Recent {
   }
 
   save(): History {
-    const now = this.#now;
+    const now = this.now;
     return this.issued.map(({ instruction, facts, kind, at, until }) => {
       return { instruction, facts, kind, at: at - now, until: until - now };
     });

@@ -9,6 +9,7 @@
 import {
   amdgpu,
   isEntryPoint,
+  perTarget,
   UNITS_PER_DWORD,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
@@ -16,15 +17,7 @@ import {
 } from "@wavesmith/amdgpu-target/internal";
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { endUnit, overlaps, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
-import {
-  factTable,
-  isPlainScalar,
-  Kind,
-  OpcodeCache,
-  perTarget,
-  type Facts,
-  type FactTable,
-} from "../facts.ts";
+import { factTable, isPlainScalar, Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 import {
   ANYTHING,
   covers,
@@ -76,21 +69,21 @@ function leavesFunction({ opcode }: Facts): boolean {
 
 class SgprWaitInserter implements BlockRewriter<State> {
   readonly entry: State;
-  readonly #target: AmdgpuTarget;
-  readonly #table: FactTable;
-  readonly #declaresVcc: OpcodeCache<boolean>;
-  readonly #vccPair: PhysicalRegister;
-  #state: State;
-  #out = new Listing();
+  private readonly target: AmdgpuTarget;
+  private readonly table: FactTable;
+  private readonly declaresVcc: OpcodeCache<boolean>;
+  private readonly vccPair: PhysicalRegister;
+  private state: State;
+  private out = new Listing();
 
   constructor(fn: AmdgpuFunction) {
-    const target = (this.#target = amdgpu(fn));
+    const target = (this.target = amdgpu(fn));
     const empty = new RegisterSet(target.banks.sgpr.unitCount);
-    this.#table = factTable(target);
-    this.#declaresVcc = declaresVcc(target);
-    this.#vccPair = target.register("vcc");
-    this.entry = this.#state = copyOf({ exposed: empty, bySalu: empty, byValu: empty, vcc: 0, filled: 0 });
-    if (!isEntryPoint(fn)) this.#exposeAll();
+    this.table = factTable(target);
+    this.declaresVcc = declaresVcc(target);
+    this.vccPair = target.register("vcc");
+    this.entry = this.state = copyOf({ exposed: empty, bySalu: empty, byValu: empty, vcc: 0, filled: 0 });
+    if (!isEntryPoint(fn)) this.exposeAll();
   }
 
   join(known: State, other: State): State {
@@ -107,91 +100,91 @@ class SgprWaitInserter implements BlockRewriter<State> {
   }
 
   rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {
-    this.#out = new Listing();
-    this.#state = copyOf(state === ANYTHING ? this.entry : state);
+    this.out = new Listing();
+    this.state = copyOf(state === ANYTHING ? this.entry : state);
     if (state === ANYTHING) {
-      this.#wait(ALL_FIELDS);
-      this.#exposeAll();
+      this.wait(ALL_FIELDS);
+      this.exposeAll();
     }
     for (const instruction of instructions) {
-      const facts = this.#table.of(instruction);
-      this.#visit(instruction, facts);
-      this.#out.keep(instruction, facts);
+      const facts = this.table.of(instruction);
+      this.visit(instruction, facts);
+      this.out.keep(instruction, facts);
     }
-    return { instructions: this.#out.instructions, exit: this.#state };
+    return { instructions: this.out.instructions, exit: this.state };
   }
 
-  #visit(instruction: Instruction, facts: Facts): void {
+  private visit(instruction: Instruction, facts: Facts): void {
     const kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
     if (facts.kind & Kind.Smem || (facts.kind & (Kind.Vmem | Kind.Flat)) === Kind.Vmem) {
-      this.#finish(ALL_FIELDS);
+      this.finish(ALL_FIELDS);
     } else if (instruction.opcode === ALU_WAIT) {
       for (const field of [SaluResult, ValuScalar, ValuVcc])
-        if (drains(instruction, field)) this.#finish(field);
+        if (drains(instruction, field)) this.finish(field);
     } else if (kind & ALU) {
-      const hasVcc = (kind & Kind.Asm) !== 0 || this.#declaresVcc.of(facts);
+      const hasVcc = (kind & Kind.Asm) !== 0 || this.declaresVcc.of(facts);
       const isExit = leavesFunction(facts);
-      this.#wait(isExit ? this.#state.vcc | this.#state.filled : this.#readAll(instruction, kind, hasVcc));
-      if (kind & Kind.Call) this.#exposeAll();
-      this.#writeAll(instruction, kind, hasVcc);
+      this.wait(isExit ? this.state.vcc | this.state.filled : this.readAll(instruction, kind, hasVcc));
+      if (kind & Kind.Call) this.exposeAll();
+      this.writeAll(instruction, kind, hasVcc);
     }
   }
 
   /** Gives the `AluField` bits to wait for before the instruction. */
-  #readAll({ operands }: Instruction, kind: number, hasVcc: boolean): number {
+  private readAll({ operands }: Instruction, kind: number, hasVcc: boolean): number {
     let fields = 0;
     for (const operand of operands) {
       if (operand.kind !== "physical" || operand.flags & RegisterFlag.Def) continue;
-      if (!this.#counts(operand.register, operand.flags, hasVcc)) continue;
-      const alias = this.#aliasOf(operand.register);
-      fields |= this.#read(operand.register, kind) | (alias ? this.#read(alias, kind) : 0);
+      if (!this.counts(operand.register, operand.flags, hasVcc)) continue;
+      const alias = this.aliasOf(operand.register);
+      fields |= this.read(operand.register, kind) | (alias ? this.read(alias, kind) : 0);
     }
     return fields;
   }
 
-  #writeAll({ operands }: Instruction, kind: number, hasVcc: boolean): void {
+  private writeAll({ operands }: Instruction, kind: number, hasVcc: boolean): void {
     for (const operand of operands) {
       if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Def)) continue;
-      if (!this.#counts(operand.register, kind & Kind.Asm ? 0 : operand.flags, hasVcc)) continue;
-      const alias = this.#aliasOf(operand.register);
-      this.#write(operand.register, kind);
-      if (alias) this.#write(alias, kind);
+      if (!this.counts(operand.register, kind & Kind.Asm ? 0 : operand.flags, hasVcc)) continue;
+      const alias = this.aliasOf(operand.register);
+      this.write(operand.register, kind);
+      if (alias) this.write(alias, kind);
     }
   }
 
   /** llc takes every trap register for s0. Doing so as well costs a rare wait, and leaves it nothing to add. */
-  #aliasOf({ unit, width }: PhysicalRegister): PhysicalRegister | undefined {
-    return unit < endUnit(this.#vccPair)
+  private aliasOf({ unit, width }: PhysicalRegister): PhysicalRegister | undefined {
+    return unit < endUnit(this.vccPair)
       ? undefined
-      : this.#target.registers.registerAt(this.#target.banks.sgpr.firstUnit, width);
+      : this.target.registers.registerAt(this.target.banks.sgpr.firstUnit, width);
   }
 
-  #counts(register: PhysicalRegister, flags: number, hasVcc: boolean): boolean {
-    if (!isPlainScalar(this.#target, register)) return false;
-    return !(flags & RegisterFlag.Implicit) || (hasVcc && overlaps(register, this.#vccPair));
+  private counts(register: PhysicalRegister, flags: number, hasVcc: boolean): boolean {
+    if (!isPlainScalar(this.target, register)) return false;
+    return !(flags & RegisterFlag.Implicit) || (hasVcc && overlaps(register, this.vccPair));
   }
 
-  #read(register: PhysicalRegister, kind: number): number {
-    const state = this.#state;
+  private read(register: PhysicalRegister, kind: number): number {
+    const state = this.state;
     const wasExposed = state.exposed.hasAny(register);
     if (kind & Kind.Valu) {
       const first = register.unit - (register.unit % PAIR_UNITS);
       state.exposed.addRange(first, Math.ceil((endUnit(register) - first) / PAIR_UNITS) * PAIR_UNITS);
     }
     if (!wasExposed) return 0;
-    const isVcc = overlaps(register, this.#vccPair);
+    const isVcc = overlaps(register, this.vccPair);
     // The SALU does stall for the VALU's writes, which finish in order.
-    if (!(kind & (Kind.Valu | Kind.Asm))) this.#finish(isVcc ? ValuVcc : ValuScalar);
+    if (!(kind & (Kind.Valu | Kind.Asm))) this.finish(isVcc ? ValuVcc : ValuScalar);
     if (isVcc) return state.vcc;
     return (
       (state.bySalu.hasAny(register) ? SaluResult : 0) | (state.byValu.hasAny(register) ? ValuScalar : 0)
     );
   }
 
-  #write(register: PhysicalRegister, kind: number): void {
-    const state = this.#state;
+  private write(register: PhysicalRegister, kind: number): void {
+    const state = this.state;
     if (!state.exposed.hasAny(register)) return;
-    if (overlaps(register, this.#vccPair)) {
+    if (overlaps(register, this.vccPair)) {
       state.vcc = (kind & Kind.Salu ? SaluResult : 0) | (kind & Kind.Valu ? ValuVcc : 0);
       return;
     }
@@ -200,21 +193,21 @@ class SgprWaitInserter implements BlockRewriter<State> {
     state.filled |= (kind & Kind.Salu ? SaluResult : 0) | (kind & Kind.Valu ? ValuScalar : 0);
   }
 
-  #wait(fields: number): void {
+  private wait(fields: number): void {
     if (fields === 0) return;
-    addAluWait(this.#out, fields);
-    this.#finish(fields);
+    addAluWait(this.out, fields);
+    this.finish(fields);
   }
 
-  #finish(fields: number): void {
-    const state = this.#state;
+  private finish(fields: number): void {
+    const state = this.state;
     if (state.filled & fields & SaluResult) state.bySalu.deleteAll(state.bySalu);
     if (state.filled & fields & ValuScalar) state.byValu.deleteAll(state.byValu);
     state.filled &= ~fields;
     state.vcc &= ~fields;
   }
 
-  #exposeAll(): void {
-    this.#state.exposed.addRange(0, this.#state.exposed.unitCount);
+  private exposeAll(): void {
+    this.state.exposed.addRange(0, this.state.exposed.unitCount);
   }
 }

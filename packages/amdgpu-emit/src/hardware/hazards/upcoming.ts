@@ -1,5 +1,5 @@
 /** The rest of a block, from which an instruction may be taken early to fill a gap. */
-import { areIndependent } from "@wavesmith/amdgpu-target/internal";
+import { areIndependent, perTarget } from "@wavesmith/amdgpu-target/internal";
 import {
   isDebug,
   isInsideBundle,
@@ -9,7 +9,7 @@ import {
   withOperands,
   type Instruction,
 } from "@wavesmith/mir-core";
-import { Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "../facts.ts";
+import { Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 
 /** How many instructions are searched for one that fills a gap. */
 const REACH = 16;
@@ -29,21 +29,21 @@ const mobilities = perTarget(() => new OpcodeCache(mobilityOf));
 
 export class Upcoming {
   /** An instruction that was taken early leaves a hole. */
-  readonly #instructions: (Instruction | undefined)[];
-  readonly #mobilities: OpcodeCache<Mobility>;
-  #next = 0;
+  private readonly instructions: (Instruction | undefined)[];
+  private readonly mobilities: OpcodeCache<Mobility>;
+  private next = 0;
 
   constructor(
     private readonly table: FactTable,
     instructions: readonly Instruction[],
   ) {
-    this.#instructions = [...instructions];
-    this.#mobilities = mobilities(table.target);
+    this.instructions = [...instructions];
+    this.mobilities = mobilities(table.target);
   }
 
   take(): Instruction | undefined {
-    while (this.#next < this.#instructions.length) {
-      const instruction = this.#instructions[this.#next++];
+    while (this.next < this.instructions.length) {
+      const instruction = this.instructions[this.next++];
       if (instruction) return instruction;
     }
     return undefined;
@@ -54,19 +54,19 @@ export class Upcoming {
    * passes no wait, so whatever it needs from memory has arrived.
    */
   takeFiller(stalled: Instruction, isReady: (candidate: Instruction) => boolean): Instruction | undefined {
-    if (this.#mobility(stalled) === "blocks") return undefined;
+    if (this.mobility(stalled) === "blocks") return undefined;
     const passed = [stalled];
-    for (let at = this.#next; at < this.#instructions.length && passed.length <= REACH; at++) {
-      const candidate = this.#instructions[at];
+    for (let at = this.next; at < this.instructions.length && passed.length <= REACH; at++) {
+      const candidate = this.instructions[at];
       if (!candidate || isDebug(candidate)) continue;
-      const mobility = this.#mobility(candidate);
+      const mobility = this.mobility(candidate);
       if (mobility === "blocks") break;
       if (
         mobility === "moves" &&
         passed.every((each) => areIndependent(candidate, each)) &&
         isReady(candidate)
       ) {
-        this.#instructions[at] = undefined;
+        this.instructions[at] = undefined;
         return candidate;
       }
       passed.push(candidate);
@@ -74,11 +74,11 @@ export class Upcoming {
     return undefined;
   }
 
-  #mobility(instruction: Instruction): Mobility {
+  private mobility(instruction: Instruction): Mobility {
     const { extras } = instruction;
     if (isInsideBundle(instruction) || (extras?.preSymbol ?? extras?.postSymbol) !== undefined)
       return "blocks";
-    return this.#mobilities.of(this.table.of(instruction));
+    return this.mobilities.of(this.table.of(instruction));
   }
 }
 

@@ -5,9 +5,9 @@
  * The clock counts wait states, and an instruction is remembered for as long as its longest gap. A gap
  * is filled with independent instructions from further down the block, and failing that with `S_NOP`.
  */
-import { immediateAt, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt, perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { Block, Instruction } from "@wavesmith/mir-core";
-import { factTable, Kind, perTarget, type FactTable } from "../facts.ts";
+import { factTable, Kind, type FactTable } from "../facts.ts";
 import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { control, Listing } from "../listing.ts";
 import { Effects } from "./effects.ts";
@@ -31,21 +31,21 @@ interface GapsBefore {
 }
 
 class GapTable {
-  readonly #all: readonly Gap[];
-  readonly #byKind = new Map<number, GapsBefore>();
+  private readonly all: readonly Gap[];
+  private readonly byKind = new Map<number, GapsBefore>();
   /** The kinds that any gap comes after. */
   readonly from: number;
 
   constructor(target: AmdgpuTarget) {
-    this.#all = [...plainGaps(target), ...(target.has("gfx940-insts") ? matrixGaps(target) : [])];
+    this.all = [...plainGaps(target), ...(target.has("gfx940-insts") ? matrixGaps(target) : [])];
     this.from = this.before(~0).from;
   }
 
   before(kind: number): GapsBefore {
-    let known = this.#byKind.get(kind);
+    let known = this.byKind.get(kind);
     if (!known) {
-      const gaps = this.#all.filter(({ to }) => to & kind);
-      this.#byKind.set(kind, (known = { gaps, from: gaps.reduce((bits, { from }) => bits | from, 0) }));
+      const gaps = this.all.filter(({ to }) => to & kind);
+      this.byKind.set(kind, (known = { gaps, from: gaps.reduce((bits, { from }) => bits | from, 0) }));
     }
     return known;
   }
@@ -71,17 +71,17 @@ function waitStatesOf({ instruction, kind }: Step): number {
 
 export class WaitStateInserter implements BlockRewriter<State> {
   readonly entry: State = { history: [], clause: NO_CLAUSE };
-  readonly #table: FactTable;
-  readonly #gaps: GapTable;
-  readonly #effects: Effects;
-  #out = new Listing();
-  #recent = new Recent([]);
-  #clause = NO_CLAUSE;
+  private readonly table: FactTable;
+  private readonly gaps: GapTable;
+  private readonly effects: Effects;
+  private out = new Listing();
+  private recent = new Recent([]);
+  private clause = NO_CLAUSE;
 
   constructor(private readonly target: AmdgpuTarget) {
-    this.#table = factTable(target);
-    this.#gaps = gapTables(target);
-    this.#effects = new Effects(target);
+    this.table = factTable(target);
+    this.gaps = gapTables(target);
+    this.effects = new Effects(target);
   }
 
   join(known: State, other: State): State | Anything {
@@ -93,34 +93,34 @@ export class WaitStateInserter implements BlockRewriter<State> {
 
   rewrite({ instructions }: Block, state: State | Anything): Rewritten<State> {
     const { history, clause } = state === ANYTHING ? this.entry : state;
-    this.#out = new Listing();
-    this.#recent = new Recent(history);
-    this.#clause = clause;
-    if (state === ANYTHING) this.#idle(LONGEST_MATRIX_GAP);
-    const upcoming = new Upcoming(this.#table, instructions);
+    this.out = new Listing();
+    this.recent = new Recent(history);
+    this.clause = clause;
+    if (state === ANYTHING) this.idle(LONGEST_MATRIX_GAP);
+    const upcoming = new Upcoming(this.table, instructions);
     for (let instruction = upcoming.take(); instruction; instruction = upcoming.take()) {
-      const step = this.#step(instruction);
-      if (this.#missingStates(step) > 0) this.#fillGap(step, upcoming);
-      this.#issue(step, instruction);
+      const step = this.step(instruction);
+      if (this.missingStates(step) > 0) this.fillGap(step, upcoming);
+      this.issue(step, instruction);
     }
     return {
-      instructions: this.#out.instructions,
-      exit: { history: this.#recent.save(), clause: this.#clause },
+      instructions: this.out.instructions,
+      exit: { history: this.recent.save(), clause: this.clause },
     };
   }
 
-  #step(instruction: Instruction): Step {
-    const facts = this.#table.of(instruction);
+  private step(instruction: Instruction): Step {
+    const facts = this.table.of(instruction);
     // A bundle's header only repeats what its members do.
-    const kind = instruction.opcode === "BUNDLE" ? facts.kind : this.#effects.of(instruction, facts);
+    const kind = instruction.opcode === "BUNDLE" ? facts.kind : this.effects.of(instruction, facts);
     return { instruction, facts, kind };
   }
 
-  #missingStates(step: Step): number {
+  private missingStates(step: Step): number {
     if (step.kind & Kind.Silent) return 0;
-    const recent = this.#recent;
-    const { gaps, from } = this.#gaps.before(step.kind);
-    let missing = mustBreakClause(this.#clause, step) ? 1 : 0;
+    const recent = this.recent;
+    const { gaps, from } = this.gaps.before(step.kind);
+    let missing = mustBreakClause(this.clause, step) ? 1 : 0;
     for (const earlier of recent.issued) {
       if (!(earlier.kind & from)) continue;
       for (const gap of gaps)
@@ -130,29 +130,29 @@ export class WaitStateInserter implements BlockRewriter<State> {
     return missing;
   }
 
-  #fillGap(stalled: Step, upcoming: Upcoming): void {
-    const isReady = (candidate: Instruction): boolean => this.#missingStates(this.#step(candidate)) === 0;
-    for (let missing = this.#missingStates(stalled); missing > 0; missing = this.#missingStates(stalled)) {
+  private fillGap(stalled: Step, upcoming: Upcoming): void {
+    const isReady = (candidate: Instruction): boolean => this.missingStates(this.step(candidate)) === 0;
+    for (let missing = this.missingStates(stalled); missing > 0; missing = this.missingStates(stalled)) {
       const filler = upcoming.takeFiller(stalled.instruction, isReady);
-      if (filler) this.#issue(this.#step(filler), withoutKills(filler));
-      else this.#idle(missing);
+      if (filler) this.issue(this.step(filler), withoutKills(filler));
+      else this.idle(missing);
     }
   }
 
-  #idle(states: number): void {
+  private idle(states: number): void {
     for (let left = states; left > 0; left -= NOP_STATES)
-      this.#out.add(control("S_NOP", Math.min(left, NOP_STATES) - 1));
-    this.#recent.advance(states);
-    this.#clause = NO_CLAUSE;
+      this.out.add(control("S_NOP", Math.min(left, NOP_STATES) - 1));
+    this.recent.advance(states);
+    this.clause = NO_CLAUSE;
   }
 
-  #issue(step: Step, written: Instruction): void {
+  private issue(step: Step, written: Instruction): void {
     const { instruction, facts, kind } = step;
     const states = waitStatesOf(step);
-    if (states > 0) this.#recent.advance(states);
-    else if (this.#recent.isCrowded && kind & this.#gaps.from) this.#idle(LONGEST_MATRIX_GAP);
-    this.#out.keep(written, facts);
-    if (kind & this.#gaps.from) this.#recent.add(instruction, facts, kind, lifetimeOf(kind));
-    if (this.target.usesXnack) this.#clause = extendClause(this.#clause, step);
+    if (states > 0) this.recent.advance(states);
+    else if (this.recent.isCrowded && kind & this.gaps.from) this.idle(LONGEST_MATRIX_GAP);
+    this.out.keep(written, facts);
+    if (kind & this.gaps.from) this.recent.add(instruction, facts, kind, lifetimeOf(kind));
+    if (this.target.usesXnack) this.clause = extendClause(this.clause, step);
   }
 }

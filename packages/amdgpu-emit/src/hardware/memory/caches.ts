@@ -1,6 +1,5 @@
 /** Each CPU's caches, as the memory model of LLVM's AMDGPUUsage describes them. */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import { perTarget } from "../facts.ts";
+import { perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { Scope } from "@wavesmith/amdgpu-target/internal";
 
 export type Operation = "load" | "store" | "update";

@@ -92,91 +92,96 @@ function unbundled(member: Instruction): Instruction {
 }
 
 class Legalizer {
-  readonly #target: AmdgpuTarget;
-  readonly #table: FactTable;
-  readonly #caches: Caches;
-  #out: Instruction[] = [];
+  private readonly target: AmdgpuTarget;
+  private readonly table: FactTable;
+  private readonly caches: Caches;
+  private out: Instruction[] = [];
 
   constructor(
     private readonly fn: AmdgpuFunction,
     private readonly module: MachineModule,
   ) {
-    this.#target = amdgpu(fn);
-    this.#table = factTable(this.#target);
-    this.#caches = cachesOf(this.#target);
+    this.target = amdgpu(fn);
+    this.table = factTable(this.target);
+    this.caches = cachesOf(this.target);
   }
 
   rewrite(instructions: readonly Instruction[]): Instruction[] {
-    this.#out = [];
+    this.out = [];
     for (let at = 0; at < instructions.length;) {
       const first = instructions[at];
       let end = at + 1;
       while (end < instructions.length && isInsideBundle(instructions[end])) end++;
-      if (end === at + 1) this.#visit(first);
-      else this.#visitBundle(instructions.slice(at, end));
+      if (end === at + 1) this.visit(first);
+      else this.visitBundle(instructions.slice(at, end));
       at = end;
     }
-    return this.#out;
+    return this.out;
   }
 
   /** Accesses are bundled only to keep a scheduler from parting them, and now waits must go between them. */
-  #visitBundle(bundle: readonly Instruction[]): void {
-    const hasAccess = bundle.some((each) => this.#table.of(each).kind & (Kind.Vmem | Kind.Ds | Kind.Smem));
+  private visitBundle(bundle: readonly Instruction[]): void {
+    const hasAccess = bundle.some((each) => this.table.of(each).kind & (Kind.Vmem | Kind.Ds | Kind.Smem));
     for (const member of bundle) {
-      if (!hasAccess) this.#out.push(member);
-      else if (member.opcode !== "BUNDLE") this.#visit(unbundled(member));
+      if (!hasAccess) this.out.push(member);
+      else if (member.opcode !== "BUNDLE") this.visit(unbundled(member));
     }
   }
 
-  #visit(instruction: Instruction): void {
-    const facts = this.#table.of(instruction);
+  private visit(instruction: Instruction): void {
+    const facts = this.table.of(instruction);
     if (instruction.opcode === "ATOMIC_FENCE") {
-      this.#fence(fenceSynchronisation(instruction, scopeNamesOf(this.module), locate(this.fn, instruction)));
+      this.fence(fenceSynchronisation(instruction, scopeNamesOf(this.module), locate(this.fn, instruction)));
     } else if (!isAccess(facts)) {
-      this.#out.push(instruction);
+      this.out.push(instruction);
     } else if (mayBeAtomic(instruction) && !(facts.kind & Kind.LdsDma)) {
-      this.#atomic(instruction, facts, accessSynchronisation(instruction, locate(this.fn, instruction)));
+      this.atomic(instruction, facts, accessSynchronisation(instruction, locate(this.fn, instruction)));
     } else {
-      this.#plain(instruction, facts);
+      this.plain(instruction, facts);
     }
   }
 
-  #fence(sync: Synchronisation): void {
-    if (sync.order & Order.Release) this.#release(sync);
-    else this.#wait(sync, sync.ordered, ATOMICS, false);
-    if (sync.order & Order.Acquire) this.#command(sync, this.#caches.invalidate[sync.scope]);
+  private fence(sync: Synchronisation): void {
+    if (sync.order & Order.Release) this.release(sync);
+    else this.wait(sync, sync.ordered, ATOMICS, false);
+    if (sync.order & Order.Acquire) this.command(sync, this.caches.invalidate[sync.scope]);
   }
 
-  #atomic(instruction: Instruction, facts: Facts, sync: Synchronisation): void {
+  private atomic(instruction: Instruction, facts: Facts, sync: Synchronisation): void {
     const { order, scope, ordered } = sync;
     const operation = operationOf(facts);
-    if (operation === "load" && order & Order.Sequential) this.#wait(sync, ordered, EVERYTHING, true);
-    if (operation !== "load" && order & Order.Release) this.#release(sync);
-    const bits = order & Order.Atomic && ordered & Space.Global ? this.#caches.atomic[operation][scope] : 0;
-    this.#out.push(withPolicy(instruction, facts, bits ?? 0, this.#caches.fields?.scope));
+    if (operation === "load" && order & Order.Sequential) this.wait(sync, ordered, EVERYTHING, true);
+    if (operation !== "load" && order & Order.Release) this.release(sync);
+    const bits = order & Order.Atomic && ordered & Space.Global ? this.caches.atomic[operation][scope] : 0;
+    this.out.push(withPolicy(instruction, facts, bits ?? 0, this.caches.fields?.scope));
     if (operation === "store" || !(order & Order.Acquire)) return;
     const returns = operation === "load" || facts.opcode.is("atomicWithReturn");
-    this.#wait(sync, sync.reached, returns ? ATOMIC_LOADS : STORES, (order & Order.Release) !== 0);
-    this.#command(sync, this.#caches.invalidate[scope]);
+    this.wait(sync, sync.reached, returns ? ATOMIC_LOADS : STORES, (order & Order.Release) !== 0);
+    this.command(sync, this.caches.invalidate[scope]);
   }
 
-  #plain(instruction: Instruction, facts: Facts): void {
+  private plain(instruction: Instruction, facts: Facts): void {
     const operation = operationOf(facts);
     if (operation === "update" || !(facts.kind & Kind.Vmem)) {
-      this.#out.push(instruction);
+      this.out.push(instruction);
       return;
     }
     const hints = hintsOf(instruction.memory);
-    const access = hints ? this.#withHints(instruction, facts, operation, hints) : instruction;
-    if (operation === "store" && this.#isUnorderedSystemStore(access, facts))
-      this.#softWait([...EVERYTHING, Counter.Scalar]);
-    this.#out.push(access);
+    const access = hints ? this.withHints(instruction, facts, operation, hints) : instruction;
+    if (operation === "store" && this.isUnorderedSystemStore(access, facts))
+      this.softWait([...EVERYTHING, Counter.Scalar]);
+    this.out.push(access);
     // Volatile accesses must reach memory in their order.
-    if (hints?.isVolatile) this.#softWait(operation === "load" ? LOADS : STORES);
+    if (hints?.isVolatile) this.softWait(operation === "load" ? LOADS : STORES);
   }
 
-  #withHints(instruction: Instruction, facts: Facts, operation: "load" | "store", hints: Hints): Instruction {
-    const { volatile, nontemporal, fields } = this.#caches;
+  private withHints(
+    instruction: Instruction,
+    facts: Facts,
+    operation: "load" | "store",
+    hints: Hints,
+  ): Instruction {
+    const { volatile, nontemporal, fields } = this.caches;
     const coherence = hints.isVolatile ? volatile[operation] : 0;
     const reuse = hints.isNontemporal ? nontemporal[operation] : 0;
     if (!fields) return withPolicy(instruction, facts, hints.isVolatile ? coherence : reuse);
@@ -185,43 +190,42 @@ class Legalizer {
   }
 
   /** On gfx12.0 a store that is not atomic but has the system's scope may overtake earlier accesses. */
-  #isUnorderedSystemStore(store: Instruction, facts: Facts): boolean {
-    const system = this.#caches.fields?.scope;
+  private isUnorderedSystemStore(store: Instruction, facts: Facts): boolean {
+    const system = this.caches.fields?.scope;
     if (system === undefined || ((namedImmediate(facts, store, "cpol") ?? 0) & system) !== system)
       return false;
-    return this.#target.has("waits-before-system-scope-stores");
+    return this.target.has("waits-before-system-scope-stores");
   }
 
-  #release(sync: Synchronisation): void {
-    this.#command(sync, this.#caches.writeBack[sync.scope]);
-    this.#wait(sync, sync.ordered, EVERYTHING, true);
+  private release(sync: Synchronisation): void {
+    this.command(sync, this.caches.writeBack[sync.scope]);
+    this.wait(sync, sync.ordered, EVERYTHING, true);
   }
 
   /** Waits for the accesses to these spaces that others in the scope could see out of order. */
-  #wait(sync: Synchronisation, spaces: number, global: readonly number[], isRelease: boolean): void {
+  private wait(sync: Synchronisation, spaces: number, global: readonly number[], isRelease: boolean): void {
     const { scope, crossesSpaces } = sync;
-    const { splitScope, releaseScope, hasLds, copiesToLds } = this.#caches;
+    const { splitScope, releaseScope, hasLds, copiesToLds } = this.caches;
     const isGlobal =
       spaces & (Space.Global | Space.Scratch) && scope >= (isRelease ? releaseScope : splitScope);
     const isLds = hasLds && spaces & Space.Lds && scope >= Scope.WorkGroup;
     const isGds = spaces & Space.Gds && scope >= (hasLds ? Scope.Agent : Scope.WorkGroup);
     // All waves see LDS, and GDS, in one order. They need a wait only to be ordered against other spaces.
     const shared = crossesSpaces && (isLds || isGds) ? [Counter.Ds] : [];
-    this.#softWait(isGlobal ? [...global, ...shared] : shared);
+    this.softWait(isGlobal ? [...global, ...shared] : shared);
     if (isRelease && isLds && copiesToLds && scope === Scope.WorkGroup)
-      this.#out.push(assemble(this.#target, "S_WAITCNT_lds_direct", []));
+      this.out.push(assemble(this.target, "S_WAITCNT_lds_direct", []));
   }
 
-  #softWait(awaited: readonly number[]): void {
-    const counters = countersOf(this.#target);
+  private softWait(awaited: readonly number[]): void {
+    const counters = countersOf(this.target);
     const wait = new Wait();
     for (const counter of awaited) wait.limit(counters.counterOf[counter], 0);
-    this.#out.push(...counters.writeSoft(wait));
+    this.out.push(...counters.writeSoft(wait));
   }
 
-  #command({ ordered }: Synchronisation, commands: readonly CacheCommand[] = []): void {
+  private command({ ordered }: Synchronisation, commands: readonly CacheCommand[] = []): void {
     if (!(ordered & Space.Global)) return;
-    for (const [opcode, ...immediates] of commands)
-      this.#out.push(assemble(this.#target, opcode, immediates));
+    for (const [opcode, ...immediates] of commands) this.out.push(assemble(this.target, opcode, immediates));
   }
 }

@@ -1,7 +1,12 @@
 /** The counters of outstanding operations, and the instructions that wait on them. */
-import { assemble, immediateAt, registerOf, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  assemble,
+  immediateAt,
+  perTarget,
+  registerOf,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-target/internal";
 import { physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
-import { perTarget } from "../facts.ts";
 import { control } from "../listing.ts";
 
 /** The counters of gfx12. Earlier CPUs count several of them as one. */
@@ -14,29 +19,29 @@ const NO_LIMIT = 255;
 
 /** For each of the CPU's counters, how many operations may stay outstanding. */
 export class Wait {
-  readonly #counts = new Uint8Array(COUNTER_COUNT).fill(NO_LIMIT);
+  private readonly counts = new Uint8Array(COUNTER_COUNT).fill(NO_LIMIT);
   isEmpty = true;
 
   count(counter: number): number {
-    return this.#counts[counter];
+    return this.counts[counter];
   }
 
   has(counter: number): boolean {
-    return this.#counts[counter] !== NO_LIMIT;
+    return this.counts[counter] !== NO_LIMIT;
   }
 
   limit(counter: number, count: number): void {
-    if (count < this.#counts[counter]) this.#counts[counter] = count;
+    if (count < this.counts[counter]) this.counts[counter] = count;
     this.isEmpty = false;
   }
 
   /** Stops waiting on one counter, of several. */
   lift(counter: number): void {
-    this.#counts[counter] = NO_LIMIT;
+    this.counts[counter] = NO_LIMIT;
   }
 
   clear(): void {
-    this.#counts.fill(NO_LIMIT);
+    this.counts.fill(NO_LIMIT);
     this.isEmpty = true;
   }
 }
@@ -128,19 +133,19 @@ export class Counters {
   readonly counterOf: readonly number[];
   /** The highest value of each counter. To wait for it is not to wait. */
   readonly most = new Uint8Array(COUNTER_COUNT);
-  readonly #forms: readonly WaitForm[];
-  readonly #formsByOpcode = new Map<string, WaitForm>();
+  private readonly forms: readonly WaitForm[];
+  private readonly formsByOpcode = new Map<string, WaitForm>();
 
   constructor(private readonly target: AmdgpuTarget) {
-    ({ counterOf: this.counterOf, forms: this.#forms } = generationOf(target));
-    for (const form of this.#forms) {
-      this.#formsByOpcode.set(form.opcode, form).set(form.opcode + SOFT, form);
+    ({ counterOf: this.counterOf, forms: this.forms } = generationOf(target));
+    for (const form of this.forms) {
+      this.formsByOpcode.set(form.opcode, form).set(form.opcode + SOFT, form);
       for (const { counter, bits } of form.fields) this.most[counter] = ones(bits);
     }
   }
 
   isWait(opcode: string): boolean {
-    return this.#formsByOpcode.has(opcode);
+    return this.formsByOpcode.has(opcode);
   }
 
   isSoft(opcode: string): boolean {
@@ -149,7 +154,7 @@ export class Counters {
 
   /** Adds what an instruction waits for to `wait`. False if it is no wait, or takes its count from a register. */
   read(instruction: Instruction, wait: Wait): boolean {
-    const form = this.#formsByOpcode.get(instruction.opcode);
+    const form = this.formsByOpcode.get(instruction.opcode);
     if (!form || (form.hasRegister && registerOf(instruction.operands[0])?.name !== "sgpr_null"))
       return false;
     const value = immediateAt(instruction, form.hasRegister ? 1 : 0);
@@ -162,29 +167,29 @@ export class Counters {
 
   /** The fewest instructions that wait so. */
   write(wait: Wait): Instruction[] {
-    return this.#write(wait, false);
+    return this.waitsFor(wait, false);
   }
 
   /** Instructions that `si-insert-waitcnts` may drop or merge. The export counter has none. */
   writeSoft(wait: Wait): Instruction[] {
-    return this.#write(wait, true);
+    return this.waitsFor(wait, true);
   }
 
-  #write(wait: Wait, isSoft: boolean): Instruction[] {
+  private waitsFor(wait: Wait, isSoft: boolean): Instruction[] {
     const written: Instruction[] = [];
     let left = 0;
     for (let counter = 0; counter < COUNTER_COUNT; counter++) if (wait.has(counter)) left |= 1 << counter;
-    for (const form of this.#forms) {
+    for (const form of this.forms) {
       let covered = 0;
       for (const { counter } of form.fields) covered |= 1 << counter;
       if (form.isPair ? isSoft || (left & covered) !== covered : (left & covered) === 0) continue;
       left &= ~covered;
-      written.push(this.#instruction(form, wait, isSoft));
+      written.push(this.instruction(form, wait, isSoft));
     }
     return written;
   }
 
-  #instruction({ opcode, fields, hasRegister }: WaitForm, wait: Wait, isSoft: boolean): Instruction {
+  private instruction({ opcode, fields, hasRegister }: WaitForm, wait: Wait, isSoft: boolean): Instruction {
     let value = 0;
     for (const each of fields) value |= pack(each, Math.min(wait.count(each.counter), ones(each.bits)));
     const name = isSoft ? opcode + SOFT : opcode;

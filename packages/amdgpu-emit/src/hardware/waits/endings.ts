@@ -14,7 +14,7 @@ import { control } from "../listing.ts";
 const DEALLOCATE_VGPRS = 3;
 
 export class Endings {
-  #isWorthReleasing: boolean | undefined;
+  private isWorthReleasing: boolean | undefined;
 
   constructor(private readonly fn: AmdgpuFunction) {}
 
@@ -25,8 +25,8 @@ export class Endings {
     if (events & Event.ScalarCacheDirty) return [assemble(target, "S_DCACHE_WB", [])];
     // A wave lingers until its stores are done. It can give up its VGPRs sooner, but its scratch goes with them.
     if (target.generation < 11 || (events & STORES) !== Event.Store) return [];
-    this.#isWorthReleasing ??= this.fn.frame.hasCalls || vgprsLimitOccupancy(this.fn);
-    if (!this.#isWorthReleasing) return [];
+    this.isWorthReleasing ??= this.fn.frame.hasCalls || vgprsLimitOccupancy(this.fn);
+    if (!this.isWorthReleasing) return [];
     return [control("S_NOP", 0), assemble(target, "S_SENDMSG", [DEALLOCATE_VGPRS])];
   }
 }

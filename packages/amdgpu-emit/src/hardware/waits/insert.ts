@@ -10,13 +10,14 @@ import {
   immediateAt,
   isEntryPoint,
   NO_OPERAND,
+  perTarget,
   writes,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
-import { factTable, isVector, Kind, OpcodeCache, perTarget, type Facts, type FactTable } from "../facts.ts";
+import { factTable, isVector, Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { control, Listing } from "../listing.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";
@@ -82,98 +83,98 @@ function roleOf(target: AmdgpuTarget, { opcode }: Facts): Role {
 class WaitInserter implements BlockRewriter<Outstanding> {
   readonly entry: Outstanding;
   readonly join = joinOutstanding;
-  readonly #target: AmdgpuTarget;
-  readonly #table: FactTable;
-  readonly #behaviours: OpcodeCache<Behaviour>;
-  readonly #counters: Counters;
-  readonly #board: Scoreboard;
-  readonly #preheaders: Preheaders;
-  readonly #scalarLoads: ScalarLoads;
-  readonly #endings: Endings;
-  readonly #isCalled: boolean;
-  readonly #isPrecise: boolean;
+  private readonly target: AmdgpuTarget;
+  private readonly table: FactTable;
+  private readonly behaviours: OpcodeCache<Behaviour>;
+  private readonly counters: Counters;
+  private readonly board: Scoreboard;
+  private readonly preheaders: Preheaders;
+  private readonly scalarLoads: ScalarLoads;
+  private readonly endings: Endings;
+  private readonly isCalled: boolean;
+  private readonly isPrecise: boolean;
   /** The events that a caller or a callee may leave outstanding. */
-  readonly #inherited: number;
+  private readonly inherited: number;
   /** What must be waited for before the next instruction. */
-  readonly #wait = new Wait();
-  readonly #spare = new Wait();
-  #out = new Listing();
+  private readonly wait = new Wait();
+  private readonly spare = new Wait();
+  private out = new Listing();
 
   constructor(fn: AmdgpuFunction) {
-    const target = (this.#target = amdgpu(fn));
-    this.#table = factTable(target);
-    this.#behaviours = behaviours(target);
-    this.#counters = countersOf(target);
-    this.#board = new Scoreboard(target);
-    this.#preheaders = new Preheaders(fn);
-    this.#scalarLoads = new ScalarLoads(fn);
-    this.#endings = new Endings(fn);
-    this.#isCalled = !isEntryPoint(fn);
-    this.#isPrecise = target.has("precise-memory");
-    this.#inherited = target.has("vscnt") ? STORES : 0;
-    this.entry = { events: this.#isCalled ? this.#inherited : 0, holds: [] };
+    const target = (this.target = amdgpu(fn));
+    this.table = factTable(target);
+    this.behaviours = behaviours(target);
+    this.counters = countersOf(target);
+    this.board = new Scoreboard(target);
+    this.preheaders = new Preheaders(fn);
+    this.scalarLoads = new ScalarLoads(fn);
+    this.endings = new Endings(fn);
+    this.isCalled = !isEntryPoint(fn);
+    this.isPrecise = target.has("precise-memory");
+    this.inherited = target.has("vscnt") ? STORES : 0;
+    this.entry = { events: this.isCalled ? this.inherited : 0, holds: [] };
   }
 
   rewrite(block: Block, state: Outstanding | Anything, index: number): Rewritten<Outstanding> {
-    this.#out = new Listing();
-    this.#board.restore(state === ANYTHING ? this.#worstState() : state);
-    if (state === ANYTHING || (index === 0 && this.#isCalled)) this.#limitAllButStores(this.#wait);
+    this.out = new Listing();
+    this.board.restore(state === ANYTHING ? this.worstState() : state);
+    if (state === ANYTHING || (index === 0 && this.isCalled)) this.limitAllButStores(this.wait);
     let hasEnded = false;
-    for (const instruction of refreshVccz(this.#table, block.instructions)) {
-      const facts = this.#table.of(instruction);
-      if (facts.opcode.isTerminator && !hasEnded) this.#waitBeforeLoop(index);
+    for (const instruction of refreshVccz(this.table, block.instructions)) {
+      const facts = this.table.of(instruction);
+      if (facts.opcode.isTerminator && !hasEnded) this.waitBeforeLoop(index);
       hasEnded ||= facts.opcode.isTerminator;
-      if (facts.opcode.isMeta) this.#out.keep(instruction, facts);
-      else this.#visit(instruction, facts);
+      if (facts.opcode.isMeta) this.out.keep(instruction, facts);
+      else this.visit(instruction, facts);
     }
-    if (!hasEnded) this.#waitBeforeLoop(index);
-    this.#flush();
-    return { instructions: this.#out.instructions, exit: this.#board.save() };
+    if (!hasEnded) this.waitBeforeLoop(index);
+    this.flush();
+    return { instructions: this.out.instructions, exit: this.board.save() };
   }
 
   /** All that can be outstanding after a wait for everything but stores. */
-  #worstState(): Outstanding {
+  private worstState(): Outstanding {
     return {
-      events: this.#inherited | (this.#target.has("scalar-stores") ? Event.ScalarCacheDirty : 0),
+      events: this.inherited | (this.target.has("scalar-stores") ? Event.ScalarCacheDirty : 0),
       holds: [],
     };
   }
 
-  #visit(instruction: Instruction, facts: Facts): void {
-    const behaviour = this.#behaviours.of(facts);
+  private visit(instruction: Instruction, facts: Facts): void {
+    const behaviour = this.behaviours.of(facts);
     const { role } = behaviour;
-    if (role !== "plain" && this.#absorb(instruction, role)) return;
-    if (role !== "plain") this.#waitForRole(instruction, facts, role);
-    if (role !== "call" && this.#board.events & ~STORES) {
-      this.#waitForOperands(instruction, facts, behaviour);
-      if (facts.kind & (Kind.Vmem | Kind.Ds)) this.#waitForMemory(instruction, facts);
+    if (role !== "plain" && this.absorb(instruction, role)) return;
+    if (role !== "plain") this.waitForRole(instruction, facts, role);
+    if (role !== "call" && this.board.events & ~STORES) {
+      this.waitForOperands(instruction, facts, behaviour);
+      if (facts.kind & (Kind.Vmem | Kind.Ds)) this.waitForMemory(instruction, facts);
     }
-    this.#flush();
-    if (role === "end") for (const each of this.#endings.before(this.#board.events)) this.#out.add(each);
-    this.#out.keep(instruction, facts);
-    if (behaviour.events !== 0) this.#issue(instruction, facts, behaviour.events);
-    else if (role === "call") this.#returnFromCall();
+    this.flush();
+    if (role === "end") for (const each of this.endings.before(this.board.events)) this.out.add(each);
+    this.out.keep(instruction, facts);
+    if (behaviour.events !== 0) this.issue(instruction, facts, behaviour.events);
+    else if (role === "call") this.returnFromCall();
   }
 
   /** Merges a wait that the code already has into the one being gathered. False for any other instruction. */
-  #absorb(instruction: Instruction, role: Role): boolean {
-    if (role === "dma-wait") this.#board.freePlace(Place.Lds, ALL_ROWS, this.#wait);
+  private absorb(instruction: Instruction, role: Role): boolean {
+    if (role === "dma-wait") this.board.freePlace(Place.Lds, ALL_ROWS, this.wait);
     if (role !== "wait") return role === "dma-wait";
-    if (!this.#counters.isSoft(instruction.opcode)) return this.#counters.read(instruction, this.#wait);
-    const isRead = this.#counters.read(instruction, this.#spare);
-    this.#takeSpareWhereBusy();
+    if (!this.counters.isSoft(instruction.opcode)) return this.counters.read(instruction, this.wait);
+    const isRead = this.counters.read(instruction, this.spare);
+    this.takeSpareWhereBusy();
     return isRead;
   }
 
-  #waitForRole(instruction: Instruction, facts: Facts, role: Role): void {
-    const target = this.#target;
-    const spare = this.#spare;
+  private waitForRole(instruction: Instruction, facts: Facts, role: Role): void {
+    const target = this.target;
+    const spare = this.spare;
     if (role === "call") {
-      this.#waitForCallAddresses(instruction, facts);
+      this.waitForCallAddresses(instruction, facts);
     } else if (role === "return") {
-      this.#limitAllButStores(spare);
+      this.limitAllButStores(spare);
       // An invalidation writes no register, so on gfx12 the caller need not wait for it.
-      if (target.generation >= 12 && !(this.#board.events & Event.Load)) spare.lift(Counter.Load);
+      if (target.generation >= 12 && !(this.board.events & Event.Load)) spare.lift(Counter.Load);
     } else if (role === "invalidate") {
       spare.limit(Counter.Load, 0);
     } else if (role === "message" && target.generation < 11) {
@@ -184,19 +185,23 @@ class WaitInserter implements BlockRewriter<Outstanding> {
       !target.has("auto-waitcnt-before-barrier")
     ) {
       // A fault in an outstanding access could not get the wave out of the barrier.
-      for (const counter of this.#counters.counterOf) spare.limit(counter, 0);
+      for (const counter of this.counters.counterOf) spare.limit(counter, 0);
     }
-    this.#takeSpareWhereBusy();
+    this.takeSpareWhereBusy();
   }
 
   /** The callee waits for its arguments, which leaves its own address and the one to return to. */
-  #waitForCallAddresses({ operands }: Instruction, { opcode }: Facts): void {
+  private waitForCallAddresses({ operands }: Instruction, { opcode }: Facts): void {
     for (const operand of operands.slice(0, opcode.operands.length))
-      if (operand.kind === "physical") this.#board.free(operand.register, ALL_ROWS, this.#wait);
+      if (operand.kind === "physical") this.board.free(operand.register, ALL_ROWS, this.wait);
   }
 
-  #waitForOperands(instruction: Instruction, { opcode }: Facts, { followsRow, keptHalf }: Behaviour): void {
-    const board = this.#board;
+  private waitForOperands(
+    instruction: Instruction,
+    { opcode }: Facts,
+    { followsRow, keptHalf }: Behaviour,
+  ): void {
+    const board = this.board;
     const { operands } = instruction;
     const isAccess = opcode.mayLoad || opcode.mayStore;
     const readRows = board.events & Event.LdsDirect ? ALL_ROWS : ALL_ROWS & ~EXPORT_ROW;
@@ -208,94 +213,94 @@ class WaitInserter implements BlockRewriter<Outstanding> {
       board.free(
         operand.register,
         operand.flags & RegisterFlag.Def ? ALL_ROWS & ~followsRow : readRows,
-        this.#wait,
+        this.wait,
       );
     }
-    if (board.events & LATE_READS && writes(instruction, this.#target.exec))
-      this.#wait.limit(Counter.Export, 0);
+    if (board.events & LATE_READS && writes(instruction, this.target.exec))
+      this.wait.limit(Counter.Export, 0);
   }
 
-  #waitForMemory(instruction: Instruction, { opcode, isAlwaysGds, copiesToLds }: Facts): void {
-    const board = this.#board;
-    if (isAlwaysGds && board.events & Event.Gds) this.#wait.limit(Counter.Ds, 0);
+  private waitForMemory(instruction: Instruction, { opcode, isAlwaysGds, copiesToLds }: Facts): void {
+    const board = this.board;
+    if (isAlwaysGds && board.events & Event.Gds) this.wait.limit(Counter.Ds, 0);
     if (
       opcode.mayStore &&
       board.events & Event.ScalarMemory &&
-      this.#scalarLoads.areOverwrittenBy(instruction)
+      this.scalarLoads.areOverwrittenBy(instruction)
     )
-      this.#wait.limit(this.#counters.counterOf[Counter.Scalar], 0);
+      this.wait.limit(this.counters.counterOf[Counter.Scalar], 0);
     const reachesLds = opcode.is("countsLGKM") && (opcode.mayLoad || opcode.mayStore);
     if (reachesLds && !copiesToLds && spacesOf(instruction) & Space.Lds)
-      board.freePlace(Place.Lds, ALL_ROWS, this.#wait);
+      board.freePlace(Place.Lds, ALL_ROWS, this.wait);
   }
 
-  #waitBeforeLoop(block: number): void {
-    const early = this.#board.events & ~STORES ? this.#preheaders.earlyWait(block) : undefined;
+  private waitBeforeLoop(block: number): void {
+    const early = this.board.events & ~STORES ? this.preheaders.earlyWait(block) : undefined;
     if (!early) return;
-    for (const register of early.inputs) this.#board.free(register, ALL_ROWS, this.#spare);
-    if (this.#spare.has(early.counter)) this.#wait.limit(early.counter, 0);
-    this.#spare.clear();
+    for (const register of early.inputs) this.board.free(register, ALL_ROWS, this.spare);
+    if (this.spare.has(early.counter)) this.wait.limit(early.counter, 0);
+    this.spare.clear();
   }
 
-  #issue(instruction: Instruction, facts: Facts, possible: number): void {
-    const board = this.#board;
+  private issue(instruction: Instruction, facts: Facts, possible: number): void {
+    const board = this.board;
     const events = refineEvents(possible, facts, instruction);
     const isTwoWay = events & Event.Lds && events & ~Event.Lds && !(facts.kind & Kind.LdsDma);
     for (let row = 0; row < COUNTER_COUNT; row++) {
       const counted = events & COUNTED_EVENTS[row];
       if (counted === 0) continue;
       board.issue(row, counted);
-      this.#holdRegisters(instruction, row, counted);
+      this.holdRegisters(instruction, row, counted);
       if (isTwoWay) board.holdPlace(Place.Flat, row === Counter.Ds ? row : Counter.Load, 0);
       if (facts.copiesToLds && row === Counter.Load) board.holdPlace(Place.Lds, row, 0);
     }
     board.events |= events & Event.ScalarCacheDirty;
-    if (facts.isAlwaysGds) this.#finishGds();
-    if (this.#isPrecise && (facts.opcode.mayLoad || facts.opcode.mayStore)) {
-      for (const counter of this.#counters.counterOf) this.#spare.limit(counter, 0);
-      this.#takeSpareWhereBusy();
+    if (facts.isAlwaysGds) this.finishGds();
+    if (this.isPrecise && (facts.opcode.mayLoad || facts.opcode.mayStore)) {
+      for (const counter of this.counters.counterOf) this.spare.limit(counter, 0);
+      this.takeSpareWhereBusy();
     }
   }
 
-  #holdRegisters({ operands }: Instruction, row: number, event: number): void {
-    if (event === Event.SccWrite) this.#board.hold(this.#target.scc, row);
+  private holdRegisters({ operands }: Instruction, row: number, event: number): void {
+    if (event === Event.SccWrite) this.board.hold(this.target.scc, row);
     for (const operand of operands) {
       if (operand.kind !== "physical") continue;
       const isResult = (operand.flags & (RegisterFlag.Def | RegisterFlag.Implicit)) === RegisterFlag.Def;
-      if (event & LATE_READS ? isVector(operand.register) : isResult) this.#board.hold(operand.register, row);
+      if (event & LATE_READS ? isVector(operand.register) : isResult) this.board.hold(operand.register, row);
     }
   }
 
   /** These must be waited for at once, and the wave must not end straight after the wait. */
-  #finishGds(): void {
-    this.#wait.limit(Counter.Ds, 0);
-    this.#flush();
-    this.#out.add(control("S_NOP", 0));
+  private finishGds(): void {
+    this.wait.limit(Counter.Ds, 0);
+    this.flush();
+    this.out.add(control("S_NOP", 0));
   }
 
-  #returnFromCall(): void {
-    this.#limitAllButStores(this.#spare);
-    this.#board.apply(this.#spare);
-    this.#spare.clear();
-    this.#board.events |= this.#inherited;
+  private returnFromCall(): void {
+    this.limitAllButStores(this.spare);
+    this.board.apply(this.spare);
+    this.spare.clear();
+    this.board.events |= this.inherited;
   }
 
-  #limitAllButStores(wait: Wait): void {
-    for (const counter of this.#counters.counterOf) if (counter !== Counter.Store) wait.limit(counter, 0);
+  private limitAllButStores(wait: Wait): void {
+    for (const counter of this.counters.counterOf) if (counter !== Counter.Store) wait.limit(counter, 0);
   }
 
   /** Moves the spare wait into the one being gathered, but for the counters that are at zero. */
-  #takeSpareWhereBusy(): void {
+  private takeSpareWhereBusy(): void {
     for (let counter = 0; counter < COUNTER_COUNT; counter++)
-      if (this.#spare.has(counter) && this.#board.isBusy(counter))
-        this.#wait.limit(counter, this.#spare.count(counter));
-    this.#spare.clear();
+      if (this.spare.has(counter) && this.board.isBusy(counter))
+        this.wait.limit(counter, this.spare.count(counter));
+    this.spare.clear();
   }
 
-  #flush(): void {
-    if (this.#wait.isEmpty) return;
-    for (const each of this.#counters.write(this.#wait)) this.#out.add(each);
-    this.#board.apply(this.#wait);
-    this.#wait.clear();
+  private flush(): void {
+    if (this.wait.isEmpty) return;
+    for (const each of this.counters.write(this.wait)) this.out.add(each);
+    this.board.apply(this.wait);
+    this.wait.clear();
   }
 }

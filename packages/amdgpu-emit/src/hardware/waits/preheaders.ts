@@ -19,29 +19,29 @@ export interface EarlyWait {
 }
 
 export class Preheaders {
-  #forest: LoopForest | undefined;
-  readonly #known = new Map<Loop, EarlyWait | undefined>();
+  private forest: LoopForest | undefined;
+  private readonly known = new Map<Loop, EarlyWait | undefined>();
 
   constructor(private readonly fn: AmdgpuFunction) {}
 
   /** `undefined` unless the block is the one way into a loop that would gain. */
   earlyWait(block: number): EarlyWait | undefined {
-    const loop = this.#loopAfter(block);
+    const loop = this.loopAfter(block);
     if (!loop) return undefined;
-    if (!this.#known.has(loop)) {
+    if (!this.known.has(loop)) {
       const survey = new Survey(this.fn);
       for (const member of loop.blocks) survey.add(this.fn.blocks[member]);
-      this.#known.set(loop, survey.earlyWait());
+      this.known.set(loop, survey.earlyWait());
     }
-    return this.#known.get(loop);
+    return this.known.get(loop);
   }
 
-  #loopAfter(block: number): Loop | undefined {
+  private loopAfter(block: number): Loop | undefined {
     const graph = graphOf(this.fn);
     if (graph.successors[block].length !== 1) return undefined;
     const [header] = graph.successors[block];
     if (graph.predecessors[header].length < 2) return undefined;
-    const loop = (this.#forest ??= findLoops(graph)).innermost[header];
+    const loop = (this.forest ??= findLoops(graph)).innermost[header];
     if (loop?.header !== header || loop.depth > MAX_DEPTH || loop.contains(block)) return undefined;
     return graph.predecessors[header].every((each) => each === block || loop.contains(each))
       ? loop
@@ -51,27 +51,27 @@ export class Preheaders {
 
 /** What a loop reads, and what it does to memory. */
 class Survey {
-  readonly #read = new Set<PhysicalRegister>();
-  readonly #loaded: RegisterSet;
-  #loads = false;
-  #stores = false;
+  private readonly read = new Set<PhysicalRegister>();
+  private readonly loaded: RegisterSet;
+  private loads = false;
+  private stores = false;
   /** Whether it writes LDS, or reads LDS for use on the same trip. */
-  #needsLdsWaits = false;
+  private needsLdsWaits = false;
 
   constructor(private readonly fn: AmdgpuFunction) {
-    this.#loaded = new RegisterSet(fn.target.registers.unitCount);
+    this.loaded = new RegisterSet(fn.target.registers.unitCount);
   }
 
   add({ instructions }: Block): void {
     const table = factTable(amdgpu(this.fn));
-    const fromLds = new RegisterSet(this.#loaded.unitCount);
+    const fromLds = new RegisterSet(this.loaded.unitCount);
     for (const instruction of instructions) {
       if (isDebug(instruction)) continue;
       const { kind, opcode } = table.of(instruction);
-      this.#loads ||= (kind & Kind.Vmem) !== 0 && opcode.mayLoad;
-      this.#stores ||= (kind & Kind.Vmem) !== 0 && opcode.mayStore;
-      this.#needsLdsWaits ||= (kind & Kind.Ds) !== 0 && opcode.mayStore;
-      const results = !opcode.mayLoad ? undefined : kind & Kind.Vmem ? this.#loaded : fromLds;
+      this.loads ||= (kind & Kind.Vmem) !== 0 && opcode.mayLoad;
+      this.stores ||= (kind & Kind.Vmem) !== 0 && opcode.mayStore;
+      this.needsLdsWaits ||= (kind & Kind.Ds) !== 0 && opcode.mayStore;
+      const results = !opcode.mayLoad ? undefined : kind & Kind.Vmem ? this.loaded : fromLds;
       // From the last, so that sources come before results.
       for (let index = instruction.operands.length - 1; index >= 0; index--) {
         const operand = instruction.operands[index];
@@ -79,8 +79,8 @@ class Survey {
         if (isDef(operand)) {
           results?.add(operand.register);
         } else {
-          this.#read.add(operand.register);
-          this.#needsLdsWaits ||= fromLds.hasAny(operand.register);
+          this.read.add(operand.register);
+          this.needsLdsWaits ||= fromLds.hasAny(operand.register);
         }
       }
     }
@@ -89,10 +89,10 @@ class Survey {
   /** gfx12 counts LDS apart, but its loads of one register may finish out of order. */
   earlyWait(): EarlyWait | undefined {
     const target = amdgpu(this.fn);
-    const inputs = [...this.#read];
-    if (target.generation >= 12) return this.#needsLdsWaits ? undefined : { counter: Counter.Ds, inputs };
-    const sharesCounter = this.#loads || (this.#stores && !target.has("vscnt"));
-    const needsWaits = inputs.some((each) => this.#loaded.hasAny(each));
+    const inputs = [...this.read];
+    if (target.generation >= 12) return this.needsLdsWaits ? undefined : { counter: Counter.Ds, inputs };
+    const sharesCounter = this.loads || (this.stores && !target.has("vscnt"));
+    const needsWaits = inputs.some((each) => this.loaded.hasAny(each));
     return sharesCounter && !needsWaits ? { counter: Counter.Load, inputs } : undefined;
   }
 }

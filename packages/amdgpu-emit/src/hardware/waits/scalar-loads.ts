@@ -4,17 +4,17 @@ import { factTable, Kind } from "../facts.ts";
 
 /** Scalar loads take another way to memory than stores do, so a store could overtake a load of its address. */
 export class ScalarLoads {
-  #pointers: ReadonlySet<string> | undefined;
+  private pointers: ReadonlySet<string> | undefined;
 
   constructor(private readonly fn: AmdgpuFunction) {}
 
   /** Whether the instruction stores through a pointer that a scalar load of the function reads. */
   areOverwrittenBy({ memory }: Instruction): boolean {
-    const pointers = (this.#pointers ??= this.#find());
+    const pointers = (this.pointers ??= this.find());
     return pointers.size > 0 && memory.some((each) => each.stores && pointers.has(pointerName(each)));
   }
 
-  #find(): Set<string> {
+  private find(): Set<string> {
     const table = factTable(amdgpu(this.fn));
     const pointers = new Set<string>();
     for (const { instructions } of this.fn.blocks) {

@@ -61,35 +61,35 @@ export function joinOutstanding(known: Outstanding, other: Outstanding): Outstan
 export class Scoreboard {
   /** The `Event` bits of all that may be outstanding. */
   events = 0;
-  readonly #counters: Counters;
+  private readonly counters: Counters;
   /** The events that each of the CPU's counters counts. */
-  readonly #counted = new Int32Array(COUNTER_COUNT);
-  readonly #issued = new Int32Array(COUNTER_COUNT);
-  readonly #done = new Int32Array(COUNTER_COUNT);
+  private readonly counted = new Int32Array(COUNTER_COUNT);
+  private readonly issued = new Int32Array(COUNTER_COUNT);
+  private readonly done = new Int32Array(COUNTER_COUNT);
   /** By place, then row. */
-  readonly #numbers: Int32Array;
+  private readonly numbers: Int32Array;
   /** For each place, a bit for each row that may still hold it. */
-  readonly #rows: Uint8Array;
+  private readonly rows: Uint8Array;
   /** Includes every place that has a row. */
-  #touched: number[] = [];
+  private touched: number[] = [];
   /** On gfx9 a flat access leaves the counter that it did not need at once, out of turn. */
-  readonly #hasEarlyFlat: boolean;
+  private readonly hasEarlyFlat: boolean;
 
   constructor(target: AmdgpuTarget) {
     const places = FIRST_REGISTER_PLACE + Math.ceil(target.registers.unitCount / UNITS_PER_DWORD);
-    this.#counters = countersOf(target);
-    this.#numbers = new Int32Array(places * ROW_LIMIT);
-    this.#rows = new Uint8Array(places);
-    this.#hasEarlyFlat = target.generation < 10;
-    this.#counters.counterOf.forEach((counter, row) => (this.#counted[counter] |= COUNTED_EVENTS[row]));
+    this.counters = countersOf(target);
+    this.numbers = new Int32Array(places * ROW_LIMIT);
+    this.rows = new Uint8Array(places);
+    this.hasEarlyFlat = target.generation < 10;
+    this.counters.counterOf.forEach((counter, row) => (this.counted[counter] |= COUNTED_EVENTS[row]));
   }
 
   /** Takes up a state. `save` must have emptied the board. */
   restore({ events, holds }: Outstanding): void {
     this.events = events;
     for (let counter = 0; counter < COUNTER_COUNT; counter++) {
-      this.#done[counter] = this.#issued[counter];
-      this.#issued[counter] += AGE_LIMIT;
+      this.done[counter] = this.issued[counter];
+      this.issued[counter] += AGE_LIMIT;
     }
     for (const hold of holds) {
       const row = (hold >> AGE_BITS) % ROW_LIMIT;
@@ -100,24 +100,24 @@ export class Scoreboard {
   /** Gives the state, and empties the board. */
   save(): Outstanding {
     const holds: number[] = [];
-    for (const place of this.#touched) {
-      for (let row = 0, rows = this.#rows[place]; rows !== 0; row++, rows >>= 1)
-        if (rows & 1 && this.#isHeld(place, row))
-          holds.push(((place * ROW_LIMIT + row) << AGE_BITS) | this.#age(place, row));
-      this.#rows[place] = 0;
+    for (const place of this.touched) {
+      for (let row = 0, rows = this.rows[place]; rows !== 0; row++, rows >>= 1)
+        if (rows & 1 && this.isHeld(place, row))
+          holds.push(((place * ROW_LIMIT + row) << AGE_BITS) | this.age(place, row));
+      this.rows[place] = 0;
     }
-    this.#touched = [];
+    this.touched = [];
     return { events: this.events, holds: holds.sort((a, b) => a - b) };
   }
 
   /** Whether one of the CPU's counters may be above zero. */
   isBusy(counter: number): boolean {
-    return (this.events & this.#counted[counter]) !== 0;
+    return (this.events & this.counted[counter]) !== 0;
   }
 
   /** Counts a new operation. */
   issue(row: number, event: number): void {
-    this.#issued[this.#counters.counterOf[row]]++;
+    this.issued[this.counters.counterOf[row]]++;
     this.events |= event;
   }
 
@@ -128,23 +128,23 @@ export class Scoreboard {
   }
 
   holdPlace(place: number, row: number, age: number): void {
-    if (this.#rows[place] === 0) this.#touched.push(place);
-    this.#rows[place] |= 1 << row;
-    this.#numbers[place * ROW_LIMIT + row] = this.#issued[this.#counters.counterOf[row]] - age;
+    if (this.rows[place] === 0) this.touched.push(place);
+    this.rows[place] |= 1 << row;
+    this.numbers[place * ROW_LIMIT + row] = this.issued[this.counters.counterOf[row]] - age;
   }
 
   /** Adds to `wait` what frees a register from these rows. */
   free(register: PhysicalRegister, rows: number, wait: Wait): void {
     for (let place = firstPlace(register), end = endPlace(register); place < end; place++)
-      if (this.#rows[place] & rows) this.freePlace(place, rows, wait);
+      if (this.rows[place] & rows) this.freePlace(place, rows, wait);
   }
 
   freePlace(place: number, wanted: number, wait: Wait): void {
-    for (let row = 0, rows = this.#rows[place] & wanted; rows !== 0; row++, rows >>= 1) {
+    for (let row = 0, rows = this.rows[place] & wanted; rows !== 0; row++, rows >>= 1) {
       if (!(rows & 1)) continue;
-      const counter = this.#counters.counterOf[row];
-      if (!this.#isHeld(place, row)) this.#rows[place] &= ~(1 << row);
-      else wait.limit(counter, this.#mustDrain(counter) ? 0 : this.#age(place, row));
+      const counter = this.counters.counterOf[row];
+      if (!this.isHeld(place, row)) this.rows[place] &= ~(1 << row);
+      else wait.limit(counter, this.mustDrain(counter) ? 0 : this.age(place, row));
     }
   }
 
@@ -153,32 +153,32 @@ export class Scoreboard {
     for (let counter = 0; counter < COUNTER_COUNT; counter++) {
       if (!wait.has(counter)) continue;
       const count = wait.count(counter);
-      if (count > 0 && this.#isUnordered(counter)) continue;
-      this.#done[counter] = Math.max(this.#done[counter], this.#issued[counter] - count);
-      if (count === 0) this.events &= ~this.#counted[counter];
+      if (count > 0 && this.isUnordered(counter)) continue;
+      this.done[counter] = Math.max(this.done[counter], this.issued[counter] - count);
+      if (count === 0) this.events &= ~this.counted[counter];
     }
   }
 
-  #isHeld(place: number, row: number): boolean {
-    return this.#numbers[place * ROW_LIMIT + row] > this.#done[this.#counters.counterOf[row]];
+  private isHeld(place: number, row: number): boolean {
+    return this.numbers[place * ROW_LIMIT + row] > this.done[this.counters.counterOf[row]];
   }
 
   /** A full counter stalls the wave, so no age need be told apart from the highest that a wait can name. */
-  #age(place: number, row: number): number {
-    const counter = this.#counters.counterOf[row];
-    const age = this.#issued[counter] - this.#numbers[place * ROW_LIMIT + row];
-    return Math.min(age, this.#counters.most[counter] - 1);
+  private age(place: number, row: number): number {
+    const counter = this.counters.counterOf[row];
+    const age = this.issued[counter] - this.numbers[place * ROW_LIMIT + row];
+    return Math.min(age, this.counters.most[counter] - 1);
   }
 
   /** Scalar loads finish in any order, as do different events of one counter, but for vector memory's. */
-  #isUnordered(counter: number): boolean {
-    const events = this.events & this.#counted[counter];
+  private isUnordered(counter: number): boolean {
+    const events = this.events & this.counted[counter];
     return counter !== Counter.Load && ((events & Event.ScalarMemory) !== 0 || (events & (events - 1)) !== 0);
   }
 
-  #mustDrain(counter: number): boolean {
-    if (this.#isUnordered(counter)) return true;
-    if (!this.#hasEarlyFlat || counter === Counter.Export) return false;
-    return this.#isHeld(Place.Flat, Counter.Load) || this.#isHeld(Place.Flat, Counter.Ds);
+  private mustDrain(counter: number): boolean {
+    if (this.isUnordered(counter)) return true;
+    if (!this.hasEarlyFlat || counter === Counter.Export) return false;
+    return this.isHeld(Place.Flat, Counter.Load) || this.isHeld(Place.Flat, Counter.Ds);
   }
 }

@@ -4,8 +4,8 @@
  */
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { VirtualOperand } from "@wavesmith/mir-core";
+import type { Atoms } from "../atoms.ts";
 import type { Registers } from "../code.ts";
-import type { Atoms } from "../liveness.ts";
 import { joinedClass } from "./classes.ts";
 import { clash, NO_VALUE, unite, valueAt, type Timeline } from "./timeline.ts";
 
@@ -32,6 +32,7 @@ export class Groups {
 
   leaderOf(register: number): number {
     const { parents, offsets } = this;
+    if (parents[register] === register) return register;
     let leader = register;
     let offset = 0;
     for (; parents[leader] !== leader; leader = parents[leader]) offset += offsets[leader];
@@ -44,6 +45,10 @@ export class Groups {
       member = parent;
     }
     return leader;
+  }
+
+  isLeader(register: number): boolean {
+    return this.parents[register] === register;
   }
 
   /** Where an operand starts in its group, in units. */

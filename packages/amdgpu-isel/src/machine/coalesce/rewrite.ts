@@ -36,12 +36,11 @@ export function rewriteJoined(
   const { blocks } = mapBlocks(fn, (block, index) =>
     withInstructions(block, rewriter.block(block.instructions, values.startTimes[index])),
   );
-  const isLeader = (register: number): boolean => groups.leaderOf(register) === register;
   return {
     ...fn,
     blocks,
     registerOrder: undefined,
-    virtualRegisters: registers.all.map((each, register) => (isLeader(register) ? each : undefined)),
+    virtualRegisters: registers.all.map((each, register) => (groups.isLeader(register) ? each : undefined)),
     liveIns: fn.liveIns.map(({ register }) => ({ register, virtual: undefined })),
   };
 }
@@ -87,7 +86,7 @@ class Rewriter {
     let changed: Operand[] | undefined;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
-      if (operand.kind === "virtual" && this.groups.leaderOf(operand.register) !== operand.register)
+      if (operand.kind === "virtual" && !this.groups.isLeader(operand.register))
         (changed ??= operands.slice())[at] = this.placed(operand);
     }
     return changed ? withOperands(instruction, changed) : instruction;

@@ -13,14 +13,14 @@ import {
   dominators,
   isDebug,
   isDef,
-  readsValue,
   RegisterFlag,
   type DominatorTree,
   type Instruction,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
+import type { Atoms } from "../atoms.ts";
 import { isScalarClass, type Registers } from "../code.ts";
-import type { Atoms, Liveness } from "../liveness.ts";
+import type { Liveness } from "../liveness.ts";
 import { append, extendLast, NO_VALUE, type Timeline } from "./timeline.ts";
 
 /** How far time moves with each instruction. Debug instructions take none. */
@@ -85,27 +85,29 @@ export class Values {
       this.hold(atom, this.time, isKnown ? this.written[atom] : this.newValue(undefined));
     }
     this.startTimes[block] = this.time += TURN;
-    for (const each of this.fn.blocks[block].instructions) {
-      if (isDebug(each)) this.observe(each);
-      else this.step(each);
-    }
+    let number = this.liveness.accesses.numberOf(block, 0);
+    for (const each of this.fn.blocks[block].instructions) this.step(each, number++);
     this.time += TURN;
     for (const successor of cfg.successors[block])
       for (const atom of liveIn[successor]) this.keep(atom, this.time);
   }
 
-  private step(instruction: Instruction): void {
-    const { atoms, time } = this;
-    const { operands } = instruction;
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind !== "virtual" || !readsValue(operand)) continue;
-      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
-        this.keep(atom, time + 1);
+  private step(instruction: Instruction, number: number): void {
+    const { timelines, time } = this;
+    const { accesses } = this.liveness;
+    if (!accesses.isPlain(number) && isDebug(instruction)) {
+      this.observe(instruction);
+      return;
     }
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind === "virtual" && isDef(operand)) this.write(instruction, operand);
+    const { atoms } = accesses;
+    let at = accesses.firstRead(number);
+    for (const end = accesses.firstWrite(number); at < end; at++)
+      if (timelines[atoms[at]]) this.keep(atoms[at], time + 1);
+    const end = accesses.end(number);
+    while (at < end && !timelines[atoms[at]]) at++;
+    if (at < end) {
+      for (const operand of instruction.operands)
+        if (operand.kind === "virtual" && isDef(operand)) this.write(instruction, operand);
     }
     this.time += TURN;
   }

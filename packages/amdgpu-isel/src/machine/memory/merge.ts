@@ -85,13 +85,15 @@ class Merging {
     }
     this.stretch(slots);
     if (this.changed.length === 0) return block;
-    const code = new Map(
-      this.changed.map(({ index, prelude, code = [] }) => [index, prelude ? [prelude, ...code] : code]),
-    );
-    return withInstructions(
-      block,
-      instructions.flatMap((each, index) => code.get(index) ?? each),
-    );
+    const changed = new Map(this.changed.map((slot) => [slot.index, slot]));
+    const merged: Instruction[] = [];
+    for (const [index, each] of instructions.entries()) {
+      const slot = changed.get(index);
+      if (!slot) merged.push(each);
+      if (slot?.prelude) merged.push(slot.prelude);
+      if (slot?.code) merged.push(...slot.code);
+    }
+    return withInstructions(block, merged);
   }
 
   /** Exec, m0, the stack pointer and the like. */

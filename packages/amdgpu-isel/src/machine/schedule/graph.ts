@@ -20,7 +20,7 @@ import {
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
-import type { Atoms } from "../liveness.ts";
+import type { Atoms } from "../atoms.ts";
 import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
 import { Node, Unit, Value } from "./node.ts";
 import { Bank, MEMORY_BARRIERS, type Region } from "./regions.ts";

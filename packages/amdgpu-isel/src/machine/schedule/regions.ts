@@ -3,14 +3,7 @@
  * the registers that each needs as it stands. One backward walk over each block does both.
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import {
-  isDebug,
-  isDef,
-  isInlineAsm,
-  isInsideBundle,
-  readsValue,
-  type Instruction,
-} from "@wavesmith/mir-core";
+import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import { isScalarClass } from "../code.ts";
 import type { Liveness } from "../liveness.ts";
@@ -123,7 +116,7 @@ class Walk implements Survey {
     for (let end = instructions.length; end > 0;) {
       const last = instructions[end - 1];
       if (isDebug(last) || !isBoundary(this.target, last)) end = this.region(instructions, end);
-      else this.step(instructions[--end], NOWHERE);
+      else this.step(--end, NOWHERE);
     }
   }
 
@@ -140,38 +133,31 @@ class Walk implements Survey {
       if (isDebug(each)) continue;
       if (isBoundary(this.target, each)) break;
       length++;
-      this.step(each, this.regions.length);
-      peak.vector = Math.max(peak.vector, live[Bank.Vector]);
-      peak.scalar = Math.max(peak.scalar, live[Bank.Scalar]);
-      this.accumulators = Math.max(this.accumulators, live[Bank.Accumulator]);
+      this.step(start - 1, this.regions.length);
+      if (live[Bank.Vector] > peak.vector) peak.vector = live[Bank.Vector];
+      if (live[Bank.Scalar] > peak.scalar) peak.scalar = live[Bank.Scalar];
+      if (live[Bank.Accumulator] > this.accumulators) this.accumulators = live[Bank.Accumulator];
     }
     if (length > 1)
       this.regions.push({ block: this.current, start, end, atEnd, peak, escaping: this.escaping });
     return start;
   }
 
-  private step({ operands }: Instruction, region: number): void {
-    const { atoms } = this.liveness;
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind !== "virtual" || !isDef(operand)) continue;
-      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
-        this.name(atom, region, false);
+  /** Steps back over the instruction at this place in the block. */
+  private step(index: number, region: number): void {
+    const { namedIn, liveIn, current } = this;
+    const { accesses } = this.liveness;
+    const number = accesses.numberOf(current, index);
+    const firstWrite = accesses.firstWrite(number);
+    for (let at = accesses.end(number) - 1, first = accesses.firstRead(number); at >= first; at--) {
+      const atom = accesses.atoms[at];
+      const isLive = liveIn[atom] === current;
+      if (region !== NOWHERE && namedIn[atom] !== region) {
+        namedIn[atom] = region;
+        if (isLive) this.escaping.push(atom);
+      }
+      if (isLive !== at < firstWrite) this.setLive(atom, !isLive);
     }
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind !== "virtual" || !readsValue(operand)) continue;
-      for (let atom = atoms.first(operand), end = atoms.end(operand); atom < end; atom++)
-        this.name(atom, region, true);
-    }
-  }
-
-  private name(atom: number, region: number, isLiveBefore: boolean): void {
-    if (region !== NOWHERE && this.namedIn[atom] !== region) {
-      this.namedIn[atom] = region;
-      if (this.liveIn[atom] === this.current) this.escaping.push(atom);
-    }
-    this.setLive(atom, isLiveBefore);
   }
 
   private setLive(atom: number, isLive: boolean): void {
