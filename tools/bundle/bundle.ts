@@ -19,7 +19,7 @@ import { TableFiles } from "./table-files.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const ENTRY = join(ROOT, "packages/cli/src/index.ts");
+const ENTRY = join(ROOT, "packages/cli/src/process.ts");
 
 /** Compiling these makes V8 compile most of the command, which is what the cache then holds. */
 const WARM_UP_INPUTS = ["moments.mir", "collatz.mir", "moments.ll", "collatz.ll", "softmax.ll"].map((name) =>

@@ -1,35 +1,67 @@
 /**
  * Rewrites `for ... of` and destructuring over arrays to use indices. Until V8 has optimized a function, each step of
- * an iterator is a call and an object; and optimizing one takes it longer. Only what the types say is an array is touched.
+ * an iterator is a call and an object, and even an array's length is a call. Only what the types say is an array is
+ * touched, and the length is read just once only if they say that it is fixed.
  */
 import type MagicString from "magic-string";
 import ts from "typescript";
 
-const TYPED_ARRAY = /^(?:Big)?(?:Int|Uint|Float)\d+Array$/;
+const FIXED_ARRAY = /^(?:Readonly|(?:Big)?(?:Int|Uint|Float)\d+)Array$/;
 
 export function indexLoops(file: ts.SourceFile, checker: ts.TypeChecker, text: MagicString): void {
-  const isArray = (node: ts.Node): boolean => isArrayType(checker.getTypeAtLocation(node), checker);
+  const lengthOf = (node: ts.Node): Length => lengthOfType(checker.getTypeAtLocation(node), checker);
   let unpacked: ts.Node | undefined;
   const visit = (node: ts.Node): void => {
-    if (ts.isForOfStatement(node)) unpacked = indexLoop(node, text, isArray);
-    else if (ts.isArrayBindingPattern(node) && node !== unpacked && isArray(node)) indexPattern(node, text);
+    if (ts.isForOfStatement(node)) unpacked = indexLoop(node, text, lengthOf);
+    else if (ts.isArrayBindingPattern(node) && node !== unpacked && lengthOf(node)) indexPattern(node, text);
+    else if (ts.isForStatement(node)) readLengthOnce(node, text, checker);
     ts.forEachChild(node, visit);
   };
   visit(file);
 }
 
-function isArrayType(type: ts.Type, checker: ts.TypeChecker): boolean {
-  if (type.isUnion()) return type.types.every((each) => isArrayType(each, checker));
-  return (
-    checker.isArrayType(type) || checker.isTupleType(type) || TYPED_ARRAY.test(type.getSymbol()?.name ?? "")
-  );
+/** `undefined` for what is not an array. */
+type Length = "fixed" | "varying" | undefined;
+
+function lengthOfType(type: ts.Type, checker: ts.TypeChecker): Length {
+  if (type.isUnion()) {
+    const lengths = type.types.map((each) => lengthOfType(each, checker));
+    if (lengths.includes(undefined)) return undefined;
+    return lengths.includes("varying") ? "varying" : "fixed";
+  }
+  if (FIXED_ARRAY.test(type.getSymbol()?.name ?? "")) return "fixed";
+  return checker.isArrayType(type) || checker.isTupleType(type) ? "varying" : undefined;
+}
+
+/** For `for (let i = ...; i < list.length; ...)`, if the loop does not assign `list`. */
+function readLengthOnce(loop: ts.ForStatement, text: MagicString, checker: ts.TypeChecker): void {
+  const { initializer, condition } = loop;
+  if (
+    !initializer ||
+    !ts.isVariableDeclarationList(initializer) ||
+    !condition ||
+    !ts.isBinaryExpression(condition)
+  )
+    return;
+  const { right } = condition;
+  if (
+    !ts.isPropertyAccessExpression(right) ||
+    right.name.text !== "length" ||
+    !ts.isIdentifier(right.expression)
+  )
+    return;
+  const list = right.expression;
+  if (new RegExp(`\\b${list.text} [|&?]*= `).test(loop.getText())) return;
+  if (lengthOfType(checker.getTypeAtLocation(list), checker) !== "fixed") return;
+  text.appendLeft(initializer.end, `, $length${loop.pos} = ${list.text}.length`);
+  text.update(right.getStart(), right.end, `$length${loop.pos}`);
 }
 
 /** Gives the pattern `[index, item]` of a loop over `entries()`, if it has made two variables of that. */
 function indexLoop(
   loop: ts.ForOfStatement,
   text: MagicString,
-  isArray: (node: ts.Node) => boolean,
+  lengthOf: (node: ts.Node) => Length,
 ): ts.Node | undefined {
   const { initializer, expression, statement } = loop;
   const entriesOf =
@@ -39,8 +71,9 @@ function indexLoop(
       ? expression.expression.expression
       : undefined;
   const list = entriesOf ?? expression;
-  if (!ts.isVariableDeclarationList(initializer) || !isArray(list)) return undefined;
-  const [items, index] = [`$items${loop.pos}`, `$index${loop.pos}`];
+  const length = lengthOf(list);
+  if (!ts.isVariableDeclarationList(initializer) || !length) return undefined;
+  const [items, index, count] = ["items", "index", "length"].map((name) => `$${name}${loop.pos}`);
   const { name } = initializer.declarations[0];
   const pair =
     entriesOf &&
@@ -57,7 +90,9 @@ function indexLoop(
     text.overwrite(pair.elements[1].end, pair.end, "");
   }
   text.overwrite(initializer.end, list.getStart(), ` = ${items}[${index}];`);
-  text.overwrite(list.end, statement.getStart(), `; ${index} < ${items}.length; ${index}++)`);
+  const test =
+    length === "fixed" ? `, ${count} = ${items}.length; ${index} < ${count}` : `; ${index} < ${items}.length`;
+  text.overwrite(list.end, statement.getStart(), `${test}; ${index}++)`);
   text.prependRight(list.getStart(), `for (let ${index} = 0, ${items} = `);
   text.move(list.getStart(), statement.getStart(), loop.getStart());
   text.appendLeft(statement.end, "}");

@@ -11,12 +11,16 @@ export const LAUNCHER_NAME = "wavesmith";
 export const TABLE_FOLDER = "tables";
 export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
 
+/** In a function's first runs, V8 finds a variable far sooner than a global. */
+const GLOBALS = "Array, BigInt, Boolean, Int32Array, Map, Math, Number, Object, Set, String, Uint8Array";
+
 /** The bundle is one function expression that opens and closes with these. */
-export const BUNDLE_OPENING = "(function (module, require, launcher, table) {";
+export const BUNDLE_OPENING = `(function (module, require, launcher, table) { "use strict"; const { ${GLOBALS} } = globalThis;`;
 export const BUNDLE_CLOSING = "})";
 
 interface Command {
   main(args: readonly string[]): number;
+  runProcess(): never;
 }
 
 type Bundle = (

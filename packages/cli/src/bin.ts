@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { main } from "./main.ts";
+import { runProcess } from "./process.ts";
 
-// All output is written by now, and tearing a large heap down would only take time.
-process.exit(main(process.argv.slice(2)));
+runProcess();

@@ -1,23 +1,68 @@
 /**
- * Tunes V8 for a run of a second or so. Left alone, its optimizing compiler takes about twice the
- * processor time of the compilation itself, on threads that compete with it when cores are few.
+ * Tunes V8 for a run of a few seconds. Left alone, its optimizing compiler takes more processor time than
+ * the compilation itself, and delivers most of its code after the pass that wanted it has ended.
  */
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 
 /** Below this, loading `node:v8` costs more than the flags save. */
-const MIN_INPUT_CHARACTERS = 200_000;
+const MIN_INPUT_CHARACTERS = 30_000;
 /** Node 20's. V8 renames its flags between versions, and complains of those that it lacks. */
 const MEASURED_V8 = "11.3.";
-const FEW_CORES = 2;
 
-const INLINE_LESS = "--max-inlined-bytecode-size-cumulative=100";
-const OPTIMIZE_LATER = "--interrupt-budget=130000";
+/** Each switches an optimization off. The bundle has its accessors inlined already. */
+const OPTIMIZE_QUICKLY = [
+  "--no-turbo-inlining",
+  "--no-turbo-loop-peeling",
+  "--no-turbo-loop-variable",
+  "--no-turbo-escape",
+  "--no-turbo-load-elimination",
+  "--no-turbo-store-elimination",
+  "--no-turbo-move-optimization",
+];
+
+/** By default the heap may grow to four times what is live. */
+const COLLECT_SOONER = "--heap-growing-percent=20";
+
+/** V8 compiles on this many threads, however few cores there are. */
+const BACKGROUND_THREADS = 4;
+const BACKGROUND_NICENESS = 10;
+const LOWEST_PRIORITY = 19;
+const LINUX_THREADS = "/proc/self/task";
+
+/** The engine of another program's process is left as it is. */
+let mayTune = false;
+let hasOwnThreads = false;
+
+/** Says that the process is the command's alone. */
+export function claimEngine(): void {
+  mayTune = true;
+}
+
+/** Says that some of the process's other threads are not V8's. */
+export function noteOwnThreads(): void {
+  hasOwnThreads = true;
+}
 
 export function tuneEngine(inputCharacters: number): void {
-  if (inputCharacters < MIN_INPUT_CHARACTERS || !process.versions.v8.startsWith(MEASURED_V8)) return;
+  if (!mayTune || inputCharacters < MIN_INPUT_CHARACTERS || !process.versions.v8.startsWith(MEASURED_V8))
+    return;
+  mayTune = false;
   const require = createRequire(process.execPath);
   const v8 = require("node:v8") as typeof import("node:v8");
   const os = require("node:os") as typeof import("node:os");
-  v8.setFlagsFromString(INLINE_LESS);
-  if (os.availableParallelism() <= FEW_CORES) v8.setFlagsFromString(OPTIMIZE_LATER);
+  v8.setFlagsFromString([...OPTIMIZE_QUICKLY, COLLECT_SOONER].join(" "));
+  if (!hasOwnThreads && process.platform === "linux" && os.availableParallelism() <= BACKGROUND_THREADS)
+    favourMainThread(os);
+}
+
+/** Otherwise it gets the same share of the cores as each of V8's threads. */
+function favourMainThread(os: typeof import("node:os")): void {
+  try {
+    const niceness = Math.min(os.getPriority() + BACKGROUND_NICENESS, LOWEST_PRIORITY);
+    for (const thread of readdirSync(LINUX_THREADS).map(Number))
+      if (thread !== process.pid) os.setPriority(thread, niceness);
+  } catch {
+    // A sandbox may forbid it. The run is then only slower.
+  }
 }

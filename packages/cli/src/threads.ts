@@ -10,6 +10,7 @@
  */
 import { createRequire } from "node:module";
 import type { MessagePort } from "node:worker_threads";
+import { noteOwnThreads } from "./engine.ts";
 import { programFile } from "./program.ts";
 
 export interface Tasks<Result> {
@@ -59,6 +60,7 @@ export function isHelperThread(): boolean {
 
 /** Performs and delivers every task, on up to so many threads. `argv` is the command line that leads here. */
 export function shareTasks<Result>(tasks: Tasks<Result>, threads: number, argv: readonly string[]): void {
+  noteOwnThreads();
   const given = share();
   if (given) help(tasks, given);
   else lead(tasks, threads - 1, argv);
