@@ -27,7 +27,11 @@ export function planPasses<Info>(
   const { length } = hasStop ? scheduleRange(backend.pipeline, passes).steps : whole.calleeSteps;
   return {
     asked: { ...whole, steps: whole.steps.slice(0, length) },
-    rest: { ...whole, stepsDone: (fn) => Math.max(length, whole.stepsDone?.(fn) ?? 0) },
+    rest: {
+      ...whole,
+      stepsDone: (fn) =>
+        length >= whole.calleeSteps.length ? length : Math.max(length, whole.stepsDone?.(fn) ?? 0),
+    },
   };
 }
 

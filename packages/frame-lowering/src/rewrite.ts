@@ -41,8 +41,11 @@ export function rewriteBlocks<Info>(fn: MachineFunction<Info>, rewriting: Rewrit
 
 function rewriteBlock(fn: MachineFunction, given: Block, isEntry: boolean, rewriting: Rewriting): Block {
   const { code, questions } = rewriting;
+  const hasObjects = fn.stack.length + fn.fixedStack.length > 0;
   const changes = (each: Instruction): boolean =>
-    hasStackOperand(each) || questions.callFrameBytes(each) !== undefined || code.lowers?.(each) === true;
+    (hasObjects && hasStackOperand(each)) ||
+    questions.callFrameBytes(each) !== undefined ||
+    code.lowers?.(each) === true;
   const last = given.instructions.findLast((each) => !isDebug(each));
   const returns = last !== undefined && describe(fn.target, last.opcode).isReturn;
   const hasChanges = given.instructions.some(changes);
@@ -149,7 +152,7 @@ function withLiveIns(block: Block, added: readonly PhysicalRegister[]): Block {
 /** Sorts plain numbers that hold each entry's place and index, which needs no call for each comparison. */
 function inListOrder(liveIns: readonly LiveIn[]): readonly LiveIn[] {
   const { length } = liveIns;
-  const keys = new Float64Array(length);
+  const keys = length <= MOST_SHORT_KEYS ? new Int32Array(length) : new Float64Array(length);
   let isSorted = true;
   for (let index = 0; index < length; index++) {
     keys[index] = placeInList(liveIns[index].register) * length + index;
@@ -168,7 +171,9 @@ function including(liveIns: readonly LiveIn[], added: ReadonlySet<PhysicalRegist
 }
 
 /** More than the number of any unit. */
-const AFTER_PLAIN_REGISTERS = 1 << 20;
+const AFTER_PLAIN_REGISTERS = 1 << 16;
+/** The keys of a list this long fit integers, which sort far sooner. */
+const MOST_SHORT_KEYS = 1 << 13;
 
 function placeInList({ unit, width, bank }: PhysicalRegister): number {
   return width > bank.registerWidth ? AFTER_PLAIN_REGISTERS + unit : unit;

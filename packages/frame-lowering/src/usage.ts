@@ -89,8 +89,8 @@ class Survey implements Usage {
     const { isCall, isReturn } = describe(this.fn.target, instruction.opcode);
     if (isReturn) this.exits.push(instruction);
     else if (isCall) this.makesCalls = true;
-    for (let at = 0; at < instruction.operands.length; at++) {
-      const operand = instruction.operands[at];
+    for (const operand of instruction.operands) {
+      if (operand.kind === "immediate") continue;
       if (operand.kind === "physical") this.addRegister(instruction, operand.register, isDef(operand));
       else if (operand.kind === "stack" && operand.fixed) this.usesFixedObjects = true;
       else if (operand.kind === "stack") this.objects.add(operand.object);

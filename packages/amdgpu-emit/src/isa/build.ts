@@ -2,11 +2,11 @@
  * Makes a machine instruction from an encoding and its operands. Every instruction passes through here,
  * whether lowered, assembled or decoded, so no value is ever cut to fit its field.
  */
+import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import { invalid, type CompileError } from "@wavesmith/diagnostics";
 import { scalarsRead } from "./constant-bus.ts";
 import { constantCode, LITERAL_CODE, literalDword } from "./constants.ts";
 import {
-  DWORD_BYTES,
   fieldIndex,
   NONE,
   place,
@@ -41,7 +41,9 @@ export function tryBuild(
   for (let index = 0; index < operands.length; index++) {
     const field = layout.fields[index];
     const operand = operands[index];
-    if (operand === undefined) continue;
+    // Most operands are modifiers and flags that are off.
+    if (operand === undefined || (operand === 0 && (field.kind === "modifiers" || field.kind === "unsigned")))
+      continue;
     const code = codeOf(operand, field, processor);
     if (typeof code === "string") return code;
     place(words, field, code);

@@ -7,7 +7,6 @@ import type { DecodedInstruction, Form } from "./model.ts";
 /** In place of an index that is absent. */
 export const NONE = -1;
 export const DWORD_BITS = 32;
-export const DWORD_BYTES = 4;
 
 /** What decides how instructions are encoded and spelled. */
 export interface Processor {

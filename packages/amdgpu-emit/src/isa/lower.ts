@@ -151,6 +151,7 @@ function wholeRegister(operand: MachineOperand): MachineOperand {
 /** `undefined` if the field can hold no such value. */
 export function immediateFor(field: Field, value: number | bigint): MachineOperand {
   const { kind, type } = field;
+  if (kind === "modifiers" && value === 0) return 0;
   if (kind === "source") return constantOf(value, type);
   const number = Number(value);
   if (kind === "literal") {

@@ -1,12 +1,13 @@
 /** The caller's side of a call. */
 import {
-  isEntryPoint,
   AddressSpace,
+  alignUp,
+  DWORD_BYTES,
+  isEntryPoint,
   RESOURCE_DWORDS,
   RETURN_ADDRESS,
   STACK_ALIGNMENT,
   stackPointer,
-  alignUp,
 } from "@wavesmith/amdgpu-target/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import {
@@ -20,7 +21,6 @@ import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, MachineOptions, Node } from "../graph/node.ts";
-import { DWORD_BYTES } from "../graph/operations.ts";
 import {
   assignPlaces,
   CALLABLE_CONVENTIONS,

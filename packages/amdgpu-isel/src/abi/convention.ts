@@ -7,6 +7,7 @@
  */
 import {
   alignUp,
+  DWORD_BYTES,
   RESOURCE_DWORDS,
   type AmdgpuTarget,
   type ArgumentName,
@@ -16,7 +17,7 @@ import type { DataLayout, IrAttributed, IrAttributes, IrType } from "@wavesmith/
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { dwordCount, extensionOf, type Extension } from "./dwords.ts";
 import { fieldsOf, type Field } from "./flat-types.ts";
-import { BYTE, DWORD_BYTES, HALF } from "../graph/operations.ts";
+import { BYTE, HALF } from "../graph/operations.ts";
 
 const ARGUMENT_SGPRS = 30;
 const ARGUMENT_VGPRS = 31;

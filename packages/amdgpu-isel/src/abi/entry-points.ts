@@ -3,9 +3,10 @@ import {
   AddressSpace,
   alignUp,
   amdgpu,
-  initializesFlatScratch,
+  DWORD_BYTES,
   HIDDEN_ARGUMENT_ALIGNMENT,
   hiddenArgumentBytes,
+  initializesFlatScratch,
   layOutKernelArguments,
   RESOURCE_DWORDS,
   type AmdgpuFunction,
@@ -17,7 +18,7 @@ import { unsupported } from "@wavesmith/diagnostics";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD_BYTES, QWORD } from "../graph/operations.ts";
+import { QWORD } from "../graph/operations.ts";
 import { checkedSize, mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS } from "./convention.ts";
 import { dwordCount, fromDwords } from "./dwords.ts";
 import { fieldsOf } from "./flat-types.ts";

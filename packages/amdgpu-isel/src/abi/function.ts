@@ -1,11 +1,10 @@
 /** One function's side of the ABI: its arguments, its calls and its returns. */
-import { isEntryPoint, isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES, isEntryPoint, isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { IrAttributes, IrFunction, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { Builder } from "../graph/builder.ts";
 import { Graph } from "../graph/graph.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD_BYTES } from "../graph/operations.ts";
 import { lowerCall, returnDwords, type Call, type Caller } from "./calls.ts";
 import {
   assignPlaces,

@@ -1,6 +1,7 @@
 /** The values that a function is given besides its arguments. One that its attributes disclaim is undefined. */
 import {
   AddressSpace,
+  DWORD_BYTES,
   isEntryPoint,
   isKernel,
   workGroupSizes,
@@ -12,7 +13,7 @@ import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { assumeAtMost } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, DWORD_BYTES, HALF, QWORD } from "../graph/operations.ts";
+import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS, type Input, type ScalarInput } from "./convention.ts";
 import {
   hiddenArgumentOffset,

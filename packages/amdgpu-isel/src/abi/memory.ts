@@ -1,11 +1,11 @@
 /** Values as they lie in memory that the ABI owns: the kernel's arguments, and results too large for registers. */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag, type MemoryPointer } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, Node } from "../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../graph/operations.ts";
+import { BYTE, DWORD, QWORD } from "../graph/operations.ts";
 import { forEachElement, joinElement, splitElement } from "./dwords.ts";
-import { type Field } from "./flat-types.ts";
+import type { Field } from "./flat-types.ts";
 
 export const INVARIANT = ["dereferenceable", "invariant"];
 

@@ -1,7 +1,7 @@
 /** Integers of 128 bits, each as its low and its high 64. */
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD, type Arithmetic, type IntegerPredicate } from "../graph/operations.ts";
+import { DWORD, QWORD, UNSIGNED_FORM, type Arithmetic, type IntegerPredicate } from "../graph/operations.ts";
 
 type Words = readonly Node[];
 
@@ -82,15 +82,8 @@ export function shift128(
   return op === "shl" ? results : results.reverse();
 }
 
-const UNSIGNED: Partial<Record<IntegerPredicate, IntegerPredicate>> = {
-  slt: "ult",
-  sle: "ule",
-  sgt: "ugt",
-  sge: "uge",
-};
-
 export function compare128(build: Builder, predicate: IntegerPredicate, a: Words, b: Words): Node {
-  const low = wide(build, UNSIGNED[predicate] ?? predicate, a[0], b[0]);
+  const low = wide(build, UNSIGNED_FORM[predicate] ?? predicate, a[0], b[0]);
   const high = wide(build, predicate, a[1], b[1]);
   if (predicate === "eq" || predicate === "ne")
     return build.op(predicate === "eq" ? "and" : "or", "bool", [low, high]);

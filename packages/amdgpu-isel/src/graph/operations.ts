@@ -14,7 +14,6 @@ export const BYTE = 8;
 export const HALF = 16;
 export const DWORD = 32;
 export const QWORD = 64;
-export const DWORD_BYTES = DWORD / BYTE;
 export const QWORD_BYTES = QWORD / BYTE;
 
 export function widthOf(type: Type): number {
@@ -195,3 +194,11 @@ export function resultWidth(op: Arithmetic, type: Type): number {
       return isPredicate(op) ? BOOL : widthOf(type);
   }
 }
+
+/** The signed comparisons, each with the one that takes its operands as unsigned. */
+export const UNSIGNED_FORM: Partial<Record<Predicate, IntegerPredicate>> = {
+  slt: "ult",
+  sle: "ule",
+  sgt: "ugt",
+  sge: "uge",
+};

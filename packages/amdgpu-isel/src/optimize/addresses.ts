@@ -5,12 +5,12 @@
  * for neighbouring accesses, and is computed once. Under an extension to 64 bits, and where the
  * hardware wants the base itself in range, a constant may pass only operations that do not wrap.
  */
-import { AddressSpace, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
 import { isConstant, type Node } from "../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../graph/operations.ts";
+import { BYTE, DWORD, QWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 

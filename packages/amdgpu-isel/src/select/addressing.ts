@@ -1,8 +1,9 @@
 /** Splits the base of a vector access between scalar and vector operands. Its constant offset is already apart. */
+import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, DWORD_BYTES } from "../graph/operations.ts";
+import { DWORD } from "../graph/operations.ts";
 import type { Argument } from "./operands.ts";
 import type { Selection } from "./selection.ts";
 

@@ -1,7 +1,8 @@
 /** Loads through the scalar cache. */
+import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Access, Node } from "../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES } from "../graph/operations.ts";
+import { BYTE, DWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { wideBase, withNarrowOffset } from "./addressing.ts";
 import { memoryOperands } from "./memory-operands.ts";

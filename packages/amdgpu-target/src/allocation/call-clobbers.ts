@@ -31,7 +31,7 @@ export function useRealClobbers(
 ): AmdgpuFunction {
   if (context.module.functions.length === 1) return fn;
   return mapInstructions(fn, (each) => {
-    const name = maskedCallee(each);
+    const name = maskedCallee(fn, each);
     const callee = name === undefined ? undefined : context.compiledCallee(name);
     if (!callee || !showsItsClobbers(callee)) return each;
     const mask = realMask(callee);
@@ -119,7 +119,7 @@ function refuseBrokenPromise(fn: AmdgpuFunction, call: Instruction, real: Regist
   const isGeneral = (unit: number): boolean => unit < amdgpu(fn).banks.special.firstUnit;
   if (!given.preserved.clone().deleteAll(real.preserved).units().some(isGeneral)) return;
   throw unsupported({
-    message: `this call's CustomRegMask keeps registers that @${maskedCallee(call) ?? ""} overwrites`,
+    message: `this call's CustomRegMask keeps registers that @${maskedCallee(fn, call) ?? ""} overwrites`,
     location: locate(fn, call),
     hint: "give the call its calling convention's mask, as llc does with -enable-ipra=0",
   });

@@ -29,8 +29,9 @@ const LOCAL_LINKAGES = ["internal", "private"];
 const ORDINARY_CONVENTIONS = ["ccc", "fastcc", "coldcc"];
 
 /** The function that a call names; `undefined` for an indirect call or any other instruction. */
-export function maskedCallee(instruction: Instruction): string | undefined {
-  return registerMaskOf(instruction) && calleeOf(instruction);
+export function maskedCallee(fn: AmdgpuFunction, instruction: Instruction): string | undefined {
+  const { isCall } = amdgpu(fn).describe(instruction.opcode);
+  return isCall ? registerMaskOf(instruction) && calleeOf(instruction) : undefined;
 }
 
 export function withMask(call: Instruction, mask: RegisterMask): Instruction {
@@ -42,14 +43,17 @@ export function withMask(call: Instruction, mask: RegisterMask): Instruction {
 export function makeFunctionsPrivate(module: AmdgpuModule): AmdgpuModule {
   const chosen = choosePrivate(module.functions);
   if (chosen.size === 0) return module;
-  const mark = (each: Instruction): Instruction => {
-    const callee = chosen.get(maskedCallee(each) ?? "");
+  const mark = (fn: AmdgpuFunction, each: Instruction): Instruction => {
+    const name = maskedCallee(fn, each);
+    const callee = name === undefined ? undefined : chosen.get(name);
     if (!callee) return each;
     const preserved = new RegisterSet(callee.target.registers.unitCount, frameRegisters(callee));
     return withMask(each, { name: undefined, preserved });
   };
   const functions = module.functions.map((fn) =>
-    mapInstructions(chosen.has(fn.name) ? { ...fn, calleeSavedRegisters: frameRegisters(fn) } : fn, mark),
+    mapInstructions(chosen.has(fn.name) ? { ...fn, calleeSavedRegisters: frameRegisters(fn) } : fn, (each) =>
+      mark(fn, each),
+    ),
   );
   return { ...module, functions };
 }
@@ -105,10 +109,10 @@ function directCalls(fn: AmdgpuFunction): DirectCall[] {
   const calls: DirectCall[] = [];
   let reserved: ReadonlyRegisterSet | undefined;
   for (const block of fn.blocks) {
-    if (!block.instructions.some(maskedCallee)) continue;
+    if (!block.instructions.some((each) => maskedCallee(fn, each) !== undefined)) continue;
     const live = liveOut(fn, block);
     for (const each of block.instructions.toReversed()) {
-      const callee = maskedCallee(each);
+      const callee = maskedCallee(fn, each);
       if (callee !== undefined) {
         const across = live.clone().deleteAll((reserved ??= reservedRegisters(fn)));
         for (const operand of each.operands)

@@ -91,8 +91,7 @@ class BackwardScan {
   private instruction(each: Instruction, step: number, isCompound: boolean): void {
     const stepEnd = readPosition(step + 1);
     const writesAt = isCompound ? readPosition(step) : writePosition(step);
-    for (let at = 0; at < each.operands.length; at++) {
-      const operand = each.operands[at];
+    for (const operand of each.operands) {
       if (operand.kind === "register-mask") {
         for (const cell of this.clobberedBy(operand.mask)) take(cell, writesAt, stepEnd);
       } else if (operand.kind === "physical" && isDef(operand)) {
@@ -100,8 +99,7 @@ class BackwardScan {
         this.write(operand.register, isEarly ? readPosition(step) : writesAt, stepEnd);
       }
     }
-    for (let at = 0; at < each.operands.length; at++) {
-      const operand = each.operands[at];
+    for (const operand of each.operands) {
       if (operand.kind !== "physical" || operand.register.bank !== this.pool.bank) continue;
       if (readsValue(operand)) this.read(operand.register, isCompound ? stepEnd : writesAt);
     }

@@ -44,9 +44,11 @@ export function supplyOf(view: View, pool: RegisterPool, fixed: FixedIntervals):
 
 /** The most by which demand passes supply between two positions. It is negative if there is room. */
 export function excess({ demand, supply }: Pressure, start = 0, end: number = demand.length): number {
-  let most = -Infinity;
-  for (let position = start; position < end; position++)
-    most = Math.max(most, demand[position] - supply[position]);
+  let most = start < end ? demand[start] - supply[start] : -Infinity;
+  for (let position = start; position < end; position++) {
+    const over = demand[position] - supply[position];
+    if (over > most) most = over;
+  }
   return most;
 }
 

@@ -16,8 +16,9 @@ import {
   type Opcode,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
-import { overlaps } from "@wavesmith/register-info";
+import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import type { AllocationRequest, MaskChange } from "../contract.ts";
+import { OUTSIDE, unitRanks } from "./pool.ts";
 import { isSpillSlot } from "./slot-flag.ts";
 
 export const AccessFlag = {
@@ -33,7 +34,7 @@ export const AccessFlag = {
   Replacing: 1 << 4,
 } as const;
 
-/** An instruction that has accesses, names registers of the bank, is a call, or changes the mask. */
+/** An instruction that has accesses, writes the bank or reads the pool, is a call, or changes the mask. */
 export interface Note {
   readonly instruction: Instruction;
   /** Its place in its block. */
@@ -61,12 +62,14 @@ export class Scan {
   /** For each access, in the order of the blocks given: its operand, and its `AccessFlag` bits. */
   readonly operands: VirtualOperand[] = [];
   readonly flags: number[] = [];
+  private readonly ranks: Readonly<Int16Array>;
 
   constructor(
     private readonly fn: MachineFunction,
     blockOrder: readonly number[],
     private readonly selection: Selection,
   ) {
+    this.ranks = unitRanks(selection.pool);
     this.notes = fn.blocks.map(() => []);
     for (const block of blockOrder) {
       const { instructions } = fn.blocks[block];
@@ -91,7 +94,8 @@ export class Scan {
         this.flags.push(this.flagsOf(opcode, instruction, operand, at));
       } else if (operand.kind === "physical") {
         const { register } = operand;
-        if (register.bank === pool.bank || register.bank === alsoBank) namesBank = true;
+        if (register.bank === pool.bank) namesBank ||= isDef(operand) || this.mayBeInPool(register);
+        else if (register.bank === alsoBank) namesBank = true;
         else if (lanes && operand.flags & RegisterFlag.Def && overlaps(register, lanes.mask))
           writesMask = true;
       } else if (operand.kind === "register-mask") isCall = true;
@@ -111,6 +115,13 @@ export class Scan {
       isCall,
       change,
     });
+  }
+
+  /** Nearly every vector instruction reads the mask, which is in the scalar bank and in no pool. */
+  private mayBeInPool({ unit, width, bank }: PhysicalRegister): boolean {
+    const { ranks } = this;
+    const first = unit - bank.firstUnit;
+    return ranks[first] !== OUTSIDE || ranks[first + width - 1] !== OUTSIDE || width > 2 * bank.registerWidth;
   }
 
   private isReload({ opcode, operands }: Instruction): boolean {

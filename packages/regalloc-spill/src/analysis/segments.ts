@@ -150,7 +150,7 @@ class SegmentWalk implements Segments {
   private use(block: number, atom: number, node: number, until: number): boolean {
     const latest = this.latest[atom];
     if (!latest || this.definedIn[atom] !== block) return false;
-    latest.end = Math.max(latest.end, until);
+    if (until > latest.end) latest.end = until;
     this.join(latest.node, node);
     if (this.writers[atom] !== NONE) this.carriesValue[this.writers[atom]] = 1;
     return true;
@@ -207,9 +207,11 @@ class SegmentWalk implements Segments {
   }
 
   private join(a: number, b: number): void {
-    const rootA = this.find(a);
-    if (this.parents[b] === rootA) return;
-    const rootB = this.find(b);
-    if (rootA !== rootB) this.parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
+    const { parents } = this;
+    const rootA = parents[a] === NONE ? a : this.find(a);
+    if (parents[b] === rootA) return;
+    const rootB = parents[b] === NONE ? b : this.find(b);
+    if (rootA < rootB) parents[rootB] = rootA;
+    else if (rootB < rootA) parents[rootA] = rootB;
   }
 }

@@ -44,10 +44,11 @@ export function findWebs(view: View, segments: Segments): Webs {
     const offset = atoms.offset(events.firstAtom[access]);
     const end = offset + events.atomCount(access) * value.atomWidth;
     const weight = steps.weightOf(events.accessSteps[access]);
-    let web = webOf(access);
+    const root = segments.find(access);
+    let web = byRoot[root];
     if (web) {
-      web.offset = Math.min(web.offset, offset);
-      web.end = Math.max(web.end, end);
+      if (offset < web.offset) web.offset = offset;
+      if (end > web.end) web.end = end;
       web.weight += weight;
       web.accesses = append(web.accesses, access);
     } else {
@@ -61,7 +62,7 @@ export function findWebs(view: View, segments: Segments): Webs {
         accesses: [access],
         weight,
       };
-      all.push((byRoot[segments.find(access)] = web));
+      all.push((byRoot[root] = web));
     }
     return web;
   });

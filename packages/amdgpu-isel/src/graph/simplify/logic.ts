@@ -1,7 +1,7 @@
 /** Rules for booleans, comparisons of integers, and selects. Those for booleans hold in every bit of a lane mask. */
 import { signedBits, unsignedBits } from "../known-bits.ts";
 import { isConstant, type Node } from "../node.ts";
-import { BOOL, DWORD, QWORD, type Predicate } from "../operations.ts";
+import { BOOL, DWORD, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { allConstant, bigValue, smallValue } from "./fold.ts";
 
@@ -47,13 +47,6 @@ function selectBoolean(build: ValueBuilder, condition: Node, ifTrue: Node, ifFal
   if (isConstant(ifFalse, 0)) return logic("and", condition, ifTrue);
   return logic("or", logic("and", condition, ifTrue), logic("and", build.not(condition), ifFalse));
 }
-
-const UNSIGNED_FORM: Partial<Record<Predicate, Predicate>> = {
-  slt: "ult",
-  sle: "ule",
-  sgt: "ugt",
-  sge: "uge",
-};
 
 export function simplifyComparison(build: ValueBuilder, node: Node, predicate: Predicate): Node | undefined {
   const [left, right] = node.inputs;

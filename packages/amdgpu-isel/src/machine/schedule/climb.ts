@@ -58,8 +58,10 @@ export class Climb {
     const node = this.above;
     let vector = 0;
     let scalar = 0;
+    let isShared = false;
     for (const value of node.reads) {
       if (value.escapes || value.lastReader?.mark !== Mark.Climbs) continue;
+      isShared = true;
       vector += value.vector;
       scalar += value.scalar;
     }
@@ -69,12 +71,7 @@ export class Climb {
       return false;
     if (scalarGrowth > 0 && node.scalarAfter - node.scalarGrowth + scalarGrowth > this.limit.scalar)
       return false;
-    for (const value of node.reads) {
-      if (value.escapes || value.lastReader?.mark !== Mark.Climbs) continue;
-      value.lastReader.vectorGrowth += value.vector;
-      value.lastReader.scalarGrowth += value.scalar;
-      value.lastReader = node;
-    }
+    if (isShared) takeOverLastReads(node);
     node.vectorAfter += this.vectorGrowth;
     node.scalarAfter += this.scalarGrowth;
     node.vectorGrowth -= vector;
@@ -99,5 +96,15 @@ export class Climb {
       node.mark = Mark.None;
       for (const earlier of node.before) earlier.mark = Mark.None;
     });
+  }
+}
+
+/** Makes a node the last reader of the values that it shares with the party. */
+function takeOverLastReads(node: Node): void {
+  for (const value of node.reads) {
+    if (value.escapes || value.lastReader?.mark !== Mark.Climbs) continue;
+    value.lastReader.vectorGrowth += value.vector;
+    value.lastReader.scalarGrowth += value.scalar;
+    value.lastReader = node;
   }
 }

@@ -13,6 +13,7 @@ import {
 import {
   isDebug,
   isDef,
+  isRegister,
   readsValue,
   RegisterFlag,
   type Instruction,
@@ -117,17 +118,22 @@ export class GraphBuilder {
     const opcode = this.target.describe(instruction.opcode);
     const node = new Node(instruction, index, unitOf(opcode));
     const { operands } = instruction;
+    const { exec } = this.target;
+    let defsEnd = 0;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
-      if (operand.kind === "virtual" && readsValue(operand)) this.read(node, operand);
-      else if (operand.kind === "physical" && !isDef(operand)) this.specialRegister(operand)?.read(node);
+      if (!isRegister(operand)) continue;
+      if (isDef(operand)) defsEnd = at + 1;
+      else if (operand.kind === "virtual") {
+        if (readsValue(operand)) this.read(node, operand);
+      } else if (operand.register !== exec) this.specialRegister(operand)?.read(node);
     }
     if (opcode.mayLoad || opcode.mayStore || opcode.hasSideEffects) this.orderMemory(node);
-    for (let at = 0; at < operands.length; at++) {
+    for (let at = 0; at < defsEnd; at++) {
       const operand = operands[at];
-      if (operand.kind === "virtual" && isDef(operand)) this.write(node, operand);
-      else if (operand.kind === "physical" && isDef(operand))
-        this.specialRegister(operand)?.write(node, (operand.flags & RegisterFlag.Dead) !== 0);
+      if (!isRegister(operand) || !isDef(operand)) continue;
+      if (operand.kind === "virtual") this.write(node, operand);
+      else this.specialRegister(operand)?.write(node, (operand.flags & RegisterFlag.Dead) !== 0);
     }
     return node;
   }

@@ -27,7 +27,7 @@ export function hoistLoads(order: Node[], limit: Pressure): void {
     const load = order[at];
     if (load.unit === Unit.Alu) continue;
     const climb = new Climb(order, at, limit);
-    while (climb.top > Math.max(at - REACH[load.unit], 0)) {
+    for (const highest = Math.max(at - REACH[load.unit], 0); climb.top > highest;) {
       const { above } = climb;
       if (climb.needsAbove) {
         if (above.unit >= load.unit || dependent.has(above)) dependent.add(load);

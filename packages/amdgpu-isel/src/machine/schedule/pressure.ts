@@ -5,7 +5,7 @@
  * takes, and putting off one that takes as much as it frees. They are tried on the given order, and on
  * three that compute values only when they are asked for. Each try is a few walks over the graph.
  */
-import { Unit, type Node } from "./node.ts";
+import { Unit, type Node, type Value } from "./node.ts";
 import type { Pressure } from "./regions.ts";
 
 /** Notes on each node what it adds to the pressure and what is live after it, and gives the peak. */
@@ -29,8 +29,8 @@ export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
     }
     node.vectorGrowth = node.vectorAfter - vector;
     node.scalarGrowth = node.scalarAfter - scalar;
-    peak.vector = Math.max(peak.vector, vector);
-    peak.scalar = Math.max(peak.scalar, scalar);
+    if (vector > peak.vector) peak.vector = vector;
+    if (scalar > peak.scalar) peak.scalar = scalar;
   }
   return peak;
 }
@@ -136,7 +136,17 @@ function hastenConsumers(given: readonly Node[]): Node[] {
   return order;
 }
 
-function isConsumer({ reads, writes }: Node): boolean {
+function isConsumer(node: Node): boolean {
+  const { vector, scalar } = growth(node, isLastUnplacedReader);
+  return vector <= 0 && scalar <= 0;
+}
+
+function isLastUnplacedReader(value: Value): boolean {
+  return value.unplacedReaders <= 1;
+}
+
+/** What a node's results take, less what it frees if it is the last to read the values that `diesHere` picks. */
+function growth({ reads, writes }: Node, diesHere: (value: Value) => boolean): Pressure {
   let vector = 0;
   let scalar = 0;
   for (const value of writes) {
@@ -145,11 +155,11 @@ function isConsumer({ reads, writes }: Node): boolean {
     scalar += value.scalar;
   }
   for (const value of reads) {
-    if (value.escapes || value.unplacedReaders > 1) continue;
+    if (value.escapes || !diesHere(value)) continue;
     vector -= value.vector;
     scalar -= value.scalar;
   }
-  return vector <= 0 && scalar <= 0;
+  return { vector, scalar };
 }
 
 /** From the bottom up, in the given order, but a node that frees no more than it takes runs as late as it can. */
@@ -178,18 +188,11 @@ function delayProducers(given: readonly Node[]): Node[] {
   return order.reverse();
 }
 
-function isProducer({ reads, writes }: Node): boolean {
-  let vector = 0;
-  let scalar = 0;
-  for (const value of writes) {
-    if (!value.isUsed) continue;
-    vector += value.vector;
-    scalar += value.scalar;
-  }
-  for (const value of reads) {
-    if (value.escapes || value.unplacedReaders < value.readers.length) continue;
-    vector -= value.vector;
-    scalar -= value.scalar;
-  }
+function isProducer(node: Node): boolean {
+  const { vector, scalar } = growth(node, hasNoPlacedReader);
   return vector >= 0 && scalar >= 0;
+}
+
+function hasNoPlacedReader(value: Value): boolean {
+  return value.unplacedReaders >= value.readers.length;
 }

@@ -34,22 +34,26 @@ export function fillStalls(target: AmdgpuTarget, order: Node[], limit: Pressure)
   for (let at = 0, clock = 0; at < order.length; at++, clock++) {
     if (order[at].readyAt > clock) replaceStalled(order, at, clock, limit);
     const node = order[at];
-    clock = Math.max(clock, node.readyAt);
+    if (node.readyAt > clock) clock = node.readyAt;
     for (const later of node.after) later.waiting--;
     if (node.writes.length === 0) continue;
     const readyAt = clock + latencyOf(target, node);
     for (const { readers } of node.writes) {
       // A load or a store leaves its cluster only to wait for another load.
       for (const reader of readers)
-        if (node.unit !== Unit.Alu || !reader.touchesMemory)
-          reader.readyAt = Math.max(reader.readyAt, readyAt);
+        if (readyAt > reader.readyAt && (node.unit !== Unit.Alu || !reader.touchesMemory))
+          reader.readyAt = readyAt;
     }
   }
 }
 
 function replaceStalled(order: Node[], at: number, clock: number, limit: Pressure): void {
   let best = at;
-  for (let next = at + 1; next < Math.min(order.length, at + WINDOW) && order[best].readyAt > clock; next++) {
+  for (
+    let next = at + 1, end = Math.min(order.length, at + WINDOW);
+    next < end && order[best].readyAt > clock;
+    next++
+  ) {
     const node = order[next];
     if (node.waiting === 0 && node.readyAt < order[best].readyAt && fits(node, order[at], limit)) best = next;
   }

@@ -1,9 +1,10 @@
 /** Loads, stores and atomics through a buffer resource. */
+import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";
 import { SIZE_NAMES } from "../../graph/opcodes.ts";
-import { DWORD, DWORD_BYTES, HALF, QWORD } from "../../graph/operations.ts";
+import { DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import { constantOf } from "../../graph/simplify/integers.ts";
 import type { Context, Value } from "../context.ts";
 import { emit, immediateOf, lacking, misuse, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";

@@ -1,9 +1,15 @@
 /** Image loads, stores and samples, with 32-bit texels. */
-import { isEntryPoint, isKernel, NO_OPERAND, type AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
+import {
+  DWORD_BYTES,
+  isEntryPoint,
+  isKernel,
+  NO_OPERAND,
+  type AmdgpuOpcode,
+} from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, DWORD_BYTES, HALF } from "../../graph/operations.ts";
+import { DWORD, HALF } from "../../graph/operations.ts";
 import { dwordsOf } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { converted, formatOf } from "../floats.ts";

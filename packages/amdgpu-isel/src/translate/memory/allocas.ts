@@ -1,7 +1,7 @@
 /** Decides where each alloca lives: in registers if every use of it is known and it fits, and otherwise on the stack. */
-import { AddressSpace, registerBudget } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, registerBudget } from "@wavesmith/amdgpu-target/internal";
 import { IrFlag, type IrBody, type IrInstruction, type IrType } from "@wavesmith/llvm-ir";
-import { BYTE, DWORD, DWORD_BYTES, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
+import { BYTE, DWORD, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { declaredVariables } from "../debug-info.ts";
 import { MAX_TUPLE_DWORDS } from "../indexing.ts";

@@ -1,9 +1,9 @@
 /** Atomic accesses and fences. What the CPU cannot do in one instruction is a loop of compare-and-swap. */
-import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
 import { IrFlag, type IrInstruction, type IrOrdering, type IrType } from "@wavesmith/llvm-ir";
 import type { Atomicity } from "@wavesmith/mir-core";
 import type { Access, AtomicOperation, Node } from "../../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
 import { dwordsOf, fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";

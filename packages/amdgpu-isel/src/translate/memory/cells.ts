@@ -3,10 +3,11 @@
  * with any cuts, but one that covers whole cells costs nothing. An access whose offset is known only when the code
  * runs picks among all the offsets that it can have.
  */
+import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import type { DebugVariable } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES } from "../../graph/operations.ts";
+import { BYTE, DWORD } from "../../graph/operations.ts";
 import { BitString, dwordsOf, sliceBits } from "../bits.ts";
 import { pick, put } from "../indexing.ts";
 

@@ -1,9 +1,9 @@
 /** `memcpy`, `memmove` and `memset`: straight code for a short constant length, and otherwise loops. */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { alignmentAt } from "../../abi/memory.ts";
 import type { Node } from "../../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";
 import { resize } from "../widths.ts";

@@ -1,10 +1,10 @@
 /** Reads and writes runs of bytes, in the pieces that the hardware can move. */
-import { AddressSpace, isKernel } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, isKernel } from "@wavesmith/amdgpu-target/internal";
 import type { IrValue } from "@wavesmith/llvm-ir";
 import type { MemoryPointer } from "@wavesmith/mir-core";
 import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
 import type { Access, Node } from "../../graph/node.ts";
-import { BYTE, DWORD, DWORD_BYTES } from "../../graph/operations.ts";
+import { BYTE, DWORD } from "../../graph/operations.ts";
 import { BitString, dwordsOf, sliceBits } from "../bits.ts";
 import type { Context } from "../context.ts";
 import { addressOf, arithmetic, convertAddress } from "./addresses.ts";

@@ -32,30 +32,23 @@ export const Char = {
 } as const;
 
 export const CharClass = {
-  Digit: 1 << 0,
-  Hex: 1 << 1,
-  Word: 1 << 2,
+  Digit: 0,
+  Hex: 1,
+  Word: 2,
   /** A word without dots, which would start the name of a part. */
-  RegisterName: 1 << 3,
+  RegisterName: 3,
   /** All that a physical register and its flags are made of. */
-  PhysicalOperand: 1 << 4,
+  PhysicalOperand: 4,
 } as const;
 
-const MEMBERS = [
-  [CharClass.Digit, /\d/],
-  [CharClass.Hex, /[\da-fA-F]/],
-  [CharClass.Word, /[-\w$.]/],
-  [CharClass.RegisterName, /[-\w$]/],
-  [CharClass.PhysicalOperand, /[-\w$ ]/],
-] as const;
+/** By class: a run of its characters. */
+const RUNS: readonly RegExp[] = [/\d*/y, /[\da-fA-F]*/y, /[-\w$.]*/y, /[-\w$]*/y, /[-\w$ ]*/y];
 
-const ASCII_COUNT = 128;
-const CLASSES = Uint8Array.from({ length: ASCII_COUNT }, (_, code) =>
-  MEMBERS.reduce((bits, [bit, members]) => (members.test(String.fromCharCode(code)) ? bits | bit : bits), 0),
-);
-
-export function isIn(characters: number, code: number): boolean {
-  return code < ASCII_COUNT && (CLASSES[code] & characters) !== 0;
+/** The end of the run of characters of a class that starts at `from`. */
+export function endOfRun(characters: number, text: string, from: number): number {
+  const run = RUNS[characters];
+  run.lastIndex = from;
+  return run.test(text) ? run.lastIndex : from;
 }
 
 export function isDigit(code: number): boolean {

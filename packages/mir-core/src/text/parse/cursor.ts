@@ -6,7 +6,7 @@
 import { unescapeString } from "@wavesmith/llvm-ir";
 import { MAX_NUMBER_LENGTH } from "../limits.ts";
 import { quoted, TextError } from "../source.ts";
-import { Char, CharClass, isDigit, isIn } from "./characters.ts";
+import { Char, CharClass, endOfRun, isDigit } from "./characters.ts";
 
 /** A decimal number of up to this many digits is exact as a `number`. */
 const SAFE_DIGITS = 15;
@@ -69,10 +69,12 @@ export class Cursor {
 
   /** The end of the run of characters of a class that starts at `from`. */
   endOf(characters: number, from: number = this.position): number {
-    const { text } = this;
-    let end = from;
-    while (isIn(characters, text.charCodeAt(end))) end++;
-    return end;
+    return endOfRun(characters, this.text, from);
+  }
+
+  /** Whether the character at a position is of a class. */
+  isIn(characters: number, position: number = this.position): boolean {
+    return this.endOf(characters, position) > position;
   }
 
   accept(code: number): boolean {
@@ -97,7 +99,11 @@ export class Cursor {
 
   /** Consumes the word if it is the whole of the current token. */
   acceptWord(word: string): boolean {
-    return this.startsWith(word) && !isIn(CharClass.Word, this.peek(word.length)) && this.acceptPrefix(word);
+    return (
+      this.startsWith(word) &&
+      !this.isIn(CharClass.Word, this.position + word.length) &&
+      this.acceptPrefix(word)
+    );
   }
 
   /** The current word, which is empty if there is none. It is not consumed. */
@@ -126,7 +132,7 @@ export class Cursor {
   /** A word or a string. */
   name(what: string): string {
     if (this.code === Char.Quote) return this.string();
-    if (!isIn(CharClass.Word, this.code)) throw this.expected(what);
+    if (!this.isIn(CharClass.Word)) throw this.expected(what);
     return this.word();
   }
 
@@ -161,6 +167,7 @@ export class Cursor {
   /** An integer that fits 64 bits, signed or not, as a signed one. A `bigint` only if it has to be. */
   integer(what: string): number | bigint {
     const { position } = this;
+    if (isDigit(this.code) && this.peek(1) === Char.Comma) return this.unsigned(what, Infinity);
     const first = this.code === Char.Minus ? position + 1 : position;
     const end = this.endOf(CharClass.Digit, first);
     if (end > first && end - first <= SAFE_DIGITS && this.text.charCodeAt(end) !== Char.LowerX) {

@@ -17,7 +17,7 @@ import {
 } from "../../model/operand.ts";
 import { MAX_ID, MAX_OPERANDS } from "../limits.ts";
 import { quoted } from "../source.ts";
-import { Char, CharClass, isDigit, isIn, isLowerCase } from "./characters.ts";
+import { Char, CharClass, isDigit, isLowerCase } from "./characters.ts";
 import type { Cursor } from "./cursor.ts";
 import { acceptKeywordOperand, readKnownWord } from "./rare-operands.ts";
 import {
@@ -192,7 +192,7 @@ export class OperandReader {
     const { registers } = this.scope;
     cursor.expect(Char.Colon);
     const start = cursor.position;
-    if (!isIn(CharClass.Word, cursor.code)) throw cursor.expected("a register class");
+    if (!cursor.isIn(CharClass.Word)) throw cursor.expected("a register class");
     registers.classify(register, cursor.word(), start);
     if (registers.isGeneric(register)) registers.needsType.add(register);
   }
@@ -313,7 +313,6 @@ export function readVirtualRegister(cursor: Cursor, { registers }: FunctionScope
     registers.mention(register, offset);
     return register;
   }
-  if (!isIn(CharClass.RegisterName, cursor.code))
-    throw cursor.expected("a virtual register's number or name");
+  if (!cursor.isIn(CharClass.RegisterName)) throw cursor.expected("a virtual register's number or name");
   return registers.named(cursor.word(CharClass.RegisterName), offset);
 }
