@@ -9,7 +9,7 @@ import { STAGES, type Stage } from "./results.ts";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const TIMED_CPU = "gfx1200";
 
-export const SECTIONS = ["corpus", "code", "time", "batch", "startup", "growth", "show", "report"] as const;
+const SECTIONS = ["corpus", "code", "time", "batch", "startup", "growth", "show", "report"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 export const USAGE = `Usage: npm run bench -- [SECTION...] [OPTION...]

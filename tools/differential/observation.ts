@@ -35,7 +35,7 @@ export interface Observation {
 export type Strictness = "exact" | "tolerant";
 
 /** As a share of the larger value. */
-export const TOLERANCES: Readonly<Record<FloatKind, number>> = {
+const TOLERANCES: Readonly<Record<FloatKind, number>> = {
   bfloat: 2 ** -4,
   half: 2 ** -7,
   float: 2 ** -12,

@@ -27,7 +27,7 @@ export function piece<Piece>(
   return whole.subarray(index * size, (index + 1) * size);
 }
 
-export function rotateLeft(word: number, by: number): number {
+function rotateLeft(word: number, by: number): number {
   return ((word << by) | (word >>> -by)) >>> 0;
 }
 

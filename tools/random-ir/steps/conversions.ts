@@ -83,7 +83,7 @@ function loaded(b: Builder, type: NumberType): string {
 }
 
 /** A value that depends on no other. */
-export function fromInput(b: Builder, type: Type): string {
+function fromInput(b: Builder, type: Type): string {
   return isNumber(type) ? loaded(b, type) : assembled(b, type, (field) => fromInput(b, field));
 }
 

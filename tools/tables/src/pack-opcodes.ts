@@ -25,7 +25,7 @@ const NO_EXTRAS: OpcodeExtras = {
 };
 
 /** The bits of LLVM's `MCID::Flag`. */
-export const FLAG_BITS = {
+const FLAG_BITS = {
   isGeneric: 0,
   isVariadic: 1,
   isPseudo: 3,

@@ -27,7 +27,7 @@ export interface KernelMetadata {
   readonly requiredBlock: readonly number[] | undefined;
 }
 
-export const MAX_BLOCK_SIZE = 1024;
+const MAX_BLOCK_SIZE = 1024;
 const MAX_KERNARG_BYTES = 2 ** 24;
 
 const KINDS: ReadonlyMap<string, KernelArgument["kind"]> = new Map([

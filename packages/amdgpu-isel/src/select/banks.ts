@@ -126,7 +126,7 @@ function resultNeedsVgpr(target: AmdgpuTarget, node: Node, index: number): boole
 }
 
 /** The scalar cache does not see the kernel's own stores, so only what they cannot have changed may go through it. */
-export function isScalarLoad(target: AmdgpuTarget, { access, divergent, effect }: Node): boolean {
+function isScalarLoad(target: AmdgpuTarget, { access, divergent, effect }: Node): boolean {
   if (!access || divergent || access.atomicity) return false;
   const { addressSpace, bytes, alignment } = access;
   const isConstant = addressSpace === AddressSpace.Constant || addressSpace === AddressSpace.Constant32;

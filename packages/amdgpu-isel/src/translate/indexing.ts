@@ -10,7 +10,7 @@ const LAST_DENSE_TUPLE = 12;
 export const MAX_TUPLE_DWORDS = 32;
 
 /** The dwords in one register tuple, padded to a size that exists. */
-export function tupleOf(build: Builder, dwords: readonly Node[]): Node {
+function tupleOf(build: Builder, dwords: readonly Node[]): Node {
   const size = dwords.length <= LAST_DENSE_TUPLE ? dwords.length : 2 ** Math.ceil(Math.log2(dwords.length));
   return build.pack(dwords.concat(new Array<Node>(size - dwords.length).fill(build.undefined(DWORD))));
 }

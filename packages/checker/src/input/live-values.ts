@@ -49,7 +49,7 @@ export class LiveValues {
 }
 
 /** The place that a definition ends the life of: with `undef`, the other parts' too. */
-export function definedPlace(locations: Locations, operand: VirtualOperand): Place {
+function definedPlace(locations: Locations, operand: VirtualOperand): Place {
   return operand.flags & RegisterFlag.Undef ? locations.ofVirtual(operand.register) : locations.of(operand);
 }
 

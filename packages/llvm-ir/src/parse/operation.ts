@@ -7,7 +7,7 @@ import type { Cursor } from "./cursor.ts";
 import { readType } from "./types.ts";
 
 export const NONE: readonly never[] = [];
-export const NO_ATTACHMENTS: IrAttachments = new Map();
+const NO_ATTACHMENTS: IrAttachments = new Map();
 
 /** One class for all opcodes, so that code that walks instructions sees one shape. */
 export class Operation implements IrInstruction {

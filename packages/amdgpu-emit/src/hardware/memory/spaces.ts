@@ -3,7 +3,7 @@ import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import type { Instruction } from "@wavesmith/mir-core";
 
 export const Space = { Global: 1, Lds: 2, Scratch: 4, Gds: 8 } as const;
-export const FLAT_SPACES = Space.Global | Space.Lds | Space.Scratch;
+const FLAT_SPACES = Space.Global | Space.Lds | Space.Scratch;
 export const ALL_SPACES = FLAT_SPACES | Space.Gds;
 
 /** Every other address space is a view of global memory. */

@@ -13,7 +13,7 @@ const VALUE = 2;
 const FEW_STRETCHES = 4;
 const FAR_LONGER = 32;
 
-export function stretchCount(timeline: Timeline): number {
+function stretchCount(timeline: Timeline): number {
   return timeline.length / STRIDE;
 }
 

@@ -116,7 +116,7 @@ export function packed(context: Context, value: IrValue): Node {
   return context.build.pack(dwordsOfValue(context, value));
 }
 
-export function dwordCountOf(context: Context, type: IrType): number {
+function dwordCountOf(context: Context, type: IrType): number {
   return Math.ceil((context.elementBits(type) * lengthOf(type)) / DWORD);
 }
 

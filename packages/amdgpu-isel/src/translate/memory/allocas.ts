@@ -10,7 +10,7 @@ import { Cells, offsetsAt, type Positions } from "./cells.ts";
 import { signedConstant } from "./offsets.ts";
 import type { Derivation, Root } from "./provenance.ts";
 
-export const MAX_PROMOTED_BYTES = 1024;
+const MAX_PROMOTED_BYTES = 1024;
 const MAX_INDEXED_BYTES = MAX_TUPLE_DWORDS * DWORD_BYTES;
 /** An array that is indexed stays whole in its registers, so all such arrays together get only this share of them. */
 const INDEXED_SHARE = 1 / 4;

@@ -104,7 +104,7 @@ export function accessOf(
 }
 
 /** The most bytes that one instruction moves at this alignment. */
-export function widestPiece({ target }: Context, addressSpace: number, alignment: number): number {
+function widestPiece({ target }: Context, addressSpace: number, alignment: number): number {
   const allows = (feature: string): boolean => target.has("unaligned-access-mode") && target.has(feature);
   if (addressSpace === AddressSpace.Local) {
     if (alignment < DWORD_BYTES) return allows("unaligned-ds-access") ? DWORD_BYTES : alignment;

@@ -10,7 +10,7 @@ import { Char, CharClass, isDigit } from "./characters.ts";
 import type { Cursor } from "./cursor.ts";
 import type { FunctionScope, NumberedNames } from "./scope.ts";
 
-export const NO_TARGET_FLAGS: readonly string[] = [];
+const NO_TARGET_FLAGS: readonly string[] = [];
 const MAX_ELEMENTS = 2 ** 16 - 1;
 const MAX_ADDRESS_SPACE = 2 ** 24 - 1;
 
