@@ -1,6 +1,5 @@
 /** Which instructions can be half of a VOPD pair, and the pair that two of them make. */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
   immediate,
   isDef,

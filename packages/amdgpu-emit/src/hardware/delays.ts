@@ -16,7 +16,16 @@ import {
 } from "@wavesmith/amdgpu-target/internal";
 import { isInsideBundle, RegisterFlag, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
-import { factTable, isVector, Kind, OpcodeCache, sourceOf, type Facts, type FactTable } from "./facts.ts";
+import {
+  factTable,
+  isVector,
+  Kind,
+  OpcodeCache,
+  sourceOf,
+  WAITS_FOR_VALU,
+  type Facts,
+  type FactTable,
+} from "./facts.ts";
 import { rewriteEach } from "./flow.ts";
 import { ALU_WAIT, AluField, drains } from "./hazards/alu-wait.ts";
 import { control } from "./listing.ts";
@@ -62,7 +71,6 @@ const SECOND_SHIFT = 7;
 const LONGEST_SKIP = 5;
 
 const NONE = -1;
-const WAITS_FOR_VALU = Kind.Vmem | Kind.Ds | Kind.Export;
 
 /** The last write to a register. */
 interface Write {

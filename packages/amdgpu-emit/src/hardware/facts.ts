@@ -50,6 +50,9 @@ export const Kind = {
   FirstFree: 1 << 25,
 } as const;
 
+/** These kinds wait by themselves for every VALU result, on gfx11 and gfx12. */
+export const WAITS_FOR_VALU = Kind.Vmem | Kind.Ds | Kind.Export;
+
 const KINDS_BY_TRAIT: readonly (readonly [Trait, number])[] = [
   ["VALU", Kind.Valu],
   ["SALU", Kind.Salu],

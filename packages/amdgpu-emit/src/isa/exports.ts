@@ -2,7 +2,7 @@
 import type { MachineOperand } from "./model.ts";
 
 /** The indices of an export's operands. */
-export const ExportOperand = { FirstSource: 1, Compressed: 6, Enabled: 7 } as const;
+const ExportOperand = { FirstSource: 1, Compressed: 6, Enabled: 7 } as const;
 const SOURCES = [0, 1, 2, 3];
 
 /** Drops the sources that `en` leaves out. A compressed export has two sources, each of two channels. */

@@ -1,5 +1,6 @@
 /** Writes assembly for llvm-mc. */
 import { printable } from "@wavesmith/diagnostics";
+import { hex } from "../isa/constants.ts";
 import type { InstructionSet, MachineInstruction } from "../isa/model.ts";
 import { quoteSymbol } from "../symbol-names.ts";
 import type { Identity } from "./identity.ts";
@@ -14,7 +15,7 @@ const SECTION_FLAGS: Readonly<Record<Section["kind"], string>> = {
   note: '"a",@note',
 };
 const BYTES_PER_LINE = 16;
-const LINES_PER_CHUNK = 4096;
+const PIECES_PER_CHUNK = 4096;
 const LINE = "\n\t";
 
 export class AssemblyOutput implements Output {
@@ -128,14 +129,10 @@ export class AssemblyOutput implements Output {
   }
 
   private directive(text: string): void {
-    if (this.pieces.push(LINE, text) < LINES_PER_CHUNK) return;
+    if (this.pieces.push(LINE, text) < PIECES_PER_CHUNK) return;
     this.chunks.push(this.pieces.join(""));
     this.pieces = [];
   }
-}
-
-function hex(word: number): string {
-  return `0x${word.toString(16)}`;
 }
 
 function signed(offset: number | bigint): string {

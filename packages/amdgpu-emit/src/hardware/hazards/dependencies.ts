@@ -15,7 +15,7 @@ import {
   type Instruction,
 } from "@wavesmith/mir-core";
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { factTable, isVector, Kind, sourceOf, type FactTable } from "../facts.ts";
+import { factTable, isVector, Kind, sourceOf, WAITS_FOR_VALU, type FactTable } from "../facts.ts";
 import { ANYTHING, covers, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
@@ -49,8 +49,6 @@ interface State {
   /** The SGPRs that were last read as lane masks. */
   readonly masks: ReadonlyRegisterSet;
 }
-
-const DRAINS_VALU = Kind.Vmem | Kind.Ds | Kind.Export;
 
 export class DependencyWaitInserter implements BlockRewriter<State> {
   readonly entry: State;
@@ -118,7 +116,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     this.out.keep(kind & Kind.LdsDirect ? this.guardLdsDirect(step) : instruction, facts);
     if (kind & Kind.Valu) this.afterValu(step);
     if (
-      facts.kind & DRAINS_VALU ||
+      facts.kind & WAITS_FOR_VALU ||
       (instruction.opcode === ALU_WAIT && drains(instruction, AluField.ValuVector))
     )
       this.results.advance(PARTIAL_FORWARDING_LIFETIME);

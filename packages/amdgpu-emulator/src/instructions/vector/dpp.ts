@@ -77,9 +77,6 @@ function sourceLane(lane: number, { extension, fields }: DecodedInstruction): nu
   return source;
 }
 
-/** DPP8 says that inactive lanes are read by this value of its first source's field. */
-const DPP8_FETCH_INACTIVE = 0xea;
-
 const ACTIVE_LANES: Participants = { lanesOf: (wave) => wave.activeLanes() };
 
 export function participantsOf(instruction: DecodedInstruction): Participants {
@@ -87,7 +84,7 @@ export function participantsOf(instruction: DecodedInstruction): Participants {
   if (extension !== "dpp" && extension !== "dpp8") return ACTIVE_LANES;
   const { row_mask: rows = -1, bank_mask: banks = -1, bound_ctrl: bound, fi } = fields;
   const readsZero = extension === "dpp8" || Boolean(bound);
-  const readsInactive = fi === 1 || fi === DPP8_FETCH_INACTIVE;
+  const readsInactive = fi === 1;
   const sources = new Int8Array(MAX_LANES).map((_, lane) => sourceLane(lane, instruction));
   const from = new Int8Array(MAX_LANES);
   const lanes = new Lanes();
