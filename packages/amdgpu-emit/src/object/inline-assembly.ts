@@ -6,8 +6,11 @@ import type { PhysicalRegister } from "@wavesmith/register-info";
 
 /** `$N`, `${N}`, `${N:modifier}`, `${:special}`, or `$` and one character. */
 const PLACEHOLDER = /\$(?:(\d+)|\{(\d*)(?::(\w*))?\}|(.?))/gs;
-/** `$(a$|b$)` offers one text for each dialect, and AMDGPU has only the first. */
-const DIALECT_CHOICE = /\$\$|\$\((.*?)(?:\$\|.*?)?\$\)/gs;
+/**
+ * `$(a$|b$)` offers one text for each dialect, and AMDGPU has only the first. No match passes another `$(`,
+ * which keeps the time linear when choices are left open.
+ */
+const DIALECT_CHOICE = /\$\$|\$\(((?:[^$]|\$[^(|)])*)(?:\$\|(?:[^$]|\$[^()])*)?\$\)/g;
 const NUMBERED_REGISTER = /^(?:([sva])gpr|(ttmp))(\d+)/;
 const LEAST_INLINE_INTEGER = -16n;
 const GREATEST_INLINE_INTEGER = 64n;

@@ -2,6 +2,7 @@ import { loadCodeObject } from "@wavesmith/amdgpu-emulator";
 import { compile, CompileError } from "@wavesmith/compiler";
 import { describe, expect, test } from "vitest";
 import { readExample } from "../../../../tools/examples/build.ts";
+import { fileSection, FileType, SectionType, writeElf } from "../../src/object/elf/format.ts";
 import { withVersion } from "./modules.ts";
 
 /** The kernel `k(out)`, which has `out` in s[2:3] and 0 in v0 when its code starts. */
@@ -116,9 +117,26 @@ test.each([
   ["unsupported", /HSA runtime only/, () => build("", [], { triple: "amdgcn-amd-amdpal" })],
   ["invalid", /65540 bytes of LDS/, () => build("", [], { info: "ldsSize: 65540," })],
   ["invalid", /line 14: '\$1' is no operand/, () => build("", [assembly("s_nop $1", "13, 0")])],
+  ["invalid", /line 14: '\$\(' is no operand/, () => build("", [assembly("$($|".repeat(20_000))])],
   ["unsupported", /line 14: /, () => build("", [assembly(".long 0")])],
 ])("%s: %s", (kind, message, make) => {
   const attempt = () => make().codeObject();
   expect(attempt).toThrow(message);
   expect(attempt).toThrow(expect.objectContaining({ kind, constructor: CompileError }));
+});
+
+test("inline assembly takes the first of its dialects", () => {
+  const objectOf = (text: string) => build("", [assembly(text)]).codeObject();
+  expect(objectOf("s_nop $(1$|2$|3$) ; $(a$$)$)")).toEqual(objectOf("s_nop 1"));
+});
+
+test("refuses more sections than ELF's header can count", () => {
+  const section = fileSection({ name: "s", type: SectionType.Contents, flags: 0, alignment: 1 });
+  const file = {
+    identity: { targetId: "", version: 6, elfFlags: 0 },
+    type: FileType.Relocatable,
+    programHeaders: new Uint8Array(),
+    sections: Array.from({ length: 65_278 }, () => section),
+  };
+  expect(() => writeElf(file)).toThrow(/65280 sections, and the limit is 65279/);
 });

@@ -1,4 +1,5 @@
 /** ELF64's numbers and records, as far as relocatable and linked objects share them. */
+import { unsupported } from "@wavesmith/diagnostics";
 import type { Identity } from "../identity.ts";
 import type { Section } from "../output.ts";
 import { ByteWriter, StringTable } from "./bytes.ts";
@@ -41,6 +42,8 @@ const FIRST_HSA_VERSION = 2;
 const IDENTIFICATION_BYTES = 16;
 const EM_AMDGPU = 224;
 const SECTION_UNDEFINED = 0;
+/** Section indices from here on have special meanings. */
+const FIRST_RESERVED_SECTION = 0xff00;
 const SECTION_COMMON = 0xfff2;
 
 const BINDINGS = { local: 0, global: 1, weak: 2 };
@@ -192,6 +195,12 @@ export function writeElf(file: ElfFile): Uint8Array {
     strings.contents,
   );
   const sections = [...file.sections, names];
+  const sectionCount = sections.length + 1;
+  if (sectionCount >= FIRST_RESERVED_SECTION) {
+    throw unsupported({
+      message: `the object would have ${sectionCount} sections, and the limit is ${FIRST_RESERVED_SECTION - 1}`,
+    });
+  }
   const nameOffsets = sections.map(({ name }) => strings.add(name));
   names.size = strings.contents.length;
 
@@ -210,7 +219,7 @@ export function writeElf(file: ElfFile): Uint8Array {
       .u64(alignment)
       .u64(entryBytes ?? 0);
   });
-  output.bytes.set(fileHeader(file, tableOffset, sections.length + 1));
+  output.bytes.set(fileHeader(file, tableOffset, sectionCount));
   return output.bytes.slice();
 }
 
