@@ -113,3 +113,34 @@ it("computes a divisor's reciprocal before the loop that divides by it", () => {
   expect(withReciprocal.indexOf(true)).toBe(0);
   expect(withReciprocal.lastIndexOf(true)).toBe(0);
 });
+
+describe("a direct call", () => {
+  const call = (stated: string[], declared = "i8 signext, i32 inreg, ptr addrspace(5) byval(i32)") =>
+    select(
+      "gfx1100",
+      `declare void @g(${declared})
+define void @f(i8 %x, ptr addrspace(5) %p) {
+call void @g(i8 ${stated[0]} %x, i32 ${stated[1]} 77, ptr addrspace(5) ${stated[2]} %p)
+ret void
+}`,
+    ).flatMap((block) => block.map(({ opcode }) => opcode));
+
+  it("passes its arguments as the callee declares them", () => {
+    const code = call(["", "", ""]);
+    expect(code).toEqual(call(["signext", "inreg", "byval(i32)"]));
+    expect(code).toEqual(expect.arrayContaining(["V_BFE_I32_e64", "SCRATCH_STORE_DWORD_SADDR"]));
+  });
+
+  it("takes nothing from a callee of another type", () => {
+    expect(call(["", "", ""], "i8 signext")).not.toContain("V_BFE_I32_e64");
+  });
+});
+
+it.each([
+  ["i1 true", 1],
+  ["i8 255", -1],
+])("inline assembly writes the immediate %s as %i", (operand, value) => {
+  const text = `define void @f() {\ncall void asm sideeffect "s_nop $0", "i"(${operand})\nret void\n}`;
+  const [[assembly]] = select("gfx1100", text);
+  expect(assembly.operands.at(-1)).toMatchObject({ kind: "immediate", value });
+});

@@ -30,6 +30,7 @@ import {
   WORK_ITEM_IDS_VGPR,
   type Assignment,
   type Result,
+  type Signature,
 } from "./convention.ts";
 import { fromDwords, toDwords } from "./dwords.ts";
 import type { Inputs } from "./inputs.ts";
@@ -49,8 +50,6 @@ export interface Call {
   readonly callee: Node;
   /** Its name, in a direct call. */
   readonly symbol?: string;
-  /** With those that were inferred. */
-  readonly calleeAttributes?: IrAttributes;
   readonly arguments: readonly (readonly Node[])[];
   /** Whether all that follows is to return its result, or nothing. */
   readonly inTailPosition: boolean;
@@ -81,23 +80,13 @@ export function returnDwords(
 export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
   const { builder: build, module } = caller;
   const { graph, target } = build;
-  const site = siteOf(call.instruction);
-  const declared = call.symbol === undefined ? undefined : module.functions.get(call.symbol)?.attributes;
-  const assignment = assignPlaces(target, module.dataLayout, {
-    parameters: site.arguments.map((each, index) => ({
-      ...each,
-      type: call.instruction.operands[index].type,
-    })),
-    result: call.instruction.type,
-    resultAttributes: site.returnAttributes,
-    attributes: { ...declared, ...site.attributes },
-    location: call.instruction,
-  });
+  const signature = signatureOf(module, call);
+  const assignment = assignPlaces(target, module.dataLayout, signature);
   const { result, stackBytes } = assignment;
   const tail = tailOf(caller, call, assignment);
   graph.fn = { ...graph.fn, frame: { ...graph.fn.frame, hasCalls: true } };
 
-  const reads = implicitInputs(caller, { ...declared, ...call.calleeAttributes, ...site.attributes });
+  const reads = implicitInputs(caller, signature.attributes);
   const resultArea = result.memory && resultObject(caller.stack, result.memory);
   if (resultArea) reads.push([target.vgpr(0), resultArea.address]);
   const onStack = placeArguments(build, assignment, call.arguments, reads);
@@ -122,6 +111,24 @@ export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
   }
   if (resultArea) return loadFields(build, resultArea, 0, result.fields);
   return fromDwords(build, dwords, result.fields, result.extension);
+}
+
+/** As in LLVM, a direct call also has the attributes that only its callee states, such as `inreg` or `signext`. */
+function signatureOf(module: ParsedModule, { instruction, symbol }: Call): Signature {
+  const site = siteOf(instruction);
+  const callee = symbol === undefined ? undefined : module.functions.get(symbol);
+  const declared = callee?.type === instruction.elementType ? callee : undefined;
+  return {
+    parameters: site.arguments.map(({ attributes, pointeeType }, index) => ({
+      type: instruction.operands[index].type,
+      attributes: { ...declared?.arguments[index].attributes, ...attributes },
+      pointeeType: pointeeType ?? declared?.arguments[index].pointeeType,
+    })),
+    result: instruction.type,
+    resultAttributes: { ...declared?.returnAttributes, ...site.returnAttributes },
+    attributes: { ...callee?.attributes, ...site.attributes },
+    location: instruction,
+  };
 }
 
 function siteOf(instruction: IrInstruction): IrCallSite {

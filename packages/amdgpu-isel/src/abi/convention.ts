@@ -98,7 +98,7 @@ export interface Signature {
   readonly parameters: readonly (IrAttributed & { readonly type: IrType })[];
   readonly result: IrType;
   readonly resultAttributes: IrAttributes;
-  /** As the text gives them: what is inferred must not move an argument. */
+  /** The function's. Those that disclaim an implicit input free its SGPRs for `inreg` arguments. */
   readonly attributes: IrAttributes;
   readonly location: Location;
 }

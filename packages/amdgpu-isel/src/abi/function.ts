@@ -1,7 +1,7 @@
 /** One function's side of the ABI: its arguments, its calls and its returns. */
 import { DWORD_BYTES, isEntryPoint, isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import type { IrAttributes, IrFunction, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
+import type { ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { Builder } from "../graph/builder.ts";
 import { Graph } from "../graph/graph.ts";
 import type { Node } from "../graph/node.ts";
@@ -24,10 +24,6 @@ export interface FunctionSource {
   readonly ir: ParsedFunction;
   readonly module: ParsedModule;
   readonly target: AmdgpuTarget;
-  /** In place of the function's own, with those that were inferred. */
-  readonly attributes?: IrAttributes;
-  /** A kernel's number in the table of LDS addresses. */
-  readonly ldsKernelId?: number;
 }
 
 /** Makes a function's graph and its entry block. Every method builds where `builder` stands. */
@@ -41,14 +37,14 @@ export class FunctionAbi implements Caller {
   readonly arguments: Node[][];
   readonly result: Result | undefined;
 
-  constructor({ ir, module, target, attributes, ldsKernelId }: FunctionSource) {
+  constructor({ ir, module, target }: FunctionSource) {
     refuseUnknownConvention(ir);
-    const fn = emptyFunction(attributes ? withAttributes(ir, attributes) : ir, target, ir.location.line);
+    const fn = emptyFunction(ir, target, ir.location.line);
     const largestIds = largestWorkItemIds(fn, ir);
     this.module = module;
     this.graph = new Graph(fn);
     this.builder = new Builder(this.graph, this.graph.addBlock());
-    this.inputs = new Inputs(this.builder, largestIds, ldsKernelId);
+    this.inputs = new Inputs(this.builder, largestIds);
     this.stack = new Stack(this.builder);
     if (isKernel(fn))
       this.arguments = receiveKernelArguments(this.builder, ir, module.dataLayout, largestIds);
@@ -119,11 +115,4 @@ function refuseUnknownConvention(ir: ParsedFunction): void {
   if (!isKernel({ ir }) && callingConvention !== "amdgpu_ps")
     refuse(`has the calling convention '${printable(callingConvention)}'`);
   if (ir.type.result.kind !== "void") refuse("is an entry point that returns a value");
-}
-
-function withAttributes(ir: IrFunction, attributes: IrAttributes): IrFunction {
-  const { name, isDeclaration, linkage, callingConvention, returnType, parameters } = ir;
-  const { isVariadic, isAddressTaken, hasUnreachable } = ir;
-  const signature = { name, isDeclaration, linkage, callingConvention, returnType, parameters, isVariadic };
-  return { ...signature, isAddressTaken, hasUnreachable, attributes };
 }

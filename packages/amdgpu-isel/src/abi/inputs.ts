@@ -44,8 +44,6 @@ export class Inputs {
   constructor(
     private readonly build: Builder,
     private readonly largestIds: readonly number[],
-    /** A kernel's number in the table of LDS addresses. */
-    private readonly kernelId: number | undefined,
   ) {}
 
   workItemId(axis: number): Node {
@@ -102,9 +100,7 @@ export class Inputs {
   }
 
   ldsKernelId(): Node {
-    return this.kernelId === undefined
-      ? this.given("LDSKernelId", DWORD)
-      : this.build.constant(this.kernelId);
+    return this.given("LDSKernelId", DWORD);
   }
 
   /** The high dword of a flat address in LDS or in scratch. */
@@ -130,7 +126,6 @@ export class Inputs {
     const { build } = this;
     let value: Node;
     if (name === "implicitArgPtr") value = this.implicitArgumentPointer();
-    else if (name === "LDSKernelId") value = this.ldsKernelId();
     else if (name.startsWith("workGroupID") && build.target.has("architected-sgprs")) return undefined;
     else value = this.given(name, DWORD);
     return value.op === "undefined" ? undefined : value;

@@ -119,11 +119,9 @@ class Statement {
     if (!value) throw this.mismatch();
     if (value.kind === "number" && code.match(CHOICE)?.some((choice) => IMMEDIATE.test(choice))) {
       const bits = context.elementBits(value.type);
-      this.groups.push({
-        kind: "imm",
-        immediate:
-          bits <= DWORD ? (signedConstant(value) ?? Number(value.bits)) : BigInt.asIntN(bits, value.bits),
-      });
+      // Integers are written with their sign, but `true` is 1.
+      const narrow = (bits === BOOL ? undefined : signedConstant(value)) ?? Number(value.bits);
+      this.groups.push({ kind: "imm", immediate: bits <= DWORD ? narrow : BigInt.asIntN(bits, value.bits) });
       return;
     }
     const width = this.widthOf(value.type);
