@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../../tools/testing/random.ts";
-import { printGraph } from "../src/graph/print.ts";
 import { translateModule } from "../src/translate/module.ts";
+import { printGraph } from "./support/print-graph.ts";
 import { casesOf, GROUP_NAMES, moduleOf } from "./support/translation-cases.ts";
 
 const graphsOf = (text, cpu = "gfx900") => [

@@ -1,6 +1,6 @@
 /** The graph as text, for tests and for finding faults. */
-import type { Graph } from "./graph.ts";
-import { resolve, type Block, type Node } from "./node.ts";
+import type { Graph } from "../../src/graph/graph.ts";
+import { resolve, type Block, type Node } from "../../src/graph/node.ts";
 
 export function printGraph({ blocks }: Graph): string {
   return blocks.map(printBlock).join("");
