@@ -9,7 +9,7 @@ import { Floats, keepsDenormals, mayApproximate, type Accuracy, type ScalarFloat
 import { copySign, isInClass } from "./floats.ts";
 
 /** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */
-const FAST_DIVISION_ULPS = 2.5;
+export const FAST_DIVISION_ULPS = 2.5;
 const SMALLEST_NORMAL = 2 ** -126;
 const ZERO_OR_PLUS_INFINITY = 0x260;
 /** `hwreg(HW_REG_MODE, 4, 2)`: how f32 treats denormals. */

@@ -11,11 +11,6 @@ const HALF_EXPONENT_LIMIT = 2 ** (HALF - 1) - 1;
 
 export type Extremum = "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum";
 
-/** `llvm.fmuladd`. On all of these CPUs the fused form is the faster one. */
-export function multiplyAdd(build: Builder, type: FloatType, a: Node, b: Node, c: Node, flags: number): Node {
-  return build.op("fma", type, [a, b, c], flags);
-}
-
 export function extremum(
   build: Builder,
   kind: Extremum,

@@ -202,3 +202,6 @@ export const UNSIGNED_FORM: Partial<Record<Predicate, IntegerPredicate>> = {
   sgt: "ugt",
   sge: "uge",
 };
+
+/** For each minimum and maximum, the comparison under which it gives its first input. */
+export const KEEPS_LEFT = { smin: "slt", smax: "sgt", umin: "ult", umax: "ugt" } as const;

@@ -1,6 +1,6 @@
 /** Float arithmetic and comparisons. A format that the CPU cannot compute in is widened to `float` and back. */
 import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
-import type { Accuracy } from "../expand/accuracy.ts";
+import type { Accuracy, ScalarFloat } from "../expand/accuracy.ts";
 import { convertFloat } from "../expand/conversions.ts";
 import { divideFloats, floatRemainder } from "../expand/float-division.ts";
 import { floatValue } from "../graph/float-bits.ts";
@@ -9,7 +9,6 @@ import { COMPARISONS, type FloatType, type Predicate } from "../graph/operations
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
 
-export type ScalarFloat = "f16" | "f32" | "f64";
 export type Format = ScalarFloat | "bf16";
 
 /** The names of the graph, by those of the IR. */

@@ -4,7 +4,7 @@ import { InstructionFlag } from "@wavesmith/mir-core";
 import { divide } from "../expand/division.ts";
 import { add128, compare128, divide128, multiply128, shift128, subtract128 } from "../expand/int128.ts";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD, QWORD, type IntegerPredicate } from "../graph/operations.ts";
+import { BOOL, DWORD, KEEPS_LEFT, QWORD, type IntegerPredicate } from "../graph/operations.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
 import { filled, resize } from "./widths.ts";
@@ -17,7 +17,6 @@ export type IntegerOperation = "add" | "sub" | "mul" | Logic | Shift | Extremum 
 
 const MAX_ARITHMETIC_BITS = 128;
 const FAST_FACTOR_BITS = 24;
-const KEEPS_LEFT = { smin: "slt", smax: "sgt", umin: "ult", umax: "ugt" } as const;
 const WIDE_RING = { add: add128, sub: subtract128, mul: multiply128 } as const;
 
 function isDivision(op: IntegerOperation): op is Division {

@@ -1,13 +1,12 @@
 /** Rules for 64-bit integers. Most find that 32-bit operations will do. */
 import { signedBits, trailingZeros, unsignedBits } from "../known-bits.ts";
 import { isConstant, type Node } from "../node.ts";
-import { DWORD, QWORD } from "../operations.ts";
+import { DWORD, KEEPS_LEFT, QWORD } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { withBits } from "./demanded.ts";
 import { allConstant, bigValue, foldWide, smallValue } from "./fold.ts";
 
 const SHIFT_MASK = QWORD - 1;
-const KEEPS_LEFT = { smin: "slt", smax: "sgt", umin: "ult", umax: "ugt" } as const;
 
 export function simplifyWide(build: ValueBuilder, node: Node): Node | undefined {
   const folded = allConstant(node) ? foldWide(node) : undefined;

@@ -1,32 +1,15 @@
 /** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
-import type { Accuracy } from "../../expand/accuracy.ts";
-import { divideFloats, squareRoot } from "../../expand/float-division.ts";
-import {
-  copySign,
-  extremum,
-  isInClass,
-  multiplyAdd,
-  roundAway,
-  scaleByPower,
-  splitFloat,
-} from "../../expand/floats.ts";
+import type { Accuracy, ScalarFloat } from "../../expand/accuracy.ts";
+import { divideFloats, FAST_DIVISION_ULPS, squareRoot } from "../../expand/float-division.ts";
+import { copySign, extremum, isInClass, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
 import { power, transcendental } from "../../expand/transcendental.ts";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF, type Arithmetic, type FloatType } from "../../graph/operations.ts";
 import { toInteger } from "../casts.ts";
 import { nodeFlags, type Context, type Value } from "../context.ts";
-import {
-  accuracyOf,
-  changeSigns,
-  converted,
-  formatOf,
-  mapFloats,
-  mapPairs,
-  workingType,
-  type ScalarFloat,
-} from "../floats.ts";
+import { accuracyOf, changeSigns, converted, formatOf, mapFloats, mapPairs, workingType } from "../floats.ts";
 import { choose } from "../integers.ts";
 import { calleeName } from "../memory/provenance.ts";
 import { repeat } from "../structures.ts";
@@ -45,7 +28,6 @@ import {
 } from "./intrinsic.ts";
 
 const EXPONENT_LIMIT = 2 ** (DWORD - 1);
-const FAST_DIVISION_ULPS = 2.5;
 
 type ScalarRule<Type = ScalarFloat> = (
   build: Builder,
@@ -291,7 +273,8 @@ export const floatIntrinsics = (): IntrinsicTable => ({
   ),
   copysign: row("F:FF", withSignOf),
   fma: paired(3, true, packedOp("fma")),
-  fmuladd: paired(3, true, (build, type, [a, b, c], flags) => multiplyAdd(build, type, a, b, c, flags)),
+  // On all of these CPUs the fused form is the faster one.
+  fmuladd: paired(3, true, packedOp("fma")),
   canonicalize: paired(1, false, packedOp("fcanonicalize")),
   ...rows(["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"], (kind) =>
     paired(2, false, extremumRule(kind)),
