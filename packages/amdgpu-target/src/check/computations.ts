@@ -116,9 +116,9 @@ function move(subject: Subject): Effect | undefined {
     operand.kind === "physical" && operand.register === target.scc;
   if (isScc(to) === isScc(value)) return assign({ to, value });
   if (isScc(to)) return assign({ to, value: operation("nonZero", target.scc.width, [value]) });
-  // SCC becomes a mask of all lanes or of none.
-  const dword = operation("choose", UNITS_PER_DWORD, [value, immediate(-1), immediate(0)]);
-  return assign({ to, value: operation("concat", 2 * UNITS_PER_DWORD, [dword, dword]) });
+  // SCC becomes the number 1 or 0, however wide the register. It does not become a lane mask.
+  const low = operation("choose", UNITS_PER_DWORD, [value, immediate(1), immediate(0)]);
+  return assign({ to, value: operation("concat", 2 * UNITS_PER_DWORD, [low, immediate(0)]) });
 }
 
 /** Each output is some function of all the inputs. `first` replaces that of the first output. */

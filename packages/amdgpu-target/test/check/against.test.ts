@@ -333,3 +333,12 @@ test("a comparison is the same value however often the lanes are split after it"
   expect(verdict(code("$vgpr1"), code("%0", ":vgpr_32"))).toBe("proved");
   expect(verdict(edited(code("$vgpr1"), "0, $vgpr1 !", "0, $vgpr0 !"), code("%0", ":vgpr_32"))).toBe("wrong");
 });
+
+test("a copy of SCC gives 1 or 0, as its expansion does", () => {
+  const compare = "liveins: $sgpr4\nS_CMP_LG_U32 $sgpr4, 5, implicit-def $scc";
+  const original = `${compare}\n%0:sreg_32 = COPY $scc\nS_ENDPGM 0, implicit %0`;
+  const selecting = (ifSet: number) =>
+    `${compare}\n$sgpr5 = S_CSELECT_B32 ${ifSet}, 0, implicit $scc\nS_ENDPGM 0, implicit $sgpr5`;
+  expect(verdict(selecting(1), original)).toBe("proved");
+  expect(verdict(selecting(-1), original)).toBe("wrong");
+});
