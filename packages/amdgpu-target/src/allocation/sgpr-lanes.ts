@@ -19,6 +19,7 @@ import {
   type VirtualRegister,
 } from "@wavesmith/mir-core";
 import { indexInBank } from "@wavesmith/register-info";
+import { physicalAt } from "../frame/assemble.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { DWORD_BYTES, UNITS_PER_DWORD } from "../machine/registers.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
@@ -87,8 +88,7 @@ function laneMoves(
   firstRegister: number,
   firstLane: number,
 ): Instruction[] {
-  const [value] = spill.operands;
-  if (value.kind !== "physical") throw new Error(`${spill.opcode} has no physical register`);
+  const value = physicalAt(spill, 0);
   const dwords = value.register.width / UNITS_PER_DWORD;
   // The tuple's own mention lets a part of it be undefined.
   const whole =

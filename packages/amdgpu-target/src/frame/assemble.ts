@@ -1,4 +1,5 @@
 /** Shorthand for writing instructions, and for taking registers apart. */
+import { invalid, type CompileError } from "@wavesmith/diagnostics";
 import {
   buildInstruction,
   immediate,
@@ -81,19 +82,26 @@ export function eachDword(target: AmdgpuTarget, tuple: PhysicalRegister): Physic
   return Array.from({ length: dwordCount(tuple) }, (_, index) => dwordsAt(target, tuple, index));
 }
 
-/** An operand that the opcode, or an earlier check, guarantees to be a physical register. */
-export function physicalAt({ opcode, operands }: Instruction, index: number): PhysicalOperand {
-  const operand = operands[index];
-  if (operand.kind !== "physical")
-    throw new Error(`operand ${index} of ${opcode} is not a physical register`);
+/** An operand that must be a physical register. */
+export function physicalAt(instruction: Instruction, index: number): PhysicalOperand {
+  const operand = instruction.operands[index];
+  if (operand.kind !== "physical") throw wrongOperand(instruction, index, "a physical register");
   return operand;
 }
 
-/** The value of an operand that the opcode guarantees to be a small immediate. */
-export function immediateAt({ opcode, operands }: Instruction, index: number): number {
-  const operand = operands[index];
-  if (operand.kind !== "immediate") throw new Error(`operand ${index} of ${opcode} is not an immediate`);
+/** The value of an operand that must be a small immediate. */
+export function immediateAt(instruction: Instruction, index: number): number {
+  const operand = instruction.operands[index];
+  if (operand.kind !== "immediate") throw wrongOperand(instruction, index, "an immediate");
   return Number(operand.value);
+}
+
+/** The verifier lets some such operands through, `$noreg` among them. */
+function wrongOperand({ opcode, line }: Instruction, index: number, expected: string): CompileError {
+  return invalid({
+    message: `operand ${index} of ${opcode} must be ${expected}`,
+    location: line > 0 ? { line } : undefined,
+  });
 }
 
 /** The implicit operands of an instruction other than those that its opcode declares. */

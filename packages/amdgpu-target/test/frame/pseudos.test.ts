@@ -119,3 +119,15 @@ it("V_SET_INACTIVE selects by the saved exec, though llc marks that operand unde
   expect(select.opcode).toBe("V_CNDMASK_B32_e64");
   expect(select.operands[5].register).toBe(enter.operands[0].register);
 });
+
+it.each([
+  ["$vgpr0 = COPY $noreg", "operand 1 of COPY must be a physical register"],
+  [
+    "$noreg = V_MOV_B64_PSEUDO 1, implicit $exec",
+    "operand 0 of V_MOV_B64_PSEUDO must be a physical register",
+  ],
+])("'%s' is refused as invalid", (line, message) => {
+  expect(() => expanded("gfx900", line)).toThrow(
+    expect.objectContaining({ kind: "invalid", message: expect.stringContaining(message) }),
+  );
+});
