@@ -15,10 +15,18 @@ const EXPRESSION = /^!DIExpression\((.*)\)$/s;
 const FRAGMENT = "DW_OP_LLVM_fragment";
 const STACK_VALUE = "DW_OP_stack_value";
 
-/** The rewritten instruction; `undefined` for a kind that cannot describe an address. */
+/** A location, whether it is indirect, a variable and an expression. */
+const SINGLE_OPERANDS = 4;
+/** A variable and an expression, which the locations follow. */
+const LIST_HEAD_OPERANDS = 2;
+
+/** The rewritten instruction; `undefined` for a kind that cannot describe an address, or if it lacks operands. */
 export function relocateDebugValue(instruction: Instruction, code: FrameCode): Instruction | undefined {
-  if (instruction.opcode === "DBG_VALUE") return relocateSingle(instruction, code);
-  return instruction.opcode === "DBG_VALUE_LIST" ? relocateList(instruction, code) : undefined;
+  const { opcode, operands } = instruction;
+  if (opcode === "DBG_VALUE" && operands.length >= SINGLE_OPERANDS) return relocateSingle(instruction, code);
+  if (opcode === "DBG_VALUE_LIST" && operands.length > LIST_HEAD_OPERANDS)
+    return relocateList(instruction, code);
+  return undefined;
 }
 
 function relocateSingle(instruction: Instruction, code: FrameCode): Instruction {

@@ -143,6 +143,11 @@ describe("debug values", () => {
     );
   });
 
+  it.each(["DBG_VALUE", "DBG_VALUE_LIST"])("drop a %s that lacks operands", (opcode) => {
+    const fn = lower({ stack: [object(0, 8)], blocks: [block(0, [op(opcode, stackSlot(0)), ret])] });
+    expect(listing(fn)).toEqual(["RET"]);
+  });
+
   it("extend only the stack arguments of a list", () => {
     const terms = node("!DIExpression(DW_OP_LLVM_arg, 0, DW_OP_LLVM_arg, 1, DW_OP_plus)");
     expect(relocated(op("DBG_VALUE_LIST", node("!1"), terms, use(r[0]), stackSlot(0)))).toBe(
