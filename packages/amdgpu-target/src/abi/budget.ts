@@ -4,7 +4,7 @@ import type { AmdgpuFunction, ArgumentName } from "../function-info/function-inf
 import { amdgpu } from "../target.ts";
 import { integerAttribute, rangeAttribute, type Range } from "./attributes.ts";
 import { isEntryPoint, isKernel } from "./calling-convention.ts";
-import { extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { AGPR_COUNT, extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
 import { vectorFileOf, wavesPerUnit } from "./waves.ts";
 
 /** How many registers of each bank, counted from 0, a function may use. */
@@ -15,7 +15,6 @@ export interface RegisterBudget {
   readonly agprs: number;
 }
 
-const AGPR_COUNT = 256;
 /** In a shared file, AGPRs start at a multiple of this. */
 export const AGPR_ALIGNMENT = 4;
 
@@ -69,7 +68,7 @@ export function setAsideSgprs(fn: AmdgpuFunction): number {
   return extraSgprs(amdgpu(fn), { vcc: true, flatScratch: initializesFlatScratch(fn) });
 }
 
-function preloadedSgprs({ info }: AmdgpuFunction): number {
+function preloadedSgprCount({ info }: AmdgpuFunction): number {
   return PRELOADED_SGPRS.reduce(
     (sum, [name, count]) => sum + (info.argumentInfo[name] ? count : 0),
     info.numKernargPreloadSGPRs,
@@ -82,7 +81,7 @@ function scalarBudget(fn: AmdgpuFunction, waves: Range): number {
   const extra = setAsideSgprs(fn);
   const most = file.mostFor(waves.min);
   const asked = integerAttribute(fn, "amdgpu-num-sgpr") ?? 0;
-  const wanted = Math.max(asked, preloadedSgprs(fn));
+  const wanted = Math.max(asked, preloadedSgprCount(fn));
   // A request that does not square with the number of waves is ignored, not clamped.
   const isGranted = asked > extra && wanted <= most && wanted >= file.fewestFor(waves.max);
   const total = target.has("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : isGranted ? wanted : most;

@@ -78,7 +78,10 @@ export function scalarFile(target: AmdgpuTarget): RegisterFile {
   };
 }
 
-const DYNAMIC_VGPR_BLOCKS = 8;
+/** The most blocks that a wave may have, where VGPRs come in blocks at run time. */
+export const DYNAMIC_VGPR_BLOCKS = 8;
+/** How many AGPRs an instruction can name, on a CPU that has them. */
+export const AGPR_COUNT = 256;
 
 /** How many VGPRs an instruction can name, AGPRs aside. */
 export function namedVgprs(target: AmdgpuTarget): number {

@@ -13,7 +13,7 @@ import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
 import { indexInBank, UNIT_BITS } from "@wavesmith/register-info";
 import { stackPointer } from "../abi/stack-registers.ts";
 import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
-import { PRIVATE_ADDRESS_SPACE } from "../machine/address-spaces.ts";
+import { AddressSpace } from "../machine/address-spaces.ts";
 import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu } from "../target.ts";
 
@@ -40,7 +40,7 @@ export function spillCode(fn: AmdgpuFunction, kind: SpillKind): SpillCode {
       offset: offsetBytes,
       bytes: bits / 8,
       alignment: object.alignment,
-      addressSpace: PRIVATE_ADDRESS_SPACE,
+      addressSpace: AddressSpace.Private,
     });
     const address =
       kind === "S"

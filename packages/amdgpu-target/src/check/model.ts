@@ -3,6 +3,7 @@ import { NO_EFFECT, type CallModel, type FunctionModel } from "@wavesmith/checke
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { endUnit, RegisterSet, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
+import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
 import { STACK_ALIGNMENT } from "../abi/reserved.ts";
 import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
@@ -10,8 +11,10 @@ import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { effectOf } from "./effects.ts";
 import { findPrologue, setsFlatScratch } from "./prologue.ts";
 
+/** `postrapseudos` leaves none of these. */
 const PSEUDOS = ["COPY", "SI_RETURN", "SI_SPILL_S32_TO_VGPR"];
 const RETURN = "S_SETPC_B64_return";
+/** What it turns pseudos into, and the checker does not follow. */
 const EXPANSIONS = [
   RETURN,
   "V_WRITELANE_B32",
@@ -21,7 +24,6 @@ const EXPANSIONS = [
   "V_MOV_B16_t16_e64",
 ];
 
-const RETURN_ADDRESS = 30;
 /** The stack and frame pointers. */
 const FRAME_POINTERS = [32, 33];
 const VECTOR_REGISTERS = 256;

@@ -14,14 +14,14 @@ import { locate, type MemoryOperand, type Operand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import { isKernel } from "../abi/calling-convention.ts";
 import { ARGUMENT_NAMES, type AmdgpuFunction } from "../function-info/function-info.ts";
+import { AddressSpace } from "../machine/address-spaces.ts";
 import { DWORD_BYTES } from "../machine/registers.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { dwordCount, dwordsAt, eachDword } from "./assemble.ts";
-
 import type { Emitter } from "./emitter.ts";
 import { sgprTuples } from "./register-lists.ts";
 
-const CONSTANT_ADDRESS_SPACE = 4;
+/** The hardware registers that hold the halves of `flat_scratch` from gfx10 on. */
 const FLAT_SCRATCH_REGISTERS = [20, 21];
 /** Before gfx9, `flat_scratch` holds a size, and an offset in units of 256 bytes. */
 const FLAT_SCRATCH_OFFSET_SHIFT = 8;
@@ -186,7 +186,7 @@ function loadConstants(
     offset: 0,
     baseAlignment: DWORD_BYTES,
     annotations: [],
-    addressSpace: CONSTANT_ADDRESS_SPACE,
+    addressSpace: AddressSpace.Constant,
   };
   const offset = out.target.generation >= 8 ? bytes : bytes / DWORD_BYTES;
   out.access(`S_LOAD_DWORDX${dwords}_IMM`, [result, address, offset, 0], memory);

@@ -3,6 +3,7 @@ import type { FrameLayout } from "@wavesmith/frame-lowering";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { alignUp } from "@wavesmith/mir-core/internal";
 import { integerAttribute } from "../abi/attributes.ts";
+import { DYNAMIC_VGPR_BLOCKS } from "../abi/register-files.ts";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { DWORD_BYTES } from "../machine/registers.ts";
 import type { Emitter } from "./emitter.ts";
@@ -11,7 +12,6 @@ import { frameExtent, pointerShift, type Pointers } from "./pointers.ts";
 
 /** Says which micro-engine runs the wave: 0 for the graphics queue. */
 const ENGINE_ID = hardwareField({ register: 24, offset: 8, bits: 2 });
-const MAX_DYNAMIC_VGPR_BLOCKS = 8;
 
 /**
  * On a compute queue, the trap handler saves a wave's dynamic VGPRs, all but the first block, at the
@@ -20,7 +20,7 @@ const MAX_DYNAMIC_VGPR_BLOCKS = 8;
 export function dynamicVgprBytes(fn: AmdgpuFunction, alignment: number): number {
   if (fn.ir.callingConvention !== "amdgpu_cs") return 0;
   const blockSize = integerAttribute(fn, "amdgpu-dynamic-vgpr-block-size") ?? fn.info.dynamicVGPRBlockSize;
-  return alignUp((MAX_DYNAMIC_VGPR_BLOCKS - 1) * blockSize * DWORD_BYTES, alignment);
+  return alignUp((DYNAMIC_VGPR_BLOCKS - 1) * blockSize * DWORD_BYTES, alignment);
 }
 
 export function enterFrame(out: Emitter, pointers: Pointers, layout: FrameLayout): void {

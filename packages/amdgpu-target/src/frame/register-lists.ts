@@ -1,6 +1,6 @@
 /** The registers among which frame code chooses, lowest first, so that it seldom raises a function's count. */
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { namedVgprs, scalarFile } from "../abi/register-files.ts";
+import { AGPR_COUNT, namedVgprs, scalarFile } from "../abi/register-files.ts";
 import { perTarget, perTargetAndKey } from "../per-target.ts";
 import type { AmdgpuTarget } from "../target.ts";
 
@@ -10,13 +10,11 @@ export interface RegisterLists {
   readonly agprs: readonly PhysicalRegister[];
 }
 
-const AGPRS = 256;
-
 /** Every plain register that the CPU has. */
 export const registerLists = perTarget((target): RegisterLists => ({
   sgprs: Array.from({ length: scalarFile(target).addressable }, (_, index) => target.sgpr(index)),
   vgprs: Array.from({ length: namedVgprs(target) }, (_, index) => target.vgpr(index)),
-  agprs: Array.from({ length: target.has("mai-insts") ? AGPRS : 0 }, (_, index) => target.agpr(index)),
+  agprs: Array.from({ length: target.has("mai-insts") ? AGPR_COUNT : 0 }, (_, index) => target.agpr(index)),
 }));
 
 const allSgprTuples = perTargetAndKey((target, dwords: number) =>

@@ -8,7 +8,7 @@
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import { physical, RegisterFlag, stackAccess, type Operand, type StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
-import { PRIVATE_ADDRESS_SPACE } from "../machine/address-spaces.ts";
+import { AddressSpace } from "../machine/address-spaces.ts";
 import { DWORD_BYTES } from "../machine/registers.ts";
 import type { AmdgpuTarget } from "../target.ts";
 import { dwordCount, dwordsAt, findDwords, implicitUse, keeps, type Argument } from "./assemble.ts";
@@ -221,7 +221,7 @@ function transferPiece(
     offset: offset + start,
     bytes: (register.width * UNIT_BITS) / BYTE_BITS,
     alignment: out.frame.object(slot).alignment,
-    addressSpace: PRIVATE_ADDRESS_SPACE,
+    addressSpace: AddressSpace.Private,
   });
   const opcode = opcodeFor(out.target, access, piece, reached);
   const address = addressOperands(out, { ...reached, offset: reached.offset + start });

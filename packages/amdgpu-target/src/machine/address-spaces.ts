@@ -1,4 +1,4 @@
-/** LLVM's numbers. `Local` is LDS, and `Region` is GDS. */
+/** LLVM's numbers. `Local` is LDS, `Region` is GDS, and `Private` is scratch: each lane's own stack. */
 export const AddressSpace = {
   Flat: 0,
   Global: 1,
@@ -8,9 +8,6 @@ export const AddressSpace = {
   Private: 5,
   Constant32: 6,
 } as const;
-
-/** Scratch: each lane's own stack. */
-export const PRIVATE_ADDRESS_SPACE = AddressSpace.Private;
 
 /** Where 0 is an ordinary address, a null pointer is all ones. */
 export function nullPointerOf(addressSpace: number): 0 | -1 {

@@ -7,6 +7,7 @@
  * Each atom has its own segments, which leaves the dead parts of a tuple free for other values.
  */
 import type { Value } from "./atoms.ts";
+import { EventKind } from "./events.ts";
 import type { Segment, Segments } from "./segments.ts";
 import type { View } from "./view.ts";
 
@@ -74,6 +75,17 @@ export function findWebs(view: View, segments: Segments): Webs {
   const ofLiveIn = (block: number, index: number): Web | undefined =>
     webOf(segments.liveInNode(block, index));
   return { all, ofAccess, ofLiveIn, carriesValue: segments.carriesValue };
+}
+
+/** For each access, how many of its atoms bring a value in (a use) or carry one on (a definition). */
+export function carriedAtoms({ events }: View, { carriesValue }: Webs): Int32Array {
+  const counts = new Int32Array(events.operands.length);
+  for (let event = 0; event < events.count; event++) {
+    const access = events.accesses[event];
+    if ((events.kinds[event] === EventKind.Write) === events.isWrite(access))
+      counts[access] += carriesValue[event];
+  }
+  return counts;
 }
 
 /** Shared, which is safe as `append` never changes an empty list. */

@@ -12,13 +12,12 @@ import {
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { EventKind } from "../analysis/events.ts";
 import { liveInLister } from "../analysis/live-ins.ts";
 import { keptValue, mergingWrites } from "../analysis/merging.ts";
 import { rebuild } from "../analysis/rebuild.ts";
 import { writePosition } from "../analysis/steps.ts";
 import type { View } from "../analysis/view.ts";
-import type { Web } from "../analysis/webs.ts";
+import { carriedAtoms, type Web } from "../analysis/webs.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { SlotRegisters } from "../slots/slot-registers.ts";
 import { UNPLACED, type Board } from "./board.ts";
@@ -55,7 +54,7 @@ class Rewriter {
   /** A whole-wave register is reserved from here on, so later passes may not swap it for another. */
   private readonly renamable: number;
   private readonly siteBases = new Map<number, number>();
-  /** For each access, how many of its atoms bring a value in (a use) or carry one on (a definition). */
+  /** For each access, its `carriedAtoms`; 0 for a write that is needless. */
   private readonly liveAtoms: Int32Array;
   private readonly merging: ReadonlySet<number>;
 
@@ -64,18 +63,13 @@ class Rewriter {
     private readonly request: AllocationRequest,
     needless: readonly number[],
   ) {
-    const { events } = (this.view = board.problem.view);
+    this.view = board.problem.view;
     this.renamable = request.isWholeWave ? 0 : RegisterFlag.Renamable;
     for (const sites of board.sitesOfWeb.values()) {
       for (const { accesses, base } of sites) for (const access of accesses) this.siteBases.set(access, base);
     }
     this.merging = mergingWrites(this.view, board.problem.webs);
-    this.liveAtoms = new Int32Array(events.operands.length);
-    for (let event = 0; event < events.count; event++) {
-      const access = events.accesses[event];
-      const matters = (events.kinds[event] === EventKind.Write) === events.isWrite(access);
-      if (matters) this.liveAtoms[access] += board.problem.webs.carriesValue[event];
-    }
+    this.liveAtoms = carriedAtoms(this.view, board.problem.webs);
     for (const write of needless) this.liveAtoms[write] = 0;
   }
 

@@ -17,7 +17,6 @@ import {
   type StackObject,
 } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
-import { EventKind } from "../analysis/events.ts";
 import { fixedIntervals } from "../analysis/fixed.ts";
 import { liveInLister } from "../analysis/live-ins.ts";
 import { keptValue, mergingWrites } from "../analysis/merging.ts";
@@ -25,7 +24,7 @@ import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import { findSegments } from "../analysis/segments.ts";
 import { isSpillSlot } from "../analysis/slot-flag.ts";
 import { viewOf, type View } from "../analysis/view.ts";
-import { findWebs, type Web, type Webs } from "../analysis/webs.ts";
+import { carriedAtoms, findWebs, type Web } from "../analysis/webs.ts";
 import { shapeOf } from "../assign/board.ts";
 import { candidateTable } from "../assign/candidates.ts";
 import { RegisterFile } from "../assign/register-file.ts";
@@ -41,7 +40,7 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
   const isOurs = fn.virtualRegisters.map((each) => isSpillSlot(each, tiers.source.bank));
   const view = viewOf(fn, { ...tiers, pool: tiers.source, selected: isOurs, alsoBank: tiers.spare?.bank });
   const webs = findWebs(view, findSegments(view));
-  const carries = carryingAccesses(view, webs);
+  const carries = carriedAtoms(view, webs);
   const merging = mergingWrites(view, webs);
   const needed = webs.all.filter(({ accesses }) => accesses.some((access) => carries[access]));
   const spareBases = tiers.spare?.order.length
@@ -77,17 +76,6 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
     stack: [...fn.stack, ...new Set(objects.values())],
     virtualRegisters: fn.virtualRegisters.map((each, register) => (isOurs[register] ? undefined : each)),
   };
-}
-
-/** For each access, whether it stores something that is reloaded, or reloads something that was stored. */
-function carryingAccesses({ events }: View, { carriesValue }: Webs): Uint8Array {
-  const carries = new Uint8Array(events.operands.length);
-  for (let event = 0; event < events.count; event++) {
-    const access = events.accesses[event];
-    if ((events.kinds[event] === EventKind.Write) === events.isWrite(access))
-      carries[access] |= carriesValue[event];
-  }
-  return carries;
 }
 
 function placeInSpare(view: View, webs: readonly Web[], pool: RegisterPool): Map<Web, number> {
