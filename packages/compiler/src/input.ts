@@ -3,18 +3,20 @@ import { unsupported, type CompileError, type Location } from "@wavesmith/diagno
 import type { InputOptions, TargetOptions } from "./options.ts";
 
 /** MIR indents the IR that it embeds, so only an IR file has one of these in its first column. */
-const IR_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare|@\S+ =) /m;
+const IR_OPENING =
+  /^\uFEFF?(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare|@\S+ =) /m;
+const TRIPLE = /^\uFEFF?[ \t]*target[ \t]+triple[ \t]*=[ \t]*"([^"\n]+)"/m;
 /** `BC`, 0xC0, 0xDE, once decoded as UTF-8. */
 const BITCODE_OPENING = "BC\uFFFD";
 const SNIFFED_CHARACTERS = 65_536;
 
 /** The module's `target triple`, and where it stands. */
 export function findTriple(text: string): { triple: string; location: Location } | undefined {
-  const match = /^[ \t]*target triple = "([^"\n]+)"/m.exec(text);
+  const match = TRIPLE.exec(text);
   return match ? { triple: match[1], location: locationOf(text, match.index) } : undefined;
 }
 
-const OPENING_COMMENTS = /^\uFEFF?(?:(?:[#;].*)?\r?\n)*/;
+const OPENING_COMMENTS = /^\uFEFF?(?:(?:[#;].*)?[\r\n])*/;
 const LLC_COMMAND = /^\uFEFF?[#;] *(?:RUN: *)?llc\b.*/gm;
 
 /**

@@ -61,3 +61,22 @@ test("a target of one's own is chosen by the triple", () => {
   expect(compile(text, { backends: [own] }).reports()).toEqual([]);
   expect(compile(text, { backends: [{ ...own, architectures: ["toy"] }] }).reports()).toHaveLength(3);
 });
+
+const EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n";
+
+test.each(["\uFEFFtarget triple = ", "target triple=", "target\ttriple  =  "])(
+  "IR keeps the triple that it names after %j",
+  (opening) => {
+    const { module } = compile(`${opening}"amdgcn-amd-amdpal"\n${EMPTY_FUNCTION}`, { cpu: "gfx942" });
+    expect(module.functions[0].target.triple).toBe("amdgcn-amd-amdpal");
+  },
+);
+
+test("IR is recognised behind a byte order mark", () => {
+  expect(compile(`\uFEFF${EMPTY_FUNCTION}`, { cpu: "gfx942" }).text()).toContain("SI_RETURN");
+});
+
+test.each(["\n", "\r\n", "\r"])("an llc command names the CPU when lines end in %j", (end) => {
+  const lines = ["# A test.", "# RUN: llc -mcpu=gfx942", "name: f", "body: |", "  bb.0:", "    S_ENDPGM 0"];
+  expect(compile(lines.join(end)).module.functions[0].target.cpu).toBe("gfx942");
+});
