@@ -4,6 +4,7 @@ import type { Command } from "./command.ts";
 import { reportFailure } from "./failure.ts";
 import { readSource, STANDARD_STREAM, STDOUT, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
+import { TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
@@ -22,9 +23,7 @@ export const checkCommand: Command = {
   flags: [
     { name: "against", value: "BEFORE", help: "The MIR that FILE was made from, from before greedy" },
     { name: "json", help: "Print the verdicts as JSON" },
-    { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
-    { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
-    { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+    ...TARGET_FLAGS,
     TARGET_MODULE_FLAG,
   ],
   run(given) {
@@ -55,9 +54,7 @@ function checkSource(
   const result = check(source.text, {
     against: original?.text,
     backends,
-    cpu: given.value("cpu"),
-    triple: given.value("triple"),
-    features: given.value("features"),
+    ...targetOptions(given),
   });
   writeStream(
     STDOUT,

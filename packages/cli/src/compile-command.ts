@@ -8,6 +8,7 @@ import { isFolder, isSameFile, STANDARD_STREAM, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { chooseFormat, type Format } from "./formats.ts";
 import { Progress } from "./progress.ts";
+import { TARGET_FLAGS } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
 import { isHelperThread, shareTasks, type Tasks } from "./threads.ts";
 
@@ -38,9 +39,7 @@ export const compileCommand: Command = {
       value: "FORMAT",
       help: "hsaco, obj, asm or mir (default: as OUT's extension says, or mir)",
     },
-    { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
-    { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
-    { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+    ...TARGET_FLAGS,
     TARGET_MODULE_FLAG,
     {
       name: "jobs",

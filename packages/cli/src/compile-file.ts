@@ -11,6 +11,7 @@ import { ExitStatus, withSource } from "./failure.ts";
 import { isStandardOutput, STDERR, STDOUT, writeOutput, type Stream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { languageOf, MIR, type Format } from "./formats.ts";
+import { targetOptions } from "./target-flags.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 export interface Request {
@@ -49,9 +50,7 @@ function compileText(text: string, request: Request, say: (stream: Stream, text:
     backends,
     afterPass,
     language: languageOf(file, text),
-    cpu: given.value("cpu"),
-    triple: given.value("triple"),
-    features: given.value("features"),
+    ...targetOptions(given),
     verifyEach: given.has("verify-each"),
   };
   const checked = given.has("check") ? compileAndCheck(text, options) : undefined;

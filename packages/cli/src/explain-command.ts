@@ -27,6 +27,7 @@ import {
 } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { languageOf } from "./formats.ts";
+import { TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { hasColour } from "./terminal.ts";
 
 const FORMATS = ["json", "html"] as const;
@@ -70,9 +71,7 @@ export const explainCommand: Command = {
       value: "OLD.json",
       help: "Exit 1 if spills, scratch or occupancy are worse than there",
     },
-    { name: "cpu", value: "CPU", help: "Such as gfx942 (default: what the file says)" },
-    { name: "triple", value: "TRIPLE", help: "Such as amdgcn-amd-amdhsa (default: what the file says)" },
-    { name: "features", value: "+A,-B", isList: true, help: "Added to those that the file gives" },
+    ...TARGET_FLAGS,
   ],
   run(given) {
     const output = given.value("output") ?? STANDARD_STREAM;
@@ -139,9 +138,7 @@ function explainSource(
   return explain(text, {
     file: name,
     language: languageOf(name, text),
-    cpu: given.value("cpu"),
-    triple: given.value("triple"),
-    features: given.value("features"),
+    ...targetOptions(given),
     functions: given.value("function")?.split(","),
     allocated: allocated?.text,
     advice: !given.has("no-advice"),
