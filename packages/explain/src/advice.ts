@@ -96,6 +96,7 @@ function largerBudgets({ fn, found }: Subject): AttributeChanges[] {
   const enough = raising.findIndex((changes) =>
     curable.every(({ bank, live, available }) => live <= available + gain(changes, bank)),
   );
+  // If none is enough, the largest is still worth a try.
   return raising.slice(enough);
 }
 

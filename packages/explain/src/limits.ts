@@ -11,9 +11,9 @@ import {
   type AmdgpuFunction,
   type Resources,
 } from "@wavesmith/amdgpu-target/internal";
+import { calleeNames } from "@wavesmith/mir-core/internal";
 import { Attribute, supposing } from "./attributes.ts";
 import type { Limit } from "./model.ts";
-import { calleeOf } from "./pressure.ts";
 
 export function explainLimits(
   fn: AmdgpuFunction,
@@ -75,9 +75,5 @@ function amountLimit(
 
 /** The other functions that this one calls by name. */
 export function calleesOf(fn: AmdgpuFunction): string[] {
-  const target = amdgpu(fn);
-  const calls = fn.blocks.flatMap(({ instructions }) =>
-    instructions.filter(({ opcode }) => target.describe(opcode).isCall),
-  );
-  return [...new Set(calls.flatMap((call) => calleeOf(call) ?? []))].filter((name) => name !== fn.name);
+  return calleeNames(fn).filter((name) => name !== fn.name);
 }

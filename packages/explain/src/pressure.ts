@@ -8,6 +8,7 @@ import {
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-target/internal";
 import { mapInstructions, registerMaskOf, withOperands, type Instruction } from "@wavesmith/mir-core";
+import { calleeOf } from "@wavesmith/mir-core/internal";
 import { measurePressure, type PartLife, type PressureProfile } from "@wavesmith/regalloc-spill";
 import { Listing } from "./listing.ts";
 import type { Bank, LiveValue, Peak, Place, SpillReason, Value } from "./model.ts";
@@ -158,10 +159,4 @@ export class BankPressure {
     const instruction = this.listing.instructions[this.rowAt(position)];
     return registerMaskOf(instruction) && (calleeOf(instruction) ?? "");
   }
-}
-
-/** The function that a call names. */
-export function calleeOf({ operands }: Instruction): string | undefined {
-  for (const operand of operands) if (operand.kind === "global") return operand.name;
-  return undefined;
 }

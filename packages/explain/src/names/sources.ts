@@ -1,15 +1,16 @@
 import type { Place, SourceFile } from "../model.ts";
 
+const LONGEST_QUOTE = 240;
+
 /** The files that places refer to. Each is read once. */
 export class Sources {
   private readonly files = new Map<string, readonly string[] | undefined>();
 
   constructor(private readonly read: (path: string) => string | undefined) {}
 
-  /** Makes a file known. Its text is the one given, or else what lies at the path. Says whether there is any. */
-  open(file: string, { text, path = file }: { text?: string; path?: string }): boolean {
+  /** Makes a file known. Its text is the one given, or else what lies at the path. */
+  open(file: string, { text, path = file }: { text?: string; path?: string }): void {
     if (!this.files.has(file)) this.files.set(file, (text ?? this.read(path))?.split(/\r?\n/));
-    return this.files.get(file) !== undefined;
   }
 
   line(file: string, line: number): string | undefined {
@@ -25,5 +26,3 @@ export class Sources {
     return { file, text: this.files.get(file)?.join("\n") ?? "" };
   }
 }
-
-const LONGEST_QUOTE = 240;
