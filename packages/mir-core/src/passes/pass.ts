@@ -5,7 +5,7 @@ export interface PassContext<Info = unknown> {
   /** The module as it stood before any function went through this run's passes. */
   readonly module: MachineModule<Info>;
   /**
-   * A callee as the whole pipeline leaves it, even if this run stops earlier. `undefined` for one
+   * A callee with its final registers and frame, even if this run stops earlier. `undefined` for one
    * that is not in the module, or that can call back into the current function.
    */
   compiledCallee(name: string): MachineFunction<Info> | undefined;

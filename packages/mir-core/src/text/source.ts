@@ -5,6 +5,8 @@ import { MAX_ERRORS } from "./limits.ts";
 const BYTE_ORDER_MARK = "\uFEFF";
 const MAX_QUOTED_LENGTH = 80;
 
+export const NOT_MIR_HINT = "MIR is what llc writes with -stop-before or -stop-after";
+
 /** A mistake at an offset of the text. It is thrown as far as the nearest place where reading can go on. */
 export class TextError extends Error {
   override readonly name = "TextError";

@@ -156,14 +156,6 @@ class BodyReader {
           probability: undefined,
         }));
     const { id, irBlock, attributes } = label;
-    return {
-      id,
-      irBlock,
-      attributes,
-      successors: edges,
-      liveIns,
-      instructions: instructions,
-      line,
-    };
+    return { id, irBlock, attributes, successors: edges, liveIns, instructions, line };
   }
 }

@@ -1,7 +1,7 @@
 import { readIrModule, type IrModule } from "@wavesmith/llvm-ir";
 import type { MachineFunction, MachineModule } from "../../model/function.ts";
 import type { ParseOptions } from "../dialect.ts";
-import { Source } from "../source.ts";
+import { NOT_MIR_HINT, Source } from "../source.ts";
 import { splitDocuments, type Documents, type Span } from "./documents.ts";
 import { FunctionReader } from "./function.ts";
 import { undefinedGlobal, type ModuleScope, type NamesInUse } from "./scope.ts";
@@ -21,7 +21,7 @@ const LOOK_ALIKES = [
   {
     sign: /^[ \t]*\.(?:text|amdgcn_target|globl|section)\b/m,
     message: "this is assembly, not MIR",
-    hint: "MIR is what llc writes with -stop-before or -stop-after",
+    hint: NOT_MIR_HINT,
   },
   { sign: /\0/, message: "this is a binary file, not MIR", hint: "MIR is text, in UTF-8" },
 ];
@@ -71,11 +71,7 @@ function refuseOtherFiles(source: Source, { ir, functions }: Documents): void {
     source.throwErrors();
   }
   if (functions.length > 0) return;
-  source.report(
-    0,
-    "the file is empty: it has no function",
-    "MIR is what llc writes with -stop-before or -stop-after",
-  );
+  source.report(0, "the file is empty: it has no function", NOT_MIR_HINT);
   source.throwErrors();
 }
 

@@ -1,7 +1,7 @@
 /** Turns a stretch of the file into YAML nodes that know where they are. */
 import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, type Event } from "js-yaml";
 import { MAX_YAML_DEPTH } from "../limits.ts";
-import { TextError } from "../source.ts";
+import { NOT_MIR_HINT, TextError } from "../source.ts";
 import type { YamlMapping, YamlNode } from "./node.ts";
 
 /** `origin` is the offset of `text` in the file. */
@@ -19,8 +19,6 @@ export function readEntries(text: string, origin: number): YamlMapping["entries"
   if (node.kind === "scalar" && node.text === "") return [];
   throw new TextError(node.start, "expected a function's keys, such as 'name: f'", NOT_MIR_HINT);
 }
-
-const NOT_MIR_HINT = "MIR is what llc writes with -stop-before or -stop-after";
 
 function scan(text: string, origin: number): Event[] {
   try {
