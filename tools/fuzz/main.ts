@@ -1,6 +1,6 @@
 /** A long run: `npm run fuzz -- [--functions N] [--seed S] [--jobs J] [--out FOLDER]`. */
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { parentPort, Worker } from "node:worker_threads";
@@ -34,6 +34,7 @@ async function run(wanted: number, firstSeed: number, jobs: number, out: string)
       if (failure) {
         failed.push(seed);
         const file = join(out, `fuzz-${seed}.out.mir`);
+        mkdirSync(out, { recursive: true });
         writeFileSync(file, render(failure.program));
         console.error(
           `seed ${seed}: ${failure.message}\nShrunk, and written to ${file}: ${JSON.stringify(failure.program)}`,

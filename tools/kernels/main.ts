@@ -86,6 +86,10 @@ function main(): number {
     console.error(`${unknown === undefined ? "Name a route." : `What is '${unknown}'?`}\n${usage()}`);
     return 2;
   }
+  if (!/^\d+$/.test(options.seed)) {
+    console.error(`--seed takes a whole number, not '${options.seed}'.`);
+    return 2;
+  }
   const named = CPUS.filter((cpu) => words.includes(cpu));
   const cpus = named.length > 0 ? named : CPUS;
   const results = routes.flatMap(([name, route]) => cpus.map((cpu) => runRoute(name, route, cpu)));

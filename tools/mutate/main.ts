@@ -22,6 +22,7 @@ if (files.length === 0 || !Number.isInteger(total) || total < 1 || !Number.isInt
   process.exit(1);
 }
 
+if (values.keep !== undefined) fs.mkdirSync(values.keep, { recursive: true });
 const random = seededRandom(seed);
 const tally = new Map<string, Record<Trial["verdict"], number>>();
 let made = 0;
