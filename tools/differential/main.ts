@@ -35,7 +35,8 @@ const { values: options, positionals: files } = parseArgs({
 });
 
 function count(value: string | undefined): number | undefined {
-  if (value === undefined || /^\d+$/.test(value)) return value === undefined ? undefined : Number(value);
+  if (value === undefined) return undefined;
+  if (/^\d+$/.test(value)) return Number(value);
   throw new Error(`'${value}' is not a whole number`);
 }
 

@@ -6,8 +6,8 @@ import type { Cpu, Suite } from "./kernel.ts";
 import { calleesIr, callersIr, CALLING_SUITE, programIr, scheduledMir, type Level } from "./source.ts";
 import { select, SUITES } from "./suites.ts";
 
-/** Is shown each text that Wavesmith or llc is given, with a file name for it. */
-export type Watcher = (file: string, text: string) => string;
+/** Is shown each text that Wavesmith or llc is given, with the end of a file name for it. */
+export type Watcher = (extension: string, text: string) => string;
 
 export interface Route {
   readonly summary: string;

@@ -33,6 +33,7 @@ type Mutation = (victim: Victim) => readonly Instruction[] | undefined;
 const DWORD_BYTES = 4;
 /** How far a changed register, lane or offset is from the right one, at most. */
 const REACH = 4;
+const LANE_MOVE = /^SI_(SPILL|RESTORE)_S32_/;
 const LANE_OPERAND = 2;
 
 export const MUTATIONS: Readonly<Record<string, Mutation>> = {
@@ -41,9 +42,7 @@ export const MUTATIONS: Readonly<Record<string, Mutation>> = {
   move,
   register: changeRegister,
   lane: (victim) =>
-    /^SI_(SPILL|RESTORE)_S32_/.test(victim.code[victim.index].opcode)
-      ? nudge(victim, LANE_OPERAND, 1)
-      : undefined,
+    LANE_MOVE.test(victim.code[victim.index].opcode) ? nudge(victim, LANE_OPERAND, 1) : undefined,
   offset(victim) {
     const { operands } = describe(victim.fn.target, victim.code[victim.index].opcode);
     return nudge(
@@ -116,7 +115,7 @@ function conflict(a: Instruction, b: Instruction): boolean {
 
 /** What it reads and writes, without the register that holds a lane, SCC, or what is named only for liveness. */
 function touched({ opcode, operands }: Instruction): PhysicalOperand[] {
-  const isLaneMove = /^SI_(SPILL|RESTORE)_S32_/.test(opcode);
+  const isLaneMove = LANE_MOVE.test(opcode);
   const isMove = opcode === "COPY" || opcode.startsWith("S_MOV");
   return operands.filter((each): each is PhysicalOperand => {
     if (each.kind !== "physical" || each.register.name === "scc") return false;

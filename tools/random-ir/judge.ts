@@ -30,6 +30,11 @@ function otherCpus(cpu: Cpu): Cpu[] {
   return [...CPUS.slice(at + 1), ...CPUS.slice(0, at)];
 }
 
+/** The CPU that llc builds the expected result for. */
+function referenceCpu({ subject, cpu }: Trial): Cpu {
+  return subject.isLlc ? otherCpus(cpu)[0] : cpu;
+}
+
 function causeIn(message: string): string {
   return /^.*(Bad machine code|error|ERROR).*$/m.exec(message)?.[0] ?? message.split("\n")[0];
 }
@@ -82,8 +87,7 @@ export function judge(programs: readonly Program[], trial: Trial): Verdict[] {
   const { subject, cpu } = trial;
   const found = outcomes(programs, cpu, subject.build);
   const finished = programs.filter((_, at) => found[at].stage === "finished");
-  const expected =
-    finished.length > 0 ? outcomes(finished, subject.isLlc ? otherCpus(cpu)[0] : cpu, byLlc("-O2")) : [];
+  const expected = finished.length > 0 ? outcomes(finished, referenceCpu(trial), byLlc("-O2")) : [];
   return programs.map((program, at) => {
     if (found[at].stage !== "finished") return failure(found[at]);
     const first = expected[finished.indexOf(program)];
@@ -98,10 +102,6 @@ export function showsSymptom(program: Program, trial: Trial, symptom: string): b
   const [found] = outcomes([program], trial.cpu, trial.subject.build);
   if (found.stage !== "finished") return failure(found).symptom === symptom;
   if (symptom !== WRONG_RESULT) return false;
-  const [expected] = outcomes(
-    [program],
-    trial.subject.isLlc ? otherCpus(trial.cpu)[0] : trial.cpu,
-    byLlc("-O2"),
-  );
+  const [expected] = outcomes([program], referenceCpu(trial), byLlc("-O2"));
   return failure(found, expected).kind === "failed";
 }
