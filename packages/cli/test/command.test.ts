@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { compile } from "@wavesmith/compiler";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bundleCommand } from "../../../tools/bundle/bundle.ts";
 import { EXAMPLES_FOLDER, readExample } from "../../../tools/examples/build.ts";
@@ -39,6 +40,24 @@ beforeAll(async () => {
 });
 
 afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+describe("the bundle", () => {
+  test.for(["collatz.ll", "moments.ll", "softmax.ll", "moments.mir"])(
+    "compiles %s as the source does",
+    (name) => {
+      const { stdout } = wavesmith(`compile examples/${name} --quiet --emit asm`);
+      expect(stdout).toBe(compile(readExample(name)).assembly());
+    },
+  );
+
+  test("has bytecode that a new process takes", () => {
+    const script = `const read = (name, encoding) => fs.readFileSync("dist/command" + name, encoding);
+      new vm.Script(read(".js", "latin1"), { cachedData: read(".cache") }).cachedDataRejected`;
+    expect(spawnSync(process.execPath, ["-p", script], { cwd: folder, encoding: "utf8" }).stdout).toBe(
+      "false\n",
+    );
+  });
+});
 
 describe("compile", () => {
   test("the README's example spills, and prints what the README shows", () => {
