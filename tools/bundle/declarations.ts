@@ -56,7 +56,10 @@ export function partsOfReturn(statement: ts.Statement): ts.Expression[] {
 export function bind({ parameters }: Accessor, values: readonly string[]): Map<string, string> | undefined {
   const scope = new Map<string, string>();
   const isBound = ({ name, initializer, dotDotDotToken }: ts.ParameterDeclaration, place: number): boolean =>
-    !initializer && !dotDotDotToken && bindName(name, values.at(place) ?? "(undefined)", scope);
+    !initializer &&
+    !dotDotDotToken &&
+    name.getText() !== "this" &&
+    bindName(name, values.at(place) ?? "(undefined)", scope);
   return parameters.every(isBound) ? scope : undefined;
 }
 

@@ -33,7 +33,7 @@ function lengthOfType(type: ts.Type, checker: ts.TypeChecker): Length {
   return checker.isArrayType(type) || checker.isTupleType(type) ? "varying" : undefined;
 }
 
-/** For `for (let i = ...; i < list.length; ...)`, if the loop does not assign `list`. */
+/** For `for (let i = ...; i < list.length; ...)`, if `list` is a constant. */
 function readLengthOnce(loop: ts.ForStatement, text: MagicString, checker: ts.TypeChecker): void {
   const { initializer, condition } = loop;
   if (
@@ -51,10 +51,14 @@ function readLengthOnce(loop: ts.ForStatement, text: MagicString, checker: ts.Ty
   )
     return;
   const list = right.expression;
-  if (new RegExp(`\\b${list.text} [|&?]*= `).test(loop.getText())) return;
+  if (!isConstant(checker.getSymbolAtLocation(list)?.valueDeclaration)) return;
   if (lengthOfType(checker.getTypeAtLocation(list), checker) !== "fixed") return;
   text.appendLeft(initializer.end, `, $length${loop.pos} = ${list.text}.length`);
   text.update(right.getStart(), right.end, `$length${loop.pos}`);
+}
+
+function isConstant(declaration: ts.Declaration | undefined): boolean {
+  return declaration !== undefined && (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const) !== 0;
 }
 
 /** Gives the pattern `[index, item]` of a loop over `entries()`, if it has made two variables of that. */
@@ -72,7 +76,7 @@ function indexLoop(
       : undefined;
   const list = entriesOf ?? expression;
   const length = lengthOf(list);
-  if (!ts.isVariableDeclarationList(initializer) || !length) return undefined;
+  if (!ts.isVariableDeclarationList(initializer) || !length || loop.awaitModifier) return undefined;
   const [items, index, count] = ["items", "index", "length"].map((name) => `$${name}${loop.pos}`);
   const { name } = initializer.declarations[0];
   const pair =
@@ -99,7 +103,7 @@ function indexLoop(
   return pair;
 }
 
-/** `[a, , b]` becomes `{ 0: a, 2: b }`. */
+/** `[a, b]` becomes `{ 0: a, 1: b }`. */
 function indexPattern(pattern: ts.ArrayBindingPattern, text: MagicString): void {
   if (pattern.elements.some((each) => ts.isOmittedExpression(each) || each.dotDotDotToken)) return;
   text.update(pattern.getStart(), pattern.getStart() + 1, "{");

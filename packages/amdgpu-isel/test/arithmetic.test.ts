@@ -1,3 +1,5 @@
+import { loadCodeObject } from "@wavesmith/amdgpu-emulator";
+import { compile } from "@wavesmith/compiler";
 import { describe, expect, it } from "vitest";
 import { Random } from "../../../tools/testing/random.ts";
 import { floatBits, floatValue } from "../src/graph/float-bits.ts";
@@ -191,6 +193,43 @@ describe("accuracy", () => {
     const expression = { type: "float", code: "%r = fdiv float %a, %b", attributes } as const;
     expect(worstError(expression, (a, b) => a / b, floatPairs("float").slice(-40))).toBe(0);
   });
+
+  it.each(CPUS)(
+    "a division in its caller's denormal mode is correctly rounded, and restores that, on %s",
+    (cpu) => {
+      const text = `target triple = "amdgcn-amd-amdhsa"
+      define internal float @divide(float %a, float %b) norecurse "denormal-fp-math"="dynamic,dynamic" {
+        %r = fdiv float %a, %b
+        ret float %r
+      }
+      define amdgpu_kernel void @k(ptr addrspace(1) %p) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+        %i = call i32 @llvm.amdgcn.workitem.id.x()
+        %own = getelementptr <2 x float>, ptr addrspace(1) %p, i32 %i
+        %in = load <2 x float>, ptr addrspace(1) %own
+        %a = extractelement <2 x float> %in, i32 0
+        %b = extractelement <2 x float> %in, i32 1
+        %r = call float @divide(float %a, float %b)
+        %denormal = fmul float %r, 0x3810000000000000
+        %half = insertelement <2 x float> poison, float %r, i32 0
+        %out = insertelement <2 x float> %half, float %denormal, i32 1
+        store <2 x float> %out, ptr addrspace(1) %own
+        ret void
+      }`;
+      // The residuals of numbers this small are denormal, and each quotient is under 1.
+      const random = new Random(1);
+      const pairs = Float32Array.from(
+        { length: 512 },
+        (_, at) => (1 + (at % 2) + random.below(2 ** 23) / 2 ** 23) * 2 ** -102,
+      );
+      const expected = pairs.map((a, at) => (at % 2 === 0 ? a / pairs[at + 1] : 0));
+      loadCodeObject(compile(text, { cpu, verifyEach: true }).codeObject()).launch("k", {
+        grid: 1,
+        block: 256,
+        arguments: [pairs],
+      });
+      expect(pairs).toEqual(expected);
+    },
+  );
 
   it.each(CPUS)("a negative half constant reaches either unit whole, on CPU %#", () => {
     const code =

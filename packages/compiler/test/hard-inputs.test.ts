@@ -272,3 +272,21 @@ describe.each(["gfx908", "gfx942"] as const)("on %s", (machine) => {
     expect(loopOf(code)).not.toMatch(/COPY|V_MOV|ACCVGPR|BUFFER_|SCRATCH_/);
   });
 });
+
+test("more values in memory than a search for a slot tries still share their slots", () => {
+  const values = 700;
+  const round = (first: number) => {
+    const names = Array.from({ length: values }, (_, at) => `%${first + at}`);
+    return [
+      ...names.map((name) => `S_NOP 0, implicit-def ${name}:vgpr_32`),
+      ...names.map((name) => `S_NOP 0, implicit ${name}`),
+    ];
+  };
+  const text = (...code: string[]) =>
+    `# llc: -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942\n--- |\n  define amdgpu_kernel void @f() "amdgpu-num-vgpr"="8" "amdgpu-agpr-alloc"="0" { ret void }\n...\n---\nname: f\ntracksRegLiveness: true\nmachineFunctionInfo:\n  isEntryFunction: true\nbody: |\n  bb.0:\n    ${code.join("\n    ")}\n    S_ENDPGM 0\n...\n`;
+  const [once, twice] = [round(0), [...round(0), ...round(values)]].map(
+    (code) => proved(text(...code)).report.scratchBytes,
+  );
+  expect(once).toBeGreaterThan(512 * 4);
+  expect(twice).toBeLessThan(1.1 * once);
+});

@@ -1,14 +1,7 @@
 /** Which instructions can be half of a VOPD pair, and the pair that two of them make. */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import {
-  immediate,
-  isDef,
-  isImplicit,
-  RegisterFlag,
-  type Instruction,
-  type Operand,
-} from "@wavesmith/mir-core";
-import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
+import { UNITS_PER_DWORD, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { immediate, isDef, isImplicit, type Instruction, type Operand } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import { NO_VGPR, portsCollide, type Ports } from "../isa/pairs.ts";
 import { literalOf, reversed } from "./literals.ts";
 
@@ -179,7 +172,7 @@ export function pairInstruction(
       if (operand.kind !== "physical" || !isImplicit(operand) || operands.includes(operand, explicitCount))
         continue;
       // A use that only keeps a tuple alive may name one that the first half has yet to define.
-      const isTooEarly = own === second.operands && !isDef(operand) && writesPartOf(first, operand.register);
+      const isTooEarly = own === second.operands && !isDef(operand) && writes(first, operand.register);
       if (!isTooEarly) operands.push(operand);
     }
   }
@@ -192,17 +185,4 @@ export function pairInstruction(
     extras: debugLocation === undefined ? undefined : { debugLocation },
     line: first.line,
   };
-}
-
-export function writesPartOf({ operands }: Instruction, register: PhysicalRegister): boolean {
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
-    if (
-      operand.kind === "physical" &&
-      operand.flags & RegisterFlag.Def &&
-      overlaps(operand.register, register)
-    )
-      return true;
-  }
-  return false;
 }

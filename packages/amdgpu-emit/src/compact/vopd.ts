@@ -8,6 +8,7 @@
 import {
   amdgpu,
   UNITS_PER_DWORD,
+  writes,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-target/internal";
@@ -24,7 +25,7 @@ import {
   type Pass,
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import { halfOf, pairing, pairInstruction, writesPartOf, type Half, type Pairing } from "./halves.ts";
+import { halfOf, pairing, pairInstruction, type Half, type Pairing } from "./halves.ts";
 
 /** How many instructions may lie between two halves. */
 const REACH = 16;
@@ -111,7 +112,7 @@ function conflict(a: Entry, b: Entry): boolean {
 function writesWhatIsUsed(writer: Instruction, { operands }: Instruction): boolean {
   for (let at = 0; at < operands.length; at++) {
     const operand = operands[at];
-    if (operand.kind === "physical" && writesPartOf(writer, operand.register)) return true;
+    if (operand.kind === "physical" && writes(writer, operand.register)) return true;
   }
   return false;
 }
@@ -136,7 +137,7 @@ function join(target: AmdgpuTarget, run: Entry[], second: Entry, half: Half): bo
 function feeds(instruction: Instruction, { operands, operation }: Half): boolean {
   for (let at = 1; at <= operation.routes.length; at++) {
     const source = operands[at];
-    if (source.kind === "physical" && writesPartOf(instruction, source.register)) return true;
+    if (source.kind === "physical" && writes(instruction, source.register)) return true;
   }
   return false;
 }

@@ -32,7 +32,7 @@ export function identify(
   const line = functions.at(0)?.line;
   let elfFlags = requireEmittable(target, line);
   requireHsa(target, line);
-  if (ir.assembly.some((text) => /^\s*[^\s;]/m.test(text))) {
+  if (ir.assembly.some((text) => /^[ \t]*[^\s;]/m.test(text))) {
     throw unsupported({ message: "the module has `module asm`, which is not assembled" });
   }
   for (const fn of functions) if (fn.target.cpu !== target.cpu) throw disagreement(fn, "CPU");

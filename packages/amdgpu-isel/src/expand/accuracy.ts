@@ -23,6 +23,12 @@ export function keepsDenormals({ graph }: Builder): boolean {
   return mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
 }
 
+/** Whether the function runs in its caller's mode, for floats or for the other types. */
+export function hasDynamicDenormals({ graph }: Builder): boolean {
+  const { attributes } = graph.fn.ir;
+  return ["denormal-fp-math", "denormal-fp-math-f32"].some((name) => attributes[name]?.includes("dynamic"));
+}
+
 /** Builds operations of one float type. A number stands for a constant of that type. */
 export class Floats {
   constructor(

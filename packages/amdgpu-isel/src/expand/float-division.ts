@@ -5,7 +5,14 @@ import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { BOOL, DWORD, widthOf } from "../graph/operations.ts";
 import { constantFloat } from "../graph/simplify/floats.ts";
-import { Floats, keepsDenormals, mayApproximate, type Accuracy, type ScalarFloat } from "./accuracy.ts";
+import {
+  Floats,
+  hasDynamicDenormals,
+  keepsDenormals,
+  mayApproximate,
+  type Accuracy,
+  type ScalarFloat,
+} from "./accuracy.ts";
 import { copySign, isInClass } from "./floats.ts";
 
 /** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */
@@ -87,7 +94,7 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
   const wasScaled = build.result(top, 1);
   const estimate = floats.op("rcp", bottom);
 
-  const switchesMode = type === "f32" && !keepsDenormals(build);
+  const switchesMode = type === "f32" && (!keepsDenormals(build) || hasDynamicDenormals(build));
   const fma = (x: Node, y: Node, z: Node): Node =>
     switchesMode
       ? build.machine("V_FMA_F32_e64", [x, y, z], { type, effect: "pinned" })
@@ -95,14 +102,14 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
   const negative = floats.op("fneg", bottom);
   const refine = (reciprocal: Node): Node =>
     fma(fma(negative, reciprocal, build.float(type, 1)), reciprocal, reciprocal);
-  if (switchesMode) setDenormalMode(build, KEEP_DENORMALS);
+  const restoreMode = switchesMode ? switchDenormalsOn(build) : undefined;
   const reciprocal = type === "f64" ? refine(refine(estimate)) : refine(estimate);
   let quotient = switchesMode
     ? build.machine("V_MUL_F32_e64", [top, reciprocal], { effect: "pinned" })
     : floats.op("fmul", top, reciprocal);
   if (type === "f32") quotient = fma(fma(negative, quotient, top), reciprocal, quotient);
   const rest = fma(negative, quotient, top);
-  if (switchesMode) setDenormalMode(build, 0);
+  restoreMode?.();
 
   const reads = [[build.target.vcc, wasScaled]] as const;
   const rounded = build.machine(opcodeFor(build, "V_DIV_FMAS", type), [rest, reciprocal, quotient], {
@@ -110,6 +117,21 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
     reads,
   });
   return build.machine(opcodeFor(build, "V_DIV_FIXUP", type), [rounded, b, a], { type });
+}
+
+/** Gives what puts the mode back. */
+function switchDenormalsOn(build: Builder): () => void {
+  if (!hasDynamicDenormals(build)) {
+    setDenormalMode(build, KEEP_DENORMALS);
+    return () => {
+      setDenormalMode(build, 0);
+    };
+  }
+  const saved = build.machine("S_GETREG_B32", [DENORMAL_FIELD], { effect: "kept" });
+  build.machine("S_SETREG_IMM32_B32_mode", [KEEP_DENORMALS, DENORMAL_FIELD], { effect: "kept" });
+  return () => {
+    build.machine("S_SETREG_B32_mode", [saved, DENORMAL_FIELD], { effect: "kept" });
+  };
 }
 
 function setDenormalMode(build: Builder, forFloats: number): void {

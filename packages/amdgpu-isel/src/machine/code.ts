@@ -12,7 +12,7 @@ import {
   type VirtualOperand,
   type VirtualRegister,
 } from "@wavesmith/mir-core";
-import { overlaps, UNIT_BITS, type PhysicalRegister, type RegisterClass } from "@wavesmith/register-info";
+import { UNIT_BITS, type PhysicalRegister, type RegisterClass } from "@wavesmith/register-info";
 
 const NONE: readonly never[] = [];
 
@@ -95,14 +95,6 @@ export function isPhysical(operand: Operand | undefined, register: PhysicalRegis
 
 export function isSameRegister(a: Operand, b: Operand): boolean {
   return a.kind === "virtual" && b.kind === "virtual" && a.register === b.register && a.part === b.part;
-}
-
-export function writesPhysical({ operands }: Instruction, register: PhysicalRegister): boolean {
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
-    if (operand.kind === "physical" && isDef(operand) && overlaps(operand.register, register)) return true;
-  }
-  return false;
 }
 
 /** Whether an access is volatile or atomic, or says too little to rule that out. */

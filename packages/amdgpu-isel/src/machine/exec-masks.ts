@@ -5,7 +5,7 @@
  * So each lane's run is a path in the control-flow graph, and liveness on that graph is right for
  * VGPRs as well as for SGPRs. The later passes and the allocator rely on that.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, writes, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
   buildInstruction,
   firstTerminator,
@@ -22,7 +22,7 @@ import {
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
-import { defOf, derived, isPhysical, isSameRegister, Registers, writesPhysical } from "./code.ts";
+import { defOf, derived, isPhysical, isSameRegister, Registers } from "./code.ts";
 
 const DEAD_DEF = RegisterFlag.Implicit | RegisterFlag.Def | RegisterFlag.Dead;
 
@@ -122,9 +122,9 @@ class Lowering {
     const [, condition, skip] = marker.operands;
     const { exec } = this.target;
     const at = this.body.findLastIndex(
-      (each) => writesPhysical(each, exec) || (each.opcode === "COPY" && isPhysical(each.operands[1], exec)),
+      (each) => writes(each, exec) || (each.opcode === "COPY" && isPhysical(each.operands[1], exec)),
     );
-    const save = at < 0 || writesPhysical(this.body[at], exec) ? undefined : this.body[at].operands[0];
+    const save = at < 0 || writes(this.body[at], exec) ? undefined : this.body[at].operands[0];
     const isRead = ({ operands }: Instruction): boolean =>
       save !== undefined && operands.some((each) => isSameRegister(each, save));
     if (
@@ -189,7 +189,7 @@ class Lowering {
   private follow(instruction: Instruction): Instruction {
     const { opcode, operands } = instruction;
     if (isDebug(instruction)) return instruction;
-    if (writesPhysical(instruction, this.target.exec)) this.withinExec.clear();
+    if (writes(instruction, this.target.exec)) this.withinExec.clear();
     else if (operands.length > 1 && operands[0].kind === "virtual" && this.staysWithinExec(instruction))
       this.withinExec.add(operands[0].register);
     if (!opcode.startsWith("S_AND_B") || isPhysical(operands[0], this.target.exec)) return instruction;

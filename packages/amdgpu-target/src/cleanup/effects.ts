@@ -8,9 +8,11 @@ export function registerOf(operand: Operand | undefined): PhysicalRegister | und
 }
 
 function touches(instruction: Instruction, register: PhysicalRegister, asDef: boolean): boolean {
-  const matches = (operand: Operand): boolean =>
-    operand.kind === "physical" && isDef(operand) === asDef && overlaps(operand.register, register);
-  return !isDebug(instruction) && instruction.operands.some(matches);
+  for (const operand of instruction.operands) {
+    if (operand.kind === "physical" && isDef(operand) === asDef && overlaps(operand.register, register))
+      return !isDebug(instruction);
+  }
+  return false;
 }
 
 export function reads(instruction: Instruction, register: PhysicalRegister): boolean {

@@ -103,18 +103,35 @@ interface SharedObject {
   readonly timeline: Timeline<Web>;
 }
 
+/** A web is tried in no more objects than this, which keeps the time linear. */
+const MOST_TRIES = 512;
+
+/** The objects of one size. */
+class Shelf {
+  readonly objects: SharedObject[] = [];
+  /** Where a search starts, once there are too many to try them all. */
+  private next = 0;
+
+  findRoom({ segments }: Web): SharedObject | undefined {
+    const { objects } = this;
+    for (let tries = 0; tries < MOST_TRIES && tries < objects.length; tries++) {
+      const each = objects[objects.length > MOST_TRIES ? this.next++ % objects.length : tries];
+      if (segments.every(({ start, end }) => each.timeline.freeUntil(start) >= end)) return each;
+    }
+    return undefined;
+  }
+}
+
 /** First fit among the objects of the web's own size. */
 function placeInMemory(fn: MachineFunction, webs: readonly Web[], tiers: SpillTiers): Map<Web, StackObject> {
-  const bySize = new Map<number, SharedObject[]>();
+  const bySize = new Map<number, Shelf>();
   const objects = new Map<Web, StackObject>();
   let nextId = fn.stack.reduce((next, { id }) => Math.max(next, id + 1), 0);
   for (const web of webs) {
     const size = (web.end - web.offset) * UNIT_BYTES;
-    const sameSize = bySize.get(size) ?? [];
-    bySize.set(size, sameSize);
-    let shared = sameSize.find(({ timeline }) =>
-      web.segments.every(({ start, end }) => timeline.freeUntil(start) >= end),
-    );
+    const shelf = bySize.get(size) ?? new Shelf();
+    bySize.set(size, shelf);
+    let shared = shelf.findRoom(web);
     if (!shared) {
       const { stackId } = tiers;
       const object = {
@@ -125,7 +142,7 @@ function placeInMemory(fn: MachineFunction, webs: readonly Web[], tiers: SpillTi
         alignment: tiers.slotAlignment(size),
         stackId,
       } as const;
-      sameSize.push((shared = { object, timeline: new Timeline() }));
+      shelf.objects.push((shared = { object, timeline: new Timeline() }));
     }
     for (const segment of web.segments) shared.timeline.take(segment, web);
     objects.set(web, shared.object);
