@@ -8,3 +8,5 @@ export { Dictionary } from "./tables/dictionary.ts";
 export { readRow, type PackedDictionary } from "./tables/format.ts";
 export { fitsClass } from "./verify/class-fit.ts";
 export { NO_MEMORY } from "./model/build.ts";
+export { withItem } from "./model/lists.ts";
+export { controlFlowOf } from "./analysis/control-flow.ts";

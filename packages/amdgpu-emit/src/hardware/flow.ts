@@ -43,24 +43,12 @@ export function covers({ words }: ReadonlyRegisterSet, other: ReadonlyRegisterSe
   return true;
 }
 
-const graphs = new WeakMap<AmdgpuFunction["blocks"], ControlFlow>();
-
-/** The function's graph. These passes leave it as it is, so each hands it to the next. */
-export function graphOf(fn: AmdgpuFunction): ControlFlow {
-  let graph = graphs.get(fn.blocks);
-  if (!graph) graphs.set(fn.blocks, (graph = controlFlow(fn)));
-  return graph;
-}
-
 /** The function with other instructions in its blocks, which branch as before. */
 export function rewriteEach(
   fn: AmdgpuFunction,
   rewrite: (block: Block, index: number) => readonly Instruction[],
 ): AmdgpuFunction {
-  const result = mapBlocks(fn, (block, index) => withInstructions(block, rewrite(block, index)));
-  const graph = graphs.get(fn.blocks);
-  if (graph) graphs.set(result.blocks, graph);
-  return result;
+  return mapBlocks(fn, (block, index) => withInstructions(block, rewrite(block, index)));
 }
 
 export function rewriteAlongFlow<State>(fn: AmdgpuFunction, rewriter: BlockRewriter<State>): AmdgpuFunction {
@@ -80,7 +68,7 @@ class Sweeps<State> {
     private readonly fn: AmdgpuFunction,
     private readonly rewriter: BlockRewriter<State>,
   ) {
-    const { blockCount, reversePostorder, predecessors } = (this.graph = graphOf(fn));
+    const { blockCount, reversePostorder, predecessors } = (this.graph = controlFlow(fn));
     const reached = new Set(reversePostorder);
     this.order = [...fn.blocks.keys()].filter((block) => !reached.has(block)).concat(reversePostorder);
     this.isLoopTarget = new Uint8Array(blockCount);

@@ -1,5 +1,6 @@
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import { controlFlow, type ControlFlow } from "@wavesmith/mir-core";
+import type { ControlFlow } from "@wavesmith/mir-core";
+import { controlFlowOf } from "@wavesmith/mir-core/internal";
 import { Block, Node } from "./node.ts";
 import type { Operation, Type } from "./operations.ts";
 
@@ -39,10 +40,6 @@ export class Graph {
 
   /** The edges by block index, for `dominators` and `findLoops`. */
   controlFlow(): ControlFlow {
-    const blocks = this.blocks.map(({ index, successors }) => ({
-      id: index,
-      successors: successors.map((each) => ({ block: each.index })),
-    }));
-    return controlFlow({ name: this.fn.name, blocks });
+    return controlFlowOf(this.blocks.map(({ successors }) => successors.map(({ index }) => index)));
   }
 }

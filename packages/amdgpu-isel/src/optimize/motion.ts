@@ -87,6 +87,7 @@ const NO_USE = -1;
  * more eagerly would drag whole chains of sums down to their last store, and keep every term alive.
  */
 export function sinkToUses(graph: Graph, cfg: ControlFlow, { innermost }: LoopForest): void {
+  if (graph.blocks.length === 1) return;
   const usedIn = new Int32Array(graph.nodeCount).fill(NO_USE);
   const noteUse = ({ id }: Node, index: number): void => {
     usedIn[id] = usedIn[id] === NO_USE || usedIn[id] === index ? index : MANY_BLOCKS;

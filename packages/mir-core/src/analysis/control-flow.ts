@@ -1,4 +1,5 @@
 /** Stands where there is no such block, as for the entry's dominator. */
+import { withItem } from "../model/lists.ts";
 export const NO_BLOCK = -1;
 
 /** For each node of a graph, the nodes that its edges lead to. */
@@ -52,9 +53,8 @@ export function searchDepthFirst(edges: Edges, roots: Iterable<number>, visitor:
 /** The same graph with every edge turned round. */
 export function reverseEdges(edges: Edges): number[][] {
   const reversed = edges.map((): number[] => []);
-  edges.forEach((targets, from) => {
-    for (const to of targets) reversed[to].push(from);
-  });
+  for (const [from, targets] of edges.entries())
+    for (const to of targets) reversed[to] = withItem(reversed[to], from);
   return reversed;
 }
 
@@ -67,19 +67,52 @@ interface Outline {
   }[];
 }
 
+/** Few passes change an edge, so a graph is kept for the next. It is found by its entry's successors. */
+const known = new WeakMap<object, { readonly outline: Outline["blocks"]; readonly cfg: ControlFlow }>();
+
 /** The control-flow graph that the blocks' successor lists describe. */
 export function controlFlow({ name, blocks }: Outline): ControlFlow {
-  const indices = new Map(blocks.map((block, index) => [block.id, index]));
-  const indexOf = (blockId: number): number => {
+  const key = blocks.at(0)?.successors ?? blocks;
+  const last = known.get(key);
+  if (
+    last?.outline.length === blocks.length &&
+    last.outline.every(
+      (each, index) => each.id === blocks[index].id && each.successors === blocks[index].successors,
+    )
+  )
+    return last.cfg;
+  const indices = new Map<number, number>();
+  for (const [index, { id }] of blocks.entries()) indices.set(id, index);
+  const indexOf = lookUpIn(indices, name);
+  const cfg = controlFlowOf(
+    blocks.map((each) => each.successors.map(({ block }) => indexOf(block))),
+    indexOf,
+  );
+  known.set(key, { outline: blocks.map(({ id, successors }) => ({ id, successors })), cfg });
+  return cfg;
+}
+
+function lookUpIn(indices: ReadonlyMap<number, number>, name: string): ControlFlow["indexOf"] {
+  return (blockId) => {
     const index = indices.get(blockId);
     if (index === undefined) throw new Error(`${name} has no bb.${blockId}`);
     return index;
   };
-  const successors = blocks.map((each) => [...new Set(each.successors.map(({ block }) => indexOf(block)))]);
+}
+
+function withoutRepeats(targets: readonly number[]): readonly number[] {
+  return targets.length < 2 || (targets.length === 2 && targets[0] !== targets[1])
+    ? targets
+    : [...new Set(targets)];
+}
+
+/** The graph with these edges. By default a block's id is its index. */
+export function controlFlowOf(edges: Edges, indexOf: ControlFlow["indexOf"] = (id) => id): ControlFlow {
+  const successors = edges.map(withoutRepeats);
   const postorder: number[] = [];
-  searchDepthFirst(successors, blocks.length > 0 ? [0] : [], { leave: (block) => postorder.push(block) });
+  searchDepthFirst(successors, successors.length > 0 ? [0] : [], { leave: (block) => postorder.push(block) });
   return {
-    blockCount: blocks.length,
+    blockCount: successors.length,
     successors,
     predecessors: reverseEdges(successors),
     reversePostorder: postorder.reverse(),

@@ -5,6 +5,7 @@
  * post-dominators it leads, against the edges, to every exit and to one block of each endless
  * loop, so that every block is in the tree.
  */
+import { withItem } from "../model/lists.ts";
 import { NO_BLOCK, reverseEdges, searchDepthFirst, type ControlFlow, type Edges } from "./control-flow.ts";
 
 /** Dominance or post-dominance, over block indices. */
@@ -50,7 +51,7 @@ function buildTree(edges: Edges, roots: readonly number[]): DominatorTree {
   const parent = withTop.subarray(0, top).map((block) => (block === top ? NO_BLOCK : block));
   const children = Array.from(withTop, (): number[] => []);
   withTop.forEach((above, block) => {
-    if (above !== NO_BLOCK) children[above].push(block);
+    if (above !== NO_BLOCK) children[above] = withItem(children[above], block);
   });
 
   const preorder: number[] = [];
@@ -91,13 +92,15 @@ function immediateDominators(edges: Edges, root: number): Int32Array {
     for (const from of incoming[node]) {
       if (semi[from] !== NO_BLOCK) semi[node] = Math.min(semi[node], semi[forest.leastAbove(from)]);
     }
-    waiting[order[semi[node]]].push(node);
+    const semiDominator = order[semi[node]];
+    waiting[semiDominator] = withItem(waiting[semiDominator], node);
     const parent = searchParent[node];
     forest.link(node, parent);
-    for (const each of waiting[parent].splice(0)) {
+    for (const each of waiting[parent]) {
       const least = forest.leastAbove(each);
       dominator[each] = semi[least] < semi[each] ? least : parent;
     }
+    waiting[parent] = [];
   }
   for (const node of belowRoot) {
     if (dominator[node] !== order[semi[node]]) dominator[node] = dominator[dominator[node]];
@@ -112,7 +115,7 @@ class SearchForest {
 
   constructor(private readonly semi: Int32Array) {
     this.ancestor = new Int32Array(semi.length).fill(NO_BLOCK);
-    this.least = Int32Array.from(semi.keys());
+    this.least = semi.map((_, node) => node);
   }
 
   link(node: number, parent: number): void {
@@ -123,6 +126,7 @@ class SearchForest {
   leastAbove(node: number): number {
     const { ancestor, least, semi } = this;
     if (ancestor[node] === NO_BLOCK) return node;
+    if (ancestor[ancestor[node]] === NO_BLOCK) return least[node];
     const path: number[] = [];
     for (let each = node; ancestor[ancestor[each]] !== NO_BLOCK; each = ancestor[each]) path.push(each);
     for (const each of path.reverse()) {

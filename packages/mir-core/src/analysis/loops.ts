@@ -6,6 +6,7 @@
  * first, and each finished loop collapses into its header. Any other edge comes into view only at
  * the common ancestor of its ends, so a side entrance to an irreducible loop is looked at once.
  */
+import { withItem } from "../model/lists.ts";
 import { NO_BLOCK, searchDepthFirst, type ControlFlow } from "./control-flow.ts";
 
 /** A cycle of blocks, with the cycles nested in it. */
@@ -34,6 +35,12 @@ export interface LoopForest {
 
 /** Finds every cycle, reducible or not. */
 export function findLoops(cfg: ControlFlow): LoopForest {
+  if (isAcyclic(cfg))
+    return {
+      loops: [],
+      depth: new Int32Array(cfg.blockCount),
+      innermost: cfg.successors.map(() => undefined),
+    };
   const { preorder, latches, edgesBelow } = classifyEdges(cfg);
   const collapsed = new DisjointSets(cfg.blockCount);
   const incoming = cfg.successors.map((): number[] => []);
@@ -51,6 +58,15 @@ export function findLoops(cfg: ControlFlow): LoopForest {
   }
   const isHeader = (block: number): boolean => latches[block].length > 0;
   return buildForest(members, preorder.filter(isHeader), isHeader);
+}
+
+function isAcyclic({ blockCount, successors, reversePostorder }: ControlFlow): boolean {
+  const isPassed = new Uint8Array(blockCount);
+  for (const block of reversePostorder) {
+    isPassed[block] = 1;
+    for (const successor of successors[block]) if (isPassed[successor]) return false;
+  }
+  return true;
 }
 
 interface ClassifiedEdges {
@@ -78,7 +94,7 @@ function classifyEdges({ blockCount, successors }: ControlFlow): ClassifiedEdges
     },
     leave(block, parent) {
       if (parent === NO_BLOCK) return;
-      edges.edgesBelow[parent].push([parent, block]);
+      edges.edgesBelow[parent] = withItem(edges.edgesBelow[parent], [parent, block]);
       open.mergeInto(block, parent);
     },
   });

@@ -5,7 +5,6 @@ import {
   type ControlFlow,
   type LoopForest,
   type MachineFunction,
-  type Successor,
 } from "@wavesmith/mir-core";
 
 /** How many times a loop is taken to run. */
@@ -25,22 +24,14 @@ export interface Graph {
   readonly weights: readonly number[];
 }
 
-interface KnownGraph {
-  readonly edges: readonly { readonly id: number; readonly successors: readonly Successor[] }[];
-  readonly graph: Graph;
-}
-
 /** Allocation changes no edge, so all the runs over one function share its graph. */
-const knownGraphs = new WeakMap<object, KnownGraph>();
+const knownGraphs = new WeakMap<ControlFlow, Graph>();
 
 export function graphOf(fn: MachineFunction): Graph {
   const { blocks } = fn;
-  const known = knownGraphs.get(fn.ir);
-  const isSame = (edges: KnownGraph["edges"][number], index: number): boolean =>
-    edges.id === blocks[index].id && edges.successors === blocks[index].successors;
-  if (known?.edges.length === blocks.length && known.edges.every(isSame)) return known.graph;
-
   const cfg = controlFlow(fn);
+  const known = knownGraphs.get(cfg);
+  if (known) return known;
   const loops = findLoops(cfg);
   const tooDeep = loops.depth.findIndex((depth) => depth > MAX_LOOP_DEPTH);
   if (tooDeep >= 0) {
@@ -56,6 +47,6 @@ export function graphOf(fn: MachineFunction): Graph {
     blockOrder: reached.length === blocks.length ? reached : [...new Set([...reached, ...blocks.keys()])],
     weights: Array.from(loops.depth, (depth) => LOOP_WEIGHT ** Math.min(depth, MAX_WEIGHED_DEPTH)),
   };
-  knownGraphs.set(fn.ir, { edges: blocks.map(({ id, successors }) => ({ id, successors })), graph });
+  knownGraphs.set(cfg, graph);
   return graph;
 }

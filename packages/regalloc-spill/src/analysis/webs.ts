@@ -6,6 +6,7 @@
  * into two webs, and a part that is reloaded on its own becomes a web as narrow as that part.
  * Each atom has its own segments, which leaves the dead parts of a tuple free for other values.
  */
+import { withItem } from "@wavesmith/mir-core/internal";
 import type { Value } from "./atoms.ts";
 import { EventKind } from "./events.ts";
 import type { Segment, Segments } from "./segments.ts";
@@ -51,7 +52,7 @@ export function findWebs(view: View, segments: Segments): Webs {
       if (offset < web.offset) web.offset = offset;
       if (end > web.end) web.end = end;
       web.weight += weight;
-      web.accesses = append(web.accesses, access);
+      web.accesses = withItem(web.accesses, access);
     } else {
       web = {
         kind: "web",
@@ -69,7 +70,7 @@ export function findWebs(view: View, segments: Segments): Webs {
   });
   for (const segment of segments.all) {
     const web = webOf(segment.node);
-    if (web) web.segments = append(web.segments, segment);
+    if (web) web.segments = withItem(web.segments, segment);
   }
   for (const [access, node] of segments.observed) ofAccess[access] = webOf(node);
   const ofLiveIn = (block: number, index: number): Web | undefined =>
@@ -88,13 +89,5 @@ export function carriedAtoms({ events }: View, { carriesValue }: Webs): Int32Arr
   return counts;
 }
 
-/** Shared, which is safe as `append` never changes an empty list. */
+/** Shared, which is safe as `withItem` never changes an empty list. */
 const NO_SEGMENTS: Segment[] = [];
-
-/** Most webs have one segment and two accesses, and a `push` would make room for seventeen. */
-function append<Item>(list: Item[], item: Item): Item[] {
-  if (list.length === 0) return [item];
-  if (list.length === 1) return [list[0], item];
-  list.push(item);
-  return list;
-}

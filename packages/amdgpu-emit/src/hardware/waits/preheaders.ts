@@ -3,10 +3,17 @@
  * the loop's own accesses. Where those need no wait of their own, one wait before the loop is cheaper.
  */
 import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
-import { findLoops, isDebug, isDef, type Block, type Loop, type LoopForest } from "@wavesmith/mir-core";
+import {
+  controlFlow,
+  findLoops,
+  isDebug,
+  isDef,
+  type Block,
+  type Loop,
+  type LoopForest,
+} from "@wavesmith/mir-core";
 import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import { factTable, isVector, Kind } from "../facts.ts";
-import { graphOf } from "../flow.ts";
 import { Counter } from "./counters.ts";
 
 /** Each instruction is looked at once for each loop around it, down to this depth. */
@@ -37,7 +44,7 @@ export class Preheaders {
   }
 
   private loopAfter(block: number): Loop | undefined {
-    const graph = graphOf(this.fn);
+    const graph = controlFlow(this.fn);
     if (graph.successors[block].length !== 1) return undefined;
     const [header] = graph.successors[block];
     if (graph.predecessors[header].length < 2) return undefined;

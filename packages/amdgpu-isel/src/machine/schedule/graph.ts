@@ -20,6 +20,7 @@ import {
   type PhysicalOperand,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
+import { withItem } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import type { Atoms } from "../atoms.ts";
 import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
@@ -142,8 +143,8 @@ export class GraphBuilder {
     for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++) {
       const value = this.valueOf(atom);
       if (value.readers.at(-1) === node) continue;
-      value.readers.push(node);
-      node.reads.push(value);
+      value.readers = withItem(value.readers, node);
+      node.reads = withItem(node.reads, value);
       if (value.writer) node.follow(value.writer);
     }
   }
@@ -155,7 +156,7 @@ export class GraphBuilder {
         if (old.writer) node.follow(old.writer);
         for (const reader of old.readers) node.follow(reader);
       }
-      node.writes.push(this.newValue(atom, node));
+      node.writes = withItem(node.writes, this.newValue(atom, node));
     }
   }
 

@@ -1,5 +1,6 @@
 /** A region as a graph: its instructions, what must come before what, and the values that take registers. */
 import type { Instruction } from "@wavesmith/mir-core";
+import { withItem } from "@wavesmith/mir-core/internal";
 
 /** What an instruction's result waits for. */
 export const Unit = { Alu: 0, ScalarMemory: 1, Lds: 2, VectorMemory: 3 } as const;
@@ -7,11 +8,11 @@ export type Unit = (typeof Unit)[keyof typeof Unit];
 
 export class Node {
   /** The nodes that must come before it, for any reason. */
-  readonly before: Node[] = [];
-  readonly after: Node[] = [];
+  before: Node[] = [];
+  after: Node[] = [];
   /** Without repeats. */
-  readonly reads: Value[] = [];
-  readonly writes: Value[] = [];
+  reads: Value[] = [];
+  writes: Value[] = [];
   /** Whether it reads or writes memory, or orders what does. */
   touchesMemory = false;
 
@@ -37,14 +38,14 @@ export class Node {
 
   follow(earlier: Node): void {
     if (earlier === this || earlier.after.at(-1) === this) return;
-    earlier.after.push(this);
-    this.before.push(earlier);
+    earlier.after = withItem(earlier.after, this);
+    this.before = withItem(this.before, earlier);
   }
 }
 
 /** What one atom holds from one write to the next. */
 export class Value {
-  readonly readers: Node[] = [];
+  readers: Node[] = [];
   /** Whether it is live after the region. */
   escapes = false;
 

@@ -82,7 +82,7 @@ export class Dependencies {
 
   private read(operand: VirtualOperand, node: number): void {
     const isVector = this.isVector(operand);
-    for (let dword = this.start(operand), end = this.end(operand); dword < end; dword++) {
+    for (let dword = this.start(operand), end = dword + this.dwords(operand); dword < end; dword++) {
       this.follow(this.writers[dword]);
       this.earlierReads.push(this.lastReads[dword]);
       this.lastReads[dword] = this.readers.push(node) - 1;
@@ -96,13 +96,13 @@ export class Dependencies {
   private write(operand: VirtualOperand, node: number): void {
     this.overwrite(operand, node);
     if (!this.isVector(operand)) return;
-    for (let dword = this.start(operand), end = this.end(operand); dword < end; dword++) {
+    for (let dword = this.start(operand), end = dword + this.dwords(operand); dword < end; dword++) {
       this.writes.items.push((this.values[dword] = this.readCounts.push(0) - 1));
     }
   }
 
   private overwrite(operand: VirtualOperand, node: number): void {
-    for (let dword = this.start(operand), end = this.end(operand); dword < end; dword++) {
+    for (let dword = this.start(operand), end = dword + this.dwords(operand); dword < end; dword++) {
       if (this.writers[dword] !== node) this.follow(this.writers[dword]);
       for (let read = this.lastReads[dword]; read !== NONE; read = this.earlierReads[read]) {
         if (this.readers[read] !== node) this.follow(this.readers[read]);
@@ -121,12 +121,13 @@ export class Dependencies {
   }
 
   private start({ register, part }: VirtualOperand): number {
-    return this.firstDword(register) + Math.floor((part?.offset ?? 0) / UNITS_PER_DWORD);
+    return this.firstDword(register) + (part ? Math.floor(part.offset / UNITS_PER_DWORD) : 0);
   }
 
-  private end({ register, part }: VirtualOperand): number {
-    const units = part ? part.offset + part.width : this.width(register);
-    return this.firstDword(register) + Math.ceil(units / UNITS_PER_DWORD);
+  private dwords({ register, part }: VirtualOperand): number {
+    return Math.ceil(
+      (part ? (part.offset % UNITS_PER_DWORD) + part.width : this.width(register)) / UNITS_PER_DWORD,
+    );
   }
 
   private width(register: number): number {
