@@ -5,10 +5,12 @@
 
 type OddValues = Readonly<Record<string, string | undefined>> & { readonly integer: string };
 
-/** One witness for each. A float too large for one formula gives NaN, as `undef` does, and the other then tells them apart. */
+const DOUBLE_NAN = "0x7FF8000000000000";
+/** One witness for each. A formula may give the same for two of them: NaN for any large float, or 0 for any finite one. */
 const ODD_VALUES: readonly OddValues[] = [
   { i1: "true", integer: "85", half: "0xH5CD2", float: "1234.5", double: "1234.5" },
   { i1: "false", integer: "3", half: "0xH3600", float: "0.375", double: "0.375" },
+  { i1: "true", integer: "-1", half: "0xH7E00", float: DOUBLE_NAN, double: DOUBLE_NAN },
 ];
 /** Any shuffle has an element with this number. */
 const SOME_ELEMENT = "1";

@@ -46,6 +46,12 @@ define <2 x float> @partial(float %a, float %b) #0 {
   %r = insertelement <2 x float> poison, float %a, i32 0
   ret <2 x float> %r
 }
+define float @beyond(<4 x float> %v) #0 {
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  %past = add i32 %i, 4
+  %r = extractelement <4 x float> %v, i32 %past
+  ret float %r
+}
 attributes #0 = { "target-cpu"="${cpu}" }`;
 
 const built = new Map();
@@ -67,7 +73,7 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
         .map(({ outcome }) => outcome)
         .filter((outcome) => outcome !== "same" && outcome !== "different"),
     ).toEqual([]);
-    expect(verdicts).toHaveLength(5);
+    expect(verdicts).toHaveLength(6);
     return Object.fromEntries(
       verdicts.filter(({ outcome }) => outcome === "different").map(({ name, detail }) => [name, detail]),
     );
@@ -78,6 +84,7 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
       differences(
         "exact",
         ["<2 x float> poison", "<2 x float> zeroinitializer"],
+        ["%v, i32 %past", "%v, i32 2"],
         ["%slots, i32 7", "%slots, i32 9"],
         ["@table =", "@pad = addrspace(1) global i64 1\n@table ="],
       ),
