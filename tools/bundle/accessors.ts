@@ -42,7 +42,10 @@ export class Accessors {
   inline(node: ts.Node, text: MagicString): void {
     const replacement = this.replacement(node, undefined);
     if (replacement !== undefined) text.update(node.getStart(), node.end, replacement);
-    else if (!ts.isTypeNode(node)) ts.forEachChild(node, (child) => void this.inline(child, text));
+    else if (!ts.isTypeNode(node))
+      ts.forEachChild(node, (child) => {
+        this.inline(child, text);
+      });
   }
 
   private survey(statement: ts.Statement): void {

@@ -82,11 +82,6 @@ function loaded(b: Builder, type: NumberType): string {
   return whole === type ? value : convert(b, whole, value, type);
 }
 
-/** A value that depends on no other. */
-function fromInput(b: Builder, type: Type): string {
-  return isNumber(type) ? loaded(b, type) : assembled(b, type, (field) => fromInput(b, field));
-}
-
 function assembled(b: Builder, type: Exclude<Type, NumberType>, fieldOf: (type: Type) => string): string {
   return type.fields.reduce(
     (whole, field, at) => b.op(`insertvalue ${type.text} ${whole}, ${field.text} ${fieldOf(field)}, ${at}`),
