@@ -23,6 +23,8 @@ const OPTIMIZE_QUICKLY = [
 
 /** By default the heap may grow to four times what is live. */
 const COLLECT_SOONER = "--heap-growing-percent=20";
+/** Past this, so much is live that the extra collections cost more than the memory is worth. */
+const MAX_CHARACTERS_FOR_SOONER = 4_000_000;
 
 /** V8 compiles on this many threads, however few cores there are. */
 const BACKGROUND_THREADS = 4;
@@ -51,7 +53,8 @@ export function tuneEngine(inputCharacters: number): void {
   const require = createRequire(process.execPath);
   const v8 = require("node:v8") as typeof import("node:v8");
   const os = require("node:os") as typeof import("node:os");
-  v8.setFlagsFromString([...OPTIMIZE_QUICKLY, COLLECT_SOONER].join(" "));
+  v8.setFlagsFromString(OPTIMIZE_QUICKLY.join(" "));
+  if (inputCharacters <= MAX_CHARACTERS_FOR_SOONER) v8.setFlagsFromString(COLLECT_SOONER);
   if (!hasOwnThreads && process.platform === "linux" && os.availableParallelism() <= BACKGROUND_THREADS)
     favourMainThread(os);
 }

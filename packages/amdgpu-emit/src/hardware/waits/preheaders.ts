@@ -9,6 +9,7 @@ import {
   isDebug,
   isDef,
   type Block,
+  type ControlFlow,
   type Loop,
   type LoopForest,
 } from "@wavesmith/mir-core";
@@ -26,6 +27,7 @@ export interface EarlyWait {
 }
 
 export class Preheaders {
+  private graph: ControlFlow | undefined;
   private forest: LoopForest | undefined;
   private readonly known = new Map<Loop, EarlyWait | undefined>();
 
@@ -44,7 +46,7 @@ export class Preheaders {
   }
 
   private loopAfter(block: number): Loop | undefined {
-    const graph = controlFlow(this.fn);
+    const graph = (this.graph ??= controlFlow(this.fn));
     if (graph.successors[block].length !== 1) return undefined;
     const [header] = graph.successors[block];
     if (graph.predecessors[header].length < 2) return undefined;
