@@ -85,12 +85,10 @@ function byDword(signature: string, rule: (step: Step) => Node): Intrinsic {
   });
 }
 
-/** The active lanes in which a condition holds, as the call's integer. */
+/** The active lanes in which a condition holds, as the call's integer. A narrow one has only the first lanes. */
 function ballot(context: Context, call: IrInstruction, condition: Node): Value {
   const { build, target } = context;
   const bits = context.elementBits(call.type);
-  if (bits < target.waveSize)
-    throw context.unsupported(`a ballot of ${bits} bits in a wave of ${target.waveSize} lanes`);
   const mask = emit(context, call, `S_AND_B${target.waveSize}`, [condition, physical(target.exec)], UNIFORM);
   return resize(build, [mask], target.waveSize, bits, false);
 }

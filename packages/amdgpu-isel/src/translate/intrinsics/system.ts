@@ -62,6 +62,18 @@ function control(opcode: string, count: number, options = KEPT): Intrinsic {
   });
 }
 
+/** A message's payload is in m0. */
+function send(context: Context, call: IrInstruction, opcode: string, message: number, payload: Node): Value {
+  emit(context, call, opcode, [message], { ...ORDERED, reads: [[context.target.m0, payload]] });
+  return [];
+}
+
+function sender(opcode: string): Intrinsic {
+  return row("v:#i", (context, call) =>
+    send(context, call, opcode, immediateOf(context, call, 0), context.node(call.operands[1])),
+  );
+}
+
 /** A work-group of one wave needs no barrier but one against the scheduler. */
 function barrier(context: Context, call: IrInstruction): Value {
   const { target, build } = context;
@@ -86,10 +98,10 @@ function trap(id: number): Intrinsic {
 
 /** A privileged wave of these CPUs passes over the trap. It then does the handler's work: it tells the queue, and halts. */
 function abortQueue(context: Context, call: IrInstruction): void {
-  const { build, target } = context;
+  const { build } = context;
   const doorbell = emit(context, call, "S_SENDMSG_RTN_B32", [Message.GetDoorbell], KEPT);
   const report = build.int("or", build.int("and", doorbell, DOORBELL_MASK), WAVE_ABORTED);
-  emit(context, call, "S_SENDMSG", [Message.Interrupt], { ...ORDERED, reads: [[target.m0, report]] });
+  send(context, call, "S_SENDMSG", Message.Interrupt, report);
   repeat(build, [], () => {
     emit(context, call, "S_SETHALT", [FATAL_HALT], KEPT);
     return { next: [], again: build.boolean(true) };
@@ -275,6 +287,8 @@ export const systemIntrinsics = (): IntrinsicTable => ({
   "amdgcn.s.getreg": row("i:#", (context, call) => [
     emit(context, call, "S_GETREG_B32", [immediateOf(context, call, 0)], KEPT),
   ]),
+  "amdgcn.s.sendmsg": sender("S_SENDMSG"),
+  "amdgcn.s.sendmsghalt": sender("S_SENDMSGHALT"),
   "amdgcn.s.sendmsg.rtn": row("n:#", (context, call) =>
     unpacked(
       context,
