@@ -105,6 +105,22 @@ describe.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])("on %s", (cpu) => {
   });
 });
 
+it("finds the kernels of every object that was linked", () => {
+  const objects = [7, 8, 9].map((value) =>
+    llcObject(`target triple = "amdgcn-amd-amdhsa"
+      define amdgpu_kernel void @give${value}(ptr addrspace(1) %out) "target-cpu"="gfx1200" {
+        store i32 ${value}, ptr addrspace(1) %out
+        ret void
+      }`),
+  );
+  const code = loadCodeObject(linkWithLld(...objects));
+  for (const value of [7, 8, 9]) {
+    const out = new Int32Array(1);
+    code.launch(`give${value}`, { grid: 1, block: 1, arguments: [out] });
+    expect(out[0]).toBe(value);
+  }
+});
+
 describe("what goes wrong", () => {
   const load = () => loadCodeObject(bytesFor("gfx1200"));
 

@@ -51,8 +51,7 @@ export class Decoder {
     let fallback: MachineInstruction | undefined;
     for (const encoding of this.matching(words)) {
       const instruction = readInstruction(encoding, words, this.processor);
-      // A `null` offset is how the form without a register is encoded, so that form is better.
-      if (instruction && !instruction.operands.some(isNull) && !lacksData(encoding)) return instruction;
+      if (instruction && !namesAbsence(instruction, encoding) && !lacksData(encoding)) return instruction;
       fallback ??= instruction;
     }
     return fallback;
@@ -104,13 +103,13 @@ function lacksData({ layout }: Encoding): boolean {
   return layout.form === "IMAGE" && !layout.fields.some(({ name }) => name === "vdata" || name === "vdst");
 }
 
-function isNull(operand: MachineOperand): boolean {
-  return (
-    typeof operand === "object" &&
-    operand.kind === "register" &&
-    operand.bank === "special" &&
-    operand.index === Special.Null
-  );
+/** The form without a register is encoded as `null`, or as `exec_hi` in `saddr`, so that form is better. */
+function namesAbsence({ operands }: MachineInstruction, { layout }: Encoding): boolean {
+  return operands.some((operand, at) => {
+    if (typeof operand !== "object" || operand.kind !== "register") return false;
+    if (operand.bank === "special") return operand.index === Special.Null;
+    return layout.fields[at].name === "saddr" && operand.index === Scalar.Exec + 1;
+  });
 }
 
 function readInstruction(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { instructionSet } from "../../src/isa/instruction-set.ts";
+import { encodingTable, instructionSet } from "../../src/isa/instruction-set.ts";
 import { lowered } from "./mir.ts";
 import { bytesOf, hexOf } from "./samples.ts";
 
@@ -11,6 +11,16 @@ const FLOAT = "implicit $mode, implicit $exec";
 test("a CPU without tables is refused by name", () => {
   expect(() => instructionSet({ cpu: "gfx1030", waveSize: 32 })).toThrow(
     /no instruction encodings for 'gfx1030'/,
+  );
+});
+
+test.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])("%s tells an address in v0 or s0 from none", (cpu) => {
+  const table = encodingTable({ cpu, waveSize: cpu.startsWith("gfx9") ? 64 : 32 });
+  const accesses = table.distinct().filter(({ layout }) => ["FLAT", "MUBUF"].includes(layout.form));
+  const addresses = ({ layout }) => layout.fields.map(({ name }) => name).filter((name) => /addr/.test(name));
+  const read = ({ base }) => isaOf(cpu).decode(new Uint8Array(Uint32Array.from(base).buffer), 0).machine;
+  expect(accesses.map((each) => [each.key, addresses(table.at(read(each).encoding))])).toEqual(
+    accesses.map((each) => [each.key, addresses(each)]),
   );
 });
 

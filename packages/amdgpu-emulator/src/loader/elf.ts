@@ -22,8 +22,8 @@ export interface Image {
   readonly bytes: Uint8Array;
   readonly segments: readonly Segment[];
   readonly symbols: ReadonlyMap<string, ElfSymbol>;
-  /** The MessagePack of the metadata note. */
-  readonly metadata: Uint8Array;
+  /** The MessagePack of each metadata note. A linker keeps one for each object. */
+  readonly metadata: readonly Uint8Array[];
 }
 
 const MAGIC = 0x464c457f;
@@ -230,16 +230,18 @@ function readSymbols(file: Reader): Map<string, ElfSymbol> {
   return symbols;
 }
 
-function findMetadata(file: Reader, headers: readonly number[]): Uint8Array {
+function findMetadata(file: Reader, headers: readonly number[]): Uint8Array[] {
+  const notes: Uint8Array[] = [];
   for (const header of headers) {
     let at = file.long(header + ProgramHeader.offset);
     for (const end = at + file.long(header + ProgramHeader.fileBytes); at < end;) {
       const description = at + NoteHeader.size + alignUp(file.word(at), 4);
       const length = file.word(at + NoteHeader.descriptionBytes);
-      if (file.word(at + NoteHeader.type) === METADATA_NOTE) return file.slice(description, length);
+      if (file.word(at + NoteHeader.type) === METADATA_NOTE) notes.push(file.slice(description, length));
       at = description + alignUp(length, 4);
     }
   }
+  if (notes.length > 0) return notes;
   throw invalid({
     message: "the code object has no metadata note",
     hint: "compile for the triple amdgcn-amd-amdhsa",

@@ -21,8 +21,9 @@ export class Program {
 
   constructor(bytes: Uint8Array) {
     this.image = loadImage(bytes, IMAGE_BASE);
-    const { cpu, kernels } = readMetadata(this.image.metadata);
-    this.processor = processorNamed(cpu);
+    const notes = this.image.metadata.map(readMetadata);
+    const kernels = notes.flatMap((note) => note.kernels);
+    this.processor = processorNamed(notes[0].cpu);
     this.kernels = new Map(kernels.map((kernel) => [kernel.name, this.#withDescriptor(kernel)]));
   }
 
