@@ -42,7 +42,7 @@ function divider(op: string, bits: number) {
 }
 
 describe.each(["udiv", "sdiv", "urem", "srem"])("%s", (op) => {
-  it.each([16, 32, 64, 128])("is exact for %i bits", (bits) => {
+  it.each([16, 32, 64, 128, 136])("is exact for %i bits", (bits) => {
     const { isDefined, result } = divider(op, bits);
     const pairs = integerPairs(bits).filter(isDefined);
     expectResults(
@@ -70,15 +70,49 @@ describe("wide integers", () => {
     lshr: (a, b, bits) => a >> (b % BigInt(bits)),
     ashr: (a, b, bits) => BigInt.asIntN(bits, a) >> (b % BigInt(bits)),
   };
-  it.each(Object.keys(operations).flatMap((op) => [64, 128].map((bits) => [op, bits] as const)))(
+  it.each(Object.keys(operations).flatMap((op) => [64, 128, 136, 320].map((bits) => [op, bits] as const)))(
     "%s of %i bits",
     (op, bits) => {
-      const code = `%c = and i${bits} %b, ${op.includes("sh") ? bits - 1 : -1}\n%r = ${op} i${bits} %a, %c`;
-      expectResults({ type: `i${bits}`, code }, integerPairs(bits), (a, b) =>
+      const pairs = integerPairs(bits).map(([a, b]): Pair => [a, op.includes("sh") ? b % BigInt(bits) : b]);
+      expectResults({ type: `i${bits}`, code: `%r = ${op} i${bits} %a, %b` }, pairs, (a, b) =>
         BigInt.asUintN(bits, operations[op](a, b, bits)),
       );
     },
   );
+
+  it.each(["shl", "lshr", "ashr"])("%s of 200 bits by a constant", (op) => {
+    for (const by of [1n, 58n, 64n, 160n, 199n])
+      expectResults({ type: "i200", code: `%r = ${op} i200 %a, ${by}` }, integerPairs(200).slice(-20), (a) =>
+        BigInt.asUintN(200, operations[op](a, by, 200)),
+      );
+  });
+
+  const signed = (value: bigint) => BigInt.asIntN(208, value);
+  const digits = (value: bigint) => value.toString(2).padStart(208, "0");
+  const call = (name: string, rest = "") => `%r = call i208 @llvm.${name}(i208 %a${rest})`;
+  const flag = (code: string) => `${code}\n%r = zext i1 %c to i208`;
+  const overflow = (name: string) =>
+    flag(
+      `%p = call {i208, i1} @llvm.${name}.with.overflow(i208 %a, i208 %b)\n%c = extractvalue {i208, i1} %p, 1`,
+    );
+  it.each<[string, (a: bigint, b: bigint) => bigint | number | boolean]>([
+    [flag("%c = icmp eq i208 %a, %b"), (a, b) => a === b],
+    [flag("%c = icmp ule i208 %a, %b"), (a, b) => a <= b],
+    [flag("%c = icmp sgt i208 %a, %b"), (a, b) => signed(a) > signed(b)],
+    [overflow("umul"), (a, b) => (a * b) >> 208n !== 0n],
+    [overflow("smul"), (a, b) => signed(a * b) !== signed(a) * signed(b)],
+    [overflow("ssub"), (a, b) => signed(a - b) !== signed(a) - signed(b)],
+    [call("abs", ", i1 false"), (a) => (signed(a) < 0n ? -a : a)],
+    [call("usub.sat", ", i208 %b"), (a, b) => (a > b ? a - b : 0n)],
+    [call("ctpop"), (a) => digits(a).replaceAll("0", "").length],
+    [call("ctlz", ", i1 false"), (a) => `${digits(a)}1`.indexOf("1")],
+    [call("cttz", ", i1 false"), (a) => 208 - `1${digits(a)}`.lastIndexOf("1")],
+    [call("bswap"), (a) => BigInt(`0b${digits(a).match(/.{8}/g).reverse().join("")}`)],
+    [call("fshr", ", i208 %b, i208 %b"), (a, b) => ((a << 208n) | b) >> (b % 208n)],
+  ])("%s", (code, expected) => {
+    const pairs = integerPairs(208).filter((_, place) => place % (code.includes("fsh") ? 10 : 2) === 0);
+    expectResults({ type: "i208", code }, pairs, (a, b) => BigInt.asUintN(208, BigInt(expected(a, b))));
+  });
 
   it.each([16, 32, 64])("a sign test of %i bits, or-ed with a boolean, is right at the edges", (bits) => {
     const code = `%n = icmp slt i${bits} %a, 0\n%z = trunc i${bits} %b to i1\n%r = select i1 %n, i1 true, i1 %z`;
@@ -152,7 +186,7 @@ describe.each(["half", "float", "double"] as const)("%s", (type) => {
     expect(worstError({ type, code: call("round") }, expected)).toBe(0);
   });
 
-  it.each([64, 128])("comes from and goes to %i-bit integers", (bits) => {
+  it.each([64, 128, 200, 1088])("comes from and goes to %i-bit integers", (bits) => {
     const rounded = (a: bigint) => {
       // A sticky bit keeps the double from hiding what a narrower type must round by.
       const size = a < 0n ? -a : a;
@@ -181,6 +215,48 @@ describe("accuracy", () => {
   ])("%s is within two steps, denormals too", (name, expected) => {
     const code = `%r = call float @llvm.${name}.f32(float %a)`;
     expect(worstError({ type: "float", code }, expected)).toBeLessThanOrEqual(2);
+  });
+
+  describe.each(["half", "float"] as const)("of a %s", (type) => {
+    const pairsOf = (numbers: number[][]) =>
+      numbers.map(([a, b = 0]): Pair => [bitsOf(type, a), bitsOf(type, b)]);
+
+    it.each(["sin", "cos"] as const)("%s is within two steps, at any size and next to its zeros", (name) => {
+      const random = new Random(2);
+      const angles = [
+        ...Array.from({ length: 128 }, (_, power) => (1 + random.below(2 ** 23) / 2 ** 23) * (-2) ** power),
+        ...Array.from({ length: 60 }, (_, step) => (Math.round(1.3 ** step) * Math.PI) / 2),
+        // The floats that are nearest of all to a multiple of π/2, below and above 2 to the 17.
+        ...[252.89820861816406, 16367173 * 2 ** 72],
+      ];
+      const code = `%r = call ${type} @llvm.${name}(${type} %a)`;
+      const pairs = [...floatPairs(type), ...pairsOf(angles.map((angle) => [angle]))];
+      expect(worstError({ type, code }, Math[name], pairs)).toBeLessThanOrEqual(2);
+    });
+
+    const pow = (flags: string) => ({
+      type,
+      code: `%r = call ${flags} ${type} @llvm.pow(${type} %a, ${type} %b)`,
+    });
+    const powOfC = (a: number, b: number) => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b);
+
+    it.each(["", "afn"])("pow has C's special cases, with the flags '%s'", (flags) => {
+      const edges = [0, 1, 2, 0.25, Infinity, NaN].flatMap((each) => [each, -each]);
+      const exponents = [...edges.filter((each) => Math.abs(each) !== 0.25), 3, -3, 0.5, -0.5, 2047, 2 ** 24];
+      expect(
+        worstError(pow(flags), powOfC, pairsOf(edges.flatMap((a) => exponents.map((b) => [a, b])))),
+      ).toBe(0);
+    });
+
+    it("pow is within four steps, up to the ends of the range", () => {
+      const random = new Random(3);
+      const range = type === "half" ? 16 : 128;
+      const numbers = Array.from({ length: 300 }, (_, at) => {
+        const base = 2 ** ((random.below(2 ** 20) / 2 ** 19 - 1) * [0.001, 1, range][at % 3]);
+        return [base, ((random.below(2 ** 20) / 2 ** 19 - 1.1) * range) / Math.log2(base)];
+      });
+      expect(worstError(pow(""), powOfC, [...floatPairs(type), ...pairsOf(numbers)])).toBeLessThanOrEqual(4);
+    });
   });
 
   it("a division that may be off by 2.5 steps is", () => {

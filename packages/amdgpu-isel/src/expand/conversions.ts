@@ -4,13 +4,15 @@ import { unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { Floats, type ScalarFloat } from "./accuracy.ts";
-import { shift128, signOf, withSign } from "./int128.ts";
+import { shiftWords, signOf, withSign } from "./multiword.ts";
 
 export type AnyFloat = ScalarFloat | "bf16";
 
 const JUST_UNDER_HALF = 0x7fff;
 const QUIET_BIT = 0x400000;
 const EXACT_IN_F32 = 24;
+/** How many bits the largest finite value has. */
+const RANGE_BITS = { f32: 128, f64: 1024 } as const;
 
 export function convertFloat(build: Builder, from: AnyFloat, to: AnyFloat, value: Node): Node {
   if (from === to) return value;
@@ -62,8 +64,8 @@ export function integerToFloat(build: Builder, to: AnyFloat, words: readonly Nod
     );
 
   const sign = signed ? signOf(build, top) : undefined;
-  const { leading, exponent } = leadingHalf(build, sign ? withSign(build, words, sign) : words);
-  const inner = to === "bf16" && leading.bits === QWORD ? leadingHalf(build, [leading]) : undefined;
+  const { leading, exponent } = leadingBits(build, sign ? withSign(build, words, sign) : words);
+  const inner = to === "bf16" && leading.bits === QWORD ? leadingBits(build, [leading]) : undefined;
   const rounded = integerToFloat(build, type, [inner?.leading ?? leading], false);
   const magnitude = floats.op(
     "ldexp",
@@ -79,25 +81,45 @@ export function integerToFloat(build: Builder, to: AnyFloat, words: readonly Nod
   );
 }
 
-/** An unsigned integer as one of half the width and a power of two. The last bit is set if any that were dropped was. */
-function leadingHalf(build: Builder, words: readonly Node[]): { leading: Node; exponent: Node } {
+/** An unsigned integer as a dword, if it is one word, or else as a word, and a power of two. The last bit is set if any that were dropped was. */
+function leadingBits(build: Builder, words: readonly Node[]): { leading: Node; exponent: Node } {
   const zerosIn = (dword: Node): Node =>
     build.int("umin", build.op("firstOneFromTop", "i32", [dword]), DWORD);
-  const sticky = (isInexact: Node): Node => build.select(isInexact, build.constant(1), build.constant(0));
   if (words.length === 1) {
     const shift = zerosIn(build.part(words[0], 1));
     const shifted = build.op("shl", "i64", [words[0], shift]);
     const leading = build.int("or", build.part(shifted, 1), build.int("umin", build.part(shifted, 0), 1));
     return { leading, exponent: build.int("sub", DWORD, shift) };
   }
-  const [low, high] = [0, 1].map((half) => build.part(words[1], half));
+  const { pair, below } = leadingPair(build, words);
+  const [low, high] = [0, 1].map((half) => build.part(pair[1], half));
   const shift = build.select(build.int("eq", high, 0), build.int("add", zerosIn(low), DWORD), zerosIn(high));
-  const [dropped, kept] = shift128(build, "shl", words, shift);
-  const lost = sticky(build.op("ne", "i64", [dropped, build.constant64(0, 0)]));
+  const [dropped, kept] = shiftWords(build, "shl", pair, shift);
+  // With a top word of 0, the shift by 64 keeps the other one whole.
   return {
-    leading: build.op("or", "i64", [kept, build.widen(lost, false)]),
-    exponent: build.int("sub", QWORD, shift),
+    leading: withSticky(build, kept, dropped),
+    exponent: build.int("sub", build.int("add", below, QWORD), shift),
   };
+}
+
+/** The highest word that is not 0 and the next one, or else the lowest two, and how many bits lie below them. */
+function leadingPair(build: Builder, words: readonly Node[]): { pair: readonly Node[]; below: Node } {
+  let [low, high] = words.slice(-2);
+  let below = build.constant((words.length - 2) * QWORD);
+  for (let place = words.length - 3; place >= 0; place--) {
+    const isEmpty = build.op("eq", "i64", [high, build.constant64(0, 0)]);
+    high = build.select(isEmpty, low, high);
+    low = build.select(isEmpty, words[place], withSticky(build, low, words[place]));
+    below = build.select(isEmpty, build.constant(place * QWORD), below);
+  }
+  return { pair: [low, high], below };
+}
+
+/** A word, with its last bit set if any bit of `dropped` is. */
+function withSticky(build: Builder, word: Node, dropped: Node): Node {
+  const isInexact = build.op("ne", "i64", [dropped, build.constant64(0, 0)]);
+  const bit = build.select(isInexact, build.constant(1), build.constant(0));
+  return build.op("or", "i64", [word, build.widen(bit, false)]);
 }
 
 /** Towards zero. A value out of range gives any integer. */
@@ -115,14 +137,15 @@ export function floatToInteger(
   // Each dword is peeled off the top exactly. A negative value would not leave a rest that its type can hold.
   let rest = floats.op("ftrunc", signed ? floats.op("fabs", wide) : wide);
   const dwords: Node[] = [];
-  for (let shift = bits - DWORD; shift > 0; shift -= DWORD) {
+  for (let shift = Math.min(bits, RANGE_BITS[type]) - DWORD; shift > 0; shift -= DWORD) {
     const top = floats.op("ffloor", floats.op("fmul", rest, 2 ** -shift));
     dwords.unshift(floats.op("fptoui", top));
     rest = floats.op("fma", top, -(2 ** shift), rest);
   }
   dwords.unshift(floats.op("fptoui", rest));
-  const words =
-    bits === QWORD ? [build.pack(dwords)] : [build.pack(dwords.slice(0, 2)), build.pack(dwords.slice(2))];
+  const words = Array.from({ length: bits / QWORD }, (_, word) =>
+    2 * word < dwords.length ? build.pack(dwords.slice(2 * word, 2 * word + 2)) : build.constant64(0, 0),
+  );
   if (!signed) return words;
   const sign = build.part(signOf(build, wide), 0);
   return withSign(build, words, build.pack([sign, sign]));

@@ -11,7 +11,7 @@ import type { Node } from "../graph/node.ts";
 import { DWORD, QWORD, type Arithmetic } from "../graph/operations.ts";
 import { bigValue } from "../graph/simplify/fold.ts";
 import { Floats } from "./accuracy.ts";
-import { multiplyHigh64, signOf, withSign } from "./int128.ts";
+import { multiplyHigh64, signOf, withSign } from "./multiword.ts";
 
 export interface Division {
   readonly signed: boolean;

@@ -1,4 +1,4 @@
-/** Float functions with exact results. */
+/** Small float functions. All but `polynomial` have exact results. */
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
@@ -55,6 +55,13 @@ export function roundAway(build: Builder, type: ScalarFloat, value: Node): Node 
   const whole = floats.op("ftrunc", value);
   const goesUp = floats.op("foge", floats.op("fabs", floats.subtract(value, whole)), 0.5);
   return floats.op("fadd", whole, copySign(build, type, floats.select(goesUp, 1, 0), value));
+}
+
+/** Of an f32, by Horner's rule. The coefficients start with the constant one. */
+export function polynomial(build: Builder, value: Node, coefficients: readonly number[]): Node {
+  return coefficients
+    .map((each) => build.float("f32", each))
+    .reduceRight((higher, coefficient) => build.op("fma", "f32", [higher, value, coefficient]));
 }
 
 export function scaleByPower(build: Builder, type: ScalarFloat, value: Node, exponent: Node): Node {

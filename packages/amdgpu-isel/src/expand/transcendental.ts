@@ -1,9 +1,13 @@
-/** Exponentials, logarithms and sines, from the hardware's approximations in base 2 and in turns. */
+/** Exponentials, logarithms and rough sines, from the hardware's approximations in base 2 and in turns. */
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { Floats, keepsDenormals, mayApproximate, type Accuracy } from "./accuracy.ts";
+import { sinusoid } from "./trigonometry.ts";
 
 export type Transcendental = "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "sin" | "cos";
+
+/** A number in two floats, of which the second holds what the first lost. */
+export type FloatSum = readonly [high: Node, low: Node];
 
 const MIN_EXPONENT = -126;
 const EXP_RESCUE = 64;
@@ -25,7 +29,11 @@ export function transcendental(
   accuracy: Accuracy,
 ): Node {
   const own = new Floats(build, type);
-  if (name === "sin" || name === "cos") return own.op(name, own.op("fmul", value, 1 / (2 * Math.PI)));
+  if (name === "sin" || name === "cos") {
+    if (mayApproximate(accuracy)) return own.op(name, own.op("fmul", value, 1 / (2 * Math.PI)));
+    if (type === "f32") return sinusoid(build, name, value, false);
+    return build.op("fptrunc", "f32", [sinusoid(build, name, own.op("fpext", value), true)]);
+  }
   if (type === "f16" && (name === "exp2" || name === "log2")) return own.op(name, value);
   const floats = new Floats(build, "f32");
   if (type === "f16") {
@@ -61,22 +69,6 @@ export function transcendental(
   }
 }
 
-/** The legacy product makes 0 of `0 * infinity`, so that anything to the power of 0 is 1. */
-export function power(
-  build: Builder,
-  type: "f16" | "f32",
-  base: Node,
-  exponent: Node,
-  accuracy: Accuracy,
-): Node {
-  if (type === "f16") {
-    const [x, y] = [base, exponent].map((each) => build.op("fpext", "f16", [each]));
-    return build.op("fptrunc", "f32", [power(build, "f32", x, y, accuracy)]);
-  }
-  const log2 = transcendental(build, "log2", type, base, accuracy);
-  return powerOfTwo(build, build.machine("V_MUL_LEGACY_F32_e64", [exponent, log2], { type }));
-}
-
 function powerOfTwo(build: Builder, value: Node): Node {
   const floats = new Floats(build, "f32");
   if (!keepsDenormals(build)) return floats.op("exp2", value);
@@ -94,8 +86,7 @@ function logarithm(build: Builder, value: Node, factor: number, convert: (log2: 
   return floats.subtract(raised, floats.select(isDenormal, LOG_RESCUE * factor, 0));
 }
 
-/** The product in two floats, of which the second holds what the first lost. */
-function exactProduct(floats: Floats, value: Node, factor: number): [high: Node, low: Node] {
+export function exactProduct(floats: Floats, value: Node, factor: number): FloatSum {
   const head = roundedDown(factor);
   const high = floats.op("fmul", value, head);
   const lost = floats.op("fma", value, head, floats.op("fneg", high));
@@ -107,13 +98,16 @@ function roundedDown(positive: number): number {
   return Math.floor(positive / step) * step;
 }
 
-/** The whole part of the base-2 exponent is set aside, so that the fraction keeps all its bits. */
-function exponential(floats: Floats, name: keyof typeof BASES, value: Node): Node {
-  const { log2, least, greatest } = BASES[name];
-  const [high, low] = exactProduct(floats, value, log2);
+/** Two to a power. The power's whole part is set aside, so that the fraction keeps all its bits. */
+export function powerOfSum(floats: Floats, [high, low]: FloatSum): Node {
   const whole = floats.op("frint", high);
   const fraction = floats.op("fadd", floats.subtract(high, whole), low);
-  const result = floats.op("ldexp", floats.op("exp2", fraction), floats.op("fptosi", whole));
+  return floats.op("ldexp", floats.op("exp2", fraction), floats.op("fptosi", whole));
+}
+
+function exponential(floats: Floats, name: keyof typeof BASES, value: Node): Node {
+  const { log2, least, greatest } = BASES[name];
+  const result = powerOfSum(floats, exactProduct(floats, value, log2));
   return floats.select(
     floats.op("fule", value, greatest),
     floats.select(floats.op("fuge", value, least), result, 0),

@@ -2,13 +2,11 @@
 import { IrFlag } from "@wavesmith/llvm-ir";
 import { floatToInteger, integerToFloat } from "../expand/conversions.ts";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
+import { BOOL, DWORD } from "../graph/operations.ts";
 import { fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
 import { converted, formatOf, type Format } from "./floats.ts";
-import { filled, resize, roomFor } from "./widths.ts";
-
-const MAX_CONVERTED_BITS = 128;
+import { filled, resize, roomFor, wordsOf } from "./widths.ts";
 
 export function convert(context: Context, { opcode, operands, type, flags }: Computation): Value {
   const { build } = context;
@@ -39,20 +37,10 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
           ? [build.int("ne", words[0], 0)]
           : resize(build, words, from, to, false);
       default:
-        return resize(
-          build,
-          words[0].bits > QWORD ? [0, 2].map((dword) => build.part(words[0], dword, 2)) : words,
-          from,
-          to,
-          opcode === "sext",
-        );
+        return resize(build, wordsOf(build, words), from, to, opcode === "sext");
     }
   };
   return type.kind === "vector" ? context.mapElements(operands, convertOne) : convertOne(nodes);
-}
-
-function checkWidth(context: Context, bits: number): void {
-  if (bits > MAX_CONVERTED_BITS) throw context.unsupported(`a conversion between a float and 'i${bits}'`);
 }
 
 export function toInteger(
@@ -62,20 +50,12 @@ export function toInteger(
   bits: number,
   signed: boolean,
 ): Value {
-  checkWidth(context, bits);
-  const room = bits <= DWORD ? DWORD : bits <= QWORD ? QWORD : MAX_CONVERTED_BITS;
-  return resize(
-    context.build,
-    floatToInteger(context.build, format, node, room, signed),
-    roomFor(bits),
-    bits,
-    signed,
-  );
+  const room = roomFor(bits);
+  return resize(context.build, floatToInteger(context.build, format, node, room, signed), room, bits, signed);
 }
 
 function toFloat(context: Context, format: Format, words: Value, bits: number, signed: boolean): Node {
   const { build } = context;
-  checkWidth(context, bits);
   if (bits !== BOOL || format === "bf16")
     return integerToFloat(build, format, filled(build, words, bits, signed), signed);
   return build.select(words[0], build.float(format, signed ? -1 : 1), build.float(format, 0));

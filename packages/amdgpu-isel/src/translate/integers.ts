@@ -2,12 +2,19 @@
 import type { IrType } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { divide } from "../expand/division.ts";
-import { add128, compare128, divide128, multiply128, shift128, subtract128 } from "../expand/int128.ts";
+import {
+  addWords,
+  compareMultiword,
+  divideWords,
+  multiplyWords,
+  shiftWords,
+  subtractWords,
+} from "../expand/multiword.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, KEEPS_LEFT, QWORD, type IntegerPredicate } from "../graph/operations.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
-import { filled, resize } from "./widths.ts";
+import { filled, resize, wordsOf } from "./widths.ts";
 
 type Logic = "and" | "or" | "xor";
 type Shift = "shl" | "lshr" | "ashr";
@@ -15,9 +22,8 @@ type Extremum = "smin" | "smax" | "umin" | "umax";
 type Division = "udiv" | "sdiv" | "urem" | "srem";
 export type IntegerOperation = "add" | "sub" | "mul" | Logic | Shift | Extremum | Division;
 
-const MAX_ARITHMETIC_BITS = 128;
 const FAST_FACTOR_BITS = 24;
-const WIDE_RING = { add: add128, sub: subtract128, mul: multiply128 } as const;
+const WIDE_RING = { add: addWords, sub: subtractWords, mul: multiplyWords } as const;
 
 function isDivision(op: IntegerOperation): op is Division {
   return op === "udiv" || op === "sdiv" || op === "urem" || op === "srem";
@@ -82,8 +88,6 @@ export function operate(
   const type = bits <= DWORD ? "i32" : "i64";
   // What a flag promises of a narrow integer does not hold of the bits above it.
   const ownFlags = bits === DWORD || bits === QWORD ? flags : 0;
-  if (bits > MAX_ARITHMETIC_BITS && !isLogic(op))
-    throw context.unsupported(`'${op}' of more than ${MAX_ARITHMETIC_BITS} bits`);
   switch (op) {
     case "and":
     case "or":
@@ -108,7 +112,7 @@ export function operate(
       const value = op === "shl" ? left : filled(build, left, bits, op === "ashr");
       const amount = shiftAmount(context, right, bits);
       return bits > QWORD
-        ? shift128(build, op, value, amount)
+        ? shiftWords(build, op, value, amount)
         : [build.op(op, type, [value[0], amount], ownFlags)];
     }
     default:
@@ -140,13 +144,13 @@ function operateOnWhole(
   const right = filled(build, second, bits, signed);
   if (isDivision(op)) {
     const remainder = op.endsWith("rem");
-    if (bits > QWORD) return divide128(build, left, right, { signed, remainder });
+    if (bits > QWORD) return divideWords(build, left, right, { signed, remainder });
     return [
       divide(build, left[0], right[0], { signed, remainder, exact: (flags & InstructionFlag.Exact) !== 0 }),
     ];
   }
   if (bits <= QWORD) return [build.op(op, bits <= DWORD ? "i32" : "i64", [left[0], right[0]])];
-  return choose(context, compare128(build, KEEPS_LEFT[op], left, right), left, right);
+  return choose(context, compareMultiword(build, KEEPS_LEFT[op], left, right), left, right);
 }
 
 /** As a signed number, true is -1. A shift can only be by 0, and a division only by true. */
@@ -187,12 +191,10 @@ export function compareWords(
     const differs = build.op("xor", "bool", [first[0], second[0]]);
     return predicate === "eq" ? build.not(differs) : differs;
   }
-  if (bits > MAX_ARITHMETIC_BITS || first[0].bits > QWORD)
-    throw context.unsupported(`a comparison of ${bits} bits`);
-  const left = filled(build, first, bits, predicate.startsWith("s"));
-  const right = filled(build, second, bits, predicate.startsWith("s"));
+  const left = filled(build, wordsOf(build, first), bits, predicate.startsWith("s"));
+  const right = filled(build, wordsOf(build, second), bits, predicate.startsWith("s"));
   return bits > QWORD
-    ? compare128(build, predicate, left, right)
+    ? compareMultiword(build, predicate, left, right)
     : build.op(predicate, bits <= DWORD ? "i32" : "i64", [left[0], right[0]]);
 }
 

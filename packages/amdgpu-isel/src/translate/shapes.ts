@@ -4,7 +4,7 @@ import { scalarTypeOf, type DataLayout, type IrType } from "@wavesmith/llvm-ir";
 import { fieldsOf, flatWidths, type Field } from "../abi/flat-types.ts";
 
 const MAX_SCALARS = 2 ** 16;
-const MAX_INTEGER_BITS = 1024;
+const MAX_INTEGER_BITS = 4096;
 const MAX_POINTER_BITS = 128;
 const FLOAT_FORMATS = new Set(["half", "bfloat", "float", "double"]);
 

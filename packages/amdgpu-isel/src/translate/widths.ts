@@ -9,6 +9,11 @@ export function roomFor(bits: number): number {
   return bits <= DWORD ? DWORD : Math.ceil(bits / QWORD) * QWORD;
 }
 
+/** An integer's or a pointer's words. A buffer resource is one node of two words. */
+export function wordsOf(build: Builder, nodes: readonly Node[]): readonly Node[] {
+  return nodes[0].bits > QWORD ? [0, 2].map((dword) => build.part(nodes[0], dword, 2)) : nodes;
+}
+
 /** An integer cut or extended to another width. */
 export function resize(
   build: Builder,

@@ -3,8 +3,6 @@ import { compile } from "@wavesmith/compiler";
 
 export const CPUS = ["gfx900", "gfx942", "gfx1100", "gfx1200"];
 
-const SLOT_BYTES = 16;
-
 /** Code that computes `%r` from `%a` and `%b`. */
 export interface Expression {
   readonly type: string;
@@ -13,13 +11,21 @@ export interface Expression {
   readonly attributes?: string;
 }
 
-function kernel(name: string, index: string, { type, result = type, code, attributes = "" }: Expression) {
+/** How many 64-bit words each value has to itself. */
+function slotWords({ type, result = type }: Expression) {
+  const words = (each: string) => Math.ceil(Number(/^i(\d+)$/.exec(each)?.[1] ?? 0) / 128) * 2;
+  return Math.max(2, words(type), words(result));
+}
+
+function kernel(name: string, index: string, expression: Expression) {
+  const { type, result = type, code, attributes = "" } = expression;
+  const slot = `[${slotWords(expression)} x i64]`;
   return `
 define amdgpu_kernel void @${name}(ptr addrspace(4) %as, ptr addrspace(4) %bs, ptr addrspace(1) %out) ${attributes} {
   %i = call i32 @llvm.amdgcn.${index}.id.x()
-  %pa = getelementptr i128, ptr addrspace(4) %as, i32 %i
-  %pb = getelementptr i128, ptr addrspace(4) %bs, i32 %i
-  %pr = getelementptr i128, ptr addrspace(1) %out, i32 %i
+  %pa = getelementptr ${slot}, ptr addrspace(4) %as, i32 %i
+  %pb = getelementptr ${slot}, ptr addrspace(4) %bs, i32 %i
+  %pr = getelementptr ${slot}, ptr addrspace(1) %out, i32 %i
   %a = load ${type}, ptr addrspace(4) %pa, align 16
   %b = load ${type}, ptr addrspace(4) %pb, align 16
   ${code}
@@ -28,20 +34,21 @@ define amdgpu_kernel void @${name}(ptr addrspace(4) %as, ptr addrspace(4) %bs, p
 }`;
 }
 
-function slots(values: readonly bigint[]) {
-  return BigUint64Array.from(values.flatMap((each) => [each, each >> 64n]));
-}
-
 /** The bits of the result for each pair of inputs: once with divergent inputs, and once with uniform ones. */
 export function evaluate(cpu: string, expression: Expression, pairs: readonly (readonly [bigint, bigint])[]) {
   const kernels = kernel("divergent", "workitem", expression) + kernel("uniform", "workgroup", expression);
   const text = `target triple = "amdgcn-amd-amdhsa"\n${kernels}\n!0 = !{float 2.5}\n`;
   const code = loadCodeObject(compile(text, { cpu, verifyEach: true }).codeObject());
-  const inputs = [0, 1].map((side) => slots(pairs.map((pair) => pair[side])));
+  const shifts = Array.from({ length: slotWords(expression) }, (_, word) => BigInt(64 * word));
+  const inputs = [0, 1].map((side) =>
+    BigUint64Array.from(pairs.flatMap((pair) => shifts.map((by) => pair[side] >> by))),
+  );
   const run = (name: string, grid: number, block: number) => {
-    const out = new BigUint64Array((pairs.length * SLOT_BYTES) / 8);
+    const out = new BigUint64Array(pairs.length * shifts.length);
     code.launch(name, { grid, block, arguments: [...inputs, out] });
-    return pairs.map((_, place) => out[2 * place] | (out[2 * place + 1] << 64n));
+    return pairs.map((_, place) =>
+      shifts.reduce((sum, by, word) => sum | (out[place * shifts.length + word] << by), 0n),
+    );
   };
   return [run("divergent", 1, pairs.length), run("uniform", pairs.length, 1)];
 }

@@ -95,7 +95,9 @@ function funnelShift(isLeft: boolean): Lowering {
           : build.op("funnelRight", "i32", [high[0], low[0], amount[0]]),
       ];
     // The other half moves by one first, so that no shift is by the whole width.
-    const by = integers.op("urem", amount, integers.of(bits));
+    const by = Number.isInteger(Math.log2(bits))
+      ? integers.op("and", amount, integers.of(bits - 1))
+      : integers.op("urem", amount, integers.of(bits));
     const rest = integers.op("sub", integers.of(bits - 1), by);
     const [main, other] = isLeft ? (["shl", "lshr"] as const) : (["lshr", "shl"] as const);
     return integers.op(

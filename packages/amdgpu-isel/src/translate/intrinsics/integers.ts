@@ -1,7 +1,7 @@
 /** Intrinsics for integers as numbers: extrema, overflow, saturation and reductions. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, QWORD, type IntegerPredicate } from "../../graph/operations.ts";
+import { DWORD, type IntegerPredicate } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import {
   choose,
@@ -72,25 +72,9 @@ function checkedProduct(integers: Integers, signed: boolean, left: Value, right:
   const { context, bits } = integers;
   const { build } = context;
   const product = integers.op("mul", left, right);
-  if (bits <= QWORD) {
-    const wide = new Integers(context, Math.max(2 * bits, DWORD));
-    const widen = (value: Value): Value => resize(build, value, bits, wide.bits, signed);
-    return [product, wide.test("ne", wide.op("mul", widen(left), widen(right)), widen(product))];
-  }
-  // Dividing undoes a product that has not wrapped. Only the smallest value times -1 fools that test.
-  const isZero = integers.test("eq", left, integers.of(0));
-  const quotient = integers.op(
-    signed ? "sdiv" : "udiv",
-    product,
-    choose(context, isZero, integers.of(1), left),
-  );
-  const differs = build.op("and", "bool", [build.not(isZero), integers.test("ne", quotient, right)]);
-  if (!signed) return [product, differs];
-  const negatesSmallest = [
-    integers.test("eq", left, integers.of(-1)),
-    integers.test("eq", right, integers.of(2n ** BigInt(bits - 1))),
-  ];
-  return [product, build.op("or", "bool", [differs, build.op("and", "bool", negatesSmallest)])];
+  const wide = new Integers(context, Math.max(2 * bits, DWORD));
+  const widen = (value: Value): Value => resize(build, value, bits, wide.bits, signed);
+  return [product, wide.test("ne", wide.op("mul", widen(left), widen(right)), widen(product))];
 }
 
 function withOverflow(name: Checked): Lowering {

@@ -1,0 +1,98 @@
+/**
+ * Sines and cosines of floats, to within two steps for every argument.
+ *
+ * The argument's magnitude is split into whole quarter turns and a rest of at most an eighth of a turn. The rest keeps
+ * 24 good bits however close the argument is to a quarter turn. Taylor's series then gives its sine and its cosine, and
+ * the count of quarters picks one and its sign. The hardware's instructions will not do: they take turns, and
+ * dividing by 2π loses those bits.
+ */
+import type { Builder } from "../graph/builder.ts";
+import { floatBits } from "../graph/float-bits.ts";
+import type { Node } from "../graph/node.ts";
+import { DWORD, QWORD } from "../graph/operations.ts";
+import { SIGN_BITS } from "../graph/simplify/floats.ts";
+import { either } from "../translate/structures.ts";
+import { Floats } from "./accuracy.ts";
+import { integerToFloat } from "./conversions.ts";
+import { polynomial } from "./floats.ts";
+
+type Reduced = readonly [quarters: Node, rest: Node];
+
+const QUARTER = Math.PI / 2;
+/** What the double `QUARTER` lacks of π/2. */
+const QUARTER_TAIL = 6.123233995736766e-17;
+/** From here on, three floats do not hold enough of π/2. Every `half` is smaller. */
+const [LARGE] = floatBits("f32", 2 ** 17);
+const [INFINITE] = floatBits("f32", Infinity);
+const MANTISSA_BITS = 23;
+/** The bits of 2/π, with the binary point after the first dword. */
+const TWO_OVER_PI = [0, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab];
+/** For this exponent field, the table's first bit is the last that adds only whole turns. */
+const FIRST_FIELD = 121;
+const WINDOW_DWORDS = 4;
+const QUARTER_BITS = 2;
+
+/** The series from their second terms on, in the square of the angle. */
+const SINE = [-1 / 6, 1 / 120, -1 / 5040, 1 / 362880];
+const COSINE = [-1 / 2, 1 / 24, -1 / 720, 1 / 40320, -1 / 3628800];
+
+/** Of an f32. `isSmall` promises that it has come from a `half`. */
+export function sinusoid(build: Builder, name: "sin" | "cos", value: Node, isSmall: boolean): Node {
+  const floats = new Floats(build, "f32");
+  const magnitude = build.int("and", value, ~SIGN_BITS.f32);
+  // An infinity or a NaN goes the short way, which makes a NaN of it.
+  const [quarters, rest] = isSmall
+    ? reduceSmall(build, magnitude)
+    : either(
+        build,
+        build.int("ult", build.int("sub", magnitude, LARGE), INFINITE - LARGE),
+        () => reduceLarge(build, magnitude),
+        () => reduceSmall(build, magnitude),
+      );
+  const square = floats.op("fmul", rest, rest);
+  const sine = floats.op("fma", floats.op("fmul", rest, square), polynomial(build, square, SINE), rest);
+  const cosine = polynomial(build, square, [1, ...COSINE]);
+  const phase = name === "sin" ? quarters : build.int("add", quarters, 1);
+  const picked = build.select(build.int("eq", build.int("and", phase, 1), 0), sine, cosine);
+  const halves = build.int("shl", phase, DWORD - QUARTER_BITS);
+  const sign = name === "sin" ? build.int("xor", halves, value) : halves;
+  return build.int("xor", picked, build.int("and", sign, SIGN_BITS.f32));
+}
+
+/** Cody and Waite's way: the quarters are taken off in three pieces, of which the first leaves an exact rest. */
+function reduceSmall(build: Builder, magnitude: Node): Reduced {
+  const floats = new Floats(build, "f32");
+  const quarters = floats.op("frint", floats.op("fmul", magnitude, 1 / QUARTER));
+  const first = Math.fround(QUARTER);
+  const second = Math.fround(QUARTER - first);
+  const pieces = [first, second, QUARTER - first - second + QUARTER_TAIL];
+  const rest = pieces.reduce((left, piece) => floats.op("fma", quarters, -piece, left), magnitude);
+  return [floats.op("fptosi", quarters), rest];
+}
+
+/** Payne and Hanek's way: the mantissa times the 96 bits of 2/π that matter at its exponent, modulo a whole turn. */
+function reduceLarge(build: Builder, magnitude: Node): Reduced {
+  const mantissa = build.int("or", build.extend(magnitude, MANTISSA_BITS, false), 2 ** MANTISSA_BITS);
+  const skipped = build.int("sub", build.int("lshr", magnitude, MANTISSA_BITS), FIRST_FIELD);
+  let window = TWO_OVER_PI.slice(0, WINDOW_DWORDS).map((dword) => build.constant(dword));
+  for (let start = 1; start + WINDOW_DWORDS <= TWO_OVER_PI.length; start++) {
+    const isPast = build.int("uge", skipped, start * DWORD);
+    window = window.map((dword, at) => build.select(isPast, build.constant(TWO_OVER_PI[start + at]), dword));
+  }
+  const [high, middle, low] = [0, 1, 2].map((at) =>
+    build.op("funnelRight", "i32", [window[at], window[at + 1], build.not(skipped)]),
+  );
+  const product = build.op("mul", "i64", [build.widen(mantissa, false), build.pack([middle, high])]);
+  const carried = build.widen(build.int("mulHighUnsigned", mantissa, low), false);
+  const turn = build.op("add", "i64", [product, carried]);
+  // Read as signed, the bits below the quarters are the distance from the nearest one.
+  const fraction = build.op("shl", "i64", [turn, build.constant(QUARTER_BITS)]);
+  const quarters = build.int(
+    "add",
+    build.int("lshr", build.part(turn, 1), DWORD - QUARTER_BITS),
+    build.int("lshr", build.part(fraction, 1), DWORD - 1),
+  );
+  const doubles = new Floats(build, "f64");
+  const rest = doubles.op("fmul", integerToFloat(build, "f64", [fraction], true), QUARTER / 2 ** QWORD);
+  return [quarters, doubles.op("fptrunc", rest)];
+}
