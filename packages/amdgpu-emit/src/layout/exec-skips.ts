@@ -14,7 +14,7 @@ const LDS_COST = 4;
 const TRANSCENDENTAL_COST = 2;
 const NEVER = Infinity;
 /** They ignore exec, and so would read what no lane has computed; or they reach beyond the wave. */
-const IGNORES_EXEC = /LANE|^DS_(?:GWS|ORDERED|APPEND|CONSUME)|_GS_REG|^S_SETREG|^S_ALLOC_VGPR/;
+const IGNORES_EXEC = /LANE|^DS_(?:GWS|ORDERED|APPEND|CONSUME)|_GS_REG|^S_MOVREL|^S_SETREG|^S_ALLOC_VGPR/;
 
 export function removeShortSkips(fn: AmdgpuFunction): AmdgpuFunction {
   const blocks = [...fn.blocks];

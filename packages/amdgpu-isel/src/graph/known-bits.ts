@@ -1,7 +1,12 @@
-/** What a node's operation and inputs say of its bits: which are 0, and how many at the top are equal. */
+/**
+ * What a node's operation and inputs say of its bits: which are 0, and how many at the top are equal.
+ *
+ * These facts hold of poison too, so none rests on a promise unless breaking it is undefined behaviour. Otherwise a
+ * mask that was dropped for them would let poison out: through a `freeze`, or into the next element of a vector.
+ */
 import { InstructionFlag } from "@wavesmith/mir-core";
-import { resolve, type Node } from "./node.ts";
-import { DWORD, HALF, QWORD } from "./operations.ts";
+import { resolve, type Block, type Node } from "./node.ts";
+import { DWORD, HALF, isPredicate, QWORD } from "./operations.ts";
 
 const SHIFT_MASK = DWORD - 1;
 /** A count of bits is at most 32. */
@@ -47,20 +52,43 @@ export function inferPhiBits(phi: Node): void {
   if (phi.bits !== DWORD) return;
   let zeros = -1;
   let counts = false;
-  for (const each of phi.inputs) {
+  for (const [place, each] of phi.inputs.entries()) {
     const input = resolve(each);
     const isStep = input.op === "add" && input.type === "i32" && resolve(input.inputs[0]) === phi;
     if (!isStep) zeros &= input.zeros;
     else {
       counts = true;
       const step = input.inputs[1];
-      const keepsSign = step.zeros < 0 && input.flags & InstructionFlag.NoSignedWrap;
+      const keepsSign = step.zeros < 0 && cannotOverflow(phi, input, phi.block?.predecessors[place]);
       zeros &= lowMask(trailingZeros(step)) | (keepsSign ? 1 << SHIFT_MASK : 0);
     }
   }
   // A step carries into every bit above one that may be set.
   phi.zeros |= counts ? zeros & (~(zeros + 1) | (1 << SHIFT_MASK)) : zeros;
   phi.signBits = Math.max(phi.signBits, leadingZeros(phi));
+}
+
+/** An overflow makes a counter poison, and a branch on poison is undefined behaviour. */
+function cannotOverflow(counter: Node, next: Node, latch: Block | undefined): boolean {
+  if (!(next.flags & InstructionFlag.NoSignedWrap)) return false;
+  return branchesOn(latch, next) || branchesOn(next.block, next) || branchesOn(counter.block, counter);
+}
+
+function branchesOn(block: Block | undefined, value: Node): boolean {
+  if (block?.exit?.op !== "branch") return false;
+  const { op, inputs } = resolve(block.exit.inputs[0]);
+  return isPredicate(op) && inputs.some((input) => resolve(input) === value);
+}
+
+/** Whether it is an `or` whose inputs are known to have no bit in common, so that it adds them. */
+export function isDisjointOr({ op, inputs }: Node): boolean {
+  return op === "or" && (inputs[0].zeros | inputs[1].zeros) === -1;
+}
+
+/** Whether an `or` may be computed as a sum. If only its flag says so, a carry must not spoil what is known of it. */
+export function mayAdd(node: Node): boolean {
+  if (node.op !== "or" || !(node.flags & InstructionFlag.Disjoint)) return isDisjointOr(node);
+  return isDisjointOr(node) || (node.signBits === 1 && node.zeros === lowMask(trailingZeros(node)));
 }
 
 function inferMoved(node: Node): void {
@@ -77,6 +105,8 @@ function inferMoved(node: Node): void {
     const [whole] = inputs;
     node.zeros = node.value === 0 ? whole.zeros : whole.highZeros;
     node.signBits = node.value === 0 ? Math.max(1, whole.signBits - DWORD) : Math.min(DWORD, whole.signBits);
+  } else if (node.op === "freeze") {
+    ({ zeros: node.zeros, highZeros: node.highZeros, signBits: node.signBits } = inputs[0]);
   } else if (node.op === "select") {
     node.zeros = inputs[1].zeros & inputs[2].zeros;
     node.highZeros = inputs[1].highZeros & inputs[2].highZeros;

@@ -103,6 +103,7 @@ export type Arithmetic =
 export type Structural =
   | "constant"
   | "undefined"
+  | "freeze"
   | "phi"
   | "select"
   | "pack"

@@ -80,6 +80,13 @@ export class ValueBuilder {
     return this.placeless("undefined", String(bits), bits);
   }
 
+  /** One plain value, even if its input is poison or undefined. No rule looks through it, and `optimize` takes it out. */
+  freeze(value: Node): Node {
+    if (value.op === "undefined") return this.zero(value.bits);
+    if (value.op === "constant" || value.op === "liveIn" || value.op === "load") return value;
+    return this.add(this.graph.createNode("freeze", "bits", value.bits, [value]));
+  }
+
   /** The node owns `inputs` from here on. `flags` are `InstructionFlag` bits. */
   op(op: Arithmetic, type: Type, inputs: Node[], flags = 0): Node {
     const node = this.graph.createNode(op, type, resultWidth(op, type), inputs);
@@ -124,12 +131,12 @@ export class ValueBuilder {
     return this.add(node);
   }
 
-  /** The dword of a tuple that an index picks. An index past its end gives any value. */
+  /** The dword of a tuple that an index picks. An index past its end gives one of them. */
   extract(tuple: Node, index: Node): Node {
     return this.add(this.graph.createNode("extract", "bits", DWORD, [tuple, index]));
   }
 
-  /** The tuple with another value in the dword that an index picks. An index past its end gives any tuple. */
+  /** The tuple with another value in the dword that an index picks. An index past its end changes one or none. */
   insert(tuple: Node, index: Node, value: Node): Node {
     return this.add(this.graph.createNode("insert", "bits", tuple.bits, [tuple, index, value]));
   }

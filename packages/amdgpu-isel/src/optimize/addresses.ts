@@ -8,7 +8,7 @@
 import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
-import { signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
+import { isDisjointOr, signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
 import { isConstant, type Node } from "../graph/node.ts";
 import { BYTE, DWORD, QWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
@@ -159,16 +159,10 @@ function splitSignedSum(build: Builder, sum: Node, depth: number): Split | undef
   return undefined;
 }
 
-/** Whether it adds its inputs, modulo its width. */
-export function isSum(node: Node): boolean {
-  return (node.op === "add" || node.op === "or") && isExact(node, "modular");
-}
-
 /** Whether the operation gives the true sum or product of its inputs. An `or` does if they have no bit in common. */
 function isExact(node: Node, exactness: Exactness): boolean {
   const { op, flags, inputs } = node;
-  if (op === "or")
-    return (flags & InstructionFlag.Disjoint) !== 0 || (inputs[0].zeros | inputs[1].zeros) === -1;
+  if (op === "or") return (flags & InstructionFlag.Disjoint) !== 0 || isDisjointOr(node);
   if (op !== "add" && op !== "shl" && op !== "mul") return false;
   if (exactness === "modular" || (op === "add" && (inputs[0].zeros | inputs[1].zeros) === -1)) return true;
   if (exactness === "signed")
@@ -206,6 +200,7 @@ export function widenConstantLoad(build: Builder, load: Node, add: (load: Node) 
     access.bytes * BYTE,
     access.signed ?? false,
   );
-  if (field !== whole) field.zeros |= load.zeros;
+  // An older node also serves where this load does not run, and its `!range` says nothing.
+  if (field.id > whole.id) field.zeros |= load.zeros;
   return field;
 }

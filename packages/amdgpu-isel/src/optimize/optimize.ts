@@ -3,6 +3,7 @@ import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
 import { simplifyBlocks } from "./blocks.ts";
 import { markUnclobberedLoads } from "./clobbers.ts";
+import { removeFreezes } from "./freeze.ts";
 import { hoistInvariants, sinkToUses } from "./motion.ts";
 import { numberValues } from "./numbering.ts";
 import { joinTuplePhis } from "./tuple-phis.ts";
@@ -11,6 +12,7 @@ import { joinTuplePhis } from "./tuple-phis.ts";
 export function optimize(graph: Graph): void {
   simplifyBlocks(graph);
   removeDeadNodes(graph);
+  removeFreezes(graph);
   joinTuplePhis(graph);
   numberValues(graph, dominators(graph.controlFlow()));
   simplifyBlocks(graph);

@@ -3,8 +3,8 @@
  * one before plus a multiple of the stride, modulo 2 to the 32, and that multiple is usually the same.
  */
 import type { Builder } from "../graph/builder.ts";
+import { isDisjointOr, mayAdd } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { isSum } from "./addresses.ts";
 
 interface Step {
   readonly constant: number;
@@ -35,11 +35,13 @@ export class Strides {
     const reduced = isNear
       ? build.int("add", earlier.value, build.int("mul", stride, constant - earlier.constant))
       : undefined;
-    this.last.set(key, { constant, value: reduced ?? sum });
+    // An `or` that is only said to be disjoint may be poison, which must not reach the next step.
+    const isTrueSum = reduced !== undefined || k === counter || counter.op === "add" || isDisjointOr(counter);
+    if (isTrueSum) this.last.set(key, { constant, value: reduced ?? sum });
     return reduced;
   }
 }
 
 function hasConstant(node: Node): boolean {
-  return node.type === "i32" && isSum(node) && node.inputs[1].op === "constant";
+  return node.type === "i32" && (node.op === "add" || mayAdd(node)) && node.inputs[1].op === "constant";
 }

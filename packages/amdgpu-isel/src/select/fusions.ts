@@ -1,6 +1,5 @@
 /** Instructions that do two operations: `outer(inner(a, b), c)` becomes `opcode a, b, c`. */
-import { InstructionFlag } from "@wavesmith/mir-core";
-import { signedBits, unsignedBits } from "../graph/known-bits.ts";
+import { mayAdd, signedBits, unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, isCommutative, QWORD, type Arithmetic, type Operation } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
@@ -65,8 +64,7 @@ export function selectFused(selection: Selection, node: Node): boolean {
       return true;
   }
   // Adding values that have no bit in common is the same as or-ing them.
-  const isSum = node.op === "or" && (node.flags & InstructionFlag.Disjoint) !== 0;
-  return isSum && (fuseMultiply(selection, node, 0) || fuseMultiply(selection, node, 1));
+  return mayAdd(node) && (fuseMultiply(selection, node, 0) || fuseMultiply(selection, node, 1));
 }
 
 function fuse(selection: Selection, node: Node, [op, name]: Fusion, side: number): boolean {

@@ -32,12 +32,24 @@ function usesIndexMode({ target }: Selection): boolean {
   return target.generation === 9;
 }
 
+/**
+ * A relative move must not reach other registers. An index may be past the end in a defined program: the result is
+ * then poison, or the node has been moved above the branch that guards it.
+ */
+function clamped({ build }: Selection, index: Node, dwords: number): Node {
+  return build.int("umin", index, dwords - 1);
+}
+
 export function selectExtract(selection: Selection, node: Node): void {
   const { build, values } = selection;
   const [tuple, index] = node.inputs;
   const opcode = relativeOpcode(selection, "V_INDIRECT_REG_READ_GPR_IDX", node);
   if (opcode && usesIndexMode(selection)) {
-    selection.write(opcode, node, [tuple, values.scalar(index), FIRST_DWORD]);
+    selection.write(opcode, node, [
+      tuple,
+      values.scalar(clamped(selection, index, tuple.bits / DWORD)),
+      FIRST_DWORD,
+    ]);
   } else if (opcode) {
     const whole = values.vector(tuple);
     const dwords = values.dwordsOf(whole, tuple.bits);
@@ -45,7 +57,10 @@ export function selectExtract(selection: Selection, node: Node): void {
     const offset = constant > 0 && constant < dwords.length && index.inputs[0].zeros < 0 ? constant : 0;
     const trailing =
       whole.kind === "virtual" ? [virtual(whole.register, RegisterFlag.Implicit, whole.part)] : [];
-    const before = setM0(selection, offset > 0 ? index.inputs[0] : index);
+    const before = setM0(
+      selection,
+      clamped(selection, offset > 0 ? index.inputs[0] : index, dwords.length - offset),
+    );
     selection.write("V_MOVRELS_B32_e32", node, [dwords[offset]], { trailing, before });
   } else {
     let picked = build.part(tuple, 0);
@@ -66,8 +81,7 @@ export function selectInsert(selection: Selection, node: Node): void {
     selection.alias(node, build.pack(Array.from({ length: tuple.bits / DWORD }, (_, dword) => pick(dword))));
     return;
   }
-  // An index past the end must not overwrite other registers.
-  const safeIndex = build.int("umin", index, tuple.bits / DWORD - 1);
+  const safeIndex = clamped(selection, index, tuple.bits / DWORD);
   const sources = [tuple, values.vector(value)];
   if (usesIndexMode(selection))
     selection.write(opcode, node, [...sources, values.scalar(safeIndex), FIRST_DWORD]);

@@ -26,15 +26,8 @@ export function select(context: Context, { operands, type }: Computation): Value
   );
 }
 
-/** An undefined node may differ from use to use, which is just what `freeze` forbids. */
 export function freeze(context: Context, { operands }: Computation): Value {
-  const { build } = context;
-  const frozen = (node: Node): Node => {
-    if (node.op === "undefined") return build.zero(node.bits);
-    const isPartial = node.op === "pack" && node.inputs.some(({ op }) => op === "undefined");
-    return isPartial ? build.pack(node.inputs.map(frozen)) : node;
-  };
-  return context.value(operands[0]).map(frozen);
+  return context.value(operands[0]).map((node) => context.build.freeze(node));
 }
 
 function indexOf(context: Context, index: IrValue): Node {

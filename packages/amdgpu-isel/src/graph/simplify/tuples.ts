@@ -51,11 +51,11 @@ function simplifyPart(build: ValueBuilder, node: Node): Node | undefined {
   }
 }
 
-function withConstantIndex(build: ValueBuilder, { op, bits, inputs }: Node): Node {
+function withConstantIndex(build: ValueBuilder, { op, inputs }: Node): Node {
   const [tuple, { value: index }] = inputs;
   const length = tuple.bits / DWORD;
-  if (index >>> 0 >= length) return build.undefined(bits);
-  if (op === "extract") return build.part(tuple, index);
+  // An index past the end gives no undefined node, as the result may have been frozen.
+  if (op === "extract") return build.part(tuple, Math.min(index >>> 0, length - 1));
   return build.pack(
     Array.from({ length }, (_, dword) => (dword === index ? inputs[2] : build.part(tuple, dword))),
   );

@@ -42,8 +42,9 @@ function withNaturalAlignment({ layout }: Context, place: Place, type: IrType): 
   return { ...place, alignment: Math.max(place.alignment, layout.alignOf(type)) };
 }
 
-/** Only a node that the load itself has made may be told of its `!range`. */
+/** Only a node that the load itself has made may be told of its `!range`. Without `!noundef`, other values do occur. */
 function noteRange({ metadata, line }: IrInstruction, node: Node): void {
+  if (!metadata.has("noundef")) return;
   const [low, high, more] = metadata.get("range")?.operands ?? [];
   if (more || low?.kind !== "number" || high?.kind !== "number" || low.bits >= high.bits) return;
   if (node.bits === DWORD && node.op === "load" && node.origin?.line === line)

@@ -13,6 +13,12 @@ import { offsetsOf, signedConstant, type Offsets, type Term } from "./offsets.ts
 const MAX_PEELED_OFFSET = 4095;
 const MAX_PEELED_LOCAL_OFFSET = 65_535;
 
+/**
+ * The high half of a flat pointer to an alloca that is kept in registers. Such a pointer is compared only with others
+ * to the same alloca, so any aperture will do that is far from where signed and unsigned numbers wrap.
+ */
+const PROMOTED_APERTURE = 0x2000_0000;
+
 export function addressSpaceOf(type: IrType): number {
   const scalar = scalarTypeOf(type);
   return scalar.kind === "pointer" ? scalar.addressSpace : AddressSpace.Flat;
@@ -51,10 +57,12 @@ function narrow(context: Context, computation: Computation): Address | undefined
   if (type.kind !== "pointer" || type.addressSpace !== AddressSpace.Flat) return undefined;
   if (opcode === "addrspacecast") return addressOf(context, operands[0]);
   const base = opcode === "getelementptr" ? narrowedAddress(context, operands[0]) : undefined;
+  // Only inside an object does a sum that fits 64 bits also fit the 32 of its own address space.
+  const flags = computation.flags & IrFlag.inbounds ? computation.flags : 0;
   return (
     base && {
       ...base,
-      address: advance(context, base, offsetsOf(computation, context.layout), computation.flags, 0),
+      address: advance(context, base, offsetsOf(computation, context.layout), flags, 0),
     }
   );
 }
@@ -180,13 +188,9 @@ export function castAddress(context: Context, computation: Computation): Value {
   const [pointer] = computation.operands;
   const root = context.provenance.of(pointer)?.root;
   if (root && context.promoted.has(root)) {
-    return resize(
-      build,
-      context.value(pointer),
-      context.elementBits(pointer.type),
-      context.elementBits(computation.type),
-      false,
-    );
+    const offset = build.part(context.node(pointer), 0);
+    const isWide = context.elementBits(computation.type) > DWORD;
+    return [isWide ? build.pack([offset, build.constant(PROMOTED_APERTURE)]) : offset];
   }
   noteNarrowed(context, computation);
   const to = addressSpaceOf(computation.type);
