@@ -184,6 +184,11 @@ export class Builder {
     this.#draft.lines.push(text);
   }
 
+  /** Starts a block inside the step. The last such block goes on with the steps that follow. */
+  label(name: string): void {
+    this.line(`${name.slice(1)}:`);
+  }
+
   /** Marks the step as one that must stay, though nothing may use its result. */
   hasEffect(): void {
     this.#draft.hasEffect = true;

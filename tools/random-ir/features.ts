@@ -32,6 +32,7 @@ export const FEATURES = {
   memory: "loads and stores in every address space, memcpy and memset",
   atomics: "atomics and fences",
   calls: "direct, indirect and tail calls; inreg, byval, sret and stack arguments",
+  poison: "poison, undef, freeze, flags and ranges that do not hold, and guards around what would fault",
 };
 
 export type Feature = keyof typeof FEATURES;

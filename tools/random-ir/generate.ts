@@ -19,8 +19,10 @@ import { addCall, chooseSignature, returnFrom, spellCall } from "./steps/calls.t
 import { COMPOSITE_STEPS } from "./steps/composites.ts";
 import { anyValue, CONVERSION_STEPS } from "./steps/conversions.ts";
 import { FLOAT_STEPS } from "./steps/floats.ts";
+import { GUARD_STEPS } from "./steps/guards.ts";
 import { INTEGER_STEPS } from "./steps/integers.ts";
 import { MEMORY_STEPS, observe } from "./steps/memory.ts";
+import { POISON_STEPS } from "./steps/poison.ts";
 import { I1, I32, I64, integer } from "./types.ts";
 
 export interface Shape {
@@ -37,6 +39,8 @@ const STEP_KINDS = [
   ...CONVERSION_STEPS,
   ...COMPOSITE_STEPS,
   ...MEMORY_STEPS,
+  ...POISON_STEPS,
+  ...GUARD_STEPS,
 ];
 const CONTROL_FEATURES: readonly Feature[] = ["branches", "switches", "loops"];
 const STEPS_PER_BLOCK = 2;

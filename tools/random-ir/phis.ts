@@ -10,8 +10,8 @@ export const ANY_NAME = /%v\d+|%phi\d+\.\d+/g;
 interface Phi {
   readonly block: number;
   readonly variable: Variable;
-  /** Each edge's value, and the block that it comes from. */
-  readonly inputs: readonly (readonly [string, number])[];
+  /** Each edge's value, and the label that it comes from. */
+  readonly inputs: readonly (readonly [string, string])[];
 }
 
 export class Phis {
@@ -34,7 +34,7 @@ export class Phis {
       for (const block of live.slice(1)) {
         const inputs = edges
           .filter(({ to }) => to === block)
-          .map(({ from }) => [atEnd.get(from) ?? "", from] as const);
+          .map(({ from }) => [atEnd.get(from) ?? "", lastLabel(blocks[from], from)] as const);
         this.#phis.set(phiName(variable, block), { block, variable, inputs });
       }
     }
@@ -56,7 +56,7 @@ export class Phis {
     // Resolving a phi's inputs may add to the set, and the loop then reaches those too.
     for (const name of this.#named) {
       const { block, variable, inputs } = this.#phis.get(name) as Phi;
-      const list = inputs.map(([value, from]) => `[ ${this.resolve(value)}, %b${from} ]`);
+      const list = inputs.map(([value, from]) => `[ ${this.resolve(value)}, %${from} ]`);
       lines.push([block, `${name} = phi ${variable.type.text} ${list.join(", ")}`]);
     }
     return lines;
@@ -87,6 +87,12 @@ export class Phis {
     }
     return this.#phis.size < before;
   }
+}
+
+/** A step may have blocks of its own. */
+function lastLabel({ steps }: Block, index: number): string {
+  const label = steps.flatMap(({ lines }) => lines).findLast((line) => line.endsWith(":"));
+  return label?.slice(0, -1) ?? `b${index}`;
 }
 
 function phiName({ id }: Variable, block: number): string {

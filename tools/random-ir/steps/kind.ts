@@ -48,6 +48,10 @@ export function isInteger(type: Type): type is NumberType {
   return type.kind === "integer";
 }
 
+export function isScalarInteger(type: Type): type is NumberType {
+  return isInteger(type) && type.length === 0;
+}
+
 export function isFloat(type: Type): type is NumberType {
   return type.kind === "float";
 }

@@ -43,6 +43,8 @@ test("every kind of thing turns up", () => {
       "align 1\n",
     ],
     ...["inreg", "byval", "sret", "tail call", "<16 x i32> %a1", ", ptr @p"],
+    ...["freeze i32", "freeze <", "freeze {", "undef", "!range", "llvm.trap"],
+    ...["add nuw", "shl nsw", "div exact", "or disjoint", "zext nneg", "samesign"],
   ];
   expect(kinds.filter((kind) => !all.includes(kind))).toEqual([]);
 });

@@ -27,7 +27,8 @@ test.for([
   [4020, "gfx900"],
   [4591, "gfx942"],
 ] as const)("seed %i, which llc gets wrong for every CPU, gives the host's result on %s", ([seed, cpu]) => {
-  const [verdict] = judge([generate(seed, DEFAULT_SHAPE)], { subject: SUBJECTS.ir, cpu });
+  const features = DEFAULT_SHAPE.features.filter((each) => each !== "poison");
+  const [verdict] = judge([generate(seed, { ...DEFAULT_SHAPE, features })], { subject: SUBJECTS.ir, cpu });
   expect(verdict).toMatchObject({ kind: "seconded", message: expect.stringMatching(/^the host agrees/) });
 });
 

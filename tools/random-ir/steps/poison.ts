@@ -1,0 +1,119 @@
+/**
+ * Poison, `undef` and `freeze`, in steps whose results are defined all the same.
+ *
+ * A frozen poison may be any one value. So a step shows the value only where the language fixes it. Everywhere it asks
+ * one question twice, of the value and of a copy that has been through volatile memory, and shows whether the answers differ.
+ */
+import type { Builder } from "../builder.ts";
+import { splat } from "../constants.ts";
+import { Spread } from "../program.ts";
+import { I32, I8, struct, withLength, type NumberType, type Type } from "../types.ts";
+import { doubtful, nearEdge, type Doubtful } from "./doubtful.ts";
+import { guarded, GUARDED_WORDS } from "./guards.ts";
+import { isInteger, making, type StepKind } from "./kind.ts";
+
+const FEWEST_BITS = 4;
+const LOWEST_WORD = -(2 ** 31);
+
+function hasRoom(type: Type): type is NumberType {
+  return isInteger(type) && type.bits >= FEWEST_BITS;
+}
+
+function isWord(type: Type): type is NumberType {
+  return type.text === I32.text;
+}
+
+/** A copy of which a compiler knows nothing. */
+function throughMemory(b: Builder, type: NumberType, value: string): string {
+  b.spreads(Spread.likelyUniform);
+  const place = `ptr addrspace(5) ${b.op(`alloca ${type.text}, addrspace(5)`)}`;
+  b.line(`store volatile ${type.text} ${value}, ${place}`);
+  return b.op(`load volatile ${type.text}, ${place}`);
+}
+
+/** Alone, or as part of a struct or a vector whose other part is poison. */
+function frozen(b: Builder, type: NumberType, value: string): string {
+  if (!b.random.oneIn(3)) return b.op(`freeze ${type.text} ${value}`);
+  const isStruct = type.length > 0 || b.random.oneIn(2);
+  const { text } = isStruct ? struct([I32, type]) : withLength(type, 2);
+  const [kind, place] = isStruct ? ["value", "1"] : ["element", "i32 1"];
+  const whole = b.op(`insert${kind} ${text} poison, ${type.text} ${value}, ${place}`);
+  return b.op(`extract${kind} ${text} ${b.op(`freeze ${text} ${whole}`)}, ${place}`);
+}
+
+function checked(
+  b: Builder,
+  type: NumberType,
+  { value, isOpen }: Doubtful,
+  ask: (value: string) => string,
+): string {
+  const plain = frozen(b, type, value);
+  const difference = b.op(`xor ${type.text} ${ask(plain)}, ${ask(throughMemory(b, type, plain))}`);
+  return b.op(`add ${type.text} ${b.select(isOpen, type, splat(type, 0), plain)}, ${difference}`);
+}
+
+/** Questions that a compiler answers from what it believes of a value's bits. */
+function aboutBits(b: Builder, type: NumberType): string {
+  const source = doubtful(b, type);
+  const shift = splat(type, b.random.pick([0, type.bits - 1, b.random.below(type.bits)]));
+  const mask = splat(type, (1n << BigInt(b.random.between(1, type.bits - 1))) - 1n);
+  const ask = b.random.pick([
+    (value: string) => b.op(`lshr ${type.text} ${value}, ${shift}`),
+    (value: string) => b.op(`ashr ${type.text} ${value}, ${shift}`),
+    (value: string) => b.op(`and ${type.text} ${value}, ${mask}`),
+    (value: string) => b.select(b.compare("ult", type, value, mask), type, value, mask),
+  ]);
+  return checked(b, type, source, ask);
+}
+
+/** A check of bounds, and the access behind it, must see the same index. */
+function asIndex(b: Builder): string {
+  const isSigned = b.random.oneIn(2);
+  const start = isSigned ? LOWEST_WORD : 0;
+  const source = b.random.oneIn(4) ? doubtful(b, I32) : nearEdge(b, isSigned ? "nsw" : "nuw", start);
+  return checked(b, I32, source, (index) => {
+    const isInside = b.compare("ult", I32, b.op(`sub i32 ${index}, ${start}`), String(GUARDED_WORDS));
+    return guarded(b, isInside, I32, "0", () => {
+      const wide = b.op(`${isSigned ? "sext" : "zext"} i32 ${index} to i64`);
+      const base = b.op(`getelementptr i32, ptr addrspace(1) %in, i64 ${-start}`);
+      return b.op(
+        `load i32, ptr addrspace(1) ${b.op(`getelementptr i32, ptr addrspace(1) ${base}, i64 ${wide}`)}`,
+      );
+    });
+  });
+}
+
+/** Poison that a select passes over does no harm. */
+function passedOver(b: Builder, type: NumberType): string {
+  const { value, isOpen } = doubtful(b, type);
+  return b.select(isOpen, type, b.operand(type), value);
+}
+
+/** Nor does poison in one element of a vector, to the next. */
+function neighbour(b: Builder): string {
+  const bytes = withLength(I8, 4);
+  const shifted = b.op(`lshr i32 ${doubtful(b, I32).value}, ${b.random.pick([0, 23])}`);
+  const first = b.op(`trunc i32 ${shifted} to i8`);
+  const vector = b.op(`insertelement ${bytes.text} ${b.operand(bytes)}, i8 ${first}, i32 0`);
+  return b.op(
+    `zext i8 ${b.op(`extractelement ${bytes.text} ${throughMemory(b, bytes, vector)}, i32 1`)} to i32`,
+  );
+}
+
+/** Nor one round of an unrolled loop, to the next. */
+function nextRound(b: Builder): string {
+  const [counter, stride, base] = [b.value(I32), b.value(I32), b.value(I32)];
+  const [first, second] = ["or disjoint", "add"].map((operation, round) => {
+    const scaled = b.op(`mul i32 ${b.op(`${operation} i32 ${counter}, ${round + 1}`)}, ${stride}`);
+    return b.op(`add i32 ${scaled}, ${base}`);
+  });
+  return b.select(b.op(`trunc i32 ${counter} to i1`), I32, second, first);
+}
+
+export const POISON_STEPS: readonly StepKind[] = [
+  making(6, "poison", hasRoom, aboutBits),
+  making(2, "poison", isWord, asIndex),
+  making(2, "poison", hasRoom, passedOver),
+  making(2, "poison", isWord, neighbour),
+  making(1, "poison", isWord, nextRound),
+];
