@@ -1,8 +1,12 @@
 /** What Wavesmith's own AMDGPU packages share. It is not for other programs, and may change in any release. */
+export { AnnotationCheck } from "./abi/annotations.ts";
 export * from "./abi/attributes.ts";
 export * from "./abi/budget.ts";
 export * from "./abi/callee-saved.ts";
 export * from "./abi/calling-convention.ts";
+export * from "./abi/code-object-version.ts";
+export * from "./abi/denormals.ts";
+export * from "./abi/lds-uses.ts";
 export * from "./abi/occupancy.ts";
 export * from "./abi/register-files.ts";
 export * from "./abi/reserved.ts";

@@ -3,6 +3,7 @@ import { invalid, printable } from "@wavesmith/diagnostics";
 import {
   alignUp,
   amdgpu,
+  denormalField,
   extraSgprs,
   scalarFile,
   UNITS_PER_DWORD,
@@ -12,6 +13,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuTarget,
   type ArgumentName,
+  type CodeObjectVersion,
   type Resources,
 } from "@wavesmith/amdgpu-target/internal";
 import type { KernelDescriptor } from "./output.ts";
@@ -27,10 +29,12 @@ const SGPRS_PER_BLOCK = 8;
 const AGPR_START_GRANULE = 4;
 const PREFETCH_LINE_BYTES = 128;
 const LDS_LIMIT = 65_536;
+const ASSUMED_STACK_BYTES = 16_384;
 
 export interface Kernel {
   readonly fn: AmdgpuFunction;
   readonly resources: Resources;
+  readonly version: CodeObjectVersion;
   readonly kernargBytes: number;
   readonly codeBytes: number;
 }
@@ -89,7 +93,9 @@ const fields = (): readonly Field[] => [
   field("wavefront_size32", Word.Properties, 10, (_, { generation, waveSize }) =>
     only(generation >= 10, waveSize === 32),
   ),
-  field("uses_dynamic_stack", Word.Properties, 11, ({ resources }) => usesDynamicStack(resources)),
+  field("uses_dynamic_stack", Word.Properties, 11, ({ resources, version }) =>
+    only(version >= 5, usesDynamicStack(resources)),
+  ),
   field("enable_private_segment", Word.Rsrc2, 0, (kernel, target) =>
     only(setsUpScratch(target), usesScratch(kernel)),
   ),
@@ -117,8 +123,8 @@ const fields = (): readonly Field[] => [
     directive: "reserve_flat_scratch",
     value: ({ resources }, target) => only(!setsUpScratch(target), resources.uses.flatScratch),
   },
-  field("float_denorm_mode_32", Word.Rsrc1, 16, ({ fn }) => denormalMode(fn, "fp32")),
-  field("float_denorm_mode_16_64", Word.Rsrc1, 18, ({ fn }) => denormalMode(fn, "fp64-fp16")),
+  field("float_denorm_mode_32", Word.Rsrc1, 16, ({ fn }) => denormalField(fn, "fp32")),
+  field("float_denorm_mode_16_64", Word.Rsrc1, 18, ({ fn }) => denormalField(fn, "fp64-fp16")),
   field("dx10_clamp", Word.Rsrc1, 21, ({ fn }, { generation }) =>
     only(generation < 12, fn.info.mode["dx10-clamp"]),
   ),
@@ -155,6 +161,12 @@ export function kernelDescriptor(kernel: Kernel): KernelDescriptor {
     store(Word.Rsrc1, SGPR_BLOCKS_SHIFT, extraBlocks(allocatedSgprs(kernel), SGPRS_PER_BLOCK));
   if (isShared) store(Word.Rsrc3, 0, extraBlocks(agprStart(kernel), AGPR_START_GRANULE));
   return { directives, words };
+}
+
+/** Version 4 cannot ask the runtime for a dynamic stack, so the kernel brings one. */
+export function withAssumedStack(resources: Resources, version: CodeObjectVersion): Resources {
+  if (version >= 5 || !resources.hasDynamicStack) return resources;
+  return { ...resources, scratchBytes: resources.scratchBytes + ASSUMED_STACK_BYTES };
 }
 
 /** As in llc, a callee that does not promise `norecurse` counts, whatever its code does. */
@@ -213,10 +225,6 @@ function userSgprCount(fn: AmdgpuFunction): number {
     return (firstSystem.unit - target.banks.sgpr.firstUnit) / UNITS_PER_DWORD;
   const units = USER_SGPRS.reduce((sum, [, name]) => sum + (argumentInfo[name]?.reg?.width ?? 0), 0);
   return units / UNITS_PER_DWORD + numKernargPreloadSGPRs + Number(isGiven(fn, "LDSKernelId"));
-}
-
-function denormalMode({ info: { mode } }: AmdgpuFunction, types: "fp32" | "fp64-fp16"): number {
-  return Number(mode[`${types}-input-denormals`]) | (Number(mode[`${types}-output-denormals`]) << 1);
 }
 
 /** The most scratch that a wave can be given. */

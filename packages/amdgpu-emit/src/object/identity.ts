@@ -1,6 +1,12 @@
 /** What a code object says of the machine and the runtime that it is for. */
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  amdgpu,
+  codeObjectVersion,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+  type CodeObjectVersion,
+} from "@wavesmith/amdgpu-target/internal";
 import type { ParsedModule } from "@wavesmith/llvm-ir";
 import { requireEmittable } from "../processors.ts";
 
@@ -8,14 +14,9 @@ export interface Identity {
   /** Such as `amdgcn-amd-amdhsa--gfx942:xnack-`. */
   readonly targetId: string;
   /** Of the code object's format. */
-  readonly version: number;
+  readonly version: CodeObjectVersion;
   readonly elfFlags: number;
 }
-
-const VERSIONS = [5, 6];
-const DEFAULT_VERSION = 6;
-/** The module flag holds the version times this. */
-const VERSION_SCALE = 100;
 
 /** In the order of a target id, each with the place of its two bits in the ELF flags. */
 const SETTINGS = [
@@ -42,7 +43,7 @@ export function identify(
     elfFlags |= setting << shift;
     if (setting >= Setting.Off) targetId += `:${feature}${setting === Setting.On ? "+" : "-"}`;
   }
-  return { targetId, version: versionOf(ir), elfFlags };
+  return { targetId, version: codeObjectVersion(ir), elfFlags };
 }
 
 /** With all four of its fields, as in `amdgcn-amd-amdhsa-`. */
@@ -80,15 +81,5 @@ function disagreement({ name, line }: AmdgpuFunction, what: string): Error {
     message: `'${printable(name)}' has another ${what} than the functions before it`,
     location: { line },
     hint: "a code object has one for all its functions",
-  });
-}
-
-function versionOf(ir: ParsedModule): number {
-  const flag = ir.flags.get("amdhsa_code_object_version");
-  const version = flag?.kind === "number" ? Number(flag.bits) / VERSION_SCALE : DEFAULT_VERSION;
-  if (VERSIONS.includes(version)) return version;
-  throw unsupported({
-    message: `the module asks for code object version ${version}; the versions are ${VERSIONS.join(" and ")}`,
-    hint: `give clang -mcode-object-version=${DEFAULT_VERSION}`,
   });
 }

@@ -8,7 +8,8 @@ import {
   type AmdgpuFunction,
   type ArgumentSlot,
 } from "@wavesmith/amdgpu-target/internal";
-import type { IrArgument, IrType, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
+import type { IrArgument, IrType, ParsedFunction } from "@wavesmith/llvm-ir";
+import { listHiddenArguments, type ModuleFacts } from "./hidden-arguments.ts";
 import type { MetadataMap } from "./output.ts";
 
 export interface KernelArguments {
@@ -27,66 +28,18 @@ const OPAQUE_KINDS: ReadonlyMap<string, string> = new Map([
   ["queue_t", "queue"],
 ]);
 
-type Condition = (fn: AmdgpuFunction, ir: ParsedModule) => boolean;
-type HiddenArgument = readonly [kind: string, offset: number, size: number, isNeeded?: Condition];
-
-/** Offsets count from the first. The runtime need not fill in one that is not listed. */
-const HIDDEN_ARGUMENTS: readonly HiddenArgument[] = [
-  ["block_count_x", 0, 4],
-  ["block_count_y", 4, 4],
-  ["block_count_z", 8, 4],
-  ["group_size_x", 12, 2],
-  ["group_size_y", 14, 2],
-  ["group_size_z", 16, 2],
-  ["remainder_x", 18, 2],
-  ["remainder_y", 20, 2],
-  ["remainder_z", 22, 2],
-  ["global_offset_x", 40, 8],
-  ["global_offset_y", 48, 8],
-  ["global_offset_z", 56, 8],
-  ["grid_dims", 64, 2],
-  ["printf_buffer", 72, 8, (_, ir) => ir.namedMetadata.has("llvm.printf.fmts")],
-  ["hostcall_buffer", 80, 8, unless("amdgpu-no-hostcall-ptr")],
-  ["multigrid_sync_arg", 88, 8, unless("amdgpu-no-multigrid-sync-arg")],
-  ["heap_v1", 96, 8, unless("amdgpu-no-heap-ptr")],
-  ["default_queue", 104, 8, unless("amdgpu-no-default-queue")],
-  ["completion_action", 112, 8, unless("amdgpu-no-completion-action")],
-  ["dynamic_lds_size", 120, 4, usesDynamicLds],
-  ["queue_ptr", 200, 8, unless("amdgpu-no-queue-ptr")],
-];
-
-export function kernelArguments(fn: AmdgpuFunction, ir: ParsedModule): KernelArguments {
+export function kernelArguments(fn: AmdgpuFunction, module: ModuleFacts): KernelArguments {
+  const { ir, version } = module;
   const source = ir.functions.get(fn.name);
   const explicit = layOutKernelArguments(source?.arguments ?? [], ir.dataLayout);
   const list = source ? explicit.slots.map((slot) => describeArgument(slot, source)) : [];
-  const hiddenBytes = hiddenArgumentBytes(fn.ir.attributes);
+  const hiddenBytes = hiddenArgumentBytes(fn.ir.attributes, version);
   const alignment = hiddenBytes > 0 ? HIDDEN_ARGUMENT_ALIGNMENT : LEAST_ALIGNMENT;
   const hiddenStart = alignUp(explicit.bytes, alignment);
-  for (const [kind, offset, size, isNeeded] of hiddenBytes > 0 ? HIDDEN_ARGUMENTS : []) {
-    if (isNeeded && !isNeeded(fn, ir)) continue;
+  for (const [kind, offset, size] of listHiddenArguments(fn, module, hiddenBytes))
     list.push({ ".offset": hiddenStart + offset, ".size": size, ".value_kind": `hidden_${kind}` });
-  }
   const bytes = alignUp(hiddenStart + hiddenBytes, LEAST_ALIGNMENT);
   return { list, bytes, alignment: Math.max(explicit.alignment, alignment) };
-}
-
-function unless(attribute: string): Condition {
-  return (fn) => fn.ir.attributes[attribute] === undefined;
-}
-
-/** LDS whose size is set at launch comes as an argument, or as a variable of no size. */
-function usesDynamicLds({ name, info }: AmdgpuFunction, ir: ParsedModule): boolean {
-  const source = ir.functions.get(name);
-  const isUnsized = (global: string): boolean => {
-    const variable = ir.variables.get(global);
-    return variable?.addressSpace === AddressSpace.Local && ir.dataLayout.sizeOf(variable.valueType) === 0;
-  };
-  return (
-    info.dynLDSAlign > 1 ||
-    ir.variables.has(`llvm.amdgcn.${name}.dynlds`) ||
-    (source?.arguments ?? []).some(({ type }) => addressSpaceOf(type) === AddressSpace.Local) ||
-    [...(source?.references ?? [])].some(isUnsized)
-  );
 }
 
 function describeArgument(

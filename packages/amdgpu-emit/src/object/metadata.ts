@@ -2,11 +2,10 @@
 import { amdgpu, countSpills, vectorFootprint, workGroupSizes } from "@wavesmith/amdgpu-target/internal";
 import type { IrMetadata, IrMetadataNode, IrType, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { spansComputeUnits, usesDynamicStack, type Kernel } from "./descriptor.ts";
+import type { Identity } from "./identity.ts";
 import type { KernelArguments } from "./kernel-arguments.ts";
 import { descriptorName, type MetadataMap } from "./output.ts";
 
-/** Code object versions 5 and 6 share it. */
-const METADATA_VERSION = [1, 2];
 const AXES = ["x", "y", "z"];
 const NO_GROUP_LIMIT = 0xffff_ffff;
 const INTEGER_NAMES: ReadonlyMap<number, string> = new Map([
@@ -18,7 +17,7 @@ const INTEGER_NAMES: ReadonlyMap<number, string> = new Map([
 
 export function moduleMetadata(
   ir: ParsedModule,
-  targetId: string,
+  { targetId, version }: Identity,
   kernels: readonly MetadataMap[],
 ): MetadataMap {
   const formats = ir.namedMetadata.get("llvm.printf.fmts");
@@ -28,7 +27,7 @@ export function moduleMetadata(
       first?.kind === "string" ? first.text : [],
     ),
     "amdhsa.target": targetId,
-    "amdhsa.version": METADATA_VERSION,
+    "amdhsa.version": version >= 5 ? [1, 2] : [1, 1],
   };
 }
 
@@ -38,10 +37,9 @@ export function kernelMetadata(
   given: KernelArguments,
   ir: ParsedModule,
 ): MetadataMap {
-  const { fn, resources } = kernel;
+  const { fn, resources, version } = kernel;
   const target = amdgpu(fn);
   const spills = countSpills(fn);
-  const spansUnits = spansComputeUnits(target);
   const source = ir.functions.get(fn.name);
   return {
     ".name": name,
@@ -51,17 +49,25 @@ export function kernelMetadata(
     ".kernarg_segment_align": given.alignment,
     ".group_segment_fixed_size": fn.info.ldsSize,
     ".private_segment_fixed_size": resources.scratchBytes,
-    ".uses_dynamic_stack": usesDynamicStack(resources),
     ".wavefront_size": target.waveSize,
-    ".workgroup_processor_mode": spansUnits === undefined ? undefined : Number(spansUnits),
     ".max_flat_workgroup_size": workGroupSizes(fn).max,
     ".sgpr_count": resources.sgprs,
     ".vgpr_count": vectorFootprint(fn, resources.vgprs, resources.agprs),
     ".agpr_count": target.has("mai-insts") ? resources.agprs : undefined,
     ".sgpr_spill_count": spills.lanes,
     ".vgpr_spill_count": spills.scratch,
+    ...(version >= 5 && sinceVersion5(kernel)),
     ...language(ir),
     ...(source && sourceAttributes(source)),
+  };
+}
+
+function sinceVersion5({ fn, resources }: Kernel): MetadataMap {
+  const spansUnits = spansComputeUnits(amdgpu(fn));
+  return {
+    ".uses_dynamic_stack": usesDynamicStack(resources),
+    ".workgroup_processor_mode": spansUnits === undefined ? undefined : Number(spansUnits),
+    ".uniform_work_group_size": fn.ir.attributes["uniform-work-group-size"] === "true" ? 1 : undefined,
   };
 }
 
@@ -78,7 +84,6 @@ function sourceAttributes({ attributes, metadata }: ParsedFunction): MetadataMap
     ".reqd_workgroup_size": numbersIn(metadata.get("reqd_work_group_size"), AXES.length),
     ".workgroup_size_hint": numbersIn(metadata.get("work_group_size_hint"), AXES.length),
     ".vec_type_hint": vectorHint(metadata.get("vec_type_hint")),
-    ".uniform_work_group_size": attributes["uniform-work-group-size"] === "true" ? 1 : undefined,
     ".device_enqueue_symbol": handle?.kind === "global" ? handle.name : undefined,
     ".kind": ["init", "fini"].find((kind) => attributes[`device-${kind}`] !== undefined),
     ".cluster_dims": clusters?.every(isFixedClusterSize) ? clusters : undefined,

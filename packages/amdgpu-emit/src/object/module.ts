@@ -3,7 +3,9 @@ import {
   AMDGPU_DATA_LAYOUT,
   amdgpu,
   amdgpuTarget,
+  AnnotationCheck,
   isKernel,
+  LdsUses,
   moduleResources,
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-target/internal";
@@ -13,7 +15,7 @@ import { AssemblyOutput } from "./assembly-output.ts";
 import { BinaryOutput } from "./binary-output.ts";
 import { padCodeEnd, writeFunction } from "./code.ts";
 import { writeAliases, writeVariables } from "./data.ts";
-import { DESCRIPTOR_BYTES, kernelDescriptor } from "./descriptor.ts";
+import { DESCRIPTOR_BYTES, kernelDescriptor, withAssumedStack } from "./descriptor.ts";
 import { link } from "./elf/link.ts";
 import { writeRelocatable } from "./elf/relocatable.ts";
 import { identify, type Identity } from "./identity.ts";
@@ -41,6 +43,9 @@ function writeModule<Chosen extends Output>(
   const first = functions.at(0);
   const target = first ? amdgpu(first) : amdgpuTarget({ ...choice, triple: choice?.triple ?? ir.triple });
   const identity = identify(ir, target, functions);
+  new AnnotationCheck(ir, "emission").module();
+  const { version } = identity;
+  const facts = { ir, version, lds: new LdsUses(ir) };
   const output = new ChosenOutput(identity);
   const symbols = new Symbols(ir, functions);
 
@@ -50,8 +55,14 @@ function writeModule<Chosen extends Output>(
   const kernels = written.flatMap(({ fn, symbol, codeBytes }) => {
     const resources = isKernel(fn) ? moduleResources(module).get(fn.name) : undefined;
     if (!resources) return [];
-    const given = kernelArguments(fn, ir);
-    const kernel = { fn, resources, codeBytes, kernargBytes: given.bytes };
+    const given = kernelArguments(fn, facts);
+    const kernel = {
+      fn,
+      resources: withAssumedStack(resources, version),
+      version,
+      codeBytes,
+      kernargBytes: given.bytes,
+    };
     output.switchTo(RODATA);
     output.align(DESCRIPTOR_BYTES);
     output.descriptor(symbol, kernelDescriptor(kernel));
@@ -60,7 +71,7 @@ function writeModule<Chosen extends Output>(
   writeVariables(ir, symbols, output);
   writeAliases(ir, symbols, output);
   for (const symbol of symbols.external()) output.declare(symbol);
-  output.metadata(moduleMetadata(ir, identity.targetId, kernels));
+  output.metadata(moduleMetadata(ir, identity, kernels));
   return output;
 }
 

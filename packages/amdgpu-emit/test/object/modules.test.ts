@@ -112,7 +112,7 @@ test.each([
   ],
   ["unsupported", /section '.rodata'/, () => build('@x = addrspace(1) global i32 1, section ".rodata"')],
   ["unsupported", /module asm/, () => build('module asm ".globl x"')],
-  ["unsupported", /version 4/, () => build(withVersion("", 4))],
+  ["unsupported", /version 3/, () => build(withVersion("", 3))],
   ["unsupported", /gfx90a, only for: gfx900/, () => build("", [], { cpu: "gfx90a" })],
   ["unsupported", /HSA runtime only/, () => build("", [], { triple: "amdgcn-amd-amdpal" })],
   ["invalid", /65540 bytes of LDS/, () => build("", [], { info: "ldsSize: 65540," })],

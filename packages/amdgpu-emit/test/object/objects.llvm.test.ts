@@ -35,6 +35,8 @@ const DYNAMIC_TAG = /^ +0x\w{16} (\(\w+\))/gm;
 const CASES: [name: string, cpu: string, features: string, ir: () => string][] = [
   ...CPUS.map((cpu) => ["one of everything", cpu, "", () => EVERYTHING]),
   ["version 5", "gfx942", "-xnack,+sramecc,+tgsplit", () => withVersion(EVERYTHING, 5)],
+  ["version 4", "gfx900", "", () => withVersion(EVERYTHING, 4)],
+  ["version 4", "gfx1200", "", () => withVersion(EVERYTHING, 4)],
   ["xnack", "gfx900", "+xnack", () => EVERYTHING],
   ["wave64", "gfx1100", "+wavefrontsize64,+cumode", () => EVERYTHING],
   ...exampleNames().map((name, index) => [name, CPUS[index % 4], "", () => exampleIr(name, CPUS[index % 4])]),

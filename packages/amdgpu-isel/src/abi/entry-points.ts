@@ -5,7 +5,7 @@ import {
   amdgpu,
   DWORD_BYTES,
   HIDDEN_ARGUMENT_ALIGNMENT,
-  hiddenArgumentBytes,
+  hasHiddenArguments,
   initializesFlatScratch,
   layOutKernelArguments,
   RESOURCE_DWORDS,
@@ -14,7 +14,6 @@ import {
   type ArgumentLocation,
   type ArgumentName,
 } from "@wavesmith/amdgpu-target/internal";
-import { unsupported } from "@wavesmith/diagnostics";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
@@ -77,11 +76,7 @@ function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locati
   sgprs.add("privateSegmentBuffer", RESOURCE_DWORDS, hasRuntime && !target.usesFlatScratch);
   sgprs.add("dispatchPtr", POINTER_DWORDS, mayUse(attributes, "dispatchPtr"));
   sgprs.add("queuePtr", POINTER_DWORDS, mayUse(attributes, "queuePtr"));
-  sgprs.add(
-    "kernargSegmentPtr",
-    POINTER_DWORDS,
-    parameters.length > 0 || hiddenArgumentBytes(attributes) > 0,
-  );
+  sgprs.add("kernargSegmentPtr", POINTER_DWORDS, parameters.length > 0 || hasHiddenArguments(attributes));
   sgprs.add("dispatchID", POINTER_DWORDS, mayUse(attributes, "dispatchID"));
   sgprs.add("flatScratchInit", POINTER_DWORDS, initializesFlatScratch(fn) && target.os !== "amdpal");
   const groupIds = WORK_GROUP_IDS.filter((name, axis) => axis === 0 || mayUse(attributes, name));
@@ -120,10 +115,6 @@ export function receiveKernelArguments(
   graph.fn = withInfo(graph.fn, { argumentInfo: kernelInputs(graph.fn, largestIds) });
   const segment = kernargSegment(build);
   const { slots, bytes, alignment } = layOutKernelArguments(ir.arguments, layout);
-  if (slots.length < ir.arguments.length) {
-    const message = "parameters that stand for hidden arguments are not supported";
-    throw unsupported({ message, location: ir.location });
-  }
   const maxKernArgAlign = Math.max(alignment, hiddenArgumentAlignment(target));
   graph.fn = withInfo(graph.fn, { explicitKernArgSize: bytes, maxKernArgAlign });
   return slots.map(({ argument: { type, attributes }, offset }) => {

@@ -44,7 +44,7 @@ export class FunctionAbi implements Caller {
     this.module = module;
     this.graph = new Graph(fn);
     this.builder = new Builder(this.graph, this.graph.addBlock());
-    this.inputs = new Inputs(this.builder, largestIds);
+    this.inputs = new Inputs(this.builder, module, largestIds);
     this.stack = new Stack(this.builder);
     if (isKernel(fn))
       this.arguments = receiveKernelArguments(this.builder, ir, module.dataLayout, largestIds);

@@ -1,6 +1,7 @@
 /** The values that a function is given besides its arguments. One that its attributes disclaim is undefined. */
 import {
   AddressSpace,
+  codeObjectVersion,
   DWORD_BYTES,
   isEntryPoint,
   isKernel,
@@ -8,7 +9,7 @@ import {
   type AmdgpuFunction,
   type ArgumentLocation,
 } from "@wavesmith/amdgpu-target/internal";
-import type { ParsedFunction } from "@wavesmith/llvm-ir";
+import type { ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { assumeAtMost } from "../graph/known-bits.ts";
@@ -23,10 +24,10 @@ import {
 } from "./entry-points.ts";
 import { INVARIANT, loadAt, offsetAddress } from "./memory.ts";
 
-/** Where the high dword of each aperture is: a register from gfx9 on, and before that a hidden argument. */
+/** Where the high dword of each aperture is: a register from gfx9 on, and before that a hidden argument or, in version 4, a field of the queue. */
 const APERTURES = {
-  private: { register: "src_private_base", offset: 192 },
-  local: { register: "src_shared_base", offset: 196 },
+  private: { register: "src_private_base", hidden: 192, queue: 68 },
+  local: { register: "src_shared_base", hidden: 196, queue: 64 },
 } as const;
 
 /** The largest work-item id on each axis. */
@@ -43,6 +44,7 @@ export function largestWorkItemIds(fn: AmdgpuFunction, ir: ParsedFunction): numb
 export class Inputs {
   constructor(
     private readonly build: Builder,
+    private readonly module: ParsedModule,
     private readonly largestIds: readonly number[],
   ) {}
 
@@ -106,19 +108,19 @@ export class Inputs {
   /** The high dword of a flat address in LDS or in scratch. */
   aperture(space: keyof typeof APERTURES): Node {
     const { build } = this;
-    const { register, offset } = APERTURES[space];
+    const { register, hidden, queue } = APERTURES[space];
     if (build.target.has("aperture-regs")) {
       // Only a read of all 64 bits gives the high half.
       return build.part(build.machine("S_MOV_B64", [physical(build.target.register(register))]), 1);
     }
-    const address = this.implicitArgumentPointer();
-    const hidden = {
-      address,
+    const isInQueue = codeObjectVersion(this.module) < 5;
+    const area = {
+      address: isInQueue ? this.queuePointer() : this.implicitArgumentPointer(),
       addressSpace: AddressSpace.Constant,
       alignment: DWORD_BYTES,
       flags: INVARIANT,
     };
-    return loadAt(build, hidden, offset, DWORD_BYTES);
+    return loadAt(build, area, isInQueue ? queue : hidden, DWORD_BYTES);
   }
 
   /** What to pass to a callee that may use this input; `undefined` if there is nothing to pass. */

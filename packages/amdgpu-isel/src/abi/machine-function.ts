@@ -2,6 +2,7 @@
 import {
   amdgpu,
   amdgpuDialect,
+  denormalModes,
   framePointer,
   givenResource,
   integerAttribute,
@@ -115,20 +116,14 @@ function floatMode(fn: AmdgpuFunction): FloatMode {
   const hasModeBits = amdgpu(fn).generation < 12;
   const bit = (name: string, otherwise: boolean): boolean =>
     hasModeBits && attributes[name] ? attributes[name] === "true" : otherwise;
-  const keepsDenormals = (text = "ieee"): boolean[] => {
-    const [output, input = output] = text.split(",");
-    return [input !== "preserve-sign", output !== "preserve-sign"];
-  };
-  const general = attributes["denormal-fp-math"];
-  const [input, output] = keepsDenormals(general);
-  const [singleInput, singleOutput] = keepsDenormals(attributes["denormal-fp-math-f32"] ?? general);
+  const { floats, others } = denormalModes(fn);
   return {
     ieee: bit("amdgpu-ieee", isKernel(fn) || !isEntryPoint(fn)),
     "dx10-clamp": bit("amdgpu-dx10-clamp", true),
-    "fp32-input-denormals": singleInput,
-    "fp32-output-denormals": singleOutput,
-    "fp64-fp16-input-denormals": input,
-    "fp64-fp16-output-denormals": output,
+    "fp32-input-denormals": floats.inputs !== "flush",
+    "fp32-output-denormals": floats.outputs !== "flush",
+    "fp64-fp16-input-denormals": others.inputs !== "flush",
+    "fp64-fp16-output-denormals": others.outputs !== "flush",
   };
 }
 

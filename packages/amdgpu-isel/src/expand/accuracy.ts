@@ -1,3 +1,4 @@
+import { denormalModes } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
@@ -17,7 +18,7 @@ export function mayApproximate({ flags }: Accuracy): boolean {
   return (flags & InstructionFlag.ApproximateFunctions) !== 0;
 }
 
-/** The hardware's f32 approximations flush denormals in any mode, so they need help if the mode keeps them. */
+/** The hardware's f32 approximations flush denormals in any mode, so they need help if the mode may keep any. */
 export function keepsDenormals({ graph }: Builder): boolean {
   const { mode } = graph.fn.info;
   return mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
@@ -25,8 +26,8 @@ export function keepsDenormals({ graph }: Builder): boolean {
 
 /** Whether the function runs in its caller's mode, for floats or for the other types. */
 export function hasDynamicDenormals({ graph }: Builder): boolean {
-  const { attributes } = graph.fn.ir;
-  return ["denormal-fp-math", "denormal-fp-math-f32"].some((name) => attributes[name]?.includes("dynamic"));
+  const { floats, others } = denormalModes(graph.fn);
+  return [floats, others].some(({ inputs, outputs }) => inputs === "dynamic" || outputs === "dynamic");
 }
 
 /** Builds operations of one float type. A number stands for a constant of that type. */

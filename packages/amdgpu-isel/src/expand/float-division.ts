@@ -1,4 +1,5 @@
 /** Division, remainder and square root, each by the shortest method that is as accurate as the IR asks. */
+import { denormalField, denormalModes } from "@wavesmith/amdgpu-target/internal";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
@@ -94,7 +95,9 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
   const wasScaled = build.result(top, 1);
   const estimate = floats.op("rcp", bottom);
 
-  const switchesMode = type === "f32" && (!keepsDenormals(build) || hasDynamicDenormals(build));
+  // A residual can be denormal, and is both a result and an operand.
+  const { inputs, outputs } = denormalModes(build.graph.fn).floats;
+  const switchesMode = type === "f32" && (inputs !== "keep" || outputs !== "keep");
   const fma = (x: Node, y: Node, z: Node): Node =>
     switchesMode
       ? build.machine("V_FMA_F32_e64", [x, y, z], { type, effect: "pinned" })
@@ -124,7 +127,7 @@ function switchDenormalsOn(build: Builder): () => void {
   if (!hasDynamicDenormals(build)) {
     setDenormalMode(build, KEEP_DENORMALS);
     return () => {
-      setDenormalMode(build, 0);
+      setDenormalMode(build, denormalField(build.graph.fn, "fp32"));
     };
   }
   const saved = build.machine("S_GETREG_B32", [DENORMAL_FIELD], { effect: "kept" });
@@ -135,9 +138,7 @@ function switchDenormalsOn(build: Builder): () => void {
 }
 
 function setDenormalMode(build: Builder, forFloats: number): void {
-  const { mode } = build.graph.fn.info;
-  const forOthers =
-    (mode["fp64-fp16-input-denormals"] ? 1 : 0) | (mode["fp64-fp16-output-denormals"] ? 2 : 0);
+  const forOthers = denormalField(build.graph.fn, "fp64-fp16");
   if (build.target.generation >= 10)
     build.machine("S_DENORM_MODE", [forFloats | (forOthers << 2)], { effect: "kept" });
   else build.machine("S_SETREG_IMM32_B32_mode", [forFloats, DENORMAL_FIELD], { effect: "kept" });

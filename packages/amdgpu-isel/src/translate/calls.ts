@@ -5,9 +5,6 @@ import type { Context, Value } from "./context.ts";
 import { translateInlineAssembly } from "./inline-assembly.ts";
 import { translateIntrinsic } from "./intrinsics/intrinsics.ts";
 
-/** Bundles that only say which lanes converge, which the structure of the control flow decides here. */
-const HARMLESS_BUNDLE = "convergencectrl";
-
 /** `undefined` if the call has also returned from the function. `next` is the instruction after it. */
 export function translateCall(context: Context, call: IrInstruction, next: IrInstruction): Value | undefined {
   const { operands } = call;
@@ -15,8 +12,6 @@ export function translateCall(context: Context, call: IrInstruction, next: IrIns
   if (callee.kind === "assembly") return translateInlineAssembly(context, call, callee);
   const symbol = callee.kind === "global" ? callee.name : undefined;
   if (symbol?.startsWith("llvm.")) return translateIntrinsic(context, call, symbol);
-  const bundle = call.call?.bundles.find(({ tag }) => tag !== HARMLESS_BUNDLE);
-  if (bundle) throw context.unsupported(`the operand bundle "${bundle.tag}"`);
   if (context.elementBits(callee.type) !== QWORD)
     throw context.unsupported(`a call through '${callee.type.text}'`);
   return context.abi.call({

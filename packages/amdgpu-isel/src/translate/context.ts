@@ -1,5 +1,5 @@
 /** What the translation of one function knows. An IR value is a list of nodes, as `flatWidths` lays it out. */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget, AnnotationCheck } from "@wavesmith/amdgpu-target/internal";
 import { invalid, printable, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
 import {
   IrFlag,
@@ -31,6 +31,7 @@ export type Computation = IrInstruction | IrConstantExpression;
 /** What all the functions of a module share. */
 export interface ModuleContext {
   readonly ir: ParsedModule;
+  readonly annotations: AnnotationCheck;
   readonly shapes: Shapes;
   readonly lds: LdsLayout;
   /** The names of the scopes of atomics, by their numbers. */

@@ -125,6 +125,7 @@ class BodyTranslator {
     const { context } = this;
     const { line, column, name, debugRecords } = instruction;
     context.location = instruction;
+    context.module.annotations.instruction(instruction);
     context.build.origin = { line, column, name, debugLocation: metadataText(instruction.debugLocation) };
     if (debugRecords.length > 0) for (const record of debugRecords) describeValue(context, record);
   }

@@ -2,6 +2,7 @@
 import {
   AMDGPU_DATA_LAYOUT,
   amdgpuTarget,
+  AnnotationCheck,
   syncScopeNames,
   type AmdgpuTarget,
   type TargetOptions,
@@ -25,9 +26,12 @@ export interface TranslatedModule {
 /** The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last. */
 export function translateModule(text: string, options: TargetOptions = {}): TranslatedModule {
   const ir = parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT });
+  const annotations = new AnnotationCheck(ir, "selection");
+  annotations.module();
   let scopeNames: string[] | undefined;
   const module: ModuleContext = {
     ir,
+    annotations,
     shapes: new Shapes(ir.dataLayout),
     lds: new LdsLayout(ir),
     scopeNames: () => (scopeNames ??= syncScopeNames(text)),

@@ -1,10 +1,11 @@
 /** Where a kernel's arguments lie in its argument segment. */
 import type { DataLayout, IrArgument, IrAttributes } from "@wavesmith/llvm-ir";
 import { alignUp } from "@wavesmith/mir-core/internal";
+import type { CodeObjectVersion } from "./code-object-version.ts";
 
 /** What the hidden arguments, which follow the explicit ones, are aligned to. */
 export const HIDDEN_ARGUMENT_ALIGNMENT = 8;
-const HIDDEN_ARGUMENT_BYTES = 256;
+const HIDDEN_ARGUMENT_BYTES: Readonly<Record<CodeObjectVersion, number>> = { 4: 56, 5: 256, 6: 256 };
 
 export interface ArgumentSlot {
   readonly argument: IrArgument;
@@ -41,8 +42,16 @@ export function layOutKernelArguments(
 }
 
 /** The room that the HSA runtime leaves for a kernel's hidden arguments. */
-export function hiddenArgumentBytes(attributes: IrAttributes): number {
+export function hiddenArgumentBytes(attributes: IrAttributes, version: CodeObjectVersion): number {
+  return askedHiddenBytes(attributes) ?? HIDDEN_ARGUMENT_BYTES[version];
+}
+
+export function hasHiddenArguments(attributes: IrAttributes): boolean {
+  return askedHiddenBytes(attributes) !== 0;
+}
+
+function askedHiddenBytes(attributes: IrAttributes): number | undefined {
   if (attributes["amdgpu-no-implicitarg-ptr"] !== undefined) return 0;
   const asked = attributes["amdgpu-implicitarg-num-bytes"];
-  return asked !== undefined && /^\d{1,9}$/.test(asked) ? Number(asked) : HIDDEN_ARGUMENT_BYTES;
+  return asked !== undefined && /^\d{1,9}$/.test(asked) ? Number(asked) : undefined;
 }

@@ -30,7 +30,7 @@ const CLAUSES = new Set([
   "comdat",
   "gc",
 ]);
-/** Words before a type and a constant, which say nothing that we keep. */
+/** Words before a type and a constant, which are kept among the attributes without those. */
 const CONSTANT_CLAUSES = new Set(["prefix", "prologue", "personality"]);
 const TOP_LEVEL_WORDS = new Set([
   "define",
@@ -151,7 +151,7 @@ function readClauses(
     if (cursor.at("#")) groups.push(cursor.takeKey("#", "a group"));
     else if (CLAUSES.has(cursor.word)) readAttribute(cursor, clauses);
     else if (CONSTANT_CLAUSES.has(cursor.word)) {
-      cursor.next();
+      clauses[cursor.takeWord()] = "";
       readType(cursor);
       skipConstant(cursor, references);
     } else expectAttribute(cursor, clauses);

@@ -1,4 +1,5 @@
 /** Rules for floats. None changes a result in any bit. */
+import { denormalModes } from "@wavesmith/amdgpu-target/internal";
 import { floatValue } from "../float-bits.ts";
 import type { Node } from "../node.ts";
 import type { FloatType, Operation } from "../operations.ts";
@@ -59,6 +60,7 @@ export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType):
       if (op === "fabs") return build.op("fabs", type, [first.inputs[0]]);
       return first.op === "fneg" ? first.inputs[0] : undefined;
     case "fcanonicalize":
+      if (first.op !== "constant" && mayFlushOnlyInputs(build, type)) return undefined;
       return first.op === "undefined" || isCanonical(first, type, MAX_SEARCH_DEPTH) ? first : undefined;
     case "sitofp":
     case "uitofp":
@@ -84,6 +86,13 @@ export function constantFloat(node: Node, type: FloatType): number | undefined {
   return type === "f64"
     ? floatValue(type, node.inputs[0].value, node.inputs[1].value)
     : floatValue(type, node.value);
+}
+
+/** In such a mode any operation may give a denormal, which a canonicalization then takes for zero. */
+function mayFlushOnlyInputs({ graph }: ValueBuilder, type: FloatType): boolean {
+  const { floats, others } = denormalModes(graph.fn);
+  const { inputs, outputs } = type === "f32" || type === "v2f32" ? floats : others;
+  return inputs !== "keep" && outputs !== "flush";
 }
 
 function isCanonical(node: Node, type: FloatType, depth: number): boolean {

@@ -5,7 +5,7 @@
  * variables may overlap if no kernel reaches both. Each kernel then fits its own variables into the room that is left.
  * Dynamic LDS, whose size is given at the launch, starts after all the rest.
  */
-import { AddressSpace, alignUp, isEntryPoint } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, alignUp, isEntryPoint, LdsUses } from "@wavesmith/amdgpu-target/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { IrVariable, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 
@@ -67,7 +67,7 @@ export class LdsLayout {
       ({ addressSpace }) => addressSpace === AddressSpace.Local,
     );
     if (variables.length === 0) return;
-    const uses = new Uses(module);
+    const uses = new LdsUses(module);
     for (const fn of module.functions.values()) {
       if (isEntryPoint({ ir: fn }) && !fn.isDeclaration) this.addKernel(fn, uses.reachedFrom(fn));
     }
@@ -173,62 +173,4 @@ function fixedAddress({ metadata }: IrVariable): number | undefined {
 
 function reservedBytes({ attributes }: ParsedFunction): number {
   return Math.max(parseInt(attributes["amdgpu-lds-size"] ?? "") || 0, 0);
-}
-
-/** Which functions use which LDS variables, themselves or through what they call. */
-class Uses {
-  readonly inCallables = new Set<IrVariable>();
-  private readonly addressTaken: readonly ParsedFunction[];
-  private readonly indirectCallers = new Map<ParsedFunction, boolean>();
-
-  constructor(private readonly module: ParsedModule) {
-    const callables = [...module.functions.values()].filter((fn) => !isEntryPoint({ ir: fn }));
-    for (const fn of callables)
-      for (const each of this.named(fn)) if (each.kind === "variable") this.inCallables.add(each);
-    this.addressTaken = callables.filter((fn) => fn.isAddressTaken);
-  }
-
-  reachedFrom(kernel: ParsedFunction): Set<IrVariable> {
-    const variables = new Set<IrVariable>();
-    const functions = new Set([kernel]);
-    for (const fn of functions) {
-      for (const each of this.named(fn)) {
-        if (each.kind === "variable") variables.add(each);
-        else if (this.inCallables.size > 0 && !isEntryPoint({ ir: each })) functions.add(each);
-      }
-      if (this.callsUnknownCode(fn)) for (const each of this.addressTaken) functions.add(each);
-    }
-    return variables;
-  }
-
-  /** The functions and the LDS variables that a body names, through aliases too. */
-  private *named(fn: ParsedFunction): Generator<ParsedFunction | IrVariable> {
-    const { aliases, symbols } = this.module;
-    for (let name of fn.references) {
-      for (let target = aliases.get(name); target !== undefined; target = aliases.get(name)) name = target;
-      const symbol = symbols.get(name);
-      if (
-        symbol?.kind === "function" ||
-        (symbol?.kind === "variable" && symbol.addressSpace === AddressSpace.Local)
-      )
-        yield symbol;
-    }
-  }
-
-  /** The body is read only where the answer can matter. */
-  private callsUnknownCode(fn: ParsedFunction): boolean {
-    if (this.addressTaken.length === 0 || this.inCallables.size === 0) return false;
-    if (fn.isDeclaration) return !fn.name.startsWith("llvm.") && fn.attributes.nocallback === undefined;
-    let calls = this.indirectCallers.get(fn);
-    calls ??= fn
-      .readBody()
-      .blocks.some(({ instructions }) =>
-        instructions.some(
-          ({ call, operands }) =>
-            call && !["global", "assembly"].includes(operands[operands.length - 1].kind),
-        ),
-      );
-    this.indirectCallers.set(fn, calls);
-    return calls;
-  }
 }
