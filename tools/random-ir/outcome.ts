@@ -2,7 +2,7 @@
 import { loadCodeObject, type CodeObject } from "@wavesmith/amdgpu-emulator";
 import { describeError } from "../testing/describe-error.ts";
 import { firstDifference, launch, type Memory } from "./launch.ts";
-import type { Program } from "./program.ts";
+import { kernelName, type Program } from "./program.ts";
 import { render } from "./render.ts";
 
 export type Outcome =
@@ -15,7 +15,7 @@ export class Declined extends Error {}
 /** From IR to a code object. Throws if it cannot. */
 export type Build = (ir: string) => Uint8Array;
 
-/** Builds all the programs as one module. If that fails, each half is tried, until the guilty are found. */
+/** Builds all the programs as one module. If that fails, parts are tried, until the guilty are found. */
 export function outcomes(programs: readonly Program[], cpu: string, build: Build): Outcome[] {
   const ir = render(programs, cpu);
   let code: CodeObject;
@@ -24,10 +24,20 @@ export function outcomes(programs: readonly Program[], cpu: string, build: Build
   } catch (error) {
     if (programs.length === 1)
       return [{ stage: error instanceof Declined ? "declined" : "build", message: describeError(error, ir) }];
-    const half = programs.length >> 1;
-    return [programs.slice(0, half), programs.slice(half)].flatMap((part) => outcomes(part, cpu, build));
+    const parts = split(programs, describeError(error));
+    const found = parts.flatMap((part) => outcomes(part, cpu, build));
+    const tried = parts.flat();
+    return programs.map((program) => found[tried.indexOf(program)]);
   }
   return programs.map(({ seed }) => run(code, seed));
+}
+
+/** The program that an error names, and the others; or else two halves. */
+function split(programs: readonly Program[], message: string): Program[][] {
+  const named = programs.find(({ seed }) => new RegExp(`\\b${kernelName(seed)}(?!\\d)`).test(message));
+  if (named) return [[named], programs.filter((program) => program !== named)];
+  const half = programs.length >> 1;
+  return [programs.slice(0, half), programs.slice(half)];
 }
 
 function run(code: CodeObject, seed: number): Outcome {
