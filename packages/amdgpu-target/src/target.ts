@@ -58,6 +58,7 @@ export class AmdgpuTarget implements Target {
   readonly #decoded: ReadonlyMap<string, AmdgpuOpcode>;
   readonly #answers = new Map<string, boolean>();
   readonly #supported = new Map<Opcode, boolean>();
+  readonly #accepted = new Map<Opcode, boolean>();
 
   constructor({ triple = DEFAULT_TRIPLE, cpu = "", features = "" }: TargetOptions = {}) {
     const [architecture, ...rest] = triple.split("-");
@@ -115,13 +116,24 @@ export class AmdgpuTarget implements Target {
     return this.#opcodes.names();
   }
 
+  /** Whether a pass may choose an opcode. Every choice among instructions asks this. */
   supports(opcode: Opcode): boolean {
     let supported = this.#supported.get(opcode);
     if (supported === undefined) {
-      supported = (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.cpus) !== 0n;
+      supported = (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.ownCpus) !== 0n;
       this.#supported.set(opcode, supported);
     }
     return supported;
+  }
+
+  /** MIR from elsewhere may also use what an added feature brings, which could be any opcode of a CPU that has it. */
+  accepts(opcode: Opcode): boolean {
+    let accepted = this.#accepted.get(opcode);
+    if (accepted === undefined) {
+      accepted = (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.cpus) !== 0n;
+      this.#accepted.set(opcode, accepted);
+    }
+    return accepted;
   }
 
   registerMask(name: string): RegisterMask | undefined {

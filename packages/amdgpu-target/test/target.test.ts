@@ -144,8 +144,9 @@ describe("opcodes", () => {
     expect(targets.map((target) => target.supports(target.describe(name)))).toEqual([true, false]);
   });
 
-  test("come with an added feature", () => {
+  test("that an added feature brings are accepted, but never chosen", () => {
     const target = amdgpuTarget({ cpu: "gfx900", features: "+dot10-insts" });
-    expect(target.supports(target.describe("V_DOT2_F32_F16"))).toBe(true);
+    expect(target.accepts(target.describe("V_DOT2_F32_F16"))).toBe(true);
+    expect(target.supports(target.describe("V_DOT2_F32_F16"))).toBe(false);
   });
 });

@@ -15,6 +15,8 @@ export interface Subtarget {
   readonly mode: number;
   /** The CPUs whose instructions are taken to be there: a bit for each, in the processor table's order. */
   readonly cpus: bigint;
+  /** The same without those that added features bring in, unless features are all that is known of the CPU. */
+  readonly ownCpus: bigint;
 }
 
 const GENERATIONS: readonly (readonly [feature: string, generation: number])[] = [
@@ -69,6 +71,7 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
     usesXnack: features.has("xnack-support") && !refusesXnack,
     mode: hardwareMode(features),
     cpus: cpusStoodFor(actualCpu, changes),
+    ownCpus: cpusStoodFor(actualCpu, cpu === "" ? changes : []),
   };
 }
 

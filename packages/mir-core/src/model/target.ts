@@ -28,6 +28,8 @@ export interface Target {
   opcode(name: string): Opcode | undefined;
   /** Whether this CPU has the opcode. */
   supports(opcode: Opcode): boolean;
+  /** Whether the verifier lets an opcode through, if that is more than `supports` allows. */
+  accepts?(opcode: Opcode): boolean;
   registerMask(name: string): RegisterMask | undefined;
   readonly names: TargetNames;
   /** The name of every opcode. It may be slow: it serves to suggest a name after a mistake. */

@@ -74,7 +74,7 @@ export class InstructionChecker {
       this.#findings.report(instruction, `unknown opcode '${printable(instruction.opcode)}'`);
       return;
     }
-    if (complete && !fn.target.supports(opcode)) {
+    if (complete && !(fn.target.accepts?.(opcode) ?? fn.target.supports(opcode))) {
       const hint = "the CPU must be the one that the instructions were selected for";
       this.#findings.report(
         instruction,
