@@ -17,16 +17,20 @@ export interface CheckOptions<Info = unknown> {
   readonly target: CheckTarget<Info>;
   /** The module before allocation. Without it, only what needs no original is checked. */
   readonly original?: MachineModule<Info>;
+  /** The functions to check as if there were no original. */
+  readonly alone?: ReadonlySet<string>;
 }
 
 /** Checks every function of a module whose registers are allocated and whose frames are lowered. */
 export function checkModule<Info>(
   module: MachineModule<Info>,
-  { target, original }: CheckOptions<Info>,
+  { target, original, alone }: CheckOptions<Info>,
 ): ModuleCheck {
   const functions = new Map(module.functions.map((fn) => [fn.name, fn]));
   const originals = new Map(original?.functions.map((fn) => [fn.name, fn]));
-  const models = new Map(module.functions.map((fn) => [fn, target.checkModel(fn, originals.get(fn.name))]));
+  const originalOf = ({ name }: MachineFunction): MachineFunction<Info> | undefined =>
+    alone?.has(name) ? undefined : originals.get(name);
+  const models = new Map(module.functions.map((fn) => [fn, target.checkModel(fn, originalOf(fn))]));
   const { calleesFirst, recursive } = orderByCalls(functions);
   const isPrivate = ({ name, ir }: MachineFunction): boolean =>
     LOCAL_LINKAGES.includes(ir.linkage) && !ir.isAddressTaken && !recursive.has(name);
@@ -44,7 +48,8 @@ export function checkModule<Info>(
   for (const fn of calleesFirst) {
     const model = models.get(fn);
     if (!model || (original && !originals.has(fn.name))) continue;
-    outcomes.set(fn.name, prove(fn, originals.get(fn.name), model, { isPrivate: isPrivate(fn), clobbersOf }));
+    const { check, clobbers } = prove(fn, originalOf(fn), model, { isPrivate: isPrivate(fn), clobbersOf });
+    outcomes.set(fn.name, { check: alone?.has(fn.name) ? { ...check, alone: true } : check, clobbers });
   }
 
   const checks = [

@@ -27,6 +27,8 @@ export interface FunctionCheck {
   readonly name: string;
   readonly verdict: Verdict;
   readonly findings: readonly Finding[];
+  /** Set if only what needs no original was checked, though the module has one. */
+  readonly alone?: true;
 }
 
 /** The verdict on a module: wrong if any function is, and proved only if all are. */

@@ -4,12 +4,13 @@ import { basename, extname, join } from "node:path";
 import type { Command } from "./command.ts";
 import { compileFile, type Outcome } from "./compile-file.ts";
 import { ExitStatus } from "./failure.ts";
-import { isFolder, isSameFile, STANDARD_STREAM, writeStream } from "./files.ts";
+import { isFolder, NULL_DEVICE, STANDARD_STREAM, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { chooseFormat, type Format } from "./formats.ts";
+import { refuseOverwrites } from "./overwrites.ts";
 import { Progress } from "./progress.ts";
 import { TARGET_FLAGS } from "./target-flags.ts";
-import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
+import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 import { isHelperThread, shareTasks, type Tasks } from "./threads.ts";
 
 /** Each thread has a heap of its own, and warms its own copy of the compiler up. */
@@ -84,6 +85,7 @@ function planTasks(
   const format = chooseFormat(given.value("emit"), isFolder(output) ? "" : output);
   const outputs = outputsFor(files, output, format);
   const backends = loadBackends(given);
+  refuseOverwrites([...files, ...targetModuleFiles(given)], outputs);
   let done = 0;
   const count = (): string => (files.length > 1 ? `[${done}/${files.length}] ` : "");
   return {
@@ -118,22 +120,16 @@ function outputsFor(files: readonly string[], output: string, format: Format): s
   if (files.length === 0)
     throw invalid({ message: "no input file was given", hint: "see wavesmith compile --help" });
   if (isFolder(output)) return outputsInFolder(files, output, format);
-  if (files.length > 1 && output !== "/dev/null") {
+  if (files.length > 1 && output !== NULL_DEVICE) {
     throw invalid({ message: "several inputs need a folder to go to", hint: "name one that exists with -o" });
   }
   return files.map(() => output);
 }
 
 function outputsInFolder(files: readonly string[], folder: string, { extension }: Format): string[] {
-  const taken = new Set<string>();
   return files.map((file) => {
     if (file === STANDARD_STREAM)
       throw invalid({ message: "standard input has no name to take in a folder" });
-    const output = join(folder, `${basename(file, extname(file))}${extension}`);
-    if (taken.has(output)) throw invalid({ message: `two inputs would both be written to '${output}'` });
-    if (isSameFile(file, output))
-      throw invalid({ message: `'${file}' would be overwritten by its own output` });
-    taken.add(output);
-    return output;
+    return join(folder, `${basename(file, extname(file))}${extension}`);
   });
 }

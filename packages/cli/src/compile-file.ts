@@ -8,7 +8,16 @@ import {
 } from "@wavesmith/compiler";
 import { printable } from "@wavesmith/diagnostics";
 import { ExitStatus, withSource } from "./failure.ts";
-import { isStandardOutput, STDERR, STDOUT, writeOutput, type Stream } from "./files.ts";
+import {
+  inputName,
+  isStandardOutput,
+  NULL_DEVICE,
+  outputName,
+  STDERR,
+  STDOUT,
+  writeOutput,
+  type Stream,
+} from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { languageOf, MIR, type Format } from "./formats.ts";
 import { targetOptions } from "./target-flags.ts";
@@ -66,11 +75,14 @@ function compileText(text: string, request: Request, say: (stream: Stream, text:
   say(reportStream, reports.map((each) => `${prefix}${summarise(each)}\n`).join(""));
   if (!checked) return ExitStatus.done;
 
-  const written = isStandardOutput(output) ? "<stdout>" : output;
+  const written = outputName(output);
   if (checked.check.verdict !== "proved") {
-    // A finding's line is one of the framed MIR.
-    const source = { name: format === MIR ? written : "<framed MIR>", text: result.text() };
-    say(STDERR, describeVerdicts(checked.check, source));
+    // Findings cite a text that the user has: the framed MIR if it is kept, and else the input.
+    const verdicts =
+      format === MIR && output !== NULL_DEVICE
+        ? describeVerdicts(checked.check, { name: written, text: result.text() })
+        : describeVerdicts(checked.inputCheck, { name: inputName(file), text });
+    say(STDERR, verdicts);
   } else if (!given.has("quiet")) {
     say(reportStream, describeVerdicts(checked.check, { name: written, text: "" }));
   }

@@ -16,7 +16,6 @@ import type { Command } from "./command.ts";
 import { tuneEngine } from "./engine.ts";
 import { ExitStatus, reportFailure } from "./failure.ts";
 import {
-  isSameFile,
   isStandardOutput,
   readSource,
   STANDARD_STREAM,
@@ -27,6 +26,7 @@ import {
 } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { languageOf } from "./formats.ts";
+import { refuseOverwrites } from "./overwrites.ts";
 import { TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { hasColour } from "./terminal.ts";
 
@@ -87,12 +87,14 @@ export const explainCommand: Command = {
     } catch (error) {
       return reportFailure(error, saved);
     }
+    const sourceFiles: string[] = [];
     let explanation: Explanation;
     try {
-      explanation = explainSource(source, allocated, format, given);
+      explanation = explainSource(source, allocated, format, given, sourceFiles);
     } catch (error) {
       return reportFailure(error, error instanceof AllocatedError ? allocated : source);
     }
+    refuseOverwrites(sourceFiles, [output]);
     writeOutput(output, [render(explanation, format, given, output)]);
     return judge(explanation, { ...limits, baseline });
   },
@@ -106,8 +108,7 @@ function checkFiles(given: Arguments, output: string): void {
   );
   if (inputs.filter((each) => each === STANDARD_STREAM).length > 1)
     throw invalid({ message: "only one file can be standard input" });
-  if (!isStandardOutput(output) && inputs.some((each) => isSameFile(each, output)))
-    throw invalid({ message: `'${printable(output)}' would be overwritten by the report` });
+  refuseOverwrites(inputs, [output]);
 }
 
 function chooseFormat(given: Arguments, output: string): Format {
@@ -128,13 +129,20 @@ function optionalSource(given: Arguments, flag: string): Source | undefined {
   return path === undefined ? undefined : readSource(path);
 }
 
+/** Adds the source files that it reads to `sourceFiles`. */
 function explainSource(
   { name, text }: Source,
   allocated: Source | undefined,
   format: Format,
   given: Arguments,
+  sourceFiles: string[],
 ): Explanation {
   tuneEngine(text.length);
+  const read = (path: string): string | undefined => {
+    const contents = readIfPresent(path);
+    if (contents !== undefined) sourceFiles.push(path);
+    return contents;
+  };
   return explain(text, {
     file: name,
     language: languageOf(name, text),
@@ -144,7 +152,7 @@ function explainSource(
     advice: !given.has("no-advice"),
     timeline: format === "html",
     // A source that has moved since it was compiled has often moved with the input.
-    readSource: (path) => readIfPresent(path) ?? readIfPresent(join(dirname(name), basename(path))),
+    readSource: (path) => read(path) ?? read(join(dirname(name), basename(path))),
   });
 }
 

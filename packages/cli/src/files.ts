@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 
 /** The file name that stands for standard input or output. */
 export const STANDARD_STREAM = "-";
-const STDIN = 0;
+export const NULL_DEVICE = "/dev/null";
+export const STDIN = 0;
 export const STDOUT = 1;
 export const STDERR = 2;
 export type Stream = typeof STDOUT | typeof STDERR;
@@ -19,8 +20,12 @@ export function readSource(path: string): Source {
   return { name: inputName(path), text: readBytes(path).toString() };
 }
 
-function inputName(path: string): string {
+export function inputName(path: string): string {
   return path === STANDARD_STREAM ? "<stdin>" : path;
+}
+
+export function outputName(path: string): string {
+  return isStandardOutput(path) ? "<stdout>" : path;
 }
 
 export function readBytes(path: string): Buffer {
@@ -79,9 +84,9 @@ export function writeOutput(path: string, chunks: Iterable<string | Uint8Array>)
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (!existing) replaceFile(path, chunks);
     else if (!existing.isFile() || /^\/(dev\/(fd\/|stderr)|proc\/)/.test(path)) writeFile(path, "w", chunks);
-    else replaceFile(fs.realpathSync(path), chunks, existing.mode);
+    else replaceFile(fs.realpathSync.native(path), chunks, existing.mode);
   } catch (error) {
-    rethrowWriteError(isStandardOutput(path) ? "<stdout>" : path, error);
+    rethrowWriteError(outputName(path), error);
   }
 }
 
@@ -142,11 +147,6 @@ export function isStandardOutput(path: string): boolean {
 
 export function isFolder(path: string): boolean {
   return fs.existsSync(path) && fs.statSync(path).isDirectory();
-}
-
-/** Whether two names lead to one file that exists. */
-export function isSameFile(a: string, b: string): boolean {
-  return fs.existsSync(a) && fs.existsSync(b) && fs.realpathSync(a) === fs.realpathSync(b);
 }
 
 function codeOf(error: unknown): unknown {

@@ -5,8 +5,9 @@ import { withSource } from "./failure.ts";
 import { STANDARD_STREAM, writeOutput } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { ASSEMBLY, languageOf, MIR, OBJECT, type Format } from "./formats.ts";
+import { refuseOverwrites } from "./overwrites.ts";
 import { PassWatcher } from "./pass-watcher.ts";
-import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
+import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 
 const LANGUAGES = ["ir", "mir"] as const;
 
@@ -48,6 +49,9 @@ export const llcCommand: Command = {
     const file = given.files.at(0) ?? STANDARD_STREAM;
     const passes = choosePasses(given);
     const backends = loadBackends(given);
+    const output =
+      given.value("filetype") === "null" ? undefined : (given.value("o") ?? defaultOutput(file, given));
+    if (output !== undefined) refuseOverwrites([file, ...targetModuleFiles(given)], [output]);
     return withSource(file, (text) => {
       const target = {
         triple: chooseTriple(given),
@@ -65,9 +69,8 @@ export const llcCommand: Command = {
         verifyEach: given.has("verify-machineinstrs"),
       });
       const format = chooseFormat(given);
-      if (given.value("filetype") !== "null") {
-        writeOutput(given.value("o") ?? defaultOutput(file, given), format.write(result));
-      } else if (format !== MIR) result.finalModule();
+      if (output !== undefined) writeOutput(output, format.write(result));
+      else if (format !== MIR) result.finalModule();
       watcher.finish();
     });
   },

@@ -13,7 +13,7 @@ export const TARGET_MODULE_FLAG: Flag = {
 };
 
 /** What `typeof` gives for each field that a `Backend` must have. */
-const SHAPE: Readonly<Record<Exclude<keyof Backend, "selector" | "emitter">, string>> = {
+const SHAPE: Readonly<Record<Exclude<keyof Backend, "selector" | "emitter" | "handOver">, string>> = {
   architectures: "object",
   dialect: "object",
   pipeline: "object",
@@ -44,11 +44,20 @@ export function loadBackends(given: Arguments): Backend[] {
   });
 }
 
+/** The files that `loadBackends` has read, as far as Node tells: it does not list what an ES module imports. */
+export function targetModuleFiles(given: Arguments): string[] {
+  return given.has(TARGET_MODULE_FLAG.name) ? Object.keys(loader().cache) : [];
+}
+
+function loader(): NodeJS.Require {
+  // The file named here need not exist. It only says where the search for packages starts.
+  return createRequire(resolve("index.js"));
+}
+
 function load(name: string): unknown {
   try {
     const isFile = statSync(name, { throwIfNoEntry: false })?.isFile() === true;
-    // The file named here need not exist. It only says where the search for packages starts.
-    return createRequire(resolve("index.js"))(isFile ? resolve(name) : name);
+    return loader()(isFile ? resolve(name) : name);
   } catch (error) {
     const [reason] = (error instanceof Error ? error.message : String(error)).split("\n");
     throw invalid({

@@ -13,7 +13,7 @@ const MAX_QUOTED_CHARACTERS = 140;
 
 /** Every finding, with the lines that it speaks of, and then a count of the functions. */
 export function describeVerdicts({ functions }: ModuleCheck, source: Source): string {
-  const lines = functions.some(({ findings }) => findings.length > 0) ? source.text.split("\n") : [];
+  const lines = functions.some(({ findings }) => findings.length > 0) ? source.text.split(/\r\n?|\n/) : [];
   const findings = functions.flatMap((fn) =>
     fn.findings.map((each) => describeFinding(fn, each, source.name, lines)),
   );
@@ -22,7 +22,9 @@ export function describeVerdicts({ functions }: ModuleCheck, source: Source): st
     return count > 0 ? `${count} ${word}` : [];
   });
   const total = `${functions.length} function${functions.length === 1 ? "" : "s"}`;
-  return `${findings.join("")}${printable(source.name)}: ${[total, ...counts].join(", ")}\n`;
+  const alone = functions.filter((each) => each.alone).length;
+  const method = alone > 0 ? `; ${alone} checked alone, for want of an unallocated original` : "";
+  return `${findings.join("")}${printable(source.name)}: ${[total, ...counts].join(", ")}${method}\n`;
 }
 
 function describeFinding(

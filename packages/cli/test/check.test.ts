@@ -77,3 +77,57 @@ test("compile --check proves its output, and check proves the file again", () =>
   expect(wavesmith("check", output, "--against", input).status).toBe(0);
   expect(wavesmith("check", output).status).toBe(0);
 });
+
+const callable = (...code: string[]) =>
+  mir(...code, "SI_RETURN").replace(
+    "body:",
+    "tracksRegLiveness: true\nmachineFunctionInfo: { stackPtrOffsetReg: '$sgpr32', frameOffsetReg: '$sgpr33' }\nbody:",
+  );
+const LOSES_EXEC = "$exec = S_MOV_B64 -1";
+const compileChecked = (text: string, output: string) =>
+  wavesmith(
+    "compile",
+    file("in.mir", text),
+    "--cpu",
+    "gfx942",
+    "--triple",
+    "amdgcn-amd-amdhsa",
+    "--check",
+    "-o",
+    join(folder, output),
+  );
+
+test.each([
+  ["wholly", []],
+  ["partly", ["$sgpr4 = S_MOV_B32 1", "%0:vgpr_32 = COPY $sgpr4", "S_NOP 0, implicit %0"]],
+  [
+    "partly, by llc,",
+    ["renamable $sgpr4 = S_MOV_B32 1", "S_NOP 0, implicit-def %0:vgpr_32, implicit $sgpr4"],
+  ],
+])("input that is %s allocated is not proved by comparing it with itself", (_, code) => {
+  const { status, stderr } = compileChecked(callable(...code, LOSES_EXEC), "out.mir");
+  expect(stderr).toContain("1 function, 1 wrong; 1 checked alone");
+  expect(status).toBe(1);
+  expect(compileChecked(callable(...code), "out.mir").stdout).toContain("1 proved; 1 checked alone");
+});
+
+test("unallocated input is compared with its allocation", () => {
+  const { stdout } = compileChecked(
+    callable("%0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec", "$vgpr0 = COPY %0"),
+    "out.mir",
+  );
+  expect(stdout).toMatch(/1 function, 1 proved\n$/);
+});
+
+test("findings cite the input unless the framed MIR is written", () => {
+  expect(compileChecked(callable(LOSES_EXEC), "out.s").stderr).toMatch(/^in.mir:8: wrong: .*\n +SI_RETURN/);
+  expect(compileChecked(callable(LOSES_EXEC), "out.mir").stderr).toMatch(
+    /^out.mir:\d\d+: wrong: .*\n +SI_RETURN/,
+  );
+});
+
+test("framed code is not proved against itself", () => {
+  compileChecked(callable(LOSES_EXEC), "framed.mir");
+  const framed = join(folder, "framed.mir");
+  expect(wavesmith("check", framed, "--against", framed, "--cpu", "gfx942").status).toBe(1);
+});

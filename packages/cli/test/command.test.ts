@@ -227,7 +227,7 @@ test.each([
   ["compile missing.mir", 1, /cannot read 'missing.mir': no such file/],
   ["compile ok.mir --cpu gfx942 -o missing/out.mir", 1, /cannot write 'missing\/out.mir'/],
   ["compile ok.mir typo.mir", 1, /need a folder/],
-  ["compile ok.mir -o .", 1, /overwritten by its own output/],
+  ["compile ok.mir -o .", 1, /would be overwritten/],
   ["compile", 1, /no input file/],
   ["compile ok.mir --cpu", 1, /--cpu needs a value/],
   ["compile ok.mir --jobs 0", 1, /--jobs takes a number from 1/],

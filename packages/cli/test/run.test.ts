@@ -66,7 +66,7 @@ describe("a wrong command line exits 1 with the cause", () => {
     ["1 1 1 1 --print 4", /there is no argument '4'/],
     ["1 1 1 1 --save out.npy", /--save takes ARGUMENT=FILE/],
     ["1 1 1 1 --save 2=absent/out.npy", /its folder does not exist/],
-    ["1 1 1 1 --save 1=a.npy --save 2=./a.npy", /two buffers would be saved to/],
+    ["1 1 1 1 --save 1=a.npy --save 2=./a.npy", /two outputs would both be written to/],
     ["1 1 1 1 --grid 1,2,3,4", /--grid takes one to three whole numbers/],
     ["1 1 1 1 --steps lots", /--steps takes a whole number/],
   ] as const)("%s", ([line, cause]) => {

@@ -1,7 +1,8 @@
 /** Text in, verdicts out. */
-import { checkModule, type CheckedBackend, type ModuleCheck } from "@wavesmith/checker";
+import { checkModule, type CheckedBackend, type Finding, type ModuleCheck } from "@wavesmith/checker";
 import { CompileError, unsupported } from "@wavesmith/diagnostics";
-import { parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
+import { isFramed, parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
+import { isPartlyAllocated } from "@wavesmith/mir-core/internal";
 import { compilerFor, type BackendOptions } from "./compile.ts";
 import { checkCpu } from "./compiler.ts";
 import { isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
@@ -26,26 +27,65 @@ export function check(text: string, options: CheckOptions = {}): ModuleCheck {
   const allocated = read(text, backend, target);
   for (const fn of allocated.functions) checkCpu(fn, options.cpu);
   const original = options.against === undefined ? undefined : readOriginal(options.against, backend, target);
-  return checkModule(allocated, { target: backend, original });
+  const compared = checkModule(allocated, { target: backend, original });
+  if (compared.verdict !== "proved" || !original) return compared;
+  // Finished code agrees with itself, right or wrong, so it must also stand alone.
+  const alone = new Set(original.functions.filter(isFramed).map(({ name }) => name));
+  const apart = alone.size > 0 ? checkModule(allocated, { target: backend, original, alone }) : compared;
+  return apart.verdict === "wrong" ? apart : compared;
 }
 
-/** Compiles, and checks the result against the input. The findings' lines are those of the result's `text()`. */
-export function compileAndCheck(
-  text: string,
-  options: CompileOptions & BackendOptions = {},
-): CompileResult & { readonly check: ModuleCheck } {
+/** A compilation, with the checker's verdicts on it. */
+export interface CheckedResult extends CompileResult {
+  /** Its findings cite lines of the result's `text()`. */
+  readonly check: ModuleCheck;
+  /** The same verdicts, citing lines of the input. Code that the compiler added has its function's line. */
+  readonly inputCheck: ModuleCheck;
+}
+
+/**
+ * Compiles, and checks the result against what register allocation was given. A function that comes
+ * already allocated, wholly or partly, cannot vouch for itself, and is checked alone.
+ */
+export function compileAndCheck(text: string, options: CompileOptions & BackendOptions = {}): CheckedResult {
   const backend = checkedBackend(text, options);
   const result = compilerFor(text, options).compile(text, options);
-  const against = { target: backend, original: result.unallocated };
-  const verdict = checkModule(result.module, against);
+  const given = isLlvmIr(text, options.language) ? [] : result.input.functions;
+  const alone = new Set(given.filter((fn) => isPartlyAllocated(fn, backend)).map(({ name }) => name));
+  const against = { target: backend, original: result.unallocated, alone };
+  const found = checkModule(result.module, against);
   // Only a finding needs lines, so only then is the result printed and read back.
-  if (verdict.verdict === "proved") return { ...result, check: verdict };
-  const triple = result.module.functions.at(0)?.target.triple;
+  if (found.verdict === "proved") return { ...result, check: found, inputCheck: found };
+  const { functions } = result.module;
+  const triple = functions.at(0)?.target.triple;
   const printed = checkModule(
     read(result.text(), backend, { ...withStatedTarget(text, options), triple }),
     against,
   );
-  return { ...result, check: printed.verdict === verdict.verdict ? printed : verdict };
+  return {
+    ...result,
+    check:
+      printed.verdict === found.verdict
+        ? printed
+        : mapFindings(found, (each) => ({ ...each, line: 0, writtenBy: undefined })),
+    inputCheck: mapFindings(found, (each, index) => ({
+      ...each,
+      line: each.line || (functions.at(index)?.line ?? 0),
+    })),
+  };
+}
+
+function mapFindings(
+  { verdict, functions }: ModuleCheck,
+  change: (finding: Finding, functionIndex: number) => Finding,
+): ModuleCheck {
+  return {
+    verdict,
+    functions: functions.map((fn, index) => ({
+      ...fn,
+      findings: fn.findings.map((each) => change(each, index)),
+    })),
+  };
 }
 
 function checkedBackend(text: string, options: BackendOptions): CheckedBackend {

@@ -12,5 +12,5 @@ export type {
 } from "./options.ts";
 export { CompileError, renderError } from "@wavesmith/diagnostics";
 export type { Backend, FunctionReport, Pass } from "@wavesmith/mir-core";
-export { check, compileAndCheck, OriginalError, type CheckOptions } from "./check.ts";
+export { check, compileAndCheck, OriginalError, type CheckedResult, type CheckOptions } from "./check.ts";
 export type { Finding, FunctionCheck, ModuleCheck, Verdict } from "@wavesmith/checker";

@@ -18,7 +18,7 @@ export interface Failure {
 }
 
 export interface QuotedFinding extends Finding {
-  /** The allocated instruction at fault. */
+  /** The line of the input that is at fault. */
   readonly code?: string;
 }
 
@@ -26,6 +26,8 @@ export interface CheckedFunction {
   readonly name: string;
   readonly verdict: Verdict;
   readonly findings: readonly QuotedFinding[];
+  /** Set if it came already allocated, so that there was nothing to compare it with. */
+  readonly alone?: true;
 }
 
 export interface Compiled {

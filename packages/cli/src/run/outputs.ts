@@ -1,8 +1,9 @@
 /** The buffers that are printed or saved once the kernel has finished. */
 import type { Kernel } from "@wavesmith/amdgpu-emulator";
 import { invalid } from "@wavesmith/diagnostics";
-import { dirname, resolve } from "node:path";
-import { isFolder, STDOUT, writeOutput, writeStream } from "../files.ts";
+import { dirname } from "node:path";
+import { isFolder, STANDARD_STREAM, STDOUT, writeOutput, writeStream } from "../files.ts";
+import { refuseOverwrites } from "../overwrites.ts";
 import { describeArguments, namesNpy, type Passed } from "./arguments.ts";
 import { decode } from "./elements.ts";
 import { writeNpy, type Tensor } from "./npy.ts";
@@ -33,10 +34,8 @@ export function planOutputs(
     throw invalid({ message, hint: describeArguments(kernel) });
   };
   const saves = (save?.split(BETWEEN_SAVES) ?? []).map(readSave);
-  const twice = saves.find(({ path }, at) =>
-    saves.slice(0, at).some((each) => resolve(each.path) === resolve(path)),
-  );
-  if (twice) throw invalid({ message: `two buffers would be saved to '${twice.path}'` });
+  // A buffer may be saved over the file that it came from.
+  refuseOverwrites([], [...saves.map(({ path }) => path), ...(print === undefined ? [] : [STANDARD_STREAM])]);
   return [
     ...saves.map(({ word, path }) => ({ buffer: bufferNamed(word), path })),
     ...(print?.split(",") ?? []).map((word) => ({ buffer: bufferNamed(word) })),

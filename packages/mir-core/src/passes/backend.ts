@@ -55,6 +55,8 @@ export interface Backend<Info = unknown> {
   readableAnywhere(fn: MachineFunction<Info>): ReadonlyRegisterSet;
   /** The first pass that a function still needs; `undefined` once it has settled. */
   nextPass(fn: MachineFunction<Info>): string | undefined;
+  /** Restates what llc would forget on reading the module as MIR. Wavesmith's own code for it must not change. */
+  handOver?(module: MachineModule<Info>): MachineModule<Info>;
   /** One entry for each function of a module that has been through the pipeline. */
   report(module: MachineModule<Info>): FunctionReport[];
 }

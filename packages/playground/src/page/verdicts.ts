@@ -19,13 +19,14 @@ export function showVerdicts(list: HTMLElement, functions: readonly CheckedFunct
   setChildren(list, functions.toSorted((a, b) => isProved(a) - isProved(b)).map(entryFor));
 }
 
-function entryFor({ name, verdict, findings }: CheckedFunction): HTMLElement {
+function entryFor({ name, verdict, findings, alone }: CheckedFunction): HTMLElement {
   const entry = element("li", "", verdictBadge(verdict), " ", element("code", "", name));
+  if (alone) entry.append(" checked alone, since it came already allocated");
   for (const finding of findings) entry.append(element("pre", "", describeFinding(finding)));
   return entry;
 }
 
-function describeFinding({ message, code, expected, found }: QuotedFinding): string {
-  const details = Object.entries({ at: code, expected, found });
+function describeFinding({ message, line, code, expected, found }: QuotedFinding): string {
+  const details = Object.entries({ [`line ${line}`]: code, expected, found });
   return [message, ...details.flatMap(([label, text]) => (text ? `  ${label}: ${text}` : []))].join("\n");
 }

@@ -78,8 +78,8 @@ function compileJob(job: Job): Omit<Compilation, "key"> {
     events.set(event.before.name, own);
   };
   const result = compileAndCheck(text, { ...target, afterPass });
-  const { verdict, functions } = result.check;
-  const lines = verdict === "proved" ? [] : result.text().split("\n");
+  const { verdict, functions } = result.inputCheck;
+  const lines = verdict === "proved" ? [] : job.text.split("\n");
   const compiled = {
     cpus: [...new Set(result.module.functions.map((fn) => fn.target.cpu))],
     verdict,
