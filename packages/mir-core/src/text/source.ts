@@ -3,6 +3,8 @@ import { CompileError, type Diagnostic, type ErrorKind, type Location } from "@w
 import { MAX_ERRORS } from "./limits.ts";
 
 const BYTE_ORDER_MARK = "\uFEFF";
+/** From the start of a line to such a space, outside strings and comments. */
+const ODD_SPACE = /[^\n";#]*?[\u00A0\u2000-\u200B\u202F\u3000]/y;
 const MAX_QUOTED_LENGTH = 80;
 
 export const NOT_MIR_HINT = "MIR is what llc writes with -stop-before or -stop-after";
@@ -79,7 +81,8 @@ export class Source {
   /** Records an error that was thrown. One that has no place of its own is put at `offset`. */
   recover(error: unknown, offset: number): void {
     if (error instanceof TextError) {
-      this.report(error.offset, error.message, error.hint, error.length);
+      const { offset, message, hint, length } = this.findOddSpace(error.offset) ?? error;
+      this.report(offset, message, hint, length);
     } else if (error instanceof CompileError && this.errorCount < MAX_ERRORS) {
       for (const each of error.diagnostics) {
         this.add(error.kind, { ...each, location: each.location ?? this.locate(offset) });
@@ -92,6 +95,17 @@ export class Source {
   /** Throws every error so far, in the order of the text, if there is any. */
   throwErrors(): void {
     if (this.errorCount > 0) throw new CompileError(this.kind, this.sorted());
+  }
+
+  /** A space that only looks like one explains whatever else went wrong on its line. */
+  private findOddSpace(offset: number): TextError | undefined {
+    const start = Math.min(offset, this.text.length - 1) - (this.locate(offset).column ?? 1) + 1;
+    ODD_SPACE.lastIndex = start;
+    if (!ODD_SPACE.test(this.text)) return undefined;
+    const at = ODD_SPACE.lastIndex - 1;
+    const code = this.text.charCodeAt(at).toString(16).toUpperCase().padStart(4, "0");
+    const message = `this is a no-break or other special space (U+${code}), which MIR does not allow`;
+    return new TextError(at, message, "replace it with a plain space");
   }
 
   private add(kind: ErrorKind, diagnostic: Diagnostic): void {

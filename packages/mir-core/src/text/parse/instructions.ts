@@ -5,6 +5,7 @@ import { isInlineAsm } from "../../model/inline-asm.ts";
 import type { Instruction, InstructionExtras } from "../../model/instruction.ts";
 import type { MemoryOperand } from "../../model/memory-operand.ts";
 import type { Opcode } from "../../model/opcode.ts";
+import type { Target } from "../../model/target.ts";
 import { NOT_TIED, RegisterFlag, type Operand, type RegisterOperand } from "../../model/operand.ts";
 import { isDebug, isDef, isImplicit, isRegister } from "../../model/query.ts";
 import type { ImplicitAlias } from "../dialect.ts";
@@ -85,7 +86,7 @@ export class InstructionReader {
     const { cursor, scope } = this;
     const start = cursor.position;
     const name = cursor.word();
-    const opcode = scope.target.opcode(name);
+    const opcode = scope.target.opcode(name) ?? opcodeInAnyCase(scope.target, name);
     if (opcode) return opcode;
     if (name === "") throw cursor.expected("an opcode");
     const spelling = assemblyHint(cursor, scope, start);
@@ -244,4 +245,19 @@ function untied(operand: RegisterOperand): RegisterOperand {
   return operand.kind === "physical"
     ? physical(operand.register, operand.flags)
     : virtual(operand.register, operand.flags, operand.part);
+}
+
+/** By target, the names of the opcodes under their lower-case forms. Two that differ only in case have none. */
+const foldedNames = new WeakMap<Target, ReadonlyMap<string, string | undefined>>();
+
+function opcodeInAnyCase(target: Target, written: string): Opcode | undefined {
+  let names = foldedNames.get(target);
+  if (!names) {
+    const folded = new Map<string, string | undefined>();
+    for (const name of target.opcodeNames())
+      folded.set(name.toLowerCase(), folded.has(name.toLowerCase()) ? undefined : name);
+    foldedNames.set(target, (names = folded));
+  }
+  const name = names.get(written.toLowerCase());
+  return name === undefined ? undefined : target.opcode(name);
 }

@@ -15,7 +15,7 @@ import type { YamlEntry } from "../yaml/node.ts";
 import { quoteScalar, writeEntries } from "../yaml/write.ts";
 import { printBlockHeader } from "./blocks.ts";
 import { InstructionPrinter } from "./instructions.ts";
-import { listedRegisters, printRegisterEntries } from "./register-list.ts";
+import { listedRegisters, printRegisterEntries, withListableRegisters } from "./register-list.ts";
 
 /** Lines are joined this many at a time. Until then, each is a tree of its pieces, many times its size. */
 const CHUNK_LINES = 512;
@@ -34,7 +34,7 @@ export function* printMirChunks<Info>(
 ): Generator<string> {
   const physicalTexts = new Map<PhysicalOperand, string>();
   if (module.irText !== undefined) yield* printIr(module.irText);
-  for (const fn of module.functions) {
+  for (const fn of module.functions.map(withListableRegisters)) {
     const survey = surveyBody(fn.blocks, fn.virtualRegisters.length);
     const context = { fn, simplify: options.simplify ?? false };
     yield* printHeader(fn, survey, options.dialect, context);
@@ -44,7 +44,8 @@ export function* printMirChunks<Info>(
 
 function* printIr(text: string): Generator<string> {
   yield "--- |\n";
-  const lines = /(?:^|\n)[^ \n]/.test(text) ? text.replace(/^(?=.)/gm, "  ") : text;
+  // YAML takes the indentation of the first line, so no other may have less.
+  const lines = /(?:^|\n)[^ \n]/.test(text) ? text.trimStart().replace(/^(?=.)/gm, "  ") : text;
   if (lines !== "") yield lines.endsWith("\n") ? lines : `${lines}\n`;
   yield "...\n";
 }

@@ -5,6 +5,17 @@ import { registerEntry } from "../fields/registers.ts";
 import { WRAP_COLUMN, writeItems } from "../yaml/write.ts";
 import { printKind, printVirtualRegister } from "./values.ts";
 
+/** Only `registers:` can hold a hint or flags, and it cannot list a name. So such a register goes by its number. */
+export function withListableRegisters<Info>(fn: MachineFunction<Info>): MachineFunction<Info> {
+  const needsNumber = (register: VirtualRegister | undefined): register is VirtualRegister =>
+    register?.name !== undefined && !isPlain(register);
+  if (!fn.virtualRegisters.some(needsNumber)) return fn;
+  const virtualRegisters = fn.virtualRegisters.map((each) =>
+    needsNumber(each) ? { ...each, name: undefined } : each,
+  );
+  return { ...fn, virtualRegisters };
+}
+
 /** The registers that get an entry, in order. */
 export function listedRegisters(fn: MachineFunction): number[] {
   const { virtualRegisters: registers, registerOrder } = fn;

@@ -2,14 +2,30 @@
 import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, type Event } from "js-yaml";
 import { MAX_YAML_DEPTH } from "../limits.ts";
 import { NOT_MIR_HINT, TextError } from "../source.ts";
+import { expandTabs, type Excerpt } from "./tabs.ts";
 import type { YamlMapping, YamlNode } from "./node.ts";
+
+const TAB_INDENT = /^ *\t/m;
+/** Tabs that are taken too wide make malformed YAML, whereas too narrow ones can move a key outwards. */
+const TAB_WIDTHS = [8, 4, 2];
 
 /** `origin` is the offset of `text` in the file. */
 export function readNode(text: string, origin: number): YamlNode {
-  const events = scan(text, origin);
-  return events.length === 0
-    ? { kind: "scalar", text: "", start: origin }
-    : new NodeBuilder(events, text, origin).node();
+  const readings = TAB_INDENT.test(text)
+    ? TAB_WIDTHS.map((width) => expandTabs(text, origin, width))
+    : [{ text, locate: (offset: number): number => origin + offset }];
+  let failure: unknown;
+  for (const reading of readings) {
+    try {
+      const events = scan(reading);
+      return events.length === 0
+        ? { kind: "scalar", text: "", start: origin }
+        : new NodeBuilder(events, reading).node();
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
 }
 
 /** The entries of the mapping that `text` holds. */
@@ -20,13 +36,13 @@ export function readEntries(text: string, origin: number): YamlMapping["entries"
   throw new TextError(node.start, "expected a function's keys, such as 'name: f'", NOT_MIR_HINT);
 }
 
-function scan(text: string, origin: number): Event[] {
+function scan({ text, locate }: Excerpt): Event[] {
   try {
     return parseEvents(text, { maxDepth: MAX_YAML_DEPTH });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const position = Math.min(error.mark?.position ?? 0, text.length - 1);
-    throw new TextError(origin + position, `malformed YAML: ${error.reason}`);
+    throw new TextError(locate(position), `malformed YAML: ${error.reason}`);
   }
 }
 
@@ -38,34 +54,30 @@ class NodeBuilder {
 
   constructor(
     private readonly events: readonly Event[],
-    private readonly text: string,
-    private readonly origin: number,
+    private readonly excerpt: Excerpt,
   ) {
-    this.lastStart = origin;
+    this.lastStart = excerpt.locate(0);
   }
 
   node(): YamlNode {
+    const { locate } = this.excerpt;
     const event = this.events[this.index++];
     switch (event.type) {
       case EVENT_ID.SCALAR: {
-        if (event.valueStart >= 0) this.lastStart = this.origin + event.valueStart;
+        if (event.valueStart >= 0) this.lastStart = locate(event.valueStart);
         const isPlain = event.style === SCALAR_STYLE.PLAIN;
-        const text = getScalarValue(this.text, event);
+        const text = getScalarValue(this.excerpt.text, event);
         return { kind: "scalar", text: isPlain && text === "~" ? "" : text, start: this.lastStart };
       }
       case EVENT_ID.SEQUENCE: {
         const items: YamlNode[] = [];
         while (!this.closes()) items.push(this.node());
-        return { kind: "sequence", items, start: this.origin + event.start };
+        return { kind: "sequence", items, start: locate(event.start) };
       }
       case EVENT_ID.MAPPING:
-        return { kind: "mapping", entries: this.entries(), start: this.origin + event.start };
+        return { kind: "mapping", entries: this.entries(), start: locate(event.start) };
       case EVENT_ID.ALIAS:
-        throw new TextError(
-          this.origin + event.anchorStart - 1,
-          "MIR has no YAML aliases",
-          "write the value out",
-        );
+        throw new TextError(locate(event.anchorStart - 1), "MIR has no YAML aliases", "write the value out");
       default:
         return { kind: "scalar", text: "", start: this.lastStart };
     }
