@@ -1,4 +1,5 @@
-/** A dword of a tuple, picked at run time: by relative addressing if the index is uniform, and else by selects. */
+/** A dword of a tuple, picked at run time: by relative addressing if the index is uniform and the tuple fits, and else by selects. */
+import { registerBudget } from "@wavesmith/amdgpu-target/internal";
 import { physical, RegisterFlag, virtual } from "@wavesmith/mir-core";
 import type { Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
@@ -7,6 +8,8 @@ import type { Selection } from "./selection.ts";
 
 /** Below this many dwords, selects are no longer than setting up the index. */
 const MIN_RELATIVE_DWORDS = 4;
+/** Relative addressing needs the whole tuple in VGPRs at once, beside the new value and the lanes of spilled SGPRs. */
+const SPARE_VGPRS = 4;
 /** LLVM's number for the part `sub0`, from which the index counts. */
 const FIRST_DWORD = 3;
 
@@ -16,10 +19,10 @@ function relativeOpcode(
   family: string,
   { inputs: [tuple, index] }: Node,
 ): string | undefined {
-  const name = `${family}_B32_V${tuple.bits / DWORD}`;
-  return !index.divergent && tuple.bits / DWORD >= MIN_RELATIVE_DWORDS && selection.has(name)
-    ? name
-    : undefined;
+  const dwords = tuple.bits / DWORD;
+  const name = `${family}_B32_V${dwords}`;
+  if (index.divergent || dwords < MIN_RELATIVE_DWORDS || !selection.has(name)) return undefined;
+  return dwords + SPARE_VGPRS <= registerBudget(selection.build.graph.fn).vgprs ? name : undefined;
 }
 
 function setM0({ values, target }: Selection, index: Node): () => void {
