@@ -12,6 +12,7 @@ export * from "./abi/register-files.ts";
 export * from "./abi/reserved.ts";
 export * from "./abi/resources.ts";
 export * from "./abi/stack-registers.ts";
+export * from "./abi/user-sgprs.ts";
 export * from "./abi/waves.ts";
 export * from "./function-info/function-info.ts";
 export * from "./machine/address-spaces.ts";

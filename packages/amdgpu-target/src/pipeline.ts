@@ -9,6 +9,7 @@ import { fixVgprCopies } from "./cleanup/vgpr-copies.ts";
 import { postRaPseudos, prologEpilog } from "./frame/passes.ts";
 import { amdgpuDialect } from "./function-info/dialect.ts";
 import type { AmdgpuFunctionInfo } from "./function-info/function-info.ts";
+import { handOver } from "./hand-over.ts";
 import { reportModule } from "./report.ts";
 import { nextPass, whyTooEarly } from "./stage.ts";
 
@@ -33,6 +34,7 @@ export const amdgpuBackend: CheckedBackend<AmdgpuFunctionInfo> = {
   pipeline,
   readableAnywhere,
   nextPass,
+  handOver,
   report: reportModule,
   checkModel,
 };

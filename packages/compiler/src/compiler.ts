@@ -44,13 +44,20 @@ export class Compiler<Info = unknown> {
     const input = this.read(text, { ...options, ...target }, isWholeJob);
     const plan = planPasses(backend, options.passes);
     const { unallocated, module } = this.follow(plan.asked, input, options);
+    // With no pass to run, the text is only reprinted.
+    const isReprint = Array.isArray(options.passes) && options.passes.length === 0;
+    const chunks = (): Iterable<string> =>
+      printMirChunks(isReprint ? module : this.handOver(module), {
+        dialect: backend.dialect,
+        simplify: options.simplify,
+      });
     return {
       ...this.machineCode(() => this.follow(plan.rest, module, options).module, target),
       input,
       unallocated,
       module,
-      text: () => this.print(module, options),
-      chunks: () => printMirChunks(module, { dialect: backend.dialect, simplify: options.simplify }),
+      text: () => Array.from(chunks()).join(""),
+      chunks,
       reports: (of = module) => backend.report(of),
     };
   }
@@ -73,9 +80,9 @@ export class Compiler<Info = unknown> {
     );
   }
 
-  /** Writes MIR that llc reads. */
+  /** Writes MIR that llc reads, and finishes right. */
   print(module: MachineModule<Info>, { simplify }: PrintOptions = {}): string {
-    return printMir(module, { dialect: this.backend.dialect, simplify });
+    return printMir(this.handOver(module), { dialect: this.backend.dialect, simplify });
   }
 
   /** A compiler whose pipeline has one more pass. */
@@ -96,6 +103,10 @@ export class Compiler<Info = unknown> {
         return next !== undefined && next === follower ? pass.name : next;
       },
     });
+  }
+
+  private handOver(module: MachineModule<Info>): MachineModule<Info> {
+    return this.backend.handOver?.(module) ?? module;
   }
 
   private withDefaults(text: string, options: InputOptions): InputOptions {

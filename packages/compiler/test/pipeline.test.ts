@@ -136,3 +136,43 @@ describe("an llc command in the opening comments", () => {
     expect(() => compile(run("gfx942") + run("gfx900") + body)).toThrow(/CPU/);
   });
 });
+
+const INDIRECT_CALL = `target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) %table) "amdgpu-num-vgpr"="40" {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %place = getelementptr ptr, ptr addrspace(1) %table, i32 %lane
+  %callee = load ptr, ptr addrspace(1) %place
+  %answer = call i32 %callee(i32 %lane)
+  store i32 %answer, ptr addrspace(1) %place
+  ret void
+}`;
+
+test.each(["gfx942", "gfx1100"])(
+  "IR for %s gives the same code wherever it is stopped and resumed",
+  (cpu) => {
+    const expected = compile(INDIRECT_CALL, { cpu }).assembly();
+    for (const label of labelsOf({})) {
+      const stopped = compile(INDIRECT_CALL, { cpu, passes: { stopAfter: label } }).text();
+      expect(compile(stopped, { cpu, passes: { startAfter: label } }).assembly(), label).toBe(expected);
+    }
+  },
+);
+
+test.each([
+  ["gfx942", 8, 64],
+  ["gfx900", 10, 24],
+])("a tuple that is wider than the VGPRs of %s at %i waves can be indexed", (cpu, waves, vgprs) => {
+  const ir = `define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %index) "amdgpu-waves-per-eu"="${waves},${waves}" "amdgpu-flat-work-group-size"="1,256" {
+    %lane = call i32 @llvm.amdgcn.workitem.id.x()
+    %place = getelementptr <32 x i32>, ptr addrspace(1) %out, i32 %lane
+    %all = load <32 x i32>, ptr addrspace(1) %place
+    %old = extractelement <32 x i32> %all, i32 %index
+    %new = add i32 %old, %lane
+    %changed = insertelement <32 x i32> %all, i32 %new, i32 %index
+    store <32 x i32> %changed, ptr addrspace(1) %place
+    ret void
+  }`;
+  const result = compileAndCheck(ir, { cpu });
+  expect(result.check.verdict).toBe("proved");
+  expect(result.reports()[0].registers.VGPRs).toBeLessThanOrEqual(vgprs);
+});

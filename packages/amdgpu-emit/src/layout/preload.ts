@@ -6,6 +6,7 @@ import {
   amdgpu,
   assemble,
   DWORD_BYTES,
+  preloadedArgumentSgprs,
   UNITS_PER_DWORD,
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-target/internal";
@@ -24,7 +25,8 @@ const DWORD_LOAD = { dwords: 1, opcode: "S_LOAD_DWORD_IMM" };
 const ALL_DONE = 0;
 
 export function addPreloadPrologue(fn: AmdgpuFunction): AmdgpuFunction {
-  const { argumentInfo, numKernargPreloadSGPRs: count } = fn.info;
+  const { argumentInfo } = fn.info;
+  const count = preloadedArgumentSgprs(fn);
   const segment = argumentInfo.kernargSegmentPtr?.reg;
   const first = argumentInfo.firstKernArgPreloadReg?.reg;
   if (count === 0 || !segment || !first) return fn;

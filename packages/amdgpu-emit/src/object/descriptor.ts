@@ -6,7 +6,7 @@ import {
   denormalField,
   extraSgprs,
   scalarFile,
-  UNITS_PER_DWORD,
+  userSgprCount,
   vectorFileOf,
   vectorFootprint,
   wavesPerUnit,
@@ -59,14 +59,6 @@ const USER_SGPRS: readonly (readonly [directive: string, argument: ArgumentName]
 ];
 /** A CPU that sets up scratch by itself has no use for these. */
 const SCRATCH_SETUP: readonly ArgumentName[] = ["privateSegmentBuffer", "flatScratchInit"];
-/** They follow the user SGPRs, in this order. */
-const SYSTEM_SGPRS: readonly ArgumentName[] = [
-  "workGroupIDX",
-  "workGroupIDY",
-  "workGroupIDZ",
-  "workGroupInfo",
-  "privateSegmentWaveByteOffset",
-];
 
 function field(directive: string, word: number, bit: number, value: Field["value"]): Field {
   return { directive, value, place: [word, bit] };
@@ -214,17 +206,6 @@ function needsGroupId(fn: AmdgpuFunction, axis: "X" | "Y" | "Z"): boolean {
   if (isGiven(fn, `workGroupID${axis}`)) return true;
   if (!amdgpu(fn).has("architected-sgprs")) return false;
   return axis === "X" || fn.ir.attributes[`amdgpu-no-workgroup-id-${axis.toLowerCase()}`] === undefined;
-}
-
-/** The code expects its first system SGPR right after the user SGPRs, of which some may be mere padding. */
-function userSgprCount(fn: AmdgpuFunction): number {
-  const { argumentInfo, numKernargPreloadSGPRs } = fn.info;
-  const target = amdgpu(fn);
-  const firstSystem = SYSTEM_SGPRS.flatMap((name) => argumentInfo[name]?.reg ?? []).at(0);
-  if (firstSystem?.name.startsWith("sgpr"))
-    return (firstSystem.unit - target.banks.sgpr.firstUnit) / UNITS_PER_DWORD;
-  const units = USER_SGPRS.reduce((sum, [, name]) => sum + (argumentInfo[name]?.reg?.width ?? 0), 0);
-  return units / UNITS_PER_DWORD + numKernargPreloadSGPRs + Number(isGiven(fn, "LDSKernelId"));
 }
 
 /** The most scratch that a wave can be given. */

@@ -5,6 +5,7 @@ import { amdgpu } from "../target.ts";
 import { integerAttribute, rangeAttribute, type Range } from "./attributes.ts";
 import { isEntryPoint, isKernel } from "./calling-convention.ts";
 import { AGPR_COUNT, extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { preloadedArgumentSgprs } from "./user-sgprs.ts";
 import { vectorFileOf, wavesPerUnit } from "./waves.ts";
 
 /** How many registers of each bank, counted from 0, a function may use. */
@@ -68,10 +69,10 @@ export function setAsideSgprs(fn: AmdgpuFunction): number {
   return extraSgprs(amdgpu(fn), { vcc: true, flatScratch: initializesFlatScratch(fn) });
 }
 
-function preloadedSgprCount({ info }: AmdgpuFunction): number {
+function preloadedSgprCount(fn: AmdgpuFunction): number {
   return PRELOADED_SGPRS.reduce(
-    (sum, [name, count]) => sum + (info.argumentInfo[name] ? count : 0),
-    info.numKernargPreloadSGPRs,
+    (sum, [name, count]) => sum + (fn.info.argumentInfo[name] ? count : 0),
+    preloadedArgumentSgprs(fn),
   );
 }
 

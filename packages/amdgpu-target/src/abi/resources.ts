@@ -206,11 +206,17 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
     agprs: countUsed(units, target.banks.agpr),
     vcc: named.hasAny(vcc),
     flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
-    scratchBytes: fn.frame.stackSize + (hasBasePointer(fn) ? fn.frame.maxAlignment : 0),
+    scratchBytes: fn.frame.stackSize + uncountedRealignment(fn),
     hasDynamicStack: fn.stack.some(({ type }) => type === "variable-sized"),
     mayRecurse: [...callees].some((name) => ir.functions.get(name)?.attributes.norecurse === undefined),
   };
   return { own, callees: [...callees] };
+}
+
+/** The room for realigning a frame, unless `offsetAdjustment` says that `stackSize` already holds it. */
+export function uncountedRealignment(fn: AmdgpuFunction): number {
+  const { maxAlignment, offsetAdjustment } = fn.frame;
+  return hasBasePointer(fn) && offsetAdjustment !== maxAlignment ? maxAlignment : 0;
 }
 
 function copiesThroughVgpr({ opcode, operands }: Instruction, { banks }: AmdgpuTarget): boolean {

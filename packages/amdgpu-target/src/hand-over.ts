@@ -1,0 +1,57 @@
+/**
+ * llc keeps some facts of a function that MIR has no field for, so it writes a wrong kernel descriptor
+ * when it resumes. Each is restated here in fields that it does read. Wavesmith works these facts out
+ * by itself, and reads the restated text to the same effect. Restating twice changes nothing.
+ */
+import type { MachineModule } from "@wavesmith/mir-core";
+import { printGlobal } from "@wavesmith/mir-core/internal";
+import { isKernel } from "./abi/calling-convention.ts";
+import { uncountedRealignment } from "./abi/resources.ts";
+import { namedUserSgprs, userSgprCount } from "./abi/user-sgprs.ts";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
+import { amdgpu } from "./target.ts";
+
+type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
+
+export function handOver(module: AmdgpuModule): AmdgpuModule {
+  const functions = module.functions.map((fn) => stateRealignment(statePadding(fn)));
+  return { ...module, functions, irText: stateDynamicLds(module) };
+}
+
+/**
+ * llc adds up the user SGPRs that are named, and so misses their padding. It also adds those of preloaded
+ * arguments, which on a CPU that cannot preload have no other effect.
+ */
+function statePadding(fn: AmdgpuFunction): AmdgpuFunction {
+  const target = amdgpu(fn);
+  if (!isKernel(fn) || !target.has("user-sgpr-init16-bug") || target.has("kernarg-preload")) return fn;
+  const named = namedUserSgprs(fn);
+  const padding = userSgprCount(fn) - named;
+  if (padding <= 0) return fn;
+  const argumentInfo = { ...fn.info.argumentInfo, firstKernArgPreloadReg: { reg: target.sgpr(named) } };
+  return { ...fn, info: { ...fn.info, argumentInfo, numKernargPreloadSGPRs: padding } };
+}
+
+/** llc forgets that a frame is realigned, so the room for that becomes part of its size. */
+function stateRealignment(fn: AmdgpuFunction): AmdgpuFunction {
+  const { frame } = fn;
+  const room = frame.isCalleeSavedInfoValid ? uncountedRealignment(fn) : 0;
+  if (room === 0) return fn;
+  return {
+    ...fn,
+    frame: { ...frame, stackSize: frame.stackSize + room, offsetAdjustment: frame.maxAlignment },
+  };
+}
+
+/** llc asks the runtime for the size of dynamic LDS only if the IR has a variable that is named for the kernel. */
+function stateDynamicLds({ irText, ir, functions }: AmdgpuModule): string | undefined {
+  const declarations = functions.flatMap((fn) => {
+    const name = `llvm.amdgcn.${fn.name}.dynlds`;
+    const { dynLDSAlign } = fn.info;
+    if (!isKernel(fn) || dynLDSAlign === 1 || ir.globals.has(name)) return [];
+    return `${printGlobal(name)} = external addrspace(3) global [0 x i8], align ${dynLDSAlign}\n`;
+  });
+  return irText === undefined || declarations.length === 0
+    ? irText
+    : `${irText.trimEnd()}\n${declarations.join("")}`;
+}
