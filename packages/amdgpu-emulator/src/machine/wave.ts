@@ -69,6 +69,8 @@ export class Wave {
   barriersPassed = 0;
   /** A bit for each queue that the latest flat access really used. */
   flatQueues = 0;
+  /** What the wave last read from a clock. */
+  clock = 0;
   /** Where this wave's share of scratch is in global memory. */
   scratchBase = 0;
   readonly size: number;

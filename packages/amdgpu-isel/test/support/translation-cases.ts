@@ -305,6 +305,14 @@ function lanes(cpu) {
     result("one", "i16", "readlane(i16 %v, i32 5)", "%v = trunc i32 %x to i16"),
     result("written", "i32", "writelane(i32 77, i32 3, i32 %x)"),
     result("ballot", ballot, "ballot(i1 %c)", "%c = trunc i32 %x to i1"),
+    result("narrow", "i32", "ballot(i1 %c)", "%c = trunc i32 %x to i1"),
+    kernel(
+      "message",
+      `%payload = call i32 @llvm.amdgcn.readfirstlane(i32 %x)
+      call void @llvm.amdgcn.s.sendmsg(i32 1, i32 %payload)
+      %time = call i64 @llvm.readsteadycounter()
+      store i64 %time, ${GLOBAL} %out`,
+    ),
     result("all", "i64", "ballot(i1 true)"),
     result("compared", ballot, "icmp(i32 %x, i32 %id, i32 40)"),
     result(

@@ -63,6 +63,8 @@ const WITHOUT_EFFECT = new Set([
 ]);
 
 const DEBUG_TRAP = 3;
+const GET_REAL_TIME = 0x83;
+const TICKS_PER_READ = 1000;
 const HardwareRegister = { Mode: 1, MemoryBases: 15 };
 
 function immediate({ fields }: DecodedInstruction): number {
@@ -171,6 +173,19 @@ const getRegister: Builder = (instruction) => {
   };
 };
 
+/** Only reading a clock moves it on, so that the times do not depend on how a kernel was compiled. */
+const readClock: Builder = (instruction) => {
+  const destination = scalarOf(operandOf(instruction, "sdst"));
+  return (wave) => {
+    wave.setAddress(destination, (wave.clock += TICKS_PER_READ));
+  };
+};
+
+const askForMessage: Builder = (instruction, context) => {
+  if (instruction.fields.src0 !== GET_REAL_TIME) throw notEmulated("the answer to this message");
+  return readClock(instruction, context);
+};
+
 function setIndexing(index: ScalarReader | undefined, operands: ScalarReader | undefined): Behaviour {
   return (wave) => {
     const { scalars } = wave;
@@ -198,6 +213,7 @@ const BUILDERS: Table<Builder> = {
   S_SLEEP: become("sleeping"),
   S_SLEEP_VAR: become("sleeping"),
   S_TRAP: (instruction) => (immediate(instruction) === DEBUG_TRAP ? doNothing : trap("the kernel trapped")),
+  S_SENDMSGHALT: () => trap("the kernel halted"),
   S_SETHALT: () => trap("the kernel halted"),
   S_CODE_END: () => trap("the kernel ran past the end of its code"),
 
@@ -250,6 +266,9 @@ const BUILDERS: Table<Builder> = {
   S_SETREG_B32: setRegister("sdst"),
   S_SETREG_IMM32_B32: setRegister("imm"),
   S_GETREG_B32: getRegister,
+  S_MEMTIME: readClock,
+  S_MEMREALTIME: readClock,
+  S_SENDMSG_RTN_B64: askForMessage,
   S_SET_GPR_IDX_ON: (instruction) =>
     setIndexing(operandOrField(instruction, "src0"), operandOrField(instruction, "src1")),
   S_SET_GPR_IDX_IDX: (instruction) => setIndexing(operandOrField(instruction, "src0"), undefined),
