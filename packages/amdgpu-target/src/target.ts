@@ -27,6 +27,17 @@ export interface TargetOptions {
 const DEFAULT_TRIPLE = "amdgcn--";
 const SYSTEMS = ["amdhsa", "amdpal", "mesa3d"] as const;
 
+/** The table of opcodes lists one for a CPU when in doubt. These have no encoding there. */
+const WRONGLY_LISTED: readonly (readonly [names: RegExp, isLacking: (target: AmdgpuTarget) => boolean])[] = [
+  [/^V_(MAXMIN|MINMAX)_/, (target) => target.generation < 11],
+  [/^V_MUL_LEGACY_F32_e32/, (target) => target.has("gfx90a-insts")],
+  [/^V_MFMA_F32_32X32X[24]BF16_(?!1K)/, (target) => target.has("gfx940-insts")],
+  [
+    /^BUFFER_ATOMIC_\w+_(B?F16|F32|F64)_\w+_RTN$/,
+    (target) => target.generation === 9 && !target.has("gfx90a-insts"),
+  ],
+];
+
 /** One AMDGPU CPU with one set of features. Get one from `amdgpuTarget`. */
 export class AmdgpuTarget implements Target {
   readonly triple: string;
@@ -120,7 +131,9 @@ export class AmdgpuTarget implements Target {
   supports(opcode: Opcode): boolean {
     let supported = this.#supported.get(opcode);
     if (supported === undefined) {
-      supported = (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.ownCpus) !== 0n;
+      supported =
+        (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.ownCpus) !== 0n &&
+        !WRONGLY_LISTED.some(([names, isLacking]) => names.test(opcode.name) && isLacking(this));
       this.#supported.set(opcode, supported);
     }
     return supported;

@@ -9,7 +9,7 @@ import { wideMultiplyAdd } from "./wide.ts";
 
 type Fusion = readonly [inner: Arithmetic, opcode: string];
 
-const FUSIONS: Partial<Record<Operation, readonly Fusion[]>> = {
+export const FUSIONS: Partial<Record<Operation, readonly Fusion[]>> = {
   add: [
     ["shl", "V_LSHL_ADD_U32"],
     ["add", "V_ADD3_U32"],

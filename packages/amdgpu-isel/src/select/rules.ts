@@ -96,7 +96,7 @@ const PACKED: Rules = {
   fcanonicalize: { vector: "V_PK_MAX_#" },
 };
 
-const BY_TYPE: Readonly<Record<Type, Rules>> = {
+export const BY_TYPE: Readonly<Record<Type, Rules>> = {
   bits: {},
   bool: {},
   i32: INTEGER,

@@ -20,7 +20,7 @@ function all(opcodes: string, translator: Translator): [string, Translator][] {
   return opcodes.split(" ").map((opcode) => [opcode, translator]);
 }
 
-const TRANSLATORS = new Map<string, Translator>([
+export const TRANSLATORS: ReadonlyMap<string, Translator> = new Map<string, Translator>([
   ...all("add sub mul udiv sdiv urem srem shl lshr ashr and or xor", integerArithmetic),
   ...all("fadd fsub fmul fdiv frem fneg", floatArithmetic),
   ...all(

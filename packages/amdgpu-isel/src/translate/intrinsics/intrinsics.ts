@@ -29,7 +29,7 @@ const TYPE_SUFFIX = /\.(?:(?:v\d+)?(?:[if]|bf)\d+|(?:v\d+)?p\d+\w*|sl?_\w+)$/;
 let table: Map<string, Intrinsic> | undefined;
 const byFullName = new Map<string, Intrinsic>();
 
-function allRows(): Map<string, Intrinsic> {
+export function allRows(): Map<string, Intrinsic> {
   return (table ??= new Map(TABLES.flatMap((make) => Object.entries(make()))));
 }
 
