@@ -65,6 +65,44 @@ describe("the scalar unit", () => {
     const loads = opcodes("gfx1200", text).filter((each) => /LOAD_DWORD_/.test(each));
     expect(loads).toEqual(["S_LOAD_DWORD_IMM", "GLOBAL_LOAD_DWORD_SADDR"]);
   });
+
+  const BARRIER = "call void @llvm.amdgcn.s.barrier()";
+  const give = (pointer: string) => `store i32 1, ptr addrspace(1) ${pointer}`;
+  const fence = (scope: string, order = "acquire") => `fence syncscope("${scope}") ${order}`;
+  const count = (space: number, scope: string) =>
+    `%n = atomicrmw add ptr addrspace(${space}) null, i32 1 syncscope("${scope}") acq_rel`;
+
+  it.each([
+    ["vector", `${give("%p")}\n${BARRIER}`, BARRIER],
+    ["vector", `${give("%p")}\n${fence("workgroup", "release")}`, fence("workgroup")],
+    ["vector", `${give("%p")}\n${fence("wavefront", "release")}`, fence("wavefront", "seq_cst")],
+    ["vector", `${give("%p")}\n${fence("workgroup", "release")}`, count(3, "workgroup")],
+    ["vector", `${fence("agent")}\n${BARRIER}`, BARRIER],
+    ["vector", "call void @other()", BARRIER],
+    ["vector", "", "call void @other()"],
+    ["vector", "", fence("agent")],
+    ["vector", "", fence("one-as")],
+    ["vector", "", count(1, "agent")],
+    ["scalar", give("%p"), ""],
+    ["scalar", "", fence("agent", "release")],
+    ["scalar", `${BARRIER}\n${give("%p")}`, `${BARRIER}\n${fence("workgroup")}`],
+    ["scalar", `${give("%q")}\n${BARRIER}`, BARRIER],
+  ])("takes a %s load if other waves do '%s' and this one '%s'", (unit, theirs, ours) => {
+    const text = `declare void @other()
+      define amdgpu_kernel void @f(ptr addrspace(1) noalias %p, ptr addrspace(1) noalias %q, i1 %gives) {
+        br i1 %gives, label %give, label %take
+      give:
+        ${theirs}
+        ret void
+      take:
+        ${ours}
+        %x = load i32, ptr addrspace(1) %p, !amdgpu.noclobber !{}
+        store i32 %x, ptr addrspace(1) %q
+        ret void
+      }`;
+    const isVector = opcodes("gfx1200", text).some((each) => each.startsWith("GLOBAL_LOAD"));
+    expect(isVector ? "vector" : "scalar").toBe(unit);
+  });
 });
 
 describe("addresses", () => {

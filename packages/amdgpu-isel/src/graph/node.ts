@@ -96,6 +96,8 @@ export interface MachineOptions {
   /** By default it follows from the opcode: see `Effect`. */
   readonly effect?: Effect;
   readonly access?: Access;
+  /** What a fence orders. */
+  readonly fence?: Atomicity;
   readonly flags?: number;
   /** On a call whose results are only returned: it becomes a jump if it still ends the function once control flow is lowered. */
   readonly tail?: "allowed" | "required";

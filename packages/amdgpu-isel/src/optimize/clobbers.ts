@@ -1,22 +1,48 @@
 /**
- * Finds the loads of global memory that no store of the kernel can precede.
+ * Finds the loads of global memory that may go through the scalar cache, which no store or acquire updates.
  *
- * Each block gets a set of the objects that may have been written on some way to it. The set is 31
- * bits, which objects share; a store to an unknown place sets them all.
+ * Invariant: no write that a marked load must see has happened since the kernel began. Each block gets a
+ * set of the objects that may have been written on some way to it. The set is 31 bits, which objects
+ * share; a store to an unknown place sets them all, and so does an acquire from beyond the work-group.
+ * The work-group's other waves run this same code. So an acquire from them adds only what is in the set
+ * at some place where waves synchronize, which a first walk finds.
  */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
+import type { Atomicity } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
-import type { Access, Node } from "../graph/node.ts";
+import type { Access, Block, Node } from "../graph/node.ts";
 
 const OBJECT_BITS = 31;
 const ANYTHING = -1;
 
+const BARRIER = /^(S|WAVE)_BARRIER/;
 /** They order memory, but write none. */
-const ORDERING_ONLY = /^(ATOMIC_FENCE|S_BARRIER|WAVE_BARRIER|SCHED_|ADJCALLSTACK)/;
+const ORDERING_ONLY = /^(ATOMIC_FENCE|S_BARRIER|WAVE_BARRIER|SCHED_|ADJCALLSTACK|S_ENDPGM)/;
+const ACQUIRES: readonly (string | undefined)[] = ["acquire", "acq_rel", "seq_cst"];
 
 export function markUnclobberedLoads({ blocks, fn }: Graph): void {
   if (!fn.info.isEntryFunction) return;
-  const own = blocks.map(({ nodes }) => nodes.reduce((objects, node) => objects | writtenBy(node), 0));
+  let published = 0;
+  if (blocks.some(({ nodes }) => nodes.some(acquires))) {
+    walk(blocks, writtenBy, (node, written) => {
+      if (maySynchronize(node)) published |= written;
+    });
+  }
+  const seenBy = (node: Node): number => writtenBy(node) | (acquires(node) ? published : 0);
+  walk(blocks, seenBy, (node, written) => {
+    const { op, access } = node;
+    if (op === "load" && access?.addressSpace === AddressSpace.Global && (written & objectsOf(access)) === 0)
+      node.access = { ...access, isUnclobbered: true };
+  });
+}
+
+/** Visits each node with the objects that it, or any node on a way to it, adds. */
+function walk(
+  blocks: readonly Block[],
+  addedBy: (node: Node) => number,
+  visit: (node: Node, objects: number) => void,
+): void {
+  const own = blocks.map(({ nodes }) => nodes.reduce((objects, node) => objects | addedBy(node), 0));
   const atStart = new Int32Array(blocks.length);
   const pending = blocks.filter(({ index }) => own[index] !== 0);
   for (let block = pending.pop(); block; block = pending.pop()) {
@@ -28,18 +54,8 @@ export function markUnclobberedLoads({ blocks, fn }: Graph): void {
     }
   }
   for (const { index, nodes } of blocks) {
-    let written = atStart[index];
-    for (const node of nodes) {
-      if (written === ANYTHING) break;
-      const { access } = node;
-      if (
-        node.op === "load" &&
-        access?.addressSpace === AddressSpace.Global &&
-        (written & objectsOf(access)) === 0
-      )
-        node.access = { ...access, isUnclobbered: true };
-      written |= writtenBy(node);
-    }
+    let objects = atStart[index];
+    for (const node of nodes) visit(node, (objects |= addedBy(node)));
   }
 }
 
@@ -47,17 +63,37 @@ function objectsOf({ object }: Access): number {
   return object === undefined ? ANYTHING : 1 << (object % OBJECT_BITS);
 }
 
-function writtenBy({ op, effect, access, machine, uses }: Node): number {
+function isBarrier({ effect, machine }: Node): boolean {
+  return effect === "clobbers" && machine !== undefined && BARRIER.test(machine.opcode);
+}
+
+function atomicityOf({ access, machine }: Node): Atomicity | undefined {
+  return access?.atomicity ?? machine?.fence;
+}
+
+/** Kernels count on a barrier without a fence too. */
+function acquires(node: Node): boolean {
+  const atomicity = atomicityOf(node);
+  if (!atomicity) return isBarrier(node);
+  return ACQUIRES.includes(atomicity.ordering) || ACQUIRES.includes(atomicity.failureOrdering);
+}
+
+/** Fences, atomics and barriers do, and calls and inline assembly may hold them. */
+function maySynchronize(node: Node): boolean {
+  return atomicityOf(node) !== undefined || isBarrier(node) || (!node.access && writtenBy(node) === ANYTHING);
+}
+
+function writtenBy(node: Node): number {
+  const { op, effect, access, machine, uses } = node;
   if (effect !== "clobbers") return 0;
+  if (access?.addressSpace === AddressSpace.Local || access?.addressSpace === AddressSpace.Private) return 0;
+  const atomicity = atomicityOf(node);
+  if (atomicity) {
+    // What an atomic access reads may be another wave's news about other memory.
+    if (op === "load" || (op === "atomic" && uses > 0)) return ANYTHING;
+    const scope = syncScope(atomicity.scope ?? "")?.scope ?? Scope.System;
+    if (scope > Scope.WorkGroup && acquires(node)) return ANYTHING;
+  }
   if (!access) return machine && ORDERING_ONLY.test(machine.opcode) ? 0 : ANYTHING;
-  // What an atomic access reads may be another wave's news about other memory.
-  const isRead = op === "load" || (op === "atomic" && uses > 0 && access.addressSpace !== AddressSpace.Local);
-  if (isRead && access.atomicity) return ANYTHING;
-  if (
-    op === "load" ||
-    access.addressSpace === AddressSpace.Local ||
-    access.addressSpace === AddressSpace.Private
-  )
-    return 0;
-  return objectsOf(access);
+  return op === "load" ? 0 : objectsOf(access);
 }

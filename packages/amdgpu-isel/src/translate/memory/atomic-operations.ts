@@ -56,14 +56,15 @@ export function nativeOperation(
     const canAdd = type.text === "float" ? target.generation >= 8 : target.has("gfx90a-insts");
     return operation !== "fadd" || canAdd ? operation : undefined;
   }
-  // A bus to the host carries only exchanges, additions of integers and compare-and-swap.
-  const isOnDevice = metadata.has("amdgpu.no.fine.grained.memory");
-  const isNear = !isSystemWide || metadata.has("amdgpu.no.remote.memory");
-  if (!features)
-    return operation === "xchg" || operation === "add" || isOnDevice || isNear ? operation : undefined;
-  if (!target.has(features[addressSpace === AddressSpace.Flat ? 1 : 0])) return undefined;
-  if (!isOnDevice && !(isNear && target.has("agent-scope-fine-grained-remote-memory-atomics")))
-    return undefined;
+  // PCIe carries only exchanges, additions of integers and compare-and-swap.
+  if (operation === "xchg" || operation === "add") return operation;
+  // Some CPUs do the rest in their own cache, which serves every scope but the system's.
+  const standsIn = target.has("agent-scope-fine-grained-remote-memory-atomics");
+  const isLocal = metadata.has("amdgpu.no.remote.memory");
+  const isReliable =
+    metadata.has("amdgpu.no.fine.grained.memory") || (standsIn && (isLocal || !isSystemWide));
+  if (!features) return isReliable || isLocal ? operation : undefined;
+  if (!isReliable || !target.has(features[addressSpace === AddressSpace.Flat ? 1 : 0])) return undefined;
   const flushes =
     operation === "fadd" && type.text === "float" && !target.has("memory-atomic-fadd-f32-denormal-support");
   const mayFlush =

@@ -37,7 +37,7 @@ export function translateFence(context: Context, fence: IrInstruction): Value {
   context.build.machine(
     "ATOMIC_FENCE",
     [ORDERING_NUMBERS[ordering], context.module.scopeNames().indexOf(scope)],
-    { effect: "clobbers" },
+    { effect: "clobbers", fence: { scope, ordering } },
   );
   return [];
 }
