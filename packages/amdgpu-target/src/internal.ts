@@ -35,3 +35,5 @@ export { laneModel } from "./allocation/lanes.ts";
 export { poolOf } from "./allocation/pools.ts";
 export { agprValues } from "./allocation/vector-banks.ts";
 export { alignUp } from "@wavesmith/mir-core/internal";
+export { FINAL_LINKAGES } from "./allocation/call-clobbers.ts";
+export { LOCAL_LINKAGES } from "./allocation/private-calls.ts";

@@ -63,7 +63,7 @@ describe("the referee", () => {
   ])("objects when $removed is removed on $cpu", ({ cpu, code, removed, missing }) => {
     const machine = { cpu, features: "" };
     const body = [...code, "S_ENDPGM 0"].map((line) => `    ${line}\n`).join("");
-    const input = `---\nname: f\nbody: |\n  bb.0:\n${body}...\n`;
+    const input = `--- |\n  define internal void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n${body}...\n`;
     const finished = amdgpu.compile(input, { cpu, triple: TRIPLE, passes: PASSES }).text();
     expect(omissions(finished, machine)).toEqual([]);
     const damaged = finished.replace(`    ${removed}\n`, "");

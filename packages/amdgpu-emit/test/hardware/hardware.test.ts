@@ -105,6 +105,75 @@ describe("hazards on gfx942", () => {
   });
 });
 
+describe("no hazard crosses", () => {
+  const RETURN = "S_SETPC_B64_return $sgpr30_sgpr31";
+  const CALL = "$sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, @f, csr_amdgpu";
+  const INDIRECT_CALL = CALL.replace("@f", "0");
+  const TAIL_CALL = "SI_TCRETURN $sgpr4_sgpr5, 0, 0, csr_amdgpu";
+  const FLOAT = "implicit $mode, implicit $exec";
+  const vgprs = (first: number, count: number) =>
+    `$${Array.from({ length: count }, (_, at) => `vgpr${first + at}`).join("_")}`;
+  const MFMA = `${vgprs(0, 4)} = V_MFMA_F32_16X16X4F32_vgprcd_e64 $vgpr4, $vgpr5, 0, 0, 0, 0, ${FLOAT}`;
+  const WMMA = `${vgprs(0, 8)} = V_WMMA_F32_16X16X16_F16_w32_threeaddr 8, ${vgprs(8, 4)}, 8, ${vgprs(12, 4)}, 8, 0, 0, 0, implicit $exec`;
+  const RESTORE = "$sgpr34 = V_READLANE_B32 $vgpr40, 0";
+  const RECIPROCAL = `$vgpr0 = V_RCP_F32_e32 $vgpr2, ${FLOAT}`;
+  const COMPARE = "V_CMPX_EQ_U32_nosdst_e32 0, $vgpr0, implicit-def $exec, implicit $exec";
+  const MASKED = "$vgpr0 = V_CNDMASK_B32_e64 0, 0, 0, 1, $sgpr34_sgpr35, implicit $exec";
+  const SCALAR_BASE = "$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr34_sgpr35, $vgpr1, 0, 0, implicit $exec";
+  const beforeLast = (machine: string, lines: string[], linkage = "internal") =>
+    outline(after(avoidHazards, machine, lines, linkage)).at(-2);
+
+  test.each([
+    ["gfx942", MFMA, "S_NOP 8", "S_NOP 7"],
+    ["gfx900", RESTORE, "S_NOP 3", "S_NOP 2"],
+    ["gfx900", move(0, "0"), MOVE, MOVE],
+    ["gfx1100", RECIPROCAL, "S_WAITCNT_DEPCTR 3999", "S_WAITCNT_DEPCTR 3999"],
+    ["gfx1100 +wavefrontsize64", MASKED, "S_WAITCNT_DEPCTR 412", "S_WAITCNT_DEPCTR 412"],
+    ["gfx1100", COMPARE, "V_CMP_EQ_U32_e64", "V_CMP_EQ_U32_e64"],
+    ["gfx1200", WMMA, "V_NOP_e32", "V_NOP_e32"],
+  ])("out of a function on %s, after %s", (machine, start, beforeReturn, beforeCall) => {
+    const cures = [RETURN, CALL, TAIL_CALL].map((exit) => beforeLast(machine, [start, exit]));
+    expect(cures).toEqual([beforeReturn, beforeCall, beforeCall]);
+  });
+
+  test.each([
+    ["gfx942", move(1, "$vgpr255"), "S_NOP 1"],
+    ["gfx942", "$vgpr0 = V_ACCVGPR_READ_B32_e64 $agpr255, implicit $exec", "S_NOP 1"],
+    ["gfx900", SCALAR_BASE, "S_NOP 3"],
+    ["gfx1100", move(1, "$vgpr0"), "S_WAITCNT_DEPCTR 3999"],
+  ])("into one from code that may be llc's, on %s, before %s", (machine, end, cure) => {
+    expect(beforeLast(machine, [end], "")).toBe(cure);
+    expect(beforeLast(machine, [INDIRECT_CALL, end])).toBe(cure);
+    expect(beforeLast(machine, [end])).toBeUndefined();
+    expect(beforeLast(machine, [CALL, end])).toBe("SI_CALL");
+    expect(outline(after(avoidHazards, machine, [CALL, end, TAIL_CALL], "internal"))).toContain(cure);
+  });
+});
+
+describe("a scalar load that llc takes for unclobbered", () => {
+  const SCALAR =
+    '$sgpr0 = S_LOAD_DWORD_IMM $sgpr2_sgpr3, 0, 0 :: ("amdgpu-noclobber" load (s32), addrspace 1)';
+  const STORE = "GLOBAL_STORE_DWORD $vgpr8_vgpr9, $vgpr0, 0, 0, implicit $exec :: (store (s32), addrspace 1)";
+  const BARRIER = "S_BARRIER";
+
+  test.each([
+    [1, [], ["ATOMIC_FENCE 4, 1"]],
+    [1, [STORE, BARRIER], [BARRIER]],
+    [0, [BARRIER, STORE], [BARRIER]],
+    [0, [STORE], ["ATOMIC_FENCE 5, 1"]],
+  ])("gets %d invalidations if other waves do %j and this one %j", (count, theirs, ours) => {
+    const lines = [branch(2), "bb.1:", ...ours, SCALAR, SCALAR, END, "bb.2:", ...theirs, END];
+    const opcodes = outline(after(legalizeMemory, "gfx942", lines));
+    expect(opcodes.filter((each) => each === "S_DCACHE_INV")).toHaveLength(count);
+  });
+
+  test("ends before a release", () => {
+    const released = (first: string) => after(legalizeMemory, "gfx1200", [first, "ATOMIC_FENCE 5, 1", END]);
+    expect(released(SCALAR)).toContain("S_WAIT_KMCNT_soft 0");
+    expect(released(SCALAR.replace('"amdgpu-noclobber"', "invariant"))).not.toContain("S_WAIT_KMCNT_soft 0");
+  });
+});
+
 test("a wait inside a relative address moves the offsets after it", () => {
   const address = [
     "BUNDLE implicit-def $sgpr0_sgpr1, implicit-def $scc {",

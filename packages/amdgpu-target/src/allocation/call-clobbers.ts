@@ -21,7 +21,7 @@ import { amdgpu } from "../target.ts";
 import { maskedCallee, withMask } from "./private-calls.ts";
 
 /** With any other linkage, the linker may put another body in this one's place. */
-const FINAL_LINKAGES = ["external", "internal", "private"];
+export const FINAL_LINKAGES = ["external", "internal", "private"];
 /** A branch reaches 128 KiB. So in a shorter function none is too long, even at 32 bytes an instruction. */
 const SHORT_FUNCTION = 4096;
 

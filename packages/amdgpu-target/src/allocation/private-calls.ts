@@ -25,7 +25,7 @@ import { amdgpu } from "../target.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 
-const LOCAL_LINKAGES = ["internal", "private"];
+export const LOCAL_LINKAGES = ["internal", "private"];
 const ORDINARY_CONVENTIONS = ["ccc", "fastcc", "coldcc"];
 
 /** The function that a call names; `undefined` for an indirect call or any other instruction. */

@@ -21,9 +21,13 @@ const KINDS_BY_TEXT: readonly (readonly [RegExp, number])[] = [
   [/movrel|sendmsg|ttracedata|addtid|interp|gws|[gl]ds/i, Kind.EarlyM0],
 ];
 
+export function assemblyText({ operands }: Instruction): string {
+  return operands[0].kind === "external" ? operands[0].name : "";
+}
+
 /** The `Kind` bits of an `INLINEASM` instruction. */
-export function assemblyKind({ operands }: Instruction): number {
-  const text = operands[0].kind === "external" ? operands[0].name : "";
+export function assemblyKind(instruction: Instruction): number {
+  const text = assemblyText(instruction);
   let kind: number = Kind.Asm;
   for (const [pattern, bits] of KINDS_BY_TEXT) if (pattern.test(text)) kind |= bits;
   return kind;

@@ -3,7 +3,7 @@
  * themselves; where they do not, a wait for the ALU or one more VALU instruction goes in.
  *
  * The clock counts VALU instructions. An access or an export waits for every VALU result, and so empties
- * the history.
+ * the history. A call or a return cures all that an instruction on its other side could suffer from.
  */
 import { assemble, physicalAt, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import {
@@ -20,6 +20,7 @@ import { ANYTHING, covers, type Anything, type BlockRewriter, type Rewritten } f
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
 import { assemblyKind } from "./assembly.ts";
+import { leavesFunction, type Boundaries } from "./boundaries.ts";
 import {
   followTrans,
   Mark,
@@ -37,7 +38,13 @@ const Since = {
   /** That instruction was a comparison that wrote exec. */
   ExecCompare: 1,
   Access: 2,
+  /** Control came from another function, whose last one may have been a comparison or a matrix product. */
+  Arrival: 4,
+  /** Control came from code that may not be ours, and its ALU instructions have not been waited for. */
+  Foreign: 8,
 } as const;
+
+const ALL_RESULTS = AluField.ValuVector | AluField.ValuScalar | AluField.ValuVcc | AluField.SaluResult;
 
 interface State {
   /** The instructions whose results may be forwarded wrongly. */
@@ -62,12 +69,21 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
   private since = 0;
   private masks: RegisterSet;
 
-  constructor(private readonly target: AmdgpuTarget) {
+  constructor(
+    private readonly target: AmdgpuTarget,
+    private readonly boundaries: Boundaries,
+  ) {
     this.table = factTable(target);
     this.hasTransHazard = target.has("valu-trans-use-hazard");
     this.hasWave64Hazards = target.generation === 11 && target.waveSize === 64;
     this.masks = new RegisterSet(target.banks.sgpr.unitCount);
-    this.entry = { results: [], products: [], since: 0, masks: this.masks.clone() };
+    const since = boundaries.isCalled ? this.onArrival(boundaries.hasForeignCallers) : 0;
+    this.entry = { results: [], products: [], since, masks: this.masks.clone() };
+  }
+
+  /** The `Since` bits when control comes from another function. */
+  private onArrival(isForeign: boolean): number {
+    return Since.Arrival | (isForeign && (this.hasTransHazard || this.hasWave64Hazards) ? Since.Foreign : 0);
   }
 
   join(known: State, other: State): State | Anything {
@@ -104,7 +120,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
 
   /** Lets all results finish, and assumes the worst of the rest. */
   private settle(): State {
-    addAluWait(this.out, AluField.ValuVector);
+    addAluWait(this.out, this.hasWave64Hazards ? ALL_RESULTS : AluField.ValuVector);
     this.out.add(assemble(this.target, "V_NOP_e32", []));
     const masks = this.entry.masks.clone().addRange(0, this.entry.masks.unitCount);
     return { ...this.entry, since: Since.ExecCompare | Since.Access, masks };
@@ -112,24 +128,64 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
 
   private visit(step: Step): void {
     const { instruction, facts, kind } = step;
+    if (leavesFunction(facts)) this.beforeLeaving();
+    else if (this.since & Since.Foreign && this.mayMeetResults(step)) this.finishResults();
     if (kind & Kind.Valu) this.beforeValu(step);
     this.out.keep(kind & Kind.LdsDirect ? this.guardLdsDirect(step) : instruction, facts);
     if (kind & Kind.Valu) this.afterValu(step);
     if (
       facts.kind & WAITS_FOR_VALU ||
       (instruction.opcode === ALU_WAIT && drains(instruction, AluField.ValuVector))
-    )
+    ) {
       this.results.advance(PARTIAL_FORWARDING_LIFETIME);
+      if (!this.hasWave64Hazards) this.since &= ~Since.Foreign;
+    }
     if (kind & (Kind.Vmem | Kind.Ds)) this.since |= Since.Access;
     if (this.hasWave64Hazards) this.afterOnWave64(step);
+    if (kind & Kind.Call) this.since |= this.onArrival(this.boundaries.isForeignCall(instruction, facts));
+  }
+
+  private mayMeetResults({ instruction, kind }: Step): boolean {
+    const kinds = this.hasWave64Hazards ? Kind.Valu | Kind.Salu : Kind.Valu;
+    return (kind & kinds) !== 0 && !instruction.opcode.startsWith("S_WAIT");
+  }
+
+  private beforeLeaving(): void {
+    if (this.since & Since.ExecCompare) this.compareInVain();
+    if (this.products.issued.length > 0) this.partProducts();
+    // Only shaders load from LDS directly.
+    if (this.since & Since.Access && this.target.generation < 12 && this.target.os !== "amdhsa")
+      addAluWait(this.out, AluField.MemorySources);
+    const hasResults = this.results.issued.some(({ kind }) => kind & Kind.Valu);
+    if (
+      hasResults ||
+      this.since & Since.Foreign ||
+      (this.hasWave64Hazards && this.masks.words.some((word) => word !== 0))
+    )
+      this.finishResults();
+  }
+
+  /** In wave64 the reads of lane masks must end too. */
+  private finishResults(): void {
+    addAluWait(this.out, this.hasWave64Hazards ? ALL_RESULTS : AluField.ValuVector);
+    this.results.advance(PARTIAL_FORWARDING_LIFETIME);
+    this.since &= ~Since.Foreign;
+  }
+
+  private partProducts(): void {
+    this.out.add(assemble(this.target, "V_NOP_e32", []));
+    this.products.advance(1);
   }
 
   private beforeValu(step: Step): void {
+    const hasArrived = (this.since & Since.Arrival) !== 0;
     if (step.kind & Kind.Permlane && this.since & Since.ExecCompare) this.copySourceToItself(step);
-    if (step.kind & Kind.Wmma && this.products.issued.some((each) => feedsProduct(each, step))) {
-      this.out.add(assemble(this.target, "V_NOP_e32", []));
-      this.products.advance(1);
-    }
+    else if (step.kind & Kind.Permlane && hasArrived) this.compareInVain();
+    if (
+      step.kind & Kind.Wmma &&
+      (hasArrived || this.products.issued.some((each) => feedsProduct(each, step)))
+    )
+      this.partProducts();
     const results = this.results;
     if (results.issued.length === 0) return;
     if (readsTransTooSoon(results, step) || readsAcrossExecWrite(results, step) || results.isCrowded) {
@@ -144,7 +200,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     if (!(kind & Kind.Asm)) {
       results.advance(1);
       this.products.advance(1);
-      this.since &= instruction.opcode.startsWith("V_NOP") ? Since.ExecCompare : 0;
+      this.since &= instruction.opcode.startsWith("V_NOP") ? Since.ExecCompare | Since.Arrival : 0;
       if (kind & Kind.Trans) followTrans(results);
     }
     if (this.hasWave64Hazards) results.add(instruction, facts, kind, PARTIAL_FORWARDING_LIFETIME);
@@ -174,15 +230,27 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     const { register, flags } =
       index < 0 ? physical(this.target.vgpr(0), RegisterFlag.Undef) : physicalAt(instruction, index);
     const dword = this.target.registers.registerAt(register.unit, register.bank.registerWidth) ?? register;
-    const copy = assemble(this.target, "V_MOV_B32_e32", [dword, physical(dword, flags & RegisterFlag.Undef)]);
-    this.out.add(copy);
-    this.afterValu({ instruction: copy, facts: this.table.of(copy), kind: Kind.Valu });
+    this.addValu(
+      assemble(this.target, "V_MOV_B32_e32", [dword, physical(dword, flags & RegisterFlag.Undef)]),
+    );
+  }
+
+  /** Around a call any VGPR may still await a load, so this one touches none. */
+  private compareInVain(): void {
+    const nowhere = this.target.register(this.target.waveSize === 64 ? "sgpr_null64" : "sgpr_null");
+    this.addValu(assemble(this.target, "V_CMP_EQ_U32_e64", [nowhere, 0, 0]));
+  }
+
+  private addValu(instruction: Instruction): void {
+    this.out.add(instruction);
+    this.afterValu({ instruction, facts: this.table.of(instruction), kind: Kind.Valu });
   }
 
   /** These loads overwrite their VGPR without regard to earlier readers, unless their last operands say to wait. */
   private guardLdsDirect({ instruction, facts }: Step): Instruction {
     const waitsForAccesses = this.target.generation >= 12;
-    if (!waitsForAccesses && this.since & Since.Access) addAluWait(this.out, AluField.MemorySources);
+    if (!waitsForAccesses && this.since & (Since.Access | Since.Arrival))
+      addAluWait(this.out, AluField.MemorySources);
     this.since &= ~Since.Access;
     const end = facts.opcode.operands.length;
     const first = end - (waitsForAccesses ? 2 : 1);

@@ -25,6 +25,8 @@ export interface Gap {
   readonly to: number;
   /** The wait states that must lie between them; 0 if these two do not clash. */
   states(earlier: Step, later: Step): number;
+  /** The most that an instruction of another function can need after the earlier one. */
+  acrossCalls(earlier: Step): number;
 }
 
 /** A gap of a fixed size. */
@@ -34,7 +36,12 @@ export function gap(
   states: number,
   clash: (earlier: Step, later: Step) => boolean,
 ): Gap {
-  return { from, to, states: (earlier, later) => (clash(earlier, later) ? states : 0) };
+  return {
+    from,
+    to,
+    states: (earlier, later) => (clash(earlier, later) ? states : 0),
+    acrossCalls: () => states,
+  };
 }
 
 function operandNamed({ facts, instruction }: Step, name: OperandName): Operand | undefined {

@@ -48,6 +48,7 @@ function storeDataGap(states: number): Gap {
     to: Kind.Valu | Kind.Asm,
     states: (store, later) =>
       overwritesData(store, later) ? states - (registerNamed(store, "soffset") ? 1 : 0) : 0,
+    acrossCalls: () => states,
   };
 }
 
@@ -57,8 +58,12 @@ function commonGaps({ exec, vcc }: AmdgpuTarget): Gap[] {
     gap(Effect.ValuToScalar, Kind.Dpp, 5, (earlier) => writes(earlier.instruction, exec)),
     gap(Effect.ValuToScalar, Kind.DivFmas, 4, (earlier) => writes(earlier.instruction, vcc)),
     gap(Effect.ValuToScalar, Kind.OneLane, 4, (earlier, later) => changes(earlier, laneSelect(later))),
-    gap(Effect.WritesVector, Kind.Dpp, 2, (earlier, later) => feeds(earlier, later, vectorUse)),
-    gap(Kind.Call, Kind.Dpp, 2, () => true),
+    // A callee starts with a wait, and every caller keeps the next gap, as llc's do too.
+    {
+      ...gap(Effect.WritesVector, Kind.Dpp, 2, (earlier, later) => feeds(earlier, later, vectorUse)),
+      acrossCalls: () => 0,
+    },
+    { ...gap(Kind.Call, Kind.Dpp, 2, () => true), acrossCalls: () => 0 },
     gap(Effect.SaluToM0 | Kind.Call, Kind.EarlyM0, 1, () => true),
     gap(Kind.SetReg, Kind.SetReg | Kind.GetReg, 2, (earlier, later) => {
       return (

@@ -123,6 +123,7 @@ export function matrixGaps({ exec }: AmdgpuTarget): Gap[] {
         if (!(later.facts.kind & Kind.Mfma)) return afterMatrix(earlier, timing, later);
         return betweenMatrices(earlier, timing, later, timings.of(later.facts));
       },
+      acrossCalls: ({ facts }) => timings.of(facts).stored,
     },
   ];
 }

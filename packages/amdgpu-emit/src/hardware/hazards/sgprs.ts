@@ -29,6 +29,7 @@ import {
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
 import { assemblyKind } from "./assembly.ts";
+import { leavesFunction } from "./boundaries.ts";
 
 export const waitForSgprs: Pass<AmdgpuFunctionInfo> = {
   name: "amdgpu-wait-sgpr-hazards",
@@ -62,10 +63,6 @@ const declaresVcc = perTarget(
       [...opcode.implicitUses, ...opcode.implicitDefs].some((each) => overlaps(each, vcc)),
     ),
 );
-
-function leavesFunction({ opcode }: Facts): boolean {
-  return (opcode.isCall || opcode.isReturn || opcode.isIndirectBranch) && !opcode.name.startsWith("S_ENDPGM");
-}
 
 class SgprWaitInserter implements BlockRewriter<State> {
   readonly entry: State;
@@ -123,7 +120,7 @@ class SgprWaitInserter implements BlockRewriter<State> {
         if (drains(instruction, field)) this.finish(field);
     } else if (kind & ALU) {
       const hasVcc = (kind & Kind.Asm) !== 0 || this.declaresVcc.of(facts);
-      const isExit = leavesFunction(facts);
+      const isExit = leavesFunction(facts) || facts.opcode.isIndirectBranch;
       this.wait(isExit ? this.state.vcc | this.state.filled : this.readAll(instruction, kind, hasVcc));
       if (kind & Kind.Call) this.exposeAll();
       this.writeAll(instruction, kind, hasVcc);

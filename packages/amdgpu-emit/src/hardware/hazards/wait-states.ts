@@ -4,13 +4,16 @@
  * Invariant: on every path, two instructions that clash have their gap's wait states between them.
  * The clock counts wait states, and an instruction is remembered for as long as its longest gap. A gap
  * is filled with independent instructions from further down the block, and failing that with `S_NOP`.
+ * A call or a return waits until nothing on its other side could clash.
  */
 import { immediateAt, perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type FactTable } from "../facts.ts";
 import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { control, Listing } from "../listing.ts";
+import { leavesFunction, type Boundaries } from "./boundaries.ts";
 import { Effects } from "./effects.ts";
+import { foreignCode } from "./foreign.ts";
 import { Effect, type Gap } from "./gap.ts";
 import { LONGEST_PLAIN_GAP, plainGaps } from "./gfx9-gaps.ts";
 import { LONGEST_MATRIX_GAP, matrixGaps } from "./matrix-gaps.ts";
@@ -39,6 +42,14 @@ class GapTable {
   constructor(target: AmdgpuTarget) {
     this.all = [...plainGaps(target), ...(target.has("gfx940-insts") ? matrixGaps(target) : [])];
     this.from = this.before(~0).from;
+  }
+
+  /** The wait states that must pass after an instruction before any other function's code runs. */
+  acrossCalls(earlier: Step): number {
+    return this.all.reduce(
+      (most, gap) => (earlier.kind & gap.from ? Math.max(most, gap.acrossCalls(earlier)) : most),
+      0,
+    );
   }
 
   before(kind: number): GapsBefore {
@@ -70,7 +81,7 @@ function waitStatesOf({ instruction, kind }: Step): number {
 }
 
 export class WaitStateInserter implements BlockRewriter<State> {
-  readonly entry: State = { history: [], clause: NO_CLAUSE };
+  readonly entry: State;
   private readonly table: FactTable;
   private readonly gaps: GapTable;
   private readonly effects: Effects;
@@ -78,10 +89,16 @@ export class WaitStateInserter implements BlockRewriter<State> {
   private recent = new Recent([]);
   private clause = NO_CLAUSE;
 
-  constructor(private readonly target: AmdgpuTarget) {
+  constructor(
+    private readonly target: AmdgpuTarget,
+    private readonly boundaries: Boundaries,
+  ) {
     this.table = factTable(target);
     this.gaps = gapTables(target);
     this.effects = new Effects(target);
+    if (boundaries.hasForeignCallers) this.comeFrom(foreignCode(target).caller);
+    this.recent.advance(1);
+    this.entry = { history: this.recent.save(), clause: NO_CLAUSE };
   }
 
   join(known: State, other: State): State | Anything {
@@ -118,6 +135,7 @@ export class WaitStateInserter implements BlockRewriter<State> {
 
   private missingStates(step: Step): number {
     if (step.kind & Kind.Silent) return 0;
+    if (leavesFunction(step.facts)) return this.missingBeforeLeaving(step);
     const recent = this.recent;
     const { gaps, from } = this.gaps.before(step.kind);
     let missing = mustBreakClause(this.clause, step) ? 1 : 0;
@@ -128,6 +146,24 @@ export class WaitStateInserter implements BlockRewriter<State> {
           missing = Math.max(missing, gap.states(earlier, step) - recent.age(earlier));
     }
     return missing;
+  }
+
+  /** The jump is one wait state, and the wait that starts every callee is another. */
+  private missingBeforeLeaving({ facts: { opcode } }: Step): number {
+    const recent = this.recent;
+    const free = opcode.isCall ? 2 : 1;
+    let missing = 0;
+    for (const earlier of recent.issued) {
+      if (!opcode.isCall && earlier.instruction === foreignCode(this.target).caller) continue;
+      missing = Math.max(missing, this.gaps.acrossCalls(earlier) - recent.age(earlier) - free);
+    }
+    return missing;
+  }
+
+  /** Any instruction may have run just before the jump that comes next. */
+  private comeFrom(code: Instruction): void {
+    const kind = this.gaps.from;
+    this.recent.add(code, this.table.of(code), kind, lifetimeOf(kind));
   }
 
   private fillGap(stalled: Step, upcoming: Upcoming): void {
@@ -149,6 +185,7 @@ export class WaitStateInserter implements BlockRewriter<State> {
   private issue(step: Step, written: Instruction): void {
     const { instruction, facts, kind } = step;
     const states = waitStatesOf(step);
+    if (this.boundaries.isForeignCall(instruction, facts)) this.comeFrom(foreignCode(this.target).callee);
     if (states > 0) this.recent.advance(states);
     else if (this.recent.isCrowded && kind & this.gaps.from) this.idle(LONGEST_MATRIX_GAP);
     this.out.keep(written, facts);

@@ -31,7 +31,8 @@ import {
 } from "@wavesmith/mir-core";
 import { factTable, Kind, namedImmediate, type Facts, type FactTable } from "../facts.ts";
 import { rewriteEach } from "../flow.ts";
-import { Counter, countersOf, Wait } from "../waits/counters.ts";
+import { Counter, softWait } from "../waits/counters.ts";
+import { ScalarLoads } from "../waits/scalar-loads.ts";
 import {
   accessSynchronisation,
   fenceSynchronisation,
@@ -42,13 +43,15 @@ import {
   type Synchronisation,
 } from "./access.ts";
 import { cachesOf, type CacheCommand, type Caches, type Operation } from "./caches.ts";
+import { refreshScalarCache } from "./scalar-cache.ts";
 import { Space } from "./spaces.ts";
 
 export const legalizeMemory: Pass<AmdgpuFunctionInfo> = {
   name: "si-memory-legalizer",
   run(fn, { module }) {
     const legalizer = new Legalizer(fn, module);
-    return rewriteEach(fn, ({ instructions }) => legalizer.rewrite(instructions));
+    const refreshed = refreshScalarCache(fn, (each, facts) => legalizer.synchronisationOf(each, facts));
+    return rewriteEach(refreshed, ({ instructions }) => legalizer.rewrite(instructions));
   },
 };
 
@@ -95,6 +98,7 @@ class Legalizer {
   private readonly target: AmdgpuTarget;
   private readonly table: FactTable;
   private readonly caches: Caches;
+  private readonly scalarLoads: ScalarLoads;
   private out: Instruction[] = [];
 
   constructor(
@@ -104,6 +108,7 @@ class Legalizer {
     this.target = amdgpu(fn);
     this.table = factTable(this.target);
     this.caches = cachesOf(this.target);
+    this.scalarLoads = new ScalarLoads(fn);
   }
 
   rewrite(instructions: readonly Instruction[]): Instruction[] {
@@ -128,14 +133,22 @@ class Legalizer {
     }
   }
 
+  /** `undefined` for all but fences and accesses that may be atomic. */
+  synchronisationOf(instruction: Instruction, facts: Facts): Synchronisation | undefined {
+    if (instruction.opcode === "ATOMIC_FENCE")
+      return fenceSynchronisation(instruction, scopeNamesOf(this.module), locate(this.fn, instruction));
+    if (!isAccess(facts) || !mayBeAtomic(instruction) || facts.kind & Kind.LdsDma) return undefined;
+    return accessSynchronisation(instruction, locate(this.fn, instruction));
+  }
+
   private visit(instruction: Instruction): void {
     const facts = this.table.of(instruction);
-    if (instruction.opcode === "ATOMIC_FENCE") {
-      this.fence(fenceSynchronisation(instruction, scopeNamesOf(this.module), locate(this.fn, instruction)));
-    } else if (!isAccess(facts)) {
-      this.out.push(instruction);
-    } else if (mayBeAtomic(instruction) && !(facts.kind & Kind.LdsDma)) {
-      this.atomic(instruction, facts, accessSynchronisation(instruction, locate(this.fn, instruction)));
+    const sync = this.synchronisationOf(instruction, facts);
+    if (!isAccess(facts)) {
+      if (sync) this.fence(sync);
+      else this.out.push(instruction);
+    } else if (sync) {
+      this.atomic(instruction, facts, sync);
     } else {
       this.plain(instruction, facts);
     }
@@ -200,6 +213,9 @@ class Legalizer {
   private release(sync: Synchronisation): void {
     this.command(sync, this.caches.writeBack[sync.scope]);
     this.wait(sync, sync.ordered, EVERYTHING, true);
+    // A scalar load that is still under way could see what another wave stores in answer.
+    if (sync.ordered & Space.Global && sync.scope >= Scope.WorkGroup && this.scalarLoads.mayChange())
+      this.softWait([Counter.Scalar]);
   }
 
   /** Waits for the accesses to these spaces that others in the scope could see out of order. */
@@ -218,10 +234,7 @@ class Legalizer {
   }
 
   private softWait(awaited: readonly number[]): void {
-    const counters = countersOf(this.target);
-    const wait = new Wait();
-    for (const counter of awaited) wait.limit(counters.counterOf[counter], 0);
-    this.out.push(...counters.writeSoft(wait));
+    this.out.push(...softWait(this.target, awaited));
   }
 
   private command({ ordered }: Synchronisation, commands: readonly CacheCommand[] = []): void {

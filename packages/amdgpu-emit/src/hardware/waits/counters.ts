@@ -202,3 +202,11 @@ export class Counters {
 }
 
 export const countersOf = perTarget((target) => new Counters(target));
+
+/** Waits for all that some of gfx12's counters count. `si-insert-waitcnts` drops it if nothing is outstanding. */
+export function softWait(target: AmdgpuTarget, awaited: readonly number[]): readonly Instruction[] {
+  const counters = countersOf(target);
+  const wait = new Wait();
+  for (const counter of awaited) wait.limit(counters.counterOf[counter], 0);
+  return counters.writeSoft(wait);
+}

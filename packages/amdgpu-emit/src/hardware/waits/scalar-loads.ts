@@ -8,6 +8,11 @@ export class ScalarLoads {
 
   constructor(private readonly fn: AmdgpuFunction) {}
 
+  /** Whether any reads memory that may be written. */
+  mayChange(): boolean {
+    return (this.pointers ??= this.find()).size > 0;
+  }
+
   /** Whether the instruction stores through a pointer that a scalar load of the function reads. */
   areOverwrittenBy({ memory }: Instruction): boolean {
     const pointers = (this.pointers ??= this.find());

@@ -33,11 +33,12 @@ function atomicityOf(
 }
 
 export function translateFence(context: Context, fence: IrInstruction): Value {
-  const { scope = "", ordering } = atomicityOf(context, fence);
+  const atomicity = atomicityOf(context, fence);
+  const { scope = "", ordering } = atomicity;
   context.build.machine(
     "ATOMIC_FENCE",
     [ORDERING_NUMBERS[ordering], context.module.scopeNames().indexOf(scope)],
-    { effect: "clobbers", fence: { scope, ordering } },
+    { effect: "clobbers", fence: atomicity },
   );
   return [];
 }
