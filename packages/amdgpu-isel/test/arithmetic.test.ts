@@ -124,6 +124,12 @@ describe("wide integers", () => {
   });
 });
 
+it("a ballot of 32 bits in a wave of 64 has the first lanes", () => {
+  const code = "%c = icmp ne i32 %a, 0\n%r = call i32 @llvm.amdgcn.ballot(i1 %c)";
+  const pairs = Array.from({ length: 64 }, (_, lane): Pair => [BigInt(lane % 29 === 1), 0n]);
+  expect(evaluate("gfx942", { type: "i32", code }, pairs)[0]).toEqual(pairs.map(() => 0x40000002n));
+});
+
 const FLOATS = { half: "f16", float: "f32", double: "f64" } as const;
 type FloatName = keyof typeof FLOATS;
 

@@ -305,7 +305,7 @@ function lanes(cpu) {
     result("one", "i16", "readlane(i16 %v, i32 5)", "%v = trunc i32 %x to i16"),
     result("written", "i32", "writelane(i32 77, i32 3, i32 %x)"),
     result("ballot", ballot, "ballot(i1 %c)", "%c = trunc i32 %x to i1"),
-    result("narrow", "i32", "ballot(i1 %c)", "%c = trunc i32 %x to i1"),
+    result("narrow", "i32", "ballot(i1 true)"),
     kernel(
       "message",
       `%payload = call i32 @llvm.amdgcn.readfirstlane(i32 %x)
