@@ -68,7 +68,10 @@ const CASES: [name: string, code: string, a: bigint, b: bigint, result: bigint][
     "a poison element leaves the next alone",
     `${COUNTER}
      %top = lshr i32 %x, 23
-     %byte = trunc i32 %top to i8
+     %cut = trunc i32 %top to i8
+     %variable = alloca i8, addrspace(5)
+     store i8 %cut, ptr addrspace(5) %variable
+     %byte = load i8, ptr addrspace(5) %variable
      %bytes = insertelement <4 x i8> splat (i8 2), i8 %byte, i32 0
      %slot = alloca i32, addrspace(5)
      store volatile <4 x i8> %bytes, ptr addrspace(5) %slot

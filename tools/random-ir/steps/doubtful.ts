@@ -1,6 +1,7 @@
 /** Integers that may be poison or undefined. None may leave its step as it is: see `poison.ts`. */
 import type { Builder } from "../builder.ts";
 import { splat } from "../constants.ts";
+import { Spread } from "../program.ts";
 import { I1, I32, integersLike, mangled, withLength, type NumberType } from "../types.ts";
 import { guarded, GUARDED_WORDS } from "./guards.ts";
 
@@ -18,6 +19,13 @@ function everywhere(type: NumberType): string {
 
 function nothing(b: Builder): string {
   return b.random.pick(["undef", "poison"]);
+}
+
+/** A word whose low bits take every value among the work-items, if the limit allows. */
+function varied(b: Builder): string {
+  if (b.limit < Spread.divergent) return b.value(I32);
+  b.spreads(Spread.divergent);
+  return b.op(`add i32 ${b.value(I32)}, %item`);
 }
 
 function wrapping(b: Builder, type: NumberType): Doubtful {
@@ -132,7 +140,7 @@ function unset(b: Builder, type: NumberType): Doubtful {
 export function nearEdge(b: Builder, flag: "nuw" | "nsw", start: number): Doubtful {
   const step = GUARDED_WORDS / 2;
   const near = b.op(
-    `or i32 ${b.op(`and i32 ${b.value(I32)}, ${GUARDED_WORDS - 1}`)}, ${(start - GUARDED_WORDS) | 0}`,
+    `or i32 ${b.op(`and i32 ${varied(b)}, ${GUARDED_WORDS - 1}`)}, ${(start - GUARDED_WORDS) | 0}`,
   );
   return {
     value: b.op(`add ${flag} i32 ${near}, ${step}`),
@@ -169,8 +177,8 @@ function outOfBounds(b: Builder): Doubtful {
 }
 
 /** A counter that starts at 0, and overflows in its third round. Another one ends the loop. */
-function overflowingCounter(b: Builder): Doubtful {
-  const last = b.op(`and i32 ${b.value(I32)}, 3`);
+export function overflowingCounter(b: Builder): Doubtful {
+  const last = b.op(`and i32 ${varied(b)}, 3`);
   const [head, loop, end, next, nextRound] = Array.from({ length: 5 }, () => b.newName());
   b.line(`br label ${head}`);
   b.label(head);
@@ -188,7 +196,7 @@ function overflowingCounter(b: Builder): Doubtful {
 
 const OF_ANY_TYPE: readonly Maker[] = [
   ...[wrapping, wrapping, shifting, shiftingTooFar, dividingExactly, disjoint, resizing, sameSign],
-  ...[fromNothing, halfSet, halfSet, unset],
+  ...[fromNothing, halfSet, halfSet, unset, unset],
 ];
 const OF_WORDS: readonly Maker[] = [outOfRange, pastLastElement, outOfBounds, overflowingCounter];
 

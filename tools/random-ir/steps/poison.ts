@@ -8,12 +8,14 @@ import type { Builder } from "../builder.ts";
 import { splat } from "../constants.ts";
 import { Spread } from "../program.ts";
 import { I32, I8, struct, withLength, type NumberType, type Type } from "../types.ts";
-import { doubtful, nearEdge, type Doubtful } from "./doubtful.ts";
+import { doubtful, nearEdge, overflowingCounter, type Doubtful } from "./doubtful.ts";
 import { guarded, GUARDED_WORDS } from "./guards.ts";
 import { isInteger, making, type StepKind } from "./kind.ts";
 
 const FEWEST_BITS = 4;
 const LOWEST_WORD = -(2 ** 31);
+/** With plain words, an index that is wrong by 2^32 would reach the emulator's next buffer, which starts with the same data. */
+const ROW = "[4 x i32]";
 
 function hasRoom(type: Type): type is NumberType {
   return isInteger(type) && type.bits >= FEWEST_BITS;
@@ -23,12 +25,13 @@ function isWord(type: Type): type is NumberType {
   return type.text === I32.text;
 }
 
-/** A copy of which a compiler knows nothing. */
-function throughMemory(b: Builder, type: NumberType, value: string): string {
+/** Of a volatile copy a compiler knows nothing. Of a plain one it learns late, once the variable is in a register. */
+function copied(b: Builder, kind: "volatile" | "plain", type: NumberType, value: string): string {
+  const mark = kind === "volatile" ? "volatile " : "";
   b.spreads(Spread.likelyUniform);
   const place = `ptr addrspace(5) ${b.op(`alloca ${type.text}, addrspace(5)`)}`;
-  b.line(`store volatile ${type.text} ${value}, ${place}`);
-  return b.op(`load volatile ${type.text}, ${place}`);
+  b.line(`store ${mark}${type.text} ${value}, ${place}`);
+  return b.op(`load ${mark}${type.text}, ${place}`);
 }
 
 /** Alone, or as part of a struct or a vector whose other part is poison. */
@@ -48,22 +51,23 @@ function checked(
   ask: (value: string) => string,
 ): string {
   const plain = frozen(b, type, value);
-  const difference = b.op(`xor ${type.text} ${ask(plain)}, ${ask(throughMemory(b, type, plain))}`);
+  const difference = b.op(`xor ${type.text} ${ask(plain)}, ${ask(copied(b, "volatile", type, plain))}`);
   return b.op(`add ${type.text} ${b.select(isOpen, type, splat(type, 0), plain)}, ${difference}`);
 }
 
 /** Questions that a compiler answers from what it believes of a value's bits. */
 function aboutBits(b: Builder, type: NumberType): string {
   const source = doubtful(b, type);
-  const shift = splat(type, b.random.pick([0, type.bits - 1, b.random.below(type.bits)]));
+  const shift = splat(type, b.random.below(type.bits));
   const mask = splat(type, (1n << BigInt(b.random.between(1, type.bits - 1))) - 1n);
-  const ask = b.random.pick([
-    (value: string) => b.op(`lshr ${type.text} ${value}, ${shift}`),
-    (value: string) => b.op(`ashr ${type.text} ${value}, ${shift}`),
-    (value: string) => b.op(`and ${type.text} ${value}, ${mask}`),
-    (value: string) => b.select(b.compare("ult", type, value, mask), type, value, mask),
-  ]);
-  return checked(b, type, source, ask);
+  return checked(b, type, source, (value) =>
+    [
+      b.op(`lshr ${type.text} ${value}, ${splat(type, type.bits - 1)}`),
+      b.op(`ashr ${type.text} ${value}, ${shift}`),
+      b.op(`and ${type.text} ${value}, ${mask}`),
+      b.select(b.compare("ult", type, value, mask), type, value, mask),
+    ].reduce((sum, answer) => b.op(`add ${type.text} ${sum}, ${answer}`)),
+  );
 }
 
 /** A check of bounds, and the access behind it, must see the same index. */
@@ -75,9 +79,9 @@ function asIndex(b: Builder): string {
     const isInside = b.compare("ult", I32, b.op(`sub i32 ${index}, ${start}`), String(GUARDED_WORDS));
     return guarded(b, isInside, I32, "0", () => {
       const wide = b.op(`${isSigned ? "sext" : "zext"} i32 ${index} to i64`);
-      const base = b.op(`getelementptr i32, ptr addrspace(1) %in, i64 ${-start}`);
+      const base = b.op(`getelementptr ${ROW}, ptr addrspace(1) %in, i64 ${-start}`);
       return b.op(
-        `load i32, ptr addrspace(1) ${b.op(`getelementptr i32, ptr addrspace(1) ${base}, i64 ${wide}`)}`,
+        `load i32, ptr addrspace(1) ${b.op(`getelementptr ${ROW}, ptr addrspace(1) ${base}, i64 ${wide}`)}`,
       );
     });
   });
@@ -92,11 +96,14 @@ function passedOver(b: Builder, type: NumberType): string {
 /** Nor does poison in one element of a vector, to the next. */
 function neighbour(b: Builder): string {
   const bytes = withLength(I8, 4);
-  const shifted = b.op(`lshr i32 ${doubtful(b, I32).value}, ${b.random.pick([0, 23])}`);
-  const first = b.op(`trunc i32 ${shifted} to i8`);
+  // The counter's sign is the first bit that the truncation drops.
+  const word = b.random.oneIn(3)
+    ? b.op(`lshr i32 ${overflowingCounter(b).value}, 23`)
+    : doubtful(b, I32).value;
+  const first = copied(b, "plain", I8, b.op(`trunc i32 ${word} to i8`));
   const vector = b.op(`insertelement ${bytes.text} ${b.operand(bytes)}, i8 ${first}, i32 0`);
   return b.op(
-    `zext i8 ${b.op(`extractelement ${bytes.text} ${throughMemory(b, bytes, vector)}, i32 1`)} to i32`,
+    `zext i8 ${b.op(`extractelement ${bytes.text} ${copied(b, "volatile", bytes, vector)}, i32 1`)} to i32`,
   );
 }
 
@@ -112,7 +119,7 @@ function nextRound(b: Builder): string {
 
 export const POISON_STEPS: readonly StepKind[] = [
   making(6, "poison", hasRoom, aboutBits),
-  making(2, "poison", isWord, asIndex),
+  making(3, "poison", isWord, asIndex),
   making(2, "poison", hasRoom, passedOver),
   making(2, "poison", isWord, neighbour),
   making(1, "poison", isWord, nextRound),

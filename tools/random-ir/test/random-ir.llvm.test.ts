@@ -32,6 +32,16 @@ test.for([
   expect(verdict).toMatchObject({ kind: "seconded", message: expect.stringMatching(/^the host agrees/) });
 });
 
+test("a compiler that passes over each freeze is caught", () => {
+  const build = (ir: string) =>
+    SUBJECTS.ir.build(ir.replace(/= freeze (i\d+) (\S+)$/gm, "= bitcast $1 $2 to $1"));
+  const trial = { subject: { summary: "", build }, cpu: "gfx1200" } as const;
+  const programs = Array.from({ length: 16 }, (_, seed) =>
+    generate(seed, { size: 12, features: ["poison"] }),
+  );
+  expect(judge(programs, trial).map(({ kind }) => kind)).toContain("failed");
+});
+
 test("a miscompilation is found, and reduced to a valid program that still shows it", () => {
   const subject = { summary: "", build: (ir: string) => byLlc("-O2")(ir.replaceAll("= lshr ", "= ashr ")) };
   const trial = { subject, cpu: "gfx942" } as const;
