@@ -1,6 +1,6 @@
 /** Why a kernel was stopped. */
 export type FaultKind =
-  "missing-wait" | "out-of-bounds" | "unknown-instruction" | "step-limit" | "deadlock" | "trap";
+  "missing-wait" | "hazard" | "out-of-bounds" | "unknown-instruction" | "step-limit" | "deadlock" | "trap";
 
 /** Where a kernel was stopped. */
 export interface FaultSite {

@@ -7,6 +7,8 @@ import {
   Scalar,
 } from "@wavesmith/amdgpu-emit/internal";
 import { hex, notEmulated, outOfBounds, Violation } from "../fault.ts";
+import { hazardsOf } from "../hazards/cpus.ts";
+import { type Exposure, exposureOf } from "../hazards/tracker.ts";
 import type { Image } from "../loader/elf.ts";
 import { Queue } from "../machine/waits.ts";
 import type { Allocation, Wave } from "../machine/wave.ts";
@@ -50,6 +52,7 @@ class Step {
   readonly isVector: boolean;
   readonly isRelative: boolean;
   readonly footprint: Footprint;
+  readonly exposure: Exposure;
   readonly run: Behaviour;
   /** The allocation that it is known to fit. */
   fits: Allocation | undefined;
@@ -57,19 +60,22 @@ class Step {
 
   constructor(
     private readonly instruction: DecodedInstruction,
+    private readonly address: number,
     private readonly context: Context,
   ) {
     this.size = instruction.size;
     this.isVector = FAMILIES[instruction.form] === VECTOR;
     this.isRelative = isRelativeMove(instruction);
     this.footprint = footprintOf(instruction, context);
+    this.exposure = exposureOf(instruction, address, hazardsOf(context));
     this.run = behaviourOf(this.isRelative ? indexedBy(instruction, 0) : instruction, context);
   }
 
   indexedBy(m0: number): Step {
     this.#byIndex ??= new Map();
     let step = this.#byIndex.get(m0);
-    if (!step) this.#byIndex.set(m0, (step = new Step(indexedBy(this.instruction, m0), this.context)));
+    if (!step)
+      this.#byIndex.set(m0, (step = new Step(indexedBy(this.instruction, m0), this.address, this.context)));
     return step;
   }
 }
@@ -118,14 +124,17 @@ export class Code {
 
   /** Runs a wave until it stops running or has spent its budget. Gives how many instructions it ran. */
   run(wave: Wave, budget: number): number {
-    const { waits, scalars } = wave;
+    const { waits, hazards, scalars } = wave;
     const { allocation } = wave.surroundings;
     let count = 0;
     for (; count < budget && wave.status === "running"; count++) {
       let step = this.#steps.get(wave.pc) ?? this.#compile(wave);
       wave.current = wave.pc;
       wave.pc += step.size;
+      const written = step;
       if (step.isRelative || (wave.isIndexing && step.isVector)) step = step.indexedBy(scalars[Scalar.M0]);
+      // A scalar move's hazard is with m0 itself, and a vector one's with the registers that m0 picks.
+      hazards.issue((step.isVector ? step : written).exposure);
       const { footprint } = step;
       if (step.fits !== allocation) checkAllocation(footprint, allocation);
       step.fits = allocation;
@@ -165,7 +174,7 @@ export class Code {
     const instruction = this.#instructions.decode(this.image.bytes, wave.pc);
     if (!instruction)
       throw new Violation("unknown-instruction", `these bytes are no instruction of ${this.context.cpu}`);
-    const step = new Step(instruction, this.context);
+    const step = new Step(instruction, wave.pc, this.context);
     this.#steps.set(wave.pc, step);
     return step;
   }

@@ -22,7 +22,7 @@ const STORED_OPERANDS = new Set(["vdata", "data0"]);
 const READS_VCC = ["V_DIV_FMAS_F32", "V_DIV_FMAS_F64", "S_CBRANCH_VCCZ", "S_CBRANCH_VCCNZ"];
 
 /** The name of the operand that a memory instruction fills. */
-function resultName({ form, operation, operands }: DecodedInstruction): string | undefined {
+export function resultName({ form, operation, operands }: DecodedInstruction): string | undefined {
   if (form === "SMEM" || operation.startsWith("S_SENDMSG_RTN")) return "sdst";
   if (form === "DS" || form === "FLAT") return operands.vdst && "vdst";
   if (form !== "MUBUF" && form !== "IMAGE") return undefined;
@@ -44,15 +44,19 @@ function queueOf(
 }
 
 /** `half` is 0 or 1 if only that half of a vector register is meant. */
-function addUnits(units: number[], operand: DecodedOperand, half: number | undefined): void {
+export function unitsOf(operand: DecodedOperand, half: number | undefined): number[] {
   const { value } = operand;
   if (isVectorRegister(value)) {
     const first = FIRST_VECTOR_UNIT + 2 * rowOf(operand);
-    if (half !== undefined) units.push(first + half);
-    else for (let unit = 0; unit < 2 * value.dwords; unit++) units.push(first + unit);
-  } else if (value.kind === "register" && value.bank === "sgpr") {
-    for (let unit = 0; unit < value.dwords; unit++) units.push(value.index + unit);
+    return half === undefined ? run(first, 2 * value.dwords) : [first + half];
   }
+  return value.kind === "register" && value.bank === "sgpr" ? run(value.index, value.dwords) : [];
+}
+
+function run(first: number, count: number): number[] {
+  const units: number[] = [];
+  for (let unit = first; unit < first + count; unit++) units.push(unit);
+  return units;
 }
 
 export function footprintOf(instruction: DecodedInstruction, context: Context): Footprint {
@@ -72,8 +76,9 @@ export function footprintOf(instruction: DecodedInstruction, context: Context): 
       const ownHalf =
         operand.bits === 16 && form !== "VOP3P" && context.generation > 9 ? Number(operand.opSel) : undefined;
       const half = transfer && (name === result || STORED_OPERANDS.has(name)) ? transfer.half : ownHalf;
-      addUnits(name === result ? results : used, operand, half);
-      if (name === result && name === "vdata" && !transfer && form === "MUBUF") addUnits(used, operand, half);
+      const units = unitsOf(operand, half);
+      (name === result ? results : used).push(...units);
+      if (name === result && name === "vdata" && !transfer && form === "MUBUF") used.push(...units);
     }
   }
   const isFlat = operation.startsWith("FLAT_");

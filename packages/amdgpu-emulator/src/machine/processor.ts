@@ -10,6 +10,8 @@ export interface Processor {
   /** Whether the three work-item ids share v0. */
   readonly packsWorkItemIds: boolean;
   readonly hasAgprs: boolean;
+  /** Which list of hazards it has. */
+  readonly hazards: "vega" | "cdna3" | "rdna3" | "rdna4";
 }
 
 const MODERN = { hasArchitectedScratch: true, packsWorkItemIds: true, hasAgprs: false };
@@ -22,10 +24,11 @@ const PROCESSORS: readonly Processor[] = [
     hasArchitectedScratch: false,
     packsWorkItemIds: false,
     hasAgprs: false,
+    hazards: "vega",
   },
-  { cpu: "gfx942", generation: 9, defaultWaveSize: 64, ...MODERN, hasAgprs: true },
-  { cpu: "gfx1100", generation: 11, defaultWaveSize: 32, ...MODERN },
-  { cpu: "gfx1200", generation: 12, defaultWaveSize: 32, ...MODERN },
+  { cpu: "gfx942", generation: 9, defaultWaveSize: 64, ...MODERN, hasAgprs: true, hazards: "cdna3" },
+  { cpu: "gfx1100", generation: 11, defaultWaveSize: 32, ...MODERN, hazards: "rdna3" },
+  { cpu: "gfx1200", generation: 12, defaultWaveSize: 32, ...MODERN, hazards: "rdna4" },
 ];
 
 export function processorNamed(cpu: string): Processor {

@@ -1,4 +1,5 @@
 import { Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Hazards } from "../hazards/tracker.ts";
 import { DWORD_RANGE, highDword, joinDwords } from "../numbers/integers.ts";
 import type { Garbage } from "./garbage.ts";
 import type { Space } from "./memory.ts";
@@ -79,6 +80,7 @@ export class Wave {
   readonly rows = new Array<Row>(2 * FIRST_AGPR_ROW);
   readonly scratch: Scratch;
   readonly waits = new Waits();
+  readonly hazards = new Hazards();
   readonly #file: Int32Array;
   readonly #active = new Lanes();
   #activeLow = 0;
@@ -107,6 +109,7 @@ export class Wave {
     this.surroundings.garbage.fill(this.scalars);
     this.scratch.reset();
     this.waits.reset();
+    this.hazards.reset();
     this.status = "running";
     this.isIndexing = false;
     this.scc = this.scalars[0] & 1;

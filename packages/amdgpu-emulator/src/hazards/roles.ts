@@ -1,0 +1,81 @@
+/** The words in which the tables of hazards speak of instructions. */
+import { type DecodedInstruction, type DecodedOperand, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { resultName, unitsOf } from "../instructions/footprint.ts";
+import { FIRST_VECTOR_UNIT } from "../machine/waits.ts";
+import type { Role, Test } from "./rule.ts";
+
+const NONE: readonly number[] = [];
+export const VCC = [Scalar.Vcc, Scalar.Vcc + 1];
+export const EXEC = [Scalar.Exec, Scalar.Exec + 1];
+export const M0 = [Scalar.M0];
+
+export function named(pattern: RegExp): Test {
+  return ({ operation }) => pattern.test(operation);
+}
+
+export function not(test: Test): Test {
+  return (instruction) => !test(instruction);
+}
+
+export const isValu = named(/^V_/);
+export const isSalu: Test = ({ form }) => form.startsWith("SOP");
+export const isVectorMemory = named(/^(T?BUFFER|IMAGE|FLAT|GLOBAL|SCRATCH)_/);
+export const isMemory: Test = (instruction) => instruction.form === "DS" || isVectorMemory(instruction);
+export const isTranscendental = named(/^V_(EXP|LOG|RCP|RSQ|SQRT|SIN|COS)_/);
+
+/** The role, for the instructions that pass a test. */
+export function when(test: Test, role: Role | readonly number[]): Role {
+  return (instruction) => (!test(instruction) ? NONE : typeof role === "function" ? role(instruction) : role);
+}
+
+export function either(...roles: Role[]): Role {
+  return (instruction) => roles.flatMap((role) => role(instruction));
+}
+
+export function scalars(role: Role): Role {
+  return (instruction) => role(instruction).filter((unit) => unit < FIRST_VECTOR_UNIT);
+}
+
+export function vectors(role: Role): Role {
+  return (instruction) => role(instruction).filter((unit) => unit >= FIRST_VECTOR_UNIT);
+}
+
+function registers(pick: (name: string, instruction: DecodedInstruction) => boolean): Role {
+  const own: Role = (instruction) =>
+    Object.entries(instruction.operands).flatMap(([name, operand]) =>
+      operand && pick(name, instruction) ? unitsOf(operand, halfOf(operand)) : NONE,
+    );
+  return (instruction) =>
+    instruction.second ? [...own(instruction), ...own(instruction.second)] : own(instruction);
+}
+
+function halfOf({ value }: DecodedOperand): number | undefined {
+  return value.kind === "register" && value.half ? Number(value.half === "high") : undefined;
+}
+
+/** These have a source where others have their result. */
+const READS_SDST = /^S_(CMPK|SETREG)/;
+
+function isResult(name: string, instruction: DecodedInstruction): boolean {
+  if (/^[sv]dst/.test(name)) return !READS_SDST.test(instruction.operation);
+  return name === resultName(instruction);
+}
+
+export function operands(...names: string[]): Role {
+  return registers((name) => names.includes(name));
+}
+
+/** Most rules ask these two of each instruction, one after another. */
+function remembered(role: Role): Role {
+  let last: DecodedInstruction | undefined;
+  let units = NONE;
+  return (instruction) => (instruction === last ? units : (units = role((last = instruction))));
+}
+
+export const writes = remembered(either(registers(isResult), when(named(/^V_CMPX/), EXEC)));
+export const reads = remembered(
+  either(
+    registers((name, instruction) => !isResult(name, instruction)),
+    when(named(/^V_DIV_FMAS/), VCC),
+  ),
+);

@@ -1,0 +1,26 @@
+/** The form of a hazard. */
+import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+
+/** The units through which an instruction takes part in a hazard; none if it does not. */
+export type Role = (instruction: DecodedInstruction) => readonly number[];
+export type Test = (instruction: DecodedInstruction) => boolean;
+
+/** What must come between two instructions. */
+export interface Measure {
+  /** In the singular. */
+  readonly name: string;
+  /** How many an instruction counts for. `Infinity` ends the hazard. */
+  readonly of: (instruction: DecodedInstruction) => number;
+}
+
+/** Two instructions clash if their roles share a unit. */
+export interface Rule {
+  /** Completes "this instruction…". */
+  readonly what: string;
+  readonly first: Role;
+  readonly second: Role;
+  readonly distance: number | ((first: DecodedInstruction) => number);
+  readonly measure: Measure;
+  /** The pairs that clash, if not all do. */
+  readonly only?: (first: DecodedInstruction, second: DecodedInstruction) => boolean;
+}
