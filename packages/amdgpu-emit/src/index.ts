@@ -1,2 +1,3 @@
 export { withEmission } from "./pipeline.ts";
 export { amdgpuEmitter } from "./object/module.ts";
+export { declareDynamicLds } from "./object/dynamic-lds.ts";

@@ -4,7 +4,6 @@
  * by itself, and reads the restated text to the same effect. Restating twice changes nothing.
  */
 import type { MachineModule } from "@wavesmith/mir-core";
-import { printGlobal } from "@wavesmith/mir-core/internal";
 import { isKernel } from "./abi/calling-convention.ts";
 import { uncountedRealignment } from "./abi/resources.ts";
 import { namedUserSgprs, userSgprCount } from "./abi/user-sgprs.ts";
@@ -14,8 +13,7 @@ import { amdgpu } from "./target.ts";
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 
 export function handOver(module: AmdgpuModule): AmdgpuModule {
-  const functions = module.functions.map((fn) => stateRealignment(statePadding(fn)));
-  return { ...module, functions, irText: stateDynamicLds(module) };
+  return { ...module, functions: module.functions.map((fn) => stateRealignment(statePadding(fn))) };
 }
 
 /**
@@ -41,17 +39,4 @@ function stateRealignment(fn: AmdgpuFunction): AmdgpuFunction {
     ...fn,
     frame: { ...frame, stackSize: frame.stackSize + room, offsetAdjustment: frame.maxAlignment },
   };
-}
-
-/** llc asks the runtime for the size of dynamic LDS only if the IR has a variable that is named for the kernel. */
-function stateDynamicLds({ irText, ir, functions }: AmdgpuModule): string | undefined {
-  const declarations = functions.flatMap((fn) => {
-    const name = `llvm.amdgcn.${fn.name}.dynlds`;
-    const { dynLDSAlign } = fn.info;
-    if (!isKernel(fn) || dynLDSAlign === 1 || ir.globals.has(name)) return [];
-    return `${printGlobal(name)} = external addrspace(3) global [0 x i8], align ${dynLDSAlign}\n`;
-  });
-  return irText === undefined || declarations.length === 0
-    ? irText
-    : `${irText.trimEnd()}\n${declarations.join("")}`;
 }

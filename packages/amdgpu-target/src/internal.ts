@@ -37,3 +37,4 @@ export { agprValues } from "./allocation/vector-banks.ts";
 export { alignUp } from "@wavesmith/mir-core/internal";
 export { FINAL_LINKAGES } from "./allocation/call-clobbers.ts";
 export { LOCAL_LINKAGES } from "./allocation/private-calls.ts";
+export { handOver } from "./hand-over.ts";

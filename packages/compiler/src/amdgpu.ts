@@ -1,8 +1,8 @@
 /** AMDGPU from end to end: the target's own passes, between those of selection and those of emission. */
-import { amdgpuEmitter, withEmission } from "@wavesmith/amdgpu-emit";
+import { amdgpuEmitter, declareDynamicLds, withEmission } from "@wavesmith/amdgpu-emit";
 import { machinePasses, selectModule } from "@wavesmith/amdgpu-isel";
 import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
-import { isFreshlySelected } from "@wavesmith/amdgpu-target/internal";
+import { handOver, isFreshlySelected } from "@wavesmith/amdgpu-target/internal";
 import type { CheckedBackend } from "@wavesmith/checker";
 import type { Pass } from "@wavesmith/mir-core";
 
@@ -23,4 +23,5 @@ export const wholeAmdgpuBackend: CheckedBackend<AmdgpuFunctionInfo> = {
   nextPass: (fn) => (isFreshlySelected(fn) ? machinePasses[0].name : amdgpuBackend.nextPass(fn)),
   selector: { defaultTriple: "amdgcn-amd-amdhsa", allocationStart: "greedy", select: selectModule },
   emitter: amdgpuEmitter,
+  handOver: (module) => declareDynamicLds(handOver(module)),
 };

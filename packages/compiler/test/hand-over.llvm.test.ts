@@ -20,7 +20,7 @@ define amdgpu_kernel void @k() {
   ret void
 }`;
 const DYNAMIC_LDS = `${TRIPLE}
-@shared = external addrspace(3) global [0 x i32], align 4
+@shared = external addrspace(3) global [0 x i8], align 1
 define amdgpu_kernel void @k() {
   store volatile i32 1, ptr addrspace(3) @shared
   ret void

@@ -80,13 +80,18 @@ function usesPrintfBuffer(_: AmdgpuFunction, { ir }: ModuleFacts): boolean {
 }
 
 /** LDS whose size is set at launch comes as an argument, or as a variable of no size that any callee may name. */
-function usesDynamicLds({ name, info }: AmdgpuFunction, { ir, lds }: ModuleFacts): boolean {
-  if (info.dynLDSAlign > 1 || ir.variables.has(`llvm.amdgcn.${name}.dynlds`)) return true;
-  const source = ir.functions.get(name);
+export function usesDynamicLds(fn: AmdgpuFunction, { ir, lds }: Pick<ModuleFacts, "ir" | "lds">): boolean {
+  if (fn.info.dynLDSAlign > 1 || ir.variables.has(dynamicLdsMarker(fn))) return true;
+  const source = ir.functions.get(fn.name);
   if (!source) return false;
   return (
     source.arguments.some(
       ({ type }) => type.kind === "pointer" && type.addressSpace === AddressSpace.Local,
     ) || [...lds.reachedFrom(source)].some(({ valueType }) => ir.dataLayout.sizeOf(valueType) === 0)
   );
+}
+
+/** The variable by which LLVM marks a kernel that uses dynamic LDS. */
+export function dynamicLdsMarker({ name }: AmdgpuFunction): string {
+  return `llvm.amdgcn.${name}.dynlds`;
 }

@@ -76,7 +76,7 @@ function writeModule<Chosen extends Output>(
 }
 
 /** A module that was read from MIR has only a summary of its IR. */
-function wholeIr({ ir, irText = "", irLine }: AmdgpuModule): ParsedModule {
+export function wholeIr({ ir, irText = "", irLine }: AmdgpuModule): ParsedModule {
   return isParsed(ir) ? ir : parseIrModule(irText, { firstLine: irLine, dataLayout: AMDGPU_DATA_LAYOUT });
 }
 

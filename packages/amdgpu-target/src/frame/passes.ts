@@ -3,6 +3,7 @@ import { lowerFrame } from "@wavesmith/frame-lowering";
 import type { Pass } from "@wavesmith/mir-core";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
 import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+import { withLiveIns } from "../stage.ts";
 import { amdgpuFrameTarget } from "./frame-target.ts";
 import { expandPseudos } from "./pseudos/expand.ts";
 import { guardCallsFromSwaps } from "./swap-guard.ts";
@@ -10,7 +11,10 @@ import { guardCallsFromSwaps } from "./swap-guard.ts";
 /** Saves registers, lays out the frame, and lowers spills and stack operands. */
 export const prologEpilog: Pass<AmdgpuFunctionInfo> = {
   name: "prologepilog",
-  run: (fn) => guardCallsFromSwaps(lowerFrame(fn, amdgpuFrameTarget(fn, calleeSavedRegisters(fn)))),
+  run(given) {
+    const fn = withLiveIns(given);
+    return guardCallsFromSwaps(lowerFrame(fn, amdgpuFrameTarget(fn, calleeSavedRegisters(fn))));
+  },
 };
 
 /** Turns copies and the remaining pseudos into machine instructions. */

@@ -1,6 +1,8 @@
 /** The matrix instructions: MFMA and its sparse form, and WMMA. Their opcodes follow from their names. */
+import { registerBudget } from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import type { MachineOptions } from "../../graph/node.ts";
+import type { MachineOptions, Node } from "../../graph/node.ts";
+import { DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { SIGNED, UNSIGNED } from "./instructions.ts";
 import { emit, immediateOf, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
@@ -13,6 +15,9 @@ const HIGH_HALVES = 4;
 
 /** The best first: those that work in VGPRs, and those that write over their accumulator. */
 const FORMS = ["_mac_vgprcd", "_vgprcd", "_mac", ""];
+const AGPR_FORMS = ["_mac", ""];
+/** For the two factors, and the lanes of spilled SGPRs. */
+const SPARE_VGPRS = 8;
 
 const ACROSS_LANES: MachineOptions = { effect: "pinned", divergence: "always" };
 
@@ -28,10 +33,9 @@ export function matrixIntrinsic(name: string): Intrinsic | undefined {
     const stems = [inputs, inputs.replace(/^\./, "")].map(
       (each) => `V_${spelled(`${kind}.${shape}${each}`)}`,
     );
-    const names = stems.flatMap((stem) => FORMS.map((form) => stem + form)).join("|");
     return kind === "mfma"
-      ? row("T:ttT###", (context, call) => fusedProduct(context, call, names))
-      : row("T:ttTi##", (context, call) => sparseProduct(context, call, names));
+      ? row("T:ttT###", (context, call) => fusedProduct(context, call, stems))
+      : row("T:ttTi##", (context, call) => sparseProduct(context, call, opcodeNames(stems, FORMS)));
   }
   const wave = WAVE.exec(name);
   if (!wave) return undefined;
@@ -43,8 +47,20 @@ export function matrixIntrinsic(name: string): Intrinsic | undefined {
   );
 }
 
-function fusedProduct(context: Context, call: IrInstruction, names: string): Value {
+function opcodeNames(stems: readonly string[], forms: readonly string[]): string {
+  return stems.flatMap((stem) => forms.map((form) => stem + form)).join("|");
+}
+
+/** Whether the budget has room for an accumulator only among the AGPRs. */
+function needsAgprs({ build }: Context, sum: Node): boolean {
+  const { vgprs, agprs } = registerBudget(build.graph.fn);
+  const dwords = sum.bits / DWORD;
+  return dwords + SPARE_VGPRS > vgprs && dwords <= agprs;
+}
+
+function fusedProduct(context: Context, call: IrInstruction, stems: readonly string[]): Value {
   const sources = [0, 1, 2].map((place) => packed(context, call.operands[place]));
+  const names = opcodeNames(stems, needsAgprs(context, sources[2]) ? AGPR_FORMS : FORMS);
   const controls = [3, 4, 5].map((place) => immediateOf(context, call, place));
   return unpacked(context, call, emit(context, call, names, [...sources, ...controls], ACROSS_LANES));
 }
