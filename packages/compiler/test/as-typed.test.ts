@@ -29,6 +29,7 @@ test.each(["toLowerCase", "toUpperCase"] as const)("opcodes may be in any case: 
   expect(functionsOf(changed)).toBe(functionsOf(example));
 });
 
-test("a no-break space is named", () => {
-  expect(() => compile(example.replace("S_ENDPGM 0", "S_ENDPGM\u00A00"))).toThrow(/no-break.*U\+00A0/);
+test.each(["S_ENDPGM 0", "\nname: ", "\n  bb.0"])("a no-break space in %j is named", (place) => {
+  const changed = example.replace(place, place.replaceAll(" ", "\u00A0")).replace(/(?<=\u00A0) +/, "");
+  expect(() => compile(changed)).toThrow(/no-break.*U\+00A0/);
 });

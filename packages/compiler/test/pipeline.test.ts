@@ -176,3 +176,42 @@ test.each([
   expect(result.check.verdict).toBe("proved");
   expect(result.reports()[0].registers.VGPRs).toBeLessThanOrEqual(vgprs);
 });
+
+test("an accumulator that fills the VGPRs of 8 waves goes to the AGPRs", () => {
+  const ir = `define amdgpu_kernel void @k(ptr addrspace(1) %p, float %a) "amdgpu-waves-per-eu"="8,8" "amdgpu-flat-work-group-size"="1,256" {
+    %sum = call <32 x float> @llvm.amdgcn.mfma.f32.32x32x1f32(float %a, float 2.0, <32 x float> zeroinitializer, i32 0, i32 0, i32 0)
+    store <32 x float> %sum, ptr addrspace(1) %p
+    ret void
+  }`;
+  const result = compileAndCheck(ir, { cpu: "gfx942" });
+  expect(result.check.verdict).toBe("proved");
+  expect(result.assembly()).toMatch(/v_mfma\S+ a\[0:31\]/);
+  expect(result.reports()[0].occupancy).toBe(8);
+});
+
+test("values survive a call that keeps no register", () => {
+  const stopped = compile(INDIRECT_CALL, { cpu: "gfx942", passes: { stopBefore: "greedy" } }).text();
+  const result = compileAndCheck(stopped.replace(/csr_amdgpu\w*/, "CustomRegMask()"), { cpu: "gfx942" });
+  expect(result.text()).toContain("CustomRegMask()");
+  expect(result.check.verdict).toBe("proved");
+});
+
+test("a prologue leaves alone what is live in code without live-in lists", () => {
+  const framed = (property: string, liveIns: string) =>
+    compile(
+      `name: f
+${property}
+machineFunctionInfo: { stackPtrOffsetReg: '$sgpr32', frameOffsetReg: '$sgpr33', wwmReservedRegs: ['$vgpr1'] }
+body: |
+  bb.0:
+    liveins: $sgpr0_sgpr1
+    $vgpr1 = V_MOV_B32_e32 0, implicit $exec
+  bb.1:
+    ${liveIns}
+    S_NOP 0, implicit $sgpr0_sgpr1
+    SI_RETURN`,
+      { cpu: "gfx942", passes: ["prologepilog"] },
+    ).text();
+  const saveOf = (text: string) => /\S+ = S_X?OR_SAVEEXEC_B64/.exec(text)[0];
+  expect(saveOf(framed("", ""))).toBe(saveOf(framed("tracksRegLiveness: true", "liveins: $sgpr0_sgpr1")));
+});

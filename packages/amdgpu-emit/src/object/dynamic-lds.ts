@@ -9,7 +9,9 @@ import { wholeIr } from "./module.ts";
 const EXTERNAL_LDS = /= external [\w ]*addrspace\(3\) global/;
 
 /** Declares, for each such kernel, the variable that llc looks for. */
-export function declareDynamicLds(module: MachineModule<AmdgpuFunctionInfo>): MachineModule<AmdgpuFunctionInfo> {
+export function declareDynamicLds(
+  module: MachineModule<AmdgpuFunctionInfo>,
+): MachineModule<AmdgpuFunctionInfo> {
   const { irText, functions } = module;
   if (irText === undefined || !EXTERNAL_LDS.test(irText)) return module;
   const ir = wholeIr(module);

@@ -1,10 +1,16 @@
 /** The text that is being parsed, and the errors that have been found in it. */
-import { CompileError, type Diagnostic, type ErrorKind, type Location } from "@wavesmith/diagnostics";
+import {
+  CompileError,
+  invalid,
+  type Diagnostic,
+  type ErrorKind,
+  type Location,
+} from "@wavesmith/diagnostics";
 import { MAX_ERRORS } from "./limits.ts";
 
 const BYTE_ORDER_MARK = "\uFEFF";
-/** From the start of a line to such a space, outside strings and comments. */
-const ODD_SPACE = /[^\n";#]*?[\u00A0\u2000-\u200B\u202F\u3000]/y;
+const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u3000]/;
+const STRING_OR_COMMENT = /"[^"]*"|'[^']*'|[;#].*/g;
 const MAX_QUOTED_LENGTH = 80;
 
 export const NOT_MIR_HINT = "MIR is what llc writes with -stop-before or -stop-after";
@@ -81,8 +87,7 @@ export class Source {
   /** Records an error that was thrown. One that has no place of its own is put at `offset`. */
   recover(error: unknown, offset: number): void {
     if (error instanceof TextError) {
-      const { offset, message, hint, length } = this.findOddSpace(error.offset) ?? error;
-      this.report(offset, message, hint, length);
+      this.report(error.offset, error.message, error.hint, error.length);
     } else if (error instanceof CompileError && this.errorCount < MAX_ERRORS) {
       for (const each of error.diagnostics) {
         this.add(error.kind, { ...each, location: each.location ?? this.locate(offset) });
@@ -94,25 +99,26 @@ export class Source {
 
   /** Throws every error so far, in the order of the text, if there is any. */
   throwErrors(): void {
-    if (this.errorCount > 0) throw new CompileError(this.kind, this.sorted());
+    if (this.errorCount > 0) throw this.failure(this.sorted());
   }
 
-  /** A space that only looks like one explains whatever else went wrong on its line. */
-  private findOddSpace(offset: number): TextError | undefined {
-    const start = Math.min(offset, this.text.length - 1) - (this.locate(offset).column ?? 1) + 1;
-    ODD_SPACE.lastIndex = start;
-    if (!ODD_SPACE.test(this.text)) return undefined;
-    const at = ODD_SPACE.lastIndex - 1;
-    const code = this.text.charCodeAt(at).toString(16).toUpperCase().padStart(4, "0");
-    const message = `this is a no-break or other special space (U+${code}), which MIR does not allow`;
-    return new TextError(at, message, "replace it with a plain space");
+  /** A space that only looks like one can cause errors far from it, so it is reported in their place. */
+  private failure(diagnostics: Diagnostic[]): CompileError {
+    const offset = findOddSpace(this.text);
+    if (offset === undefined) return new CompileError(this.kind, diagnostics);
+    const code = this.text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, "0");
+    return invalid({
+      message: `this is a no-break or other special space (U+${code}), which MIR does not allow`,
+      location: this.locate(offset),
+      hint: "replace it, and any others, with plain spaces",
+    });
   }
 
   private add(kind: ErrorKind, diagnostic: Diagnostic): void {
     if (kind !== "unsupported") this.kind = kind;
     if (this.diagnostics.push(diagnostic) < MAX_ERRORS) return;
     const last = { message: `stopped after ${MAX_ERRORS} errors`, location: diagnostic.location };
-    throw new CompileError(this.kind, [...this.sorted(), last]);
+    throw this.failure([...this.sorted(), last]);
   }
 
   private sorted(): Diagnostic[] {
@@ -126,4 +132,13 @@ export class Source {
     const line = this.lineAt(offset);
     return { line, column: Math.min(offset, this.text.length - 1) - this.lineStart + 1 };
   }
+}
+
+/** The offset of the first such space outside strings and comments. */
+function findOddSpace(text: string): number | undefined {
+  for (const { 0: line, index } of text.matchAll(new RegExp(`^.*${ODD_SPACE.source}.*`, "gm"))) {
+    const column = line.replace(STRING_OR_COMMENT, (each) => " ".repeat(each.length)).search(ODD_SPACE);
+    if (column >= 0) return index + column;
+  }
+  return undefined;
 }

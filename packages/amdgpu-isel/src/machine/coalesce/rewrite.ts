@@ -1,6 +1,7 @@
 /** Gives each register its place in its group, and drops or improves the copies. */
 import {
   amdgpu,
+  registerBudget,
   UNITS_PER_DWORD,
   type AmdgpuFunction,
   type AmdgpuTarget,
@@ -25,6 +26,8 @@ import { NO_VALUE } from "./timeline.ts";
 import { TURN, type Values } from "./values.ts";
 
 const NO_COPY = -1;
+/** The most that the two factors of a matrix instruction take. */
+const FACTOR_VGPRS = 16;
 
 export function rewriteJoined(
   fn: AmdgpuFunction,
@@ -32,7 +35,7 @@ export function rewriteJoined(
   groups: Groups,
   values: Values,
 ): AmdgpuFunction {
-  const rewriter = new Rewriter(amdgpu(fn), registers, groups, values);
+  const rewriter = new Rewriter(amdgpu(fn), registerBudget(fn).vgprs, registers, groups, values);
   const { blocks } = mapBlocks(fn, (block, index) =>
     withInstructions(block, rewriter.block(block.instructions, values.startTimes[index])),
   );
@@ -53,6 +56,7 @@ class Rewriter {
 
   constructor(
     private readonly target: AmdgpuTarget,
+    private readonly vgprs: number,
     private readonly registers: Registers,
     private readonly groups: Groups,
     private readonly values: Values,
@@ -185,6 +189,8 @@ class Rewriter {
 
   private readonly fits = (source: VirtualOperand, like: VirtualOperand): boolean => {
     const { registers } = this;
+    // Without its copy, the instruction holds both accumulators at once.
+    if ((2 * registers.widthOf(like)) / UNITS_PER_DWORD + FACTOR_VGPRS > this.vgprs) return false;
     const wanted = registers.classOf(like.register);
     return fitsClass(this.target.registers, registers.classOf(source.register), source.part, wanted);
   };

@@ -105,7 +105,10 @@ function readRegisters(cursor: Cursor, scope: FunctionScope): PhysicalRegister[]
 }
 
 function readCustomMask(cursor: Cursor, scope: FunctionScope): Operand {
-  const listed = readRegisters(cursor, scope);
+  // llc takes an empty place in this list, as after a last comma.
+  const listed = cursor
+    .list(() => (cursor.at(Char.CloseParen) ? [] : [readPhysicalRegister(cursor, scope)]))
+    .flat();
   const preserved = new RegisterSet(scope.target.registers.unitCount, listed);
   return { kind: "register-mask", mask: { name: undefined, preserved, listed } };
 }
