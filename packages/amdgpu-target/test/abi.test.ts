@@ -116,6 +116,8 @@ test("resources include those of callees, and recursion makes the stack dynamic"
     ]),
   );
   expect(resources.get("k")).toEqual({
+    callsUndefined: false,
+    outsideCallees: [],
     sgprs: 34,
     vgprs: 100,
     agprs: 0,

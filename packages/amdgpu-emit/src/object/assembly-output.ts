@@ -50,9 +50,9 @@ export class AssemblyOutput implements Output {
 
   define(symbol: LinkerSymbol, write: () => void): void {
     const name = this.describe(symbol);
-    const end = `.Lend${this.definition}`;
     this.label(name);
     write();
+    const end = `.Lend${this.definition}`;
     this.label(end);
     this.directive(`.size\t${name}, ${end}-${name}\n`);
     this.definition++;
@@ -71,6 +71,13 @@ export class AssemblyOutput implements Output {
     const name = this.describe(symbol);
     this.directive(`.set\t${name}, ${quoteSymbol(target)}${signed(offset)}`);
     if (size !== undefined) this.directive(`.size\t${name}, ${size}`);
+  }
+
+  absolute(name: string, value: number): void {
+    const quoted = quoteSymbol(name);
+    this.directive(`.hidden\t${quoted}`);
+    this.directive(`.globl\t${quoted}`);
+    this.directive(`.set\t${quoted}, ${value}`);
   }
 
   block(id: number): void {

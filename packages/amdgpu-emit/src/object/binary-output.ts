@@ -86,6 +86,11 @@ export class BinaryOutput implements Output, CodeSink {
     this.symbols.set(symbol.name, { ...symbol, section, value: value + offset, size: size ?? targetSize });
   }
 
+  absolute(name: string, value: number): void {
+    const symbol = { name, type: "none", binding: "global", visibility: "hidden" } as const;
+    this.symbols.set(name, { ...symbol, section: "absolute", value, size: 0 });
+  }
+
   block(id: number): void {
     this.blockOffsets.set(id, this.section.contents.length);
   }

@@ -40,9 +40,14 @@ export function writeFunction(
     Math.max(isEntryPoint(fn) ? ENTRY_ALIGNMENT : DWORD_BYTES, fn.properties.alignment, ir?.align ?? 0),
   );
   const writer = new CodeWriter(fn, symbols, output);
-  output.define(symbol, () => {
-    writer.writeBlocks();
-  });
+  const write = (): void => {
+    output.define(symbol, () => {
+      writer.writeBlocks();
+    });
+  };
+  const ownCopy = symbols.ownCopy(fn.name);
+  if (ownCopy) output.define(ownCopy, write);
+  else write();
   return { fn, symbol, codeBytes: writer.size };
 }
 

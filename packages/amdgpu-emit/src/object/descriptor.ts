@@ -29,7 +29,7 @@ const SGPRS_PER_BLOCK = 8;
 const AGPR_START_GRANULE = 4;
 const PREFETCH_LINE_BYTES = 128;
 const LDS_LIMIT = 65_536;
-const ASSUMED_STACK_BYTES = 16_384;
+export const ASSUMED_STACK_BYTES = 16_384;
 
 export interface Kernel {
   readonly fn: AmdgpuFunction;
@@ -155,9 +155,9 @@ export function kernelDescriptor(kernel: Kernel): KernelDescriptor {
   return { directives, words };
 }
 
-/** Version 4 cannot ask the runtime for a dynamic stack, so the kernel brings one. */
+/** A kernel brings a stack for callees in other objects; in version 4, which cannot ask for one, for any dynamic stack. */
 export function withAssumedStack(resources: Resources, version: CodeObjectVersion): Resources {
-  if (version >= 5 || !resources.hasDynamicStack) return resources;
+  if (!(version >= 5 ? resources.callsUndefined : usesDynamicStack(resources))) return resources;
   return { ...resources, scratchBytes: resources.scratchBytes + ASSUMED_STACK_BYTES };
 }
 

@@ -20,6 +20,7 @@ import { link } from "./elf/link.ts";
 import { writeRelocatable } from "./elf/relocatable.ts";
 import { identify, type Identity } from "./identity.ts";
 import { kernelArguments } from "./kernel-arguments.ts";
+import { writeLinkChecks } from "./link-checks.ts";
 import { kernelMetadata, moduleMetadata } from "./metadata.ts";
 import { RODATA, TEXT, type Output } from "./output.ts";
 import { Symbols } from "./symbols.ts";
@@ -70,6 +71,7 @@ function writeModule<Chosen extends Output>(
   });
   writeVariables(ir, symbols, output);
   writeAliases(ir, symbols, output);
+  writeLinkChecks(functions, ({ name }) => moduleResources(module).get(name), facts, symbols, output);
   for (const symbol of symbols.external()) output.declare(symbol);
   output.metadata(moduleMetadata(ir, identity, kernels));
   return output;

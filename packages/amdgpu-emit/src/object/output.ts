@@ -47,6 +47,8 @@ export interface Output {
   common(symbol: LinkerSymbol, size: number, alignment: number): void;
   /** A second name for a place at or after a symbol that is defined already. */
   alias(symbol: LinkerSymbol, target: string, offset: number, size: number | undefined): void;
+  /** A hidden symbol that stands for a number. */
+  absolute(name: string, value: number): void;
   /** Starts a block of the function that is being defined. */
   block(id: number): void;
   instruction(instructions: InstructionSet, instruction: MachineInstruction): void;

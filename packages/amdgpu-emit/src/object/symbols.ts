@@ -1,6 +1,6 @@
 /** How the IR's globals appear to the assembler and the linker. */
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
-import { isKernel, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { callsOwnCopy, isKernel, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import type { IrSymbol, ParsedModule } from "@wavesmith/llvm-ir";
 import { descriptorName, type LinkerSymbol } from "./output.ts";
 
@@ -26,6 +26,8 @@ const UNWRITABLE = /[\p{Control}\p{Surrogate}]/u;
 export class Symbols {
   /** By the IR's name. */
   private readonly symbols = new Map<string, LinkerSymbol>();
+  /** The local names by which calls reach this module's copies of weak functions. */
+  private readonly ownCopies = new Map<string, LinkerSymbol>();
   private readonly taken = new Set<string>();
   /** The IR's names of the symbols that code or data refers to. */
   private readonly used = new Set<string>();
@@ -37,7 +39,24 @@ export class Symbols {
       const location = { line: fn.line };
       if (!this.symbols.has(fn.name)) this.add(fn.name, plainSymbol(fn.name), location);
       if (isKernel(fn)) this.claim(descriptorName(this.get(fn.name).name), location);
+      else if (callsOwnCopy(fn.ir)) {
+        const copy = plainSymbol(`${PRIVATE_PREFIX}${this.nameOf(fn.name)}$local`);
+        this.claim(copy.name, location);
+        this.ownCopies.set(fn.name, { ...copy, binding: "local" });
+      }
     }
+  }
+
+  nameOf(name: string): string {
+    return this.get(name).name;
+  }
+
+  isLocal(name: string): boolean {
+    return this.get(name).binding === "local";
+  }
+
+  ownCopy(name: string): LinkerSymbol | undefined {
+    return this.ownCopies.get(name);
   }
 
   /** The symbol of a global whose definition is being written. */
@@ -53,7 +72,7 @@ export class Symbols {
   /** The name by which code or data refers to a global. */
   use(name: string): string {
     this.used.add(name);
-    return this.get(name).name;
+    return this.ownCopy(name)?.name ?? this.nameOf(name);
   }
 
   /** Those that are used but not defined. */
@@ -98,7 +117,9 @@ function symbolFor(global: IrSymbol): LinkerSymbol {
     name: linkerName(global),
     type: isCode ? "function" : "object",
     binding: BINDINGS.get(global.linkage) ?? "global",
-    visibility: global.visibility,
+    // ROCm's loader refuses an undefined symbol, weak or not. The linker makes a protected one null instead.
+    visibility:
+      global.linkage === "extern_weak" && global.visibility === "default" ? "protected" : global.visibility,
   };
 }
 

@@ -18,6 +18,11 @@ target triple = "amdgcn-amd-amdhsa"
 
 declare void @elsewhere()
 
+define linkonce_odr hidden void @inline() {
+  store volatile i32 1, ptr addrspace(1) @zeros
+  ret void
+}
+
 define void @touch() {
   store volatile i32 1, ptr addrspace(1) @zeros
   store volatile i32 1, ptr addrspace(1) @outside
@@ -30,7 +35,8 @@ define void @touch() {
 define amdgpu_kernel void @arguments(ptr addrspace(1) noalias readonly %"true", ptr addrspace(3) align 8 %"1e3", <3 x i32> %n,
     ptr addrspace(4) byref({ i32, i64 }) align 16 %"# é: 'x'", ptr %flat, i1 %bit)
     !reqd_work_group_size !1 !work_group_size_hint !1 !vec_type_hint !2 {
-  call void @elsewhere()
+  call void @touch()
+  call void @inline()
   call void asm sideeffect "s_nop $0 ; $$\0A v_mov_b32 $1, $2", "i,v,s"(i32 1, i32 2, i32 100)
   ret void
 }

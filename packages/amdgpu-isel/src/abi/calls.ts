@@ -114,7 +114,10 @@ export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
 }
 
 /** As in LLVM, a direct call also has the attributes that only its callee states, such as `inreg` or `signext`. */
-function signatureOf(module: ParsedModule, { instruction, symbol }: Call): Signature {
+function signatureOf(
+  module: ParsedModule,
+  { instruction, symbol }: Call,
+): Signature & { readonly attributes: IrAttributes } {
   const site = siteOf(instruction);
   const callee = symbol === undefined ? undefined : module.functions.get(symbol);
   const declared = callee?.type === instruction.elementType ? callee : undefined;
@@ -127,6 +130,7 @@ function signatureOf(module: ParsedModule, { instruction, symbol }: Call): Signa
     result: instruction.type,
     resultAttributes: { ...declared?.returnAttributes, ...site.returnAttributes },
     attributes: { ...callee?.attributes, ...site.attributes },
+    callee: declared,
     location: instruction,
   };
 }

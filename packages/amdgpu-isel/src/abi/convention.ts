@@ -8,12 +8,13 @@
 import {
   alignUp,
   DWORD_BYTES,
+  hasOnlyKnownCallers,
   RESOURCE_DWORDS,
   type AmdgpuTarget,
   type ArgumentName,
 } from "@wavesmith/amdgpu-target/internal";
 import { unsupported, type Location } from "@wavesmith/diagnostics";
-import type { DataLayout, IrAttributed, IrAttributes, IrType } from "@wavesmith/llvm-ir";
+import type { DataLayout, IrAttributed, IrAttributes, IrFunction, IrType } from "@wavesmith/llvm-ir";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { dwordCount, extensionOf, type Extension } from "./dwords.ts";
 import { fieldsOf, type Field } from "./flat-types.ts";
@@ -98,8 +99,8 @@ export interface Signature {
   readonly parameters: readonly (IrAttributed & { readonly type: IrType })[];
   readonly result: IrType;
   readonly resultAttributes: IrAttributes;
-  /** The function's. Those that disclaim an implicit input free its SGPRs for `inreg` arguments. */
-  readonly attributes: IrAttributes;
+  /** `undefined` if the call does not name a function of its own type. */
+  readonly callee: IrFunction | undefined;
   readonly location: Location;
 }
 
@@ -134,7 +135,7 @@ export function assignPlaces(target: AmdgpuTarget, layout: DataLayout, signature
     return fields;
   };
   const result = assignResult(target, layout, signature, fieldsIn(signature.result));
-  const sgprs = freeSgprs(target, signature.attributes);
+  const sgprs = freeSgprs(target, signature.callee);
   let nextVgpr = result.memory ? 1 : 0;
   let stackBytes = 0;
   const onStack = (size: number, alignment: number): number => {
@@ -183,7 +184,9 @@ function assignResult(
   return { fields, extension, registers: [], memory };
 }
 
-function freeSgprs(target: AmdgpuTarget, attributes: IrAttributes): number[] {
+/** The SGPRs of an input that the callee disclaims are free only if all its callers can know of that. */
+function freeSgprs(target: AmdgpuTarget, callee: IrFunction | undefined): number[] {
+  const attributes = callee && hasOnlyKnownCallers(callee) ? callee.attributes : {};
   const isTaken = new Uint8Array(ARGUMENT_SGPRS);
   if (!target.usesFlatScratch) isTaken.fill(1, 0, RESOURCE_DWORDS);
   for (const [name, first, dwords] of SCALAR_INPUTS) {

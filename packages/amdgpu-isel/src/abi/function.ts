@@ -54,7 +54,7 @@ export class FunctionAbi implements Caller {
         parameters: ir.arguments,
         result: ir.type.result,
         resultAttributes: ir.returnAttributes,
-        attributes: ir.attributes,
+        callee: ir,
         location: ir.location,
       });
       this.result = assignment.result;

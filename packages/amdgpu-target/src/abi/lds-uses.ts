@@ -5,14 +5,15 @@ import { isEntryPoint } from "./calling-convention.ts";
 
 export class LdsUses {
   readonly inCallables = new Set<IrVariable>();
+  private readonly callables: readonly ParsedFunction[];
   private readonly addressTaken: readonly ParsedFunction[];
   private readonly indirectCallers = new Map<ParsedFunction, boolean>();
 
   constructor(private readonly module: ParsedModule) {
-    const callables = [...module.functions.values()].filter((fn) => !isEntryPoint({ ir: fn }));
-    for (const fn of callables)
+    this.callables = [...module.functions.values()].filter((fn) => !isEntryPoint({ ir: fn }));
+    for (const fn of this.callables)
       for (const each of this.named(fn)) if (each.kind === "variable") this.inCallables.add(each);
-    this.addressTaken = callables.filter((fn) => fn.isAddressTaken);
+    this.addressTaken = this.callables.filter((fn) => fn.isAddressTaken);
   }
 
   reachedFrom(start: ParsedFunction): Set<IrVariable> {
@@ -26,6 +27,27 @@ export class LdsUses {
       if (this.callsUnknownCode(fn)) for (const each of this.addressTaken) functions.add(each);
     }
     return variables;
+  }
+
+  /** The names of the callable functions that reach any variable. */
+  users(): Set<string> {
+    if (this.inCallables.size === 0) return new Set();
+    const users = new Set<ParsedFunction>();
+    const callers = new Map(this.callables.map((fn) => [fn, new Array<ParsedFunction>()]));
+    for (const fn of this.callables) {
+      for (const each of this.named(fn)) {
+        if (each.kind === "variable") users.add(fn);
+        else callers.get(each)?.push(fn);
+      }
+    }
+    let isReachedByPointer = false;
+    for (const fn of users) {
+      for (const caller of callers.get(fn) ?? []) users.add(caller);
+      if (isReachedByPointer || !fn.isAddressTaken) continue;
+      isReachedByPointer = true;
+      for (const each of this.callables) if (this.callsUnknownCode(each)) users.add(each);
+    }
+    return new Set(Array.from(users, ({ name }) => name));
   }
 
   /** The functions and the LDS variables that a body names, through aliases too. */

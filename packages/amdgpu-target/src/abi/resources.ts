@@ -1,7 +1,8 @@
 /**
  * What each function of a module needs of the hardware. A function needs the most registers that it
  * or any callee names, and its own frame on top of the deepest callee's. Where the callee is unknown,
- * it needs the most registers that any callable function of the module names.
+ * it needs the most registers that any callable function of the module names. A function that calls one
+ * which the module only declares offers it all of its budget, up to a bound.
  */
 import type { IrModule } from "@wavesmith/llvm-ir";
 import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
@@ -9,8 +10,9 @@ import { endUnit, overlaps, RegisterSet, type RegisterBank } from "@wavesmith/re
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { initializesFlatScratch } from "./budget.ts";
+import { initializesFlatScratch, registerBudget } from "./budget.ts";
 import { isEntryPoint, RETURN_ADDRESS } from "./calling-convention.ts";
+import { mayBeReplaced } from "./linkage.ts";
 import { occupancy } from "./occupancy.ts";
 import { extraSgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
 import { agprCopyRegister, hasBasePointer } from "./reserved.ts";
@@ -27,6 +29,10 @@ export interface Resources {
   readonly hasDynamicStack: boolean;
   /** Whether some callee, at any depth, does not promise `norecurse`. */
   readonly mayRecurse: boolean;
+  /** Whether some callee, at any depth, is a function that the module does not define. */
+  readonly callsUndefined: boolean;
+  /** Its own callees whose code may come from another object. */
+  readonly outsideCallees: readonly string[];
   /** Which of the extra SGPRs it needs. */
   readonly uses: { readonly vcc: boolean; readonly flatScratch: boolean };
   readonly occupancy: number;
@@ -42,6 +48,7 @@ interface Usage {
   readonly scratchBytes: number;
   readonly hasDynamicStack: boolean;
   readonly mayRecurse: boolean;
+  readonly callsUndefined: boolean;
 }
 
 const NOTHING: Usage = {
@@ -53,12 +60,25 @@ const NOTHING: Usage = {
   scratchBytes: 0,
   hasDynamicStack: false,
   mayRecurse: false,
+  callsUndefined: false,
 };
 
 const RECURSION: Usage = { ...NOTHING, hasDynamicStack: true };
 
 /** Stands for the callee of an indirect call. No function has this name. */
-const UNKNOWN_CALLEE = "";
+export const INDIRECT_CALLEE = "";
+
+/** The fewest that a function has if it may call code of another object: those that the calling convention names. */
+export const OUTSIDE_CALL_REGISTERS = { sgprs: 34, vgprs: 32 } as const;
+const OUTSIDE_CALL: Usage = {
+  ...NOTHING,
+  ...OUTSIDE_CALL_REGISTERS,
+  vcc: true,
+  flatScratch: true,
+  hasDynamicStack: true,
+};
+/** More would cost most kernels over half of their waves. */
+const MOST_OFFERED_VGPRS = 128;
 
 /** These read the return address without naming it. */
 const RETURNS = ["SI_RETURN", "SI_WHOLE_WAVE_FUNC_RETURN"];
@@ -66,6 +86,7 @@ const RETURNS = ["SI_RETURN", "SI_WHOLE_WAVE_FUNC_RETURN"];
 interface Body {
   readonly own: Usage;
   readonly callees: readonly string[];
+  readonly outsideCallees: readonly string[];
 }
 
 /** Both the report and the code object ask for them. */
@@ -79,7 +100,8 @@ export function moduleResources(module: MachineModule<AmdgpuFunctionInfo>): Read
 }
 
 function findResources(module: MachineModule<AmdgpuFunctionInfo>): Map<string, Resources> {
-  const bodies = new Map(module.functions.map((fn) => [fn.name, scanBody(fn, module.ir)]));
+  const outside = new OutsideCalls(module);
+  const bodies = new Map(module.functions.map((fn) => [fn.name, scanBody(fn, module.ir, outside)]));
   const callable = module.functions.flatMap((fn) =>
     isEntryPoint(fn) ? [] : (bodies.get(fn.name)?.own ?? []),
   );
@@ -92,7 +114,46 @@ function findResources(module: MachineModule<AmdgpuFunctionInfo>): Map<string, R
   };
   const usages = withCallees(bodies, unknown);
   closeCycles(bodies, usages);
-  return new Map(module.functions.map((fn) => [fn.name, resourcesOf(fn, usages.get(fn.name) ?? NOTHING)]));
+  return new Map(
+    module.functions.map((fn) => [
+      fn.name,
+      resourcesOf(fn, usages.get(fn.name) ?? NOTHING, bodies.get(fn.name)?.outsideCallees ?? []),
+    ]),
+  );
+}
+
+/** Which calls may leave the module, and what their callers must have for that. */
+class OutsideCalls {
+  private readonly ir: IrModule;
+  private readonly defined: ReadonlySet<string>;
+  private readonly pointsToUndefined: boolean;
+
+  constructor({ ir, functions }: MachineModule<AmdgpuFunctionInfo>) {
+    this.ir = ir;
+    this.defined = new Set(functions.map(({ name }) => name));
+    this.pointsToUndefined = [...ir.functions.values()].some((fn) => fn.isDeclaration && fn.isAddressTaken);
+  }
+
+  /** An alias counts, as it may be weak. */
+  mayLeave(callee: string): boolean {
+    const source = this.ir.functions.get(callee);
+    return !this.defined.has(callee) || (source !== undefined && mayBeReplaced(source));
+  }
+
+  usage(caller: AmdgpuFunction, callee: string): Usage {
+    const isUndefined =
+      callee === INDIRECT_CALLEE
+        ? this.pointsToUndefined
+        : !this.defined.has(callee) && !this.ir.aliases.has(callee);
+    if (!isUndefined) return OUTSIDE_CALL;
+    const { sgprs, vgprs } = registerBudget(caller);
+    return either(OUTSIDE_CALL, {
+      ...NOTHING,
+      sgprs,
+      vgprs: Math.min(vgprs, MOST_OFFERED_VGPRS),
+      callsUndefined: true,
+    });
+  }
 }
 
 function either(a: Usage, b: Usage): Usage {
@@ -105,6 +166,7 @@ function either(a: Usage, b: Usage): Usage {
     scratchBytes: Math.max(a.scratchBytes, b.scratchBytes),
     hasDynamicStack: a.hasDynamicStack || b.hasDynamicStack,
     mayRecurse: a.mayRecurse || b.mayRecurse,
+    callsUndefined: a.callsUndefined || b.callsUndefined,
   };
 }
 
@@ -153,8 +215,8 @@ function closeCycles(bodies: ReadonlyMap<string, Body>, usages: Map<string, Usag
   }
 }
 
-function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
-  const { agprs, scratchBytes, hasDynamicStack, mayRecurse } = usage;
+function resourcesOf(fn: AmdgpuFunction, usage: Usage, outsideCallees: readonly string[]): Resources {
+  const { agprs, scratchBytes, hasDynamicStack, mayRecurse, callsUndefined } = usage;
   const target = amdgpu(fn);
   const uses = { vcc: usage.vcc, flatScratch: usage.flatScratch && target.has("flat-address-space") };
   // The hardware writes an entry point's arguments whether or not the code reads them.
@@ -168,24 +230,26 @@ function resourcesOf(fn: AmdgpuFunction, usage: Usage): Resources {
     scratchBytes,
     hasDynamicStack,
     mayRecurse,
+    callsUndefined,
+    outsideCallees,
     uses,
     occupancy: occupancy(fn, { sgprs, vgprs, agprs }),
   };
 }
 
-function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
+function scanBody(fn: AmdgpuFunction, ir: IrModule, outside: OutsideCalls): Body {
   const target = amdgpu(fn);
   const flatScratch = target.register("flat_scr");
   const vcc = target.register("vcc");
   const named = new RegisterSet(target.registers.unitCount);
   const relay = agprCopyRegister(fn);
-  const callees = new Set<string>();
+  const called = new Set<string>();
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
       const opcode = target.describe(each.opcode);
       if (opcode.isMeta && isDebug(each)) continue;
-      const callee = opcode.isCall ? (calleeOf(each) ?? UNKNOWN_CALLEE) : undefined;
-      if (callee !== undefined) callees.add(ir.aliases.get(callee) ?? callee);
+      const callee = opcode.isCall ? (calleeOf(each) ?? INDIRECT_CALLEE) : undefined;
+      if (callee !== undefined) called.add(callee);
       if (opcode.isReturn && RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
       if (relay && copiesThroughVgpr(each, target)) named.add(relay);
       for (const operand of each.operands) {
@@ -200,6 +264,8 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
     }
   }
   const units = named.units();
+  const callees = Array.from(called, (name) => ir.aliases.get(name) ?? name);
+  const outsideCallees = [...called].filter((name) => outside.mayLeave(name));
   const own: Usage = {
     sgprs: countUsed(units, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
     vgprs: countUsed(units, target.banks.vgpr),
@@ -208,9 +274,11 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule): Body {
     flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
     scratchBytes: fn.frame.stackSize + uncountedRealignment(fn),
     hasDynamicStack: fn.stack.some(({ type }) => type === "variable-sized"),
-    mayRecurse: [...callees].some((name) => ir.functions.get(name)?.attributes.norecurse === undefined),
+    mayRecurse: callees.some((name) => ir.functions.get(name)?.attributes.norecurse === undefined),
+    callsUndefined: false,
   };
-  return { own, callees: [...callees] };
+  const withOutside = outsideCallees.map((name) => outside.usage(fn, name)).reduce(either, own);
+  return { own: withOutside, callees, outsideCallees };
 }
 
 /** The room for realigning a frame, unless `offsetAdjustment` says that `stackSize` already holds it. */

@@ -19,13 +19,13 @@ import {
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
+import { hasOnlyKnownCallers } from "../abi/linkage.ts";
 import { BASE_POINTER, reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 
-export const LOCAL_LINKAGES = ["internal", "private"];
 const ORDINARY_CONVENTIONS = ["ccc", "fastcc", "coldcc"];
 
 /** The function that a call names; `undefined` for an indirect call or any other instruction. */
@@ -79,9 +79,8 @@ function choosePrivate(functions: readonly AmdgpuFunction[]): Map<string, Amdgpu
 
 function mayBePrivate({ ir, frame, calleeSavedRegisters }: AmdgpuFunction): boolean {
   return (
-    LOCAL_LINKAGES.includes(ir.linkage) &&
+    hasOnlyKnownCallers(ir) &&
     ORDINARY_CONVENTIONS.includes(ir.callingConvention) &&
-    !ir.isAddressTaken &&
     ir.attributes.norecurse !== undefined &&
     calleeSavedRegisters === undefined &&
     !frame.isCalleeSavedInfoValid

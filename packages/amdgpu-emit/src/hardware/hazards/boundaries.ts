@@ -7,7 +7,7 @@
 import {
   FINAL_LINKAGES,
   isEntryPoint,
-  LOCAL_LINKAGES,
+  hasOnlyKnownCallers,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-target/internal";
@@ -31,9 +31,8 @@ export class Boundaries {
     fn: AmdgpuFunction,
     private readonly module: AmdgpuModule,
   ) {
-    const { linkage, isAddressTaken } = fn.ir;
     this.isCalled = !isEntryPoint(fn);
-    this.hasForeignCallers = this.isCalled && (isAddressTaken || !LOCAL_LINKAGES.includes(linkage));
+    this.hasForeignCallers = this.isCalled && !hasOnlyKnownCallers(fn.ir);
   }
 
   /** Whether it is a call from which such code may return. */

@@ -44,7 +44,7 @@ const EM_AMDGPU = 224;
 const SECTION_UNDEFINED = 0;
 /** Section indices from here on have special meanings. */
 const FIRST_RESERVED_SECTION = 0xff00;
-const SECTION_COMMON = 0xfff2;
+const SPECIAL_SECTIONS = { undefined: SECTION_UNDEFINED, absolute: 0xfff1, common: 0xfff2 } as const;
 
 const BINDINGS = { local: 0, global: 1, weak: 2 };
 const SYMBOL_TYPES = { none: 0, object: 1, function: 2 };
@@ -147,13 +147,13 @@ export class SymbolTable {
   /** Once sections have their numbers and addresses. */
   write(placed: (section: ObjectSection) => FileSection): void {
     this.symbols.forEach(({ binding, type, visibility, section, value, size }, index) => {
-      const home = typeof section === "string" ? undefined : placed(section);
+      const base = typeof section === "string" ? 0 : placed(section).address;
       this.section.contents
         .u32(this.nameOffsets[index])
         .u8((BINDINGS[binding] << BINDING_SHIFT) | SYMBOL_TYPES[type])
         .u8(VISIBILITIES[visibility])
-        .u16(home?.index ?? (section === "common" ? SECTION_COMMON : SECTION_UNDEFINED))
-        .u64((home?.address ?? 0) + value)
+        .u16(typeof section === "string" ? SPECIAL_SECTIONS[section] : placed(section).index)
+        .u64(base + value)
         .u64(size);
     });
   }

@@ -229,7 +229,8 @@ class Linker {
   /** What only this object can see is local from now on. */
   private staticSymbols(): ObjectSymbol[] {
     return [...this.object.symbols.values()].flatMap((symbol) => {
-      if (isExported(symbol)) return symbol;
+      if (isExported(symbol) || (symbol.section === "undefined" && symbol.visibility === "protected"))
+        return symbol;
       const isDropped = symbol.section === "undefined" || symbol.name.startsWith(PRIVATE_PREFIX);
       return isDropped ? [] : { ...symbol, binding: "local" };
     });

@@ -35,8 +35,8 @@ export interface ObjectSection extends Section {
 
 export interface ObjectSymbol extends Omit<LinkerSymbol, "type"> {
   readonly type: LinkerSymbol["type"] | "none";
-  readonly section: ObjectSection | "undefined" | "common";
-  /** The offset in its section, or the alignment of a common symbol. */
+  readonly section: ObjectSection | "undefined" | "common" | "absolute";
+  /** The offset in its section, the alignment of a common symbol, or the number that an absolute one stands for. */
   readonly value: number;
   readonly size: number;
 }

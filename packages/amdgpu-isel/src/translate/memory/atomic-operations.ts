@@ -1,5 +1,5 @@
 /** What each operation of `atomicrmw` computes, and when one instruction does it. */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, denormalField } from "@wavesmith/amdgpu-target/internal";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { extremum } from "../../expand/floats.ts";
 import type { AtomicOperation, Node } from "../../graph/node.ts";
@@ -68,7 +68,7 @@ export function nativeOperation(
   const flushes =
     operation === "fadd" && type.text === "float" && !target.has("memory-atomic-fadd-f32-denormal-support");
   const mayFlush =
-    metadata.has("amdgpu.ignore.denormal.mode") || !context.build.graph.fn.info.mode["fp32-output-denormals"];
+    metadata.has("amdgpu.ignore.denormal.mode") || denormalField(context.build.graph.fn, "fp32") === 0;
   return !flushes || mayFlush ? operation : undefined;
 }
 

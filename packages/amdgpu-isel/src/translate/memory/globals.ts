@@ -34,7 +34,9 @@ export function globalAddress(context: Context, name: string): Node {
   if (symbol.kind === "ifunc" || (symbol.kind === "variable" && symbol.isThreadLocal)) {
     throw context.unsupported(`@${name}, whose address is chosen as the program runs`);
   }
-  const relocation = symbol.isDsoLocal ? "amdgpu-rel32" : "amdgpu-gotprel32";
+  // A weak symbol may be null, which is at no fixed distance from the code.
+  const isNear = symbol.isDsoLocal && symbol.linkage !== "extern_weak";
+  const relocation = isNear ? "amdgpu-rel32" : "amdgpu-gotprel32";
   const half = (which: string): Operand => ({
     kind: "global",
     name,
@@ -42,7 +44,7 @@ export function globalAddress(context: Context, name: string): Node {
     targetFlags: [`${relocation}-${which}`],
   });
   const relative = build.machine("SI_PC_ADD_REL_OFFSET", [half("lo"), half("hi")], { effect: "none" });
-  const address = symbol.isDsoLocal ? relative : build.load(relative, TABLE_ENTRY);
+  const address = isNear ? relative : build.load(relative, TABLE_ENTRY);
   return context.layout.pointerBits(symbol.addressSpace) === DWORD ? build.part(address, 0) : address;
 }
 
