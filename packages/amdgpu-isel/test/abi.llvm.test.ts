@@ -258,7 +258,7 @@ describe("machineFunctionInfo", () => {
     .concat(["workgroup-id-y", "cluster-id-y", "workitem-id-z", "lds-kernel-id"])
     .map((input) => `"amdgpu-no-${input}"`)
     .join(" ");
-  const text = `define void @leaf(i32 inreg %a, <40 x i32> %b) #0 ${unused} "amdgpu-num-sgpr"="40" { ret void }
+  const text = `define internal void @leaf(i32 inreg %a, <40 x i32> %b) #0 ${unused} "amdgpu-num-sgpr"="40" { ret void }
     define amdgpu_kernel void @plain(i8 %a, <3 x i64> %b, ptr addrspace(4) byref(i16) align 32 %c) #0 { ret void }
     define amdgpu_kernel void @bare() #0 ${unused} "denormal-fp-math-f32"="preserve-sign,ieee" { ret void }
     define amdgpu_kernel void @calling() #0 "amdgpu-flat-work-group-size"="1,64" "amdgpu-waves-per-eu"="2,3" {

@@ -232,7 +232,8 @@ const MODULE_FLAGS: readonly AnnotationRow[] = [
 
 const INSTRUCTION_FLAGS: readonly AnnotationRow[] = [
   ["honoured", "the access is made as it is written", "volatile"],
-  ["honoured", "only a call that asks for it becomes a jump", "tail musttail notail"],
+  ["honoured", "only a call that asks for it becomes a jump", "tail musttail"],
+  ["harmless", "no call becomes a jump unasked", "notail"],
   ["harmless", PROMISE, "nuw nsw exact disjoint nneg samesign inbounds nusw nnan ninf"],
   ["harmless", RELAXES, "nsz arcp contract afn reassoc weak"],
 ];
