@@ -265,7 +265,7 @@ describe("machineFunctionInfo", () => {
       call void @leaf(i32 inreg 0, <40 x i32> poison)
       ret void
     }`;
-  const infos = (mir: string) => mir.match(/^machineFunctionInfo:\n(?: .*\n)*/gm);
+  const infos = (mir: string) => mir.match(/^machineFunctionInfo:\n(?: .*\n)*/gm)?.sort();
 
   it.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])("is llc's on %s", (cpu) => {
     const expected = infos(runLlvm("llc", [`-mcpu=${cpu}`, "-stop-after=finalize-isel"], wrap(cpu, text)));
