@@ -28,8 +28,8 @@ export function when(test: Test, role: Role | readonly number[]): Role {
   return (instruction) => (!test(instruction) ? NONE : typeof role === "function" ? role(instruction) : role);
 }
 
-export function either(...roles: Role[]): Role {
-  return (instruction) => roles.flatMap((role) => role(instruction));
+export function either(one: Role, other: Role): Role {
+  return (instruction) => one(instruction).concat(other(instruction));
 }
 
 export function scalars(role: Role): Role {
@@ -41,12 +41,16 @@ export function vectors(role: Role): Role {
 }
 
 function registers(pick: (name: string, instruction: DecodedInstruction) => boolean): Role {
-  const own: Role = (instruction) =>
-    Object.entries(instruction.operands).flatMap(([name, operand]) =>
-      operand && pick(name, instruction) ? unitsOf(operand, halfOf(operand)) : NONE,
-    );
-  return (instruction) =>
-    instruction.second ? [...own(instruction), ...own(instruction.second)] : own(instruction);
+  return (whole) => {
+    const units: number[] = [];
+    for (const instruction of whole.second ? [whole, whole.second] : [whole]) {
+      for (const name in instruction.operands) {
+        const operand = instruction.operands[name];
+        if (operand && pick(name, instruction)) units.push(...unitsOf(operand, halfOf(operand)));
+      }
+    }
+    return units;
+  };
 }
 
 function halfOf({ value }: DecodedOperand): number | undefined {

@@ -24,7 +24,7 @@ export interface Exposure {
   readonly instruction: DecodedInstruction;
   readonly starts: readonly Start[];
   /** For each rule, the units through which it can suffer. */
-  readonly suffers: readonly (ReadonlySet<number> | undefined)[];
+  readonly suffers: readonly (readonly number[])[];
   /** For each rule, the distance that it counts for. */
   readonly counts: readonly number[];
 }
@@ -37,16 +37,14 @@ export function exposureOf(
   address: number,
   rules: readonly Rule[],
 ): Exposure {
-  const starts = rules.flatMap((rule, index): Start[] => {
+  const starts: Start[] = [];
+  rules.forEach((rule, index) => {
     const units = rule.first(instruction);
-    if (units.length === 0) return [];
+    if (units.length === 0) return;
     const distance = typeof rule.distance === "number" ? rule.distance : rule.distance(instruction);
-    return distance > 0 ? [{ instruction, address, rule, index, units, distance }] : [];
+    if (distance > 0) starts.push({ instruction, address, rule, index, units, distance });
   });
-  const suffers = rules.map(({ second }) => {
-    const units = second(instruction);
-    return units.length > 0 ? new Set(units) : undefined;
-  });
+  const suffers = rules.map(({ second }) => second(instruction));
   const counts = rules.map(({ measure }) => Math.min(measure.of(instruction), FAR));
   return { instruction, starts, suffers, counts };
 }
@@ -68,7 +66,7 @@ export class Hazards {
     for (let at = 0; at < this.#count; at++) {
       const start = open[at];
       const units = suffers[start.index];
-      if (units && clashes(start, instruction, units)) throw tooSoon(start, left[at]);
+      if (units.length > 0 && clashes(start, instruction, units)) throw tooSoon(start, left[at]);
       const rest = left[at] - counts[start.index];
       if (rest <= 0) continue;
       open[kept] = start;
@@ -82,9 +80,9 @@ export class Hazards {
   }
 }
 
-function clashes(start: Start, second: DecodedInstruction, units: ReadonlySet<number>): boolean {
+function clashes(start: Start, second: DecodedInstruction, units: readonly number[]): boolean {
   for (const unit of start.units)
-    if (units.has(unit)) return start.rule.only?.(start.instruction, second) ?? true;
+    if (units.includes(unit)) return start.rule.only?.(start.instruction, second) ?? true;
   return false;
 }
 
