@@ -1,7 +1,6 @@
 /** Telling from a function's own text how far through the pipeline it has come. */
-import { isFramed, recomputeLiveIns } from "@wavesmith/mir-core";
+import { isFramed } from "@wavesmith/mir-core";
 import { findEarlyInstruction } from "@wavesmith/mir-core/internal";
-import { reservedRegisters } from "./abi/reserved.ts";
 import type { AmdgpuFunction } from "./function-info/function-info.ts";
 
 const STRUCTURED_CONTROL_FLOW = new Set([
@@ -32,9 +31,4 @@ export function isFreshlySelected(fn: AmdgpuFunction): boolean {
 /** Why an opcode should be gone before register allocation, if it should. */
 export function whyTooEarly(opcode: string): string | undefined {
   return STRUCTURED_CONTROL_FLOW.has(opcode) ? `${opcode} has not been lowered to exec masks` : undefined;
-}
-
-/** The function with live-in lists that can be relied on. The verifier vouches only for those that are tracked. */
-export function withLiveIns(fn: AmdgpuFunction): AmdgpuFunction {
-  return fn.properties.tracksRegLiveness ? fn : recomputeLiveIns(fn, reservedRegisters(fn));
 }

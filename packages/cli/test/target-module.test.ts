@@ -84,3 +84,13 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test.each(["local.cjs", "node_modules/acme/index.js"])(
+  "the module's file %s is not overwritten",
+  (output) => {
+    const { status, stderr } = wavesmith(
+      `compile in.mir --triple acme --target-module local.cjs -o ${output}`,
+    );
+    expect([status, stderr]).toEqual([1, expect.stringContaining("would be overwritten")]);
+  },
+);

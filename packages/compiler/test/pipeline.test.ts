@@ -197,21 +197,14 @@ test("values survive a call that keeps no register", () => {
 });
 
 test("a prologue leaves alone what is live in code without live-in lists", () => {
-  const framed = (property: string, liveIns: string) =>
-    compile(
-      `name: f
-${property}
+  const mir = `name: f
 machineFunctionInfo: { stackPtrOffsetReg: '$sgpr32', frameOffsetReg: '$sgpr33', wwmReservedRegs: ['$vgpr1'] }
 body: |
   bb.0:
-    liveins: $sgpr0_sgpr1
     $vgpr1 = V_MOV_B32_e32 0, implicit $exec
   bb.1:
-    ${liveIns}
     S_NOP 0, implicit $sgpr0_sgpr1
-    SI_RETURN`,
-      { cpu: "gfx942", passes: ["prologepilog"] },
-    ).text();
-  const saveOf = (text: string) => /\S+ = S_X?OR_SAVEEXEC_B64/.exec(text)[0];
-  expect(saveOf(framed("", ""))).toBe(saveOf(framed("tracksRegLiveness: true", "liveins: $sgpr0_sgpr1")));
+    SI_RETURN`;
+  const framed = compile(mir, { cpu: "gfx942", passes: ["prologepilog"] }).text();
+  expect(/(\S+) = S_X?OR_SAVEEXEC_B64/.exec(framed)[1]).toBe("$sgpr2_sgpr3");
 });

@@ -38,7 +38,13 @@ export type * from "./passes/pass.ts";
 export { controlFlow, NO_BLOCK, type ControlFlow } from "./analysis/control-flow.ts";
 export { dominators, postDominators, type DominatorTree } from "./analysis/dominators.ts";
 export { findLoops, type Loop, type LoopForest } from "./analysis/loops.ts";
-export { liveIn, liveOut, recomputeLiveIns, stepBackward } from "./analysis/physical-liveness.ts";
+export {
+  liveIn,
+  liveOut,
+  recomputeLiveIns,
+  stepBackward,
+  withLiveIns,
+} from "./analysis/physical-liveness.ts";
 export type * from "./text/dialect.ts";
 export { parseMir } from "./text/parse/module.ts";
 export { printMir, printMirChunks } from "./text/print/module.ts";

@@ -3,6 +3,7 @@ import {
   describe,
   finishAllocation,
   recomputeLiveIns,
+  withLiveIns,
   refuseEarlyStages,
   type Instruction,
 } from "@wavesmith/mir-core";
@@ -30,7 +31,7 @@ export function allocateRegisters(given: RiscvFunction): RiscvFunction {
   refuseSpecialFunctions(given);
   const reserved = reservedRegisters(given);
   const order = hasFeature(given, EIGHT_REGISTERS) ? SHORT_ORDER : ORDER;
-  let fn = given.properties.tracksRegLiveness ? given : recomputeLiveIns(given, reserved);
+  let fn = withLiveIns(given, reserved);
   for (const registers of [order.x.map(x), order.f.map(f)]) {
     const free = registers.filter((each) => !reserved.hasAny(each));
     fn = allocateBank(fn, poolOf(registers[0].bank, free));

@@ -7,7 +7,7 @@ import {
   type FramePlan,
   type Usage,
 } from "@wavesmith/frame-lowering";
-import type { Instruction } from "@wavesmith/mir-core";
+import { withLiveIns, type Instruction } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
 import {
   calleeSavedRegisters,
@@ -26,7 +26,8 @@ import type { RiscvFunction, RiscvFunctionInfo } from "./target.ts";
 /** Well within what `LUI` and `ADDI` can make. */
 const MAX_FRAME_BYTES = 2 ** 30;
 
-export function buildFrame(fn: RiscvFunction): RiscvFunction {
+export function buildFrame(given: RiscvFunction): RiscvFunction {
+  const fn = withLiveIns(given, reservedRegisters(given));
   refuseSpecialFunctions(fn);
   return lowerFrame(fn, {
     stack: {

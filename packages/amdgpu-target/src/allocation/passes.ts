@@ -2,13 +2,13 @@
  * Register allocation, bank by bank. Each bank spills into those after it: SGPRs into the lanes of
  * whole-wave VGPRs, and VGPRs and AGPRs into each other's free registers, then into scratch.
  */
-import { finishAllocation, isDebug, updateFunction, type Pass } from "@wavesmith/mir-core";
+import { finishAllocation, isDebug, updateFunction, withLiveIns, type Pass } from "@wavesmith/mir-core";
 import { allocate, placeSpills, type AllocationRequest, type RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import { castDraft } from "immer";
+import { reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { withLiveIns } from "../stage.ts";
 import { amdgpu } from "../target.ts";
 import { useRealClobbers } from "./call-clobbers.ts";
 import { laneModel } from "./lanes.ts";
@@ -60,7 +60,7 @@ function mayTake(fn: AmdgpuFunction, register: number, bank: RegisterBank): bool
 }
 
 function allocateScalars(given: AmdgpuFunction): AmdgpuFunction {
-  const fn = withLiveIns(given);
+  const fn = withLiveIns(given, reservedRegisters(given));
   const { sgpr, vgpr } = amdgpu(fn).banks;
   const pool = scalarPool(fn);
   const isScalar = (register: number): boolean => mayTake(fn, register, sgpr) && !mayTake(fn, register, vgpr);

@@ -1,9 +1,9 @@
 /** The passes that follow register allocation and give a function its final shape. */
 import { lowerFrame } from "@wavesmith/frame-lowering";
-import type { Pass } from "@wavesmith/mir-core";
+import { withLiveIns, type Pass } from "@wavesmith/mir-core";
 import { calleeSavedRegisters } from "../abi/callee-saved.ts";
+import { reservedRegisters } from "../abi/reserved.ts";
 import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { withLiveIns } from "../stage.ts";
 import { amdgpuFrameTarget } from "./frame-target.ts";
 import { expandPseudos } from "./pseudos/expand.ts";
 import { guardCallsFromSwaps } from "./swap-guard.ts";
@@ -12,7 +12,7 @@ import { guardCallsFromSwaps } from "./swap-guard.ts";
 export const prologEpilog: Pass<AmdgpuFunctionInfo> = {
   name: "prologepilog",
   run(given) {
-    const fn = withLiveIns(given);
+    const fn = withLiveIns(given, reservedRegisters(given));
     return guardCallsFromSwaps(lowerFrame(fn, amdgpuFrameTarget(fn, calleeSavedRegisters(fn))));
   },
 };

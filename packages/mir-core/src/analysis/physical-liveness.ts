@@ -80,6 +80,22 @@ export function recomputeLiveIns<Info>(
   });
 }
 
+/**
+ * The function with live-in lists that can be relied on. The verifier vouches only for those that are
+ * tracked. Otherwise they are worked out, and whatever is read before it is written counts as an argument.
+ */
+export function withLiveIns<Info>(
+  fn: MachineFunction<Info>,
+  reserved: ReadonlyRegisterSet,
+): MachineFunction<Info> {
+  const entry = fn.blocks.at(0);
+  if (!entry || fn.properties.tracksRegLiveness) return fn;
+  const unlisted = neededOnEntry(fn, controlFlow(fn))[0].deleteAll(reserved);
+  for (const { register } of entry.liveIns) unlisted.delete(register);
+  const liveIns = [...entry.liveIns, ...liveInLister(fn.target.registers)(unlisted)];
+  return recomputeLiveIns({ ...fn, blocks: fn.blocks.with(0, { ...entry, liveIns }) }, reserved);
+}
+
 function neededOnEntry(fn: MachineFunction, cfg: ControlFlow): RegisterSet[] {
   const { unitCount } = fn.target.registers;
   const needed = fn.blocks.map(() => new RegisterSet(unitCount));
