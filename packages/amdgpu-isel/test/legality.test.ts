@@ -1,7 +1,8 @@
 /**
  * Whatever selection picks, emission can encode. Every sample is selected for every CPU that has machine code, and is
  * taken on to bytes if it has an instruction, with operands of some kinds, that no earlier sample had on that CPU.
- * A CPU whose features promise the same instructions as an earlier one's gets only the samples that went on to bytes there.
+ * CPUs whose features promise the same instructions are a family: after the first, each selects only the samples that went
+ * on to bytes, and goes on itself only where it selects differently.
  */
 import { compile, CompileError } from "@wavesmith/compiler";
 import { expect, test } from "vitest";
@@ -31,7 +32,7 @@ const CPUS = processorTable().cpus.filter(
 const samples = allSamples();
 const malformed = new Set();
 const compiledRows = new Set();
-const tellingSamples = new Map();
+const families = new Map();
 
 function familyOf(cpu: string) {
   return [...processorTable().features(cpu)]
@@ -41,10 +42,10 @@ function familyOf(cpu: string) {
 }
 
 test.for(CPUS)("every sample becomes bytes on %s, or is refused by name", { timeout: 120_000 }, (cpu) => {
-  const seen = new Set();
+  const { seen, chosen } = families.get(familyOf(cpu)) ?? { seen: new Set(), chosen: samples };
   const faults = [];
   const telling = [];
-  for (const sample of tellingSamples.get(familyOf(cpu)) ?? samples) {
+  for (const sample of chosen) {
     if (malformed.has(sample)) continue;
     const text = functionOf(sample);
     const known = seen.size;
@@ -62,7 +63,7 @@ test.for(CPUS)("every sample becomes bytes on %s, or is refused by name", { time
     else if (refusal?.kind === "invalid") malformed.add(sample);
     else if (!isNamed) faults.push(`${sample.code("%r", ...sample.inputs.map(() => "%x"))}: ${message}`);
   }
-  tellingSamples.set(familyOf(cpu), telling);
+  if (chosen === samples) families.set(familyOf(cpu), { seen, chosen: telling });
   expect(faults).toEqual([]);
 });
 
