@@ -6,6 +6,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describeError } from "../testing/describe-error.ts";
 import { llvmFolder } from "../testing/llvm.ts";
+import { withValuesChosen } from "./defined.ts";
 import { BLOCK, launchOf, WORK_ITEMS, type Launch } from "./launch.ts";
 import type { Outcome } from "./outcome.ts";
 import { kernelName, type Program } from "./program.ts";
@@ -80,7 +81,10 @@ report:
 
 export function onHost(program: Program): Outcome {
   const launch = launchOf(program.seed);
-  const code = PORTABLE.reduce((text, [from, to]) => text.replace(from, to), render([program], "host"));
+  const code = PORTABLE.reduce(
+    (text, [from, to]) => text.replace(from, to),
+    withValuesChosen(render([program], "host")),
+  );
   const input = code + ROUND_TO_BFLOAT + driver(program.seed, launch);
   try {
     const bytes = execFileSync(join(llvmFolder(), "lli"), { input, stdio: "pipe", timeout: TIME_LIMIT_MS });

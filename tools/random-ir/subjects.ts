@@ -3,6 +3,7 @@ import { compile, compileAndCheck } from "@wavesmith/compiler";
 import { cpuFlag, linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
 import { describeError } from "../testing/describe-error.ts";
 import { runLlvm } from "../testing/llvm.ts";
+import { withValuesChosen } from "./defined.ts";
 import { Declined, type Build } from "./outcome.ts";
 
 export interface Subject {
@@ -14,8 +15,9 @@ export interface Subject {
 
 function askLlc<Result>(ir: string, ask: (ir: string) => Result): Result {
   try {
+    const text = withValuesChosen(ir);
     // Without flat scratch, llc 22's callers put `inreg` arguments in s0 and on, and its callees look in s16 and on.
-    return ask(cpuFlag(ir) === "-mcpu=gfx900" ? ir.replaceAll(" inreg", "") : ir);
+    return ask(cpuFlag(ir) === "-mcpu=gfx900" ? text.replaceAll(" inreg", "") : text);
   } catch (error) {
     throw new Declined(describeError(error));
   }

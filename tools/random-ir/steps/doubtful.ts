@@ -1,6 +1,7 @@
 /** Integers that may be poison or undefined. None may leave its step as it is: see `poison.ts`. */
 import type { Builder } from "../builder.ts";
 import { splat } from "../constants.ts";
+import { INSTEAD } from "../defined.ts";
 import { Spread } from "../program.ts";
 import { I1, I32, integersLike, mangled, withLength, type NumberType } from "../types.ts";
 import { guarded, GUARDED_WORDS } from "./guards.ts";
@@ -60,10 +61,10 @@ function shifting(b: Builder, type: NumberType): Doubtful {
 
 function shiftingTooFar(b: Builder, type: NumberType): Doubtful {
   const amount = b.operand(type);
-  return {
-    value: b.op(`${b.random.pick(["shl", "lshr", "ashr"])} ${type.text} ${b.value(type)}, ${amount}`),
-    isOpen: b.compare("ugt", type, amount, splat(type, type.bits - 1)),
-  };
+  const isOpen = b.compare("ugt", type, amount, splat(type, type.bits - 1));
+  const safe = b.select(isOpen, type, splat(type, 0), amount);
+  const shift = `${b.random.pick(["shl", "lshr", "ashr"])} ${type.text} ${b.value(type)}`;
+  return { value: b.op(`${shift}, ${amount} ${INSTEAD} ${shift}, ${safe}`), isOpen };
 }
 
 function dividingExactly(b: Builder, type: NumberType): Doubtful {
@@ -116,6 +117,12 @@ function fromNothing(b: Builder, type: NumberType): Doubtful {
   return { value, isOpen: everywhere(type) };
 }
 
+function unsetVariable(b: Builder, type: NumberType): string {
+  const variable = `ptr addrspace(5) ${b.op(`alloca ${type.text}, addrspace(5)`)}`;
+  b.line(`${INSTEAD} store ${type.text} zeroinitializer, ${variable}`);
+  return variable;
+}
+
 /** A phi or a variable that gets a value on only one path. */
 function halfSet(b: Builder, type: NumberType): Doubtful {
   const isSet = b.value(I1);
@@ -123,7 +130,7 @@ function halfSet(b: Builder, type: NumberType): Doubtful {
   const isOpen = b.op(`select i1 ${isSet}, ${flags.text} zeroinitializer, ${flags.text} ${everywhere(type)}`);
   const made = (): string => b.op(`add ${type.text} ${b.value(type)}, ${b.operand(type)}`);
   if (b.random.oneIn(2)) return { value: guarded(b, isSet, type, nothing(b), made), isOpen };
-  const variable = `ptr addrspace(5) ${b.op(`alloca ${type.text}, addrspace(5)`)}`;
+  const variable = unsetVariable(b, type);
   guarded(b, isSet, I32, "0", () => {
     b.line(`store ${type.text} ${made()}, ${variable}`);
     return "1";
@@ -132,8 +139,7 @@ function halfSet(b: Builder, type: NumberType): Doubtful {
 }
 
 function unset(b: Builder, type: NumberType): Doubtful {
-  const variable = b.op(`alloca ${type.text}, addrspace(5)`);
-  return { value: b.op(`load ${type.text}, ptr addrspace(5) ${variable}`), isOpen: everywhere(type) };
+  return { value: b.op(`load ${type.text}, ${unsetVariable(b, type)}`), isOpen: everywhere(type) };
 }
 
 /** A sum that passes the end of the signed or the unsigned numbers about every other time, and lands near `start`. */
@@ -160,10 +166,10 @@ function outOfRange(b: Builder): Doubtful {
 function pastLastElement(b: Builder): Doubtful {
   const vector = withLength(I32, b.random.pick([3, 5, 8, 13]));
   const index = b.op(`and i32 ${b.value(I32)}, ${b.random.pick([15, -1])}`);
-  return {
-    value: b.op(`extractelement ${vector.text} ${b.value(vector)}, i32 ${index}`),
-    isOpen: b.compare("uge", I32, index, String(vector.length)),
-  };
+  const isOpen = b.compare("uge", I32, index, String(vector.length));
+  const safe = b.select(isOpen, I32, "0", index);
+  const extract = `extractelement ${vector.text} ${b.value(vector)}`;
+  return { value: b.op(`${extract}, i32 ${index} ${INSTEAD} ${extract}, i32 ${safe}`), isOpen };
 }
 
 function outOfBounds(b: Builder): Doubtful {
