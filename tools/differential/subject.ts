@@ -1,5 +1,5 @@
 /** What the IR tells of a function: its signature, what its pointers point to, and which floats it computes with. */
-import { AMDGPU_DATA_LAYOUT } from "@wavesmith/amdgpu-target/internal";
+import { AMDGPU_DATA_LAYOUT } from "@wavesmith/amdgpu-machine";
 import {
   type DataLayout,
   type IrInstruction,

@@ -1,4 +1,5 @@
 /** The inputs of one try of a function. Every value is a pure function of the seed and of where it goes. */
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import {
   bfloatToBits,
   bufferAddress,
@@ -10,7 +11,6 @@ import {
   lowMask,
   scramble,
 } from "@wavesmith/amdgpu-emulator/internal";
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
 import type { IrArgument } from "@wavesmith/llvm-ir";
 import { type FloatKind, isFloat, type Kind, type Leaf, type Subject } from "./subject.ts";
 

@@ -1,6 +1,6 @@
 /** The smallest register budget that each function can be allocated in, found by trying. */
+import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
-import { registerBudget } from "@wavesmith/amdgpu-target/internal";
 import { amdgpu, CompileError } from "@wavesmith/compiler";
 import type { MachineFunction, MachineModule } from "@wavesmith/mir-core";
 

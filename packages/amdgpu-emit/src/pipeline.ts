@@ -1,5 +1,6 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
-import { postRaPseudos, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import { postRaPseudos } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
 import { shrinkInstructions } from "./compact/shrink.ts";
 import { createVopd } from "./compact/vopd.ts";

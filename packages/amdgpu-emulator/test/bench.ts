@@ -1,5 +1,5 @@
 /** Runs a few lines of assembly in one wave, with no code object around them. */
-import { instructionSet, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { instructionSet, Scalar } from "@wavesmith/amdgpu-machine";
 import { Code } from "../src/instructions/code.ts";
 import { Garbage } from "../src/machine/garbage.ts";
 import { Memory, region } from "../src/machine/memory.ts";

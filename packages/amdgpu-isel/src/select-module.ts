@@ -1,4 +1,4 @@
-import type { AmdgpuFunction, AmdgpuFunctionInfo, TargetOptions } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction, AmdgpuFunctionInfo, TargetOptions } from "@wavesmith/amdgpu-machine";
 import { CompileError } from "@wavesmith/diagnostics";
 import type { MachineModule } from "@wavesmith/mir-core";
 import { lowerControlFlow } from "./flow/lower.ts";

@@ -1,4 +1,5 @@
 /** Callers and callees, each compiled by llc or by us, must agree on where everything is. */
+import { amdgpuDialect } from "@wavesmith/amdgpu-machine";
 import { loadCodeObject } from "@wavesmith/amdgpu-emulator";
 import { compile } from "@wavesmith/compiler";
 import { describe, expect, it } from "vitest";
@@ -6,7 +7,6 @@ import { linkWithLld, llcObject } from "../../../tools/testing/code-objects.ts";
 import { runLlvm } from "../../../tools/testing/llvm.ts";
 import { Random } from "../../../tools/testing/random.ts";
 import { printMir } from "@wavesmith/mir-core";
-import { amdgpuDialect } from "@wavesmith/amdgpu-target/internal";
 import { selectModule } from "../src/select-module.ts";
 
 const GLOBAL = "ptr addrspace(1)";

@@ -4,9 +4,9 @@
  * CPUs whose features promise the same instructions are a family: after the first, each selects only the samples that went
  * on to bytes, and goes on itself only where it selects differently.
  */
+import { processorTable } from "@wavesmith/amdgpu-machine";
 import { compile, CompileError } from "@wavesmith/compiler";
 import { expect, test } from "vitest";
-import { processorTable } from "../../amdgpu-target/src/machine/subtarget.ts";
 import { selectModule } from "../src/index.ts";
 import { allSamples, functionOf } from "./support/samples.ts";
 

@@ -3,12 +3,16 @@
  * when it resumes. Each is restated here in fields that it does read. Wavesmith works these facts out
  * by itself, and reads the restated text to the same effect. Restating twice changes nothing.
  */
+import {
+  amdgpu,
+  isKernel,
+  namedUserSgprs,
+  uncountedRealignment,
+  userSgprCount,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import type { MachineModule } from "@wavesmith/mir-core";
-import { isKernel } from "./abi/calling-convention.ts";
-import { uncountedRealignment } from "./abi/resources.ts";
-import { namedUserSgprs, userSgprCount } from "./abi/user-sgprs.ts";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
-import { amdgpu } from "./target.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 

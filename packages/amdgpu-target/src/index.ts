@@ -1,2 +1,2 @@
-export type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
+export type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 export { amdgpuBackend } from "./pipeline.ts";

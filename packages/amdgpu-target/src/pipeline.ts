@@ -1,16 +1,18 @@
+import {
+  amdgpuDialect,
+  readableAnywhere,
+  reportModule,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import type { CheckedBackend } from "@wavesmith/checker";
 import { refuseEarlyStages, type Pass, type Pipeline } from "@wavesmith/mir-core";
-import { readableAnywhere } from "./abi/reserved.ts";
 import { allocationPasses } from "./allocation/passes.ts";
 import { checkModel } from "./check/model.ts";
 import { optimizeExecMasking } from "./cleanup/exec-masking.ts";
 import { fixSgprLiveness } from "./cleanup/sgpr-liveness.ts";
 import { fixVgprCopies } from "./cleanup/vgpr-copies.ts";
 import { postRaPseudos, prologEpilog } from "./frame/passes.ts";
-import { amdgpuDialect } from "./function-info/dialect.ts";
-import type { AmdgpuFunctionInfo } from "./function-info/function-info.ts";
 import { handOver } from "./hand-over.ts";
-import { reportModule } from "./report.ts";
 import { nextPass, whyTooEarly } from "./stage.ts";
 
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;

@@ -1,7 +1,7 @@
 /** Telling from a function's own text how far through the pipeline it has come. */
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isFramed } from "@wavesmith/mir-core";
 import { findEarlyInstruction } from "@wavesmith/mir-core/internal";
-import type { AmdgpuFunction } from "./function-info/function-info.ts";
 
 const STRUCTURED_CONTROL_FLOW = new Set([
   "SI_IF",

@@ -1,3 +1,4 @@
+import { amdgpuDialect, readableAnywhere } from "@wavesmith/amdgpu-machine";
 import {
   instruction,
   mapInstructions,
@@ -9,8 +10,6 @@ import {
   withOperands,
 } from "@wavesmith/mir-core";
 import { describe, expect, test } from "vitest";
-import { readableAnywhere } from "../src/abi/reserved.ts";
-import { amdgpuDialect } from "../src/function-info/dialect.ts";
 
 const END = "S_ENDPGM 0";
 const FIRST_LINE = 5;

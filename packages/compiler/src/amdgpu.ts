@@ -1,8 +1,8 @@
 /** AMDGPU from end to end: the target's own passes, between those of selection and those of emission. */
+import { handOver, isFreshlySelected } from "@wavesmith/amdgpu-target/internal";
 import { amdgpuEmitter, declareDynamicLds, withEmission } from "@wavesmith/amdgpu-emit";
 import { machinePasses, selectModule } from "@wavesmith/amdgpu-isel";
 import { amdgpuBackend, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
-import { handOver, isFreshlySelected } from "@wavesmith/amdgpu-target/internal";
 import type { CheckedBackend } from "@wavesmith/checker";
 import type { Pass } from "@wavesmith/mir-core";
 

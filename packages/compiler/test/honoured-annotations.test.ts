@@ -1,6 +1,6 @@
 /** Each annotation that the table calls honoured has an example, whose code changes without the part in «». */
 import { expect, test } from "vitest";
-import { ANNOTATIONS } from "../../amdgpu-target/src/abi/annotation-table.ts";
+import { ANNOTATIONS } from "@wavesmith/amdgpu-machine";
 import { compile } from "../src/index.ts";
 
 const kernel = (attributes, body = "") =>

@@ -8,7 +8,7 @@ import {
   wavesPerUnit,
   workGroupSizes,
   type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { Attribute, supposing, type AttributeChanges } from "./attributes.ts";
 import { budgetOf } from "./budgets.ts";
 import { totalSpills } from "./figures.ts";

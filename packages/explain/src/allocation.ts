@@ -5,7 +5,7 @@ import {
   moduleResources,
   waveSlots,
   type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { explainBudgets } from "./budgets.ts";
 import { figuresOf, resourcesOf, type AmdgpuModule } from "./figures.ts";
 import { explainLimits } from "./limits.ts";

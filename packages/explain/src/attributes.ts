@@ -1,5 +1,5 @@
 /** Changing the attributes that set a function's budget: in the model to see what follows, and in text to compile it. */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { quoteName, quoteString } from "@wavesmith/llvm-ir";
 import type { Advice } from "./model.ts";
 

@@ -1,5 +1,5 @@
 /** Where each budget comes from. A thing is its source if the budget would be larger without it. */
-import { registerBudget, workGroupSizes, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { registerBudget, workGroupSizes, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { Attribute, supposing } from "./attributes.ts";
 import type { Bank, Budget } from "./model.ts";
 import { BANKS } from "./pressure.ts";

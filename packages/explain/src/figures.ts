@@ -4,7 +4,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type Resources,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { MachineModule } from "@wavesmith/mir-core";
 import type { Figures } from "./model.ts";
 import type { Spill } from "./spills/spilled-values.ts";

@@ -4,13 +4,13 @@ import {
   scalarFile,
   vectorFileOf,
   vectorFootprint,
-  waveSlots,
   wavesAllowedByGroups,
+  waveSlots,
   wavesPerUnit,
   workGroupSizes,
   type AmdgpuFunction,
   type Resources,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { calleeNames } from "@wavesmith/mir-core/internal";
 import { Attribute, supposing } from "./attributes.ts";
 import type { Limit } from "./model.ts";

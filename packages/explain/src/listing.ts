@@ -1,4 +1,4 @@
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { controlFlow, findLoops, isDebug, type Instruction } from "@wavesmith/mir-core";
 
 /** A function's instructions in one row, debug ones aside, with its blocks in a given order. */

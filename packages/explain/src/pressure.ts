@@ -1,12 +1,6 @@
 /** The pressure on each bank before allocation, by the allocator's own measure, in terms of named values. */
-import {
-  agprValues,
-  amdgpu,
-  laneModel,
-  poolOf,
-  UNITS_PER_DWORD,
-  type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+import { agprValues, laneModel, poolOf } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { mapInstructions, registerMaskOf, withOperands, type Instruction } from "@wavesmith/mir-core";
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import { measurePressure, type PartLife, type PressureProfile } from "@wavesmith/regalloc-spill";

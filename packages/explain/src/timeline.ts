@@ -1,6 +1,6 @@
 /** The data behind the page's chart and listing. */
+import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-machine";
 import { isDef, isImplicit, isRegister, type Instruction, type Operand } from "@wavesmith/mir-core";
-import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-target/internal";
 import type { BankTimeline, LiveRange, Timeline, Value } from "./model.ts";
 import type { ValueNames } from "./names/values.ts";
 import { inRegisters, type BankPressure } from "./pressure.ts";

@@ -1,5 +1,5 @@
 /** Random allocated MIR that is dense in hazards: few registers, many kinds of instruction, any control flow. */
-import { amdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { Dice } from "../../fuzz/dice.ts";
 
 export interface Machine {

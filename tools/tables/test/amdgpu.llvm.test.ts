@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { resolveSubtarget } from "../../../packages/amdgpu-target/src/machine/subtarget.ts";
-import { amdgpuTarget } from "../../../packages/amdgpu-target/src/target.ts";
+import { resolveSubtarget } from "../../../packages/amdgpu-machine/src/subtarget.ts";
+import { amdgpuTarget } from "../../../packages/amdgpu-machine/src/target.ts";
 import { amdgpuTables } from "../src/amdgpu/tables.ts";
 import { readMachine, readSubtargets } from "../src/reader.ts";
 

@@ -1,4 +1,4 @@
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 
 /** The operations whose first two sources may change places. */
 const SYMMETRIC =

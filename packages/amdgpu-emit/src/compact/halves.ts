@@ -1,8 +1,14 @@
 /** Which instructions can be half of a VOPD pair, and the pair that two of them make. */
-import { UNITS_PER_DWORD, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import {
+  NO_VGPR,
+  portsCollide,
+  UNITS_PER_DWORD,
+  writes,
+  type AmdgpuTarget,
+  type Ports,
+} from "@wavesmith/amdgpu-machine";
 import { immediate, isDef, isImplicit, type Instruction, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { NO_VGPR, portsCollide, type Ports } from "../isa/pairs.ts";
 import { literalOf, reversed } from "./literals.ts";
 
 /** Where each source goes: a port of the register file, or the literal. */

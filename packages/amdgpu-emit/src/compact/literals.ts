@@ -1,6 +1,6 @@
 /** Questions about 32-bit immediates. */
+import { constantCode, LITERAL_CODE } from "@wavesmith/amdgpu-machine";
 import type { Operand } from "@wavesmith/mir-core";
-import { constantCode, LITERAL_CODE } from "../isa/constants.ts";
 
 export function isInline(value: number): boolean {
   return constantCode(value >>> 0, 0, "b32") !== LITERAL_CODE;

@@ -1,5 +1,5 @@
 /** Scalar instructions that can do without their literals. */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { immediate, RegisterFlag, withOperands, type Instruction, type Operand } from "@wavesmith/mir-core";
 import { commuted, supported } from "./commute.ts";
 import { isInline, literalOf, reversed } from "./literals.ts";

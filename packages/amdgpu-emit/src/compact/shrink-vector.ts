@@ -2,7 +2,7 @@
  * Vector instructions that fit a short form. Such a form has no modifiers, takes only a VGPR as its
  * second source, and has `vcc` as its carry, condition or result of comparison.
  */
-import { NO_OPERAND, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { constantOf, NO_OPERAND, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   NOT_TIED,
@@ -13,7 +13,6 @@ import {
   type Operand,
   type OperandDescription,
 } from "@wavesmith/mir-core";
-import { constantOf } from "../isa/constants.ts";
 import { commuted, supported } from "./commute.ts";
 import { isInline, literalOf, reversed } from "./literals.ts";
 import { firstOf, type Rule } from "./rule.ts";

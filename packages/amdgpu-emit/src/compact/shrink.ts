@@ -2,7 +2,7 @@
  * Gives each instruction its shortest encoding. No register is renamed, and no instruction moves.
  * What can be done for an opcode is worked out once, as a rule.
  */
-import { amdgpu, perTargetAndKey, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, perTargetAndKey, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import { isInsideBundle, mapInstructions, type Pass } from "@wavesmith/mir-core";
 import { scalarRule } from "./shrink-scalar.ts";
 import { vectorRule } from "./shrink-vector.ts";

@@ -11,7 +11,7 @@ import {
   writes,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

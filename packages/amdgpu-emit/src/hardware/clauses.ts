@@ -11,7 +11,7 @@ import {
   registerOf,
   type AmdgpuFunctionInfo,
   type OperandName,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { isInsideBundle, type Instruction, type MemoryPointer, type Pass } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { factTable, Kind, OpcodeCache, type Facts, type FactTable } from "./facts.ts";

@@ -13,7 +13,7 @@ import {
   UNITS_PER_DWORD,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { isInsideBundle, RegisterFlag, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
 import {

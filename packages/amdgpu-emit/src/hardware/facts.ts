@@ -7,7 +7,7 @@ import {
   type AmdgpuTarget,
   type OperandName,
   type Trait,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { RegisterFlag, type Instruction, type Operand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 

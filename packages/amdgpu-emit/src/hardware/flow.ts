@@ -6,7 +6,7 @@
  * exit of a predecessor has changed. The state at the target of a back edge only grows, so the sweeps
  * end. If they go on for too long, those blocks assume the worst, which keeps the time linear.
  */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   mapBlocks,

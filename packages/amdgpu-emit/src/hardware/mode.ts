@@ -11,7 +11,7 @@ import {
   immediateAt,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { invalid } from "@wavesmith/diagnostics";
 import { locate, withOperands, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { factTable, Kind, type Facts } from "./facts.ts";

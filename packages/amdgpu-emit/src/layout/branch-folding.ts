@@ -1,5 +1,5 @@
 /** Simplifies control flow: decides the branches that can be decided, skips empty blocks, and joins straight runs. */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, type Instruction } from "@wavesmith/mir-core";
 import { decideVccBranch } from "./constant-branches.ts";
 import { putTogether, successorsOf, takeApart, type FlowNode } from "./flow-graph.ts";

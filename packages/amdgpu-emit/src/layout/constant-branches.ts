@@ -2,7 +2,7 @@
  * Branches on a lane mask that is known to be all zeros or all ones. `vcc = exec & 0` decides its
  * branch, and `vcc = exec & -1` makes it a branch on exec.
  */
-import { amdgpu, mentions, writes, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, mentions, writes, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isInsideBundle, RegisterFlag, type Instruction, type Operand } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import { branchTo } from "./branches.ts";

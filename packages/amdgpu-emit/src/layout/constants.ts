@@ -11,7 +11,7 @@ import {
   UNITS_PER_DWORD,
   type AmdgpuFunction,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   isDebug,

@@ -14,7 +14,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuOpcode,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

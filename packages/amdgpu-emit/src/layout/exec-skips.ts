@@ -2,7 +2,7 @@
  * Drops an `S_CBRANCH_EXECZ` that skips so little that running the code with no lane active is
  * quicker than the branch. That code must be straight, and must do no harm when no lane is active.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import type { Block } from "@wavesmith/mir-core";
 import { codeKind } from "../object/machine-code.ts";
 import { targetOf } from "./branches.ts";

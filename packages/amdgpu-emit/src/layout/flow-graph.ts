@@ -2,7 +2,7 @@
  * A function's blocks with their closing branches taken off, so that they can be rewired and
  * reordered freely. Putting them back writes just the branches that the new order needs.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isInsideBundle, type Block, type Instruction, type Successor } from "@wavesmith/mir-core";
 import { branchTo, isFork, JUMP, opposite, retargeted, targetOf } from "./branches.ts";
 

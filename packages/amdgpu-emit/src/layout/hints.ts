@@ -2,7 +2,7 @@
  * Drops the clauses and delays of code that has been through emission before. They count the
  * instructions around them, which are about to change, and their passes will write them anew.
  */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { mapBlocks, type Instruction } from "@wavesmith/mir-core";
 
 export function dropHints(fn: AmdgpuFunction): AmdgpuFunction {

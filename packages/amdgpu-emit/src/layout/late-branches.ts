@@ -1,6 +1,6 @@
 /** Lowers the pseudos that leave a function from its middle. */
+import { amdgpu, assemble, waveSized, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
-import { amdgpu, assemble, waveSized, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import { locate, type Block, type Instruction } from "@wavesmith/mir-core";
 import { branchTo } from "./branches.ts";
 import { CERTAIN } from "./flow-graph.ts";

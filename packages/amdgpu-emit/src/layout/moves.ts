@@ -1,5 +1,5 @@
 /** Moves, and keeping liveness true when they go. */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isInsideBundle,
   RegisterFlag,

@@ -5,7 +5,7 @@
  * before anything outside it goes on. Within those rules a block is followed by its likeliest successor.
  * Then each loop is rotated, if a block other than its last makes a better bottom.
  */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { controlFlow, findLoops, type ControlFlow, type Loop, type LoopForest } from "@wavesmith/mir-core";
 import { CERTAIN, putTogether, takeApart, type FlowNode } from "./flow-graph.ts";
 

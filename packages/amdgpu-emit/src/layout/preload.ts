@@ -9,7 +9,7 @@ import {
   preloadedArgumentSgprs,
   UNITS_PER_DWORD,
   type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
 import { branchTo } from "./branches.ts";
 import { BlockMaker } from "./split.ts";

@@ -5,8 +5,8 @@
  * between the other blocks and are shared by all branches to one target. Unlike a jump through a
  * register, this needs no SGPRs, leaves SCC alone and makes no hazard, so it can be the last pass.
  */
+import { amdgpu, DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import { amdgpu, DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import { isInsideBundle, type Block, type Instruction } from "@wavesmith/mir-core";
 import { codeBytes, codeKind } from "../object/machine-code.ts";
 import { branchTo, retargeted, targetOf } from "./branches.ts";

@@ -1,5 +1,5 @@
 /** Making new blocks after registers are allocated. */
-import { amdgpu, reservedRegisters, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, reservedRegisters, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { liveOut, stepBackward, type Block, type Instruction } from "@wavesmith/mir-core";
 import { CERTAIN } from "./flow-graph.ts";
 import { liveInList } from "./moves.ts";

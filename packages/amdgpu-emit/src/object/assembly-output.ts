@@ -1,8 +1,6 @@
 /** Writes assembly for llvm-mc. */
+import { hex, quoteSymbol, type InstructionSet, type MachineInstruction } from "@wavesmith/amdgpu-machine";
 import { printable } from "@wavesmith/diagnostics";
-import { hex } from "../isa/constants.ts";
-import type { InstructionSet, MachineInstruction } from "../isa/model.ts";
-import { quoteSymbol } from "../symbol-names.ts";
 import type { Identity } from "./identity.ts";
 import type { KernelDescriptor, LinkerSymbol, MetadataMap, Output, Section } from "./output.ts";
 import { printYaml } from "./yaml.ts";

@@ -1,14 +1,15 @@
 /** Does the assembler's job: encodes instructions, resolves branches, and notes what is left for the linker. */
 import { encode } from "@msgpack/msgpack";
+import { alignUp } from "@wavesmith/mir-core/internal";
+import {
+  DWORD_BYTES,
+  type CodeSink,
+  type Expression,
+  type InstructionSet,
+  type MachineInstruction,
+  type SymbolVariant,
+} from "@wavesmith/amdgpu-machine";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
-import { alignUp, DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
-import type {
-  CodeSink,
-  Expression,
-  InstructionSet,
-  MachineInstruction,
-  SymbolVariant,
-} from "../isa/model.ts";
 import { S_NOP } from "./code.ts";
 import { DESCRIPTOR_BYTES, ENTRY_OFFSET_FIELD } from "./descriptor.ts";
 import { utf8 } from "./elf/bytes.ts";

@@ -1,16 +1,16 @@
 /** Writes the instructions of a function. */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import {
-  alignUp,
   amdgpu,
   DWORD_BYTES,
+  instructionSet,
   isEntryPoint,
   type AmdgpuFunction,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+  type InstructionSet,
+} from "@wavesmith/amdgpu-machine";
 import type { ParsedFunction } from "@wavesmith/llvm-ir";
 import { withOperands, type Instruction } from "@wavesmith/mir-core";
-import { instructionSet } from "../isa/instruction-set.ts";
-import type { InstructionSet } from "../isa/model.ts";
 import { inlineAssemblyText } from "./inline-assembly.ts";
 import { codeKind, located } from "./machine-code.ts";
 import { TEXT, type LinkerSymbol, type Output } from "./output.ts";

@@ -1,6 +1,6 @@
 /** Writes a module's global variables and aliases. */
+import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-machine";
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-target/internal";
 import {
   layOutConstant,
   type ConstantImage,

@@ -1,7 +1,6 @@
 /** The kernel descriptor, field by field as AMDGPUUsage's "Kernel Descriptor" lays it out. */
-import { invalid, printable } from "@wavesmith/diagnostics";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import {
-  alignUp,
   amdgpu,
   denormalField,
   extraSgprs,
@@ -15,7 +14,8 @@ import {
   type ArgumentName,
   type CodeObjectVersion,
   type Resources,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
+import { invalid, printable } from "@wavesmith/diagnostics";
 import type { KernelDescriptor } from "./output.ts";
 
 export const DESCRIPTOR_BYTES = 64;

@@ -1,5 +1,5 @@
 /** Keeps llc from forgetting, when it resumes from MIR, that a kernel may ask for the size of dynamic LDS. */
-import { isKernel, LdsUses, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import { isKernel, LdsUses, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { MachineModule } from "@wavesmith/mir-core";
 import { printGlobal } from "@wavesmith/mir-core/internal";
 import { dynamicLdsMarker, usesDynamicLds } from "./hidden-arguments.ts";

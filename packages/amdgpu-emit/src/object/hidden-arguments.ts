@@ -4,7 +4,7 @@ import {
   type AmdgpuFunction,
   type CodeObjectVersion,
   type LdsUses,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { ParsedModule } from "@wavesmith/llvm-ir";
 
 export interface ModuleFacts {

@@ -1,12 +1,12 @@
 /** What a code object says of the machine and the runtime that it is for. */
-import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import {
   amdgpu,
   codeObjectVersion,
   type AmdgpuFunction,
   type AmdgpuTarget,
   type CodeObjectVersion,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
+import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import type { ParsedModule } from "@wavesmith/llvm-ir";
 import { requireEmittable } from "../processors.ts";
 

@@ -1,6 +1,6 @@
 /** Puts the operands of an inline assembly statement into its text. */
+import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-machine";
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-target/internal";
 import { inlineAsmGroups, type Instruction, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 

@@ -1,13 +1,13 @@
 /** Describes a kernel's argument segment to the runtime, which fills it in. */
 import {
   AddressSpace,
-  alignUp,
   HIDDEN_ARGUMENT_ALIGNMENT,
   hiddenArgumentBytes,
   layOutKernelArguments,
   type AmdgpuFunction,
   type ArgumentSlot,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { IrArgument, IrType, ParsedFunction } from "@wavesmith/llvm-ir";
 import { listHiddenArguments, type ModuleFacts } from "./hidden-arguments.ts";
 import type { MetadataMap } from "./output.ts";

@@ -7,8 +7,8 @@
  * that is true. An object that calls f denies the claim for just the amount that it has. So the two clash exactly
  * when the callee needs more, and the linker's error gives the reason.
  */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import {
-  alignUp,
   amdgpu,
   extraSgprs,
   INDIRECT_CALLEE,
@@ -16,7 +16,7 @@ import {
   OUTSIDE_CALL_REGISTERS,
   type AmdgpuFunction,
   type Resources,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { ASSUMED_STACK_BYTES } from "./descriptor.ts";
 import type { ModuleFacts } from "./hidden-arguments.ts";
 import type { Output } from "./output.ts";

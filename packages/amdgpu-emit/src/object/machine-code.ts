@@ -1,8 +1,7 @@
 /** Which of MIR's instructions become machine instructions. */
+import { amdgpu, instructionSet, perTarget, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { CompileError } from "@wavesmith/diagnostics";
-import { amdgpu, perTarget, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import { locate, type Instruction } from "@wavesmith/mir-core";
-import { instructionSet } from "../isa/instruction-set.ts";
 import { inlineAssemblyText } from "./inline-assembly.ts";
 
 /** They are not marked as meta instructions, but are no code either. */

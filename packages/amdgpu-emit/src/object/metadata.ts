@@ -1,5 +1,5 @@
 /** What the runtime is told of each kernel, under the keys of AMDGPUUsage's "Code Object Metadata". */
-import { amdgpu, countSpills, vectorFootprint, workGroupSizes } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, countSpills, vectorFootprint, workGroupSizes } from "@wavesmith/amdgpu-machine";
 import type { IrMetadata, IrMetadataNode, IrType, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { spansComputeUnits, usesDynamicStack, type Kernel } from "./descriptor.ts";
 import type { Identity } from "./identity.ts";

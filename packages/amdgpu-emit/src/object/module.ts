@@ -1,14 +1,14 @@
 /** Writes a whole module: code, kernel descriptors, data, and the metadata note. */
 import {
-  AMDGPU_DATA_LAYOUT,
   amdgpu,
+  AMDGPU_DATA_LAYOUT,
   amdgpuTarget,
   AnnotationCheck,
   isKernel,
   LdsUses,
   moduleResources,
   type AmdgpuFunctionInfo,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { parseIrModule, type IrModule, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Emitter, MachineModule, TargetChoice } from "@wavesmith/mir-core";
 import { AssemblyOutput } from "./assembly-output.ts";

@@ -1,5 +1,5 @@
 /** Where a module goes, piece by piece. One implementation writes assembly and the other bytes, so the two agree. */
-import type { InstructionSet, MachineInstruction } from "../isa/model.ts";
+import type { InstructionSet, MachineInstruction } from "@wavesmith/amdgpu-machine";
 
 export interface Section {
   readonly name: string;

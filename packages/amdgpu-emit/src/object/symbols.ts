@@ -1,6 +1,6 @@
 /** How the IR's globals appear to the assembler and the linker. */
+import { callsOwnCopy, isKernel, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
-import { callsOwnCopy, isKernel, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
 import type { IrSymbol, ParsedModule } from "@wavesmith/llvm-ir";
 import { descriptorName, type LinkerSymbol } from "./output.ts";
 

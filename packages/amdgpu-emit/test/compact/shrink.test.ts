@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { shrinkInstructions } from "../../src/compact/shrink.ts";
-import { lowered, mirAfter } from "../isa/mir.ts";
+import { lowered, mirAfter } from "../../../amdgpu-machine/test/isa/mir.ts";
 
 const EXEC = "implicit $exec";
 const FLOAT = "implicit $mode, implicit $exec";

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { runLlvm } from "../../../../tools/testing/llvm.ts";
 import { shrinkInstructions } from "../../src/compact/shrink.ts";
 import { createVopd } from "../../src/compact/vopd.ts";
-import { assembleWithLlvm } from "../isa/llvm-mc.ts";
-import { lowered, moduleOf, textAfter } from "../isa/mir.ts";
+import { assembleWithLlvm } from "../../../amdgpu-machine/test/isa/llvm-mc.ts";
+import { lowered, moduleOf, textAfter } from "../../../amdgpu-machine/test/isa/mir.ts";
 import { programs, VGPRS } from "./programs.ts";
 
 test.each(["gfx1100", "gfx1200"])(

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { instructionSet } from "@wavesmith/amdgpu-machine";
 import { shrinkInstructions } from "../../src/compact/shrink.ts";
 import { createVopd } from "../../src/compact/vopd.ts";
-import { instructionSet } from "../../src/isa/instruction-set.ts";
-import { lowered, mirAfter, moduleOf } from "../isa/mir.ts";
-import { bytesOf } from "../isa/samples.ts";
+import { lowered, mirAfter, moduleOf } from "../../../amdgpu-machine/test/isa/mir.ts";
+import { bytesOf } from "../../../amdgpu-machine/test/isa/samples.ts";
 import { programs } from "./programs.ts";
 
 const binary = (name) => (d, a, b) =>

@@ -1,4 +1,4 @@
-import { amdgpuDialect, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import { amdgpuDialect, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import { parseMir, printMir, type Pass } from "@wavesmith/mir-core";
 
 export const TRIPLE = "amdgcn-amd-amdhsa";

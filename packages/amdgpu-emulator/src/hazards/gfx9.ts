@@ -1,5 +1,5 @@
 /** The wait states that the manuals of Vega and CDNA 3 ask software to insert, but for the matrix unit's. */
-import { type DecodedInstruction, Special } from "@wavesmith/amdgpu-emit/internal";
+import { Special, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import {
   EXEC,
   isSalu,

@@ -1,5 +1,5 @@
 /** The wait states around MFMA and dot products, after the CDNA 3 manual's table of their dependencies. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import type { Table } from "../instructions/behaviour.ts";
 import { waitStates } from "./gfx9.ts";
 import {

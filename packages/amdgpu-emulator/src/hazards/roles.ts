@@ -1,5 +1,5 @@
 /** The words in which the tables of hazards speak of instructions. */
-import { type DecodedInstruction, type DecodedOperand, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction, type DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { resultName, unitsOf } from "../instructions/footprint.ts";
 import { FIRST_VECTOR_UNIT } from "../machine/waits.ts";
 import type { Role, Test } from "./rule.ts";

@@ -1,5 +1,5 @@
 /** The form of a hazard. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 
 /** The units through which an instruction takes part in a hazard; none if it does not. */
 export type Role = (instruction: DecodedInstruction) => readonly number[];

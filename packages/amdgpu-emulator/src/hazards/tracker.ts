@@ -5,7 +5,7 @@
  * that is left. The list follows the instructions as they run, so branches and calls need no care. All
  * that the rules say of one instruction is worked out once, as its `Exposure`.
  */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { hex, Violation } from "../fault.ts";
 import type { Rule } from "./rule.ts";
 

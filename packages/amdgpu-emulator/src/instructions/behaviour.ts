@@ -1,11 +1,11 @@
 /** What an instruction is turned into, and the ways to reach its operands. */
 import {
+  Scalar,
+  Special,
   type DecodedInstruction,
   type DecodedOperand,
   type MachineRegister,
-  Scalar,
-  Special,
-} from "@wavesmith/amdgpu-emit/internal";
+} from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../fault.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../machine/address-map.ts";
 import type { Processor } from "../machine/processor.ts";

@@ -1,11 +1,11 @@
 /** A code object's instructions. Each is decoded and turned into a closure when it is first reached. */
 import {
+  instructionSet,
+  Scalar,
   type DecodedInstruction,
   type Form,
-  instructionSet,
   type InstructionSet,
-  Scalar,
-} from "@wavesmith/amdgpu-emit/internal";
+} from "@wavesmith/amdgpu-machine";
 import { hex, notEmulated, outOfBounds, Violation } from "../fault.ts";
 import { hazardsOf } from "../hazards/cpus.ts";
 import { type Exposure, exposureOf } from "../hazards/tracker.ts";

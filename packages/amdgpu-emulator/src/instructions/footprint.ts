@@ -1,5 +1,5 @@
 /** Which registers an instruction touches, and which queue it joins. */
-import { type DecodedInstruction, type DecodedOperand, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction, type DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { FIRST_VECTOR_UNIT, Queue } from "../machine/waits.ts";
 import type { Allocation } from "../machine/wave.ts";
 import { type Context, isVectorRegister, rowOf } from "./behaviour.ts";

@@ -1,5 +1,5 @@
 /** Register operands that M0 moves. Such an instruction is run as the plain one with the registers that it reaches. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { outOfBounds } from "../fault.ts";
 import { FIRST_AGPR_ROW } from "../machine/waits.ts";
 import type { Table } from "./behaviour.ts";

@@ -1,6 +1,6 @@
 /** Turns the caller's values into the bytes of a kernel's arguments. */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { type CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import type { ArgumentValue } from "../api.ts";
 import type { ExplicitArgument } from "../loader/metadata.ts";
 import type { LoadedKernel } from "../loader/program.ts";

@@ -3,8 +3,8 @@
  * or reaches a barrier. So the order of memory accesses does not depend on how many instructions a compiler
  * spent, unless a wave runs for a whole time slice, as one does that spins on another's store.
  */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { invalid } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import { Fault, type FaultSite, Violation } from "../fault.ts";
 import type { Code } from "../instructions/code.ts";
 import type { Descriptor } from "../loader/descriptor.ts";

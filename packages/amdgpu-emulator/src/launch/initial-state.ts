@@ -1,5 +1,5 @@
 /** The registers that the hardware sets before a kernel's first instruction. */
-import { Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar } from "@wavesmith/amdgpu-machine";
 import { writeScratchDescriptor } from "../instructions/memory/buffer-descriptor.ts";
 import type { Descriptor, UserSgpr } from "../loader/descriptor.ts";
 import { KERNARG_ADDRESS, PACKET_ADDRESS, QUEUE_ADDRESS, SCRATCH_BASE } from "../machine/address-map.ts";

@@ -1,5 +1,5 @@
 /** What the runtime puts in memory for a launch: the dispatch packet, the queue and the kernarg segment. */
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { Slot } from "../loader/metadata.ts";
 import {
   KERNARG_ADDRESS,

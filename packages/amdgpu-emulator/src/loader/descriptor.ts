@@ -1,5 +1,5 @@
 /** Reads the 64 bytes that tell the hardware how to start a kernel. */
-import { Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar } from "@wavesmith/amdgpu-machine";
 import type { Processor } from "../machine/processor.ts";
 import { FIRST_AGPR_ROW } from "../machine/waits.ts";
 import { type Allocation, Mode } from "../machine/wave.ts";

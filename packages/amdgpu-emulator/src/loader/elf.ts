@@ -1,6 +1,6 @@
 /** Reads a linked ELF file as a loader does: segments, dynamic relocations, symbols and notes. */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { type CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import { joinDwords } from "../numbers/integers.ts";
 
 export interface Segment {

@@ -1,4 +1,4 @@
-import { Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar } from "@wavesmith/amdgpu-machine";
 import { Hazards } from "../hazards/tracker.ts";
 import { DWORD_RANGE, highDword, joinDwords } from "../numbers/integers.ts";
 import type { Garbage } from "./garbage.ts";

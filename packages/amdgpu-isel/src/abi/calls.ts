@@ -1,14 +1,14 @@
 /** The caller's side of a call. */
 import {
   AddressSpace,
-  alignUp,
   DWORD_BYTES,
   isEntryPoint,
   RESOURCE_DWORDS,
   RETURN_ADDRESS,
   STACK_ALIGNMENT,
   stackPointer,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import {
   IrFlag,

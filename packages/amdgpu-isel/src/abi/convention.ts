@@ -5,14 +5,14 @@
  * s29 that no implicit input has. A result takes v0 to v31; a larger one is written to an address that
  * is passed before the first argument.
  */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import {
-  alignUp,
   DWORD_BYTES,
   hasOnlyKnownCallers,
   RESOURCE_DWORDS,
   type AmdgpuTarget,
   type ArgumentName,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { unsupported, type Location } from "@wavesmith/diagnostics";
 import type { DataLayout, IrAttributed, IrAttributes, IrFunction, IrType } from "@wavesmith/llvm-ir";
 import type { PhysicalRegister } from "@wavesmith/register-info";

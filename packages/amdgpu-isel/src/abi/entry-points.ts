@@ -1,11 +1,10 @@
 /** What the hardware gives a kernel or a pixel shader: user SGPRs, system SGPRs, VGPRs and the kernarg segment. */
 import {
   AddressSpace,
-  alignUp,
   amdgpu,
   DWORD_BYTES,
-  HIDDEN_ARGUMENT_ALIGNMENT,
   hasHiddenArguments,
+  HIDDEN_ARGUMENT_ALIGNMENT,
   initializesFlatScratch,
   layOutKernelArguments,
   RESOURCE_DWORDS,
@@ -13,7 +12,8 @@ import {
   type AmdgpuTarget,
   type ArgumentLocation,
   type ArgumentName,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";

@@ -1,5 +1,5 @@
 /** One function's side of the ABI: its arguments, its calls and its returns. */
-import { DWORD_BYTES, isEntryPoint, isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES, isEntryPoint, isKernel, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { Builder } from "../graph/builder.ts";

@@ -8,7 +8,7 @@ import {
   workGroupSizes,
   type AmdgpuFunction,
   type ArgumentLocation,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";

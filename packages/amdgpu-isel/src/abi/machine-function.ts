@@ -17,7 +17,7 @@ import {
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
   type FloatMode,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { IrFunction } from "@wavesmith/llvm-ir";
 import type { FrameInfo, FunctionProperties, MachineFunction } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";

@@ -1,5 +1,5 @@
 /** Values as they lie in memory that the ABI owns: the kernel's arguments, and results too large for registers. */
-import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag, type MemoryPointer } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, Node } from "../graph/node.ts";

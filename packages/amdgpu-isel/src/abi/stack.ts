@@ -2,12 +2,8 @@
  * A function's stack objects, and the code that moves its stack pointer. With flat scratch that pointer
  * is a lane's own address. Without, it counts the bytes of the whole wave.
  */
-import {
-  alignUp,
-  STACK_ALIGNMENT,
-  stackPointer,
-  type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+import { alignUp } from "@wavesmith/mir-core/internal";
+import { STACK_ALIGNMENT, stackPointer, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { physical, stackSlot, type DebugVariable, type StackObject } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";

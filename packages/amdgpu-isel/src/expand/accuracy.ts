@@ -1,4 +1,4 @@
-import { denormalModes } from "@wavesmith/amdgpu-target/internal";
+import { denormalModes } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";

@@ -1,5 +1,5 @@
 /** Division, remainder and square root, each by the shortest method that is as accurate as the IR asks. */
-import { denormalField, denormalModes } from "@wavesmith/amdgpu-target/internal";
+import { denormalField, denormalModes } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";

@@ -1,5 +1,5 @@
 /** The ways out of a function. */
-import { isEntryPoint } from "@wavesmith/amdgpu-target/internal";
+import { isEntryPoint } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import type { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";

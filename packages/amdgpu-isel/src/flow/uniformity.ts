@@ -5,7 +5,7 @@
  * different rounds. The plan of regions knows both, and depends in turn on which branches are divergent, so
  * one sweep over the blocks makes the plan and marks the values together.
  */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import type { Loops } from "./layout.ts";

@@ -2,7 +2,7 @@
  * An instruction that needs a scalar, such as a buffer's descriptor or the address of a callee, but is given
  * a divergent value, goes in a loop. Each round serves the first lane and all that have the same value.
  */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Builder } from "../graph/builder.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";

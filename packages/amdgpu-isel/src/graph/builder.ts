@@ -1,5 +1,5 @@
 /** Makes nodes at the end of a block. What it returns may be an older or a simpler node with the same value. */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { DebugVariable, Operand, StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
 import { Node, type Access, type Block, type Effect, type MachineOptions } from "./node.ts";

@@ -1,4 +1,4 @@
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { ControlFlow } from "@wavesmith/mir-core";
 import { controlFlowOf } from "@wavesmith/mir-core/internal";
 import { Block, Node } from "./node.ts";

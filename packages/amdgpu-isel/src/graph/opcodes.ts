@@ -1,5 +1,5 @@
 /** LLVM has several opcodes for one instruction where its operands or its encoding changed between CPUs. */
-import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 
 /** The newest first. 16-bit values always have a whole VGPR here, which is what `fake16` means. */
 const SUFFIXES = ["_gfx9_fake16_e64", "_fake16_e64", "_gfx9_e64", "_pseudo_e64", "_e64", "_gfx9", ""];

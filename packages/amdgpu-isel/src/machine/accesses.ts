@@ -1,5 +1,5 @@
 /** The atoms that each instruction reads and writes, in one list. A walk over it is far quicker than one over operands. */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, readsValue, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import type { Atoms } from "./atoms.ts";
 

@@ -3,7 +3,7 @@
  * result apart. The first is shorter, or needs fewer registers; the second spares a copy if the old
  * value is still wanted. Which is better is known only once registers have been joined.
  */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   RegisterFlag,
   withFlags,

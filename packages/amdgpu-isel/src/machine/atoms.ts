@@ -1,4 +1,4 @@
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { VirtualOperand } from "@wavesmith/mir-core";
 
 /** A number for each atom of each register. An atom is a dword, or half of one if the function has halves. */

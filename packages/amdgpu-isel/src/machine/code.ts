@@ -1,5 +1,5 @@
 /** Small ways to make and to question instructions, which the passes of this folder share. */
-import type { AmdgpuFunction, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDef,
   isInlineAsm,

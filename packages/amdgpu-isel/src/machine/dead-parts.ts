@@ -5,12 +5,7 @@
  * and tuples. An instruction whose results are not needed goes, and an input that is not needed or
  * holds nothing is marked `undef`. Kill flags go too: no later pass keeps them true.
  */
-import {
-  amdgpu,
-  UNITS_PER_DWORD,
-  type AmdgpuFunction,
-  type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

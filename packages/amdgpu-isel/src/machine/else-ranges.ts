@@ -6,7 +6,7 @@
  * lanes that take the first arm skip the second. If they never read the value again, it is declared
  * undefined at the first arm's end. That arm may then use its register, as it writes only its own lanes.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   firstTerminator,
   instruction,

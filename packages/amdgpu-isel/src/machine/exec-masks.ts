@@ -5,7 +5,7 @@
  * So each lane's run is a path in the control-flow graph, and liveness on that graph is right for
  * VGPRs as well as for SGPRs. The later passes and the allocator rely on that.
  */
-import { amdgpu, writes, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, writes, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   buildInstruction,
   firstTerminator,

@@ -1,5 +1,5 @@
 /** Liveness of virtual registers, piece by piece, in a function without phis. */
-import { UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { controlFlow, PartLiveness, type ControlFlow, type Instruction } from "@wavesmith/mir-core";
 import { Accesses } from "./accesses.ts";
 import { Atoms } from "./atoms.ts";

@@ -3,7 +3,7 @@
  * the lanes that the inner one would. The inner write of exec goes, if no vector code lies between.
  * The same holds for an end just before that of the program. It is known only once the copies for phis have been placed and most of them removed.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

@@ -1,5 +1,5 @@
 /** The passes from selected MIR in SSA form to MIR that is ready for register allocation. */
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass } from "@wavesmith/mir-core";
 import { coalesce } from "./coalesce/coalesce.ts";
 import { removeDeadParts } from "./dead-parts.ts";

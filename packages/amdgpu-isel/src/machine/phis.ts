@@ -5,7 +5,7 @@
  * A vector copy moves only the lanes that are on. It goes before lanes stop at the end of a block, and
  * after they resume at the start of one. Scalar copies go first, as the lanes may resume by one of them.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   firstTerminator,
   isDebug,

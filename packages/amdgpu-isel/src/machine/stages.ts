@@ -1,5 +1,5 @@
 /** What a function must be like for each pass. MIR may enter the pipeline at any of them. */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import { isPhi, locate, type Instruction } from "@wavesmith/mir-core";
 

@@ -1,5 +1,5 @@
 /** Spells tuples and tied operands out as copies, most of which the coalescer then removes. */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   mapInstructions,
   NOT_TIED,

@@ -5,7 +5,7 @@
  * A read gets the flag if none of its atoms holds a value. The write of a part gets it if the rest of
  * the register holds nothing before it, or is not wanted after it.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

@@ -1,4 +1,4 @@
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   isPhi,

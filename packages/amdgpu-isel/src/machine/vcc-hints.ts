@@ -2,7 +2,7 @@
  * Asks for vcc for the lane masks that live only from a compare or a carry to its uses nearby. Those
  * instructions then have a shorter encoding. Of masks whose lives overlap, the one that ends first wins.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, type Instruction } from "@wavesmith/mir-core";
 
 interface Life {

@@ -5,7 +5,7 @@
  * for neighbouring accesses, and is computed once. Under an extension to 64 bits, and where the
  * hardware wants the base itself in range, a constant may pass only operations that do not wrap.
  */
-import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { isDisjointOr, signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";

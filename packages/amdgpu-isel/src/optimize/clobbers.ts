@@ -7,7 +7,7 @@
  * The work-group's other waves run this same code. So an acquire from them adds only what is in the set
  * at some place where waves synchronize, which a first walk finds.
  */
-import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-machine";
 import type { Atomicity } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { Access, Block, Node } from "../graph/node.ts";

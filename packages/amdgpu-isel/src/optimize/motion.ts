@@ -1,5 +1,5 @@
 /** Moves nodes without effects to where they run less often, or hold fewer registers. */
-import { registerBudget } from "@wavesmith/amdgpu-target/internal";
+import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { ControlFlow, DominatorTree, Loop, LoopForest } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";

@@ -4,7 +4,7 @@
  * Blocks are taken down the dominator tree, so one table serves for all: an entry that does not
  * dominate the current block will dominate no later one, and is simply overwritten.
  */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { DominatorTree } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";

@@ -1,5 +1,5 @@
 /** Splits the base of a vector access between scalar and vector operands. Its constant offset is already apart. */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag, physical } from "@wavesmith/mir-core";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";

@@ -5,7 +5,7 @@
  * Phis start out scalar and are raised until nothing changes. A uniform value in a VGPR is always
  * sound, so after a few rounds the phis that are still in doubt are simply raised.
  */
-import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
 import { isVectorGroup, type Block, type MachineDetail, type Node } from "../graph/node.ts";

@@ -1,5 +1,5 @@
 /** How a constant can be written in an operand. */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { immediate, type ImmediateOperand } from "@wavesmith/mir-core";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../graph/operations.ts";

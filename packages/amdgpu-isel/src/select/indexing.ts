@@ -1,5 +1,5 @@
 /** A dword of a tuple, picked at run time: by relative addressing if the index is uniform and the tuple fits, and else by selects. */
-import { registerBudget } from "@wavesmith/amdgpu-target/internal";
+import { registerBudget } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, virtual } from "@wavesmith/mir-core";
 import type { Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";

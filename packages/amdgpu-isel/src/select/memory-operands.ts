@@ -1,4 +1,4 @@
-import type { AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import { type MemoryOperand } from "@wavesmith/mir-core";
 import { byteType } from "@wavesmith/mir-core/internal";
 import type { Node } from "../graph/node.ts";

@@ -1,5 +1,5 @@
 /** Loads, stores and atomics: the instruction for each address space, and its addressing mode. */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag } from "@wavesmith/mir-core";
 import { NO_REGISTER, type Access, type Node } from "../graph/node.ts";
 import { BYTE, DWORD } from "../graph/operations.ts";

@@ -5,7 +5,7 @@
  * value on gfx9 and two later. Operands that can only be scalar get it first. What is left over,
  * and whatever an operand cannot take, is moved to a register that it can.
  */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   physical,
   RegisterFlag,

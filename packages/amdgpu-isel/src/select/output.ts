@@ -4,7 +4,7 @@
  * Those for one node form a group, which is written forwards. A constant or a copy that several
  * groups share is written once, and placed before the earliest group that asked for it.
  */
-import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   InstructionFlag,
   physical,

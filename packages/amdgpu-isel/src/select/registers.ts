@@ -1,5 +1,5 @@
 /** The virtual registers of the function that is being selected, and their classes. */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { VirtualRegister } from "@wavesmith/mir-core";
 import type { Part, RegisterClass } from "@wavesmith/register-info";
 import { NO_REGISTER, type Node } from "../graph/node.ts";

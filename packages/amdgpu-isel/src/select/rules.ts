@@ -1,5 +1,5 @@
 /** The instruction for each operation that needs just one. `#` stands for the type, such as `F32`. */
-import { perTarget, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTarget, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { isPredicate, type Arithmetic, type Predicate, type Type } from "../graph/operations.ts";

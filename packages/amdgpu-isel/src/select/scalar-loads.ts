@@ -1,5 +1,5 @@
 /** Loads through the scalar cache. */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Access, Node } from "../graph/node.ts";
 import { BYTE, DWORD } from "../graph/operations.ts";

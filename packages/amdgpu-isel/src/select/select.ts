@@ -5,7 +5,7 @@
  * later instruction has asked for its register. So a rule that folds a node into its user just does
  * not ask for it, and the largest pattern wins.
  */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   NOT_TIED,
   physical,

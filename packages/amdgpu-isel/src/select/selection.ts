@@ -1,5 +1,5 @@
 /** What the rules for selecting a node have to work with. */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import { findLoops } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";

@@ -1,5 +1,5 @@
 /** What each operand of an opcode can take, worked out once from its description. */
-import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { NOT_TIED, type OperandDescription } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { Modifier } from "./modifiers.ts";

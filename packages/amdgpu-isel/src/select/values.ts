@@ -4,7 +4,7 @@
  * A node with a place of its own is simply named, which is what causes it to be selected. Constants
  * and copies between banks are made on demand, once in a block, or once before a loop.
  */
-import { registerBudget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { registerBudget, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   physical,
   RegisterFlag,

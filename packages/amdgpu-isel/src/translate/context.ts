@@ -1,5 +1,5 @@
 /** What the translation of one function knows. An IR value is a list of nodes, as `flatWidths` lays it out. */
-import type { AmdgpuTarget, AnnotationCheck } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget, AnnotationCheck } from "@wavesmith/amdgpu-machine";
 import { invalid, printable, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
 import {
   IrFlag,

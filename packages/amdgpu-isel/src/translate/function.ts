@@ -5,7 +5,7 @@
  * leaves what it gives its successors' phis in a table, and the phis get their inputs last, when the edges are known:
  * one IR block may have become several, and a `switch` may reach a successor from more than one of them.
  */
-import { isEntryPoint, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { isEntryPoint, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { IrBlock, IrBody, IrInstruction, IrValue, ParsedFunction } from "@wavesmith/llvm-ir";
 import { FunctionAbi } from "../abi/function.ts";
 import { withInfo } from "../abi/machine-function.ts";

@@ -6,7 +6,7 @@ import {
   syncScopeNames,
   type AmdgpuTarget,
   type TargetOptions,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { CompileError } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Graph } from "../graph/graph.ts";

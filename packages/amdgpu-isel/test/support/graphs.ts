@@ -1,5 +1,5 @@
 /** Graphs for tests of control flow. */
-import { amdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { plainFunction } from "@wavesmith/llvm-ir";
 import { emptyFunction } from "../../src/abi/machine-function.ts";
 import { Builder } from "../../src/graph/builder.ts";

@@ -1,5 +1,5 @@
 /** One use of every operation, fusion and intrinsic in every type, made from the compiler's own tables. */
-import { amdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { COMPARISONS } from "../../src/graph/operations.ts";
 import { FUSIONS } from "../../src/select/fusions.ts";

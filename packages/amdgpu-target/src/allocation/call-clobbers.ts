@@ -1,4 +1,13 @@
 /** Tells each direct call what its callee really clobbers, so that values may stay in the rest. */
+import {
+  amdgpu,
+  calleeSavedRegisters,
+  namedVgprs,
+  reservedRegisters,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import {
   isDebug,
@@ -12,12 +21,6 @@ import {
   type RegisterMask,
 } from "@wavesmith/mir-core";
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { calleeSavedRegisters } from "../abi/callee-saved.ts";
-import { namedVgprs } from "../abi/register-files.ts";
-import { reservedRegisters } from "../abi/reserved.ts";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { amdgpu } from "../target.ts";
 import { maskedCallee, withMask } from "./private-calls.ts";
 
 /** With any other linkage, the linker may put another body in this one's place. */

@@ -1,8 +1,8 @@
 /** How AMDGPU code switches lanes on and off: by writing exec. */
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDef, type Block, type Instruction } from "@wavesmith/mir-core";
 import type { LaneModel, MaskChange } from "@wavesmith/regalloc-spill";
 import { overlaps } from "@wavesmith/register-info";
-import type { AmdgpuTarget } from "../target.ts";
 
 const ALWAYS_NARROWS = /^(S_AND_SAVEEXEC_B(32|64)|V_CMPX_\w+?)(_term)?$/;
 const ALWAYS_WIDENS = /^S_OR_SAVEEXEC_B(32|64)$/;

@@ -2,14 +2,17 @@
  * Register allocation, bank by bank. Each bank spills into those after it: SGPRs into the lanes of
  * whole-wave VGPRs, and VGPRs and AGPRs into each other's free registers, then into scratch.
  */
+import {
+  amdgpu,
+  reservedRegisters,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import { finishAllocation, isDebug, updateFunction, withLiveIns, type Pass } from "@wavesmith/mir-core";
 import { allocate, placeSpills, type AllocationRequest, type RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import { castDraft } from "immer";
-import { reservedRegisters } from "../abi/reserved.ts";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { amdgpu } from "../target.ts";
 import { useRealClobbers } from "./call-clobbers.ts";
 import { laneModel } from "./lanes.ts";
 import { occupancyGoals, poolOf, poolWith, scalarPool, withoutCalleeSaved } from "./pools.ts";

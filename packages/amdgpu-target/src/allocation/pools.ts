@@ -1,4 +1,17 @@
 /** The registers that values may take, in the order in which they should be tried. */
+import {
+  amdgpu,
+  calleeSavedRegisters,
+  maxSgprsForWaves,
+  maxVgprsForWaves,
+  perTarget,
+  reservedRegisters,
+  stackRegisters,
+  UNITS_PER_DWORD,
+  wavesPerUnit,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import {
   indexInBank,
@@ -8,15 +21,6 @@ import {
   type ReadonlyRegisterSet,
   type RegisterBank,
 } from "@wavesmith/register-info";
-import { calleeSavedRegisters } from "../abi/callee-saved.ts";
-import { maxSgprsForWaves, maxVgprsForWaves } from "../abi/occupancy.ts";
-import { reservedRegisters } from "../abi/reserved.ts";
-import { stackRegisters } from "../abi/stack-registers.ts";
-import { wavesPerUnit } from "../abi/waves.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { perTarget } from "../per-target.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
 
 const HALF = 1;
 const PAIR = 2 * UNITS_PER_DWORD;

@@ -6,6 +6,15 @@
  * `calleeSavedRegisters`, and each call to it carries a `CustomRegMask`.
  */
 import {
+  amdgpu,
+  BASE_POINTER,
+  hasOnlyKnownCallers,
+  reservedRegisters,
+  RETURN_ADDRESS,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
+import {
   isDef,
   liveOut,
   mapInstructions,
@@ -18,11 +27,6 @@ import {
 } from "@wavesmith/mir-core";
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
-import { hasOnlyKnownCallers } from "../abi/linkage.ts";
-import { BASE_POINTER, reservedRegisters } from "../abi/reserved.ts";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 

@@ -1,5 +1,5 @@
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDef, type Instruction, type Operand } from "@wavesmith/mir-core";
-import type { AmdgpuTarget } from "../target.ts";
 
 const CONSTANT_MOVE = /^(S_MOVK?|V_MOV|AV_MOV|V_ACCVGPR_WRITE)_[BI](16|32|64)(?!.*(dpp|sdwa|indirect|term))/;
 const isConstantMove = new Map<string, boolean>();

@@ -2,8 +2,8 @@
  * `V_SET_INACTIVE_B32` selects by the mask that `ENTER_STRICT_WWM` saved. llc fills that operand in
  * but leaves it marked `undef`, and an allocator that believed the flag could name any register there.
  */
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { mapInstructions, RegisterFlag, withFlags, withOperands } from "@wavesmith/mir-core";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
 
 const MASK_OPERAND = 5;
 

@@ -3,6 +3,14 @@
  * none, the slots stay, and frame lowering sends them to memory.
  */
 import {
+  amdgpu,
+  DWORD_BYTES,
+  physicalAt,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+import {
   immediate,
   instruction,
   isDebug,
@@ -19,10 +27,6 @@ import {
   type VirtualRegister,
 } from "@wavesmith/mir-core";
 import { indexInBank } from "@wavesmith/register-info";
-import { physicalAt } from "../frame/assemble.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { DWORD_BYTES, UNITS_PER_DWORD } from "../machine/registers.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { SGPR_SPILL_STACK } from "./spill-code.ts";
 import { spareVgprs, WHOLE_WAVE_FLAG, wholeWaveValues } from "./whole-wave.ts";
 

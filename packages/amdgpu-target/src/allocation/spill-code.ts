@@ -1,5 +1,13 @@
 /** The pseudo-instructions that spill and reload, which frame lowering turns into real ones. */
 import {
+  AddressSpace,
+  amdgpu,
+  DWORD_BYTES,
+  isPlaceholder,
+  stackPointer,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
+import {
   buildInstruction,
   immediate,
   isDef,
@@ -11,11 +19,6 @@ import {
 } from "@wavesmith/mir-core";
 import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
 import { indexInBank, UNIT_BITS } from "@wavesmith/register-info";
-import { stackPointer } from "../abi/stack-registers.ts";
-import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
-import { AddressSpace } from "../machine/address-spaces.ts";
-import { DWORD_BYTES } from "../machine/registers.ts";
-import { amdgpu } from "../target.ts";
 
 /** The `stack-id` of a slot that lanes may stand in for. */
 export const SGPR_SPILL_STACK = "sgpr-spill";

@@ -1,8 +1,7 @@
 /** Decides, for each value whose class allows both, between the VGPRs and the AGPRs. */
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { Operand } from "@wavesmith/mir-core";
 import type { RegisterBank } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
 
 /**
  * The numbers of the virtual registers that go to the AGPRs: those that must, and those that may

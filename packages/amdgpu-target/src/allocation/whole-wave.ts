@@ -2,13 +2,11 @@
  * Whole-wave values: those that are written in lanes that are switched off. They get VGPRs of their
  * own for the whole function, since any other VGPR may hold a stopped lane's value, or the caller's.
  */
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import { alignUp } from "@wavesmith/mir-core/internal";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { amdgpu } from "../target.ts";
 import { closesWholeWave, opensWholeWave } from "./lanes.ts";
 import { poolOf } from "./pools.ts";
 

@@ -1,5 +1,12 @@
 /** What the descriptions of instructions are built from. */
 import {
+  namedOperand,
+  type AmdgpuFunction,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+  type OperandName,
+} from "@wavesmith/amdgpu-machine";
+import {
   isExpression,
   operandKey,
   operation,
@@ -17,10 +24,6 @@ import {
   type RegisterOperand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { namedOperand, type AmdgpuOpcode } from "../machine/opcode.ts";
-import type { OperandName } from "../machine/vocabulary.ts";
-import type { AmdgpuTarget } from "../target.ts";
 
 /** One instruction, and where it stands. */
 export interface Subject {

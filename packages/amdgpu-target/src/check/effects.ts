@@ -1,4 +1,5 @@
 /** What each AMDGPU instruction does to registers, lanes, the stack, exec and SCC. */
+import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import { NO_EFFECT, opaqueEffect, operation, type Effect, type OpaqueEffect } from "@wavesmith/checker";
 import {
   isDef,
@@ -10,9 +11,6 @@ import {
   type Instruction,
   type RegisterOperand,
 } from "@wavesmith/mir-core";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import type { AmdgpuOpcode } from "../machine/opcode.ts";
-import { amdgpu } from "../target.ts";
 import { computationRule } from "./computations.ts";
 import { asRegister, assign, inWave, isNeutral, type Rule, type Subject } from "./decoding.ts";
 import { stackAccessRule } from "./stack-accesses.ts";

@@ -1,13 +1,17 @@
 /** An AMDGPU function as the checker sees it. */
+import {
+  amdgpu,
+  calleeSavedRegisters,
+  isPlaceholder,
+  RETURN_ADDRESS,
+  STACK_ALIGNMENT,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import { NO_EFFECT, type CallModel, type FunctionModel } from "@wavesmith/checker";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { endUnit, RegisterSet, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
-import { calleeSavedRegisters } from "../abi/callee-saved.ts";
-import { RETURN_ADDRESS } from "../abi/calling-convention.ts";
-import { STACK_ALIGNMENT } from "../abi/reserved.ts";
-import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { effectOf } from "./effects.ts";
 import { findPrologue, setsFlatScratch } from "./prologue.ts";
 

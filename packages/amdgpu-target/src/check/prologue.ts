@@ -3,11 +3,10 @@
  * where to look: the checker follows the stack and frame pointers' values itself. What an entry
  * point builds its scratch descriptor and `flat_scr` from is the one thing that it takes on trust.
  */
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { GivenRegister } from "@wavesmith/checker";
 import { InstructionFlag, isDebug, isDef, type Instruction } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
 
 /** All that goes into setting up an entry point's scratch memory. */
 const SET_UP_OPCODES =

@@ -1,7 +1,7 @@
 /** Loads and stores of a lane's own stack. All ways of addressing one come out as the same effect. */
+import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-machine";
 import { opaqueEffect, operation, type Effect, type Expression } from "@wavesmith/checker";
 import { immediate, isImplicit, isRegister, physical, type Operand } from "@wavesmith/mir-core";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { asExpression, asRegister, isNeutral, named, type Rule, type Subject } from "./decoding.ts";
 
 const SCRATCH = /^(SCRATCH_(?:LOAD|STORE)_.*?)(?:_SADDR|_SVS|_ST)?(_t16)?$/;

@@ -10,6 +10,14 @@
  *     exec = COPY t
  */
 import {
+  areIndependent,
+  mentions,
+  reads,
+  registerOf,
+  writes,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+import {
   buildInstruction,
   isDebug,
   isDef,
@@ -22,8 +30,6 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister, ReadonlyRegisterSet } from "@wavesmith/register-info";
-import type { AmdgpuTarget } from "../target.ts";
-import { areIndependent, mentions, reads, registerOf, writes } from "./effects.ts";
 
 /** A write of exec, with the instructions on either side of it. */
 interface Site {

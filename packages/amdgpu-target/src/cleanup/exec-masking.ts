@@ -6,6 +6,14 @@
  * that are still side by side are folded by the rules in `exec-folds.ts`.
  */
 import {
+  amdgpu,
+  registerOf,
+  reservedRegisters,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+import {
   firstTerminator,
   isDebug,
   isInlineAsm,
@@ -20,10 +28,6 @@ import {
   type Pass,
 } from "@wavesmith/mir-core";
 import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { reservedRegisters } from "../abi/reserved.ts";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { registerOf } from "./effects.ts";
 import { foldExecWrite } from "./exec-folds.ts";
 
 const TERMINATOR_SUFFIX = "_term";

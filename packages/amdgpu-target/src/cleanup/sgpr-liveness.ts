@@ -6,6 +6,7 @@
  * `KILL` there says so. Where the definition does not dominate that block, the `KILL`s go at the
  * end of those of its predecessors that the definition does dominate.
  */
+import { amdgpu, type AmdgpuFunction, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import { invalid } from "@wavesmith/diagnostics";
 import {
   controlFlow,
@@ -30,8 +31,6 @@ import {
   type Operand,
   type Pass,
 } from "@wavesmith/mir-core";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
 
 /** The blocks, by index, in which a scalar is defined and read. */
 interface Scalar {

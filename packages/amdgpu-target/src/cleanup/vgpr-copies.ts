@@ -1,7 +1,5 @@
+import { amdgpu, reads, registerOf, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import { mapInstructions, physical, RegisterFlag, withOperands, type Pass } from "@wavesmith/mir-core";
-import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
-import { reads, registerOf } from "./effects.ts";
 
 /** A copy to a vector register moves only the active lanes. Saying so keeps later passes from moving it past a write of exec. */
 export const fixVgprCopies: Pass<AmdgpuFunctionInfo> = {

@@ -4,6 +4,13 @@
  * SCC waits in a free SGPR if there is one. If not, it rides in bit 0 of a register that is known to
  * be even, such as the stack pointer: an add with carry puts it there, and a bit test brings it back.
  */
+import {
+  amdgpu,
+  assemble,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+  type Argument,
+} from "@wavesmith/amdgpu-machine";
 import { unsupported, type CompileError } from "@wavesmith/diagnostics";
 import type { FrameAddress, Site } from "@wavesmith/frame-lowering";
 import {
@@ -17,9 +24,6 @@ import {
   type StackOperand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { assemble, type Argument } from "./assemble.ts";
 
 /** The registers that may serve as temporaries where they are free, best first. */
 export interface Temporaries {

@@ -9,15 +9,21 @@
  * | PAL | the global information table (GIT) | the same |
  * | others | relocations, or the implicit buffer | user SGPRs |
  */
+import {
+  AddressSpace,
+  amdgpu,
+  ARGUMENT_NAMES,
+  DWORD_BYTES,
+  dwordCount,
+  dwordsAt,
+  eachDword,
+  isKernel,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import { invalid } from "@wavesmith/diagnostics";
 import { locate, type MemoryOperand, type Operand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import { isKernel } from "../abi/calling-convention.ts";
-import { ARGUMENT_NAMES, type AmdgpuFunction } from "../function-info/function-info.ts";
-import { AddressSpace } from "../machine/address-spaces.ts";
-import { DWORD_BYTES } from "../machine/registers.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { dwordCount, dwordsAt, eachDword } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { sgprTuples } from "./register-lists.ts";
 

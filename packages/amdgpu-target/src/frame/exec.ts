@@ -1,7 +1,7 @@
 /** Running frame code in lanes that exec has switched off, and putting exec back. */
+import { ALL_LANES, waveSized } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, type Block } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { ALL_LANES, waveSized } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 
 /**

@@ -1,12 +1,9 @@
 /** Joins the emitters into the code of one planned frame. */
+import { amdgpu, dwordsAt, STACK_ALIGNMENT, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { FrameAddress, FrameCode, FrameLayout, Site } from "@wavesmith/frame-lowering";
 import { readsValue, type Instruction, type StackOperand } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { alignUp } from "@wavesmith/mir-core/internal";
-import { STACK_ALIGNMENT } from "../abi/reserved.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
-import { dwordsAt } from "./assemble.ts";
 import { returnAddress } from "./conventions.ts";
 import { Emitter, type FrameView, type Temporaries } from "./emitter.ts";
 import { setUpScratch, type ScratchNeeds } from "./entry.ts";

@@ -1,4 +1,19 @@
 /** AMDGPU's side of frame lowering: plans the frame of one function. */
+import {
+  amdgpu,
+  DWORD_BYTES,
+  dwordCount,
+  dwordsAt,
+  immediateAt,
+  isChain,
+  isEntryPoint,
+  isPlaceholder,
+  reservedRegisters,
+  STACK_ALIGNMENT,
+  stackPointer,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import { invalid } from "@wavesmith/diagnostics";
 import { strictestAlignment, type FramePlan, type FrameTarget, type Usage } from "@wavesmith/frame-lowering";
 import { locate, type Instruction } from "@wavesmith/mir-core";
@@ -8,17 +23,6 @@ import {
   type PhysicalRegister,
   type ReadonlyRegisterSet,
 } from "@wavesmith/register-info";
-import { stackPointer } from "../abi/stack-registers.ts";
-import { isChain, isEntryPoint } from "../abi/calling-convention.ts";
-import { reservedRegisters, STACK_ALIGNMENT } from "../abi/reserved.ts";
-import {
-  isPlaceholder,
-  type AmdgpuFunction,
-  type AmdgpuFunctionInfo,
-} from "../function-info/function-info.ts";
-import { DWORD_BYTES } from "../machine/registers.ts";
-import { amdgpu } from "../target.ts";
-import { dwordCount, dwordsAt, immediateAt } from "./assemble.ts";
 import { isWholeWave } from "./conventions.ts";
 import type { Temporaries } from "./emitter.ts";
 import { canInitFlatScratch, type ScratchNeeds } from "./entry.ts";

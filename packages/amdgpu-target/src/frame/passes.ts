@@ -1,9 +1,7 @@
 /** The passes that follow register allocation and give a function its final shape. */
+import { calleeSavedRegisters, reservedRegisters, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import { lowerFrame } from "@wavesmith/frame-lowering";
 import { withLiveIns, type Pass } from "@wavesmith/mir-core";
-import { calleeSavedRegisters } from "../abi/callee-saved.ts";
-import { reservedRegisters } from "../abi/reserved.ts";
-import type { AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { amdgpuFrameTarget } from "./frame-target.ts";
 import { expandPseudos } from "./pseudos/expand.ts";
 import { guardCallsFromSwaps } from "./swap-guard.ts";

@@ -1,11 +1,13 @@
 /** Sets up SP, FP and BP in a prologue, and takes SP back in an epilogue. SCC is dead in both. */
+import {
+  DWORD_BYTES,
+  DYNAMIC_VGPR_BLOCKS,
+  integerAttribute,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
 import type { FrameLayout } from "@wavesmith/frame-lowering";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { alignUp } from "@wavesmith/mir-core/internal";
-import { integerAttribute } from "../abi/attributes.ts";
-import { DYNAMIC_VGPR_BLOCKS } from "../abi/register-files.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { DWORD_BYTES } from "../machine/registers.ts";
 import type { Emitter } from "./emitter.ts";
 import { hardwareField } from "./entry.ts";
 import { frameExtent, pointerShift, type Pointers } from "./pointers.ts";

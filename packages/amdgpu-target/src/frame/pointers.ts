@@ -5,6 +5,17 @@
  * realigned, and SP moves past it only if something else will use the stack. Under buffer scratch
  * the pointers count the bytes of a whole wave, and offsets those of one lane.
  */
+import {
+  amdgpu,
+  BASE_POINTER,
+  framePointer,
+  hasBasePointer,
+  isPlaceholder,
+  STACK_ALIGNMENT,
+  stackPointer,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
 import {
   hasDynamicObjects,
@@ -14,10 +25,6 @@ import {
 } from "@wavesmith/frame-lowering";
 import { locate, type StackOperand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { framePointer, stackPointer } from "../abi/stack-registers.ts";
-import { BASE_POINTER, hasBasePointer, STACK_ALIGNMENT } from "../abi/reserved.ts";
-import { isPlaceholder, type AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import type { RegisterPool } from "./register-pool.ts";
 import { allowsNegativeOffsets, scratchReach } from "./scratch.ts";
 

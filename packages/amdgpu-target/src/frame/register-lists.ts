@@ -1,8 +1,13 @@
 /** The registers among which frame code chooses, lowest first, so that it seldom raises a function's count. */
+import {
+  AGPR_COUNT,
+  namedVgprs,
+  perTarget,
+  perTargetAndKey,
+  scalarFile,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { AGPR_COUNT, namedVgprs, scalarFile } from "../abi/register-files.ts";
-import { perTarget, perTargetAndKey } from "../per-target.ts";
-import type { AmdgpuTarget } from "../target.ts";
 
 export interface RegisterLists {
   readonly sgprs: readonly PhysicalRegister[];

@@ -1,10 +1,13 @@
 /** Hands out registers that a function leaves unused from end to end. */
+import {
+  amdgpu,
+  registerBudget,
+  reservedRegisters,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import type { Usage } from "@wavesmith/frame-lowering";
 import type { PhysicalRegister, ReadonlyRegisterSet, RegisterSet } from "@wavesmith/register-info";
-import { registerBudget } from "../abi/budget.ts";
-import { reservedRegisters } from "../abi/reserved.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
 import { registerLists, sgprTuples } from "./register-lists.ts";
 
 export class RegisterPool {

@@ -2,6 +2,14 @@
  * Before allocation, some registers are set aside at the top of the budget, out of its way. Once the
  * rest is known they move down to the lowest unused ones, where they cost no occupancy and no save.
  */
+import {
+  amdgpu,
+  givenResource,
+  isPlaceholder,
+  RESOURCE_DWORDS,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import {
   locate,
@@ -13,13 +21,6 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import { contains, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import { givenResource, RESOURCE_DWORDS } from "../abi/stack-registers.ts";
-import {
-  isPlaceholder,
-  type AmdgpuFunction,
-  type AmdgpuFunctionInfo,
-} from "../function-info/function-info.ts";
-import { amdgpu } from "../target.ts";
 import { preloadedSgprs } from "./entry.ts";
 import type { RegisterPool } from "./register-pool.ts";
 

@@ -10,15 +10,20 @@
  *
  * What an exit reads, such as a return value, is not restored there.
  */
+import {
+  amdgpu,
+  DWORD_BYTES,
+  dwordCount,
+  dwordsAt,
+  eachDword,
+  framePointer,
+  isChain,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import { registersToSave, SlotMaker } from "@wavesmith/frame-lowering";
 import { isImplicit, readsValue, type Instruction, type StackObject } from "@wavesmith/mir-core";
 import { indexInBank, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
-import { framePointer } from "../abi/stack-registers.ts";
-import { isChain } from "../abi/calling-convention.ts";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { DWORD_BYTES } from "../machine/registers.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { dwordCount, dwordsAt, eachDword } from "./assemble.ts";
 import { isWholeWave, returnAddress } from "./conventions.ts";
 import { type Pointers } from "./pointers.ts";
 import { registerLists } from "./register-lists.ts";

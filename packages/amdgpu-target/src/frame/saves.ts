@@ -2,9 +2,9 @@
  * Writes a save plan's stores and loads. Whole-wave VGPRs go first, since SGPRs are saved in their
  * lanes, and come back last.
  */
+import { dwordCount, eachDword, implicitUse } from "@wavesmith/amdgpu-machine";
 import { liveIn, RegisterFlag, stackSlot, type Instruction } from "@wavesmith/mir-core";
 import type { PhysicalRegister, ReadonlyRegisterSet } from "@wavesmith/register-info";
-import { dwordCount, eachDword, implicitUse } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { withAllLanes, withInactiveLanes } from "./exec.ts";
 import { handedOn, type SavePlan, type VectorSave } from "./save-plan.ts";

@@ -5,13 +5,20 @@
  * register moves there and back; else, in a frame without a base, it goes in a VGPR. A VGPR that is
  * not free is borrowed: its active lanes wait in an emergency slot, which is always within reach.
  */
+import {
+  AddressSpace,
+  DWORD_BYTES,
+  dwordCount,
+  dwordsAt,
+  findDwords,
+  implicitUse,
+  keeps,
+  type AmdgpuTarget,
+  type Argument,
+} from "@wavesmith/amdgpu-machine";
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import { physical, RegisterFlag, stackAccess, type Operand, type StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
-import { AddressSpace } from "../machine/address-spaces.ts";
-import { DWORD_BYTES } from "../machine/registers.ts";
-import type { AmdgpuTarget } from "../target.ts";
-import { dwordCount, dwordsAt, findDwords, implicitUse, keeps, type Argument } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { runsInExtraLanes } from "./exec.ts";
 

@@ -1,9 +1,7 @@
 /** What the SGPR spills that a function already has mean for its prologue. */
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
 import { overlaps, RegisterSet, SpilledReg, type PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
-import { amdgpu } from "../target.ts";
 import type { RegisterPool } from "./register-pool.ts";
 
 /** An SGPR going to or coming from a lane or a slot. */

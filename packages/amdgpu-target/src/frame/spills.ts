@@ -1,4 +1,5 @@
 /** Lowers the spill pseudos that go to memory. */
+import { addedOperands, eachDword, immediateAt, implicitUse, physicalAt } from "@wavesmith/amdgpu-machine";
 import {
   isDef,
   physical,
@@ -9,7 +10,6 @@ import {
   type StackOperand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { addedOperands, eachDword, immediateAt, implicitUse, physicalAt } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { withAllLanes } from "./exec.ts";
 import { transfer, withBorrowedVgpr, type Access } from "./scratch.ts";

@@ -4,6 +4,14 @@
  * computation; or it stands as a constant or as the base register; or it is computed into the
  * instruction's result, and failing that into a temporary.
  */
+import {
+  addedOperands,
+  immediateAt,
+  NO_OPERAND,
+  UNITS_PER_DWORD,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import {
   immediate,
@@ -16,11 +24,7 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type RegisterClass } from "@wavesmith/register-info";
-import { NO_OPERAND, type AmdgpuOpcode } from "../machine/opcode.ts";
-import type { AmdgpuTarget } from "../target.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
 import { computeAddress } from "./addresses.ts";
-import { addedOperands, immediateAt } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { FRAME_LIMIT } from "./pointers.ts";
 import { tryReaching, withVgpr } from "./scratch.ts";

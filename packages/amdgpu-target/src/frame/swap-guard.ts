@@ -3,6 +3,7 @@
  * does not look at register masks on the way. Across a call that clobbers `y`, that loses the value.
  * An `IMPLICIT_DEF` of `y` after the call says the same as the mask, in a form that llc does heed.
  */
+import { amdgpu, assemble, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   mapBlocks,
@@ -12,9 +13,6 @@ import {
   type Instruction,
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../target.ts";
-import { assemble } from "./assemble.ts";
 
 /** llc looks 16 instructions ahead, once it has deleted what copies it can. */
 const WINDOW = 32;

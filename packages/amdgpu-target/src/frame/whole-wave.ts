@@ -2,8 +2,8 @@
  * A whole-wave function runs its body in every lane. Its prologue and epilogue run under the
  * caller's exec like any other's, so the switch comes just after the one and just before the other.
  */
+import { physicalAt, waveSized } from "@wavesmith/amdgpu-machine";
 import { withOperands, type Instruction } from "@wavesmith/mir-core";
-import { physicalAt, waveSized } from "./assemble.ts";
 import type { Emitter } from "./emitter.ts";
 import { saveExec } from "./exec.ts";
 

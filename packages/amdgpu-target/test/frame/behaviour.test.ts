@@ -1,5 +1,5 @@
 import { describe, it } from "vitest";
-import { registerBudget } from "../../src/abi/budget.ts";
+import { registerBudget } from "@wavesmith/amdgpu-machine";
 import { MACHINES, saveCases, stackCases } from "./cases.ts";
 import { compile, expectSameBehaviour } from "./harness.ts";
 

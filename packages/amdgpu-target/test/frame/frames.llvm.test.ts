@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { registerBudget } from "@wavesmith/amdgpu-machine";
 import { runLlvm } from "../../../../tools/testing/llvm.ts";
-import { registerBudget } from "../../src/abi/budget.ts";
 import { postRaPseudos, prologEpilog } from "../../src/frame/passes.ts";
 import { MACHINES, saveCases, stackCases } from "./cases.ts";
 import { bodyLines, compile, expand, mir, range, tuple } from "./harness.ts";

@@ -1,9 +1,7 @@
+import { amdgpuDialect as dialect, calleeSavedRegisters, registerBudget } from "@wavesmith/amdgpu-machine";
 import { describe, parseMir, printMir } from "@wavesmith/mir-core";
 import { expect } from "vitest";
-import { registerBudget } from "../../src/abi/budget.ts";
-import { calleeSavedRegisters } from "../../src/abi/callee-saved.ts";
 import { postRaPseudos, prologEpilog } from "../../src/frame/passes.ts";
-import { amdgpuDialect as dialect } from "../../src/function-info/dialect.ts";
 import { INCOMING_SP, Wave } from "./wave.ts";
 
 export const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);

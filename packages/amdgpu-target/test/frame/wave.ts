@@ -5,8 +5,8 @@
  * `S_NOP` stands for the program: it records the registers that it reads and scrambles those that it
  * writes. A call scrambles what its mask allows, and the stack above SP.
  */
+import { amdgpu } from "@wavesmith/amdgpu-machine";
 import { isDef, isImplicit } from "@wavesmith/mir-core";
-import { amdgpu } from "../../src/target.ts";
 
 /** Where the stack starts for a callable function, in a lane's bytes: aligned to 16, and to no more. */
 export const INCOMING_SP = 0x1030;

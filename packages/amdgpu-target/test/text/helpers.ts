@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
+import { amdgpuDialect as dialect } from "@wavesmith/amdgpu-machine";
 import { CompileError } from "@wavesmith/diagnostics";
 import { parseMir, printMir } from "@wavesmith/mir-core";
-import { amdgpuDialect as dialect } from "../../src/function-info/dialect.ts";
 
 export const EVERY_FEATURE = readFileSync(new URL("every-feature.mir", import.meta.url), "utf8");
 

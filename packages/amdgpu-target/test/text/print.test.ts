@@ -1,7 +1,7 @@
+import { amdgpuDialect as dialect } from "@wavesmith/amdgpu-machine";
 import { instruction, printMirChunks, stackAccess, stackSlot, virtual } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
 import { expect, test } from "vitest";
-import { amdgpuDialect as dialect } from "../../src/function-info/dialect.ts";
 import { bodyOf, EVERY_FEATURE, mir, parse, parseFunction, print, withFunction } from "./helpers.ts";
 
 const reprint = (line, options = {}) => bodyOf(print(parse(mir(line), options))).replace(/^bb.0:\n/, "");

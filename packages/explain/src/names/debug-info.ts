@@ -1,5 +1,5 @@
 /** What a module's debug info says of its instructions and variables. */
-import { AMDGPU_DATA_LAYOUT } from "@wavesmith/amdgpu-target/internal";
+import { AMDGPU_DATA_LAYOUT } from "@wavesmith/amdgpu-machine";
 import { parseIrModule, type IrMetadataNode, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Instruction, MachineModule, Metadata } from "@wavesmith/mir-core";
 import type { Place } from "../model.ts";

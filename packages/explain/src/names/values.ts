@@ -3,7 +3,7 @@
  * object, so that the pieces of a variable add up. The evidence, the best first: a debug record, an
  * assignment in the source, a vector type that only one variable has, a copy of a named part, the IR's name.
  */
-import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

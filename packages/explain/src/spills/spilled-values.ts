@@ -1,5 +1,5 @@
 /** From the moves of single dwords to what each value's spills cost, and why it has them. */
-import { isEntryPoint, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { isEntryPoint, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { SpilledValue, Tier, Value } from "../model.ts";
 import type { ValueNames } from "../names/values.ts";
 import type { BankPressure } from "../pressure.ts";

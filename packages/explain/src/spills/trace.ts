@@ -5,7 +5,7 @@
  * stores and reloads. The dword is identified by the first instruction that has an original and writes or
  * reads it. A value is in the same place along every edge into a block, so one edge is enough to follow.
  */
-import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { controlFlow, findLoops, isDebug, isDef, readsValue, type Instruction } from "@wavesmith/mir-core";
 import type { Tier } from "../model.ts";
 import type { Matches } from "./match.ts";

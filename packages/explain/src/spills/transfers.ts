@@ -1,5 +1,5 @@
 /** Recognises the instructions of framed code that only move dwords: spills, reloads and copies. */
-import { amdgpu, DWORD_BYTES, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, DWORD_BYTES, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { Instruction, Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Tier } from "../model.ts";

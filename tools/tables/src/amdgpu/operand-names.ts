@@ -1,5 +1,5 @@
 /** LLVM's libraries know operand names only as numbers, so each name is learnt from one operand known to bear it. */
-import type { OperandName } from "../../../../packages/amdgpu-target/src/machine/vocabulary.ts";
+import type { OperandName } from "../../../../packages/amdgpu-machine/src/mir/vocabulary.ts";
 import type { RawMachine } from "../reader.ts";
 
 const SKIP = undefined;

@@ -3,7 +3,7 @@ import {
   OPERAND_NAMES,
   RELATIONS,
   TRAIT_BITS,
-} from "../../../../packages/amdgpu-target/src/machine/vocabulary.ts";
+} from "../../../../packages/amdgpu-machine/src/mir/vocabulary.ts";
 import { encodingTables } from "../encodings/tables.ts";
 import { machineModules, moduleTexts, type Constant } from "../module-text.ts";
 import { hasBit, packOpcodes } from "../pack-opcodes.ts";
@@ -22,7 +22,7 @@ const MODES = ["gfx900:", "gfx942:", "gfx1250:", "gfx1250:+wavefrontsize64", "gf
 export function amdgpuTables(): Map<string, string> {
   const machine = readMachine(TRIPLE, "gfx942");
   const modules = { ...machineModules(machine, amdgpuLayout(machine)), opcodes: opcodeConstants(machine) };
-  return new Map([...moduleTexts("amdgpu-target", machine.version, modules), ...encodingTables(machine)]);
+  return new Map([...moduleTexts("amdgpu-machine", machine.version, modules), ...encodingTables(machine)]);
 }
 
 function opcodeConstants(machine: RawMachine): Constant[] {

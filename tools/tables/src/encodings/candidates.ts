@@ -1,7 +1,7 @@
 /** Which opcodes a CPU encodes, and the plain facts about each. */
-import { DPP8_CODE, encodingKey } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
-import type { Form } from "../../../../packages/amdgpu-emit/src/isa/model.ts";
-import { TRAIT_BITS, type Trait } from "../../../../packages/amdgpu-target/src/machine/vocabulary.ts";
+import { DPP8_CODE, encodingKey } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
+import type { Form } from "../../../../packages/amdgpu-machine/src/isa/model.ts";
+import { TRAIT_BITS, type Trait } from "../../../../packages/amdgpu-machine/src/mir/vocabulary.ts";
 import { hasBit } from "../pack-opcodes.ts";
 import { probeEncoder, type RawMachine, type RawOperand, type RawSubtarget } from "../reader.ts";
 import type { ClassSamples, RegisterSamples } from "./register-samples.ts";

@@ -9,7 +9,7 @@ import {
   MASK_DWORDS,
   type FieldKind,
   type ValueType,
-} from "../../../../packages/amdgpu-emit/src/isa/format.ts";
+} from "../../../../packages/amdgpu-machine/src/isa/format.ts";
 import { probeEncoder } from "../reader.ts";
 import {
   plainNumber,

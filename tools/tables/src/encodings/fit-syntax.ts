@@ -2,7 +2,10 @@
  * Finds each opcode's syntax, by having LLVM print it: once with a different register for each operand
  * and every modifier on, and once for each bit of each source's modifiers.
  */
-import { DPP8_FETCH_INACTIVE_CODE, SourceModifier } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
+import {
+  DPP8_FETCH_INACTIVE_CODE,
+  SourceModifier,
+} from "../../../../packages/amdgpu-machine/src/isa/format.ts";
 import { plainNumber, show, type Candidate, type Cpu } from "./candidates.ts";
 import type { Fit, FittedField } from "./fit-fields.ts";
 

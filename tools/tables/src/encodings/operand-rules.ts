@@ -1,5 +1,5 @@
 /** What probing cannot tell: LLVM's encoder takes any value, so the ranges come from the ISA manuals. */
-import type { FieldKind, ValueType } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
+import type { FieldKind, ValueType } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** LLVM's numbers for some types of operand. */

@@ -1,5 +1,5 @@
 /** For each register class, the members that reveal how a field of that class is encoded. */
-import { Accepts, Code } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
+import { Accepts, Code } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
 import type { RawMachine } from "../reader.ts";
 
 /** An operand as the prober takes it, and the code that it should be given. */

@@ -1,5 +1,5 @@
 /** The generated module of instruction encodings. */
-import type { PackedEncodings } from "../../../../packages/amdgpu-emit/src/isa/format.ts";
+import type { PackedEncodings } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
 import { moduleTexts, type Constant } from "../module-text.ts";
 import { packDictionary, packRow, Pool, type Entry } from "../packing.ts";
 import { readSubtargets, type RawMachine } from "../reader.ts";
@@ -19,7 +19,7 @@ const CPUS: readonly Cpu[] = [
 /** The text of the module, by its path from the root of the repository. */
 export function encodingTables(machine: RawMachine): Map<string, string> {
   const modules = { encodings: encodingConstants(machine) };
-  return moduleTexts("amdgpu-emit", machine.version, modules, "function", "../isa/format.ts");
+  return moduleTexts("amdgpu-machine", machine.version, modules, "function", "../isa/format.ts");
 }
 
 /** Each CPU has a function of its own, so that the engine reads only the one that is called. */

@@ -1,5 +1,5 @@
 /** `S_WAITCNT_DEPCTR`, which gfx12 spells `s_wait_alu`: a wait for the results of ALU instructions. */
-import { immediateAt } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt } from "@wavesmith/amdgpu-machine";
 import { immediate, isDebug, withOperands, type Instruction } from "@wavesmith/mir-core";
 import { control, type Listing } from "../listing.ts";
 

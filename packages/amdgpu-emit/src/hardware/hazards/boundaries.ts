@@ -4,13 +4,13 @@
  * Our code lets every hazard end before it calls or returns. llc's does not, so where control comes from
  * code that may not be ours, any instruction may just have run.
  */
+import { FINAL_LINKAGES } from "@wavesmith/amdgpu-target/internal";
 import {
-  FINAL_LINKAGES,
-  isEntryPoint,
   hasOnlyKnownCallers,
+  isEntryPoint,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { Instruction, MachineModule } from "@wavesmith/mir-core";
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import type { Facts } from "../facts.ts";

@@ -5,7 +5,7 @@
  * The clock counts VALU instructions. An access or an export waits for every VALU result, and so empties
  * the history. A call or a return cures all that an instruction on its other side could suffer from.
  */
-import { assemble, physicalAt, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { assemble, physicalAt, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   physical,

@@ -5,7 +5,7 @@ import {
   registerOf,
   UNITS_PER_DWORD,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import { isVector, Kind, namedImmediate, OpcodeCache, usesGds, type Facts } from "../facts.ts";

@@ -1,5 +1,5 @@
 /** The form of a gfx9 hazard, and the questions that its rules ask. */
-import { namedOperand, registerOf, writes, type OperandName } from "@wavesmith/amdgpu-target/internal";
+import { namedOperand, registerOf, writes, type OperandName } from "@wavesmith/amdgpu-machine";
 import type { Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { Kind, sourceOf } from "../facts.ts";

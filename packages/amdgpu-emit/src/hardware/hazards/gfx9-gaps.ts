@@ -1,5 +1,5 @@
 /** The hazards of gfx900 and gfx942 that wait states cure, but for those of the matrix unit. */
-import { reads, registerOf, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { reads, registerOf, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDef, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { isVector, Kind, namedImmediate, sourceOf } from "../facts.ts";

@@ -2,7 +2,7 @@
  * On gfx11 in wave64, a write to an SGPR that a VALU instruction last read as a lane mask must be waited
  * for before the register is read again. The wait goes straight after the write.
  */
-import { registerOf, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { registerOf, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isImplicit } from "@wavesmith/mir-core";
 import { overlaps, type RegisterSet } from "@wavesmith/register-info";
 import { isPlainScalar, Kind, resultOf } from "../facts.ts";

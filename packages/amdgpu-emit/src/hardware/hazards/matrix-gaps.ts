@@ -1,5 +1,5 @@
 /** The hazards of gfx942's matrix and dot-product instructions. */
-import { registerOf, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { registerOf, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { Kind, OpcodeCache, resultOf, sourceOf, type Facts } from "../facts.ts";
 import { changes, Effect, feeds, gap, registerNamed, type Gap } from "./gap.ts";

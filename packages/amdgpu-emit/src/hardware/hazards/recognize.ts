@@ -1,4 +1,4 @@
-import { amdgpu, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass } from "@wavesmith/mir-core";
 import { rewriteAlongFlow } from "../flow.ts";
 import { Boundaries } from "./boundaries.ts";

@@ -14,7 +14,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { endUnit, overlaps, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import { factTable, isPlainScalar, Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";

@@ -1,5 +1,5 @@
 /** The rest of a block, from which an instruction may be taken early to fill a gap. */
-import { areIndependent, perTarget } from "@wavesmith/amdgpu-target/internal";
+import { areIndependent, perTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isInsideBundle,

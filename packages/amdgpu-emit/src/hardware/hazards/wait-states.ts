@@ -6,7 +6,7 @@
  * is filled with independent instructions from further down the block, and failing that with `S_NOP`.
  * A call or a return waits until nothing on its other side could clash.
  */
-import { immediateAt, perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt, perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type FactTable } from "../facts.ts";
 import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";

@@ -1,5 +1,5 @@
 /** What the memory model needs to know about a load, a store, an atomic operation or a fence. */
-import { immediateAt, Scope, syncScope, type SyncScope } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt, Scope, syncScope, type SyncScope } from "@wavesmith/amdgpu-machine";
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
 import type { AtomicOrdering, Instruction, MemoryOperand } from "@wavesmith/mir-core";
 import { ALL_SPACES, Space, spacesOf } from "./spaces.ts";

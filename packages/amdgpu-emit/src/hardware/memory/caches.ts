@@ -1,6 +1,5 @@
 /** Each CPU's caches, as the memory model of LLVM's AMDGPUUsage describes them. */
-import { perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
-import { Scope } from "@wavesmith/amdgpu-target/internal";
+import { perTarget, Scope, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 
 export type Operation = "load" | "store" | "update";
 

@@ -15,7 +15,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   InstructionFlag,

@@ -6,13 +6,7 @@
  * work-group's other waves run this same code, so an acquire from them brings news only if some write
  * comes before some place where waves synchronize.
  */
-import {
-  amdgpu,
-  assemble,
-  Scope,
-  type AmdgpuFunction,
-  type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, assemble, Scope, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";

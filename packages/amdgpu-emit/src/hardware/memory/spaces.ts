@@ -1,5 +1,5 @@
 /** The kinds of memory that the hardware orders apart. */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
 
 export const Space = { Global: 1, Lds: 2, Scratch: 4, Gds: 8 } as const;

@@ -1,11 +1,5 @@
 /** The counters of outstanding operations, and the instructions that wait on them. */
-import {
-  assemble,
-  immediateAt,
-  perTarget,
-  registerOf,
-  type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+import { assemble, immediateAt, perTarget, registerOf, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { control } from "../listing.ts";
 

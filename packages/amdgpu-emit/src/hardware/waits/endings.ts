@@ -1,11 +1,5 @@
 /** What goes before `S_ENDPGM`. */
-import {
-  amdgpu,
-  assemble,
-  vectorFileOf,
-  waveSlots,
-  type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, assemble, vectorFileOf, waveSlots, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, type Instruction } from "@wavesmith/mir-core";
 import { endUnit } from "@wavesmith/register-info";
 import { Event, STORES } from "./events.ts";

@@ -1,5 +1,5 @@
 /** The operations that outlast their instruction, and which instruction starts which. */
-import { immediateAt } from "@wavesmith/amdgpu-target/internal";
+import { immediateAt } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
 import { Kind, usesGds, type Facts } from "../facts.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";

@@ -15,7 +15,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { factTable, isVector, Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";

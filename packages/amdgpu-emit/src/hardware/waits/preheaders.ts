@@ -2,7 +2,7 @@
  * A loop that reads a value loaded before it would wait for that load on every trip, and with it for
  * the loop's own accesses. Where those need no wait of their own, one wait before the loop is cheaper.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   findLoops,

@@ -1,4 +1,4 @@
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { Instruction, MemoryOperand } from "@wavesmith/mir-core";
 import { factTable, Kind } from "../facts.ts";
 

@@ -6,7 +6,7 @@
  * counters. Where a counter's operations finish in order, the wait for a register is the count of those
  * issued after its own: its age. Numbers only rise, so nothing is ever cleared.
  */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
 import { Counter, COUNTER_COUNT, countersOf, type Counters, type Wait } from "./counters.ts";
 import { COUNTED_EVENTS, Event } from "./events.ts";

@@ -1,4 +1,4 @@
-import { assemble } from "@wavesmith/amdgpu-target/internal";
+import { assemble } from "@wavesmith/amdgpu-machine";
 import { isDebug, physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { names, resultOf, type FactTable } from "../facts.ts";
 

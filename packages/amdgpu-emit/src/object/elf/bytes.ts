@@ -1,5 +1,5 @@
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { unsupported } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
 
 const FIRST_CAPACITY = 256;
 const MAX_BYTES = 2 ** 30;

@@ -5,8 +5,8 @@
  * offset table, becomes a dynamic relocation: by name if another object may define the symbol,
  * otherwise relative to where this one is loaded.
  */
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { CompileError, printable, unsupported } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
 import { BSS, RELRO, type Section } from "../output.ts";
 import { PRIVATE_PREFIX } from "../symbols.ts";
 import { ByteWriter, highDword } from "./bytes.ts";

@@ -1,5 +1,5 @@
 /** Gives a linked object's sections their addresses, and writes the program headers. */
-import { alignUp } from "@wavesmith/amdgpu-target/internal";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { ByteWriter } from "./bytes.ts";
 import { Bytes, SectionType, type FileSection } from "./format.ts";
 

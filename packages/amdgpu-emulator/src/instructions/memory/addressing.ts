@@ -1,5 +1,5 @@
 /** Works out which memory each lane of a vector access reaches, and where. */
-import { type DecodedInstruction, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { hex, notEmulated, outOfBounds } from "../../fault.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
 import type { Space } from "../../machine/memory.ts";

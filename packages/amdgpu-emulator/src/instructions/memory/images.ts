@@ -1,5 +1,5 @@
 /** Hands two-dimensional image instructions to a stand-in. Without one, they are unknown. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { NO_LANE } from "../../machine/wave.ts";
 import { type Family, operandOf, rowOf, scalarOf } from "../behaviour.ts";

@@ -1,5 +1,5 @@
 /** What a load or a store moves, which its name says alike for every kind of memory. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import type { Table } from "../behaviour.ts";
 
 export interface Transfer {

@@ -1,5 +1,5 @@
 /** Loads, stores and atomics of the vector unit, for global memory, scratch, LDS and buffers. Lanes go in order. */
-import { type DecodedInstruction, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { hex, outOfBounds } from "../../fault.ts";
 import type { Space } from "../../machine/memory.ts";
 import { NO_LANE, type Wave } from "../../machine/wave.ts";

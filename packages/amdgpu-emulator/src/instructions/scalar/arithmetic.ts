@@ -1,10 +1,5 @@
 /** Runs the scalar unit's integer operations. */
-import {
-  type DecodedInstruction,
-  type DecodedOperand,
-  Scalar,
-  Special,
-} from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, Special, type DecodedInstruction, type DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { DISCARDED } from "../../machine/wave.ts";
 import { signExtend } from "../../numbers/integers.ts";
 import {

@@ -1,5 +1,5 @@
 /** Branches, calls, waits, barriers and the wave's own state. */
-import { type DecodedInstruction, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated, Violation } from "../../fault.ts";
 import { EXIT_ADDRESS, IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
 import { Queue } from "../../machine/waits.ts";

@@ -1,5 +1,5 @@
 /** Instructions that move data between lanes, or between one lane and the scalar unit. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { MAX_LANES, type Wave } from "../../machine/wave.ts";
 import { unsignedField } from "../../numbers/integers.ts";

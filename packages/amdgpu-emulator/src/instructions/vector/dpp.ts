@@ -1,5 +1,5 @@
 /** Data-parallel primitives: the first source comes from another lane, and some lanes sit out. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { Lanes, MAX_LANES, NO_LANE, type Wave } from "../../machine/wave.ts";
 import { unsignedField } from "../../numbers/integers.ts";

@@ -2,7 +2,7 @@
  * Reads a vector instruction's sources for all its lanes. The bits are fetched, moved between lanes, narrowed
  * and given their sign, and only then taken as numbers. Each input has a slot of spare rows to work in.
  */
-import type { DecodedOperand } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { type Lanes, MAX_LANES, Mode, type Row, type Wave } from "../../machine/wave.ts";
 import {
   DOUBLE,

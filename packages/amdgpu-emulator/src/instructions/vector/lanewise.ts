@@ -1,5 +1,5 @@
 /** Instructions in which each lane does the same operation: read the inputs, calculate, write the results. */
-import { type DecodedInstruction, type DecodedOperand, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction, type DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { Lanes } from "../../machine/wave.ts";
 import {
   type Behaviour,

@@ -6,7 +6,7 @@
  * no account. Products of floats and doubles are fused in one by one; narrower ones are summed exactly
  * enough and rounded once.
  */
-import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { MAX_LANES, type Wave } from "../../machine/wave.ts";
 import {

@@ -1,5 +1,5 @@
 /** Writes a vector instruction's results to its destinations. */
-import { type DecodedInstruction, Scalar } from "@wavesmith/amdgpu-emit/internal";
+import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { MAX_LANES, type Row } from "../../machine/wave.ts";
 import { lowMask, signExtend } from "../../numbers/integers.ts";
 import { type Context, isVectorRegister, operandOf, rowOf, scalarOf } from "../behaviour.ts";

@@ -1,5 +1,5 @@
 /** Instructions on two values at once, on mixed precisions, and dot products. */
-import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-emit/internal";
+import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
 import {
   bfloatFromBits,
   bfloatToBits,

@@ -1,5 +1,5 @@
 /** Rules for floats. None changes a result in any bit. */
-import { denormalModes } from "@wavesmith/amdgpu-target/internal";
+import { denormalModes } from "@wavesmith/amdgpu-machine";
 import { floatValue } from "../float-bits.ts";
 import type { Node } from "../node.ts";
 import type { FloatType, Operation } from "../operations.ts";

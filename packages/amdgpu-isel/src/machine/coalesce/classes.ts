@@ -1,5 +1,5 @@
 /** The class of a register that has taken another one in. */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { fitsClass } from "@wavesmith/mir-core/internal";
 import { UNIT_BITS, type RegisterClass } from "@wavesmith/register-info";
 import { isScalarClass, vectorClass } from "../code.ts";

@@ -5,7 +5,7 @@
  * two different values at once; holding the same value twice is no obstacle. Copies are taken from the
  * deepest loops outwards, and each costs a search in the longer timeline for each stretch of the shorter.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { findLoops, readsValue, type ControlFlow, type VirtualOperand } from "@wavesmith/mir-core";
 import { looseAccumulator } from "../accumulators.ts";
 import { isScalarClass, Registers } from "../code.ts";

@@ -1,5 +1,5 @@
 /** A constant is made again instead of being copied. The first one can then die sooner, and neither need be spilled. */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { buildInstruction, immediate, type Instruction, type Operand } from "@wavesmith/mir-core";
 import type { RegisterBank } from "@wavesmith/register-info";
 import { derived } from "../code.ts";

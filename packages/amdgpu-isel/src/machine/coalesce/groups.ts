@@ -2,7 +2,7 @@
  * Groups of registers that are to become one. Each has a leader that is as wide as the group, and
  * every member sits at some offset in it. The timelines of the leader's atoms stand for the group's.
  */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { VirtualOperand } from "@wavesmith/mir-core";
 import type { Atoms } from "../atoms.ts";
 import type { Registers } from "../code.ts";

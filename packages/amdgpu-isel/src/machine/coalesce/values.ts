@@ -8,7 +8,7 @@
  * Time follows the blocks in reverse postorder. An instruction reads at an even time and writes at
  * the next, and each block's start and end take a turn of their own.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   dominators,
   isDebug,

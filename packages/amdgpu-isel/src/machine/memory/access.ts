@@ -5,12 +5,7 @@
  * base with offsets that do not overlap. As in LLVM IR, this speaks of one lane: what other lanes do is
  * ordered only by atomics and fences.
  */
-import {
-  AddressSpace,
-  amdgpu,
-  type AmdgpuFunction,
-  type AmdgpuOpcode,
-} from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import type { Instruction, MemoryOperand, Operand, VirtualOperand } from "@wavesmith/mir-core";
 import { isOrdered } from "../code.ts";
 import { formOf, type Form } from "./forms.ts";

@@ -1,10 +1,5 @@
 /** What the name of a plain load or store says about it, and which wider ones there are. */
-import {
-  DWORD_BYTES,
-  NO_OPERAND,
-  type AmdgpuOpcode,
-  type OperandName,
-} from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES, NO_OPERAND, type AmdgpuOpcode, type OperandName } from "@wavesmith/amdgpu-machine";
 
 export interface Form {
   readonly family: "scalar" | "vector" | "buffer" | "lds";

@@ -2,7 +2,7 @@
  * The two offsets of an LDS pair reach only 256 elements from the base. Where enough accesses lie together
  * beyond that, one addition gives them a base of their own, from which they can pair.
  */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { buildInstruction, immediate, virtual, withOperands, type Instruction } from "@wavesmith/mir-core";
 import { defOf, derived, type Registers } from "../code.ts";
 import type { Access } from "./access.ts";

@@ -1,5 +1,5 @@
 /** The instructions that stand for several merged accesses: the access itself, and copies to or from its data. */
-import { DWORD_BYTES, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   RegisterFlag,

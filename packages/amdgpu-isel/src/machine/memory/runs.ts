@@ -1,5 +1,5 @@
 /** Which accesses at one base can become one instruction. */
-import { DWORD_BYTES, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { Memory, type Access } from "./access.ts";
 import { paired, widened, WIDE_STRIDE, type Form } from "./forms.ts";
 

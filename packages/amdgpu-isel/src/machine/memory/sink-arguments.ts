@@ -2,12 +2,7 @@
  * A kernel loads its arguments at its start, where few wide loads fetch them all. If they would take too
  * many of its SGPRs, each is loaded instead in the last block that comes before all its uses and is in no loop.
  */
-import {
-  amdgpu,
-  registerBudget,
-  UNITS_PER_DWORD,
-  type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, registerBudget, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   dominators,

@@ -4,12 +4,7 @@
  * Registers are followed atom by atom. The stores to one memory stay in their order, so a load need
  * only follow the last one that it has a conflict with, and only the next store need follow the load.
  */
-import {
-  amdgpu,
-  type AmdgpuFunction,
-  type AmdgpuOpcode,
-  type AmdgpuTarget,
-} from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,

@@ -8,7 +8,7 @@ import {
   UNITS_PER_DWORD,
   wavesPerUnit,
   type AmdgpuFunction,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { Pressure } from "./regions.ts";
 
 /** A function that is called has about this many registers before it must save some for its caller. */

@@ -2,7 +2,7 @@
  * Cuts blocks into regions, the stretches within which instructions may change places, and measures
  * the registers that each needs as it stands. One backward walk over each block does both.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import { isScalarClass } from "../code.ts";

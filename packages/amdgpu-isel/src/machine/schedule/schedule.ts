@@ -6,7 +6,7 @@
  * step of occupancy. Every region may then use what the limit leaves to issue its loads early
  * and to fill the time in which results are awaited.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-target/internal";
+import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
 import { findLiveness } from "../liveness.ts";
 import { markUndefinedParts } from "../undefined-parts.ts";

@@ -4,7 +4,7 @@
  * A clock runs down the order, one cycle for each instruction. Where the next one would have to wait, the
  * first of the few below it that could run at once climbs into its place, if the registers allow.
  */
-import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { Climb } from "./climb.ts";
 import { Unit, type Node } from "./node.ts";
 import type { Pressure } from "./regions.ts";

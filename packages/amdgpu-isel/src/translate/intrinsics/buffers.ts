@@ -1,5 +1,5 @@
 /** Loads, stores and atomics through a buffer resource. */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";

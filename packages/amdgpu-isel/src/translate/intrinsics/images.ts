@@ -5,7 +5,7 @@ import {
   isKernel,
   NO_OPERAND,
   type AmdgpuOpcode,
-} from "@wavesmith/amdgpu-target/internal";
+} from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import type { Node } from "../../graph/node.ts";

@@ -1,5 +1,5 @@
 /** What a row of the table of intrinsics is, and the tools that rows share. */
-import type { AmdgpuOpcode } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import { scalarTypeOf, type IrInstruction, type IrType, type IrValue } from "@wavesmith/llvm-ir";
 import type { Operand } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";

@@ -1,5 +1,5 @@
 /** The matrix instructions: MFMA and its sparse form, and WMMA. Their opcodes follow from their names. */
-import { registerBudget } from "@wavesmith/amdgpu-target/internal";
+import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { MachineOptions, Node } from "../../graph/node.ts";
 import { DWORD } from "../../graph/operations.ts";

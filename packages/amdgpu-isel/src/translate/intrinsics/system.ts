@@ -1,5 +1,5 @@
 /** Intrinsics that reach the ABI, memory and the wave's own controls, and those that only give hints. */
-import { AddressSpace, workGroupSizes } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, workGroupSizes } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";

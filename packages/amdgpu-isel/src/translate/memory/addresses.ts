@@ -1,5 +1,5 @@
 /** Arithmetic on pointers, and casts between address spaces. */
-import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-machine";
 import { IrFlag, scalarTypeOf, type IrInstruction, type IrType, type IrValue } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";

@@ -1,5 +1,5 @@
 /** Decides where each alloca lives: in registers if every use of it is known and it fits, and otherwise on the stack. */
-import { AddressSpace, DWORD_BYTES, registerBudget } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, registerBudget } from "@wavesmith/amdgpu-machine";
 import { IrFlag, type IrBody, type IrInstruction, type IrType } from "@wavesmith/llvm-ir";
 import { BYTE, DWORD, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";

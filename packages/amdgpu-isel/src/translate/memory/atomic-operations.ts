@@ -1,5 +1,5 @@
 /** What each operation of `atomicrmw` computes, and when one instruction does it. */
-import { AddressSpace, denormalField } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, denormalField } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { extremum } from "../../expand/floats.ts";
 import type { AtomicOperation, Node } from "../../graph/node.ts";

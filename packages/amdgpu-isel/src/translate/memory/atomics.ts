@@ -1,5 +1,5 @@
 /** Atomic accesses and fences. What the CPU cannot do in one instruction is a loop of compare-and-swap. */
-import { AddressSpace, DWORD_BYTES, Scope, syncScope } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, Scope, syncScope } from "@wavesmith/amdgpu-machine";
 import { IrFlag, type IrInstruction, type IrOrdering, type IrType } from "@wavesmith/llvm-ir";
 import type { Atomicity } from "@wavesmith/mir-core";
 import type { Access, AtomicOperation, Node } from "../../graph/node.ts";

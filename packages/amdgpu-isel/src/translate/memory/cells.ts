@@ -3,7 +3,7 @@
  * with any cuts, but one that covers whole cells costs nothing. An access whose offset is known only when the code
  * runs picks among all the offsets that it can have.
  */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { DebugVariable } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";

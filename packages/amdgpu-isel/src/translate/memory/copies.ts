@@ -1,5 +1,5 @@
 /** `memcpy`, `memmove` and `memset`: straight code for a short constant length, and otherwise loops. */
-import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { alignmentAt } from "../../abi/memory.ts";
 import type { Node } from "../../graph/node.ts";

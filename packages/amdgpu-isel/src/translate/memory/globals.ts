@@ -1,5 +1,5 @@
 /** The addresses of functions, variables and aliases. */
-import { AddressSpace } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { IrSymbol } from "@wavesmith/llvm-ir";
 import type { Operand } from "@wavesmith/mir-core";
 import { INVARIANT } from "../../abi/memory.ts";

@@ -5,7 +5,8 @@
  * variables may overlap if no kernel reaches both. Each kernel then fits its own variables into the room that is left.
  * Dynamic LDS, whose size is given at the launch, starts after all the rest.
  */
-import { AddressSpace, alignUp, isEntryPoint, LdsUses } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, isEntryPoint, LdsUses } from "@wavesmith/amdgpu-machine";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { IrVariable, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 

@@ -1,5 +1,5 @@
 /** Reads and writes runs of bytes, in the pieces that the hardware can move. */
-import { AddressSpace, DWORD_BYTES, isKernel } from "@wavesmith/amdgpu-target/internal";
+import { AddressSpace, DWORD_BYTES, isKernel } from "@wavesmith/amdgpu-machine";
 import type { IrValue } from "@wavesmith/llvm-ir";
 import type { MemoryPointer } from "@wavesmith/mir-core";
 import { alignmentAt, offsetAddress } from "../../abi/memory.ts";

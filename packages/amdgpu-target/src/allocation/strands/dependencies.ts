@@ -2,10 +2,8 @@
  * What each instruction of a stretch must stay after, and which VGPR values it reads and writes.
  * Virtual registers are followed by dword. All that is not pure keeps its order.
  */
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
-import type { AmdgpuFunction } from "../../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../../machine/registers.ts";
-import { amdgpu } from "../../target.ts";
 
 export const NONE = -1;
 

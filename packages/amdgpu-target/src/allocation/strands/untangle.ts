@@ -9,6 +9,7 @@
  * Invariant: no instruction is in an earlier strand than one that it depends on. The new order is
  * kept only if it would save much of the reloading, so code that fits is never touched.
  */
+import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,
@@ -18,8 +19,6 @@ import {
   type Instruction,
 } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../../target.ts";
 import { poolOf } from "../pools.ts";
 import { Dependencies, NONE } from "./dependencies.ts";
 import { countReloads } from "./reloads.ts";

@@ -1,4 +1,18 @@
 /** Turns a COPY between physical registers into moves. */
+import {
+  amdgpu,
+  assemble,
+  dwordCount,
+  dwordsAt,
+  findDwords,
+  implicitUse,
+  keeps,
+  physicalAt,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+  type Argument,
+} from "@wavesmith/amdgpu-machine";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
 import {
   isRegister,
@@ -11,19 +25,6 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import { indexInBank, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../../machine/registers.ts";
-import { amdgpu, type AmdgpuTarget } from "../../target.ts";
-import {
-  assemble,
-  dwordCount,
-  dwordsAt,
-  findDwords,
-  implicitUse,
-  keeps,
-  physicalAt,
-  type Argument,
-} from "../assemble.ts";
 
 /** The source modifiers of a packed move that pick a pair's first dword and its second. */
 const PACKED_FIRST = 8;

@@ -1,4 +1,5 @@
 /** Expands the pseudos that last until after frame lowering. The first row of the table that matches an opcode decides. */
+import { addedOperands, amdgpu, assemble, waveSized, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
 import {
   InstructionFlag,
@@ -10,9 +11,6 @@ import {
   withOperands,
   type Instruction,
 } from "@wavesmith/mir-core";
-import type { AmdgpuFunction } from "../../function-info/function-info.ts";
-import { amdgpu } from "../../target.ts";
-import { addedOperands, assemble, waveSized } from "../assemble.ts";
 import { returnAddress } from "../conventions.ts";
 import { expandCopy } from "./copies.ts";
 import { expandDwordMove, expandWideDppMove, expandWideMove } from "./moves.ts";

@@ -1,5 +1,15 @@
 /** Expands the pseudos that move a constant, or 64 bits at once. */
 import {
+  addedOperands,
+  amdgpu,
+  assemble,
+  dwordsAt,
+  immediateAt,
+  physicalAt,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+import {
   immediate,
   physical,
   RegisterFlag,
@@ -8,9 +18,6 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../../target.ts";
-import { addedOperands, assemble, dwordsAt, immediateAt, physicalAt } from "../assemble.ts";
 import { expandCopy, hasWideMove, packedMove } from "./copies.ts";
 
 const DWORD_BITS = 32n;

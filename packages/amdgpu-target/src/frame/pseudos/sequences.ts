@@ -1,4 +1,18 @@
 /** Expands the pseudos that stand for a fixed sequence: program-counter arithmetic and indexed registers. */
+import {
+  amdgpu,
+  assemble,
+  dwordsAt,
+  eachDword,
+  findDwords,
+  immediateAt,
+  implicitDef,
+  implicitUse,
+  keeps,
+  physicalAt,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import { invalid } from "@wavesmith/diagnostics";
 import {
   instruction,
@@ -13,19 +27,6 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import type { AmdgpuFunction } from "../../function-info/function-info.ts";
-import { amdgpu, type AmdgpuTarget } from "../../target.ts";
-import {
-  assemble,
-  dwordsAt,
-  eachDword,
-  findDwords,
-  immediateAt,
-  implicitDef,
-  implicitUse,
-  keeps,
-  physicalAt,
-} from "../assemble.ts";
 
 /** An instruction takes 4 bytes, and its literal 4 more. */
 const WORD_BYTES = 4;

@@ -1,4 +1,4 @@
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import type { AmdgpuTarget } from "../target.ts";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import { ENCODINGS, GFX1100, GFX1200, GFX900, GFX942 } from "../tables/encodings.ts";
 import { Assembler } from "./assemble.ts";

@@ -1,7 +1,7 @@
 import { CompileError } from "@wavesmith/diagnostics";
 import { indexInBank, overlaps } from "@wavesmith/register-info";
 import { describe, expect, test } from "vitest";
-import { NO_OPERAND } from "../src/machine/opcode.ts";
+import { NO_OPERAND } from "../src/mir/opcode.ts";
 import { amdgpuTarget } from "../src/target.ts";
 
 const gfx942 = amdgpuTarget({ cpu: "gfx942" });

@@ -1,5 +1,5 @@
 /** Machine instructions as the text that `llvm-mc` assembles to the same bytes. */
-import { quoteSymbol } from "../symbol-names.ts";
+import { quoteSymbol } from "./symbol-names.ts";
 import { misfit } from "./build.ts";
 import { constantText, doubleText, hex } from "./constants.ts";
 import {

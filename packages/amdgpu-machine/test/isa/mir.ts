@@ -1,5 +1,5 @@
 import { printMir } from "@wavesmith/mir-core";
-import { amdgpuDialect as dialect } from "../../../amdgpu-target/src/function-info/dialect.ts";
+import { amdgpuDialect as dialect } from "../../src/function-info/dialect.ts";
 import { bodyOf, mir, parse } from "../../../amdgpu-target/test/text/helpers.ts";
 import { instructionSet } from "../../src/isa/instruction-set.ts";
 

@@ -1,4 +1,4 @@
-import { amdgpuTarget } from "@wavesmith/amdgpu-target/internal";
+import { amdgpuTarget } from "../../src/target.ts";
 import { expect, test } from "vitest";
 import { encodingTable } from "../../src/isa/instruction-set.ts";
 

@@ -8,7 +8,7 @@ import { scalarFile } from "../src/abi/register-files.ts";
 import { reservedRegisters } from "../src/abi/reserved.ts";
 import { vectorFileOf, wavesAllowedByGroups } from "../src/abi/waves.ts";
 import { amdgpuDialect } from "../src/function-info/dialect.ts";
-import { processorTable } from "../src/machine/subtarget.ts";
+import { processorTable } from "../src/subtarget.ts";
 
 const sometimes = (arbitrary) => fc.option(arbitrary, { freq: 2, nil: undefined });
 const range = (end) => fc.tuple(end, end).map((ends) => ends.sort((a, b) => a - b).join());

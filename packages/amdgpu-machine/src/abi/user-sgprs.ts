@@ -1,6 +1,6 @@
 /** The SGPRs that the runtime fills before a kernel starts. The hardware's own, the system SGPRs, follow them. */
 import type { AmdgpuFunction, ArgumentName } from "../function-info/function-info.ts";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { UNITS_PER_DWORD } from "../mir/registers.ts";
 import { amdgpu } from "../target.ts";
 
 const USER_SGPRS: readonly ArgumentName[] = [

@@ -1,6 +1,6 @@
 /** Which functions use which LDS variables, themselves or through what they call. */
 import type { IrVariable, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
-import { AddressSpace } from "../machine/address-spaces.ts";
+import { AddressSpace } from "./address-spaces.ts";
 import { isEntryPoint } from "./calling-convention.ts";
 
 export class LdsUses {

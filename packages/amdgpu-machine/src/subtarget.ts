@@ -1,7 +1,7 @@
 /** Works out, as llc does, what a triple, a CPU and a feature string add up to. */
 import { invalid } from "@wavesmith/diagnostics";
 import { ProcessorTable, type FeatureChange } from "@wavesmith/mir-core";
-import { PROCESSORS } from "../tables/processors.ts";
+import { PROCESSORS } from "./tables/processors.ts";
 
 export interface Subtarget {
   readonly features: ReadonlySet<string>;

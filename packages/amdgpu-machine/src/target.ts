@@ -8,12 +8,12 @@ import type {
   Opcode,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister, RegisterBank, RegisterClass } from "@wavesmith/register-info";
-import { NAMES } from "./machine/names.ts";
-import { isInlineConstant, type OperandBits } from "./machine/inline-constants.ts";
-import type { AmdgpuOpcode } from "./machine/opcode.ts";
-import { opcodesInMode, type AmdgpuOpcodes } from "./machine/opcodes.ts";
-import { registerTable, UNITS_PER_DWORD } from "./machine/registers.ts";
-import { processorTable, resolveSubtarget, type Subtarget } from "./machine/subtarget.ts";
+import { NAMES } from "./mir/names.ts";
+import { isInlineConstant, type OperandBits } from "./mir/inline-constants.ts";
+import type { AmdgpuOpcode } from "./mir/opcode.ts";
+import { opcodesInMode, type AmdgpuOpcodes } from "./mir/opcodes.ts";
+import { registerTable, UNITS_PER_DWORD } from "./mir/registers.ts";
+import { processorTable, resolveSubtarget, type Subtarget } from "./subtarget.ts";
 
 export interface TargetOptions {
   /** Defaults to `amdgcn--`. */

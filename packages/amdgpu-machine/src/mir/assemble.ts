@@ -11,7 +11,7 @@ import {
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { UNITS_PER_DWORD } from "../machine/registers.ts";
+import { UNITS_PER_DWORD } from "./registers.ts";
 import type { AmdgpuTarget } from "../target.ts";
 
 export const ALL_LANES = -1;

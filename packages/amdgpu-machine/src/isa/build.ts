@@ -2,7 +2,7 @@
  * Makes a machine instruction from an encoding and its operands. Every instruction passes through here,
  * whether lowered, assembled or decoded, so no value is ever cut to fit its field.
  */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES } from "../mir/registers.ts";
 import { invalid, type CompileError } from "@wavesmith/diagnostics";
 import { scalarsRead } from "./constant-bus.ts";
 import { constantCode, LITERAL_CODE, literalDword } from "./constants.ts";

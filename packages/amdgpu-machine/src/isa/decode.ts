@@ -2,7 +2,7 @@
  * From bytes to a machine instruction. The encodings whose fixed bits match are tried, those with the
  * most fixed bits first, and one is taken only if encoding its operands gives the same bytes again.
  */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-target/internal";
+import { DWORD_BYTES } from "../mir/registers.ts";
 import { SDWA_MASK_IS_SGPR, tryBuild } from "./build.ts";
 import { inlineConstant, LITERAL_CODE, literalConstant } from "./constants.ts";
 import {

@@ -1,5 +1,5 @@
 /** Machine registers: their codes, their names, and those of MIR's that they stand for. */
-import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-target/internal";
+import { UNITS_PER_DWORD } from "../mir/registers.ts";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Field, Processor } from "./encodings.ts";
 import { Accepts, Code, IMAGE_DWORDS } from "./format.ts";

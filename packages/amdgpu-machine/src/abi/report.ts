@@ -1,8 +1,8 @@
 import { byteSize, type FunctionReport, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { moduleResources } from "./abi/resources.ts";
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "./function-info/function-info.ts";
-import { DWORD_BYTES } from "./machine/registers.ts";
+import { moduleResources } from "./resources.ts";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
+import { DWORD_BYTES } from "../mir/registers.ts";
 
 /** The figures of a framed module. They are read off the code, so they also hold for one that llc made. */
 export function reportModule(module: MachineModule<AmdgpuFunctionInfo>): FunctionReport[] {

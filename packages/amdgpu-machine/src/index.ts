@@ -1,0 +1,103 @@
+export { AddressSpace, nullPointerOf } from "./abi/address-spaces.ts";
+export { ANNOTATIONS } from "./abi/annotation-table.ts";
+export { AnnotationCheck } from "./abi/annotations.ts";
+export { integerAttribute } from "./abi/attributes.ts";
+export { initializesFlatScratch, registerBudget } from "./abi/budget.ts";
+export { calleeSavedRegisters } from "./abi/callee-saved.ts";
+export { isChain, isEntryPoint, isKernel, RETURN_ADDRESS } from "./abi/calling-convention.ts";
+export { codeObjectVersion, type CodeObjectVersion } from "./abi/code-object-version.ts";
+export { AMDGPU_DATA_LAYOUT } from "./abi/data-layout.ts";
+export { denormalField, denormalModes } from "./abi/denormals.ts";
+export {
+  hasHiddenArguments,
+  HIDDEN_ARGUMENT_ALIGNMENT,
+  hiddenArgumentBytes,
+  layOutKernelArguments,
+  type ArgumentSlot,
+} from "./abi/kernel-arguments.ts";
+export { LdsUses } from "./abi/lds-uses.ts";
+export { callsOwnCopy, hasOnlyKnownCallers } from "./abi/linkage.ts";
+export { maxSgprsForWaves, maxVgprsForWaves, vectorFootprint } from "./abi/occupancy.ts";
+export {
+  AGPR_COUNT,
+  DYNAMIC_VGPR_BLOCKS,
+  extraSgprs,
+  namedVgprs,
+  scalarFile,
+  waveSlots,
+} from "./abi/register-files.ts";
+export { countSpills, reportModule } from "./abi/report.ts";
+export {
+  BASE_POINTER,
+  hasBasePointer,
+  readableAnywhere,
+  reservedRegisters,
+  STACK_ALIGNMENT,
+} from "./abi/reserved.ts";
+export {
+  INDIRECT_CALLEE,
+  moduleResources,
+  OUTSIDE_CALL_REGISTERS,
+  uncountedRealignment,
+  type Resources,
+} from "./abi/resources.ts";
+export {
+  framePointer,
+  givenResource,
+  RESOURCE_DWORDS,
+  stackPointer,
+  stackRegisters,
+} from "./abi/stack-registers.ts";
+export { Scope, syncScope, syncScopeNames, type SyncScope } from "./abi/sync-scopes.ts";
+export { namedUserSgprs, preloadedArgumentSgprs, userSgprCount } from "./abi/user-sgprs.ts";
+export { vectorFileOf, wavesAllowedByGroups, wavesPerUnit, workGroupSizes } from "./abi/waves.ts";
+export { amdgpuDialect } from "./function-info/dialect.ts";
+export {
+  ARGUMENT_NAMES,
+  isPlaceholder,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+  type ArgumentLocation,
+  type ArgumentName,
+  type FloatMode,
+} from "./function-info/function-info.ts";
+export { constantCode, constantOf, hex, LITERAL_CODE } from "./isa/constants.ts";
+export { instructionSet } from "./isa/instruction-set.ts";
+export {
+  Scalar,
+  Special,
+  type CodeSink,
+  type DecodedInstruction,
+  type DecodedOperand,
+  type Expression,
+  type Form,
+  type InstructionSet,
+  type MachineInstruction,
+  type MachineRegister,
+  type SymbolVariant,
+} from "./isa/model.ts";
+export { NO_VGPR, portsCollide, type Ports } from "./isa/pairs.ts";
+export { quoteSymbol } from "./isa/symbol-names.ts";
+export {
+  addedOperands,
+  ALL_LANES,
+  assemble,
+  dwordCount,
+  dwordsAt,
+  eachDword,
+  findDwords,
+  immediateAt,
+  implicitDef,
+  implicitUse,
+  keeps,
+  physicalAt,
+  waveSized,
+  type Argument,
+} from "./mir/assemble.ts";
+export { areIndependent, mentions, reads, registerOf, writes } from "./mir/effects.ts";
+export { namedOperand, NO_OPERAND, type AmdgpuOpcode } from "./mir/opcode.ts";
+export { DWORD_BYTES, UNITS_PER_DWORD } from "./mir/registers.ts";
+export type { OperandName, Trait } from "./mir/vocabulary.ts";
+export { perTarget, perTargetAndKey } from "./per-target.ts";
+export { processorTable } from "./subtarget.ts";
+export { amdgpu, amdgpuTarget, AmdgpuTarget, type TargetOptions } from "./target.ts";
