@@ -7,8 +7,8 @@ const SCOPE = "@wavesmith/";
 
 const CORE = ["diagnostics", "register-info", "mir-core"];
 const FOR_TARGETS = [...CORE, "llvm-ir", "regalloc-spill", "frame-lowering", "checker"];
-const FOR_STAGES = [...FOR_TARGETS, "amdgpu-target"];
-const FOR_COMPILER = [...FOR_STAGES, "riscv-target", "amdgpu-isel", "amdgpu-emit"];
+const FOR_STAGES = [...FOR_TARGETS, "amdgpu-machine"];
+const FOR_COMPILER = [...FOR_STAGES, "riscv-target", "amdgpu-isel", "amdgpu-target", "amdgpu-emit"];
 const FOR_APPLICATIONS = [...FOR_COMPILER, "compiler", "amdgpu-emulator", "explain"];
 
 /** The packages that each package may depend on. */
@@ -20,11 +20,12 @@ const ALLOWED: Readonly<Record<string, readonly string[] | undefined>> = {
   "regalloc-spill": CORE,
   "frame-lowering": CORE,
   checker: CORE,
-  "amdgpu-target": FOR_TARGETS,
+  "amdgpu-machine": [...CORE, "llvm-ir"],
+  "amdgpu-target": FOR_STAGES,
   "riscv-target": FOR_TARGETS,
   "amdgpu-isel": FOR_STAGES,
   "amdgpu-emit": FOR_STAGES,
-  "amdgpu-emulator": ["diagnostics", "register-info", "amdgpu-target", "amdgpu-emit"],
+  "amdgpu-emulator": [...CORE, "amdgpu-machine"],
   compiler: FOR_COMPILER,
   explain: [...FOR_COMPILER, "compiler"],
   cli: FOR_APPLICATIONS,

@@ -1,5 +1,4 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
-import { postRaPseudos } from "@wavesmith/amdgpu-target/internal";
 import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
 import { shrinkInstructions } from "./compact/shrink.ts";
@@ -54,8 +53,10 @@ const FINISHING: readonly AmdgpuPass[] = [
 
 /** AMDGPU's pipeline, continued to the last pass before assembly. Callers still rely on what `prologepilog` gives. */
 export function withEmission(pipeline: Pipeline<AmdgpuFunctionInfo>): Pipeline<AmdgpuFunctionInfo> {
-  const framing = pipeline.passes.filter((pass) => pass !== postRaPseudos);
-  return { ...pipeline, passes: [...framing, ...TIDYING, postRaPseudos, ...FINISHING.map(guarded)] };
+  const passes = pipeline.passes.flatMap((pass) =>
+    pass.name === "postrapseudos" ? [...TIDYING, pass] : pass,
+  );
+  return { ...pipeline, passes: [...passes, ...FINISHING.map(guarded)] };
 }
 
 /** The same pass, but it refuses a CPU whose rules it does not know. */

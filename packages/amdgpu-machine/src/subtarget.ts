@@ -1,6 +1,8 @@
 /** Works out, as llc does, what a triple, a CPU and a feature string add up to. */
 import { invalid } from "@wavesmith/diagnostics";
 import { ProcessorTable, type FeatureChange } from "@wavesmith/mir-core";
+import type { Processor } from "./processors/processor.ts";
+import { DEFAULT_HSA_PROCESSOR, DEFAULT_PROCESSOR, processorNamed } from "./processors/table.ts";
 import { PROCESSORS } from "./tables/processors.ts";
 
 export interface Subtarget {
@@ -8,6 +10,7 @@ export interface Subtarget {
   /** What the feature string asked for, in order. */
   readonly changes: readonly FeatureChange[];
   readonly generation: number;
+  readonly processor: Processor;
   readonly waveSize: 32 | 64;
   /** Whether code must be ready for a memory instruction to be replayed. */
   readonly usesXnack: boolean;
@@ -66,6 +69,7 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
   return {
     features,
     changes,
+    processor: processorNamed(actualCpu) ?? (isHsa ? DEFAULT_HSA_PROCESSOR : DEFAULT_PROCESSOR),
     generation: generation ?? (isHsa ? DEFAULT_HSA_GENERATION : DEFAULT_GENERATION),
     waveSize: features.has("wavefrontsize32") ? 32 : 64,
     usesXnack: features.has("xnack-support") && !refusesXnack,

@@ -13,6 +13,9 @@ import { isInlineConstant, type OperandBits } from "./mir/inline-constants.ts";
 import type { AmdgpuOpcode } from "./mir/opcode.ts";
 import { opcodesInMode, type AmdgpuOpcodes } from "./mir/opcodes.ts";
 import { registerTable, UNITS_PER_DWORD } from "./mir/registers.ts";
+import { ERRATA, type Erratum } from "./processors/errata.ts";
+import type { MachineCode, Processor } from "./processors/processor.ts";
+import { refuseMachineCode } from "./processors/table.ts";
 import { processorTable, resolveSubtarget, type Subtarget } from "./subtarget.ts";
 
 export interface TargetOptions {
@@ -47,6 +50,8 @@ export class AmdgpuTarget implements Target {
   readonly names: TargetNames = NAMES;
   /** The major version of the instruction set: 6 for Southern Islands, 9 for gfx942, 12 for gfx1200. */
   readonly generation: number;
+  /** The CPU's row, which has all that is known of it but its instructions. */
+  readonly processor: Processor;
   readonly waveSize: 32 | 64;
   /** Whether the stack is reached by `SCRATCH_` instructions rather than `BUFFER_` ones. */
   readonly usesFlatScratch: boolean;
@@ -67,6 +72,7 @@ export class AmdgpuTarget implements Target {
   readonly #opcodes: AmdgpuOpcodes;
   /** Those of `#opcodes` that have been asked for. Every pass asks about every instruction. */
   readonly #decoded: ReadonlyMap<string, AmdgpuOpcode>;
+  readonly #errata: ReadonlySet<Erratum>;
   readonly #answers = new Map<string, boolean>();
   readonly #supported = new Map<Opcode, boolean>();
   readonly #accepted = new Map<Opcode, boolean>();
@@ -86,7 +92,13 @@ export class AmdgpuTarget implements Target {
     this.#opcodes = opcodesInMode(this.#subtarget.mode);
     this.#decoded = this.#opcodes.decoded;
     this.generation = this.#subtarget.generation;
+    this.processor = this.#subtarget.processor;
     this.waveSize = this.#subtarget.waveSize;
+    this.#errata = new Set(
+      (Object.keys(ERRATA) as Erratum[]).filter(
+        (erratum) => this.requested(erratum) ?? this.processor.errata.includes(erratum),
+      ),
+    );
     this.usesXnack = this.#subtarget.usesXnack;
     this.usesFlatScratch =
       this.has("architected-flat-scratch") ||
@@ -112,6 +124,21 @@ export class AmdgpuTarget implements Target {
   /** Whether the feature string turned a feature on or off; `undefined` if it did neither. */
   requested(feature: string): boolean | undefined {
     return this.#subtarget.changes.findLast((change) => change.feature === feature)?.enabled;
+  }
+
+  /** What it takes to write the CPU's machine code. Refuses a CPU that is taken only as far as framed MIR. */
+  get code(): MachineCode {
+    return this.processor.code ?? refuseMachineCode(this.cpu);
+  }
+
+  /** Whether code must work around a fault: the CPU has it, or the feature string says so. */
+  hasErratum(erratum: Erratum): boolean {
+    return this.#errata.has(erratum);
+  }
+
+  /** Whether the CPU has an opcode, which must be one of AMDGPU's. */
+  hasOpcode(name: string): boolean {
+    return this.supports(this.describe(name));
   }
 
   opcode(name: string): AmdgpuOpcode | undefined {

@@ -1,5 +1,4 @@
 /** What Wavesmith's own AMDGPU packages share. It is not for other programs, and may change in any release. */
-export { postRaPseudos } from "./frame/passes.ts";
 export { isFreshlySelected } from "./stage.ts";
 export { laneModel } from "./allocation/lanes.ts";
 export { poolOf } from "./allocation/pools.ts";

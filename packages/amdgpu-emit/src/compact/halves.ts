@@ -155,11 +155,11 @@ export function pairing(target: AmdgpuTarget, first: Half, second: Half): Pairin
   if (!scalarsFit(first, second)) return undefined;
   const [x, y] = isInOrder ? [first, second] : [second, first];
   const areBothMoves = x.operation.name === MOVE && y.operation.name === MOVE;
-  if (!portsCollide(x, y, areBothMoves, target.generation)) return { x, y };
+  if (!portsCollide(x, y, areBothMoves, target.code.encoding)) return { x, y };
   const otherY = commute(y);
-  if (otherY && !portsCollide(x, otherY, false, target.generation)) return { x, y: otherY };
+  if (otherY && !portsCollide(x, otherY, false, target.code.encoding)) return { x, y: otherY };
   const otherX = commute(x);
-  return otherX && !portsCollide(otherX, y, false, target.generation) ? { x: otherX, y } : undefined;
+  return otherX && !portsCollide(otherX, y, false, target.code.encoding) ? { x: otherX, y } : undefined;
 }
 
 /** The pair's instruction. `first` is the earlier of the two that it replaces. */
@@ -184,7 +184,7 @@ export function pairInstruction(
   }
   const debugLocation = first.extras?.debugLocation ?? second.extras?.debugLocation;
   return {
-    opcode: `V_DUAL_${x.operation.name}_X_${y.operation.name}_gfx${target.generation}`,
+    opcode: `V_DUAL_${x.operation.name}_X_${y.operation.name}${target.code.encoding.opcodeSuffix}`,
     operands,
     flags: first.flags | second.flags,
     memory: first.memory,

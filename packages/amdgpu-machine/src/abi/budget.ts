@@ -4,7 +4,14 @@ import type { AmdgpuFunction, ArgumentName } from "../function-info/function-inf
 import { amdgpu } from "../target.ts";
 import { integerAttribute, rangeAttribute, type Range } from "./attributes.ts";
 import { isEntryPoint, isKernel } from "./calling-convention.ts";
-import { AGPR_COUNT, extraSgprs, namedVgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import {
+  AGPR_COUNT,
+  extraSgprs,
+  hasUnifiedAgprs,
+  namedVgprs,
+  scalarFile,
+  SGPRS_WITH_INIT_BUG,
+} from "./register-files.ts";
 import { preloadedArgumentSgprs } from "./user-sgprs.ts";
 import { vectorFileOf, wavesPerUnit } from "./waves.ts";
 
@@ -85,7 +92,7 @@ function scalarBudget(fn: AmdgpuFunction, waves: Range): number {
   const wanted = Math.max(asked, preloadedSgprCount(fn));
   // A request that does not square with the number of waves is ignored, not clamped.
   const isGranted = asked > extra && wanted <= most && wanted >= file.fewestFor(waves.max);
-  const total = target.has("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : isGranted ? wanted : most;
+  const total = target.hasErratum("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : isGranted ? wanted : most;
   return Math.min(total - extra, most, file.addressable);
 }
 
@@ -94,13 +101,14 @@ function vectorBudget(fn: AmdgpuFunction, waves: Range): number {
   const most = file.mostFor(waves.min);
   const asked = integerAttribute(fn, "amdgpu-num-vgpr") ?? most;
   // In a shared file, the attribute asks for as many AGPRs again.
-  const wanted = amdgpu(fn).has("gfx90a-insts") ? 2 * asked : asked;
+  const wanted = hasUnifiedAgprs(amdgpu(fn)) ? 2 * asked : asked;
   return Math.min(Math.max(wanted, file.fewestFor(waves.max)), most);
 }
 
 function splitVectorBudget(fn: AmdgpuFunction, total: number): Pick<RegisterBudget, "vgprs" | "agprs"> {
   const target = amdgpu(fn);
-  if (!target.has("gfx90a-insts")) return { vgprs: total, agprs: target.has("mai-insts") ? total : 0 };
+  const { agprs } = target.processor.registerFiles;
+  if (agprs !== "unified") return { vgprs: total, agprs: agprs === "separate" ? total : 0 };
   const asked = rangeAttribute(fn, "amdgpu-agpr-alloc", Infinity);
   const fewest = Math.min(
     asked ? alignUp(asked.min, AGPR_ALIGNMENT) : Math.floor(total / 2),

@@ -1,7 +1,9 @@
+import type { RegisterMask } from "@wavesmith/mir-core";
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { perTargetAndKey } from "../per-target.ts";
-import { amdgpu } from "../target.ts";
+import { amdgpu, type AmdgpuTarget } from "../target.ts";
+import { hasUnifiedAgprs } from "./register-files.ts";
 
 /** The mask of each calling convention that preserves anything, and its form where AGPRs are preserved too. */
 const MASKS = new Map<string, readonly [plain: string, withAgprs: string]>([
@@ -23,10 +25,15 @@ export function calleeSavedRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
   return savedByConvention(target, fn.ir.callingConvention);
 }
 
+/** The mask of what a call leaves alone; `undefined` if the callee's convention preserves nothing. */
+export function preservedByCall(target: AmdgpuTarget, convention = "ccc"): RegisterMask | undefined {
+  const name = MASKS.get(convention)?.[hasUnifiedAgprs(target) ? 1 : 0];
+  return name === undefined ? undefined : target.registerMask(name);
+}
+
 const savedByConvention = perTargetAndKey((target, convention: string): ReadonlyRegisterSet => {
   const saved = new RegisterSet(target.registers.unitCount);
-  const name = MASKS.get(convention)?.[target.has("gfx90a-insts") ? 1 : 0];
-  const mask = name === undefined ? undefined : target.registerMask(name);
+  const mask = preservedByCall(target, convention);
   // A mask also lists the constant registers, which nobody has to save.
   return mask ? saved.addRange(0, target.banks.special.firstUnit).retainAll(mask.preserved) : saved;
 });

@@ -4,12 +4,12 @@ import { alignUp } from "@wavesmith/mir-core/internal";
 import type { AmdgpuFunction } from "../function-info/function-info.ts";
 import { amdgpu } from "../target.ts";
 import { AGPR_ALIGNMENT, setAsideSgprs, type RegisterBudget } from "./budget.ts";
-import { scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
+import { hasUnifiedAgprs, scalarFile, SGPRS_WITH_INIT_BUG } from "./register-files.ts";
 import { vectorFileOf, wavesAllowedByGroups, wavesPerUnit } from "./waves.ts";
 
 /** What VGPRs and AGPRs together take of the vector register file. */
 export function vectorFootprint(fn: MachineFunction, vgprs: number, agprs: number): number {
-  const isShared = amdgpu(fn).has("gfx90a-insts") && agprs > 0;
+  const isShared = hasUnifiedAgprs(amdgpu(fn)) && agprs > 0;
   return isShared ? alignUp(vgprs, AGPR_ALIGNMENT) + agprs : Math.max(vgprs, agprs);
 }
 
@@ -20,7 +20,7 @@ export function occupancy(fn: AmdgpuFunction, used: RegisterBudget): number {
   const vectors = vectorFileOf(fn);
   // A kernel that wants fewer waves than fit asks for more registers than it uses.
   const wanted = wavesPerUnit(fn).max;
-  const sgprs = target.has("sgpr-init-bug")
+  const sgprs = target.hasErratum("sgpr-init-bug")
     ? SGPRS_WITH_INIT_BUG
     : Math.max(used.sgprs, scalars.fewestFor(wanted));
   const vgprs = Math.max(vectorFootprint(fn, used.vgprs, used.agprs), vectors.fewestFor(wanted));

@@ -21,60 +21,30 @@ function alignDown(value: number, step: number): number {
 
 /** How many waves one execution unit has room for. */
 export function waveSlots(target: AmdgpuTarget): number {
-  if (target.has("gfx90a-insts")) return 8;
-  if (target.generation < 10) return 10;
-  return target.has("gfx10-3-insts") ? 16 : 20;
+  return target.processor.computeUnit.waveSlots;
 }
 
 /** A CPU with the `sgpr-init-bug` must always ask for exactly this many. */
 export const SGPRS_WITH_INIT_BUG = 96;
 const TRAP_HANDLER_SGPRS = 16;
 
-interface ScalarFacts {
-  readonly total: number;
-  readonly granule: number;
-  readonly addressable: number;
-  /** With the extra SGPRs. */
-  readonly allocatable: number;
-  /** The most SGPRs for 10 waves, for 9, and so on. Past the last, one wave fewer still fits. */
-  readonly steps: readonly number[];
-}
-
-const SCALARS_GFX6: ScalarFacts = {
-  total: 512,
-  granule: 8,
-  addressable: 104,
-  allocatable: 104,
-  steps: [48, 56, 64, 72, 80],
-};
-const SCALARS_GFX8: ScalarFacts = {
-  total: 800,
-  granule: 16,
-  addressable: 102,
-  allocatable: 112,
-  steps: [80, 88, 100],
-};
 const WAVES_AT_FIRST_STEP = 10;
-/** From gfx10 on, every wave has all its SGPRs to itself. */
-const SCALARS_GFX10 = { addressable: 106, allocatable: 108 };
 
 /** The SGPRs. Every count but `addressable` includes vcc and the other extra SGPRs. */
 export function scalarFile(target: AmdgpuTarget): RegisterFile {
   const slots = waveSlots(target);
-  if (target.generation >= 10) {
-    const { addressable, allocatable } = SCALARS_GFX10;
-    return { addressable, mostFor: () => allocatable, fewestFor: () => 0, wavesWith: () => slots };
-  }
-  const facts = target.generation >= 8 ? SCALARS_GFX8 : SCALARS_GFX6;
-  const addressable = target.has("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : facts.addressable;
+  const { addressable: named, allocatable, pool } = target.processor.registerFiles.sgprs;
+  if (!pool)
+    return { addressable: named, mostFor: () => allocatable, fewestFor: () => 0, wavesWith: () => slots };
+  const addressable = target.hasErratum("sgpr-init-bug") ? SGPRS_WITH_INIT_BUG : named;
   const forTraps = target.has("trap-handler") ? TRAP_HANDLER_SGPRS : 0;
-  const share = (waves: number): number => alignDown(facts.total / waves - forTraps, facts.granule);
+  const share = (waves: number): number => alignDown(pool.total / waves - forTraps, pool.granule);
   return {
     addressable,
-    mostFor: (waves) => Math.min(share(waves), facts.allocatable),
+    mostFor: (waves) => Math.min(share(waves), allocatable),
     fewestFor: (waves) => (waves >= slots ? 0 : Math.min(share(waves + 1) + 1, addressable)),
     wavesWith: (registers) =>
-      Math.min(slots, WAVES_AT_FIRST_STEP - facts.steps.filter((most) => registers > most).length),
+      Math.min(slots, WAVES_AT_FIRST_STEP - pool.steps.filter((most) => registers > most).length),
   };
 }
 
@@ -89,22 +59,21 @@ export function namedVgprs(target: AmdgpuTarget): number {
   return target.waveSize === 32 ? 1024 : 512;
 }
 
-function vectorFacts(target: AmdgpuTarget): { total: number; granule: number } {
-  if (target.has("gfx90a-insts")) return { total: 512, granule: 8 };
-  // A wave of half the lanes gets twice the registers from the same storage.
-  const scale = target.waveSize === 32 ? 2 : 1;
-  if (target.generation < 10) return { total: 256, granule: 4 * scale };
-  if (target.has("allocate1_5xvgprs")) return { total: 768 * scale, granule: 12 * scale };
-  return { total: 512 * scale, granule: (target.has("gfx10-3-insts") ? 8 : 4) * scale };
+/** Whether the AGPRs follow a wave's VGPRs in the same file. */
+export function hasUnifiedAgprs({ processor }: AmdgpuTarget): boolean {
+  return processor.registerFiles.agprs === "unified";
 }
 
 /** The VGPRs, with the AGPRs where the two share a file. `dynamicBlock` is 0 unless VGPRs come in blocks at run time. */
 export function vectorFile(target: AmdgpuTarget, dynamicBlock: number): RegisterFile {
   const slots = waveSlots(target);
-  const isShared = target.has("gfx90a-insts");
+  const isShared = hasUnifiedAgprs(target);
   const isDynamic = dynamicBlock !== 0 && !isShared;
-  const { total, granule: fixedGranule } = vectorFacts(target);
-  const granule = isDynamic ? dynamicBlock : fixedGranule;
+  const { vgprs } = target.processor.registerFiles;
+  // A wave of half the lanes gets twice the registers from the same storage.
+  const scale = target.waveSize === 32 ? 2 : 1;
+  const total = vgprs.total * scale;
+  const granule = isDynamic ? dynamicBlock : vgprs.granule * scale;
   const addressable = isShared ? total : isDynamic ? DYNAMIC_VGPR_BLOCKS * granule : namedVgprs(target);
   const share = (waves: number): number => alignDown(total / waves, granule);
   const wavesWith = (registers: number): number =>
@@ -125,9 +94,9 @@ export function extraSgprs(
   uses: { readonly vcc: boolean; readonly flatScratch: boolean },
 ): number {
   const PAIR = 2;
-  if (target.generation < 10) {
-    const hasXnackPair = target.generation >= 8;
-    if (uses.flatScratch || target.has("architected-flat-scratch")) return (hasXnackPair ? 3 : 2) * PAIR;
+  const { pool } = target.processor.registerFiles.sgprs;
+  if (pool) {
+    if (uses.flatScratch || target.has("architected-flat-scratch")) return (pool.hasXnackPair ? 3 : 2) * PAIR;
     if (target.usesXnack) return 2 * PAIR;
   }
   return uses.vcc ? PAIR : 0;

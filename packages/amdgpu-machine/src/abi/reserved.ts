@@ -65,7 +65,7 @@ function findReserved(fn: AmdgpuFunction): ReadonlyRegisterSet {
 /** The VGPR that copies between AGPRs go through, on a CPU that cannot copy them directly. */
 export function agprCopyRegister(fn: AmdgpuFunction): PhysicalRegister | undefined {
   const target = amdgpu(fn);
-  if (!target.has("mai-insts") || target.has("gfx90a-insts")) return undefined;
+  if (target.processor.registerFiles.agprs !== "separate") return undefined;
   return fn.info.vgprForAGPRCopy ?? target.vgpr(Math.max(registerBudget(fn).vgprs - 1, 0));
 }
 

@@ -221,7 +221,7 @@ function resourcesOf(fn: AmdgpuFunction, usage: Usage, outsideCallees: readonly 
   const uses = { vcc: usage.vcc, flatScratch: usage.flatScratch && target.has("flat-address-space") };
   // The hardware writes an entry point's arguments whether or not the code reads them.
   const needed = Math.max(usage.sgprs, fn.info.numWaveDispatchSGPRs) + extraSgprs(target, uses);
-  const sgprs = target.has("sgpr-init-bug") && isEntryPoint(fn) ? SGPRS_WITH_INIT_BUG : needed;
+  const sgprs = target.hasErratum("sgpr-init-bug") && isEntryPoint(fn) ? SGPRS_WITH_INIT_BUG : needed;
   const vgprs = Math.max(usage.vgprs, fn.info.numWaveDispatchVGPRs);
   return {
     sgprs,

@@ -6,8 +6,6 @@ import { isOneWaveShader } from "./calling-convention.ts";
 import { vectorFile, waveSlots, type RegisterFile } from "./register-files.ts";
 
 const LARGEST_WORK_GROUP = 1024;
-const LDS_SIZES = [327680, 163840, 65536];
-const SMALLEST_LDS = 32768;
 const BARRIERS_PER_CU = 16;
 const DYNAMIC_BLOCK_SIZES = [16, 32];
 
@@ -19,12 +17,11 @@ interface GroupHost {
 }
 
 function groupHost(target: AmdgpuTarget): GroupHost {
-  const computeUnits = target.generation >= 10 && !target.has("cumode") ? 2 : 1;
-  const unitsEach = target.generation >= 10 && !target.has("gfx1250-insts") ? 2 : 4;
-  const ldsEach = LDS_SIZES.find((size) => target.has(`addressablelocalmemorysize${size}`)) ?? SMALLEST_LDS;
+  const { executionUnits, ldsBytes, isPaired } = target.processor.computeUnit;
+  const computeUnits = isPaired && !target.has("cumode") ? 2 : 1;
   return {
-    executionUnits: computeUnits * unitsEach,
-    ldsBytes: computeUnits * ldsEach,
+    executionUnits: computeUnits * executionUnits,
+    ldsBytes: computeUnits * ldsBytes,
     barriers: computeUnits * BARRIERS_PER_CU,
   };
 }

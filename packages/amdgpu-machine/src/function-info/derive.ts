@@ -31,7 +31,9 @@ export function deriveInfo(fn: AmdgpuFunction): AmdgpuFunctionInfo {
   for (const name of ARGUMENT_NAMES) argumentInfo[name] = info.argumentInfo[name] ?? argumentInfo[name];
   // From gfx12 on there is no such mode bit, and llc goes by the calling convention.
   const isShader = isChain(fn) || (isEntryPoint(fn) && !isKernel(fn));
-  const mode = target.generation >= 12 ? { ...info.mode, ieee: !isShader, "dx10-clamp": true } : info.mode;
+  const mode = target.processor.alu.hasIeeeMode
+    ? info.mode
+    : { ...info.mode, ieee: !isShader, "dx10-clamp": true };
   return {
     ...info,
     mode,
@@ -62,7 +64,8 @@ function conventionalArguments(fn: MachineFunction, target: AmdgpuTarget): Argum
   if (isChain(fn))
     return { privateSegmentBuffer: { reg: target.sgpr(CHAIN_RESOURCE_SGPR, RESOURCE_DWORDS) } };
   if (isEntryPoint(fn)) {
-    const isMerged = target.generation >= 9 && (convention === "amdgpu_hs" || convention === "amdgpu_gs");
+    const isMerged =
+      target.processor.launch.mergesShaders && (convention === "amdgpu_hs" || convention === "amdgpu_gs");
     const hasOffset = isMerged && !target.has("architected-flat-scratch");
     return hasOffset ? { privateSegmentWaveByteOffset: { reg: target.sgpr(MERGED_SHADER_OFFSET_SGPR) } } : {};
   }

@@ -3,7 +3,7 @@
  * first. If none fits, the error is that of the one which read furthest.
  */
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
-import type { Encoding, EncodingTable, Processor } from "./encodings.ts";
+import type { Encoding, EncodingTable, Isa } from "./encodings.ts";
 import { match, type Mismatch } from "./match.ts";
 import type { MachineInstruction } from "./model.ts";
 
@@ -22,13 +22,13 @@ const FORM_SUFFIX = /^\w*/;
 const ANY_SUFFIX = /(_e32|_e64)?(_dpp|_sdwa)?$/;
 
 export class Assembler {
-  private readonly processor: Processor;
+  private readonly isa: Isa;
   private readonly byMnemonic = new Map<string, Encoding[]>();
   /** By the names that earlier CPUs give them, which `llvm-mc` takes too. */
   private readonly byOperation = new Map<string, Encoding[]>();
 
   constructor(table: EncodingTable) {
-    this.processor = table.processor;
+    this.isa = table.isa;
     for (const encoding of table.distinct().sort((a, b) => rank(a) - rank(b))) {
       append(this.byMnemonic, encoding.mnemonic, encoding);
       append(this.byOperation, encoding.operation.toLowerCase(), encoding);
@@ -48,7 +48,7 @@ export class Assembler {
     const words = operands.map(({ text }) => text);
     let best: Mismatch | undefined;
     for (const encoding of this.encodingsOf(mnemonic)) {
-      const result = match(encoding, words, this.processor);
+      const result = match(encoding, words, this.isa);
       if (!("reason" in result)) return result;
       if (
         !best ||
@@ -60,7 +60,7 @@ export class Assembler {
     const name = printable(mnemonic.text);
     if (!best)
       throw invalid({
-        message: `${this.processor.cpu} has no instruction '${name}'`,
+        message: `${this.isa.cpu} has no instruction '${name}'`,
         location: mnemonic.location,
       });
     const culprit = operands.at(best.word);

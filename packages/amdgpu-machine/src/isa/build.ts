@@ -6,15 +6,7 @@ import { DWORD_BYTES } from "../mir/registers.ts";
 import { invalid, type CompileError } from "@wavesmith/diagnostics";
 import { scalarsRead } from "./constant-bus.ts";
 import { constantCode, LITERAL_CODE, literalDword } from "./constants.ts";
-import {
-  fieldIndex,
-  NONE,
-  place,
-  type Layout,
-  type Encoding,
-  type Field,
-  type Processor,
-} from "./encodings.ts";
+import { fieldIndex, NONE, place, type Layout, type Encoding, type Field, type Isa } from "./encodings.ts";
 import { Accepts, Code, DPP8_CODE, DPP8_FETCH_INACTIVE_CODE, SourceModifier } from "./format.ts";
 import { Scalar, type Expression, type MachineInstruction, type MachineOperand } from "./model.ts";
 import { pairingObjection } from "./pairs.ts";
@@ -31,7 +23,7 @@ export function misfit({ mnemonic }: Encoding, reason: string): CompileError {
 export function tryBuild(
   encoding: Encoding,
   operands: readonly MachineOperand[],
-  processor: Processor,
+  isa: Isa,
 ): MachineInstruction | string {
   const { base, layout } = encoding;
   const words: number[] = [];
@@ -44,7 +36,7 @@ export function tryBuild(
     // Most operands are modifiers and flags that are off.
     if (operand === undefined || (operand === 0 && (field.kind === "modifiers" || field.kind === "unsigned")))
       continue;
-    const code = codeOf(operand, field, processor);
+    const code = codeOf(operand, field, isa);
     if (typeof code === "string") return code;
     place(words, field, code);
     if (typeof operand === "number") continue;
@@ -59,7 +51,7 @@ export function tryBuild(
     if (literal !== undefined && literal !== own) return "it has room for only one literal";
     literal = own;
   }
-  const objection = combinationObjection(encoding, operands, literal !== undefined, processor);
+  const objection = combinationObjection(encoding, operands, literal !== undefined, isa);
   if (objection !== undefined) return objection;
   for (let at = 0; at < words.length; at++) words[at] = (words[at] ^ base[at]) >>> 0;
   if (literal !== undefined) words.push(typeof literal === "number" ? literal : 0);
@@ -76,17 +68,17 @@ export function selectsHighHalf(layout: Layout, operands: readonly MachineOperan
 }
 
 /** The number that the field places, or why it cannot hold the operand. */
-function codeOf(operand: NonNullable<MachineOperand>, field: Field, processor: Processor): number | string {
+function codeOf(operand: NonNullable<MachineOperand>, field: Field, isa: Isa): number | string {
   const { kind, name } = field;
   if (typeof operand === "number") return fits(operand, field) ? operand : `${name} cannot be ${operand}`;
   if (operand.kind === "register") {
-    const objection = objectionTo(operand, field, processor);
-    if (objection !== undefined) return `${name} is ${registerName(operand, processor)}, which ${objection}`;
-    const code = registerCode(operand, processor);
+    const objection = objectionTo(operand, field, isa);
+    if (objection !== undefined) return `${name} is ${registerName(operand, isa)}, which ${objection}`;
+    const code = registerCode(operand, isa);
     if (kind === "sdwa-mask") return code === Scalar.Vcc ? 0 : code | SDWA_MASK_IS_SGPR;
     const unplaced = code & ~field.placed;
     const isCut = operand.bank === "special" ? unplaced !== 0 : (unplaced & Code.HighHalf) !== 0;
-    return isCut ? `${name} cannot be ${registerName(operand, processor)}` : code;
+    return isCut ? `${name} cannot be ${registerName(operand, isa)}` : code;
   }
   if (operand.kind === "block") return kind === "branch" ? 0 : `${name} cannot be a block`;
   if (kind === "literal") return LITERAL_CODE;
@@ -116,7 +108,7 @@ function combinationObjection(
   encoding: Encoding,
   operands: readonly MachineOperand[],
   hasLiteral: boolean,
-  processor: Processor,
+  isa: Isa,
 ): string | undefined {
   const { layout, bus } = encoding;
   if (!bus) return undefined;
@@ -126,5 +118,19 @@ function combinationObjection(
   }
   if (scalarsRead(bus, operands) + Number(hasLiteral) > bus.width)
     return "it reads more scalar registers and literals than the constant bus carries";
-  return layout.form === "VOPD" ? pairingObjection(encoding, operands, processor) : undefined;
+  if (encoding.operation.endsWith("F8F6F4")) return formatObjection(layout, operands);
+  return layout.form === "VOPD" ? pairingObjection(encoding, operands, isa) : undefined;
+}
+
+/** The dwords of a matrix in each format that `cbsz` and `blgp` can name: fp8, bf8, fp6, bf6 and fp4. */
+const FORMAT_DWORDS = [8, 8, 6, 6, 4];
+
+/** Opcodes that differ only in the widths of their matrices have the same bits, so the formats must tell them apart. */
+function formatObjection(layout: Layout, operands: readonly MachineOperand[]): string | undefined {
+  const suits = (source: string, format: string): boolean =>
+    layout.fields[fieldIndex(layout, source)].dwords ===
+    FORMAT_DWORDS[Number(operands[fieldIndex(layout, format)])];
+  return suits("src0", "cbsz") && suits("src1", "blgp")
+    ? undefined
+    : "its matrices are not as wide as cbsz and blgp say";
 }

@@ -1,4 +1,5 @@
 /** The constant bus carries a vector instruction's scalar registers and its literal, and has room for few. */
+import { constantBusWidth, type Alu } from "../processors/alu.ts";
 import { Scalar, Special, type MachineOperand } from "./model.ts";
 
 /** How one encoding uses the bus. */
@@ -17,7 +18,6 @@ const NO_SCALAR = -1;
 /** A pair's condition counts even where a source names `vcc` too. */
 const PAIR_CONDITION = -2;
 const LANE_OPERAND = 2;
-const SHIFTS_64 = new Set(["V_LSHLREV_B64", "V_LSHRREV_B64", "V_ASHRREV_I64"]);
 
 /** Registers that overlap count as two, unless they are the same. */
 function identity(index: number, dwords: number): number {
@@ -25,16 +25,11 @@ function identity(index: number, dwords: number): number {
 }
 
 /** `vccDwords` is 0 unless the instruction's text names `vcc` as a source. */
-export function busOf(
-  operation: string,
-  operandNames: readonly string[],
-  vccDwords: number,
-  generation: number,
-): Bus {
+export function busOf(operation: string, operandNames: readonly string[], vccDwords: number, alu: Alu): Bus {
   const dwords = operation.startsWith("V_DIV_FMAS") ? 2 : vccDwords;
   const isPairWithCondition = operation.includes("+") && operation.includes("CNDMASK");
   return {
-    width: generation > 9 && !SHIFTS_64.has(operation) ? 2 : 1,
+    width: constantBusWidth(alu, operation),
     sources: [...operandNames.keys()].filter((index) => operandNames[index].startsWith("src")),
     implied: isPairWithCondition ? PAIR_CONDITION : dwords > 0 ? identity(Scalar.Vcc, dwords) : NO_SCALAR,
     lane: operation === "V_WRITELANE_B32" ? LANE_OPERAND : NO_SCALAR,

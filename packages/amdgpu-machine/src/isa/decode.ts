@@ -13,7 +13,7 @@ import {
   type EncodingTable,
   type Field,
   type Layout,
-  type Processor,
+  type Isa,
 } from "./encodings.ts";
 import { withoutDisabledSources } from "./exports.ts";
 import { Code } from "./format.ts";
@@ -21,8 +21,8 @@ import { imageWidths } from "./images.ts";
 import { Scalar, Special, type MachineInstruction, type MachineOperand } from "./model.ts";
 import { registerWithCode } from "./registers.ts";
 
-/** The longest instruction: three dwords and a literal. */
-const MOST_DWORDS = 4;
+/** The longest instruction is an image's with three dwords of addresses. */
+const MOST_DWORDS = 5;
 
 /** The bits of each dword that belong to no field, and how many of them there are. */
 interface FixedBits {
@@ -31,13 +31,13 @@ interface FixedBits {
 }
 
 export class Decoder {
-  private readonly processor: Processor;
+  private readonly isa: Isa;
   private readonly fixed = new Map<Layout, FixedBits>();
   /** By the mask of the first dword's fixed bits, and then by their value. */
   private readonly groups = new Map<number, Map<number, Encoding[]>>();
 
   constructor(table: EncodingTable) {
-    this.processor = table.processor;
+    this.isa = table.isa;
     for (const encoding of table.distinct()) {
       const mask = this.fixedBits(encoding).masks[0];
       const group = this.groups.get(mask) ?? new Map<number, Encoding[]>();
@@ -50,7 +50,7 @@ export class Decoder {
     const words = wordsAt(bytes, offset);
     let fallback: MachineInstruction | undefined;
     for (const encoding of this.matching(words)) {
-      const instruction = readInstruction(encoding, words, this.processor);
+      const instruction = readInstruction(encoding, words, this.isa);
       if (instruction && !namesAbsence(instruction, encoding) && !lacksData(encoding)) return instruction;
       fallback ??= instruction;
     }
@@ -115,23 +115,21 @@ function namesAbsence({ operands }: MachineInstruction, { layout }: Encoding): b
 function readInstruction(
   encoding: Encoding,
   words: readonly number[],
-  processor: Processor,
+  isa: Isa,
 ): MachineInstruction | undefined {
   const { base, layout } = encoding;
   const bits = base.map((word, at) => word ^ words[at]);
   const literal = words.at(base.length) ?? 0;
-  const read = layout.fields.map((field) =>
-    readOperand(codeIn(bits, field, layout), field, literal, processor),
-  );
+  const read = layout.fields.map((field) => readOperand(codeIn(bits, field, layout), field, literal, isa));
   if (read.some((operand, index) => operand === undefined && layout.fields[index].kind !== "unused"))
     return undefined;
   const operands =
     layout.form === "IMAGE"
-      ? widened(encoding, read, processor)
+      ? widened(encoding, read, isa)
       : layout.form === "EXP"
         ? withoutDisabledSources(read)
         : read;
-  const built = operands && tryBuild(encoding, operands, processor);
+  const built = operands && tryBuild(encoding, operands, isa);
   return typeof built === "object" && built.words.every((word, at) => word === words[at]) ? built : undefined;
 }
 
@@ -141,23 +139,19 @@ function codeIn(bits: readonly number[], field: Field, { fields }: Layout): numb
   return field.name === "vdstY" ? code | (~extract(bits, fields[0]) & 1) : code;
 }
 
-function readOperand(code: number, field: Field, literal: number, processor: Processor): MachineOperand {
+function readOperand(code: number, field: Field, literal: number, isa: Isa): MachineOperand {
   switch (field.kind) {
     case "unused":
       return undefined;
     case "literal":
       return literalConstant(literal, field.type);
     case "sdwa-mask":
-      return registerWithCode(
-        code & SDWA_MASK_IS_SGPR ? code ^ SDWA_MASK_IS_SGPR : Scalar.Vcc,
-        field,
-        processor,
-      );
+      return registerWithCode(code & SDWA_MASK_IS_SGPR ? code ^ SDWA_MASK_IS_SGPR : Scalar.Vcc, field, isa);
     case "register":
-      return registerWithCode(code, field, processor);
+      return registerWithCode(code, field, isa);
     case "source": {
       const index = code & Code.Index;
-      const register = registerWithCode(code, field, processor);
+      const register = registerWithCode(code, field, isa);
       return (
         register ??
         (index === LITERAL_CODE ? literalConstant(literal, field.type) : inlineConstant(index, field.type))
@@ -175,9 +169,9 @@ function readOperand(code: number, field: Field, literal: number, processor: Pro
 function widened(
   encoding: Encoding,
   operands: readonly MachineOperand[],
-  processor: Processor,
+  isa: Isa,
 ): MachineOperand[] | undefined {
-  const widths = imageWidths(encoding, operands, processor);
+  const widths = imageWidths(encoding, operands, isa);
   return (
     widths &&
     operands.map((operand, index) =>

@@ -1,7 +1,16 @@
 /** One CPU's encodings, each unpacked when it is first asked for. */
 import { Dictionary, readRow, type PackedDictionary } from "@wavesmith/mir-core/internal";
+import type { EncodingRules } from "../processors/encoding.ts";
+import type { Processor } from "../processors/processor.ts";
 import { busOf, type Bus } from "./constant-bus.ts";
-import { MASK_DWORDS, RUN_LENGTH, type FieldKind, type PackedEncodings, type ValueType } from "./format.ts";
+import {
+  Column,
+  MASK_DWORDS,
+  RUN_LENGTH,
+  type FieldKind,
+  type PackedEncodings,
+  type ValueType,
+} from "./format.ts";
 import type { DecodedInstruction, Form } from "./model.ts";
 
 /** In place of an index that is absent. */
@@ -9,9 +18,10 @@ export const NONE = -1;
 export const DWORD_BITS = 32;
 
 /** What decides how instructions are encoded and spelled. */
-export interface Processor {
+export interface Isa {
   readonly cpu: string;
-  readonly generation: number;
+  readonly processor: Processor;
+  readonly rules: EncodingRules;
   readonly waveSize: 32 | 64;
   /** Whether 16-bit operands are named as halves of registers. */
   readonly hasTrue16: boolean;
@@ -85,22 +95,29 @@ export interface Encoding {
 }
 
 export class EncodingTable {
-  readonly processor: Processor;
+  readonly isa: Isa;
   private readonly packed: PackedEncodings;
   private readonly keys: Dictionary;
+  /** The bit that marks this CPU's entries, among those of the CPUs that share the dictionary. */
+  private readonly member: number;
   private readonly encodings = new Map<number, Encoding>();
   private readonly layouts = new Map<number, Layout>();
   private readonly fields = new Map<number, Field>();
 
-  constructor(packed: PackedEncodings, keys: PackedDictionary, processor: Processor) {
-    this.processor = processor;
+  constructor(packed: PackedEncodings, keys: PackedDictionary, member: number, isa: Isa) {
+    this.isa = isa;
     this.packed = packed;
     this.keys = new Dictionary(keys);
+    this.member = member;
   }
 
   named(key: string): Encoding | undefined {
     const index = this.keys.indexOf(key);
-    return index === NONE ? undefined : this.at(index);
+    return index === NONE || !this.has(index) ? undefined : this.at(index);
+  }
+
+  private has(index: number): boolean {
+    return (this.keys.row(index)[Column.Members] & this.member) !== 0;
   }
 
   at(index: number): Encoding {
@@ -114,11 +131,11 @@ export class EncodingTable {
    * written with halves of registers or with whole ones, and the way that the CPU prefers comes first.
    */
   distinct(): Encoding[] {
-    const { waveSize, hasTrue16 } = this.processor;
+    const { waveSize, hasTrue16 } = this.isa;
     const otherWave = waveSize === 32 ? "_w64" : "_w32";
     const keys = [...this.keys.names()];
     const all = keys.flatMap((key, index) =>
-      key.includes(otherWave) || this.at(index).isAlias ? [] : [this.at(index)],
+      key.includes(otherWave) || !this.has(index) || this.at(index).isAlias ? [] : [this.at(index)],
     );
     const rest = all.filter(({ key }) => !key.includes("_t16"));
     return hasTrue16 ? [...all.filter(({ key }) => key.includes("_t16")), ...rest] : rest;
@@ -126,25 +143,25 @@ export class EncodingTable {
 
   private unpack(index: number): Encoding {
     const row = this.keys.row(index);
-    const names = this.packed.names[row[1]].split(" ");
+    const names = this.packed.names[row[Column.Name]].split(" ");
     const operation = names.length > 1 ? names[1] : names[0].toUpperCase();
-    const layout = this.layout(row[0]);
-    const { waveSize, generation } = this.processor;
+    const layout = this.layout(row[Column.Layout]);
+    const { waveSize, processor } = this.isa;
     const vccDwords = layout.readsVcc ? waveSize / DWORD_BITS : 0;
     return {
       index,
       key: this.keys.name(index),
       mnemonic: names[0],
       operation,
-      isAlias: row[2] === 1,
-      base: row.slice(3),
+      isAlias: row[Column.IsAlias] === 1,
+      base: row.slice(Column.Base),
       layout,
       bus: operation.startsWith("V_")
         ? busOf(
             operation,
             layout.fields.map(({ name }) => name),
             vccDwords,
-            generation,
+            processor.alu,
           )
         : undefined,
     };
@@ -155,9 +172,7 @@ export class EncodingTable {
     if (layout) return layout;
     const [form, extension, fieldRow, template, modifierText] = this.packed.layouts[index].split(";");
     const fields = readRow(fieldRow).map((field) => this.field(field));
-    const pieces = (this.processor.waveSize === 32 ? template.replaceAll("vcc", "vcc_lo") : template).split(
-      /[{}]/,
-    );
+    const pieces = (this.isa.waveSize === 32 ? template.replaceAll("vcc", "vcc_lo") : template).split(/[{}]/);
     const texts = pieces.filter((_, at) => at % 2 === 0);
     const modifiers = modifierText === "" ? [] : modifierText.split(" ").map(readModifier);
     layout = {
@@ -187,7 +202,7 @@ export class EncodingTable {
       name,
       kind: FIELD_KINDS[kind as FieldKind],
       type: type as ValueType,
-      dwords: dwords === MASK_DWORDS ? this.processor.waveSize / DWORD_BITS : dwords,
+      dwords: dwords === MASK_DWORDS ? this.isa.waveSize / DWORD_BITS : dwords,
       accepts,
       implied,
       tiedTo,

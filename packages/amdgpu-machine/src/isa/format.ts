@@ -6,10 +6,19 @@
  */
 
 /**
- * What the CPUs share. Each also has a packed dictionary, by MIR's name for the opcode, with rows of: an
- * index into `layouts`, one into `names`, 1 if another entry stands for the same bits, then the base dwords.
+ * The columns of a dictionary, whose keys are MIR's names for the opcodes. Similar CPUs share a dictionary:
+ * `Members` has a bit for each of them that has the entry. `Layout` and `Name` index `layouts` and `names`.
+ * `IsAlias` is 1 if another entry stands for the same bits. The base dwords come last.
  */
+export const Column = { Members: 0, Layout: 1, Name: 2, IsAlias: 3, Base: 4 } as const;
+
+/** The dictionaries, each under the name of its first member. */
+export type Dictionaries = Readonly<Record<string, readonly string[]>>;
+
+/** What the CPUs share. */
 export interface PackedEncodings {
+  /** For each dictionary, the instruction sets that share it, separated by spaces. */
+  readonly members: readonly string[];
   /** A mnemonic without its suffix, then a space and the operation, unless that is the mnemonic in capitals. */
   readonly names: readonly string[];
   /**

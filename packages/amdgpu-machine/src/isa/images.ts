@@ -1,5 +1,5 @@
 /** How wide an image instruction's registers are. Its bits say so only through its mask and dimension. */
-import { fieldIndex, NONE, type Encoding, type Processor } from "./encodings.ts";
+import { fieldIndex, NONE, type Encoding, type Isa } from "./encodings.ts";
 import { IMAGE_DWORDS } from "./format.ts";
 import type { MachineOperand } from "./model.ts";
 
@@ -19,7 +19,7 @@ type Setting = (name: string) => number;
 export function imageWidths(
   encoding: Encoding,
   operands: readonly MachineOperand[],
-  { generation }: Processor,
+  { rules: { imageAddresses } }: Isa,
 ): number[] | undefined {
   const { layout, operation } = encoding;
   const setting: Setting = (name) => {
@@ -33,9 +33,13 @@ export function imageWidths(
   const addresses = [...layout.fields.keys()].filter((index) =>
     layout.fields[index].name.startsWith("vaddr"),
   );
-  const total = addressDwords(operation.split("_"), setting, generation);
-  const most = MOST_ADDRESS_OPERANDS - Number(generation >= 12 && fieldIndex(layout, "ssamp") >= 0);
-  const isOneTuple = addresses.length === 1 && generation < 12;
+  const total = addressDwords(operation.split("_"), setting, imageAddresses !== "tuple");
+  const isAlwaysSeparate = imageAddresses === "always";
+  const most =
+    imageAddresses === "separate"
+      ? Infinity
+      : MOST_ADDRESS_OPERANDS - Number(isAlwaysSeparate && fieldIndex(layout, "ssamp") >= 0);
+  const isOneTuple = addresses.length === 1 && !isAlwaysSeparate;
   if (!isOneTuple && addresses.length !== Math.min(total, most)) return undefined;
   for (const index of addresses)
     widths[index] = index === addresses.at(-1) ? total - addresses.length + 1 : 1;
@@ -49,17 +53,17 @@ function suitsRay({ key, layout }: Encoding, setting: Setting): boolean {
 }
 
 function dataDwords(operation: string, setting: Setting): number {
-  const isGather = operation.includes("GATHER4") || operation.includes("MSAA_LOAD");
+  const isGather = operation.includes("GATHER4") || operation.endsWith("MSAA_LOAD");
   const channels = isGather ? CHANNELS.length : CHANNELS.filter((bit) => setting("dmask") & bit).length || 1;
   return (setting("d16") ? Math.ceil(channels / 2) : channels) + setting("tfe");
 }
 
-function addressDwords(words: readonly string[], setting: Setting, generation: number): number {
+function addressDwords(words: readonly string[], setting: Setting, hasA16: boolean): number {
   const count = (...wanted: string[]): number => wanted.filter((word) => words.includes(word)).length;
-  const isShort = setting(generation > 9 ? "a16" : "r128") === 1;
+  const isShort = setting(hasA16 ? "a16" : "r128") === 1;
   const dim = setting("dim");
   const position = words.includes("RESINFO") ? 1 : COORDINATES[dim] + count("L", "CL", "MIP");
-  const hasShortGradients = generation > 9 ? words.includes("G16") : isShort;
+  const hasShortGradients = hasA16 ? words.includes("G16") : isShort;
   const gradients = hasShortGradients ? 2 * Math.ceil(GRADIENTS[dim] / 4) : GRADIENTS[dim];
   return count("O", "B", "C") + count("D", "CD") * gradients + (isShort ? Math.ceil(position / 2) : position);
 }

@@ -1,6 +1,7 @@
 /** The spelling of numbers that stand among the operands: wait counts, delays, hardware registers and the like. */
+import type { BitRange, Names } from "../processors/encoding.ts";
 import { hex } from "./constants.ts";
-import { lowBits, type Encoding, type Field, type Processor } from "./encodings.ts";
+import { lowBits, type Encoding, type Field, type Isa } from "./encodings.ts";
 import { parseNumber } from "./modifiers.ts";
 
 export interface Spelling {
@@ -14,7 +15,7 @@ export interface Spelling {
 /** A named group of bits, `name(value)`. Its bits lie in one or two ranges, each a first bit and a count. */
 interface Counter {
   readonly name: string;
-  readonly ranges: readonly (readonly [first: number, count: number])[];
+  readonly ranges: readonly BitRange[];
   /** The names of its values. */
   readonly values?: readonly string[];
 }
@@ -72,23 +73,13 @@ function counters(all: readonly Counter[], fill: number, separator: string): Spe
   return { takesRest: true, print, parse };
 }
 
-function waitCounts({ generation }: Processor): Spelling {
-  const split: Counter = {
-    name: "vmcnt",
-    ranges: [
-      [0, 4],
-      [14, 2],
-    ],
-  };
-  const all =
-    generation > 9
-      ? [counter("vmcnt", 10, 6), counter("expcnt", 0, 3), counter("lgkmcnt", 4, 6)]
-      : [split, counter("expcnt", 4, 3), counter("lgkmcnt", 8, 4)];
+function waitCounts({ rules }: Isa): Spelling {
+  const all = Object.entries(rules.waitFields).map(([name, ranges]) => ({ name, ranges }));
   return counters(all, -1, " ");
 }
 
+const HOLD_COUNTER = counter("depctr_hold_cnt", 7, 1);
 const DEPENDENCY_COUNTERS = [
-  counter("depctr_hold_cnt", 7, 1),
   counter("depctr_sa_sdst", 0, 1),
   counter("depctr_va_vdst", 12, 4),
   counter("depctr_va_sdst", 9, 3),
@@ -110,56 +101,6 @@ function delays(): Spelling {
   ];
   return counters(all, 0, " | ");
 }
-
-type Names = Readonly<Record<string, number | undefined>>;
-
-/** Without `HW_REG_`, and without the `WAVE_` that gfx12 adds to most. */
-const HARDWARE_REGISTERS: Readonly<Record<number, Names>> = {
-  9: {
-    MODE: 1,
-    STATUS: 2,
-    TRAPSTS: 3,
-    HW_ID: 4,
-    GPR_ALLOC: 5,
-    LDS_ALLOC: 6,
-    IB_STS: 7,
-    SH_MEM_BASES: 15,
-    XCC_ID: 20,
-  },
-  11: {
-    MODE: 1,
-    STATUS: 2,
-    TRAPSTS: 3,
-    GPR_ALLOC: 5,
-    LDS_ALLOC: 6,
-    IB_STS: 7,
-    SH_MEM_BASES: 15,
-    FLAT_SCR_LO: 20,
-    FLAT_SCR_HI: 21,
-    HW_ID1: 23,
-    HW_ID2: 24,
-    IB_STS2: 28,
-    SHADER_CYCLES: 29,
-  },
-  12: {
-    MODE: 1,
-    STATUS: 2,
-    STATE_PRIV: 4,
-    GPR_ALLOC: 5,
-    LDS_ALLOC: 6,
-    IB_STS: 7,
-    EXCP_FLAG_PRIV: 17,
-    EXCP_FLAG_USER: 18,
-    TRAP_CTRL: 19,
-    SCRATCH_BASE_LO: 20,
-    SCRATCH_BASE_HI: 21,
-    HW_ID1: 23,
-    HW_ID2: 24,
-    SCHED_MODE: 26,
-    SHADER_CYCLES_LO: 29,
-    SHADER_CYCLES_HI: 30,
-  },
-};
 
 function argumentsOf(text: string, name: string): string[] | undefined {
   return text.startsWith(`${name}(`) && text.endsWith(")")
@@ -183,7 +124,7 @@ function packed(values: readonly (number | undefined)[], widths: readonly number
   return bits;
 }
 
-function hardwareRegister({ generation }: Processor): Spelling {
+function hardwareRegister({ rules }: Isa): Spelling {
   return {
     print: (value) => {
       const id = value & lowBits(6);
@@ -191,45 +132,27 @@ function hardwareRegister({ generation }: Processor): Spelling {
     },
     parse: (text) => {
       const [name = "", first = "0", count = "32"] = argumentsOf(text, "hwreg") ?? [];
-      const id = lookUp(HARDWARE_REGISTERS[generation], name.replace(/^HW_REG_(WAVE_)?/, ""));
+      const id = lookUp(rules.hardwareRegisters, name.replace(/^HW_REG_(WAVE_)?/, ""));
       return packed([id, parseNumber(first), (parseNumber(count) ?? 0) - 1], [6, 5, 5]);
     },
   };
 }
 
-const GFX9_MESSAGES: Names = {
-  MSG_INTERRUPT: 1,
-  MSG_GS: 2,
-  MSG_GS_DONE: 3,
-  MSG_SAVEWAVE: 4,
-  MSG_GS_ALLOC_REQ: 9,
-  MSG_GET_DOORBELL: 10,
-};
 const GEOMETRY_OPERATIONS: Names = { GS_OP_NOP: 0, GS_OP_CUT: 1, GS_OP_EMIT: 2, GS_OP_EMIT_CUT: 3 };
-const MESSAGES: Names = {
-  MSG_INTERRUPT: 1,
-  MSG_DEALLOC_VGPRS: 3,
-  MSG_GS_ALLOC_REQ: 9,
-  MSG_RTN_GET_DOORBELL: 128,
-  MSG_RTN_GET_DDID: 129,
-  MSG_RTN_GET_TMA: 130,
-  MSG_RTN_GET_REALTIME: 131,
-  MSG_RTN_SAVE_WAVE: 132,
-  MSG_RTN_GET_TBA: 133,
-};
 
-function message({ generation }: Processor): Spelling {
+function message({ rules: { messages, hasMessageOperations } }: Isa): Spelling {
   return {
     print: (value) => {
-      const name =
-        generation > 9 ? Object.keys(MESSAGES).find((each) => MESSAGES[each] === value) : undefined;
+      const name = hasMessageOperations
+        ? undefined
+        : Object.keys(messages).find((each) => messages[each] === value);
       return name === undefined ? `${value}` : `sendmsg(${name})`;
     },
     parse: (text) => {
       const [name = "", ...rest] = argumentsOf(text, "sendmsg") ?? [];
-      if (generation > 9) return rest.length > 0 ? undefined : lookUp(MESSAGES, name);
+      if (!hasMessageOperations) return rest.length > 0 ? undefined : lookUp(messages, name);
       return packed(
-        [lookUp(GFX9_MESSAGES, name), ...rest.map((each) => lookUp(GEOMETRY_OPERATIONS, each))],
+        [lookUp(messages, name), ...rest.map((each) => lookUp(GEOMETRY_OPERATIONS, each))],
         [4, 4, 2],
       );
     },
@@ -277,14 +200,15 @@ const HEXADECIMAL: Spelling = { print: hex, parse: () => undefined };
 /** Small counts read best in decimal, and packed ones in hexadecimal. */
 const COUNT: Spelling = { ...DECIMAL, print: (value) => (value > 64 ? hex(value) : `${value}`) };
 
-export function spellingOf({ operation, layout }: Encoding, { name }: Field, processor: Processor): Spelling {
+export function spellingOf({ operation, layout }: Encoding, { name }: Field, isa: Isa): Spelling {
   if (name === "tgt") return exportTargets();
   if (operation === "V_INTERP_MOV_F32") return named(["p10", "p20", "p0"]);
-  if (operation === "S_WAITCNT") return waitCounts(processor);
-  if (operation === "S_WAITCNT_DEPCTR") return counters(DEPENDENCY_COUNTERS, -1, " ");
+  if (operation === "S_WAITCNT") return waitCounts(isa);
+  if (operation === "S_WAITCNT_DEPCTR")
+    return counters([...(isa.rules.hasHoldCounter ? [HOLD_COUNTER] : []), ...DEPENDENCY_COUNTERS], -1, " ");
   if (operation === "S_DELAY_ALU") return delays();
-  if (operation.includes("ETREG_")) return hardwareRegister(processor);
-  if (operation.startsWith("S_SENDMSG")) return message(processor);
+  if (operation.includes("ETREG_")) return hardwareRegister(isa);
+  if (operation.startsWith("S_SENDMSG")) return message(isa);
   if (operation.startsWith("S_SET_GPR_IDX")) return indexMode();
   return layout.form === "SOPP" ? COUNT : name === "sdata" ? DECIMAL : HEXADECIMAL;
 }

@@ -1,10 +1,10 @@
 import type { AmdgpuTarget } from "../target.ts";
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import { ENCODINGS, GFX1100, GFX1200, GFX900, GFX942 } from "../tables/encodings.ts";
+import { DICTIONARIES, ENCODINGS } from "../tables/encodings.ts";
+import { EMITTED_PROCESSORS, processorNamed } from "../processors/table.ts";
 import { Assembler } from "./assemble.ts";
 import { Decoder } from "./decode.ts";
-import { EncodingTable, type Processor } from "./encodings.ts";
-import type { PackedEncodings } from "./format.ts";
+import { EncodingTable, type Isa } from "./encodings.ts";
 import { Lowerer } from "./lower.ts";
 import { meaningOf } from "./meaning.ts";
 import type { CodeSink, InstructionSet, MachineInstruction } from "./model.ts";
@@ -14,31 +14,29 @@ import { Printer } from "./print.ts";
 export type InstructionSetOptions = Pick<AmdgpuTarget, "cpu" | "waveSize"> &
   Partial<Pick<AmdgpuTarget, "has">>;
 
-const OPCODES = new Map([
-  ["gfx900", GFX900],
-  ["gfx942", GFX942],
-  ["gfx1100", GFX1100],
-  ["gfx1200", GFX1200],
-]);
-
-let packed: PackedEncodings | undefined;
 const tables = new Map<string, EncodingTable>();
 const sets = new Map<EncodingTable, InstructionSet>();
 
 /** The encodings of a CPU. Refuses a CPU that has none. */
 export function encodingTable(target: InstructionSetOptions): EncodingTable {
   const { cpu, waveSize } = target;
-  const hasTrue16 = target.has?.("real-true16") ?? cpu === "gfx1100";
+  const processor = processorNamed(cpu);
+  if (!processor?.code) {
+    const hint = `the CPUs that have them are ${EMITTED_PROCESSORS.map(({ name }) => name).join(", ")}`;
+    throw unsupported({ message: `there are no instruction encodings for '${printable(cpu)}'`, hint });
+  }
+  const { instructions, encoding: rules } = processor.code;
+  const hasTrue16 = target.has?.("real-true16") ?? rules.namesHalves;
   const key = `${cpu} ${waveSize} ${String(hasTrue16)}`;
   let table = tables.get(key);
   if (table) return table;
-  const keys = OPCODES.get(cpu)?.();
-  if (!keys) {
-    const hint = `the CPUs that have them are ${[...OPCODES.keys()].join(", ")}`;
-    throw unsupported({ message: `there are no instruction encodings for '${printable(cpu)}'`, hint });
-  }
-  const processor: Processor = { cpu, generation: Number(cpu.slice("gfx".length, -2)), waveSize, hasTrue16 };
-  tables.set(key, (table = new EncodingTable((packed ??= ENCODINGS()), keys, processor)));
+  const sharers = ENCODINGS.members
+    .map((names) => names.split(" "))
+    .find((names) => names.includes(instructions));
+  if (!sharers) throw new Error(`the tables have no encodings for ${instructions}`);
+  const isa: Isa = { cpu, processor, rules, waveSize, hasTrue16 };
+  table = new EncodingTable(ENCODINGS, DICTIONARIES[sharers[0]], 1 << sharers.indexOf(instructions), isa);
+  tables.set(key, table);
   return table;
 }
 
@@ -63,7 +61,7 @@ function makeSet(table: EncodingTable): InstructionSet {
     encode,
     decode: (bytes, offset) => {
       const machine = (decoder ??= new Decoder(table)).decode(bytes, offset);
-      return machine && meaningOf(machine, table.at(machine.encoding), table.processor);
+      return machine && meaningOf(machine, table.at(machine.encoding), table.isa);
     },
     assemble: (text) => (assembler ??= new Assembler(table)).assemble(text),
   };

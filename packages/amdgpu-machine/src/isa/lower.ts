@@ -76,7 +76,7 @@ export class Lowerer {
     }
     if (choice.high) operands = operands.map(wholeRegister);
     if (form === "EXP") operands = withoutDisabledSources(operands);
-    const built = tryBuild(encoding, operands, this.table.processor);
+    const built = tryBuild(encoding, operands, this.table.isa);
     if (typeof built === "string") throw misfit(encoding, built);
     return built;
   }
@@ -94,7 +94,7 @@ export class Lowerer {
     const encoding = halves ? named(opcode.replace(halves[0], halves[1])) : direct;
     const high = halves && named(opcode.replace(halves[0], halves[2]));
     if (!encoding || (halves && !high))
-      throw unsupported({ message: `${opcode} has no encoding on ${this.table.processor.cpu}` });
+      throw unsupported({ message: `${opcode} has no encoding on ${this.table.isa.cpu}` });
     const choice = { encoding, high };
     this.choices.set(opcode, choice);
     return choice;
@@ -132,7 +132,7 @@ export class Lowerer {
   private register(physical: PhysicalRegister): MachineRegister | undefined {
     let register = this.registers.get(physical);
     if (register) return register;
-    register = fromPhysical(physical, this.table.processor);
+    register = fromPhysical(physical, this.table.isa);
     if (register) this.registers.set(physical, register);
     return register;
   }

@@ -1,7 +1,7 @@
 /** Reads the words of one line of assembly as the operands of one encoding. */
 import { tryBuild } from "./build.ts";
 import { constantOf, floatBits, isNarrow, isWide, literalConstant } from "./constants.ts";
-import { fieldIndex, NONE, type Encoding, type Field, type Modifier, type Processor } from "./encodings.ts";
+import { fieldIndex, NONE, type Encoding, type Field, type Modifier, type Isa } from "./encodings.ts";
 import { bySource } from "./exports.ts";
 import { Accepts, SourceModifier } from "./format.ts";
 import { imageWidths } from "./images.ts";
@@ -30,26 +30,22 @@ const WRAPPERS: readonly (readonly [RegExp, number])[] = [
   [/^\|(.*)\|$/, SourceModifier.Abs],
 ];
 
-export function match(
-  encoding: Encoding,
-  words: readonly string[],
-  processor: Processor,
-): MachineInstruction | Mismatch {
-  return new Matcher(encoding, words, processor).run();
+export function match(encoding: Encoding, words: readonly string[], isa: Isa): MachineInstruction | Mismatch {
+  return new Matcher(encoding, words, isa).run();
 }
 
 class Matcher {
   private readonly encoding: Encoding;
   private readonly words: readonly string[];
-  private readonly processor: Processor;
+  private readonly isa: Isa;
   private readonly operands: MachineOperand[];
   private readonly given = new Set<Modifier>();
   private next = 0;
 
-  constructor(encoding: Encoding, words: readonly string[], processor: Processor) {
+  constructor(encoding: Encoding, words: readonly string[], isa: Isa) {
     this.encoding = encoding;
     this.words = words;
-    this.processor = processor;
+    this.isa = isa;
     this.operands = encoding.layout.fields.map(({ kind }) => (kind === "unused" ? undefined : 0));
   }
 
@@ -57,7 +53,7 @@ class Matcher {
     const reason = this.readOperands() ?? this.readModifiers() ?? this.fillIn() ?? this.checkImage();
     if (reason !== undefined) return { word: this.next, reason };
     const operands = this.encoding.layout.form === "EXP" ? bySource(this.operands) : this.operands;
-    const built = tryBuild(this.encoding, operands, this.processor);
+    const built = tryBuild(this.encoding, operands, this.isa);
     return typeof built === "string" ? { word: this.words.length, reason: built } : built;
   }
 
@@ -95,7 +91,7 @@ class Matcher {
       if (parts) this.operands.splice(index, 2, Number(parts[1]), CHANNELS.indexOf(parts[2]));
       return parts !== null;
     }
-    const spelling = spellingOf(this.encoding, field, this.processor);
+    const spelling = spellingOf(this.encoding, field, this.isa);
     const text = spelling.takesRest ? this.words.slice(this.next).join(" ") : word;
     this.operands[index] = parseNumber(text) ?? spelling.parse(text);
     if (this.operands[index] === undefined) return false;
@@ -113,7 +109,7 @@ class Matcher {
     const own = modifiersOf[index];
     if (bits !== 0 && (own === NONE || bits & listed[own])) return false;
     if (bits !== 0) this.operands[own] = bits;
-    const register = registerNamed(text, this.processor);
+    const register = registerNamed(text, this.isa);
     const needsHalf = register?.bank === "vgpr" && fields[index].accepts & Accepts.Half;
     this.operands[index] = register ?? parseConstant(text, fields[index]);
     return this.operands[index] !== undefined && !(needsHalf && !register.half);
@@ -141,7 +137,7 @@ class Matcher {
       items.forEach((item, at) => item && this.set(item.field, values[at] ? item.bit : 0));
       return true;
     }
-    const value = styleNamed(modifier.style).parse(word, this.processor);
+    const value = styleNamed(modifier.style).parse(word, this.isa);
     // Only a cache policy is made of several words.
     const isPolicy = this.encoding.layout.fields[modifier.field].name === "cpol";
     if (value === undefined || (this.given.has(modifier) && !isPolicy)) return false;
@@ -177,9 +173,9 @@ class Matcher {
   private checkImage(): string | undefined {
     const { layout } = this.encoding;
     if (layout.form !== "IMAGE") return undefined;
-    const widths = imageWidths(this.encoding, this.operands, this.processor);
+    const widths = imageWidths(this.encoding, this.operands, this.isa);
     const isWrong = (operand: MachineOperand, index: number): boolean => {
-      const isFree = this.processor.generation === 9 && layout.fields[index].name === "vaddr";
+      const isFree = this.isa.rules.imageAddresses === "tuple" && layout.fields[index].name === "vaddr";
       return (
         typeof operand === "object" &&
         operand.kind === "register" &&

@@ -1,7 +1,7 @@
 /** Restates a machine instruction in terms that are the same on every CPU and in every form. */
 import { selectsHighHalf } from "./build.ts";
 import { isNarrow } from "./constants.ts";
-import { DWORD_BITS, NONE, type Encoding, type Field, type Layout, type Processor } from "./encodings.ts";
+import { DWORD_BITS, NONE, type Encoding, type Field, type Layout, type Isa } from "./encodings.ts";
 import { DPP8_FETCH_INACTIVE_CODE, IMAGE_DWORDS, SourceModifier } from "./format.ts";
 import {
   Scalar,
@@ -19,20 +19,12 @@ const HALF_BITS = 16;
 /** MIR has these for what a register held before, which the register itself tells. */
 const PREVIOUS_VALUES = new Set(["old", "vdst_in", "sdst_in", "tied"]);
 
-export function meaningOf(
-  machine: MachineInstruction,
-  encoding: Encoding,
-  processor: Processor,
-): DecodedInstruction {
+export function meaningOf(machine: MachineInstruction, encoding: Encoding, isa: Isa): DecodedInstruction {
   const { layout, operation } = encoding;
   const { form, extension } = layout;
   const operands = operandsOf(machine, layout);
   const fields = fieldsOf(machine, layout);
-  const vcc = decoded(
-    machineRegister("sgpr", Scalar.Vcc, processor.waveSize / DWORD_BITS),
-    processor.waveSize,
-    0,
-  );
+  const vcc = decoded(machineRegister("sgpr", Scalar.Vcc, isa.waveSize / DWORD_BITS), isa.waveSize, 0);
   const whole = {
     size: machine.size,
     operation,

@@ -1,6 +1,7 @@
 /** The spelling of the words that follow an instruction's operands, in both directions. */
+import type { EncodingRules } from "../processors/encoding.ts";
 import { hex } from "./constants.ts";
-import type { Processor } from "./encodings.ts";
+import type { Isa } from "./encodings.ts";
 import { DPP8_CODE, DPP8_FETCH_INACTIVE_CODE } from "./format.ts";
 import { DIMENSIONS } from "./images.ts";
 
@@ -8,9 +9,9 @@ export interface Style {
   /** The value when the text says nothing. */
   readonly usual: number;
   /** Empty if nothing need be said; `undefined` for a value that has no spelling. */
-  print(value: number, processor: Processor): string | undefined;
+  print(value: number, isa: Isa): string | undefined;
   /** The bits that one word gives; `undefined` if the word is not of this style. */
-  parse(word: string, processor: Processor): number | undefined;
+  parse(word: string, isa: Isa): number | undefined;
 }
 
 const INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|\d+)$/i;
@@ -122,49 +123,53 @@ function temporalHint(access: string, hintNames: string): Style {
 }
 
 /** A DPP control: its name, the code of its least argument, that argument, the greatest, and who has it. */
-type Control = readonly [name: string, code: number, least: number, greatest: number, cpus?: RegExp];
+type Control = readonly [
+  name: string,
+  code: number,
+  least: number,
+  greatest: number,
+  group?: EncodingRules["dppControls"][number],
+];
 
 const NO_ARGUMENT = -1;
-const GFX9 = /^gfx9/;
-const RDNA = /^gfx1/;
 const CONTROLS: readonly Control[] = [
   ["row_shl", 0x101, 1, 15],
   ["row_shr", 0x111, 1, 15],
   ["row_ror", 0x121, 1, 15],
-  ["wave_shl", 0x130, 1, 1, GFX9],
-  ["wave_rol", 0x134, 1, 1, GFX9],
-  ["wave_shr", 0x138, 1, 1, GFX9],
-  ["wave_ror", 0x13c, 1, 1, GFX9],
+  ["wave_shl", 0x130, 1, 1, "wave"],
+  ["wave_rol", 0x134, 1, 1, "wave"],
+  ["wave_shr", 0x138, 1, 1, "wave"],
+  ["wave_ror", 0x13c, 1, 1, "wave"],
   ["row_mirror", 0x140, NO_ARGUMENT, NO_ARGUMENT],
   ["row_half_mirror", 0x141, NO_ARGUMENT, NO_ARGUMENT],
-  ["row_bcast", 0x142, 15, 15, GFX9],
-  ["row_bcast", 0x143, 31, 31, GFX9],
-  ["row_newbcast", 0x150, 0, 15, /^gfx942/],
-  ["row_share", 0x150, 0, 15, RDNA],
-  ["row_xmask", 0x160, 0, 15, RDNA],
+  ["row_bcast", 0x142, 15, 15, "wave"],
+  ["row_bcast", 0x143, 31, 31, "wave"],
+  ["row_newbcast", 0x150, 0, 15, "row_newbcast"],
+  ["row_share", 0x150, 0, 15, "row_share"],
+  ["row_xmask", 0x160, 0, 15, "row_share"],
 ];
 const QUAD_PERMUTATIONS = 0x100;
 
 function dppControl(): Style {
   const quad = packedList("quad_perm", 4, 2);
-  const controlsOf = ({ cpu }: Processor): Control[] =>
-    CONTROLS.filter((control) => control[4]?.test(cpu) ?? true);
+  const controlsOf = ({ rules }: Isa): Control[] =>
+    CONTROLS.filter(([, , , , group]) => group === undefined || rules.dppControls.includes(group));
   return {
     usual: NaN,
-    print: (value, processor) => {
-      if (value < QUAD_PERMUTATIONS) return quad.print(value, processor);
-      const found = controlsOf(processor).find(
+    print: (value, isa) => {
+      if (value < QUAD_PERMUTATIONS) return quad.print(value, isa);
+      const found = controlsOf(isa).find(
         ([, code, least, most]) => value >= code && value <= code + most - least,
       );
       return found && (found[2] === NO_ARGUMENT ? found[0] : `${found[0]}:${value - found[1] + found[2]}`);
     },
-    parse: (word, processor) => {
-      for (const [name, code, least, greatest] of controlsOf(processor)) {
+    parse: (word, isa) => {
+      for (const [name, code, least, greatest] of controlsOf(isa)) {
         const argument = word === name ? NO_ARGUMENT : parseNumber(valueIn(word, name));
         if (argument !== undefined && argument >= least && argument <= greatest)
           return code + argument - least;
       }
-      return quad.parse(word, processor);
+      return quad.parse(word, isa);
     },
   };
 }
@@ -238,11 +243,11 @@ function makeStyle(name: string): Style {
       const short = choice(name, DIMENSIONS, NaN);
       return {
         ...full,
-        parse: (word, processor) => full.parse(word, processor) ?? short.parse(word, processor),
+        parse: (word, isa) => full.parse(word, isa) ?? short.parse(word, isa),
       };
     }
     case "glc":
-      return bitWords({ glc: 1, slc: 2, dlc: 4 });
+      return bitWords({ glc: 1, slc: 2, dlc: 4, scc: 16 });
     case "sc0":
       return bitWords({ sc0: 1, nt: 2, sc1: 16 });
     case "th_load":

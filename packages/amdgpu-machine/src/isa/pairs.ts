@@ -1,5 +1,6 @@
 /** The rules on the registers of a VOPD pair, whose halves share the register file's ports. */
-import type { Encoding, Processor } from "./encodings.ts";
+import type { EncodingRules } from "../processors/encoding.ts";
+import type { Encoding, Isa } from "./encodings.ts";
 import type { MachineOperand } from "./model.ts";
 
 /** The VGPRs that one half uses, by the port that they pass through. `NO_VGPR` leaves a port free. */
@@ -20,10 +21,9 @@ function collide(a: number, b: number, banks: number): boolean {
   return a !== NO_VGPR && b !== NO_VGPR && a % banks === b % banks;
 }
 
-/** From gfx12 on, the Y half of two moves reads through the third port, so their sources cannot collide. */
-export function portsCollide(x: Ports, y: Ports, areBothMoves: boolean, generation: number): boolean {
+export function portsCollide(x: Ports, y: Ports, areBothMoves: boolean, rules: EncodingRules): boolean {
   if (collide(x.vdst, y.vdst, RESULT_BANKS)) return true;
-  if (areBothMoves && generation >= 12) return false;
+  if (areBothMoves && rules.pairsAnyMoves) return false;
   return (
     collide(x.src0, y.src0, SOURCE_BANKS) ||
     collide(x.src1, y.src1, SOURCE_BANKS) ||
@@ -34,7 +34,7 @@ export function portsCollide(x: Ports, y: Ports, areBothMoves: boolean, generati
 export function pairingObjection(
   { layout, operation }: Encoding,
   operands: readonly MachineOperand[],
-  { generation, waveSize }: Processor,
+  { rules, waveSize }: Isa,
 ): string | undefined {
   if (waveSize !== 32) return "only a wave of 32 has pairs";
   const x: Ports = { vdst: NO_VGPR, src0: NO_VGPR, src1: NO_VGPR, src2: NO_VGPR };
@@ -50,7 +50,7 @@ export function pairingObjection(
     else if (name.startsWith("src2") || fields[index - 1].kind === "literal") ports.src2 = operand.index;
     else ports.src1 = operand.index;
   }
-  return portsCollide(x, y, operation === "V_MOV_B32+V_MOV_B32", generation)
+  return portsCollide(x, y, operation === "V_MOV_B32+V_MOV_B32", rules)
     ? "its halves use the same bank of vector registers"
     : undefined;
 }

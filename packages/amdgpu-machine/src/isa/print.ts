@@ -70,14 +70,14 @@ export class Printer {
 
   private name(register: MachineRegister): string {
     let name = this.names.get(register);
-    if (name === undefined) this.names.set(register, (name = registerName(register, this.table.processor)));
+    if (name === undefined) this.names.set(register, (name = registerName(register, this.table.isa)));
     return name;
   }
 
   private spelling(encoding: Encoding, index: number): Spelling {
     let spellings = this.spellings.get(encoding);
     if (!spellings) this.spellings.set(encoding, (spellings = []));
-    return (spellings[index] ??= spellingOf(encoding, encoding.layout.fields[index], this.table.processor));
+    return (spellings[index] ??= spellingOf(encoding, encoding.layout.fields[index], this.table.isa));
   }
 
   private modifier(encoding: Encoding, operands: Operands, modifier: Modifier): string {
@@ -95,7 +95,7 @@ export class Printer {
       return `${name}:[${values.join()}]`;
     }
     const value = Number(operands[modifier.field]);
-    const text = styleNamed(modifier.style).print(value, this.table.processor);
+    const text = styleNamed(modifier.style).print(value, this.table.isa);
     if (text === undefined)
       throw misfit(encoding, `${encoding.layout.fields[modifier.field].name} cannot be ${value}`);
     return text;

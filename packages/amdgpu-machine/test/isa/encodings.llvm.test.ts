@@ -1,16 +1,13 @@
 import { expect, test } from "vitest";
 import { instructionSet } from "../../src/isa/instruction-set.ts";
+import { EMITTED_PROCESSORS } from "../../src/processors/table.ts";
 import { assembleWithLlvm } from "./llvm-mc.ts";
 import { bytesOf, hexOf, sampleAll } from "./samples.ts";
 
-const TARGETS = [
-  { cpu: "gfx900", waveSize: 64 },
-  { cpu: "gfx942", waveSize: 64 },
-  { cpu: "gfx1100", waveSize: 32 },
-  { cpu: "gfx1100", waveSize: 64 },
-  { cpu: "gfx1200", waveSize: 32 },
-  { cpu: "gfx1200", waveSize: 64 },
-];
+/** One CPU for each set of instructions, at each of its wave sizes. */
+const TARGETS = EMITTED_PROCESSORS.filter(({ name, code }) => code.instructions === name).flatMap(
+  ({ name, computeUnit }) => computeUnit.waveSizes.map((waveSize) => ({ cpu: name, waveSize })),
+);
 
 test.each(TARGETS)(
   "a sample of every encoding of $cpu, in waves of $waveSize, has llvm-mc's bytes",

@@ -9,8 +9,8 @@ const EXEC = "implicit $exec";
 const FLOAT = "implicit $mode, implicit $exec";
 
 test("a CPU without tables is refused by name", () => {
-  expect(() => instructionSet({ cpu: "gfx1030", waveSize: 32 })).toThrow(
-    /no instruction encodings for 'gfx1030'/,
+  expect(() => instructionSet({ cpu: "gfx1250", waveSize: 32 })).toThrow(
+    /no instruction encodings for 'gfx1250'/,
   );
 });
 

@@ -48,25 +48,36 @@ function value(field, encoding, random, literal) {
       kind === "source" &&
       machineRegister("special", random.pick([125, 235, 253]), dwords),
     kind === "source" &&
-      inlineConstant(random.pick([128 + random.below(81), 240 + random.below(type === "i16" ? 8 : 9)]), type),
+      inlineConstant(
+        random.pick([
+          128 + random.below(81),
+          240 + random.below(type === "i16" || (type === "v2bf16" && encoding.layout.extension) ? 8 : 9),
+        ]),
+        type,
+      ),
     accepts & Accepts.Literal && !isCountedApart && constant,
   ];
   return random.pick(choices.filter(Boolean));
 }
 
-function number({ name, kind, placed, implied }, { operation, layout }, random, { cpu }) {
+function number({ name, kind, placed, implied }, { operation, layout }, random, { rules }) {
   const any = random.bits() & placed;
   if (kind === "signed") return any - (placed + 1) / 2;
-  if (kind === "modifiers" && cpu === "gfx942" && operation.includes("DOT")) return (any & 3) | (placed & 8);
+  if (kind === "modifiers" && rules.opcodeSuffix === "_gfx940" && operation.includes("DOT"))
+    return (any & 3) | (placed & 8);
   if (kind === "modifiers" && /F32_[BF][FP]8|LDEXP/.test(operation)) return any & ~16;
   if (kind === "modifiers") return any & 16 && any & 3 ? 16 : any;
   if (name === "fi" && layout.extension === "dpp8") return random.pick([0xe9, 0xea]);
-  if (name === "dpp_ctrl" && cpu === "gfx942" && layout.fields.some(({ dwords }) => dwords > 1))
+  if (
+    name === "dpp_ctrl" &&
+    rules.dppControls.includes("row_newbcast") &&
+    layout.fields.some(({ dwords }) => dwords > 1)
+  )
     return 0x150 + (any % 16);
   if (name === "dmask" && /GATHER4|MSAA/.test(operation)) return 1 << (any % 4);
   if (name === "dmask" && operation.includes("ATOMIC")) return operation.includes("CMPSWAP") ? 3 : 1;
   if (name === "dim") return operation.includes("MSAA") ? 6 + (any % 2) : any % 6;
-  if (name === "cpol" && cpu === "gfx1200")
+  if (name === "cpol" && rules.opcodeSuffix === "_gfx12")
     return (any & (layout.form === "SMEM" || implied ? 0b11001 : 0b11011)) | implied;
   if (name === "d16" && operation.includes("GATHER4")) return 0;
   if (name === "tgt") return any % 8;
@@ -76,24 +87,24 @@ function number({ name, kind, placed, implied }, { operation, layout }, random, 
   return any | implied;
 }
 
-function attempt(encoding, random, processor) {
+function attempt(encoding, random, isa) {
   const { fields, form } = encoding.layout;
   // llvm-mc ignores `lit` inside a modifier, and refuses it for a dot product.
-  const avoidsLit = form.startsWith("VOP3") || encoding.operation.includes("DOT");
+  const avoidsLit = form.startsWith("VOP3") || /DOT|PK_FMAC/.test(encoding.operation);
   const literal = avoidsLit || random.below(3) ? (random.bits() | 0x101) & ~(1 << 20) : random.below(70);
   let operands = fields.map((field) => {
     if (field.kind === "unused") return undefined;
     const isValue = ["register", "source", "literal", "sdwa-mask"].includes(field.kind);
-    return isValue ? value(field, encoding, random, literal) : number(field, encoding, random, processor);
+    return isValue ? value(field, encoding, random, literal) : number(field, encoding, random, isa);
   });
   if (form === "EXP")
     operands = withoutDisabledSources(operands.with(7, operands[6] ? random.pick([3, 12, 15]) : operands[7]));
   if (form === "IMAGE") {
-    const widths = imageWidths(encoding, operands, processor);
+    const widths = imageWidths(encoding, operands, isa);
     if (!widths) return "no such address";
     operands = operands.map((operand, at) => (operand?.kind ? { ...operand, dwords: widths[at] } : operand));
   }
-  return tryBuild(encoding, operands, processor);
+  return tryBuild(encoding, operands, isa);
 }
 
 /** `count` printable instructions of each encoding, and the encodings of which none could be made. */
@@ -108,7 +119,7 @@ export function sampleAll(target, count, seed = 1) {
       continue;
     let made = 0;
     for (let tries = 0; tries < ATTEMPTS && made < count; tries++) {
-      const instruction = attempt(encoding, random, table.processor);
+      const instruction = attempt(encoding, random, table.isa);
       const text = typeof instruction === "string" ? undefined : printed(isa, instruction);
       if (text === undefined) continue;
       samples.push({ encoding, instruction, text });

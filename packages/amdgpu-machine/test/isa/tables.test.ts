@@ -1,11 +1,12 @@
 import { amdgpuTarget } from "../../src/target.ts";
 import { expect, test } from "vitest";
+import { EMITTED_PROCESSORS } from "../../src/processors/table.ts";
 import { encodingTable } from "../../src/isa/instruction-set.ts";
 
 /** Where the two tables call one operand by different names. */
 const sameName = (field, name) => name === undefined || field.replace(/[XY]$/, "") === name;
 
-test.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])(
+test.each([...new Set(EMITTED_PROCESSORS.map(({ code }) => code.instructions))])(
   "on %s, each field is where MIR has its operand",
   (cpu) => {
     const target = amdgpuTarget({ cpu });

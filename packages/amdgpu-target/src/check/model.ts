@@ -8,6 +8,7 @@ import {
   UNITS_PER_DWORD,
   type AmdgpuFunction,
   type AmdgpuTarget,
+  preservedByCall,
 } from "@wavesmith/amdgpu-machine";
 import { NO_EFFECT, type CallModel, type FunctionModel } from "@wavesmith/checker";
 import type { Block, Instruction } from "@wavesmith/mir-core";
@@ -117,9 +118,7 @@ function callModel(fn: AmdgpuFunction): CallModel {
   for (const register of [...descriptor, ...pointers]) clobberable.delete(register);
   const alwaysRestored = hasCaller ? [target.sgpr(RETURN_ADDRESS, 2), ...pointers] : [];
   if (hasCaller && !isPlaceholder(scratchRSrcReg)) alwaysRestored.push(...descriptor);
-  const defaultMask = target.registerMask(
-    target.has("gfx90a-insts") ? "csr_amdgpu_gfx90ainsts" : "csr_amdgpu",
-  );
+  const defaultMask = preservedByCall(target);
   return {
     clobberable,
     calleeSaved: calleeSavedRegisters({ ...fn, calleeSavedRegisters: undefined }),
@@ -130,11 +129,12 @@ function callModel(fn: AmdgpuFunction): CallModel {
 }
 
 function registerCount(target: AmdgpuTarget, bank: RegisterBank): number {
-  const { banks, generation } = target;
-  if (bank === banks.agpr) return target.has("mai-insts") ? VECTOR_REGISTERS : 0;
+  const { banks } = target;
+  const { sgprs, agprs } = target.processor.registerFiles;
+  if (bank === banks.agpr) return agprs === "none" ? 0 : VECTOR_REGISTERS;
   if (bank === banks.vgpr)
     return target.has("1024-addressable-vgprs") ? EXTENDED_VECTOR_REGISTERS : VECTOR_REGISTERS;
-  return generation >= 10 ? SGPR_LIMIT : generation >= 8 ? 102 : 104;
+  return sgprs.addressable;
 }
 
 function hasRegister(target: AmdgpuTarget, register: PhysicalRegister): boolean {

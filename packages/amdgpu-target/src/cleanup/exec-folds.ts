@@ -118,7 +118,7 @@ function readExecItself(site: Site): Site | undefined {
 function compareIntoExec(site: Site): Site | undefined {
   const { target, before } = site;
   const condition = registerOf(combinedWithExec(site, "AND"));
-  if (!condition || !target.has("gfx10-3-insts")) return undefined;
+  if (!condition || !target.processor.alu.hasFastCmpx) return undefined;
   if (isLiveAfterWrite(site, condition) || isLiveAfterWrite(site, target.scc)) return undefined;
   const at = before.findLastIndex((each) => mentions(each, condition));
   if (at < 0 || registerOf(before[at].operands[0]) !== condition) return undefined;

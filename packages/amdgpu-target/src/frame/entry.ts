@@ -38,15 +38,9 @@ const MERGED_SHADER_GIT_SGPR = 8;
 const ADDRESS_HIGH_MASK = 0xffff;
 
 // Word 3 of a buffer resource.
-const FORMAT_BEFORE_GFX8 = 0xf << 12;
-const FORMAT_FROM_GFX10 = 22 << 12;
 const ELEMENT_SIZE_SHIFT = 19;
 const INDEX_STRIDE_SHIFT = 21;
 const ADD_LANE_ID = 1 << 23;
-const TRANSLATE_ADDRESS = 1 << 24;
-const RESOURCE_LEVEL = 1 << 24;
-const UNCACHED = 2 << 27;
-const RAW_BOUNDS = 3 << 28;
 const UNLIMITED_RECORDS = -1;
 
 /** What an entry point must set up. */
@@ -78,7 +72,7 @@ export function preloadedSgprs(fn: AmdgpuFunction): PhysicalRegister[] {
 
 function gitPointerLow(fn: AmdgpuFunction): PhysicalRegister {
   const target = amdgpu(fn);
-  const isMerged = target.generation >= 9 && /^amdgpu_[hg]s$/.test(fn.ir.callingConvention);
+  const isMerged = target.processor.launch.mergesShaders && /^amdgpu_[hg]s$/.test(fn.ir.callingConvention);
   return target.sgpr(isMerged ? MERGED_SHADER_GIT_SGPR : 0);
 }
 
@@ -138,12 +132,13 @@ function initFlatScratch(out: Emitter, waveOffset: PhysicalRegister): void {
   const pair = target.os === "amdpal" ? scratchAddressFromGit(out) : argument(out, "flatScratchInit");
   const given = eachDword(target, pair);
   const flatScratch = [target.register("flat_scr_lo"), target.register("flat_scr_hi")];
-  if (target.generation >= 10) {
+  const setup = target.processor.launch.flatScratch;
+  if (setup === "hardware-registers") {
     addToAddress(out, given, given, waveOffset);
     FLAT_SCRATCH_REGISTERS.forEach((register, half) => {
       out.op("S_SETREG_B32", given[half], hardwareField({ register, offset: 0, bits: 32 }));
     });
-  } else if (target.generation === 9) addToAddress(out, flatScratch, given, waveOffset);
+  } else if (setup === "address") addToAddress(out, flatScratch, given, waveOffset);
   else {
     const [offset, size] = given;
     out.op("S_MOV_B32", flatScratch[0], size);
@@ -194,7 +189,7 @@ function loadConstants(
     annotations: [],
     addressSpace: AddressSpace.Constant,
   };
-  const offset = out.target.generation >= 8 ? bytes : bytes / DWORD_BYTES;
+  const offset = bytes / out.target.processor.addressing.scalarOffsetUnit;
   out.access(`S_LOAD_DWORDX${dwords}_IMM`, [result, address, offset, 0], memory);
 }
 
@@ -241,14 +236,11 @@ function buildResource(out: Emitter, resource: PhysicalRegister): void {
 }
 
 function resourceFlags(target: AmdgpuTarget): number {
-  const { generation, waveSize } = target;
+  const { flags, hsaFlags, hasElementSize } = target.processor.launch.scratchResource;
   // The stride is 8 << field, and an element takes 2 << field bytes.
-  const swizzling = ADD_LANE_ID | (Math.log2(waveSize / 8) << INDEX_STRIDE_SHIFT);
-  if (generation >= 10) return swizzling | FORMAT_FROM_GFX10 | RESOURCE_LEVEL | RAW_BOUNDS;
-  if (generation === 9) return swizzling;
+  const swizzling = ADD_LANE_ID | (Math.log2(target.waveSize / 8) << INDEX_STRIDE_SHIFT);
   const elementBytes =
     [16, 8].find((bytes) => target.has(`max-private-element-size-${bytes}`)) ?? DWORD_BYTES;
-  const element = Math.log2(elementBytes / 2) << ELEMENT_SIZE_SHIFT;
-  const system = target.os === "amdhsa" ? TRANSLATE_ADDRESS | (generation === 8 ? UNCACHED : 0) : 0;
-  return swizzling | element | system | (generation === 8 ? 0 : FORMAT_BEFORE_GFX8);
+  const element = hasElementSize ? Math.log2(elementBytes / 2) << ELEMENT_SIZE_SHIFT : 0;
+  return swizzling | element | flags | (target.os === "amdhsa" ? hsaFlags : 0);
 }

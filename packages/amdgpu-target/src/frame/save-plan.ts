@@ -243,7 +243,7 @@ function activeLaneSaves(
   registers: readonly PhysicalRegister[],
   single: RegisterSet,
 ): VectorSave[] {
-  const usesBlocks = target.has("block-vgpr-csr") && target.generation >= 12;
+  const usesBlocks = target.has("block-vgpr-csr") && target.hasOpcode("SCRATCH_STORE_BLOCK_SADDR");
   const inBlock = (each: PhysicalRegister): boolean =>
     usesBlocks && each.bank === target.banks.vgpr && !single.hasAny(each);
   const others = registers.filter((each) => !inBlock(each));

@@ -15,6 +15,7 @@ import {
   keeps,
   type AmdgpuTarget,
   type Argument,
+  hasUnifiedAgprs,
 } from "@wavesmith/amdgpu-machine";
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import { physical, RegisterFlag, stackAccess, type Operand, type StackOperand } from "@wavesmith/mir-core";
@@ -29,19 +30,22 @@ const NOT_SWIZZLED = 0;
 const BYTE_BITS = 8;
 
 /** One more than the largest immediate offset of a scratch access. */
-export function scratchReach({ usesFlatScratch, generation }: AmdgpuTarget): number {
+export function scratchReach({ usesFlatScratch, processor }: AmdgpuTarget): number {
   if (!usesFlatScratch) return 2 ** BUFFER_OFFSET_BITS;
-  const signedBits = generation >= 12 ? 24 : generation === 10 ? 12 : 13;
-  return 2 ** (signedBits - 1);
+  return 2 ** (processor.addressing.flatOffsetBits - 1);
 }
 
 export function allowsNegativeOffsets(target: AmdgpuTarget): boolean {
-  return target.usesFlatScratch && target.generation >= 11 && !target.has("negative-scratch-offset-bug");
+  return (
+    target.usesFlatScratch &&
+    target.processor.addressing.hasNegativeScratchOffsets &&
+    !target.hasErratum("negative-scratch-offset-bug")
+  );
 }
 
 /** Whether a scratch access may have neither an SGPR nor a VGPR in its address. */
 function allowsBareOffset(target: AmdgpuTarget): boolean {
-  return !target.usesFlatScratch || target.has("gfx10-3-insts") || target.has("gfx940-insts");
+  return !target.usesFlatScratch || target.processor.addressing.hasBareScratchOffset;
 }
 
 /** An address as an instruction takes it: at most one register, and an offset that fits. */
@@ -156,7 +160,7 @@ interface Piece {
 export function transfer(out: Emitter, request: Transfer): void {
   const { target } = out;
   const pieces = split(target, request);
-  if (request.register.bank !== target.banks.agpr || target.has("gfx90a-insts")) {
+  if (request.register.bank !== target.banks.agpr || hasUnifiedAgprs(target)) {
     transferPieces(out, request, pieces);
     return;
   }

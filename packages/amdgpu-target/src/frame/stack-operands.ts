@@ -11,6 +11,7 @@ import {
   UNITS_PER_DWORD,
   type AmdgpuOpcode,
   type AmdgpuTarget,
+  constantBusWidth,
 } from "@wavesmith/amdgpu-machine";
 import type { FrameAddress } from "@wavesmith/frame-lowering";
 import {
@@ -179,7 +180,7 @@ function hasRoomForScalar(target: AmdgpuTarget, use: StackUse): boolean {
   const isScalar = (each: Operand): boolean =>
     isLiteral(target, each) || (each.kind === "physical" && each.register.bank === target.banks.sgpr);
   const implicit = opcode.implicitUses.filter((each) => each === target.m0 || overlaps(each, target.vcc));
-  const width = target.generation >= 10 && !opcode.name.includes("64_") ? 2 : 1;
+  const width = constantBusWidth(target.processor.alu, opcode.name);
   return otherSources(use).filter(isScalar).length + implicit.length < width;
 }
 

@@ -16,7 +16,6 @@ import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 
 /** llc looks 16 instructions ahead, once it has deleted what copies it can. */
 const WINDOW = 32;
-const FIRST_GENERATION_WITH_SWAP = 9;
 
 interface Move {
   readonly to: PhysicalRegister;
@@ -25,7 +24,7 @@ interface Move {
 
 export function guardCallsFromSwaps(fn: AmdgpuFunction): AmdgpuFunction {
   const target = amdgpu(fn);
-  if (!fn.frame.hasCalls || target.generation < FIRST_GENERATION_WITH_SWAP) return fn;
+  if (!fn.frame.hasCalls || !target.hasOpcode("V_SWAP_B32")) return fn;
   return mapBlocks(fn, (block) => guardBlock(target, block));
 }
 

@@ -2,6 +2,8 @@
 import { DPP8_CODE, encodingKey } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
 import type { Form } from "../../../../packages/amdgpu-machine/src/isa/model.ts";
 import { TRAIT_BITS, type Trait } from "../../../../packages/amdgpu-machine/src/mir/vocabulary.ts";
+import type { EncodingRules } from "../../../../packages/amdgpu-machine/src/processors/encoding.ts";
+import type { Processor } from "../../../../packages/amdgpu-machine/src/processors/processor.ts";
 import { hasBit } from "../pack-opcodes.ts";
 import { probeEncoder, type RawMachine, type RawOperand, type RawSubtarget } from "../reader.ts";
 import type { ClassSamples, RegisterSamples } from "./register-samples.ts";
@@ -10,11 +12,14 @@ export const TRIPLE = "amdgcn-amd-amdhsa";
 
 export interface Cpu {
   readonly name: string;
-  readonly generation: number;
+  readonly processor: Processor;
+  readonly rules: EncodingRules;
   /** Matches the names of its opcodes that no pseudo stands for. */
   readonly family: RegExp;
   /** Matches opcodes that its disassembler knows, and that are left out all the same. */
   readonly lacks?: RegExp;
+  /** Matches pseudos that LLVM maps to opcodes with other operands. */
+  readonly mismatched?: RegExp;
 }
 
 export interface CandidateOperand extends RawOperand {
@@ -60,11 +65,10 @@ function same(trait: Trait & Form): readonly [Trait, Form] {
 /** Opcodes that only LLVM's assembler uses, to spell another in a second way. */
 const RESPELLING = /_pad_s_nop|_dpp8?_w(32|64)_/;
 /** Opcodes that `llvm-mc` refuses, or that it cannot tell from a shorter form. */
-const UNWRITABLE = /^BUFFER_STORE\w*_TFE_|^V_(NOP|CLREXCP|PIPEFLUSH)_(e64|dpp|sdwa)/;
+const UNWRITABLE = /^BUFFER_STORE\w*_TFE_|^V_(NOP|CLREXCP|PIPEFLUSH)_(e64|dpp|sdwa)|^V_MOVRELS\w*_sdwa/;
 /** gfx9 has two encodings of a scalar load by a register. llc writes this one, and `llvm-mc` the other. */
 const SECOND_ENCODING = "_alt_gfx9";
-/** Pseudos that LLVM maps, from gfx11 on, to opcodes with other operands. */
-const MISMATCHED = /^V_INTERP_P2_F32_e64$|^V_DOT4_F32_\w+_dpp$/;
+const BARE_SCRATCH = /^SCRATCH_\w+_ST_/;
 const SIXTEEN_BIT_VARIANT = /_(t|fake)16_/;
 
 export function show(cpu: Cpu, instructions: readonly (readonly [Candidate, readonly string[]])[]): Shown[] {
@@ -103,17 +107,17 @@ export function candidatesOf(sources: Sources, cpu: Cpu, subtarget: RawSubtarget
   const pseudos = new Map<number, number[]>();
   const numbers = new Map(opcodes.map(({ name }, opcode) => [name, opcode]));
   subtarget.encodings?.forEach((given, opcode) => {
-    if (given < 0 || given === opcode || (cpu.generation > 9 && MISMATCHED.test(opcodes[opcode].name)))
-      return;
+    if (given < 0 || given === opcode || cpu.mismatched?.test(opcodes[opcode].name)) return;
     const real = numbers.get(opcodes[given].name.replace(SECOND_ENCODING, "_vi")) ?? given;
     pseudos.set(real, [...(pseudos.get(real) ?? []), opcode]);
   });
-  const isOwn = (name: string): boolean =>
-    cpu.family.test(name) || (cpu.generation === 9 && name.endsWith(SECOND_ENCODING));
   const isLeftOut = (name: string): boolean =>
-    RESPELLING.test(name) || UNWRITABLE.test(name) || cpu.lacks?.test(name) === true;
+    (BARE_SCRATCH.test(name) && !cpu.processor.addressing.hasBareScratchOffset) ||
+    RESPELLING.test(name) ||
+    UNWRITABLE.test(name) ||
+    cpu.lacks?.test(name) === true;
   const all = opcodes.flatMap(({ name, flags }, opcode) =>
-    !isLeftOut(name) && (pseudos.has(opcode) || (isOwn(name) && !hasBit(flags, PSEUDO_FLAG)))
+    !isLeftOut(name) && (pseudos.has(opcode) || (cpu.family.test(name) && !hasBit(flags, PSEUDO_FLAG)))
       ? [describe(sources, cpu, subtarget, opcode, pseudos.get(opcode) ?? [])]
       : [],
   );

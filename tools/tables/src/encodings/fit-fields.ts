@@ -22,9 +22,11 @@ import {
 } from "./candidates.ts";
 import {
   allowedBits,
+  isIgnored,
   literalFits,
   numberKind,
   sourceType,
+  takesConstants,
   takesOnlyVgprs,
   OperandType,
 } from "./operand-rules.ts";
@@ -185,9 +187,10 @@ function kindOf(
   isPlaced: boolean,
 ): FieldKind {
   if (name.startsWith("imm")) return "literal";
+  if (isIgnored(candidate, name)) return "unused";
   if (!isPlaced && (samples !== undefined || UNUSED.has(name))) return "unused";
   if (type === OperandType.SdwaMask) return "sdwa-mask";
-  if (sourceType(candidate, type) && !takesOnlyVgprs(candidate, name)) return "source";
+  if (sourceType(candidate, type) && takesConstants(candidate, name)) return "source";
   if (samples) return "register";
   if (name.endsWith("_modifiers")) return "modifiers";
   return type === OperandType.Branch ? "branch" : numberKind(candidate, name);
@@ -196,7 +199,8 @@ function kindOf(
 function dwordsOf({ form, keys, cpu }: Candidate, { name, samples, byMode }: CandidateOperand): number {
   if (!samples) return 1;
   if (form === "IMAGE" && keys[0].includes("/") && name.startsWith("v")) return IMAGE_DWORDS;
-  const isMask = byMode && samples.spelling.startsWith("SReg_") && cpu.generation > 9;
+  const isMask =
+    byMode && samples.spelling.startsWith("SReg_") && cpu.processor.computeUnit.waveSizes.includes(32);
   return isMask || samples.spelling.startsWith("SReg_1_") || samples.spelling === "SReg_1"
     ? MASK_DWORDS
     : samples.dwords;

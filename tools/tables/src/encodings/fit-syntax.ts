@@ -3,10 +3,11 @@
  * and every modifier on, and once for each bit of each source's modifiers.
  */
 import {
+  Code,
   DPP8_FETCH_INACTIVE_CODE,
   SourceModifier,
 } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
-import { plainNumber, show, type Candidate, type Cpu } from "./candidates.ts";
+import { plainNumber, show, type Candidate, type CandidateOperand, type Cpu } from "./candidates.ts";
 import type { Fit, FittedField } from "./fit-fields.ts";
 
 export interface Syntax {
@@ -18,6 +19,8 @@ export interface Syntax {
 
 /** Operand N is printed as the register of this many times N. */
 const REGISTER_STEP = 8;
+/** There are too few SGPRs for that, so from this operand on their numbers start again. */
+const SCALAR_WRAP = 13;
 const MODIFIER_BITS = [...new Set(Object.values(SourceModifier))];
 const LISTS = ["op_sel", "op_sel_hi", "neg_lo", "neg_hi"];
 const FIXED_MODIFIERS = new Set(["offen", "idxen", "lds", "gds", "tfe", "a16", "done", "row_en", "glc"]);
@@ -68,15 +71,28 @@ export function fitSyntax(cpu: Cpu, candidates: readonly Candidate[], fits: read
 }
 
 function showyOperands(candidate: Candidate): string[] {
-  return candidate.operands.map(({ name, samples, tiedTo }, index) =>
-    samples ? samples.at((tiedTo >= 0 ? tiedTo : index) * REGISTER_STEP) : `i${showyNumber(candidate, name)}`,
-  );
+  return candidate.operands.map((operand, index) => {
+    const { name, samples, tiedTo } = operand;
+    if (!samples) return `i${showyNumber(candidate, name)}`;
+    const place = tiedTo >= 0 ? tiedTo : index;
+    return samples.at((isShownAsVector(operand) ? place : place % SCALAR_WRAP) * REGISTER_STEP);
+  });
+}
+
+function isShownAsVector({ samples }: CandidateOperand): boolean {
+  return samples !== undefined && (samples.probes[0].code & Code.Vector) !== 0;
+}
+
+/** The operand that a printed register stands for. */
+function operandShownAs(operands: Candidate["operands"], bank: string, number: number): number {
+  const index = number / REGISTER_STEP;
+  return bank === "s" && isShownAsVector(operands[index]) ? index + SCALAR_WRAP : index;
 }
 
 function showyNumber(candidate: Candidate, name: string): number {
   if (name.endsWith("_modifiers")) return 0;
   if (name === "fi" && plainNumber(candidate, name) > 0) return DPP8_FETCH_INACTIVE_CODE;
-  if (name === "dpp_ctrl" && candidate.cpu.name === "gfx942") return ROW_BROADCAST;
+  if (name === "dpp_ctrl" && candidate.cpu.rules.dppControls.includes("row_newbcast")) return ROW_BROADCAST;
   // A format of 1 is the default, which is not printed.
   return name === "format" ? 2 : 1;
 }
@@ -108,10 +124,9 @@ function fitLists(
       items.get(name)?.splice(list.indexOf("1"), 1, `${field}.${bit}`);
     }
   });
-  // A list that is printed when it is all zeros is all ones by default.
-  return new Map(
-    [...items].map(([name, list]) => [name, `${name}=${listIn(plain, name) ? 1 : 0}/${list.join("/")}`]),
-  );
+  // A list that is printed when it is all zeros is all ones by default, except where it picks a scale's byte.
+  const usual = (name: string): number => Number(!!listIn(plain, name) && !plain.startsWith("v_mfma_scale"));
+  return new Map([...items].map(([name, list]) => [name, `${name}=${usual(name)}/${list.join("/")}`]));
 }
 
 function readSyntax(
@@ -186,8 +201,8 @@ function templateOf(
   numbers.sort((a, b) => Number(fields[a].kind === "literal") - Number(fields[b].kind === "literal"));
   const template = text.replace(/(vmcnt|depctr_).*/, "0").replace(WORD, (word) => {
     if (FIXED_OPERANDS.has(word) || word.startsWith("v_dual_")) return word;
-    const register = /^[vsa]\[?(\d+)/.exec(word);
-    const index = register ? Number(register[1]) / REGISTER_STEP : numbers.shift();
+    const register = /^([vsa])\[?(\d+)/.exec(word);
+    const index = register ? operandShownAs(operands, register[1], Number(register[2])) : numbers.shift();
     if (index === undefined) throw new Error(`nothing explains '${word}' in ${keys[0]}`);
     return `{${fields[index].kind === "unused" ? fields.findIndex(({ tiedTo }) => tiedTo === index) : index}}`;
   });

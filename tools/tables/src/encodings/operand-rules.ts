@@ -14,26 +14,38 @@ const SOURCE_TYPES = [...LITERAL_SOURCES, ...INLINE_SOURCES] as readonly (ValueT
 export function sourceType({ keys, cpu }: Candidate, type: number): ValueType | undefined {
   const found = SOURCE_TYPES[type - FIRST_SOURCE_TYPE];
   if (found === "u64" && keys[0].includes("_I64")) return "i64";
-  if (found === "splat16" && cpu.generation < 11) return "v2f16";
+  if (found === "splat16" && !cpu.rules.splatsPackedConstants) return "v2f16";
   return found === "-" ? undefined : found;
 }
 
 export function literalFits({ form, extension, cpu }: Candidate, type: number): boolean {
   const isLong = form === "VOP3" || form === "VOP3P";
   const index = type - FIRST_SOURCE_TYPE;
-  return index >= 0 && index < LITERAL_SOURCES.length && extension === "" && (!isLong || cpu.generation > 9);
+  return (
+    index >= 0 &&
+    index < LITERAL_SOURCES.length &&
+    extension === "" &&
+    (!isLong || cpu.processor.alu.hasLongLiterals)
+  );
 }
 
-/** Whether the operand takes less than its class says: DPP's second source, on gfx11. */
+/** Whether the operand takes less than its class says: DPP's second source, on some CPUs. */
 export function takesOnlyVgprs({ cpu, extension }: Candidate, name: string): boolean {
-  return cpu.generation === 11 && extension !== "" && name === "src1";
+  return !cpu.rules.hasScalarDppSource && extension.startsWith("dpp") && name === "src1";
+}
+
+export function takesConstants(candidate: Candidate, name: string): boolean {
+  const isAddend = candidate.is("MAI") && name === "src2";
+  if (isAddend && candidate.cpu.processor.errata.includes("mfma-inline-literal-bug")) return false;
+  return !takesOnlyVgprs(candidate, name);
 }
 
 function hasSignedOffset(candidate: Candidate): boolean {
   const { form, cpu, keys } = candidate;
   if (form === "SMEM") return !keys[0].includes("BUFFER");
   return (
-    form === "FLAT" && (cpu.generation >= 12 || candidate.is("flatGlobal") || candidate.is("flatScratch"))
+    form === "FLAT" &&
+    (cpu.rules.hasSignedFlatOffset || candidate.is("flatGlobal") || candidate.is("flatScratch"))
   );
 }
 
@@ -48,17 +60,22 @@ const lowBits = (count: number): number => 2 ** count - 1;
 /** The bits of a number that the CPU lets an instruction set. */
 export function allowedBits(candidate: Candidate, name: string): number {
   const { form, cpu } = candidate;
-  if (name === "gds" && cpu.name === "gfx942") return 0;
+  if (name === "gds" && !cpu.rules.hasGdsBit) return 0;
   if (name === "cpol") return cachePolicyBits(candidate);
   if (name !== "offset" || form === "DS" || hasSignedOffset(candidate)) return ALL_BITS;
-  return lowBits(cpu.generation >= 12 ? 23 : form === "SMEM" ? 20 : 12);
+  return lowBits(
+    cpu.rules.unsignedOffsetBits[form === "SMEM" ? "scalar" : form === "FLAT" ? "flat" : "buffer"],
+  );
 }
 
 function cachePolicyBits(candidate: Candidate): number {
   const { cpu, form } = candidate;
-  const isScalar = form === "SMEM";
-  const gfx9 = isScalar ? 0b1 : cpu.name === "gfx942" ? 0b10011 : 0b11;
-  const bits = cpu.generation >= 12 ? 0b11111 : cpu.generation === 11 ? (isScalar ? 0b101 : 0b111) : gfx9;
+  const bits = cpu.rules.cachePolicyBits[form === "SMEM" ? "scalar" : "vector"];
   // An atomic's first bit says whether it returns, which makes it another opcode.
   return candidate.is("atomicWithReturn") || candidate.is("atomicWithoutReturn") ? bits & ~1 : bits;
+}
+
+/** Whether MIR gives an operand that means nothing to the CPU. gfx90a writes its cache back at one scope only. */
+export function isIgnored({ cpu, keys }: Candidate, name: string): boolean {
+  return cpu.name === "gfx90a" && keys[0] === "BUFFER_WBL2" && name === "cpol";
 }

@@ -1,5 +1,6 @@
 /** The generated module of instruction encodings. */
 import type { PackedEncodings } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
+import { EMITTED_PROCESSORS } from "../../../../packages/amdgpu-machine/src/processors/table.ts";
 import { moduleTexts, type Constant } from "../module-text.ts";
 import { packDictionary, packRow, Pool, type Entry } from "../packing.ts";
 import { readSubtargets, type RawMachine } from "../reader.ts";
@@ -8,21 +9,32 @@ import { fieldNamesById } from "./field-names.ts";
 import { fitFields, type FittedField } from "./fit-fields.ts";
 import { fitSyntax } from "./fit-syntax.ts";
 import { RegisterSamples } from "./register-samples.ts";
+import { shareDictionaries } from "./sharing.ts";
 
-const CPUS: readonly Cpu[] = [
-  { name: "gfx900", generation: 9, family: /^IMAGE.*(_vi|_V\d+)$/, lacks: /_agpr|_F64_(\w32_)?dpp/ },
-  { name: "gfx942", generation: 9, family: /_gfx940$/, lacks: /_TFE_|^DS_GWS_(INIT|SEMA_BR|BARRIER)/ },
-  { name: "gfx1100", generation: 11, family: /_gfx11$/ },
-  { name: "gfx1200", generation: 12, family: /_gfx12$/ },
-];
+const MISMATCHED = /^V_INTERP_P2_F32_e64$|^V_DOT4_F32_\w+_dpp$/;
+
+/** What the generator must know of each family, by the ending of its opcodes. */
+const FAMILIES: Readonly<Record<string, Pick<Cpu, "family" | "lacks" | "mismatched">>> = {
+  "": { family: /^IMAGE.*(_vi|_V\d+)$|_alt_gfx9$/, lacks: /_agpr|_F64_(\w32_)?dpp/ },
+  _gfx90a: { family: /_gfx90a$|_alt_gfx9$/, lacks: /_TFE_|^DS_GWS_(INIT|SEMA_BR|BARRIER)/ },
+  _gfx940: { family: /_gfx940$|_alt_gfx9$/, lacks: /_TFE_|^DS_GWS_(INIT|SEMA_BR|BARRIER)/ },
+  _gfx10: { family: /_gfx10$/ },
+  _gfx11: { family: /_gfx11$/, mismatched: MISMATCHED },
+  _gfx12: { family: /_gfx12$/, mismatched: MISMATCHED },
+};
+
+const CPUS: readonly Cpu[] = EMITTED_PROCESSORS.flatMap((processor) => {
+  const { name, code } = processor;
+  const rules = code.encoding;
+  return code.instructions === name ? { name, processor, rules, ...FAMILIES[rules.opcodeSuffix] } : [];
+});
 
 /** The text of the module, by its path from the root of the repository. */
 export function encodingTables(machine: RawMachine): Map<string, string> {
   const modules = { encodings: encodingConstants(machine) };
-  return moduleTexts("amdgpu-machine", machine.version, modules, "function", "../isa/format.ts");
+  return moduleTexts("amdgpu-machine", machine.version, modules, "constant", "../isa/format.ts");
 }
 
-/** Each CPU has a function of its own, so that the engine reads only the one that is called. */
 function encodingConstants(machine: RawMachine): Constant[] {
   const sources = { machine, names: fieldNamesById(machine), samples: new RegisterSamples(machine) };
   const subtargets = readSubtargets(
@@ -30,21 +42,29 @@ function encodingConstants(machine: RawMachine): Constant[] {
     CPUS.map(({ name }) => `${name}:`),
   );
   const pools = { names: new Pool(), layouts: new Pool(), fields: new Pool() };
-  const cpus = CPUS.map((cpu, index) => {
-    const entries = entriesOf(cpu, candidatesOf(sources, cpu, subtargets[index]), pools);
-    return {
-      name: cpu.name.toUpperCase(),
-      type: "readonly string[]",
-      comment: `The opcodes of ${cpu.name}.`,
-      value: packDictionary(entries),
-    };
-  });
-  const value: PackedEncodings = {
+  const dictionaries = shareDictionaries(
+    CPUS.map((cpu, index) => [
+      cpu.name,
+      entriesOf(cpu, candidatesOf(sources, cpu, subtargets[index]), pools),
+    ]),
+  );
+  const shared: PackedEncodings = {
+    members: dictionaries.map(({ members }) => members.join(" ")),
     names: pools.names.list(),
     layouts: pools.layouts.list(),
     fields: pools.fields.list(),
   };
-  return [...cpus, { name: "ENCODINGS", type: "PackedEncodings", comment: "What the CPUs share.", value }];
+  return [
+    {
+      name: "DICTIONARIES",
+      type: "Dictionaries",
+      comment: "The opcodes of each group of CPUs.",
+      value: Object.fromEntries(
+        dictionaries.map(({ members, entries }) => [members[0], packDictionary(entries)]),
+      ),
+    },
+    { name: "ENCODINGS", type: "PackedEncodings", comment: "What the CPUs share.", value: shared },
+  ];
 }
 
 function entriesOf(

@@ -12,6 +12,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuTarget,
   type Argument,
+  hasUnifiedAgprs,
 } from "@wavesmith/amdgpu-machine";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
 import {
@@ -69,7 +70,7 @@ export function packedMove(
 }
 
 export function hasWideMove(target: AmdgpuTarget): boolean {
-  return target.has("gfx940-insts") || target.has("gfx1250-insts");
+  return target.hasOpcode("V_MOV_B64_e32");
 }
 
 class Copier {
@@ -125,7 +126,7 @@ class Copier {
     };
     if (fits("S_MOV_B64", 1)) return this.op("S_MOV_B64", to, from);
     if (hasWideMove(target) && fits("V_MOV_B64_e32", 1)) return this.op("V_MOV_B64_e32", to, from);
-    return target.has("gfx90a-insts") && fits("V_PK_MOV_B32", 2)
+    return target.hasOpcode("V_PK_MOV_B32") && fits("V_PK_MOV_B32", 2)
       ? packedMove(target, to, from, true)
       : undefined;
   }
@@ -136,7 +137,7 @@ class Copier {
       return [this.op(from.bank === agpr ? "V_ACCVGPR_READ_B32_e64" : "V_MOV_B32_e32", to, from)];
     if (to.bank !== agpr) return [this.op("S_MOV_B32", to, from)];
     if (from.bank === vgpr) return [this.op("V_ACCVGPR_WRITE_B32_e64", to, from)];
-    if (this.target.has("gfx90a-insts"))
+    if (hasUnifiedAgprs(this.target))
       return [this.op(from.bank === agpr ? "V_ACCVGPR_MOV_B32" : "V_ACCVGPR_WRITE_B32_e64", to, from)];
     // gfx908 writes an AGPR only from a VGPR.
     const relay = this.fn.info.vgprForAGPRCopy;

@@ -60,7 +60,7 @@ export function expandWideMove(fn: AmdgpuFunction, move: Instruction): Instructi
   }
   const [low, high] = HALVES.map((half) => dwordOf(source.value, half));
   const isPacked =
-    isAlignedVgpr && target.has("gfx90a-insts") && low === high && target.isInlineConstant(low);
+    isAlignedVgpr && target.hasOpcode("V_PK_MOV_B32") && low === high && target.isInlineConstant(low);
   const [first, ...rest] = isPacked
     ? [packedMove(target, register, low, false)]
     : [low, high].map((value, half) =>

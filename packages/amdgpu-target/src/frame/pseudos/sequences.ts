@@ -56,10 +56,9 @@ function bundle(members: readonly Instruction[]): Instruction[] {
   return [instruction("BUNDLE", header), ...inside];
 }
 
-/** gfx12.0 extends the 48-bit program counter with zeros, where addresses extend its sign. */
 function readProgramCounter(target: AmdgpuTarget, pair: PhysicalRegister): Instruction[] {
   const read = assemble(target, "S_GETPC_B64", [pair]);
-  if (target.generation < 12 || target.has("gfx1250-insts")) return [read];
+  if (!target.processor.alu.zeroExtendsProgramCounter) return [read];
   const high = dwordsAt(target, pair, 1);
   return [read, assemble(target, "S_SEXT_I32_I16", [high, high])];
 }
