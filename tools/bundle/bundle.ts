@@ -13,7 +13,6 @@ import {
   loadCommand,
   TABLE_FOLDER,
 } from "./load.ts";
-import { lowerForColdRuns } from "./lowering.ts";
 import type { Plugin } from "./plugin.ts";
 import { TableFiles } from "./table-files.ts";
 
@@ -58,7 +57,7 @@ export async function bundleCommand(folder: string): Promise<void> {
   await build({
     ...common,
     entry: { [BUNDLE_NAME]: ENTRY },
-    esbuildPlugins: [startThreadsFromLauncher, tables.plugin, lowerForColdRuns(ENTRY)],
+    esbuildPlugins: [startThreadsFromLauncher, tables.plugin],
     banner: { js: BUNDLE_OPENING },
     footer: { js: BUNDLE_CLOSING },
   });

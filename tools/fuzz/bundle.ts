@@ -1,7 +1,6 @@
 /** Bundles the long run into `dist/` beside this file. It then runs as fast as the command does. */
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
-import { lowerForColdRuns } from "../bundle/lowering.ts";
 
 const entry = fileURLToPath(new URL("main.ts", import.meta.url));
 
@@ -13,7 +12,6 @@ await build({
   format: "esm",
   target: "node20",
   noExternal: [/./],
-  esbuildPlugins: [lowerForColdRuns(entry)],
   esbuildOptions(options) {
     options.conditions = ["@wavesmith/source"];
   },
