@@ -144,7 +144,7 @@ describe("--jobs", () => {
 test("errors have colour if it is forced, unless NO_COLOR is set", () => {
   const complain = (variables) => wavesmith("compile typo.mir --cpu gfx942", "", variables).stderr;
   const coloured = complain({ FORCE_COLOR: "1" });
-  expect(coloured).toContain("\x1b[1;31merror:");
+  expect(coloured).toContain("\x1b[31merror:");
   expect(stripVTControlCharacters(coloured)).toBe(complain({}));
   expect(complain({ FORCE_COLOR: "1", NO_COLOR: "1" })).toBe(complain({}));
 });

@@ -1,3 +1,5 @@
+import { distance as editDistance } from "fastest-levenshtein";
+
 /** One slip is forgiven for every so many characters of a name. */
 const CHARACTERS_PER_EDIT = 3;
 const MAX_EDITS = 3;
@@ -12,7 +14,7 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   let nearest: string | undefined;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - name.length) > limit) continue;
-    const distance = editDistance(wanted, candidate.toLowerCase(), limit);
+    const distance = slipsBetween(wanted, candidate.toLowerCase());
     if (distance > limit) continue;
     nearest = candidate;
     limit = distance - 1;
@@ -20,19 +22,9 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   return nearest === undefined ? undefined : `did you mean '${nearest}'?`;
 }
 
-/** The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`, if within `limit`. */
-function editDistance(a: string, b: string, limit: number): number {
-  let twoAbove: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      const swapped = i > 0 && j > 0 && a[i] === b[j - 1] && a[i - 1] === b[j];
-      const replace = above[j] + (a[i] === b[j] ? 0 : 1);
-      row.push(Math.min(replace, above[j + 1] + 1, row[j] + 1, swapped ? twoAbove[j - 1] + 1 : Infinity));
-    }
-    if (row.every((distance) => distance > limit)) return Infinity;
-    [twoAbove, above] = [above, row];
-  }
-  return above[b.length];
+/** Two letters in each other's place are two edits, but one slip. */
+function slipsBetween(a: string, b: string): number {
+  const edits = editDistance(a, b);
+  const letters = (text: string): string => text.split("").sort().join("");
+  return edits === 2 && letters(a) === letters(b) ? 1 : edits;
 }

@@ -2,39 +2,24 @@
  * What a pass did to a function, as a unified diff of its MIR.
  *
  * The lines that are not added make up the function before the pass, and those that are not removed the
- * function after it. Blocks are matched by number. Within a block, the patches between the two lists of
- * instructions say which were left alone; what lies between those is matched once more by its text, since
- * a pass may rebuild an instruction as it was.
+ * function after it. Blocks are matched by number, and then their lines by text.
  */
-import { patchesBetween, type Compiler } from "@wavesmith/compiler";
+import type { Compiler } from "@wavesmith/compiler";
 import { readIrModule } from "@wavesmith/llvm-ir";
-import type { Block, MachineFunction } from "@wavesmith/mir-core";
+import type { MachineFunction } from "@wavesmith/mir-core";
+import { diffArrays, type ChangeObject } from "diff";
 import { MARKS, type Changes } from "../protocol.ts";
 
 /** How many unchanged lines are shown on each side of a change. */
 const CONTEXT_LINES = 3;
-const BLOCK_LABEL = /^ {2}bb\./;
-const BLOCK_LIST = /^ {4}(?:successors|liveins):/;
+/** The search takes time in the square of this. A block with more changes is shown as replaced. */
+const MOST_CHANGES = 1000;
+const BLOCK_LABEL = /^ {2}bb\.(\d+)/;
 /** Blank lines, ends of bundles and documents, and the list of registers, whose classes the code also gives. */
 const LEFT_OUT = /^(?: *}?|---|\.\.\.|registers:.*|body:.*)$|^ {2}- { id: \d+, class:/;
 
-interface PrintedBlock {
-  readonly block: Block;
-  readonly heading: string[];
-  /** One for each instruction. */
-  readonly code: string[];
-}
-
-interface PrintedFunction {
-  readonly heading: string[];
-  readonly blocks: PrintedBlock[];
-}
-
-/** One step along two lists: the place of an item in one of them or, if it was kept, in both. */
-type Step =
-  | { readonly kind: "kept"; readonly old: number; readonly at: number }
-  | { readonly kind: "removed"; readonly old: number }
-  | { readonly kind: "added"; readonly at: number };
+/** The lines of each block by its number, after those of the function's heading, whose key is empty. */
+type PrintedFunction = ReadonlyMap<string, readonly string[]>;
 
 export function describeChanges(
   compiler: Compiler,
@@ -49,74 +34,42 @@ export function describeChanges(
 
 function print(compiler: Compiler, fn: MachineFunction): PrintedFunction {
   const text = compiler.print({ irText: undefined, ir: readIrModule(""), functions: [fn] });
-  const printed: PrintedFunction = { heading: [], blocks: [] };
+  let lines: string[] = [];
+  const printed = new Map([["", lines]]);
   // An entry of the list of registers may be wrapped, and nothing else in the heading is.
   for (const line of text.replaceAll(/, \n +/g, ", ").split("\n")) {
     if (LEFT_OUT.test(line)) continue;
-    const current = printed.blocks.at(-1);
-    if (BLOCK_LABEL.test(line)) {
-      printed.blocks.push({ block: fn.blocks[printed.blocks.length], heading: [line], code: [] });
-    } else if (!current) printed.heading.push(line);
-    else (BLOCK_LIST.test(line) ? current.heading : current.code).push(line);
+    const block = BLOCK_LABEL.exec(line)?.[1];
+    if (block !== undefined) printed.set(block, (lines = []));
+    lines.push(line);
   }
   return printed;
 }
 
-/** Replays the patches between two lists. */
-function* align<Item>(before: readonly Item[], after: readonly Item[]): Generator<Step> {
-  let old = 0;
-  let at = 0;
-  for (const { op, path } of patchesBetween(before, after)) {
-    while (at < Number(path[0])) yield { kind: "kept", old: old++, at: at++ };
-    if (op !== "add") yield { kind: "removed", old: old++ };
-    if (op !== "remove") yield { kind: "added", at: at++ };
-  }
-  while (at < after.length) yield { kind: "kept", old: old++, at: at++ };
-}
-
 function* compareFunctions(before: PrintedFunction, after: PrintedFunction): Generator<string> {
-  const numbers = ({ blocks }: PrintedFunction): number[] => blocks.map(({ block }) => block.id);
-  const linesOf = ({ heading, code }: PrintedBlock): string[] => [...heading, ...code];
-  yield* compareLines(before.heading, after.heading);
-  for (const step of align(numbers(before), numbers(after))) {
-    if (step.kind === "kept") yield* compareBlocks(before.blocks[step.old], after.blocks[step.at]);
-    else if (step.kind === "added") yield* compareLines([], linesOf(after.blocks[step.at]));
-    else yield* compareLines(linesOf(before.blocks[step.old]), []);
-  }
-}
-
-function* compareBlocks(before: PrintedBlock, after: PrintedBlock): Generator<string> {
-  yield* compareLines(before.heading, after.heading);
-  const removed: string[] = [];
-  const added: string[] = [];
-  for (const step of align(before.block.instructions, after.block.instructions)) {
-    if (step.kind === "removed") removed.push(before.code[step.old]);
-    else if (step.kind === "added") added.push(after.code[step.at]);
-    else if (before.code[step.old] === after.code[step.at]) {
-      if (removed.length + added.length > 0) yield* compareLines(removed.splice(0), added.splice(0));
-      yield MARKS.kept + after.code[step.at];
-    } else {
-      // The instruction is the same, but what it refers to is not: a register's class, say.
-      removed.push(before.code[step.old]);
-      added.push(after.code[step.at]);
+  for (const { value, added, removed } of changesBetween([...before.keys()], [...after.keys()])) {
+    for (const block of value) {
+      const old = (added ? undefined : before.get(block)) ?? [];
+      yield* compareLines(old, (removed ? undefined : after.get(block)) ?? []);
     }
   }
-  yield* compareLines(removed, added);
 }
 
 function* compareLines(before: readonly string[], after: readonly string[]): Generator<string> {
-  for (const step of align(distinct(before), distinct(after)))
-    yield MARKS[step.kind] + (step.kind === "removed" ? before[step.old] : after[step.at]);
+  for (const { value, added, removed } of changesBetween(before, after))
+    for (const line of value) yield MARKS[added ? "added" : removed ? "removed" : "kept"] + line;
 }
 
-/** Numbers the copies of each line, so that one more copy counts as an addition. */
-function distinct(lines: readonly string[]): string[] {
-  const seen = new Map<string, number>();
-  return lines.map((line) => {
-    const copy = seen.get(line) ?? 0;
-    seen.set(line, copy + 1);
-    return `${copy} ${line}`;
-  });
+function changesBetween(
+  before: readonly string[],
+  after: readonly string[],
+): Omit<ChangeObject<string[]>, "count">[] {
+  return (
+    diffArrays([...before], [...after], { maxEditLength: MOST_CHANGES }) ?? [
+      { value: [...before], added: false, removed: true },
+      { value: [...after], added: true, removed: false },
+    ]
+  );
 }
 
 /** Puts a count in place of each stretch of lines that is far from any change. */
