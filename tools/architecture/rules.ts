@@ -35,7 +35,7 @@ const ALLOWED: Readonly<Record<string, readonly string[] | undefined>> = {
 const DEPENDENCY_FIELDS = ["dependencies", "peerDependencies", "optionalDependencies"] as const;
 type Manifest = Partial<Record<(typeof DEPENDENCY_FIELDS)[number], Record<string, string>>>;
 
-function packagesOf(root: string): string[] {
+export function packagesOf(root: string): string[] {
   return readdirSync(join(root, "packages")).filter((name) =>
     existsSync(join(root, "packages", name, "package.json")),
   );
@@ -79,7 +79,7 @@ export function importCycles(root: string): string[] {
   return cycles;
 }
 
-function importsOf(root: string, file: string): string[] {
+export function importsOf(root: string, file: string): string[] {
   return ts.preProcessFile(readFileSync(file, "utf8")).importedFiles.flatMap(({ fileName }) => {
     if (fileName.startsWith(SCOPE)) {
       const [name, entry = "index"] = fileName.slice(SCOPE.length).split("/");

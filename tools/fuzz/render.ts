@@ -1,6 +1,6 @@
 /** Writes a program as the MIR that `llc -stop-before=greedy` would give. */
 import { budgetFor, sgprTuple, topSgprs, type Budget } from "./budget.ts";
-import { Dice } from "./dice.ts";
+import { Dice } from "../testing/dice.ts";
 import { mir } from "./line.ts";
 import { MACHINES, type Machine } from "./machines.ts";
 import type { FunctionPlan, Program } from "./program.ts";

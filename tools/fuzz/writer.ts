@@ -1,6 +1,6 @@
 /** Writes the body of one function, and keeps track of which values may be read where. */
 import { demandOf, type Demand, type Step } from "./demand.ts";
-import { Dice } from "./dice.ts";
+import { Dice } from "../testing/dice.ts";
 import { mir, type Line } from "./line.ts";
 import type { Machine } from "./machines.ts";
 import {

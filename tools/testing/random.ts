@@ -1,4 +1,4 @@
-import { Dice } from "../fuzz/dice.ts";
+import { Dice } from "./dice.ts";
 
 const WORDS = 2 ** 32;
 

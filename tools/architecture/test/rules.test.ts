@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { boundaries } from "../../../eslint.config.js";
 import { forbiddenDependencies, importCycles } from "../rules.ts";
+import { unwatchedTestInputs } from "../test-inputs.ts";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 
@@ -66,6 +67,28 @@ describe("cycles", () => {
       "q/src/index.ts": 'import type { P } from "@wavesmith/p";',
     });
     expect(importCycles(folder)).toHaveLength(1);
+  });
+});
+
+describe("the inputs of tests", () => {
+  test("in this repository, nx watches all that tests import", () => {
+    expect(unwatchedTestInputs(root)).toEqual([]);
+  });
+
+  test("an import from a package that is neither a dependency nor an input fails", () => {
+    const folder = repository({
+      "../nx.json": '{ "namedInputs": { "q": ["{workspaceRoot}/packages/q/src/**/*"] } }',
+      "listed/package.json": '{ "nx": { "targets": { "test": { "inputs": ["q"] } } } }',
+      "listed/test/a.test.ts": 'import "@wavesmith/q";',
+      "q/package.json": "{}",
+      "q/src/index.ts": "",
+      "unlisted/package.json": '{ "nx": { "targets": { "test": {} } } }',
+      "unlisted/test/a.test.ts": 'import "@wavesmith/q";',
+    });
+    expect(unwatchedTestInputs(folder)).toEqual([
+      "q has no test target",
+      "the tests of unlisted import packages/q/src/index.ts, which is none of their inputs",
+    ]);
   });
 });
 

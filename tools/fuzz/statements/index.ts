@@ -1,5 +1,5 @@
 /** Every kind of statement, and how often the generator picks it. */
-import { Dice } from "../dice.ts";
+import { Dice } from "../../testing/dice.ts";
 import type { Writer } from "../writer.ts";
 import * as arithmetic from "./arithmetic.ts";
 import { call } from "./calls.ts";
