@@ -8,11 +8,13 @@ import type {
   Opcode,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister, RegisterBank, RegisterClass } from "@wavesmith/register-info";
+import { instructionSet } from "./isa/instruction-set.ts";
 import { NAMES } from "./mir/names.ts";
 import { isInlineConstant, type OperandBits } from "./mir/inline-constants.ts";
 import type { AmdgpuOpcode } from "./mir/opcode.ts";
 import { opcodesInMode, type AmdgpuOpcodes } from "./mir/opcodes.ts";
 import { registerTable, UNITS_PER_DWORD } from "./mir/registers.ts";
+import type { Trait } from "./mir/vocabulary.ts";
 import { ERRATA, type Erratum } from "./processors/errata.ts";
 import type { MachineCode, Processor } from "./processors/processor.ts";
 import { refuseMachineCode } from "./processors/table.ts";
@@ -30,15 +32,24 @@ export interface TargetOptions {
 const DEFAULT_TRIPLE = "amdgcn--";
 const SYSTEMS = ["amdhsa", "amdpal", "mesa3d"] as const;
 
-/** The table of opcodes lists one for a CPU when in doubt. These have no encoding there. */
-const WRONGLY_LISTED: readonly (readonly [names: RegExp, isLacking: (target: AmdgpuTarget) => boolean])[] = [
-  [/^V_(MAXMIN|MINMAX)_/, (target) => target.generation < 11],
-  [/^V_MUL_LEGACY_F32_e32/, (target) => target.has("gfx90a-insts")],
-  [/^V_MFMA_F32_32X32X[24]BF16_(?!1K)/, (target) => target.has("gfx940-insts")],
-  [
-    /^BUFFER_ATOMIC_\w+_(B?F16|F32|F64)_\w+_RTN$/,
-    (target) => target.generation === 9 && !target.has("gfx90a-insts"),
-  ],
+/** An opcode of none of these formats is a pseudo that some pass expands or drops. */
+const FORMATS: readonly Trait[] = [
+  ...([
+    "SOP1",
+    "SOP2",
+    "SOPC",
+    "SOPK",
+    "SOPP",
+    "SMEM",
+    "VOP1",
+    "VOP2",
+    "VOPC",
+    "VOP3",
+    "VOP3P",
+    "DPP",
+    "SDWA",
+  ] as const),
+  ...(["DS", "FLAT", "MUBUF", "MTBUF", "MIMG", "VIMAGE", "VSAMPLE"] as const),
 ];
 
 /** One AMDGPU CPU with one set of features. Get one from `amdgpuTarget`. */
@@ -154,13 +165,13 @@ export class AmdgpuTarget implements Target {
     return this.#opcodes.names();
   }
 
-  /** Whether a pass may choose an opcode. Every choice among instructions asks this. */
+  /** Whether a pass may choose an opcode. Every choice asks this, so none is made that emission cannot encode. */
   supports(opcode: Opcode): boolean {
     let supported = this.#supported.get(opcode);
     if (supported === undefined) {
       supported =
         (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.ownCpus) !== 0n &&
-        !WRONGLY_LISTED.some(([names, isLacking]) => names.test(opcode.name) && isLacking(this));
+        this.#canEncode(this.describe(opcode.name));
       this.#supported.set(opcode, supported);
     }
     return supported;
@@ -205,6 +216,12 @@ export class AmdgpuTarget implements Target {
   /** Whether an operand of this many bits holds the value without a literal. */
   isInlineConstant(value: number | bigint, bits: OperandBits = 32): boolean {
     return isInlineConstant(value, bits, this.has("inv-2pi-inline-imm"));
+  }
+
+  /** The table of opcodes lists one for a CPU when in doubt, so the encoder has the last word where there is one. */
+  #canEncode(opcode: AmdgpuOpcode): boolean {
+    if (!this.processor.code || !FORMATS.some((format) => opcode.is(format))) return true;
+    return instructionSet(this).encodes(opcode);
   }
 
   #inBank(bank: RegisterBank, index: number, dwords: number): PhysicalRegister {

@@ -1,4 +1,3 @@
-import type { AmdgpuTarget } from "../target.ts";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import { DICTIONARIES, ENCODINGS } from "../tables/encodings.ts";
 import { EMITTED_PROCESSORS, processorNamed } from "../processors/table.ts";
@@ -11,8 +10,11 @@ import type { CodeSink, InstructionSet, MachineInstruction } from "./model.ts";
 import { Printer } from "./print.ts";
 
 /** A target, or just a CPU with its usual features. */
-export type InstructionSetOptions = Pick<AmdgpuTarget, "cpu" | "waveSize"> &
-  Partial<Pick<AmdgpuTarget, "has">>;
+export interface InstructionSetOptions {
+  readonly cpu: string;
+  readonly waveSize: 32 | 64;
+  has?(feature: string): boolean;
+}
 
 const tables = new Map<string, EncodingTable>();
 const sets = new Map<EncodingTable, InstructionSet>();
@@ -55,6 +57,7 @@ function makeSet(table: EncodingTable): InstructionSet {
   let decoder: Decoder | undefined;
   let assembler: Assembler | undefined;
   return {
+    encodes: (opcode) => lowerer.encodes(opcode),
     lower: (instruction) => lowerer.lower(instruction),
     sizeOf: ({ size }) => size,
     print: (instruction, blockLabel = defaultLabel) => printer.print(instruction, blockLabel),

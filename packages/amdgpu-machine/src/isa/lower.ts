@@ -1,6 +1,12 @@
 /** From an instruction of MIR to one of the machine. Their operands correspond by position. */
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import { immediate, type Instruction, type Operand, type SymbolOperand } from "@wavesmith/mir-core";
+import {
+  immediate,
+  type Instruction,
+  type Opcode,
+  type Operand,
+  type SymbolOperand,
+} from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { misfit, tryBuild } from "./build.ts";
 import { constantOf, isNarrow, literalConstant } from "./constants.ts";
@@ -81,23 +87,28 @@ export class Lowerer {
     return built;
   }
 
+  encodes({ name, operands }: Opcode): boolean {
+    return this.find(name, operands.length) !== undefined;
+  }
+
   private choose(instruction: Instruction): Choice {
     const { opcode } = instruction;
+    const choice = this.find(opcode, explicitCount(instruction));
+    if (!choice) throw unsupported({ message: `${opcode} has no encoding on ${this.table.isa.cpu}` });
+    this.choices.set(opcode, choice);
+    return choice;
+  }
+
+  private find(opcode: string, operandCount: number): Choice | undefined {
     // Opcodes of LDS have a form for the CPUs that do not read m0, which `BY_HALF` does not spell out.
     const named = (key: string): Encoding | undefined =>
       this.table.named(key) ?? this.table.named(`${key}_gfx9`);
     const standIn = STAND_INS.find(([pseudo]) => pseudo.test(opcode));
-    const direct =
-      named(encodingKey(opcode, explicitCount(instruction))) ??
-      (standIn && named(opcode.replace(...standIn)));
+    const direct = named(encodingKey(opcode, operandCount)) ?? (standIn && named(opcode.replace(...standIn)));
     const halves = direct ? undefined : BY_HALF.find(([pseudo]) => pseudo.test(opcode));
     const encoding = halves ? named(opcode.replace(halves[0], halves[1])) : direct;
     const high = halves && named(opcode.replace(halves[0], halves[2]));
-    if (!encoding || (halves && !high))
-      throw unsupported({ message: `${opcode} has no encoding on ${this.table.isa.cpu}` });
-    const choice = { encoding, high };
-    this.choices.set(opcode, choice);
-    return choice;
+    return !encoding || (halves && !high) ? undefined : { encoding, high };
   }
 
   private namesHighHalf({ operands }: Instruction): boolean {

@@ -1,5 +1,5 @@
 /** Machine instructions: what is printed, encoded and decoded. */
-import type { Instruction } from "@wavesmith/mir-core";
+import type { Instruction, Opcode } from "@wavesmith/mir-core";
 
 /**
  * Scalar registers are numbered alike on every CPU: see `Scalar`. `special` holds the operands that
@@ -157,6 +157,8 @@ export interface DecodedInstruction {
 
 /** The instructions of one CPU at one wave size. Errors are `CompileError`s, which the caller locates. */
 export interface InstructionSet {
+  /** Whether `lower` has an encoding for an opcode. */
+  encodes(opcode: Opcode): boolean;
   /** The machine instruction for one of MIR's, whose registers are physical. */
   lower(instruction: Instruction): MachineInstruction;
   sizeOf(instruction: MachineInstruction): number;
