@@ -16,7 +16,7 @@ export {
   type ArgumentSlot,
 } from "./abi/kernel-arguments.ts";
 export { LdsUses } from "./abi/lds-uses.ts";
-export { callsOwnCopy, hasOnlyKnownCallers } from "./abi/linkage.ts";
+export { callsOwnCopy, hasOnlyKnownCallers, isFinalDefinition } from "./abi/linkage.ts";
 export { maxSgprsForWaves, maxVgprsForWaves, vectorFootprint } from "./abi/occupancy.ts";
 export {
   AGPR_COUNT,

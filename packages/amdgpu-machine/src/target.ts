@@ -34,21 +34,8 @@ const SYSTEMS = ["amdhsa", "amdpal", "mesa3d"] as const;
 
 /** An opcode of none of these formats is a pseudo that some pass expands or drops. */
 const FORMATS: readonly Trait[] = [
-  ...([
-    "SOP1",
-    "SOP2",
-    "SOPC",
-    "SOPK",
-    "SOPP",
-    "SMEM",
-    "VOP1",
-    "VOP2",
-    "VOPC",
-    "VOP3",
-    "VOP3P",
-    "DPP",
-    "SDWA",
-  ] as const),
+  ...(["SOP1", "SOP2", "SOPC", "SOPK", "SOPP", "SMEM"] as const),
+  ...(["VOP1", "VOP2", "VOPC", "VOP3", "VOP3P", "DPP", "SDWA"] as const),
   ...(["DS", "FLAT", "MUBUF", "MTBUF", "MIMG", "VIMAGE", "VSAMPLE"] as const),
 ];
 

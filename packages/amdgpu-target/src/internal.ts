@@ -3,5 +3,4 @@ export { isFreshlySelected } from "./stage.ts";
 export { laneModel } from "./allocation/lanes.ts";
 export { poolOf } from "./allocation/pools.ts";
 export { agprValues } from "./allocation/vector-banks.ts";
-export { FINAL_LINKAGES } from "./allocation/call-clobbers.ts";
 export { handOver } from "./hand-over.ts";

@@ -10,7 +10,7 @@ import {
   type Explanation,
   type Requirements,
 } from "@wavesmith/explain";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import type { Command } from "./command.ts";
 import { tuneEngine } from "./engine.ts";
@@ -160,7 +160,7 @@ function explainSource(
 function readIfPresent(path: string): string | undefined {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? readFileSync(path, "utf8") : undefined;
+    return stats.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? readSource(path).text : undefined;
   } catch {
     return undefined;
   }

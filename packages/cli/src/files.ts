@@ -17,7 +17,7 @@ const MAX_INPUT_MEBIBYTES = 500;
 const RETRY_MILLISECONDS = 2;
 
 export function readSource(path: string): Source {
-  return { name: inputName(path), text: readBytes(path).toString() };
+  return { name: inputName(path), text: new TextDecoder().decode(readBytes(path)) };
 }
 
 export function inputName(path: string): string {

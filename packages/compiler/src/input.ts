@@ -1,11 +1,10 @@
 /** What can be told of an input before it is parsed. */
-import { unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
+import { plainText, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
 import type { InputOptions, TargetOptions } from "./options.ts";
 
 /** MIR indents the IR that it embeds, so only an IR file has one of these in its first column. */
-const IR_OPENING =
-  /^\uFEFF?(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare|@\S+ =) /m;
-const TRIPLE = /^\uFEFF?[ \t]*target[ \t]+triple[ \t]*=[ \t]*"([^"\n]+)"/m;
+const IR_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare|@\S+ =) /m;
+const TRIPLE = /^[^\S\r\n]*target[ \t]+triple[ \t]*=[ \t]*"([^"\n]+)"/m;
 /** `BC`, 0xC0, 0xDE, once decoded as UTF-8. */
 const BITCODE_OPENING = "BC\uFFFD";
 const SNIFFED_CHARACTERS = 65_536;
@@ -16,8 +15,8 @@ export function findTriple(text: string): { triple: string; location: Location }
   return match ? { triple: match[1], location: locationOf(text, match.index) } : undefined;
 }
 
-const OPENING_COMMENTS = /^\uFEFF?(?:(?:[#;].*)?[\r\n])*/;
-const LLC_COMMAND = /^\uFEFF?[#;] *(?:RUN: *)?llc\b.*/gm;
+const OPENING_COMMENTS = /^(?:(?:[#;].*)?[\r\n])*/;
+const LLC_COMMAND = /^[#;] *(?:RUN: *)?llc\b.*/gm;
 
 /**
  * The options, completed from the llc commands in the file's opening comments, as tests have them.
@@ -25,7 +24,7 @@ const LLC_COMMAND = /^\uFEFF?[#;] *(?:RUN: *)?llc\b.*/gm;
  */
 export function withStatedTarget<Options extends TargetOptions>(text: string, options: Options): Options {
   if (options.cpu !== undefined) return options;
-  const commands = OPENING_COMMENTS.exec(text.slice(0, SNIFFED_CHARACTERS))?.[0].match(LLC_COMMAND) ?? [];
+  const commands = OPENING_COMMENTS.exec(openingOf(text))?.[0].match(LLC_COMMAND) ?? [];
   const agreed = (flag: string): string | undefined => {
     const values = new Set(commands.map((each) => new RegExp(`\\s--?${flag}[= ](\\S+)`).exec(each)?.[1]));
     return values.size === 1 ? [...values][0] : undefined;
@@ -52,8 +51,13 @@ export function llvmIrRefusal(text: string, reason: string, hint: string): Compi
 }
 
 function findIrOpening(text: string): Location | undefined {
-  const match = IR_OPENING.exec(text.slice(0, SNIFFED_CHARACTERS));
-  return match ? locationOf(text, match.index) : undefined;
+  const opening = openingOf(text);
+  const match = IR_OPENING.exec(opening);
+  return match ? locationOf(opening, match.index) : undefined;
+}
+
+function openingOf(text: string): string {
+  return plainText(text.slice(0, SNIFFED_CHARACTERS));
 }
 
 function locationOf(text: string, offset: number): Location {

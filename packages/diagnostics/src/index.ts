@@ -3,3 +3,4 @@ export type { Diagnostic, ErrorKind, Location } from "./diagnostic.ts";
 export { paint } from "./paint.ts";
 export { printable, renderError, type Source } from "./render.ts";
 export { didYouMean } from "./suggest.ts";
+export { plainText } from "./text.ts";

@@ -1,4 +1,5 @@
 import type { CompileError, Diagnostic, ErrorKind, Location } from "./diagnostic.ts";
+import { plainText } from "./text.ts";
 
 /** An input, for quoting in messages. */
 export interface Source {
@@ -20,7 +21,8 @@ const LABELS: Record<ErrorKind, string> = {
 
 /** An error as a terminal shows it: for each fault its place and cause, the line, a caret and the hint. */
 export function renderError({ kind, diagnostics }: CompileError, source: Source): string {
-  const shown = diagnostics.slice(0, MAX_DIAGNOSTICS).map((each) => render(each, LABELS[kind], source));
+  const plain = { ...source, text: plainText(source.text) };
+  const shown = diagnostics.slice(0, MAX_DIAGNOSTICS).map((each) => render(each, LABELS[kind], plain));
   const more = diagnostics.length - shown.length;
   if (more > 0) shown.push(`${printable(source.name)}: and ${more} more\n`);
   return shown.join("");
@@ -38,7 +40,7 @@ function render({ message, location, hint }: Diagnostic, label: string, source: 
 
 function lineAt(text: string, line: number): string | undefined {
   if (line < 1) return undefined;
-  let start = text.startsWith("\uFEFF") ? 1 : 0;
+  let start = 0;
   for (let skipped = 1; skipped < line; skipped++) {
     start = text.indexOf("\n", start) + 1;
     if (start === 0) return undefined;

@@ -1,5 +1,5 @@
 /** Holding an explanation to limits, and to an earlier one. */
-import { invalid, printable } from "@wavesmith/diagnostics";
+import { invalid, plainText, printable } from "@wavesmith/diagnostics";
 import { totalSpills } from "./figures.ts";
 import { FORMAT_VERSION, type Explanation, type Figures, type Tier } from "./model.ts";
 
@@ -82,7 +82,7 @@ export function readBaseline(text: string): Baseline {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    return JSON.parse(plainText(text));
   } catch (error) {
     if (text.includes("\0")) throw refusal("it is not UTF-8, and may be UTF-16");
     throw refusal(`it is not JSON (${error instanceof Error ? error.message : String(error)})`);

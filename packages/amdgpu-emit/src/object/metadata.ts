@@ -89,7 +89,7 @@ function sourceAttributes({ attributes, metadata }: ParsedFunction): MetadataMap
     ".cluster_dims": clusters?.every(isFixedClusterSize) ? clusters : undefined,
     ...Object.fromEntries(
       groupLimits.flatMap((limit, axis) =>
-        limit === NO_GROUP_LIMIT ? [] : [[`.max_num_workgroups_${AXES[axis]}`, limit]],
+        limit === NO_GROUP_LIMIT || limit === 0 ? [] : [[`.max_num_workgroups_${AXES[axis]}`, limit]],
       ),
     ),
   };

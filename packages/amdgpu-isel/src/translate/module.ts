@@ -7,7 +7,7 @@ import {
   type AmdgpuTarget,
   type TargetOptions,
 } from "@wavesmith/amdgpu-machine";
-import { CompileError } from "@wavesmith/diagnostics";
+import { CompileError, plainText } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Graph } from "../graph/graph.ts";
 import type { ModuleContext } from "./context.ts";
@@ -45,7 +45,7 @@ export function translateModule(text: string, options: TargetOptions = {}): Tran
   }
   return {
     ir,
-    irText: withoutComments(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")),
+    irText: withoutComments(plainText(text)),
     functions: { [Symbol.iterator]: functions },
   };
 }

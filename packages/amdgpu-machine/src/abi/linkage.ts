@@ -21,3 +21,8 @@ export function callsOwnCopy({ linkage, isAddressTaken }: IrFunction): boolean {
 export function mayBeReplaced(fn: IrFunction): boolean {
   return WEAK_LINKAGES.includes(fn.linkage) && !callsOwnCopy(fn);
 }
+
+/** With any other linkage, the linker may put another body in this one's place. */
+export function isFinalDefinition({ linkage }: Pick<IrFunction, "linkage">): boolean {
+  return linkage === "external" || LOCAL_LINKAGES.includes(linkage);
+}

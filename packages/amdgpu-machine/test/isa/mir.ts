@@ -1,6 +1,6 @@
 import { printMir } from "@wavesmith/mir-core";
 import { amdgpuDialect as dialect } from "../../src/function-info/dialect.ts";
-import { bodyOf, mir, parse } from "../../../amdgpu-target/test/text/helpers.ts";
+import { bodyOf, mir, parse } from "../../../../tools/testing/mir.ts";
 import { instructionSet } from "../../src/isa/instruction-set.ts";
 
 export const moduleOf = (cpu, body, header = "") => parse(mir(body, header), { cpu });

@@ -2,6 +2,7 @@
 import {
   amdgpu,
   calleeSavedRegisters,
+  isFinalDefinition,
   namedVgprs,
   reservedRegisters,
   UNITS_PER_DWORD,
@@ -23,8 +24,6 @@ import {
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { maskedCallee, withMask } from "./private-calls.ts";
 
-/** With any other linkage, the linker may put another body in this one's place. */
-export const FINAL_LINKAGES = ["external", "internal", "private"];
 /** A branch reaches 128 KiB. So in a shorter function none is too long, even at 32 bytes an instruction. */
 const SHORT_FUNCTION = 4096;
 
@@ -45,7 +44,7 @@ export function useRealClobbers(
 
 function showsItsClobbers({ ir, info }: AmdgpuFunction): boolean {
   const isOrdinary = !info.isEntryFunction && !info.isChainFunction && !info.isWholeWaveFunction;
-  return isOrdinary && FINAL_LINKAGES.includes(ir.linkage);
+  return isOrdinary && isFinalDefinition(ir);
 }
 
 const masks = new WeakMap<AmdgpuFunction, RegisterMask>();

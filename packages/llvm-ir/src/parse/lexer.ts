@@ -24,7 +24,6 @@ export type Key = string | number;
 const ASCII_END = 128;
 const SPACE = 0x20;
 const NO_BREAK_SPACE = 0xa0;
-const BYTE_ORDER_MARK = 0xfeff;
 const [QUOTE, PLUS, MINUS, SLASH, STAR, ZERO, NINE, COLON, SEMICOLON] = Array.from('"+-/*09:;', (each) =>
   each.charCodeAt(0),
 );
@@ -159,7 +158,7 @@ export class Lexer {
     let position = from;
     while (position < text.length) {
       const code = text.charCodeAt(position);
-      if (code <= SPACE || code === BYTE_ORDER_MARK || code === NO_BREAK_SPACE) position++;
+      if (code <= SPACE || code === NO_BREAK_SPACE) position++;
       else if (code === SEMICOLON) position = Math.min(this.source.nextLine(position), text.length);
       else if (code === SLASH && text.charCodeAt(position + 1) === STAR) position = this.commentEnd(position);
       else break;

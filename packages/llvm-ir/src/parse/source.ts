@@ -1,22 +1,22 @@
-import { invalid, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
+import { invalid, plainText, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
 
 /** A module's text, and the way from an offset in it to a line and a column. */
 export class Source {
-  private readonly lineBreak: string;
+  readonly text: string;
   private readonly lineStarts = [0];
   /** Offsets are mostly asked for in rising order, so the search starts from the last answer. */
   private recent = 0;
 
   constructor(
-    readonly text: string,
+    raw: string,
     private readonly firstLine: number,
   ) {
-    this.lineBreak = text.includes("\n") ? "\n" : "\r";
+    this.text = plainText(raw);
   }
 
   /** Where the next line starts; past the end of the text if there is none. */
   nextLine(offset: number): number {
-    return this.text.indexOf(this.lineBreak, offset) + 1 || this.text.length + 1;
+    return this.text.indexOf("\n", offset) + 1 || this.text.length + 1;
   }
 
   lineOf(offset: number): number {

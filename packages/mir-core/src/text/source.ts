@@ -2,13 +2,13 @@
 import {
   CompileError,
   invalid,
+  plainText,
   type Diagnostic,
   type ErrorKind,
   type Location,
 } from "@wavesmith/diagnostics";
 import { MAX_ERRORS } from "./limits.ts";
 
-const BYTE_ORDER_MARK = "\uFEFF";
 const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u3000]/;
 const STRING_OR_COMMENT = /"[^"]*"|'[^']*'|[;#].*/g;
 const MAX_QUOTED_LENGTH = 80;
@@ -49,8 +49,7 @@ export class Source {
   private lineStart = 0;
 
   constructor(raw: string) {
-    const bare = raw.startsWith(BYTE_ORDER_MARK) ? raw.slice(1) : raw;
-    const text = bare.includes("\r") ? bare.replace(/\r\n?/g, "\n") : bare;
+    const text = plainText(raw);
     this.text = text.endsWith("\n") ? text : `${text}\n`;
   }
 

@@ -4,10 +4,10 @@
  * Our code lets every hazard end before it calls or returns. llc's does not, so where control comes from
  * code that may not be ours, any instruction may just have run.
  */
-import { FINAL_LINKAGES } from "@wavesmith/amdgpu-target/internal";
 import {
   hasOnlyKnownCallers,
   isEntryPoint,
+  isFinalDefinition,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-machine";
@@ -49,7 +49,7 @@ const knownReturners = new WeakMap<AmdgpuModule, ReadonlySet<string>>();
 function ownReturners(module: AmdgpuModule): ReadonlySet<string> {
   let names = knownReturners.get(module);
   if (!names) {
-    const own = module.functions.filter((fn) => FINAL_LINKAGES.includes(fn.ir.linkage) && !hasTailCall(fn));
+    const own = module.functions.filter((fn) => isFinalDefinition(fn.ir) && !hasTailCall(fn));
     knownReturners.set(module, (names = new Set(own.map(({ name }) => name))));
   }
   return names;

@@ -2,7 +2,8 @@ import { instruction } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
 import { expect, test } from "vitest";
 import { runLlvm } from "../../../../tools/testing/llvm.ts";
-import { EVERY_FEATURE, mir, parse, print, withFunction } from "./helpers.ts";
+import { mir, parse, print, withFunction } from "../../../../tools/testing/mir.ts";
+import { EVERY_FEATURE } from "./every-feature.ts";
 
 const TRIPLE = "amdgcn-amd-amdhsa";
 const llc = (cpu, flags, text) =>

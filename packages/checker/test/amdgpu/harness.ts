@@ -1,6 +1,6 @@
 import { checkModule } from "@wavesmith/checker";
 import { parseMir } from "@wavesmith/mir-core";
-import { amdgpuBackend } from "../../src/index.ts";
+import { amdgpuBackend } from "@wavesmith/amdgpu-target";
 
 export interface Options {
   cpu?: string;

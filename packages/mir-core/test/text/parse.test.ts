@@ -1,6 +1,7 @@
 import { inlineAsmGroups, InstructionFlag, NOT_TIED, RegisterFlag } from "@wavesmith/mir-core";
 import { describe, expect, test } from "vitest";
-import { EVERY_FEATURE, mir, parse, parseFunction, print } from "./helpers.ts";
+import { mir, parse, parseFunction, print } from "../../../../tools/testing/mir.ts";
+import { EVERY_FEATURE } from "./every-feature.ts";
 
 const instructions = (text, options = {}) => parseFunction(text, options).blocks[0].instructions;
 const operand = (text) => instructions(mir(`KILL ${text}`))[0].operands[0];

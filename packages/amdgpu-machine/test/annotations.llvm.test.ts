@@ -1,10 +1,10 @@
 /** The table of annotations beside LLVM's own lists. */
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { ANNOTATIONS } from "@wavesmith/amdgpu-machine";
 import { IrFlag } from "@wavesmith/llvm-ir";
 import { expect, test } from "vitest";
 import { llvmFolder } from "../../../tools/testing/llvm.ts";
+import { ANNOTATIONS } from "../src/index.ts";
 
 function namesIn(header, pattern) {
   const path = join(realpathSync(join(llvmFolder(), "llc")), "../../include/llvm", header);

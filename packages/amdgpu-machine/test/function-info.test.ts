@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { errors, mir, parse, parseFunction, print, withFunction } from "./helpers.ts";
+import { errors, mir, parse, parseFunction, print, withFunction } from "../../../tools/testing/mir.ts";
 
 const withInfo = (lines, body = "", rest = "") =>
   mir(body, `machineFunctionInfo:\n${lines.replace(/^/gm, "  ")}\n${rest}`);

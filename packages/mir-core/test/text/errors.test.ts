@@ -1,7 +1,8 @@
 import { CompileError } from "@wavesmith/diagnostics";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { errors, EVERY_FEATURE, mir, parse, print } from "./helpers.ts";
+import { errors, mir, parse, print } from "../../../../tools/testing/mir.ts";
+import { EVERY_FEATURE } from "./every-feature.ts";
 
 test.for([
   ["V_ADD_U32_e33 0", "4:5: unknown opcode 'V_ADD_U32_e33' [did you mean 'V_ADD_U32_e32'?]"],

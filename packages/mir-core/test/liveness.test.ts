@@ -1,13 +1,13 @@
 import { liveVirtualParts, parseMir, recomputeLiveIns } from "@wavesmith/mir-core";
 import { expect, test } from "vitest";
-import { amdgpuBackend } from "../src/index.ts";
+import { amdgpuDialect, readableAnywhere } from "@wavesmith/amdgpu-machine";
 
 /** The names in each block's live-in list, but the entry's. Blocks fall through. */
 function liveIns(...blocks: string[][]) {
   const body = blocks.map((lines, id) => [`  bb.${id}:`, ...lines].join("\n    ")).join("\n");
   const text = `name: f\ntracksRegLiveness: true\nbody: |\n${body}\n    S_ENDPGM 0\n`;
-  const [fn] = parseMir(text, { dialect: amdgpuBackend.dialect, cpu: "gfx1100" }).functions;
-  const result = recomputeLiveIns(fn, amdgpuBackend.readableAnywhere(fn));
+  const [fn] = parseMir(text, { dialect: amdgpuDialect, cpu: "gfx1100" }).functions;
+  const result = recomputeLiveIns(fn, readableAnywhere(fn));
   return result.blocks.slice(1).map((block) => block.liveIns.map(({ register }) => register.name).join(" "));
 }
 
@@ -54,7 +54,7 @@ test("a bundle needs what it reads from outside", () => {
 function liveParts(...blocks: string[][]) {
   const body = blocks.map((lines, id) => [`  bb.${id}:`, ...lines].join("\n    ")).join("\n");
   const text = `name: f\nbody: |\n${body}\n    S_ENDPGM 0\n`;
-  const [fn] = parseMir(text, { dialect: amdgpuBackend.dialect, cpu: "gfx1100" }).functions;
+  const [fn] = parseMir(text, { dialect: amdgpuDialect, cpu: "gfx1100" }).functions;
   return liveVirtualParts(fn).map((parts) =>
     parts.map((each) => `%${each.register}+${each.offset}:${each.width}`).join(" "),
   );

@@ -2,7 +2,8 @@ import { amdgpuDialect as dialect } from "@wavesmith/amdgpu-machine";
 import { instruction, printMirChunks, stackAccess, stackSlot, virtual } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
 import { expect, test } from "vitest";
-import { bodyOf, EVERY_FEATURE, mir, parse, parseFunction, print, withFunction } from "./helpers.ts";
+import { bodyOf, mir, parse, parseFunction, print, withFunction } from "../../../../tools/testing/mir.ts";
+import { EVERY_FEATURE } from "./every-feature.ts";
 
 const reprint = (line, options = {}) => bodyOf(print(parse(mir(line), options))).replace(/^bb.0:\n/, "");
 
