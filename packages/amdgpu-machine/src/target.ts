@@ -39,6 +39,9 @@ const FORMATS: readonly Trait[] = [
   ...(["DS", "FLAT", "MUBUF", "MTBUF", "MIMG", "VIMAGE", "VSAMPLE"] as const),
 ];
 
+/** So are these, though they have a format. */
+const EXPANDED = /_INDIRECT_REG_|_PSEUDO$/;
+
 /** One AMDGPU CPU with one set of features. Get one from `amdgpuTarget`. */
 export class AmdgpuTarget implements Target {
   readonly triple: string;
@@ -207,8 +210,8 @@ export class AmdgpuTarget implements Target {
 
   /** The table of opcodes lists one for a CPU when in doubt, so the encoder has the last word where there is one. */
   #canEncode(opcode: AmdgpuOpcode): boolean {
-    if (!this.processor.code || !FORMATS.some((format) => opcode.is(format))) return true;
-    return instructionSet(this).encodes(opcode);
+    const isEncoded = FORMATS.some((format) => opcode.is(format)) && !EXPANDED.test(opcode.name);
+    return !isEncoded || !this.processor.code || instructionSet(this).encodes(opcode);
   }
 
   #inBank(bank: RegisterBank, index: number, dwords: number): PhysicalRegister {

@@ -57,6 +57,12 @@ test("CPUs that share their encodings have the same opcodes", () => {
   expect(differing).toEqual([]);
 });
 
+test("a pass may choose what can be encoded or expanded, and nothing else", () => {
+  const has = (cpu, opcode) => amdgpuTarget({ cpu }).hasOpcode(opcode);
+  expect(has("gfx1100", "V_INDIRECT_REG_WRITE_MOVREL_B32_V32")).toBe(true);
+  expect([has("gfx900", "V_MAXMIN_I32_e64"), has("gfx1100", "V_MAXMIN_I32_e64")]).toEqual([false, true]);
+});
+
 test("a feature string can add an erratum or take one away", () => {
   const has = (cpu, features) => amdgpuTarget({ cpu, features }).hasErratum("user-sgpr-init16-bug");
   expect([has("gfx1100", ""), has("gfx1100", "-user-sgpr-init16-bug")]).toEqual([true, false]);
