@@ -1,5 +1,5 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
-import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import { amdgpu, requireMachineCode, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
 import { shrinkInstructions } from "./compact/shrink.ts";
 import { createVopd } from "./compact/vopd.ts";
@@ -21,7 +21,6 @@ import { lowerLateBranches } from "./layout/late-branches.ts";
 import { placeBlocks } from "./layout/placement.ts";
 import { addPreloadPrologue } from "./layout/preload.ts";
 import { relaxBranches } from "./layout/relaxation.ts";
-import { requireEmittable } from "./processors.ts";
 
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
 
@@ -64,7 +63,7 @@ function guarded(pass: AmdgpuPass): AmdgpuPass {
   return {
     ...pass,
     run(fn, context) {
-      requireEmittable(fn.target, fn.line);
+      requireMachineCode(amdgpu(fn), fn.line);
       return pass.run(fn, context);
     },
   };

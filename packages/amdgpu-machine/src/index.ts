@@ -106,4 +106,4 @@ export { hasUnifiedAgprs } from "./abi/register-files.ts";
 export { constantBusWidth } from "./processors/alu.ts";
 export { ERRATA, type Erratum } from "./processors/errata.ts";
 export type { MachineCode, Processor } from "./processors/processor.ts";
-export { EMITTED_PROCESSORS, processorNamed, PROCESSORS } from "./processors/table.ts";
+export { EMITTED_PROCESSORS, processorNamed, PROCESSORS, requireMachineCode } from "./processors/table.ts";

@@ -17,7 +17,7 @@ import { registerTable, UNITS_PER_DWORD } from "./mir/registers.ts";
 import type { Trait } from "./mir/vocabulary.ts";
 import { ERRATA, type Erratum } from "./processors/errata.ts";
 import type { MachineCode, Processor } from "./processors/processor.ts";
-import { refuseMachineCode } from "./processors/table.ts";
+import { requireMachineCode } from "./processors/table.ts";
 import { processorTable, resolveSubtarget, type Subtarget } from "./subtarget.ts";
 
 export interface TargetOptions {
@@ -127,9 +127,9 @@ export class AmdgpuTarget implements Target {
     return this.#subtarget.changes.findLast((change) => change.feature === feature)?.enabled;
   }
 
-  /** What it takes to write the CPU's machine code. Refuses a CPU that is taken only as far as framed MIR. */
+  /** The row's facts about machine code. Refuses a CPU that has none. */
   get code(): MachineCode {
-    return this.processor.code ?? refuseMachineCode(this.cpu);
+    return requireMachineCode(this);
   }
 
   /** Whether code must work around a fault: the CPU has it, or the feature string says so. */

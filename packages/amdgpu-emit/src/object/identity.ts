@@ -2,13 +2,13 @@
 import {
   amdgpu,
   codeObjectVersion,
+  requireMachineCode,
   type AmdgpuFunction,
   type AmdgpuTarget,
   type CodeObjectVersion,
 } from "@wavesmith/amdgpu-machine";
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import type { ParsedModule } from "@wavesmith/llvm-ir";
-import { requireEmittable } from "../processors.ts";
 
 export interface Identity {
   /** Such as `amdgcn-amd-amdhsa--gfx942:xnack-`. */
@@ -31,7 +31,8 @@ export function identify(
   functions: readonly AmdgpuFunction[],
 ): Identity {
   const line = functions.at(0)?.line;
-  let elfFlags = requireEmittable(target, line);
+  requireMachineCode(target, line);
+  let elfFlags = target.processor.elfMachine;
   requireHsa(target, line);
   if (ir.assembly.some((text) => /^[ \t]*[^\s;]/m.test(text))) {
     throw unsupported({ message: "the module has `module asm`, which is not assembled" });

@@ -1,8 +1,8 @@
 /** Every amdgcn CPU of LLVM 22, a row each. */
-import { printable, unsupported, type Location } from "@wavesmith/diagnostics";
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import { GFX6_UNIT } from "./compute-unit.ts";
 import * as families from "./families.ts";
-import type { Processor } from "./processor.ts";
+import type { MachineCode, Processor } from "./processor.ts";
 import { RDNA2_FILES } from "./register-files.ts";
 
 const { GFX6, GFX7, GFX8, GFX9, CDNA1, CDNA2, CDNA3, CDNA4, RDNA1, RDNA2, RDNA3, RDNA3_5, RDNA4, GFX1250 } =
@@ -115,10 +115,15 @@ export function processorNamed(cpu: string): Processor | undefined {
   return PROCESSORS.find(({ name }) => name === cpu || CODE_NAMES[name]?.includes(cpu));
 }
 
-export function refuseMachineCode(cpu: string, location?: Location): never {
+/** What it takes to write a CPU's machine code. Refuses a CPU that is taken only as far as framed MIR. */
+export function requireMachineCode(
+  { cpu, processor }: { readonly cpu: string; readonly processor: Processor },
+  line?: number,
+): MachineCode {
+  if (processor.code) return processor.code;
   throw unsupported({
     message: `machine code cannot be written for ${cpu === "" ? "the default CPU" : printable(cpu)}, only for gfx900 to gfx1201`,
-    location,
+    location: line ? { line } : undefined,
     hint: "write MIR, with -o framed.mir or -stop-after=prologepilog, then finish with: llc -start-after=prologepilog framed.mir",
   });
 }
