@@ -1,29 +1,31 @@
 import type { AmdgpuFunction, AmdgpuFunctionInfo, TargetOptions } from "@wavesmith/amdgpu-machine";
-import { CompileError } from "@wavesmith/diagnostics";
-import type { MachineModule } from "@wavesmith/mir-core";
-import { lowerControlFlow } from "./flow/lower.ts";
+import { untimed, type MachineModule, type Timer } from "@wavesmith/mir-core";
+import { blame } from "@wavesmith/mir-core/internal";
+import { graphPasses, type GraphPass } from "./graph-passes.ts";
 import type { Graph } from "./graph/graph.ts";
-import { promoteVariables } from "./graph/variables.ts";
-import { optimize } from "./optimize/optimize.ts";
 import { selectInstructions } from "./select/select.ts";
 import { translateModule } from "./translate/module.ts";
 
-/** Selects instructions for every function of a module of LLVM IR, and gives SSA MIR. Throws a `CompileError`. */
-export function selectModule(text: string, options: TargetOptions = {}): MachineModule<AmdgpuFunctionInfo> {
-  const { ir, irText, functions } = translateModule(text, options);
-  return { ir, irText, functions: Array.from(functions, selectFunction) };
+export interface SelectOptions extends TargetOptions {
+  /** By default, `graphPasses`. */
+  readonly passes?: readonly GraphPass[];
+  readonly timer?: Timer;
 }
 
-function selectFunction(graph: Graph): AmdgpuFunction {
-  try {
-    promoteVariables(graph);
-    optimize(graph);
-    lowerControlFlow(graph);
-    return selectInstructions(graph);
-  } catch (cause) {
-    if (cause instanceof CompileError) throw cause;
-    const { name, line } = graph.fn;
-    const message = `selection for function '${name}' crashed: ${cause instanceof Error ? cause.message : String(cause)}`;
-    throw new CompileError("internal", [{ message, location: { line } }], { cause });
-  }
+/** Selects instructions for every function of a module of LLVM IR, and gives SSA MIR. Throws a `CompileError`. */
+export function selectModule(
+  text: string,
+  { passes = graphPasses, timer = untimed, ...target }: SelectOptions = {},
+): MachineModule<AmdgpuFunctionInfo> {
+  const { ir, irText, functions } = translateModule(text, target, timer);
+  return { ir, irText, functions: Array.from(functions, (graph) => selectFunction(graph, passes, timer)) };
+}
+
+function selectFunction(graph: Graph, passes: readonly GraphPass[], timer: Timer): AmdgpuFunction {
+  const step = <Result>(name: string, run: (graph: Graph) => Result): Result =>
+    blame(`pass '${name}' on function '${graph.fn.name}'`, graph.fn.line, () =>
+      timer(name, () => run(graph)),
+    );
+  for (const { name, run } of passes) step(name, run);
+  return step("select-instructions", selectInstructions);
 }

@@ -38,7 +38,7 @@ export const llcCommand: Command = {
     { name: "verify-machineinstrs", help: "Run the verifier after every pass" },
     { name: "filetype", value: "TYPE", help: "asm for text, obj for an object, or null for no output" },
     { name: "x", value: "LANGUAGE", help: "The input's language: ir or mir (default: what it looks like)" },
-    { name: "time-passes", help: "Print each pass's time to standard error" },
+    { name: "time-passes", help: "Print each step's time to standard error" },
     { name: "print-after-all", help: "Print the MIR after each pass to standard error" },
   ],
   run(given) {
@@ -69,8 +69,12 @@ export const llcCommand: Command = {
         verifyEach: given.has("verify-machineinstrs"),
       });
       const format = chooseFormat(given);
-      if (output !== undefined) writeOutput(output, format.write(result));
-      else if (format !== MIR) result.finalModule();
+      if (format !== MIR) result.finalModule();
+      if (output !== undefined) {
+        watcher.timer("write", () => {
+          writeOutput(output, format.write(result));
+        });
+      }
       watcher.finish();
     });
   },

@@ -1,7 +1,7 @@
-import type { Compiler, PassOptions } from "@wavesmith/compiler";
+import type { CompileOptions, Compiler } from "@wavesmith/compiler";
 import { printable } from "@wavesmith/diagnostics";
 import { readIrModule } from "@wavesmith/llvm-ir";
-import type { MachineFunction, PassEvent } from "@wavesmith/mir-core";
+import type { MachineFunction, PassEvent, Timer } from "@wavesmith/mir-core";
 import { STDERR, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 
@@ -19,11 +19,19 @@ export class PassWatcher {
     this.start = given.has("time-passes") ? performance.now() : undefined;
   }
 
-  options(): PassOptions {
+  readonly timer: Timer = (step, work) => {
+    const start = performance.now();
+    const result = work();
+    this.count(step, performance.now() - start);
+    return result;
+  };
+
+  options(): CompileOptions {
     return {
+      timer: this.timer,
       clock: this.start === undefined ? undefined : () => performance.now(),
       afterPass: ({ label, after, elapsed }: PassEvent) => {
-        this.milliseconds.set(label, (this.milliseconds.get(label) ?? 0) + elapsed);
+        this.count(label, elapsed);
         if (this.given.has("print-after-all")) this.dump(label, after);
       },
     };
@@ -33,13 +41,15 @@ export class PassWatcher {
     if (this.start === undefined) return;
     const total = performance.now() - this.start;
     const inPasses = [...this.milliseconds.values()].reduce((sum, each) => sum + each, 0);
-    const rows = new Map(this.milliseconds)
-      .set("(read, verify, write)", total - inPasses)
-      .set("total", total);
+    const rows = new Map(this.milliseconds).set("(other)", total - inPasses).set("total", total);
     const lines = [...rows].map(
       ([label, time]) => `${time.toFixed(1).padStart(TIME_COLUMN_WIDTH)} ms  ${label}\n`,
     );
     writeStream(STDERR, lines.join(""));
+  }
+
+  private count(label: string, elapsed: number): void {
+    this.milliseconds.set(label, (this.milliseconds.get(label) ?? 0) + elapsed);
   }
 
   private dump(label: string, fn: MachineFunction): void {

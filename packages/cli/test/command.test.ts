@@ -217,6 +217,18 @@ describe("output", () => {
     expect(stderr).toMatch(/^# \*\*\* MIR after greedy,1: saxpy \*\*\*\n---\nname: +saxpy$/m);
     expect(stderr).toMatch(/^ +[\d.]+ ms {2}greedy,2$/m);
   });
+
+  test("-time-passes accounts for parsing, for each step of selection and for writing", () => {
+    const { stderr } = wavesmith("llc examples/saxpy.ll -time-passes -o -");
+    const steps = stderr
+      .trim()
+      .split("\n")
+      .map((line) => line.split("ms  ")[1]);
+    expect(steps.slice(0, 3)).toEqual(["parse", "translate", "promote-variables"]);
+    expect(steps).toEqual(
+      expect.arrayContaining(["number-values", "select-instructions", "greedy,2", "write"]),
+    );
+  });
 });
 
 test.each([
@@ -244,7 +256,7 @@ test.each([
   ],
   ["compile kernel.bc", 2, /llvm-dis/],
   ["llc ssa.mir -start-before=greedy -mcpu=gfx900", 2, /^ssa.mir:7:5: error: unsupported: .*REG_SEQUENCE/],
-  ["compile ok.mir --cpu gfx1030 -o ok.s", 2, /for gfx1030[^]*llc .*-start-after=prologepilog/],
+  ["compile ok.mir --cpu gfx803 -o ok.s", 2, /for gfx803[^]*llc .*-start-after=prologepilog/],
   ["compile ok.mir --triple x86_64-linux", 2, /no target.*\n.*amdgcn/],
   ["llc ok.mir -run-pass=early-ifcvt -o -", 2, /the passes are: .* greedy /],
   ["llc ok.mir -mcpu=gfx900", 2, /HSA runtime only[^]*amdgcn-amd-amdhsa/],

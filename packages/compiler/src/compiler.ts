@@ -6,6 +6,7 @@ import {
   printMirChunks,
   runPasses,
   scheduleRange,
+  untimed,
   verifyFunction,
   type Backend,
   type Emitter,
@@ -116,21 +117,21 @@ export class Compiler<Info = unknown> {
   }
 
   private read(text: string, options: CompileOptions<Info>, isWholeJob: boolean): MachineModule<Info> {
-    const { triple, cpu, features } = options;
+    const { triple, cpu, features, timer = untimed } = options;
     const isSelected = isLlvmIr(text, options.language);
     const module = isSelected
       ? this.select(text, options)
-      : parseMir(text, { dialect: this.backend.dialect, triple, cpu, features });
+      : timer("parse", () => parseMir(text, { dialect: this.backend.dialect, triple, cpu, features }));
     if (isWholeJob) for (const fn of module.functions) checkCpu(fn, cpu);
     if (isSelected && !options.verifyEach) return module;
-    const faults = module.functions.flatMap((fn) => this.faults(fn, isWholeJob));
+    const faults = timer("verify", () => module.functions.flatMap((fn) => this.faults(fn, isWholeJob)));
     if (faults.length > 0) throw new CompileError(isSelected ? "internal" : "invalid", faults);
     return module;
   }
 
   private select(
     text: string,
-    { triple, cpu, features, passes = [] }: CompileOptions<Info>,
+    { triple, cpu, features, passes = [], timer = untimed }: CompileOptions<Info>,
   ): MachineModule<Info> {
     const { selector, architectures } = this.backend;
     if (!selector) {
@@ -139,7 +140,7 @@ export class Compiler<Info = unknown> {
     }
     if (hasStart(passes))
       throw llvmIrRefusal(text, "it needs every pass", "leave the start out, or give MIR");
-    return selector.select(text, { triple, cpu, features });
+    return selector.select(text, { triple, cpu, features }, timer);
   }
 
   private follow(

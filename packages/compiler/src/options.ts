@@ -1,4 +1,4 @@
-import type { FunctionReport, MachineModule, Pass, PassRange, RunOptions } from "@wavesmith/mir-core";
+import type { FunctionReport, MachineModule, Pass, PassRange, RunOptions, Timer } from "@wavesmith/mir-core";
 
 /** What to compile for. Each defaults to what the text says. */
 export interface TargetOptions {
@@ -30,6 +30,8 @@ export interface PrintOptions {
 export interface InputOptions extends TargetOptions {
   /** LLVM IR or MIR. By default, what the text looks like. */
   readonly language?: "ir" | "mir";
+  /** Is given each step that comes before the passes over MIR: parsing, verifying, and those of selection. */
+  readonly timer?: Timer;
 }
 
 /** Everything that one compilation takes. */

@@ -1,5 +1,9 @@
+import { withEmission } from "@wavesmith/amdgpu-emit";
+import { graphPasses, machinePasses } from "@wavesmith/amdgpu-isel";
+import { amdgpuBackend } from "@wavesmith/amdgpu-target";
 import { scheduleRange } from "@wavesmith/mir-core";
 import { describe, expect, test } from "vitest";
+import { GRAPH_PASSES, inOrder, MIR_PASSES } from "../src/amdgpu-passes.ts";
 import { exampleNames, readExample } from "../../../tools/examples/build.ts";
 import { amdgpu, check, compile, compileAndCheck } from "../src/index.ts";
 
@@ -88,15 +92,24 @@ test("IR without a triple or a function is for the HSA runtime", () => {
   expect(compile("@x = addrspace(1) global i8 1", { cpu: "gfx900" }).assembly()).toContain("amdhsa--gfx900");
 });
 
+test("the table of passes keeps the order in which each stage runs alone", () => {
+  const names = (passes) => passes.map(({ name }) => name);
+  expect(GRAPH_PASSES).toEqual(names(graphPasses));
+  expect(MIR_PASSES.slice(2)).toEqual(
+    names([...machinePasses, ...withEmission(amdgpuBackend.pipeline).passes]),
+  );
+  expect(() => inOrder(["a"], [{ name: "a" }, { name: "b" }])).toThrow("lacks 'b'");
+});
+
 test("IR cannot skip passes", () => {
   const options = { cpu: "gfx900", passes: { startBefore: "greedy" } };
   expect(() => compile("define void @f() { ret void }", options)).toThrow(/needs every pass/);
 });
 
 test("a CPU without machine code is still allocated for", () => {
-  const result = compile(manyScalars().replace("gfx942", "gfx90a"));
+  const result = compile(manyScalars().replace("gfx942", "gfx803"));
   expect(result.text()).toContain("SI_RETURN");
-  expect(() => result.assembly()).toThrow(/cannot be written for gfx90a/);
+  expect(() => result.assembly()).toThrow(/cannot be written for gfx803/);
 });
 
 test.each(["gfx900", "gfx942", "gfx1200"])(

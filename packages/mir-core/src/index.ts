@@ -63,3 +63,4 @@ export { PartLiveness } from "./analysis/part-liveness.ts";
 export { liveVirtualParts, type LivePart } from "./analysis/virtual-liveness.ts";
 export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";
 export { finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";
+export { untimed, type Timer } from "./passes/timer.ts";

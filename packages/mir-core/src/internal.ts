@@ -12,3 +12,4 @@ export { NO_MEMORY } from "./model/build.ts";
 export { withItem } from "./model/lists.ts";
 export { controlFlowOf } from "./analysis/control-flow.ts";
 export { printGlobal } from "./text/print/values.ts";
+export { blame } from "./passes/driver.ts";

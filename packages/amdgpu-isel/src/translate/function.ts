@@ -34,8 +34,12 @@ const EFFECTS = new Map<string, (context: Context, instruction: IrInstruction) =
   ["cmpxchg", translateCompareExchange],
 ]);
 
-export function translateFunction(module: ModuleContext, fn: ParsedFunction, target: AmdgpuTarget): Graph {
-  const body = fn.readBody();
+export function translateFunction(
+  module: ModuleContext,
+  fn: ParsedFunction,
+  body: IrBody,
+  target: AmdgpuTarget,
+): Graph {
   for (const type of [fn.type.result, ...fn.type.parameters]) module.shapes.require(type, fn.location);
   const abi = new FunctionAbi({ ir: fn, module: module.ir, target });
   const { graph } = abi;

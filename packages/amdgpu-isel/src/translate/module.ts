@@ -9,6 +9,7 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import { CompileError, plainText } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
+import { untimed, type Timer } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { ModuleContext } from "./context.ts";
 import { translateFunction } from "./function.ts";
@@ -24,8 +25,12 @@ export interface TranslatedModule {
 }
 
 /** The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last. */
-export function translateModule(text: string, options: TargetOptions = {}): TranslatedModule {
-  const ir = parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT });
+export function translateModule(
+  text: string,
+  options: TargetOptions = {},
+  timer: Timer = untimed,
+): TranslatedModule {
+  const ir = timer("parse", () => parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT }));
   const annotations = new AnnotationCheck(ir, "selection");
   annotations.module();
   let scopeNames: string[] | undefined;
@@ -33,19 +38,22 @@ export function translateModule(text: string, options: TargetOptions = {}): Tran
     ir,
     annotations,
     shapes: new Shapes(ir.dataLayout),
-    lds: new LdsLayout(ir),
+    lds: timer("translate", () => new LdsLayout(ir)),
     scopeNames: () => (scopeNames ??= syncScopeNames(text)),
   };
   const triple = options.triple ?? ir.triple;
   function* functions(): Generator<Graph> {
     for (const fn of ir.functions.values()) {
       if (fn.isDeclaration || fn.linkage === "available_externally") continue;
-      yield translateFunction(module, fn, targetOf(fn, { ...options, triple }));
+      const body = timer("parse", () => fn.readBody());
+      yield timer("translate", () =>
+        translateFunction(module, fn, body, targetOf(fn, { ...options, triple })),
+      );
     }
   }
   return {
     ir,
-    irText: withoutComments(plainText(text)),
+    irText: timer("parse", () => withoutComments(plainText(text))),
     functions: { [Symbol.iterator]: functions },
   };
 }

@@ -2,6 +2,7 @@ import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
 import type { MirDialect, ParseOptions } from "../text/dialect.ts";
 import type { Pipeline } from "./pipeline.ts";
+import type { Timer } from "./timer.ts";
 
 /** What one compiled function needs of the hardware. */
 export interface FunctionReport {
@@ -28,7 +29,7 @@ export interface Selector<Info = unknown> {
   /** The pass that starts register allocation. Every function is brought there before any goes on. */
   readonly allocationStart: string;
   /** Gives MIR that stands before the pipeline's first pass. */
-  select(text: string, target: TargetChoice): MachineModule<Info>;
+  select(text: string, target: TargetChoice, timer: Timer): MachineModule<Info>;
 }
 
 /** A target's ways to write a module that has been through the whole pipeline. `target` serves one without functions. */

@@ -120,7 +120,7 @@ function prepare<Info>(module: MachineModule<Info>, { label, pass }: Step<Info>)
 }
 
 /** Turns a crash into an internal error that says where it happened. */
-function blame<Result>(culprit: string, line: number | undefined, work: () => Result): Result {
+export function blame<Result>(culprit: string, line: number | undefined, work: () => Result): Result {
   try {
     return work();
   } catch (cause) {

@@ -1,0 +1,89 @@
+/**
+ * All that is done to an AMDGPU function, in order. The stages supply the passes, and this table alone decides
+ * which run and when. Before it come `parse` and `translate`, and `select-instructions` leads from the graph to MIR.
+ */
+
+/** Over the graph, in `amdgpu-isel`. */
+export const GRAPH_PASSES = [
+  "promote-variables",
+  "simplify-blocks",
+  "remove-freezes",
+  "join-tuple-phis",
+  "number-values",
+  "simplify-blocks",
+  "move-code",
+  "mark-unclobbered-loads",
+  "structure-control-flow",
+];
+
+/** Over MIR. A name that comes again is that pass's next instance. */
+export const MIR_PASSES = [
+  // Places to stop at, with selected MIR.
+  "amdgpu-isel",
+  "finalize-isel",
+
+  // amdgpu-isel: out of SSA form, and into a schedule.
+  "unreachable-mbb-elimination",
+  "detect-dead-lanes",
+  "machine-sink",
+  "si-load-store-opt",
+  "si-lower-control-flow",
+  "twoaddressinstruction",
+  "phi-node-elimination",
+  "register-coalescer",
+  "si-opt-vgpr-liverange",
+  "si-optimize-exec-masking-pre-ra",
+  "machine-scheduler",
+  "amdgpu-pre-ra-optimizations",
+
+  // amdgpu-target: SGPRs, then whole-wave values, then the other vector registers, then the frame.
+  "greedy",
+  "si-lower-sgpr-spills",
+  "greedy",
+  "greedy",
+  "si-fix-vgpr-copies",
+  "si-optimize-exec-masking",
+  "prologepilog",
+
+  // amdgpu-emit tidies while copies are still pseudos, which amdgpu-target then expands.
+  "machine-latecleanup",
+  "branch-folder",
+  "machine-cp",
+  "postrapseudos",
+
+  // amdgpu-emit: the final instructions and their order.
+  "amdgpu-drop-hints",
+  "si-shrink-instructions",
+  "block-placement",
+  "gcn-create-vopd",
+
+  // amdgpu-emit: what the hardware needs. Nothing may move once its waits are placed.
+  "si-memory-legalizer",
+  "si-insert-waitcnts",
+  "si-mode-register",
+  "si-insert-hard-clauses",
+  "si-late-branch-lowering",
+  "si-pre-emit-peephole",
+  "post-RA-hazard-rec",
+  "amdgpu-wait-sgpr-hazards",
+  "amdgpu-insert-delay-alu",
+
+  // amdgpu-emit: these need the final sizes.
+  "branch-relaxation",
+  "amdgpu-preload-kern-arg-prolog",
+];
+
+/** The passes in a table's order. Each must be in it exactly once, so that none that a stage adds is left out. */
+export function inOrder<Pass extends { readonly name: string }>(
+  table: readonly string[],
+  passes: readonly Pass[],
+): Pass[] {
+  const left = [...passes];
+  const ordered = table.map((name) => {
+    const place = left.findIndex((pass) => pass.name === name);
+    if (place < 0) throw new Error(`no stage has a pass for the table's '${name}'`);
+    return left.splice(place, 1)[0];
+  });
+  if (left.length > 0) throw new Error(`the table of passes lacks '${left[0].name}'`);
+  return ordered;
+}
