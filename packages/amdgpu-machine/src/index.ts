@@ -104,6 +104,7 @@ export { amdgpu, amdgpuTarget, AmdgpuTarget, type TargetOptions } from "./target
 export { preservedByCall } from "./abi/callee-saved.ts";
 export { hasUnifiedAgprs } from "./abi/register-files.ts";
 export { constantBusWidth } from "./processors/alu.ts";
+export { vgprBlock, type DescriptorRules } from "./processors/descriptor.ts";
 export { ERRATA, type Erratum } from "./processors/errata.ts";
 export type { MachineCode, Processor } from "./processors/processor.ts";
 export { EMITTED_PROCESSORS, processorNamed, PROCESSORS, requireMachineCode } from "./processors/table.ts";

@@ -26,7 +26,7 @@ export function handOver(module: AmdgpuModule): AmdgpuModule {
  */
 function statePadding(fn: AmdgpuFunction): AmdgpuFunction {
   const target = amdgpu(fn);
-  if (!isKernel(fn) || !target.has("user-sgpr-init16-bug") || target.has("kernarg-preload")) return fn;
+  if (!isKernel(fn) || !target.hasErratum("user-sgpr-init16-bug") || target.has("kernarg-preload")) return fn;
   const named = namedUserSgprs(fn);
   const padding = userSgprCount(fn) - named;
   if (padding <= 0) return fn;

@@ -122,7 +122,7 @@ function isZero(operand: Operand): boolean {
 /** A carry that nothing reads is thrown away, which spares the waits that writing an SGPR can need. */
 function unusedCarry(target: AmdgpuTarget, opcode: AmdgpuOpcode): Rule | undefined {
   const index = opcode.operandIndex("sdst");
-  if (target.generation < 11 || index !== 1) return undefined;
+  if (!target.code.encoding.discardsCarries || index !== 1) return undefined;
   const nowhere = target.register(target.waveSize === 32 ? "sgpr_null" : "sgpr_null64");
   if (!opcode.operands[index].class?.has(nowhere)) return undefined;
   return (instruction) => {

@@ -115,17 +115,11 @@ class CodeWriter {
 
 /** The hardware fetches some cache lines ahead, so that many must follow the last instruction. */
 export function padCodeEnd(target: AmdgpuTarget, output: Output): void {
-  const padding = codeEndPadding(target);
+  const padding = target.code.encoding.endPadding;
   if (!padding) return;
-  const { lineBytes, lines, word } = padding;
+  const { filler, lineBytes, lines } = padding;
+  const word = filler === "s_nop" ? S_NOP : S_CODE_END;
   output.switchTo(TEXT);
   output.align(lineBytes, word);
   output.fill((lines * lineBytes) / DWORD_BYTES, word);
-}
-
-function codeEndPadding(
-  target: AmdgpuTarget,
-): { lineBytes: number; lines: number; word: number } | undefined {
-  if (target.generation >= 11) return { lineBytes: 128, lines: 3, word: S_CODE_END };
-  return target.has("gfx90a-insts") ? { lineBytes: 64, lines: 16, word: S_NOP } : undefined;
 }

@@ -4,10 +4,12 @@ import {
   amdgpu,
   denormalField,
   extraSgprs,
+  hasUnifiedAgprs,
   scalarFile,
   userSgprCount,
   vectorFileOf,
   vectorFootprint,
+  vgprBlock,
   wavesPerUnit,
   type AmdgpuFunction,
   type AmdgpuTarget,
@@ -25,10 +27,8 @@ export const ENTRY_OFFSET_FIELD = 16;
 /** The byte offsets of the descriptor's dwords. */
 const Word = { Lds: 0, Scratch: 4, Kernarg: 8, Rsrc3: 44, Rsrc1: 48, Rsrc2: 52, Properties: 56 } as const;
 const SGPR_BLOCKS_SHIFT = 6;
-const SGPRS_PER_BLOCK = 8;
 const AGPR_START_GRANULE = 4;
 const PREFETCH_LINE_BYTES = 128;
-const LDS_LIMIT = 65_536;
 export const ASSUMED_STACK_BYTES = 16_384;
 
 export interface Kernel {
@@ -44,7 +44,7 @@ interface Field {
   /** `undefined` on a CPU that lacks the field. */
   readonly value: (kernel: Kernel, target: AmdgpuTarget) => number | boolean | undefined;
   /** Its dword and first bit. Register counts have none, since they are stored in blocks. */
-  readonly place?: readonly [word: number, bit: number];
+  readonly position?: readonly [word: number, bit: number];
 }
 
 /** In the order in which the hardware fills SGPRs with them, which is also that of their bits. */
@@ -61,7 +61,7 @@ const USER_SGPRS: readonly (readonly [directive: string, argument: ArgumentName]
 const SCRATCH_SETUP: readonly ArgumentName[] = ["privateSegmentBuffer", "flatScratchInit"];
 
 function field(directive: string, word: number, bit: number, value: Field["value"]): Field {
-  return { directive, value, place: [word, bit] };
+  return { directive, value, position: [word, bit] };
 }
 
 function only<Value>(isPresent: boolean, value: Value): Value | undefined {
@@ -82,8 +82,8 @@ const fields = (): readonly Field[] => [
   field("user_sgpr_kernarg_preload_length", Word.Properties, 16, ({ fn }, target) =>
     only(target.has("kernarg-preload"), fn.info.numKernargPreloadSGPRs),
   ),
-  field("wavefront_size32", Word.Properties, 10, (_, { generation, waveSize }) =>
-    only(generation >= 10, waveSize === 32),
+  field("wavefront_size32", Word.Properties, 10, (_, { code, waveSize }) =>
+    only(code.descriptor.hasWaveSizeBit, waveSize === 32),
   ),
   field("uses_dynamic_stack", Word.Properties, 11, ({ resources, version }) =>
     only(version >= 5, usesDynamicStack(resources)),
@@ -108,7 +108,7 @@ const fields = (): readonly Field[] => [
   },
   {
     directive: "accum_offset",
-    value: (kernel, target) => only(target.has("gfx90a-insts"), agprStart(kernel)),
+    value: (kernel, target) => only(hasUnifiedAgprs(target), agprStart(kernel)),
   },
   { directive: "reserve_vcc", value: ({ resources }) => resources.uses.vcc },
   {
@@ -117,20 +117,19 @@ const fields = (): readonly Field[] => [
   },
   field("float_denorm_mode_32", Word.Rsrc1, 16, ({ fn }) => denormalField(fn, "fp32")),
   field("float_denorm_mode_16_64", Word.Rsrc1, 18, ({ fn }) => denormalField(fn, "fp64-fp16")),
-  field("dx10_clamp", Word.Rsrc1, 21, ({ fn }, { generation }) =>
-    only(generation < 12, fn.info.mode["dx10-clamp"]),
+  field("dx10_clamp", Word.Rsrc1, 21, ({ fn }, { processor }) =>
+    only(processor.alu.hasIeeeMode, fn.info.mode["dx10-clamp"]),
   ),
-  field("ieee_mode", Word.Rsrc1, 23, ({ fn }, { generation }) => only(generation < 12, fn.info.mode.ieee)),
-  field("tg_split", Word.Rsrc3, 16, (_, target) => only(target.has("gfx90a-insts"), target.has("tgsplit"))),
+  field("ieee_mode", Word.Rsrc1, 23, ({ fn }, { processor }) =>
+    only(processor.alu.hasIeeeMode, fn.info.mode.ieee),
+  ),
+  field("tg_split", Word.Rsrc3, 16, (_, target) =>
+    only(target.code.descriptor.hasGroupSplitBit, target.has("tgsplit")),
+  ),
   field("workgroup_processor_mode", Word.Rsrc1, 29, (_, target) => spansComputeUnits(target)),
-  field("memory_ordered", Word.Rsrc1, 30, (_, { generation }) => only(generation >= 10, true)),
-  field("forward_progress", Word.Rsrc1, 31, (_, { generation }) => only(generation >= 10, true)),
-  field("inst_pref_size", Word.Rsrc3, 4, ({ codeBytes }, { generation }) =>
-    only(
-      generation >= 11,
-      Math.min(Math.ceil(codeBytes / PREFETCH_LINE_BYTES), generation >= 12 ? 0xff : 0x3f),
-    ),
-  ),
+  field("memory_ordered", Word.Rsrc1, 30, (_, { code }) => only(code.descriptor.hasOrderingBits, true)),
+  field("forward_progress", Word.Rsrc1, 31, (_, { code }) => only(code.descriptor.hasOrderingBits, true)),
+  field("inst_pref_size", Word.Rsrc3, 4, prefetchedLines),
 ];
 
 export function kernelDescriptor(kernel: Kernel): KernelDescriptor {
@@ -141,17 +140,17 @@ export function kernelDescriptor(kernel: Kernel): KernelDescriptor {
   const store = (word: number, bit: number, value: number): void => {
     words[word / Uint32Array.BYTES_PER_ELEMENT] |= value << bit;
   };
-  for (const { directive, value, place } of fields()) {
+  for (const { directive, value, position } of fields()) {
     const found = value(kernel, target);
     if (found === undefined) continue;
     directives.set(directive, Number(found));
-    if (place) store(...place, Number(found));
+    if (position) store(...position, Number(found));
   }
-  const isShared = target.has("gfx90a-insts");
-  store(Word.Rsrc1, 0, extraBlocks(allocatedVgprs(kernel), isShared || target.waveSize === 32 ? 8 : 4));
-  if (target.generation < 10)
-    store(Word.Rsrc1, SGPR_BLOCKS_SHIFT, extraBlocks(allocatedSgprs(kernel), SGPRS_PER_BLOCK));
-  if (isShared) store(Word.Rsrc3, 0, extraBlocks(agprStart(kernel), AGPR_START_GRANULE));
+  const rules = target.code.descriptor;
+  store(Word.Rsrc1, 0, extraBlocks(allocatedVgprs(kernel), vgprBlock(rules, target.waveSize)));
+  if (rules.sgprBlock !== undefined)
+    store(Word.Rsrc1, SGPR_BLOCKS_SHIFT, extraBlocks(allocatedSgprs(kernel), rules.sgprBlock));
+  if (hasUnifiedAgprs(target)) store(Word.Rsrc3, 0, extraBlocks(agprStart(kernel), AGPR_START_GRANULE));
   return { directives, words };
 }
 
@@ -168,7 +167,7 @@ export function usesDynamicStack({ hasDynamicStack, mayRecurse }: Resources): bo
 
 /** Whether a work-group may run on both compute units of a pair; `undefined` where there are no pairs. */
 export function spansComputeUnits(target: AmdgpuTarget): boolean | undefined {
-  return only(target.generation >= 10, !target.has("cumode"));
+  return only(target.processor.computeUnit.isPaired, !target.has("cumode"));
 }
 
 /** The hardware counts registers in blocks, leaving out the first. */
@@ -183,6 +182,11 @@ function allocatedVgprs({ fn, resources: { vgprs, agprs } }: Kernel): number {
 
 function allocatedSgprs({ fn, resources }: Kernel): number {
   return Math.max(resources.sgprs, scalarFile(amdgpu(fn)).fewestFor(wavesPerUnit(fn).max), 1);
+}
+
+function prefetchedLines({ codeBytes }: Kernel, { code }: AmdgpuTarget): number | undefined {
+  const bits = code.descriptor.prefetchSizeBits;
+  return only(bits > 0, Math.min(Math.ceil(codeBytes / PREFETCH_LINE_BYTES), 2 ** bits - 1));
 }
 
 function agprStart({ resources }: Kernel): number {
@@ -209,15 +213,15 @@ function needsGroupId(fn: AmdgpuFunction, axis: "X" | "Y" | "Z"): boolean {
 }
 
 /** The most scratch that a wave can be given. */
-function waveScratchLimit({ generation }: AmdgpuTarget): number {
-  const [granuleBytes, sizeBits] = generation >= 12 ? [256, 18] : generation === 11 ? [256, 15] : [1024, 13];
-  return granuleBytes * (2 ** sizeBits - 1);
+function waveScratchLimit({ code }: AmdgpuTarget): number {
+  const { granuleBytes, bits } = code.descriptor.scratchSize;
+  return granuleBytes * (2 ** bits - 1);
 }
 
 function checkLimits({ fn, resources }: Kernel): void {
   const target = amdgpu(fn);
   const needs: readonly (readonly [what: string, needed: number, limit: number])[] = [
-    ["bytes of LDS", fn.info.ldsSize, LDS_LIMIT],
+    ["bytes of LDS", fn.info.ldsSize, target.processor.computeUnit.ldsBytes],
     ["bytes of scratch", resources.scratchBytes, waveScratchLimit(target) / target.waveSize],
   ];
   for (const [what, needed, limit] of needs) {

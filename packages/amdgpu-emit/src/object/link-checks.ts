@@ -27,7 +27,6 @@ const Answer = { Both: 0, No: 1, Yes: 2 } as const;
 /** What the HIP runtime gives a dynamic stack unless it is told otherwise. */
 const DEFAULT_STACK_BYTES = 1024;
 const VGPR_GRANULE = 4;
-const SGPR_GRANULE = 8;
 const BY_POINTER = "a function that may be called through a pointer";
 
 interface Amount {
@@ -109,17 +108,19 @@ function registersOf(fn: AmdgpuFunction, { vgprs, agprs, sgprs, uses }: Resource
   const amounts: Amount[] = [
     { unit: "VGPRs", least: OUTSIDE_CALL_REGISTERS.vgprs, granule: VGPR_GRANULE, count: vgprs },
   ];
-  if (target.has("mai-insts")) amounts.push({ unit: "AGPRs", least: 0, granule: VGPR_GRANULE, count: agprs });
-  if (target.generation >= 10) return amounts;
+  if (target.processor.registerFiles.agprs !== "none")
+    amounts.push({ unit: "AGPRs", least: 0, granule: VGPR_GRANULE, count: agprs });
+  const { sgprBlock } = target.code.descriptor;
+  if (sgprBlock === undefined) return amounts;
   const extra = extraSgprs(target, { vcc: true, flatScratch: true });
-  const least = alignUp(OUTSIDE_CALL_REGISTERS.sgprs + extra, SGPR_GRANULE);
+  const least = alignUp(OUTSIDE_CALL_REGISTERS.sgprs + extra, sgprBlock);
   const count = sgprs - extraSgprs(target, uses) + extra;
-  return [...amounts, { unit: "SGPRs", least, granule: SGPR_GRANULE, count }];
+  return [...amounts, { unit: "SGPRs", least, granule: sgprBlock, count }];
 }
 
 function stateWaveSize(claims: Claims, name: string, fn: AmdgpuFunction): void {
-  const { generation, waveSize } = amdgpu(fn);
-  if (generation >= 10)
+  const { processor, waveSize } = amdgpu(fn);
+  if (processor.computeUnit.waveSizes.length > 1)
     answer(claims, `${name} has another wave size than a caller in another object`, waveSize);
 }
 

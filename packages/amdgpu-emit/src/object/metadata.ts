@@ -53,7 +53,7 @@ export function kernelMetadata(
     ".max_flat_workgroup_size": workGroupSizes(fn).max,
     ".sgpr_count": resources.sgprs,
     ".vgpr_count": vectorFootprint(fn, resources.vgprs, resources.agprs),
-    ".agpr_count": target.has("mai-insts") ? resources.agprs : undefined,
+    ".agpr_count": target.processor.registerFiles.agprs === "none" ? undefined : resources.agprs,
     ".sgpr_spill_count": spills.lanes,
     ".vgpr_spill_count": spills.scratch,
     ...(version >= 5 && sinceVersion5(kernel)),

@@ -5,6 +5,8 @@ export interface EncodingRules {
   readonly opcodeSuffix: string;
   /** Whether `null` is an operand. */
   readonly hasNull: boolean;
+  /** Whether a carry that nothing reads is better written to `null`. */
+  readonly discardsCarries: boolean;
   /** Whether `m0` and `null` have each other's codes. */
   readonly exchangesM0AndNull: boolean;
   /** Whether `src_vccz`, `src_execz`, `src_lds_direct` and `src_pops_exiting_wave_id` are operands. */
@@ -43,6 +45,15 @@ export interface EncodingRules {
   readonly messages: Names;
   /** Whether a message may also name an operation and a stream. */
   readonly hasMessageOperations: boolean;
+  /** What must follow the last instruction, since the hardware fetches ahead; `undefined` if nothing. */
+  readonly endPadding: EndPadding | undefined;
+}
+
+export interface EndPadding {
+  readonly filler: "s_nop" | "s_code_end";
+  /** The size of a line of the instruction cache. */
+  readonly lineBytes: number;
+  readonly lines: number;
 }
 
 export type BitRange = readonly [first: number, count: number];
@@ -58,6 +69,7 @@ const SPLIT_VMCNT: readonly BitRange[] = [
 export const GFX9_ENCODING: EncodingRules = {
   opcodeSuffix: "",
   hasNull: false,
+  discardsCarries: false,
   exchangesM0AndNull: false,
   hasStatusOperands: true,
   alignsTuples: false,
@@ -83,6 +95,7 @@ export const GFX9_ENCODING: EncodingRules = {
     MSG_GET_DOORBELL: 10,
   },
   hasMessageOperations: true,
+  endPadding: undefined,
 };
 
 export const CDNA2_ENCODING: EncodingRules = {
@@ -92,6 +105,7 @@ export const CDNA2_ENCODING: EncodingRules = {
   alignsTuples: true,
   dppControls: ["wave", "row_newbcast"],
   hasGdsBit: false,
+  endPadding: { filler: "s_nop", lineBytes: 64, lines: 16 },
 };
 
 export const CDNA3_ENCODING: EncodingRules = {
@@ -117,11 +131,13 @@ export const RDNA1_ENCODING: EncodingRules = {
     FLAT_SCR_LO: 20,
     FLAT_SCR_HI: 21,
   },
+  endPadding: { filler: "s_code_end", lineBytes: 64, lines: 3 },
 };
 
 export const RDNA2_ENCODING: EncodingRules = {
   ...RDNA1_ENCODING,
   hasHoldCounter: true,
+  discardsCarries: true,
   hardwareRegisters: { ...RDNA1_ENCODING.hardwareRegisters, SHADER_CYCLES: 29 },
 };
 
@@ -148,6 +164,7 @@ export const RDNA3_ENCODING: EncodingRules = {
     MSG_RTN_GET_TBA: 133,
   },
   hasMessageOperations: false,
+  endPadding: { filler: "s_code_end", lineBytes: 128, lines: 3 },
 };
 
 export const RDNA3_5_ENCODING: EncodingRules = { ...RDNA3_ENCODING, hasScalarDppSource: true };

@@ -2,6 +2,7 @@
 import * as addressing from "./addressing.ts";
 import * as alu from "./alu.ts";
 import * as units from "./compute-unit.ts";
+import * as descriptors from "./descriptor.ts";
 import * as encodings from "./encoding.ts";
 import * as launch from "./launch.ts";
 import type { MachineCode, Processor } from "./processor.ts";
@@ -44,6 +45,7 @@ export const GFX9: EmittedFamily = {
   code: {
     instructions: "gfx900",
     encoding: encodings.GFX9_ENCODING,
+    descriptor: descriptors.GFX9_DESCRIPTOR,
   },
 };
 
@@ -68,6 +70,7 @@ export const CDNA2: EmittedFamily = {
     ...CDNA1.code,
     instructions: "gfx90a",
     encoding: encodings.CDNA2_ENCODING,
+    descriptor: descriptors.CDNA2_DESCRIPTOR,
   },
 };
 
@@ -118,6 +121,7 @@ export const RDNA1: EmittedFamily = {
   code: {
     instructions: "gfx1010",
     encoding: encodings.RDNA1_ENCODING,
+    descriptor: descriptors.RDNA1_DESCRIPTOR,
   },
 };
 
@@ -152,6 +156,7 @@ export const RDNA3: EmittedFamily = {
     ...RDNA2.code,
     instructions: "gfx1100",
     encoding: encodings.RDNA3_ENCODING,
+    descriptor: descriptors.RDNA3_DESCRIPTOR,
   },
 };
 
@@ -175,6 +180,7 @@ export const RDNA4: EmittedFamily = {
     ...RDNA3_5.code,
     instructions: "gfx1200",
     encoding: encodings.RDNA4_ENCODING,
+    descriptor: descriptors.RDNA4_DESCRIPTOR,
   },
 };
 

@@ -6,6 +6,7 @@
 import type { Addressing } from "./addressing.ts";
 import type { Alu } from "./alu.ts";
 import type { ComputeUnit } from "./compute-unit.ts";
+import type { DescriptorRules } from "./descriptor.ts";
 import type { EncodingRules } from "./encoding.ts";
 import type { Erratum } from "./errata.ts";
 import type { Launch } from "./launch.ts";
@@ -30,4 +31,5 @@ export interface MachineCode {
   /** The first CPU with the same instructions, under whose name their encodings are kept. */
   readonly instructions: string;
   readonly encoding: EncodingRules;
+  readonly descriptor: DescriptorRules;
 }

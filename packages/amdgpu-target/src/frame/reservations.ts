@@ -35,7 +35,7 @@ export function placeEntryResource(fn: AmdgpuFunction, pool: RegisterPool): Amdg
   const improves = (each: PhysicalRegister): boolean =>
     (isPlaceholder(old) || each.unit < old.unit) && !preloaded.some((other) => overlaps(each, other));
   // With the SGPR initialisation bug every wave gets the same number of SGPRs.
-  const mayMove = isPlaceholder(old) || !amdgpu(fn).has("sgpr-init-bug");
+  const mayMove = isPlaceholder(old) || !amdgpu(fn).hasErratum("sgpr-init-bug");
   const chosen = mayMove
     ? pool.take(pool.sgprTuples(RESOURCE_DWORDS), improves, pool.survivesCalls)
     : undefined;
