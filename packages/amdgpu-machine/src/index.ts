@@ -103,6 +103,7 @@ export { processorTable } from "./subtarget.ts";
 export { amdgpu, amdgpuTarget, AmdgpuTarget, type TargetOptions } from "./target.ts";
 export { preservedByCall } from "./abi/callee-saved.ts";
 export { hasUnifiedAgprs } from "./abi/register-files.ts";
+export { offsetLimit, type OffsetKind } from "./processors/addressing.ts";
 export { constantBusWidth } from "./processors/alu.ts";
 export { vgprBlock, type DescriptorRules } from "./processors/descriptor.ts";
 export { ERRATA, type Erratum } from "./processors/errata.ts";

@@ -3,6 +3,7 @@ import {
   AddressSpace,
   DWORD_BYTES,
   isEntryPoint,
+  preservedByCall,
   RESOURCE_DWORDS,
   RETURN_ADDRESS,
   STACK_ALIGNMENT,
@@ -38,7 +39,7 @@ import { scratchResource } from "./machine-function.ts";
 import { alignmentAt, loadDword, loadFields, privateArea, type Area } from "./memory.ts";
 import type { Stack } from "./stack.ts";
 
-/** Every generation's scratch and buffer instructions hold an offset below this. */
+/** Every CPU's scratch and buffer instructions hold an offset below this. */
 const OFFSET_LIMIT = 2048;
 const SCRATCH_STORES = ["DWORD", "DWORDX2", "DWORDX3", "DWORDX4"].map(
   (size) => `SCRATCH_STORE_${size}_SADDR`,
@@ -194,7 +195,7 @@ function implicitInputs({ builder: build, inputs }: Caller, attributes: IrAttrib
 }
 
 function preservedRegisters({ target }: Builder): Operand[] {
-  const mask = target.registerMask(target.has("gfx90a-insts") ? "csr_amdgpu_gfx90ainsts" : "csr_amdgpu");
+  const mask = preservedByCall(target);
   if (!mask) throw new Error("AMDGPU has no mask for calls");
   return [{ kind: "register-mask", mask }];
 }

@@ -80,7 +80,7 @@ function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locati
   sgprs.add("dispatchID", POINTER_DWORDS, mayUse(attributes, "dispatchID"));
   sgprs.add("flatScratchInit", POINTER_DWORDS, initializesFlatScratch(fn) && target.os !== "amdpal");
   const groupIds = WORK_GROUP_IDS.filter((name, axis) => axis === 0 || mayUse(attributes, name));
-  if (target.has("user-sgpr-init16-bug") && target.waveSize === 32)
+  if (target.hasErratum("user-sgpr-init16-bug") && target.waveSize === 32)
     sgprs.next = Math.max(sgprs.next, INIT_BUG_SGPRS - groupIds.length);
   for (const name of groupIds) sgprs.add(name, 1, !target.has("architected-sgprs"));
   sgprs.addWaveOffset();

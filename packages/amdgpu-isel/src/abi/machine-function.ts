@@ -113,7 +113,7 @@ export function emptyFunction(ir: IrFunction, target: AmdgpuTarget, line: number
 
 function floatMode(fn: AmdgpuFunction): FloatMode {
   const { attributes } = fn.ir;
-  const hasModeBits = amdgpu(fn).generation < 12;
+  const hasModeBits = amdgpu(fn).processor.alu.hasIeeeMode;
   const bit = (name: string, otherwise: boolean): boolean =>
     hasModeBits && attributes[name] ? attributes[name] === "true" : otherwise;
   const { floats, others } = denormalModes(fn);

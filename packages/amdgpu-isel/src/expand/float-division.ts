@@ -139,7 +139,7 @@ function switchDenormalsOn(build: Builder): () => void {
 
 function setDenormalMode(build: Builder, forFloats: number): void {
   const forOthers = denormalField(build.graph.fn, "fp64-fp16");
-  if (build.target.generation >= 10)
+  if (build.target.hasOpcode("S_DENORM_MODE"))
     build.machine("S_DENORM_MODE", [forFloats | (forOthers << 2)], { effect: "kept" });
   else build.machine("S_SETREG_IMM32_B32_mode", [forFloats, DENORMAL_FIELD], { effect: "kept" });
 }

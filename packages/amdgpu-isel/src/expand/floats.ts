@@ -35,7 +35,9 @@ export function extremum(
     );
     return type === "v2f32" ? build.pack(results) : build.int("packHalves", results[0], results[1]);
   }
-  const native = build.target.generation >= 12 && findOpcode(build.target, `V_${kind}_${type}`.toUpperCase());
+  const native =
+    build.target.has("ieee-minimum-maximum-insts") &&
+    findOpcode(build.target, `V_${kind}_${type}`.toUpperCase());
   if (native) return build.machine(native.name, [a, b], { type });
   const floats = new Floats(build, type);
   return floats.select(floats.op("ford", a, b), floats.op(op, a, b), NaN);

@@ -20,7 +20,7 @@ export class ExecSaves {
     steps: readonly Step[],
   ) {
     const { target, fn } = code.build.graph;
-    this.sharesWidely = target.has("gfx10-3-insts") && !fn.frame.hasCalls;
+    this.sharesWidely = target.processor.alu.hasFastCmpx && !fn.frame.hasCalls;
     for (const step of steps) this.sameLanes.push(this.inherited(step) ?? blockOf(step));
   }
 

@@ -5,7 +5,13 @@
  * for neighbouring accesses, and is computed once. Under an extension to 64 bits, and where the
  * hardware wants the base itself in range, a constant may pass only operations that do not wrap.
  */
-import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  AddressSpace,
+  DWORD_BYTES,
+  offsetLimit,
+  type AmdgpuTarget,
+  type OffsetKind,
+} from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { isDisjointOr, signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
@@ -34,17 +40,26 @@ interface OffsetRange {
   readonly limit: number;
 }
 
-const signedRange = (bits: number): OffsetRange => ({ least: -(2 ** (bits - 1)), limit: 2 ** (bits - 1) });
-const unsignedRange = (bits: number): OffsetRange => ({ least: 0, limit: 2 ** bits });
+const NO_OFFSET: OffsetRange = { least: 0, limit: 1 };
 
-function offsetRange({ generation, usesFlatScratch }: AmdgpuTarget, addressSpace: number): OffsetRange {
-  if (addressSpace === AddressSpace.Local) return unsignedRange(generation >= 7 ? 16 : 0);
-  if (addressSpace === AddressSpace.Private && !usesFlatScratch)
-    return unsignedRange(generation >= 9 ? 12 : 0);
-  if (generation < 9) return unsignedRange(generation < 8 && addressSpace !== AddressSpace.Flat ? 12 : 0);
-  const bits = generation >= 12 ? 24 : generation === 10 ? 12 : 13;
-  if (addressSpace === AddressSpace.Flat) return unsignedRange(generation === 10 ? 0 : bits - 1);
-  return addressSpace === AddressSpace.Private ? unsignedRange(bits - 1) : signedRange(bits);
+/** What the vector instruction for an address space may add to a base of which nothing is known. */
+function offsetRange(target: AmdgpuTarget, addressSpace: number): OffsetRange {
+  const { addressing } = target.processor;
+  const unsigned = (kind: OffsetKind): OffsetRange => ({ least: 0, limit: offsetLimit(addressing, kind) });
+  switch (addressSpace) {
+    case AddressSpace.Local:
+      return unsigned("lds");
+    case AddressSpace.Flat:
+      return target.hasErratum("flat-segment-offset-bug") ? NO_OFFSET : unsigned("flat");
+    case AddressSpace.Private:
+      if (target.usesFlatScratch) return unsigned("flat");
+      return addressing.checksBufferScratchBase ? NO_OFFSET : unsigned("buffer");
+    default: {
+      if (addressing.globalAccess !== "global") return unsigned(addressing.globalAccess);
+      const limit = offsetLimit(addressing, "flat");
+      return { least: -limit, limit };
+    }
+  }
 }
 
 export function separateOffset(build: Builder, access: Node): void {
@@ -82,7 +97,9 @@ function splitAddress(build: Builder, address: Node, addressSpace: number): Spli
   }
   const needsBaseInRange =
     addressSpace === AddressSpace.Constant32 ||
-    (addressSpace === AddressSpace.Private && target.usesFlatScratch && target.generation < 12);
+    (addressSpace === AddressSpace.Private &&
+      target.usesFlatScratch &&
+      !target.processor.addressing.hasSignedScratchBase);
   return split(build, address, needsBaseInRange ? "unsigned" : "modular", MAX_DEPTH);
 }
 

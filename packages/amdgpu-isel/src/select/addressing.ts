@@ -42,7 +42,8 @@ export function withNarrowOffset({ build }: Selection, base: Node): readonly [No
 export function globalAddress(selection: Selection, node: Node): Address {
   const { build, target } = selection;
   const base = wideBase(selection, node);
-  if (target.generation < 8) {
+  const { globalAccess } = target.processor.addressing;
+  if (globalAccess === "buffer") {
     const zero = build.constant(0);
     const srsrc = build.pack([
       base.inVgpr ? build.constant64(0, 0) : base,
@@ -51,7 +52,7 @@ export function globalAddress(selection: Selection, node: Node): Address {
     ]);
     return { family: "BUFFER", mode: base.inVgpr ? "_ADDR64" : "_OFFSET", operands: { vaddr: base, srsrc } };
   }
-  if (target.generation === 8) return { family: "FLAT", mode: "", operands: { vaddr: base } };
+  if (globalAccess === "flat") return { family: "FLAT", mode: "", operands: { vaddr: base } };
   const terms = withNarrowOffset(selection, base) ?? (base.inVgpr ? undefined : [base, build.constant(0)]);
   if (!terms) return { family: "GLOBAL", mode: "", operands: { vaddr: base } };
   return { family: "GLOBAL", mode: "_SADDR", operands: { saddr: terms[0], vaddr: terms[1] } };
@@ -67,7 +68,7 @@ export function scratchAddress(selection: Selection, node: Node): Address {
   const [base] = node.inputs;
   if (!target.usesFlatScratch) {
     const srsrc = physical(graph.fn.info.scratchRSrcReg);
-    const soffset = target.generation >= 12 ? physical(target.register("sgpr_null")) : 0;
+    const soffset = target.has("restricted-soffset") ? physical(target.register("sgpr_null")) : 0;
     return { family: "BUFFER", mode: "_OFFEN", operands: { srsrc, soffset, vaddr: asOperand(base) } };
   }
   if (!base.inVgpr) return { family: "SCRATCH", mode: "_SADDR", operands: { saddr: asOperand(base) } };
@@ -83,8 +84,8 @@ export function scratchAddress(selection: Selection, node: Node): Address {
 
 function maySplitScratch(selection: Selection, node: Node, object: Node, index: Node): boolean {
   if (!selection.has("SCRATCH_LOAD_DWORD_SVS")) return false;
-  if (selection.target.generation >= 12) return true;
-  // Earlier CPUs take both parts as unsigned, and gfx11 loses a carry out of their low two bits.
+  if (selection.target.processor.addressing.hasSignedScratchBase) return true;
+  // Other CPUs take both parts as unsigned, and gfx11 loses a carry out of their low two bits.
   const isUnsigned = index.zeros < 0 || (node.inputs[0].flags & InstructionFlag.NoUnsignedWrap) !== 0;
   const isAligned = trailingZeros(object) >= DWORD_ALIGNMENT_BITS && node.value % DWORD_BYTES === 0;
   return isUnsigned && (isAligned || trailingZeros(index) >= DWORD_ALIGNMENT_BITS);

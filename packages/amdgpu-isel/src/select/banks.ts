@@ -134,5 +134,5 @@ function isScalarLoad(target: AmdgpuTarget, { access, divergent, effect }: Node)
   if (!isConstant && !(addressSpace === AddressSpace.Global && isUnchanged && effect !== "clobbers"))
     return false;
   if (bytes >= DWORD_BYTES) return alignment >= DWORD_BYTES;
-  return alignment >= bytes && target.generation >= 12;
+  return alignment >= bytes && target.hasOpcode("S_LOAD_U8_IMM");
 }

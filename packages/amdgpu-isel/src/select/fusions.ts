@@ -84,7 +84,7 @@ function fuseMultiply(selection: Selection, node: Node, side: number): boolean {
   if (product.op !== "mul" || product.type !== "i32" || !selection.absorbs(node, product)) return false;
   if (!selection.writer.fitsBus([...product.inputs, addend])) return false;
   if (multiplyFast(selection, node, product, addend)) return true;
-  if (selection.target.generation < 9) return false;
+  if (!selection.target.processor.alu.hasFastWideMultiplyAdd) return false;
   const { build } = selection;
   const sum = selection.temporary(QWORD, true);
   const wideAddend =

@@ -32,7 +32,7 @@ function setM0({ values, target }: Selection, index: Node): () => void {
 }
 
 function usesIndexMode({ target }: Selection): boolean {
-  return target.generation === 9;
+  return !target.has("movrel");
 }
 
 /**

@@ -104,7 +104,7 @@ export class InstructionWriter {
 
   /** Whether a vector instruction with these 32-bit sources needs no moves first. */
   fitsBus(sources: readonly Node[]): boolean {
-    const hasLiterals = this.target.generation >= 10;
+    const { constantBus, hasLongLiterals } = this.target.processor.alu;
     let literals = 0;
     let scalars = 0;
     sources.forEach((node, place) => {
@@ -113,7 +113,7 @@ export class InstructionWriter {
       if (encoding === "literal") literals++;
       if (encoding !== "inline") scalars++;
     });
-    return scalars <= (hasLiterals ? 2 : 1) && literals <= (hasLiterals ? 1 : 0);
+    return scalars <= constantBus && literals <= (hasLongLiterals ? 1 : 0);
   }
 
   private foldModifiers(shape: Shape, sources: Argument[], options: WriteOptions): number[] | undefined {

@@ -1,5 +1,5 @@
 /** Loads through the scalar cache. */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
+import { DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Access, Node } from "../graph/node.ts";
 import { BYTE, DWORD } from "../graph/operations.ts";
@@ -10,10 +10,6 @@ import type { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
 const TRIPLE_BYTES = 12;
-
-/** Before gfx8 the offset counts dwords, in 8 bits. */
-const OLD_OFFSET_LIMIT = 2 ** 8 * DWORD_BYTES;
-const OFFSET_LIMIT = 2 ** 20;
 
 export function selectScalarLoad(selection: Selection, node: Node, { bytes }: Access): void {
   if (bytes !== TRIPLE_BYTES || selection.has("S_LOAD_DWORDX3_IMM")) {
@@ -30,6 +26,7 @@ export function selectScalarLoad(selection: Selection, node: Node, { bytes }: Ac
 
 function loadBytes(selection: Selection, node: Node, result: Node, start: number, bytes: number): void {
   const { target } = selection;
+  const { hasTwoScalarOffsets, scalarOffsetUnit } = target.processor.addressing;
   const [base, offset] = baseAndOffset(
     selection,
     wideBase(selection, node),
@@ -37,13 +34,13 @@ function loadBytes(selection: Selection, node: Node, result: Node, start: number
     Math.min(bytes, DWORD_BYTES),
   );
   const sum =
-    target.generation >= 9 && base.uses === 1 && !base.inVgpr ? withNarrowOffset(selection, base) : undefined;
+    hasTwoScalarOffsets && base.uses === 1 && !base.inVgpr ? withNarrowOffset(selection, base) : undefined;
   // The hardware may drop the low bits of each term before it adds them.
   const terms = sum && 2 ** trailingZeros(sum[1]) >= Math.min(bytes, DWORD_BYTES) ? sum : undefined;
   // A load that is replayed after a page fault must still have its address.
   const suffix = `${terms ? "_SGPR_IMM" : "_IMM"}${target.usesXnack && bytes > DWORD_BYTES ? "_ec" : ""}`;
   const opcode = selection.opcode(`S_LOAD_${sizeName(bytes, node.access?.signed)}${suffix}`);
-  const encoded = target.generation < 8 ? offset / DWORD_BYTES : offset;
+  const encoded = offset / scalarOffsetUnit;
   const memory = memoryOperands(node, opcode, start, bytes);
   selection.writer.write(opcode, [result], [...(terms ?? [base]), encoded], { memory });
 }
@@ -60,7 +57,7 @@ function baseAndOffset(
   offset: number,
   step: number,
 ): [Node, number] {
-  const limit = target.generation < 8 ? OLD_OFFSET_LIMIT : OFFSET_LIMIT;
+  const limit = offsetLimit(target.processor.addressing, "scalar");
   const fits = (each: number): boolean => each >= 0 && each < limit && each % step === 0;
   const rest = base.op === "add" ? smallValue(base.inputs[1]) : undefined;
   if (rest !== undefined && fits(offset + rest)) return [base.inputs[0], offset + rest];

@@ -1,5 +1,10 @@
 /** What each operand of an opcode can take, worked out once from its description. */
-import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  constantBusWidth,
+  perTargetAndKey,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import { NOT_TIED, type OperandDescription } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { Modifier } from "./modifiers.ts";
@@ -51,7 +56,7 @@ function describeShape(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
     busSpace: isVector ? busSpace(target, opcode) : Infinity,
     defaultModifiers: opcode.is("VOP3P") && !opcode.name.includes("_MIX") ? Modifier.HighFromHigh : 0,
     hasNarrowSources: isVector && /_(BF|[FIUB])16|_PK_|_[BF][FP]8/.test(opcode.name),
-    short: target.generation < 10 ? shortForm(target, opcode) : undefined,
+    short: target.processor.alu.hasLongLiterals ? undefined : shortForm(target, opcode),
   };
 }
 
@@ -68,18 +73,23 @@ function describeSlot(
   const banks = use.class?.banks ?? [];
   const { sgpr, vgpr, agpr } = target.banks;
   const takesVector = banks.includes(vgpr) || banks.includes(agpr);
-  const isRestrictedOffset = use.name === "soffset" && target.generation >= 12;
   return {
     description: use,
     bits: (use.class?.width ?? 0) * UNIT_BITS,
     hasModifiers,
     isClamp: use.name === "clamp",
     isImmediate: use.type === "immediate",
-    takesImmediate: use.type === "source" && use.tiedTo === NOT_TIED && !isRestrictedOffset,
+    takesImmediate: use.type === "source" && use.tiedTo === NOT_TIED && !needsRegister(target, opcode, use),
     takesLiteral: opcode.is("SALU") || (takesVector && hasRoomForLiteral(target, opcode)),
     takesScalar: banks.includes(sgpr),
     takesVector,
   };
+}
+
+/** The sources that on some CPUs cannot be even an inline constant. */
+function needsRegister(target: AmdgpuTarget, opcode: AmdgpuOpcode, { name }: OperandDescription): boolean {
+  if (name === "soffset") return target.has("restricted-soffset");
+  return name === "src2" && opcode.name.startsWith("V_MFMA") && target.hasErratum("mfma-inline-literal-bug");
 }
 
 function hasRoomForLiteral(target: AmdgpuTarget, opcode: AmdgpuOpcode): boolean {
@@ -89,14 +99,13 @@ function hasRoomForLiteral(target: AmdgpuTarget, opcode: AmdgpuOpcode): boolean 
   )
     return false;
   if (/^V_(FMA|MAD)[AM]K/.test(opcode.name)) return false;
-  return target.generation >= 10 || !opcode.is("VOP3");
+  return target.processor.alu.hasLongLiterals || !opcode.is("VOP3");
 }
 
 function busSpace(target: AmdgpuTarget, opcode: AmdgpuOpcode): number {
-  const isWideShift = /^V_(LSHL|LSHR|ASHR)REV_[BI]64/.test(opcode.name);
   const taken = opcode.implicitUses.filter(({ name }) => name === "vcc" || name === "m0").length;
   const hasConstant = /^V_(FMA|MAD)[AM]K/.test(opcode.name);
-  return (target.generation >= 10 && !isWideShift ? 2 : 1) - taken - (hasConstant ? 1 : 0);
+  return constantBusWidth(target.processor.alu, opcode.name) - taken - (hasConstant ? 1 : 0);
 }
 
 function shortForm(target: AmdgpuTarget, opcode: AmdgpuOpcode): AmdgpuOpcode | undefined {

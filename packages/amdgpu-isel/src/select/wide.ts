@@ -24,8 +24,8 @@ export function selectWide(selection: Selection, node: Node): boolean {
 /** The instruction that multiplies two dwords and adds 64 bits. */
 export function wideMultiplyAdd({ target }: Selection, signed: boolean): string {
   const name = signed ? "V_MAD_I64_I32" : "V_MAD_U64_U32";
-  // On gfx11 the result must not overlap the sources.
-  return target.generation === 11 ? `${name}_gfx11` : name;
+  // This form's result does not overlap its sources.
+  return target.hasErratum("mad-intra-fwd-bug") ? `${name}_gfx11` : name;
 }
 
 /** Whether a dword holds each, with or without its sign; `undefined` if it does not. */
@@ -37,7 +37,7 @@ function narrowness(values: readonly Node[]): { signed: boolean } | undefined {
 function fuseSum(selection: Selection, node: Node): boolean {
   const { build } = selection;
   const hasShiftAdd = selection.has("V_LSHL_ADD_U64");
-  const maxShift = selection.target.generation >= 10 ? MAX_LITERAL_SHIFT : MAX_INLINE_SHIFT;
+  const maxShift = selection.target.processor.alu.hasLongLiterals ? MAX_LITERAL_SHIFT : MAX_INLINE_SHIFT;
   for (const side of [1, 0]) {
     const term = node.inputs[side];
     const addend = node.inputs[1 - side];
@@ -48,7 +48,8 @@ function fuseSum(selection: Selection, node: Node): boolean {
     const factors = isProduct ? term.inputs : [isShift ? term.inputs[0] : term, build.constant64(1 << by, 0)];
     // An index is extended, scaled and added by one multiply-add, in place of up to four instructions.
     const isWorthIt = isProduct || (isShift ? by <= maxShift : term.op === "pack" && term.highZeros !== -1);
-    const narrow = isWorthIt && selection.target.generation >= 9 ? narrowness(factors) : undefined;
+    const narrow =
+      isWorthIt && selection.target.processor.alu.hasFastWideMultiplyAdd ? narrowness(factors) : undefined;
     if (narrow) {
       const sources = [...factors.map((each) => build.part(each, 0)), addend];
       selection.write(wideMultiplyAdd(selection, narrow.signed), node, sources, AS_WIDE);

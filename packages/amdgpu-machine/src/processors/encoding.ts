@@ -25,8 +25,6 @@ export interface EncodingRules {
   readonly pairsAnyMoves: boolean;
   /** The bits of `cpol` that vector and scalar accesses have. */
   readonly cachePolicyBits: { readonly vector: number; readonly scalar: number };
-  /** The bits of the offsets that have no sign. */
-  readonly unsignedOffsetBits: Readonly<Record<"flat" | "buffer" | "scalar", number>>;
   /** Whether the offset of a `FLAT_` instruction has a sign. */
   readonly hasSignedFlatOffset: boolean;
   /** Whether LDS instructions have a bit for reaching GDS. */
@@ -79,7 +77,6 @@ export const GFX9_ENCODING: EncodingRules = {
   hasScalarDppSource: false,
   pairsAnyMoves: false,
   cachePolicyBits: { vector: 0b11, scalar: 0b1 },
-  unsignedOffsetBits: { flat: 12, buffer: 12, scalar: 20 },
   hasSignedFlatOffset: false,
   hasGdsBit: true,
   imageAddresses: "tuple",
@@ -120,7 +117,6 @@ export const RDNA1_ENCODING: EncodingRules = {
   hasNull: true,
   dppControls: ["row_share"],
   cachePolicyBits: { vector: 0b111, scalar: 0b101 },
-  unsignedOffsetBits: { ...GFX9_ENCODING.unsignedOffsetBits, flat: 11 },
   imageAddresses: "separate",
   waitFields: { vmcnt: SPLIT_VMCNT, expcnt: [[4, 3]], lgkmcnt: [[8, 6]] },
   hardwareRegisters: {
@@ -148,7 +144,6 @@ export const RDNA3_ENCODING: EncodingRules = {
   hasStatusOperands: false,
   namesHalves: true,
   splatsPackedConstants: true,
-  unsignedOffsetBits: GFX9_ENCODING.unsignedOffsetBits,
   imageAddresses: "tail",
   waitFields: { vmcnt: [[10, 6]], expcnt: [[0, 3]], lgkmcnt: [[4, 6]] },
   hardwareRegisters: { ...RDNA2_ENCODING.hardwareRegisters, IB_STS2: 28 },
@@ -175,7 +170,6 @@ export const RDNA4_ENCODING: EncodingRules = {
   namesHalves: false,
   pairsAnyMoves: true,
   cachePolicyBits: { vector: 0b11111, scalar: 0b11111 },
-  unsignedOffsetBits: { flat: 23, buffer: 23, scalar: 23 },
   hasSignedFlatOffset: true,
   imageAddresses: "always",
   hardwareRegisters: {

@@ -15,7 +15,7 @@ export const GFX6: Family = {
   registerFiles: files.GFX6_FILES,
   computeUnit: units.GFX6_UNIT,
   addressing: addressing.GFX6_ADDRESSING,
-  alu: alu.GCN_ALU,
+  alu: alu.GFX6_ALU,
   launch: launch.GFX6_LAUNCH,
   errata: [],
   code: undefined,
@@ -39,7 +39,7 @@ export const GFX9: EmittedFamily = {
   registerFiles: files.GFX8_FILES,
   computeUnit: units.GFX7_UNIT,
   addressing: addressing.GFX9_ADDRESSING,
-  alu: alu.GCN_ALU,
+  alu: alu.GFX9_ALU,
   launch: launch.GFX9_LAUNCH,
   errata: ["negative-scratch-offset-bug", "image-gather4-d16-bug"],
   code: {
@@ -78,6 +78,7 @@ export const CDNA2: EmittedFamily = {
 export const CDNA3: EmittedFamily = {
   ...CDNA2,
   addressing: addressing.CDNA3_ADDRESSING,
+  alu: alu.CDNA3_ALU,
   errata: [...CDNA2.errata, "cvt-fp8-vop1-bug"],
   code: {
     ...CDNA2.code,

@@ -9,6 +9,8 @@ export interface Launch {
   readonly scratchResource: ScratchResource;
   /** Whether a hull or geometry shader is merged with the stage before it, which moves its inputs. */
   readonly mergesShaders: boolean;
+  /** Whether the trap handler can find a wave's queue itself. If not, a trap must hand it over in SGPRs. */
+  readonly trapFindsQueue: boolean;
 }
 
 /** The last dword of the buffer resource for scratch, but for the bits that interleave the lanes. */
@@ -31,6 +33,7 @@ export const GFX6_LAUNCH: Launch = {
   flatScratch: "size-and-offset",
   scratchResource: { flags: FORMAT_BEFORE_GFX8, hsaFlags: TRANSLATE_ADDRESS, hasElementSize: true },
   mergesShaders: false,
+  trapFindsQueue: false,
 };
 export const GFX8_LAUNCH: Launch = {
   ...GFX6_LAUNCH,
@@ -40,6 +43,7 @@ export const GFX9_LAUNCH: Launch = {
   flatScratch: "address",
   scratchResource: { flags: 0, hsaFlags: 0, hasElementSize: false },
   mergesShaders: true,
+  trapFindsQueue: true,
 };
 export const RDNA_LAUNCH: Launch = {
   flatScratch: "hardware-registers",
@@ -49,4 +53,5 @@ export const RDNA_LAUNCH: Launch = {
     hasElementSize: false,
   },
   mergesShaders: true,
+  trapFindsQueue: true,
 };

@@ -13,6 +13,7 @@ import {
   findDwords,
   implicitUse,
   keeps,
+  offsetLimit,
   type AmdgpuTarget,
   type Argument,
   hasUnifiedAgprs,
@@ -24,15 +25,13 @@ import type { Emitter } from "./emitter.ts";
 import { runsInExtraLanes } from "./exec.ts";
 
 const WIDEST_ACCESS_DWORDS = 4;
-const BUFFER_OFFSET_BITS = 12;
 const DEFAULT_CACHE_POLICY = 0;
 const NOT_SWIZZLED = 0;
 const BYTE_BITS = 8;
 
 /** One more than the largest immediate offset of a scratch access. */
 export function scratchReach({ usesFlatScratch, processor }: AmdgpuTarget): number {
-  if (!usesFlatScratch) return 2 ** BUFFER_OFFSET_BITS;
-  return 2 ** (processor.addressing.flatOffsetBits - 1);
+  return offsetLimit(processor.addressing, usesFlatScratch ? "flat" : "buffer");
 }
 
 export function allowsNegativeOffsets(target: AmdgpuTarget): boolean {

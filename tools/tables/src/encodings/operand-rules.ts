@@ -1,5 +1,6 @@
 /** What probing cannot tell: LLVM's encoder takes any value, so the ranges come from the ISA manuals. */
 import type { FieldKind, ValueType } from "../../../../packages/amdgpu-machine/src/isa/format.ts";
+import { unsignedOffsetBits } from "../../../../packages/amdgpu-machine/src/processors/addressing.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** LLVM's numbers for some types of operand. */
@@ -63,9 +64,8 @@ export function allowedBits(candidate: Candidate, name: string): number {
   if (name === "gds" && !cpu.rules.hasGdsBit) return 0;
   if (name === "cpol") return cachePolicyBits(candidate);
   if (name !== "offset" || form === "DS" || hasSignedOffset(candidate)) return ALL_BITS;
-  return lowBits(
-    cpu.rules.unsignedOffsetBits[form === "SMEM" ? "scalar" : form === "FLAT" ? "flat" : "buffer"],
-  );
+  const kind = form === "SMEM" ? "scalar" : form === "FLAT" ? "flat" : "buffer";
+  return lowBits(unsignedOffsetBits(cpu.processor.addressing, kind));
 }
 
 function cachePolicyBits(candidate: Candidate): number {

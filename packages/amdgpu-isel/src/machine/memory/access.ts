@@ -23,9 +23,6 @@ const MEMORY_OF_SPACE: Readonly<Partial<Record<number, number>>> = {
   [AddressSpace.Constant32]: Memory.Global,
 };
 
-/** The last SMEM to count its offsets in dwords. */
-const LAST_DWORD_OFFSET_GENERATION = 7;
-
 export interface Access {
   readonly instruction: Instruction;
   readonly form: Form | undefined;
@@ -52,7 +49,7 @@ export function describeAccess(fn: AmdgpuFunction, instruction: Instruction, nam
   const opcode = target.describe(instruction.opcode);
   const { operands, memory } = instruction;
   const form =
-    opcode.is("SMEM") && target.generation <= LAST_DWORD_OFFSET_GENERATION ? undefined : formOf(opcode);
+    opcode.is("SMEM") && target.processor.addressing.scalarOffsetUnit > 1 ? undefined : formOf(opcode);
   const first = form ? immediateOf(operands[form.offset]) : NaN;
   const second = form?.pairStride ? immediateOf(operands[form.offset + 1]) : first;
   const stride = form?.pairStride ?? 1;

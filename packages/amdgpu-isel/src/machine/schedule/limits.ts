@@ -1,6 +1,7 @@
 /** How many registers a schedule may use without costing a wave, a spill or a save. */
 import {
   amdgpu,
+  hasUnifiedAgprs,
   isEntryPoint,
   maxSgprsForWaves,
   maxVgprsForWaves,
@@ -28,7 +29,7 @@ export class Limits {
   constructor(fn: AmdgpuFunction, accumulators: number) {
     const budget = registerBudget(fn);
     const waves = Math.min(fn.info.occupancy, wavesPerUnit(fn).max);
-    const shared = amdgpu(fn).has("gfx90a-insts") ? accumulators / UNITS_PER_DWORD : 0;
+    const shared = hasUnifiedAgprs(amdgpu(fn)) ? accumulators / UNITS_PER_DWORD : 0;
     for (let count = waves; count > 0; count--)
       this.steps.push(Math.min(maxVgprsForWaves(fn, count) - shared, budget.vgprs));
     let sgprs = Math.min(maxSgprsForWaves(fn, waves), budget.sgprs) - SCALAR_SLACK;

@@ -18,10 +18,10 @@ const LATENCY = {
   [Unit.Lds]: 16,
   [Unit.VectorMemory]: 64,
   matrix: 16,
-  /** From gfx10 on, where a wave issues every cycle. */
+  /** Where a wave issues every cycle. */
   pipelinedVector: 4,
   pipelinedTranscendental: 8,
-  /** Before gfx10 a result is ready in time, except where the hardware wants a few idle cycles. */
+  /** Elsewhere a result is ready in time, except where the hardware wants a few idle cycles. */
   guardedVector: 2,
   vectorToScalar: 3,
 } as const;
@@ -76,9 +76,10 @@ function latencyOf(target: AmdgpuTarget, { unit, instruction, writes }: Node): n
   const opcode = target.describe(instruction.opcode);
   if (!opcode.is("VALU")) return 1;
   if (opcode.is("MAI") || opcode.is("WMMA")) return LATENCY.matrix;
-  if (target.generation >= 10)
+  const { vectorResults } = target.processor.alu;
+  if (vectorResults === "pipelined")
     return opcode.is("TRANS") ? LATENCY.pipelinedTranscendental : LATENCY.pipelinedVector;
-  if (!target.has("gfx940-insts")) return 1;
+  if (vectorResults === "in-time") return 1;
   if (writes.some((value) => value.scalar > 0 && value.isUsed)) return LATENCY.vectorToScalar;
   return isGuarded(opcode) ? LATENCY.guardedVector : 1;
 }

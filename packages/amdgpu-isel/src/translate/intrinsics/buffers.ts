@@ -1,5 +1,5 @@
 /** Loads, stores and atomics through a buffer resource. */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
+import { DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";
@@ -23,19 +23,11 @@ const FLOAT_ATOMICS: Readonly<Record<string, string | undefined>> = {
   "fmax double": "MAX_F64",
 };
 
-/** The bits of an intrinsic's last argument. */
-const Policy = {
-  Returns: 1,
-  Old: 0x17,
-  OldSwizzle: 1 << 3,
-  New: 0x1f,
-  NewSwizzle: 1 << 6,
-  Volatile: 1 << 31,
-} as const;
-const MAX_OFFSET = { old: 0xfff, new: 0x7fffff } as const;
+/** The bits of an intrinsic's last argument that are the same on every CPU. */
+const Policy = { Returns: 1, Volatile: 1 << 31 } as const;
 
 export function cachePolicy({ target }: Context, bits: number): number {
-  return bits & (target.generation >= 12 ? Policy.New : Policy.Old);
+  return bits & target.processor.addressing.intrinsicPolicy.cache;
 }
 
 export function resourceAccess(bytes: number, policy: number): Access {
@@ -82,19 +74,21 @@ interface Addressing {
 /** Reads the arguments from the resource on, which is at `first`. */
 function addressing(context: Context, call: IrInstruction, first: number): Addressing {
   const { build, target } = context;
-  const isNew = target.generation >= 12;
   const last = call.operands.length - 2;
   const [resource, ...rest] = call.operands.slice(first, last).map((value) => packed(context, value));
   const [sum, scalarOffset] = rest.splice(-2);
   const constant = sum.op === "constant" ? sum.value : (constantOf(sum, "add") ?? 0);
-  const folded = constant > 0 ? constant & (isNew ? MAX_OFFSET.new : MAX_OFFSET.old) : 0;
+  const folded = constant > 0 ? constant % offsetLimit(target.processor.addressing, "buffer") : 0;
   const offset = build.int("add", sum, -folded);
   const hasOffset = !isConstant(offset, 0);
   const vector = hasOffset ? [...rest, offset] : rest;
   const mode = rest.length > 0 ? (hasOffset ? "BOTHEN" : "IDXEN") : hasOffset ? "OFFEN" : "OFFSET";
-  const scalar = isNew && isConstant(scalarOffset, 0) ? physical(target.register("sgpr_null")) : scalarOffset;
+  const scalar =
+    target.has("restricted-soffset") && isConstant(scalarOffset, 0)
+      ? physical(target.register("sgpr_null"))
+      : scalarOffset;
   return {
-    mode: isNew ? `VBUFFER_${mode}` : mode,
+    mode: target.processor.addressing.hasVbufferFormat ? `VBUFFER_${mode}` : mode,
     operands: [...(vector.length > 0 ? [build.pack(vector)] : []), resource, scalar, folded],
     policy: immediateOf(context, call, last),
   };
@@ -103,7 +97,7 @@ function addressing(context: Context, call: IrInstruction, first: number): Addre
 function policyOperands(context: Context, policy: number): number[] {
   return [
     cachePolicy(context, policy),
-    policy & (context.target.generation >= 12 ? Policy.NewSwizzle : Policy.OldSwizzle) ? 1 : 0,
+    policy & context.target.processor.addressing.intrinsicPolicy.swizzle ? 1 : 0,
   ];
 }
 

@@ -37,8 +37,6 @@ const EXPLICIT_DETAIL = /\.(?:l|lz|d)(?:\.|$)/;
 const CHANNELS = 4;
 /** A run of address registers has any length up to 12, or else one of these. */
 const PADDED_ADDRESSES = [8, 16];
-/** How many addresses gfx10 can name one by one. */
-const GFX10_SEPARATE_ADDRESSES = 5;
 
 interface ImageOperation {
   /** Such as `sample.lz`. */
@@ -141,10 +139,10 @@ function imageOpcode(
   channels: number,
   addresses: number,
 ): AmdgpuOpcode {
-  const { generation } = context.target;
+  const { addressing, code } = context.target.processor;
   const stem = `IMAGE_${name.toUpperCase().replace("GETRES", "GET_RES").replaceAll(".", "_")}_V${channels}`;
-  const suffix = generation >= 10 ? `_gfx${generation}` : context.target.has("gfx90a-insts") ? "_gfx90a" : "";
-  const isSeparate = generation === 11 || (generation === 10 && addresses <= GFX10_SEPARATE_ADDRESSES);
+  const suffix = code?.encoding.opcodeSuffix ?? "";
+  const isSeparate = addresses <= addressing.separateImageAddresses;
   const runs = [addresses, ...PADDED_ADDRESSES.filter((length) => length > addresses)].map(
     (length) => `${stem}_V${length}${suffix}`,
   );

@@ -42,14 +42,15 @@ function opcodeNamed(name: string): string {
   return `V_${name.toUpperCase().replaceAll(".", "_")}`;
 }
 
-/** Since gfx11, one instruction takes each factor as signed or not. */
+/** Some CPUs have only an instruction that takes each factor as signed or not. */
 function signedDot(elements: number, bits: number): Intrinsic {
-  const separate = instruction("i:iii#", `V_DOT${elements}_I32_I${bits}`);
+  const signedOnly = `V_DOT${elements}_I32_I${bits}`;
+  const separate = instruction("i:iii#", signedOnly);
   const mixed = instruction("i:iii#", `V_DOT${elements}_I32_IU${bits}`, {
     modifiers: [SIGNED, SIGNED, UNSIGNED],
   });
   return row("i:iii#", (context, call) =>
-    (context.target.generation >= 11 ? mixed : separate).lower(context, call),
+    (context.target.hasOpcode(signedOnly) ? separate : mixed).lower(context, call),
   );
 }
 

@@ -201,7 +201,7 @@ export const laneIntrinsics = (): IntrinsicTable => ({
     emit(
       context,
       call,
-      `V_MOV_B32_dpp8_gfx${context.target.generation}`,
+      "V_MOV_B32_dpp8_gfx10|V_MOV_B32_dpp8_gfx11|V_MOV_B32_dpp8_gfx12",
       [node(0), node(0), constant(1), DPP8_ACTIVE_ONLY],
       PER_LANE,
     ),

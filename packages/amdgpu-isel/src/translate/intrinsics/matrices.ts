@@ -75,10 +75,9 @@ function sparseProduct(context: Context, call: IrInstruction, names: string): Va
   );
 }
 
-function waveOpcode({ target }: Context, stem: string): string {
-  return target.generation >= 12
-    ? `${stem}_w${target.waveSize}_twoaddr`
-    : `${stem}_twoaddr_w${target.waveSize}`;
+/** LLVM has two spellings, of which no CPU has both. */
+function waveOpcode({ target: { waveSize } }: Context, stem: string): string {
+  return `${stem}_w${waveSize}_twoaddr|${stem}_twoaddr_w${waveSize}`;
 }
 
 function floatProduct(context: Context, call: IrInstruction, stem: string): Value {
@@ -87,7 +86,7 @@ function floatProduct(context: Context, call: IrInstruction, stem: string): Valu
   const modifiers = [
     UNSIGNED,
     UNSIGNED,
-    UNSIGNED | (isHigh && context.target.generation < 12 ? HIGH_HALVES : 0),
+    UNSIGNED | (isHigh && !context.target.processor.alu.packsWmmaResults ? HIGH_HALVES : 0),
   ];
   return unpacked(
     context,

@@ -78,7 +78,7 @@ function sender(opcode: string): Intrinsic {
 function barrier(context: Context, call: IrInstruction): Value {
   const { target, build } = context;
   if (workGroupSizes(build.graph.fn).max <= target.waveSize) emit(context, call, "WAVE_BARRIER", [], ORDERED);
-  else if (target.generation < 12) emit(context, call, "S_BARRIER", [], ORDERED);
+  else if (target.hasOpcode("S_BARRIER")) emit(context, call, "S_BARRIER", [], ORDERED);
   else
     for (const opcode of ["S_BARRIER_SIGNAL_IMM", "S_BARRIER_WAIT"])
       emit(context, call, opcode, [WORK_GROUP_BARRIER], ORDERED);
@@ -88,10 +88,10 @@ function barrier(context: Context, call: IrInstruction): Value {
 function trap(id: number): Intrinsic {
   return row("v:", (context, call) => {
     const { target } = context;
-    if (target.os !== "amdhsa" || !target.has("trap-handler") || target.generation < 9)
+    if (target.os !== "amdhsa" || !target.has("trap-handler") || !target.processor.launch.trapFindsQueue)
       throw lacking(context, call);
     emit(context, call, "S_TRAP", [id], ORDERED);
-    if (id === Trap.Abort && target.has("priv-enabled-trap2-nop-bug")) abortQueue(context, call);
+    if (id === Trap.Abort && target.hasErratum("priv-enabled-trap2-nop-bug")) abortQueue(context, call);
     return [];
   });
 }

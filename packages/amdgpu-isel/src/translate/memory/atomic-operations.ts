@@ -3,6 +3,7 @@ import { AddressSpace, denormalField } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { extremum } from "../../expand/floats.ts";
 import type { AtomicOperation, Node } from "../../graph/node.ts";
+import { findOpcode } from "../../graph/opcodes.ts";
 import type { IntegerPredicate } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { addOrMultiply, mapPairs } from "../floats.ts";
@@ -53,7 +54,7 @@ export function nativeOperation(
   const isFloat = predicate.startsWith("f");
   if (!operation || (isFloat && !features)) return undefined;
   if (addressSpace === AddressSpace.Local) {
-    const canAdd = type.text === "float" ? target.generation >= 8 : target.has("gfx90a-insts");
+    const canAdd = findOpcode(target, type.text === "float" ? "DS_ADD_F32" : "DS_ADD_F64") !== undefined;
     return operation !== "fadd" || canAdd ? operation : undefined;
   }
   // PCIe carries only exchanges, additions of integers and compare-and-swap.

@@ -108,7 +108,7 @@ function widestPiece({ target }: Context, addressSpace: number, alignment: numbe
   const allows = (feature: string): boolean => target.has("unaligned-access-mode") && target.has(feature);
   if (addressSpace === AddressSpace.Local) {
     if (alignment < DWORD_BYTES) return allows("unaligned-ds-access") ? DWORD_BYTES : alignment;
-    return Math.min(alignment, target.generation > 6 ? WIDEST_ACCESS : WIDEST_ACCESS / 2);
+    return Math.min(alignment, target.processor.addressing.widestLdsAccess);
   }
   const mayBeScratch = addressSpace === AddressSpace.Private || addressSpace === AddressSpace.Flat;
   if (
@@ -116,6 +116,9 @@ function widestPiece({ target }: Context, addressSpace: number, alignment: numbe
     !allows(mayBeScratch ? "unaligned-scratch-access" : "unaligned-buffer-access")
   )
     return alignment;
+  // A flat address may be in LDS, where this erratum spoils a wide access that is not aligned to its size.
+  if (addressSpace === AddressSpace.Flat && target.hasErratum("lds-misaligned-bug") && !target.has("cumode"))
+    return Math.min(Math.max(alignment, DWORD_BYTES), WIDEST_ACCESS);
   return addressSpace === AddressSpace.Private && !target.usesFlatScratch
     ? Math.min(alignment, DWORD_BYTES)
     : WIDEST_ACCESS;
@@ -123,7 +126,12 @@ function widestPiece({ target }: Context, addressSpace: number, alignment: numbe
 
 function pieceAt(context: Context, place: Place, offset: number, left: number): number {
   const most = Math.min(left, widestPiece(context, place.addressSpace, alignmentAt(place.alignment, offset)));
-  if (most >= THREE_DWORDS && most < WIDEST_ACCESS && context.target.generation > 6) return THREE_DWORDS;
+  if (
+    most >= THREE_DWORDS &&
+    most < WIDEST_ACCESS &&
+    context.target.processor.addressing.hasThreeDwordAccesses
+  )
+    return THREE_DWORDS;
   return 1 << (DWORD - 1 - Math.clz32(most));
 }
 
