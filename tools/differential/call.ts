@@ -3,6 +3,7 @@ import { alignUp } from "@wavesmith/mir-core/internal";
 import {
   type Descriptor,
   EXIT_ADDRESS,
+  flatScratchRegister,
   KERNARG_ADDRESS,
   lowMask,
   Mode,
@@ -30,7 +31,6 @@ const Sgpr = {
   KernelId: 15,
   Return: 30,
   Stack: 32,
-  FlatScratch: 102,
 };
 const ARGUMENT_VGPRS = 31;
 const RESULT_VGPRS = 32;
@@ -61,7 +61,9 @@ export function whyNotCallable({ fn }: Subject): string | undefined {
 }
 
 /** Starts a function as if it were a kernel that was given everything. */
-export function descriptorFor({ fn }: Subject, { processor }: Program, entry: number): Descriptor {
+export function descriptorFor({ fn }: Subject, { target }: Program, entry: number): Descriptor {
+  const { computeUnit, registerFiles, alu } = target.processor;
+  const features = fn.attributes["target-features"] ?? "";
   const denormals = (mode: string | undefined): number =>
     mode?.startsWith("preserve-sign") ? 0 : KEEP_DENORMALS;
   const others = fn.attributes["denormal-fp-math"];
@@ -71,13 +73,14 @@ export function descriptorFor({ fn }: Subject, { processor }: Program, entry: nu
     scratchBytes: STACK_BYTES,
     hasScratch: true,
     hasDynamicStack: false,
-    waveSize: fn.attributes["target-features"]?.includes("+wavefrontsize64") ? 64 : processor.defaultWaveSize,
-    allocation: { sgprs: ALL_SGPRS, vgprs: ALL_VGPRS, agprs: processor.hasAgprs ? ALL_VGPRS : 0 },
+    waveSize: features.includes("+wavefrontsize64") ? 64 : target.waveSize,
+    spansTwoUnits: computeUnit.isPaired && !features.includes("+cumode"),
+    allocation: { sgprs: ALL_SGPRS, vgprs: ALL_VGPRS, agprs: registerFiles.agprs === "none" ? 0 : ALL_VGPRS },
     mode:
       (denormals(fn.attributes["denormal-fp-math-f32"] ?? others) << Mode.FloatDenormals) |
       (denormals(others) << Mode.OtherDenormals) |
       (1 << Mode.Dx10Clamp) |
-      (Number(processor.generation < 12) << Mode.Ieee),
+      (Number(alu.hasIeeeMode) << Mode.Ieee),
     userSgprs: [],
     userSgprCount: Sgpr.GroupIds,
     groupIds: [true, true, true],
@@ -123,11 +126,12 @@ export class Call {
   }
 
   enter(wave: Wave): void {
-    const { hasArchitectedScratch, packsWorkItemIds } = this.program.processor;
+    const { target } = this.program;
+    const flatScratch = flatScratchRegister(target);
     const { rows, scalars } = wave;
-    if (!hasArchitectedScratch) {
+    if (flatScratch !== undefined) {
       writeScratchDescriptor(wave, Sgpr.ScratchDescriptor, wave.scratchBase);
-      wave.setAddress(Sgpr.FlatScratch, wave.scratchBase);
+      wave.setAddress(flatScratch, wave.scratchBase);
     }
     wave.setAddress(Sgpr.Packet, PACKET_ADDRESS);
     wave.setAddress(Sgpr.Queue, QUEUE_ADDRESS);
@@ -135,9 +139,9 @@ export class Call {
     wave.setAddress(Sgpr.DispatchId, 0);
     wave.setAddress(Sgpr.Return, EXIT_ADDRESS);
     scalars[Sgpr.KernelId] = 0;
-    scalars[Sgpr.Stack] = this.#stack * (hasArchitectedScratch ? 1 : wave.size);
+    scalars[Sgpr.Stack] = this.#stack * (target.usesFlatScratch ? 1 : wave.size);
     for (const lane of lanesOf(wave)) {
-      rows[WORK_ITEM_IDS][lane] = packsWorkItemIds
+      rows[WORK_ITEM_IDS][lane] = target.has("packed-tid")
         ? rows[0][lane]
         : [0, 1, 2].reduce((ids, axis) => ids | (rows[axis][lane] << (axis * WORK_ITEM_ID_BITS)), 0);
       this.#passArguments(wave, lane);

@@ -2,7 +2,7 @@
  * Runs every function of two code objects on the same inputs, and compares what they leave.
  *
  * A try counts if the reference runs to its end. A difference is held against the candidate unless the
- * reference differs from itself there when it starts from other garbage, or from a witness, or, where the two may order their
+ * reference differs from itself there when it starts from other garbage, or from a defined variant, or, where the two may order their
  * instructions differently, the inputs make it race.
  */
 import type { FaultSite } from "@wavesmith/amdgpu-emulator";
@@ -13,7 +13,7 @@ import { describeAddress, Run } from "./run.ts";
 import { readSubjects, type Subject } from "./subject.ts";
 import { PROFILE_COUNT, Trial } from "./trial.ts";
 import { lastStoreTo, races } from "./watch.ts";
-import { witnessesOf } from "./witness.ts";
+import { definedVariantsOf } from "./defined-variants.ts";
 
 export interface Options {
   readonly strictness: Strictness;
@@ -83,7 +83,7 @@ class Comparison {
   readonly #settings: typeof DEFAULTS;
   readonly #variables: readonly string[];
 
-  #witnesses: Program[] | undefined;
+  #variants: Program[] | undefined;
 
   constructor(
     private readonly ir: string,
@@ -193,24 +193,24 @@ class Comparison {
       return observe(run);
     };
     let reruns: Observation[][] | undefined;
-    let witnessed: Observation[][] | undefined;
+    let varied: Observation[][] | undefined;
     return (at, observation, index, bits) => {
       const changeIn = (others: Observation[]): number =>
         others[at].dwords[index] ^ observation.dwords[index];
       reruns ??= OTHER_GARBAGE.map((garbage) => rerun(this.reference, garbage));
       const fromGarbage = reruns.reduce((changed, others) => changed | changeIn(others), 0);
       if ((bits & ~wholeBytes(fromGarbage)) === 0) return true;
-      witnessed ??= this.#witnessesWith(trial.subject.fn.name).map((witness) => rerun(witness));
-      return witnessed.some((others) => !agreeAt(observation, others[at], index, "tolerant"));
+      varied ??= this.#variantsWith(trial.subject.fn.name).map((variant) => rerun(variant));
+      return varied.some((others) => !agreeAt(observation, others[at], index, "tolerant"));
     };
   }
 
-  #witnessesWith(name: string): Program[] {
+  #variantsWith(name: string): Program[] {
     const { buildReference } = this.options;
-    this.#witnesses ??= buildReference
-      ? witnessesOf(this.ir).map((ir) => new Program(buildReference(ir)))
+    this.#variants ??= buildReference
+      ? definedVariantsOf(this.ir).map((ir) => new Program(buildReference(ir)))
       : [];
-    return this.#witnesses.filter(({ image }) => image.symbols.has(name));
+    return this.#variants.filter(({ image }) => image.symbols.has(name));
   }
 
   #describe(trial: Trial, expected: Run, observations: readonly Observation[], index: number): string {

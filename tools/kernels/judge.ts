@@ -1,7 +1,8 @@
 /** Runs a kernel in the emulator, and compares every byte of its buffers with the host's. */
 import type { ArgumentValue, CodeObject } from "@wavesmith/amdgpu-emulator";
 import { Random } from "../testing/random.ts";
-import { waveSizeOf, type Argument, type Cpu, type Elements, type Kernel } from "./kernel.ts";
+import { type Gpu, targetOf } from "./gpus.ts";
+import type { Argument, Elements, Kernel } from "./kernel.ts";
 
 /** Far more than any kernel needs, and few enough that a loop without end is soon found. */
 const STEP_LIMIT = 3_000_000;
@@ -24,9 +25,9 @@ function differences(found: Argument, expected: Argument, position: number): str
 }
 
 /** One line for each buffer that is wrong. Throws if the emulator stops the kernel. */
-export function judge(code: CodeObject, kernel: Kernel, cpu: Cpu, seed = 1): string[] {
+export function judge(code: CodeObject, kernel: Kernel, gpu: Gpu, seed = 1): string[] {
   const expected = kernel.inputs(new Random(seed));
-  kernel.host(expected, { waveSize: waveSizeOf(cpu) });
+  kernel.host(expected, targetOf(gpu));
   const found = kernel.inputs(new Random(seed));
   code.launch(kernel.name, {
     grid: kernel.grid.map((items, axis) => items / kernel.block[axis]),

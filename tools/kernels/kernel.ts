@@ -1,9 +1,6 @@
 /** A test kernel: its launch, its seeded arguments, and what the host makes of them. */
 import type { Random } from "../testing/random.ts";
 
-export const CPUS = ["gfx1200", "gfx1100", "gfx942", "gfx900"] as const;
-export type Cpu = (typeof CPUS)[number];
-
 export type Elements =
   | Int8Array
   | Uint8Array
@@ -58,7 +55,3 @@ export function kernel<const Arguments extends readonly Argument[]>(
 /** One partly filled group, for kernels whose work-items have much to do. */
 export const FEW = 70;
 export const SMALL_LAUNCH: Launch = { grid: [FEW], block: [FEW] };
-
-export function waveSizeOf(cpu: Cpu): number {
-  return cpu.startsWith("gfx9") ? 64 : 32;
-}

@@ -2,7 +2,8 @@
 import { compile } from "@wavesmith/compiler";
 import { linkWithLld, llcObject } from "../testing/code-objects.ts";
 import { withSmallestBudgets } from "./budget.ts";
-import type { Cpu, Suite } from "./kernel.ts";
+import type { Gpu } from "./gpus.ts";
+import type { Suite } from "./kernel.ts";
 import { calleesIr, callersIr, CALLING_SUITE, programIr, scheduledMir, type Level } from "./source.ts";
 import { select, SUITES } from "./suites.ts";
 
@@ -13,14 +14,14 @@ export interface Route {
   readonly summary: string;
   /** The kernels that it is meant for. */
   readonly suites: readonly Suite[];
-  build(suites: readonly Suite[], cpu: Cpu, watch: Watcher): Uint8Array;
+  build(suites: readonly Suite[], gpu: Gpu, watch: Watcher): Uint8Array;
 }
 
 function byLlc(level: Level): Route {
   return {
     summary: `clang ${level}, llc and ld.lld, which tests the emulator`,
     suites: SUITES,
-    build: (suites, cpu, watch) => linkWithLld(llcObject(watch("ll", programIr(suites, cpu, level)))),
+    build: (suites, gpu, watch) => linkWithLld(llcObject(watch("ll", programIr(suites, gpu, level)))),
   };
 }
 
@@ -28,7 +29,7 @@ function fromIr(level: Level): Route {
   return {
     summary: `clang ${level}, then Wavesmith`,
     suites: SUITES,
-    build: (suites, cpu, watch) => compile(watch("ll", programIr(suites, cpu, level))).codeObject(),
+    build: (suites, gpu, watch) => compile(watch("ll", programIr(suites, gpu, level))).codeObject(),
   };
 }
 
@@ -39,10 +40,10 @@ function mixed(summary: string, callers: Builder, callees: Builder): Route {
   return {
     summary,
     suites: select([CALLING_SUITE]),
-    build: (suites, cpu, watch) =>
+    build: (suites, gpu, watch) =>
       linkWithLld(
-        callers(watch("callers.ll", callersIr(suites, cpu))),
-        callees(watch("callees.ll", calleesIr(cpu))),
+        callers(watch("callers.ll", callersIr(suites, gpu))),
+        callees(watch("callees.ll", calleesIr(gpu))),
       ),
   };
 }
@@ -53,14 +54,14 @@ export const ROUTES = {
   mir: {
     summary: "llc to before greedy, then Wavesmith",
     suites: SUITES,
-    build: (suites, cpu, watch) =>
-      compile(watch("mir", scheduledMir(programIr(suites, cpu, "-O2")))).codeObject(),
+    build: (suites, gpu, watch) =>
+      compile(watch("mir", scheduledMir(programIr(suites, gpu, "-O2")))).codeObject(),
   },
   tight: {
     summary: "as mir, with each function under the smallest register budget that fits",
     suites: SUITES,
-    build(suites, cpu, watch) {
-      const mir = withSmallestBudgets(scheduledMir(programIr(suites, cpu, "-O2")));
+    build(suites, gpu, watch) {
+      const mir = withSmallestBudgets(scheduledMir(programIr(suites, gpu, "-O2")));
       return compile(watch("mir", mir)).codeObject();
     },
   },

@@ -2,7 +2,8 @@
 import { fileURLToPath } from "node:url";
 import { llcScheduledMir } from "../testing/code-objects.ts";
 import { runLlvm } from "../testing/llvm.ts";
-import type { Cpu, Suite } from "./kernel.ts";
+import { cpuOf, type Gpu, targetOf } from "./gpus.ts";
+import type { Suite } from "./kernel.ts";
 import { SUITES } from "./suites.ts";
 
 export type Level = "-O0" | "-O2";
@@ -30,6 +31,18 @@ function admitRecursion(ir: string): string {
   return group === undefined ? ir : ir.replace(new RegExp(`^(attributes ${group} .*) norecurse`, "m"), "$1");
 }
 
+/** The sources choose their instructions by these macros, and not by the CPU's name. */
+function flagsFor(gpu: Gpu): string[] {
+  const { waveSize, processor, code } = targetOf(gpu);
+  return [
+    `-mcpu=${cpuOf(gpu)}`,
+    ...(waveSize === processor.computeUnit.waveSizes[0] ? [] : ["-mwavefrontsize64"]),
+    `-DWAVE=${waveSize}`,
+    `-DAGPRS_${processor.registerFiles.agprs.toUpperCase()}`,
+    `-DWMMA_${code.behaviour.wmmaFactors.toUpperCase()}`,
+  ];
+}
+
 function clang(files: readonly string[], flags: readonly string[]): string {
   const source = files.map((file) => `#include "${file}"\n`).join("");
   const output = ["-Werror", "-S", "-emit-llvm", "-o", "-", "-"];
@@ -53,18 +66,18 @@ function kernelsIr(suites: readonly Suite[], beside: readonly string[], flags: r
 }
 
 /** The kernels with all that they call. */
-export function programIr(suites: readonly Suite[], cpu: Cpu, level: Level): string {
+export function programIr(suites: readonly Suite[], gpu: Gpu, level: Level): string {
   const hasCalls = suites.some(({ name }) => name === CALLING_SUITE);
-  return kernelsIr(suites, hasCalls ? ["callees.cl"] : [], [`-mcpu=${cpu}`, level]);
+  return kernelsIr(suites, hasCalls ? ["callees.cl"] : [], [...flagsFor(gpu), level]);
 }
 
 /** The kernels, with their callees only declared. */
-export function callersIr(suites: readonly Suite[], cpu: Cpu): string {
-  return kernelsIr(suites, ["reserve.h"], [`-mcpu=${cpu}`, "-O2"]);
+export function callersIr(suites: readonly Suite[], gpu: Gpu): string {
+  return kernelsIr(suites, ["reserve.h"], [...flagsFor(gpu), "-O2"]);
 }
 
-export function calleesIr(cpu: Cpu): string {
-  return clang(["callees.cl"], [`-mcpu=${cpu}`, "-O2"]);
+export function calleesIr(gpu: Gpu): string {
+  return clang(["callees.cl"], [...flagsFor(gpu), "-O2"]);
 }
 
 export function scheduledMir(ir: string): string {

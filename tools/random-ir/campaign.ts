@@ -1,4 +1,4 @@
-import type { Cpu } from "../kernels/kernel.ts";
+import type { Gpu } from "../kernels/gpus.ts";
 import { generate, type Shape } from "./generate.ts";
 import { judge, type Verdict } from "./judge.ts";
 import type { Program } from "./program.ts";
@@ -7,7 +7,7 @@ import type { Subject } from "./subjects.ts";
 export interface Campaign {
   readonly subject: Subject;
   /** They take turns, a batch each. */
-  readonly cpus: readonly Cpu[];
+  readonly cpus: readonly Gpu[];
   readonly firstSeed: number;
   readonly count: number;
   readonly shape: Shape;
@@ -15,7 +15,7 @@ export interface Campaign {
 
 export interface Result extends Verdict {
   readonly program: Program;
-  readonly cpu: Cpu;
+  readonly cpu: Gpu;
 }
 
 /** Enough that starting llc costs little, and few enough that finding a program that it refuses costs little. */

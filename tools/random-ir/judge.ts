@@ -1,5 +1,5 @@
 /** Compares a subject's results with llc's. Where they differ llc may be the wrong one, so others are asked. */
-import { CPUS, type Cpu } from "../kernels/kernel.ts";
+import type { Gpu } from "../kernels/gpus.ts";
 import { onHost } from "./host.ts";
 import { firstDifference } from "./launch.ts";
 import { agree, outcomes, type Outcome } from "./outcome.ts";
@@ -8,16 +8,16 @@ import { byLlc, type Subject } from "./subjects.ts";
 
 export interface Trial {
   readonly subject: Subject;
-  readonly cpu: Cpu;
+  readonly cpu: Gpu;
 }
 
 export interface Verdict {
   /**
    * - same: as llc's code for the same CPU.
-   * - seconded: not so, but as the host, or as llc's code at -O0 or for another CPU.
+   * - matched: not so, but as a second oracle: the host, or llc's code at -O0 or for another CPU.
    * - unjudged: llc could not make the subject's input, or nothing else ran to the end.
    */
-  readonly kind: "same" | "seconded" | "unjudged" | "failed";
+  readonly kind: "same" | "matched" | "unjudged" | "failed";
   readonly message: string;
   /** The same for failures that seem to have one cause. */
   readonly symptom: string;
@@ -25,13 +25,15 @@ export interface Verdict {
 
 const WRONG_RESULT = "wrong result";
 
-function otherCpus(cpu: Cpu): Cpu[] {
-  const at = CPUS.indexOf(cpu);
-  return [...CPUS.slice(at + 1), ...CPUS.slice(0, at)];
+/** llc's code for these differs enough that one of its faults seldom shows on all. */
+const ORACLES: readonly Gpu[] = ["gfx1200", "gfx1100", "gfx942", "gfx900"];
+
+function otherCpus(cpu: Gpu): Gpu[] {
+  return ORACLES.filter((other) => other !== cpu);
 }
 
 /** The CPU that llc builds the expected result for. */
-function referenceCpu({ subject, cpu }: Trial): Cpu {
+function referenceCpu({ subject, cpu }: Trial): Gpu {
   return subject.isLlc ? otherCpus(cpu)[0] : cpu;
 }
 
@@ -59,27 +61,27 @@ function failure(found: Outcome, expected?: Outcome): Verdict {
   };
 }
 
-function* secondOpinions(program: Program, cpu: Cpu): Generator<[who: string, Outcome]> {
+function* otherOracles(program: Program, cpu: Gpu): Generator<[who: string, Outcome]> {
   yield ["the host", onHost(program)];
   for (const other of otherCpus(cpu))
     yield [`llc -O2 for ${other}`, outcomes([program], other, byLlc("-O2"))[0]];
   yield [`llc -O0 for ${cpu}`, outcomes([program], cpu, byLlc("-O0"))[0]];
 }
 
-function appeal(program: Program, { subject, cpu }: Trial, found: Outcome, first: Outcome): Verdict {
+function askOtherOracles(program: Program, { subject, cpu }: Trial, found: Outcome, first: Outcome): Verdict {
   // A fault in llc's code for either CPU may be the emulator's.
   if (subject.isLlc) return first.stage === "finished" ? failure(found, first) : failure(first);
-  const opinions = [first];
-  for (const [who, opinion] of secondOpinions(program, cpu)) {
-    if (agree(found, opinion)) {
+  const answers = [first];
+  for (const [who, answer] of otherOracles(program, cpu)) {
+    if (agree(found, answer)) {
       const message = `${who} agrees; llc -O2 for ${cpu}: ${failure(first, found).message}`;
-      return { kind: "seconded", message, symptom: "" };
+      return { kind: "matched", message, symptom: "" };
     }
-    opinions.push(opinion);
+    answers.push(answer);
   }
   return failure(
     found,
-    opinions.find(({ stage }) => stage === "finished"),
+    answers.find(({ stage }) => stage === "finished"),
   );
 }
 
@@ -93,7 +95,7 @@ export function judge(programs: readonly Program[], trial: Trial): Verdict[] {
     const first = expected[finished.indexOf(program)];
     return agree(found[at], first)
       ? { kind: "same", message: "", symptom: "" }
-      : appeal(program, trial, found[at], first);
+      : askOtherOracles(program, trial, found[at], first);
   });
 }
 

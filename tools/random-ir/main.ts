@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { CPUS } from "../kernels/kernel.ts";
+import { ALL_GPUS, SAMPLE_GPUS } from "../kernels/gpus.ts";
 import { runCampaign, type Campaign, type Result } from "./campaign.ts";
 import { ALL_FEATURES, FEATURES } from "./features.ts";
 import { DEFAULT_SHAPE, generate } from "./generate.ts";
@@ -16,7 +16,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     count: { type: "string", default: "200" },
     seed: { type: "string", default: "1" },
-    cpu: { type: "string", default: CPUS.join() },
+    cpu: { type: "string", default: SAMPLE_GPUS.join() },
     size: { type: "string", default: String(DEFAULT_SHAPE.size) },
     only: { type: "string", default: ALL_FEATURES.join() },
     without: { type: "string", default: "" },
@@ -67,7 +67,7 @@ function readCampaign(): Campaign {
   const features = ALL_FEATURES.filter((feature) => wanted.includes(feature) && !unwanted.includes(feature));
   return {
     subject: SUBJECTS[name],
-    cpus: listed(options.cpu, CPUS),
+    cpus: listed(options.cpu, ALL_GPUS),
     firstSeed: whole(options.seed),
     count: whole(options.count),
     shape: { size: Math.max(whole(options.size), 1), features },
@@ -89,7 +89,7 @@ function writeReduced({ program, cpu, symptom }: Result, subject: Subject): void
 }
 
 function run(campaign: Campaign): number {
-  const tally = { same: 0, seconded: 0, unjudged: 0, failed: 0 };
+  const tally = { same: 0, matched: 0, unjudged: 0, failed: 0 };
   const bySymptom = new Map<string, string[]>();
   for (const result of runCampaign(campaign)) {
     const { kind, symptom, message, program, cpu } = result;

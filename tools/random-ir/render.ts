@@ -1,4 +1,5 @@
 /** Programs as LLVM IR. Many fit in one module, as their names differ and they share what is global. */
+import { cpuOf, featuresOf } from "../kernels/gpus.ts";
 import { Random } from "../testing/random.ts";
 import { ARENA_BYTES, BLOCK, OWN_BYTES } from "./launch.ts";
 import { Phis } from "./phis.ts";
@@ -114,9 +115,10 @@ export function render(programs: readonly Program[], cpu: string): string {
   for (const program of programs) if (!rendered.has(program)) rendered.set(program, renderProgram(program));
   const code = programs.map((program) => rendered.get(program)).join("");
   const globals = [...new Set([...GLOBALS, ...programs.flatMap(({ declarations }) => declarations)])];
+  const features = featuresOf(cpu) && ` "target-features"="${featuresOf(cpu)}"`;
   return [
     'target triple = "amdgcn-amd-amdhsa"\n',
     ...globals.filter((line) => mentions(code, /@[\w.]+/.exec(line)?.[0] ?? "")),
-    `\n${code}attributes #0 = { nounwind "target-cpu"="${cpu}" "amdgpu-flat-work-group-size"="1,256" }\n`,
+    `\n${code}attributes #0 = { nounwind "target-cpu"="${cpuOf(cpu)}"${features} "amdgpu-flat-work-group-size"="1,256" }\n`,
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 /** What is put to the test. Each is compared with llc. */
 import { compile, compileAndCheck } from "@wavesmith/compiler";
-import { cpuFlag, linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
+import { targetOf } from "../kernels/gpus.ts";
+import { cpuFlag, cpuNamedIn, linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
 import { describeError } from "../testing/describe-error.ts";
 import { runLlvm } from "../testing/llvm.ts";
 import { withValuesChosen } from "./defined.ts";
@@ -17,7 +18,8 @@ function askLlc<Result>(ir: string, ask: (ir: string) => Result): Result {
   try {
     const text = withValuesChosen(ir);
     // Without flat scratch, llc 22's callers put `inreg` arguments in s0 and on, and its callees look in s16 and on.
-    return ask(cpuFlag(ir) === "-mcpu=gfx900" ? text.replaceAll(" inreg", "") : text);
+    const { usesFlatScratch } = targetOf(cpuNamedIn(ir));
+    return ask(usesFlatScratch ? text : text.replaceAll(" inreg", ""));
   } catch (error) {
     throw new Declined(describeError(error));
   }

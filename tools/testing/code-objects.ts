@@ -15,9 +15,13 @@ function fileFrom(work: (output: string) => void): Uint8Array {
   }
 }
 
+export function cpuNamedIn(text: string): string {
+  return /"target-cpu"="([\w-]+)"/.exec(text)?.[1] ?? "";
+}
+
 /** llc needs to be told the CPU even if every function names it. */
 export function cpuFlag(text: string): string {
-  return `-mcpu=${/"target-cpu"="(\w+)"/.exec(text)?.[1] ?? ""}`;
+  return `-mcpu=${cpuNamedIn(text)}`;
 }
 
 /** As llc leaves the IR before register allocation. */

@@ -1,7 +1,7 @@
 import { didYouMean, invalid, printable } from "@wavesmith/diagnostics";
 import type { CodeObject, Kernel, Launch, LaunchResult } from "./api.ts";
 import { bindArguments } from "./launch/arguments.ts";
-import { Dispatch, MAX_LDS_BYTES, scratchBytesOf } from "./launch/dispatch.ts";
+import { Dispatch, scratchBytesOf } from "./launch/dispatch.ts";
 import { checkBlock, geometryOf } from "./launch/geometry.ts";
 import { launchRegions } from "./launch/packet.ts";
 import { type LoadedKernel, Program } from "./loader/program.ts";
@@ -15,7 +15,7 @@ export function loadCodeObject(bytes: Uint8Array): CodeObject {
   const program = new Program(bytes);
   const image = program.instantiate();
   return {
-    cpu: program.processor.cpu,
+    cpu: program.target.cpu,
     kernels: [...program.kernels.values()].map(describe),
     launch: (name, options) => launch(program, image, kernelNamed(program, name), options),
   };
@@ -58,9 +58,10 @@ function launch(
   checkCount(dynamicLds, "the size of dynamic LDS");
   if (stepLimit !== Infinity) checkCount(stepLimit, "the step limit");
   const { kernarg, buffers, ldsBytes } = bindArguments(kernel, values, dynamicLds);
-  if (ldsBytes > MAX_LDS_BYTES) {
+  const available = program.target.processor.computeUnit.ldsBytes;
+  if (ldsBytes > available) {
     throw invalid({
-      message: `the launch needs ${ldsBytes} bytes of LDS, and a work-group has ${MAX_LDS_BYTES}`,
+      message: `the launch needs ${ldsBytes} bytes of LDS, and a work-group has ${available}`,
     });
   }
   const sizes = {

@@ -1,8 +1,9 @@
 /** What the project's own tools use. It is not for other programs, and may change in any release. */
 export { hex } from "./fault.ts";
+export { flatScratchRegister } from "./instructions/memory/addressing.ts";
 export { writeScratchDescriptor } from "./instructions/memory/buffer-descriptor.ts";
 export { integerBytes } from "./launch/arguments.ts";
-export { Dispatch, MAX_LDS_BYTES, scratchBytesOf } from "./launch/dispatch.ts";
+export { Dispatch, scratchBytesOf } from "./launch/dispatch.ts";
 export { type Geometry, geometryOf, volume } from "./launch/geometry.ts";
 export { launchRegions } from "./launch/packet.ts";
 export type { Descriptor } from "./loader/descriptor.ts";

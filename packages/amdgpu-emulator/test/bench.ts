@@ -1,9 +1,8 @@
 /** Runs a few lines of assembly in one wave, with no code object around them. */
-import { instructionSet, Scalar } from "@wavesmith/amdgpu-machine";
+import { amdgpuTarget, instructionSet, Scalar } from "@wavesmith/amdgpu-machine";
 import { Code } from "../src/instructions/code.ts";
 import { Garbage } from "../src/machine/garbage.ts";
 import { Memory, region } from "../src/machine/memory.ts";
-import { processorNamed } from "../src/machine/processor.ts";
 import { Wave } from "../src/machine/wave.ts";
 
 export const BUFFER = 0x1000;
@@ -23,9 +22,8 @@ function assemble(context, text) {
  * `registers` sets `s3` or `v3` to a number, or `v3` to a function of the lane. v0 starts as the lane's number,
  * and s[0:1] as the address of a buffer that holds 0, 1, 2…
  */
-export function run(cpu, text, registers = {}) {
-  const processor = processorNamed(cpu);
-  const context = { ...processor, waveSize: processor.defaultWaveSize };
+export function run(cpu, text, registers = {}, features = "") {
+  const context = amdgpuTarget({ cpu, features });
   const bytes = assemble(context, text);
   const buffer = new Int32Array(256).map((_, index) => index);
   const wave = new Wave(0, {

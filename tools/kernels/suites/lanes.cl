@@ -2,7 +2,9 @@
 
 kernel void wave_sum(global uint *data) {
   uint total = data[global_id(x)];
-  for (uint step = 1; step < WAVE; step *= 2) total += __builtin_amdgcn_ds_bpermute(4 * (lane_id() ^ step), total);
+  for (uint step = 1; step < 32; step *= 2) total += __builtin_amdgcn_ds_bpermute(4 * (lane_id() ^ step), total);
+  // On some CPUs a permute does not cross between the halves of a wave64.
+  if (WAVE == 64) total = __builtin_amdgcn_readlane(total, 0) + __builtin_amdgcn_readlane(total, 32);
   data[global_id(x)] = total;
 }
 

@@ -19,34 +19,44 @@ kernel void matmul_tiled(global const float *a, global const float *b, global fl
   c[row * size + column] = total;
 }
 
+#define STRIP(length, address) (*(global half##length *)(address))
+
 // One group multiplies 16 x DEPTH by DEPTH x 16, on the matrix cores where the CPU has them. `b` is transposed.
 kernel void matmul_cores(global const half *a, global const half *b, global float *c, uint depth) {
   uint lane = local_id(x), line = lane % 16, band = lane / 16;
   if (lane >= WAVE) return;
   a += line * depth;
   b += line * depth;
-#if defined(__gfx942__)
-  typedef half4 Strip;
+#if __has_builtin(__builtin_amdgcn_mfma_f32_16x16x16f16)
   float4 tile = 0;
-  for (uint k = 0; k < depth; k += 16) {
-    Strip left = *(global Strip *)(a + k + 4 * band), right = *(global Strip *)(b + k + 4 * band);
-    tile = __builtin_amdgcn_mfma_f32_16x16x16f16(left, right, tile, 0, 0, 0);
-  }
+  uint k = 0;
+#if __has_builtin(__builtin_amdgcn_mfma_f32_16x16x32_f16)
+  for (; k + 32 <= depth; k += 32)
+    tile = __builtin_amdgcn_mfma_f32_16x16x32_f16(STRIP(8, a + k + 8 * band), STRIP(8, b + k + 8 * band), tile, 0, 0, 0);
+#endif
+  for (; k < depth; k += 16)
+    tile = __builtin_amdgcn_mfma_f32_16x16x16f16(STRIP(4, a + k + 4 * band), STRIP(4, b + k + 4 * band), tile, 0, 0, 0);
   UNROLL for (uint i = 0; i < 4; i++) c[(4 * band + i) * 16 + line] = tile[i];
-#elif defined(__gfx1100__)
-  typedef half16 Strip;
+#elif defined(WMMA_COPIED) && WAVE == 32
   float8 tile = 0;
   for (uint k = 0; k < depth; k += 16)
-    tile = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(*(global Strip *)(a + k), *(global Strip *)(b + k), tile);
+    tile = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(STRIP(16, a + k), STRIP(16, b + k), tile);
   UNROLL for (uint i = 0; i < 8; i++) c[(2 * i + band) * 16 + line] = tile[i];
-#elif defined(__gfx1200__)
-  typedef half8 Strip;
+#elif defined(WMMA_COPIED)
+  float4 tile = 0;
+  for (uint k = 0; k < depth; k += 16)
+    tile = __builtin_amdgcn_wmma_f32_16x16x16_f16_w64(STRIP(16, a + k), STRIP(16, b + k), tile);
+  UNROLL for (uint i = 0; i < 4; i++) c[(4 * i + band) * 16 + line] = tile[i];
+#elif defined(WMMA_SHARED) && WAVE == 32
   float8 tile = 0;
-  for (uint k = 0; k < depth; k += 16) {
-    Strip left = *(global Strip *)(a + k + 8 * band), right = *(global Strip *)(b + k + 8 * band);
-    tile = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(left, right, tile);
-  }
+  for (uint k = 0; k < depth; k += 16)
+    tile = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(STRIP(8, a + k + 8 * band), STRIP(8, b + k + 8 * band), tile);
   UNROLL for (uint i = 0; i < 8; i++) c[(8 * band + i) * 16 + line] = tile[i];
+#elif defined(WMMA_SHARED)
+  float4 tile = 0;
+  for (uint k = 0; k < depth; k += 16)
+    tile = __builtin_amdgcn_wmma_f32_16x16x16_f16_w64_gfx12(STRIP(4, a + k + 4 * band), STRIP(4, b + k + 4 * band), tile);
+  UNROLL for (uint i = 0; i < 4; i++) c[(8 * (band % 2) + 4 * (band / 2) + i) * 16 + line] = tile[i];
 #else
   for (uint row = band; row < 16; row += WAVE / 16) {
     float total = 0;

@@ -19,7 +19,6 @@ VECTORS(uchar) VECTORS(short) VECTORS(ushort) VECTORS(uint) VECTORS(half) VECTOR
 #define ROLLED _Pragma("nounroll")
 
 #define BLOCK 128
-#define WAVE __builtin_amdgcn_wavefrontsize()
 
 #define local_id(axis) __builtin_amdgcn_workitem_id_##axis()
 #define group_id(axis) __builtin_amdgcn_workgroup_id_##axis()

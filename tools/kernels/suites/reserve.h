@@ -2,7 +2,7 @@
 // This is that function: it takes all that a callee may use.
 __attribute__((used)) void reserve_registers(void) {
   __asm__ volatile("" ::: "s99", "v127");
-#if defined(__gfx942__)
+#if !defined(AGPRS_NONE)
   __asm__ volatile("" ::: "a63");
 #endif
 }

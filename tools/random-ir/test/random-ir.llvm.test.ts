@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CPUS } from "../../kernels/kernel.ts";
+import { SAMPLE_GPUS } from "../../kernels/gpus.ts";
 import { runLlvm } from "../../testing/llvm.ts";
 import { runCampaign } from "../campaign.ts";
 import { DEFAULT_SHAPE, generate } from "../generate.ts";
@@ -16,7 +16,13 @@ test.for([
   ["mir", 1001, 32],
 ] as const)("programs by %s from seed %i give llc's results", ([name, firstSeed, count]) => {
   const results = [
-    ...runCampaign({ subject: SUBJECTS[name], cpus: CPUS, firstSeed, count, shape: DEFAULT_SHAPE }),
+    ...runCampaign({
+      subject: SUBJECTS[name],
+      cpus: SAMPLE_GPUS.slice(0, 4),
+      firstSeed,
+      count,
+      shape: DEFAULT_SHAPE,
+    }),
   ];
   const failed = results.filter(({ kind }) => kind === "failed");
   expect(failed.map(({ program, cpu, message }) => `${program.seed} ${cpu}: ${message}`)).toEqual([]);
@@ -29,7 +35,7 @@ test.for([
 ] as const)("seed %i, which llc gets wrong for every CPU, gives the host's result on %s", ([seed, cpu]) => {
   const features = DEFAULT_SHAPE.features.filter((each) => each !== "poison");
   const [verdict] = judge([generate(seed, { ...DEFAULT_SHAPE, features })], { subject: SUBJECTS.ir, cpu });
-  expect(verdict).toMatchObject({ kind: "seconded", message: expect.stringMatching(/^the host agrees/) });
+  expect(verdict).toMatchObject({ kind: "matched", message: expect.stringMatching(/^the host agrees/) });
 });
 
 test("a compiler that passes over each freeze is caught", () => {

@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { compile } from "@wavesmith/compiler";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exampleIr, exampleMir, exampleNames } from "../../../../tools/examples/build.ts";
-import { CPUS } from "../../../../tools/kernels/kernel.ts";
 import { programIr } from "../../../../tools/kernels/source.ts";
 import { select } from "../../../../tools/kernels/suites.ts";
 import { linkWithLld } from "../../../../tools/testing/code-objects.ts";
 import { llvmFolder, runLlvm } from "../../../../tools/testing/llvm.ts";
 import { EVERYTHING, withVersion } from "./modules.ts";
 
+const CPUS = ["gfx1200", "gfx1100", "gfx942", "gfx900"];
 const folder = mkdtempSync(join(tmpdir(), "wavesmith-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -1,7 +1,8 @@
-/** The wait states that the manuals of Vega and CDNA 3 ask software to insert, but for the matrix unit's. */
+/** The wait states that the manuals of Vega and CDNA ask software to insert, but for the matrix unit's. */
 import { Special, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import {
   EXEC,
+  isLaneSwap,
   isSalu,
   isTranscendental,
   isValu,
@@ -128,5 +129,15 @@ export const CDNA3: readonly Rule[] = [
     when(isTranscendental, writes),
     when(not(isTranscendental), valuReads),
     "reads a transcendental result",
+  ),
+];
+
+export const LANE_SWAPS: readonly Rule[] = [
+  waitStates(2, vectors(valuWrites), when(isLaneSwap, reads), "swaps the lanes of a result of the VALU"),
+  waitStates(
+    4,
+    when(named(/^V_CMPX/), EXEC),
+    when(isLaneSwap, EXEC),
+    "swaps lanes after a comparison wrote exec",
   ),
 ];

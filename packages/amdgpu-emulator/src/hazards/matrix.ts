@@ -1,4 +1,4 @@
-/** The wait states around MFMA and dot products, after the CDNA 3 manual's table of their dependencies. */
+/** The wait states around MFMA and dot products, after the CDNA manuals' tables of their dependencies. */
 import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import type { Table } from "../instructions/behaviour.ts";
 import { waitStates } from "./gfx9.ts";
@@ -23,14 +23,15 @@ interface Latencies {
   readonly chained: number;
   /** Its result overlaps that accumulator in another way. */
   readonly overlapped: number;
-  /** Its result is a factor, is read by the VALU, or is overwritten. */
+  /** Its result is a factor, or is read by the VALU. */
   readonly used: number;
+  readonly overwritten: number;
   readonly stored: number;
   /** Its own accumulator is overwritten. */
   readonly released: number;
 }
 
-/** By the shape in an operation's name. An `X` after it is that of `XF32`. */
+/** From CDNA 3 on, by the shape in an operation's name. An `X` after it is that of `XF32`. */
 const PASSES: Table<number> = {
   "4X4X1": 2,
   "4X4X4": 2,
@@ -39,12 +40,14 @@ const PASSES: Table<number> = {
   "16X16X8X": 4,
   "16X16X16": 4,
   "16X16X32": 4,
+  "16X16X64": 4,
   "32X32X1": 16,
   "32X32X2": 16,
   "32X32X4": 16,
   "32X32X4X": 8,
   "32X32X8": 8,
   "32X32X16": 8,
+  "32X32X32": 8,
 };
 const MOST_PASSES = 16;
 
@@ -54,18 +57,47 @@ const isSingle = named(/^V_MFMA_F32_\d+X\d+X\dF32/);
 const isXdl: Test = (instruction) => !isDouble(instruction) && !isSingle(instruction);
 const isDot = named(/^V_DOT/);
 
+function shapeOf({ operation }: DecodedInstruction): string {
+  return /\d+X\d+X\d+X?/.exec(operation)?.[0] ?? "";
+}
+
+/** Before CDNA 3, only the side of the result matters. */
+function passesBySide(mfma: DecodedInstruction): number {
+  return Number.parseInt(shapeOf(mfma)) / 2;
+}
+
+function doubleLatencies(mfma: DecodedInstruction): Latencies {
+  return shapeOf(mfma) === "4X4X4"
+    ? { chained: 4, overlapped: 4, used: 6, overwritten: 6, stored: 9, released: 0 }
+    : { chained: 0, overlapped: 9, used: 11, overwritten: 11, stored: 18, released: 0 };
+}
+
+/** The latencies of a result that is complete after so many wait states. */
+function readyAfter(states: number): Pick<Latencies, "used" | "overwritten" | "stored"> {
+  return { used: states, overwritten: states, stored: states };
+}
+
+function cdna2Latencies(mfma: DecodedInstruction): Latencies {
+  if (isDouble(mfma)) return doubleLatencies(mfma);
+  const passes = passesBySide(mfma);
+  return { chained: 0, overlapped: passes, ...readyAfter(passes + 3), released: passes - 1 };
+}
+
 function cdna3Latencies(mfma: DecodedInstruction): Latencies {
-  const shape = /\d+X\d+X\d+X?/.exec(mfma.operation)?.[0] ?? "";
-  if (isDouble(mfma)) {
-    return shape === "4X4X4"
-      ? { chained: 4, overlapped: 4, used: 6, stored: 9, released: 0 }
-      : { chained: 0, overlapped: 9, used: 11, stored: 18, released: 0 };
-  }
-  const passes = PASSES[shape] ?? MOST_PASSES;
+  if (isDouble(mfma)) return doubleLatencies(mfma);
+  const passes = PASSES[shapeOf(mfma)] ?? MOST_PASSES;
   const chained = passes === 2 ? 2 : 0;
   return isSingle(mfma)
-    ? { chained, overlapped: passes, used: passes + 2, stored: passes + 2, released: 0 }
-    : { chained, overlapped: passes + 1, used: passes + 3, stored: passes + 3, released: passes - 1 };
+    ? { chained, overlapped: passes, ...readyAfter(passes + 2), released: 0 }
+    : { chained, overlapped: passes + 1, ...readyAfter(passes + 3), released: passes - 1 };
+}
+
+function cdna4Latencies(mfma: DecodedInstruction): Latencies {
+  const earlier = cdna3Latencies(mfma);
+  if (isSingle(mfma) || shapeOf(mfma) === "4X4X4") return earlier;
+  return isDouble(mfma)
+    ? { ...earlier, overlapped: 17, used: 19 }
+    : { ...earlier, overlapped: earlier.overlapped + 1, ...readyAfter(earlier.used + 1) };
 }
 
 const result = when(isMfma, writes);
@@ -82,7 +114,8 @@ function isSameOperation(first: DecodedInstruction, second: DecodedInstruction):
   return first.operation === second.operation;
 }
 
-function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies): Rule[] {
+/** `isSlow` picks the MFMAs that run on the VALU. The matrix unit waits by itself for their results as accumulators. */
+function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies, isSlow: Test): Rule[] {
   const latency =
     (use: keyof Latencies): Rule["distance"] =>
     (mfma) =>
@@ -98,7 +131,7 @@ function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies): Rule
       "reads a result of MFMA",
     ),
     waitStates(latency("stored"), result, when(isMemory, reads), "gives memory a result of MFMA"),
-    waitStates(latency("used"), result, plainWrites, "overwrites a result of MFMA"),
+    waitStates(latency("overwritten"), result, plainWrites, "overwrites a result of MFMA"),
     waitStates(
       latency("released"),
       accumulator,
@@ -112,7 +145,7 @@ function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies): Rule
     },
     {
       ...waitStates(latency("overlapped"), result, accumulator, "accumulates onto part of a result of MFMA"),
-      only: (first, second) => !isChained(first, second) && (isXdl(first) || !isXdl(second)),
+      only: (first, second) => !isChained(first, second) && (!isSlow(first) || isSlow(second)),
     },
     waitStates(3, dotResult, when(isDot, factors), "multiplies the result of a dot product"),
     {
@@ -127,4 +160,40 @@ function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies): Rule
   ];
 }
 
-export const CDNA3_MATRIX: readonly Rule[] = matrixRules(cdna3Latencies);
+export const CDNA2_MATRIX: readonly Rule[] = matrixRules(cdna2Latencies, isDouble);
+export const CDNA3_MATRIX: readonly Rule[] = matrixRules(cdna3Latencies, not(isXdl));
+export const CDNA4_MATRIX: readonly Rule[] = matrixRules(cdna4Latencies, not(isXdl));
+
+const isAgprRead = named(/^V_ACCVGPR_READ/);
+const isAgprWrite = named(/^V_ACCVGPR_WRITE/);
+const agprReads = when(isAgprRead, reads);
+const agprWrites = when(isAgprWrite, writes);
+const feedsMatrixUnit: Test = (instruction) => isMfma(instruction) || isAgprWrite(instruction);
+const vgprWrites = when((instruction) => isValu(instruction) && !feedsMatrixUnit(instruction), writes);
+
+/** Here only the two moves and MFMA reach the AGPRs, and every result of MFMA is in them. */
+export const CDNA1_MATRIX: readonly Rule[] = [
+  waitStates(
+    2,
+    vectors(vgprWrites),
+    when(feedsMatrixUnit, reads),
+    "gives the matrix unit a result of the VALU",
+  ),
+  waitStates(4, vgprWrites, when(feedsMatrixUnit, EXEC), "uses the matrix unit after the VALU wrote exec"),
+  waitStates(4, result, when(isMfma, factors), "multiplies a result of MFMA"),
+  {
+    ...waitStates(2, result, accumulator, "accumulates onto part of a result of MFMA"),
+    only: (first, second) => !isChained(first, second),
+  },
+  waitStates((mfma) => passesBySide(mfma) + 2, result, agprReads, "reads a result of MFMA"),
+  waitStates((mfma) => passesBySide(mfma) - 1, result, agprWrites, "overwrites a result of MFMA"),
+  waitStates(
+    (mfma) => passesBySide(mfma) - 3,
+    accumulator,
+    agprWrites,
+    "overwrites an accumulator that MFMA still reads",
+  ),
+  waitStates(1, agprWrites, accumulator, "accumulates onto an AGPR that was just written"),
+  waitStates(3, agprWrites, either(when(isMfma, factors), agprReads), "reads an AGPR that was just written"),
+  waitStates(2, when(isAgprRead, writes), when(isMemory, reads), "gives memory a copy of an AGPR"),
+];

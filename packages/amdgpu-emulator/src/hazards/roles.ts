@@ -8,6 +8,8 @@ const NONE: readonly number[] = [];
 export const VCC = [Scalar.Vcc, Scalar.Vcc + 1];
 export const EXEC = [Scalar.Exec, Scalar.Exec + 1];
 export const M0 = [Scalar.M0];
+/** Stands for a register in the hazards that need no register in common. */
+export const WHOLE_WAVE = [-1];
 
 export function named(pattern: RegExp): Test {
   return ({ operation }) => pattern.test(operation);
@@ -21,6 +23,7 @@ export const isValu = named(/^V_/);
 export const isSalu: Test = ({ form }) => form.startsWith("SOP");
 export const isVectorMemory = named(/^(T?BUFFER|IMAGE|FLAT|GLOBAL|SCRATCH)_/);
 export const isMemory: Test = (instruction) => instruction.form === "DS" || isVectorMemory(instruction);
+export const isLaneSwap = named(/^V_PERMLANE\d+_SWAP/);
 export const isTranscendental = named(/^V_(EXP|LOG|RCP|RSQ|SQRT|SIN|COS)_/);
 
 /** The role, for the instructions that pass a test. */
@@ -28,8 +31,8 @@ export function when(test: Test, role: Role | readonly number[]): Role {
   return (instruction) => (!test(instruction) ? NONE : typeof role === "function" ? role(instruction) : role);
 }
 
-export function either(one: Role, other: Role): Role {
-  return (instruction) => one(instruction).concat(other(instruction));
+export function either(...roles: Role[]): Role {
+  return (instruction) => roles.flatMap((role) => role(instruction));
 }
 
 export function scalars(role: Role): Role {
@@ -58,7 +61,7 @@ function halfOf({ value }: DecodedOperand): number | undefined {
 }
 
 /** These have a source where others have their result. */
-const READS_SDST = /^S_(CMPK|SETREG)/;
+const READS_SDST = /^S_(CMPK|SETREG|WAITCNT)/;
 
 function isResult(name: string, instruction: DecodedInstruction): boolean {
   if (/^[sv]dst/.test(name)) return !READS_SDST.test(instruction.operation);
@@ -76,10 +79,14 @@ function remembered(role: Role): Role {
   return (instruction) => (instruction === last ? units : (units = role((last = instruction))));
 }
 
-export const writes = remembered(either(registers(isResult), when(named(/^V_CMPX/), EXEC)));
+export const writes = remembered(
+  either(registers(isResult), when(named(/^V_CMPX/), EXEC), when(isLaneSwap, operands("src0"))),
+);
 export const reads = remembered(
   either(
     registers((name, instruction) => !isResult(name, instruction)),
     when(named(/^V_DIV_FMAS/), VCC),
+    when(named(/_(SAVE|WR)EXEC_/), EXEC),
+    when(isLaneSwap, operands("vdst")),
   ),
 );

@@ -9,7 +9,7 @@ export type Test = (instruction: DecodedInstruction) => boolean;
 export interface Measure {
   /** In the singular. */
   readonly name: string;
-  /** How many an instruction counts for. `Infinity` ends the hazard. */
+  /** How many an instruction counts for. */
   readonly of: (instruction: DecodedInstruction) => number;
 }
 
@@ -21,6 +21,8 @@ export interface Rule {
   readonly second: Role;
   readonly distance: number | ((first: DecodedInstruction) => number);
   readonly measure: Measure;
+  /** The instructions that end the hazard at any distance. */
+  readonly endedBy?: Test;
   /** The pairs that clash, if not all do. */
   readonly only?: (first: DecodedInstruction, second: DecodedInstruction) => boolean;
 }

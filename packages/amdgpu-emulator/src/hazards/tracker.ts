@@ -45,7 +45,9 @@ export function exposureOf(
     if (distance > 0) starts.push({ instruction, address, rule, index, units, distance });
   });
   const suffers = rules.map(({ second }) => second(instruction));
-  const counts = rules.map(({ measure }) => Math.min(measure.of(instruction), FAR));
+  const counts = rules.map(({ measure, endedBy }) =>
+    endedBy?.(instruction) ? FAR : measure.of(instruction),
+  );
   return { instruction, starts, suffers, counts };
 }
 
@@ -68,7 +70,8 @@ export class Hazards {
       const units = suffers[start.index];
       if (units.length > 0 && clashes(start, instruction, units)) throw tooSoon(start, left[at]);
       const rest = left[at] - counts[start.index];
-      if (rest <= 0) continue;
+      // An instruction that runs again starts its hazards afresh, so a loop cannot make the list grow.
+      if (rest <= 0 || start.instruction === instruction) continue;
       open[kept] = start;
       left[kept++] = rest;
     }

@@ -1,5 +1,6 @@
 /** What an instruction is turned into, and the ways to reach its operands. */
 import {
+  type AmdgpuTarget,
   Scalar,
   Special,
   type DecodedInstruction,
@@ -8,19 +9,14 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../fault.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../machine/address-map.ts";
-import type { Processor } from "../machine/processor.ts";
 import { FIRST_AGPR_ROW } from "../machine/waits.ts";
 import { DISCARDED, type Row, type Wave } from "../machine/wave.ts";
 
 /** Does one instruction. All that can be known beforehand has been worked out. */
 export type Behaviour = (wave: Wave) => void;
 
-export interface Context extends Processor {
-  readonly waveSize: 32 | 64;
-}
-
-/** Gives `undefined` for an instruction that is not of its family. */
-export type Family = (instruction: DecodedInstruction, context: Context) => Behaviour | undefined;
+/** Makes the behaviour of an instruction. Gives `undefined` for one that it does not know. */
+export type Builder = (instruction: DecodedInstruction, context: AmdgpuTarget) => Behaviour | undefined;
 
 export type Table<Entry> = Readonly<Record<string, Entry | undefined>>;
 

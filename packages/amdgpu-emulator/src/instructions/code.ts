@@ -1,5 +1,6 @@
 /** A code object's instructions. Each is decoded and turned into a closure when it is first reached. */
 import {
+  type AmdgpuTarget,
   instructionSet,
   Scalar,
   type DecodedInstruction,
@@ -7,12 +8,13 @@ import {
   type InstructionSet,
 } from "@wavesmith/amdgpu-machine";
 import { hex, notEmulated, outOfBounds, Violation } from "../fault.ts";
-import { hazardsOf } from "../hazards/cpus.ts";
+import { checkErrata } from "../hazards/errata.ts";
+import { hazardsOf } from "../hazards/lists.ts";
 import { type Exposure, exposureOf } from "../hazards/tracker.ts";
 import type { Image } from "../loader/elf.ts";
 import { Queue } from "../machine/waits.ts";
 import type { Allocation, Wave } from "../machine/wave.ts";
-import type { Behaviour, Context, Family } from "./behaviour.ts";
+import type { Behaviour, Builder } from "./behaviour.ts";
 import { type Footprint, footprintOf } from "./footprint.ts";
 import { indexedBy, isRelativeMove } from "./indexing.ts";
 import { image } from "./memory/images.ts";
@@ -25,10 +27,10 @@ import { lanewise, scalarFloat } from "./vector/lanewise.ts";
 import { matrix } from "./vector/matrix.ts";
 import { packed } from "./vector/packed.ts";
 
-const SCALAR: readonly Family[] = [scalarArithmetic, control, scalarFloat];
-const VECTOR: readonly Family[] = [lanewise, crossLane, packed, matrix];
+const SCALAR: readonly Builder[] = [scalarArithmetic, control, scalarFloat];
+const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix];
 
-const FAMILIES: Readonly<Partial<Record<Form, readonly Family[]>>> = {
+const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   SOP1: SCALAR,
   SOP2: SCALAR,
   SOPC: SCALAR,
@@ -47,7 +49,8 @@ const FAMILIES: Readonly<Partial<Record<Form, readonly Family[]>>> = {
   IMAGE: [image],
 };
 
-class Step {
+/** An instruction with all that can be worked out before it runs. */
+class Prepared {
   readonly size: number;
   readonly isVector: boolean;
   readonly isRelative: boolean;
@@ -56,33 +59,37 @@ class Step {
   readonly run: Behaviour;
   /** The allocation that it is known to fit. */
   fits: Allocation | undefined;
-  #byIndex: Map<number, Step> | undefined;
+  #byIndex: Map<number, Prepared> | undefined;
 
   constructor(
     private readonly instruction: DecodedInstruction,
     private readonly address: number,
-    private readonly context: Context,
+    private readonly context: AmdgpuTarget,
   ) {
+    checkErrata(instruction, context);
     this.size = instruction.size;
-    this.isVector = FAMILIES[instruction.form] === VECTOR;
+    this.isVector = BUILDERS[instruction.form] === VECTOR;
     this.isRelative = isRelativeMove(instruction);
     this.footprint = footprintOf(instruction, context);
     this.exposure = exposureOf(instruction, address, hazardsOf(context));
     this.run = behaviourOf(this.isRelative ? indexedBy(instruction, 0) : instruction, context);
   }
 
-  indexedBy(m0: number): Step {
+  indexedBy(m0: number): Prepared {
     this.#byIndex ??= new Map();
-    let step = this.#byIndex.get(m0);
-    if (!step)
-      this.#byIndex.set(m0, (step = new Step(indexedBy(this.instruction, m0), this.address, this.context)));
-    return step;
+    let prepared = this.#byIndex.get(m0);
+    if (!prepared)
+      this.#byIndex.set(
+        m0,
+        (prepared = new Prepared(indexedBy(this.instruction, m0), this.address, this.context)),
+      );
+    return prepared;
   }
 }
 
-function behaviourOf(instruction: DecodedInstruction, context: Context): Behaviour {
-  for (const family of FAMILIES[instruction.form] ?? []) {
-    const behaviour = family(instruction, context);
+function behaviourOf(instruction: DecodedInstruction, context: AmdgpuTarget): Behaviour {
+  for (const build of BUILDERS[instruction.form] ?? []) {
+    const behaviour = build(instruction, context);
     if (behaviour) return behaviour;
   }
   throw notEmulated(`the operation ${instruction.operation}`);
@@ -99,25 +106,21 @@ function checkAllocation(needs: Allocation, has: Allocation): void {
 
 const NO_UNITS: readonly number[] = [];
 
-/** On gfx9 the side of a flat access that has no work may complete early, so it holds no place in its queue. */
-function issueFlat(
-  { waits, flatQueues }: Wave,
-  { queue, results }: Footprint,
-  { generation }: Context,
-): void {
+/** A side of a flat access that has no work, and so may complete early, holds no place in its queue. */
+function issueFlat({ waits, flatQueues }: Wave, { queue, results }: Footprint, { code }: AmdgpuTarget): void {
   for (const side of queue === undefined ? [Queue.Lds] : [Queue.Lds, queue]) {
     const isUsed = (flatQueues >> side) & 1;
-    if (isUsed || generation > 9) waits.issue(side, isUsed ? results : NO_UNITS);
+    if (isUsed || !code.behaviour.completesIdleFlatEarly) waits.issue(side, isUsed ? results : NO_UNITS);
   }
 }
 
 export class Code {
   readonly #instructions: InstructionSet;
-  readonly #steps = new Map<number, Step>();
+  readonly #prepared = new Map<number, Prepared>();
 
   constructor(
     private readonly image: Image,
-    private readonly context: Context,
+    private readonly context: AmdgpuTarget,
   ) {
     this.#instructions = instructionSet(context);
   }
@@ -128,21 +131,22 @@ export class Code {
     const { allocation } = wave.surroundings;
     let count = 0;
     for (; count < budget && wave.status === "running"; count++) {
-      let step = this.#steps.get(wave.pc) ?? this.#compile(wave);
+      let prepared = this.#prepared.get(wave.pc) ?? this.#compile(wave);
       wave.current = wave.pc;
-      wave.pc += step.size;
-      const written = step;
-      if (step.isRelative || (wave.isIndexing && step.isVector)) step = step.indexedBy(scalars[Scalar.M0]);
+      wave.pc += prepared.size;
+      const written = prepared;
+      if (prepared.isRelative || (wave.isIndexing && prepared.isVector))
+        prepared = prepared.indexedBy(scalars[Scalar.M0]);
       // A scalar move's hazard is with m0 itself, and a vector one's with the registers that m0 picks.
-      hazards.issue((step.isVector ? step : written).exposure);
-      const { footprint } = step;
-      if (step.fits !== allocation) checkAllocation(footprint, allocation);
-      step.fits = allocation;
+      hazards.issue((prepared.isVector ? prepared : written).exposure);
+      const { footprint } = prepared;
+      if (prepared.fits !== allocation) checkAllocation(footprint, allocation);
+      prepared.fits = allocation;
       if (waits.busy !== 0) {
         waits.check(footprint.used, 0);
         if (footprint.queue !== undefined) waits.check(footprint.results, footprint.follows);
       }
-      step.run(wave);
+      prepared.run(wave);
       if (footprint.isFlat) issueFlat(wave, footprint, this.context);
       else if (footprint.queue !== undefined) waits.issue(footprint.queue, footprint.results);
     }
@@ -167,15 +171,15 @@ export class Code {
   }
 
   /** A jump to nowhere is blamed on the instruction that made it. */
-  #compile(wave: Wave): Step {
+  #compile(wave: Wave): Prepared {
     if (!this.#isCode(wave.pc))
       throw outOfBounds(`the next instruction would be at ${hex(wave.pc)}, which is not code`);
     wave.current = wave.pc;
     const instruction = this.#instructions.decode(this.image.bytes, wave.pc);
     if (!instruction)
       throw new Violation("unknown-instruction", `these bytes are no instruction of ${this.context.cpu}`);
-    const step = new Step(instruction, wave.pc, this.context);
-    this.#steps.set(wave.pc, step);
-    return step;
+    const prepared = new Prepared(instruction, wave.pc, this.context);
+    this.#prepared.set(wave.pc, prepared);
+    return prepared;
   }
 }

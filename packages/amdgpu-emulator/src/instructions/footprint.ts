@@ -1,8 +1,13 @@
 /** Which registers an instruction touches, and which queue it joins. */
-import { Scalar, type DecodedInstruction, type DecodedOperand } from "@wavesmith/amdgpu-machine";
+import {
+  type AmdgpuTarget,
+  Scalar,
+  type DecodedInstruction,
+  type DecodedOperand,
+} from "@wavesmith/amdgpu-machine";
 import { FIRST_VECTOR_UNIT, Queue } from "../machine/waits.ts";
 import type { Allocation } from "../machine/wave.ts";
-import { type Context, isVectorRegister, rowOf } from "./behaviour.ts";
+import { isVectorRegister, rowOf } from "./behaviour.ts";
 import { transferOf } from "./memory/transfers.ts";
 
 /** As an `Allocation`, it holds how many registers of each kind the instruction needs. */
@@ -34,13 +39,15 @@ export function resultName({ form, operation, operands }: DecodedInstruction): s
 function queueOf(
   { form, operation }: DecodedInstruction,
   hasResult: boolean,
-  { generation }: Context,
+  context: AmdgpuTarget,
 ): Queue | undefined {
   if (form === "DS") return Queue.Lds;
   if (form !== "FLAT" && form !== "MUBUF" && form !== "IMAGE") return hasResult ? Queue.Scalar : undefined;
-  if (generation >= 12 && operation.startsWith("IMAGE_SAMPLE")) return Queue.Sample;
-  // After gfx9, stores have a counter of their own, which no register depends on.
-  return hasResult || generation === 9 || operation === "GLOBAL_INV" ? Queue.Vector : undefined;
+  if (operation.startsWith("IMAGE_SAMPLE") && context.hasOpcode("S_WAIT_SAMPLECNT")) return Queue.Sample;
+  // No register depends on a counter that only stores have.
+  return hasResult || context.code.behaviour.countsStoresWithLoads || operation === "GLOBAL_INV"
+    ? Queue.Vector
+    : undefined;
 }
 
 /** `half` is 0 or 1 if only that half of a vector register is meant. */
@@ -59,8 +66,9 @@ function run(first: number, count: number): number[] {
   return units;
 }
 
-export function footprintOf(instruction: DecodedInstruction, context: Context): Footprint {
+export function footprintOf(instruction: DecodedInstruction, context: AmdgpuTarget): Footprint {
   const { operation, form, second } = instruction;
+  const { keepsOtherHalf, writesLoadsInOrder } = context.code.behaviour;
   const result = resultName(instruction);
   const queue = queueOf(instruction, result !== undefined, context);
   const transfer = transferOf(instruction);
@@ -74,7 +82,7 @@ export function footprintOf(instruction: DecodedInstruction, context: Context): 
       const { bank, index, dwords } = operand.value;
       if (bank !== "sgpr" || index < Scalar.FlatScratch) needs[bank] = Math.max(needs[bank], index + dwords);
       const ownHalf =
-        operand.bits === 16 && form !== "VOP3P" && context.generation > 9 ? Number(operand.opSel) : undefined;
+        operand.bits === 16 && form !== "VOP3P" && keepsOtherHalf ? Number(operand.opSel) : undefined;
       const half = transfer && (name === result || STORED_OPERANDS.has(name)) ? transfer.half : ownHalf;
       const units = unitsOf(operand, half);
       (name === result ? results : used).push(...units);
@@ -82,7 +90,7 @@ export function footprintOf(instruction: DecodedInstruction, context: Context): 
     }
   }
   const isFlat = operation.startsWith("FLAT_");
-  const isInOrder = queue === Queue.Lds || (queue === Queue.Vector && context.generation < 12 && !isFlat);
+  const isInOrder = queue === Queue.Lds || (queue === Queue.Vector && writesLoadsInOrder && !isFlat);
   return {
     used,
     results,

@@ -15,7 +15,6 @@ import { type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.t
 import { coordinates, type Geometry, volume } from "./geometry.ts";
 import { startWave } from "./initial-state.ts";
 
-export const MAX_LDS_BYTES = 65536;
 const MAX_SCRATCH_BYTES = 2 ** 18;
 /** What is added to the scratch of a kernel that cannot know how much it needs. */
 const DYNAMIC_STACK_BYTES = 16384;
@@ -67,7 +66,7 @@ export class Dispatch {
       (_, index) => new Wave(index, surroundings),
     );
     this.#wave = this.waves[0];
-    this.#code = program.code(waveSize);
+    this.#code = program.code(descriptor);
   }
 
   run(): void {
@@ -76,7 +75,7 @@ export class Dispatch {
       for (let index = 0; index < volume(geometry.grid); index++) {
         this.#group = coordinates(index, geometry.grid);
         for (const wave of this.waves)
-          startWave(wave, descriptor, program.processor, geometry.block, this.#group);
+          startWave(wave, descriptor, program.target, geometry.block, this.#group);
         prepare(this.waves);
         this.#runGroup();
       }

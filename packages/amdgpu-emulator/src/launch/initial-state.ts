@@ -1,15 +1,14 @@
 /** The registers that the hardware sets before a kernel's first instruction. */
-import { Scalar } from "@wavesmith/amdgpu-machine";
+import { type AmdgpuTarget, Scalar } from "@wavesmith/amdgpu-machine";
 import { writeScratchDescriptor } from "../instructions/memory/buffer-descriptor.ts";
 import type { Descriptor, UserSgpr } from "../loader/descriptor.ts";
 import { KERNARG_ADDRESS, PACKET_ADDRESS, QUEUE_ADDRESS, SCRATCH_BASE } from "../machine/address-map.ts";
-import type { Processor } from "../machine/processor.ts";
 import type { Wave } from "../machine/wave.ts";
 import { lowMask, packHalves } from "../numbers/integers.ts";
 import { coordinates, volume } from "./geometry.ts";
 
 export const WORK_ITEM_ID_BITS = 10;
-/** Where gfx12 puts the ids. */
+/** Where the ids are, on a CPU with architected SGPRs. */
 const Ttmp = { GroupYz: Scalar.Ttmp + 7, WaveId: Scalar.Ttmp + 8, GroupX: Scalar.Ttmp + 9 };
 const WAVE_ID_SHIFT = 25;
 const FIRST_WAVE_FLAG = 1 << 31;
@@ -53,7 +52,7 @@ function setWorkItemIds(wave: Wave, block: readonly number[], dimensions: number
 export function startWave(
   wave: Wave,
   descriptor: Descriptor,
-  processor: Processor,
+  target: AmdgpuTarget,
   block: readonly number[],
   group: readonly number[],
 ): void {
@@ -68,7 +67,7 @@ export function startWave(
   let next = 0;
   for (const what of descriptor.userSgprs) next += setUserSgpr(wave, next, what);
   next = descriptor.userSgprCount;
-  if (processor.generation >= 12) {
+  if (target.has("architected-sgprs")) {
     scalars[Ttmp.GroupX] = group[0];
     scalars[Ttmp.GroupYz] = packHalves(group[1], group[2]);
     scalars[Ttmp.WaveId] = wave.index << WAVE_ID_SHIFT;
@@ -77,6 +76,6 @@ export function startWave(
   }
   if (descriptor.hasGroupInfo)
     scalars[next++] = (wave.index === 0 ? FIRST_WAVE_FLAG : 0) | Math.ceil(volume(block) / wave.size);
-  if (descriptor.hasScratch && !processor.hasArchitectedScratch) scalars[next] = scratchOffset;
-  setWorkItemIds(wave, block, descriptor.workItemIds, processor.packsWorkItemIds);
+  if (descriptor.hasScratch && !target.has("architected-flat-scratch")) scalars[next] = scratchOffset;
+  setWorkItemIds(wave, block, descriptor.workItemIds, target.has("packed-tid"));
 }

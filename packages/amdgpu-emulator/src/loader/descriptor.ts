@@ -1,6 +1,5 @@
 /** Reads the 64 bytes that tell the hardware how to start a kernel. */
-import { Scalar } from "@wavesmith/amdgpu-machine";
-import type { Processor } from "../machine/processor.ts";
+import { type Processor, Scalar } from "@wavesmith/amdgpu-machine";
 import { FIRST_AGPR_ROW } from "../machine/waits.ts";
 import { type Allocation, Mode } from "../machine/wave.ts";
 import { unsignedField } from "../numbers/integers.ts";
@@ -27,6 +26,8 @@ export interface Descriptor {
   readonly hasScratch: boolean;
   readonly hasDynamicStack: boolean;
   readonly waveSize: 32 | 64;
+  /** Whether a work-group may spread over two compute units. */
+  readonly spansTwoUnits: boolean;
   readonly allocation: Allocation;
   /** The mode register's first value. */
   readonly mode: number;
@@ -54,6 +55,7 @@ const FIELDS = {
   floatMode: [RSRC1, 12, 8],
   dx10Clamp: [RSRC1, 21, 1],
   ieee: [RSRC1, 23, 1],
+  spansTwoUnits: [RSRC1, 29, 1],
   hasScratch: [RSRC2, 0, 1],
   userSgprCount: [RSRC2, 1, 5],
   groupIds: [RSRC2, 7, 3],
@@ -69,19 +71,22 @@ type FieldReader = (name: keyof typeof FIELDS) => number;
 const SGPR_BLOCK = 8;
 const ACCUM_BLOCK = 4;
 
-function allocationOf(field: FieldReader, { generation, hasAgprs }: Processor, waveSize: number): Allocation {
-  const vectors = (field("vgprBlocks") + 1) * (hasAgprs || waveSize === 32 ? 8 : 4);
-  const vgprs = Math.min(vectors, hasAgprs ? (field("accumOffset") + 1) * ACCUM_BLOCK : FIRST_AGPR_ROW);
+function allocationOf(field: FieldReader, { registerFiles }: Processor, waveSize: number): Allocation {
+  const isUnified = registerFiles.agprs === "unified";
+  const vectors = (field("vgprBlocks") + 1) * (isUnified || waveSize === 32 ? 8 : 4);
+  const vgprs = Math.min(vectors, isUnified ? (field("accumOffset") + 1) * ACCUM_BLOCK : FIRST_AGPR_ROW);
   return {
-    sgprs: generation === 9 ? (field("sgprBlocks") + 1) * SGPR_BLOCK : Scalar.Vcc,
+    sgprs: registerFiles.sgprs.pool ? (field("sgprBlocks") + 1) * SGPR_BLOCK : Scalar.Vcc,
     vgprs,
-    agprs: hasAgprs ? Math.min(vectors - vgprs, FIRST_AGPR_ROW) : 0,
+    agprs: { none: 0, separate: vgprs, unified: Math.min(vectors - vgprs, FIRST_AGPR_ROW) }[
+      registerFiles.agprs
+    ],
   };
 }
 
-function modeOf(field: FieldReader, { generation }: Processor): number {
-  // gfx12 has other uses for the two bits, and always clamps a NaN to zero.
-  if (generation >= 12) return field("floatMode") | (1 << Mode.Dx10Clamp);
+function modeOf(field: FieldReader, { alu }: Processor): number {
+  // A CPU without the two bits has other uses for them, and always clamps a NaN to zero.
+  if (!alu.hasIeeeMode) return field("floatMode") | (1 << Mode.Dx10Clamp);
   return field("floatMode") | (field("dx10Clamp") << Mode.Dx10Clamp) | (field("ieee") << Mode.Ieee);
 }
 
@@ -92,7 +97,8 @@ export function readDescriptor(image: Uint8Array, address: number, processor: Pr
     const [offset, bit, width] = FIELDS[name];
     return unsignedField(view.getInt32(offset, true), bit, width) >>> 0;
   };
-  const waveSize = processor.generation > 9 && field("wave32") ? 32 : 64;
+  const { waveSizes, isPaired } = processor.computeUnit;
+  const waveSize = waveSizes.includes(32) && field("wave32") ? 32 : 64;
   return {
     entry: address + Number(view.getBigInt64(ENTRY_OFFSET, true)),
     ldsBytes: field("ldsBytes"),
@@ -100,6 +106,7 @@ export function readDescriptor(image: Uint8Array, address: number, processor: Pr
     hasScratch: field("hasScratch") !== 0,
     hasDynamicStack: field("dynamicStack") !== 0,
     waveSize,
+    spansTwoUnits: isPaired && field("spansTwoUnits") !== 0,
     allocation: allocationOf(field, processor, waveSize),
     mode: modeOf(field, processor),
     userSgprs: USER_SGPRS.filter((_, bit) => (field("userSgprs") >> bit) & 1),

@@ -1,9 +1,9 @@
-import { printable } from "@wavesmith/diagnostics";
+import { type AmdgpuTarget, amdgpuTarget, processorNamed } from "@wavesmith/amdgpu-machine";
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import { hex } from "../fault.ts";
 import { Code } from "../instructions/code.ts";
 import { IMAGE_BASE } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
-import { type Processor, processorNamed } from "../machine/processor.ts";
 import { type Descriptor, readDescriptor } from "./descriptor.ts";
 import { damaged, type Image, loadImage } from "./elf.ts";
 import { type KernelMetadata, readMetadata } from "./metadata.ts";
@@ -12,24 +12,36 @@ export interface LoadedKernel extends KernelMetadata {
   readonly descriptor: Descriptor;
 }
 
+function targetFor(cpu: string): AmdgpuTarget {
+  if (processorNamed(cpu)?.code) return amdgpuTarget({ cpu });
+  throw unsupported({
+    message: `the emulator cannot run code for '${printable(cpu)}'`,
+    hint: "it runs the CPUs from gfx900 to gfx1201, and their generic targets",
+  });
+}
+
 /** A code object, read and relocated. Running it does not change it. */
 export class Program {
-  readonly processor: Processor;
+  /** Its CPU, with the usual features. */
+  readonly target: AmdgpuTarget;
   readonly image: Image;
   readonly kernels: ReadonlyMap<string, LoadedKernel>;
-  readonly #code = new Map<number, Code>();
+  readonly #code = new Map<AmdgpuTarget, Code>();
 
   constructor(bytes: Uint8Array) {
     this.image = loadImage(bytes, IMAGE_BASE);
     const notes = this.image.metadata.map(readMetadata);
     const kernels = notes.flatMap((note) => note.kernels);
-    this.processor = processorNamed(notes[0].cpu);
+    this.target = targetFor(notes[0].cpu);
     this.kernels = new Map(kernels.map((kernel) => [kernel.name, this.#withDescriptor(kernel)]));
   }
 
-  code(waveSize: 32 | 64): Code {
-    let code = this.#code.get(waveSize);
-    if (!code) this.#code.set(waveSize, (code = new Code(this.image, { ...this.processor, waveSize })));
+  /** Its instructions, as they behave in the mode that a descriptor sets. */
+  code({ waveSize, spansTwoUnits }: Descriptor): Code {
+    const features = `+wavefrontsize${waveSize},${spansTwoUnits ? "-" : "+"}cumode`;
+    const target = amdgpuTarget({ cpu: this.target.cpu, features });
+    let code = this.#code.get(target);
+    if (!code) this.#code.set(target, (code = new Code(this.image, target)));
     return code;
   }
 
@@ -55,6 +67,6 @@ export class Program {
   #withDescriptor(kernel: KernelMetadata): LoadedKernel {
     const symbol = this.image.symbols.get(kernel.symbol);
     if (!symbol) throw damaged(`it lacks the kernel descriptor '${printable(kernel.symbol)}'`);
-    return { ...kernel, descriptor: readDescriptor(this.image.bytes, symbol.address, this.processor) };
+    return { ...kernel, descriptor: readDescriptor(this.image.bytes, symbol.address, this.target.processor) };
   }
 }

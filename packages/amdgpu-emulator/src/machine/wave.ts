@@ -9,6 +9,8 @@ import { FIRST_AGPR_ROW, Waits } from "./waits.ts";
 export const MAX_LANES = 64;
 /** Where writes to `null` go, past the real scalar registers. */
 export const DISCARDED = 128;
+/** Where a CPU keeps the address of flat scratch if it is in hardware registers, which no operand names. */
+export const HIDDEN_FLAT_SCRATCH = DISCARDED + 2;
 export const NO_LANE = -1;
 
 /** The mode register's fields: where each starts. Rounding and denormals have two bits each. */
@@ -75,7 +77,7 @@ export class Wave {
   /** Where this wave's share of scratch is in global memory. */
   scratchBase = 0;
   readonly size: number;
-  readonly scalars = new Int32Array(DISCARDED + 2);
+  readonly scalars = new Int32Array(HIDDEN_FLAT_SCRATCH + 2);
   /** The VGPRs, and from `FIRST_AGPR_ROW` the AGPRs. Only those that were allocated exist. */
   readonly rows = new Array<Row>(2 * FIRST_AGPR_ROW);
   readonly scratch: Scratch;

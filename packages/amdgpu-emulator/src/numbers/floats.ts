@@ -161,8 +161,8 @@ export function bfloatToBits(value: number): number {
 }
 
 /**
- * An 8-bit float with 3 (fp8) or 2 (bf8) bits of fraction. gfx12 has the formats of the Open Compute
- * Project. gfx942's have a bias that is one greater, and their one NaN in place of minus zero.
+ * An 8-bit float with 3 (fp8) or 2 (bf8) bits of fraction. Beside the formats of the Open Compute
+ * Project there are AMD's own, which have a bias that is one greater, and their one NaN in place of minus zero.
  */
 export function byteFloatFromBits(bits: number, fractionBits: number, isOpenCompute: boolean): number {
   const size = bits & 0x7f;

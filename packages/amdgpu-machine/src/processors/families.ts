@@ -1,6 +1,7 @@
 /** What the CPUs of each family have in common. A family is the one before it, but for what it names. */
 import * as addressing from "./addressing.ts";
 import * as alu from "./alu.ts";
+import * as behaviours from "./behaviour.ts";
 import * as units from "./compute-unit.ts";
 import * as descriptors from "./descriptor.ts";
 import * as encodings from "./encoding.ts";
@@ -44,6 +45,7 @@ export const GFX9: EmittedFamily = {
   errata: ["negative-scratch-offset-bug", "image-gather4-d16-bug"],
   code: {
     instructions: "gfx900",
+    behaviour: behaviours.GFX9_BEHAVIOUR,
     encoding: encodings.GFX9_ENCODING,
     descriptor: descriptors.GFX9_DESCRIPTOR,
   },
@@ -57,6 +59,7 @@ export const CDNA1: EmittedFamily = {
   code: {
     ...GFX9.code,
     instructions: "gfx908",
+    behaviour: behaviours.CDNA1_BEHAVIOUR,
   },
 };
 
@@ -69,6 +72,7 @@ export const CDNA2: EmittedFamily = {
   code: {
     ...CDNA1.code,
     instructions: "gfx90a",
+    behaviour: behaviours.CDNA2_BEHAVIOUR,
     encoding: encodings.CDNA2_ENCODING,
     descriptor: descriptors.CDNA2_DESCRIPTOR,
   },
@@ -83,6 +87,7 @@ export const CDNA3: EmittedFamily = {
   code: {
     ...CDNA2.code,
     instructions: "gfx942",
+    behaviour: behaviours.CDNA3_BEHAVIOUR,
     encoding: encodings.CDNA3_ENCODING,
   },
 };
@@ -95,6 +100,7 @@ export const CDNA4: EmittedFamily = {
   code: {
     ...CDNA3.code,
     instructions: "gfx950",
+    behaviour: behaviours.CDNA4_BEHAVIOUR,
   },
 };
 
@@ -121,6 +127,7 @@ export const RDNA1: EmittedFamily = {
   ],
   code: {
     instructions: "gfx1010",
+    behaviour: behaviours.RDNA1_BEHAVIOUR,
     encoding: encodings.RDNA1_ENCODING,
     descriptor: descriptors.RDNA1_DESCRIPTOR,
   },
@@ -156,6 +163,7 @@ export const RDNA3: EmittedFamily = {
   code: {
     ...RDNA2.code,
     instructions: "gfx1100",
+    behaviour: behaviours.RDNA3_BEHAVIOUR,
     encoding: encodings.RDNA3_ENCODING,
     descriptor: descriptors.RDNA3_DESCRIPTOR,
   },
@@ -180,6 +188,7 @@ export const RDNA4: EmittedFamily = {
   code: {
     ...RDNA3_5.code,
     instructions: "gfx1200",
+    behaviour: behaviours.RDNA4_BEHAVIOUR,
     encoding: encodings.RDNA4_ENCODING,
     descriptor: descriptors.RDNA4_DESCRIPTOR,
   },

@@ -5,6 +5,7 @@
  */
 import type { Addressing } from "./addressing.ts";
 import type { Alu } from "./alu.ts";
+import type { Behaviour } from "./behaviour.ts";
 import type { ComputeUnit } from "./compute-unit.ts";
 import type { DescriptorRules } from "./descriptor.ts";
 import type { EncodingRules } from "./encoding.ts";
@@ -30,6 +31,7 @@ export interface Processor {
 export interface MachineCode {
   /** The first CPU with the same instructions, under whose name their encodings are kept. */
   readonly instructions: string;
+  readonly behaviour: Behaviour;
   readonly encoding: EncodingRules;
   readonly descriptor: DescriptorRules;
 }

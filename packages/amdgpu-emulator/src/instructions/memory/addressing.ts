@@ -1,25 +1,25 @@
 /** Works out which memory each lane of a vector access reaches, and where. */
-import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { hex, notEmulated, outOfBounds } from "../../fault.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
 import type { Space } from "../../machine/memory.ts";
 import { Queue } from "../../machine/waits.ts";
-import type { Wave } from "../../machine/wave.ts";
+import { HIDDEN_FLAT_SCRATCH, type Wave } from "../../machine/wave.ts";
 import { joinDwords } from "../../numbers/integers.ts";
-import { type Context, operandOf, rowOf, scalarOf, scalarReader, type Table } from "../behaviour.ts";
+import { operandOf, rowOf, scalarOf, scalarReader, type Table } from "../behaviour.ts";
 import { bufferBase, bufferRecords, bufferStride, isScratchDescriptor } from "./buffer-descriptor.ts";
 
 /** Where one lane's access goes. */
-export class Place {
+export class LaneAddress {
   address = 0;
   /** How many bytes from there are within a buffer's range. Past them, loads give zero and stores are dropped. */
   room = Infinity;
 }
 
-/** Gives the memory, and fills in the place. */
-export type Locator = (wave: Wave, lane: number, place: Place) => Space;
+/** Gives the memory, and fills in the address. */
+export type Locator = (wave: Wave, lane: number, reached: LaneAddress) => Space;
 
-type LocatorBuilder = (instruction: DecodedInstruction, context: Context) => Locator;
+type LocatorBuilder = (instruction: DecodedInstruction, context: AmdgpuTarget) => Locator;
 
 const NO_ROW = -1;
 
@@ -38,17 +38,25 @@ const global: LocatorBuilder = (instruction) => {
   const { saddr } = instruction.operands;
   const row = rowOf(operandOf(instruction, "vaddr"));
   const base = saddr && scalarOf(saddr);
-  return (wave, lane, place) => {
+  return (wave, lane, reached) => {
     const low = wave.rows[row][lane];
-    place.address =
+    reached.address =
       offset +
       (base === undefined ? joinDwords(low, wave.rows[row + 1][lane]) : wave.addressIn(base) + (low >>> 0));
     return wave.surroundings.global;
   };
 };
 
-function checkFlatScratch(wave: Wave, { hasArchitectedScratch }: Context): void {
-  if (hasArchitectedScratch || wave.addressIn(Scalar.FlatScratch) === wave.scratchBase) return;
+/** The index in `Wave.scalars` of the address of flat scratch; `undefined` if the hardware knows it by itself. */
+export function flatScratchRegister(context: AmdgpuTarget): number | undefined {
+  if (context.has("architected-flat-scratch")) return undefined;
+  return context.processor.launch.flatScratch === "hardware-registers"
+    ? HIDDEN_FLAT_SCRATCH
+    : Scalar.FlatScratch;
+}
+
+function checkFlatScratch(wave: Wave, register: number | undefined): void {
+  if (register === undefined || wave.addressIn(register) === wave.scratchBase) return;
   throw outOfBounds("flat_scratch does not point to this wave's scratch");
 }
 
@@ -56,9 +64,10 @@ const scratch: LocatorBuilder = (instruction, context) => {
   const { offset = 0 } = instruction.fields;
   const row = optionalRow(instruction, "vaddr");
   const readBase = scalarReader(instruction.operands.saddr);
-  return (wave, lane, place) => {
-    checkFlatScratch(wave, context);
-    place.address = (readBase(wave) + (row === NO_ROW ? 0 : wave.rows[row][lane]) + offset) | 0;
+  const flatScratch = flatScratchRegister(context);
+  return (wave, lane, reached) => {
+    checkFlatScratch(wave, flatScratch);
+    reached.address = (readBase(wave) + (row === NO_ROW ? 0 : wave.rows[row][lane]) + offset) | 0;
     return scratchOf(wave, lane);
   };
 };
@@ -67,17 +76,19 @@ const scratch: LocatorBuilder = (instruction, context) => {
 const flat: LocatorBuilder = (instruction, context) => {
   const { offset = 0 } = instruction.fields;
   const row = rowOf(operandOf(instruction, "vaddr"));
-  return (wave, lane, place) => {
+  const flatScratch = flatScratchRegister(context);
+  const globalOffset = context.hasErratum("flat-segment-offset-bug") ? 0 : offset;
+  return (wave, lane, reached) => {
     const low = wave.rows[row][lane];
     const high = wave.rows[row + 1][lane];
     wave.flatQueues |= 1 << (high === SHARED_APERTURE ? Queue.Lds : Queue.Vector);
-    place.address = (low + offset) | 0;
+    reached.address = (low + offset) | 0;
     if (high === SHARED_APERTURE) return wave.surroundings.lds;
     if (high === PRIVATE_APERTURE) {
-      checkFlatScratch(wave, context);
+      checkFlatScratch(wave, flatScratch);
       return scratchOf(wave, lane);
     }
-    place.address = joinDwords(low, high) + offset;
+    reached.address = joinDwords(low, high) + globalOffset;
     return wave.surroundings.global;
   };
 };
@@ -86,8 +97,8 @@ const lds: LocatorBuilder = (instruction) => {
   const { offset = 0, gds } = instruction.fields;
   if (gds) throw notEmulated("the global data share");
   const row = rowOf(operandOf(instruction, "addr"));
-  return (wave, lane, place) => {
-    place.address = (wave.rows[row][lane] + offset) | 0;
+  return (wave, lane, reached) => {
+    reached.address = (wave.rows[row][lane] + offset) | 0;
     return wave.surroundings.lds;
   };
 };
@@ -105,19 +116,19 @@ const buffer: LocatorBuilder = (instruction) => {
   const row = optionalRow(instruction, "vaddr");
   const descriptor = scalarOf(operandOf(instruction, "srsrc"));
   const readOffset = scalarReader(instruction.operands.soffset);
-  return (wave, lane, place) => {
+  return (wave, lane, reached) => {
     const base = bufferBase(wave, descriptor) + (readOffset(wave) >>> 0);
     const within = (offen ? wave.rows[idxen ? row + 1 : row][lane] : 0) + offset;
-    place.room = Infinity;
+    reached.room = Infinity;
     if (isScratchDescriptor(wave, descriptor)) {
-      place.address = scratchOffset(wave, base) + (within | 0);
+      reached.address = scratchOffset(wave, base) + (within | 0);
       return scratchOf(wave, lane);
     }
     const index = idxen ? wave.rows[row][lane] >>> 0 : 0;
     const [stride, records] = [bufferStride(wave, descriptor), bufferRecords(wave, descriptor)];
-    place.address = base + index * stride + (within >>> 0);
-    if (stride === 0) place.room = records - (within >>> 0);
-    else if (index >= records) place.room = 0;
+    reached.address = base + index * stride + (within >>> 0);
+    if (stride === 0) reached.room = records - (within >>> 0);
+    else if (index >= records) reached.room = 0;
     return wave.surroundings.global;
   };
 };
@@ -130,7 +141,7 @@ const LOCATORS: Table<LocatorBuilder> = {
   BUFFER: buffer,
 };
 
-export function locatorOf(instruction: DecodedInstruction, context: Context): Locator {
+export function locatorOf(instruction: DecodedInstruction, context: AmdgpuTarget): Locator {
   const build = LOCATORS[instruction.operation.split("_", 1)[0]];
   if (!build) throw notEmulated("this kind of memory");
   return build(instruction, context);

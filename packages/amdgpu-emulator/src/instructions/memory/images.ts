@@ -2,7 +2,7 @@
 import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { NO_LANE } from "../../machine/wave.ts";
-import { type Family, operandOf, rowOf, scalarOf } from "../behaviour.ts";
+import { type Builder, operandOf, rowOf, scalarOf } from "../behaviour.ts";
 
 const OPERATIONS = ["IMAGE_LOAD", "IMAGE_STORE", "IMAGE_SAMPLE", "IMAGE_SAMPLE_LZ"];
 const DESCRIPTOR_DWORDS = 8;
@@ -14,7 +14,7 @@ function addressRows({ operands }: DecodedInstruction): number[] {
   );
 }
 
-export const image: Family = (instruction) => {
+export const image: Builder = (instruction) => {
   const { operation, fields } = instruction;
   if (!OPERATIONS.includes(operation) || fields.d16) return undefined;
   const channels = CHANNELS.filter((channel) => ((fields.dmask ?? 0) >> channel) & 1);

@@ -1,6 +1,6 @@
 /** Loads by the scalar unit. */
 import { scramble, signExtend } from "../../numbers/integers.ts";
-import { type Family, operandOf, scalarOf, scalarReader } from "../behaviour.ts";
+import { type Builder, operandOf, scalarOf, scalarReader } from "../behaviour.ts";
 import { bufferBase, bufferRecords, bufferStride } from "./buffer-descriptor.ts";
 import { transferOf } from "./transfers.ts";
 import type { Surroundings } from "../../machine/wave.ts";
@@ -17,7 +17,7 @@ function loadOverhang(global: Surroundings["global"], address: number): number {
   return value;
 }
 
-export const scalarLoad: Family = (instruction) => {
+export const scalarLoad: Builder = (instruction) => {
   const transfer = transferOf(instruction);
   if (!transfer || transfer.isStore) return undefined;
   const { bytes, isSigned } = transfer;

@@ -1,15 +1,15 @@
 /** Loads, stores and atomics of the vector unit, for global memory, scratch, LDS and buffers. Lanes go in order. */
-import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
-import { hex, outOfBounds } from "../../fault.ts";
+import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { hex, outOfBounds, Violation } from "../../fault.ts";
 import type { Space } from "../../machine/memory.ts";
 import { NO_LANE, type Wave } from "../../machine/wave.ts";
 import { packHalves, signExtend } from "../../numbers/integers.ts";
-import { type Behaviour, type Family, operandOf, rowOf } from "../behaviour.ts";
-import { type Locator, locatorOf, Place } from "./addressing.ts";
+import { type Behaviour, type Builder, operandOf, rowOf } from "../behaviour.ts";
+import { type Locator, locatorOf, LaneAddress } from "./addressing.ts";
 import { type Atomic, atomicNamed, dwordOf, wideValue } from "./atomics.ts";
 import { type Transfer, transferOf } from "./transfers.ts";
 
-type Access = (wave: Wave, lane: number, space: Space, place: Place) => void;
+type Access = (wave: Wave, lane: number, space: Space, reached: LaneAddress) => void;
 
 /** One register's share of a transfer, and how far from the address it is. */
 interface Piece {
@@ -20,13 +20,13 @@ interface Piece {
 const BLOCK_BYTES = 128;
 
 function forEachLane(locate: Locator, access: Access): Behaviour {
-  const place = new Place();
+  const reached = new LaneAddress();
   return (wave) => {
     const { count, list } = wave.activeLanes();
     wave.flatQueues = 0;
     for (let at = 0; at < count; at++) {
       wave.lane = list[at];
-      access(wave, wave.lane, locate(wave, wave.lane, place), place);
+      access(wave, wave.lane, locate(wave, wave.lane, reached), reached);
     }
     wave.lane = NO_LANE;
   };
@@ -69,9 +69,9 @@ function moving(pieces: readonly Piece[], { isStore, bytes, isSigned, half }: Tr
 /** A block of registers, of which M0 says which take part. */
 function movingBlock(pieces: readonly Piece[], transfer: Transfer): Access {
   const moves = pieces.map((piece) => moving([piece], transfer));
-  return (wave, lane, space, place) => {
+  return (wave, lane, space, reached) => {
     for (const [index, move] of moves.entries())
-      if ((wave.scalars[Scalar.M0] >> index) & 1) move(wave, lane, space, place);
+      if ((wave.scalars[Scalar.M0] >> index) & 1) move(wave, lane, space, reached);
   };
 }
 
@@ -110,7 +110,24 @@ function accessOf(instruction: DecodedInstruction): Access | undefined {
   return atomic && updating(instruction, atomic);
 }
 
-export const vectorMemory: Family = (instruction, context) => {
+/** Stops at a wide access to LDS that is not aligned to its size, where the CPU would get it wrong. */
+function withAlignmentCheck(access: Access, instruction: DecodedInstruction, context: AmdgpuTarget): Access {
+  const bytes = transferOf(instruction)?.bytes ?? 0;
+  if (bytes <= 4 || !context.hasErratum("lds-misaligned-bug") || context.has("cumode")) return access;
+  const alignment = 2 ** Math.ceil(Math.log2(bytes));
+  return (wave, lane, space, reached) => {
+    if (space === wave.surroundings.lds && reached.address % alignment !== 0)
+      throw new Violation(
+        "hazard",
+        `${context.cpu} cannot reach ${bytes} bytes of LDS at ${hex(reached.address)}, which is not aligned`,
+      );
+    access(wave, lane, space, reached);
+  };
+}
+
+export const vectorMemory: Builder = (instruction, context) => {
   const access = accessOf(instruction);
-  return access && forEachLane(locatorOf(instruction, context), access);
+  return (
+    access && forEachLane(locatorOf(instruction, context), withAlignmentCheck(access, instruction, context))
+  );
 };

@@ -4,7 +4,7 @@ import { DISCARDED } from "../../machine/wave.ts";
 import { signExtend } from "../../numbers/integers.ts";
 import {
   constantOperand,
-  type Family,
+  type Builder,
   operandOf,
   readZero,
   scalarOf,
@@ -40,7 +40,7 @@ function sourceNamed(instruction: DecodedInstruction, name: string): DecodedOper
   }
 }
 
-export const scalarArithmetic: Family = (instruction) => {
+export const scalarArithmetic: Builder = (instruction) => {
   const operation = scalarOperations()[instruction.operation] ?? integerComparison(instruction);
   if (!operation) return undefined;
   const { names = SOURCES, value, high, flag, exec } = operation;

@@ -1,15 +1,14 @@
 /** Branches, calls, waits, barriers and the wave's own state. */
-import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated, Violation } from "../../fault.ts";
 import { EXIT_ADDRESS, IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
 import { Queue } from "../../machine/waits.ts";
-import { Mode, type Wave } from "../../machine/wave.ts";
+import { HIDDEN_FLAT_SCRATCH, Mode, type Wave } from "../../machine/wave.ts";
 import { lowMask, packHalves, signExtend, unsignedField } from "../../numbers/integers.ts";
 import {
   type Behaviour,
-  type Context,
   doNothing,
-  type Family,
+  type Builder,
   operandOf,
   scalarOf,
   type ScalarReader,
@@ -17,8 +16,6 @@ import {
   type Table,
 } from "../behaviour.ts";
 import { INDEX_MASK, INDEXED_OPERANDS_SHIFT } from "../indexing.ts";
-
-type Builder = (instruction: DecodedInstruction, context: Context) => Behaviour;
 
 /** Hints, cache control and waits that no register depends on. One wave runs at a time, with no caches. */
 const WITHOUT_EFFECT = new Set([
@@ -97,7 +94,7 @@ function call(instruction: DecodedInstruction, target: (wave: Wave, next: number
 
 type Counts = readonly (readonly [Queue, number])[];
 
-function waitFor(countsIn: (bits: number, context: Context) => Counts): Builder {
+function waitFor(countsIn: (bits: number, context: AmdgpuTarget) => Counts): Builder {
   return (instruction, context) => {
     const counts = countsIn(immediate(instruction), context);
     return ({ waits }) => {
@@ -115,14 +112,14 @@ function lgkm(count: number): Counts {
   ];
 }
 
-function combinedCounts(bits: number, { generation }: Context): Counts {
-  if (generation >= 12) return IDLE;
-  if (generation === 11)
-    return [[Queue.Vector, unsignedField(bits, 10, 6)], ...lgkm(unsignedField(bits, 4, 6))];
-  return [
-    [Queue.Vector, unsignedField(bits, 0, 4) | (unsignedField(bits, 14, 2) << 4)],
-    ...lgkm(unsignedField(bits, 8, 4)),
-  ];
+function combinedCounts(bits: number, { code }: AmdgpuTarget): Counts {
+  if (code.behaviour.ignoresWaitcntOperand) return IDLE;
+  const count = (counter: "vmcnt" | "lgkmcnt"): number =>
+    code.encoding.waitFields[counter].reduceRight(
+      (high, [first, width]) => (high << width) | unsignedField(bits, first, width),
+      0,
+    );
+  return [[Queue.Vector, count("vmcnt")], ...lgkm(count("lgkmcnt"))];
 }
 
 function withField(whole: number, offset: number, width: number, value: number): number {
@@ -151,11 +148,25 @@ function operandOrField({ operands, fields }: DecodedInstruction, name: string):
   return field === undefined ? scalarReader(operands[name]) : () => field;
 }
 
+/** The index in `Wave.scalars` of a hardware register that holds half of the address of flat scratch. */
+function flatScratchHalf(id: number, { processor, code }: AmdgpuTarget): number | undefined {
+  const { FLAT_SCR_LO, FLAT_SCR_HI } = code.encoding.hardwareRegisters;
+  const half = [FLAT_SCR_LO, FLAT_SCR_HI].indexOf(id);
+  return half >= 0 && processor.launch.flatScratch === "hardware-registers"
+    ? HIDDEN_FLAT_SCRATCH + half
+    : undefined;
+}
+
 function setRegister(source: string): Builder {
-  return (instruction) => {
+  return (instruction, context) => {
     const { id, offset, width } = hardwareField(instruction);
-    if (id !== HardwareRegister.Mode) throw notEmulated(`how to set hardware register ${id}`);
-    return setMode(offset, width, operandOrField(instruction, source));
+    const read = operandOrField(instruction, source);
+    if (id === HardwareRegister.Mode) return setMode(offset, width, read);
+    const half = flatScratchHalf(id, context);
+    if (half === undefined) throw notEmulated(`how to set hardware register ${id}`);
+    return (wave) => {
+      wave.scalars[half] = withField(wave.scalars[half], offset, width, read(wave));
+    };
   };
 }
 
@@ -278,7 +289,7 @@ const BUILDERS: Table<Builder> = {
   },
 };
 
-export const control: Family = (instruction, context) =>
+export const control: Builder = (instruction, context) =>
   WITHOUT_EFFECT.has(instruction.operation)
     ? doNothing
     : BUILDERS[instruction.operation]?.(instruction, context);

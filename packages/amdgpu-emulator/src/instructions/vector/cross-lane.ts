@@ -1,12 +1,12 @@
 /** Instructions that move data between lanes, or between one lane and the scalar unit. */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import type { AmdgpuTarget, DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
-import { MAX_LANES, type Wave } from "../../machine/wave.ts";
+import { MAX_LANES, type Row, type Wave } from "../../machine/wave.ts";
 import { unsignedField } from "../../numbers/integers.ts";
 import {
   type Behaviour,
   doNothing,
-  type Family,
+  type Builder,
   operandOf,
   rowOf,
   scalarOf,
@@ -44,7 +44,7 @@ function gather(
 }
 
 /** The first two bits of `op_sel` mean "fetch inactive" and "bound control" here. */
-function permuteRow(isAcross: boolean, isPerLane: boolean): Family {
+function permuteRow(isAcross: boolean, isPerLane: boolean): Builder {
   return (instruction) => {
     const selectors = operandOf(instruction, "src1");
     const fromInactive = operandOf(instruction, "src0").opSel
@@ -62,20 +62,24 @@ function permuteRow(isAcross: boolean, isPerLane: boolean): Family {
   };
 }
 
-/** The lane that a permute's byte address names. gfx11 permutes each half of a wave64 by itself. */
-function addressedLane(instruction: DecodedInstruction, span: number): (wave: Wave, lane: number) => number {
+/** The lane that a permute's byte address names. Some CPUs permute each half of a wave64 by itself. */
+function addressedLane(
+  instruction: DecodedInstruction,
+  { code, waveSize }: AmdgpuTarget,
+): (wave: Wave, lane: number) => number {
+  const span = Math.min(code.behaviour.permutedLanes, waveSize);
   const address = rowOf(operandOf(instruction, "addr"));
   const { offset = 0 } = instruction.fields;
   return ({ rows }, lane) => (lane & -span) + (((rows[address][lane] + offset) >> 2) & (span - 1));
 }
 
-function backwardPermute(fromInactive: FromInactive): Family {
-  return (instruction, { generation, waveSize }) =>
-    gather(instruction, "data0", fromInactive, addressedLane(instruction, generation === 11 ? 32 : waveSize));
+function backwardPermute(fromInactive: FromInactive): Builder {
+  return (instruction, context) =>
+    gather(instruction, "data0", fromInactive, addressedLane(instruction, context));
 }
 
-const forwardPermute: Family = (instruction, { generation, waveSize }) => {
-  const laneFor = addressedLane(instruction, generation === 11 ? 32 : waveSize);
+const forwardPermute: Builder = (instruction, context) => {
+  const laneFor = addressedLane(instruction, context);
   const from = rowOf(operandOf(instruction, "data0"));
   const to = rowOf(operandOf(instruction, "vdst"));
   const [{ low: spare }] = resultPair();
@@ -107,7 +111,7 @@ function readLane(instruction: DecodedInstruction, laneOf: (wave: Wave) => numbe
   };
 }
 
-function swap(move: Operation): Family {
+function swap(move: Operation): Builder {
   return (instruction, context) => {
     const operands = { vdst: operandOf(instruction, "src0"), src0: operandOf(instruction, "vdst") };
     const moves = [instruction, { ...instruction, operands }];
@@ -119,7 +123,29 @@ function swap(move: Operation): Family {
   };
 }
 
-const BUILDERS: Table<Family> = {
+/** Exchanges each odd run of lanes of the destination with the even run before it of the source. */
+function swapRuns(length: number): Builder {
+  return (instruction) => {
+    const [first, second] = ["vdst", "src0"].map((name) => rowOf(operandOf(instruction, name)));
+    return (wave) => {
+      const [odd, even] = [wave.rows[first], wave.rows[second]];
+      const { fi, bound_ctrl: readsZero } = instruction.fields;
+      const receive = (row: Row, lane: number, value: number): void => {
+        if (!wave.isActive(lane)) return;
+        if (fi || wave.isActive(lane ^ length)) row[lane] = value;
+        else if (readsZero) row[lane] = 0;
+      };
+      for (let lane = 0; lane < wave.size; lane++) {
+        if (lane & length) continue;
+        const [fromOdd, fromEven] = [odd[lane + length], even[lane]];
+        receive(odd, lane + length, fromEven);
+        receive(even, lane, fromOdd);
+      }
+    };
+  };
+}
+
+const BUILDERS: Table<Builder> = {
   V_NOP: () => doNothing,
   DS_NOP: () => doNothing,
   V_SWAP_B32: swap(unary("b32", same)),
@@ -143,6 +169,8 @@ const BUILDERS: Table<Family> = {
   V_PERMLANEX16_VAR_B32: permuteRow(true, true),
   V_PERMLANE64_B32: (instruction, { waveSize }) =>
     waveSize === MAX_LANES ? gather(instruction, "src0", "value", (_, lane) => lane ^ 32) : doNothing,
+  V_PERMLANE16_SWAP_B32: swapRuns(ROW_LANES),
+  V_PERMLANE32_SWAP_B32: swapRuns(2 * ROW_LANES),
   DS_PERMUTE_B32: forwardPermute,
   DS_BPERMUTE_B32: backwardPermute("zero"),
   DS_BPERMUTE_FI_B32: backwardPermute("value"),
@@ -154,5 +182,5 @@ const BUILDERS: Table<Family> = {
   },
 };
 
-export const crossLane: Family = (instruction, context) =>
+export const crossLane: Builder = (instruction, context) =>
   BUILDERS[instruction.operation]?.(instruction, context);

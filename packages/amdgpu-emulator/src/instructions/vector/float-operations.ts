@@ -1,5 +1,6 @@
 /** The vector unit's operations on floats. The scalar unit's and the packed ones are derived from these. */
 import {
+  bfloatToBits,
   DOUBLE,
   FLOAT,
   type FloatFormat,
@@ -113,9 +114,13 @@ function arithmetic(type: Type, format: FloatFormat): Record<string, Operation> 
 }
 
 /** The older multiply-add, which rounds the product and has no denormals. */
+export function unfusedSum(a: number, b: number, c: number, format: FloatFormat): number {
+  return addToOdd(flushDenormal(roundTo(a * b, format), format), c);
+}
+
 function unfused(type: Type, format: FloatFormat): Record<string, Operation> {
   const mad = {
-    ...ternary(type, (a, b, c) => addToOdd(flushDenormal(roundTo(a * b, format), format), c)),
+    ...ternary(type, (a, b, c) => unfusedSum(a, b, c, format)),
     flushes: true,
   };
   return {
@@ -197,6 +202,9 @@ function conversions(): Record<string, Operation> {
     V_CVT_NORM_I16_F16: convert("f16", "i16", toSignedNorm),
     V_CVT_NORM_U16_F16: convert("f16", "u16", toUnsignedNorm),
     V_CVT_PKRTZ_F16_F32: packing("f32", (a) => halfToBits(a, Rounding.TowardZero)),
+    V_CVT_PK_F16_F32: packing("f32", halfToBits),
+    V_CVT_PK_BF16_F32: packing("f32", bfloatToBits),
+    V_CVT_F32_BF16: convert("u16", "b32", (a) => a << 16),
     V_CVT_PKNORM_I16_F32: packing("f32", toSignedNorm),
     V_CVT_PKNORM_U16_F32: packing("f32", toUnsignedNorm),
     V_CVT_PKNORM_I16_F16: packing("f16", toSignedNorm),
@@ -218,6 +226,10 @@ function conversions(): Record<string, Operation> {
 export function floatOperations(): Record<string, Operation> {
   // In these, zero times anything is zero.
   const legacyFma = ternary("f32", (a, b, c) => (a === 0 || b === 0 ? c + 0 : narrowFma(a, b, c)));
+  const legacyMad = {
+    ...ternary("f32", (a, b, c) => (a === 0 || b === 0 ? c + 0 : unfusedSum(a, b, c, FLOAT))),
+    flushes: true,
+  };
   return {
     ...named("F16", { ...arithmetic("f16", HALF), ...unfused("f16", HALF) }),
     ...named("F32", {
@@ -226,6 +238,8 @@ export function floatOperations(): Record<string, Operation> {
       ...division("f32", FLOAT_DIVISION, (a, b, c, shift) => narrowFma(a, b, c) * 2 ** shift),
       RCP_IFLAG: arithmetic("f32", FLOAT).RCP,
       MUL_LEGACY: binary("f32", (a, b) => (a === 0 || b === 0 ? 0 : a * b)),
+      MAD_LEGACY: legacyMad,
+      MAC_LEGACY: legacyMad,
       FMA_LEGACY: legacyFma,
       FMAC_LEGACY: legacyFma,
     }),

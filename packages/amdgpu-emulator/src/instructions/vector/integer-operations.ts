@@ -155,6 +155,30 @@ const distance = (a: number, b: number): number => Math.abs(a - b);
 const averageBytes: Formula = (a, b, roundings) =>
   sumOfFields(8, (x, y, at) => ((x + y + ((roundings >> at) & 1)) >> 1) << at)(a, b);
 
+/** Bit `4a + 2b + c` of the table is the result for the bits a, b and c. */
+function byTruthTable(type: Type): Operation {
+  return {
+    sources: [type, type, type, "b32"],
+    names: ["src0", "src1", "src2", "bitop3"],
+    result: type,
+    value(a, b, c, table) {
+      let result = 0;
+      for (let row = 0; row < 8; row++)
+        if ((table >> row) & 1) result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+      return result;
+    },
+  };
+}
+
+function shiftingToBytes(least: number, most: number): Operation {
+  const byte = (value: number): number => saturate(value, least, most) & 0xff;
+  return {
+    sources: ["i32", "i32", "b32"],
+    result: "u16",
+    value: (a, b, shift) => byte(a >> shift) | (byte(b >> shift) << 8),
+  };
+}
+
 export function integerOperations(): Record<string, Operation> {
   return {
     ...named("I32", signedOrderings("i32")),
@@ -199,6 +223,7 @@ export function integerOperations(): Record<string, Operation> {
     },
 
     V_MUL_LO_U32: binary("b32", Math.imul),
+    V_MUL_LO_I32: binary("i32", Math.imul),
     V_MUL_LO_U16: binary("u16", (a, b) => a * b),
     V_MUL_HI_U32: binary("b32", unsignedProductHigh),
     V_MUL_HI_I32: binary("i32", signedProductHigh),
@@ -224,6 +249,8 @@ export function integerOperations(): Record<string, Operation> {
     V_XOR_B16: binary("u16", xor),
     V_NOT_B16: unary("u16", not),
     V_XNOR_B32: binary("b32", (a, b) => ~(a ^ b)),
+    V_BITOP3_B32: byTruthTable("b32"),
+    V_BITOP3_B16: byTruthTable("u16"),
     V_OR3_B32: ternary("b32", (a, b, c) => a | b | c),
     V_XOR3_B32: ternary("b32", (a, b, c) => a ^ b ^ c),
     V_AND_OR_B32: ternary("b32", (a, b, c) => (a & b) | c),
@@ -272,6 +299,8 @@ export function integerOperations(): Record<string, Operation> {
       "u16",
       (a) => saturate(signExtend(a, 16), 0, 0xff) | (saturate(a >> 16, 0, 0xff) << 8),
     ),
+    V_ASHR_PK_I8_I32: shiftingToBytes(-0x80, 0x7f),
+    V_ASHR_PK_U8_I32: shiftingToBytes(0, 0xff),
     V_SAD_U8: accumulate(sumOfFields(8, distance)),
     V_SAD_HI_U8: accumulate(sumOfFields(8, distance), 0x10000),
     V_SAD_U16: accumulate(sumOfFields(16, distance)),

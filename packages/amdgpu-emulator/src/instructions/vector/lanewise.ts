@@ -1,10 +1,15 @@
 /** Instructions in which each lane does the same operation: read the inputs, calculate, write the results. */
-import { Scalar, type DecodedInstruction, type DecodedOperand } from "@wavesmith/amdgpu-machine";
+import {
+  type AmdgpuTarget,
+  Scalar,
+  type DecodedInstruction,
+  type DecodedOperand,
+} from "@wavesmith/amdgpu-machine";
 import { Lanes } from "../../machine/wave.ts";
 import {
   type Behaviour,
-  type Context,
-  type Family,
+  constantOperand,
+  type Builder,
   lazily,
   operandOf,
   scalarOperand,
@@ -37,6 +42,7 @@ export type Adapter = (operand: DecodedOperand, index: number) => DecodedOperand
 
 function sourceNamed(instruction: DecodedInstruction, name: string): DecodedOperand {
   if (name === "vcc") return scalarOperand("sgpr", Scalar.Vcc, 64);
+  if (name === "bitop3") return constantOperand(instruction.fields.bitop3 ?? 0);
   // An accumulator that is not listed is the destination.
   return name === "src2" ? operandOf(instruction, name, "vdst", "sdst") : operandOf(instruction, name);
 }
@@ -80,7 +86,7 @@ export function inStages({ lanesOf }: Participants, stages: readonly Stage[]): B
 export function applying(
   instruction: DecodedInstruction,
   operation: Operation,
-  context: Context,
+  context: AmdgpuTarget,
   adapt?: Adapter,
 ): Behaviour {
   const { operation: name } = instruction;
@@ -99,7 +105,7 @@ const oneLane = lazily((): Participants => {
   return { lanesOf: () => lanes };
 });
 
-function dual(pair: readonly DecodedInstruction[], context: Context): Behaviour | undefined {
+function dual(pair: readonly DecodedInstruction[], context: AmdgpuTarget): Behaviour | undefined {
   const participants = participantsOf(pair[0]);
   const calculations: Stage[] = [];
   const writers: Stage[] = [];
@@ -112,14 +118,14 @@ function dual(pair: readonly DecodedInstruction[], context: Context): Behaviour 
   return inStages(participants, [...calculations, ...writers]);
 }
 
-export const lanewise: Family = (instruction, context) => {
+export const lanewise: Builder = (instruction, context) => {
   if (instruction.second) return dual([instruction, instruction.second], context);
   const operation = vectorOperation(instruction.operation.replace("V_S_", "V_"));
   return operation && applying(instruction, operation, context);
 };
 
 /** The scalar unit's floats behave as one lane of the vector unit's. */
-export const scalarFloat: Family = (instruction, context) => {
+export const scalarFloat: Builder = (instruction, context) => {
   const name = instruction.operation;
   const operation = vectorOperation(`V${name.slice(1)}`.replace("_HI_", "_").replace("_PK_RTZ", "_PKRTZ"));
   const upperHalf: Adapter = (operand) => ({ ...operand, opSel: true });

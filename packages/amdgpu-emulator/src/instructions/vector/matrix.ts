@@ -6,7 +6,7 @@
  * no account. Products of floats and doubles are fused in one by one; narrower ones are summed exactly
  * enough and rounded once.
  */
-import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
+import type { AmdgpuTarget, DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { MAX_LANES, type Wave } from "../../machine/wave.ts";
 import {
@@ -25,8 +25,7 @@ import { doubleFma, narrowFma } from "../../numbers/fused.ts";
 import { lowMask, saturate, signExtend, unsignedField } from "../../numbers/integers.ts";
 import {
   type Behaviour,
-  type Context,
-  type Family,
+  type Builder,
   isVectorRegister,
   operandOf,
   rowOf,
@@ -43,7 +42,8 @@ interface ElementType {
 /** XF32 is a float of which only ten bits of fraction are read. */
 const XF32_MASK = -1 << 13;
 
-function elementTypes(isSigned: boolean, { generation }: Context): Table<ElementType> {
+function elementTypes(isSigned: boolean, { code }: AmdgpuTarget): Table<ElementType> {
+  const isOpenCompute = code.behaviour.byteFloats === "ocp";
   const integer = (bits: number, signed: boolean): ElementType => ({
     bits,
     decode: (low) => (signed ? signExtend(low, bits) : low),
@@ -54,8 +54,8 @@ function elementTypes(isSigned: boolean, { generation }: Context): Table<Element
     XF32: { bits: 32, decode: (low) => floatFromBits(low & XF32_MASK) },
     F16: { bits: 16, decode: halfFromBits, encode: halfToBits },
     BF16: { bits: 16, decode: bfloatFromBits, encode: bfloatToBits },
-    FP8: { bits: 8, decode: (low) => byteFloatFromBits(low, 3, generation >= 12) },
-    BF8: { bits: 8, decode: (low) => byteFloatFromBits(low, 2, generation >= 12) },
+    FP8: { bits: 8, decode: (low) => byteFloatFromBits(low, 3, isOpenCompute) },
+    BF8: { bits: 8, decode: (low) => byteFloatFromBits(low, 2, isOpenCompute) },
     I32: { ...integer(32, true), encode: (value) => value },
     I8: integer(8, true),
     IU8: integer(8, isSigned),
@@ -126,11 +126,11 @@ type Layout = (lane: number, element: number, share: number) => readonly [number
 
 const WMMA_SIZE = 16;
 
-function wmmaLayout({ generation, waveSize }: Context): Layout {
+function wmmaLayout({ code, waveSize }: AmdgpuTarget): Layout {
+  const isCopied = code.behaviour.wmmaFactors === "copied";
   return (lane, element, share) => {
     const group = lane >> 4;
-    // On gfx11 every group of 16 lanes has a whole copy of A and B.
-    if (generation === 11) return [WMMA_SIZE * group + element * (waveSize / WMMA_SIZE) + group, lane];
+    if (isCopied) return [WMMA_SIZE * group + element * (waveSize / WMMA_SIZE) + group, lane];
     return [
       WMMA_SIZE * share + element + 8 * (group & 1) + 4 * (group >> 1),
       WMMA_SIZE * share + (lane % WMMA_SIZE),
@@ -211,7 +211,7 @@ function multiplying({ sources, result, depth, layout, adjust, clamps }: Product
 
 const NAME = /^V_(MFMA|WMMA)_([A-Z]+\d+)_(\d+)X\d+X(\d+)_?([A-Z]+\d+)(?:_(BF8|FP8))?/;
 
-export const matrix: Family = (instruction, context) => {
+export const matrix: Builder = (instruction, context) => {
   const match = NAME.exec(instruction.operation);
   if (!match) return undefined;
   const [, unit, resultName, size, depth, aName] = match;
@@ -222,9 +222,9 @@ export const matrix: Family = (instruction, context) => {
     return type;
   };
   const resultType = typeOf(resultName, d);
-  // gfx11 gives a 16-bit result a whole register, and `op_sel` says which half.
+  // Where the factors are copied, a 16-bit result has a whole register, and `op_sel` says which half.
   const result =
-    context.generation === 11
+    context.code.behaviour.wmmaFactors === "copied"
       ? { ...dense(d, resultType), count: d.bits / 32, first: c.opSel ? 16 : 0, stride: 32 }
       : dense(d, resultType);
   const sources = [

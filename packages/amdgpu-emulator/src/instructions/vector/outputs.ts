@@ -1,8 +1,8 @@
 /** Writes a vector instruction's results to its destinations. */
-import { Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { MAX_LANES, type Row } from "../../machine/wave.ts";
 import { lowMask, signExtend } from "../../numbers/integers.ts";
-import { type Context, isVectorRegister, operandOf, rowOf, scalarOf } from "../behaviour.ts";
+import { isVectorRegister, operandOf, rowOf, scalarOf } from "../behaviour.ts";
 import type { Operation } from "../operation.ts";
 import type { Results, Stage } from "./calculation.ts";
 import { HIGH_HALF, isSixteenBits, LOW_HALF, type Part, SDWA_PARTS, WHOLE } from "./inputs.ts";
@@ -50,15 +50,20 @@ function writeMask(register: number, { flags }: Results): Stage {
 function clearsUpperHalf(
   { operation }: DecodedInstruction,
   { sources }: Operation,
-  { generation }: Context,
+  { code }: AmdgpuTarget,
 ): boolean {
-  return generation === 9 && sources.length < 3 && operation !== "V_ADD_I16" && operation !== "V_SUB_I16";
+  return (
+    !code.behaviour.keepsOtherHalf &&
+    sources.length < 3 &&
+    operation !== "V_ADD_I16" &&
+    operation !== "V_SUB_I16"
+  );
 }
 
 function valueWriters(
   instruction: DecodedInstruction,
   operation: Operation,
-  context: Context,
+  context: AmdgpuTarget,
   { low, high }: Results,
 ): Stage[] {
   const destination = operandOf(instruction, "vdst", "sdst");
@@ -87,13 +92,13 @@ function valueWriters(
 
 function flagWriters(
   { operation, form, operands }: DecodedInstruction,
-  context: Context,
+  context: AmdgpuTarget,
   results: Results,
 ): Stage[] {
   if (form === "SOPC") return [(wave) => void (wave.scc = results.flags[0])];
   const writesExec = operation.startsWith("V_CMPX");
   const writers = writesExec ? [writeMask(Scalar.Exec, results)] : [];
-  if (operands.sdst && (!writesExec || context.generation === 9))
+  if (operands.sdst && (!writesExec || context.code.behaviour.hasCmpxDestination))
     writers.push(writeMask(scalarOf(operands.sdst), results));
   return writers;
 }
@@ -101,7 +106,7 @@ function flagWriters(
 export function writersOf(
   instruction: DecodedInstruction,
   operation: Operation,
-  context: Context,
+  context: AmdgpuTarget,
   results: Results,
 ): Stage[] {
   const writers = operation.value ? valueWriters(instruction, operation, context, results) : [];

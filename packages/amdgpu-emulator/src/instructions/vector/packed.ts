@@ -1,29 +1,21 @@
 /** Instructions on two values at once, on mixed precisions, and dot products. */
-import type { DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
+import type { AmdgpuTarget, DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
 import {
   bfloatFromBits,
   bfloatToBits,
   FLOAT,
   floatToBits,
-  flushDenormal,
   halfFromBits,
   halfToBits,
   floatFromBits,
 } from "../../numbers/floats.ts";
 import { addToOdd, narrowFma } from "../../numbers/fused.ts";
 import { signedField, unsignedField } from "../../numbers/integers.ts";
-import {
-  type Behaviour,
-  constantOperand,
-  type Context,
-  type Family,
-  operandOf,
-  rowOf,
-  type Table,
-} from "../behaviour.ts";
+import { type Behaviour, constantOperand, type Builder, operandOf, rowOf, type Table } from "../behaviour.ts";
 import { type Formula, type Operation, same, ternary, type Type, unary } from "../operation.ts";
 import { resultPair } from "./calculation.ts";
 import { participantsOf } from "./dpp.ts";
+import { unfusedSum } from "./float-operations.ts";
 import { HIGH_HALF, LOW_HALF, upperOperand } from "./inputs.ts";
 import { type Adapter, applying, calculationOf, inStages, vectorOperation } from "./lanewise.ts";
 import { Rest, writePart, writeRow } from "./outputs.ts";
@@ -78,10 +70,10 @@ function inlineConstantAs(type: Type, operand: DecodedOperand): DecodedOperand {
   return { ...constantOperand(isHalf ? floatToBits(number) : halfToBits(number)), neg, abs };
 }
 
-const unfusedMix: Formula = (a, b, c) => addToOdd(flushDenormal(Math.fround(a * b), FLOAT), c);
+const unfusedMix: Formula = (a, b, c) => unfusedSum(a, b, c, FLOAT);
 
 /** `v_fma_mix`: each source is a float or either half, and the sum is a float before it becomes a half. */
-function mixed(instruction: DecodedInstruction, context: Context): Behaviour {
+function mixed(instruction: DecodedInstruction, context: AmdgpuTarget): Behaviour {
   const { operation: name, operands } = instruction;
   const sources = ["src0", "src1", "src2"].map((source): Type =>
     operandOf(instruction, source).opSelHi ? "f16" : "f32",
@@ -96,7 +88,7 @@ function mixed(instruction: DecodedInstruction, context: Context): Behaviour {
 }
 
 /** `I`, `U`, or `IU` where each source's `neg` says that it is signed. */
-function integerDot(bits: number, signs: "I" | "U" | "IU"): Family {
+function integerDot(bits: number, signs: "I" | "U" | "IU"): Builder {
   return (instruction, context) => {
     const [fieldA, fieldB] = ["src0", "src1"].map((name) =>
       (signs === "IU" ? operandOf(instruction, name).neg : signs === "I") ? signedField : unsignedField,
@@ -124,7 +116,7 @@ function dotOfBfloats(a: number, b: number, c: number): number {
   );
 }
 
-function floatDot(operation: Operation): Family {
+function floatDot(operation: Operation): Builder {
   return (instruction, context) =>
     applying(instruction, operation, context, (operand, index) =>
       index < 2 ? withDefaultHalves(instruction, operand) : operand,
@@ -132,12 +124,14 @@ function floatDot(operation: Operation): Family {
 }
 
 const halfDot = floatDot({ sources: ["f16x2", "f16x2", "f32"], result: "f32", value: dotOfPairs });
+const bfloatDot = floatDot({ sources: ["b32", "b32", "f32"], result: "f32", value: dotOfBfloats });
 
-const DOTS: Table<Family> = {
+const DOTS: Table<Builder> = {
   V_DOT2_F32_F16: halfDot,
   V_DOT2C_F32_F16: halfDot,
   V_DOT2_F16_F16: floatDot({ sources: ["f16x2", "f16x2", "f16"], result: "f16", value: dotOfPairs }),
-  V_DOT2_F32_BF16: floatDot({ sources: ["b32", "b32", "f32"], result: "f32", value: dotOfBfloats }),
+  V_DOT2_F32_BF16: bfloatDot,
+  V_DOT2C_F32_BF16: bfloatDot,
   V_DOT2_BF16_BF16: floatDot({
     sources: ["b32", "b32", "u16"],
     result: "u16",
@@ -156,7 +150,7 @@ const DOTS: Table<Family> = {
   V_DOT8_I32_IU4: integerDot(4, "IU"),
 };
 
-export const packed: Family = (instruction, context) => {
+export const packed: Builder = (instruction, context) => {
   const name = instruction.operation;
   if (name.includes("_MIX")) return mixed(instruction, context);
   if (!name.startsWith("V_PK_")) return DOTS[name]?.(instruction, context);

@@ -1,12 +1,12 @@
 /**
  * Where the IR says `undef` or `poison`, or reads past a vector's end, a compiler may leave whatever a register held.
- * A witness is the same program with odd constants in those places: where it differs from the reference, nothing is promised.
+ * A defined variant is the same program with odd constants in those places: where it differs from the reference, nothing is promised.
  */
 
 type OddValues = Readonly<Record<string, string | undefined>> & { readonly integer: string };
 
 const DOUBLE_NAN = "0x7FF8000000000000";
-/** One witness for each. A formula may give the same for two of them: NaN for any large float, or 0 for any finite one. */
+/** One variant for each. A formula may give the same for two of them: NaN for any large float, or 0 for any finite one. */
 const ODD_VALUES: readonly OddValues[] = [
   { i1: "true", integer: "85", half: "0xH5CD2", float: "1234.5", double: "1234.5" },
   { i1: "false", integer: "3", half: "0xH3600", float: "0.375", double: "0.375" },
@@ -46,7 +46,7 @@ function guardIndices(ir: string, odd: OddValues): string {
   return ir.replace(
     INDEXED,
     (_, result: string, extract: string, length: string, type: string, index: string) => {
-      const [element, isInside] = ["element", "inside"].map((role) => `%witness.${role}.${result.slice(1)}`);
+      const [element, isInside] = ["element", "inside"].map((role) => `%variant.${role}.${result.slice(1)}`);
       return [
         `  ${element} = ${extract}`,
         `  ${isInside} = icmp ult ${index}, ${length}`,
@@ -56,7 +56,7 @@ function guardIndices(ir: string, odd: OddValues): string {
   );
 }
 
-export function witnessesOf(ir: string): string[] {
+export function definedVariantsOf(ir: string): string[] {
   return ODD_VALUES.map((odd) =>
     guardIndices(
       ir.replace(/^ {2}.*\b(?:undef|poison)\b.*$/gm, (line) => settle(line, odd)),

@@ -1,0 +1,59 @@
+/** What instructions do where the families differ, as far as only the emulator needs to know. */
+
+export interface Behaviour {
+  /** Which of the emulator's own lists of hazards applies. The errata add to it. */
+  readonly hazardRules: "vega" | "cdna1" | "cdna2" | "cdna3" | "cdna4" | "rdna1" | "rdna3";
+  /** Whether stores are counted with loads. Otherwise they have a counter of their own. */
+  readonly countsStoresWithLoads: boolean;
+  /** Whether the side of a flat access that has no work, LDS or memory, may complete before earlier accesses. */
+  readonly completesIdleFlatEarly: boolean;
+  /** Whether vector loads write their registers in the order in which they were issued. */
+  readonly writesLoadsInOrder: boolean;
+  /** Whether `s_waitcnt` waits for everything, whatever its operand. */
+  readonly ignoresWaitcntOperand: boolean;
+  /** Whether every 16-bit instruction leaves the other half of its register alone. */
+  readonly keepsOtherHalf: boolean;
+  /** Whether `v_cmpx` writes its mask to a destination as well as to exec. */
+  readonly hasCmpxDestination: boolean;
+  /** How many lanes `ds_permute` and `ds_bpermute` reach across. */
+  readonly permutedLanes: 32 | 64;
+  /** Whether every 16 lanes hold a whole copy of WMMA's factors, or the lanes share one. */
+  readonly wmmaFactors: "none" | "copied" | "shared";
+  /** The 8-bit floats: AMD's own with no infinity or minus zero, or those of the Open Compute Project. */
+  readonly byteFloats: "none" | "fnuz" | "ocp";
+}
+
+export const GFX9_BEHAVIOUR: Behaviour = {
+  hazardRules: "vega",
+  countsStoresWithLoads: true,
+  completesIdleFlatEarly: true,
+  writesLoadsInOrder: true,
+  ignoresWaitcntOperand: false,
+  keepsOtherHalf: false,
+  hasCmpxDestination: true,
+  permutedLanes: 64,
+  wmmaFactors: "none",
+  byteFloats: "none",
+};
+export const CDNA1_BEHAVIOUR: Behaviour = { ...GFX9_BEHAVIOUR, hazardRules: "cdna1" };
+export const CDNA2_BEHAVIOUR: Behaviour = { ...CDNA1_BEHAVIOUR, hazardRules: "cdna2" };
+export const CDNA3_BEHAVIOUR: Behaviour = { ...CDNA2_BEHAVIOUR, hazardRules: "cdna3", byteFloats: "fnuz" };
+export const CDNA4_BEHAVIOUR: Behaviour = { ...CDNA3_BEHAVIOUR, hazardRules: "cdna4", byteFloats: "ocp" };
+export const RDNA1_BEHAVIOUR: Behaviour = {
+  ...GFX9_BEHAVIOUR,
+  hazardRules: "rdna1",
+  countsStoresWithLoads: false,
+  completesIdleFlatEarly: false,
+  keepsOtherHalf: true,
+  hasCmpxDestination: false,
+  permutedLanes: 32,
+};
+export const RDNA3_BEHAVIOUR: Behaviour = { ...RDNA1_BEHAVIOUR, hazardRules: "rdna3", wmmaFactors: "copied" };
+export const RDNA4_BEHAVIOUR: Behaviour = {
+  ...RDNA3_BEHAVIOUR,
+  writesLoadsInOrder: false,
+  ignoresWaitcntOperand: true,
+  permutedLanes: 64,
+  wmmaFactors: "shared",
+  byteFloats: "ocp",
+};
