@@ -4,6 +4,7 @@ export { edit, patchesBetween, type Edited } from "./edit.ts";
 export type {
   CompileOptions,
   CompileResult,
+  FunctionReport,
   InputOptions,
   MachineCode,
   PassOptions,
@@ -11,6 +12,6 @@ export type {
   TargetOptions,
 } from "./options.ts";
 export { CompileError, renderError } from "@wavesmith/diagnostics";
-export type { Backend, FunctionReport, Pass } from "@wavesmith/mir-core";
+export type { Backend, Pass } from "@wavesmith/mir-core";
 export { check, compileAndCheck, OriginalError, type CheckedResult, type CheckOptions } from "./check.ts";
 export type { Finding, FunctionCheck, ModuleCheck, Verdict } from "@wavesmith/checker";

@@ -1,4 +1,17 @@
-import type { FunctionReport, MachineModule, Pass, PassRange, RunOptions, Timer } from "@wavesmith/mir-core";
+import type {
+  FunctionReport as TargetReport,
+  MachineModule,
+  Pass,
+  PassRange,
+  RunOptions,
+  Timer,
+} from "@wavesmith/mir-core";
+
+/** What one compiled function needs of the hardware. */
+export interface FunctionReport extends TargetReport {
+  /** Waves per execution unit, on a target that has them. */
+  readonly occupancy?: number;
+}
 
 /** What to compile for. Each defaults to what the text says. */
 export interface TargetOptions {

@@ -2,7 +2,7 @@
 import { agprValues, laneModel, poolOf } from "@wavesmith/amdgpu-target/internal";
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { mapInstructions, registerMaskOf, withOperands, type Instruction } from "@wavesmith/mir-core";
-import { calleeOf } from "@wavesmith/mir-core/internal";
+import { calleeOf, type PressureCurve } from "@wavesmith/mir-core/internal";
 import { measurePressure, type PartLife, type PressureProfile } from "@wavesmith/regalloc-spill";
 import { Listing } from "./listing.ts";
 import type { Bank, LiveValue, Peak, Place, SpillReason, Value } from "./model.ts";
@@ -57,6 +57,7 @@ function withRealClobbers(fn: AmdgpuFunction, matches: Matches): AmdgpuFunction 
 }
 
 export class BankPressure {
+  readonly curve: PressureCurve;
   readonly peakPosition: number;
   private readonly livesByRegister = new Map<number, PartLife[]>();
   /** For each position, the first from there on at which more is live than fits. */
@@ -68,17 +69,18 @@ export class BankPressure {
     readonly listing: Listing,
     private readonly names: ValueNames,
   ) {
-    const { demand, supply, lives } = profile;
-    this.nextShortage = new Int32Array(demand.length + 1).fill(demand.length);
+    const { demand: pressure, supply: limit, lives } = profile;
+    this.curve = { pressure, limit };
+    this.nextShortage = new Int32Array(pressure.length + 1).fill(pressure.length);
     let shortest = 0;
     let fullest = 0;
-    for (let at = demand.length - 1; at >= 0; at--) {
-      this.nextShortage[at] = demand[at] > supply[at] ? at : this.nextShortage[at + 1];
-      const worse = demand[at] - supply[at] - (demand[shortest] - supply[shortest]);
-      if ((worse || demand[at] - demand[shortest]) >= 0) shortest = at;
-      if (demand[at] >= demand[fullest]) fullest = at;
+    for (let at = pressure.length - 1; at >= 0; at--) {
+      this.nextShortage[at] = pressure[at] > limit[at] ? at : this.nextShortage[at + 1];
+      const worse = pressure[at] - limit[at] - (pressure[shortest] - limit[shortest]);
+      if ((worse || pressure[at] - pressure[shortest]) >= 0) shortest = at;
+      if (pressure[at] >= pressure[fullest]) fullest = at;
     }
-    this.peakPosition = demand[shortest] > supply[shortest] ? shortest : fullest;
+    this.peakPosition = pressure[shortest] > limit[shortest] ? shortest : fullest;
     for (const life of lives) {
       const own = this.livesByRegister.get(life.register);
       if (own) own.push(life);
@@ -111,8 +113,8 @@ export class BankPressure {
     const callee = this.calleeAt(at);
     return {
       bank: this.bank,
-      live: inRegisters(this.profile.demand[at]),
-      available: inRegisters(this.profile.supply[at]),
+      live: inRegisters(this.curve.pressure[at]),
+      available: inRegisters(this.curve.limit[at]),
       ...(place && { place }),
       loopDepth: this.listing.loopDepths[this.rowAt(at)],
       ...(callee !== undefined && { callee }),
@@ -124,7 +126,7 @@ export class BankPressure {
     return this.livesByRegister.has(register);
   }
 
-  /** The allocator evicts a value only where demand passes supply. Any other spill is of one that fitted nowhere. */
+  /** The allocator evicts a value only where the pressure passes the limit. Any other spill is of one that fitted nowhere. */
   whySpilled(registers: Iterable<number>): { reason: SpillReason; reasonPlace?: Place } {
     const shortages = Array.from(registers)
       .flatMap((register) => this.livesByRegister.get(register) ?? [])

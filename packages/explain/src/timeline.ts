@@ -54,21 +54,21 @@ function inBrief({ opcode, operands }: Instruction, names: ValueNames): string {
 
 /** Each instruction shows the tighter of its positions. One that has none shows what is live after the one before. */
 function curvesOf(bank: BankPressure): Pick<BankTimeline, "live" | "available"> {
-  const { demand, supply } = bank.profile;
+  const { pressure, limit } = bank.curve;
   const shown = new Int32Array(bank.listing.instructions.length).fill(-1);
-  const excess = (position: number): number => demand[position] - supply[position];
-  for (let position = 0; position < demand.length; position++) {
+  const excess = (position: number): number => pressure[position] - limit[position];
+  for (let position = 0; position < pressure.length; position++) {
     const row = bank.rowAt(position);
     if (shown[row] < 0 || excess(position) > excess(shown[row])) shown[row] = position;
   }
   shown[bank.rowAt(bank.peakPosition)] = bank.peakPosition;
-  for (let row = shown.length - 1, next = demand.length - 1; row >= 0; row--) {
+  for (let row = shown.length - 1, next = pressure.length - 1; row >= 0; row--) {
     if (shown[row] < 0) shown[row] = next;
     else for (next = shown[row]; next > 0 && bank.rowAt(next - 1) === row;) next--;
   }
   return {
-    live: Array.from(shown, (at) => inRegisters(demand[at])),
-    available: Array.from(shown, (at) => inRegisters(supply[at])),
+    live: Array.from(shown, (at) => inRegisters(pressure[at])),
+    available: Array.from(shown, (at) => inRegisters(limit[at])),
   };
 }
 

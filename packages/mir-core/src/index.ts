@@ -35,8 +35,9 @@ export {
 } from "./model/query.ts";
 export type * from "./model/target.ts";
 export type * from "./passes/pass.ts";
-export { controlFlow, NO_BLOCK, type ControlFlow } from "./analysis/control-flow.ts";
-export { dominators, postDominators, type DominatorTree } from "./analysis/dominators.ts";
+export { controlFlow, type ControlFlow } from "./analysis/control-flow.ts";
+export { dominators, postDominators } from "./analysis/dominators.ts";
+export { NO_BLOCK, type DominatorTree } from "@wavesmith/llvm-ir/internal";
 export { findLoops, type Loop, type LoopForest } from "./analysis/loops.ts";
 export {
   liveIn,
@@ -59,7 +60,6 @@ export { OpcodeTable, type DecodedOpcode } from "./tables/opcode-table.ts";
 export { ProcessorTable, type FeatureChange } from "./tables/processor-table.ts";
 export { RegisterTable } from "./tables/register-table.ts";
 export type * from "./passes/backend.ts";
-export { PartLiveness } from "./analysis/part-liveness.ts";
 export { liveVirtualParts, type LivePart } from "./analysis/virtual-liveness.ts";
 export { verifyFunction, type VerifyOptions } from "./verify/verify.ts";
 export { finishAllocation, isFramed, refuseEarlyStages } from "./passes/stage.ts";

@@ -14,8 +14,9 @@
  * or in memory once every bank has been allocated.
  */
 import type { MachineFunction } from "@wavesmith/mir-core";
+import { excess } from "@wavesmith/mir-core/internal";
 import { fixedIntervals, type FixedIntervals } from "./analysis/fixed.ts";
-import { demandOf, excess, supplyOf } from "./analysis/pressure.ts";
+import { pressureOf, limitOf } from "./analysis/pressure.ts";
 import type { Selection } from "./analysis/scan.ts";
 import { findSegments, type Segments } from "./analysis/segments.ts";
 import { isSpillSlot } from "./analysis/slot-flag.ts";
@@ -35,7 +36,7 @@ interface Analysis<Info> {
   readonly segments: Segments;
   readonly fixed: FixedIntervals;
   /** The pressure at each position. It is left out once spilling has cut it down to the pool. */
-  readonly demand?: Int32Array;
+  readonly pressure?: Int32Array;
 }
 
 /**
@@ -50,15 +51,15 @@ export function allocate<Info>(
     (each, number) => request.selects(number) && !isSpillSlot(each),
   );
   if (!selected.includes(true)) return given;
-  const { fn, view, segments, fixed, demand } = fitPressure(given, request, { ...request, selected });
+  const { fn, view, segments, fixed, pressure } = fitPressure(given, request, { ...request, selected });
   if (view.events.operands.length === 0) return given;
 
   const webs = findWebs(view, segments);
   const hints = findHints(view, webs, request.pool.bank);
-  const board = colour({ view, webs, fixed, hints, canCopy: !request.isWholeWave }, request.pool);
-  if (board.stuckAt !== undefined) throw shortage(board, board.stuckAt);
-  const better = demand && request.goals && reachGoal(board, request.goals, demand);
-  return rewrite(fn, better ?? board, request);
+  const assignment = colour({ view, webs, fixed, hints, canCopy: !request.isWholeWave }, request.pool);
+  if (assignment.stuckAt !== undefined) throw shortage(assignment, assignment.stuckAt);
+  const better = pressure && request.goals && reachGoal(assignment, request.goals, pressure);
+  return rewrite(fn, better ?? assignment, request);
 }
 
 /** The analysis of the function, after spilling if it needs that. */
@@ -69,9 +70,9 @@ function fitPressure<Info>(
 ): Analysis<Info> {
   const analysis = analyze(fn, selection);
   const { view, segments, fixed } = analysis;
-  const pressure = { demand: demandOf(view, segments), supply: supplyOf(view, request.pool, fixed) };
-  if (excess(pressure) <= 0) return { ...analysis, demand: pressure.demand };
-  const spilled = spill(fn, view, request, pressure);
+  const curve = { pressure: pressureOf(view, segments), limit: limitOf(view, request.pool, fixed) };
+  if (excess(curve) <= 0) return { ...analysis, pressure: curve.pressure };
+  const spilled = spill(fn, view, request, curve);
   return analyze(spilled.fn, { ...selection, isCached: spilled.isCached });
 }
 

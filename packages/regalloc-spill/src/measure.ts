@@ -1,9 +1,9 @@
 /** The pressure that `allocate` would start from, for tools that explain it. */
 import type { MachineFunction } from "@wavesmith/mir-core";
 import { fixedIntervals } from "./analysis/fixed.ts";
-import { demandOf, supplyOf } from "./analysis/pressure.ts";
+import { pressureOf, limitOf } from "./analysis/pressure.ts";
 import { findSegments } from "./analysis/segments.ts";
-import { stepAt } from "./analysis/steps.ts";
+import { slotIndexAt } from "./analysis/slot-indexes.ts";
 import { viewOf } from "./analysis/view.ts";
 import { findWebs } from "./analysis/webs.ts";
 import type { AllocationRequest } from "./contract.ts";
@@ -21,7 +21,7 @@ export interface PartLife {
 export interface PressureProfile {
   /** The places of the blocks in `fn.blocks`, in the order of their positions. */
   readonly blockOrder: readonly number[];
-  /** What the values need at each position, and what the pool has left for them. */
+  /** The pressure at each position, and its limit: what the pool has left for the values. */
   readonly demand: Readonly<Int32Array>;
   readonly supply: Readonly<Int32Array>;
   readonly lives: readonly PartLife[];
@@ -36,16 +36,19 @@ export function measurePressure(
 ): PressureProfile {
   const selected = fn.virtualRegisters.map((_, register) => request.selects(register));
   const view = viewOf(fn, { ...request, selected });
-  const { steps, blockOrder } = view;
+  const { indexes, blockOrder } = view;
   const segments = findSegments(view);
   // The last entry only closes the last position.
   return {
     blockOrder: Array.from(blockOrder),
-    demand: demandOf(view, segments).subarray(0, -1),
-    supply: supplyOf(view, request.pool, fixedIntervals(view, request.pool)).subarray(0, -1),
+    demand: pressureOf(view, segments).subarray(0, -1),
+    supply: limitOf(view, request.pool, fixedIntervals(view, request.pool)).subarray(0, -1),
     lives: findWebs(view, segments).all.flatMap(({ value: { register }, segments: own }) =>
       own.map(({ offset, width, start, end }) => ({ register, offset, width, start, end })),
     ),
-    locate: (position) => ({ block: steps.blockOf(stepAt(position)), index: steps.start(stepAt(position)) }),
+    locate: (position) => ({
+      block: indexes.blockOf(slotIndexAt(position)),
+      index: indexes.start(slotIndexAt(position)),
+    }),
   };
 }

@@ -6,7 +6,7 @@
  * lanes that take the first arm skip the second. If they never read the value again, it is declared
  * undefined at the first arm's end. That arm may then use its register, as it writes only its own lanes.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   firstTerminator,
   instruction,
@@ -16,13 +16,13 @@ import {
   type Block,
   type Instruction,
 } from "@wavesmith/mir-core";
+import { findLiveness, type Liveness } from "@wavesmith/mir-core/internal";
 import { defOf, isSameRegister, isScalarClass, Registers } from "./code.ts";
-import { findLiveness, type Liveness } from "./liveness.ts";
 
 export function shortenElseRanges(fn: AmdgpuFunction): AmdgpuFunction {
   const entries = fn.blocks.map(entryOfElse);
   if (!entries.some(Boolean)) return fn;
-  const liveness = findLiveness(fn);
+  const liveness = findLiveness(fn, UNITS_PER_DWORD);
   const registers = new Registers(fn);
   const added = new Map<number, Instruction[]>();
   entries.forEach((entry, between) => {
@@ -56,16 +56,16 @@ function entryOfElse({ instructions, successors }: Block): Instruction | undefin
 function undefinitions(
   fn: AmdgpuFunction,
   registers: Registers,
-  { cfg, atoms, liveIn }: Liveness,
+  { cfg, subranges, liveIn }: Liveness,
   between: number,
 ): Instruction[] {
   const { instructions } = fn.blocks[between];
   const join = instructions.find(({ opcode }) => opcode === "S_CBRANCH_EXECZ")?.operands[0];
   if (join?.kind !== "block") return [];
-  const kept = new Set(liveIn[cfg.indexOf(join.block)].map((atom) => atoms.ownerOf(atom)));
+  const kept = new Set(liveIn[cfg.indexOf(join.block)].map((subrange) => subranges.registerOf(subrange)));
   for (const { operands } of instructions.filter((each) => !isDebug(each)))
     for (const operand of operands) if (operand.kind === "virtual") kept.add(operand.register);
-  return [...new Set(liveIn[between].map((atom) => atoms.ownerOf(atom)))]
+  return [...new Set(liveIn[between].map((subrange) => subranges.registerOf(subrange)))]
     .filter((register) => !kept.has(register) && !isScalarClass(amdgpu(fn), registers.classOf(register)))
     .map((register) => instruction("IMPLICIT_DEF", [defOf(register)]));
 }

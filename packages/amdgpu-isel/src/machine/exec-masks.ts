@@ -185,7 +185,7 @@ class Lowering {
     return virtual(active);
   }
 
-  /** Notes which masks lie within exec, and drops an `and` of such a mask with exec. */
+  /** Records which masks lie within exec, and drops an `and` of such a mask with exec. */
   private follow(instruction: Instruction): Instruction {
     const { opcode, operands } = instruction;
     if (isDebug(instruction)) return instruction;

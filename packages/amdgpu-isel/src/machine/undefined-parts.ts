@@ -2,7 +2,7 @@
  * Makes the `undef` flags true again after registers were joined or instructions moved, and removes
  * instructions whose results nothing reads.
  *
- * A read gets the flag if none of its atoms holds a value. The write of a part gets it if the rest of
+ * A read gets the flag if none of its subranges holds a value. The write of a part gets it if the rest of
  * the register holds nothing before it, or is not wanted after it.
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
@@ -18,10 +18,8 @@ import {
   type Instruction,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
-import { Accesses } from "./accesses.ts";
-import type { Atoms } from "./atoms.ts";
+import { Accesses, type Liveness, type Subranges } from "@wavesmith/mir-core/internal";
 import { isPure, isUndefined } from "./code.ts";
-import type { Liveness } from "./liveness.ts";
 
 const NOWHERE = -1;
 
@@ -31,9 +29,9 @@ export function markUndefinedParts(
   liveness: Liveness,
   only?: ReadonlySet<number>,
 ): AmdgpuFunction {
-  const { cfg, atoms, liveIn } = liveness;
-  const accesses = only ? new Accesses(fn, atoms, only) : liveness.accesses;
-  const marker = new Marker(amdgpu(fn), atoms, accesses);
+  const { cfg, subranges, liveIn } = liveness;
+  const accesses = only ? new Accesses(fn, subranges, only) : liveness.accesses;
+  const marker = new Marker(amdgpu(fn), subranges, accesses);
   return mapBlocks(fn, (block, index) => {
     if (only?.has(index) === false) return block;
     const { instructions } = block;
@@ -55,50 +53,50 @@ export function markUndefinedParts(
 
 class Marker {
   private block = NOWHERE;
-  // For each atom, the block in which that holds at the place that the walk has reached.
+  // For each subrange, the block in which that holds at the place that the walk has reached.
   private readonly holdsValue: Int32Array;
   private readonly isWanted: Int32Array;
 
   constructor(
     private readonly target: AmdgpuTarget,
-    private readonly atoms: Atoms,
+    private readonly subranges: Subranges,
     private readonly accesses: Accesses,
   ) {
-    this.holdsValue = new Int32Array(atoms.count).fill(NOWHERE);
-    this.isWanted = new Int32Array(atoms.count).fill(NOWHERE);
+    this.holdsValue = new Int32Array(subranges.count).fill(NOWHERE);
+    this.isWanted = new Int32Array(subranges.count).fill(NOWHERE);
   }
 
   enter(block: number, live: readonly number[]): void {
     this.block = block;
-    for (const atom of live) this.holdsValue[atom] = block;
+    for (const subrange of live) this.holdsValue[subrange] = block;
   }
 
   want(live: readonly number[]): void {
-    for (const atom of live) this.isWanted[atom] = this.block;
+    for (const subrange of live) this.isWanted[subrange] = this.block;
   }
 
   /** Steps over an instruction whose flags are plainly right, and says whether it did. */
   passesForwards(number: number): boolean {
     const { accesses, holdsValue, block } = this;
     if (!accesses.isPlain(number)) return false;
-    const { atoms } = accesses;
+    const { subranges } = accesses;
     let at = accesses.firstRead(number);
     for (const end = accesses.firstWrite(number); at < end; at++)
-      if (holdsValue[atoms[at]] !== block) return false;
-    for (const end = accesses.end(number); at < end; at++) holdsValue[atoms[at]] = block;
+      if (holdsValue[subranges[at]] !== block) return false;
+    for (const end = accesses.end(number); at < end; at++) holdsValue[subranges[at]] = block;
     return true;
   }
 
   /** Steps over an instruction that is plainly needed, and says whether it did. */
   passesBackwards(number: number): boolean {
     const { accesses, isWanted, block } = this;
-    const { atoms } = accesses;
+    const { subranges } = accesses;
     const firstWrite = accesses.firstWrite(number);
     const end = accesses.end(number);
-    if (!accesses.isPlain(number) || firstWrite === end || isWanted[atoms[firstWrite]] !== block)
+    if (!accesses.isPlain(number) || firstWrite === end || isWanted[subranges[firstWrite]] !== block)
       return false;
-    for (let at = firstWrite; at < end; at++) isWanted[atoms[at]] = NOWHERE;
-    for (let at = accesses.firstRead(number); at < firstWrite; at++) isWanted[atoms[at]] = block;
+    for (let at = firstWrite; at < end; at++) isWanted[subranges[at]] = NOWHERE;
+    for (let at = accesses.firstRead(number); at < firstWrite; at++) isWanted[subranges[at]] = block;
     return true;
   }
 
@@ -149,24 +147,28 @@ class Marker {
   }
 
   private set(marks: Int32Array, operand: VirtualOperand, block: number): void {
-    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++)
-      marks[atom] = block;
+    for (
+      let subrange = this.subranges.first(operand), end = this.subranges.end(operand);
+      subrange < end;
+      subrange++
+    )
+      marks[subrange] = block;
   }
 
   private inOwn(marks: Int32Array, operand: VirtualOperand): boolean {
-    return this.inRange(marks, this.atoms.first(operand), this.atoms.end(operand));
+    return this.inRange(marks, this.subranges.first(operand), this.subranges.end(operand));
   }
 
   private inRest(marks: Int32Array, operand: VirtualOperand): boolean {
-    const { atoms } = this;
+    const { subranges } = this;
     return (
-      this.inRange(marks, atoms.firstOf(operand.register), atoms.first(operand)) ||
-      this.inRange(marks, atoms.end(operand), atoms.endOf(operand.register))
+      this.inRange(marks, subranges.firstOf(operand.register), subranges.first(operand)) ||
+      this.inRange(marks, subranges.end(operand), subranges.endOf(operand.register))
     );
   }
 
   private inRange(marks: Int32Array, first: number, end: number): boolean {
-    for (let atom = first; atom < end; atom++) if (marks[atom] === this.block) return true;
+    for (let subrange = first; subrange < end; subrange++) if (marks[subrange] === this.block) return true;
     return false;
   }
 }

@@ -5,7 +5,9 @@ import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/functi
 import { DWORD_BYTES } from "../mir/registers.ts";
 
 /** The figures of a framed module. They are read off the code, so they also hold for one that llc made. */
-export function reportModule(module: MachineModule<AmdgpuFunctionInfo>): FunctionReport[] {
+export function reportModule(
+  module: MachineModule<AmdgpuFunctionInfo>,
+): (FunctionReport & { readonly occupancy: number })[] {
   const resources = moduleResources(module);
   return module.functions.flatMap((fn) => {
     const used = resources.get(fn.name);

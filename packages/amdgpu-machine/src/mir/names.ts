@@ -7,6 +7,7 @@ let registerClasses: readonly string[] | undefined;
 export const NAMES: TargetNames = {
   ...MIR_NAMES,
   virtualRegisterFlags: ["WWM_REG"],
+  stackIds: ["sgpr-spill"],
   get registerClasses(): readonly string[] {
     return (registerClasses ??= MIR_NAMES.registerClasses.split(" "));
   },

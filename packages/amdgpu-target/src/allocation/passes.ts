@@ -21,7 +21,7 @@ import { isRematerializable } from "./rematerialize.ts";
 import { readSetInactiveMasks } from "./set-inactive.ts";
 import { spillSgprsToLanes } from "./sgpr-lanes.ts";
 import { spillCode } from "./spill-code.ts";
-import { untangleStrands } from "./strands/untangle.ts";
+import { serializeSlices } from "./slices/serialize.ts";
 import { agprValues } from "./vector-banks.ts";
 import { spareVgprs, wholeWaveValues } from "./whole-wave.ts";
 
@@ -37,7 +37,7 @@ export const allocationPasses: readonly Pass<AmdgpuFunctionInfo>[] = [
     name: "greedy",
     prepare: makeFunctionsPrivate,
     run: (fn, context) =>
-      allocateScalars(useRealClobbers(untangleStrands(readSetInactiveMasks(fn)), context)),
+      allocateScalars(useRealClobbers(serializeSlices(readSetInactiveMasks(fn)), context)),
   },
   { name: "si-lower-sgpr-spills", run: spillSgprsToLanes },
   { name: "greedy", run: allocateWholeWave },

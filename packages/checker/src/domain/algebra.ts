@@ -2,12 +2,12 @@
  * The few laws that the checker knows: enough to follow lane masks and frame addresses through the
  * rewrites that a back end makes. Everything else is a function that is known only by its name.
  *
- * A register's contents are a list of values, one for each *grain*: a word, or less in a function
- * that uses parts of words. Logic works grain by grain and arithmetic on whole words.
+ * A register's contents are a list of values, one for each *subrange*: a word, or less in a function
+ * that uses parts of words. Logic works subrange by subrange and arithmetic on whole words.
  */
 import { UNIT_BITS } from "@wavesmith/register-info";
 import type { ValueTable } from "./value-table.ts";
-import type { Site, Value } from "./value.ts";
+import type { ProgramPoint, Value } from "./value.ts";
 
 /** A word as `base * scale + rest + offset`, where `base` is the start of a frame. */
 export interface Sum {
@@ -22,91 +22,91 @@ const WORDS = ["sum", "plus", "times", "shifted", "choose"];
 
 export class Algebra {
   /** The instruction that new values are credited to. */
-  site: Site | undefined;
+  point: ProgramPoint | undefined;
   readonly zero: Value;
-  /** A grain with every bit set. */
+  /** A subrange with every bit set. */
   readonly ones: Value;
-  readonly grainBits: number;
-  readonly grainsPerWord: number;
+  readonly subrangeBits: number;
+  readonly subrangesPerWord: number;
   readonly #wordBits: number;
   readonly #indices: (Value | undefined)[] = [];
 
   constructor(
     readonly table: ValueTable,
-    grainWidth: number,
+    subrangeWidth: number,
     wordWidth: number,
   ) {
-    this.grainBits = grainWidth * UNIT_BITS;
-    this.grainsPerWord = wordWidth / grainWidth;
+    this.subrangeBits = subrangeWidth * UNIT_BITS;
+    this.subrangesPerWord = wordWidth / subrangeWidth;
     this.#wordBits = wordWidth * UNIT_BITS;
     this.zero = table.constant(0n);
-    this.ones = table.constant(BigInt.asUintN(this.grainBits, -1n));
+    this.ones = table.constant(BigInt.asUintN(this.subrangeBits, -1n));
   }
 
   derived(name: string, inputs: readonly Value[]): Value {
-    return this.table.derived(name, inputs, this.site);
+    return this.table.derived(name, inputs, this.point);
   }
 
-  /** The low `count` grains of a value. */
+  /** The low `count` subranges of a value. */
   split(value: Value, count: number): readonly Value[] {
     if (value.is("concat") && value.inputs.length === count) return value.inputs;
     if (count === 1 && value.kind !== "constant") return [value];
-    const grains: Value[] = [];
+    const subranges: Value[] = [];
     for (let index = 0; index < count; index++) {
-      grains.push(
+      subranges.push(
         value.kind === "constant"
-          ? this.#grain(value.number >> BigInt(index * this.grainBits))
-          : this.derived("grain", [value, (this.#indices[index] ??= this.table.constant(BigInt(index)))]),
+          ? this.#subrange(value.number >> BigInt(index * this.subrangeBits))
+          : this.derived("subrange", [value, (this.#indices[index] ??= this.table.constant(BigInt(index)))]),
       );
     }
-    return grains;
+    return subranges;
   }
 
-  /** The word that these grains make up. */
-  word(grains: readonly Value[]): Value {
-    if (grains.length === 1) return grains[0];
-    if (grains.every(({ kind }) => kind === "constant")) {
+  /** The word that these subranges make up. */
+  word(subranges: readonly Value[]): Value {
+    if (subranges.length === 1) return subranges[0];
+    if (subranges.every(({ kind }) => kind === "constant")) {
       return this.table.constant(
-        grains.reduceRight((high, low) => (high << BigInt(this.grainBits)) | low.number, 0n),
+        subranges.reduceRight((high, low) => (high << BigInt(this.subrangeBits)) | low.number, 0n),
       );
     }
-    const whole = grains[0].inputs[0];
-    const isInPlace = (grain: Value, index: number): boolean =>
-      grain.is("grain") && grain.inputs[0] === whole && grain.inputs[1] === this.#indices[index];
-    return grains.every(isInPlace) && WORDS.some((name) => whole.is(name))
+    const whole = subranges[0].inputs[0];
+    const isInPlace = (subrange: Value, index: number): boolean =>
+      subrange.is("subrange") && subrange.inputs[0] === whole && subrange.inputs[1] === this.#indices[index];
+    return subranges.every(isInPlace) && WORDS.some((name) => whole.is(name))
       ? whole
-      : this.derived("concat", grains);
+      : this.derived("concat", subranges);
   }
 
   not(value: Value): Value {
-    if (value.kind === "constant") return this.#grain(~value.number);
+    if (value.kind === "constant") return this.#subrange(~value.number);
     return value.is("not") ? value.inputs[0] : this.#logic("not", [value]);
   }
 
   and(a: Value, b: Value): Value {
-    if (a.kind === "constant" && b.kind === "constant") return this.#grain(a.number & b.number);
+    if (a.kind === "constant" && b.kind === "constant") return this.#subrange(a.number & b.number);
     if (a === this.zero || b === this.ones || a === b || isWithin(a, b)) return a;
     return b === this.zero || a === this.ones || isWithin(b, a) ? b : this.#logic("and", ordered(a, b));
   }
 
   or(a: Value, b: Value): Value {
-    if (a.kind === "constant" && b.kind === "constant") return this.#grain(a.number | b.number);
+    if (a.kind === "constant" && b.kind === "constant") return this.#subrange(a.number | b.number);
     if (a === this.ones || b === this.zero || a === b) return a;
     return b === this.ones || a === this.zero ? b : this.#logic("or", ordered(a, b));
   }
 
   xor(a: Value, b: Value): Value {
     if (a === b) return this.zero;
-    if (a.kind === "constant" && b.kind === "constant") return this.#grain(a.number ^ b.number);
+    if (a.kind === "constant" && b.kind === "constant") return this.#subrange(a.number ^ b.number);
     return this.#simpleXor(a, b) ?? this.#simpleXor(b, a) ?? this.#logic("xor", ordered(a, b));
   }
 
   #simpleXor(a: Value, b: Value): Value | undefined {
     if (b === this.zero) return a;
     if (b === this.ones) return this.not(a);
-    const place = a.is("or") || a.is("xor") ? a.inputs.indexOf(b) : -1;
-    if (place < 0) return undefined;
-    const other = a.inputs[1 - place];
+    const index = a.is("or") || a.is("xor") ? a.inputs.indexOf(b) : -1;
+    if (index < 0) return undefined;
+    const other = a.inputs[1 - index];
     return a.is("xor") ? other : this.and(other, this.not(b));
   }
 
@@ -189,21 +189,26 @@ export class Algebra {
   andAddress(address: Value, mask: bigint): Value | undefined {
     const { base, scale, rest, offset } = this.asSum(address);
     if (!base || scale <= 0n) return undefined;
-    const step = BigInt(-this.signed(mask));
+    const alignment = BigInt(-this.signed(mask));
     if (rest) {
       if (this.asFlag(rest)?.ifSet !== 1n || offset % 2n !== 0n || alignmentOf(base) % 2n !== 0n)
         return undefined;
       return mask === 1n
         ? rest
-        : step === 2n
+        : alignment === 2n
           ? this.sum({ base, scale, rest: undefined, offset })
           : undefined;
     }
-    if (step < scale || (step & (step - 1n)) !== 0n || step % scale !== 0n || offset % scale !== 0n)
+    if (
+      alignment < scale ||
+      (alignment & (alignment - 1n)) !== 0n ||
+      alignment % scale !== 0n ||
+      offset % scale !== 0n
+    )
       return undefined;
-    // Whole steps may be taken before the rounding or after it.
-    const within = offset % step;
-    const aligned = this.alignedBase(base, within / scale, step / scale);
+    // Multiples of the alignment may be added before the rounding or after it.
+    const within = offset % alignment;
+    const aligned = this.alignedBase(base, within / scale, alignment / scale);
     return this.sum({ base: aligned, scale, rest, offset: offset - within });
   }
 
@@ -220,18 +225,18 @@ export class Algebra {
     return this.derived("aligned", [base, this.table.constant(offset), this.table.constant(alignment)]);
   }
 
-  /** `grains` as a frame address, without making a word of what cannot be one. */
-  frameAddress(grains: readonly Value[]): Value | undefined {
-    if (grains.length !== this.grainsPerWord) return undefined;
-    const [first] = grains;
-    const whole = first.is("grain") ? first.inputs[0] : first;
-    return whole.is("sum") && whole.inputs[0] !== this.zero && this.word(grains) === whole
+  /** `subranges` as a frame address, without making a word of what cannot be one. */
+  frameAddress(subranges: readonly Value[]): Value | undefined {
+    if (subranges.length !== this.subrangesPerWord) return undefined;
+    const [first] = subranges;
+    const whole = first.is("subrange") ? first.inputs[0] : first;
+    return whole.is("sum") && whole.inputs[0] !== this.zero && this.word(subranges) === whole
       ? whole
       : undefined;
   }
 
-  #grain(number: bigint): Value {
-    return this.table.constant(BigInt.asUintN(this.grainBits, number));
+  #subrange(number: bigint): Value {
+    return this.table.constant(BigInt.asUintN(this.subrangeBits, number));
   }
 
   #logic(name: string, inputs: readonly Value[]): Value {

@@ -43,7 +43,7 @@ class StoreJoin {
       const y = rightValue ?? table.entry(location);
       const joined = this.#isKept(x, y) ? x : (this.#find(x, y) ?? this.#merge(x, y));
       if (joined !== x) allocated.set(location, joined);
-      if (this.loopStart !== undefined) this.#noteImage(x, joined);
+      if (this.loopStart !== undefined) this.#recordImage(x, joined);
       if (
         joined.kind !== "constant" &&
         (x.isMask || y.isMask || x.kind === "constant" || y.kind === "constant")
@@ -113,7 +113,7 @@ class StoreJoin {
     return (this.wave && this.wave.#images.get(value)) ?? this.#images.get(value);
   }
 
-  #noteImage(x: Value, joined: Value): void {
+  #recordImage(x: Value, joined: Value): void {
     const image = this.#image(x);
     if (!image) this.#images.set(x, joined);
     if ((image && image !== joined) || x.taint !== joined.taint) this.isWeaker = true;

@@ -1,8 +1,8 @@
 /**
  * What a group of lanes knows about its own bits of the masks that the function computes.
  *
- * A mask is several grains, and a lane has its bit in just one of them. So each fact is about a
- * value at a *position*: "if this lane falls in that grain of a mask, its bit of this value is 1".
+ * A mask is several subranges, and a lane has its bit in just one of them. So each fact is about a
+ * value at a *position*: "if this lane falls in that subrange of a mask, its bit of this value is 1".
  */
 import type { Value } from "./value.ts";
 
@@ -21,9 +21,9 @@ export class LaneFacts {
     private isShared: boolean,
   ) {}
 
-  /** Nothing known, of a mask of so many grains. */
-  static none(positions: number, grainBits: number): LaneFacts {
-    const all = (2 ** grainBits - 1) | 0;
+  /** Nothing known, of a mask of so many subranges. */
+  static none(positions: number, subrangeBits: number): LaneFacts {
+    const all = (2 ** subrangeBits - 1) | 0;
     return new LaneFacts(new Array<number>(positions).fill(all), new Map(), false);
   }
 

@@ -1,4 +1,4 @@
-import { Taint, Value, type Site, type ValueKind } from "./value.ts";
+import { Taint, Value, type ProgramPoint, type ValueKind } from "./value.ts";
 
 const HASH_MULTIPLIER = 0x01000193;
 /** Keeps hashes among the integers that engines store without boxing. */
@@ -14,14 +14,14 @@ export class ValueTable {
   readonly #nameIds = new Map<string, number>();
 
   /** A value equal to no other. */
-  fresh(kind: ValueKind, site?: Site, name?: string, inputs?: readonly Value[]): Value {
+  fresh(kind: ValueKind, point?: ProgramPoint, name?: string, inputs?: readonly Value[]): Value {
     const value = new Value(this.count++, kind, name, inputs);
-    value.site = site;
+    value.point = point;
     return value;
   }
 
-  junk(site: Site | undefined, description: string, taint: number = Taint.None): Value {
-    const value = this.fresh("junk", site, description);
+  junk(point: ProgramPoint | undefined, description: string, taint: number = Taint.None): Value {
+    const value = this.fresh("junk", point, description);
     value.taint = taint;
     return value;
   }
@@ -50,13 +50,13 @@ export class ValueTable {
   }
 
   /** The one value that is the function `name` of these inputs. */
-  derived(name: string, inputs: readonly Value[], site: Site | undefined): Value {
+  derived(name: string, inputs: readonly Value[], point: ProgramPoint | undefined): Value {
     const hash = this.#hash(name, inputs);
     const first = this.#derived.get(hash);
     for (let known = first; known; known = known.next) {
       if (known.name === name && areSame(known.inputs, inputs)) return known;
     }
-    const value = this.fresh("derived", site, name, inputs.slice());
+    const value = this.fresh("derived", point, name, inputs.slice());
     value.birth = 0;
     for (const input of inputs) value.birth = Math.max(value.birth, input.birth);
     value.next = first;

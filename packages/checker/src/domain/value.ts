@@ -1,8 +1,8 @@
 /** Symbolic values. Two locations that hold the same `Value` object hold the same bits. */
 import type { Block, Instruction, RegisterOperand } from "@wavesmith/mir-core";
 
-/** One run of one instruction. */
-export interface Site {
+/** An instruction of one of the two functions, as the proof meets it on one visit to its block. */
+export interface ProgramPoint {
   readonly instruction: Instruction;
   readonly block: Block;
   readonly index: number;
@@ -21,8 +21,8 @@ export interface Read {
 }
 
 /** The register from which an instruction read a value. */
-export function sourceOf(site: Site | undefined, value: Value): RegisterOperand | undefined {
-  let read = site?.lastRead;
+export function sourceOf(point: ProgramPoint | undefined, value: Value): RegisterOperand | undefined {
+  let read = point?.lastRead;
   while (read && !read.values.includes(value)) read = read.earlier;
   return read?.operand;
 }
@@ -68,7 +68,7 @@ export class Value {
   taint: number = Taint.None;
   /** A bit for each position in a mask at which some group of lanes may know its own bit of this value. */
   maskPositions = 0;
-  site: Site | undefined = undefined;
+  point: ProgramPoint | undefined = undefined;
   number = 0n;
   /** The next derived value with the same hash. */
   next: Value | undefined = undefined;

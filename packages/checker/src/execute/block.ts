@@ -1,5 +1,5 @@
 import { describe, instruction, type Block } from "@wavesmith/mir-core";
-import type { Site } from "../domain/value.ts";
+import type { ProgramPoint } from "../domain/value.ts";
 import { Calls, type Surroundings } from "./calls.ts";
 import { hand } from "./entry.ts";
 import { Groups } from "./groups.ts";
@@ -25,11 +25,11 @@ export class BlockWalker {
     this.#computations = new Computations(proof.algebra);
     this.#allocated = new Runner(proof, "allocated", this.#groups, this.#computations);
     this.#original = proof.original && new Runner(proof, "original", this.#groups, this.#computations);
-    this.#allocated.onEntryProgress = (count, site): void => {
+    this.#allocated.onEntryProgress = (count, point): void => {
       for (const given of proof.model.givenRegisters) {
         if (given.readyAfter !== count) continue;
         hand(proof, given);
-        if (site && given.allocated === proof.model.stack.pointer) this.calls.checkStackPointer(site);
+        if (point && given.allocated === proof.model.stack.pointer) this.calls.checkStackPointer(point);
       }
     };
   }
@@ -47,11 +47,11 @@ export class BlockWalker {
       if (!now || (original && !was)) giveUp(now, was, block.line);
       if (now.effect) this.#runOpaque(waiting(this.#allocated, now), waiting(this.#original, was));
       else {
-        this.#groups.expectSameMask(now.site);
+        this.#groups.expectSameMask(now.point);
         this.#groups.unite();
       }
     }
-    this.#groups.expectSameMask(this.#allocated.site ?? emptyBlockSite(block, firstOrdinal));
+    this.#groups.expectSameMask(this.#allocated.point ?? emptyBlockPoint(block, firstOrdinal));
     this.#groups.unite();
   }
 
@@ -68,21 +68,21 @@ export class BlockWalker {
 
   #runOpaque(now: Waiting | undefined, was: Waiting | undefined): void {
     if (!now) return;
-    const { isCall, isReturn } = describe(this.proof.allocated.target, now.site.instruction.opcode);
+    const { isCall, isReturn } = describe(this.proof.allocated.target, now.point.instruction.opcode);
     checkInputs(now, was);
     if (isCall) this.calls.call(now, was, isReturn);
     writeOutputs(now, was);
-    if (isReturn) this.calls.return(now.site, (was ?? now).site.instruction, isCall);
+    if (isReturn) this.calls.return(now.point, (was ?? now).point.instruction, isCall);
     this.#groups.settle();
   }
 }
 
 function waiting(runner: Runner | undefined, stop: Stop | undefined): Waiting | undefined {
-  return runner && stop?.effect && { runner, site: stop.site, effect: stop.effect };
+  return runner && stop?.effect && { runner, point: stop.point, effect: stop.effect };
 }
 
 /** A block without instructions answers for itself. */
-function emptyBlockSite(block: Block, ordinal: number): Site {
+function emptyBlockPoint(block: Block, ordinal: number): ProgramPoint {
   const label = { ...instruction(`bb.${block.id}`, []), line: block.line };
   return { instruction: label, block, index: 0, ordinal, isOriginal: false, lastRead: undefined };
 }

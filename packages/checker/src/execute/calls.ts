@@ -4,7 +4,7 @@ import { endUnit, RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/regis
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import type { Group } from "../domain/state.ts";
 import { areSame } from "../domain/value-table.ts";
-import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import { Taint, UNDEFINED, type ProgramPoint, type Value } from "../domain/value.ts";
 import { undecided } from "../findings.ts";
 import { contents, describeValue, expectValues } from "./explain.ts";
 import type { Waiting } from "./pairing.ts";
@@ -52,7 +52,7 @@ export class Calls {
   }
 
   /** The callee's frame must not overlap this one. */
-  checkStackPointer(site: Site): void {
+  checkStackPointer(point: ProgramPoint): void {
     const { proof } = this;
     const { pointer, scale, growsUp, alignment, realignment = alignment } = proof.model.stack;
     const found = proof.readScalar("allocated", pointer);
@@ -62,25 +62,25 @@ export class Calls {
     const far = proof.layout.far + (growsUp ? padding : -padding);
     if (offset === undefined ? found[0].taint === Taint.None : growsUp ? offset >= far : offset <= far)
       return;
-    proof.findings.wrong(site.instruction, {
-      line: site.instruction.line,
+    proof.findings.wrong(point.instruction, {
+      line: point.instruction.line,
       message: `$${pointer.name} does not point past the frame`,
       expected: `an address at least ${Math.abs(far)} bytes from the frame's start`,
-      ...contents(proof, site, pointer, found[0]),
+      ...contents(proof, point, pointer, found[0]),
     });
   }
 
   call(now: Waiting, was: Waiting | undefined, isTailCall: boolean): void {
     const { proof } = this;
-    const { site } = now;
+    const { point } = now;
     const { pointer } = proof.model.stack;
-    if (isTailCall) this.#settle(site, proof.model.calls.alwaysRestored, false);
-    else this.checkStackPointer(site);
+    if (isTailCall) this.#settle(point, proof.model.calls.alwaysRestored, false);
+    else this.checkStackPointer(point);
     if (was && !isTailCall) {
-      const use = { site, operand: physical(pointer) };
+      const use = { point, operand: physical(pointer) };
       expectValues(proof, use, proof.readScalar("original", pointer), proof.readScalar("allocated", pointer));
     }
-    const clobbers = this.#clobbersOf(site.instruction, (was ?? now).site.instruction);
+    const clobbers = this.#clobbersOf(point.instruction, (was ?? now).point.instruction);
     this.clobbers.active.addAll(clobbers.active.clone().deleteAll(this.#followed));
     if (proof.state.groups.some(({ isActive, isCallers }) => isActive && isCallers)) {
       this.#forfeited.addAll(clobbers.active);
@@ -88,7 +88,8 @@ export class Calls {
     }
     this.#destroy(now, clobbers);
     if (!was) return;
-    const preserved = registerMaskOf(was.site.instruction)?.preserved ?? proof.model.calls.preservedByDefault;
+    const preserved =
+      registerMaskOf(was.point.instruction)?.preserved ?? proof.model.calls.preservedByDefault;
     const undefinedNow = proof.model.calls.clobberable
       .clone()
       .deleteAll(preserved)
@@ -97,7 +98,7 @@ export class Calls {
   }
 
   /** `original` is the instruction that says which registers carry results. */
-  return(site: Site, original: Instruction, isTailCall: boolean): void {
+  return(point: ProgramPoint, original: Instruction, isTailCall: boolean): void {
     const { proof } = this;
     if (!proof.model.calls.hasCaller) return;
     const owed = this.#owed.clone();
@@ -105,8 +106,8 @@ export class Calls {
       if (operand.kind === "physical" && isImplicit(operand) && readsValue(operand))
         owed.delete(operand.register);
     }
-    if (!proof.original) this.#expectEntryMask(site);
-    this.#settle(site, owed.addAll(proof.model.calls.alwaysRestored), true);
+    if (!proof.original) this.#expectEntryMask(point);
+    this.#settle(point, owed.addAll(proof.model.calls.alwaysRestored), true);
   }
 
   #clobbersOf(call: Instruction, original: Instruction): Clobbers {
@@ -128,10 +129,10 @@ export class Calls {
 
   #destroy(now: Waiting, { active, inactive }: Clobbers): void {
     const { table } = this.proof;
-    const promised = registerMaskOf(now.site.instruction)?.preserved;
-    const dropped = table.junk(now.site, "whatever was left by the callee of", Taint.Unwritten);
+    const promised = registerMaskOf(now.point.instruction)?.preserved;
+    const dropped = table.junk(now.point, "whatever was left by the callee of", Taint.Unwritten);
     const destroyed = table.junk(
-      now.site,
+      now.point,
       "whatever was left, despite its mask, by the callee of",
       Taint.Destroyed,
     );
@@ -142,7 +143,7 @@ export class Calls {
   }
 
   #overwrite(
-    { runner, site }: Waiting,
+    { runner, point }: Waiting,
     registers: ReadonlyRegisterSet,
     isActive: boolean,
     valueAt: (unit: number) => Value,
@@ -151,19 +152,19 @@ export class Calls {
     const { locations } = proof;
     const units = registers.units();
     if (units.length === 0) return;
-    const active = runner.groups.active(runner.side, site);
+    const active = runner.groups.active(runner.side, point);
     const groups = isActive ? active : proof.state.groups.filter((group) => !active.includes(group));
-    for (const first of new Set(units.map((unit) => unit - (unit % locations.grain)))) {
-      const place = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
-      if (!place.isPerLane && !isActive) continue;
-      for (const group of place.isPerLane ? groups : [undefined])
-        proof.fill(runner.side, place, valueAt(first), group);
-      if (place.isPerLane) runner.cells.clear(place);
+    for (const first of new Set(units.map((unit) => unit - (unit % locations.subrangeWidth)))) {
+      const range = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
+      if (!range.isPerLane && !isActive) continue;
+      for (const group of range.isPerLane ? groups : [undefined])
+        proof.fill(runner.side, range, valueAt(first), group);
+      if (range.isPerLane) runner.cells.clear(range);
     }
   }
 
   /** Finds the registers that do not hold what they held on entry. Those that are `owed` are faults. */
-  #settle(site: Site, owed: ReadonlyRegisterSet, isLeaving: boolean): void {
+  #settle(point: ProgramPoint, owed: ReadonlyRegisterSet, isLeaving: boolean): void {
     const { proof } = this;
     const { locations, model, state } = proof;
     if (!model.calls.hasCaller) return;
@@ -173,15 +174,16 @@ export class Calls {
       const map = (group ?? state).allocated;
       map.visitAll(map, (unit, found) => {
         if (!found || unit >= locations.firstVirtual) return;
-        const wanted = entryPointer[(unit - pointer.first) / locations.grain] ?? proof.table.entry(unit);
+        const wanted =
+          entryPointer[(unit - pointer.first) / locations.subrangeWidth] ?? proof.table.entry(unit);
         if (found === wanted) return;
         const isCallers = isLeaving && group?.isCallers === true && !this.surroundings.isPrivate;
         const isOwed = owed.hasUnit(unit) || (isCallers && !this.#forfeited.hasUnit(unit));
         if (isOwed && !this.#isOriginalsDoing(unit, found))
-          this.#reportUnrestored(site, unit, wanted, found, group);
+          this.#reportUnrestored(point, unit, wanted, found, group);
         if (!isLeaving || !model.calls.clobberable.hasUnit(unit)) return;
         const clobbered = group?.isCallers ? this.clobbers.inactive : this.clobbers.active;
-        for (let part = 0; part < locations.grain; part++) clobbered.addUnit(unit + part);
+        for (let part = 0; part < locations.subrangeWidth; part++) clobbered.addUnit(unit + part);
       });
     }
   }
@@ -193,7 +195,7 @@ export class Calls {
       ({ allocated }) => unit >= allocated.unit && unit < endUnit(allocated),
     );
     if (!original || !isGiven || original.stack.some(({ type }) => type === "variable-sized")) return false;
-    const isFrameAddress = algebra.asSum(found.is("grain") ? found.inputs[0] : found).base !== undefined;
+    const isFrameAddress = algebra.asSum(found.is("subrange") ? found.inputs[0] : found).base !== undefined;
     return (
       !isFrameAddress &&
       state.original.get(unit) === found &&
@@ -201,9 +203,15 @@ export class Calls {
     );
   }
 
-  #reportUnrestored(site: Site, unit: number, wanted: Value, found: Value, group: Group | undefined): void {
+  #reportUnrestored(
+    point: ProgramPoint,
+    unit: number,
+    wanted: Value,
+    found: Value,
+    group: Group | undefined,
+  ): void {
     const { proof } = this;
-    const { line } = site.instruction;
+    const { line } = point.instruction;
     const name = proof.locations.describe(unit);
     const message = `${name} is not restored${group?.isCallers ? " in the lanes that were inactive on entry" : ""}`;
     if (group?.isGuess)
@@ -211,30 +219,30 @@ export class Calls {
     if (group?.isGuess === true || !proof.findings.wantsMore()) return;
     const register = proof.allocated.target.registers.register(name.slice(1));
     const expected = describeValue(proof, wanted);
-    proof.findings.wrong(`${site.ordinal} ${name}`, {
+    proof.findings.wrong(`${point.ordinal} ${name}`, {
       line,
       message,
       expected,
-      ...contents(proof, site, register, found),
+      ...contents(proof, point, register, found),
     });
   }
 
   /** With an original, the mask is compared with its mask instead. */
-  #expectEntryMask(site: Site): void {
+  #expectEntryMask(point: ProgramPoint): void {
     const { proof } = this;
     const register = proof.model.lanes?.mask;
     if (!register) return;
     const found = proof.readScalar("allocated", register);
-    const { grain } = proof.locations;
+    const { subrangeWidth } = proof.locations;
     if (
       areSame(
         found,
-        found.map((_, index) => proof.table.entry(register.unit + index * grain)),
+        found.map((_, index) => proof.table.entry(register.unit + index * subrangeWidth)),
       )
     )
       return;
     const strays = proof.state.groups.filter(({ isActive, isCallers }) => isActive === isCallers);
-    const { line } = site.instruction;
+    const { line } = point.instruction;
     if (strays.length === 0) return;
     if (proof.state.groups.some(({ isGuess }) => isGuess) && found[0].taint === Taint.None) {
       proof.findings.doubt(line, `$${register.name} cannot be followed to this return`);
@@ -242,11 +250,11 @@ export class Calls {
     }
     const message = `$${register.name} is not restored`;
     const expected = "the lanes that were active on entry";
-    proof.findings.wrong(`${site.ordinal} mask`, {
+    proof.findings.wrong(`${point.ordinal} mask`, {
       line,
       message,
       expected,
-      ...contents(proof, site, register, found[0]),
+      ...contents(proof, point, register, found[0]),
     });
   }
 }

@@ -22,7 +22,7 @@ export function enter(proof: Proof): void {
     const mask = proof.readScalar("allocated", lanes.mask);
     proof.write("allocated", locations.ofRegister(lanes.mask), mask);
     state.groups = [true, false].map((isActive): Group => {
-      const facts = LaneFacts.none(mask.length, proof.algebra.grainBits);
+      const facts = LaneFacts.none(mask.length, proof.algebra.subrangeBits);
       facts.assume(mask, isActive);
       return {
         original: proof.emptyMap(),
@@ -40,13 +40,13 @@ export function enter(proof: Proof): void {
   const written = calls.alwaysRestored.clone();
   for (const { register } of [...allocated.blocks[0].liveIns, ...allocated.liveIns]) written.add(register);
   for (const first of locations.mentioned.units()) {
-    if (first % locations.grain !== 0) continue;
+    if (first % locations.subrangeWidth !== 0) continue;
     const isArgument = written.hasUnit(first) || !allocated.properties.tracksRegLiveness;
     if (isArgument || !calls.clobberable.hasUnit(first)) table.entry(first).taint = Taint.None;
-    const place = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
+    const range = { first, count: 1, isPerLane: locations.isPerLaneUnit(first) };
     if (!locations.mentionedInOriginal.hasUnit(first)) continue;
-    for (const group of place.isPerLane ? state.groups : [undefined]) {
-      proof.write("original", place, proof.read("allocated", place, group), group);
+    for (const group of range.isPerLane ? state.groups : [undefined]) {
+      proof.write("original", range, proof.read("allocated", range, group), group);
     }
   }
   const isBumped = model.givenRegisters.every(

@@ -2,7 +2,7 @@ import { RegisterFlag, type RegisterOperand, type StackOperand } from "@wavesmit
 import { contains, endUnit, overlaps } from "@wavesmith/register-info";
 import type { Group, Side } from "../domain/state.ts";
 import { areSame } from "../domain/value-table.ts";
-import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import { Taint, UNDEFINED, type ProgramPoint, type Value } from "../domain/value.ts";
 import type { Expression, Operation } from "../effect.ts";
 import { undecided } from "../findings.ts";
 import { contents, nameOf } from "./explain.ts";
@@ -23,29 +23,34 @@ export class Evaluator {
     private readonly computations: Computations,
   ) {}
 
-  /** The grains of a value that an instruction computes with, as many as it has. */
-  input(expression: Expression, site: Site, group: Group | undefined): readonly Value[] {
+  /** The subranges of a value that an instruction computes with, as many as it has. */
+  input(expression: Expression, point: ProgramPoint, group: Group | undefined): readonly Value[] {
     switch (expression.kind) {
       case "immediate":
         return this.#immediate(expression.value);
       case "stack":
-        return this.#address(expression, site);
+        return this.#address(expression, point);
       case "operation":
-        return this.#operation(expression, site, group);
+        return this.#operation(expression, point, group);
       default: {
-        const values = this.#afterEarlyWrites(expression, this.#register(expression, site, group), site);
-        site.lastRead = { operand: expression, values, earlier: site.lastRead };
-        if (!this.proof.original) this.#expectWritten(expression, values, site);
+        const values = this.#afterEarlyWrites(expression, this.#register(expression, point, group), point);
+        point.lastRead = { operand: expression, values, earlier: point.lastRead };
+        if (!this.proof.original) this.#expectWritten(expression, values, point);
         return values;
       }
     }
   }
 
-  /** The grains of a value that is only moved, cut or padded to `count`. It need not have been written. */
-  moved(expression: Expression, count: number, site: Site, group: Group | undefined): readonly Value[] {
+  /** The subranges of a value that is only moved, cut or padded to `count`. It need not have been written. */
+  moved(
+    expression: Expression,
+    count: number,
+    point: ProgramPoint,
+    group: Group | undefined,
+  ): readonly Value[] {
     if (expression.kind !== "physical" && expression.kind !== "virtual")
-      return this.#sized(expression, count, site, group);
-    return this.#resize(this.#register(expression, site, group), count, site);
+      return this.#sized(expression, count, point, group);
+    return this.#resize(this.#register(expression, point, group), count, point);
   }
 
   isPerLane(expression: Expression): boolean {
@@ -55,13 +60,18 @@ export class Evaluator {
   }
 
   /** A value that the original cannot rely on, and that in the other function equals nothing. */
-  anything(site: Site): Value {
-    return this.side === "original" ? UNDEFINED : this.proof.table.junk(site, "something left over from");
+  anything(point: ProgramPoint): Value {
+    return this.side === "original" ? UNDEFINED : this.proof.table.junk(point, "something left over from");
   }
 
-  #sized(expression: Expression, count: number, site: Site, group: Group | undefined): readonly Value[] {
+  #sized(
+    expression: Expression,
+    count: number,
+    point: ProgramPoint,
+    group: Group | undefined,
+  ): readonly Value[] {
     if (expression.kind !== "immediate")
-      return this.#resize(this.input(expression, site, group), count, site);
+      return this.#resize(this.input(expression, point, group), count, point);
     const { algebra, table } = this.proof;
     let values = this.#extended.get(expression.value);
     if (values?.length !== count) {
@@ -71,30 +81,30 @@ export class Evaluator {
     return values;
   }
 
-  #resize(values: readonly Value[], count: number, site: Site): readonly Value[] {
+  #resize(values: readonly Value[], count: number, point: ProgramPoint): readonly Value[] {
     if (values.length === count) return values;
-    return Array.from({ length: count }, (_, index) => values.at(index) ?? this.anything(site));
+    return Array.from({ length: count }, (_, index) => values.at(index) ?? this.anything(point));
   }
 
-  #register(operand: RegisterOperand, site: Site, group: Group | undefined): readonly Value[] {
-    const place = this.proof.locations.of(operand);
+  #register(operand: RegisterOperand, point: ProgramPoint, group: Group | undefined): readonly Value[] {
+    const range = this.proof.locations.of(operand);
     if (this.side === "original" && operand.flags & RegisterFlag.Undef)
-      return new Array<Value>(place.count).fill(UNDEFINED);
-    if (place.isPerLane && !group) this.#giveUp(site, `makes one value for all lanes of ${nameOf(operand)}`);
-    return this.proof.read(this.side, place, place.isPerLane ? group : undefined);
+      return new Array<Value>(range.count).fill(UNDEFINED);
+    if (range.isPerLane && !group) this.#giveUp(point, `makes one value for all lanes of ${nameOf(operand)}`);
+    return this.proof.read(this.side, range, range.isPerLane ? group : undefined);
   }
 
   /** An output that is written early has destroyed the parts of an input that it overlaps. */
-  #afterEarlyWrites(input: RegisterOperand, values: readonly Value[], site: Site): readonly Value[] {
+  #afterEarlyWrites(input: RegisterOperand, values: readonly Value[], point: ProgramPoint): readonly Value[] {
     if (this.side === "original" || input.kind !== "physical") return values;
     let result = values;
-    for (const output of site.instruction.operands) {
+    for (const output of point.instruction.operands) {
       if (output.kind !== "physical" || !(output.flags & RegisterFlag.EarlyClobber)) continue;
       if (contains(output.register, input.register) || !overlaps(output.register, input.register)) continue;
       result = result.map((value, index) => {
-        const unit = input.register.unit + index * this.proof.locations.grain;
+        const unit = input.register.unit + index * this.proof.locations.subrangeWidth;
         const isHit = unit >= output.register.unit && unit < endUnit(output.register);
-        return isHit ? this.proof.table.junk(site, "the early result of") : value;
+        return isHit ? this.proof.table.junk(point, "the early result of") : value;
       });
     }
     return result;
@@ -106,102 +116,107 @@ export class Evaluator {
     if (!values) {
       const { algebra, table } = this.proof;
       const constant = table.constant(BigInt(number));
-      const isWord = constant.number >> BigInt(algebra.grainBits * algebra.grainsPerWord) === 0n;
+      const isWord = constant.number >> BigInt(algebra.subrangeBits * algebra.subrangesPerWord) === 0n;
       this.#immediates.set(
         number,
-        (values = isWord ? algebra.split(constant, algebra.grainsPerWord) : [constant]),
+        (values = isWord ? algebra.split(constant, algebra.subrangesPerWord) : [constant]),
       );
     }
     return values;
   }
 
-  #address(operand: StackOperand, site: Site): readonly Value[] {
+  #address(operand: StackOperand, point: ProgramPoint): readonly Value[] {
     const { proof } = this;
-    const offset = proof.layout.offsetOf(operand) ?? this.#giveUp(site, "names a stack object that is gone");
+    const offset = proof.layout.offsetOf(operand) ?? this.#giveUp(point, "names a stack object that is gone");
     return proof.address(operand.fixed ? proof.entryBase : proof.frameBase, offset);
   }
 
-  #operation(operation: Operation, site: Site, group: Group | undefined): readonly Value[] {
-    const count = Math.ceil(operation.width / this.proof.locations.grain);
+  #operation(operation: Operation, point: ProgramPoint, group: Group | undefined): readonly Value[] {
+    const count = Math.ceil(operation.width / this.proof.locations.subrangeWidth);
     const { operator, inputs } = operation;
-    if (operator === "anything") return Array.from({ length: count }, () => this.anything(site));
+    if (operator === "anything") return Array.from({ length: count }, () => this.anything(point));
     if (operator === "acrossLanes" || operator === "firstLane")
-      return this.#acrossLanes(operation, count, site);
-    if (operator === "low") return this.#sized(inputs[0], count, site, group);
-    if (operator === "concat") return inputs.flatMap((each) => this.input(each, site, group));
+      return this.#acrossLanes(operation, count, point);
+    if (operator === "low") return this.#sized(inputs[0], count, point, group);
+    if (operator === "concat") return inputs.flatMap((each) => this.input(each, point, group));
     if (operator === "chooseByLane") {
-      const isIn = group?.facts.isIn(this.input(inputs[0], site, undefined));
-      if (isIn !== undefined) return this.moved(inputs[isIn ? 1 : 2], count, site, group);
+      const isIn = group?.facts.isIn(this.input(inputs[0], point, undefined));
+      if (isIn !== undefined) return this.moved(inputs[isIn ? 1 : 2], count, point, group);
     }
     const isSized = operator !== "pure" && operator !== "nonZero" && operator !== "chooseByLane";
-    const grains: Value[] = [];
+    const subranges: Value[] = [];
     for (const input of inputs) {
-      const isFlag = operator === "choose" && grains.length === 0;
+      const isFlag = operator === "choose" && subranges.length === 0;
       const values =
-        isSized && !isFlag ? this.#sized(input, count, site, group) : this.input(input, site, group);
-      for (const value of values) grains.push(value);
+        isSized && !isFlag ? this.#sized(input, count, point, group) : this.input(input, point, group);
+      for (const value of values) subranges.push(value);
     }
-    return this.#apply(operation, grains, count, site);
+    return this.#apply(operation, subranges, count, point);
   }
 
   /**
    * The inputs are the mask and the values in each group. Pieces of a group that agree count as the
    * group, so that the result is the same whether or not the other function has split it yet.
    */
-  #acrossLanes(operation: Operation, count: number, site: Site): readonly Value[] {
+  #acrossLanes(operation: Operation, count: number, point: ProgramPoint): readonly Value[] {
     const { table } = this.proof;
-    const read = this.groups.active(this.side, site).map((group) => ({
+    const read = this.groups.active(this.side, point).map((group) => ({
       group,
-      values: operation.inputs.flatMap((each) => this.input(each, site, group)),
+      values: operation.inputs.flatMap((each) => this.input(each, point, group)),
     }));
-    const grains = this.groups.mask(this.side);
+    const subranges = this.groups.mask(this.side);
     for (const { group, values } of read) {
       // One function may have split the groups further than the other, so name the widest that agrees.
       for (const ancestor of group.lineage) {
         const kin = read.filter((each) => each.group.lineage.includes(ancestor));
         if (!kin.every((each) => areSame(each.values, values))) continue;
-        if (kin[0].group === group) grains.push(table.constant(BigInt(ancestor)), ...values);
+        if (kin[0].group === group) subranges.push(table.constant(BigInt(ancestor)), ...values);
         break;
       }
     }
     const first = read.at(0)?.values;
     const isOneValue = first !== undefined && read.every(({ values }) => areSame(values, first));
     if (operation.operator !== "firstLane" || !isOneValue || !this.#isUniform(first)) {
-      return this.#apply(operation, grains, count, site);
+      return this.#apply(operation, subranges, count, point);
     }
     if (this.side === "allocated" && this.proof.original)
-      this.computations.note(operation.name, grains, first);
+      this.computations.record(operation.name, subranges, first);
     return first;
   }
 
   /** Whether a value is the same in every lane: a constant, or a fixed place in the frame. */
-  #isUniform(grains: readonly Value[]): boolean {
+  #isUniform(subranges: readonly Value[]): boolean {
     const { algebra } = this.proof;
-    const address = algebra.frameAddress(grains);
-    return address ? !algebra.asSum(address).rest : grains.every(({ kind }) => kind === "constant");
+    const address = algebra.frameAddress(subranges);
+    return address ? !algebra.asSum(address).rest : subranges.every(({ kind }) => kind === "constant");
   }
 
-  #apply(operation: Operation, inputs: readonly Value[], count: number, site: Site): readonly Value[] {
+  #apply(
+    operation: Operation,
+    inputs: readonly Value[],
+    count: number,
+    point: ProgramPoint,
+  ): readonly Value[] {
     const { algebra, original } = this.proof;
-    algebra.site = site;
-    if (this.side === "original") return this.computations.wanted(operation, inputs, count, site);
+    algebra.point = point;
+    if (this.side === "original") return this.computations.wanted(operation, inputs, count, point);
     const result = operate(algebra, operation, inputs, count);
-    if (original) this.computations.note(operation.name, inputs, result);
+    if (original) this.computations.record(operation.name, inputs, result);
     return result;
   }
 
   /** With no original to say what is undefined, a register may be partly unwritten, or unwritten on some paths. */
-  #expectWritten(operand: RegisterOperand, values: readonly Value[], site: Site): void {
+  #expectWritten(operand: RegisterOperand, values: readonly Value[], point: ProgramPoint): void {
     if (operand.kind !== "physical" || operand.flags & RegisterFlag.Undef) return;
     const { proof } = this;
-    const { instruction } = site;
+    const { instruction } = point;
     const report = (found: Value, problem: string) => () => ({
       line: instruction.line,
       message: `${instruction.opcode} reads ${nameOf(operand)}, ${problem}`,
       expected: "a value that was written",
-      ...contents(proof, site, operand.register, found),
+      ...contents(proof, point, operand.register, found),
     });
-    const subject = site.ordinal * proof.locations.firstVirtual + operand.register.unit;
+    const subject = point.ordinal * proof.locations.firstVirtual + operand.register.unit;
     const destroyed = values.find(({ taint }) => taint === Taint.Destroyed);
     if (destroyed) {
       if (proof.findings.wantsMore())
@@ -210,7 +225,7 @@ export class Evaluator {
     else proof.findings.suspect(subject, report(values[0], "which holds no value"));
   }
 
-  #giveUp({ instruction, isOriginal }: Site, problem: string): never {
+  #giveUp({ instruction, isOriginal }: ProgramPoint, problem: string): never {
     const subject = isOriginal ? `line ${instruction.line} of the original` : instruction.opcode;
     return undecided(isOriginal ? this.proof.allocated.line : instruction.line, `${subject} ${problem}`);
   }

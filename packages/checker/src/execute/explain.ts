@@ -3,14 +3,14 @@ import { isDef, registerMaskOf, type Instruction, type Operand } from "@wavesmit
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import type { Operation } from "../effect.ts";
 import type { Group } from "../domain/state.ts";
-import { accepts, alternatives, sourceOf, Taint, type Site, type Value } from "../domain/value.ts";
+import { accepts, alternatives, sourceOf, Taint, type ProgramPoint, type Value } from "../domain/value.ts";
 import { undecided } from "../findings.ts";
 import type { Finding, InstructionPlace } from "../report.ts";
 import type { Proof } from "./proof.ts";
 
 /** An instruction of the allocated function that reads `found` where it needs `wanted`. */
 export interface Mismatch {
-  readonly site: Site;
+  readonly point: ProgramPoint;
   readonly operand: Operand | Operation;
   /** The original's operand, if there is one. */
   readonly counterpart?: Operand | Operation;
@@ -18,15 +18,15 @@ export interface Mismatch {
   readonly found: Value;
 }
 
-/** Reports the first grain that will not do, if any. */
+/** Reports the first subrange that will not do, if any. */
 export function expectValues(
   proof: Proof,
-  use: Pick<Mismatch, "site" | "operand" | "counterpart">,
+  use: Pick<Mismatch, "point" | "operand" | "counterpart">,
   wanted: readonly Value[],
   found: readonly Value[],
   group?: Group,
 ): void {
-  const { line } = use.site.instruction;
+  const { line } = use.point.instruction;
   if (wanted.length !== found.length)
     undecided(line, `${nameOf(use.operand)} is not as wide as in the original`);
   let index = 0;
@@ -39,7 +39,7 @@ export function expectValues(
   }
   if (!proof.findings.wantsMore()) return;
   const cause = rootCause({ ...use, wanted: wanted[index], found: found[index] });
-  const { instruction } = cause.site;
+  const { instruction } = cause.point;
   const named = cause.counterpart?.kind === "virtual" ? `${nameOf(cause.counterpart)}, which is ` : "";
   proof.findings.wrong(instruction, {
     line: instruction.line,
@@ -47,7 +47,7 @@ export function expectValues(
     expected: named + describeValue(proof, cause.wanted),
     ...contents(
       proof,
-      cause.site,
+      cause.point,
       cause.operand.kind === "physical" ? cause.operand.register : undefined,
       cause.found,
     ),
@@ -63,15 +63,15 @@ function rootCause(mismatch: Mismatch): Mismatch {
   let { wanted, found } = mismatch;
   for (;;) {
     [wanted] = alternatives(wanted).slice(-1);
-    const isMissing = wanted.kind === "derived" && wanted.site?.isOriginal === true && found.is(wanted.name);
+    const isMissing = wanted.kind === "derived" && wanted.point?.isOriginal === true && found.is(wanted.name);
     if (wanted.kind !== "lost" && !isMissing) return cause;
     const foundInputs = isMissing || found.kind === "merge" ? found.inputs : [found, found];
     const pair = differingInputs(wanted.inputs, foundInputs);
     if (!pair) return cause;
-    const operand = sourceOf(found.site, pair[1]);
-    const counterpart = sourceOf(wanted.site, pair[0]);
-    if (isMissing && found.site && operand) {
-      cause = { site: found.site, operand, counterpart, wanted: pair[0], found: pair[1] };
+    const operand = sourceOf(found.point, pair[1]);
+    const counterpart = sourceOf(wanted.point, pair[0]);
+    if (isMissing && found.point && operand) {
+      cause = { point: found.point, operand, counterpart, wanted: pair[0], found: pair[1] };
     } else if (cause.wanted === wanted && !isMissing) cause = { ...cause, wanted: pair[0], found: pair[1] };
     [wanted, found] = pair;
   }
@@ -90,34 +90,34 @@ function differingInputs(wanted: readonly Value[], found: readonly Value[]): [Va
 /** The parts of a finding that say what a register holds, and why. */
 export function contents(
   proof: Proof,
-  site: Site,
+  point: ProgramPoint,
   register: PhysicalRegister | undefined,
   found: Value,
 ): Pick<Finding, "found" | "writtenBy"> {
-  const isFromCall = found.kind === "junk" && found.site && registerMaskOf(found.site.instruction);
+  const isFromCall = found.kind === "junk" && found.point && registerMaskOf(found.point.instruction);
   const writer =
-    (register && lastWriter(proof, site, register, isFromCall ? found.site : undefined)) ??
-    found.site?.instruction;
+    (register && lastWriter(proof, point, register, isFromCall ? found.point : undefined)) ??
+    found.point?.instruction;
   const writtenBy: InstructionPlace | undefined = writer && { line: writer.line, opcode: writer.opcode };
   return { found: describeValue(proof, found), ...(writtenBy && { writtenBy }) };
 }
 
-/** The last instruction to write the register before `site`, if that is the same on every path. */
+/** The last instruction to write the register before `point`, if that is the same on every path. */
 function lastWriter(
   { allocated, cfg }: Proof,
-  site: Site,
+  point: ProgramPoint,
   register: PhysicalRegister,
-  call: Site | undefined,
+  call: ProgramPoint | undefined,
 ): Instruction | undefined {
   const writes = (instruction: Instruction): boolean =>
     instruction === call?.instruction ||
     instruction.operands.some(
       (each) => each.kind === "physical" && isDef(each) && overlaps(each.register, register),
     );
-  const near = site.block.instructions.slice(0, site.index).findLast(writes);
+  const near = point.block.instructions.slice(0, point.index).findLast(writes);
   if (near) return near;
   const writers = new Set<Instruction | undefined>();
-  const reached = new Set(cfg.predecessors[cfg.indexOf(site.block.id)]);
+  const reached = new Set(cfg.predecessors[cfg.indexOf(point.block.id)]);
   for (const block of reached) {
     const writer = allocated.blocks[block].instructions.findLast(writes);
     if (writer ?? block === 0) writers.add(writer);
@@ -134,7 +134,7 @@ export function nameOf(operand: Operand | Operation): string {
 
 export function describeValue(proof: Proof, value: Value): string {
   const { algebra, locations } = proof;
-  const whole = value.is("grain") ? value.inputs[0] : value;
+  const whole = value.is("subrange") ? value.inputs[0] : value;
   const { base, scale, rest, offset } = algebra.asSum(whole);
   if (base && !rest) {
     const start = base === proof.entryBase ? "the stack pointer on entry" : "the aligned frame's start";
@@ -151,7 +151,7 @@ export function describeValue(proof: Proof, value: Value): string {
         : `${place}, never written`;
     }
     case "junk":
-      return value.site ? `${value.name} ${describeSite(value.site)}` : value.name;
+      return value.point ? `${value.name} ${describePoint(value.point)}` : value.name;
     case "choice":
       return describeValue(proof, value.inputs[0]);
     case "merge":
@@ -162,7 +162,7 @@ export function describeValue(proof: Proof, value: Value): string {
         : "a value that depends on the path taken";
     }
     default:
-      return value.site ? `the result of ${describeSite(value.site)}` : "an unknown value";
+      return value.point ? `the result of ${describePoint(value.point)}` : "an unknown value";
   }
 }
 
@@ -172,6 +172,6 @@ function taintedSource(merge: Value): Value {
   return value;
 }
 
-function describeSite({ instruction: { opcode, line }, isOriginal }: Site): string {
+function describePoint({ instruction: { opcode, line }, isOriginal }: ProgramPoint): string {
   return `${opcode}${line > 0 ? ` at line ${line}` : ""}${isOriginal ? " of the original" : ""}`;
 }

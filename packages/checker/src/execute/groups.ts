@@ -2,7 +2,14 @@
 import { physical } from "@wavesmith/mir-core";
 import { uniteGroups } from "../domain/join.ts";
 import { areMatched, cloneGroup, RUNNING, type Group, type Side } from "../domain/state.ts";
-import { acceptsAll, alternatives, isHopeless, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import {
+  acceptsAll,
+  alternatives,
+  isHopeless,
+  UNDEFINED,
+  type ProgramPoint,
+  type Value,
+} from "../domain/value.ts";
 import { undecided } from "../findings.ts";
 import { expectValues } from "./explain.ts";
 import type { Proof } from "./proof.ts";
@@ -25,11 +32,11 @@ export class Groups {
   }
 
   /** The groups whose lanes are active in one function. All lanes of the others are not. */
-  active(side: Side, site: Site): readonly Group[] {
+  active(side: Side, point: ProgramPoint): readonly Group[] {
     if (side === "allocated") return this.#allocatedActive;
     if (this.#originalActive) return this.#originalActive;
-    const mask = this.#originalMask(site);
-    this.#split(mask, site);
+    const mask = this.#originalMask(point);
+    this.#split(mask, point);
     return (this.#originalActive = this.proof.state.groups.filter(({ facts }) => facts.isIn(mask)));
   }
 
@@ -38,11 +45,11 @@ export class Groups {
     return lanes ? this.proof.readScalar(side, lanes.mask) : [];
   }
 
-  maskWritten(side: Side, site: Site): void {
+  maskWritten(side: Side, point: ProgramPoint): void {
     this.#originalActive = undefined;
     if (side === "original") return;
     const mask = this.mask(side);
-    this.#split(mask, site);
+    this.#split(mask, point);
     // Spill code borrows other lanes with such masks. They go back to waiting for what they waited for.
     const isBorrowing = mask[0].kind === "constant" || mask[0].is("not");
     for (const group of this.proof.state.groups) {
@@ -50,20 +57,20 @@ export class Groups {
 
       group.facts.keepNear(mask, group.isActive);
       if (group.isActive && !isBorrowing) group.parkedAt = RUNNING;
-      else if (!group.isActive && group.parkedAt === RUNNING) group.parkedAt = site.ordinal;
+      else if (!group.isActive && group.parkedAt === RUNNING) group.parkedAt = point.ordinal;
     }
     this.#replace(this.proof.state.groups);
   }
 
   /** Both functions must have the same lanes active here. From now on they do. */
-  expectSameMask(site: Site): void {
+  expectSameMask(point: ProgramPoint): void {
     const { proof } = this;
     const { lanes } = proof.model;
     if (!lanes || !proof.original) return;
     const wanted = this.mask("original");
     const found = this.mask("allocated");
     if (wanted.every((each, index) => each === found[index])) return;
-    expectValues(proof, { site, operand: physical(lanes.mask) }, wanted, found);
+    expectValues(proof, { point, operand: physical(lanes.mask) }, wanted, found);
     proof.write("original", proof.locations.ofRegister(lanes.mask), found);
     this.#originalActive = undefined;
   }
@@ -104,16 +111,16 @@ export class Groups {
   }
 
   /** Where the original leaves its mask open, it takes the other function's. */
-  #originalMask(site: Site): Value[] {
+  #originalMask(point: ProgramPoint): Value[] {
     const wanted = this.mask("original");
     const found = this.mask("allocated");
-    if (wanted.some(isHopeless)) undecided(this.proof.allocated.line, lostMask(site));
+    if (wanted.some(isHopeless)) undecided(this.proof.allocated.line, lostMask(point));
     return acceptsAll(wanted, found)
       ? found
       : wanted.map((each, at) => (each === UNDEFINED ? found[at] : alternatives(each)[0]));
   }
 
-  #split(mask: readonly Value[], site: Site): void {
+  #split(mask: readonly Value[], point: ProgramPoint): void {
     const { groups } = this.proof.state;
     if (groups.every(({ facts }) => facts.isIn(mask) !== undefined)) return;
     const isConstant = mask.every(({ kind }) => kind === "constant");
@@ -127,7 +134,7 @@ export class Groups {
     });
     if (pieces.length > MAX_GROUPS) {
       undecided(
-        site.isOriginal ? this.proof.allocated.line : site.instruction.line,
+        point.isOriginal ? this.proof.allocated.line : point.instruction.line,
         "the lanes diverge in too many ways",
       );
     }
@@ -135,6 +142,6 @@ export class Groups {
   }
 }
 
-function lostMask({ instruction }: Site): string {
+function lostMask({ instruction }: ProgramPoint): string {
   return `the lane mask at line ${instruction.line} of the original has no counterpart`;
 }

@@ -3,8 +3,8 @@
  * is a location of the whole wave, since it is read and written whatever lanes are active.
  */
 import type { Side } from "../domain/state.ts";
-import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
-import type { Place } from "../input/locations.ts";
+import { Taint, UNDEFINED, type ProgramPoint, type Value } from "../domain/value.ts";
+import type { LocationRange } from "../input/locations.ts";
 import type { Groups } from "./groups.ts";
 import type { Proof } from "./proof.ts";
 
@@ -23,46 +23,47 @@ export class LaneCells {
       side === "original" ? UNDEFINED : proof.table.junk(undefined, "scalars that are kept in its lanes");
   }
 
-  read({ first, count }: Place, lane: number, site: Site): Value[] {
+  read({ first, count }: LocationRange, lane: number, point: ProgramPoint): Value[] {
     const { locations, state, table } = this.proof;
     return Array.from({ length: count }, (_, index) => {
-      const row = locations.laneRow(first + index * locations.grain);
+      const row = locations.laneRow(first + index * locations.subrangeWidth);
       const value = row === undefined ? undefined : state[this.side].get(row + lane);
       if (value ?? this.side === "original") return value ?? UNDEFINED;
-      return table.junk(site, `lane ${lane}, which held no scalar when it was read by`, Taint.Unwritten);
+      return table.junk(point, `lane ${lane}, which held no scalar when it was read by`, Taint.Unwritten);
     });
   }
 
-  write(place: Place, lane: number, values: readonly Value[]): void {
+  write(range: LocationRange, lane: number, values: readonly Value[]): void {
     const { locations, state, algebra } = this.proof;
     values.forEach((value, index) => {
-      const row = locations.needLaneRow(place.first + index * locations.grain);
+      const row = locations.needLaneRow(range.first + index * locations.subrangeWidth);
       state[this.side].set(row + lane, value === UNDEFINED ? undefined : value);
     });
     for (const group of state.groups) {
-      if (!group.facts.mayHold(Math.floor(lane / algebra.grainBits), lane % algebra.grainBits)) continue;
-      this.proof.fill(this.side, place, this.#overwritten, group);
+      if (!group.facts.mayHold(Math.floor(lane / algebra.subrangeBits), lane % algebra.subrangeBits))
+        continue;
+      this.proof.fill(this.side, range, this.#overwritten, group);
     }
   }
 
-  /** Forgets the cells of a place that some lanes have written. */
-  clear({ first, count }: Place): void {
+  /** Forgets the cells of a range that some lanes have written. */
+  clear({ first, count }: LocationRange): void {
     const { locations, state } = this.proof;
     for (let index = 0; index < count; index++) {
-      const row = locations.laneRow(first + index * locations.grain);
+      const row = locations.laneRow(first + index * locations.subrangeWidth);
       if (row === undefined) continue;
       for (let lane = 0; lane < locations.laneCount; lane++) state[this.side].set(row + lane, undefined);
     }
   }
 
   /** Follows a copy, a store or a load that the active lanes make. */
-  move(from: Place, to: Place): void {
+  move(from: LocationRange, to: LocationRange): void {
     const { locations, state } = this.proof;
     const rows = Array.from({ length: to.count }, (_, index) =>
-      index < from.count ? this.#row(from.first + index * locations.grain) : undefined,
+      index < from.count ? this.#row(from.first + index * locations.subrangeWidth) : undefined,
     );
     rows.forEach((source, index) => {
-      const location = to.first + index * locations.grain;
+      const location = to.first + index * locations.subrangeWidth;
       const old = this.#row(location);
       if (!source && !old) return;
       const mask = this.groups.mask(this.side);
@@ -93,8 +94,9 @@ export class LaneCells {
     old: Value | undefined,
   ): Value | undefined {
     const { algebra } = this.proof;
-    const bits = mask[Math.floor(lane / algebra.grainBits)];
-    if (bits.kind === "constant") return (bits.number >> BigInt(lane % algebra.grainBits)) & 1n ? value : old;
+    const bits = mask[Math.floor(lane / algebra.subrangeBits)];
+    if (bits.kind === "constant")
+      return (bits.number >> BigInt(lane % algebra.subrangeBits)) & 1n ? value : old;
     if (!value || value === old) return value;
     if (old?.is("halfWritten") && old.inputs[1] === value && old.inputs[0] === algebra.not(bits))
       return value;

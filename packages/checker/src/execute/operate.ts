@@ -6,7 +6,7 @@ import {
   isHopeless,
   isOpen,
   UNDEFINED,
-  type Site,
+  type ProgramPoint,
   type Value,
 } from "../domain/value.ts";
 import type { Operation, Operator } from "../effect.ts";
@@ -18,7 +18,7 @@ const COMMUTATIVE: readonly Operator[] = ["and", "or", "xor", "add", "multiply"]
 /** With an undefined input, these can give any result. */
 const SPREADING: readonly Operator[] = ["xor", "not", "add"];
 
-/** `inputs` holds the grains of all the inputs in a row. The result has `count` grains. */
+/** `inputs` holds the subranges of all the inputs in a row. The result has `count` subranges. */
 export function operate(
   algebra: Algebra,
   operation: Operation,
@@ -50,7 +50,8 @@ export function operate(
       return algebra.split(algebra.choose(inputs[0], ifSet, ifClear), count);
     }
     case "nonZero": {
-      const kept = inputs.length === algebra.grainsPerWord ? algebra.asFlag(algebra.word(inputs)) : undefined;
+      const kept =
+        inputs.length === algebra.subrangesPerWord ? algebra.asFlag(algebra.word(inputs)) : undefined;
       return [kept?.flag ?? algebra.derived(name, inputs)];
     }
     default:
@@ -61,10 +62,10 @@ export function operate(
 function onAddress(
   algebra: Algebra,
   operator: Operator,
-  grains: readonly Value[],
+  subranges: readonly Value[],
   bits: readonly Value[],
 ): Value | undefined {
-  const address = operator === "xor" ? undefined : algebra.frameAddress(grains);
+  const address = operator === "xor" ? undefined : algebra.frameAddress(subranges);
   if (!address || bits.some(({ kind }) => kind !== "constant")) return undefined;
   return algebra[operator === "and" ? "andAddress" : "orAddress"](address, algebra.word(bits).number);
 }
@@ -84,7 +85,7 @@ export class Computations {
 
   constructor(private readonly algebra: Algebra) {}
 
-  note(name: string, inputs: readonly Value[], result: readonly Value[]): void {
+  record(name: string, inputs: readonly Value[], result: readonly Value[]): void {
     this.#recent.push({ name, inputs, result });
   }
 
@@ -93,7 +94,12 @@ export class Computations {
   }
 
   /** The result that the original wants. */
-  wanted(operation: Operation, inputs: readonly Value[], count: number, site: Site): readonly Value[] {
+  wanted(
+    operation: Operation,
+    inputs: readonly Value[],
+    count: number,
+    point: ProgramPoint,
+  ): readonly Value[] {
     const { algebra } = this;
     const all = (value: Value): Value[] => new Array<Value>(count).fill(value);
     const hopeless = inputs.some(isHopeless);
@@ -109,8 +115,8 @@ export class Computations {
       results = combinations(inputs).map((each) => operate(algebra, operation, each, count));
     }
     if (results.length === 0) {
-      const reason = `line ${site.instruction.line} of the original reads an undefined value, and has no counterpart`;
-      return all(algebra.table.fresh("unknown", site, reason));
+      const reason = `line ${point.instruction.line} of the original reads an undefined value, and has no counterpart`;
+      return all(algebra.table.fresh("unknown", point, reason));
     }
     return results[0].map((_, index) => algebra.table.choice(results.map((each) => each[index])));
   }
@@ -130,7 +136,7 @@ export class Computations {
 }
 
 function isWhollyUndefined(inputs: readonly Value[], count: number): boolean {
-  const isUndefined = (grains: readonly Value[]): boolean => grains.every((each) => each === UNDEFINED);
+  const isUndefined = (subranges: readonly Value[]): boolean => subranges.every((each) => each === UNDEFINED);
   return isUndefined(inputs.slice(0, count)) || isUndefined(inputs.slice(-count));
 }
 

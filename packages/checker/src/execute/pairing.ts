@@ -8,7 +8,7 @@ import {
   type Operand,
   type RegisterOperand,
 } from "@wavesmith/mir-core";
-import { UNDEFINED, type Site } from "../domain/value.ts";
+import { UNDEFINED, type ProgramPoint } from "../domain/value.ts";
 import { isExpression, operandKey, type OpaqueEffect, type Operation } from "../effect.ts";
 import { undecided } from "../findings.ts";
 import { earlyClobberFault } from "../input/constraints.ts";
@@ -19,18 +19,18 @@ import type { Runner } from "./runner.ts";
 /** An opaque instruction that one function has stopped at. */
 export interface Waiting {
   readonly runner: Runner;
-  readonly site: Site;
+  readonly point: ProgramPoint;
   readonly effect: OpaqueEffect;
 }
 
 /** Checks that both instructions are the same, and read the same. Alone, one must read what was written. */
 export function checkInputs(now: Waiting, was: Waiting | undefined): void {
-  const { runner, site, effect } = now;
+  const { runner, point, effect } = now;
   if (!was) {
     for (const input of [...effect.inputs, ...effect.implicitInputs]) {
       if (!isExpression(input) || input.kind === "immediate") continue;
       const isPerLane = runner.evaluator.isPerLane(input);
-      for (const group of runner.targets({ isPerLane }, site)) runner.evaluator.input(input, site, group);
+      for (const group of runner.targets({ isPerLane }, point)) runner.evaluator.input(input, point, group);
     }
     return;
   }
@@ -38,7 +38,7 @@ export function checkInputs(now: Waiting, was: Waiting | undefined): void {
   const hasSameShape =
     effect.inputs.length === wanted.inputs.length && effect.outputs.length === wanted.outputs.length;
   if (effect.name !== wanted.name || !hasSameShape) giveUp(now, was);
-  if (dependsOnLanes(now)) runner.groups.expectSameMask(site);
+  if (dependsOnLanes(now)) runner.groups.expectSameMask(point);
   effect.inputs.forEach((input, index) => {
     expectSameInput(now, was, input, wanted.inputs[index]);
   });
@@ -48,19 +48,19 @@ export function checkInputs(now: Waiting, was: Waiting | undefined): void {
 
 /** Gives each pair of outputs a new value. */
 export function writeOutputs(now: Waiting, was: Waiting | undefined): void {
-  const { runner, site, effect } = now;
+  const { runner, point, effect } = now;
   const { table, locations } = runner.proof;
   const write = (output: RegisterOperand, counterpart: RegisterOperand | undefined): void => {
-    const place = locations.of(output);
-    const values = Array.from({ length: place.count }, () => table.fresh("result", site));
-    if (effect.writesInactiveLanes && place.isPerLane) spoilInactiveLanes(now, was, output, counterpart);
-    runner.assign(output, site, () => values);
+    const range = locations.of(output);
+    const values = Array.from({ length: range.count }, () => table.fresh("result", point));
+    if (effect.writesInactiveLanes && range.isPerLane) spoilInactiveLanes(now, was, output, counterpart);
+    runner.assign(output, point, () => values);
     if (!was || !counterpart) return;
-    if (locations.of(counterpart).count !== place.count) giveUp(now, was);
+    if (locations.of(counterpart).count !== range.count) giveUp(now, was);
     expectSameOutput(now, was, output, counterpart);
-    was.runner.assign(counterpart, was.site, () => values);
+    was.runner.assign(counterpart, was.point, () => values);
   };
-  const restore = isInlineAsm(site.instruction) ? keepStackRegisters(runner.proof) : undefined;
+  const restore = isInlineAsm(point.instruction) ? keepStackRegisters(runner.proof) : undefined;
   for (const output of effect.implicitOutputs) write(output, undefined);
   effect.outputs.forEach((output, index) => {
     write(output, was?.effect.outputs[index]);
@@ -79,23 +79,24 @@ function keepStackRegisters(proof: Proof): () => void {
   );
   const kept = inUse.flatMap((given) =>
     (["original", "allocated"] as const).map((side) => {
-      const place = proof.locations.ofRegister(given[side]);
-      return { side, place, values: proof.read(side, place) };
+      const range = proof.locations.ofRegister(given[side]);
+      return { side, range, values: proof.read(side, range) };
     }),
   );
   return () => {
-    for (const { side, place, values } of kept) proof.write(side, place, values);
+    for (const { side, range, values } of kept) proof.write(side, range, values);
   };
 }
 
 /** Gives up where one function has an opaque instruction that the other lacks. */
 export function giveUp(
-  now: Pick<Waiting, "site"> | undefined,
-  was: Pick<Waiting, "site"> | undefined,
+  now: Pick<Waiting, "point"> | undefined,
+  was: Pick<Waiting, "point"> | undefined,
   line = 0,
 ): never {
-  const ours = now?.site.instruction;
-  const theirs = was && `${was.site.instruction.opcode} at line ${was.site.instruction.line} of the original`;
+  const ours = now?.point.instruction;
+  const theirs =
+    was && `${was.point.instruction.opcode} at line ${was.point.instruction.line} of the original`;
   if (!ours) return undecided(line, `this block has nothing that matches ${theirs ?? "the original"}`);
   return undecided(
     ours.line,
@@ -103,11 +104,11 @@ export function giveUp(
   );
 }
 
-function dependsOnLanes({ runner, site }: Waiting): boolean {
+function dependsOnLanes({ runner, point }: Waiting): boolean {
   const { locations, model, allocated } = runner.proof;
-  const { isCall, isReturn } = describe(allocated.target, site.instruction.opcode);
-  if (isCall || isReturn || isInlineAsm(site.instruction)) return true;
-  return site.instruction.operands.some(
+  const { isCall, isReturn } = describe(allocated.target, point.instruction.opcode);
+  if (isCall || isReturn || isInlineAsm(point.instruction)) return true;
+  return point.instruction.operands.some(
     (each) =>
       each.kind === "physical" &&
       (locations.of(each).isPerLane || each.register.unit === model.lanes?.mask.unit),
@@ -117,7 +118,7 @@ function dependsOnLanes({ runner, site }: Waiting): boolean {
 /** A physical register that the original implies is the machine's choice, whatever the other function lists. */
 function implicitCounterpart(now: Waiting, was: Waiting, operand: RegisterOperand): RegisterOperand {
   if (operand.kind === "physical") return physical(operand.register, operand.flags & ~RegisterFlag.Undef);
-  const counterpart = now.site.instruction.operands.at(was.site.instruction.operands.indexOf(operand));
+  const counterpart = now.point.instruction.operands.at(was.point.instruction.operands.indexOf(operand));
   return counterpart && isRegister(counterpart) ? counterpart : giveUp(now, was);
 }
 
@@ -127,7 +128,7 @@ function expectSameInput(
   input: Operand | Operation,
   counterpart: Operand | Operation,
 ): void {
-  const { runner, site } = now;
+  const { runner, point } = now;
   if (input.kind === "immediate" && counterpart.kind === "immediate" && input.value === counterpart.value)
     return;
   if (!isExpression(input) || !isExpression(counterpart)) {
@@ -138,12 +139,12 @@ function expectSameInput(
     if (!isSame) giveUp(now, was);
     return;
   }
-  if (isInlineAsm(site.instruction)) expectAllowedRegister(now, input, counterpart);
+  if (isInlineAsm(point.instruction)) expectAllowedRegister(now, input, counterpart);
   const isPerLane = runner.evaluator.isPerLane(input) || was.runner.evaluator.isPerLane(counterpart);
-  for (const group of runner.targets({ isPerLane }, site)) {
-    const found = runner.evaluator.input(input, site, group);
-    const wanted = was.runner.evaluator.input(counterpart, was.site, group);
-    expectValues(runner.proof, { site, operand: input, counterpart }, wanted, found, group);
+  for (const group of runner.targets({ isPerLane }, point)) {
+    const found = runner.evaluator.input(input, point, group);
+    const wanted = was.runner.evaluator.input(counterpart, was.point, group);
+    expectValues(runner.proof, { point, operand: input, counterpart }, wanted, found, group);
   }
 }
 
@@ -153,7 +154,7 @@ function expectSameOutput(
   output: RegisterOperand,
   counterpart: RegisterOperand,
 ): void {
-  const { instruction } = now.site;
+  const { instruction } = now.point;
   const { allocated, findings } = now.runner.proof;
   const opcode = describe(allocated.target, instruction.opcode);
   if (opcode.isCall || isInlineAsm(instruction)) expectAllowedRegister(now, output, counterpart);
@@ -164,7 +165,7 @@ function expectSameOutput(
 
 /** Assembly text and callees expect the very registers, or kinds of register, that the original names. */
 function expectAllowedRegister(
-  { runner, site }: Waiting,
+  { runner, point }: Waiting,
   operand: Operand | Operation,
   counterpart: Operand | Operation,
 ): void {
@@ -180,7 +181,7 @@ function expectAllowedRegister(
       : banks?.includes(operand.register.bank);
   if (isAllowed !== false) return;
   const message = `${nameOf(operand)} cannot stand for the original's ${nameOf(counterpart)}`;
-  findings.wrong(site.instruction, { line: site.instruction.line, message });
+  findings.wrong(point.instruction, { line: point.instruction.line, message });
 }
 
 /** The original's value is left undefined there, as a program may not read a lane that it has not run in. */
@@ -193,7 +194,7 @@ function spoilInactiveLanes(
   const { proof, evaluator } = now.runner;
   for (const group of proof.state.groups) {
     if (group.isActive || group.isCallers) continue;
-    proof.fill("allocated", proof.locations.of(output), evaluator.anything(now.site), group);
+    proof.fill("allocated", proof.locations.of(output), evaluator.anything(now.point), group);
     if (was && counterpart) proof.fill("original", proof.locations.of(counterpart), UNDEFINED, group);
   }
 }

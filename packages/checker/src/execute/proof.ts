@@ -7,7 +7,7 @@ import { ValueTable } from "../domain/value-table.ts";
 import { UNDEFINED, type Value } from "../domain/value.ts";
 import type { Findings } from "../findings.ts";
 import { FrameLayout } from "../input/frame-layout.ts";
-import { Locations, type Place } from "../input/locations.ts";
+import { Locations, type LocationRange } from "../input/locations.ts";
 import type { FunctionModel } from "../target.ts";
 
 /** All that the proof of one function works with, and its state at the point that it has reached. */
@@ -33,7 +33,7 @@ export class Proof {
     this.cfg = controlFlow(allocated);
     this.layout = new FrameLayout(allocated, original, model.stack);
     this.locations = new Locations(allocated, original, model, this.layout);
-    this.algebra = new Algebra(this.table, this.locations.grain, model.wordWidth);
+    this.algebra = new Algebra(this.table, this.locations.subrangeWidth, model.wordWidth);
     this.entryBase = startsAtZero ? undefined : this.table.timeless("base", BigInt(model.stack.alignment));
     this.frameBase = this.entryBase;
     if (this.entryBase && realignment !== undefined) {
@@ -47,38 +47,38 @@ export class Proof {
     return LocationMap.empty(this.locations.capacity);
   }
 
-  /** What a place holds: in the lanes of `group`, or for the whole wave if that is `undefined`. */
-  read(side: Side, { first, count }: Place, group?: Group): Value[] {
+  /** What a range holds: in the lanes of `group`, or for the whole wave if that is `undefined`. */
+  read(side: Side, { first, count }: LocationRange, group?: Group): Value[] {
     const map = (group ?? this.state)[side];
-    const { grain } = this.locations;
+    const { subrangeWidth } = this.locations;
     const values = new Array<Value>(count);
-    for (let index = 0, at = first; index < count; index++, at += grain) {
+    for (let index = 0, at = first; index < count; index++, at += subrangeWidth) {
       values[index] = map.get(at) ?? (side === "original" ? UNDEFINED : this.table.entry(at));
     }
     return values;
   }
 
-  write(side: Side, { first, count }: Place, values: readonly Value[], group?: Group): void {
+  write(side: Side, { first, count }: LocationRange, values: readonly Value[], group?: Group): void {
     const map = (group ?? this.state)[side];
-    const { grain } = this.locations;
+    const { subrangeWidth } = this.locations;
     for (let index = 0; index < count; index++) {
-      map.set(first + index * grain, values[index] === UNDEFINED ? undefined : values[index]);
+      map.set(first + index * subrangeWidth, values[index] === UNDEFINED ? undefined : values[index]);
     }
   }
 
-  fill(side: Side, place: Place, value: Value, group?: Group): void {
-    this.write(side, place, new Array<Value>(place.count).fill(value), group);
+  fill(side: Side, range: LocationRange, value: Value, group?: Group): void {
+    this.write(side, range, new Array<Value>(range.count).fill(value), group);
   }
 
   readScalar(side: Side, register: PhysicalRegister): Value[] {
     return this.read(side, this.locations.ofRegister(register));
   }
 
-  /** The grains of the address `base + offset`, times `scale`. */
+  /** The subranges of the address `base + offset`, times `scale`. */
   address(base: Value | undefined, offset: number, scale = 1): readonly Value[] {
     const { algebra } = this;
     const sum = { base, scale: BigInt(scale), rest: undefined, offset: BigInt(offset * scale) };
-    return algebra.split(algebra.sum(sum), algebra.grainsPerWord);
+    return algebra.split(algebra.sum(sum), algebra.subrangesPerWord);
   }
 
   /** How many bytes past `base` an address lies, if that is a constant. */

@@ -10,10 +10,10 @@ import {
 } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import type { Group, Side } from "../domain/state.ts";
-import { Taint, UNDEFINED, type Site, type Value } from "../domain/value.ts";
+import { Taint, UNDEFINED, type ProgramPoint, type Value } from "../domain/value.ts";
 import type { AssignEffect, LaneEffect, OpaqueEffect } from "../effect.ts";
 import { undecided } from "../findings.ts";
-import type { Place } from "../input/locations.ts";
+import type { LocationRange } from "../input/locations.ts";
 import { Evaluator } from "./evaluator.ts";
 import type { Groups } from "./groups.ts";
 import { LaneCells } from "./lane-cells.ts";
@@ -23,7 +23,7 @@ import { followSpill } from "./spills.ts";
 
 /** An instruction at which the two functions must be in step. Without an effect, it has been run. */
 export interface Stop {
-  readonly site: Site;
+  readonly point: ProgramPoint;
   readonly effect: OpaqueEffect | undefined;
 }
 
@@ -32,9 +32,9 @@ export class Runner {
   readonly evaluator: Evaluator;
   readonly cells: LaneCells;
   /** Called before each instruction of the entry block, and at its end, with how many have run. */
-  onEntryProgress: ((count: number, site: Site | undefined) => void) | undefined;
+  onEntryProgress: ((count: number, point: ProgramPoint | undefined) => void) | undefined;
   /** The instruction that ran last, or is to run next at a stop. */
-  site: Site | undefined;
+  point: ProgramPoint | undefined;
   #block: Block | undefined;
   #firstOrdinal = 0;
   #next = 0;
@@ -55,20 +55,20 @@ export class Runner {
     this.#firstOrdinal = firstOrdinal;
     this.#next = 0;
     this.#isEntry = isEntry;
-    this.site = undefined;
+    this.point = undefined;
   }
 
   /** Runs up to the next stop; to the end of the block if there is none. */
   advance(): Stop | undefined {
     const block = this.#block;
     while (block) {
-      if (this.#isEntry) this.onEntryProgress?.(this.#next, this.site);
+      if (this.#isEntry) this.onEntryProgress?.(this.#next, this.point);
       if (this.#next === block.instructions.length) break;
       const index = this.#next++;
       const instruction = block.instructions[index];
       if (isDebug(instruction) || instruction.opcode === "BUNDLE") continue;
       const isOriginal = this.side === "original";
-      this.site = {
+      this.point = {
         instruction,
         block,
         index,
@@ -76,8 +76,8 @@ export class Runner {
         isOriginal,
         lastRead: undefined,
       };
-      const stop = this.#run(this.site);
-      if (!this.proof.original) this.#declareImplicitOutputs(this.site);
+      const stop = this.#run(this.point);
+      if (!this.proof.original) this.#declareImplicitOutputs(this.point);
       if (stop) return stop;
     }
     return undefined;
@@ -86,115 +86,120 @@ export class Runner {
   /** Writes a register in the active lanes. `valuesIn` must not read the state. */
   assign(
     operand: RegisterOperand,
-    site: Site,
+    point: ProgramPoint,
     valuesIn: (index: number) => readonly Value[],
-    from?: Place,
+    from?: LocationRange,
   ): void {
     const { proof, side } = this;
-    const place = proof.locations.of(operand);
+    const range = proof.locations.of(operand);
     const endsOtherParts = operand.kind === "virtual" && operand.part && operand.flags & RegisterFlag.Undef;
-    this.targets(place, site).forEach((group, index) => {
+    this.targets(range, point).forEach((group, index) => {
       if (endsOtherParts) proof.fill(side, proof.locations.ofVirtual(operand.register), UNDEFINED, group);
-      proof.write(side, place, valuesIn(index), group);
+      proof.write(side, range, valuesIn(index), group);
     });
-    if (!place.isPerLane) {
+    if (!range.isPerLane) {
       const mask = proof.model.lanes?.mask;
       if (mask && operand.kind === "physical" && overlaps(operand.register, mask))
-        this.groups.maskWritten(side, site);
-    } else if (from?.isPerLane) this.cells.move(from, place);
-    else this.cells.clear(place);
+        this.groups.maskWritten(side, point);
+    } else if (from?.isPerLane) this.cells.move(from, range);
+    else this.cells.clear(range);
   }
 
-  /** The groups in which an instruction reads or writes a place; `undefined` stands for the whole wave. */
-  targets({ isPerLane }: Pick<Place, "isPerLane">, site: Site): readonly (Group | undefined)[] {
-    return isPerLane ? this.groups.active(this.side, site) : WHOLE_WAVE;
+  /** The groups in which an instruction reads or writes a range; `undefined` stands for the whole wave. */
+  targets(
+    { isPerLane }: Pick<LocationRange, "isPerLane">,
+    point: ProgramPoint,
+  ): readonly (Group | undefined)[] {
+    return isPerLane ? this.groups.active(this.side, point) : WHOLE_WAVE;
   }
 
-  #run(site: Site): Stop | undefined {
+  #run(point: ProgramPoint): Stop | undefined {
     const { model, allocated } = this.proof;
-    const effect = model.effect(site.instruction, this.side);
+    const effect = model.effect(point.instruction, this.side);
     switch (effect.kind) {
       case "assign":
-        this.#assignAll(effect, site);
-        return effect.reconverges ? { site, effect: undefined } : undefined;
+        this.#assignAll(effect, point);
+        return effect.reconverges ? { point, effect: undefined } : undefined;
       case "declare":
-        for (const operand of effect.registers) this.#declare(operand, site);
+        for (const operand of effect.registers) this.#declare(operand, point);
         return undefined;
       case "opaque": {
-        if (effect.stackAccess && followSpill(this, effect.stackAccess, site)) return undefined;
-        if (this.side === "original" || !this.#isEntry || site.index >= model.setUpLength)
-          return { site, effect };
-        const { mayStore, isTerminator, isCall } = describe(allocated.target, site.instruction.opcode);
-        if (mayStore || isTerminator || isCall) return { site, effect };
-        for (const output of [...effect.outputs, ...effect.implicitOutputs]) this.scramble(output, site);
+        if (effect.stackAccess && followSpill(this, effect.stackAccess, point)) return undefined;
+        if (this.side === "original" || !this.#isEntry || point.index >= model.setUpLength)
+          return { point, effect };
+        const { mayStore, isTerminator, isCall } = describe(allocated.target, point.instruction.opcode);
+        if (mayStore || isTerminator || isCall) return { point, effect };
+        for (const output of [...effect.outputs, ...effect.implicitOutputs]) this.scramble(output, point);
         return undefined;
       }
       default:
-        this.#moveLane(effect, site);
+        this.#moveLane(effect, point);
         return undefined;
     }
   }
 
   /** Gives a register contents that nothing may rely on. */
-  scramble(operand: RegisterOperand, site: Site): void {
+  scramble(operand: RegisterOperand, point: ProgramPoint): void {
     const { count } = this.proof.locations.of(operand);
-    const values = Array.from({ length: count }, () => this.evaluator.anything(site));
-    this.assign(operand, site, () => values);
+    const values = Array.from({ length: count }, () => this.evaluator.anything(point));
+    this.assign(operand, point, () => values);
   }
 
-  #assignAll({ assignments }: AssignEffect, site: Site): void {
+  #assignAll({ assignments }: AssignEffect, point: ProgramPoint): void {
     const { locations, original } = this.proof;
     const results = assignments.map(({ to, value }) => {
-      const place = locations.of(to);
-      return this.targets(place, site).map((group) => this.evaluator.moved(value, place.count, site, group));
+      const range = locations.of(to);
+      return this.targets(range, point).map((group) =>
+        this.evaluator.moved(value, range.count, point, group),
+      );
     });
     // The mask is written last, so that each result goes to the group that it was computed for.
     for (const isPerLane of assignments.length === 1 ? [undefined] : [true, false]) {
       assignments.forEach(({ to, value }, at) => {
         if (isPerLane !== undefined && locations.of(to).isPerLane !== isPerLane) return;
         const source = value.kind === "physical" || value.kind === "virtual" ? value : undefined;
-        this.assign(to, site, (index) => results[at][index], source && locations.of(source));
-        if (!original && source && source.flags & RegisterFlag.Undef) this.#declare(to, site);
+        this.assign(to, point, (index) => results[at][index], source && locations.of(source));
+        if (!original && source && source.flags & RegisterFlag.Undef) this.#declare(to, point);
       });
     }
   }
 
-  #moveLane({ kind, scalar, vector, lane }: LaneEffect, site: Site): void {
+  #moveLane({ kind, scalar, vector, lane }: LaneEffect, point: ProgramPoint): void {
     const { locations, findings, allocated } = this.proof;
-    const place = locations.of(vector);
+    const range = locations.of(vector);
     if (lane < 0 || lane >= locations.laneCount) {
       const message = `there is no lane ${lane} in a wave of ${locations.laneCount}`;
-      if (site.isOriginal) undecided(allocated.line, `in the original, ${message}`);
-      findings.wrong(site.instruction, { line: site.instruction.line, message });
-      if (kind === "readLane") this.scramble(scalar, site);
+      if (point.isOriginal) undecided(allocated.line, `in the original, ${message}`);
+      findings.wrong(point.instruction, { line: point.instruction.line, message });
+      if (kind === "readLane") this.scramble(scalar, point);
     } else if (kind === "writeLane") {
-      this.cells.write(place, lane, this.evaluator.moved(scalar, place.count, site, undefined));
+      this.cells.write(range, lane, this.evaluator.moved(scalar, range.count, point, undefined));
     } else {
-      const values = this.cells.read(place, lane, site);
-      this.assign(scalar, site, () => values);
+      const values = this.cells.read(range, lane, point);
+      this.assign(scalar, point, () => values);
     }
   }
 
   /** The original's register becomes undefined. Without an original, the allocated one may now be read. */
-  #declare(operand: RegisterOperand, site: Site): void {
+  #declare(operand: RegisterOperand, point: ProgramPoint): void {
     const { proof, side } = this;
-    if (side === "original") this.scramble(operand, site);
+    if (side === "original") this.scramble(operand, point);
     if (proof.original) return;
-    const place = proof.locations.of(operand);
-    for (const group of this.targets(place, site)) {
-      const values = proof.read(side, place, group).map((value) => {
+    const range = proof.locations.of(operand);
+    for (const group of this.targets(range, point)) {
+      const values = proof.read(side, range, group).map((value) => {
         // What a register held on entry keeps its identity, as the caller may want it back.
         if (value.kind === "entry") value.taint = Taint.None;
-        return value.taint === Taint.None ? value : this.evaluator.anything(site);
+        return value.taint === Taint.None ? value : this.evaluator.anything(point);
       });
-      proof.write(side, place, values, group);
+      proof.write(side, range, values, group);
     }
   }
 
   /** A part's definition may name the whole register, to say that the other parts are undefined. */
-  #declareImplicitOutputs(site: Site): void {
-    for (const operand of site.instruction.operands) {
-      if (isRegister(operand) && isDef(operand) && isImplicit(operand)) this.#declare(operand, site);
+  #declareImplicitOutputs(point: ProgramPoint): void {
+    for (const operand of point.instruction.operands) {
+      if (isRegister(operand) && isDef(operand) && isImplicit(operand)) this.#declare(operand, point);
     }
   }
 }

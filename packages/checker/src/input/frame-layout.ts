@@ -73,7 +73,7 @@ export class FrameLayout {
 
   /**
    * A realigned frame may keep slots that count from the stack pointer on entry. The padding moves
-   * all else away from them if they come first. Notes an access, and gives whether they still do.
+   * all else away from them if they come first. Records an access, and gives whether they still do.
    */
   claim(isUnaligned: boolean, start: number, end: number): boolean {
     const [near, far] = this.stack.growsUp ? [start, end] : [-end, -start];

@@ -12,7 +12,7 @@ import {
   type MachineFunction,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
-import type { Locations, Place } from "./locations.ts";
+import type { Locations, LocationRange } from "./locations.ts";
 
 export class LiveValues {
   readonly #liveIn: number[][];
@@ -48,8 +48,8 @@ export class LiveValues {
   }
 }
 
-/** The place that a definition ends the life of: with `undef`, the other parts' too. */
-function definedPlace(locations: Locations, operand: VirtualOperand): Place {
+/** The range whose life a definition ends: with `undef`, the other parts' too. */
+function definedRange(locations: Locations, operand: VirtualOperand): LocationRange {
   return operand.flags & RegisterFlag.Undef ? locations.ofVirtual(operand.register) : locations.of(operand);
 }
 
@@ -64,14 +64,14 @@ function findMentions(
   const definitions: number[][] = blocks.map(() => []);
   const lastRead = new Int32Array(locations.firstSlot).fill(-1);
   const lastWritten = new Int32Array(locations.firstSlot).fill(-1);
-  const { grain } = locations;
+  const { subrangeWidth } = locations;
   blocks.forEach(({ instructions }, block) => {
     for (const instruction of instructions) {
       if (isDebug(instruction)) continue;
       for (const operand of instruction.operands) {
         if (operand.kind !== "virtual" || !readsValue(operand)) continue;
         const { first, count } = locations.of(operand);
-        for (let at = first; at < first + count * grain; at += grain) {
+        for (let at = first; at < first + count * subrangeWidth; at += subrangeWidth) {
           if (lastWritten[at] !== block && lastRead[at] !== block) append(usedIn, at, block);
           lastRead[at] = block;
         }
@@ -80,8 +80,8 @@ function findMentions(
       if (instruction.opcode === "BUNDLE") continue;
       for (const operand of instruction.operands) {
         if (operand.kind !== "virtual" || !isDef(operand)) continue;
-        const { first, count } = definedPlace(locations, operand);
-        for (let at = first; at < first + count * grain; at += grain) {
+        const { first, count } = definedRange(locations, operand);
+        for (let at = first; at < first + count * subrangeWidth; at += subrangeWidth) {
           if (lastWritten[at] !== block) definitions[block].push(at);
           lastWritten[at] = block;
         }

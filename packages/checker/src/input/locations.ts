@@ -1,7 +1,7 @@
 /**
  * Numbers every place that can hold a value. In order: the units of physical registers, of the
  * original's virtual registers and of the frame, and then single lanes of any of those.
- * A location is the first unit of a grain.
+ * A location is the first unit of a subrange.
  */
 import { isDebug, isRegister, type MachineFunction, type RegisterOperand } from "@wavesmith/mir-core";
 import { RegisterSet, UNIT_BITS, type PhysicalRegister, type RegisterBank } from "@wavesmith/register-info";
@@ -14,16 +14,16 @@ export const UNIT_BYTES = UNIT_BITS / 8;
 const MAX_LANE_ROWS = 4096;
 const MAX_LOCATIONS = 2 ** 30;
 
-/** A run of grains. */
-export interface Place {
+/** A run of subranges. */
+export interface LocationRange {
   readonly first: number;
   readonly count: number;
   readonly isPerLane: boolean;
 }
 
 export class Locations {
-  /** The width of a grain, in units: the most that no operand cuts through. */
-  readonly grain: number;
+  /** The width of a subrange, in units: the most that no operand cuts through. */
+  readonly subrangeWidth: number;
   readonly laneCount: number;
   readonly firstVirtual: number;
   readonly firstSlot: number;
@@ -35,7 +35,7 @@ export class Locations {
   readonly #virtualStarts: Int32Array;
   readonly #laneBanks: readonly RegisterBank[];
   readonly #laneRows = new Map<number, number>();
-  readonly #physical = new Map<PhysicalRegister, Place>();
+  readonly #physical = new Map<PhysicalRegister, LocationRange>();
 
   constructor(
     private readonly allocated: MachineFunction,
@@ -49,9 +49,9 @@ export class Locations {
     this.#laneBanks = model.lanes?.banks ?? [];
     this.laneCount = (model.lanes?.mask.width ?? 0) * UNIT_BITS;
     this.mentioned = new RegisterSet(unitCount);
-    const originalGrain = original ? this.#survey(original, model.wordWidth) : model.wordWidth;
+    const originalWidth = original ? this.#survey(original, model.wordWidth) : model.wordWidth;
     this.mentionedInOriginal = this.mentioned.clone();
-    this.grain = this.#survey(allocated, originalGrain);
+    this.subrangeWidth = this.#survey(allocated, originalWidth);
     this.firstVirtual = unitCount;
     this.#virtualStarts = new Int32Array(virtuals.length);
     let next = unitCount;
@@ -65,35 +65,37 @@ export class Locations {
     if (this.capacity > MAX_LOCATIONS) undecided(allocated.line, "the frame is too large to follow");
   }
 
-  of(operand: RegisterOperand): Place {
+  of(operand: RegisterOperand): LocationRange {
     if (operand.kind === "physical") return this.ofRegister(operand.register);
     const whole = this.ofVirtual(operand.register);
     const { part } = operand;
-    return part ? { ...whole, first: whole.first + part.offset, count: part.width / this.grain } : whole;
+    return part
+      ? { ...whole, first: whole.first + part.offset, count: part.width / this.subrangeWidth }
+      : whole;
   }
 
-  ofRegister(register: PhysicalRegister): Place {
-    let place = this.#physical.get(register);
-    if (!place) {
-      const count = Math.ceil(register.width / this.grain);
-      place = { first: register.unit, count, isPerLane: this.#laneBanks.includes(register.bank) };
-      this.#physical.set(register, place);
+  ofRegister(register: PhysicalRegister): LocationRange {
+    let range = this.#physical.get(register);
+    if (!range) {
+      const count = Math.ceil(register.width / this.subrangeWidth);
+      range = { first: register.unit, count, isPerLane: this.#laneBanks.includes(register.bank) };
+      this.#physical.set(register, range);
     }
-    return place;
+    return range;
   }
 
-  ofVirtual(register: number): Place {
+  ofVirtual(register: number): LocationRange {
     const registerClass = this.original?.virtualRegisters[register]?.class;
     if (!registerClass) undecided(this.allocated.line, `%${register} has no register class`);
     return {
       first: this.#virtualStarts[register],
-      count: registerClass.width / this.grain,
+      count: registerClass.width / this.subrangeWidth,
       isPerLane: this.#laneBanks.includes(registerClass.banks[0]),
     };
   }
 
-  /** The grains of the frame from a byte offset on. */
-  ofSlot(offset: number, count: number): Place {
+  /** The subranges of the frame from a byte offset on. */
+  ofSlot(offset: number, count: number): LocationRange {
     return {
       first: this.firstSlot + (offset - this.frame.low) / UNIT_BYTES,
       count,
@@ -129,7 +131,7 @@ export class Locations {
       const bank = registers.banks.findLast(({ firstUnit }) => firstUnit <= location) ?? registers.banks[0];
       const start = location - ((location - bank.firstUnit) % bank.registerWidth);
       const register =
-        registers.registerAt(start, bank.registerWidth) ?? registers.registerAt(location, this.grain);
+        registers.registerAt(start, bank.registerWidth) ?? registers.registerAt(location, this.subrangeWidth);
       return register ? `$${register.name}` : `unit ${location} of the registers`;
     }
     if (location < this.#firstLane) {
@@ -139,7 +141,7 @@ export class Locations {
     return `lane ${location - row} of ${this.describe(owner)}`;
   }
 
-  /** Notes the registers that a function names, and gives the grain that suits them too. */
+  /** Records the registers that a function names, and gives the width of subrange that suits them too. */
   #survey({ blocks, virtualRegisters }: MachineFunction, widest: number): number {
     let edges = widest;
     const seen = new Set<PhysicalRegister>();

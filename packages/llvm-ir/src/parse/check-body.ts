@@ -1,7 +1,8 @@
 /** The checks that need a whole body: its edges, its phis, and that each value is defined wherever it is used. */
 import { invalid, type CompileError } from "@wavesmith/diagnostics";
+import { dominatorTree, type DominatorTree } from "../graph/dominator-tree.ts";
+import { reversePostorder } from "../graph/search.ts";
 import type { IrBlock, IrInstruction, IrValue } from "../model/code.ts";
-import { Dominance } from "./dominance.ts";
 
 export interface DraftBlock extends IrBlock {
   readonly predecessors: number[];
@@ -18,23 +19,27 @@ export function checkBody(blocks: readonly DraftBlock[]): number[] {
   }
   const checker = new BodyChecker(blocks);
   for (const block of blocks) checker.check(block);
-  return checker.dominance.order;
+  // Successors are searched last first, so that the order keeps them as they are written.
+  return reversePostorder(blocks.map(({ successors }) => successors.toReversed()));
 }
 
 class BodyChecker {
-  readonly dominance: Dominance;
+  private readonly dominance: DominatorTree;
   /** While a phi is checked: how many edges from each block it has yet to name, and the value that it gives them. */
   private readonly edges: Int32Array;
   private readonly incoming: (IrValue | undefined)[];
 
   constructor(private readonly blocks: readonly IrBlock[]) {
-    this.dominance = new Dominance(blocks);
+    this.dominance = dominatorTree(
+      blocks.map(({ successors }) => successors),
+      [0],
+    );
     this.edges = new Int32Array(blocks.length);
     this.incoming = blocks.map(() => undefined);
   }
 
   check(block: IrBlock): void {
-    const isReached = this.dominance.isReached(block.index);
+    const isReached = this.isReached(block.index);
     let isPastPhis = false;
     for (const instruction of block.instructions) {
       if (instruction.opcode !== "phi") {
@@ -44,6 +49,10 @@ class BodyChecker {
         throw fault(instruction, "a phi must come before the other instructions of its block");
       else this.checkPhi(instruction, block);
     }
+  }
+
+  private isReached(block: number): boolean {
+    return this.dominance.dominates(0, block);
   }
 
   private checkUses(user: IrInstruction): void {
@@ -69,11 +78,7 @@ class BodyChecker {
       if (!mayBeEqual(incoming[from] ?? value, value))
         throw fault(phi, `this phi has two different values for %${blocks[from].name}`);
       incoming[from] = value;
-      if (
-        value.kind === "instruction" &&
-        dominance.isReached(from) &&
-        !dominance.dominates(value.block, from)
-      )
+      if (value.kind === "instruction" && this.isReached(from) && !dominance.dominates(value.block, from))
         throw notDominated(phi, value);
     }
     for (const predecessor of predecessors) {

@@ -1,9 +1,4 @@
-/** Stands where there is no such block, as for the entry's dominator. */
-import { withItem } from "../model/lists.ts";
-export const NO_BLOCK = -1;
-
-/** For each node of a graph, the nodes that its edges lead to. */
-export type Edges = readonly (readonly number[])[];
+import { reverseEdges, reversePostorder, type Edges } from "@wavesmith/llvm-ir/internal";
 
 /** A function's blocks as a graph. A block's index is its place in `fn.blocks`, so the entry is 0. */
 export interface ControlFlow {
@@ -14,48 +9,6 @@ export interface ControlFlow {
   /** The blocks that the entry reaches, each before its successors except along back edges. */
   readonly reversePostorder: readonly number[];
   indexOf(blockId: number): number;
-}
-
-/** What a depth-first search reports as it goes. */
-export interface SearchVisitor {
-  enter?(node: number, parent: number): void;
-  /** An edge to a node that was entered earlier. */
-  revisit?(from: number, to: number): void;
-  leave?(node: number, parent: number): void;
-}
-
-/** Searches from each root in turn, on a stack of its own. A root's parent is `NO_BLOCK`. */
-export function searchDepthFirst(edges: Edges, roots: Iterable<number>, visitor: SearchVisitor): void {
-  const entered = new Uint8Array(edges.length);
-  const nextEdge = new Int32Array(edges.length);
-  const path: number[] = [];
-  const enter = (node: number): void => {
-    entered[node] = 1;
-    visitor.enter?.(node, path.at(-1) ?? NO_BLOCK);
-    path.push(node);
-  };
-  for (const root of roots) {
-    if (!entered[root]) enter(root);
-    while (path.length > 0) {
-      const node = path[path.length - 1];
-      if (nextEdge[node] === edges[node].length) {
-        path.pop();
-        visitor.leave?.(node, path.at(-1) ?? NO_BLOCK);
-        continue;
-      }
-      const next = edges[node][nextEdge[node]++];
-      if (entered[next]) visitor.revisit?.(node, next);
-      else enter(next);
-    }
-  }
-}
-
-/** The same graph with every edge turned round. */
-export function reverseEdges(edges: Edges): number[][] {
-  const reversed = edges.map((): number[] => []);
-  for (const [from, targets] of edges.entries())
-    for (const to of targets) reversed[to] = withItem(reversed[to], from);
-  return reversed;
 }
 
 /** As much of a function as its control flow depends on. */
@@ -109,13 +62,11 @@ function withoutRepeats(targets: readonly number[]): readonly number[] {
 /** The graph with these edges. By default a block's id is its index. */
 export function controlFlowOf(edges: Edges, indexOf: ControlFlow["indexOf"] = (id) => id): ControlFlow {
   const successors = edges.map(withoutRepeats);
-  const postorder: number[] = [];
-  searchDepthFirst(successors, successors.length > 0 ? [0] : [], { leave: (block) => postorder.push(block) });
   return {
     blockCount: successors.length,
     successors,
     predecessors: reverseEdges(successors),
-    reversePostorder: postorder.reverse(),
+    reversePostorder: reversePostorder(successors),
     indexOf,
   };
 }

@@ -6,8 +6,8 @@
  * first, and each finished loop collapses into its header. Any other edge comes into view only at
  * the common ancestor of its ends, so a side entrance to an irreducible loop is looked at once.
  */
-import { withItem } from "../model/lists.ts";
-import { NO_BLOCK, searchDepthFirst, type ControlFlow } from "./control-flow.ts";
+import { NO_BLOCK, searchDepthFirst, withItem } from "@wavesmith/llvm-ir/internal";
+import type { ControlFlow } from "./control-flow.ts";
 
 /** A cycle of blocks, with the cycles nested in it. */
 export interface Loop {

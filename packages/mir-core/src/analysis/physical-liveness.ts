@@ -2,6 +2,7 @@
  * Liveness of physical registers, by unit. It trusts definitions, uses and `undef`, never `killed`
  * or `dead`. Live-in lists carry it from block to block.
  */
+import type { Edges } from "@wavesmith/llvm-ir/internal";
 import {
   RegisterSet,
   type PhysicalRegister,
@@ -13,7 +14,7 @@ import type { Block, LiveIn, MachineFunction } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import { RegisterFlag } from "../model/operand.ts";
 import { isDebug, isDef } from "../model/query.ts";
-import { controlFlow, type ControlFlow, type Edges } from "./control-flow.ts";
+import { controlFlow, type ControlFlow } from "./control-flow.ts";
 
 const READS_NOTHING = RegisterFlag.Def | RegisterFlag.Undef | RegisterFlag.Debug;
 

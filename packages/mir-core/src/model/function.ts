@@ -73,7 +73,7 @@ export interface StackObject {
   readonly offset: number;
   readonly size: number;
   readonly alignment: number;
-  /** `default` for memory; `sgpr-spill` for a slot that lanes may stand in for. */
+  /** `default` for memory; a target may name other places in its `stackIds`. */
   readonly stackId: string;
   readonly calleeSavedRegister?: PhysicalRegister;
   /** Its place in the block of locals that was laid out before allocation. */

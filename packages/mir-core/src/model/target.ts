@@ -12,9 +12,11 @@ export interface TargetNames {
   readonly virtualRegisterFlags: readonly string[];
   /** What `target-index(...)` takes. */
   readonly indices: readonly string[];
+  /** What a stack object's `stack-id` takes, besides `default` and the others that any target has. */
+  readonly stackIds?: readonly string[];
   /** GlobalISel's register banks. */
   readonly genericBanks: readonly string[];
-  /** Indexed by LLVM's id, as inline assembly refers to them, and in LLVM's case: `VGPR_32`. */
+  /** Indexed by LLVM's id, as inline assembly refers to them, and in LLVM's case. */
   readonly registerClasses: readonly string[];
 }
 

@@ -4,7 +4,7 @@ import type { MirDialect, ParseOptions } from "../text/dialect.ts";
 import type { Pipeline } from "./pipeline.ts";
 import type { Timer } from "./timer.ts";
 
-/** What one compiled function needs of the hardware. */
+/** What one compiled function needs of the hardware. A target may add figures of its own. */
 export interface FunctionReport {
   readonly name: string;
   /** How many registers it uses, by bank. Where a caller must allocate them, its callees' count too. */
@@ -15,8 +15,6 @@ export interface FunctionReport {
   readonly scratchBytes: number;
   /** Whether a callee that is not counted, recursion or a dynamic alloca may need more than `scratchBytes`. */
   readonly hasDynamicStack: boolean;
-  /** Waves per execution unit, on a target that has them. */
-  readonly occupancy?: number;
 }
 
 /** What to compile for. Each defaults to what the text says. */

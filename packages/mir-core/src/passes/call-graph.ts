@@ -1,4 +1,4 @@
-import { NO_BLOCK, reverseEdges, searchDepthFirst } from "../analysis/control-flow.ts";
+import { NO_BLOCK, reverseEdges, searchDepthFirst } from "@wavesmith/llvm-ir/internal";
 import type { MachineFunction } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import { describe } from "../model/query.ts";

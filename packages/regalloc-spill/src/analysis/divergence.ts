@@ -13,7 +13,7 @@
  */
 import { firstTerminator, type ControlFlow, type MachineFunction } from "@wavesmith/mir-core";
 import type { LaneModel } from "../contract.ts";
-import type { Note } from "./scan.ts";
+import type { InstructionRecord } from "./scan.ts";
 
 export interface Divergence {
   readonly isRegular: boolean;
@@ -41,9 +41,9 @@ export function analyzeDivergence(
   fn: MachineFunction,
   cfg: ControlFlow,
   lanes: LaneModel,
-  notes: readonly (readonly Note[])[],
+  records: readonly (readonly InstructionRecord[])[],
 ): Divergence {
-  const shapes = fn.blocks.map((block, index) => shapeOf(notes[index], firstTerminator(fn.target, block)));
+  const shapes = fn.blocks.map((block, index) => shapeOf(records[index], firstTerminator(fn.target, block)));
   let isRegular = !shapes.some((shape) => shape.changesMidway);
 
   const enteredStopped = new Set<number>();
@@ -70,7 +70,7 @@ export function analyzeDivergence(
   return { isRegular, sealed, prologueLength: Int32Array.from(shapes, (shape) => shape.prologueLength) };
 }
 
-function shapeOf(notes: readonly Note[], terminators: number): BlockShape {
+function shapeOf(records: readonly InstructionRecord[], terminators: number): BlockShape {
   let prologueLength = 0;
   let inPrologue = true;
   let inWholeWave = false;
@@ -79,11 +79,11 @@ function shapeOf(notes: readonly Note[], terminators: number): BlockShape {
   let changesMidway = false;
   let touchesValues = false;
 
-  for (const note of notes) {
-    if (note.isDebug) continue;
-    const { index, change } = note;
-    touchesValues ||= note.endAccess > note.firstAccess && note.instruction.opcode !== "IMPLICIT_DEF";
-    inPrologue &&= !touchesValues && !note.isCall;
+  for (const record of records) {
+    if (record.isDebug) continue;
+    const { index, change } = record;
+    touchesValues ||= record.endAccess > record.firstAccess && record.instruction.opcode !== "IMPLICIT_DEF";
+    inPrologue &&= !touchesValues && !record.isCall;
     if (change === undefined) continue;
 
     if (change === "opens-whole-wave") inWholeWave = true;

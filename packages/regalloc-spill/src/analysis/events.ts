@@ -1,64 +1,64 @@
 /**
- * What each step does to each atom, in the order in which it takes effect: reads, then the loss of
+ * What each instruction does to each subrange, in the order in which it takes effect: reads, then the loss of
  * values, then writes. The analyses walk this list and never look at an instruction.
  */
 import { isDef, readsValue, RegisterFlag, type VirtualOperand } from "@wavesmith/mir-core";
-import { atomAt, endAtom, type Atoms, type Value } from "./atoms.ts";
+import type { Value, ValueSubranges } from "./subranges.ts";
 import { AccessFlag, type Scan } from "./scan.ts";
-import type { Steps } from "./steps.ts";
+import type { SlotIndexes } from "./slot-indexes.ts";
 
 export const EventKind = {
   Read: 0,
-  /** Names the atom without needing its value, as an `undef` use does. */
+  /** Names the subrange without needing its value, as an `undef` use does. */
   Mention: 1,
   Undefine: 2,
   Write: 3,
-  /** A debug instruction asks where the atom is. */
+  /** A debug instruction asks where the subrange is. */
   Observe: 4,
 } as const;
 export type EventKind = (typeof EventKind)[keyof typeof EventKind];
 
 export class Events {
   /** For each event. */
-  readonly atoms: number[] = [];
+  readonly subranges: number[] = [];
   readonly kinds: EventKind[] = [];
   readonly accesses: number[] = [];
-  /** A step's events run from `first[step]` to just before `first[step + 1]`, and so do its accesses. */
+  /** The events at a slot index run from `first[slotIndex]` to just before `first[slotIndex + 1]`, and the accesses likewise. */
   readonly first: Int32Array;
   readonly firstAccess: Int32Array;
-  /** For each access: its operand, its step, and the atoms from its first to just before its end. */
+  /** For each access: its operand, its slot index, and the subranges from its first to just before its end. */
   readonly operands: readonly VirtualOperand[];
-  readonly accessSteps: Int32Array;
-  readonly firstAtom: Int32Array;
-  readonly endAtom: Int32Array;
+  readonly accessIndexes: Int32Array;
+  readonly firstSubrange: Int32Array;
+  readonly endSubrange: Int32Array;
   private readonly accessFlags: Uint8Array;
 
-  /** `mergesWrites` says of an atom that a write may leave its old value in some lanes. */
+  /** `mergesWrites` says of a subrange that a write may leave its old value in some lanes. */
   constructor(
     scan: Scan,
-    steps: Steps,
-    private readonly atomTable: Atoms,
-    private readonly mergesWrites?: (atom: number) => boolean,
+    indexes: SlotIndexes,
+    private readonly numbering: ValueSubranges,
+    private readonly mergesWrites?: (subrange: number) => boolean,
   ) {
     this.operands = scan.operands;
     this.accessFlags = Uint8Array.from(scan.flags);
-    this.accessSteps = new Int32Array(scan.operands.length);
-    this.firstAtom = new Int32Array(scan.operands.length);
-    this.endAtom = new Int32Array(scan.operands.length);
-    this.first = new Int32Array(steps.count + 1);
-    this.firstAccess = new Int32Array(steps.count + 1);
+    this.accessIndexes = new Int32Array(scan.operands.length);
+    this.firstSubrange = new Int32Array(scan.operands.length);
+    this.endSubrange = new Int32Array(scan.operands.length);
+    this.first = new Int32Array(indexes.count + 1);
+    this.firstAccess = new Int32Array(indexes.count + 1);
     let start = 0;
-    for (let step = 0, count = steps.count; step < count; step++) {
-      const lastNote = steps.firstNote(step + 1) - 1;
-      const end = lastNote < 0 ? 0 : steps.notes[lastNote].endAccess;
-      if (end > start) this.addStep(step, start, end, steps.isCompound(step));
-      this.firstAccess[step + 1] = start = end;
-      this.first[step + 1] = this.atoms.length;
+    for (let slotIndex = 0, count = indexes.count; slotIndex < count; slotIndex++) {
+      const lastRecord = indexes.firstRecord(slotIndex + 1) - 1;
+      const end = lastRecord < 0 ? 0 : indexes.records[lastRecord].endAccess;
+      if (end > start) this.addSlotIndex(slotIndex, start, end, indexes.isCompound(slotIndex));
+      this.firstAccess[slotIndex + 1] = start = end;
+      this.first[slotIndex + 1] = this.subranges.length;
     }
   }
 
   get count(): number {
-    return this.atoms.length;
+    return this.subranges.length;
   }
 
   /** Whether the event's access has an `AccessFlag`. */
@@ -67,8 +67,8 @@ export class Events {
   }
 
   /** Such a write must keep clear of the whole of each operand that is read, its undefined parts too. */
-  hasEarlyWrite(step: number): boolean {
-    for (let access = this.firstAccess[step]; access < this.firstAccess[step + 1]; access++)
+  hasEarlyWrite(slotIndex: number): boolean {
+    for (let access = this.firstAccess[slotIndex]; access < this.firstAccess[slotIndex + 1]; access++)
       if (this.accessFlags[access] & AccessFlag.Early) return true;
     return false;
   }
@@ -82,30 +82,30 @@ export class Events {
   }
 
   value(access: number): Value {
-    return this.atomTable.value(this.firstAtom[access]);
+    return this.numbering.value(this.firstSubrange[access]);
   }
 
-  atomCount(access: number): number {
-    return this.endAtom[access] - this.firstAtom[access];
+  subrangeCount(access: number): number {
+    return this.endSubrange[access] - this.firstSubrange[access];
   }
 
-  private addStep(step: number, start: number, end: number, isCompound: boolean): void {
+  private addSlotIndex(slotIndex: number, start: number, end: number, isCompound: boolean): void {
     const { operands, accessFlags } = this;
     let losesValues = false;
     for (let access = start; access < end; access++) {
       const operand = operands[access];
-      const value = this.atomTable.valueOfRegister(operand.register);
-      this.accessSteps[access] = step;
+      const value = this.numbering.valueOfRegister(operand.register);
+      this.accessIndexes[access] = slotIndex;
       if (!value) continue;
       const { part } = operand;
-      this.firstAtom[access] = part ? atomAt(value, part.offset) : value.firstAtom;
-      this.endAtom[access] = part ? atomAt(value, part.offset + part.width - 1) + 1 : endAtom(value);
+      this.firstSubrange[access] = this.numbering.first(operand);
+      this.endSubrange[access] = this.numbering.end(operand);
       const defines = isDef(operand);
       if (accessFlags[access] & AccessFlag.Weightless) {
         losesValues ||= defines;
         continue;
       }
-      // Within a compound step the order is not followed, so everything in it keeps clear of the rest.
+      // The order of instructions that share a slot index is not followed, so each access keeps clear of the rest.
       if (isCompound) accessFlags[access] = defines ? AccessFlag.Early : AccessFlag.Tied;
       if (!defines) this.addAll(access, readsValue(operand) ? EventKind.Read : EventKind.Mention);
       else if (part || this.mergesWrites) {
@@ -122,36 +122,47 @@ export class Events {
   }
 
   /** A write that keeps something of the old value reads it first. */
-  private addReadsOfWrite(access: number, { atomWidth }: Value): void {
+  private addReadsOfWrite(access: number, { subrangeWidth }: Value): void {
     if (this.accessFlags[access] & AccessFlag.Replacing) return;
     const operand = this.operands[access];
-    const keepsRestOfAtom = operand.part && operand.part.width % atomWidth !== 0 && !clearsRest(operand);
-    for (let atom = this.firstAtom[access]; atom < this.endAtom[access]; atom++) {
-      if (!keepsRestOfAtom && !this.mergesWrites?.(atom)) continue;
-      this.accessFlags[access] |= keepsRestOfAtom ? AccessFlag.Tied : AccessFlag.Tied | AccessFlag.Merging;
-      this.add(access, EventKind.Read, atom);
+    const keepsRestOfSubrange =
+      operand.part && operand.part.width % subrangeWidth !== 0 && !clearsRest(operand);
+    for (let subrange = this.firstSubrange[access]; subrange < this.endSubrange[access]; subrange++) {
+      if (!keepsRestOfSubrange && !this.mergesWrites?.(subrange)) continue;
+      this.accessFlags[access] |= keepsRestOfSubrange
+        ? AccessFlag.Tied
+        : AccessFlag.Tied | AccessFlag.Merging;
+      this.add(access, EventKind.Read, subrange);
     }
   }
 
   private addLosses(access: number): void {
     const operand = this.operands[access];
     if (!isDef(operand)) return;
-    const value = this.value(access);
-    for (let atom = value.firstAtom, end = endAtom(value); atom < end; atom++) {
-      const isNamed = atom >= this.firstAtom[access] && atom < this.endAtom[access];
+    const { register } = operand;
+    for (
+      let subrange = this.numbering.firstOf(register), end = this.numbering.endOf(register);
+      subrange < end;
+      subrange++
+    ) {
+      const isNamed = subrange >= this.firstSubrange[access] && subrange < this.endSubrange[access];
       // Where writes merge, the lanes that are off keep the other parts, however many writes those have.
       const isLost = isNamed ? this.isWeightless(access) : clearsRest(operand) && !this.mergesWrites;
-      if (isLost && !this.mergesWrites?.(atom)) this.add(access, EventKind.Undefine, atom);
+      if (isLost && !this.mergesWrites?.(subrange)) this.add(access, EventKind.Undefine, subrange);
     }
   }
 
   private addAll(access: number, kind: EventKind): void {
-    for (let atom = this.firstAtom[access], end = this.endAtom[access]; atom < end; atom++)
-      this.add(access, kind, atom);
+    for (
+      let subrange = this.firstSubrange[access], end = this.endSubrange[access];
+      subrange < end;
+      subrange++
+    )
+      this.add(access, kind, subrange);
   }
 
-  private add(access: number, kind: EventKind, atom: number): void {
-    this.atoms.push(atom);
+  private add(access: number, kind: EventKind, subrange: number): void {
+    this.subranges.push(subrange);
     this.kinds.push(kind);
     this.accesses.push(access);
   }

@@ -2,7 +2,7 @@
 import { isDef, readsValue, RegisterFlag, type Instruction, type RegisterMask } from "@wavesmith/mir-core";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
 import type { RegisterPool } from "../contract.ts";
-import { readPosition, writePosition } from "./steps.ts";
+import { readPosition, writePosition } from "./slot-indexes.ts";
 import type { View } from "./view.ts";
 
 /** From `start` to just before `end`, in positions. */
@@ -51,27 +51,32 @@ class BackwardScan {
     private readonly view: View,
     private readonly pool: RegisterPool,
   ) {
-    this.cellWidth = view.atoms.cellWidth;
+    this.cellWidth = view.subranges.cellWidth;
     this.byUnit = new Array<Cell | undefined>(pool.bank.unitCount).fill(undefined);
   }
 
   block(block: number): void {
-    const { fn, cfg, steps } = this.view;
-    const blockEnd = readPosition(steps.exit[block] + 1);
+    const { fn, cfg, indexes } = this.view;
+    const blockEnd = readPosition(indexes.exit[block] + 1);
     for (const successor of cfg.successors[block]) {
       const { liveIns } = fn.blocks[successor];
       for (let at = 0; at < liveIns.length; at++) {
         if (liveIns[at].register.bank === this.pool.bank) this.read(liveIns[at].register, blockEnd);
       }
     }
-    for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
-      for (let at = steps.firstNote(step + 1) - 1, first = steps.firstNote(step); at >= first; at--) {
-        const { instruction, namesBank, isCall, isDebug } = steps.notes[at];
-        if ((namesBank || isCall) && !isDebug) this.instruction(instruction, step, steps.isCompound(step));
+    for (let slotIndex = indexes.exit[block]; slotIndex >= indexes.entry[block]; slotIndex--) {
+      for (
+        let at = indexes.firstRecord(slotIndex + 1) - 1, first = indexes.firstRecord(slotIndex);
+        at >= first;
+        at--
+      ) {
+        const { instruction, namesBank, isCall, isDebug } = indexes.records[at];
+        if ((namesBank || isCall) && !isDebug)
+          this.instruction(instruction, slotIndex, indexes.isCompound(slotIndex));
       }
     }
     for (const cell of this.live) {
-      if (cell.live !== 0) take(cell, readPosition(steps.entry[block]), cell.until);
+      if (cell.live !== 0) take(cell, readPosition(indexes.entry[block]), cell.until);
       cell.live = 0;
     }
     this.live = [];
@@ -88,20 +93,20 @@ class BackwardScan {
     return cell;
   }
 
-  private instruction(each: Instruction, step: number, isCompound: boolean): void {
-    const stepEnd = readPosition(step + 1);
-    const writesAt = isCompound ? readPosition(step) : writePosition(step);
+  private instruction(each: Instruction, slotIndex: number, isCompound: boolean): void {
+    const instructionEnd = readPosition(slotIndex + 1);
+    const writesAt = isCompound ? readPosition(slotIndex) : writePosition(slotIndex);
     for (const operand of each.operands) {
       if (operand.kind === "register-mask") {
-        for (const cell of this.clobberedBy(operand.mask)) take(cell, writesAt, stepEnd);
+        for (const cell of this.clobberedBy(operand.mask)) take(cell, writesAt, instructionEnd);
       } else if (operand.kind === "physical" && isDef(operand)) {
         const isEarly = (operand.flags & RegisterFlag.EarlyClobber) !== 0;
-        this.write(operand.register, isEarly ? readPosition(step) : writesAt, stepEnd);
+        this.write(operand.register, isEarly ? readPosition(slotIndex) : writesAt, instructionEnd);
       }
     }
     for (const operand of each.operands) {
       if (operand.kind !== "physical" || operand.register.bank !== this.pool.bank) continue;
-      if (readsValue(operand)) this.read(operand.register, isCompound ? stepEnd : writesAt);
+      if (readsValue(operand)) this.read(operand.register, isCompound ? instructionEnd : writesAt);
     }
   }
 
@@ -116,11 +121,11 @@ class BackwardScan {
     }
   }
 
-  private write(register: PhysicalRegister, start: number, stepEnd: number): void {
+  private write(register: PhysicalRegister, start: number, instructionEnd: number): void {
     if (register.bank !== this.pool.bank) return;
     for (let unit = register.unit; unit < endUnit(register); unit++) {
       const cell = this.cell(unit);
-      take(cell, start, cell.live === 0 ? stepEnd : Math.max(cell.until, stepEnd));
+      take(cell, start, cell.live === 0 ? instructionEnd : Math.max(cell.until, instructionEnd));
       cell.live &= ~(1 << (unit - cell.unit));
     }
   }

@@ -1,20 +1,20 @@
 import { mapBlocks, withInstructions, type Instruction, type MachineFunction } from "@wavesmith/mir-core";
 import type { LiveInLister } from "./live-ins.ts";
-import type { Steps } from "./steps.ts";
+import type { SlotIndexes } from "./slot-indexes.ts";
 import type { View } from "./view.ts";
 
-/** Code to put in the gaps between steps. Within a gap it keeps the order in which it was added. */
+/** Code to insert before slot indexes. What goes before the same one keeps the order in which it was added. */
 export class Insertions {
-  private readonly byStep = new Map<number, Instruction[]>();
+  private readonly bySlotIndex = new Map<number, Instruction[]>();
 
-  addBefore(step: number, instruction: Instruction): void {
-    const list = this.byStep.get(step);
+  addBefore(slotIndex: number, instruction: Instruction): void {
+    const list = this.bySlotIndex.get(slotIndex);
     if (list) list.push(instruction);
-    else this.byStep.set(step, [instruction]);
+    else this.bySlotIndex.set(slotIndex, [instruction]);
   }
 
-  before(step: number): readonly Instruction[] | undefined {
-    return this.byStep.size === 0 ? undefined : this.byStep.get(step);
+  before(slotIndex: number): readonly Instruction[] | undefined {
+    return this.bySlotIndex.size === 0 ? undefined : this.bySlotIndex.get(slotIndex);
   }
 }
 
@@ -24,16 +24,16 @@ export class Insertions {
  */
 export type Rewrite = (instruction: Instruction, firstAccess: number) => Instruction | undefined;
 
-/** The viewed function, with code inserted, its noted instructions rewritten, and more registers live in. */
+/** The viewed function, with code inserted, its recorded instructions rewritten, and more registers live in. */
 export function rebuild<Info>(
   fn: MachineFunction<Info>,
-  { steps }: View,
+  { indexes }: View,
   insertions: Insertions,
   rewrite: Rewrite,
   listLiveIns?: LiveInLister,
 ): MachineFunction<Info> {
   return mapBlocks(fn, (given, index) => {
-    const code = rebuildCode(given.instructions, steps, index, insertions, rewrite);
+    const code = rebuildCode(given.instructions, indexes, index, insertions, rewrite);
     const block = code ? withInstructions(given, code) : given;
     const liveIns = listLiveIns?.(index, block.liveIns) ?? block.liveIns;
     return liveIns === block.liveIns ? block : { ...block, liveIns };
@@ -43,24 +43,24 @@ export function rebuild<Info>(
 /** `undefined` if the run has nothing to do in the block. */
 function rebuildCode(
   instructions: readonly Instruction[],
-  steps: Steps,
+  indexes: SlotIndexes,
   block: number,
   insertions: Insertions,
   rewrite: Rewrite,
 ): Instruction[] | undefined {
   const result: Instruction[] = [];
   let copied = 0;
-  for (let step = steps.entry[block]; step <= steps.exit[block]; step++) {
-    const inserted = insertions.before(step);
+  for (let slotIndex = indexes.entry[block]; slotIndex <= indexes.exit[block]; slotIndex++) {
+    const inserted = insertions.before(slotIndex);
     if (inserted) {
-      while (copied < steps.start(step)) result.push(instructions[copied++]);
+      while (copied < indexes.start(slotIndex)) result.push(instructions[copied++]);
       for (const each of inserted) result.push(each);
     }
-    for (let at = steps.firstNote(step), end = steps.firstNote(step + 1); at < end; at++) {
-      const note = steps.notes[at];
-      if (note.endAccess === note.firstAccess) continue;
-      while (copied < note.index) result.push(instructions[copied++]);
-      const replacement = rewrite(instructions[copied++], note.firstAccess);
+    for (let at = indexes.firstRecord(slotIndex), end = indexes.firstRecord(slotIndex + 1); at < end; at++) {
+      const record = indexes.records[at];
+      if (record.endAccess === record.firstAccess) continue;
+      while (copied < record.index) result.push(instructions[copied++]);
+      const replacement = rewrite(instructions[copied++], record.firstAccess);
       if (replacement) result.push(replacement);
     }
   }

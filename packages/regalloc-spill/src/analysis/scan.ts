@@ -1,5 +1,5 @@
 /**
- * The one pass over a function's instructions that a run makes. It notes those that matter to the
+ * The one pass over a function's instructions that a run makes. It records those that matter to the
  * run, and lists its accesses: the operands that name a register being allocated.
  */
 import { unsupported } from "@wavesmith/diagnostics";
@@ -22,9 +22,9 @@ import { OUTSIDE, unitRanks } from "./pool.ts";
 import { isSpillSlot } from "./slot-flag.ts";
 
 export const AccessFlag = {
-  /** A use that must share its register with the step's write of the same atoms. */
+  /** A use that must share its register with the instruction's write of the same subranges. */
   Tied: 1 << 0,
-  /** A write that may not share a register with anything else that the step reads. */
+  /** A write that may not share a register with anything else that the instruction reads. */
   Early: 1 << 1,
   /** Needs no register: an operand of `IMPLICIT_DEF` or of a debug instruction. */
   Weightless: 1 << 2,
@@ -35,7 +35,7 @@ export const AccessFlag = {
 } as const;
 
 /** An instruction that has accesses, writes the bank or reads the pool, is a call, or changes the mask. */
-export interface Note {
+export interface InstructionRecord {
   readonly instruction: Instruction;
   /** Its place in its block. */
   readonly index: number;
@@ -50,15 +50,15 @@ export interface Note {
 export interface Selection extends Pick<AllocationRequest, "lanes" | "isWholeWave" | "pool"> {
   /** For each virtual register, whether the run allocates it. */
   readonly selected: readonly boolean[];
-  /** Whether memory, or a recipe, stands in for this piece of a register after each change of the mask. */
+  /** Whether memory, or rematerialization, stands in for this piece of a register after each change of the mask. */
   readonly isCached?: (register: number, offset: number) => boolean;
-  /** A second bank whose physical registers are to be noted. */
+  /** A second bank whose physical registers are to be recorded. */
   readonly alsoBank?: AllocationRequest["pool"]["bank"];
 }
 
 export class Scan {
-  /** For each block, its notes in order. */
-  readonly notes: Note[][];
+  /** For each block, its records in order. */
+  readonly records: InstructionRecord[][];
   /** For each access, in the order of the blocks given: its operand, and its `AccessFlag` bits. */
   readonly operands: VirtualOperand[] = [];
   readonly flags: number[] = [];
@@ -70,7 +70,7 @@ export class Scan {
     private readonly selection: Selection,
   ) {
     this.ranks = unitRanks(selection.pool);
-    this.notes = fn.blocks.map(() => []);
+    this.records = fn.blocks.map(() => []);
     for (const block of blockOrder) {
       const { instructions } = fn.blocks[block];
       for (let index = 0; index < instructions.length; index++) this.visit(instructions[index], index, block);
@@ -105,7 +105,7 @@ export class Scan {
     if (endAccess === firstAccess && !((namesBank || isCall || writesMask) && !isDebug(instruction))) return;
     const change = writesMask ? lanes?.maskChange(instruction) : undefined;
     const describesVariable = opcode?.isMeta === true && isDebug(instruction);
-    this.notes[block].push({
+    this.records[block].push({
       instruction,
       index,
       firstAccess,

@@ -1,19 +1,19 @@
 /**
- * When each atom needs a place, and which of those times must get the same one.
+ * When each subrange needs a place, and which of those times must get the same one.
  *
  * One forward walk opens a segment at each write and each live-in, and extends it at each read. A
- * union-find joins a read to the writes that reach it, and the atoms of one operand to each other.
+ * union-find joins a read to the writes that reach it, and the subranges of one operand to each other.
  * Its nodes are the accesses, then each block's live-ins.
  */
 import { EventKind } from "./events.ts";
 import type { Interval } from "./fixed.ts";
 import { AccessFlag } from "./scan.ts";
-import { readPosition, writePosition } from "./steps.ts";
+import { readPosition, writePosition } from "./slot-indexes.ts";
 import type { View } from "./view.ts";
 
-/** A time during which one atom needs a place. */
+/** A time during which one subrange needs a place. */
 export interface Segment extends Interval {
-  /** The atom's place in its value. */
+  /** The subrange's place in its value. */
   readonly offset: number;
   readonly width: number;
   /** A union-find node of its web. */
@@ -30,7 +30,7 @@ export interface Segments {
   readonly nodeCount: number;
   /** The node that stands for all those that are joined to this one. */
   find(node: number): number;
-  /** The node of the atom at this place in a block's live-ins. */
+  /** The node of the subrange at this place in a block's live-ins. */
   liveInNode(block: number, index: number): number;
 }
 
@@ -49,25 +49,25 @@ class SegmentWalk implements Segments {
   readonly nodeCount: number;
   private readonly parents: Int32Array;
   private readonly liveInNodes: Int32Array;
-  // For each atom: its latest segment, the block in which that holds a value, the write that gave
-  // the value, and the latest event that names the atom as a use.
+  // For each subrange: its latest segment, the block in which that holds a value, the write that gave
+  // the value, and the latest event that names the subrange as a use.
   private readonly latest: (Segment | undefined)[];
   private readonly definedIn: Int32Array;
   private readonly writers: Int32Array;
   private readonly uses: Int32Array;
 
   constructor(private readonly view: View) {
-    const { events, atoms, liveIn } = view;
+    const { events, subranges, liveIn } = view;
     let nodeCount = events.operands.length;
     this.liveInNodes = Int32Array.from(liveIn, ({ length }) => (nodeCount += length) - length);
     this.nodeCount = nodeCount;
     this.parents = new Int32Array(nodeCount).fill(NONE);
     this.carriesValue = new Uint8Array(events.count);
-    this.latest = new Array<Segment | undefined>(atoms.count).fill(undefined);
-    const perAtom = (): Int32Array => new Int32Array(atoms.count).fill(NONE);
-    this.definedIn = perAtom();
-    this.writers = perAtom();
-    this.uses = perAtom();
+    this.latest = new Array<Segment | undefined>(subranges.count).fill(undefined);
+    const perSubrange = (): Int32Array => new Int32Array(subranges.count).fill(NONE);
+    this.definedIn = perSubrange();
+    this.writers = perSubrange();
+    this.uses = perSubrange();
   }
 
   find(node: number): number {
@@ -88,14 +88,14 @@ class SegmentWalk implements Segments {
   }
 
   block(block: number): void {
-    const { cfg, steps, events, liveIn } = this.view;
+    const { cfg, indexes, events, liveIn } = this.view;
     this.enter(block);
-    for (let step = steps.entry[block]; step <= steps.exit[block]; step++) {
-      for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
-        this.event(block, step, event);
+    for (let slotIndex = indexes.entry[block]; slotIndex <= indexes.exit[block]; slotIndex++) {
+      for (let event = events.first[slotIndex], end = events.first[slotIndex + 1]; event < end; event++) {
+        this.event(block, slotIndex, event);
       }
     }
-    const blockEnd = readPosition(steps.exit[block] + 1);
+    const blockEnd = readPosition(indexes.exit[block] + 1);
     for (const successor of cfg.successors[block]) {
       const incoming = liveIn[successor];
       const firstNode = this.liveInNodes[successor];
@@ -106,104 +106,110 @@ class SegmentWalk implements Segments {
   }
 
   private enter(block: number): void {
-    const start = readPosition(this.view.steps.entry[block]);
+    const start = readPosition(this.view.indexes.entry[block]);
     const incoming = this.view.liveIn[block];
     const firstNode = this.liveInNodes[block];
     for (let index = 0; index < incoming.length; index++) {
-      const atom = incoming[index];
-      const latest = this.latest[atom];
+      const subrange = incoming[index];
+      const latest = this.latest[subrange];
       const flowsOn = latest?.end === start && this.find(latest.node) === this.find(firstNode + index);
-      if (!flowsOn) this.open(atom, firstNode + index, start, start + 1);
-      this.definedIn[atom] = block;
-      this.writers[atom] = NONE;
+      if (!flowsOn) this.open(subrange, firstNode + index, start, start + 1);
+      this.definedIn[subrange] = block;
+      this.writers[subrange] = NONE;
     }
   }
 
-  private event(block: number, step: number, event: number): void {
+  private event(block: number, slotIndex: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atoms[event];
+    const subrange = events.subranges[event];
     const access = events.accesses[event];
     switch (events.kinds[event]) {
       case EventKind.Read:
-        if (this.use(block, atom, access, writePosition(step))) this.carriesValue[event] = 1;
-        else this.reserve(step, event);
-        this.mention(step, event);
+        if (this.use(block, subrange, access, writePosition(slotIndex))) this.carriesValue[event] = 1;
+        else this.reserve(slotIndex, event);
+        this.mention(slotIndex, event);
         break;
       case EventKind.Mention:
-        this.mention(step, event);
+        this.mention(slotIndex, event);
         break;
       case EventKind.Undefine:
-        this.definedIn[atom] = NONE;
+        this.definedIn[subrange] = NONE;
         break;
       case EventKind.Write:
-        this.write(step, event);
-        this.definedIn[atom] = block;
+        this.write(slotIndex, event);
+        this.definedIn[subrange] = block;
         break;
       case EventKind.Observe: {
-        const latest = this.latest[atom];
-        if (latest && this.definedIn[atom] === block) this.observed.set(access, latest.node);
+        const latest = this.latest[subrange];
+        if (latest && this.definedIn[subrange] === block) this.observed.set(access, latest.node);
       }
     }
   }
 
-  /** Keeps the atom's value, if it has one, until this position. */
-  private use(block: number, atom: number, node: number, until: number): boolean {
-    const latest = this.latest[atom];
-    if (!latest || this.definedIn[atom] !== block) return false;
+  /** Keeps the subrange's value, if it has one, until this position. */
+  private use(block: number, subrange: number, node: number, until: number): boolean {
+    const latest = this.latest[subrange];
+    if (!latest || this.definedIn[subrange] !== block) return false;
     if (until > latest.end) latest.end = until;
     this.join(latest.node, node);
-    if (this.writers[atom] !== NONE) this.carriesValue[this.writers[atom]] = 1;
+    if (this.writers[subrange] !== NONE) this.carriesValue[this.writers[subrange]] = 1;
     return true;
   }
 
-  /** Keeps early writes off an atom that is read but has no value. */
-  private reserve(step: number, event: number): void {
+  /** Keeps early writes off a subrange that is read but has no value. */
+  private reserve(slotIndex: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atoms[event];
-    if (this.uses[atom] >= events.first[step] || !events.hasEarlyWrite(step)) return;
-    this.open(atom, events.accesses[event], readPosition(step), writePosition(step));
+    const subrange = events.subranges[event];
+    if (this.uses[subrange] >= events.first[slotIndex] || !events.hasEarlyWrite(slotIndex)) return;
+    this.open(subrange, events.accesses[event], readPosition(slotIndex), writePosition(slotIndex));
   }
 
-  /** Uses of one atom in one step get one register even if it holds nothing: opcodes may demand that. */
-  private mention(step: number, event: number): void {
+  /** Uses of one subrange in one instruction get one register even if it holds nothing: opcodes may require that. */
+  private mention(slotIndex: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atoms[event];
-    const earlier = this.uses[atom];
-    if (earlier >= events.first[step]) {
+    const subrange = events.subranges[event];
+    const earlier = this.uses[subrange];
+    if (earlier >= events.first[slotIndex]) {
       this.join(events.accesses[earlier], events.accesses[event]);
       if (events.has(earlier, AccessFlag.Tied)) return;
     }
-    this.uses[atom] = event;
+    this.uses[subrange] = event;
   }
 
-  private write(step: number, event: number): void {
+  private write(slotIndex: number, event: number): void {
     const { events } = this.view;
-    const atom = events.atoms[event];
+    const subrange = events.subranges[event];
     const access = events.accesses[event];
     const isEarly = events.has(event, AccessFlag.Early);
-    const use = this.uses[atom];
-    const writer = this.writers[atom];
-    const latest = this.latest[atom];
-    const isTied = use >= events.first[step] && (isEarly || events.has(use, AccessFlag.Tied));
-    const isRepeated = writer >= events.first[step];
+    const use = this.uses[subrange];
+    const writer = this.writers[subrange];
+    const latest = this.latest[subrange];
+    const isTied = use >= events.first[slotIndex] && (isEarly || events.has(use, AccessFlag.Tied));
+    const isRepeated = writer >= events.first[slotIndex];
     if (isTied) this.join(events.accesses[use], access);
     if (isRepeated) {
       this.join(events.accesses[writer], access);
       this.carriesValue[writer] = 1;
     }
 
-    const start = isEarly ? readPosition(step) : writePosition(step);
+    const start = isEarly ? readPosition(slotIndex) : writePosition(slotIndex);
     const continues = latest && latest.end >= start && (isTied || isRepeated);
-    if (continues && this.find(latest.node) === this.find(access)) latest.end = readPosition(step + 1);
-    else this.open(atom, access, start, readPosition(step + 1));
-    this.writers[atom] = event;
+    if (continues && this.find(latest.node) === this.find(access)) latest.end = readPosition(slotIndex + 1);
+    else this.open(subrange, access, start, readPosition(slotIndex + 1));
+    this.writers[subrange] = event;
   }
 
-  private open(atom: number, node: number, start: number, end: number): void {
-    const { atoms } = this.view;
-    const segment = { start, end, offset: atoms.offset(atom), width: atoms.width(atom), node };
+  private open(subrange: number, node: number, start: number, end: number): void {
+    const { subranges } = this.view;
+    const segment = {
+      start,
+      end,
+      offset: subranges.offset(subrange),
+      width: subranges.width(subrange),
+      node,
+    };
     this.all.push(segment);
-    this.latest[atom] = segment;
+    this.latest[subrange] = segment;
   }
 
   private join(a: number, b: number): void {

@@ -2,12 +2,12 @@
  * Webs: the things that get a register.
  *
  * A web is a connected piece of one virtual register's life. A read is connected to the writes that
- * reach it, and the atoms of one operand to each other. So a register that is used twice over falls
+ * reach it, and the subranges of one operand to each other. So a register that is used twice over falls
  * into two webs, and a part that is reloaded on its own becomes a web as narrow as that part.
- * Each atom has its own segments, which leaves the dead parts of a tuple free for other values.
+ * Each subrange has its own segments, which leaves the dead parts of a tuple free for other values.
  */
 import { withItem } from "@wavesmith/mir-core/internal";
-import type { Value } from "./atoms.ts";
+import type { Value } from "./subranges.ts";
 import { EventKind } from "./events.ts";
 import type { Segment, Segments } from "./segments.ts";
 import type { View } from "./view.ts";
@@ -31,21 +31,21 @@ export interface Webs extends Pick<Segments, "carriesValue"> {
   readonly all: readonly Web[];
   /** `undefined` for an access that needs no register, unless it observes one. */
   readonly ofAccess: readonly (Web | undefined)[];
-  /** The web of the atom at this place in a block's live-ins. */
+  /** The web of the subrange at this place in a block's live-ins. */
   ofLiveIn(block: number, index: number): Web | undefined;
 }
 
 export function findWebs(view: View, segments: Segments): Webs {
-  const { events, atoms, steps } = view;
+  const { events, subranges, indexes } = view;
   const all: Web[] = [];
   const byRoot = new Array<Web | undefined>(segments.nodeCount).fill(undefined);
   const webOf = (node: number): Web | undefined => byRoot[segments.find(node)];
   const ofAccess = events.operands.map((_, access) => {
     if (events.isWeightless(access)) return undefined;
     const value = events.value(access);
-    const offset = atoms.offset(events.firstAtom[access]);
-    const end = offset + events.atomCount(access) * value.atomWidth;
-    const weight = steps.weightOf(events.accessSteps[access]);
+    const offset = subranges.offset(events.firstSubrange[access]);
+    const end = offset + events.subrangeCount(access) * value.subrangeWidth;
+    const weight = indexes.weightOf(events.accessIndexes[access]);
     const root = segments.find(access);
     let web = byRoot[root];
     if (web) {
@@ -78,8 +78,8 @@ export function findWebs(view: View, segments: Segments): Webs {
   return { all, ofAccess, ofLiveIn, carriesValue: segments.carriesValue };
 }
 
-/** For each access, how many of its atoms bring a value in (a use) or carry one on (a definition). */
-export function carriedAtoms({ events }: View, { carriesValue }: Webs): Int32Array {
+/** For each access, how many of its subranges bring a value in (a use) or carry one on (a definition). */
+export function carriedSubranges({ events }: View, { carriesValue }: Webs): Int32Array {
   const counts = new Int32Array(events.operands.length);
   for (let event = 0; event < events.count; event++) {
     const access = events.accesses[event];

@@ -5,7 +5,7 @@
  * class touches, as long as each of its operands stays as aligned as it was in the whole.
  */
 import type { RegisterClass, RegisterInfo } from "@wavesmith/register-info";
-import type { Value } from "../analysis/atoms.ts";
+import type { Value } from "../analysis/subranges.ts";
 import { OUTSIDE, unitRanks } from "../analysis/pool.ts";
 import type { RegisterPool } from "../contract.ts";
 

@@ -1,33 +1,33 @@
 /**
  * Gives each web a register.
  *
- * Invariant: no two claims on the board overlap. Webs that want a particular register get first
+ * Invariant: no two claims in an assignment overlap. Webs that want a particular register get first
  * pick. The rest go widest first, since narrow ones can fill the gaps that wide ones leave, and
  * then in order of their starts, which packs intervals of one width perfectly. Each takes the first
  * register that is free throughout, and draws along the webs that it is copied to or from.
  */
 import type { Web } from "../analysis/webs.ts";
 import type { RegisterPool } from "../contract.ts";
-import { Board, isGlobal, isPinned, shapeOf, UNPLACED, type Problem } from "./board.ts";
+import { Assignment, isGlobal, isPinned, shapeOf, UNPLACED, type Problem } from "./assignment.ts";
 import type { Candidates } from "./candidates.ts";
 import type { Hint } from "./hints.ts";
 import { clear, evictionCost, split } from "./split.ts";
 
 const NO_HINTS: readonly Hint[] = [];
 
-/** Gives up, leaving the board unfinished, once `mostSplits` webs have been split or a step cannot fit. */
-export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infinity): Board {
-  const board = new Board(problem, pool);
-  const colouring = new Colouring(board);
-  for (const web of byFixedHint(problem)) if (board.isWaiting(web)) colouring.tryHints(web);
+/** Gives up, leaving the assignment unfinished, once `mostSplits` webs have been split or an instruction cannot fit. */
+export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infinity): Assignment {
+  const assignment = new Assignment(problem, pool);
+  const colouring = new Colouring(assignment);
+  for (const web of byFixedHint(problem)) if (assignment.isWaiting(web)) colouring.tryHints(web);
   for (const group of byPriority(problem))
     for (const web of group) {
-      if (!board.isWaiting(web) || colouring.tryAnywhere(web)) continue;
-      if (board.sitesOfWeb.size < mostSplits) colouring.force(web);
-      else board.stuckAt = problem.view.events.accessSteps[web.accesses[0]];
-      if (board.stuckAt !== undefined) return board;
+      if (!assignment.isWaiting(web) || colouring.tryAnywhere(web)) continue;
+      if (assignment.usesOfWeb.size < mostSplits) colouring.force(web);
+      else assignment.stuckAt = problem.view.events.accessIndexes[web.accesses[0]];
+      if (assignment.stuckAt !== undefined) return assignment;
     }
-  return board;
+  return assignment;
 }
 
 /** The webs that name a register: the heaviest wish first, then the briefest web. */
@@ -59,7 +59,7 @@ class Colouring {
   /** The latest rank that any web has taken, by its candidates. */
   private readonly deepest = new Map<Candidates, number>();
 
-  constructor(private readonly board: Board) {}
+  constructor(private readonly assignment: Assignment) {}
 
   tryHints(web: Web): boolean {
     const base = this.hintedBase(web);
@@ -76,47 +76,47 @@ class Colouring {
 
   /** Makes room for a web that fits nowhere, and then for whatever that turns out. */
   force(web: Web): void {
-    const { board } = this;
+    const { assignment } = this;
     if (!this.tryEvicting(web)) this.split(web);
-    for (let next = board.evicted.shift(); next; next = board.evicted.shift()) {
-      if (board.isWaiting(next) && !this.tryAnywhere(next)) this.split(next);
+    for (let next = assignment.evicted.shift(); next; next = assignment.evicted.shift()) {
+      if (assignment.isWaiting(next) && !this.tryAnywhere(next)) this.split(next);
     }
   }
 
   private split(web: Web): void {
-    const { view } = this.board.problem;
-    if (isPinned(view, web)) this.board.stuckAt ??= view.events.accessSteps[web.accesses[0]];
-    if (this.board.stuckAt === undefined) split(this.board, web);
+    const { view } = this.assignment.problem;
+    if (isPinned(view, web)) this.assignment.stuckAt ??= view.events.accessIndexes[web.accesses[0]];
+    if (this.assignment.stuckAt === undefined) split(this.assignment, web);
   }
 
   private tryEvicting(web: Web): boolean {
-    const { board } = this;
-    if (!isGlobal(board.problem.view, web)) return false;
+    const { assignment } = this;
+    if (!isGlobal(assignment.problem.view, web)) return false;
     let best: number | undefined;
-    let bestCost = board.splitCost(web);
+    let bestCost = assignment.splitCost(web);
     for (const base of this.candidates(web).all()) {
-      const cost = evictionCost(board, web.segments, base);
+      const cost = evictionCost(assignment, web.segments, base);
       if (cost < bestCost) {
         best = base;
         bestCost = cost;
       }
     }
     if (best === undefined) return false;
-    clear(board, web.segments, best);
-    board.place(web, best);
+    clear(assignment, web.segments, best);
+    assignment.place(web, best);
     return true;
   }
 
   private placeWithPartners(first: Web, base: number): void {
-    const { board } = this;
-    board.place(first, base);
+    const { assignment } = this;
+    assignment.place(first, base);
     if (this.hints(first) === NO_HINTS) return;
     const placed = [first];
     for (const web of placed) {
       for (const { partner } of this.hints(web)) {
-        const partnerBase = partner && board.isWaiting(partner) ? this.hintedBase(partner) : undefined;
+        const partnerBase = partner && assignment.isWaiting(partner) ? this.hintedBase(partner) : undefined;
         if (!partner || partnerBase === undefined) continue;
-        board.place(partner, partnerBase);
+        assignment.place(partner, partnerBase);
         placed.push(partner);
       }
     }
@@ -126,7 +126,7 @@ class Colouring {
     const hints = this.hints(web);
     for (let at = 0; at < hints.length; at++) {
       const { partner, shift } = hints[at];
-      const origin = partner ? this.board.bases[partner.index] : 0;
+      const origin = partner ? this.assignment.bases[partner.index] : 0;
       if (origin !== UNPLACED && this.accepts(web, origin + shift)) return origin + shift;
     }
     return undefined;
@@ -136,7 +136,7 @@ class Colouring {
   private firstFreeBase(web: Web): number | undefined {
     const candidates = this.candidates(web);
     const { bases } = candidates;
-    const { file } = this.board;
+    const { file } = this.assignment;
     let rank = file.firstFit(web.segments, bases, 0);
     while (rank < bases.length && !candidates.allows(bases[rank]))
       rank = file.firstFit(web.segments, bases, rank + 1);
@@ -144,7 +144,7 @@ class Colouring {
 
     const deepest = Math.max(this.deepest.get(candidates) ?? 0, rank);
     this.deepest.set(candidates, deepest);
-    const hint = this.hints(web).find(({ partner }) => partner && this.board.isWaiting(partner));
+    const hint = this.hints(web).find(({ partner }) => partner && this.assignment.isWaiting(partner));
     for (let other = rank; hint?.partner && other <= deepest; other++) {
       if (this.accepts(hint.partner, bases[other] - hint.shift) && this.accepts(web, bases[other]))
         return bases[other];
@@ -153,16 +153,16 @@ class Colouring {
   }
 
   private accepts(web: Web, base: number): boolean {
-    return this.candidates(web).allows(base) && this.board.file.fits(web.segments, base);
+    return this.candidates(web).allows(base) && this.assignment.file.fits(web.segments, base);
   }
 
   private candidates(web: Web): Candidates {
-    const { table, pool, problem } = this.board;
+    const { table, pool, problem } = this.assignment;
     const isWhole = web.end - web.offset === web.value.width;
     return isWhole ? table.ofWhole(web.value) : table.of(shapeOf(problem.view, pool, web.accesses));
   }
 
   private hints(web: Web): readonly Hint[] {
-    return this.board.problem.hints[web.index] ?? NO_HINTS;
+    return this.assignment.problem.hints[web.index] ?? NO_HINTS;
   }
 }

@@ -16,7 +16,7 @@ const PREFERENCE_WEIGHT = 0.25;
 
 /** For each web that has hints, its hints, the heaviest first. */
 export function findHints(
-  { fn, steps, events }: View,
+  { fn, indexes, events }: View,
   webs: Webs,
   bank: RegisterBank,
 ): (Hint[] | undefined)[] {
@@ -29,13 +29,13 @@ export function findHints(
     add(web, { partner: undefined, shift: other.register.unit - offsetOf(access), weight });
   };
 
-  for (let step = 0; step < steps.count; step++) {
-    const access = events.firstAccess[step];
-    if (access === events.firstAccess[step + 1] || events.isWeightless(access)) continue;
-    const copy = steps.soleInstruction(step);
+  for (let slotIndex = 0; slotIndex < indexes.count; slotIndex++) {
+    const access = events.firstAccess[slotIndex];
+    if (access === events.firstAccess[slotIndex + 1] || events.isWeightless(access)) continue;
+    const copy = indexes.soleInstruction(slotIndex);
     if (copy?.opcode !== "COPY") continue;
     const [destination, source] = copy.operands;
-    const weight = steps.weightOf(step) * events.atomCount(access);
+    const weight = indexes.weightOf(slotIndex) * events.subrangeCount(access);
     if (destination !== events.operands[access]) addFixed(access, destination, weight);
     else if (source !== events.operands[access + 1]) addFixed(access, source, weight);
     else {

@@ -1,4 +1,4 @@
-/** Writes a finished board into the function, and drops the code that it has made needless. */
+/** Writes a finished assignment into the function, and drops the code that it has made needless. */
 import {
   instruction,
   isDef,
@@ -15,12 +15,12 @@ import type { PhysicalRegister } from "@wavesmith/register-info";
 import { liveInLister } from "../analysis/live-ins.ts";
 import { keptValue, mergingWrites } from "../analysis/merging.ts";
 import { rebuild } from "../analysis/rebuild.ts";
-import { writePosition } from "../analysis/steps.ts";
+import { writePosition } from "../analysis/slot-indexes.ts";
 import type { View } from "../analysis/view.ts";
-import { carriedAtoms, type Web } from "../analysis/webs.ts";
+import { carriedSubranges, type Web } from "../analysis/webs.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { SlotRegisters } from "../slots/slot-registers.ts";
-import { UNPLACED, type Board } from "./board.ts";
+import { UNPLACED, type Assignment } from "./assignment.ts";
 import { registerAt, splitCode } from "./split-code.ts";
 
 const KEPT_FLAGS =
@@ -29,15 +29,15 @@ const NO_LOCATION: Operand = Object.freeze({ kind: "no-register", flags: 0, tied
 
 export function rewrite<Info>(
   fn: MachineFunction<Info>,
-  board: Board,
+  assignment: Assignment,
   request: AllocationRequest,
 ): MachineFunction<Info> {
   const slots = new SlotRegisters(fn, request.pool.bank);
-  const { insertions, needless } = splitCode(board, slots, request);
-  const rewriter = new Rewriter(board, request, needless);
-  const { view, webs } = board.problem;
+  const { insertions, needless } = splitCode(assignment, slots, request);
+  const rewriter = new Rewriter(assignment, request, needless);
+  const { view, webs } = assignment.problem;
   const baseOf = (web: Web): number | undefined =>
-    board.bases[web.index] === UNPLACED ? undefined : board.bases[web.index];
+    assignment.bases[web.index] === UNPLACED ? undefined : assignment.bases[web.index];
   const rewritten = rebuild(
     fn,
     view,
@@ -53,33 +53,33 @@ class Rewriter {
   private readonly view: View;
   /** A whole-wave register is reserved from here on, so later passes may not swap it for another. */
   private readonly renamable: number;
-  private readonly siteBases = new Map<number, number>();
-  /** For each access, its `carriedAtoms`; 0 for a write that is needless. */
-  private readonly liveAtoms: Int32Array;
+  private readonly useBases = new Map<number, number>();
+  /** For each access, its `carriedSubranges`; 0 for a write that is needless. */
+  private readonly liveSubranges: Int32Array;
   private readonly merging: ReadonlySet<number>;
 
   constructor(
-    private readonly board: Board,
+    private readonly assignment: Assignment,
     private readonly request: AllocationRequest,
     needless: readonly number[],
   ) {
-    this.view = board.problem.view;
+    this.view = assignment.problem.view;
     this.renamable = request.isWholeWave ? 0 : RegisterFlag.Renamable;
-    for (const sites of board.sitesOfWeb.values()) {
-      for (const { accesses, base } of sites) for (const access of accesses) this.siteBases.set(access, base);
+    for (const uses of assignment.usesOfWeb.values()) {
+      for (const { accesses, base } of uses) for (const access of accesses) this.useBases.set(access, base);
     }
-    this.merging = mergingWrites(this.view, board.problem.webs);
-    this.liveAtoms = carriedAtoms(this.view, board.problem.webs);
-    for (const write of needless) this.liveAtoms[write] = 0;
+    this.merging = mergingWrites(this.view, assignment.problem.webs);
+    this.liveSubranges = carriedSubranges(this.view, assignment.problem.webs);
+    for (const write of needless) this.liveSubranges[write] = 0;
   }
 
   instruction(original: Instruction, firstAccess: number): Instruction | undefined {
-    const { events, steps } = this.view;
+    const { events, indexes } = this.view;
     if (original.opcode === "IMPLICIT_DEF") return undefined;
-    const isAlone = steps.soleInstruction(events.accessSteps[firstAccess]) === original;
+    const isAlone = indexes.soleInstruction(events.accessIndexes[firstAccess]) === original;
     const definesFirst = original.operands[0] === events.operands[firstAccess] && events.isWrite(firstAccess);
     const isCopy = original.opcode === "COPY" && original.operands.every(isPlainCopyOperand);
-    if (isAlone && definesFirst && this.liveAtoms[firstAccess] === 0) {
+    if (isAlone && definesFirst && this.liveSubranges[firstAccess] === 0) {
       if (isCopy || this.request.isRematerializable(original)) return undefined;
     }
 
@@ -91,7 +91,7 @@ class Rewriter {
     }
     for (let each = firstAccess; each < access && this.merging.size > 0; each++) {
       // A split web keeps its stopped lanes in memory instead.
-      if (!this.merging.has(each) || this.siteBases.has(each)) continue;
+      if (!this.merging.has(each) || this.useBases.has(each)) continue;
       operands.push(keptValue(this.register(events.operands[each], this.base(each))));
     }
     const rewritten = withOperands(original, operands);
@@ -103,8 +103,8 @@ class Rewriter {
   private operand(access: number, isAlone: boolean): Operand {
     const operand = this.view.events.operands[access];
     const idle = isDef(operand) ? RegisterFlag.Dead : RegisterFlag.Undef;
-    // Inside a compound step, a value may pass between instructions unseen.
-    const isIdle = isAlone ? this.liveAtoms[access] === 0 : this.isIdleInCompound(access);
+    // A value may pass unseen between instructions that share a slot index.
+    const isIdle = isAlone ? this.liveSubranges[access] === 0 : this.isIdleInCompound(access);
     const flags = (operand.flags & KEPT_FLAGS) | this.renamable | (isIdle ? idle : 0);
     return physical(this.register(operand, this.base(access)), flags, operand.tiedTo);
   }
@@ -112,9 +112,9 @@ class Rewriter {
   private isIdleInCompound(access: number): boolean {
     const { events } = this.view;
     const { flags, register } = events.operands[access];
-    if (events.isWrite(access) || this.liveAtoms[access] > 0) return false;
+    if (events.isWrite(access) || this.liveSubranges[access] > 0) return false;
     if (flags & RegisterFlag.Undef) return true;
-    for (let other = events.firstAccess[events.accessSteps[access]]; other < access; other++) {
+    for (let other = events.firstAccess[events.accessIndexes[access]]; other < access; other++) {
       if (events.isWrite(other) && events.operands[other].register === register) return false;
     }
     return true;
@@ -123,26 +123,26 @@ class Rewriter {
   /** Where a debug instruction's variable is: in its register if that still holds it, else nowhere. */
   private location(access: number): Operand {
     const { events } = this.view;
-    const web = this.board.problem.webs.ofAccess[access];
-    const base = web ? this.board.bases[web.index] : UNPLACED;
+    const web = this.assignment.problem.webs.ofAccess[access];
+    const base = web ? this.assignment.bases[web.index] : UNPLACED;
     if (!web || base === UNPLACED) return NO_LOCATION;
     const operand = events.operands[access];
     const { offset, width } = operand.part ?? { offset: 0, width: web.value.class.width };
-    const position = writePosition(events.accessSteps[access]);
+    const position = writePosition(events.accessIndexes[access]);
     const isInside = offset >= web.offset && offset + width <= web.end;
-    if (!isInside || !this.board.file.isHeldBy(web, base + offset, width, position)) return NO_LOCATION;
+    if (!isInside || !this.assignment.file.isHeldBy(web, base + offset, width, position)) return NO_LOCATION;
     const register = this.view.fn.target.registers.registerAt(base + offset, width);
     return register ? physical(register, operand.flags & RegisterFlag.Debug) : NO_LOCATION;
   }
 
   private base(access: number): number {
-    const web = this.board.problem.webs.ofAccess[access];
-    const base = web ? this.board.bases[web.index] : UNPLACED;
-    return base === UNPLACED ? (this.siteBases.get(access) ?? UNPLACED) : base;
+    const web = this.assignment.problem.webs.ofAccess[access];
+    const base = web ? this.assignment.bases[web.index] : UNPLACED;
+    return base === UNPLACED ? (this.useBases.get(access) ?? UNPLACED) : base;
   }
 
   private register({ register, part }: VirtualOperand, base: number): PhysicalRegister {
-    const width = part?.width ?? this.view.atoms.valueOfRegister(register)?.class.width ?? 0;
+    const width = part?.width ?? this.view.subranges.valueOfRegister(register)?.class.width ?? 0;
     return registerAt(this.view, base + (part?.offset ?? 0), width);
   }
 
@@ -153,7 +153,7 @@ class Rewriter {
     if ("flags" in from && from.flags & RegisterFlag.Undef) return instruction("IMPLICIT_DEF", [to]);
     if (from.kind !== "physical" || to.register !== from.register) return copy;
     const { events } = this.view;
-    const isWhole = source === undefined || this.liveAtoms[source] === events.atomCount(source);
+    const isWhole = source === undefined || this.liveSubranges[source] === events.subrangeCount(source);
     return isWhole ? undefined : withOperands(copy, copy.operands, "KILL");
   }
 }

@@ -1,4 +1,4 @@
-/** The stores, copies and reloads that carry split webs between their sites. */
+/** The stores, copies and reloads that carry split webs between their uses. */
 import {
   instruction,
   physical,
@@ -9,13 +9,13 @@ import {
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { Insertions } from "../analysis/rebuild.ts";
-import { stepAt } from "../analysis/steps.ts";
+import { slotIndexAt } from "../analysis/slot-indexes.ts";
 import type { View } from "../analysis/view.ts";
 import type { Web } from "../analysis/webs.ts";
 import type { AllocationRequest } from "../contract.ts";
 import type { SlotRegisters, Span } from "../slots/slot-registers.ts";
-import { recipeOf } from "../spill/recipes.ts";
-import type { Board, Route, Site } from "./board.ts";
+import { rematerializationOf } from "../spill/remat.ts";
+import type { Assignment, SplitInterval, UsePoint } from "./assignment.ts";
 import { effectsAt } from "./split.ts";
 
 const USE = 0;
@@ -27,9 +27,11 @@ export function registerAt({ fn }: View, unit: number, width: number): PhysicalR
   return register;
 }
 
-/** Every route of a board, once. */
-export function routesOf(board: Board): Route[] {
-  return [...board.sitesOfWeb.values()].flat().flatMap((site) => site.routes.filter(({ to }) => to === site));
+/** Every split interval of an assignment, once. */
+export function splitIntervalsOf(assignment: Assignment): SplitInterval[] {
+  return [...assignment.usesOfWeb.values()]
+    .flat()
+    .flatMap((use) => use.intervals.filter(({ to }) => to === use));
 }
 
 export interface SplitCode {
@@ -40,73 +42,86 @@ export interface SplitCode {
 
 interface Constant {
   readonly write: number;
-  readonly recipe: Instruction;
+  readonly remat: Instruction;
 }
 
-/** The atoms that a web writes only once, with an instruction that can be run anywhere. */
+/** The subranges that a web writes only once, with an instruction that can be run anywhere. */
 function constantsOf(view: View, { accesses }: Web, request: AllocationRequest): Map<number, Constant> {
   const { events } = view;
   const constants = new Map<number, Constant>();
   const written = new Set<number>();
   for (const write of accesses) {
     if (!events.isWrite(write)) continue;
-    const recipe = recipeOf(view, write, request);
-    for (let atom = events.firstAtom[write]; atom < events.endAtom[write]; atom++) {
-      if (recipe && !written.has(atom)) constants.set(atom, { write, recipe });
-      else constants.delete(atom);
-      written.add(atom);
+    const remat = rematerializationOf(view, write, request);
+    for (let subrange = events.firstSubrange[write]; subrange < events.endSubrange[write]; subrange++) {
+      if (remat && !written.has(subrange)) constants.set(subrange, { write, remat });
+      else constants.delete(subrange);
+      written.add(subrange);
     }
   }
   return constants;
 }
 
-/** In a gap the stores come first and the reloads last, so that each finds its register as planned. */
-export function splitCode(board: Board, slots: SlotRegisters, request: AllocationRequest): SplitCode {
-  const { view } = board.problem;
-  const { atoms } = view;
+/** Between two instructions the stores come first and the reloads last, so that each finds its register as planned. */
+export function splitCode(
+  assignment: Assignment,
+  slots: SlotRegisters,
+  request: AllocationRequest,
+): SplitCode {
+  const { view } = assignment.problem;
+  const { subranges } = view;
   const insertions = new Insertions();
-  const span = (atom: number): Span => ({
-    value: atoms.value(atom),
-    offset: atoms.offset(atom),
-    width: atoms.width(atom),
+  const span = (subrange: number): Span => ({
+    value: subranges.value(subrange),
+    offset: subranges.offset(subrange),
+    width: subranges.width(subrange),
   });
-  const operand = (atom: number, unit: number, flags: number): RegisterOperand =>
-    physical(registerAt(view, unit, Math.min(atoms.width(atom), atoms.value(atom).class.width)), flags);
-  const atSite = (atom: number, { base }: Site, flags: number): RegisterOperand =>
-    operand(atom, base + atoms.offset(atom), flags);
+  const operand = (subrange: number, unit: number, flags: number): RegisterOperand =>
+    physical(
+      registerAt(view, unit, Math.min(subranges.width(subrange), subranges.value(subrange).class.width)),
+      flags,
+    );
+  const atUse = (subrange: number, { base }: UsePoint, flags: number): RegisterOperand =>
+    operand(subrange, base + subranges.offset(subrange), flags);
 
   // Every write is stored if any read is reloaded. The stores that nothing reads are dropped with their slots.
-  const routes = routesOf(board);
-  const reloaded = new Set(routes.filter(({ legs }) => !legs).map(({ to }) => to.web));
+  const intervals = splitIntervalsOf(assignment);
+  const reloaded = new Set(intervals.filter(({ segments }) => !segments).map(({ to }) => to.web));
   const constants = new Map(Array.from(reloaded, (web) => [web, constantsOf(view, web, request)]));
   const needless: number[] = [];
   for (const web of reloaded) {
-    for (const site of board.sitesOfWeb.get(web) ?? []) {
-      for (const atom of effectsAt(board, web, site.step).writes) {
-        const constant = constants.get(web)?.get(atom);
+    for (const use of assignment.usesOfWeb.get(web) ?? []) {
+      for (const subrange of effectsAt(assignment, web, use.slotIndex).writes) {
+        const constant = constants.get(web)?.get(subrange);
         if (!constant)
-          insertions.addBefore(site.step + 1, slots.store(web, span(atom), atSite(atom, site, USE)));
-        else if (site.routes.every(({ legs }) => !legs)) needless.push(constant.write);
+          insertions.addBefore(
+            use.slotIndex + 1,
+            slots.store(web, span(subrange), atUse(subrange, use, USE)),
+          );
+        else if (use.intervals.every(({ segments }) => !segments)) needless.push(constant.write);
       }
     }
   }
-  for (const { atom, legs = [] } of routes) {
-    for (let index = 1; index < legs.length; index++) {
-      const from = legs[index - 1];
-      const to = legs[index];
-      const copy = instruction("COPY", [operand(atom, to.offset, DEF), operand(atom, from.offset, USE)]);
-      insertions.addBefore(stepAt(from.end), copy);
+  for (const { subrange, segments = [] } of intervals) {
+    for (let index = 1; index < segments.length; index++) {
+      const from = segments[index - 1];
+      const to = segments[index];
+      const copy = instruction("COPY", [
+        operand(subrange, to.offset, DEF),
+        operand(subrange, from.offset, USE),
+      ]);
+      insertions.addBefore(slotIndexAt(from.end), copy);
     }
   }
-  for (const { atom, to, legs } of routes) {
-    if (legs) continue;
-    const recipe = constants.get(to.web)?.get(atom)?.recipe;
-    const result = atSite(atom, to, DEF);
+  for (const { subrange, to, segments } of intervals) {
+    if (segments) continue;
+    const remat = constants.get(to.web)?.get(subrange)?.remat;
+    const result = atUse(subrange, to, DEF);
     insertions.addBefore(
-      to.step,
-      recipe
-        ? withOperands(recipe, recipe.operands.with(0, result))
-        : slots.reload(to.web, span(atom), result),
+      to.slotIndex,
+      remat
+        ? withOperands(remat, remat.operands.with(0, result))
+        : slots.reload(to.web, span(subrange), result),
     );
   }
   return { insertions, needless };

@@ -24,8 +24,8 @@ import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import { findSegments } from "../analysis/segments.ts";
 import { isSpillSlot } from "../analysis/slot-flag.ts";
 import { viewOf, type View } from "../analysis/view.ts";
-import { carriedAtoms, findWebs, type Web } from "../analysis/webs.ts";
-import { shapeOf } from "../assign/board.ts";
+import { carriedSubranges, findWebs, type Web } from "../analysis/webs.ts";
+import { shapeOf } from "../assign/assignment.ts";
 import { candidateTable } from "../assign/candidates.ts";
 import { RegisterFile } from "../assign/register-file.ts";
 import { registerAt } from "../assign/split-code.ts";
@@ -40,7 +40,7 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
   const isOurs = fn.virtualRegisters.map((each) => isSpillSlot(each, tiers.source.bank));
   const view = viewOf(fn, { ...tiers, pool: tiers.source, selected: isOurs, alsoBank: tiers.spare?.bank });
   const webs = findWebs(view, findSegments(view));
-  const carries = carriedAtoms(view, webs);
+  const carries = carriedSubranges(view, webs);
   const merging = mergingWrites(view, webs);
   const needed = webs.all.filter(({ accesses }) => accesses.some((access) => carries[access]));
   const spareBases = tiers.spare?.order.length
@@ -79,7 +79,7 @@ export function placeSpills<Info>(fn: MachineFunction<Info>, tiers: SpillTiers):
 }
 
 function placeInSpare(view: View, webs: readonly Web[], pool: RegisterPool): Map<Web, number> {
-  const file = new RegisterFile<Web>(pool.bank, view.atoms.cellWidth, fixedIntervals(view, pool));
+  const file = new RegisterFile<Web>(pool.bank, view.subranges.cellWidth, fixedIntervals(view, pool));
   const table = candidateTable(view.fn.target.registers, pool);
   const densities = webs.map((web) => {
     const held = web.segments.reduce((sum, { start, end }) => sum + end - start, 0);
@@ -87,7 +87,7 @@ function placeInSpare(view: View, webs: readonly Web[], pool: RegisterPool): Map
   });
   const bases = new Map<Web, number>();
   for (const { web } of densities.sort((a, b) => b.density - a.density)) {
-    if (web.value.atomWidth < pool.granule) continue;
+    if (web.value.subrangeWidth < pool.granule) continue;
     const base = table
       .alignedBases(shapeOf(view, pool, web.accesses))
       .find((each) => file.fits(web.segments, each));

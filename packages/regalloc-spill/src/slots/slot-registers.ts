@@ -12,7 +12,7 @@ import {
   type VirtualRegister,
 } from "@wavesmith/mir-core";
 import type { Part, RegisterBank, RegisterInfo } from "@wavesmith/register-info";
-import type { Value } from "../analysis/atoms.ts";
+import type { Value } from "../analysis/subranges.ts";
 import { SLOT_FLAG } from "../analysis/slot-flag.ts";
 
 /** A stretch of a value, in units. */

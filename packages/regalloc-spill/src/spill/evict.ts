@@ -1,13 +1,13 @@
 /**
  * Chooses what to spill, after Belady, and Braun and Hack.
  *
- * Invariant: at every position the atoms in registers fit in what the pool has left. Blocks are
- * walked in reverse postorder. An atom that a step reads is reloaded just before it, and room is
- * made by evicting the atom whose absence is longest for what it costs.
+ * Invariant: at every position the subranges in registers fit in what the pool has left. Blocks are
+ * walked in reverse postorder. A subrange that an instruction reads is reloaded just before it, and room is
+ * made by evicting the subrange whose absence is longest for what it costs.
  */
 import { EventKind } from "../analysis/events.ts";
 import { AccessFlag } from "../analysis/scan.ts";
-import { readPosition, writePosition } from "../analysis/steps.ts";
+import { readPosition, writePosition } from "../analysis/slot-indexes.ts";
 import { keepsStoppedLanes } from "../analysis/view.ts";
 import { entrySnapshot, evictionAppeal } from "./block-entry.ts";
 import { NEVER } from "./next-use.ts";
@@ -45,138 +45,145 @@ class EvictionWalk {
     stale: [],
   };
   readonly residency: Residency;
-  /** For each atom, the step of its next read. */
+  /** For each subrange, the slot index of its next read. */
   private readonly nextRead: Int32Array;
-  /** For each atom, the position at which it must be in a register. */
+  /** For each subrange, the position at which it must be in a register. */
   private readonly neededAt: Int32Array;
 
   constructor(private readonly facts: SpillFacts) {
-    const { atoms } = facts.view;
-    this.residency = new Residency(atoms);
-    this.nextRead = new Int32Array(atoms.count);
-    this.neededAt = new Int32Array(atoms.count).fill(NONE);
+    const { subranges } = facts.view;
+    this.residency = new Residency(subranges);
+    this.nextRead = new Int32Array(subranges.count);
+    this.neededAt = new Int32Array(subranges.count).fill(NONE);
   }
 
   block(block: number, snapshot: Snapshot): void {
-    const { cfg, steps, liveIn, divergence } = this.facts.view;
-    const entry = steps.entry[block];
-    const exit = steps.exit[block];
+    const { cfg, indexes, liveIn, divergence } = this.facts.view;
+    const entry = indexes.entry[block];
+    const exit = indexes.exit[block];
     this.residency.restore(liveIn[block], snapshot);
-    liveIn[block].forEach((atom, index) => {
-      this.nextRead[atom] = entry + this.facts.nextUses.onEntry[block][index];
+    liveIn[block].forEach((subrange, index) => {
+      this.nextRead[subrange] = entry + this.facts.nextUses.onEntry[block][index];
     });
 
-    let isStale = cfg.predecessors[block].some((each) => steps.maskChanges.has(steps.exit[each]));
-    for (let step = entry; step <= exit; step++) {
-      const takesCode = step > entry && !(divergence.isRegular && divergence.sealed.has(block));
+    let isStale = cfg.predecessors[block].some((each) => indexes.maskChanges.has(indexes.exit[each]));
+    for (let slotIndex = entry; slotIndex <= exit; slotIndex++) {
+      const takesCode = slotIndex > entry && !(divergence.isRegular && divergence.sealed.has(block));
       if (isStale && takesCode) {
-        for (const atom of this.residency.residents) this.plan.stale.push({ step, atom, access: NO_ACCESS });
+        for (const subrange of this.residency.residents.members)
+          this.plan.stale.push({ slotIndex, subrange, access: NO_ACCESS });
         isStale = false;
       }
-      const earlyWidth = this.read(step);
-      if (takesCode) this.makeRoom(step, readPosition(step), earlyWidth);
-      this.release(step, EventKind.Read);
-      this.write(step);
-      if (takesCode) this.makeRoom(step, writePosition(step), 0);
-      this.release(step, EventKind.Write);
-      isStale ||= steps.maskChanges.has(step);
+      const earlyWidth = this.read(slotIndex);
+      if (takesCode) this.makeRoom(slotIndex, readPosition(slotIndex), earlyWidth);
+      this.release(slotIndex, EventKind.Read);
+      this.write(slotIndex);
+      if (takesCode) this.makeRoom(slotIndex, writePosition(slotIndex), 0);
+      this.release(slotIndex, EventKind.Write);
+      isStale ||= indexes.maskChanges.has(slotIndex);
     }
   }
 
-  /** Brings in what the step reads. Gives the width that its early writes need besides. */
-  private read(step: number): number {
-    const { events, atoms } = this.facts.view;
+  /** Brings in what the instruction reads. Gives the width that its early writes need besides. */
+  private read(slotIndex: number): number {
+    const { events, subranges } = this.facts.view;
     const { residency } = this;
     let earlyWidth = 0;
-    for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
-      const atom = events.atoms[event];
+    for (let event = events.first[slotIndex], end = events.first[slotIndex + 1]; event < end; event++) {
+      const subrange = events.subranges[event];
       const kind = events.kinds[event];
       if (kind === EventKind.Read && keepsStoppedLanes(this.facts.view, event)) {
-        if (events.has(event, AccessFlag.Early)) this.need(event, readPosition(step));
-        else this.nextRead[atom] = this.facts.nextUses.afterEvent[event];
+        if (events.has(event, AccessFlag.Early)) this.need(event, readPosition(slotIndex));
+        else this.nextRead[subrange] = this.facts.nextUses.afterEvent[event];
       } else if (kind === EventKind.Read) {
-        if (residency.of(atom) === Residence.Spilled) this.reload(step, atom, events.accesses[event]);
-        this.need(event, readPosition(step));
+        if (residency.of(subrange) === Residence.Spilled)
+          this.reload(slotIndex, subrange, events.accesses[event]);
+        this.need(event, readPosition(slotIndex));
       } else if (kind === EventKind.Write && events.has(event, AccessFlag.Early)) {
-        if (!isInRegister(residency.of(atom))) earlyWidth += atoms.width(atom);
+        if (!isInRegister(residency.of(subrange))) earlyWidth += subranges.width(subrange);
       }
     }
     return earlyWidth;
   }
 
-  private reload(step: number, atom: number, access: number): void {
-    const { view, pressure } = this.facts;
-    const partner = view.divergence.isRegular ? partnerOf(this.facts, atom) : undefined;
+  private reload(slotIndex: number, subrange: number, access: number): void {
+    const { view, curve } = this.facts;
+    const partner = view.divergence.isRegular ? partnerOf(this.facts, subrange) : undefined;
     const joins =
       partner !== undefined &&
       this.residency.of(partner) === Residence.Spilled &&
-      this.nextRead[partner] <= Math.min(step + PAIRING_WINDOW, view.steps.exit[view.steps.blockOf(step)]) &&
-      pressure.supply[readPosition(step)] > ROOMY * view.atoms.width(atom);
-    for (const each of joins ? [atom, partner] : [atom]) {
-      this.plan.reloads.push({ step, atom: each, access });
+      this.nextRead[partner] <=
+        Math.min(slotIndex + PAIRING_WINDOW, view.indexes.exit[view.indexes.blockOf(slotIndex)]) &&
+      curve.limit[readPosition(slotIndex)] > ROOMY * view.subranges.width(subrange);
+    for (const each of joins ? [subrange, partner] : [subrange]) {
+      this.plan.reloads.push({ slotIndex, subrange: each, access });
       this.residency.set(each, Residence.Clean);
     }
   }
 
-  private write(step: number): void {
-    const { view, recipes, pressure } = this.facts;
-    const { events, atoms } = view;
+  private write(slotIndex: number): void {
+    const { view, remats, curve } = this.facts;
+    const { events, subranges } = view;
     const { residency } = this;
-    for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
-      const atom = events.atoms[event];
+    for (let event = events.first[slotIndex], end = events.first[slotIndex + 1]; event < end; event++) {
+      const subrange = events.subranges[event];
       const kind = events.kinds[event];
-      if (kind === EventKind.Undefine) residency.set(atom, Residence.Absent);
+      if (kind === EventKind.Undefine) residency.set(subrange, Residence.Absent);
       if (kind !== EventKind.Write) continue;
-      this.need(event, writePosition(step));
-      if (!recipes[atom]) residency.set(atom, Residence.Dirty);
-      else if (residency.load + atoms.width(atom) <= pressure.supply[writePosition(step)]) {
-        residency.set(atom, Residence.Clean);
+      this.need(event, writePosition(slotIndex));
+      if (!remats[subrange]) residency.set(subrange, Residence.Dirty);
+      else if (
+        residency.residents.pressure() + subranges.width(subrange) <=
+        curve.limit[writePosition(slotIndex)]
+      ) {
+        residency.set(subrange, Residence.Clean);
       } else {
         this.plan.deferredWrites.add(events.accesses[event]);
-        residency.set(atom, Residence.Spilled);
+        residency.set(subrange, Residence.Spilled);
       }
     }
   }
 
   private need(event: number, position: number): void {
-    const atom = this.facts.view.events.atoms[event];
-    this.neededAt[atom] = position;
-    this.nextRead[atom] = this.facts.nextUses.afterEvent[event];
+    const subrange = this.facts.view.events.subranges[event];
+    this.neededAt[subrange] = position;
+    this.nextRead[subrange] = this.facts.nextUses.afterEvent[event];
   }
 
-  /** Frees the registers of the atoms that the step reads or writes for the last time. */
-  private release(step: number, kind: EventKind): void {
+  /** Frees the registers of the subranges that the instruction reads or writes for the last time. */
+  private release(slotIndex: number, kind: EventKind): void {
     const { events } = this.facts.view;
-    for (let event = events.first[step], end = events.first[step + 1]; event < end; event++) {
-      const atom = events.atoms[event];
-      if (events.kinds[event] === kind && this.nextRead[atom] >= NEVER)
-        this.residency.set(atom, Residence.Absent);
+    for (let event = events.first[slotIndex], end = events.first[slotIndex + 1]; event < end; event++) {
+      const subrange = events.subranges[event];
+      if (events.kinds[event] === kind && this.nextRead[subrange] >= NEVER)
+        this.residency.set(subrange, Residence.Absent);
     }
   }
 
-  /** If the step's own operands do not fit, this gives up: assignment will say what is short. */
-  private makeRoom(step: number, position: number, extraWidth: number): void {
+  /** If the instruction's own operands do not fit, this gives up: assignment will say what is short. */
+  private makeRoom(slotIndex: number, position: number, extraWidth: number): void {
     const { residency } = this;
-    while (residency.load + extraWidth > this.facts.pressure.supply[position]) {
-      const atom = this.victim(step, position);
-      if (atom === NONE) return;
-      if (residency.of(atom) === Residence.Dirty) this.plan.evictions.push({ step, atom, access: NO_ACCESS });
-      residency.set(atom, Residence.Spilled);
+    while (residency.residents.pressure() + extraWidth > this.facts.curve.limit[position]) {
+      const subrange = this.victim(slotIndex, position);
+      if (subrange === NONE) return;
+      if (residency.of(subrange) === Residence.Dirty)
+        this.plan.evictions.push({ slotIndex, subrange, access: NO_ACCESS });
+      residency.set(subrange, Residence.Spilled);
     }
   }
 
-  private victim(step: number, position: number): number {
-    const { recipes, unspillable } = this.facts;
+  private victim(slotIndex: number, position: number): number {
+    const { remats, unspillable } = this.facts;
     let best = NONE;
     let bestAppeal = -1;
-    for (const atom of this.residency.residents) {
+    for (const subrange of this.residency.residents.members) {
       const appeal = evictionAppeal(
-        this.nextRead[atom] - step,
-        this.residency.of(atom),
-        recipes[atom] !== undefined,
+        this.nextRead[subrange] - slotIndex,
+        this.residency.of(subrange),
+        remats[subrange] !== undefined,
       );
-      if (appeal <= bestAppeal || this.neededAt[atom] === position || unspillable.has(atom)) continue;
-      best = atom;
+      if (appeal <= bestAppeal || this.neededAt[subrange] === position || unspillable.has(subrange)) continue;
+      best = subrange;
       bestAppeal = appeal;
     }
     return best;

@@ -1,5 +1,5 @@
 /**
- * How many steps lie between the start of a block and the next read of each of its live-ins: the
+ * How many instructions lie between the start of a block and the next read of each of its live-ins: the
  * shortest path, where leaving a loop counts as a long way. So inside a loop, whatever the loop does
  * not use is further off than anything that it does.
  */
@@ -13,14 +13,14 @@ const LOOP_EXIT_DISTANCE = 2 ** 20;
 export class NextUses {
   /** For each block, the distances of its live-ins, in their order. */
   readonly onEntry: Int32Array[];
-  /** For each event, the step of the next read of its atom. */
+  /** For each event, the slot index of the next read of its subrange. */
   readonly afterEvent: Int32Array;
   private readonly nextRead: Int32Array;
 
   constructor(private readonly view: View) {
     this.onEntry = view.liveIn.map(({ length }) => new Int32Array(length).fill(FURTHEST));
     this.afterEvent = new Int32Array(view.events.count);
-    this.nextRead = new Int32Array(view.atoms.count).fill(NEVER);
+    this.nextRead = new Int32Array(view.subranges.count).fill(NEVER);
     // A Set's iterator also visits what is added on the way.
     const pending = new Set(view.blockOrder.toReversed());
     for (const block of pending) {
@@ -32,23 +32,27 @@ export class NextUses {
 
   /** Walks a block backwards, and says whether any live-in came closer. */
   private measure(block: number): boolean {
-    const { cfg, steps, events, liveIn } = this.view;
+    const { cfg, indexes, events, liveIn } = this.view;
     const { nextRead, afterEvent } = this;
     for (const successor of cfg.successors[block]) this.arriveAt(block, successor);
-    for (let step = steps.exit[block]; step >= steps.entry[block]; step--) {
-      for (let event = events.first[step + 1] - 1, first = events.first[step]; event >= first; event--) {
-        const atom = events.atoms[event];
+    for (let slotIndex = indexes.exit[block]; slotIndex >= indexes.entry[block]; slotIndex--) {
+      for (
+        let event = events.first[slotIndex + 1] - 1, first = events.first[slotIndex];
+        event >= first;
+        event--
+      ) {
+        const subrange = events.subranges[event];
         const kind = events.kinds[event];
-        afterEvent[event] = nextRead[atom];
-        if (kind === EventKind.Read) nextRead[atom] = step;
-        else if (kind === EventKind.Write || kind === EventKind.Undefine) nextRead[atom] = NEVER;
+        afterEvent[event] = nextRead[subrange];
+        if (kind === EventKind.Read) nextRead[subrange] = slotIndex;
+        else if (kind === EventKind.Write || kind === EventKind.Undefine) nextRead[subrange] = NEVER;
       }
     }
 
     let cameCloser = false;
     const distances = this.onEntry[block];
-    liveIn[block].forEach((atom, index) => {
-      const distance = nextRead[atom] - steps.entry[block];
+    liveIn[block].forEach((subrange, index) => {
+      const distance = nextRead[subrange] - indexes.entry[block];
       if (distance >= distances[index]) return;
       distances[index] = distance;
       cameCloser = true;
@@ -58,21 +62,21 @@ export class NextUses {
   }
 
   private arriveAt(block: number, successor: number): void {
-    const { steps, loops, liveIn } = this.view;
+    const { indexes, loops, liveIn } = this.view;
     const leavesLoop = loops.innermost[block]?.contains(successor) === false;
-    const start = steps.exit[block] + 1 + (leavesLoop ? LOOP_EXIT_DISTANCE : 0);
+    const start = indexes.exit[block] + 1 + (leavesLoop ? LOOP_EXIT_DISTANCE : 0);
     const distances = this.onEntry[successor];
-    liveIn[successor].forEach((atom, index) => {
-      this.nextRead[atom] = Math.min(this.nextRead[atom], start + distances[index]);
+    liveIn[successor].forEach((subrange, index) => {
+      this.nextRead[subrange] = Math.min(this.nextRead[subrange], start + distances[index]);
     });
   }
 
   private forget(block: number): void {
-    const { cfg, steps, events, liveIn } = this.view;
+    const { cfg, indexes, events, liveIn } = this.view;
     for (const successor of cfg.successors[block])
-      for (const atom of liveIn[successor]) this.nextRead[atom] = NEVER;
-    const end = events.first[steps.exit[block] + 1];
-    for (let event = events.first[steps.entry[block]]; event < end; event++)
-      this.nextRead[events.atoms[event]] = NEVER;
+      for (const subrange of liveIn[successor]) this.nextRead[subrange] = NEVER;
+    const end = events.first[indexes.exit[block] + 1];
+    for (let event = events.first[indexes.entry[block]]; event < end; event++)
+      this.nextRead[events.subranges[event]] = NEVER;
   }
 }

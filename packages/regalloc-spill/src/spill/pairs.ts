@@ -1,50 +1,52 @@
 /**
- * A wide value is often written and read a register at a time, in steps that lie close together.
+ * A wide value is often written and read a register at a time, in instructions that lie close together.
  * Moving each such pair of registers at once halves the instructions that spill it.
  */
-import { endAtom } from "../analysis/atoms.ts";
 import type { SpillFacts, Transfer } from "./plan.ts";
 
-/** How many steps a reload may come early, or a store late, to join its partner's. */
+/** How many instructions a reload may come early, or a store late, to join its partner's. */
 export const PAIRING_WINDOW = 8;
 
-/** The other atom of the same aligned pair, if the two can share an instruction. */
+/** The other subrange of the same aligned pair, if the two can share an instruction. */
 export function partnerOf(
-  { view: { atoms }, recipes, mergedWidths }: SpillFacts,
-  atom: number,
+  { view: { subranges }, remats, mergedWidths }: SpillFacts,
+  subrange: number,
 ): number | undefined {
-  const value = atoms.value(atom);
-  const partner = value.firstAtom + ((atom - value.firstAtom) ^ 1);
-  const canShare = partner < endAtom(value) && mergedWidths.includes(2 * value.atomWidth);
-  return canShare && !recipes[atom] && !recipes[partner] ? partner : undefined;
+  const value = subranges.value(subrange);
+  const first = subranges.firstOf(value.register);
+  const partner = first + ((subrange - first) ^ 1);
+  const canShare =
+    partner < subranges.endOf(value.register) && mergedWidths.includes(2 * value.subrangeWidth);
+  return canShare && !remats[subrange] && !remats[partner] ? partner : undefined;
 }
 
-/** Holds each store back for its partner's, if its atom keeps its register until then. `stores` follow writes, in order. */
+/** Holds each store back for its partner's, if its subrange keeps its register until then. `stores` follow writes, in order. */
 export function pairStores(
   facts: SpillFacts,
   stores: readonly Transfer[],
   evictions: readonly Transfer[],
 ): Transfer[] {
-  const { steps } = facts.view;
-  const key = (atom: number, step: number): number => atom * steps.count + step;
-  const evicted = new Set(evictions.map(({ atom, step }) => key(atom, step)));
-  const canWait = ({ atom, step }: Transfer, until: number): boolean => {
-    if (until - step > PAIRING_WINDOW || steps.blockOf(step) !== steps.blockOf(until)) return false;
-    for (let at = step; at < until; at++) if (evicted.has(key(atom, at))) return false;
+  const { indexes } = facts.view;
+  const key = (subrange: number, slotIndex: number): number => subrange * indexes.count + slotIndex;
+  const evicted = new Set(evictions.map(({ subrange, slotIndex }) => key(subrange, slotIndex)));
+  const canWait = ({ subrange, slotIndex }: Transfer, until: number): boolean => {
+    if (until - slotIndex > PAIRING_WINDOW || indexes.blockOf(slotIndex) !== indexes.blockOf(until))
+      return false;
+    for (let at = slotIndex; at < until; at++) if (evicted.has(key(subrange, at))) return false;
     return true;
   };
 
   const paired = [...stores];
   const unpaired = new Map<number, number>();
   stores.forEach((store, index) => {
-    const partner = partnerOf(facts, store.atom);
+    const partner = partnerOf(facts, store.subrange);
     if (partner === undefined) return;
     const waiting = unpaired.get(partner);
     unpaired.delete(partner);
-    unpaired.delete(store.atom);
-    if (waiting !== undefined && canWait(stores[waiting], store.step))
-      paired[waiting] = { ...store, atom: partner };
-    else unpaired.set(store.atom, index);
+    unpaired.delete(store.subrange);
+    if (waiting !== undefined && canWait(stores[waiting], store.slotIndex))
+      paired[waiting] = { ...store, subrange: partner };
+    else unpaired.set(store.subrange, index);
   });
   return paired;
 }

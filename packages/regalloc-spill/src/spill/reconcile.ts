@@ -3,7 +3,7 @@
  * edge would run in no lane: stores and reloads go before the predecessor's terminators, or the
  * reload goes after the target's prologue.
  */
-import { readPosition } from "../analysis/steps.ts";
+import { readPosition } from "../analysis/slot-indexes.ts";
 import { NO_ACCESS, type Arrival, type SpillFacts, type SpillPlan } from "./plan.ts";
 import { isInMemory, isInRegister, Residence, type Snapshot } from "./residency.ts";
 
@@ -13,23 +13,23 @@ export interface Boundaries {
 }
 
 export function reconcile(facts: SpillFacts, { entries, arrivals }: Boundaries, plan: SpillPlan): void {
-  const { blockOrder, steps, liveIn, divergence, atoms } = facts.view;
+  const { blockOrder, indexes, liveIn, divergence, subranges } = facts.view;
   const exits = new ExitRoom(facts, { entries, arrivals });
 
   for (const block of blockOrder) {
-    liveIn[block].forEach((atom, index) => {
+    liveIn[block].forEach((subrange, index) => {
       let expected = entries[block][index];
       const lacking = isInRegister(expected) ? sources(arrivals[block], index, Residence.Spilled) : [];
-      if (lacking.length === 1 && exits.claim(lacking[0], atoms.width(atom))) {
-        plan.reloads.push({ step: steps.exit[lacking[0]], atom, access: NO_ACCESS });
+      if (lacking.length === 1 && exits.claim(lacking[0], subranges.width(subrange))) {
+        plan.reloads.push({ slotIndex: indexes.exit[lacking[0]], subrange, access: NO_ACCESS });
       } else if (lacking.length > 0) {
-        plan.reloads.push({ step: steps.entry[block] + 1, atom, access: NO_ACCESS });
+        plan.reloads.push({ slotIndex: indexes.entry[block] + 1, subrange, access: NO_ACCESS });
         expected = Residence.Spilled;
       }
-      if (!isInMemory(expected) || facts.recipes[atom]) return;
+      if (!isInMemory(expected) || facts.remats[subrange]) return;
       for (const from of sources(arrivals[block], index, Residence.Dirty)) {
-        if (divergence.sealed.has(from)) plan.storedAtWrites.add(atom);
-        else plan.evictions.push({ step: steps.exit[from], atom, access: NO_ACCESS });
+        if (divergence.sealed.has(from)) plan.storedAtWrites.add(subrange);
+        else plan.evictions.push({ slotIndex: indexes.exit[from], subrange, access: NO_ACCESS });
       }
     });
   }
@@ -57,13 +57,13 @@ class ExitRoom {
   }
 
   private measure(block: number): number {
-    const { cfg, steps, events, atoms, liveIn, divergence } = this.facts.view;
+    const { cfg, indexes, events, subranges, liveIn, divergence } = this.facts.view;
     const { entries, arrivals } = this.boundaries;
     if (divergence.sealed.has(block)) return 0;
-    const exit = steps.exit[block];
+    const exit = indexes.exit[block];
     const held = new Set<number>();
     for (let event = events.first[exit]; event < events.first[exit + 1]; event++)
-      held.add(events.atoms[event]);
+      held.add(events.subranges[event]);
     for (const successor of cfg.successors[block]) {
       const arrival = arrivals[successor].find(({ from }) => from === block);
       arrival?.snapshot.forEach((residence, index) => {
@@ -71,8 +71,8 @@ class ExitRoom {
           held.add(liveIn[successor][index]);
       });
     }
-    let room = this.facts.pressure.supply[readPosition(exit)];
-    for (const atom of held) room -= atoms.width(atom);
+    let room = this.facts.curve.limit[readPosition(exit)];
+    for (const subrange of held) room -= subranges.width(subrange);
     return room;
   }
 }

@@ -1,6 +1,6 @@
-import type { Atoms } from "../analysis/atoms.ts";
+import { LiveSet, type Subranges } from "@wavesmith/mir-core/internal";
 
-/** Where an atom's value is. */
+/** Where a subrange's value is. */
 export const Residence = {
   /** It has none, or none that is needed. */
   Absent: 0,
@@ -24,52 +24,40 @@ export function isInMemory(residence: Residence): boolean {
   return residence === Residence.Clean || residence === Residence.Spilled;
 }
 
-/** Where every atom is at one point of a walk through a block. */
+/** Where every subrange is at one point of a walk through a block. */
 export class Residency {
-  /** The atoms in registers, in no order. */
-  readonly residents: number[] = [];
-  /** Their total width. */
-  load = 0;
+  /** The subranges in registers. */
+  readonly residents: LiveSet;
   private readonly residences: Uint8Array;
-  private readonly places: Int32Array;
   private touched: number[] = [];
 
-  constructor(private readonly atoms: Atoms) {
-    this.residences = new Uint8Array(atoms.count);
-    this.places = new Int32Array(atoms.count);
+  constructor(subranges: Subranges) {
+    this.residences = new Uint8Array(subranges.count);
+    this.residents = new LiveSet(subranges);
   }
 
-  of(atom: number): Residence {
-    return this.residences[atom] as Residence;
+  of(subrange: number): Residence {
+    return this.residences[subrange] as Residence;
   }
 
-  set(atom: number, residence: Residence): void {
-    const old = this.of(atom);
-    this.residences[atom] = residence;
-    if (old === Residence.Absent) this.touched.push(atom);
-    if (isInRegister(old) === isInRegister(residence)) return;
-    if (isInRegister(residence)) {
-      this.places[atom] = this.residents.push(atom) - 1;
-      this.load += this.atoms.width(atom);
-    } else {
-      const last = this.residents[this.residents.length - 1];
-      this.residents[this.places[atom]] = last;
-      this.places[last] = this.places[atom];
-      this.residents.pop();
-      this.load -= this.atoms.width(atom);
-    }
+  set(subrange: number, residence: Residence): void {
+    const old = this.of(subrange);
+    this.residences[subrange] = residence;
+    if (old === Residence.Absent) this.touched.push(subrange);
+    if (isInRegister(residence)) this.residents.add(subrange);
+    else this.residents.delete(subrange);
   }
 
-  snapshot(atoms: readonly number[]): Snapshot {
-    return atoms.map((atom) => this.of(atom));
+  snapshot(subranges: readonly number[]): Snapshot {
+    return subranges.map((subrange) => this.of(subrange));
   }
 
-  restore(atoms: readonly number[], snapshot: Snapshot): void {
-    for (const atom of this.touched) this.residences[atom] = Residence.Absent;
+  restore(subranges: readonly number[], snapshot: Snapshot): void {
+    for (const subrange of this.touched) this.residences[subrange] = Residence.Absent;
     this.touched = [];
-    this.residents.length = this.load = 0;
-    atoms.forEach((atom, index) => {
-      this.set(atom, snapshot[index]);
+    this.residents.clear();
+    subranges.forEach((subrange, index) => {
+      this.set(subrange, snapshot[index]);
     });
   }
 }

@@ -12,19 +12,18 @@ import {
   type PhysicalOperand,
   type RegisterOperand,
 } from "@wavesmith/mir-core";
-import { atomAt, type Atoms } from "../analysis/atoms.ts";
+import type { PressureCurve, Subranges } from "@wavesmith/mir-core/internal";
 import { EventKind } from "../analysis/events.ts";
-import type { Pressure } from "../analysis/pressure.ts";
 import { Insertions, rebuild } from "../analysis/rebuild.ts";
 import type { Selection } from "../analysis/scan.ts";
-import { readPosition, writePosition } from "../analysis/steps.ts";
+import { readPosition, writePosition } from "../analysis/slot-indexes.ts";
 import type { View } from "../analysis/view.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { partOf, SlotRegisters } from "../slots/slot-registers.ts";
 import { planSpills } from "./evict.ts";
 import { NextUses } from "./next-use.ts";
 import type { SpillFacts, SpillPlan } from "./plan.ts";
-import { findRecipes } from "./recipes.ts";
+import { findRematerializations } from "./remat.ts";
 import { placeStores } from "./stores.ts";
 import { mergeNeighbours, withoutRepeats, type Move } from "./transfers.ts";
 
@@ -36,14 +35,14 @@ export function spill<Info>(
   fn: MachineFunction<Info>,
   view: View,
   request: AllocationRequest,
-  pressure: Pressure,
+  curve: PressureCurve,
 ): Spilled<Info> {
-  const recipes = findRecipes(view, request);
+  const remats = findRematerializations(view, request);
   const unspillable = writtenByTerminators(view);
   const facts: SpillFacts = {
     view,
-    pressure,
-    recipes,
+    curve,
+    remats,
     unspillable,
     crossesBlocks: liveIntoBlocks(view),
     mergedWidths: request.mergedSpillWidths,
@@ -51,7 +50,7 @@ export function spill<Info>(
   };
   const plan = planSpills(facts);
   const cached = new Set(view.divergence.isRegular ? [] : everSpilled(plan));
-  const reloads = plan.reloads.concat(plan.stale.filter(({ atom }) => cached.has(atom)));
+  const reloads = plan.reloads.concat(plan.stale.filter(({ subrange }) => cached.has(subrange)));
 
   const slots = new SlotRegisters(fn, request.pool.bank);
   const insertions = new Insertions();
@@ -60,13 +59,13 @@ export function spill<Info>(
     replacements.set(access, instruction("IMPLICIT_DEF", [view.events.operands[access]]));
   }
   const emit = (move: Move, isReload: boolean, write: (register: RegisterOperand) => Instruction): void => {
-    const servedStep = isReload ? move.step : move.step - 1;
-    const direct = physicalPartner(facts, servedStep, move, isReload);
-    if (direct) replacements.set(view.events.firstAccess[servedStep], write(direct));
+    const served = isReload ? move.slotIndex : move.slotIndex - 1;
+    const direct = physicalPartner(facts, served, move, isReload);
+    if (direct) replacements.set(view.events.firstAccess[served], write(direct));
     else {
       const part = partOf(fn.target.registers, move);
       insertions.addBefore(
-        move.step,
+        move.slotIndex,
         write(virtual(move.value.register, isReload ? RegisterFlag.Def : 0, part)),
       );
     }
@@ -80,65 +79,62 @@ export function spill<Info>(
     emit(move, false, (source) => slots.store(move.value, move, source));
   }
   for (const move of mergeNeighbours(facts, request.pool, withoutRepeats(reloads))) {
-    const recipe = recipes[move.atom];
+    const remat = remats[move.subrange];
     emit(move, true, (to) =>
-      recipe ? withOperands(recipe, recipe.operands.with(0, to)) : slots.reload(move.value, move, to),
+      remat ? withOperands(remat, remat.operands.with(0, to)) : slots.reload(move.value, move, to),
     );
   }
   return {
     fn: slots.declareIn(rebuild(fn, view, insertions, (each, access) => replacements.get(access) ?? each)),
-    isCached: cached.size === 0 ? undefined : among(view.atoms, cached),
+    isCached: cached.size === 0 ? undefined : among(view.subranges, cached),
   };
 }
 
-function among(atoms: Atoms, chosen: ReadonlySet<number>): Selection["isCached"] {
-  return (register, offset) => {
-    const value = atoms.valueOfRegister(register);
-    return value !== undefined && chosen.has(atomAt(value, offset));
-  };
+function among(subranges: Subranges, chosen: ReadonlySet<number>): Selection["isCached"] {
+  return (register, offset) => subranges.has(register) && chosen.has(subranges.at(register, offset));
 }
 
 function everSpilled({ reloads, evictions, storedAtWrites }: SpillPlan): number[] {
   return reloads
     .concat(evictions)
-    .map(({ atom }) => atom)
+    .map(({ subrange }) => subrange)
     .concat([...storedAtWrites]);
 }
 
-function liveIntoBlocks({ atoms, liveIn }: View): Uint8Array {
-  const isLive = new Uint8Array(atoms.count);
+function liveIntoBlocks({ subranges, liveIn }: View): Uint8Array {
+  const isLive = new Uint8Array(subranges.count);
   for (const incoming of liveIn) for (let at = 0; at < incoming.length; at++) isLive[incoming[at]] = 1;
   return isLive;
 }
 
-function writtenByTerminators({ steps, events }: View): Set<number> {
-  const atoms = new Set<number>();
-  for (const exit of steps.exit) {
+function writtenByTerminators({ indexes, events }: View): Set<number> {
+  const subranges = new Set<number>();
+  for (const exit of indexes.exit) {
     for (let event = events.first[exit]; event < events.first[exit + 1]; event++) {
-      if (events.kinds[event] === EventKind.Write) atoms.add(events.atoms[event]);
+      if (events.kinds[event] === EventKind.Write) subranges.add(events.subranges[event]);
     }
   }
-  return atoms;
+  return subranges;
 }
 
 /**
- * If the step copies the value to or from a physical register while the pool has no room for it at
+ * If the instruction copies the value to or from a physical register while the pool has no room for it at
  * all, that register. The spill code then takes the copy's place.
  */
 function physicalPartner(
-  { view: { steps, events }, pressure: { supply } }: SpillFacts,
-  step: number,
+  { view: { indexes, events }, curve: { limit } }: SpillFacts,
+  slotIndex: number,
   { value, width }: Move,
   isReload: boolean,
 ): PhysicalOperand | undefined {
   const [start, end] = isReload
-    ? [readPosition(step), writePosition(step)]
-    : [writePosition(step), readPosition(step + 1)];
-  if (width < value.width || supply[start] >= width || supply[end] >= width) return undefined;
-  const copy = steps.soleInstruction(step);
+    ? [readPosition(slotIndex), writePosition(slotIndex)]
+    : [writePosition(slotIndex), readPosition(slotIndex + 1)];
+  if (width < value.width || limit[start] >= width || limit[end] >= width) return undefined;
+  const copy = indexes.soleInstruction(slotIndex);
   if (copy?.opcode !== "COPY") return undefined;
   const [own, partner] = isReload ? copy.operands.slice(0, 2).reverse() : copy.operands;
   const isOwn =
-    own === events.operands[events.firstAccess[step]] && own.register === value.register && !own.part;
+    own === events.operands[events.firstAccess[slotIndex]] && own.register === value.register && !own.part;
   return isOwn && partner.kind === "physical" && value.class.has(partner.register) ? partner : undefined;
 }

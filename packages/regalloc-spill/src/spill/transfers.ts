@@ -1,50 +1,54 @@
-/** From transfers of single atoms to the instructions that make them. */
+/** From transfers of single subranges to the instructions that make them. */
 import type { RegisterPool } from "../contract.ts";
 import type { Span } from "../slots/slot-registers.ts";
 import { NO_ACCESS, type SpillFacts, type Transfer } from "./plan.ts";
 
-/** What one instruction stores, reloads or computes again, in the gap before a step. */
+/** What one instruction stores, reloads or computes again, just before a slot index. */
 export interface Move extends Span {
-  readonly step: number;
-  /** The first of its atoms. */
-  readonly atom: number;
+  readonly slotIndex: number;
+  /** The first of its subranges. */
+  readonly subrange: number;
 }
 
-/** In order of step and atom. Two edges out of one block may each ask for the same transfer. */
+/** In order of slot index and subrange. Two edges out of one block may each ask for the same transfer. */
 export function withoutRepeats(transfers: readonly Transfer[]): Transfer[] {
-  const sorted = transfers.toSorted((a, b) => a.step - b.step || a.atom - b.atom);
+  const sorted = transfers.toSorted((a, b) => a.slotIndex - b.slotIndex || a.subrange - b.subrange);
   return sorted.filter(
-    ({ step, atom }, at) => at === 0 || sorted[at - 1].step !== step || sorted[at - 1].atom !== atom,
+    ({ slotIndex, subrange }, at) =>
+      at === 0 || sorted[at - 1].slotIndex !== slotIndex || sorted[at - 1].subrange !== subrange,
   );
 }
 
 /** The transfers, which are in order, as the fewest aligned spans that the target can move. */
 export function mergeNeighbours(
-  { view: { fn, atoms }, recipes, mergedWidths }: SpillFacts,
+  { view: { fn, subranges }, remats, mergedWidths }: SpillFacts,
   pool: RegisterPool,
   transfers: readonly Transfer[],
 ): Move[] {
   const moves: Move[] = [];
   for (let first = 0; first < transfers.length;) {
-    const { step, atom, access } = transfers[first];
-    const value = atoms.value(atom);
-    const offset = atoms.offset(atom);
+    const { slotIndex, subrange, access } = transfers[first];
+    const value = subranges.value(subrange);
+    const offset = subranges.offset(subrange);
     const joins = (ahead: number): boolean => {
       const other = transfers.at(first + ahead);
       return (
-        other?.access === access && other.step === step && other.atom === atom + ahead && !recipes[other.atom]
+        other?.access === access &&
+        other.slotIndex === slotIndex &&
+        other.subrange === subrange + ahead &&
+        !remats[other.subrange]
       );
     };
     let run = 0;
     while (access !== NO_ACCESS && joins(run)) run++;
     const fits = (width: number): boolean =>
-      width > value.atomWidth &&
-      width <= run * value.atomWidth &&
+      width > value.subrangeWidth &&
+      width <= run * value.subrangeWidth &&
       offset % pool.alignment(width) === 0 &&
       (width === value.width || fn.target.registers.partAt(offset, width) !== undefined);
-    const width = mergedWidths.find(fits) ?? value.atomWidth;
-    moves.push({ step, atom, value, offset, width });
-    first += width / value.atomWidth;
+    const width = mergedWidths.find(fits) ?? value.subrangeWidth;
+    moves.push({ slotIndex, subrange, value, offset, width });
+    first += width / value.subrangeWidth;
   }
   return moves;
 }

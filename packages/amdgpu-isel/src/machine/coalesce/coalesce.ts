@@ -1,15 +1,15 @@
 /**
  * Joins the registers on the two sides of a copy, so that the copy can go.
  *
- * A register may become a part of a wider one. Two may be joined unless some atom would have to hold
+ * A register may become a part of a wider one. Two may be joined unless some subrange would have to hold
  * two different values at once; holding the same value twice is no obstacle. Copies are taken from the
  * deepest loops outwards, and each costs a search in the longer timeline for each stretch of the shorter.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { findLoops, readsValue, type ControlFlow, type VirtualOperand } from "@wavesmith/mir-core";
+import { findLiveness } from "@wavesmith/mir-core/internal";
 import { looseAccumulator } from "../accumulators.ts";
 import { isScalarClass, Registers } from "../code.ts";
-import { findLiveness } from "../liveness.ts";
 import { markUndefinedParts } from "../undefined-parts.ts";
 import { Groups } from "./groups.ts";
 import { rewriteJoined } from "./rewrite.ts";
@@ -33,10 +33,10 @@ interface Affinities {
 
 export function coalesce(fn: AmdgpuFunction): AmdgpuFunction {
   const registers = new Registers(fn);
-  const liveness = findLiveness(fn);
+  const liveness = findLiveness(fn, UNITS_PER_DWORD);
   const { copies, accumulators, isInvolved } = findAffinities(fn, registers, liveness.cfg);
   const values = new Values(fn, registers, liveness, isInvolved);
-  const groups = new Groups(amdgpu(fn), registers, liveness.atoms, values.timelines);
+  const groups = new Groups(amdgpu(fn), registers, liveness.subranges, values.timelines);
 
   // Laying two tuples over each other for the sake of one part may stand in the way of all their others.
   const isWholeGroup = ({ result, source, width }: Affinity): boolean =>
@@ -52,7 +52,7 @@ export function coalesce(fn: AmdgpuFunction): AmdgpuFunction {
   for (const each of accumulators) if (isWholeGroup(each)) groups.join(each.result, each.source);
 
   const joined = rewriteJoined(fn, registers, groups, values);
-  return markUndefinedParts(joined, findLiveness(joined));
+  return markUndefinedParts(joined, findLiveness(joined, UNITS_PER_DWORD));
 }
 
 function findAffinities(fn: AmdgpuFunction, registers: Registers, cfg: ControlFlow): Affinities {

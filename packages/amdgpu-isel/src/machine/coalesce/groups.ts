@@ -1,10 +1,10 @@
 /**
  * Groups of registers that are to become one. Each has a leader that is as wide as the group, and
- * every member sits at some offset in it. The timelines of the leader's atoms stand for the group's.
+ * every member sits at some offset in it. The timelines of the leader's subranges stand for the group's.
  */
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { VirtualOperand } from "@wavesmith/mir-core";
-import type { Atoms } from "../atoms.ts";
+import type { Subranges } from "@wavesmith/mir-core/internal";
 import type { Registers } from "../code.ts";
 import { joinedClass } from "./classes.ts";
 import { clash, NO_VALUE, unite, valueAt, type Timeline } from "./timeline.ts";
@@ -23,7 +23,7 @@ export class Groups {
   constructor(
     private readonly target: AmdgpuTarget,
     private readonly registers: Registers,
-    private readonly atoms: Atoms,
+    private readonly subranges: Subranges,
     private readonly timelines: (Timeline | undefined)[],
   ) {
     this.parents = new Int32Array(registers.all.length).map((_, register) => register);
@@ -38,10 +38,10 @@ export class Groups {
     for (; parents[leader] !== leader; leader = parents[leader]) offset += offsets[leader];
     for (let member = register; member !== leader;) {
       const parent = parents[member];
-      const step = offsets[member];
+      const own = offsets[member];
       parents[member] = leader;
       offsets[member] = offset;
-      offset -= step;
+      offset -= own;
       member = parent;
     }
     return leader;
@@ -63,7 +63,7 @@ export class Groups {
 
   /** What a group holds at a time, `offset` units in. */
   valueAt(leader: number, offset: number, time: number): number {
-    const timeline = this.timelines[this.atoms.firstOf(leader) + Math.floor(offset / this.atoms.width)];
+    const timeline = this.timelines[this.subranges.at(leader, offset)];
     return timeline ? valueAt(timeline, time) : NO_VALUE;
   }
 
@@ -79,17 +79,17 @@ export class Groups {
   }
 
   private takeIn(outer: number, inner: number, offset: number): void {
-    const { atoms, registers, timelines } = this;
+    const { subranges, registers, timelines } = this;
     const outerClass = registers.classOf(outer);
     const innerClass = registers.classOf(inner);
     if (offset < 0 || offset + innerClass.width > outerClass.width) return;
     const joined = joinedClass(this.target, outerClass, innerClass, offset);
     if (!joined || this.clashes(outer, inner, offset)) return;
 
-    const distance = atoms.firstOf(outer) + offset / atoms.width - atoms.firstOf(inner);
-    for (let atom = atoms.firstOf(inner); atom < atoms.endOf(inner); atom++) {
-      timelines[atom + distance] = unite(timelines[atom + distance] ?? [], timelines[atom] ?? []);
-      timelines[atom] = undefined;
+    const distance = subranges.at(outer, offset) - subranges.firstOf(inner);
+    for (let subrange = subranges.firstOf(inner); subrange < subranges.endOf(inner); subrange++) {
+      timelines[subrange + distance] = unite(timelines[subrange + distance] ?? [], timelines[subrange] ?? []);
+      timelines[subrange] = undefined;
     }
     this.parents[inner] = outer;
     this.offsets[inner] = offset;
@@ -97,12 +97,12 @@ export class Groups {
   }
 
   private clashes(outer: number, inner: number, offset: number): boolean {
-    const { atoms, timelines } = this;
-    const distance = atoms.firstOf(outer) + offset / atoms.width - atoms.firstOf(inner);
-    for (let atom = atoms.firstOf(inner); atom < atoms.endOf(inner); atom++) {
-      const own = timelines[atom] ?? [];
-      const other = timelines[atom + distance] ?? [];
-      const key = Math.min(own.length, other.length) > LONG_TIMELINE ? `${atom} ${distance}` : undefined;
+    const { subranges, timelines } = this;
+    const distance = subranges.at(outer, offset) - subranges.firstOf(inner);
+    for (let subrange = subranges.firstOf(inner); subrange < subranges.endOf(inner); subrange++) {
+      const own = timelines[subrange] ?? [];
+      const other = timelines[subrange + distance] ?? [];
+      const key = Math.min(own.length, other.length) > LONG_TIMELINE ? `${subrange} ${distance}` : undefined;
       if (key !== undefined && this.refused.has(key)) return true;
       if (!clash(own, other)) continue;
       if (key !== undefined) this.refused.add(key);

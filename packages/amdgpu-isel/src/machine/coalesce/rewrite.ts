@@ -130,7 +130,7 @@ class Rewriter {
     return moveConstant(this.target, copy, destination, place, value);
   }
 
-  /** The instruction whose whole first result the operand holds, with each atom in its place. */
+  /** The instruction whose whole first result the operand holds, with each subrange in its place. */
   private soleMaker({ register, part }: VirtualOperand, width: number): Instruction | undefined {
     const { groups, values, time } = this;
     const start = part?.offset ?? 0;
@@ -138,9 +138,9 @@ class Rewriter {
     const maker = first === NO_VALUE ? undefined : values.makers[first];
     const made = maker?.operands[0];
     if (made?.kind !== "virtual" || this.registers.widthOf(made) !== width) return undefined;
-    for (let unit = 0; unit < width; unit += values.atomWidth) {
+    for (let unit = 0; unit < width; unit += values.subrangeWidth) {
       const value = groups.valueAt(register, start + unit, time);
-      if (value !== first + unit / values.atomWidth || values.makers[value] !== maker) return undefined;
+      if (value !== first + unit / values.subrangeWidth || values.makers[value] !== maker) return undefined;
     }
     return maker;
   }

@@ -1,5 +1,5 @@
 /**
- * What one atom holds, and when: stretches that do not overlap, in order. Each is three numbers in
+ * What one subrange holds, and when: stretches that do not overlap, in order. Each is three numbers in
  * one flat list: its start, its end (which is not in it) and the number of its value.
  */
 export type Timeline = number[];

@@ -1,7 +1,7 @@
 /**
  * Builds a region's graph in one forward walk, with a number of edges in step with its operands.
  *
- * Registers are followed atom by atom. The stores to one memory stay in their order, so a load need
+ * Registers are followed subrange by subrange. The stores to one memory stay in their order, so a load need
  * only follow the last one that it has a conflict with, and only the next store need follow the load.
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
@@ -15,9 +15,8 @@ import {
   type PhysicalOperand,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
-import { withItem } from "@wavesmith/mir-core/internal";
+import { withItem, type Subranges } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
-import type { Atoms } from "../atoms.ts";
 import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
 import { Node, Unit, Value } from "./node.ts";
 import { Bank, MEMORY_BARRIERS, type Region } from "./regions.ts";
@@ -80,33 +79,33 @@ class MemoryHistory {
 
 export class GraphBuilder {
   private readonly target: AmdgpuTarget;
-  /** By atom. */
+  /** By subrange. */
   private readonly values: (Value | undefined)[];
-  /** The atom of each value so far. */
-  private valueAtoms: number[] = [];
+  /** The subrange of each value so far. */
+  private valueSubranges: number[] = [];
   private special: SpecialRegister[] = [];
   private memories = new Map<number, MemoryHistory>();
 
   constructor(
     private readonly fn: AmdgpuFunction,
-    private readonly atoms: Atoms,
+    private readonly subranges: Subranges,
     private readonly banks: Readonly<Uint8Array>,
   ) {
     this.target = amdgpu(fn);
-    this.values = new Array<Value | undefined>(atoms.count).fill(undefined);
+    this.values = new Array<Value | undefined>(subranges.count).fill(undefined);
   }
 
   /** The nodes in their given order. */
   build({ block, start, end, escaping }: Region): Node[] {
-    this.valueAtoms = [];
+    this.valueSubranges = [];
     this.special = [];
     this.memories = new Map<number, MemoryHistory>();
     const { instructions } = this.fn.blocks[block];
     const nodes: Node[] = [];
     for (let at = start; at < end; at++)
       if (!isDebug(instructions[at])) nodes.push(this.add(instructions[at], at));
-    for (const atom of escaping) this.valueOf(atom).escapes = true;
-    for (const atom of this.valueAtoms) this.values[atom] = undefined;
+    for (const subrange of escaping) this.valueOf(subrange).escapes = true;
+    for (const subrange of this.valueSubranges) this.values[subrange] = undefined;
     return nodes;
   }
 
@@ -135,8 +134,12 @@ export class GraphBuilder {
   }
 
   private read(node: Node, operand: VirtualOperand): void {
-    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++) {
-      const value = this.valueOf(atom);
+    for (
+      let subrange = this.subranges.first(operand), end = this.subranges.end(operand);
+      subrange < end;
+      subrange++
+    ) {
+      const value = this.valueOf(subrange);
       if (value.readers.at(-1) === node) continue;
       value.readers = withItem(value.readers, node);
       node.reads = withItem(node.reads, value);
@@ -145,30 +148,34 @@ export class GraphBuilder {
   }
 
   private write(node: Node, operand: VirtualOperand): void {
-    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++) {
-      const old = this.values[atom];
+    for (
+      let subrange = this.subranges.first(operand), end = this.subranges.end(operand);
+      subrange < end;
+      subrange++
+    ) {
+      const old = this.values[subrange];
       if (old) {
         if (old.writer) node.follow(old.writer);
         for (const reader of old.readers) node.follow(reader);
       }
-      node.writes = withItem(node.writes, this.newValue(atom, node));
+      node.writes = withItem(node.writes, this.newValue(subrange, node));
     }
   }
 
-  private valueOf(atom: number): Value {
-    return this.values[atom] ?? this.newValue(atom, undefined);
+  private valueOf(subrange: number): Value {
+    return this.values[subrange] ?? this.newValue(subrange, undefined);
   }
 
-  private newValue(atom: number, writer: Node | undefined): Value {
-    const { width } = this.atoms;
-    const bank = this.banks[atom];
+  private newValue(subrange: number, writer: Node | undefined): Value {
+    const width = this.subranges.width(subrange);
+    const bank = this.banks[subrange];
     const value = new Value(
-      this.valueAtoms.push(atom),
+      this.valueSubranges.push(subrange),
       writer,
       bank === Bank.Vector ? width : 0,
       bank === Bank.Scalar ? width : 0,
     );
-    return (this.values[atom] = value);
+    return (this.values[subrange] = value);
   }
 
   private specialRegister({ register }: PhysicalOperand): SpecialRegister | undefined {
@@ -195,8 +202,12 @@ export class GraphBuilder {
 
   private readonly name = (operand: VirtualOperand): string => {
     let name = "";
-    for (let atom = this.atoms.first(operand), end = this.atoms.end(operand); atom < end; atom++)
-      name += `${this.valueOf(atom).id}.`;
+    for (
+      let subrange = this.subranges.first(operand), end = this.subranges.end(operand);
+      subrange < end;
+      subrange++
+    )
+      name += `${this.valueOf(subrange).id}.`;
     return name;
   };
 }

@@ -22,7 +22,7 @@ const SCALAR_SLACK = 12;
 
 export class Limits {
   /** The VGPRs that each number of waves allows, the most waves first. */
-  private readonly steps: number[] = [];
+  private readonly levels: number[] = [];
   private readonly budget: number;
   private readonly scalar: number;
 
@@ -31,10 +31,10 @@ export class Limits {
     const waves = Math.min(fn.info.occupancy, wavesPerUnit(fn).max);
     const shared = hasUnifiedAgprs(amdgpu(fn)) ? accumulators / UNITS_PER_DWORD : 0;
     for (let count = waves; count > 0; count--)
-      this.steps.push(Math.min(maxVgprsForWaves(fn, count) - shared, budget.vgprs));
+      this.levels.push(Math.min(maxVgprsForWaves(fn, count) - shared, budget.vgprs));
     let sgprs = Math.min(maxSgprsForWaves(fn, waves), budget.sgprs) - SCALAR_SLACK;
     if (!isEntryPoint(fn)) {
-      if (FREE_VGPRS < this.steps[0]) this.steps.unshift(FREE_VGPRS);
+      if (FREE_VGPRS < this.levels[0]) this.levels.unshift(FREE_VGPRS);
       sgprs = Math.min(sgprs, FREE_SGPRS);
     }
     this.budget = budget.vgprs;
@@ -43,7 +43,7 @@ export class Limits {
 
   /** What may be used at no further cost by code that needs this many units of VGPRs anyway. */
   around(vector: number): Pressure {
-    const vgprs = this.steps.find((step) => step * UNITS_PER_DWORD >= vector) ?? this.budget;
+    const vgprs = this.levels.find((level) => level * UNITS_PER_DWORD >= vector) ?? this.budget;
     const slack = Math.max(Math.round(vgprs * VECTOR_SLACK), LEAST_VECTOR_SLACK);
     return { vector: (vgprs - slack) * UNITS_PER_DWORD, scalar: this.scalar };
   }

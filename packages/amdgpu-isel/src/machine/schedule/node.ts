@@ -16,7 +16,7 @@ export class Node {
   /** Whether it reads or writes memory, or orders what does. */
   touchesMemory = false;
 
-  // Each algorithm's own notes.
+  // Scratch state for the algorithm at hand.
   /** How many of its neighbours on one side are yet to be placed. */
   waiting = 0;
   mark = 0;
@@ -43,13 +43,13 @@ export class Node {
   }
 }
 
-/** What one atom holds from one write to the next. */
+/** What one subrange holds from one write to the next. */
 export class Value {
   readers: Node[] = [];
   /** Whether it is live after the region. */
   escapes = false;
 
-  // Each algorithm's own notes.
+  // Scratch state for the algorithm at hand.
   unplacedReaders = 0;
   lastReader: Node | undefined = undefined;
 

@@ -4,9 +4,9 @@
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@wavesmith/mir-core";
+import { LiveSet, type Liveness } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { isScalarClass } from "../code.ts";
-import type { Liveness } from "../liveness.ts";
 
 /** Registers in use, in units. */
 export interface Pressure {
@@ -21,7 +21,7 @@ export interface Region {
   readonly end: number;
   readonly atEnd: Pressure;
   readonly peak: Pressure;
-  /** The atoms that it names and that are live after it. */
+  /** The subranges that it names and that are live after it. */
   readonly escaping: readonly number[];
 }
 
@@ -29,7 +29,7 @@ export const Bank = { Vector: 0, Scalar: 1, Accumulator: 2 } as const;
 
 export interface Survey {
   readonly regions: readonly Region[];
-  /** By atom. */
+  /** By subrange. */
   readonly banks: Readonly<Uint8Array>;
   /** The most units of AGPRs that are live at once. */
   readonly accumulators: number;
@@ -81,12 +81,9 @@ class Walk implements Survey {
   readonly banks: Uint8Array;
   accumulators = 0;
   private readonly target: AmdgpuTarget;
-  /** By atom: the block in which it is live at the place that the walk has reached. */
-  private readonly liveIn: Int32Array;
-  /** By atom: the last region that named it. */
+  /** By subrange: the last region that named it. */
   private readonly namedIn: Int32Array;
-  /** By bank. */
-  private readonly live = new Int32Array(Object.keys(Bank).length);
+  private readonly live: LiveSet;
   private current = NOWHERE;
   private escaping: number[] = [];
 
@@ -94,36 +91,36 @@ class Walk implements Survey {
     private readonly fn: AmdgpuFunction,
     private readonly liveness: Liveness,
   ) {
-    const { atoms } = liveness;
+    const { subranges } = liveness;
     const target = (this.target = amdgpu(fn));
-    this.liveIn = new Int32Array(atoms.count).fill(NOWHERE);
-    this.namedIn = new Int32Array(atoms.count).fill(NOWHERE);
-    this.banks = new Uint8Array(atoms.count);
+    this.namedIn = new Int32Array(subranges.count).fill(NOWHERE);
+    this.banks = new Uint8Array(subranges.count);
     fn.virtualRegisters.forEach((each, register) => {
       if (!each?.class || each.class.banks.includes(target.banks.vgpr)) return;
       const bank = isScalarClass(target, each.class) ? Bank.Scalar : Bank.Accumulator;
-      this.banks.fill(bank, atoms.firstOf(register), atoms.endOf(register));
+      this.banks.fill(bank, subranges.firstOf(register), subranges.endOf(register));
     });
+    this.live = new LiveSet(subranges, this.banks, Object.keys(Bank).length);
   }
 
   block(block: number): void {
     const { cfg, liveIn } = this.liveness;
     const { instructions } = this.fn.blocks[block];
     this.current = block;
-    this.live.fill(0);
+    this.live.clear();
     for (const successor of cfg.successors[block])
-      for (const atom of liveIn[successor]) this.setLive(atom, true);
+      for (const subrange of liveIn[successor]) this.live.add(subrange);
     for (let end = instructions.length; end > 0;) {
       const last = instructions[end - 1];
       if (isDebug(last) || !isBoundary(this.target, last)) end = this.region(instructions, end);
-      else this.step(--end, NOWHERE);
+      else this.stepBackward(--end, NOWHERE);
     }
   }
 
   /** Gives the start of the region that has this end. */
   private region(instructions: readonly Instruction[], end: number): number {
     const { live } = this;
-    const atEnd = { vector: live[Bank.Vector], scalar: live[Bank.Scalar] };
+    const atEnd = { vector: live.pressure(Bank.Vector), scalar: live.pressure(Bank.Scalar) };
     const peak = { ...atEnd };
     this.escaping = [];
     let start = end;
@@ -133,10 +130,10 @@ class Walk implements Survey {
       if (isDebug(each)) continue;
       if (isBoundary(this.target, each)) break;
       length++;
-      this.step(start - 1, this.regions.length);
-      if (live[Bank.Vector] > peak.vector) peak.vector = live[Bank.Vector];
-      if (live[Bank.Scalar] > peak.scalar) peak.scalar = live[Bank.Scalar];
-      if (live[Bank.Accumulator] > this.accumulators) this.accumulators = live[Bank.Accumulator];
+      this.stepBackward(start - 1, this.regions.length);
+      peak.vector = Math.max(peak.vector, live.pressure(Bank.Vector));
+      peak.scalar = Math.max(peak.scalar, live.pressure(Bank.Scalar));
+      this.accumulators = Math.max(this.accumulators, live.pressure(Bank.Accumulator));
     }
     if (length > 1)
       this.regions.push({ block: this.current, start, end, atEnd, peak, escaping: this.escaping });
@@ -144,26 +141,19 @@ class Walk implements Survey {
   }
 
   /** Steps back over the instruction at this place in the block. */
-  private step(index: number, region: number): void {
-    const { namedIn, liveIn, current } = this;
+  private stepBackward(index: number, region: number): void {
+    const { namedIn, live, current } = this;
     const { accesses } = this.liveness;
     const number = accesses.numberOf(current, index);
     const firstWrite = accesses.firstWrite(number);
     for (let at = accesses.end(number) - 1, first = accesses.firstRead(number); at >= first; at--) {
-      const atom = accesses.atoms[at];
-      const isLive = liveIn[atom] === current;
-      if (region !== NOWHERE && namedIn[atom] !== region) {
-        namedIn[atom] = region;
-        if (isLive) this.escaping.push(atom);
+      const subrange = accesses.subranges[at];
+      if (region !== NOWHERE && namedIn[subrange] !== region) {
+        namedIn[subrange] = region;
+        if (live.has(subrange)) this.escaping.push(subrange);
       }
-      if (isLive !== at < firstWrite) this.setLive(atom, !isLive);
+      if (at < firstWrite) live.add(subrange);
+      else live.delete(subrange);
     }
-  }
-
-  private setLive(atom: number, isLive: boolean): void {
-    if (isLive === (this.liveIn[atom] === this.current)) return;
-    const { width } = this.liveness.atoms;
-    this.liveIn[atom] = isLive ? this.current : NOWHERE;
-    this.live[this.banks[atom]] += isLive ? width : -width;
   }
 }

@@ -3,18 +3,18 @@
  *
  * Occupancy is set by the function's hungriest region. So the regions are taken from the hungriest down,
  * and each that passes the limit is given a leaner order; if it still passes, the limit rises to the next
- * step of occupancy. Every region may then use what the limit leaves to issue its loads early
+ * level of occupancy. Every region may then use what the limit leaves to issue its loads early
  * and to fill the time in which results are awaited.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
-import { findLiveness } from "../liveness.ts";
+import { findLiveness } from "@wavesmith/mir-core/internal";
 import { markUndefinedParts } from "../undefined-parts.ts";
 import { GraphBuilder } from "./graph.ts";
 import { hoistLoads } from "./loads.ts";
 import { Limits } from "./limits.ts";
 import type { Node } from "./node.ts";
-import { leanerOrders, measure } from "./pressure.ts";
+import { leanerOrders, measure } from "./orders.ts";
 import { surveyRegions, type Pressure, type Region } from "./regions.ts";
 import { fillStalls } from "./stalls.ts";
 
@@ -22,10 +22,10 @@ import { fillStalls } from "./stalls.ts";
 const VECTOR_WEIGHT = 4;
 
 export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
-  const liveness = findLiveness(fn);
+  const liveness = findLiveness(fn, UNITS_PER_DWORD);
   const { regions, banks, accumulators } = surveyRegions(fn, liveness);
   const limits = new Limits(fn, accumulators);
-  const graphs = new GraphBuilder(fn, liveness.atoms, banks);
+  const graphs = new GraphBuilder(fn, liveness.subranges, banks);
   const changed = new Map<number, Instruction[]>();
   /** The blocks in which a write of a part may have moved. */
   const stale = new Set<number>();

@@ -2,10 +2,10 @@
  * Fills the time in which a result is awaited with work that does not need it.
  *
  * A clock runs down the order, one cycle for each instruction. Where the next one would have to wait, the
- * first of the few below it that could run at once climbs into its place, if the registers allow.
+ * first of the few below it that could run at once is hoisted into its place, if the registers allow.
  */
 import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { Climb } from "./climb.ts";
+import { Hoist } from "./hoist.ts";
 import { Unit, type Node } from "./node.ts";
 import type { Pressure } from "./regions.ts";
 
@@ -58,9 +58,9 @@ function replaceStalled(order: Node[], at: number, clock: number, limit: Pressur
     if (node.waiting === 0 && node.readyAt < order[best].readyAt && fits(node, order[at], limit)) best = next;
   }
   if (best === at) return;
-  const climb = new Climb(order, best, limit);
-  while (climb.top > at && climb.pass());
-  climb.settle();
+  const hoist = new Hoist(order, best, limit);
+  while (hoist.top > at && hoist.pass());
+  hoist.settle();
 }
 
 /** A quick first look at whether a node could run just before another. */

@@ -106,20 +106,19 @@ interface ObjectKeys extends DebugKeys {
   readonly "callee-saved-restored": boolean;
 }
 
-const STACK_IDS = [
-  "default",
-  "sgpr-spill",
-  "scalable-vector",
-  "scalable-predicate-vector",
-  "wasm-local",
-  "noalloc",
-];
+const COMMON_STACK_IDS = ["default", "scalable-vector", "scalable-predicate-vector", "wasm-local", "noalloc"];
+
+const stackId: ScopedCodec<string> = {
+  read: (node, scope) =>
+    scalar.oneOf([...COMMON_STACK_IDS, ...(scope.target.names.stackIds ?? [])]).read(node, scope),
+  write: String,
+};
 
 const PLACE_FIELDS = {
   offset: optional(scalar.offset, 0),
   size: ifPresent(scalar.size),
   alignment: optional(scalar.alignment, 1, "always"),
-  "stack-id": optional(scalar.oneOf(STACK_IDS), "default"),
+  "stack-id": optional(stackId, "default"),
 };
 
 const SAVE_FIELDS = {

@@ -3,13 +3,13 @@
  *
  * Code for a wide vector does each operation for every element before the next, so no choice of
  * spills can help: all the elements' values are in use all the time. Here a long stretch is cut into
- * strands. From the last result to the first, each takes all that it depends on and that no strand
- * has yet. Within a strand the order stays as it was scheduled.
+ * dependency slices. From the last result to the first, each takes all that it depends on and that no slice
+ * has yet. Within a slice the order stays as it was scheduled.
  *
- * Invariant: no instruction is in an earlier strand than one that it depends on. The new order is
+ * Invariant: no instruction is in an earlier slice than one that it depends on. The new order is
  * kept only if it would save much of the reloading, so code that fits is never touched.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,
@@ -18,6 +18,7 @@ import {
   withInstructions,
   type Instruction,
 } from "@wavesmith/mir-core";
+import { Subranges } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { poolOf } from "../pools.ts";
 import { Dependencies, NONE } from "./dependencies.ts";
@@ -27,7 +28,7 @@ import { countReloads } from "./reloads.ts";
 const SHORTEST_STRETCH = 512;
 /** The new order must leave no more than this share of the reloads. */
 const WORTHWHILE_SHARE = 0.5;
-/** What a result adds joins the strand that feeds it if it is less than this share of that strand. */
+/** What a result adds joins the slice that feeds it if it is less than this share of that slice. */
 const LOOSE_END_SHARE = 0.5;
 
 /** Pure, though the tables do not call them rematerializable. The checker must know each as pure too. */
@@ -46,8 +47,9 @@ const ALSO_PURE = new Set([
   "V_MAD_U64_U32_gfx11_e64",
 ]);
 
-export function untangleStrands(fn: AmdgpuFunction): AmdgpuFunction {
+export function serializeSlices(fn: AmdgpuFunction): AmdgpuFunction {
   const target = amdgpu(fn);
+  let dwords: Subranges | undefined;
   return mapBlocks(fn, (block) => {
     const { instructions } = block;
     if (instructions.length < SHORTEST_STRETCH) return block;
@@ -58,7 +60,8 @@ export function untangleStrands(fn: AmdgpuFunction): AmdgpuFunction {
         if (!isDebug(instructions[end])) length++;
       }
       if (length < SHORTEST_STRETCH) continue;
-      betterOrder(fn, instructions.slice(start, end))?.forEach((node, place) => {
+      dwords ??= new Subranges(fn, UNITS_PER_DWORD);
+      betterOrder(fn, dwords, instructions.slice(start, end))?.forEach((node, place) => {
         result[start + place] = instructions[start + node];
       });
     }
@@ -98,42 +101,46 @@ function isPure(target: AmdgpuTarget, { opcode, operands }: Instruction): boolea
   return true;
 }
 
-function betterOrder(fn: AmdgpuFunction, code: readonly Instruction[]): Int32Array | undefined {
+function betterOrder(
+  fn: AmdgpuFunction,
+  dwords: Subranges,
+  code: readonly Instruction[],
+): Int32Array | undefined {
   const target = amdgpu(fn);
   const registers = poolOf(fn, target.banks.vgpr).order.length;
-  const dependencies = new Dependencies(fn, code, (each) => isPure(target, each));
+  const dependencies = new Dependencies(fn, dwords, code, (each) => isPure(target, each));
   const given = new Int32Array(code.length).map((_, node) => node);
   const reloads = countReloads(dependencies, given, registers);
   if (reloads === 0) return undefined;
-  const strands = findStrands(dependencies, code);
-  const order = given.sort((a, b) => strands[a] - strands[b] || a - b);
+  const slices = findSlices(dependencies, code);
+  const order = given.sort((a, b) => slices[a] - slices[b] || a - b);
   return countReloads(dependencies, order, registers) <= reloads * WORTHWHILE_SHARE ? order : undefined;
 }
 
-/** For each instruction, the number of its strand. */
-function findStrands({ predecessors }: Dependencies, code: readonly Instruction[]): Int32Array {
+/** For each instruction, the number of its slice. */
+function findSlices({ predecessors }: Dependencies, code: readonly Instruction[]): Int32Array {
   const { items, first } = predecessors;
-  const strands = new Int32Array(code.length).fill(NONE);
+  const slices = new Int32Array(code.length).fill(NONE);
   const sizes: number[] = [];
   for (let result = code.length - 1; result >= 0; result--) {
-    if (strands[result] !== NONE || isDebug(code[result])) continue;
-    const fresh = (strands[result] = sizes.length);
+    if (slices[result] !== NONE || isDebug(code[result])) continue;
+    const fresh = (slices[result] = sizes.length);
     const taken = [result];
     let feeder = NONE;
     for (const node of taken) {
       for (let at = first[node]; at < first[node + 1]; at++) {
-        const strand = strands[items[at]];
-        if (strand === NONE) {
-          strands[items[at]] = fresh;
+        const slice = slices[items[at]];
+        if (slice === NONE) {
+          slices[items[at]] = fresh;
           taken.push(items[at]);
-        } else if (strand !== fresh) feeder = Math.max(feeder, strand);
+        } else if (slice !== fresh) feeder = Math.max(feeder, slice);
       }
     }
     if (feeder === NONE || taken.length >= sizes[feeder] * LOOSE_END_SHARE) sizes.push(taken.length);
-    else for (const node of taken) strands[node] = feeder;
+    else for (const node of taken) slices[node] = feeder;
   }
   code.forEach((each, node) => {
-    if (isDebug(each) && first[node] < first[node + 1]) strands[node] = strands[items[first[node]]];
+    if (isDebug(each) && first[node] < first[node + 1]) slices[node] = slices[items[first[node]]];
   });
-  return strands;
+  return slices;
 }

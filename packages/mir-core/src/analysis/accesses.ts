@@ -1,14 +1,16 @@
-/** The atoms that each instruction reads and writes, in one list. A walk over it is far quicker than one over operands. */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDebug, isDef, readsValue, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
-import type { Atoms } from "./atoms.ts";
+/** The subranges that each instruction reads and writes, in one list. A walk over it is far quicker than one over operands. */
+import type { MachineFunction } from "../model/function.ts";
+import type { Instruction } from "../model/instruction.ts";
+import { RegisterFlag } from "../model/operand.ts";
+import { isDebug, isDef, isPhi, readsValue } from "../model/query.ts";
+import type { Subranges } from "./subranges.ts";
 
-/** Instructions are numbered through all the blocks. A debug instruction has a number, and no accesses. */
+/** Instructions are numbered through all the blocks. A debug instruction has a number, and no accesses. A `PHI` has no reads. */
 export class Accesses {
-  /** For each instruction, the atoms that it reads and then those that it writes. */
-  readonly atoms: number[] = [];
-  /** Whether some operand is narrower than an atom, which makes the rest useless. */
-  hasHalves = false;
+  /** For each instruction, the subranges that it reads and then those that it writes. */
+  readonly subranges: number[] = [];
+  /** Whether some operand is narrower than a subrange, in which case the list is left unfinished. */
+  cutsSubrange = false;
   private readonly firstNumbers: Int32Array;
   /** For each instruction, where its reads and its writes start. */
   private readonly starts: Int32Array;
@@ -16,8 +18,8 @@ export class Accesses {
 
   /** If `only` is given, the other blocks are left out. */
   constructor(
-    { blocks }: AmdgpuFunction,
-    private readonly numbering: Atoms,
+    { blocks }: MachineFunction,
+    private readonly numbering: Subranges,
     only?: ReadonlySet<number>,
   ) {
     const code = blocks.map(({ instructions }, block) => (only?.has(block) === false ? [] : instructions));
@@ -26,7 +28,7 @@ export class Accesses {
     this.starts = new Int32Array(2 * count + 1);
     this.plain = new Uint8Array(count);
     let number = 0;
-    for (let block = 0; block < code.length && !this.hasHalves; block++) {
+    for (let block = 0; block < code.length && !this.cutsSubrange; block++) {
       this.firstNumbers[block] = number;
       for (const each of code[block]) this.add(number++, each);
     }
@@ -54,32 +56,37 @@ export class Accesses {
   }
 
   private add(number: number, instruction: Instruction): void {
-    const { atoms, numbering } = this;
+    const { subranges, numbering } = this;
     const { operands } = instruction;
     const isCode = !isDebug(instruction);
     let isPlain = isCode && instruction.opcode !== "IMPLICIT_DEF";
+    const hasReads = !isPhi(instruction);
     let defsEnd = 0;
     for (let at = 0, count = isCode ? operands.length : 0; at < count; at++) {
       const operand = operands[at];
       if (operand.kind !== "virtual") continue;
       const { part } = operand;
-      if (part && part.width < numbering.width) this.hasHalves = true;
-      if (readsValue(operand)) {
-        for (let atom = numbering.first(operand), end = numbering.end(operand); atom < end; atom++)
-          atoms.push(atom);
+      if (part && part.width < numbering.cellWidth) this.cutsSubrange = true;
+      if (hasReads && readsValue(operand)) {
+        for (
+          let subrange = numbering.first(operand), end = numbering.end(operand);
+          subrange < end;
+          subrange++
+        )
+          subranges.push(subrange);
       } else {
         if (isDef(operand)) defsEnd = at + 1;
         if (part || operand.flags & RegisterFlag.Undef) isPlain = false;
       }
     }
-    this.starts[2 * number + 1] = atoms.length;
+    this.starts[2 * number + 1] = subranges.length;
     for (let at = 0; at < defsEnd; at++) {
       const operand = operands[at];
       if (operand.kind !== "virtual" || !isDef(operand)) continue;
-      for (let atom = numbering.first(operand), end = numbering.end(operand); atom < end; atom++)
-        atoms.push(atom);
+      for (let subrange = numbering.first(operand), end = numbering.end(operand); subrange < end; subrange++)
+        subranges.push(subrange);
     }
-    this.starts[2 * number + 2] = atoms.length;
+    this.starts[2 * number + 2] = subranges.length;
     if (isPlain) this.plain[number] = 1;
   }
 }

@@ -4,6 +4,7 @@
  */
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
+import type { Subranges } from "@wavesmith/mir-core/internal";
 
 export const NONE = -1;
 
@@ -27,7 +28,6 @@ export class Dependencies {
   /** For each value, how often it is read. */
   readonly readCounts: number[] = [];
 
-  private readonly firstDwords = new Map<number, number>();
   // For each dword: its last write, its value, and the last of the reads since.
   private readonly writers: number[] = [];
   private readonly values: number[] = [];
@@ -38,9 +38,12 @@ export class Dependencies {
 
   constructor(
     private readonly fn: AmdgpuFunction,
+    /** It is cleared, and then numbers the dwords of this stretch. */
+    private readonly dwords: Subranges,
     code: readonly Instruction[],
     isPure: (instruction: Instruction) => boolean,
   ) {
+    dwords.clear();
     let lastOrdered = NONE;
     let lastReal = NONE;
     for (let node = 0; node < code.length; node++) {
@@ -61,7 +64,7 @@ export class Dependencies {
 
   private describedWrite({ operands }: Instruction): number | undefined {
     const operand = operands.find((each) => each.kind === "virtual");
-    if (!operand || !this.firstDwords.has(operand.register)) return undefined;
+    if (!operand || !this.dwords.has(operand.register)) return undefined;
     return this.writers[this.start(operand)];
   }
 
@@ -80,7 +83,7 @@ export class Dependencies {
 
   private read(operand: VirtualOperand, node: number): void {
     const isVector = this.isVector(operand);
-    for (let dword = this.start(operand), end = dword + this.dwords(operand); dword < end; dword++) {
+    for (let dword = this.start(operand), end = this.dwords.end(operand); dword < end; dword++) {
       this.follow(this.writers[dword]);
       this.earlierReads.push(this.lastReads[dword]);
       this.lastReads[dword] = this.readers.push(node) - 1;
@@ -94,13 +97,13 @@ export class Dependencies {
   private write(operand: VirtualOperand, node: number): void {
     this.overwrite(operand, node);
     if (!this.isVector(operand)) return;
-    for (let dword = this.start(operand), end = dword + this.dwords(operand); dword < end; dword++) {
+    for (let dword = this.start(operand), end = this.dwords.end(operand); dword < end; dword++) {
       this.writes.items.push((this.values[dword] = this.readCounts.push(0) - 1));
     }
   }
 
   private overwrite(operand: VirtualOperand, node: number): void {
-    for (let dword = this.start(operand), end = dword + this.dwords(operand); dword < end; dword++) {
+    for (let dword = this.start(operand), end = this.dwords.end(operand); dword < end; dword++) {
       if (this.writers[dword] !== node) this.follow(this.writers[dword]);
       for (let read = this.lastReads[dword]; read !== NONE; read = this.earlierReads[read]) {
         if (this.readers[read] !== node) this.follow(this.readers[read]);
@@ -118,30 +121,23 @@ export class Dependencies {
     return this.fn.virtualRegisters[register]?.class?.banks[0] !== amdgpu(this.fn).banks.sgpr;
   }
 
-  private start({ register, part }: VirtualOperand): number {
-    return this.firstDword(register) + (part ? Math.floor(part.offset / UNITS_PER_DWORD) : 0);
-  }
-
-  private dwords({ register, part }: VirtualOperand): number {
-    return Math.ceil(
-      (part ? (part.offset % UNITS_PER_DWORD) + part.width : this.width(register)) / UNITS_PER_DWORD,
-    );
-  }
-
-  private width(register: number): number {
-    return this.fn.virtualRegisters[register]?.class?.width ?? UNITS_PER_DWORD;
-  }
-
-  private firstDword(register: number): number {
-    let first = this.firstDwords.get(register);
-    if (first !== undefined) return first;
-    this.firstDwords.set(register, (first = this.writers.length));
-    for (let unit = 0; unit < this.width(register); unit += UNITS_PER_DWORD) {
-      this.writers.push(NONE);
-      this.values.push(NONE);
-      this.lastReads.push(NONE);
+  /** The operand's first dword. A register is numbered when it is first met. */
+  private start(operand: VirtualOperand): number {
+    const { dwords } = this;
+    const { register } = operand;
+    if (!dwords.has(register)) {
+      dwords.add(
+        register,
+        this.fn.virtualRegisters[register]?.class?.width ?? UNITS_PER_DWORD,
+        UNITS_PER_DWORD,
+      );
+      while (this.writers.length < dwords.count) {
+        this.writers.push(NONE);
+        this.values.push(NONE);
+        this.lastReads.push(NONE);
+      }
     }
-    return first;
+    return dwords.first(operand);
   }
 }
 

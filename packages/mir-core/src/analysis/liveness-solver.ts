@@ -1,16 +1,16 @@
 /**
- * Liveness by part.
+ * Solves for the liveness of subranges. Every pass that follows virtual registers across blocks comes here.
  *
- * A part is live into a block if some path leads from there to a read of it with no write in
+ * A subrange is live into a block if some path leads from there to a read of it with no write in
  * between, and some path leads there from a write. The second half matters because tuples are
- * filled piece by piece: a part that nothing has written yet holds nothing worth keeping.
+ * filled piece by piece: a subrange that nothing has written yet holds nothing worth keeping.
  *
- * Parts are solved 32 at a time, a bit each: need floods backwards from the reads, and then values flood
+ * Subranges are solved 32 at a time, a bit each: need floods backwards from the reads, and then values flood
  * forwards from the writes, within the blocks that need them. Each flood visits only the blocks that it reaches.
  */
 import type { ControlFlow } from "./control-flow.ts";
 
-/** What a block does to a part. */
+/** What a block does to a subrange. */
 const Effect = {
   /** Reads the value that it had on entry. */
   ReadsIncoming: 1 << 0,
@@ -21,14 +21,20 @@ const Effect = {
 } as const;
 const ENDS_VALUE = Effect.Writes | Effect.Undefines;
 const NONE = -1;
+const SEVERAL = -2;
 const BATCH = 32;
 
 /**
- * Collects what each block does to each part, then solves for liveness. Parts are dense numbers
+ * Collects what each block does to each subrange, then solves for liveness. Subranges are dense numbers
  * of the caller's choosing. Report a block's events in order, and finish one block before the next.
  */
-export class PartLiveness {
-  // For each part, a linked list of the blocks that touch it, the latest first.
+export class LivenessSolver {
+  /** Without an edge nothing is live into any block, so nothing need be reported. */
+  readonly hasEdges: boolean;
+  /** For each subrange, the block of all its definitions so far; negative if there is no one such block. */
+  readonly definingBlocks: Int32Array;
+  // Most subranges are written and read in one block. They are listed only once they prove to be otherwise.
+  // For each subrange, a linked list of the blocks that touch it, the latest first.
   private readonly latest: Int32Array;
   private readonly earlier: number[] = [];
   private readonly blocks: number[] = [];
@@ -36,62 +42,83 @@ export class PartLiveness {
 
   constructor(
     private readonly cfg: ControlFlow,
-    partCount: number,
+    subrangeCount: number,
   ) {
-    this.latest = new Int32Array(partCount).fill(NONE);
+    this.hasEdges = cfg.successors.some(({ length }) => length > 0);
+    this.definingBlocks = new Int32Array(subrangeCount).fill(NONE);
+    this.latest = new Int32Array(subrangeCount).fill(NONE);
   }
 
-  read(block: number, part: number): void {
-    const entry = this.entry(block, part);
+  read(block: number, subrange: number): void {
+    if (this.isLocalTo(block, subrange)) return;
+    const entry = this.entry(block, subrange);
     if ((this.effects[entry] & ENDS_VALUE) === 0) this.effects[entry] |= Effect.ReadsIncoming;
   }
 
-  write(block: number, part: number): void {
-    const entry = this.entry(block, part);
-    this.effects[entry] = (this.effects[entry] & Effect.ReadsIncoming) | Effect.Writes;
+  write(block: number, subrange: number): void {
+    if (this.latest[subrange] === NONE && this.definingBlocks[subrange] === NONE)
+      this.definingBlocks[subrange] = block;
+    else if (!this.isLocalTo(block, subrange)) this.define(block, subrange, Effect.Writes);
   }
 
-  /** The part loses its value, as under `IMPLICIT_DEF`. */
-  undefine(block: number, part: number): void {
-    const entry = this.entry(block, part);
-    this.effects[entry] = (this.effects[entry] & Effect.ReadsIncoming) | Effect.Undefines;
+  /** The subrange loses its value, as under `IMPLICIT_DEF`. */
+  undefine(block: number, subrange: number): void {
+    this.define(block, subrange, Effect.Undefines);
   }
 
-  /** For each block, the parts that are live into it, in rising order. */
+  /** For each block, the subranges that are live into it, in rising order. */
   solve(): number[][] {
     const liveIn = this.cfg.successors.map((): number[] => []);
+    if (!this.hasEdges) return liveIn;
     const flood = new Flood(this.cfg);
-    for (let part = 0; part < this.latest.length; part++) {
-      if (!this.isReadAcrossBlocks(part)) continue;
-      if (flood.parts.length === BATCH) flood.finish(liveIn);
-      const bit = 1 << (flood.parts.push(part) - 1);
-      for (let entry = this.latest[part]; entry !== NONE; entry = this.earlier[entry]) {
-        flood.note(this.blocks[entry], this.effects[entry], bit);
+    for (let subrange = 0; subrange < this.latest.length; subrange++) {
+      if (!this.isReadAcrossBlocks(subrange)) continue;
+      if (flood.subranges.length === BATCH) flood.finish(liveIn);
+      const bit = 1 << (flood.subranges.push(subrange) - 1);
+      for (let entry = this.latest[subrange]; entry !== NONE; entry = this.earlier[entry]) {
+        flood.add(this.blocks[entry], this.effects[entry], bit);
       }
     }
     flood.finish(liveIn);
     return liveIn;
   }
 
-  private entry(block: number, part: number): number {
-    const latest = this.latest[part];
-    if (latest !== NONE && this.blocks[latest] === block) return latest;
-    this.earlier.push(latest);
-    this.blocks.push(block);
-    return (this.latest[part] = this.effects.push(0) - 1);
+  private isLocalTo(block: number, subrange: number): boolean {
+    return this.latest[subrange] === NONE && this.definingBlocks[subrange] === block;
   }
 
-  private isReadAcrossBlocks(part: number): boolean {
-    for (let entry = this.latest[part]; entry !== NONE; entry = this.earlier[entry]) {
+  private define(block: number, subrange: number, effect: number): void {
+    const entry = this.entry(block, subrange);
+    this.effects[entry] = (this.effects[entry] & Effect.ReadsIncoming) | effect;
+    const known = this.definingBlocks[subrange];
+    this.definingBlocks[subrange] = known === NONE || known === block ? block : SEVERAL;
+  }
+
+  private entry(block: number, subrange: number): number {
+    const definingBlock = this.definingBlocks[subrange];
+    if (this.latest[subrange] === NONE && definingBlock !== NONE)
+      this.list(definingBlock, subrange, Effect.Writes);
+    const latest = this.latest[subrange];
+    return latest !== NONE && this.blocks[latest] === block ? latest : this.list(block, subrange, 0);
+  }
+
+  private list(block: number, subrange: number, effect: number): number {
+    this.earlier.push(this.latest[subrange]);
+    this.blocks.push(block);
+    return (this.latest[subrange] = this.effects.push(effect) - 1);
+  }
+
+  private isReadAcrossBlocks(subrange: number): boolean {
+    for (let entry = this.latest[subrange]; entry !== NONE; entry = this.earlier[entry]) {
       if (this.effects[entry] & Effect.ReadsIncoming) return true;
     }
     return false;
   }
 }
 
-/** The search for one batch of parts at a time. Each array has a word for each block, and a bit for each part. */
+/** The search for one batch of subranges at a time. Each array has a word for each block, and a bit for each subrange. */
 class Flood {
-  parts: number[] = [];
+  subranges: number[] = [];
   private readonly needs: Int32Array;
   private readonly writes: Int32Array;
   private readonly ends: Int32Array;
@@ -116,7 +143,7 @@ class Flood {
     this.backwards = new Sweep(order.toReversed());
   }
 
-  note(block: number, effect: number, bit: number): void {
+  add(block: number, effect: number, bit: number): void {
     this.touch(block);
     if (effect & ENDS_VALUE) this.ends[block] |= bit;
     if (effect & Effect.ReadsIncoming) {
@@ -129,17 +156,17 @@ class Flood {
     }
   }
 
-  /** Adds the batch's parts to the blocks that they are live into, and starts a new batch. */
+  /** Adds the batch's subranges to the blocks that they are live into, and starts a new batch. */
   finish(liveIn: number[][]): void {
-    const { parts, needs, writes, ends, reached } = this;
+    const { subranges, needs, writes, ends, reached } = this;
     this.spreadNeeds();
     this.spreadValues();
     for (const block of this.touched) {
       for (let live = reached[block]; live !== 0; live &= live - 1)
-        liveIn[block].push(parts[BATCH - 1 - Math.clz32(live & -live)]);
+        liveIn[block].push(subranges[BATCH - 1 - Math.clz32(live & -live)]);
       needs[block] = writes[block] = ends[block] = reached[block] = 0;
     }
-    this.parts = [];
+    this.subranges = [];
     this.touched = [];
   }
 

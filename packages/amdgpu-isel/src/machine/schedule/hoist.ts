@@ -1,18 +1,18 @@
 /**
- * Moves a node, and a party of those that it needs, up an order one step at a time. The notes that
- * `measure` made stay true, so each step knows exactly what it does to the pressure.
+ * Hoists an instruction with the instructions that it depends on, its dependency group, past one other at
+ * a time. What `measure` recorded on the nodes stays true, so the effect of each move on the pressure is exact.
  */
 import type { Node } from "./node.ts";
 import type { Pressure } from "./regions.ts";
 
-/** Outside a climb, every node's mark is `None`. */
-export const Mark = { None: 0, Climbs: 1, IsNeeded: 2 } as const;
+/** Outside a hoist, every node's mark is `None`. */
+export const Mark = { None: 0, IsHoisted: 1, IsNeeded: 2 } as const;
 
-export class Climb {
-  /** The place of the party's highest node. */
+export class Hoist {
+  /** The place of the group's highest node. */
   top: number;
-  /** The climber first, then what it needs, from the bottom up. */
-  private readonly party: Node[] = [];
+  /** The hoisted instruction first, then those that it depends on, from the bottom up. */
+  private readonly group: Node[] = [];
   private vectorGrowth = 0;
   private scalarGrowth = 0;
 
@@ -25,42 +25,42 @@ export class Climb {
     this.join(order[start]);
   }
 
-  /** The node just above the party. */
+  /** The node just above the group. */
   get above(): Node {
     return this.order[this.top - 1];
   }
 
   get size(): number {
-    return this.party.length;
+    return this.group.length;
   }
 
-  /** Whether the party must stay below the node above it. */
+  /** Whether the group must stay below the node above it. */
   get needsAbove(): boolean {
     return this.above.mark === Mark.IsNeeded;
   }
 
-  /** Takes the node above into the party. */
+  /** Takes the node above into the group. */
   takeAlong(): void {
     this.join(this.above);
     this.top--;
   }
 
   private join(node: Node): void {
-    this.party.push(node);
+    this.group.push(node);
     this.vectorGrowth += node.vectorGrowth;
     this.scalarGrowth += node.scalarGrowth;
-    node.mark = Mark.Climbs;
+    node.mark = Mark.IsHoisted;
     for (const earlier of node.before) earlier.mark = Mark.IsNeeded;
   }
 
-  /** Moves past the node above, if the limit allows. A value that died in the party dies there, if that reads it too. */
+  /** Moves past the node above, if the limit allows. A value that died in the group dies there, if that reads it too. */
   pass(): boolean {
     const node = this.above;
     let vector = 0;
     let scalar = 0;
     let isShared = false;
     for (const value of node.reads) {
-      if (value.escapes || value.lastReader?.mark !== Mark.Climbs) continue;
+      if (value.escapes || value.lastReader?.mark !== Mark.IsHoisted) continue;
       isShared = true;
       vector += value.vector;
       scalar += value.scalar;
@@ -78,17 +78,17 @@ export class Climb {
     node.scalarGrowth -= scalar;
     this.vectorGrowth = vectorGrowth;
     this.scalarGrowth = scalarGrowth;
-    this.order[--this.top + this.party.length] = node;
+    this.order[--this.top + this.group.length] = node;
     return true;
   }
 
   settle(): void {
-    const { order, party, top } = this;
-    const below = top + party.length <= this.start ? order[top + party.length] : undefined;
-    let vector = below ? below.vectorAfter - below.vectorGrowth : party[0].vectorAfter;
-    let scalar = below ? below.scalarAfter - below.scalarGrowth : party[0].scalarAfter;
-    party.forEach((node, index) => {
-      order[top + party.length - 1 - index] = node;
+    const { order, group, top } = this;
+    const below = top + group.length <= this.start ? order[top + group.length] : undefined;
+    let vector = below ? below.vectorAfter - below.vectorGrowth : group[0].vectorAfter;
+    let scalar = below ? below.scalarAfter - below.scalarGrowth : group[0].scalarAfter;
+    group.forEach((node, index) => {
+      order[top + group.length - 1 - index] = node;
       node.vectorAfter = vector;
       node.scalarAfter = scalar;
       vector -= node.vectorGrowth;
@@ -99,10 +99,10 @@ export class Climb {
   }
 }
 
-/** Makes a node the last reader of the values that it shares with the party. */
+/** Makes a node the last reader of the values that it shares with the group. */
 function takeOverLastReads(node: Node): void {
   for (const value of node.reads) {
-    if (value.escapes || value.lastReader?.mark !== Mark.Climbs) continue;
+    if (value.escapes || value.lastReader?.mark !== Mark.IsHoisted) continue;
     value.lastReader.vectorGrowth += value.vector;
     value.lastReader.scalarGrowth += value.scalar;
     value.lastReader = node;

@@ -8,7 +8,7 @@
 import { Unit, type Node, type Value } from "./node.ts";
 import type { Pressure } from "./regions.ts";
 
-/** Notes on each node what it adds to the pressure and what is live after it, and gives the peak. */
+/** Records on each node what it adds to the pressure and what is live after it, and gives the peak. */
 export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
   for (const node of order) for (const value of node.reads) value.lastReader = node;
   let { vector, scalar } = atEnd;
@@ -41,12 +41,12 @@ export function* leanerOrders(nodes: readonly Node[]): Iterable<Node[]> {
   yield delayProducers(hastenConsumers(nodes));
   const work = workOnLoadedValues(nodes);
   if (work.length > 0) {
-    yield delayProducers(hastenConsumers(onDemand(nodes, work)));
-    yield delayProducers(hastenConsumers(onDemand(nodes, byLevel(nodes, work))));
+    yield delayProducers(hastenConsumers(depthFirst(nodes, work)));
+    yield delayProducers(hastenConsumers(depthFirst(nodes, byLevel(nodes, work))));
   }
   yield delayProducers(
     hastenConsumers(
-      onDemand(
+      depthFirst(
         nodes,
         nodes.filter(({ after }) => after.length === 0),
       ),
@@ -80,7 +80,7 @@ function byLevel(nodes: readonly Node[], some: readonly Node[]): Node[] {
 }
 
 /** The wanted nodes in their order, each just after whatever it still needs; then the rest. */
-function onDemand(nodes: readonly Node[], wanted: readonly Node[]): Node[] {
+function depthFirst(nodes: readonly Node[], wanted: readonly Node[]): Node[] {
   const order: Node[] = [];
   for (const node of nodes) {
     node.mark = 0;
