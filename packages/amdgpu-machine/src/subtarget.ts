@@ -65,13 +65,21 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
     });
   }
   if (generation !== undefined && !features.has("wavefrontsize64")) features.add("wavefrontsize32");
+  const processor = processorNamed(actualCpu) ?? (isHsa ? DEFAULT_HSA_PROCESSOR : DEFAULT_PROCESSOR);
+  const waveSize = features.has("wavefrontsize32") ? 32 : 64;
+  if (processor.code && !processor.computeUnit.waveSizes.includes(waveSize)) {
+    throw invalid({
+      message: `${cpu} has no waves of ${waveSize}`,
+      hint: "leave the wave size out of the features, or choose a CPU that has it",
+    });
+  }
   const refusesXnack = changes.findLast(({ feature }) => feature === "xnack")?.enabled === false;
   return {
     features,
     changes,
-    processor: processorNamed(actualCpu) ?? (isHsa ? DEFAULT_HSA_PROCESSOR : DEFAULT_PROCESSOR),
+    processor,
     generation: generation ?? (isHsa ? DEFAULT_HSA_GENERATION : DEFAULT_GENERATION),
-    waveSize: features.has("wavefrontsize32") ? 32 : 64,
+    waveSize,
     usesXnack: features.has("xnack-support") && !refusesXnack,
     mode: hardwareMode(features),
     cpus: cpusStoodFor(actualCpu, changes),

@@ -1,4 +1,5 @@
 import {
+  amdgpuCpuNames,
   amdgpuDialect,
   readableAnywhere,
   reportModule,
@@ -33,6 +34,7 @@ const pipeline: Pipeline<AmdgpuFunctionInfo> = {
 export const amdgpuBackend: CheckedBackend<AmdgpuFunctionInfo> = {
   architectures: ["amdgcn"],
   dialect: amdgpuDialect,
+  cpuNames: amdgpuCpuNames,
   pipeline,
   readableAnywhere,
   nextPass,

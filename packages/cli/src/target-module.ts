@@ -13,7 +13,9 @@ export const TARGET_MODULE_FLAG: Flag = {
 };
 
 /** What `typeof` gives for each field that a `Backend` must have. */
-const SHAPE: Readonly<Record<Exclude<keyof Backend, "selector" | "emitter" | "handOver">, string>> = {
+const SHAPE: Readonly<
+  Record<Exclude<keyof Backend, "cpuNames" | "selector" | "emitter" | "handOver">, string>
+> = {
   architectures: "object",
   dialect: "object",
   pipeline: "object",

@@ -4,7 +4,7 @@ import { CompileError, unsupported } from "@wavesmith/diagnostics";
 import { isFramed, parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
 import { isPartlyAllocated } from "@wavesmith/mir-core/internal";
 import { compilerFor, type BackendOptions } from "./compile.ts";
-import { checkCpu } from "./compiler.ts";
+import { checkCpu, checkSettings, withPlainCpu } from "./cpu.ts";
 import { isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
 import type { CompileOptions, CompileResult, TargetOptions } from "./options.ts";
 
@@ -25,7 +25,7 @@ export function check(text: string, options: CheckOptions = {}): ModuleCheck {
   const backend = checkedBackend(text, options);
   const target = withStatedTarget(options.against ?? "", withStatedTarget(text, options));
   const allocated = read(text, backend, target);
-  for (const fn of allocated.functions) checkCpu(fn, options.cpu);
+  for (const fn of allocated.functions) checkCpu(backend, fn, options.cpu);
   const original = options.against === undefined ? undefined : readOriginal(options.against, backend, target);
   const compared = checkModule(allocated, { target: backend, original });
   if (compared.verdict !== "proved" || !original) return compared;
@@ -101,9 +101,11 @@ function isChecked(backend: Backend): backend is CheckedBackend {
 }
 
 /** The verifier is left out: it would refuse some wrong code before the checker could explain it. */
-function read(text: string, { dialect }: Backend, { triple, cpu, features }: TargetOptions): MachineModule {
+function read(text: string, backend: Backend, options: TargetOptions): MachineModule {
   if (isLlvmIr(text)) throw llvmIrRefusal(text, "only MIR can be checked", "compile it with --check");
-  return parseMir(text, { dialect, triple, cpu, features });
+  const module = parseMir(text, { dialect: backend.dialect, ...withPlainCpu(backend, options) });
+  checkSettings(backend, module, options.cpu);
+  return module;
 }
 
 function readOriginal(text: string, backend: Backend, options: TargetOptions): MachineModule {

@@ -1,4 +1,4 @@
-import { CompileError, invalid, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
+import { CompileError, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
 import {
   insertPass,
   parseMir,
@@ -16,6 +16,7 @@ import {
   type PassPlace,
   type Schedule,
 } from "@wavesmith/mir-core";
+import { checkCpu, checkSettings, retargeted, withPlainCpu } from "./cpu.ts";
 import { findTriple, isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
 import type {
   CompileOptions,
@@ -117,12 +118,15 @@ export class Compiler<Info = unknown> {
   }
 
   private read(text: string, options: CompileOptions<Info>, isWholeJob: boolean): MachineModule<Info> {
-    const { triple, cpu, features, timer = untimed } = options;
+    const { backend } = this;
+    const { timer = untimed } = options;
+    const target = withPlainCpu(backend, options);
     const isSelected = isLlvmIr(text, options.language);
     const module = isSelected
-      ? this.select(text, options)
-      : timer("parse", () => parseMir(text, { dialect: this.backend.dialect, triple, cpu, features }));
-    if (isWholeJob) for (const fn of module.functions) checkCpu(fn, cpu);
+      ? this.select(isWholeJob ? retargeted(backend, text, target.cpu) : text, { ...options, ...target })
+      : timer("parse", () => parseMir(text, { dialect: backend.dialect, ...target }));
+    if (isWholeJob) for (const fn of module.functions) checkCpu(backend, fn, target.cpu, isSelected);
+    checkSettings(backend, module, options.cpu);
     if (isSelected && !options.verifyEach) return module;
     const faults = timer("verify", () => module.functions.flatMap((fn) => this.faults(fn, isWholeJob)));
     if (faults.length > 0) throw new CompileError(isSelected ? "internal" : "invalid", faults);
@@ -156,13 +160,10 @@ export class Compiler<Info = unknown> {
     return { unallocated, module: runPasses(unallocated, late, { afterPass, clock, verify }) };
   }
 
-  private machineCode(
-    finish: () => MachineModule<Info>,
-    { triple, cpu, features }: TargetOptions,
-  ): MachineCode<Info> {
+  private machineCode(finish: () => MachineModule<Info>, options: TargetOptions): MachineCode<Info> {
     let finished: MachineModule<Info> | undefined;
     const finalModule = (): MachineModule<Info> => (finished ??= finish());
-    const target = { triple, cpu, features };
+    const target = withPlainCpu(this.backend, options);
     const assemblyChunks = (): readonly string[] => this.emitter().assembly(finalModule(), target);
     return {
       finalModule,
@@ -184,18 +185,5 @@ export class Compiler<Info = unknown> {
 
   private faults(fn: MachineFunction<Info>, complete: boolean): Diagnostic[] {
     return verifyFunction(fn, { complete, readableAnywhere: (each) => this.backend.readableAnywhere(each) });
-  }
-}
-
-/** Code for a CPU that nobody chose, or for another than the one asked for, would be of no use. */
-export function checkCpu({ name, ir, line, target }: MachineFunction, wanted: string | undefined): void {
-  const own = ir.attributes["target-cpu"];
-  if (target.cpu === "") {
-    const message = `the text does not say which CPU '${name}' is for`;
-    throw invalid({ message, location: { line }, hint: "name one with --cpu" });
-  }
-  if (own && wanted && own !== wanted) {
-    const message = `the instructions of '${name}' were selected for ${own}, not for ${wanted}`;
-    throw invalid({ message, location: { line }, hint: `leave the CPU out, or make the MIR for ${wanted}` });
   }
 }

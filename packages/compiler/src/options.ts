@@ -16,7 +16,10 @@ export interface FunctionReport extends TargetReport {
 /** What to compile for. Each defaults to what the text says. */
 export interface TargetOptions {
   readonly triple?: string;
-  /** For functions that do not name a CPU of their own. */
+  /**
+   * Such as `gfx942`, or with settings, `gfx90a:sramecc+:xnack-`. A function that names a CPU of its own
+   * must name this one or, in IR, a sibling. With `passes`, it keeps its own, as in llc.
+   */
   readonly cpu?: string;
   /** Such as `+wavefrontsize64,-xnack`. Added after each function's own. */
   readonly features?: string;

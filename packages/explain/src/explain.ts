@@ -88,12 +88,12 @@ function compileFor(
 function readAllocated(
   text: string,
   { before }: Allocation,
-  { features }: ExplainOptions,
+  { cpu, features }: ExplainOptions,
   sources: Sources,
 ): Stage {
   const target = before.module.functions.at(0)?.target;
   try {
-    const module = amdgpu.parse(text, { cpu: target?.cpu, triple: target?.triple, features });
+    const module = amdgpu.parse(text, { cpu: cpu ?? target?.cpu, triple: target?.triple, features });
     const early = module.functions.find((fn) => !isFramed(fn));
     if (!early) return new Stage(module, new DebugInfo(module, "<allocated>", sources));
     throw invalid({

@@ -22,9 +22,11 @@ type Renaming = Readonly<Record<string, string | undefined>>;
 
 const EXCHANGED: Renaming = { src0: "src1", src1: "src0" };
 
-/** The forms of a fused multiply-add with a literal addend, with a literal factor, and that accumulate. */
+/** The forms of a multiply-add with a literal addend, with a literal factor, and that accumulate. */
 const MULTIPLY_ADDS = new Map([
   ["V_FMA_F32_e64", ["V_FMAAK_F32", "V_FMAMK_F32", "V_FMAC_F32_e32"]],
+  ["V_MAD_F32_e64", ["V_MADAK_F32", "V_MADMK_F32", ""]],
+  ["V_FMA_F16_gfx9_e64", ["V_FMAAK_F16", "V_FMAMK_F16", ""]],
   ["V_FMA_F64_e64", ["", "", "V_FMAC_F64_e32"]],
   ["V_FMA_F16_gfx9_t16_e64", ["V_FMAAK_F16_t16", "V_FMAMK_F16_t16", ""]],
   ["V_FMA_F16_gfx9_fake16_e64", ["V_FMAAK_F16_fake16", "V_FMAMK_F16_fake16", ""]],

@@ -2,7 +2,9 @@
 import {
   amdgpu,
   codeObjectVersion,
+  genericVersion,
   requireMachineCode,
+  TARGET_ID_FEATURES,
   type AmdgpuFunction,
   type AmdgpuTarget,
   type CodeObjectVersion,
@@ -18,11 +20,9 @@ export interface Identity {
   readonly elfFlags: number;
 }
 
-/** In the order of a target id, each with the place of its two bits in the ELF flags. */
-const SETTINGS = [
-  { feature: "sramecc", shift: 10 },
-  { feature: "xnack", shift: 8 },
-];
+/** Where the fields of the ELF flags start. */
+const SHIFTS = { xnack: 8, sramecc: 10, genericVersion: 24 } as const;
+const FIRST_GENERIC_VERSION = 6;
 const Setting = { Unsupported: 0, Any: 1, Off: 2, On: 3 } as const;
 
 export function identify(
@@ -39,12 +39,21 @@ export function identify(
   }
   for (const fn of functions) if (fn.target.cpu !== target.cpu) throw disagreement(fn, "CPU");
   let targetId = `${fullTriple(target)}-${target.cpu}`;
-  for (const { feature, shift } of SETTINGS) {
+  for (const feature of TARGET_ID_FEATURES) {
     const setting = sharedSetting(feature, target, functions);
-    elfFlags |= setting << shift;
+    elfFlags |= setting << SHIFTS[feature];
     if (setting >= Setting.Off) targetId += `:${feature}${setting === Setting.On ? "+" : "-"}`;
   }
-  return { targetId, version: codeObjectVersion(ir), elfFlags };
+  const version = codeObjectVersion(ir);
+  const generic = genericVersion(target.processor);
+  if (generic !== undefined && version < FIRST_GENERIC_VERSION) {
+    throw invalid({
+      message: `${target.cpu} needs code object version ${FIRST_GENERIC_VERSION}, and the module asks for ${version}`,
+      location: line ? { line } : undefined,
+      hint: `give clang -mcode-object-version=${FIRST_GENERIC_VERSION}, or name a single CPU`,
+    });
+  }
+  return { targetId, version, elfFlags: elfFlags | ((generic ?? 0) << SHIFTS.genericVersion) };
 }
 
 /** With all four of its fields, as in `amdgcn-amd-amdhsa-`. */

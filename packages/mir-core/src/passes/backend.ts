@@ -1,5 +1,6 @@
 import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
+import type { FeatureChange } from "../tables/processor-table.ts";
 import type { MirDialect, ParseOptions } from "../text/dialect.ts";
 import type { Pipeline } from "./pipeline.ts";
 import type { Timer } from "./timer.ts";
@@ -19,6 +20,14 @@ export interface FunctionReport {
 
 /** What to compile for. Each defaults to what the text says. */
 export type TargetChoice = Omit<ParseOptions<unknown>, "dialect">;
+
+/** What the names of a target's CPUs may say, and how the CPUs are related. */
+export interface CpuNames {
+  /** Splits a name such as `gfx90a:xnack-` into the CPU and the features that it sets. Throws a `CompileError`. */
+  parse(name: string): { readonly cpu: string; readonly settings: readonly FeatureChange[] };
+  /** The other CPUs for which IR that was made for this one can be compiled. */
+  siblings(cpu: string): readonly string[];
+}
 
 /** A target's way from LLVM IR to MIR. */
 export interface Selector<Info = unknown> {
@@ -46,6 +55,8 @@ export interface Backend<Info = unknown> {
   readonly architectures: readonly string[];
   readonly dialect: MirDialect<Info>;
   readonly pipeline: Pipeline<Info>;
+  /** Without them, a name is only a CPU, and IR is only for the CPU that it names. */
+  readonly cpuNames?: CpuNames;
   /** Without one, the target starts from MIR. */
   readonly selector?: Selector<Info>;
   /** Without one, the target ends with MIR. */
