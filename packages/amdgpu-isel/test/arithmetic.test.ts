@@ -320,6 +320,44 @@ describe("accuracy", () => {
     expect(worstError({ type: "half", code }, (a) => (difference(a) > 1 ? -1 : difference(a)))).toBe(0);
   });
 
+  describe("bfloat follows the denormal mode of halves and doubles", () => {
+    const FLUSH = "preserve-sign,preserve-sign";
+    // The last pair is there for the values that are not denormal.
+    const pairs: Pair[] = [
+      [0x0003n, 0x4000n],
+      [0x8081n, 0x3f00n],
+      [0x00ffn, 0x3f00n],
+      [0x807fn, 0x4300n],
+      [0x3fc0n, 0xc040n],
+    ];
+    const kept = [0x0006n, 0x8040n, 0x0080n, 0x83fen, 0xc090n];
+    const flushed = [0x0000n, 0x8000n, 0x0080n, 0x8000n, 0xc090n];
+    it.each([
+      [`"denormal-fp-math-f32"="${FLUSH}"`, kept],
+      [`"denormal-fp-math"="${FLUSH}" "denormal-fp-math-f32"="ieee,ieee"`, flushed],
+      ['"denormal-fp-math"="dynamic,dynamic"', kept],
+    ])("with %s", (attributes, wanted) => {
+      const expression = { type: "bfloat", code: "%r = fmul bfloat %a, %b", attributes };
+      expect(evaluate(nextCpu(), expression, pairs)).toEqual([wanted, wanted]);
+    });
+
+    it("in comparisons too", () => {
+      const code = "%c = fcmp ogt bfloat %a, %b\n%r = zext i1 %c to i32";
+      const expression = {
+        type: "bfloat",
+        result: "i32",
+        code,
+        attributes: `"denormal-fp-math-f32"="${FLUSH}"`,
+      };
+      expect(
+        evaluate(nextCpu(), expression, [
+          [2n, 1n],
+          [1n, 2n],
+        ])[0],
+      ).toEqual([1n, 0n]);
+    });
+  });
+
   it("a double is rounded to a half only once", () => {
     const justOverATie = bitsOf("double", 1 + 2 ** -11 + 2 ** -40);
     const expression = { type: "double", result: "half", code: "%r = fptrunc double %a to half" } as const;

@@ -49,7 +49,9 @@ const MODULE = `${CASES.map(({ type, text }, at) => `define ${type} @f${at}${tex
 /** llc does some of these in one instruction. A loop is slower, but right. */
 const isAlwaysLoop = ({ name, type }) => name.startsWith("usub_") || type === "i16" || type.startsWith("<");
 
-describe.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])("on %s", (cpu) => {
+const FAMILIES = "gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201".split(" ");
+
+describe.each(FAMILIES)("on %s", (cpu) => {
   it("loops for the same operations, types, scopes, address spaces and metadata as llc", () => {
     const flags = [`-mtriple=${TRIPLE}`, `-mcpu=${cpu}`, "-passes=atomic-expand", "-S"];
     const theirs = runLlvm("opt", flags, MODULE)

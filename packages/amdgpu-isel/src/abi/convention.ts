@@ -70,13 +70,13 @@ export function mayUse(attributes: IrAttributes, input: Input): boolean {
 }
 
 /** A register, or an offset in the stack's argument area. */
-export type Place = PhysicalRegister | number;
+export type ArgumentPlace = PhysicalRegister | number;
 
 export interface InDwords {
   readonly kind: "dwords";
   readonly fields: readonly Field[];
   readonly extension: Extension;
-  readonly places: readonly Place[];
+  readonly places: readonly ArgumentPlace[];
 }
 
 /** A `byval` argument: the caller copies what it points to. */
@@ -143,7 +143,7 @@ export function assignPlaces(target: AmdgpuTarget, layout: DataLayout, signature
     stackBytes = offset + alignUp(Math.max(size, 1), DWORD_BYTES);
     return offset;
   };
-  const nextPlace = (isScalar: boolean): Place => {
+  const nextPlace = (isScalar: boolean): ArgumentPlace => {
     const sgpr = isScalar ? sgprs.shift() : undefined;
     if (sgpr !== undefined) return target.sgpr(sgpr);
     return nextVgpr < ARGUMENT_VGPRS ? target.vgpr(nextVgpr++) : onStack(DWORD_BYTES, DWORD_BYTES);

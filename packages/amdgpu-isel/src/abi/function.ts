@@ -10,7 +10,7 @@ import {
   assignPlaces,
   CALLABLE_CONVENTIONS,
   type Assignment,
-  type Place,
+  type ArgumentPlace,
   type Result,
 } from "./convention.ts";
 import { fromDwords, toDwords } from "./dwords.ts";
@@ -92,7 +92,7 @@ export class FunctionAbi implements Caller {
       numWaveDispatchSGPRs: nextSgpr,
       numWaveDispatchVGPRs: nextVgpr,
     });
-    const dwordIn = (place: Place): Node => {
+    const dwordIn = (place: ArgumentPlace): Node => {
       if (typeof place !== "number") return build.liveIn(place);
       const slot = privateArea(stack.addArgument(place, DWORD_BYTES, true), DWORD_BYTES);
       return loadAt(build, { ...slot, flags: INVARIANT }, 0, DWORD_BYTES);

@@ -4,29 +4,29 @@ import { unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { Floats, type ScalarFloat } from "./accuracy.ts";
+import { floatToBfloat, withDenormalsNarrowed, withDenormalsWidened } from "./bfloats.ts";
 import { shiftWords, signOf, withSign } from "./multiword.ts";
 
 export type AnyFloat = ScalarFloat | "bf16";
 
-const JUST_UNDER_HALF = 0x7fff;
-const QUIET_BIT = 0x400000;
 const EXACT_IN_F32 = 24;
 /** How many bits the largest finite value has. */
 const RANGE_BITS = { f32: 128, f64: 1024 } as const;
 
 export function convertFloat(build: Builder, from: AnyFloat, to: AnyFloat, value: Node): Node {
   if (from === to) return value;
-  if (from === "bf16") return convertFloat(build, "f32", to, build.int("shl", value, HALF));
+  if (from === "bf16") {
+    const wide = convertFloat(build, "f32", to, build.int("shl", value, HALF));
+    return to === "f64" ? withDenormalsWidened(build, value, wide) : wide;
+  }
   if (from === "f16") return convertFloat(build, "f32", to, build.op("fpext", from, [value]));
-  if (from === "f64")
-    return to === "f32"
-      ? build.op("fptrunc", from, [value])
-      : convertFloat(build, "f32", to, roundToOdd(build, value));
-  if (to !== "bf16") return build.op(to === "f64" ? "fpext" : "fptrunc", from, [value]);
-  const toEven = build.int("and", build.int("lshr", value, HALF), 1);
-  const rounded = build.int("add", build.int("add", toEven, value), JUST_UNDER_HALF);
-  const isNan = build.op("funo", from, [value, value]);
-  return build.int("lshr", build.select(isNan, build.int("or", value, QUIET_BIT), rounded), HALF);
+  if (from === "f32")
+    return to === "bf16"
+      ? floatToBfloat(build, value)
+      : build.op(to === "f64" ? "fpext" : "fptrunc", from, [value]);
+  if (to === "f32") return build.op("fptrunc", from, [value]);
+  const narrow = convertFloat(build, "f32", to, roundToOdd(build, value));
+  return to === "bf16" ? withDenormalsNarrowed(build, value, narrow) : narrow;
 }
 
 /** To f32, with the last bit set if anything was lost, so that a second rounding is not misled by a false tie. */

@@ -159,13 +159,13 @@ export function floatRemainder(build: Builder, type: ScalarFloat, a: Node, b: No
   const reciprocal = floats.op("rcp", divisor);
   const exponent = floats.op("frexpExponent", bottom);
   const firstRest = floats.op("frexpMantissa", top);
-  const firstGap = build.int("sub", floats.op("frexpExponent", top), exponent);
+  const firstDistance = build.int("sub", floats.op("frexpExponent", top), exponent);
 
   const [loop, after] = [build.graph.addBlock(), build.graph.addBlock()];
   build.jump(loop);
   build.block = loop;
-  const [rest, gap] = [build.phi(loop, widthOf(type)), build.phi(loop, DWORD)];
-  const step = build.int("smin", gap, REMAINDER_STEP[type]);
+  const [rest, distance] = [build.phi(loop, widthOf(type)), build.phi(loop, DWORD)];
+  const step = build.int("smin", distance, REMAINDER_STEP[type]);
   const shifted = floats.op("ldexp", rest, step);
   const nearest = floats.residual(
     floats.op("frint", floats.op("fmul", shifted, reciprocal)),
@@ -173,10 +173,10 @@ export function floatRemainder(build: Builder, type: ScalarFloat, a: Node, b: No
     shifted,
   );
   const nextRest = floats.select(floats.op("folt", nearest, 0), floats.op("fadd", nearest, divisor), nearest);
-  const nextGap = build.int("sub", gap, step);
+  const nextDistance = build.int("sub", distance, step);
   rest.inputs.push(firstRest, nextRest);
-  gap.inputs.push(firstGap, nextGap);
-  build.branch(build.int("sgt", nextGap, 0), loop, after);
+  distance.inputs.push(firstDistance, nextDistance);
+  build.branch(build.int("sgt", nextDistance, 0), loop, after);
   build.block = after;
 
   const reduced = copySign(build, type, floats.op("ldexp", nextRest, exponent), a);

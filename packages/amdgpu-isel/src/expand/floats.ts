@@ -39,6 +39,8 @@ export function extremum(
     build.target.has("ieee-minimum-maximum-insts") &&
     findOpcode(build.target, `V_${kind}_${type}`.toUpperCase());
   if (native) return build.machine(native.name, [a, b], { type });
+  if (type === "f32" && build.target.has("minimum3-maximum3-f32"))
+    return build.machine(`V_${kind.toUpperCase()}3_F32_e64`, [a, b, b], { type });
   const floats = new Floats(build, type);
   return floats.select(floats.op("ford", a, b), floats.op(op, a, b), NaN);
 }

@@ -1,6 +1,6 @@
 /** Copies of exec for the starts of regions. Regions that start with the same lanes on can share one. */
 import type { Block, Node } from "../graph/node.ts";
-import type { Step } from "./regions.ts";
+import type { PlannedBlock } from "./regions.ts";
 import { blockOf } from "./reroute.ts";
 import type { WaveCode } from "./wave-code.ts";
 
@@ -17,21 +17,21 @@ export class ExecSaves {
 
   constructor(
     private readonly code: WaveCode,
-    steps: readonly Step[],
+    plannedBlocks: readonly PlannedBlock[],
   ) {
     const { target, fn } = code.build.graph;
     this.sharesWidely = target.processor.alu.hasFastCmpx && !fn.frame.hasCalls;
-    for (const step of steps) this.sameLanes.push(this.inherited(step) ?? blockOf(step));
+    for (const planned of plannedBlocks) this.sameLanes.push(this.inherited(planned) ?? blockOf(planned));
   }
 
-  /** Exec as it is at the end of a step, before any lanes are switched off. */
-  at(step: Step): Node {
+  /** Exec as it is at the end of a block, before any lanes are switched off. */
+  at(planned: PlannedBlock): Node {
     const { code, sharesWidely } = this;
-    let block = blockOf(step);
+    let block = blockOf(planned);
     const first = this.sameLanes[block.index];
     const saved = this.saves.get(first);
     const hasJustRestored =
-      step.ends !== undefined && !block.nodes.some(({ machine }) => machine?.opcode === "SI_CALL");
+      planned.ends !== undefined && !block.nodes.some(({ machine }) => machine?.opcode === "SI_CALL");
     if (
       saved?.block &&
       (sharesWidely || hasJustRestored) &&
@@ -47,15 +47,15 @@ export class ExecSaves {
     return save;
   }
 
-  private inherited(step: Step): Block | undefined {
-    const lanesOf = (each: Step): Block => this.sameLanes[blockOf(each).index];
-    if (step.ends) return step.ends.hasSideEntrance ? undefined : lanesOf(step.ends.start);
-    const loop = this.code.loops.of(blockOf(step));
-    if (loop && loop.header === step.block)
+  private inherited(planned: PlannedBlock): Block | undefined {
+    const lanesOf = (each: PlannedBlock): Block => this.sameLanes[blockOf(each).index];
+    if (planned.ends) return planned.ends.hasSideEntrance ? undefined : lanesOf(planned.ends.start);
+    const loop = this.code.loops.of(blockOf(planned));
+    if (loop && loop.header === planned.block)
       return loop.isDivergent ? undefined : this.sameLanes[loop.preheader.index];
-    const brought = step.arrivals.map(({ from }) => {
-      const left = this.code.loops.leftDivergently(blockOf(from), blockOf(step));
-      return left || from.exits.some(({ parks }) => parks) ? undefined : lanesOf(from);
+    const brought = planned.arrivals.map(({ from }) => {
+      const left = this.code.loops.leftDivergently(blockOf(from), blockOf(planned));
+      return left || from.exits.some(({ masksOff }) => masksOff) ? undefined : lanesOf(from);
     });
     return brought.every((each) => each === brought[0]) ? brought.at(0) : undefined;
   }

@@ -6,7 +6,7 @@
 import type { Block, Node } from "../graph/node.ts";
 import { BOOL } from "../graph/operations.ts";
 import { contains, type Loops } from "./layout.ts";
-import type { Plan, Route } from "./regions.ts";
+import type { Plan, EdgeBundle } from "./regions.ts";
 import type { WaveCode } from "./wave-code.ts";
 
 /** An edge as the graph had it before flow blocks were added. */
@@ -79,10 +79,10 @@ export function lanesFrom(code: WaveCode, edges: readonly Edge[], reader: Block)
   return code.read(variable);
 }
 
-/** The edges of the graph that a route stands for. */
-export function leavesOf(route: Route): Route[] {
-  const leaves: Route[] = [];
-  const pending = [route];
+/** The edges of the graph that a bundle stands for. */
+export function leavesOf(bundle: EdgeBundle): EdgeBundle[] {
+  const leaves: EdgeBundle[] = [];
+  const pending = [bundle];
   for (let each = pending.pop(); each; each = pending.pop()) {
     if (each.parts.length === 0) leaves.push(each);
     for (const part of each.parts) pending.push(part);

@@ -30,11 +30,11 @@ export function lowerControlFlow(graph: Graph): void {
   let analysis = analyze(build);
   if (addWaterfalls(build, analysis.loops)) analysis = analyze(build);
   if (removeShortBranches(build, analysis.loops)) analysis = analyze(build);
-  if (analysis.plan.strandsLanes) {
+  if (analysis.plan.mayEndMasked) {
     unifyExits(build);
     analysis = analyze(build);
   }
-  if (analysis.plan.steps.some(({ ends }) => ends)) carryOut(build, analysis);
+  if (analysis.plan.plannedBlocks.some(({ ends }) => ends)) carryOut(build, analysis);
   makeTailCalls(build);
 }
 
@@ -48,14 +48,14 @@ function analyze(build: Builder): Analysis {
 
 function carryOut(build: Builder, { loops, plan }: Analysis): void {
   const { graph } = build;
-  const { steps } = plan;
-  orientBranches(steps);
-  const choices = findChoices(steps);
+  const { plannedBlocks } = plan;
+  orientBranches(plannedBlocks);
+  const choices = findChoices(plannedBlocks);
   const booleanPhis = takeBooleanPhis(graph.blocks, plan, loops);
-  reroute(build, steps);
+  reroute(build, plannedBlocks);
   loops.number(graph.blocks);
   const code = new WaveCode(build, loops, dominators(graph.controlFlow()));
-  lowerBranches(code, steps, choices);
+  lowerBranches(code, plannedBlocks, choices);
   for (const phi of booleanPhis) lowerBooleanPhi(code, phi);
   repairUses(code);
   code.finish();

@@ -2,37 +2,37 @@
 import type { Builder } from "../graph/builder.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { makeJump } from "./edges.ts";
-import type { Passage, Route, Step } from "./regions.ts";
+import type { PlannedEdge, EdgeBundle, PlannedBlock } from "./regions.ts";
 
-export function blockOf(step: Step | undefined): Block {
-  if (!step?.block) throw new Error("a step of the plan has no block");
-  return step.block;
+export function blockOf(planned: PlannedBlock | undefined): Block {
+  if (!planned?.block) throw new Error("a planned block has not been added");
+  return planned.block;
 }
 
 /** A flow block is left with two successors and a jump: `lowerBranches` gives it its real exit. */
-export function reroute(build: Builder, steps: readonly Step[]): void {
-  /** What each route that passes a new block brings to its target's phis. */
-  const carried = new Map<Route, Node[]>();
-  const valuesOf = (route: Route): Node[] =>
-    carried.get(route) ?? route.target.phis.map(({ inputs }) => inputs[route.place]);
-  const added = new Set(steps.filter((step) => !step.block));
-  for (const step of added) step.block = build.graph.addBlock();
-  for (const step of steps) {
-    const block = blockOf(step);
-    const { arrivals, exits } = step;
-    if (added.has(step)) {
+export function reroute(build: Builder, plannedBlocks: readonly PlannedBlock[]): void {
+  /** What each bundle that passes a new block brings to its target's phis. */
+  const carried = new Map<EdgeBundle, Node[]>();
+  const valuesOf = (bundle: EdgeBundle): Node[] =>
+    carried.get(bundle) ?? bundle.target.phis.map(({ inputs }) => inputs[bundle.place]);
+  const added = new Set(plannedBlocks.filter((planned) => !planned.block));
+  for (const planned of added) planned.block = build.graph.addBlock();
+  for (const planned of plannedBlocks) {
+    const block = blockOf(planned);
+    const { arrivals, exits } = planned;
+    if (added.has(planned)) {
       block.predecessors = [...new Set(arrivals.map(({ from }) => blockOf(from)))];
       const merger = new Merger(build, block);
-      for (const { routes } of exits) {
-        for (const route of routes) carried.set(route, merger.carry(route, valuesOf));
+      for (const { bundles } of exits) {
+        for (const bundle of bundles) carried.set(bundle, merger.carry(bundle, valuesOf));
       }
     } else if (arrivals.some(({ from }) => added.has(from))) receive(block, arrivals, valuesOf);
     block.successors = exits.map(({ to }) => blockOf(to));
     const isCollapsed = exits.length === 2 && exits[0].to === exits[1].to;
     if (isCollapsed) block.successors.pop();
-    if (isCollapsed || added.has(step)) makeJump(build, block);
+    if (isCollapsed || added.has(planned)) makeJump(build, block);
   }
-  build.graph.setBlocks(steps.map(blockOf));
+  build.graph.setBlocks(plannedBlocks.map(blockOf));
 }
 
 /** Makes the phis of a new block. */
@@ -45,8 +45,8 @@ class Merger {
     private readonly block: Block,
   ) {}
 
-  /** The values that a route takes on to its target's phis. */
-  carry({ target, parts }: Route, valuesOf: (route: Route) => Node[]): Node[] {
+  /** The values that a bundle takes on to its target's phis. */
+  carry({ target, parts }: EdgeBundle, valuesOf: (bundle: EdgeBundle) => Node[]): Node[] {
     if (target.phis.length === 0) return [];
     const bySource = new Map(parts.map((part) => [part.from.block, valuesOf(part)]));
     const brought = this.block.predecessors.map((from) => bySource.get(from));
@@ -80,8 +80,12 @@ function isDefined({ op }: Node): boolean {
   return op !== "undefined";
 }
 
-function receive(block: Block, arrivals: readonly Passage[], valuesOf: (route: Route) => Node[]): void {
-  const values = arrivals.map(({ routes }) => valuesOf(routes[0]));
+function receive(
+  block: Block,
+  arrivals: readonly PlannedEdge[],
+  valuesOf: (bundle: EdgeBundle) => Node[],
+): void {
+  const values = arrivals.map(({ bundles }) => valuesOf(bundles[0]));
   block.phis.forEach((phi, at) => (phi.inputs = values.map((each) => each[at])));
   block.predecessors = arrivals.map(({ from }) => blockOf(from));
 }

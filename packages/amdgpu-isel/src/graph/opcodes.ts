@@ -2,7 +2,16 @@
 import { perTargetAndKey, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 
 /** The newest first. 16-bit values always have a whole VGPR here, which is what `fake16` means. */
-const SUFFIXES = ["_gfx9_fake16_e64", "_fake16_e64", "_gfx9_e64", "_pseudo_e64", "_e64", "_gfx9", ""];
+const SUFFIXES = [
+  "_gfx9_fake16_e64",
+  "_fake16_e64",
+  "_gfx9_e64",
+  "_pseudo_e64",
+  "_e64",
+  "_opsel_e64",
+  "_gfx9",
+  "",
+];
 
 /** How the opcodes of loads and stores spell a number of bytes. */
 export const SIZE_NAMES: Readonly<Record<number, string | undefined>> = {

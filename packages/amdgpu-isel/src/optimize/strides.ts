@@ -6,14 +6,14 @@ import type { Builder } from "../graph/builder.ts";
 import { isDisjointOr, mayAdd } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 
-interface Step {
+interface Multiple {
   readonly constant: number;
   readonly value: Node;
 }
 
 export class Strides {
   /** The last step, by the ids of k, the stride and the base. */
-  private readonly last = new Map<string, Step>();
+  private readonly last = new Map<string, Multiple>();
 
   constructor(private readonly build: Builder) {}
 

@@ -1,7 +1,9 @@
 /** Nodes that already name their instruction. */
-import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
+import type { AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
+import { physical, RegisterFlag, virtual, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { NO_REGISTER, type Node } from "../graph/node.ts";
+import { NO_REGISTER, Node } from "../graph/node.ts";
+import { DWORD, QWORD } from "../graph/operations.ts";
 import { blockOperand } from "./conditions.ts";
 import { selectInlineAssembly } from "./inline-assembly.ts";
 import { memoryOperands } from "./memory-operands.ts";
@@ -40,6 +42,8 @@ export function selectMachine(selection: Selection, node: Node): void {
       .filter((each) => !isDeclared(each, opcode.implicitDefs))
       .map((each) => physical(each, Implicit | Def)),
   ];
+  if (opcode.is("MIMG") && target.has("vgpr-align2"))
+    trailing.push(...alignAddress(selection, opcode, sources));
   const before = (): void => {
     reads.forEach((register, place) => {
       setRegister(selection, register, node.inputs[next + place]);
@@ -55,6 +59,24 @@ export function selectMachine(selection: Selection, node: Node): void {
     if (result) out.emitNamed("COPY", [definition(result.register), physical(register)]);
   });
   if (successors.length > 0) out.emitNamed("S_BRANCH", [blockOperand(successors[0])]);
+}
+
+/**
+ * An image's address must start at an even VGPR even if it is one dword, for which there is no class. It becomes the
+ * low half of a pair. Gives the implicit use that keeps the pair whole.
+ */
+function alignAddress(
+  { registers, values }: Selection,
+  opcode: AmdgpuOpcode,
+  sources: Argument[],
+): Operand[] {
+  const place = opcode.operandIndex("vaddr") - opcode.defCount;
+  const address = sources[place];
+  if (!(address instanceof Node) || address.bits !== DWORD) return [];
+  const pair = registers.create(registers.tuple(QWORD, true));
+  values.join(definition(pair), [values.vector(address)]);
+  sources[place] = virtual(pair, 0, registers.dword(0));
+  return [virtual(pair, Implicit)];
 }
 
 function setRegister({ target, values, out }: Selection, register: PhysicalRegister, value: Node): void {

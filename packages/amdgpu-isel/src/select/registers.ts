@@ -21,7 +21,10 @@ export class Registers {
   private readonly nameCounts = new Map<string, number>();
   private readonly alignsVgprs: boolean;
 
-  constructor(private readonly target: AmdgpuTarget) {
+  constructor(
+    private readonly target: AmdgpuTarget,
+    private readonly accumulators: ReadonlySet<Node>,
+  ) {
     this.mask = target.registerClass(target.waveSize === 32 ? "sreg_32_xm0_xexec" : "sreg_64_xexec");
     this.alignsVgprs = target.has("vgpr-align2");
   }
@@ -43,10 +46,16 @@ export class Registers {
   classOf(node: Node): RegisterClass {
     const { bits, inVgpr } = node;
     if (bits === BOOL) return this.mask;
+    if (this.accumulators.has(node)) return this.target.registerClass(`areg_${bits}`);
     // What inline assembly writes keeps the class of its constraint, which also has the halves of vcc.
     const { machine } = node.op === "result" ? node.inputs[0] : node;
     const stated = bits === DWORD && !inVgpr ? machine?.assembly?.[node.value].registerClass : undefined;
     return stated ?? this.tuple(bits, inVgpr);
+  }
+
+  /** Whether a node, or the tuple that it is part of, is in AGPRs. */
+  isInAgprs(node: Node): boolean {
+    return this.accumulators.size > 0 && this.accumulators.has(node.op === "part" ? node.inputs[0] : node);
   }
 
   tuple(bits: number, inVgpr: boolean): RegisterClass {

@@ -96,9 +96,9 @@ function passToPhis(
   const place = places.get(from) ?? 0;
   for (const phi of to.phis) {
     out.locate(phi.origin);
-    phiOperands
-      .get(phi)
-      ?.push(values.unshared(phi.inputs[place], phi.inVgpr), { kind: "block", block: from.index });
+    const input = phi.inputs[place];
+    const operand = values.accumulator(input) ?? values.unshared(input, phi.inVgpr);
+    phiOperands.get(phi)?.push(operand, { kind: "block", block: from.index });
   }
 }
 

@@ -6,6 +6,7 @@ import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
+import { findAccumulators } from "./accumulators.ts";
 import { assignBank } from "./banks.ts";
 import { InstructionWriter, type Argument, type WriteOptions } from "./operands.ts";
 import { Output } from "./output.ts";
@@ -42,7 +43,7 @@ export class Selection {
   constructor(readonly graph: Graph) {
     this.target = graph.target;
     this.rules = RuleBook.of(this.target);
-    this.registers = new Registers(this.target);
+    this.registers = new Registers(this.target, findAccumulators(graph));
     this.out = new Output(this.target);
     this.values = new Values(graph, findLoops(graph.controlFlow()), this.registers, this.out);
     this.build = new LateBuilder(graph, new Block(0));

@@ -78,9 +78,14 @@ export class Values {
     return this.inBank(node, false);
   }
 
+  /** A node's AGPRs, if it lives there. */
+  accumulator(node: Node): RegisterOperand | undefined {
+    return this.registers.isInAgprs(node) ? this.own(node) : undefined;
+  }
+
   /** Like `inBank`, but what must be made is made here, and for this use alone. */
   unshared(node: Node, inVgpr: boolean): RegisterOperand {
-    if (node.inVgpr === inVgpr && hasRegister(node) && node.op !== "reserved") return this.own(node);
+    if (this.isIn(node, inVgpr) && node.op !== "reserved") return this.own(node);
     const register = this.registers.create(this.classFor(node, inVgpr));
     this.move(definition(register), node, inVgpr);
     return virtual(register);
@@ -148,8 +153,12 @@ export class Values {
     return shared;
   }
 
+  private isIn(node: Node, inVgpr: boolean): boolean {
+    return node.inVgpr === inVgpr && hasRegister(node) && !this.registers.isInAgprs(node);
+  }
+
   private inBank(node: Node, inVgpr: boolean): RegisterOperand {
-    if (node.inVgpr === inVgpr && hasRegister(node)) return this.own(node);
+    if (this.isIn(node, inVgpr)) return this.own(node);
     return node.op === "undefined"
       ? this.unshared(node, inVgpr)
       : virtual(this.shared(node, inVgpr).register);
@@ -158,7 +167,7 @@ export class Values {
   private own(node: Node): RegisterOperand {
     if (node.op === "reserved" && node.place && "bank" in node.place) return physical(node.place);
     if (node.op !== "part") return virtual(this.registers.of(node));
-    const whole = this.unshared(node.inputs[0], node.inVgpr);
+    const whole = this.accumulator(node.inputs[0]) ?? this.unshared(node.inputs[0], node.inVgpr);
     const dwords = node.bits / DWORD;
     const part = this.registers.part(node.value, dwords, node.inVgpr);
     if (part && whole.kind === "virtual" && !whole.part) return virtual(whole.register, 0, part);

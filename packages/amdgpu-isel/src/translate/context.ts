@@ -5,6 +5,7 @@ import {
   IrFlag,
   scalarTypeOf,
   type DataLayout,
+  type IrBody,
   type IrConstantExpression,
   type IrInstruction,
   type IrType,
@@ -86,10 +87,13 @@ export class Context {
   /** The constants whose nodes need no block. */
   readonly constants = new Map<IrValue, Value>();
   private readonly hasPackedHalves: boolean;
+  /** The operands of all instructions. Few functions ask. */
+  private operands: ReadonlySet<IrValue> | undefined;
 
   constructor(
     readonly module: ModuleContext,
     readonly fn: ParsedFunction,
+    private readonly body: IrBody,
     readonly abi: FunctionAbi,
     readonly provenance: Provenance,
     private readonly translateConstant: (context: Context, constant: IrValue) => Value,
@@ -99,7 +103,7 @@ export class Context {
     this.layout = module.ir.dataLayout;
     this.location = fn.location;
     this.hasPackedHalves = this.target.has("vop3p");
-    this.values = new Array<Value | undefined>(provenance.valueCount).fill(undefined);
+    this.values = new Array<Value | undefined>(body.valueCount).fill(undefined);
     abi.arguments.forEach((nodes, id) => (this.values[id] = nodes));
   }
 
@@ -114,6 +118,13 @@ export class Context {
   /** A value of one node. */
   node(value: IrValue): Node {
     return this.value(value)[0];
+  }
+
+  isUsed(instruction: IrInstruction): boolean {
+    this.operands ??= new Set(
+      this.body.blocks.flatMap(({ instructions }) => instructions.flatMap(({ operands }) => operands)),
+    );
+    return this.operands.has(instruction);
   }
 
   shape(type: IrType): Shape {

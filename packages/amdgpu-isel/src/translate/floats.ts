@@ -1,6 +1,7 @@
-/** Float arithmetic and comparisons. A format that the CPU cannot compute in is widened to `float` and back. */
+/** Float arithmetic and comparisons. A format that the CPU cannot compute in is widened and narrowed again. */
 import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
 import type { Accuracy, ScalarFloat } from "../expand/accuracy.ts";
+import { sharesFloatMode } from "../expand/bfloats.ts";
 import { convertFloat } from "../expand/conversions.ts";
 import { divideFloats, floatRemainder } from "../expand/float-division.ts";
 import { floatValue } from "../graph/float-bits.ts";
@@ -25,8 +26,9 @@ export function formatOf(type: IrType): Format {
 }
 
 /** The type in which values of a format are computed. */
-export function workingType({ target }: Context, format: Format): ScalarFloat {
-  return format === "bf16" || (format === "f16" && !target.has("16-bit-insts")) ? "f32" : format;
+export function workingType({ build, target }: Context, format: Format): ScalarFloat {
+  if (format === "bf16") return sharesFloatMode(build) ? "f32" : "f64";
+  return format === "f16" && !target.has("16-bit-insts") ? "f32" : format;
 }
 
 export function converted({ build }: Context, from: Format, to: Format, node: Node): Node {

@@ -44,7 +44,7 @@ export function translateFunction(
   const abi = new FunctionAbi({ ir: fn, module: module.ir, target });
   const { graph } = abi;
   if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
-  const context = new Context(module, fn, abi, new Provenance(module.ir, fn, body), translateConstant);
+  const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
   placeAllocas(context, body);
   new BodyTranslator(context, body).translate();
   abi.builder.origin = undefined;

@@ -3,7 +3,7 @@ import { DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";
-import { SIZE_NAMES } from "../../graph/opcodes.ts";
+import { findOpcode, SIZE_NAMES } from "../../graph/opcodes.ts";
 import { DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import { constantOf } from "../../graph/simplify/integers.ts";
 import type { Context, Value } from "../context.ts";
@@ -145,8 +145,15 @@ function update(context: Context, call: IrInstruction, name: string): Value {
     : FLOAT_ATOMICS[`${name} ${call.type.text}`];
   if (operation === undefined || bytes < DWORD_BYTES) throw lacking(context, call);
   const { mode, operands, policy } = addressing(context, call, values.length);
-  const all = [build.pack(values), ...operands, cachePolicy(context, policy) | Policy.Returns];
+  const opcode = `BUFFER_ATOMIC_${operation}_${mode}`;
+  const sources = [build.pack(values), ...operands];
+  const cache = cachePolicy(context, policy);
   const options = { access: resourceAccess(bytes, Policy.Volatile), divergence: "always" } as const;
-  const old = emit(context, call, `BUFFER_ATOMIC_${operation}_${mode}_RTN`, all, options);
+  // The first CPU to add floats could not give back the old value.
+  if (!findOpcode(context.target, `${opcode}_RTN`) && !context.isUsed(call)) {
+    emit(context, call, opcode, [...sources, cache & ~Policy.Returns], options);
+    return context.value({ kind: "undef", type: call.type });
+  }
+  const old = emit(context, call, `${opcode}_RTN`, [...sources, cache | Policy.Returns], options);
   return unpacked(context, call, build.part(old, 0, values[0].bits / DWORD));
 }

@@ -2,7 +2,7 @@
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
 import type { Accuracy, ScalarFloat } from "../../expand/accuracy.ts";
 import { divideFloats, FAST_DIVISION_ULPS, squareRoot } from "../../expand/float-division.ts";
-import { copySign, extremum, isInClass, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
+import { copySign, extremum, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
 import { power } from "../../expand/power.ts";
 import { transcendental } from "../../expand/transcendental.ts";
 import type { Builder } from "../../graph/builder.ts";
@@ -60,12 +60,14 @@ function upToSingle(count: number, rule: ScalarRule<"f16" | "f32">): Intrinsic {
   return row(signatureOf(count), (context, call) => {
     const accuracy = accuracyOf(call);
     return mapFloats(context, call.type, valuesOf(context, call), (type, inputs) => {
-      if (type === "f64")
-        throw context.unsupported(
-          `the intrinsic @${calleeName(call)}`,
-          "the device library has this function for doubles",
-        );
-      return rule(context.build, type, inputs, accuracy);
+      if (type !== "f64") return rule(context.build, type, inputs, accuracy);
+      const what = `the intrinsic @${calleeName(call)}`;
+      throw formatOf(call.type) === "bf16"
+        ? context.unsupported(
+            `${what}, where floats may have another denormal mode`,
+            "extend its argument to float",
+          )
+        : context.unsupported(what, "the device library has this function for doubles");
     });
   });
 }
@@ -129,18 +131,17 @@ function saturatingConversion(signed: boolean): Lowering {
 }
 
 /** A class is tested in the value's own format, as widening makes a denormal normal. A bfloat is the top of a float. */
-function testClass(context: Context, call: IrInstruction): Value {
+function testClass(context: Context, call: IrInstruction, mask: Node): Value {
   const { build } = context;
   const format = formatOf(call.operands[0].type);
-  const mask = immediateOf(context, call, 1);
   checkLengths(context, call, call.type, call.operands[0].type);
   if (context.elementBits(call.type) !== 1) throw misuse(context, call);
   return context
     .value(call.operands[0])
     .map((node) =>
       format === "bf16"
-        ? isInClass(build, "f32", build.int("shl", node, HALF), mask)
-        : isInClass(build, format, node, mask),
+        ? build.op("fclass", "f32", [build.int("shl", node, HALF), mask])
+        : build.op("fclass", format, [node, mask]),
     );
 }
 
@@ -298,7 +299,9 @@ export const floatIntrinsics = (): IntrinsicTable => ({
   powi: row("F:Fn", integerPower),
   ldexp: row("F:Fj", scale),
   frexp: row("*:F", split),
-  "is.fpclass": row("j:F#", testClass),
+  "is.fpclass": row("j:F#", (context, call) =>
+    testClass(context, call, context.build.constant(immediateOf(context, call, 1))),
+  ),
   ...rows(["fadd", "fmul"], (op) => reduction("F:Fg", packedOp(op)), "vector.reduce."),
   "vector.reduce.fmin": reduction("F:g", extremumRule("minnum")),
   "vector.reduce.fmax": reduction("F:g", extremumRule("maxnum")),
@@ -326,10 +329,5 @@ export const floatIntrinsics = (): IntrinsicTable => ({
       ),
     ),
   ),
-  "amdgcn.class": row(
-    "b:Fi",
-    fromFloats((context, type, node, call) => [
-      context.build.op("fclass", type, [node, context.node(call.operands[1])]),
-    ]),
-  ),
+  "amdgcn.class": row("b:Fi", (context, call) => testClass(context, call, context.node(call.operands[1]))),
 });

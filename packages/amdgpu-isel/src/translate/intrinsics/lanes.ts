@@ -59,14 +59,14 @@ const FLOAT_PREDICATES: readonly Predicate[] = [
 ];
 
 /** What a rule sees: for an argument of the result's type the current dword, and for any other its one node. */
-interface Step {
+interface DwordCall {
   readonly context: Context;
   readonly call: IrInstruction;
   readonly node: (place: number) => Node;
   readonly constant: (place: number) => number;
 }
 
-function byDword(signature: string, rule: (step: Step) => Node): Intrinsic {
+function byDword(signature: string, rule: (dword: DwordCall) => Node): Intrinsic {
   return row(signature, (context, call) => {
     const letters = signature.slice("T:".length);
     const dwords = call.operands.map((operand, place) =>
@@ -147,7 +147,7 @@ function countBelow(context: Context, call: IrInstruction, half: string): Value 
   return [count];
 }
 
-function moveByDpp({ context, call, constant }: Step, old: Node, value: Node, first: number): Node {
+function moveByDpp({ context, call, constant }: DwordCall, old: Node, value: Node, first: number): Node {
   return emit(
     context,
     call,
@@ -195,8 +195,8 @@ export const laneIntrinsics = (): IntrinsicTable => ({
   "amdgcn.ds.swizzle": byDword("T:T#", ({ context, call, node, constant }) =>
     emit(context, call, "DS_SWIZZLE_B32", [node(0), constant(1)], PER_LANE),
   ),
-  "amdgcn.update.dpp": byDword("T:TT####", (step) => moveByDpp(step, step.node(0), step.node(1), 2)),
-  "amdgcn.mov.dpp": byDword("T:T####", (step) => moveByDpp(step, step.node(0), step.node(0), 1)),
+  "amdgcn.update.dpp": byDword("T:TT####", (dword) => moveByDpp(dword, dword.node(0), dword.node(1), 2)),
+  "amdgcn.mov.dpp": byDword("T:T####", (dword) => moveByDpp(dword, dword.node(0), dword.node(0), 1)),
   "amdgcn.mov.dpp8": byDword("T:T#", ({ context, call, node, constant }) =>
     emit(
       context,

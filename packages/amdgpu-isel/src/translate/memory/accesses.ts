@@ -7,7 +7,7 @@ import { BOOL, BYTE, DWORD } from "../../graph/operations.ts";
 import { fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { atomicLoad, atomicStore } from "./atomics.ts";
-import { loadBytes, placeOf, storeBytes, type Place } from "./places.ts";
+import { loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 const NO_FLAGS: readonly string[] = [];
 
@@ -38,7 +38,7 @@ export function translateLoad(context: Context, load: IrInstruction): Value {
   return nodes;
 }
 
-function withNaturalAlignment({ layout }: Context, place: Place, type: IrType): Place {
+function withNaturalAlignment({ layout }: Context, place: MemoryPlace, type: IrType): MemoryPlace {
   return { ...place, alignment: Math.max(place.alignment, layout.alignOf(type)) };
 }
 

@@ -65,9 +65,13 @@ export function nativeOperation(
   const isReliable =
     metadata.has("amdgpu.no.fine.grained.memory") || (standsIn && (isLocal || !isSystemWide));
   if (!features) return isReliable || isLocal ? operation : undefined;
-  if (!isReliable || !target.has(features[addressSpace === AddressSpace.Flat ? 1 : 0])) return undefined;
-  const flushes =
-    operation === "fadd" && type.text === "float" && !target.has("memory-atomic-fadd-f32-denormal-support");
+  const isFlat = addressSpace === AddressSpace.Flat;
+  const addsFloats = operation === "fadd" && type.text === "float";
+  const hasInstruction =
+    target.has(features[isFlat ? 1 : 0]) ||
+    (addsFloats && !isFlat && target.has("atomic-fadd-no-rtn-insts") && !context.isUsed(instruction));
+  if (!isReliable || !hasInstruction) return undefined;
+  const flushes = addsFloats && !target.has("memory-atomic-fadd-f32-denormal-support");
   const mayFlush =
     metadata.has("amdgpu.ignore.denormal.mode") || denormalField(context.build.graph.fn, "fp32") === 0;
   return !flushes || mayFlush ? operation : undefined;

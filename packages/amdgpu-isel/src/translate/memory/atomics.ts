@@ -7,9 +7,9 @@ import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
 import { dwordsOf, fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";
-import { arithmetic, isInAperture } from "./addresses.ts";
+import { arithmetic, convertAddress, isInAperture } from "./addresses.ts";
 import { nativeOperation, updatedValue } from "./atomic-operations.ts";
-import { accessOf, checkWritable, loadBytes, placeOf, storeBytes, type Place } from "./places.ts";
+import { accessOf, checkWritable, loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 /** LLVM's numbers, as `ATOMIC_FENCE` takes them. */
 const ORDERING_NUMBERS: Readonly<Record<IrOrdering, number>> = {
@@ -44,14 +44,14 @@ export function translateFence(context: Context, fence: IrInstruction): Value {
 }
 
 /** One atomic instruction's view of memory. */
-class Atom {
+class AtomicAccess {
   readonly bytes: number;
   private readonly atomicity: Atomicity & { readonly ordering: IrOrdering };
 
   constructor(
     private readonly context: Context,
     private readonly instruction: IrInstruction,
-    readonly place: Place,
+    readonly place: MemoryPlace,
     private readonly type: IrType,
   ) {
     this.bytes = context.layout.storeSizeOf(type);
@@ -152,50 +152,78 @@ class Atom {
   }
 }
 
-export function atomicLoad(context: Context, load: IrInstruction, place: Place): Value {
-  const atom = new Atom(context, load, place, load.type);
-  return atom.fromNode(context.build.load(place.address, atom.access()));
+export function atomicLoad(context: Context, load: IrInstruction, place: MemoryPlace): Value {
+  const atomic = new AtomicAccess(context, load, place, load.type);
+  return atomic.fromNode(context.build.load(place.address, atomic.access()));
 }
 
-export function atomicStore(context: Context, store: IrInstruction, place: Place): Value {
+export function atomicStore(context: Context, store: IrInstruction, place: MemoryPlace): Value {
   const [value] = store.operands;
-  const atom = new Atom(context, store, place, value.type);
+  const atomic = new AtomicAccess(context, store, place, value.type);
   checkWritable(context, place);
-  context.build.store(place.address, atom.toNode(context.value(value)), atom.access());
+  context.build.store(place.address, atomic.toNode(context.value(value)), atomic.access());
   return [];
 }
 
-function atomOf(context: Context, instruction: IrInstruction): Atom {
+function atomicAccessOf(context: Context, instruction: IrInstruction): AtomicAccess {
   const [pointer, { type }] = instruction.operands;
   const alignment = instruction.align ?? context.layout.storeSizeOf(type);
   const place = placeOf(context, pointer, alignment, instruction.flags & IrFlag.volatile ? ["volatile"] : []);
-  return new Atom(context, instruction, place, type);
+  return new AtomicAccess(context, instruction, place, type);
 }
 
 export function translateAtomicUpdate(context: Context, instruction: IrInstruction): Value {
-  const atom = atomOf(context, instruction);
-  const { address, addressSpace } = atom.place;
+  const atomic = atomicAccessOf(context, instruction);
+  return atomic.fromNode(updateAt(context, instruction, atomic));
+}
+
+function updateAt(context: Context, instruction: IrInstruction, atomic: AtomicAccess): Node {
+  const { address, addressSpace } = atomic.place;
   const value = context.value(instruction.operands[1]);
-  const operation = nativeOperation(context, instruction, addressSpace, atom.isSystemWide);
+  const operationIn = (space: number): AtomicOperation | undefined =>
+    nativeOperation(context, instruction, space, atomic.isSystemWide);
+  const operation = operationIn(addressSpace);
+  if (!operation && addressSpace === AddressSpace.Flat && operationIn(AddressSpace.Global) === "fadd")
+    return updateByAperture(context, instruction, atomic.place);
   const native =
-    operation && ((): Node => context.build.atomic(address, atom.toNode(value), atom.access(operation)));
-  return atom.fromNode(
-    atom.update((old) => atom.toNode(updatedValue(context, instruction, atom.fromNode(old), value)), native),
+    operation && ((): Node => context.build.atomic(address, atomic.toNode(value), atomic.access(operation)));
+  return atomic.update(
+    (old) => atomic.toNode(updatedValue(context, instruction, atomic.fromNode(old), value)),
+    native,
   );
+}
+
+/** Where only the flat instruction is missing, finding out which memory is meant is quicker than a loop. */
+function updateByAperture(context: Context, instruction: IrInstruction, place: MemoryPlace): Node {
+  const updateIn = (addressSpace: number) => (): Node[] => {
+    const narrowed = { ...place, addressSpace, address: convertAddress(context, place, addressSpace, false) };
+    return [
+      updateAt(context, instruction, new AtomicAccess(context, instruction, narrowed, instruction.type)),
+    ];
+  };
+  const { build } = context;
+  return either(build, isInAperture(context, place.address, "local"), updateIn(AddressSpace.Local), () =>
+    either(
+      build,
+      isInAperture(context, place.address, "private"),
+      updateIn(AddressSpace.Private),
+      updateIn(AddressSpace.Global),
+    ),
+  )[0];
 }
 
 export function translateCompareExchange(context: Context, instruction: IrInstruction): Value {
   const { build } = context;
-  const atom = atomOf(context, instruction);
+  const atomic = atomicAccessOf(context, instruction);
   const expected = context.node(instruction.operands[1]);
   const value = context.node(instruction.operands[2]);
   const exact = (node: Node): Node =>
-    node.bits === DWORD ? build.extend(node, atom.bytes * BYTE, false) : node;
+    node.bits === DWORD ? build.extend(node, atomic.bytes * BYTE, false) : node;
   const matches = (old: Node): Node =>
     build.op("eq", old.bits === DWORD ? "i32" : "i64", [exact(old), exact(expected)]);
-  const old = atom.update(
+  const old = atomic.update(
     (found) => build.select(matches(found), value, found),
-    () => build.atomic(atom.place.address, value, atom.access("cmpxchg"), expected),
+    () => build.atomic(atomic.place.address, value, atomic.access("cmpxchg"), expected),
   );
   return [old, matches(old)];
 }

@@ -9,7 +9,7 @@ import { either, repeat } from "../structures.ts";
 import { resize } from "../widths.ts";
 import { arithmetic, constantOfWidth, convertAddress } from "./addresses.ts";
 import { signedConstant } from "./offsets.ts";
-import { loadBytes, placeOf, storeBytes, WIDEST_ACCESS, type Place } from "./places.ts";
+import { loadBytes, placeOf, storeBytes, WIDEST_ACCESS, type MemoryPlace } from "./places.ts";
 
 const MAX_UNROLLED_BYTES = 256;
 /** How much is read before it is written, which is how many registers a copy takes. */
@@ -19,7 +19,7 @@ const EACH_BYTE = 0x01010101;
 /** Writes `bytes` bytes at an offset: a constant one, or one that is a multiple of `bytes`. */
 type Transfer = (offset: number | Node, bytes: number) => void;
 
-function placeAt(context: Context, call: IrInstruction, operand: number): Place {
+function placeAt(context: Context, call: IrInstruction, operand: number): MemoryPlace {
   const alignment = Number(call.call?.arguments[operand].attributes.align ?? 1);
   const place = placeOf(
     context,
@@ -31,14 +31,19 @@ function placeAt(context: Context, call: IrInstruction, operand: number): Place 
 }
 
 /** The place and the constant offset from it that an offset leads to. */
-function advanced({ build }: Context, place: Place, offset: number | Node, bytes: number): [Place, number] {
+function advanced(
+  { build }: Context,
+  place: MemoryPlace,
+  offset: number | Node,
+  bytes: number,
+): [MemoryPlace, number] {
   if (typeof offset === "number") return [place, offset];
   const [distance] = resize(build, [offset], offset.bits, place.address.bits, false);
   const address = arithmetic(build, "add", place.address, distance);
   return [{ ...place, address, alignment: alignmentAt(place.alignment, bytes), phase: undefined }, 0];
 }
 
-function copier(context: Context, to: Place, from: Place): Transfer {
+function copier(context: Context, to: MemoryPlace, from: MemoryPlace): Transfer {
   return (offset, bytes) => {
     const dwords = loadBytes(context, ...advanced(context, from, offset, bytes), bytes);
     storeBytes(context, ...advanced(context, to, offset, bytes), bytes, dwords);
@@ -46,14 +51,14 @@ function copier(context: Context, to: Place, from: Place): Transfer {
 }
 
 /** The length, if the call is to be straight code. */
-function unrolledLength(call: IrInstruction, places: readonly Place[]): number | undefined {
+function unrolledLength(call: IrInstruction, places: readonly MemoryPlace[]): number | undefined {
   const length = signedConstant(call.operands[2]);
   if (length === undefined || length < 0) return undefined;
   return length <= MAX_UNROLLED_BYTES || places.some(({ registers }) => registers) ? length : undefined;
 }
 
 /** The length as a node, no wider than it or the addresses need. */
-function lengthOf(context: Context, call: IrInstruction, places: readonly Place[]): Node {
+function lengthOf(context: Context, call: IrInstruction, places: readonly MemoryPlace[]): Node {
   const length = call.operands[2];
   const bits = context.elementBits(length.type);
   const known = signedConstant(length) ?? -1;
@@ -104,7 +109,7 @@ function loop(context: Context, transfer: Transfer, length: Node, isUpwards: boo
 function transferAll(
   context: Context,
   call: IrInstruction,
-  places: readonly Place[],
+  places: readonly MemoryPlace[],
   transfer: Transfer,
 ): Value {
   const length = unrolledLength(call, places);

@@ -23,7 +23,7 @@ const SUPPORTED_SPACES: readonly number[] = [
 ];
 
 /** Where a pointer points, with all that is known of the memory there. */
-export interface Place {
+export interface MemoryPlace {
   readonly address: Node;
   readonly addressSpace: number;
   readonly alignment: number;
@@ -36,7 +36,12 @@ export interface Place {
   readonly registers: { readonly cells: Cells; readonly positions: Positions } | undefined;
 }
 
-export function placeOf(context: Context, pointer: IrValue, stated: number, flags: readonly string[]): Place {
+export function placeOf(
+  context: Context,
+  pointer: IrValue,
+  stated: number,
+  flags: readonly string[],
+): MemoryPlace {
   const derivation = context.provenance.of(pointer);
   const root = derivation?.root;
   const cells = root && context.promoted.get(root);
@@ -96,7 +101,7 @@ function objectPointer(context: Context, { value }: Root, addressSpace: number):
 }
 
 export function accessOf(
-  { addressSpace, alignment, flags, pointer, object }: Place,
+  { addressSpace, alignment, flags, pointer, object }: MemoryPlace,
   offset: number,
   bytes: number,
 ): Access {
@@ -124,7 +129,7 @@ function widestPiece({ target }: Context, addressSpace: number, alignment: numbe
     : WIDEST_ACCESS;
 }
 
-function pieceAt(context: Context, place: Place, offset: number, left: number): number {
+function pieceAt(context: Context, place: MemoryPlace, offset: number, left: number): number {
   const most = Math.min(left, widestPiece(context, place.addressSpace, alignmentAt(place.alignment, offset)));
   if (
     most >= THREE_DWORDS &&
@@ -135,7 +140,12 @@ function pieceAt(context: Context, place: Place, offset: number, left: number): 
   return 1 << (DWORD - 1 - Math.clz32(most));
 }
 
-export function loadBytes(context: Context, place: Place, start: number, bytes: number): readonly Node[] {
+export function loadBytes(
+  context: Context,
+  place: MemoryPlace,
+  start: number,
+  bytes: number,
+): readonly Node[] {
   const { build } = context;
   if (place.registers)
     return place.registers.cells.load(place.address, place.registers.positions, start, bytes);
@@ -149,7 +159,7 @@ export function loadBytes(context: Context, place: Place, start: number, bytes: 
 }
 
 /** A constant of less than a dword is read with the dword that it is in, which the scalar unit can do. */
-function loadPiece({ build }: Context, place: Place, offset: number, size: number): Node {
+function loadPiece({ build }: Context, place: MemoryPlace, offset: number, size: number): Node {
   const phase = place.phase === undefined ? DWORD_BYTES : (place.phase + offset) % DWORD_BYTES;
   const isWidened =
     size < DWORD_BYTES &&
@@ -167,7 +177,7 @@ function loadPiece({ build }: Context, place: Place, offset: number, size: numbe
 
 export function storeBytes(
   context: Context,
-  place: Place,
+  place: MemoryPlace,
   start: number,
   bytes: number,
   dwords: readonly Node[],
@@ -188,7 +198,7 @@ export function storeBytes(
   }
 }
 
-export function checkWritable(context: Context, { addressSpace }: Place): void {
+export function checkWritable(context: Context, { addressSpace }: MemoryPlace): void {
   if (addressSpace === AddressSpace.Constant)
     throw context.unsupported("a write to the constant address space");
 }

@@ -55,7 +55,6 @@ export function powerOfTwoIn(value: number): number {
 }
 
 export class Provenance {
-  readonly valueCount: number;
   private readonly derivations: (Derivation | undefined)[];
   private readonly globals = new Map<string, Derivation>();
   private readonly layout: DataLayout;
@@ -65,7 +64,6 @@ export class Provenance {
     fn: ParsedFunction,
     { blocks, order, valueCount }: IrBody,
   ) {
-    this.valueCount = valueCount;
     this.layout = module.dataLayout;
     this.derivations = new Array<Derivation | undefined>(valueCount).fill(undefined);
     for (const argument of fn.arguments) {

@@ -1,0 +1,66 @@
+/**
+ * A bfloat is the top half of a float, and is computed as one. But its denormals follow the mode of halves and
+ * doubles. Where floats may have another mode, it is computed as a double instead, and a denormal bfloat passes
+ * through the denormal double with the same leading bits, so that the hardware applies the right mode to it.
+ */
+import { denormalModes } from "@wavesmith/amdgpu-machine";
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
+import { HALF } from "../graph/operations.ts";
+import { Floats, hasDynamicDenormals } from "./accuracy.ts";
+
+const SIGN = 0x8000;
+const EXPONENT = 0x7f80;
+const JUST_UNDER_HALF = 0x7fff;
+const QUIET_BIT = 0x400000;
+const SMALLEST_NORMAL = 2 ** -126;
+/** The exponent of the smallest denormal. */
+const LEAST_EXPONENT = -133;
+/** How much more a double's exponent is biased. */
+const EXTRA_BIAS = 1023 - 127;
+/** From a bfloat's mantissa to the top of a double's, in its high dword. */
+const MANTISSA_SHIFT = 13;
+
+/** Whether the instructions for floats surely treat denormals as bfloats must. */
+export function sharesFloatMode(build: Builder): boolean {
+  const { floats, others } = denormalModes(build.graph.fn);
+  return !hasDynamicDenormals(build) && floats.inputs === others.inputs && floats.outputs === others.outputs;
+}
+
+export function floatToBfloat(build: Builder, value: Node): Node {
+  if (value.op !== "constant" && build.target.has("bf16-cvt-insts") && sharesFloatMode(build))
+    return build.machine("V_CVT_PK_BF16_F32_e64", [value, 0], { type: "f32" });
+  const toEven = build.int("and", build.int("lshr", value, HALF), 1);
+  const rounded = build.int("add", build.int("add", toEven, value), JUST_UNDER_HALF);
+  const isNan = build.op("funo", "f32", [value, value]);
+  return build.int("lshr", build.select(isNan, build.int("or", value, QUIET_BIT), rounded), HALF);
+}
+
+/** `usual` is the bfloat as a double by way of a float, which is right unless it is denormal. */
+export function withDenormalsWidened(build: Builder, value: Node, usual: Node): Node {
+  if (sharesFloatMode(build)) return usual;
+  const high = build.int(
+    "or",
+    build.int("shl", build.int("and", value, SIGN), HALF),
+    build.int("shl", build.int("and", value, SIGN - 1), MANTISSA_SHIFT),
+  );
+  const scaled = build.op("ldexp", "f64", [
+    build.pack([build.constant(0), high]),
+    build.constant(EXTRA_BIAS),
+  ]);
+  return build.select(build.int("eq", build.int("and", value, EXPONENT), 0), scaled, usual);
+}
+
+/** `usual` is the double as a bfloat by way of a float, which is right unless that is denormal. */
+export function withDenormalsNarrowed(build: Builder, value: Node, usual: Node): Node {
+  if (sharesFloatMode(build)) return usual;
+  const doubles = new Floats(build, "f64");
+  const steps = doubles.op("frint", doubles.op("ldexp", value, build.constant(-LEAST_EXPONENT)));
+  const high = build.part(doubles.op("ldexp", steps, build.constant(LEAST_EXPONENT - EXTRA_BIAS)), 1);
+  const small = build.int(
+    "or",
+    build.int("and", build.int("lshr", high, HALF), SIGN),
+    build.int("and", build.int("lshr", high, MANTISSA_SHIFT), SIGN - 1),
+  );
+  return build.select(doubles.op("folt", doubles.op("fabs", value), SMALLEST_NORMAL), small, usual);
+}
