@@ -1,11 +1,12 @@
-/** Has llc look for missing waits and hazards in finished MIR. See docs/hardware.md. */
+/** Has llc look for missing waits and hazards in finished MIR, or in what we make of IR. See docs/hardware.md. */
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { amdgpu } from "@wavesmith/compiler";
-import { findOmissions } from "./referee.ts";
+import { findOmissions } from "./oracle.ts";
 
-const USAGE = "usage: npm run hazards -- [--cpu CPU] [--features FEATURES] [--finish] (FILE.mir | FOLDER)...";
+const USAGE =
+  "usage: npm run hazards -- [--cpu CPU] [--features FEATURES] [--finish] (FILE.mir | FILE.ll | FOLDER)...";
 const TRIPLE = "amdgcn-amd-amdhsa";
 const SHOWN_PER_FILE = 10;
 
@@ -13,7 +14,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { cpu: { type: "string" }, features: { type: "string" }, finish: { type: "boolean" } },
 });
-const files = positionals.flatMap(mirFiles);
+const files = positionals.flatMap(inputFiles);
 if (files.length === 0) {
   console.error(USAGE);
   process.exit(1);
@@ -23,11 +24,11 @@ const passed = files.filter(isComplete).length;
 console.log(`${passed} of ${files.length} files lack nothing`);
 process.exitCode = passed === files.length ? 0 : 1;
 
-function mirFiles(path: string): string[] {
+function inputFiles(path: string): string[] {
   if (!fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = fs.readdirSync(path, { recursive: true, encoding: "utf8" });
   return names
-    .filter((name) => name.endsWith(".mir"))
+    .filter((name) => /\.(mir|ll)$/.test(name))
     .sort()
     .map((name) => join(path, name));
 }
@@ -50,11 +51,17 @@ function judge(file: string): ReturnType<typeof findOmissions> {
   const text = fs.readFileSync(file, "utf8");
   // A folder of inputs is often named for their CPU.
   const cpu =
-    values.cpu ?? /"target-cpu"="(\w+)"/.exec(text)?.[1] ?? /^gfx\w+$/.exec(basename(dirname(file)))?.[0];
+    values.cpu ??
+    /"target-cpu"="([\w-]+)"/.exec(text)?.[1] ??
+    /^gfx[\w-]+$/.exec(basename(dirname(file)))?.[0];
   if (cpu === undefined) throw new Error("nothing names its CPU; give --cpu");
   const triple = /target triple = "([^"]+)"/.exec(text)?.[1] ?? TRIPLE;
   const { features = "" } = values;
-  const passes = { startAfter: "prologepilog", stopAfter: amdgpu.backend.pipeline.passes.at(-1)?.name };
-  const mir = values.finish ? amdgpu.compile(text, { triple, cpu, features, passes }).text() : text;
+  const isIr = file.endsWith(".ll");
+  const passes = {
+    startAfter: isIr ? undefined : "prologepilog",
+    stopAfter: amdgpu.backend.pipeline.passes.at(-1)?.name,
+  };
+  const mir = isIr || values.finish ? amdgpu.compile(text, { triple, cpu, features, passes }).text() : text;
   return findOmissions(mir, [`-mtriple=${triple}`, `-mcpu=${cpu}`, `-mattr=${features}`]);
 }

@@ -1,4 +1,4 @@
-/** Finding and running LLVM, which referees the tests and supplies the machine tables. */
+/** Finding and running LLVM, which is the tests' oracle and supplies the machine tables. */
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";

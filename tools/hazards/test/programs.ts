@@ -1,6 +1,6 @@
 /** Random allocated MIR that is dense in hazards: few registers, many kinds of instruction, any control flow. */
-import { amdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { Dice } from "../../fuzz/dice.ts";
+import { amdgpuTarget, perTarget, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { Dice } from "../../testing/dice.ts";
 
 export interface Machine {
   readonly cpu: string;
@@ -51,51 +51,77 @@ const COMMON = [
   "ATOMIC_FENCE 6, 1",
   "$sgpr30_sgpr31 = SI_CALL <s2>, 0, csr_amdgpu",
 ];
-const EXPORT = "EXP 32, <v>, <v>, <v>, <v>, 0, 0, 15";
-const GFX9 = [
-  "S_BARRIER",
-  "V_CMPX_EQ_U32_e32 <v>, <v>",
-  "<v> = V_ADD_U16_sdwa 0, <v>, 0, <v>, 0, 1, 0, 3, 3",
-  "GLOBAL_LOAD_LDS_DWORD <v2>, 0, 0 :: (load (s32), addrspace 1), (store (s32), addrspace 3)",
-];
-const PERMLANE = [
-  "V_CMPX_EQ_U32_nosdst_e32 <v>, <v>",
-  "<v> = V_PERMLANE16_B32_e64 0, <v>, 0, <s>, 0, <s>, <=0>, 0",
-];
 const SAMPLED = " :: (load (s32), addrspace 8)";
-const MATRIX = [
+/** Each is used on the CPUs that have its opcode. */
+const OPTIONAL = [
+  "EXP 32, <v>, <v>, <v>, <v>, 0, 0, 15",
+  "S_BARRIER",
+  "S_DENORM_MODE 0",
+  "S_SETPRIO 1",
+  "<v2> = V_LSHLREV_B64_e64 $vgpr7, <v2>",
+  "<v2> = V_LSHLREV_B64_e64 $vgpr15, <=0>",
+  "<s> = S_ADD_F32 <s>, <s>",
+  "V_CMPX_EQ_U32_e32 <v>, <v>",
+  "V_CMPX_EQ_U32_nosdst_e32 <v>, <v>",
+  "<v> = V_ADD_U16_sdwa 0, <v>, 0, <v>, 0, 1, 0, 3, 3",
+  "<v> = V_PERMLANE16_B32_e64 0, <v>, 0, <s>, 0, <s>, <=0>, 0",
+  "<v>, <v> = V_PERMLANE16_SWAP_B32_e32 <=0>, <=1>",
   "<v> = V_DOT2_F32_F16 8, <v>, 8, <v>, 8, <v>, 0, 0, 0, 0, 0",
-  "<v4> = V_MFMA_F32_4X4X1F32_vgprcd_e64 <v>, <v>, <v4>, 0, 0, 0",
-  "<v4> = V_MFMA_F32_16X16X4F32_vgprcd_e64 <v>, <v>, <=0>, 0, 0, 0",
-  "<v4> = V_MFMA_F32_16X16X16F16_vgprcd_e64 <v2>, <v2>, <v4>, 0, 0, 0",
-  "<v2> = V_MFMA_F64_4X4X4F64_vgprcd_e64 <v2>, <v2>, <v2>, 0, 0, 0",
-  "<v8> = V_MFMA_F64_16X16X4F64_mac_vgprcd_e64 <v2>, <v2>, <=0>, 0, 0, 0",
-  "<v16> = V_MFMA_F32_32X32X8F16_mac_vgprcd_e64 <v2>, <v2>, <=0>, 0, 0, 0",
-  "<v16> = V_MFMA_F32_32X32X2F32_mac_vgprcd_e64 <v>, <v>, <=0>, 0, 0, 0",
-  "<v4> = V_SMFMAC_F32_16X16X32_F16_e64 <v2>, <v4>, <v>, 0, 0, <=0>",
+  "GLOBAL_LOAD_LDS_DWORD <v2>, 0, 0 :: (load (s32), addrspace 1), (store (s32), addrspace 3)",
+  `<v> = BUFFER_LOAD_DWORD_OFFSET <s4>, <s>, 4, 0, 0${GLOBAL_LOAD}`,
+  "GLOBAL_ATOMIC_FMIN <v2>, <v>, 0, 0 :: (load store monotonic (s32), addrspace 1)",
+  `<v> = IMAGE_SAMPLE_V1_V2 <v2>, <s8>, <s4>, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
+  `<v> = IMAGE_SAMPLE_V1_V2_gfx10 <v2>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
+  `<v> = IMAGE_SAMPLE_D_V1_V6_nsa_gfx10 <v>, <v>, <v>, <v>, <v>, <v>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
+  `<v> = IMAGE_SAMPLE_V1_V2_gfx11 <v2>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
+  `<v> = IMAGE_SAMPLE_V1_V2_gfx12 <v>, <v>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
 ];
+const WAVE32 = [
+  "<v8> = V_WMMA_F32_16X16X16_F16_twoaddr_w32 8, <v8>, 8, <v8>, 8, <=0>, 0, 0",
+  "<v8> = V_WMMA_F32_16X16X16_F16_w32_twoaddr 8, <v4>, 8, <v4>, 8, <=0>, 0, 0",
+];
+const AGPR_COPIES = ["<a> = V_ACCVGPR_WRITE_B32_e64 <v>", "<v> = V_ACCVGPR_READ_B32_e64 <a>"];
 
-function menuOf(cpu: string, isWave32: boolean): string[] {
-  const gfx11Product = "<v8> = V_WMMA_F32_16X16X16_F16_twoaddr_w32 8, <v8>, 8, <v8>, 8, <=0>, 0, 0";
-  const gfx12Product = "<v8> = V_WMMA_F32_16X16X16_F16_w32_twoaddr 8, <v4>, 8, <v4>, 8, <=0>, 0, 0";
-  const own: Record<string, string[]> = {
-    gfx900: [...GFX9, EXPORT, `<v> = IMAGE_SAMPLE_V1_V2 <v2>, <s8>, <s4>, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`],
-    gfx942: [...GFX9, ...MATRIX],
-    gfx1100: [
-      ...PERMLANE,
-      ...(isWave32 ? [gfx11Product] : []),
-      EXPORT,
-      `<v> = IMAGE_SAMPLE_V1_V2_gfx11 <v2>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
-    ],
-    gfx1200: [
-      ...PERMLANE,
-      ...(isWave32 ? [gfx12Product] : []),
-      EXPORT,
-      `<v> = IMAGE_SAMPLE_V1_V2_gfx12 <v>, <v>, <s8>, <s4>, 1, 1, 0, 0, 0, 0, 0, 0, 0${SAMPLED}`,
-    ],
-  };
-  return [...COMMON, ...own[cpu]];
+function opcodeOf(code: string): string {
+  return /\b[A-Z]\w+/.exec(code)?.[0] ?? "";
 }
+
+/** A template for each opcode whose name matches. `immediateFor` gives the operands that are not registers. */
+function templatesFor(
+  target: AmdgpuTarget,
+  names: RegExp,
+  immediateFor: (operand: string | undefined) => number,
+): string[] {
+  const opcodes = [...target.opcodeNames()].filter((name) => names.test(name) && target.hasOpcode(name));
+  return opcodes.map((name) => {
+    const [result, ...sources] = target.describe(name).operands.map((operand) => {
+      if (!operand.class) return String(immediateFor(operand.name));
+      if (operand.tiedTo === 0) return "<=0>";
+      const bank = operand.class.banks.includes(target.banks.vgpr) ? "v" : "a";
+      return `<${bank}${operand.class.width / UNITS_PER_DWORD}>`;
+    });
+    return `${result} = ${name} ${sources.join(", ")}`;
+  });
+}
+
+/** Lists of templates. Each is as likely to be drawn on as the next, however long it is. */
+function menusOf(target: AmdgpuTarget): string[][] {
+  const has = (template: string): boolean => target.hasOpcode(opcodeOf(template));
+  const plain = [...COMMON, ...[...OPTIONAL, ...(target.waveSize === 32 ? WAVE32 : [])].filter(has)];
+  if (!AGPR_COPIES.every(has)) return [plain];
+  const products = templatesFor(target, /^V_S?MFMA(?!.*_f[46]_).*_e64$/, () => 0);
+  const doubles = products.filter((each) => each.includes("F64_"));
+  const conversions = ["", "src0_modifiers", "src2_modifiers"].flatMap((selector, index) =>
+    templatesFor(target, /^V_CVT_(SCALEF32_(?!.*PK(16|32))|SR_).*_e64$/, (operand) =>
+      operand === selector ? [0, 8, 4][index] : 0,
+    ),
+  );
+  return [plain, plain, plain, plain, plain, AGPR_COPIES, products, products, doubles, conversions].filter(
+    (menu) => menu.length > 0,
+  );
+}
+
+const menus = perTarget(menusOf);
 
 const REGISTERS_PER_BANK = 12;
 const MENU_ITEMS = 9;
@@ -111,8 +137,8 @@ function randomRegister(dice: Dice, bank: string, dwords: number): string {
 function fillIn(template: string, dice: Dice, { cpu, features }: Machine): string {
   const target = amdgpuTarget({ cpu, features });
   const chosen: string[] = [];
-  const text = template.replace(/<(mask|=0|[sv])(\d*)>/g, (_, form: string, dwords: string) => {
-    if (form === "=0") return chosen[0];
+  const text = template.replace(/<(mask|=|[sva])(\d*)>/g, (_, form: string, dwords: string) => {
+    if (form === "=") return chosen[Number(dwords)];
     const isMask = form === "mask";
     chosen.push(
       randomRegister(dice, isMask ? "s" : form, isMask ? target.waveSize / 32 : Number(dwords || 1)),
@@ -120,7 +146,7 @@ function fillIn(template: string, dice: Dice, { cpu, features }: Machine): strin
     return chosen[chosen.length - 1];
   });
   const [code, ...memory] = text.split(" :: ");
-  const opcode = target.describe(/\b[A-Z]\w+/.exec(code)?.[0] ?? "");
+  const opcode = target.describe(opcodeOf(code));
   const implicit = [
     ...opcode.implicitDefs.map(({ name }) => `implicit-def $${name}`),
     ...opcode.implicitUses.map(({ name }) => `implicit $${name}`),
@@ -129,10 +155,10 @@ function fillIn(template: string, dice: Dice, { cpu, features }: Machine): strin
 }
 
 function randomBody(dice: Dice, machine: Machine, ending: string): string[] {
-  const all = menuOf(machine.cpu, amdgpuTarget(machine).waveSize === 32);
+  const all = menus(amdgpuTarget(machine));
   // Each function draws on a few kinds of instruction, so that those meet often.
-  const menu = Array.from({ length: MENU_ITEMS }, () => dice.pick(all));
-  // Where paths meet, llc takes the gap of one path's matrix product and the distance of another's, and so asks too much.
+  const menu = Array.from({ length: MENU_ITEMS }, () => dice.pick(dice.pick(all)));
+  // Where paths meet, llc takes the wait states of one path's matrix product and the distance of another's, and so asks too much.
   const mayBranch = !menu.some((each) => each.includes("MFMA"));
   const count = 1 + dice.below(MOST_BLOCKS);
   return Array.from({ length: count }, (_, block) => {

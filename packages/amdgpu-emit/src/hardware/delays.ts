@@ -34,29 +34,14 @@ export const insertDelays: Pass<AmdgpuFunctionInfo> = {
   name: "amdgpu-insert-delay-alu",
   run(fn) {
     const target = amdgpu(fn);
-    if (target.generation < 11) return fn;
+    if (!target.code.issue.latency) return fn;
     const inserter = new DelayInserter(target);
     return rewriteEach(fn, ({ instructions }) => inserter.rewrite(instructions));
   },
 };
 
-/** The cycles until a result is ready. The first row that matches decides. */
-const LATENCIES: readonly (readonly [RegExp, number])[] = [
-  [/^S_.*_F(16|32)/, 4],
-  [/^S_/, 2],
-  [/^V_S_/, 7],
-  [/^V_(?!CMP).*F64/, 38],
-  [/^V_(EXP|LOG|RCP|RSQ|SQRT|SIN|COS)_/, 10],
-  [/^V_(MUL_(LO|HI)_[UI]32(?!_)|MUL_(LO|HI)_[UI]32_e64|MAD_[UI]64)/, 8],
-  [/_[BUI]64/, 6],
-];
-const PLAIN_LATENCY = 5;
-
 const latencies = perTarget(
-  () =>
-    new OpcodeCache(
-      ({ opcode }) => LATENCIES.find(([names]) => names.test(opcode.name))?.[1] ?? PLAIN_LATENCY,
-    ),
+  ({ code }) => new OpcodeCache(({ opcode }) => code.issue.latency?.(opcode.name) ?? 0),
 );
 
 /** A delay names the Nth last VALU instruction, the Nth last transcendental one, or N cycles of the SALU. */

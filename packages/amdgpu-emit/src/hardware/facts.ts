@@ -46,8 +46,10 @@ export const Kind = {
   Asm: 1 << 23,
   /** Gives no machine code. */
   Silent: 1 << 24,
+  /** Copies between a VGPR and an AGPR. */
+  AgprCopy: 1 << 25,
   /** The first bit that a pass may give a meaning of its own. */
-  FirstFree: 1 << 25,
+  FirstFree: 1 << 26,
 } as const;
 
 /** These kinds wait by themselves for every VALU result, on gfx11 and gfx12. */
@@ -77,6 +79,7 @@ const KINDS_BY_TRAIT: readonly (readonly [Trait, number])[] = [
 const KINDS_BY_NAME: readonly (readonly [RegExp, number])[] = [
   [/^V_S?MFMA/, Kind.Mfma],
   [/^V_(READ|READFIRST|WRITE)LANE/, Kind.OneLane],
+  [/^V_ACCVGPR_(READ|WRITE)/, Kind.AgprCopy],
   [/^V_PERMLANE/, Kind.Permlane],
   [/^V_DIV_FMAS/, Kind.DivFmas | Kind.MaskReader],
   [/^V_(CNDMASK|ADDC|SUBB)/, Kind.MaskReader],
@@ -150,6 +153,11 @@ export function namedImmediate(
 ): number | undefined {
   const index = opcode.operandIndex(name);
   return index === NO_OPERAND ? undefined : immediateAt(instruction, index);
+}
+
+/** Whether it is an image instruction whose address is in separate registers, and not in one tuple. */
+export function hasSeparateAddresses({ opcode }: Facts): boolean {
+  return opcode.name.includes("_nsa");
 }
 
 export function usesGds(facts: Facts, instruction: Instruction): boolean {

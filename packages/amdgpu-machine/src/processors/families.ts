@@ -2,9 +2,13 @@
 import * as addressing from "./addressing.ts";
 import * as alu from "./alu.ts";
 import * as behaviours from "./behaviour.ts";
+import * as caches from "./caches.ts";
 import * as units from "./compute-unit.ts";
 import * as descriptors from "./descriptor.ts";
+import * as counters from "./counters.ts";
 import * as encodings from "./encoding.ts";
+import * as hazards from "./hazards.ts";
+import * as issue from "./issue.ts";
 import * as launch from "./launch.ts";
 import type { MachineCode, Processor } from "./processor.ts";
 import * as files from "./register-files.ts";
@@ -46,6 +50,10 @@ export const GFX9: EmittedFamily = {
   code: {
     instructions: "gfx900",
     behaviour: behaviours.GFX9_BEHAVIOUR,
+    counters: counters.GFX9_COUNTERS,
+    caches: caches.gfx9Caches,
+    hazards: hazards.GFX9_HAZARDS,
+    issue: issue.GFX9_ISSUE,
     encoding: encodings.GFX9_ENCODING,
     descriptor: descriptors.GFX9_DESCRIPTOR,
   },
@@ -60,6 +68,7 @@ export const CDNA1: EmittedFamily = {
     ...GFX9.code,
     instructions: "gfx908",
     behaviour: behaviours.CDNA1_BEHAVIOUR,
+    hazards: hazards.CDNA1_HAZARDS,
   },
 };
 
@@ -73,6 +82,8 @@ export const CDNA2: EmittedFamily = {
     ...CDNA1.code,
     instructions: "gfx90a",
     behaviour: behaviours.CDNA2_BEHAVIOUR,
+    caches: caches.cdna2Caches,
+    hazards: hazards.CDNA2_HAZARDS,
     encoding: encodings.CDNA2_ENCODING,
     descriptor: descriptors.CDNA2_DESCRIPTOR,
   },
@@ -88,6 +99,8 @@ export const CDNA3: EmittedFamily = {
     ...CDNA2.code,
     instructions: "gfx942",
     behaviour: behaviours.CDNA3_BEHAVIOUR,
+    caches: caches.cdna3Caches,
+    hazards: hazards.CDNA3_HAZARDS,
     encoding: encodings.CDNA3_ENCODING,
   },
 };
@@ -101,6 +114,7 @@ export const CDNA4: EmittedFamily = {
     ...CDNA3.code,
     instructions: "gfx950",
     behaviour: behaviours.CDNA4_BEHAVIOUR,
+    hazards: hazards.CDNA4_HAZARDS,
   },
 };
 
@@ -128,6 +142,10 @@ export const RDNA1: EmittedFamily = {
   code: {
     instructions: "gfx1010",
     behaviour: behaviours.RDNA1_BEHAVIOUR,
+    counters: counters.RDNA1_COUNTERS,
+    caches: caches.rdna1Caches,
+    hazards: hazards.RDNA1_HAZARDS,
+    issue: issue.RDNA1_ISSUE,
     encoding: encodings.RDNA1_ENCODING,
     descriptor: descriptors.RDNA1_DESCRIPTOR,
   },
@@ -164,6 +182,10 @@ export const RDNA3: EmittedFamily = {
     ...RDNA2.code,
     instructions: "gfx1100",
     behaviour: behaviours.RDNA3_BEHAVIOUR,
+    counters: counters.RDNA3_COUNTERS,
+    caches: caches.rdna3Caches,
+    hazards: hazards.RDNA3_HAZARDS,
+    issue: issue.RDNA3_ISSUE,
     encoding: encodings.RDNA3_ENCODING,
     descriptor: descriptors.RDNA3_DESCRIPTOR,
   },
@@ -189,6 +211,9 @@ export const RDNA4: EmittedFamily = {
     ...RDNA3_5.code,
     instructions: "gfx1200",
     behaviour: behaviours.RDNA4_BEHAVIOUR,
+    counters: counters.RDNA4_COUNTERS,
+    caches: caches.rdna4Caches,
+    hazards: hazards.RDNA4_HAZARDS,
     encoding: encodings.RDNA4_ENCODING,
     descriptor: descriptors.RDNA4_DESCRIPTOR,
   },

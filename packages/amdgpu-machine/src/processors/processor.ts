@@ -6,10 +6,14 @@
 import type { Addressing } from "./addressing.ts";
 import type { Alu } from "./alu.ts";
 import type { Behaviour } from "./behaviour.ts";
+import type { CacheMode, Caches } from "./caches.ts";
 import type { ComputeUnit } from "./compute-unit.ts";
 import type { DescriptorRules } from "./descriptor.ts";
+import type { WaitCounters } from "./counters.ts";
 import type { EncodingRules } from "./encoding.ts";
 import type { Erratum } from "./errata.ts";
+import type { Hazards } from "./hazards.ts";
+import type { Issue } from "./issue.ts";
 import type { Launch } from "./launch.ts";
 import type { RegisterFiles } from "./register-files.ts";
 
@@ -33,5 +37,9 @@ export interface MachineCode {
   readonly instructions: string;
   readonly behaviour: Behaviour;
   readonly encoding: EncodingRules;
+  readonly counters: WaitCounters;
+  readonly caches: (mode: CacheMode) => Caches;
+  readonly hazards: Hazards;
+  readonly issue: Issue;
   readonly descriptor: DescriptorRules;
 }

@@ -22,6 +22,7 @@ function withInstructions(family: families.EmittedFamily, instructions: string):
   return { ...family, code: { ...family.code, instructions } };
 }
 
+const CDNA3_AND_4 = { ...CDNA3, code: { ...CDNA3.code, hazards: CDNA4.code.hazards } };
 const SGPR_INIT = { errata: ["sgpr-init-bug"] } as const;
 const PADDED_USER_SGPRS = { errata: [...RDNA3.errata, "user-sgpr-init16-bug"] } as const;
 const SMALL_FILE = { registerFiles: RDNA2_FILES };
@@ -76,7 +77,7 @@ export const PROCESSORS: readonly Processor[] = [
 
   // A generic target has only what all its CPUs have, and the errata of any.
   row("gfx9-generic", 0x51, withInstructions(GFX9, "gfx9-generic")),
-  row("gfx9-4-generic", 0x5f, withInstructions(CDNA3, "gfx9-4-generic"), { errata: CDNA4.errata }),
+  row("gfx9-4-generic", 0x5f, withInstructions(CDNA3_AND_4, "gfx9-4-generic"), { errata: CDNA4.errata }),
   row("gfx10-1-generic", 0x52, RDNA1),
   row("gfx10-3-generic", 0x53, RDNA2),
   row("gfx11-generic", 0x54, RDNA3, PADDED_USER_SGPRS, SMALL_FILE),

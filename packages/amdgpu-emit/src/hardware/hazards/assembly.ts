@@ -1,6 +1,7 @@
 /** Inline assembly is not decoded here. It counts as every kind of instruction that its text could hold. */
 import type { Instruction } from "@wavesmith/mir-core";
 import { Kind } from "../facts.ts";
+import type { InstructionRecord } from "./recent.ts";
 
 const KINDS_BY_TEXT: readonly (readonly [RegExp, number])[] = [
   [/\bs_/i, Kind.Salu],
@@ -11,6 +12,7 @@ const KINDS_BY_TEXT: readonly (readonly [RegExp, number])[] = [
   [/dpp|\brow_|quad_perm|\bwave_(sh|ro)/i, Kind.Dpp],
   [/\bv_dot/i, Kind.Dot],
   [/\bv_s?mfma/i, Kind.Mfma],
+  [/\bv_accvgpr_(read|write)/i, Kind.AgprCopy],
   [/\bv_s?wmma/i, Kind.Wmma],
   [/\bv_(read|readfirst|write)lane/i, Kind.OneLane],
   [/\bv_permlane/i, Kind.Permlane],
@@ -31,4 +33,11 @@ export function assemblyKind(instruction: Instruction): number {
   let kind: number = Kind.Asm;
   for (const [pattern, bits] of KINDS_BY_TEXT) if (pattern.test(text)) kind |= bits;
   return kind;
+}
+
+/** Whether an instruction has this opcode, or is inline assembly that names it. */
+export function mayBe({ instruction, kind }: InstructionRecord, opcode: string): boolean {
+  return kind & Kind.Asm
+    ? assemblyText(instruction).toUpperCase().includes(opcode)
+    : instruction.opcode === opcode;
 }

@@ -1,6 +1,6 @@
 /**
- * The hazards of gfx11 and gfx12 that `post-RA-hazard-rec` cures. These CPUs stall for most results by
- * themselves; where they do not, a wait for the ALU or one more VALU instruction goes in.
+ * The hazards of VALU results on CPUs with interlocks. These stall for most results by themselves;
+ * where they do not, a wait for the ALU or one more VALU instruction goes in.
  *
  * The clock counts VALU instructions. An access or an export waits for every VALU result, and so empties
  * the history. A call or a return cures all that an instruction on its other side could suffer from.
@@ -29,9 +29,9 @@ import {
   readsTransTooSoon,
   TRANS_LIFETIME,
 } from "./forwarding.ts";
-import { changes, feeds, registerNamed } from "./gap.ts";
-import { stepMasks } from "./lane-masks.ts";
-import { joinHistories, Recent, type History, type Step } from "./recent.ts";
+import { changes, feeds, registerNamed } from "./rule.ts";
+import { trackMasks } from "./lane-masks.ts";
+import { joinHistories, Recent, type History, type InstructionRecord } from "./recent.ts";
 
 /** What may have happened since the last VALU instruction. */
 const Since = {
@@ -57,11 +57,17 @@ interface State {
   readonly masks: ReadonlyRegisterSet;
 }
 
+export function needsDependencyWaits(target: AmdgpuTarget): boolean {
+  const { hasInterlocks, hasWave64Hazards, hasWmmaHazard, ldsDirectWait } = target.code.hazards;
+  const hasErrata = target.hasErratum("vcmpx-permlane-hazard") || target.hasErratum("valu-trans-use-hazard");
+  return hasInterlocks && (hasErrata || hasWave64Hazards || hasWmmaHazard || ldsDirectWait !== undefined);
+}
+
 export class DependencyWaitInserter implements BlockRewriter<State> {
   readonly entry: State;
   private readonly table: FactTable;
   private readonly hasTransHazard: boolean;
-  /** Partial forwarding and lane masks both go wrong only on gfx11 in wave64. */
+  private readonly hasPermlaneHazard: boolean;
   private readonly hasWave64Hazards: boolean;
   private out = new Listing();
   private results = new Recent([]);
@@ -74,8 +80,9 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     private readonly boundaries: Boundaries,
   ) {
     this.table = factTable(target);
-    this.hasTransHazard = target.has("valu-trans-use-hazard");
-    this.hasWave64Hazards = target.generation === 11 && target.waveSize === 64;
+    this.hasPermlaneHazard = target.hasErratum("vcmpx-permlane-hazard");
+    this.hasTransHazard = target.hasErratum("valu-trans-use-hazard");
+    this.hasWave64Hazards = target.code.hazards.hasWave64Hazards && target.waveSize === 64;
     this.masks = new RegisterSet(target.banks.sgpr.unitCount);
     const since = boundaries.isCalled ? this.onArrival(boundaries.hasForeignCallers) : 0;
     this.entry = { results: [], products: [], since, masks: this.masks.clone() };
@@ -126,13 +133,13 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     return { ...this.entry, since: Since.ExecCompare | Since.Access, masks };
   }
 
-  private visit(step: Step): void {
-    const { instruction, facts, kind } = step;
+  private visit(record: InstructionRecord): void {
+    const { instruction, facts, kind } = record;
     if (leavesFunction(facts)) this.beforeLeaving();
-    else if (this.since & Since.Foreign && this.mayMeetResults(step)) this.finishResults();
-    if (kind & Kind.Valu) this.beforeValu(step);
-    this.out.keep(kind & Kind.LdsDirect ? this.guardLdsDirect(step) : instruction, facts);
-    if (kind & Kind.Valu) this.afterValu(step);
+    else if (this.since & Since.Foreign && this.mayMeetResults(record)) this.finishResults();
+    if (kind & Kind.Valu) this.beforeValu(record);
+    this.out.keep(kind & Kind.LdsDirect ? this.guardLdsDirect(record) : instruction, facts);
+    if (kind & Kind.Valu) this.afterValu(record);
     if (
       facts.kind & WAITS_FOR_VALU ||
       (instruction.opcode === ALU_WAIT && drains(instruction, AluField.ValuVector))
@@ -141,20 +148,24 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
       if (!this.hasWave64Hazards) this.since &= ~Since.Foreign;
     }
     if (kind & (Kind.Vmem | Kind.Ds)) this.since |= Since.Access;
-    if (this.hasWave64Hazards) this.afterOnWave64(step);
+    if (this.hasWave64Hazards) this.afterOnWave64(record);
     if (kind & Kind.Call) this.since |= this.onArrival(this.boundaries.isForeignCall(instruction, facts));
   }
 
-  private mayMeetResults({ instruction, kind }: Step): boolean {
+  private mayMeetResults({ instruction, kind }: InstructionRecord): boolean {
     const kinds = this.hasWave64Hazards ? Kind.Valu | Kind.Salu : Kind.Valu;
     return (kind & kinds) !== 0 && !instruction.opcode.startsWith("S_WAIT");
   }
 
   private beforeLeaving(): void {
-    if (this.since & Since.ExecCompare) this.compareInVain();
+    if (this.since & Since.ExecCompare && this.hasPermlaneHazard) this.compareInVain();
     if (this.products.issued.length > 0) this.partProducts();
     // Only shaders load from LDS directly.
-    if (this.since & Since.Access && this.target.generation < 12 && this.target.os !== "amdhsa")
+    if (
+      this.since & Since.Access &&
+      this.target.code.hazards.ldsDirectWait === "instruction" &&
+      this.target.os !== "amdhsa"
+    )
       addAluWait(this.out, AluField.MemorySources);
     const hasResults = this.results.issued.some(({ kind }) => kind & Kind.Valu);
     if (
@@ -177,24 +188,27 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     this.products.advance(1);
   }
 
-  private beforeValu(step: Step): void {
+  private beforeValu(record: InstructionRecord): void {
     const hasArrived = (this.since & Since.Arrival) !== 0;
-    if (step.kind & Kind.Permlane && this.since & Since.ExecCompare) this.copySourceToItself(step);
-    else if (step.kind & Kind.Permlane && hasArrived) this.compareInVain();
+    if (record.kind & Kind.Permlane && this.hasPermlaneHazard) {
+      if (this.since & Since.ExecCompare) this.copySourceToItself(record);
+      else if (hasArrived) this.compareInVain();
+    }
     if (
-      step.kind & Kind.Wmma &&
-      (hasArrived || this.products.issued.some((each) => feedsProduct(each, step)))
+      record.kind & Kind.Wmma &&
+      this.target.code.hazards.hasWmmaHazard &&
+      (hasArrived || this.products.issued.some((each) => feedsProduct(each, record)))
     )
       this.partProducts();
     const results = this.results;
     if (results.issued.length === 0) return;
-    if (readsTransTooSoon(results, step) || readsAcrossExecWrite(results, step) || results.isCrowded) {
+    if (readsTransTooSoon(results, record) || readsAcrossExecWrite(results, record) || results.isCrowded) {
       addAluWait(this.out, AluField.ValuVector);
       results.advance(PARTIAL_FORWARDING_LIFETIME);
     }
   }
 
-  private afterValu({ instruction, facts, kind }: Step): void {
+  private afterValu({ instruction, facts, kind }: InstructionRecord): void {
     const results = this.results;
     // Inline assembly may start a hazard, but is never trusted to end one.
     if (!(kind & Kind.Asm)) {
@@ -210,19 +224,19 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
       this.since |= Since.ExecCompare;
   }
 
-  private afterOnWave64(step: Step): void {
-    const { instruction, facts, kind } = step;
+  private afterOnWave64(record: InstructionRecord): void {
+    const { instruction, facts, kind } = record;
     const results = this.results;
     if (kind & Kind.Call || (kind & Kind.Salu && writes(instruction, this.target.exec))) {
       const isNoted = results.issued.some((each) => each.kind === Mark.ExecWrite && results.age(each) === 0);
       if (!isNoted) results.add(instruction, facts, Mark.ExecWrite, PARTIAL_FORWARDING_LIFETIME);
     }
-    const fields = stepMasks(this.target, this.masks, step);
+    const fields = trackMasks(this.target, this.masks, record);
     if (fields !== 0) addAluWait(this.out, fields);
   }
 
   /** A `V_NOP` would be dropped before it could part the two, so a real instruction goes between them. */
-  private copySourceToItself({ instruction }: Step): void {
+  private copySourceToItself({ instruction }: InstructionRecord): void {
     const index = instruction.operands.findIndex((each) => {
       const source = sourceOf(each);
       return source !== undefined && isVector(source);
@@ -247,8 +261,8 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
   }
 
   /** These loads overwrite their VGPR without regard to earlier readers, unless their last operands say to wait. */
-  private guardLdsDirect({ instruction, facts }: Step): Instruction {
-    const waitsForAccesses = this.target.generation >= 12;
+  private guardLdsDirect({ instruction, facts }: InstructionRecord): Instruction {
+    const waitsForAccesses = this.target.code.hazards.ldsDirectWait === "operand";
     if (!waitsForAccesses && this.since & (Since.Access | Since.Arrival))
       addAluWait(this.out, AluField.MemorySources);
     this.since &= ~Since.Access;
@@ -262,7 +276,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
 }
 
 /** Whether a matrix product takes another's result as anything but its accumulator. */
-function feedsProduct(earlier: Step, later: Step): boolean {
+function feedsProduct(earlier: InstructionRecord, later: InstructionRecord): boolean {
   if (later.kind & Kind.Asm) return feeds(earlier, later);
   if (changes(earlier, registerNamed(later, "src0")) || changes(earlier, registerNamed(later, "src1")))
     return true;

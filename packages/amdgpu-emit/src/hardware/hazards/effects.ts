@@ -1,4 +1,4 @@
-/** What an instruction does, in the terms of gfx9's hazards. */
+/** What an instruction does, in the terms of the hazards that wait states cure. */
 import {
   namedOperand,
   perTarget,
@@ -10,7 +10,7 @@ import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import { isVector, Kind, namedImmediate, OpcodeCache, usesGds, type Facts } from "../facts.ts";
 import { assemblyKind } from "./assembly.ts";
-import { Effect } from "./gap.ts";
+import { Effect } from "./rule.ts";
 
 const WHOLE_DWORD = 6;
 /** In `src0_modifiers`: the result goes to the high half. Packed instructions have `op_sel_hi` here. */
@@ -20,14 +20,15 @@ const ODD_BYTE_RESULT = 4;
 const NARROW_STORE_UNITS = 2 * UNITS_PER_DWORD;
 
 /** How an opcode says that it writes only some of its result. */
-type Selector = "none" | "sdwa" | "half" | "byte";
+type Selector = "none" | "sdwa" | "half" | "byte" | "always";
 
 const selectors = perTarget(
   () =>
     new OpcodeCache(({ opcode }): Selector => {
       if (opcode.is("SDWA")) return "sdwa";
+      if (/^V_CVT_SCALEF32_(SR_)?PK_FP4_/.test(opcode.name)) return "always";
       if (!opcode.operands.some(({ name }) => name === "op_sel")) return "none";
-      return /^V_CVT_SR_[FB][PF]8_F32/.test(opcode.name) ? "byte" : "half";
+      return /^V_CVT_(SCALEF32_)?SR_[FB][PF]8_/.test(opcode.name) ? "byte" : "half";
     }),
 );
 
@@ -63,7 +64,7 @@ export class Effects {
 
   private isPartial(instruction: Instruction, facts: Facts): boolean {
     const selector = this.selectors.of(facts);
-    if (selector === "none") return false;
+    if (selector === "none" || selector === "always") return selector === "always";
     if (selector === "sdwa")
       return (namedImmediate(facts, instruction, "dst_sel") ?? WHOLE_DWORD) !== WHOLE_DWORD;
     if ((namedImmediate(facts, instruction, "src0_modifiers") ?? 0) & HIGH_RESULT) return true;

@@ -1,4 +1,4 @@
-/** What stands for another compiler's code among gfx9's recent instructions. */
+/** What stands for another compiler's code among the recent instructions. */
 import { perTarget, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { instruction, physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";

@@ -1,7 +1,7 @@
 /** The results that gfx11 forwards wrongly. Ages count VALU instructions. */
 import { Kind, sourceOf } from "../facts.ts";
-import { changes, feeds } from "./gap.ts";
-import type { Issued, Recent, Step } from "./recent.ts";
+import { changes, feeds } from "./rule.ts";
+import type { Issued, Recent, InstructionRecord } from "./recent.ts";
 
 /** `Kind` bits for what happened at or after an instruction. */
 export const Mark = {
@@ -14,9 +14,9 @@ export const Mark = {
 /** A transcendental result is unsafe to read for this many VALU instructions, or until two more of its kind. */
 export const TRANS_LIFETIME = 6;
 
-export function readsTransTooSoon(recent: Recent, step: Step): boolean {
+export function readsTransTooSoon(recent: Recent, record: InstructionRecord): boolean {
   for (const earlier of recent.issued)
-    if (earlier.kind & Kind.Trans && recent.age(earlier) < TRANS_LIFETIME && feeds(earlier, step))
+    if (earlier.kind & Kind.Trans && recent.age(earlier) < TRANS_LIFETIME && feeds(earlier, record))
       return true;
   return false;
 }
@@ -34,21 +34,25 @@ const WIDEST_WRITE_DISTANCE = 3;
 export const PARTIAL_FORWARDING_LIFETIME = OLDEST_LATER_WRITE + WIDEST_WRITE_DISTANCE + 1;
 
 /** On wave64, an instruction must not read two fresh results that were written on either side of a change of exec. */
-export function readsAcrossExecWrite(recent: Recent, step: Step): boolean {
+export function readsAcrossExecWrite(recent: Recent, record: InstructionRecord): boolean {
   for (const change of recent.issued) {
     if (!(change.kind & Mark.ExecWrite)) continue;
-    const writers = recent.issued.filter((each) => each.kind & Kind.Valu && feeds(each, step));
+    const writers = recent.issued.filter((each) => each.kind & Kind.Valu && feeds(each, record));
     for (const later of writers) {
       if (later.at <= change.at || recent.age(later) > OLDEST_LATER_WRITE) continue;
       const isNear = ({ at }: Issued): boolean => at <= change.at && later.at - at <= WIDEST_WRITE_DISTANCE;
-      if (writers.some((earlier) => isNear(earlier) && feedDifferentSources(earlier, later, step)))
+      if (writers.some((earlier) => isNear(earlier) && feedDifferentSources(earlier, later, record)))
         return true;
     }
   }
   return false;
 }
 
-function feedDifferentSources(first: Step, second: Step, { instruction }: Step): boolean {
+function feedDifferentSources(
+  first: InstructionRecord,
+  second: InstructionRecord,
+  { instruction }: InstructionRecord,
+): boolean {
   const sources = instruction.operands.map(sourceOf);
   return sources.some((a) => changes(first, a) && sources.some((b) => b !== a && changes(second, b)));
 }

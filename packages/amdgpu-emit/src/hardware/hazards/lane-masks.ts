@@ -7,12 +7,12 @@ import { isImplicit } from "@wavesmith/mir-core";
 import { overlaps, type RegisterSet } from "@wavesmith/register-info";
 import { isPlainScalar, Kind, resultOf } from "../facts.ts";
 import { AluField } from "./alu-wait.ts";
-import { registerNamed } from "./gap.ts";
-import type { Step } from "./recent.ts";
+import { registerNamed } from "./rule.ts";
+import type { InstructionRecord } from "./recent.ts";
 
-/** Updates the registers that were last read as masks. Gives the `AluField` bits to wait for after the step. */
-export function stepMasks(target: AmdgpuTarget, masks: RegisterSet, step: Step): number {
-  const { instruction, kind } = step;
+/** Updates the registers that were last read as masks. Gives the `AluField` bits to wait for after the instruction. */
+export function trackMasks(target: AmdgpuTarget, masks: RegisterSet, record: InstructionRecord): number {
+  const { instruction, kind } = record;
   let fields = 0;
   for (const operand of instruction.operands) {
     const register = resultOf(operand);
@@ -25,13 +25,13 @@ export function stepMasks(target: AmdgpuTarget, masks: RegisterSet, step: Step):
     }
     masks.delete(register);
   }
-  if (kind & Kind.MaskReader) noteMasks(target, masks, step);
+  if (kind & Kind.MaskReader) addMasks(target, masks, record);
   return fields;
 }
 
-function noteMasks(target: AmdgpuTarget, masks: RegisterSet, step: Step): void {
-  const named = step.kind & Kind.DivFmas ? undefined : registerNamed(step, "src2");
-  const possible = step.kind & Kind.Asm ? step.instruction.operands.map(registerOf) : [];
+function addMasks(target: AmdgpuTarget, masks: RegisterSet, record: InstructionRecord): void {
+  const named = record.kind & Kind.DivFmas ? undefined : registerNamed(record, "src2");
+  const possible = record.kind & Kind.Asm ? record.instruction.operands.map(registerOf) : [];
   for (const register of [named ?? target.vcc, ...possible])
     if (register && isPlainScalar(target, register)) masks.add(register);
 }

@@ -3,14 +3,14 @@ import type { Instruction } from "@wavesmith/mir-core";
 import type { Facts } from "../facts.ts";
 import { ANYTHING, type Anything } from "../flow.ts";
 
-export interface Step {
+export interface InstructionRecord {
   readonly instruction: Instruction;
   readonly facts: Facts;
   /** The opcode's `Kind` bits, and those that the pass adds for this instruction. */
   readonly kind: number;
 }
 
-export interface Issued extends Step {
+export interface Issued extends InstructionRecord {
   /** The time just after it was issued. */
   readonly at: number;
   /** The time at which it stops mattering. */

@@ -33,7 +33,8 @@ import { leavesFunction } from "./boundaries.ts";
 
 export const waitForSgprs: Pass<AmdgpuFunctionInfo> = {
   name: "amdgpu-wait-sgpr-hazards",
-  run: (fn) => (amdgpu(fn).generation === 12 ? rewriteAlongFlow(fn, new SgprWaitInserter(fn)) : fn),
+  run: (fn) =>
+    amdgpu(fn).code.hazards.exposesReadSgprs ? rewriteAlongFlow(fn, new SgprWaitInserter(fn)) : fn,
 };
 
 const PAIR_UNITS = 2 * UNITS_PER_DWORD;

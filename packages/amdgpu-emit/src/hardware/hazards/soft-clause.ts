@@ -5,7 +5,7 @@
 import { isDef } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import { Kind } from "../facts.ts";
-import type { Step } from "./recent.ts";
+import type { InstructionRecord } from "./recent.ts";
 
 export interface SoftClause {
   /** `Kind.Smem`, `Kind.Vmem`, either of them where paths meet, or 0 outside a run. */
@@ -33,7 +33,7 @@ function meet(a: readonly PhysicalRegister[], b: readonly PhysicalRegister[]): b
 }
 
 /** The run after one more instruction. */
-export function extendClause(before: SoftClause, { instruction, facts }: Step): SoftClause {
+export function extendClause(before: SoftClause, { instruction, facts }: InstructionRecord): SoftClause {
   const kind = facts.kind & ACCESS;
   if (kind === 0) return facts.kind & (Kind.Silent | Kind.Asm) ? before : NO_CLAUSE;
   const clause = before.kind & kind ? before : NO_CLAUSE;
@@ -47,9 +47,9 @@ export function extendClause(before: SoftClause, { instruction, facts }: Step): 
 }
 
 /** Whether another instruction must end the run before this one. */
-export function mustBreakClause(clause: SoftClause, step: Step): boolean {
-  if (!(clause.kind & step.facts.kind) || clause.written.length === 0) return false;
-  return step.facts.opcode.mayStore || extendClause(clause, step).clobbersItself;
+export function mustBreakClause(clause: SoftClause, record: InstructionRecord): boolean {
+  if (!(clause.kind & record.facts.kind) || clause.written.length === 0) return false;
+  return record.facts.opcode.mayStore || extendClause(clause, record).clobbersItself;
 }
 
 /** A run that stands for both; `known` itself if it already does. */

@@ -1,4 +1,4 @@
-/** The rest of a block, from which an instruction may be taken early to fill a gap. */
+/** The rest of a block, from which an instruction may be taken early to serve as a wait state. */
 import { areIndependent, perTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
@@ -11,7 +11,7 @@ import {
 } from "@wavesmith/mir-core";
 import { Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 
-/** How many instructions are searched for one that fills a gap. */
+/** How many instructions are searched for one that can move up. */
 const REACH = 16;
 
 /** Whether an instruction may move up, may only be passed by others, or is neither moved nor passed. */

@@ -1,9 +1,9 @@
 /**
- * The hazards of gfx9, which are cured by time.
+ * The hazards that are cured by time.
  *
- * Invariant: on every path, two instructions that clash have their gap's wait states between them.
- * The clock counts wait states, and an instruction is remembered for as long as its longest gap. A gap
- * is filled with independent instructions from further down the block, and failing that with `S_NOP`.
+ * Invariant: on every path, two instructions that clash have their rule's wait states between them.
+ * The clock counts wait states, and an instruction is remembered for as long as its longest rule. Missing
+ * states are filled with independent instructions from further down the block, and failing that with `S_NOP`.
  * A call or a return waits until nothing on its other side could clash.
  */
 import { immediateAt, perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
@@ -14,68 +14,79 @@ import { control, Listing } from "../listing.ts";
 import { leavesFunction, type Boundaries } from "./boundaries.ts";
 import { Effects } from "./effects.ts";
 import { foreignCode } from "./foreign.ts";
-import { Effect, type Gap } from "./gap.ts";
-import { LONGEST_PLAIN_GAP, plainGaps } from "./gfx9-gaps.ts";
-import { LONGEST_MATRIX_GAP, matrixGaps } from "./matrix-gaps.ts";
-import { joinHistories, Recent, type History, type Step } from "./recent.ts";
+import { type Rule } from "./rule.ts";
+import { plainRules } from "./plain-rules.ts";
+import { matrixRules } from "./matrix-rules.ts";
+import { joinHistories, Recent, type History, type InstructionRecord } from "./recent.ts";
 import { extendClause, joinClauses, mustBreakClause, NO_CLAUSE, type SoftClause } from "./soft-clause.ts";
 import { Upcoming, withoutKills } from "./upcoming.ts";
 
 /** The most wait states that one `S_NOP` gives. */
 const NOP_STATES = 16;
-/** No gap after any other instruction is longer. */
-const LONGEST_SHORT_GAP = 2;
-const SLOW_KINDS = Effect.ValuToScalar | Kind.Dot;
 
-/** The gaps that may come before one kind of instruction, and all the kinds that they come after. */
-interface GapsBefore {
-  readonly gaps: readonly Gap[];
+/** The rules that may come before one kind of instruction, and all the kinds that they come after. */
+interface RulesBefore {
+  readonly rules: readonly Rule[];
   readonly from: number;
 }
 
-class GapTable {
-  private readonly all: readonly Gap[];
-  private readonly byKind = new Map<number, GapsBefore>();
-  /** The kinds that any gap comes after. */
+class RuleTable {
+  private readonly all: readonly Rule[];
+  private readonly byKind = new Map<number, RulesBefore>();
+  /** The kinds that any rule comes after. */
   readonly from: number;
+  /** The most wait states that any rule asks for. */
+  readonly longest: number;
+  private readonly lifetimes = new Map<number, number>();
 
   constructor(target: AmdgpuTarget) {
-    this.all = [...plainGaps(target), ...(target.has("gfx940-insts") ? matrixGaps(target) : [])];
+    const { matrixUnit } = target.code.hazards;
+    this.all = [...plainRules(target), ...(matrixUnit ? matrixRules(target, matrixUnit) : [])];
     this.from = this.before(~0).from;
+    this.longest = this.lifetime(~0);
+  }
+
+  /** For how many wait states an instruction of this kind can matter. */
+  lifetime(kind: number): number {
+    let known = this.lifetimes.get(kind);
+    if (known === undefined) {
+      known = this.all.reduce((most, { from, longest }) => (kind & from ? Math.max(most, longest) : most), 0);
+      this.lifetimes.set(kind, known);
+    }
+    return known;
   }
 
   /** The wait states that must pass after an instruction before any other function's code runs. */
-  acrossCalls(earlier: Step): number {
+  acrossCalls(earlier: InstructionRecord): number {
     return this.all.reduce(
-      (most, gap) => (earlier.kind & gap.from ? Math.max(most, gap.acrossCalls(earlier)) : most),
+      (most, rule) => (earlier.kind & rule.from ? Math.max(most, rule.acrossCalls(earlier)) : most),
       0,
     );
   }
 
-  before(kind: number): GapsBefore {
+  before(kind: number): RulesBefore {
     let known = this.byKind.get(kind);
     if (!known) {
-      const gaps = this.all.filter(({ to }) => to & kind);
-      this.byKind.set(kind, (known = { gaps, from: gaps.reduce((bits, { from }) => bits | from, 0) }));
+      const rules = this.all.filter(({ to }) => to & kind);
+      this.byKind.set(kind, (known = { rules, from: rules.reduce((bits, { from }) => bits | from, 0) }));
     }
     return known;
   }
 }
 
-const gapTables = perTarget((target) => new GapTable(target));
+const ruleTables = perTarget((target) => new RuleTable(target));
+
+export function needsWaitStates(target: AmdgpuTarget): boolean {
+  return target.usesXnack || ruleTables(target).from !== 0;
+}
 
 interface State {
   readonly history: History;
   readonly clause: SoftClause;
 }
 
-function lifetimeOf(kind: number): number {
-  if (kind & Kind.Mfma) return LONGEST_MATRIX_GAP;
-  return kind & SLOW_KINDS ? LONGEST_PLAIN_GAP : LONGEST_SHORT_GAP;
-}
-
 /** Inline assembly may be empty, and so counts for none. */
-function waitStatesOf({ instruction, kind }: Step): number {
+function waitStatesOf({ instruction, kind }: InstructionRecord): number {
   if (kind & (Kind.Silent | Kind.Asm)) return 0;
   return instruction.opcode === "S_NOP" ? (immediateAt(instruction, 0) & (NOP_STATES - 1)) + 1 : 1;
 }
@@ -83,7 +94,7 @@ function waitStatesOf({ instruction, kind }: Step): number {
 export class WaitStateInserter implements BlockRewriter<State> {
   readonly entry: State;
   private readonly table: FactTable;
-  private readonly gaps: GapTable;
+  private readonly rules: RuleTable;
   private readonly effects: Effects;
   private out = new Listing();
   private recent = new Recent([]);
@@ -94,7 +105,7 @@ export class WaitStateInserter implements BlockRewriter<State> {
     private readonly boundaries: Boundaries,
   ) {
     this.table = factTable(target);
-    this.gaps = gapTables(target);
+    this.rules = ruleTables(target);
     this.effects = new Effects(target);
     if (boundaries.hasForeignCallers) this.comeFrom(foreignCode(target).caller);
     this.recent.advance(1);
@@ -113,12 +124,12 @@ export class WaitStateInserter implements BlockRewriter<State> {
     this.out = new Listing();
     this.recent = new Recent(history);
     this.clause = clause;
-    if (state === ANYTHING) this.idle(LONGEST_MATRIX_GAP);
+    if (state === ANYTHING) this.idle(this.rules.longest);
     const upcoming = new Upcoming(this.table, instructions);
     for (let instruction = upcoming.take(); instruction; instruction = upcoming.take()) {
-      const step = this.step(instruction);
-      if (this.missingStates(step) > 0) this.fillGap(step, upcoming);
-      this.issue(step, instruction);
+      const record = this.recordOf(instruction);
+      if (this.missingStates(record) > 0) this.fillStates(record, upcoming);
+      this.issue(record, instruction);
     }
     return {
       instructions: this.out.instructions,
@@ -126,51 +137,51 @@ export class WaitStateInserter implements BlockRewriter<State> {
     };
   }
 
-  private step(instruction: Instruction): Step {
+  private recordOf(instruction: Instruction): InstructionRecord {
     const facts = this.table.of(instruction);
     // A bundle's header only repeats what its members do.
     const kind = instruction.opcode === "BUNDLE" ? facts.kind : this.effects.of(instruction, facts);
     return { instruction, facts, kind };
   }
 
-  private missingStates(step: Step): number {
-    if (step.kind & Kind.Silent) return 0;
-    if (leavesFunction(step.facts)) return this.missingBeforeLeaving(step);
+  private missingStates(record: InstructionRecord): number {
+    if (record.kind & Kind.Silent) return 0;
+    if (leavesFunction(record.facts)) return this.missingBeforeLeaving(record);
     const recent = this.recent;
-    const { gaps, from } = this.gaps.before(step.kind);
-    let missing = mustBreakClause(this.clause, step) ? 1 : 0;
+    const { rules, from } = this.rules.before(record.kind);
+    let missing = mustBreakClause(this.clause, record) ? 1 : 0;
     for (const earlier of recent.issued) {
       if (!(earlier.kind & from)) continue;
-      for (const gap of gaps)
-        if (earlier.kind & gap.from)
-          missing = Math.max(missing, gap.states(earlier, step) - recent.age(earlier));
+      for (const rule of rules)
+        if (earlier.kind & rule.from)
+          missing = Math.max(missing, rule.states(earlier, record, recent) - recent.age(earlier));
     }
     return missing;
   }
 
   /** The jump is one wait state, and the wait that starts every callee is another. */
-  private missingBeforeLeaving({ facts: { opcode } }: Step): number {
+  private missingBeforeLeaving({ facts: { opcode } }: InstructionRecord): number {
     const recent = this.recent;
     const free = opcode.isCall ? 2 : 1;
     let missing = 0;
     for (const earlier of recent.issued) {
       if (!opcode.isCall && earlier.instruction === foreignCode(this.target).caller) continue;
-      missing = Math.max(missing, this.gaps.acrossCalls(earlier) - recent.age(earlier) - free);
+      missing = Math.max(missing, this.rules.acrossCalls(earlier) - recent.age(earlier) - free);
     }
     return missing;
   }
 
   /** Any instruction may have run just before the jump that comes next. */
   private comeFrom(code: Instruction): void {
-    const kind = this.gaps.from;
-    this.recent.add(code, this.table.of(code), kind, lifetimeOf(kind));
+    const kind = this.rules.from;
+    this.recent.add(code, this.table.of(code), kind, this.rules.lifetime(kind));
   }
 
-  private fillGap(stalled: Step, upcoming: Upcoming): void {
-    const isReady = (candidate: Instruction): boolean => this.missingStates(this.step(candidate)) === 0;
+  private fillStates(stalled: InstructionRecord, upcoming: Upcoming): void {
+    const isReady = (candidate: Instruction): boolean => this.missingStates(this.recordOf(candidate)) === 0;
     for (let missing = this.missingStates(stalled); missing > 0; missing = this.missingStates(stalled)) {
       const filler = upcoming.takeFiller(stalled.instruction, isReady);
-      if (filler) this.issue(this.step(filler), withoutKills(filler));
+      if (filler) this.issue(this.recordOf(filler), withoutKills(filler));
       else this.idle(missing);
     }
   }
@@ -182,14 +193,16 @@ export class WaitStateInserter implements BlockRewriter<State> {
     this.clause = NO_CLAUSE;
   }
 
-  private issue(step: Step, written: Instruction): void {
-    const { instruction, facts, kind } = step;
-    const states = waitStatesOf(step);
+  private issue(record: InstructionRecord, written: Instruction): void {
+    const { instruction, facts, kind } = record;
+    const states = waitStatesOf(record);
     if (this.boundaries.isForeignCall(instruction, facts)) this.comeFrom(foreignCode(this.target).callee);
     if (states > 0) this.recent.advance(states);
-    else if (this.recent.isCrowded && kind & this.gaps.from) this.idle(LONGEST_MATRIX_GAP);
+    else if (this.recent.isCrowded && kind & this.rules.from) this.idle(this.rules.longest);
     this.out.keep(written, facts);
-    if (kind & this.gaps.from) this.recent.add(instruction, facts, kind, lifetimeOf(kind));
-    if (this.target.usesXnack) this.clause = extendClause(this.clause, step);
+    if (kind & this.rules.from) this.recent.add(instruction, facts, kind, this.rules.lifetime(kind));
+    if (!this.target.usesXnack) return;
+    const endsRun = facts.kind & Kind.Vmem && !this.target.code.hazards.replaysVectorRuns;
+    this.clause = endsRun ? NO_CLAUSE : extendClause(this.clause, record);
   }
 }

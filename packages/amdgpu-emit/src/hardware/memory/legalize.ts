@@ -8,13 +8,18 @@
 import {
   amdgpu,
   assemble,
+  Counter,
   immediateAt,
   NO_OPERAND,
+  perTarget,
   Scope,
   syncScopeNames,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
+  type CacheCommand,
+  type Caches,
+  type MemoryOperation,
 } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
@@ -31,7 +36,7 @@ import {
 } from "@wavesmith/mir-core";
 import { factTable, Kind, namedImmediate, type Facts, type FactTable } from "../facts.ts";
 import { rewriteEach } from "../flow.ts";
-import { Counter, softWait } from "../waits/counters.ts";
+import { softWait } from "../waits/counters.ts";
 import { ScalarLoads } from "../waits/scalar-loads.ts";
 import {
   accessSynchronisation,
@@ -42,7 +47,6 @@ import {
   type Hints,
   type Synchronisation,
 } from "./access.ts";
-import { cachesOf, type CacheCommand, type Caches, type Operation } from "./caches.ts";
 import { refreshScalarCache } from "./scalar-cache.ts";
 import { Space } from "./spaces.ts";
 
@@ -62,6 +66,14 @@ const STORES = [Counter.Store];
 const ATOMICS = [...ATOMIC_LOADS, ...STORES];
 const EVERYTHING = [...LOADS, ...STORES];
 
+const cachesOf = perTarget((target) =>
+  target.code.caches({
+    tgsplit: target.has("tgsplit"),
+    cumode: target.has("cumode"),
+    marksVolatile: target.os !== "amdpal" && target.os !== "mesa3d",
+  }),
+);
+
 const knownScopeNames = new WeakMap<MachineModule, readonly string[]>();
 
 function scopeNamesOf(module: MachineModule): readonly string[] {
@@ -74,7 +86,7 @@ function isAccess({ kind, opcode }: Facts): boolean {
   return (kind & (Kind.Vmem | Kind.Ds)) !== 0 && (opcode.mayLoad || opcode.mayStore);
 }
 
-function operationOf({ kind, opcode, copiesToLds }: Facts): Operation {
+function operationOf({ kind, opcode, copiesToLds }: Facts): MemoryOperation {
   if (kind & Kind.LdsDma) return copiesToLds ? "load" : "store";
   return !opcode.mayStore ? "load" : opcode.mayLoad ? "update" : "store";
 }

@@ -6,13 +6,20 @@
  * work-group's other waves run this same code, so an acquire from them brings news only if some write
  * comes before some place where waves synchronize.
  */
-import { amdgpu, assemble, Scope, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  amdgpu,
+  assemble,
+  Counter,
+  Scope,
+  type AmdgpuFunction,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { assemblyText } from "../hazards/assembly.ts";
 import { Listing } from "../listing.ts";
-import { Counter, softWait } from "../waits/counters.ts";
+import { softWait } from "../waits/counters.ts";
 import { Order, type Synchronisation } from "./access.ts";
 import { Space, spacesOf } from "./spaces.ts";
 

@@ -1,12 +1,16 @@
 /** The counters of outstanding operations, and the instructions that wait on them. */
-import { assemble, immediateAt, perTarget, registerOf, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  assemble,
+  COUNTER_COUNT,
+  immediateAt,
+  perTarget,
+  registerOf,
+  type AmdgpuTarget,
+  type WaitField,
+  type WaitForm,
+} from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { control } from "../listing.ts";
-
-/** The counters of gfx12. Earlier CPUs count several of them as one. */
-export const Counter = { Load: 0, Ds: 1, Export: 2, Store: 3, Sample: 4, Bvh: 5, Scalar: 6 } as const;
-export const COUNTER_COUNT = 7;
-const { Load, Ds, Export, Store, Sample, Bvh, Scalar } = Counter;
 
 /** The count in a `Wait` that does not wait on a counter. */
 const NO_LIMIT = 255;
@@ -40,80 +44,18 @@ export class Wait {
   }
 }
 
-/** Where an immediate holds a counter. gfx9 keeps the two high bits of its load counter apart, at `highShift`. */
-interface Field {
-  readonly counter: number;
-  readonly shift: number;
-  readonly bits: number;
-  readonly highShift?: number;
-}
-
-interface WaitForm {
-  readonly opcode: string;
-  readonly fields: readonly Field[];
-  /** Whether it also takes a register, to add to the count. */
-  readonly hasRegister?: boolean;
-  /** Whether it is worth writing only to wait on all its counters. */
-  readonly isPair?: boolean;
-}
-
-interface Generation {
-  /** The CPU's counter that stands for each of gfx12's. */
-  readonly counterOf: readonly number[];
-  /** In the order in which they are tried. */
-  readonly forms: readonly WaitForm[];
-}
-
 const LOW_BITS = 4;
-
-function field(counter: number, shift: number, bits: number): Field {
-  return { counter, shift, bits };
-}
-
-function single(name: string, counter: number, bits: number): WaitForm {
-  return { opcode: `S_WAIT_${name}CNT`, fields: [field(counter, 0, bits)] };
-}
-
-function generationOf({ generation }: AmdgpuTarget): Generation {
-  if (generation < 11) {
-    const fields = [{ ...field(Load, 0, 6), highShift: 14 }, field(Export, 4, 3), field(Ds, 8, 4)];
-    return { counterOf: [Load, Ds, Export, Load, Load, Load, Ds], forms: [{ opcode: "S_WAITCNT", fields }] };
-  }
-  if (generation < 12) {
-    return {
-      counterOf: [Load, Ds, Export, Store, Load, Load, Ds],
-      forms: [
-        { opcode: "S_WAITCNT", fields: [field(Export, 0, 3), field(Ds, 4, 6), field(Load, 10, 6)] },
-        { opcode: "S_WAITCNT_VSCNT", fields: [field(Store, 0, 6)], hasRegister: true },
-      ],
-    };
-  }
-  return {
-    counterOf: [Load, Ds, Export, Store, Sample, Bvh, Scalar],
-    forms: [
-      { opcode: "S_WAIT_LOADCNT_DSCNT", fields: [field(Ds, 0, 6), field(Load, 8, 6)], isPair: true },
-      { opcode: "S_WAIT_STORECNT_DSCNT", fields: [field(Ds, 0, 6), field(Store, 8, 6)], isPair: true },
-      single("LOAD", Load, 6),
-      single("DS", Ds, 6),
-      single("EXP", Export, 3),
-      single("STORE", Store, 6),
-      single("SAMPLE", Sample, 6),
-      single("BVH", Bvh, 3),
-      single("KM", Scalar, 5),
-    ],
-  };
-}
 
 function ones(bits: number): number {
   return (1 << bits) - 1;
 }
 
-function pack({ shift, highShift }: Field, count: number): number {
+function pack({ shift, highShift }: WaitField, count: number): number {
   if (highShift === undefined) return count << shift;
   return ((count & ones(LOW_BITS)) << shift) | ((count >> LOW_BITS) << highShift);
 }
 
-function unpack({ shift, bits, highShift }: Field, value: number): number {
+function unpack({ shift, bits, highShift }: WaitField, value: number): number {
   if (highShift === undefined) return (value >> shift) & ones(bits);
   return ((value >> shift) & ones(LOW_BITS)) | (((value >> highShift) & ones(bits - LOW_BITS)) << LOW_BITS);
 }
@@ -131,7 +73,7 @@ export class Counters {
   private readonly formsByOpcode = new Map<string, WaitForm>();
 
   constructor(private readonly target: AmdgpuTarget) {
-    ({ counterOf: this.counterOf, forms: this.forms } = generationOf(target));
+    ({ counterOf: this.counterOf, forms: this.forms } = target.code.counters);
     for (const form of this.forms) {
       this.formsByOpcode.set(form.opcode, form).set(form.opcode + SOFT, form);
       for (const { counter, bits } of form.fields) this.most[counter] = ones(bits);

@@ -18,7 +18,7 @@ export class Endings {
     // The next wave may be given the same scratch memory.
     if (events & Event.ScalarCacheDirty) return [assemble(target, "S_DCACHE_WB", [])];
     // A wave lingers until its stores are done. It can give up its VGPRs sooner, but its scratch goes with them.
-    if (target.generation < 11 || (events & STORES) !== Event.Store) return [];
+    if (!target.code.counters.releasesVgprsEarly || (events & STORES) !== Event.Store) return [];
     this.isWorthReleasing ??= this.fn.frame.hasCalls || vgprsLimitOccupancy(this.fn);
     if (!this.isWorthReleasing) return [];
     return [control("S_NOP", 0), assemble(target, "S_SENDMSG", [DEALLOCATE_VGPRS])];

@@ -1,9 +1,8 @@
 /** The operations that outlast their instruction, and which instruction starts which. */
-import { immediateAt } from "@wavesmith/amdgpu-machine";
+import { Counter, immediateAt } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
 import { Kind, usesGds, type Facts } from "../facts.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";
-import { Counter } from "./counters.ts";
 
 /** The bits of a set of events. */
 export const Event = {

@@ -7,6 +7,8 @@
  */
 import {
   amdgpu,
+  Counter,
+  COUNTER_COUNT,
   immediateAt,
   isEntryPoint,
   NO_OPERAND,
@@ -21,12 +23,12 @@ import { factTable, isVector, Kind, OpcodeCache, type Facts, type FactTable } fr
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { control, Listing } from "../listing.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";
-import { Counter, COUNTER_COUNT, countersOf, Wait, type Counters } from "./counters.ts";
+import { countersOf, Wait, type Counters } from "./counters.ts";
 import { Endings } from "./endings.ts";
 import { COUNTED_EVENTS, Event, LATE_READS, opcodeEvents, refineEvents, STORES } from "./events.ts";
 import { Preheaders } from "./preheaders.ts";
 import { ScalarLoads } from "./scalar-loads.ts";
-import { ALL_ROWS, joinOutstanding, Place, Scoreboard, type Outstanding } from "./scoreboard.ts";
+import { ALL_ROWS, joinOutstanding, Resource, Scoreboard, type Outstanding } from "./scoreboard.ts";
 import { refreshVccz } from "./vccz.ts";
 
 export const insertWaits: Pass<AmdgpuFunctionInfo> = {
@@ -63,7 +65,9 @@ const behaviours = perTarget((target) => new OpcodeCache((facts) => behaviourOf(
 function behaviourOf(target: AmdgpuTarget, facts: Facts): Behaviour {
   const { opcode, kind } = facts;
   const events = opcodeEvents(facts);
-  const isInOrder = kind & Kind.Vmem && !(events & Event.Lds) && target.has("vmem-write-vgpr-in-order");
+  // A sample that needs no filtering may take the way of plain loads, and so overtake other samples.
+  const mayOvertake = events & Event.Lds || (events & Event.Sample && target.has("point-sample-accel"));
+  const isInOrder = kind & Kind.Vmem && !mayOvertake && target.has("vmem-write-vgpr-in-order");
   const row = events & Event.Sample ? Counter.Sample : events & Event.Bvh ? Counter.Bvh : Counter.Load;
   const isHalfLoad = opcode.mayLoad && /_(U?BYTE|SBYTE|SHORT|[UI]8|U16)_D16/.test(opcode.name);
   return {
@@ -87,7 +91,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   private readonly table: FactTable;
   private readonly behaviours: OpcodeCache<Behaviour>;
   private readonly counters: Counters;
-  private readonly board: Scoreboard;
+  private readonly scoreboard: Scoreboard;
   private readonly preheaders: Preheaders;
   private readonly scalarLoads: ScalarLoads;
   private readonly endings: Endings;
@@ -105,7 +109,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     this.table = factTable(target);
     this.behaviours = behaviours(target);
     this.counters = countersOf(target);
-    this.board = new Scoreboard(target);
+    this.scoreboard = new Scoreboard(target);
     this.preheaders = new Preheaders(fn);
     this.scalarLoads = new ScalarLoads(fn);
     this.endings = new Endings(fn);
@@ -117,7 +121,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
 
   rewrite(block: Block, state: Outstanding | Anything, index: number): Rewritten<Outstanding> {
     this.out = new Listing();
-    this.board.restore(state === ANYTHING ? this.worstState() : state);
+    this.scoreboard.restore(state === ANYTHING ? this.worstState() : state);
     if (state === ANYTHING || (index === 0 && this.isCalled)) this.limitAllButStores(this.wait);
     let hasEnded = false;
     for (const instruction of refreshVccz(this.table, block.instructions)) {
@@ -129,7 +133,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     }
     if (!hasEnded) this.waitBeforeLoop(index);
     this.flush();
-    return { instructions: this.out.instructions, exit: this.board.save() };
+    return { instructions: this.out.instructions, exit: this.scoreboard.save() };
   }
 
   /** All that can be outstanding after a wait for everything but stores. */
@@ -145,12 +149,12 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     const { role } = behaviour;
     if (role !== "plain" && this.absorb(instruction, role)) return;
     if (role !== "plain") this.waitForRole(instruction, facts, role);
-    if (role !== "call" && this.board.events & ~STORES) {
+    if (role !== "call" && this.scoreboard.events & ~STORES) {
       this.waitForOperands(instruction, facts, behaviour);
       if (facts.kind & (Kind.Vmem | Kind.Ds)) this.waitForMemory(instruction, facts);
     }
     this.flush();
-    if (role === "end") for (const each of this.endings.before(this.board.events)) this.out.add(each);
+    if (role === "end") for (const each of this.endings.before(this.scoreboard.events)) this.out.add(each);
     this.out.keep(instruction, facts);
     if (behaviour.events !== 0) this.issue(instruction, facts, behaviour.events);
     else if (role === "call") this.returnFromCall();
@@ -158,7 +162,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
 
   /** Merges a wait that the code already has into the one being gathered. False for any other instruction. */
   private absorb(instruction: Instruction, role: Role): boolean {
-    if (role === "dma-wait") this.board.freePlace(Place.Lds, ALL_ROWS, this.wait);
+    if (role === "dma-wait") this.scoreboard.freeResource(Resource.Lds, ALL_ROWS, this.wait);
     if (role !== "wait") return role === "dma-wait";
     if (!this.counters.isSoft(instruction.opcode)) return this.counters.read(instruction, this.wait);
     const isRead = this.counters.read(instruction, this.spare);
@@ -173,11 +177,12 @@ class WaitInserter implements BlockRewriter<Outstanding> {
       this.waitForCallAddresses(instruction, facts);
     } else if (role === "return") {
       this.limitAllButStores(spare);
-      // An invalidation writes no register, so on gfx12 the caller need not wait for it.
-      if (target.generation >= 12 && !(this.board.events & Event.Load)) spare.lift(Counter.Load);
+      // An invalidation writes no register, so the caller need not wait for it.
+      if (target.code.counters.countsInvalidations && !(this.scoreboard.events & Event.Load))
+        spare.lift(Counter.Load);
     } else if (role === "invalidate") {
       spare.limit(Counter.Load, 0);
-    } else if (role === "message" && target.generation < 11) {
+    } else if (role === "message" && target.code.counters.waitsBeforeGeometryDone) {
       if ((immediateAt(instruction, 0) & MESSAGE_ID_MASK) === GEOMETRY_DONE) spare.limit(Counter.Load, 0);
     } else if (
       role === "barrier" &&
@@ -193,7 +198,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   /** The callee waits for its arguments, which leaves its own address and the one to return to. */
   private waitForCallAddresses({ operands }: Instruction, { opcode }: Facts): void {
     for (const operand of operands.slice(0, opcode.operands.length))
-      if (operand.kind === "physical") this.board.free(operand.register, ALL_ROWS, this.wait);
+      if (operand.kind === "physical") this.scoreboard.free(operand.register, ALL_ROWS, this.wait);
   }
 
   private waitForOperands(
@@ -201,60 +206,60 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     { opcode }: Facts,
     { followsRow, keptHalf }: Behaviour,
   ): void {
-    const board = this.board;
+    const scoreboard = this.scoreboard;
     const { operands } = instruction;
     const isAccess = opcode.mayLoad || opcode.mayStore;
-    const readRows = board.events & Event.LdsDirect ? ALL_ROWS : ALL_ROWS & ~EXPORT_ROW;
+    const readRows = scoreboard.events & Event.LdsDirect ? ALL_ROWS : ALL_ROWS & ~EXPORT_ROW;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind !== "physical" || index === keptHalf) continue;
       // On an access, an implicit VGPR only keeps a tuple live.
       if (isAccess && operand.flags & RegisterFlag.Implicit && isVector(operand.register)) continue;
-      board.free(
+      scoreboard.free(
         operand.register,
         operand.flags & RegisterFlag.Def ? ALL_ROWS & ~followsRow : readRows,
         this.wait,
       );
     }
-    if (board.events & LATE_READS && writes(instruction, this.target.exec))
+    if (scoreboard.events & LATE_READS && writes(instruction, this.target.exec))
       this.wait.limit(Counter.Export, 0);
   }
 
   private waitForMemory(instruction: Instruction, { opcode, isAlwaysGds, copiesToLds }: Facts): void {
-    const board = this.board;
-    if (isAlwaysGds && board.events & Event.Gds) this.wait.limit(Counter.Ds, 0);
+    const scoreboard = this.scoreboard;
+    if (isAlwaysGds && scoreboard.events & Event.Gds) this.wait.limit(Counter.Ds, 0);
     if (
       opcode.mayStore &&
-      board.events & Event.ScalarMemory &&
+      scoreboard.events & Event.ScalarMemory &&
       this.scalarLoads.areOverwrittenBy(instruction)
     )
       this.wait.limit(this.counters.counterOf[Counter.Scalar], 0);
     const reachesLds = opcode.is("countsLGKM") && (opcode.mayLoad || opcode.mayStore);
     if (reachesLds && !copiesToLds && spacesOf(instruction) & Space.Lds)
-      board.freePlace(Place.Lds, ALL_ROWS, this.wait);
+      scoreboard.freeResource(Resource.Lds, ALL_ROWS, this.wait);
   }
 
   private waitBeforeLoop(block: number): void {
-    const early = this.board.events & ~STORES ? this.preheaders.earlyWait(block) : undefined;
+    const early = this.scoreboard.events & ~STORES ? this.preheaders.earlyWait(block) : undefined;
     if (!early) return;
-    for (const register of early.inputs) this.board.free(register, ALL_ROWS, this.spare);
+    for (const register of early.inputs) this.scoreboard.free(register, ALL_ROWS, this.spare);
     if (this.spare.has(early.counter)) this.wait.limit(early.counter, 0);
     this.spare.clear();
   }
 
   private issue(instruction: Instruction, facts: Facts, possible: number): void {
-    const board = this.board;
+    const scoreboard = this.scoreboard;
     const events = refineEvents(possible, facts, instruction);
     const isTwoWay = events & Event.Lds && events & ~Event.Lds && !(facts.kind & Kind.LdsDma);
     for (let row = 0; row < COUNTER_COUNT; row++) {
       const counted = events & COUNTED_EVENTS[row];
       if (counted === 0) continue;
-      board.issue(row, counted);
+      scoreboard.issue(row, counted);
       this.holdRegisters(instruction, row, counted);
-      if (isTwoWay) board.holdPlace(Place.Flat, row === Counter.Ds ? row : Counter.Load, 0);
-      if (facts.copiesToLds && row === Counter.Load) board.holdPlace(Place.Lds, row, 0);
+      if (isTwoWay) scoreboard.holdResource(Resource.Flat, row === Counter.Ds ? row : Counter.Load, 0);
+      if (facts.copiesToLds && row === Counter.Load) scoreboard.holdResource(Resource.Lds, row, 0);
     }
-    board.events |= events & Event.ScalarCacheDirty;
+    scoreboard.events |= events & Event.ScalarCacheDirty;
     if (facts.isAlwaysGds) this.finishGds();
     if (this.isPrecise && (facts.opcode.mayLoad || facts.opcode.mayStore)) {
       for (const counter of this.counters.counterOf) this.spare.limit(counter, 0);
@@ -263,11 +268,12 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   }
 
   private holdRegisters({ operands }: Instruction, row: number, event: number): void {
-    if (event === Event.SccWrite) this.board.hold(this.target.scc, row);
+    if (event === Event.SccWrite) this.scoreboard.hold(this.target.scc, row);
     for (const operand of operands) {
       if (operand.kind !== "physical") continue;
       const isResult = (operand.flags & (RegisterFlag.Def | RegisterFlag.Implicit)) === RegisterFlag.Def;
-      if (event & LATE_READS ? isVector(operand.register) : isResult) this.board.hold(operand.register, row);
+      if (event & LATE_READS ? isVector(operand.register) : isResult)
+        this.scoreboard.hold(operand.register, row);
     }
   }
 
@@ -280,9 +286,9 @@ class WaitInserter implements BlockRewriter<Outstanding> {
 
   private returnFromCall(): void {
     this.limitAllButStores(this.spare);
-    this.board.apply(this.spare);
+    this.scoreboard.apply(this.spare);
     this.spare.clear();
-    this.board.events |= this.inherited;
+    this.scoreboard.events |= this.inherited;
   }
 
   private limitAllButStores(wait: Wait): void {
@@ -292,7 +298,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   /** Moves the spare wait into the one being gathered, but for the counters that are at zero. */
   private takeSpareWhereBusy(): void {
     for (let counter = 0; counter < COUNTER_COUNT; counter++)
-      if (this.spare.has(counter) && this.board.isBusy(counter))
+      if (this.spare.has(counter) && this.scoreboard.isBusy(counter))
         this.wait.limit(counter, this.spare.count(counter));
     this.spare.clear();
   }
@@ -300,7 +306,7 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   private flush(): void {
     if (this.wait.isEmpty) return;
     for (const each of this.counters.write(this.wait)) this.out.add(each);
-    this.board.apply(this.wait);
+    this.scoreboard.apply(this.wait);
     this.wait.clear();
   }
 }

@@ -2,7 +2,7 @@
  * A loop that reads a value loaded before it would wait for that load on every trip, and with it for
  * the loop's own accesses. Where those need no wait of their own, one wait before the loop is cheaper.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { amdgpu, Counter, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   findLoops,
@@ -15,7 +15,6 @@ import {
 } from "@wavesmith/mir-core";
 import { RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
 import { factTable, isVector, Kind } from "../facts.ts";
-import { Counter } from "./counters.ts";
 
 /** Each instruction is looked at once for each loop around it, down to this depth. */
 const MAX_DEPTH = 8;
@@ -95,13 +94,13 @@ class Survey {
     }
   }
 
-  /** gfx12 counts LDS apart, but its loads of one register may finish out of order. */
   earlyWait(): EarlyWait | undefined {
     const target = amdgpu(this.fn);
     const inputs = [...this.read];
-    if (target.generation >= 12) return this.needsLdsWaits ? undefined : { counter: Counter.Ds, inputs };
+    const counter = target.code.counters.drainedBeforeLoops;
+    if (counter === Counter.Ds) return this.needsLdsWaits ? undefined : { counter, inputs };
     const sharesCounter = this.loads || (this.stores && !target.has("vscnt"));
     const needsWaits = inputs.some((each) => this.loaded.hasAny(each));
-    return sharesCounter && !needsWaits ? { counter: Counter.Load, inputs } : undefined;
+    return sharesCounter && !needsWaits ? { counter, inputs } : undefined;
   }
 }

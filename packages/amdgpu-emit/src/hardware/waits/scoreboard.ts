@@ -6,16 +6,16 @@
  * counters. Where a counter's operations finish in order, the wait for a register is the count of those
  * issued after its own: its age. Numbers only rise, so nothing is ever cleared.
  */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { Counter, COUNTER_COUNT, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
-import { Counter, COUNTER_COUNT, countersOf, type Counters, type Wait } from "./counters.ts";
+import { countersOf, type Counters, type Wait } from "./counters.ts";
 import { COUNTED_EVENTS, Event } from "./events.ts";
 
 /** What is outstanding between two blocks. */
 export interface Outstanding {
   /** `Event` bits. */
   readonly events: number;
-  /** In rising order. Each is, from bit 0: an age, a row and a place. */
+  /** In rising order. Each is, from bit 0: an age, a row and a resource. */
   readonly holds: readonly number[];
 }
 
@@ -25,21 +25,21 @@ const ROW_BITS = 3;
 const ROW_LIMIT = 1 << ROW_BITS;
 export const ALL_ROWS = (1 << COUNTER_COUNT) - 1;
 
-/** A place is a dword of a register, or one of these. */
-export const Place = {
+/** A resource is a dword of a register, or one of these. */
+export const Resource = {
   /** LDS, while a copy from memory writes to it. */
   Lds: 0,
   /** Held by the last flat access that may go to either LDS or memory. */
   Flat: 1,
 } as const;
-const FIRST_REGISTER_PLACE = 2;
+const FIRST_REGISTER_RESOURCE = 2;
 
-function firstPlace({ unit }: PhysicalRegister): number {
-  return FIRST_REGISTER_PLACE + Math.floor(unit / UNITS_PER_DWORD);
+function firstResource({ unit }: PhysicalRegister): number {
+  return FIRST_REGISTER_RESOURCE + Math.floor(unit / UNITS_PER_DWORD);
 }
 
-function endPlace(register: PhysicalRegister): number {
-  return FIRST_REGISTER_PLACE + Math.ceil(endUnit(register) / UNITS_PER_DWORD);
+function endResource(register: PhysicalRegister): number {
+  return FIRST_REGISTER_RESOURCE + Math.ceil(endUnit(register) / UNITS_PER_DWORD);
 }
 
 /** What is outstanding after either; `known` itself if the other adds nothing. The younger of two holds counts. */
@@ -66,25 +66,24 @@ export class Scoreboard {
   private readonly counted = new Int32Array(COUNTER_COUNT);
   private readonly issued = new Int32Array(COUNTER_COUNT);
   private readonly done = new Int32Array(COUNTER_COUNT);
-  /** By place, then row. */
+  /** By resource, then row. */
   private readonly numbers: Int32Array;
-  /** For each place, a bit for each row that may still hold it. */
+  /** For each resource, a bit for each row that may still hold it. */
   private readonly rows: Uint8Array;
-  /** Includes every place that has a row. */
+  /** Includes every resource that has a row. */
   private touched: number[] = [];
-  /** On gfx9 a flat access leaves the counter that it did not need at once, out of turn. */
   private readonly hasEarlyFlat: boolean;
 
   constructor(target: AmdgpuTarget) {
-    const places = FIRST_REGISTER_PLACE + Math.ceil(target.registers.unitCount / UNITS_PER_DWORD);
+    const resources = FIRST_REGISTER_RESOURCE + Math.ceil(target.registers.unitCount / UNITS_PER_DWORD);
     this.counters = countersOf(target);
-    this.numbers = new Int32Array(places * ROW_LIMIT);
-    this.rows = new Uint8Array(places);
-    this.hasEarlyFlat = target.generation < 10;
+    this.numbers = new Int32Array(resources * ROW_LIMIT);
+    this.rows = new Uint8Array(resources);
+    this.hasEarlyFlat = target.code.counters.hasEarlyFlat;
     this.counters.counterOf.forEach((counter, row) => (this.counted[counter] |= COUNTED_EVENTS[row]));
   }
 
-  /** Takes up a state. `save` must have emptied the board. */
+  /** Takes up a state. `save` must have emptied the scoreboard. */
   restore({ events, holds }: Outstanding): void {
     this.events = events;
     for (let counter = 0; counter < COUNTER_COUNT; counter++) {
@@ -93,18 +92,18 @@ export class Scoreboard {
     }
     for (const hold of holds) {
       const row = (hold >> AGE_BITS) % ROW_LIMIT;
-      this.holdPlace(hold >> (AGE_BITS + ROW_BITS), row, hold % AGE_LIMIT);
+      this.holdResource(hold >> (AGE_BITS + ROW_BITS), row, hold % AGE_LIMIT);
     }
   }
 
-  /** Gives the state, and empties the board. */
+  /** Gives the state, and empties the scoreboard. */
   save(): Outstanding {
     const holds: number[] = [];
-    for (const place of this.touched) {
-      for (let row = 0, rows = this.rows[place]; rows !== 0; row++, rows >>= 1)
-        if (rows & 1 && this.isHeld(place, row))
-          holds.push(((place * ROW_LIMIT + row) << AGE_BITS) | this.age(place, row));
-      this.rows[place] = 0;
+    for (const resource of this.touched) {
+      for (let row = 0, rows = this.rows[resource]; rows !== 0; row++, rows >>= 1)
+        if (rows & 1 && this.isHeld(resource, row))
+          holds.push(((resource * ROW_LIMIT + row) << AGE_BITS) | this.age(resource, row));
+      this.rows[resource] = 0;
     }
     this.touched = [];
     return { events: this.events, holds: holds.sort((a, b) => a - b) };
@@ -123,28 +122,28 @@ export class Scoreboard {
 
   /** Says that the row's newest operation holds a register. */
   hold(register: PhysicalRegister, row: number): void {
-    for (let place = firstPlace(register), end = endPlace(register); place < end; place++)
-      this.holdPlace(place, row, 0);
+    for (let resource = firstResource(register), end = endResource(register); resource < end; resource++)
+      this.holdResource(resource, row, 0);
   }
 
-  holdPlace(place: number, row: number, age: number): void {
-    if (this.rows[place] === 0) this.touched.push(place);
-    this.rows[place] |= 1 << row;
-    this.numbers[place * ROW_LIMIT + row] = this.issued[this.counters.counterOf[row]] - age;
+  holdResource(resource: number, row: number, age: number): void {
+    if (this.rows[resource] === 0) this.touched.push(resource);
+    this.rows[resource] |= 1 << row;
+    this.numbers[resource * ROW_LIMIT + row] = this.issued[this.counters.counterOf[row]] - age;
   }
 
   /** Adds to `wait` what frees a register from these rows. */
   free(register: PhysicalRegister, rows: number, wait: Wait): void {
-    for (let place = firstPlace(register), end = endPlace(register); place < end; place++)
-      if (this.rows[place] & rows) this.freePlace(place, rows, wait);
+    for (let resource = firstResource(register), end = endResource(register); resource < end; resource++)
+      if (this.rows[resource] & rows) this.freeResource(resource, rows, wait);
   }
 
-  freePlace(place: number, wanted: number, wait: Wait): void {
-    for (let row = 0, rows = this.rows[place] & wanted; rows !== 0; row++, rows >>= 1) {
+  freeResource(resource: number, wanted: number, wait: Wait): void {
+    for (let row = 0, rows = this.rows[resource] & wanted; rows !== 0; row++, rows >>= 1) {
       if (!(rows & 1)) continue;
       const counter = this.counters.counterOf[row];
-      if (!this.isHeld(place, row)) this.rows[place] &= ~(1 << row);
-      else wait.limit(counter, this.mustDrain(counter) ? 0 : this.age(place, row));
+      if (!this.isHeld(resource, row)) this.rows[resource] &= ~(1 << row);
+      else wait.limit(counter, this.mustDrain(counter) ? 0 : this.age(resource, row));
     }
   }
 
@@ -159,14 +158,14 @@ export class Scoreboard {
     }
   }
 
-  private isHeld(place: number, row: number): boolean {
-    return this.numbers[place * ROW_LIMIT + row] > this.done[this.counters.counterOf[row]];
+  private isHeld(resource: number, row: number): boolean {
+    return this.numbers[resource * ROW_LIMIT + row] > this.done[this.counters.counterOf[row]];
   }
 
   /** A full counter stalls the wave, so no age need be told apart from the highest that a wait can name. */
-  private age(place: number, row: number): number {
+  private age(resource: number, row: number): number {
     const counter = this.counters.counterOf[row];
-    const age = this.issued[counter] - this.numbers[place * ROW_LIMIT + row];
+    const age = this.issued[counter] - this.numbers[resource * ROW_LIMIT + row];
     return Math.min(age, this.counters.most[counter] - 1);
   }
 
@@ -179,6 +178,6 @@ export class Scoreboard {
   private mustDrain(counter: number): boolean {
     if (this.isUnordered(counter)) return true;
     if (!this.hasEarlyFlat || counter === Counter.Export) return false;
-    return this.isHeld(Place.Flat, Counter.Load) || this.isHeld(Place.Flat, Counter.Ds);
+    return this.isHeld(Resource.Flat, Counter.Load) || this.isHeld(Resource.Flat, Counter.Ds);
   }
 }

@@ -3,12 +3,12 @@ import { isDebug, physical, RegisterFlag, type Instruction } from "@wavesmith/mi
 import { names, resultOf, type FactTable } from "../facts.ts";
 
 /**
- * On gfx9 only a write to the whole of vcc updates the bit that branches test. Unless the last write in a
+ * On some CPUs only a write to the whole of vcc updates the bit that branches test. Unless the last write in a
  * block is known to be one, vcc is copied to itself before the block's branch.
  */
 export function refreshVccz(table: FactTable, instructions: readonly Instruction[]): readonly Instruction[] {
   const { target } = table;
-  if (target.generation >= 10) return instructions;
+  if (!target.code.hazards.hasStaleVccz) return instructions;
   const { vcc } = target;
   const end = instructions.findLastIndex((each) => !isEnding(table, each)) + 1;
   const branch = instructions.slice(end).find(({ opcode }) => opcode.startsWith("S_CBRANCH_VCC"));

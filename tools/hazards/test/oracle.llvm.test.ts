@@ -1,6 +1,6 @@
 import { amdgpu } from "@wavesmith/compiler";
 import { describe, expect, test } from "vitest";
-import { findOmissions } from "../referee.ts";
+import { findOmissions } from "../oracle.ts";
 import { randomModule, type Machine } from "./programs.ts";
 
 const TRIPLE = "amdgcn-amd-amdhsa";
@@ -27,17 +27,32 @@ function omissions(mir: string, { cpu, features }: Machine) {
 test.each([
   { cpu: "gfx900", features: "" },
   { cpu: "gfx900", features: "-xnack" },
+  { cpu: "gfx906", features: "+precise-memory" },
+  { cpu: "gfx908", features: "" },
+  { cpu: "gfx90a", features: "" },
+  { cpu: "gfx90a", features: "-xnack,+tgsplit" },
   { cpu: "gfx942", features: "" },
   { cpu: "gfx942", features: "+xnack,+tgsplit" },
+  { cpu: "gfx950", features: "" },
+  { cpu: "gfx1010", features: "" },
+  { cpu: "gfx1010", features: "+wavefrontsize64,+cumode,-xnack" },
+  { cpu: "gfx1030", features: "" },
+  { cpu: "gfx1030", features: "+wavefrontsize64,+cumode,+precise-memory" },
   { cpu: "gfx1100", features: "" },
   { cpu: "gfx1100", features: "+wavefrontsize64,+cumode" },
-  { cpu: "gfx1200", features: "" },
+  { cpu: "gfx1151", features: "" },
+  { cpu: "gfx1151", features: "+wavefrontsize64" },
+  { cpu: "gfx1201", features: "" },
   { cpu: "gfx1200", features: "+wavefrontsize64,+cumode" },
 ])("llc finds nothing missing from random code for $cpu $features", (machine) => {
   expect(omissions(finish(machine, 150), machine)).toEqual([]);
 });
 
-describe("the referee", () => {
+test.each(["gfx942", "gfx950"])("code for gfx9-4-generic lacks nothing on %s", (cpu) => {
+  expect(omissions(finish({ cpu: "gfx9-4-generic", features: "" }, 150), { cpu, features: "" })).toEqual([]);
+});
+
+describe("the oracle", () => {
   const LOAD = "$vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 0, implicit $exec :: (load (s32), addrspace 1)";
   const USE = "$vgpr1 = V_MOV_B32_e32 $vgpr0, implicit $exec";
   const READ_SGPR = "$vgpr1 = V_MOV_B32_e32 $sgpr0, implicit $exec";

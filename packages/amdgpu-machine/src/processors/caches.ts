@@ -1,12 +1,22 @@
 /** Each CPU's caches, as the memory model of LLVM's AMDGPUUsage describes them. */
-import { perTarget, Scope, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { Scope } from "../abi/sync-scopes.ts";
 
-export type Operation = "load" | "store" | "update";
+export type MemoryOperation = "load" | "store" | "update";
 
 /** An instruction that acts on a cache, with its immediates. */
 export type CacheCommand = readonly [opcode: string, ...immediates: number[]];
 
 type ByScope<Value> = Readonly<Partial<Record<number, Value>>>;
+
+/** What the caches depend on, other than the CPU. */
+export interface CacheMode {
+  /** The feature `tgsplit`: a work-group's waves may run on any compute units. */
+  readonly tgsplit: boolean;
+  /** The feature `cumode`: they keep to one of a pair of compute units. */
+  readonly cumode: boolean;
+  /** Whether the driver marks shared memory as volatile, so that an acquire can leave the rest in the cache. */
+  readonly marksVolatile: boolean;
+}
 
 export interface Caches {
   /** The narrowest scope whose waves may reach global memory through different caches. */
@@ -17,11 +27,11 @@ export interface Caches {
   readonly hasLds: boolean;
   readonly copiesToLds: boolean;
   /** The `cpol` bits that take an atomic access to where the whole scope sees it. */
-  readonly atomic: Readonly<Record<Operation, ByScope<number>>>;
+  readonly atomic: Readonly<Record<MemoryOperation, ByScope<number>>>;
   readonly volatile: Readonly<Record<"load" | "store", number>>;
   readonly nontemporal: Readonly<Record<"load" | "store", number>>;
   /** Set if `cpol` holds two numbers, not separate bits. A volatile access then keeps its hint. */
-  readonly fields?: { readonly hint: number; readonly scope: number; readonly lastUse: number };
+  readonly fields: { readonly hint: number; readonly scope: number; readonly lastUse: number } | undefined;
   /** Before a release. */
   readonly writeBack: ByScope<readonly CacheCommand[]>;
   /** After an acquire. */
@@ -34,8 +44,12 @@ const GLC = 1;
 const SLC = 2;
 const DLC = 4;
 
-function gfx900(): Caches {
-  const invalidate: CacheCommand[] = [["BUFFER_WBINVL1_VOL"]];
+function firstLevelInvalidation({ marksVolatile }: CacheMode): CacheCommand[] {
+  return [[marksVolatile ? "BUFFER_WBINVL1_VOL" : "BUFFER_WBINVL1"]];
+}
+
+export function gfx9Caches(mode: CacheMode): Caches {
+  const invalidate = firstLevelInvalidation(mode);
   return {
     splitScope: Agent,
     releaseScope: Agent,
@@ -44,22 +58,36 @@ function gfx900(): Caches {
     atomic: { load: { [Agent]: GLC, [System]: GLC }, store: {}, update: {} },
     volatile: { load: GLC, store: 0 },
     nontemporal: { load: GLC | SLC, store: GLC | SLC },
+    fields: undefined,
     writeBack: {},
     invalidate: { [Agent]: invalidate, [System]: invalidate },
   };
-}
-
-/** Outside HSA and its like, memory is not marked as volatile, so the whole cache must go. */
-function gfx900ForGraphics(): Caches {
-  const invalidate: CacheCommand[] = [["BUFFER_WBINVL1"]];
-  return { ...gfx900(), invalidate: { [Agent]: invalidate, [System]: invalidate } };
 }
 
 const SC0 = 1;
 const NT = 2;
 const SC1 = 16;
 
-function gfx942(isSplit: boolean): Caches {
+/** Its second-level cache is not coherent with the rest of the system. */
+export function cdna2Caches(mode: CacheMode): Caches {
+  const isSplit = mode.tgsplit;
+  const invalidate = firstLevelInvalidation(mode);
+  return {
+    ...gfx9Caches(mode),
+    splitScope: isSplit ? WorkGroup : Agent,
+    releaseScope: isSplit ? WorkGroup : Agent,
+    hasLds: !isSplit,
+    atomic: { load: { [WorkGroup]: isSplit ? GLC : 0, [Agent]: GLC, [System]: GLC }, store: {}, update: {} },
+    writeBack: { [System]: [["BUFFER_WBL2", SC0 | SC1]] },
+    invalidate: {
+      [WorkGroup]: isSplit ? invalidate : [],
+      [Agent]: invalidate,
+      [System]: [["BUFFER_INVL2"], ...invalidate],
+    },
+  };
+}
+
+export function cdna3Caches({ tgsplit: isSplit }: CacheMode): Caches {
   const bits = { [WorkGroup]: SC0, [Agent]: SC1, [System]: SC0 | SC1 };
   return {
     splitScope: isSplit ? WorkGroup : Agent,
@@ -70,6 +98,7 @@ function gfx942(isSplit: boolean): Caches {
     atomic: { load: bits, store: bits, update: { [System]: SC1 } },
     volatile: { load: bits[System], store: bits[System] },
     nontemporal: { load: NT, store: NT },
+    fields: undefined,
     writeBack: { [Agent]: [["BUFFER_WBL2", bits[Agent]]], [System]: [["BUFFER_WBL2", bits[System]]] },
     invalidate: {
       [WorkGroup]: isSplit ? [["BUFFER_INV", bits[WorkGroup]]] : [],
@@ -79,18 +108,38 @@ function gfx942(isSplit: boolean): Caches {
   };
 }
 
-function gfx11(isSplit: boolean): Caches {
+export function rdna1Caches({ cumode }: CacheMode): Caches {
   const both: CacheCommand[] = [["BUFFER_GL1_INV"], ["BUFFER_GL0_INV"]];
   return {
-    splitScope: isSplit ? WorkGroup : Agent,
+    splitScope: cumode ? Agent : WorkGroup,
     releaseScope: WorkGroup,
     hasLds: true,
+    copiesToLds: true,
+    atomic: {
+      load: { [WorkGroup]: cumode ? 0 : GLC, [Agent]: GLC | DLC, [System]: GLC | DLC },
+      store: {},
+      update: {},
+    },
+    volatile: { load: GLC | DLC, store: 0 },
+    nontemporal: { load: SLC, store: GLC | SLC },
+    fields: undefined,
+    writeBack: {},
+    invalidate: { [WorkGroup]: cumode ? [] : [["BUFFER_GL0_INV"]], [Agent]: both, [System]: both },
+  };
+}
+
+/** Here `glc` bypasses both near caches, and `dlc` keeps data out of the last-level one. */
+export function rdna3Caches(mode: CacheMode): Caches {
+  return {
+    ...rdna1Caches(mode),
     copiesToLds: false,
-    atomic: { load: { [WorkGroup]: isSplit ? GLC : 0, [Agent]: GLC, [System]: GLC }, store: {}, update: {} },
+    atomic: {
+      load: { [WorkGroup]: mode.cumode ? 0 : GLC, [Agent]: GLC, [System]: GLC },
+      store: {},
+      update: {},
+    },
     volatile: { load: GLC | DLC, store: DLC },
     nontemporal: { load: SLC | DLC, store: GLC | SLC | DLC },
-    writeBack: {},
-    invalidate: { [WorkGroup]: isSplit ? [["BUFFER_GL0_INV"]] : [], [Agent]: both, [System]: both },
   };
 }
 
@@ -101,7 +150,8 @@ const TH_NT = 1;
 const TH_LU = 3;
 const TH_FIELD = 7;
 
-function gfx12(isSplit: boolean): Caches {
+export function rdna4Caches({ cumode }: CacheMode): Caches {
+  const isSplit = !cumode;
   const bits = { [WorkGroup]: isSplit ? SCOPE_SE : 0, [Agent]: SCOPE_DEV, [System]: SCOPE_SYS };
   return {
     splitScope: isSplit ? WorkGroup : Agent,
@@ -120,10 +170,3 @@ function gfx12(isSplit: boolean): Caches {
     },
   };
 }
-
-export const cachesOf = perTarget((target: AmdgpuTarget): Caches => {
-  if (target.generation >= 12) return gfx12(!target.has("cumode"));
-  if (target.generation >= 11) return gfx11(!target.has("cumode"));
-  if (target.has("gfx940-insts")) return gfx942(target.has("tgsplit"));
-  return target.os === "amdpal" || target.os === "mesa3d" ? gfx900ForGraphics() : gfx900();
-});

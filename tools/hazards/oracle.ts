@@ -3,7 +3,7 @@
  *
  * llc runs its own three passes over the code. Both versions are then read as the same instructions with
  * padding between them, and llc's padding must nowhere ask for more than ours. Only text is compared, so
- * the referee shares no code with the passes that it judges.
+ * the oracle shares no code with the passes that it judges.
  */
 import { runLlvm } from "../testing/llvm.ts";
 
@@ -22,7 +22,7 @@ export interface Omission {
 interface Slot {
   readonly line: number;
   readonly opcode: string;
-  /** Counter waits, as written. */
+  /** Counter waits and changes of priority, as written. */
   readonly waits: readonly string[];
   readonly waitStates: number;
   /** The bits of all waits for the ALU, where a zero waits. */
@@ -55,7 +55,7 @@ function readFunctions(mir: string): Map<string, Slot[]> {
     if (opcode === "S_NOP") padding = { ...padding, waitStates: padding.waitStates + value + 1 };
     else if (opcode === "S_WAITCNT_DEPCTR")
       padding = { ...padding, aluWait: padding.aluWait & aluWaitOf(rest) };
-    else if (opcode.startsWith("S_WAIT"))
+    else if (/^S_(WAIT|SETPRIO)/.test(opcode))
       padding = { ...padding, waits: [...padding.waits, `${opcode} ${value}`] };
     else close(opcode, index);
   });
