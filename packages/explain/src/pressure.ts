@@ -126,7 +126,10 @@ export class BankPressure {
     return this.livesByRegister.has(register);
   }
 
-  /** The allocator evicts a value only where the pressure passes the limit. Any other spill is of one that fitted nowhere. */
+  /**
+   * The allocator evicts a value only where the pressure passes the limit. Any other spill is of one
+   * that fitted nowhere.
+   */
   whySpilled(registers: Iterable<number>): { reason: SpillReason; reasonPlace?: Place } {
     const shortages = Array.from(registers)
       .flatMap((register) => this.livesByRegister.get(register) ?? [])

@@ -23,7 +23,10 @@ import { isPure, isUndefined } from "./code.ts";
 
 const NOWHERE = -1;
 
-/** If `only` is given, the other blocks are known to be right, and these have been reordered since `liveness` was found. */
+/**
+ * If `only` is given, the other blocks are known to be right, and these have been reordered since
+ * `liveness` was found.
+ */
 export function markUndefinedParts(
   fn: AmdgpuFunction,
   liveness: Liveness,

@@ -1,11 +1,17 @@
-/** The subranges that each instruction reads and writes, in one list. A walk over it is far quicker than one over operands. */
+/**
+ * The subranges that each instruction reads and writes, in one list. A walk over it is far quicker
+ * than one over operands.
+ */
 import type { MachineFunction } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import { RegisterFlag } from "../model/operand.ts";
 import { isDebug, isDef, isPhi, readsValue } from "../model/query.ts";
 import type { Subranges } from "./subranges.ts";
 
-/** Instructions are numbered through all the blocks. A debug instruction has a number, and no accesses. A `PHI` has no reads. */
+/**
+ * Instructions are numbered through all the blocks. A debug instruction has a number, and no
+ * accesses. A `PHI` has no reads.
+ */
 export class Accesses {
   /** For each instruction, the subranges that it reads and then those that it writes. */
   readonly subranges: number[] = [];

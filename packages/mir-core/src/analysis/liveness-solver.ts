@@ -1,5 +1,5 @@
 /**
- * Solves for the liveness of subranges. Every pass that follows virtual registers across blocks comes here.
+ * Solves for the liveness of subranges, for the coalescer, the scheduler and the allocator.
  *
  * A subrange is live into a block if some path leads from there to a read of it with no write in
  * between, and some path leads there from a write. The second half matters because tuples are
@@ -33,8 +33,8 @@ export class LivenessSolver {
   readonly hasEdges: boolean;
   /** For each subrange, the block of all its definitions so far; negative if there is no one such block. */
   readonly definingBlocks: Int32Array;
-  // Most subranges are written and read in one block. They are listed only once they prove to be otherwise.
-  // For each subrange, a linked list of the blocks that touch it, the latest first.
+  // For each subrange, a linked list of the blocks that touch it, the latest first. Most subranges are
+  // written and read in one block, and get no list until they prove to be otherwise.
   private readonly latest: Int32Array;
   private readonly earlier: number[] = [];
   private readonly blocks: number[] = [];

@@ -18,12 +18,18 @@ export interface Liveness {
   readonly accesses: Accesses;
   /** For each block, the subranges that bring a value into it which may be read, in rising order. */
   readonly liveIn: readonly (readonly number[])[];
-  /** For each subrange that is live into a block, the block of all its definitions; negative if there is no one such block. */
+  /**
+   * For each subrange that is live into a block, the block of all its definitions; negative if there is
+   * no one such block.
+   */
   readonly definingBlocks: Readonly<Int32Array>;
 }
 
 interface LivenessOptions {
-  /** Whether `undef %0.sub0 = ...` ends the rest of `%0`. Joining registers and moving instructions both make the flag stale. */
+  /**
+   * Whether `undef %0.sub0 = ...` ends the rest of `%0`. Joining registers and moving instructions both
+   * make the flag stale.
+   */
   readonly trustsUndefWrites?: boolean;
 }
 

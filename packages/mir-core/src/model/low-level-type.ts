@@ -12,7 +12,7 @@ export interface LowLevelType {
 
 const BYTE_BITS = 8;
 
-export function scalarType(bits: number): LowLevelType {
+function scalarType(bits: number): LowLevelType {
   return { bits, addressSpace: undefined, elements: undefined, scalable: false };
 }
 

@@ -23,7 +23,10 @@ export class Events {
   readonly subranges: number[] = [];
   readonly kinds: EventKind[] = [];
   readonly accesses: number[] = [];
-  /** The events at a slot index run from `first[slotIndex]` to just before `first[slotIndex + 1]`, and the accesses likewise. */
+  /**
+   * The events at a slot index run from `first[slotIndex]` to just before `first[slotIndex + 1]`, and
+   * the accesses likewise.
+   */
   readonly first: Int32Array;
   readonly firstAccess: Int32Array;
   /** For each access: its operand, its slot index, and the subranges from its first to just before its end. */

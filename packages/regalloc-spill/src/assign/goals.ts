@@ -11,7 +11,10 @@ import { splitIntervalsOf } from "./split-code.ts";
 /** A goal is worth one more copy for this many instructions of the function. */
 const INSTRUCTIONS_PER_COPY = 50;
 
-/** The assignment for the smallest goal that takes only a few copies, and no memory; `undefined` if none beats `first`. */
+/**
+ * The assignment for the smallest goal that takes only a few copies, and no memory; `undefined` if
+ * none beats `first`.
+ */
 export function reachGoal(
   first: Assignment,
   goals: Iterable<RegisterPool>,

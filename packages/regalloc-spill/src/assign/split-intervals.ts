@@ -8,7 +8,7 @@
 import { readPosition, slotIndexAt, writePosition } from "../analysis/slot-indexes.ts";
 import { MEMORY_COST, type Assignment, type SplitSegment, type UsePoint } from "./assignment.ts";
 
-/** How many instructions earlier than it must a copy may come. */
+/** A copy is tried at the last moment, and then up to this many instructions earlier. */
 const COPY_SLACK = 16;
 
 /** Where a use lets go of the subrange at this offset. */

@@ -20,7 +20,10 @@ export function partnerOf(
   return canShare && !remats[subrange] && !remats[partner] ? partner : undefined;
 }
 
-/** Holds each store back for its partner's, if its subrange keeps its register until then. `stores` follow writes, in order. */
+/**
+ * Holds each store back for its partner's, if its subrange keeps its register until then. `stores`
+ * follow writes, in order.
+ */
 export function pairStores(
   facts: SpillFacts,
   stores: readonly Transfer[],
