@@ -68,7 +68,7 @@ function faultOf(launch) {
   throw new Error("the kernel ran to its end");
 }
 
-describe.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])("on %s", (cpu) => {
+describe.each(["gfx900", "gfx942", "gfx1010", "gfx1100", "gfx12-generic"])("on %s", (cpu) => {
   it.each([
     ["float", Float32Array, [-149, -140, -127, -126, -110, -100, -30, 0, 30, 97, 126, 127]],
     ["double", Float64Array, [-1074, -1050, -1023, -1022, -1000, -960, -300, 0, 300, 770, 1022, 1023]],
@@ -103,6 +103,18 @@ describe.each(["gfx900", "gfx942", "gfx1100", "gfx1200"])("on %s", (cpu) => {
     loadCodeObject(bytesFor(cpu)).launch("reverse", { grid: 1, block: 100, arguments: [out, 400] });
     expect([...out]).toEqual([...out.keys()].reverse());
   });
+});
+
+it("gives a work-group as much LDS as its CPU has", () => {
+  const launch = (cpu, bytes) => () =>
+    loadCodeObject(bytesFor(cpu)).launch("reverse", {
+      grid: 1,
+      block: 100,
+      arguments: [new Int32Array(100), bytes],
+    });
+  expect(launch("gfx950", 160 * 1024)).not.toThrow();
+  expect(launch("gfx950", 161 * 1024)).toThrow("a work-group has 163840");
+  expect(launch("gfx942", 65 * 1024)).toThrow("a work-group has 65536");
 });
 
 it("finds the kernels of every object that was linked", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { byteFloats } from "../src/numbers/byte-floats.ts";
 import {
-  byteFloatFromBits,
   doubleFromBits,
   FLOAT,
   HALF,
@@ -87,10 +87,10 @@ describe("float formats", () => {
 
   it("knows the largest 8-bit floats", () => {
     const largest = [
-      byteFloatFromBits(0x7e, 3, true),
-      byteFloatFromBits(0x7b, 2, true),
-      byteFloatFromBits(0x7f, 3, false),
-      byteFloatFromBits(0x7f, 2, false),
+      byteFloats("ocp").FP8.decode(0x7e),
+      byteFloats("ocp").BF8.decode(0x7b),
+      byteFloats("fnuz").FP8.decode(0x7f),
+      byteFloats("fnuz").BF8.decode(0x7f),
     ];
     expect(largest).toEqual([448, 57344, 240, 57344]);
   });

@@ -50,3 +50,23 @@ kernel void compare_and_swap(global const uint *in, global uint *products, globa
   atomic(add, total, (float)(value % 100));
   atomic(add, &counts[value % 8], 1);
 }
+
+#define device_atomic(operation, address, value) \
+  __scoped_atomic_fetch_##operation(address, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+
+// With these promises, the CPUs that have atomics on floats use them.
+kernel void float_atomics(global const int *in, global float *floats, global double *doubles) {
+  local double total;
+  if (local_id(x) == 0) total = 0;
+  barrier();
+  int value = in[global_id(x)];
+  [[clang::__atomic__(no_remote_memory, no_fine_grained_memory, ignore_denormal_mode)]] {
+    device_atomic(add, &floats[0], (float)value);
+    device_atomic(max, &floats[1], (float)value);
+    device_atomic(add, &doubles[0], (double)value);
+    device_atomic(min, &doubles[1], (double)value);
+    device_atomic(add, &total, (double)value);
+    barrier();
+    if (local_id(x) == 0) device_atomic(add, &doubles[2], total);
+  }
+}

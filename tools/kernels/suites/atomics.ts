@@ -58,4 +58,13 @@ export const atomics: readonly Kernel[] = [
     },
     SMALL_LAUNCH,
   ),
+  kernel(
+    "float_atomics",
+    (random) => [random.integers(FEW, 1000), new Float32Array(2), new Float64Array(3)],
+    ([input, floats, doubles]) => {
+      floats.set([sum(input), Math.max(0, ...input)]);
+      doubles.set([sum(input), Math.min(0, ...input), sum(input)]);
+    },
+    SMALL_LAUNCH,
+  ),
 ];

@@ -66,6 +66,50 @@ kernel void matmul_cores(global const half *a, global const half *b, global floa
 #endif
 }
 
+// The same for 32 x DEPTH, whose tile takes 16 registers.
+kernel void matmul_wide(global const half *a, global const half *b, global float *c, uint depth) {
+  uint line = local_id(x) % 32, band = local_id(x) / 32;
+  float16 tile = 0;
+  b += line * depth;
+#if __has_builtin(__builtin_amdgcn_mfma_f32_32x32x8f16)
+  a += line * depth;
+  for (uint k = 0; k < depth; k += 8)
+    tile = __builtin_amdgcn_mfma_f32_32x32x8f16(STRIP(4, a + k + 4 * band), STRIP(4, b + k + 4 * band), tile, 0, 0, 0);
+#else
+  for (uint k = 0; k < depth; k++)
+    UNROLL for (uint i = 0; i < 16; i++) tile[i] += (float)a[(i / 4 * 8 + 4 * band + i % 4) * depth + k] * (float)b[k];
+#endif
+  UNROLL for (uint i = 0; i < 16; i++) c[(i / 4 * 8 + 4 * band + i % 4) * 32 + line] = tile[i];
+}
+
+kernel void matmul_doubles(global const half *a, global const half *b, global float *c, uint depth) {
+  uint line = local_id(x) % 16, band = local_id(x) / 16;
+  double4 tile = 0;
+  b += line * depth;
+// clang offers this one on gfx908 too, which does not have it.
+#if __has_builtin(__builtin_amdgcn_mfma_f64_16x16x4f64) && !defined(AGPRS_SEPARATE)
+  for (uint k = 0; k < depth; k += 4)
+    tile = __builtin_amdgcn_mfma_f64_16x16x4f64(a[line * depth + k + band], b[k + band], tile, 0, 0, 0);
+#else
+  for (uint k = 0; k < depth; k++)
+    UNROLL for (uint i = 0; i < 4; i++) tile[i] += (double)a[(4 * i + band) * depth + k] * (double)b[k];
+#endif
+  UNROLL for (uint i = 0; i < 4; i++) c[(4 * i + band) * 16 + line] = tile[i];
+}
+
+kernel void dot_products(global const uint *a, global const uint *b, global uint *out) {
+  uint x = a[global_id(x)], y = b[global_id(x)], total = x;
+#if __has_builtin(__builtin_amdgcn_udot4)
+  total = __builtin_amdgcn_udot4(x, y, total, 0);
+  total = __builtin_amdgcn_udot8(x, total, y, 0);
+#else
+  UNROLL for (uint at = 0; at < 32; at += 8) total += (x >> at & 255) * (y >> at & 255);
+  UNROLL for (uint at = 0; at < 32; at += 4) y += (x >> at & 15) * (total >> at & 15);
+  total = y;
+#endif
+  out[global_id(x)] = total;
+}
+
 kernel void sparse_product(global const uint *starts, global const ushort *columns, global const int *values,
                            global const int *x, global long *y) {
   uint row = global_id(x);

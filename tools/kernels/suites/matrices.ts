@@ -9,8 +9,28 @@ const BOX = [8, 6, 4];
 const CELLS = BOX[0] * BOX[1] * BOX[2];
 
 /** Sums of their products are exact, so the order in which a matrix core adds them does not show. */
-function smallHalves(random: Random): Uint16Array {
-  return Uint16Array.from(random.integers(SIDE * DEPTH, 32), (quarters) => toHalf(quarters / 4));
+function smallHalves(random: Random, side: number): Uint16Array {
+  return Uint16Array.from(random.integers(side * DEPTH, 32), (quarters) => toHalf(quarters / 4));
+}
+
+function productOfHalves(name: string, side: number): Kernel {
+  return kernel(
+    name,
+    (random) => [smallHalves(random, side), smallHalves(random, side), new Float32Array(side ** 2), DEPTH],
+    ([a, b, c]) => {
+      fill(c, (at) => {
+        const [row, column] = [Math.floor(at / side), at % side];
+        return sum(range(DEPTH).map((k) => fromHalf(a[row * DEPTH + k]) * fromHalf(b[column * DEPTH + k])));
+      });
+    },
+    { grid: [64], block: [64] },
+  );
+}
+
+/** Of two words, as unsigned fields of so many bits. */
+function dot(a: number, b: number, bits: number): number {
+  const field = (word: number, index: number): number => (word >>> (index * bits)) % 2 ** bits;
+  return sum(range(32 / bits).map((index) => field(a, index) * field(b, index)));
 }
 
 export const matrices: readonly Kernel[] = [
@@ -31,16 +51,15 @@ export const matrices: readonly Kernel[] = [
     },
     { grid: [SIDE, SIDE], block: [8, 8] },
   ),
+  productOfHalves("matmul_cores", SIDE),
+  productOfHalves("matmul_wide", 2 * SIDE),
+  productOfHalves("matmul_doubles", SIDE),
   kernel(
-    "matmul_cores",
-    (random) => [smallHalves(random), smallHalves(random), new Float32Array(SIDE ** 2), DEPTH],
-    ([a, b, c]) => {
-      fill(c, (at) => {
-        const [row, column] = [Math.floor(at / SIDE), at % SIDE];
-        return sum(range(DEPTH).map((k) => fromHalf(a[row * DEPTH + k]) * fromHalf(b[column * DEPTH + k])));
-      });
+    "dot_products",
+    (random) => [random.words(ITEMS), random.words(ITEMS), new Uint32Array(ITEMS)],
+    ([a, b, out]) => {
+      fill(out, (at) => b[at] + dot(a[at], a[at] + dot(a[at], b[at], 8), 4));
     },
-    { grid: [64], block: [64] },
   ),
   kernel(
     "sparse_product",

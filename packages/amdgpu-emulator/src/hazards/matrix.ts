@@ -13,6 +13,7 @@ import {
   reads,
   vectors,
   when,
+  WHOLE_WAVE,
   writes,
 } from "./roles.ts";
 import type { Rule, Test } from "./rule.ts";
@@ -23,6 +24,8 @@ interface Latencies {
   readonly chained: number;
   /** Its result overlaps that accumulator in another way. */
   readonly overlapped: number;
+  /** The same, where the next one runs on the VALU. */
+  readonly overlappedOnValu: number;
   /** Its result is a factor, or is read by the VALU. */
   readonly used: number;
   readonly overwritten: number;
@@ -54,7 +57,7 @@ const MOST_PASSES = 16;
 const isMfma = named(/^V_MFMA/);
 const isDouble = named(/^V_MFMA_F64/);
 const isSingle = named(/^V_MFMA_F32_\d+X\d+X\dF32/);
-const isXdl: Test = (instruction) => !isDouble(instruction) && !isSingle(instruction);
+const isSingleOrDouble: Test = (instruction) => isSingle(instruction) || isDouble(instruction);
 const isDot = named(/^V_DOT/);
 
 function shapeOf({ operation }: DecodedInstruction): string {
@@ -68,8 +71,8 @@ function passesBySide(mfma: DecodedInstruction): number {
 
 function doubleLatencies(mfma: DecodedInstruction): Latencies {
   return shapeOf(mfma) === "4X4X4"
-    ? { chained: 4, overlapped: 4, used: 6, overwritten: 6, stored: 9, released: 0 }
-    : { chained: 0, overlapped: 9, used: 11, overwritten: 11, stored: 18, released: 0 };
+    ? { chained: 4, overlapped: 0, overlappedOnValu: 4, used: 6, overwritten: 6, stored: 9, released: 0 }
+    : { chained: 0, overlapped: 0, overlappedOnValu: 9, used: 11, overwritten: 11, stored: 18, released: 0 };
 }
 
 /** The latencies of a result that is complete after so many wait states. */
@@ -80,7 +83,13 @@ function readyAfter(states: number): Pick<Latencies, "used" | "overwritten" | "s
 function cdna2Latencies(mfma: DecodedInstruction): Latencies {
   if (isDouble(mfma)) return doubleLatencies(mfma);
   const passes = passesBySide(mfma);
-  return { chained: 0, overlapped: passes, ...readyAfter(passes + 3), released: passes - 1 };
+  return {
+    chained: 0,
+    overlapped: passes,
+    overlappedOnValu: passes + 1,
+    ...readyAfter(passes + 3),
+    released: passes - 1,
+  };
 }
 
 function cdna3Latencies(mfma: DecodedInstruction): Latencies {
@@ -88,16 +97,25 @@ function cdna3Latencies(mfma: DecodedInstruction): Latencies {
   const passes = PASSES[shapeOf(mfma)] ?? MOST_PASSES;
   const chained = passes === 2 ? 2 : 0;
   return isSingle(mfma)
-    ? { chained, overlapped: passes, ...readyAfter(passes + 2), released: 0 }
-    : { chained, overlapped: passes + 1, ...readyAfter(passes + 3), released: passes - 1 };
+    ? { chained, overlapped: 0, overlappedOnValu: passes, ...readyAfter(passes + 2), released: 0 }
+    : {
+        chained,
+        overlapped: passes + 1,
+        overlappedOnValu: passes + 1,
+        ...readyAfter(passes + 3),
+        released: passes - 1,
+      };
 }
 
 function cdna4Latencies(mfma: DecodedInstruction): Latencies {
   const earlier = cdna3Latencies(mfma);
-  if (isSingle(mfma) || shapeOf(mfma) === "4X4X4") return earlier;
-  return isDouble(mfma)
-    ? { ...earlier, overlapped: 17, used: 19 }
-    : { ...earlier, overlapped: earlier.overlapped + 1, ...readyAfter(earlier.used + 1) };
+  const isSmall = shapeOf(mfma) === "4X4X4";
+  if (isSingle(mfma)) return earlier;
+  if (isDouble(mfma)) return isSmall ? earlier : { ...earlier, overlappedOnValu: 17, used: 19 };
+  const overlapped = earlier.overlapped + 1;
+  return isSmall
+    ? { ...earlier, overlapped }
+    : { ...earlier, overlapped, overlappedOnValu: overlapped, ...readyAfter(earlier.used + 1) };
 }
 
 const result = when(isMfma, writes);
@@ -114,13 +132,22 @@ function isSameOperation(first: DecodedInstruction, second: DecodedInstruction):
   return first.operation === second.operation;
 }
 
-/** `isSlow` picks the MFMAs that run on the VALU. The matrix unit waits by itself for their results as accumulators. */
-function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies, isSlow: Test): Rule[] {
+/** `runsOnValu` picks the MFMAs that the matrix unit leaves to the VALU. */
+function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies, runsOnValu: Test): Rule[] {
   const latency =
     (use: keyof Latencies): Rule["distance"] =>
     (mfma) =>
       latenciesOf(mfma)[use];
   const dotResult = when(isDot, writes);
+  const overlapping = (use: keyof Latencies, isSecond: Test): Rule => ({
+    ...waitStates(
+      latency(use),
+      result,
+      when(isSecond, accumulator),
+      "accumulates onto part of a result of MFMA",
+    ),
+    only: (first, second) => !isChained(first, second),
+  });
   return [
     waitStates(2, when(isPlainValu, vectors(writes)), when(isMfma, reads), "gives MFMA a result of the VALU"),
     waitStates(4, when(isPlainValu, writes), when(isMfma, EXEC), "starts MFMA after the VALU wrote exec"),
@@ -143,10 +170,14 @@ function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies, isSlo
       only: (first, second) =>
         isChained(first, second) && (!isDouble(first) || isSameOperation(first, second)),
     },
-    {
-      ...waitStates(latency("overlapped"), result, accumulator, "accumulates onto part of a result of MFMA"),
-      only: (first, second) => !isChained(first, second) && (!isSlow(first) || isSlow(second)),
-    },
+    overlapping("overlapped", not(runsOnValu)),
+    overlapping("overlappedOnValu", runsOnValu),
+    waitStates(
+      2,
+      when(isDouble, WHOLE_WAVE),
+      when(named(/^V_FMAC?_F64/), WHOLE_WAVE),
+      "needs the multiplier that MFMA has",
+    ),
     waitStates(3, dotResult, when(isDot, factors), "multiplies the result of a dot product"),
     {
       ...waitStates(
@@ -161,8 +192,8 @@ function matrixRules(latenciesOf: (mfma: DecodedInstruction) => Latencies, isSlo
 }
 
 export const CDNA2_MATRIX: readonly Rule[] = matrixRules(cdna2Latencies, isDouble);
-export const CDNA3_MATRIX: readonly Rule[] = matrixRules(cdna3Latencies, not(isXdl));
-export const CDNA4_MATRIX: readonly Rule[] = matrixRules(cdna4Latencies, not(isXdl));
+export const CDNA3_MATRIX: readonly Rule[] = matrixRules(cdna3Latencies, isSingleOrDouble);
+export const CDNA4_MATRIX: readonly Rule[] = matrixRules(cdna4Latencies, isSingleOrDouble);
 
 const isAgprRead = named(/^V_ACCVGPR_READ/);
 const isAgprWrite = named(/^V_ACCVGPR_WRITE/);

@@ -22,13 +22,14 @@ import { scalarLoad } from "./memory/scalar-loads.ts";
 import { vectorMemory } from "./memory/vector-memory.ts";
 import { scalarArithmetic } from "./scalar/arithmetic.ts";
 import { control } from "./scalar/control.ts";
+import { byteFloat } from "./vector/byte-floats.ts";
 import { crossLane } from "./vector/cross-lane.ts";
 import { lanewise, scalarFloat } from "./vector/lanewise.ts";
 import { matrix } from "./vector/matrix.ts";
 import { packed } from "./vector/packed.ts";
 
 const SCALAR: readonly Builder[] = [scalarArithmetic, control, scalarFloat];
-const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix];
+const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix, byteFloat];
 
 const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   SOP1: SCALAR,

@@ -22,6 +22,8 @@ export interface Operation {
   readonly flag?: Formula<boolean>;
   /** Whether denormals are flushed whatever the mode. */
   readonly flushes?: boolean;
+  /** Whether a 16-bit result of one or two sources leaves the rest of its register alone on every CPU. */
+  readonly keepsOtherHalf?: boolean;
   /** Whether the result is exact, so that the rounding mode does not matter. */
   readonly isExact?: boolean;
 }

@@ -159,18 +159,3 @@ export function bfloatFromBits(bits: number): number {
 export function bfloatToBits(value: number): number {
   return floatToBits(roundTo(value, BFLOAT)) >>> 16;
 }
-
-/**
- * An 8-bit float with 3 (fp8) or 2 (bf8) bits of fraction. Beside the formats of the Open Compute
- * Project there are AMD's own, which have a bias that is one greater, and their one NaN in place of minus zero.
- */
-export function byteFloatFromBits(bits: number, fractionBits: number, isOpenCompute: boolean): number {
-  const size = bits & 0x7f;
-  const sign = bits & 0x80 ? -1 : 1;
-  if (isOpenCompute && fractionBits === HALF.fractionBits - 8) return halfFromBits(bits << 8);
-  if (isOpenCompute ? size === 0x7f : size === 0 && sign < 0) return NaN;
-  const bias = 2 ** (6 - fractionBits) - (isOpenCompute ? 1 : 0);
-  const field = size >> fractionBits;
-  const digits = field === 0 ? size : (size & ((1 << fractionBits) - 1)) + (1 << fractionBits);
-  return sign * digits * powerOfTwo(Math.max(field, 1) - bias - fractionBits);
-}

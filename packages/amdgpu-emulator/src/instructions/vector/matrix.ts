@@ -9,10 +9,10 @@
 import type { AmdgpuTarget, DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { MAX_LANES, type Wave } from "../../machine/wave.ts";
+import { byteFloats } from "../../numbers/byte-floats.ts";
 import {
   bfloatFromBits,
   bfloatToBits,
-  byteFloatFromBits,
   doubleFromBits,
   doubleHighBits,
   doubleLowBits,
@@ -43,7 +43,7 @@ interface ElementType {
 const XF32_MASK = -1 << 13;
 
 function elementTypes(isSigned: boolean, { code }: AmdgpuTarget): Table<ElementType> {
-  const isOpenCompute = code.behaviour.byteFloats === "ocp";
+  const { FP8, BF8 } = byteFloats(code.behaviour.byteFloats);
   const integer = (bits: number, signed: boolean): ElementType => ({
     bits,
     decode: (low) => (signed ? signExtend(low, bits) : low),
@@ -54,8 +54,8 @@ function elementTypes(isSigned: boolean, { code }: AmdgpuTarget): Table<ElementT
     XF32: { bits: 32, decode: (low) => floatFromBits(low & XF32_MASK) },
     F16: { bits: 16, decode: halfFromBits, encode: halfToBits },
     BF16: { bits: 16, decode: bfloatFromBits, encode: bfloatToBits },
-    FP8: { bits: 8, decode: (low) => byteFloatFromBits(low, 3, isOpenCompute) },
-    BF8: { bits: 8, decode: (low) => byteFloatFromBits(low, 2, isOpenCompute) },
+    FP8: { bits: 8, decode: FP8.decode },
+    BF8: { bits: 8, decode: BF8.decode },
     I32: { ...integer(32, true), encode: (value) => value },
     I8: integer(8, true),
     IU8: integer(8, isSigned),
@@ -164,10 +164,10 @@ function mfmaLayout(
   const run = isDouble ? 1 : 4;
   return (lane, element, share) => {
     const group = Math.floor(lane / size);
-    const place = (Math.floor(element / run) * groups + group) * run + (element % run);
+    const position = (Math.floor(element / run) * groups + group) * run + (element % run);
     const [block, row] = isDouble
-      ? [place % blocks, Math.floor(place / blocks)]
-      : [Math.floor(place / size), place % size];
+      ? [position % blocks, Math.floor(position / blocks)]
+      : [Math.floor(position / size), position % size];
     const broadcast = (block & ~lowMask(cbsz)) | (abid & lowMask(cbsz));
     return [
       (share * blocks + broadcast) * size + row,

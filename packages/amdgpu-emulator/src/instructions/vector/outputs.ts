@@ -47,17 +47,8 @@ function writeMask(register: number, { flags }: Results): Stage {
 }
 
 /** gfx9 clears the upper half in the 16-bit instructions that it inherited, which cannot choose a half. */
-function clearsUpperHalf(
-  { operation }: DecodedInstruction,
-  { sources }: Operation,
-  { code }: AmdgpuTarget,
-): boolean {
-  return (
-    !code.behaviour.keepsOtherHalf &&
-    sources.length < 3 &&
-    operation !== "V_ADD_I16" &&
-    operation !== "V_SUB_I16"
-  );
+function clearsUpperHalf({ sources, keepsOtherHalf }: Operation, { code }: AmdgpuTarget): boolean {
+  return !code.behaviour.keepsOtherHalf && !keepsOtherHalf && sources.length < 3;
 }
 
 function valueWriters(
@@ -85,7 +76,7 @@ function valueWriters(
       row,
       low,
       destination.opSel ? HIGH_HALF : LOW_HALF,
-      clearsUpperHalf(instruction, operation, context) ? Rest.Zeroed : Rest.Kept,
+      clearsUpperHalf(operation, context) ? Rest.Zeroed : Rest.Kept,
     ),
   ];
 }
