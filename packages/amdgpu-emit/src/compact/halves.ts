@@ -12,33 +12,28 @@ import type { PhysicalRegister } from "@wavesmith/register-info";
 import { literalOf, reversed } from "./literals.ts";
 
 /** Where each source goes: a port of the register file, or the literal. */
-type Route = "src0" | "src1" | "src2" | "literal";
+type Slot = "src0" | "src1" | "src2" | "literal";
 
 interface Operation {
   /** Its part of a pair's opcode. */
   readonly name: string;
-  readonly routes: readonly Route[];
+  readonly slots: readonly Slot[];
   readonly canBeX: boolean;
   /** The opcode that does the same with the first two sources exchanged. */
   readonly commuted: string | undefined;
 }
 
-const BINARY: readonly Route[] = ["src0", "src1"];
-const ACCUMULATING: readonly Route[] = ["src0", "src1", "src2"];
+const BINARY: readonly Slot[] = ["src0", "src1"];
+const ACCUMULATING: readonly Slot[] = ["src0", "src1", "src2"];
 const MOVE = "MOV_B32_e32";
 const SELECT = "CNDMASK_B32_e32";
 
-function row(
-  name: string,
-  routes: readonly Route[],
-  canBeX: boolean,
-  commuted?: string,
-): [string, Operation] {
-  return [`V_${name}`, { name, routes, canBeX, commuted: commuted && `V_${commuted}` }];
+function row(name: string, slots: readonly Slot[], canBeX: boolean, commuted?: string): [string, Operation] {
+  return [`V_${name}`, { name, slots, canBeX, commuted: commuted && `V_${commuted}` }];
 }
 
-const symmetric = (name: string, routes = BINARY, canBeX = true): [string, Operation] =>
-  row(name, routes, canBeX, name);
+const symmetric = (name: string, slots = BINARY, canBeX = true): [string, Operation] =>
+  row(name, slots, canBeX, name);
 
 const OPERATIONS = new Map([
   ...["ADD_F32_e32", "MUL_F32_e32", "MUL_LEGACY_F32_e32", "MIN_F32_e32", "MAX_F32_e32"].map((name) =>
@@ -65,7 +60,7 @@ const DISGUISED_MOVES = new Map<string, (value: number) => number>([
 
 export interface Half extends Ports {
   readonly operation: Operation;
-  /** The result, the sources in the order of the routes, and the implicit operands. */
+  /** The result, the sources in the order of the slots, and the implicit operands. */
   readonly operands: readonly Operand[];
   scalar: PhysicalRegister | undefined;
   literal: number | undefined;
@@ -74,14 +69,18 @@ export interface Half extends Ports {
 export function halfOf(target: AmdgpuTarget, { opcode, operands, extras }: Instruction): Half | undefined {
   const operation = OPERATIONS.get(opcode);
   if (extras && (extras.preSymbol ?? extras.postSymbol ?? extras.pcSections) !== undefined) return undefined;
-  if (operation) return route(target, operation, operands);
+  if (operation) return fillSlots(target, operation, operands);
   const reveal = DISGUISED_MOVES.get(opcode);
   const move = reveal && OPERATIONS.get(`V_${MOVE}`);
   if (!move || operands[1].kind !== "immediate") return undefined;
-  return route(target, move, operands.with(1, immediate(reveal(Number(operands[1].value)))));
+  return fillSlots(target, move, operands.with(1, immediate(reveal(Number(operands[1].value)))));
 }
 
-function route(target: AmdgpuTarget, operation: Operation, operands: readonly Operand[]): Half | undefined {
+function fillSlots(
+  target: AmdgpuTarget,
+  operation: Operation,
+  operands: readonly Operand[],
+): Half | undefined {
   const vdst = vgprOf(target, operands[0]);
   const half: Half = {
     operation,
@@ -93,10 +92,10 @@ function route(target: AmdgpuTarget, operation: Operation, operands: readonly Op
     scalar: undefined,
     literal: undefined,
   };
-  const { routes } = operation;
-  for (let at = 0; at < routes.length; at++) {
+  const { slots } = operation;
+  for (let at = 0; at < slots.length; at++) {
     const source = operands[at + 1];
-    const port = routes[at];
+    const port = slots[at];
     if (source.kind === "immediate") {
       half.literal = port === "literal" ? Number(source.value) | 0 : literalOf(source);
     } else if (source.kind !== "physical" || port === "literal") return undefined;
@@ -169,8 +168,7 @@ export function pairInstruction(
   first: Instruction,
   second: Instruction,
 ): Instruction {
-  const sources = ({ operands, operation }: Half): Operand[] =>
-    operands.slice(1, 1 + operation.routes.length);
+  const sources = ({ operands, operation }: Half): Operand[] => operands.slice(1, 1 + operation.slots.length);
   const operands = [x.operands[0], y.operands[0], ...sources(x), ...sources(y)];
   const explicitCount = operands.length;
   for (const { operands: own } of [first, second]) {

@@ -38,7 +38,7 @@ interface Entry {
   readonly reads: number;
   readonly writes: number;
   /** The debug instructions that follow it. They take no part, so that they cannot change the code. */
-  notes: Instruction[] | undefined;
+  debugInstructions: Instruction[] | undefined;
 }
 
 export const createVopd: Pass<AmdgpuFunctionInfo> = {
@@ -61,7 +61,7 @@ function pairUp(target: AmdgpuTarget, instructions: readonly Instruction[]): Ins
       const entry = entryOf(instruction, half);
       if (!join(target, run, entry, half)) run.push(entry);
     } else if (run.length === 0) result.push(instruction);
-    else if (isDebug(instruction)) (run[run.length - 1].notes ??= []).push(instruction);
+    else if (isDebug(instruction)) (run[run.length - 1].debugInstructions ??= []).push(instruction);
     else if (!isFence(target, instruction)) run.push(entryOf(instruction, undefined));
     else flush(run, result).push(instruction);
   }
@@ -70,9 +70,9 @@ function pairUp(target: AmdgpuTarget, instructions: readonly Instruction[]): Ins
 
 function flush(run: Entry[], result: Instruction[]): Instruction[] {
   for (let at = 0; at < run.length; at++) {
-    const { instruction, notes } = run[at];
+    const { instruction, debugInstructions } = run[at];
     result.push(instruction);
-    if (notes) for (const note of notes) result.push(note);
+    if (debugInstructions) for (const each of debugInstructions) result.push(each);
   }
   run.length = 0;
   return result;
@@ -95,7 +95,7 @@ function entryOf(instruction: Instruction, half: Half | undefined): Entry {
     if (operand.flags & RegisterFlag.Def) writes |= signature(operand.register);
     else reads |= signature(operand.register);
   }
-  return { instruction, half, reads, writes, notes: undefined };
+  return { instruction, half, reads, writes, debugInstructions: undefined };
 }
 
 function signature({ unit, width }: PhysicalRegister): number {
@@ -135,7 +135,7 @@ function join(target: AmdgpuTarget, run: Entry[], second: Entry, half: Half): bo
 
 /** Whether a source of the half is defined by the instruction, if only implicitly. */
 function feeds(instruction: Instruction, { operands, operation }: Half): boolean {
-  for (let at = 1; at <= operation.routes.length; at++) {
+  for (let at = 1; at <= operation.slots.length; at++) {
     const source = operands[at];
     if (source.kind === "physical" && writes(instruction, source.register)) return true;
   }
@@ -165,7 +165,7 @@ function merge(
   }
   run.copyWithin(from, from + 1, to + 1);
   const [reads, writes] = [first.reads | second.reads, first.writes | second.writes];
-  run[to] = { instruction: pair, half: undefined, reads, writes, notes: first.notes };
+  run[to] = { instruction: pair, half: undefined, reads, writes, debugInstructions: first.debugInstructions };
 }
 
 /** The instruction without a claim to be the last to read what `later` now reads after it. */

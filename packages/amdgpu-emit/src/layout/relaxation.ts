@@ -74,7 +74,7 @@ class Relaxer {
   private readonly stretches: readonly Stretch[];
   private readonly byId: ReadonlyMap<number, Stretch>;
   /** The stretches that an island may follow, in order. */
-  private sites: readonly Stretch[] = [];
+  private anchors: readonly Stretch[] = [];
 
   constructor(private readonly fn: AmdgpuFunction) {
     this.maker = new BlockMaker(fn);
@@ -86,12 +86,12 @@ class Relaxer {
   relax(): boolean {
     for (let isChanged = false; ; isChanged = true) {
       const all = this.assignOffsets();
-      if (!isChanged) this.sites = this.chooseSites();
+      if (!isChanged) this.anchors = this.chooseAnchors();
       const short = all.flatMap((from) =>
         from.exits.filter((exit) => !this.reaches(from, exit)).map((exit) => ({ from, exit })),
       );
       if (short.length === 0) return isChanged;
-      for (const { from, exit } of short) this.route(from, exit);
+      for (const { from, exit } of short) this.relay(from, exit);
     }
   }
 
@@ -159,13 +159,13 @@ class Relaxer {
   }
 
   /** One in each stretch of `ISLAND_SPACING`: if possible, where control does not fall through anyway. */
-  private chooseSites(): Stretch[] {
-    const sites = new Map<number, Stretch>();
+  private chooseAnchors(): Stretch[] {
+    const anchors = new Map<number, Stretch>();
     for (const stretch of this.stretches.slice(0, -1)) {
       const window = Math.floor(endOf(stretch) / ISLAND_SPACING);
-      if (!sites.has(window) || !this.fallsThrough(stretch.block)) sites.set(window, stretch);
+      if (!anchors.has(window) || !this.fallsThrough(stretch.block)) anchors.set(window, stretch);
     }
-    return [...sites.values()];
+    return [...anchors.values()];
   }
 
   private reaches(from: Stretch, exit: Exit): boolean {
@@ -174,27 +174,27 @@ class Relaxer {
   }
 
   /** Sends a branch to a relay on its way, and a new relay on in the same manner. */
-  private route(start: Stretch, first: Exit): void {
+  private relay(start: Stretch, first: Exit): void {
     const target = this.byId.get(first.target);
     for (let from = start, exit = first; target && !this.reaches(from, exit);) {
       const origin = from.offset + exit.offset;
       const direction = Math.sign(target.offset - origin);
-      const gain = (site: Stretch): number => (endOf(site) - origin) * direction;
-      const near = this.sites.filter((site) => gain(site) >= ISLAND_SPACING && gain(site) <= HOP);
+      const gain = (anchor: Stretch): number => (endOf(anchor) - origin) * direction;
+      const near = this.anchors.filter((anchor) => gain(anchor) >= ISLAND_SPACING && gain(anchor) <= HOP);
       if (direction < 0) near.reverse();
-      const site = near.findLast(({ island }) => island.has(target)) ?? near.at(-1);
-      if (!site) throw this.refusal("a branch across too long a piece of code that cannot be divided");
-      from = exit.via = site.island.get(target) ?? this.addRelay(site, target);
+      const anchor = near.findLast(({ island }) => island.has(target)) ?? near.at(-1);
+      if (!anchor) throw this.refusal("a branch across too long a piece of code that cannot be divided");
+      from = exit.via = anchor.island.get(target) ?? this.addRelay(anchor, target);
       [exit] = from.exits;
     }
   }
 
-  private addRelay(site: Stretch, target: Stretch): Stretch {
+  private addRelay(anchor: Stretch, target: Stretch): Stretch {
     const { id } = target.block;
     const block = this.maker.make([branchTo(this.fn.target, id)], target.block);
     const exits = [{ at: 0, offset: 0, target: id, via: undefined }];
-    const relay = { block, bytes: DWORD_BYTES, island: new Map(), exits, offset: endOf(site) };
-    site.island.set(target, relay);
+    const relay = { block, bytes: DWORD_BYTES, island: new Map(), exits, offset: endOf(anchor) };
+    anchor.island.set(target, relay);
     return relay;
   }
 

@@ -60,9 +60,9 @@ export class BinaryOutput implements Output, CodeSink {
   align(bytes: number, word?: number): void {
     const { section } = this;
     section.alignment = Math.max(section.alignment, bytes);
-    const gap = alignUp(sizeOf(section), bytes) - sizeOf(section);
-    const words = section.kind === "code" ? Math.floor(gap / DWORD_BYTES) : 0;
-    this.zeros(gap - words * DWORD_BYTES);
+    const padding = alignUp(sizeOf(section), bytes) - sizeOf(section);
+    const words = section.kind === "code" ? Math.floor(padding / DWORD_BYTES) : 0;
+    this.zeros(padding - words * DWORD_BYTES);
     this.fill(words, word ?? S_NOP);
   }
 

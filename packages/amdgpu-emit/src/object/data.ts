@@ -114,7 +114,7 @@ function writeImage({ bytes, relocations }: ConstantImage, symbols: Symbols, out
 
 /** Comes after all that an alias can stand for. */
 export function writeAliases(ir: ParsedModule, symbols: Symbols, output: Output): void {
-  const resolved = new Map<IrAlias, Place>();
+  const resolved = new Map<IrAlias, SymbolOffset>();
   for (const alias of ir.symbols.values()) {
     if (alias.kind === "ifunc") throw refusal(alias, "is an ifunc");
     if (alias.kind !== "alias") continue;
@@ -126,14 +126,14 @@ export function writeAliases(ir: ParsedModule, symbols: Symbols, output: Output)
   }
 }
 
-interface Place {
+interface SymbolOffset {
   readonly symbol: string;
   readonly offset: number;
 }
 
-function resolveAlias(first: IrAlias, ir: ParsedModule, resolved: Map<IrAlias, Place>): Place {
+function resolveAlias(first: IrAlias, ir: ParsedModule, resolved: Map<IrAlias, SymbolOffset>): SymbolOffset {
   const chain = new Map<IrAlias, number>();
-  let place: Place | undefined;
+  let place: SymbolOffset | undefined;
   for (let alias = first; !place;) {
     const target = imageOf(alias.target, alias, ir).relocations.at(0);
     if (!target || chain.has(alias)) throw refusal(first, "stands for no function or variable");

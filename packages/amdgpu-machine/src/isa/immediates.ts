@@ -181,16 +181,16 @@ function named(names: readonly (string | undefined)[]): Spelling {
 function exportTargets(): Spelling {
   const series = (prefix: string, length: number): string[] =>
     Array.from({ length }, (_, index) => prefix + String(index));
-  const gap = (length: number): undefined[] => Array.from({ length }, () => undefined);
+  const unused = (length: number): undefined[] => Array.from({ length }, () => undefined);
   const [colours, positions] = [[...series("mrt", 8), "mrtz", "null"], series("pos", 5)];
   return named([
     ...colours,
-    ...gap(2),
+    ...unused(2),
     ...positions,
-    ...gap(3),
+    ...unused(3),
     "prim",
     ...series("dual_src_blend", 2),
-    ...gap(9),
+    ...unused(9),
     ...series("param", 32),
   ]);
 }

@@ -32,7 +32,7 @@ import {
 import type { PhysicalRegister, ReadonlyRegisterSet } from "@wavesmith/register-info";
 
 /** A write of exec, with the instructions on either side of it. */
-interface Site {
+interface Window {
   readonly target: AmdgpuTarget;
   readonly before: readonly Instruction[];
   readonly write: Instruction;
@@ -42,7 +42,7 @@ interface Site {
 }
 
 /** Gives `undefined` where it does not apply. */
-type Rule = (site: Site) => Site | undefined;
+type Rule = (window: Window) => Window | undefined;
 
 const RULES: readonly Rule[] = [computeIntoExec, readExecItself, compareIntoExec, saveInOneStep, enterElse];
 
@@ -58,16 +58,16 @@ export function foldExecWrite(
   const plain = before.map((each) =>
     savedCopy(target, each) ? withOperands(each, each.operands.slice(0, 2)) : each,
   );
-  let site: Site = { target, before: plain, write, after: [], liveAtEnd: liveAfter };
-  for (const rule of RULES) site = rule(site) ?? site;
-  return [...site.before, site.write, ...site.after];
+  let window: Window = { target, before: plain, write, after: [], liveAtEnd: liveAfter };
+  for (const rule of RULES) window = rule(window) ?? window;
+  return [...window.before, window.write, ...window.after];
 }
 
 /** `t = S_op a, b; exec = COPY t` becomes `exec = S_op a, b`. Whatever read `t` in between reads exec. */
-function computeIntoExec(site: Site): Site | undefined {
-  const { target, before, write } = site;
+function computeIntoExec(window: Window): Window | undefined {
+  const { target, before, write } = window;
   const temporary = write.opcode === "COPY" ? registerOf(write.operands[1]) : undefined;
-  if (!temporary || isLiveAfterWrite(site, temporary)) return undefined;
+  if (!temporary || isLiveAfterWrite(window, temporary)) return undefined;
   const at = before.findLastIndex((each) => writes(each, temporary) || writes(each, target.exec));
   if (at < 0 || !isMaskOperation(before[at]) || registerOf(before[at].operands[0]) !== temporary)
     return undefined;
@@ -78,7 +78,7 @@ function computeIntoExec(site: Site): Site | undefined {
   const after = rest.map((each) => (isMaskOperation(each) ? readingExec(target, each, temporary) : each));
   if (after.some((each) => reads(each, temporary))) return undefined;
   return {
-    ...site,
+    ...window,
     before: [...before.slice(0, at), ...moved.early],
     write: withOperands(producer, producer.operands.with(0, physical(target.exec, RegisterFlag.Def))),
     after,
@@ -103,23 +103,23 @@ function sinkPastExecReaders(
 }
 
 /** `x = COPY exec; exec = S_op x, c` reads exec instead of `x`. The copy goes if nothing else needs it. */
-function readExecItself(site: Site): Site | undefined {
-  const { target, before, write } = site;
-  const save = lastSave(site);
+function readExecItself(window: Window): Window | undefined {
+  const { target, before, write } = window;
+  const save = lastSave(window);
   if (!save || !isMaskOperation(write)) return undefined;
   const direct = readingExec(target, write, save.register);
   const isNeeded =
-    isLiveAfterWrite(site, save.register) ||
+    isLiveAfterWrite(window, save.register) ||
     [...before.slice(save.at + 1), direct].some((each) => reads(each, save.register));
-  return { ...site, before: isNeeded ? before : before.toSpliced(save.at, 1), write: direct };
+  return { ...window, before: isNeeded ? before : before.toSpliced(save.at, 1), write: direct };
 }
 
 /** `c = V_CMP a, b; exec = S_AND exec, c` becomes `V_CMPX a, b`, which spares the scalar unit a wait. */
-function compareIntoExec(site: Site): Site | undefined {
-  const { target, before } = site;
-  const condition = registerOf(combinedWithExec(site, "AND"));
+function compareIntoExec(window: Window): Window | undefined {
+  const { target, before } = window;
+  const condition = registerOf(combinedWithExec(window, "AND"));
   if (!condition || !target.processor.alu.hasFastCmpx) return undefined;
-  if (isLiveAfterWrite(site, condition) || isLiveAfterWrite(site, target.scc)) return undefined;
+  if (isLiveAfterWrite(window, condition) || isLiveAfterWrite(window, target.scc)) return undefined;
   const at = before.findLastIndex((each) => mentions(each, condition));
   if (at < 0 || registerOf(before[at].operands[0]) !== condition) return undefined;
 
@@ -131,27 +131,28 @@ function compareIntoExec(site: Site): Site | undefined {
   const sources = compare.operands.slice(1, target.describe(compare.opcode).operands.length);
   if (sources.length !== opcode.operands.length) return undefined;
   return {
-    ...site,
+    ...window,
     before: [...before.slice(0, at), ...between.map(withoutKills)],
     write: inPlaceOf(compare, buildInstruction(target, opcode.name, sources)),
   };
 }
 
 /** `x = COPY exec; exec = S_AND exec, c` becomes `x = S_AND_SAVEEXEC c`. */
-function saveInOneStep(site: Site): Site | undefined {
-  const { before } = site;
-  const source = combinedWithExec(site, "AND");
-  const save = lastSave(site);
+function saveInOneStep(window: Window): Window | undefined {
+  const { before } = window;
+  const source = combinedWithExec(window, "AND");
+  const save = lastSave(window);
   if (!source || !save) return undefined;
-  if ([...before.slice(save.at + 1), site.write].some((each) => reads(each, save.register))) return undefined;
-  const write = saveExec(site, "AND", before[save.at].operands[0], source);
-  return { ...site, before: before.toSpliced(save.at, 1), write };
+  if ([...before.slice(save.at + 1), window.write].some((each) => reads(each, save.register)))
+    return undefined;
+  const write = saveExec(window, "AND", before[save.at].operands[0], source);
+  return { ...window, before: before.toSpliced(save.at, 1), write };
 }
 
 /** `x = S_OR_SAVEEXEC s; exec = S_XOR exec, x` becomes `x = S_ANDN2_SAVEEXEC s`. */
-function enterElse(site: Site): Site | undefined {
-  const { target, before } = site;
-  const saved = registerOf(combinedWithExec(site, "XOR"));
+function enterElse(window: Window): Window | undefined {
+  const { target, before } = window;
+  const saved = registerOf(combinedWithExec(window, "XOR"));
   if (!saved) return undefined;
   const at = before.findLastIndex(
     (each) => mentions(each, target.exec) || mentions(each, target.scc) || writes(each, saved),
@@ -159,12 +160,12 @@ function enterElse(site: Site): Site | undefined {
   if (at < 0 || before[at].opcode !== `S_OR_SAVEEXEC_B${target.waveSize}`) return undefined;
   const [destination, source] = before[at].operands;
   if (registerOf(destination) !== saved) return undefined;
-  const write = saveExec(site, "ANDN2", destination, source);
-  return { ...site, before: before.slice(0, at), write, after: [...before.slice(at + 1), ...site.after] };
+  const write = saveExec(window, "ANDN2", destination, source);
+  return { ...window, before: before.slice(0, at), write, after: [...before.slice(at + 1), ...window.after] };
 }
 
 function saveExec(
-  { target, write }: Site,
+  { target, write }: Window,
   operation: string,
   destination: Operand,
   source: Operand,
@@ -178,7 +179,7 @@ function isMaskOperation({ opcode }: Instruction): boolean {
 }
 
 /** The `c` of a write that is `exec = S_op exec, c`, in either order. */
-function combinedWithExec({ target, write }: Site, operation: string): Operand | undefined {
+function combinedWithExec({ target, write }: Window, operation: string): Operand | undefined {
   if (write.opcode !== `S_${operation}_B${target.waveSize}`) return undefined;
   const [, left, right] = write.operands;
   if (registerOf(left) === target.exec) return right;
@@ -194,7 +195,7 @@ function savedCopy(target: AmdgpuTarget, { opcode, operands }: Instruction): Phy
 }
 
 /** The last copy of exec, if it still equals exec at the write. */
-function lastSave({ target, before }: Site): { at: number; register: PhysicalRegister } | undefined {
+function lastSave({ target, before }: Window): { at: number; register: PhysicalRegister } | undefined {
   const at = before.findLastIndex((each) => savedCopy(target, each) ?? writes(each, target.exec));
   const register = at < 0 ? undefined : savedCopy(target, before[at]);
   return register && !before.slice(at + 1).some((each) => writes(each, register))
@@ -202,7 +203,7 @@ function lastSave({ target, before }: Site): { at: number; register: PhysicalReg
     : undefined;
 }
 
-function isLiveAfterWrite({ after, liveAtEnd }: Site, register: PhysicalRegister): boolean {
+function isLiveAfterWrite({ after, liveAtEnd }: Window, register: PhysicalRegister): boolean {
   const live = liveAtEnd.clone();
   for (const each of after.toReversed()) stepBackward(live, each);
   return live.hasAny(register);

@@ -104,17 +104,17 @@ export function withVgpr(out: Emitter, use: (vgpr: PhysicalRegister) => void): v
     });
     return;
   }
-  withBorrowedVgpr(out, (vgpr, park) => {
-    park("store", false);
+  withBorrowedVgpr(out, (vgpr, stash) => {
+    stash("store", false);
     use(vgpr);
-    park("load", false);
+    stash("load", false);
   });
 }
 
-/** Picks a VGPR and an emergency slot. `park` moves the active lanes of the one to or from the other. */
+/** Picks a VGPR and an emergency slot. `stash` moves the active lanes of the one to or from the other. */
 export function withBorrowedVgpr(
   out: Emitter,
-  use: (vgpr: PhysicalRegister, park: (access: Access, merges: boolean) => void) => void,
+  use: (vgpr: PhysicalRegister, stash: (access: Access, merges: boolean) => void) => void,
 ): void {
   const { site } = out;
   const register = site.findVictim(out.frame.temporaries.borrowableVgprs);

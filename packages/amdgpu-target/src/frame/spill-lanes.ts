@@ -11,7 +11,7 @@ interface ScalarSpill {
   /** `undefined` for a slot. */
   readonly home: SpilledReg | undefined;
   /** The same for two spills exactly if they use the same lane or slot. */
-  readonly place: string;
+  readonly slot: string;
 }
 
 function scalarSpill({ opcode, operands }: Instruction): ScalarSpill | undefined {
@@ -20,7 +20,7 @@ function scalarSpill({ opcode, operands }: Instruction): ScalarSpill | undefined
   const [first, second] = operands;
   if (first.kind !== "physical") return undefined;
   if (second.kind === "stack")
-    return { isSave, sgpr: first.register, home: undefined, place: `${second.object}` };
+    return { isSave, sgpr: first.register, home: undefined, slot: `${second.object}` };
   const lane = operands[2];
   if (second.kind !== "physical" || lane.kind !== "immediate") return undefined;
   const [vgpr, sgpr] = isSave ? [first.register, second.register] : [second.register, first.register];
@@ -28,7 +28,7 @@ function scalarSpill({ opcode, operands }: Instruction): ScalarSpill | undefined
     isSave,
     sgpr,
     home: new SpilledReg(vgpr, Number(lane.value)),
-    place: `${vgpr.name} ${lane.value}`,
+    slot: `${vgpr.name} ${lane.value}`,
   };
 }
 
@@ -45,17 +45,17 @@ export function sgprsSavedByBody(fn: AmdgpuFunction, exits: readonly Instruction
   for (const { instructions } of fn.blocks) {
     for (const instruction of instructions) {
       const spill = scalarSpill(instruction);
-      if (spill?.isSave) savesTo.set(spill.place, (savesTo.get(spill.place) ?? 0) + 1);
+      if (spill?.isSave) savesTo.set(spill.slot, (savesTo.get(spill.slot) ?? 0) + 1);
     }
   }
   const isExit = new Set(exits);
   const exitBlocks = fn.blocks.filter(({ instructions }) => instructions.some((each) => isExit.has(each)));
-  for (const { sgpr, place } of saves) {
+  for (const { sgpr, slot } of saves) {
     const restored = exitBlocks.every(({ instructions }) => {
       const last = instructions.findLast((each) => !isExit.has(each) && overwrites(each, sgpr));
-      return last !== undefined && scalarSpill(last)?.place === place;
+      return last !== undefined && scalarSpill(last)?.slot === slot;
     });
-    if (restored && savesTo.get(place) === 1) saved.add(sgpr);
+    if (restored && savesTo.get(slot) === 1) saved.add(sgpr);
   }
   return saved;
 }

@@ -99,9 +99,9 @@ export function transferSgprs(out: Emitter, request: SgprTransfer): void {
   };
   holdingAll(out, sgprs, () => {
     withAllLanes(out, (inEveryLane) => {
-      withBorrowedVgpr(out, (register, park) => {
+      withBorrowedVgpr(out, (register, stash) => {
         inEveryLane(() => {
-          park("store", false);
+          stash("store", false);
         });
         if (access === "store") writeLanes(register);
         inEveryLane((again) => {
@@ -109,7 +109,7 @@ export function transferSgprs(out: Emitter, request: SgprTransfer): void {
         });
         if (access === "load") readLanes(register);
         inEveryLane((again) => {
-          park("load", again);
+          stash("load", again);
         });
       });
     });
