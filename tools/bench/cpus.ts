@@ -1,19 +1,33 @@
+import {
+  amdgpuTarget,
+  EMITTED_PROCESSORS,
+  genericVersion,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+
 export const TRIPLE = "amdgcn-amd-amdhsa";
 
-/**
- * `isaVersion` is as the device library counts it. The rest is at the default wave size: a SIMD's vector
- * registers for each lane, the step in which a wave gets them, and the most waves that it holds.
- */
-export const CPUS = {
-  gfx900: { isaVersion: 9000, waveSize: 64, vgprs: 256, granule: 4, maxWaves: 10 },
-  gfx942: { isaVersion: 9402, waveSize: 64, vgprs: 512, granule: 8, maxWaves: 8 },
-  gfx1100: { isaVersion: 11000, waveSize: 32, vgprs: 1536, granule: 24, maxWaves: 16 },
-  gfx1200: { isaVersion: 12000, waveSize: 32, vgprs: 1536, granule: 24, maxWaves: 16 },
-} as const;
+/** One of `CPU_NAMES`. */
+export type Cpu = string;
 
-export type Cpu = keyof typeof CPUS;
+/** The device library has no version for a generic target. */
+export const CPU_NAMES: readonly Cpu[] = EMITTED_PROCESSORS.filter(
+  (each) => genericVersion(each) === undefined,
+).map(({ name }) => name);
 
-export const CPU_NAMES = Object.keys(CPUS) as Cpu[];
+/** Those whose code is measured unless others are named. */
+export const DEFAULT_CPUS: readonly Cpu[] = ["gfx900", "gfx942", "gfx1100", "gfx1200"];
+
+/** At the CPU's default wave size. */
+export function targetFor(cpu: Cpu): AmdgpuTarget {
+  return amdgpuTarget({ triple: TRIPLE, cpu });
+}
+
+/** As the device library counts it: 9010 for gfx90a. */
+export function isaVersion(cpu: Cpu): number {
+  const [minor, stepping] = [-2, -1].map((at) => parseInt(cpu.at(at) ?? "", 16));
+  return 1000 * Number(cpu.slice("gfx".length, -2)) + 100 * minor + stepping;
+}
 
 export function targetFlags(cpu: Cpu): string[] {
   return [`-mtriple=${TRIPLE}`, `-mcpu=${cpu}`];

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { CPU_NAMES, type Cpu } from "./cpus.ts";
+import { CPU_NAMES, DEFAULT_CPUS, type Cpu } from "./cpus.ts";
 import { Failure } from "./process.ts";
 import { STAGES, type Stage } from "./results.ts";
 
@@ -27,7 +27,7 @@ Sections (default: all). Each measurement is kept, and replaces only the last on
 Options:
   --only REGEXP    Only the modules (CPU/NAME) and shapes of growth that match
   --skip REGEXP    None that match
-  --cpu CPU        May be repeated (default: all four for code, ${TIMED_CPU} for time)
+  --cpu CPU        May be repeated (default: ${DEFAULT_CPUS.join(" ")} for code, ${TIMED_CPU} for time)
   --stage STAGE    ${STAGES.join(" or ")} (default: both)
   --jobs N         Threads for code, and for the second run of batch (default: one for each core)
   --scale FACTOR   Multiplies the sizes of growth
@@ -75,7 +75,7 @@ export function readOptions(args: string[]): Options {
   return {
     help: values.help ?? false,
     sections: chosen(positionals, SECTIONS),
-    codeCpus: chosen(values.cpu ?? [], CPU_NAMES),
+    codeCpus: chosen(values.cpu ?? DEFAULT_CPUS, CPU_NAMES),
     timedCpus: chosen(values.cpu ?? [TIMED_CPU], CPU_NAMES),
     stages: chosen(values.stage ?? [], STAGES),
     jobs: Math.ceil(positive("jobs", values.jobs ?? availableParallelism())),

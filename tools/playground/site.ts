@@ -1,4 +1,5 @@
 /** Bundles the playground from source: into a folder, or into memory to serve it. */
+import { EMITTED_PROCESSORS } from "@wavesmith/amdgpu-machine";
 import { build, context, type BuildOptions } from "esbuild";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -53,6 +54,7 @@ async function pageOptions(): Promise<BuildOptions> {
     loader: { ".html": "copy" },
     define: {
       WORKER_CODE: JSON.stringify(worker.outputFiles[0].text),
+      CPUS: JSON.stringify(EMITTED_PROCESSORS.map(({ name }) => name)),
       EXAMPLES: JSON.stringify(Object.fromEntries(examples)),
     },
   };

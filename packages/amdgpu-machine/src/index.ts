@@ -24,6 +24,7 @@ export {
   extraSgprs,
   namedVgprs,
   scalarFile,
+  vectorFile,
   waveSlots,
 } from "./abi/register-files.ts";
 export { countSpills, reportModule } from "./abi/report.ts";

@@ -4,7 +4,7 @@
  */
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { CPUS, TRIPLE, type Cpu } from "../cpus.ts";
+import { isaVersion, targetFor, TRIPLE, type Cpu } from "../cpus.ts";
 import { Failure, llvm, run } from "../process.ts";
 import { filesUnder, unpackedPackage } from "./packages.ts";
 import type { Program } from "./programs.ts";
@@ -70,9 +70,9 @@ function readSource(folder: string, source: string): string {
 /** Sets the device library's switches, since its package has no files for the newer CPUs. The rest are off. */
 function defineControls(ir: string, cpu: Cpu): string {
   const values = new Map([
-    ["ISA_version", CPUS[cpu].isaVersion],
+    ["ISA_version", isaVersion(cpu)],
     ["ABI_version", ABI_VERSION],
-    ["wavefrontsize64", Number(CPUS[cpu].waveSize === 64)],
+    ["wavefrontsize64", Number(targetFor(cpu).waveSize === 64)],
   ]);
   return ir.replace(
     /^@__oclc_(\w+) = external .*constant (i\d+).*$/gm,

@@ -1,5 +1,6 @@
 /** The figures of a module's assembly. Both compilers' output is read by this one reader. */
-import { CPUS, type Cpu } from "../cpus.ts";
+import { vectorFile } from "@wavesmith/amdgpu-machine";
+import { targetFor, type Cpu } from "../cpus.ts";
 import { loopDepths } from "./loops.ts";
 
 const LOOP_WEIGHT = 8;
@@ -115,6 +116,5 @@ function scratchDwords(line: string): number {
 }
 
 function wavesWith(used: number, cpu: Cpu): number {
-  const { vgprs, granule, maxWaves } = CPUS[cpu];
-  return Math.min(maxWaves, Math.floor(vgprs / (Math.ceil(used / granule) * granule)));
+  return vectorFile(targetFor(cpu), 0).wavesWith(used);
 }

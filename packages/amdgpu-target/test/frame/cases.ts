@@ -5,9 +5,9 @@ export const MACHINES = [
   "fiji",
   "gfx908",
   "gfx900 +enable-flat-scratch",
+  "gfx90a",
   "gfx942",
   "gfx1010",
-
   "gfx1100",
   "gfx1200 +wavefrontsize64",
 ];

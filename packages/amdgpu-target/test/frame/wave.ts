@@ -194,9 +194,13 @@ export class Wave {
       description.operandIndex(name) < 0
         ? 0
         : Number(this.#value(operands[description.operandIndex(name)], lane));
-    const { generation, usesFlatScratch } = this.target;
-    const reach = !usesFlatScratch ? 4096 : generation === 12 ? 2 ** 23 : generation === 10 ? 2048 : 4096;
-    if (part("offset") >= reach || part("offset") < (usesFlatScratch && generation >= 11 ? -reach : 0))
+    const { processor, usesFlatScratch } = this.target;
+    const { flatOffsetBits, hasNegativeScratchOffsets } = processor.addressing;
+    const reach = usesFlatScratch ? 2 ** (flatOffsetBits - 1) : 4096;
+    if (
+      part("offset") >= reach ||
+      part("offset") < (usesFlatScratch && hasNegativeScratchOffsets ? -reach : 0)
+    )
       throw new Error(`${opcode} has offset ${part("offset")}`);
     for (const lane of this.active) {
       this.#transfer(

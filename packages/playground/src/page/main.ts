@@ -1,5 +1,4 @@
 /** The page: compiles whenever the input or a choice changes. */
-import { CPUS } from "../cpus.ts";
 import type { Compiled, Job, Sources } from "../protocol.ts";
 import { byId } from "./dom.ts";
 import { inputEditor, scrollToTop, setText } from "./editors.ts";
@@ -12,6 +11,8 @@ import { verdictBadge } from "./verdicts.ts";
 declare const WORKER_CODE: string;
 /** The files of `examples/`, by name. */
 declare const EXAMPLES: Sources;
+/** The CPUs that there is assembly for. The build lists them, which spares the page the machine's tables. */
+declare const CPUS: readonly string[];
 
 const PAUSE_IN_TYPING_MS = 300;
 const INPUT_FILE = /\.(?:ll|mir)$/;

@@ -3,9 +3,10 @@ import { compilerFor, type TargetOptions } from "@wavesmith/compiler";
 import { unsupported } from "@wavesmith/diagnostics";
 import { withAttributes, type AttributeChanges } from "@wavesmith/explain";
 import { readIrModule, type IrFunction } from "@wavesmith/llvm-ir";
-import { DEFAULT_CPU } from "../cpus.ts";
 import type { Job } from "../protocol.ts";
 
+/** For a text that names none. */
+const DEFAULT_CPU = "gfx1200";
 /** The only one that there is assembly for. */
 const DEFAULT_TRIPLE = "amdgcn-amd-amdhsa";
 const MIR_DOCUMENT = /^(?:---|name:)/m;
