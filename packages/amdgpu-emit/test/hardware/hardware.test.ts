@@ -92,6 +92,12 @@ describe("hazards on gfx942", () => {
     expect(hazards(["bb.1:", read, write, branch(1), "bb.2:"]).slice(0, 2)).toEqual(["bb.1:", "S_NOP 0"]);
   });
 
+  test("are not cured by a branch that a taken one skips", () => {
+    const lines = [write, branch(1), "S_BRANCH %bb.2", "bb.1:", read, "bb.2:"];
+    const result = hazards(lines);
+    expect(result[result.indexOf("bb.1:") + 1]).toBe("S_NOP 0");
+  });
+
   test("count inline assembly as the instructions that it names", () => {
     const assembly = (text: string) => `INLINEASM &"${text}", 1, 10, def $sgpr0`;
     expect(hazards([assembly("v_readfirstlane_b32 $0, v0"), read])).toContain("S_NOP 1");

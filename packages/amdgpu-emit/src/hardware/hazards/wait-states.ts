@@ -99,6 +99,8 @@ export class WaitStateInserter implements BlockRewriter<State> {
   private out = new Listing();
   private recent = new Recent([]);
   private clause = NO_CLAUSE;
+  /** A block's second branch does not run on the path that takes its first, and so is no wait state. */
+  private hasBranched = false;
 
   constructor(
     private readonly target: AmdgpuTarget,
@@ -124,6 +126,7 @@ export class WaitStateInserter implements BlockRewriter<State> {
     this.out = new Listing();
     this.recent = new Recent(history);
     this.clause = clause;
+    this.hasBranched = false;
     if (state === ANYTHING) this.idle(this.rules.longest);
     const upcoming = new Upcoming(this.table, instructions);
     for (let instruction = upcoming.take(); instruction; instruction = upcoming.take()) {
@@ -195,7 +198,8 @@ export class WaitStateInserter implements BlockRewriter<State> {
 
   private issue(record: InstructionRecord, written: Instruction): void {
     const { instruction, facts, kind } = record;
-    const states = waitStatesOf(record);
+    const states = this.hasBranched && facts.opcode.isBranch ? 0 : waitStatesOf(record);
+    this.hasBranched ||= facts.opcode.isBranch;
     if (this.boundaries.isForeignCall(instruction, facts)) this.comeFrom(foreignCode(this.target).callee);
     if (states > 0) this.recent.advance(states);
     else if (this.recent.isCrowded && kind & this.rules.from) this.idle(this.rules.longest);
