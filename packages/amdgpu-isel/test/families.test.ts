@@ -99,3 +99,8 @@ it.each([
   const text = `define ${type} @f(float %a, float %b) {\n%r = ${code}\nret ${type} %r }`;
   expect(assembly("gfx950", text)).toContain(name);
 });
+
+it("a feature that the CPU lacks does not bring in the instructions of a CPU that has it", () => {
+  const text = "define i64 @f(i64 %a, i64 %b) {\n%r = add i64 %a, %b\nret i64 %r\n}";
+  expect(assembly("gfx1100", text, "+s-memrealtime")).toEqual(assembly("gfx1100", text));
+});
