@@ -57,12 +57,26 @@ describe("the oracle", () => {
   const USE = "$vgpr1 = V_MOV_B32_e32 $vgpr0, implicit $exec";
   const READ_SGPR = "$vgpr1 = V_MOV_B32_e32 $sgpr0, implicit $exec";
   const SGPR_FROM_VALU = "$sgpr0 = V_READFIRSTLANE_B32 $vgpr1, implicit $exec";
+  const FROM_AGPR = "$vgpr2 = V_ACCVGPR_READ_B32_e64 $agpr0, implicit $exec";
+  const PRODUCT =
+    "$vgpr0_vgpr1_vgpr2_vgpr3 = V_MFMA_F32_4X4X1F32_vgprcd_e64 $vgpr4, $vgpr5, 0, 0, 0, 0, implicit $mode, implicit $exec";
+  const SWAP = "$vgpr1, $vgpr2 = V_PERMLANE16_SWAP_B32_e32 $vgpr1, $vgpr2, implicit $exec";
   const RECIPROCAL = "$vgpr0 = V_RCP_F32_e32 $vgpr2, implicit $mode, implicit $exec";
 
   test.each([
     { cpu: "gfx900", code: [LOAD, USE], removed: "S_WAITCNT 3952", missing: "S_WAITCNT 3952" },
     { cpu: "gfx1200", code: [LOAD, USE], removed: "S_WAIT_LOADCNT 0", missing: "S_WAIT_LOADCNT 0" },
     { cpu: "gfx942", code: [SGPR_FROM_VALU, READ_SGPR], removed: "S_NOP 1", missing: "2 wait states" },
+    { cpu: "gfx908", code: [FROM_AGPR, LOAD], removed: "S_NOP 1", missing: "2 wait states" },
+    { cpu: "gfx90a", code: [PRODUCT, USE], removed: "S_NOP 4", missing: "5 wait states" },
+    { cpu: "gfx950", code: [USE, SWAP], removed: "S_NOP 1", missing: "2 wait states" },
+    {
+      cpu: "gfx1010",
+      code: [LOAD, "$exec_lo = S_MOV_B32 0"],
+      removed: "S_WAITCNT_DEPCTR 65411",
+      missing: "S_WAITCNT_DEPCTR 65283",
+    },
+    { cpu: "gfx1030", code: [LOAD, USE], removed: "S_WAITCNT 16240", missing: "S_WAITCNT 16240" },
     {
       cpu: "gfx1100",
       code: [RECIPROCAL, USE],

@@ -157,7 +157,10 @@ function fillIn(template: string, dice: Dice, { cpu, features }: Machine): strin
 function randomBody(dice: Dice, machine: Machine, ending: string): string[] {
   const all = menus(amdgpuTarget(machine));
   // Each function draws on a few kinds of instruction, so that those meet often.
-  const menu = Array.from({ length: MENU_ITEMS }, () => dice.pick(dice.pick(all)));
+  const drawn = Array.from({ length: MENU_ITEMS }, () => dice.pick(dice.pick(all)));
+  // If a sample has ever written part of a tuple, llc has a load of that tuple wait for all of it, which is too much.
+  const hasSamples = drawn.some((each) => each.includes("IMAGE_SAMPLE"));
+  const menu = drawn.filter((each) => !(hasSamples && each.startsWith("<v2> = GLOBAL_LOAD")));
   // Where paths meet, llc takes the wait states of one path's matrix product and the distance of another's, and so asks too much.
   const mayBranch = !menu.some((each) => each.includes("MFMA"));
   const count = 1 + dice.below(MOST_BLOCKS);

@@ -194,6 +194,79 @@ test("a wait inside a relative address moves the offsets after it", () => {
   ]);
 });
 
+describe("a 64-bit shift on gfx90a", () => {
+  const shift = (result: string, value: string) =>
+    `${result} = V_LSHLREV_B64_e64 $vgpr7, ${value}, implicit $exec`;
+  const hazards = (lines: string[]) => after(avoidHazards, "gfx90a", [...lines, END]).slice(0, -1);
+
+  test("keeps its amount where the next VGPR is in use", () => {
+    expect(hazards([shift("$vgpr0_vgpr1", "$vgpr2_vgpr3"), move(8, "0")])).toHaveLength(2);
+  });
+
+  test("takes an amount from the last VGPR by way of its result", () => {
+    expect(hazards([shift("$vgpr0_vgpr1", "$vgpr2_vgpr3")])).toEqual([
+      "$vgpr0 = V_MOV_B32_e32 $vgpr7",
+      "$vgpr0_vgpr1 = V_LSHLREV_B64_e64 $vgpr0, $vgpr2_vgpr3",
+    ]);
+  });
+
+  test.each([
+    ["$vgpr0_vgpr1", 2, "$vgpr0_vgpr1 = V_LSHLREV_B64_e64 $vgpr3, $vgpr0_vgpr1"],
+    ["$vgpr6_vgpr7", 0, "$vgpr0_vgpr1 = V_LSHLREV_B64_e64 $vgpr1, $vgpr0_vgpr1"],
+  ])("of %s in place borrows a low pair", (pair, low, moved) => {
+    const swaps = [0, 1].map((half) => {
+      const [a, b] = [`$vgpr${6 + half}`, `$vgpr${low + half}`];
+      return `${a}, ${b} = V_SWAP_B32 undef ${b}, undef ${a}`;
+    });
+    expect(hazards([shift(pair, pair)])).toEqual(["S_WAITCNT 0", ...swaps, moved, ...swaps]);
+  });
+});
+
+describe("hazards on gfx1010", () => {
+  const hazards = (lines: string[], convention?: string) =>
+    outline(after(avoidHazards, "gfx1010", lines, convention));
+  const scalar = (to: number, base: string) => `$sgpr${to} = S_LOAD_DWORD_IMM ${base}, 0, 0`;
+  const fromSgprs = "$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr1, 0, 0, implicit $exec";
+  const lds = "$vgpr2 = DS_READ_B32_gfx9 $vgpr1, 0, 0, implicit $exec";
+  const STORE_WAIT = "S_WAITCNT_VSCNT undef $sgpr_null, 0";
+
+  test("are cured before a clause, not within it", () => {
+    const clause = ["S_CLAUSE 1", scalar(8, "$sgpr4_sgpr5"), scalar(0, "$sgpr4_sgpr5")];
+    expect(hazards([fromSgprs, ...clause, END]).slice(1, 3)).toEqual([
+      expect.stringContaining("S_WAITCNT_DEPCTR"),
+      "S_CLAUSE 1",
+    ]);
+  });
+
+  test("end before a return", () => {
+    expect(
+      hazards([fromSgprs, scalar(8, "$sgpr4_sgpr5"), "S_SETPC_B64_return $sgpr30_sgpr31"], "internal").slice(
+        2,
+      ),
+    ).toEqual([
+      ...[STORE_WAIT, "S_MOV_B32", expect.stringContaining("S_WAITCNT_DEPCTR"), "S_SETPC_B64_return"],
+    ]);
+  });
+
+  test("may come in from another module's caller", () => {
+    expect(hazards([lds, END], "")[0]).toBe(STORE_WAIT);
+    expect(hazards([lds, END], "internal")).not.toContain(STORE_WAIT);
+  });
+
+  test("allow for the branches that relaxation adds to a long function", () => {
+    const padded = (length: number) =>
+      hazards([fromSgprs, lds, ...new Array<string>(length).fill("S_NOP 0"), END]);
+    expect(padded(100)).not.toContain(STORE_WAIT);
+    expect(padded(5000)[1]).toBe(STORE_WAIT);
+  });
+
+  test("end a clause that xnack could not replay", () => {
+    const loads = [load(0), load(8), END];
+    expect(after(insertClauses, "gfx1010 -xnack", loads)[0]).toBe("S_CLAUSE 1");
+    expect(after(insertClauses, "gfx1010 +xnack", loads)).not.toContain("S_CLAUSE 1");
+  });
+});
+
 test("a rounding mode is set for a run of conversions, and put back before other arithmetic", () => {
   const rounded = "$vgpr0 = FPTRUNC_ROUND_F16_F32_PSEUDO $vgpr1, 3, implicit $mode, implicit $exec";
   const add = "$vgpr0 = V_ADD_F16_e32 $vgpr1, $vgpr2, implicit $mode, implicit $exec";

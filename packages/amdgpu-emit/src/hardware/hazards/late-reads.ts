@@ -6,17 +6,20 @@
  * been read since the last such instruction. A call or a return cures them all.
  */
 import {
+  amdgpu,
   assemble,
   Counter,
   immediateAt,
   NO_OPERAND,
   reads,
   writes,
+  type AmdgpuFunction,
   type AmdgpuTarget,
   type Erratum,
 } from "@wavesmith/amdgpu-machine";
 import { isDef, type Block, type Instruction } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
+import { codeBytes, codeKind } from "../../object/machine-code.ts";
 import { factTable, Kind, resultOf, type FactTable } from "../facts.ts";
 import { ANYTHING, covers, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { Listing } from "../listing.ts";
@@ -60,6 +63,20 @@ export function hasLateReads(target: AmdgpuTarget): boolean {
   return target.code.hazards.hasInterlocks && hazardsOf(target) !== 0;
 }
 
+const BRANCH_REACH = 0x20000;
+/** No instruction is longer, even with its cures. */
+const MOST_BYTES = 32;
+
+function mayOutgrowBranches(fn: AmdgpuFunction): boolean {
+  let bytes = 0;
+  for (const { instructions, attributes } of fn.blocks) {
+    bytes += attributes?.alignment ?? 0;
+    for (const each of instructions)
+      bytes += MOST_BYTES + (codeKind(fn, each.opcode) === "assembly" ? codeBytes(fn, each) : 0);
+  }
+  return bytes > BRANCH_REACH;
+}
+
 interface State {
   /** `Pending` bits. */
   pending: number;
@@ -74,18 +91,23 @@ function copyOf({ pending, vectorSources, scalarSources }: State): State {
 
 export class LateReadGuard implements BlockRewriter<State> {
   readonly entry: State;
+  private readonly target: AmdgpuTarget;
   private readonly table: FactTable;
   private readonly hazards: number;
+  /** Whether `branch-relaxation` may yet put a branch after any instruction. */
+  private readonly mayGainBranches: boolean;
   private state: State;
   private out = new Listing();
 
   constructor(
-    private readonly target: AmdgpuTarget,
+    fn: AmdgpuFunction,
     private readonly boundaries: Boundaries,
   ) {
+    const target = (this.target = amdgpu(fn));
     const empty = new RegisterSet(target.banks.sgpr.unitCount);
     this.table = factTable(target);
     this.hazards = hazardsOf(target);
+    this.mayGainBranches = mayOutgrowBranches(fn);
     this.entry = this.state = copyOf({ pending: 0, vectorSources: empty, scalarSources: empty });
     if (boundaries.hasForeignCallers) this.assumeAnything();
   }
@@ -218,7 +240,7 @@ export class LateReadGuard implements BlockRewriter<State> {
     }
     if (kind & Kind.Asm || (!(facts.kind & Kind.Valu) && reads(instruction, target.exec)))
       state.pending |= Pending.Exec;
-    if (facts.opcode.isBranch) {
+    if (facts.opcode.isBranch || this.mayGainBranches) {
       if (state.pending & Pending.Lds) state.pending |= Pending.LdsThenBranch;
       if (state.pending & Pending.Vmem) state.pending |= Pending.VmemThenBranch;
     }

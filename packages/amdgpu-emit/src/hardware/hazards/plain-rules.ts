@@ -113,8 +113,8 @@ function permlaneRules({ exec }: AmdgpuTarget): Rule[] {
 }
 
 function denormalModeRule(states: number): Rule {
-  const isFloatAtomic = ({ kind, facts }: InstructionRecord): boolean =>
-    (kind & Kind.Asm) !== 0 || /ATOMIC_(F|.*_B?F\d)/.test(facts.opcode.name);
+  const isFloatAtomic = ({ facts }: InstructionRecord): boolean =>
+    (facts.kind & Kind.Asm) !== 0 || /ATOMIC_(F|.*_B?F\d)/.test(facts.opcode.name);
   return {
     ...rule(Kind.Vmem, Kind.Salu, states, (earlier, later) => {
       return mayBe(later, "S_DENORM_MODE") && isFloatAtomic(earlier);

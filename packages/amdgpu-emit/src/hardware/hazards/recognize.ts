@@ -19,7 +19,7 @@ export const avoidHazards: Pass<AmdgpuFunctionInfo> = {
     if (needsWaitStates(target)) result = rewriteAlongFlow(result, new WaitStateInserter(target, boundaries));
     if (needsDependencyWaits(target))
       result = rewriteAlongFlow(result, new DependencyWaitInserter(target, boundaries));
-    if (hasLateReads(target)) result = rewriteAlongFlow(result, new LateReadGuard(target, boundaries));
+    if (hasLateReads(target)) result = rewriteAlongFlow(result, new LateReadGuard(result, boundaries));
     return target.has("required-export-priority") ? setExportPriorities(result) : result;
   },
 };
