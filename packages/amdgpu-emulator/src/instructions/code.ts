@@ -111,7 +111,7 @@ const NO_UNITS: readonly number[] = [];
 function issueFlat({ waits, flatQueues }: Wave, { queue, results }: Footprint, { code }: AmdgpuTarget): void {
   for (const side of queue === undefined ? [Queue.Lds] : [Queue.Lds, queue]) {
     const isUsed = (flatQueues >> side) & 1;
-    if (isUsed || !code.behaviour.completesIdleFlatEarly) waits.issue(side, isUsed ? results : NO_UNITS);
+    if (isUsed || !code.counters.hasEarlyFlat) waits.issue(side, isUsed ? results : NO_UNITS);
   }
 }
 

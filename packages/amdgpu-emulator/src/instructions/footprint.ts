@@ -1,6 +1,7 @@
 /** Which registers an instruction touches, and which queue it joins. */
 import {
   type AmdgpuTarget,
+  Counter,
   Scalar,
   type DecodedInstruction,
   type DecodedOperand,
@@ -41,11 +42,13 @@ function queueOf(
   hasResult: boolean,
   context: AmdgpuTarget,
 ): Queue | undefined {
+  const { counterOf } = context.code.counters;
   if (form === "DS") return Queue.Lds;
   if (form !== "FLAT" && form !== "MUBUF" && form !== "IMAGE") return hasResult ? Queue.Scalar : undefined;
-  if (operation.startsWith("IMAGE_SAMPLE") && context.hasOpcode("S_WAIT_SAMPLECNT")) return Queue.Sample;
+  if (operation.startsWith("IMAGE_SAMPLE") && counterOf[Counter.Sample] === Counter.Sample)
+    return Queue.Sample;
   // No register depends on a counter that only stores have.
-  return hasResult || context.code.behaviour.countsStoresWithLoads || operation === "GLOBAL_INV"
+  return hasResult || counterOf[Counter.Store] === Counter.Load || operation === "GLOBAL_INV"
     ? Queue.Vector
     : undefined;
 }

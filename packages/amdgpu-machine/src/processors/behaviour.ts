@@ -3,10 +3,6 @@
 export interface Behaviour {
   /** Which of the emulator's own lists of hazards applies. The errata add to it. */
   readonly hazardRules: "vega" | "cdna1" | "cdna2" | "cdna3" | "cdna4" | "rdna1" | "rdna3";
-  /** Whether stores are counted with loads. Otherwise they have a counter of their own. */
-  readonly countsStoresWithLoads: boolean;
-  /** Whether the side of a flat access that has no work, LDS or memory, may complete before earlier accesses. */
-  readonly completesIdleFlatEarly: boolean;
   /** Whether vector loads write their registers in the order in which they were issued. */
   readonly writesLoadsInOrder: boolean;
   /** Whether `s_waitcnt` waits for everything, whatever its operand. */
@@ -25,8 +21,6 @@ export interface Behaviour {
 
 export const GFX9_BEHAVIOUR: Behaviour = {
   hazardRules: "vega",
-  countsStoresWithLoads: true,
-  completesIdleFlatEarly: true,
   writesLoadsInOrder: true,
   ignoresWaitcntOperand: false,
   keepsOtherHalf: false,
@@ -42,8 +36,6 @@ export const CDNA4_BEHAVIOUR: Behaviour = { ...CDNA3_BEHAVIOUR, hazardRules: "cd
 export const RDNA1_BEHAVIOUR: Behaviour = {
   ...GFX9_BEHAVIOUR,
   hazardRules: "rdna1",
-  countsStoresWithLoads: false,
-  completesIdleFlatEarly: false,
   keepsOtherHalf: true,
   hasCmpxDestination: false,
   permutedLanes: 32,
