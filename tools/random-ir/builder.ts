@@ -1,9 +1,9 @@
-/** Writes the steps of one function: finds operands among the values in scope, and makes those that are missing. */
+/** Writes the statements of one function: finds operands among the values in scope, and makes those that are missing. */
 import type { Random } from "../testing/random.ts";
 import { constant, floatText, splat } from "./constants.ts";
 import type { Feature } from "./features.ts";
 import { ARENA_BYTES, INPUT_BYTES, OWN_BYTES } from "./launch.ts";
-import { Spread, type Step, type Value, type Variable } from "./program.ts";
+import { Spread, type Statement, type Value, type Variable } from "./program.ts";
 import { I1, I32, integersLike, isNumber, mangled, type NumberType, type Type } from "./types.ts";
 
 export interface Parameter {
@@ -54,8 +54,8 @@ interface Draft {
   readonly operands: Value[];
   spread: number;
   hasEffect: boolean;
-  reads?: Step["reads"];
-  writes?: Step["writes"];
+  reads?: Statement["reads"];
+  writes?: Statement["writes"];
 }
 
 /** Makes a value of a type from others, without raising the spread beyond the builder's limit. */
@@ -72,7 +72,7 @@ export class Builder {
   readonly random: Random;
   /** The values that may be used here. */
   scope: Value[] = [];
-  steps: Step[] = [];
+  statements: Statement[] = [];
   /** The widest spread that an operand may have. */
   limit: number = Spread.divergent;
   readonly used = new Set<string>();
@@ -90,33 +90,33 @@ export class Builder {
     return this.#drafts[this.#drafts.length - 1];
   }
 
-  /** Gathers what `write` writes. With a type, it gives the name of the result. Steps for its operands come first. */
-  draft(type: Type | undefined, write: () => string | undefined): Step {
+  /** Gathers what `write` writes. With a type, it gives the name of the result. Statements for its operands come first. */
+  draft(type: Type | undefined, write: () => string | undefined): Statement {
     this.#drafts.push({ lines: [], operands: [], spread: Spread.uniform, hasEffect: false });
     const name = write();
-    const { spread, ...step } = this.#draft;
+    const { spread, ...statement } = this.#draft;
     this.#drafts.pop();
-    return type && name !== undefined ? { ...step, result: { name, type, spread } } : step;
+    return type && name !== undefined ? { ...statement, result: { name, type, spread } } : statement;
   }
 
-  /** A step without a result. */
-  action(write: () => void): Step {
+  /** A statement without a result. */
+  action(write: () => void): Statement {
     return this.draft(undefined, () => {
       write();
       return undefined;
     });
   }
 
-  add(step: Step): void {
-    this.steps.push(step);
-    if (step.result) this.scope.push(step.result);
+  add(statement: Statement): void {
+    this.statements.push(statement);
+    if (statement.result) this.scope.push(statement.result);
   }
 
-  /** Adds a step that makes a value, and uses the value. */
+  /** Adds a statement that makes a value, and uses the value. */
   made(type: Type, write: () => string): string {
-    const step = this.draft(type, write);
-    this.add(step);
-    return this.use(step.result as Value);
+    const statement = this.draft(type, write);
+    this.add(statement);
+    return this.use(statement.result as Value);
   }
 
   within<Result>(limit: number, work: () => Result): Result {
@@ -184,17 +184,17 @@ export class Builder {
     this.#draft.lines.push(text);
   }
 
-  /** Starts a block inside the step. The last such block goes on with the steps that follow. */
+  /** Starts a block inside the statement. The last such block goes on with the statements that follow. */
   label(name: string): void {
     this.line(`${name.slice(1)}:`);
   }
 
-  /** Marks the step as one that must stay, though nothing may use its result. */
+  /** Marks the statement as one that must stay, though nothing may use its result. */
   hasEffect(): void {
     this.#draft.hasEffect = true;
   }
 
-  /** Adds a step whose result is the variable's value. */
+  /** Adds a statement whose result is the variable's value. */
   read(variable: Variable): void {
     this.add(this.draft(variable.type, () => this.readInPlace(variable)));
   }

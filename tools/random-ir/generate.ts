@@ -1,4 +1,4 @@
-/** From a seed to a program: a kernel and a few functions, each a random graph of blocks with random steps. */
+/** From a seed to a program: a kernel and a few functions, each a random graph of blocks with random statements. */
 import { Random } from "../testing/random.ts";
 import { Builder, Context, type Signature } from "./builder.ts";
 import { constant } from "./constants.ts";
@@ -15,37 +15,37 @@ import {
   type Value,
   type Variable,
 } from "./program.ts";
-import { addCall, chooseSignature, returnFrom, spellCall } from "./steps/calls.ts";
-import { COMPOSITE_STEPS } from "./steps/composites.ts";
-import { anyValue, CONVERSION_STEPS } from "./steps/conversions.ts";
-import { FLOAT_STEPS } from "./steps/floats.ts";
-import { GUARD_STEPS } from "./steps/guards.ts";
-import { INTEGER_STEPS } from "./steps/integers.ts";
-import { MEMORY_STEPS, observe } from "./steps/memory.ts";
-import { POISON_STEPS } from "./steps/poison.ts";
+import { addCall, chooseSignature, returnFrom, spellCall } from "./statements/calls.ts";
+import { COMPOSITE_STATEMENTS } from "./statements/composites.ts";
+import { anyValue, CONVERSION_STATEMENTS } from "./statements/conversions.ts";
+import { FLOAT_STATEMENTS } from "./statements/floats.ts";
+import { GUARD_STATEMENTS } from "./statements/guards.ts";
+import { INTEGER_STATEMENTS } from "./statements/integers.ts";
+import { MEMORY_STATEMENTS, observe } from "./statements/memory.ts";
+import { POISON_STATEMENTS } from "./statements/poison.ts";
 import { I1, I32, I64, integer } from "./types.ts";
 
 export interface Shape {
-  /** About how many steps the kernel has. A step is a few instructions. */
+  /** About how many statements the kernel has. A statement is a few instructions. */
   readonly size: number;
   readonly features: readonly Feature[];
 }
 
 export const DEFAULT_SHAPE: Shape = { size: 16, features: ALL_FEATURES };
 
-const STEP_KINDS = [
-  ...INTEGER_STEPS,
-  ...FLOAT_STEPS,
-  ...CONVERSION_STEPS,
-  ...COMPOSITE_STEPS,
-  ...MEMORY_STEPS,
-  ...POISON_STEPS,
-  ...GUARD_STEPS,
+const STATEMENT_KINDS = [
+  ...INTEGER_STATEMENTS,
+  ...FLOAT_STATEMENTS,
+  ...CONVERSION_STATEMENTS,
+  ...COMPOSITE_STATEMENTS,
+  ...MEMORY_STATEMENTS,
+  ...POISON_STATEMENTS,
+  ...GUARD_STATEMENTS,
 ];
 const CONTROL_FEATURES: readonly Feature[] = ["branches", "switches", "loops"];
-const STEPS_PER_BLOCK = 2;
+const STATEMENTS_PER_BLOCK = 2;
 const MOST_ROUNDS = 5;
-/** A callee has this many times fewer steps than the kernel. */
+/** A callee has this many times fewer statements than the kernel. */
 const CALLEE_SHARE = 4;
 
 const KERNEL_VALUES: readonly (readonly [Value, Feature?])[] = [
@@ -102,7 +102,7 @@ function body(b: Builder, parameters: readonly Value[], size: number): Block[] {
   const graph = chooseGraph(
     random,
     features,
-    hasControl ? random.between(1, Math.ceil(size / STEPS_PER_BLOCK)) : 1,
+    hasControl ? random.between(1, Math.ceil(size / STATEMENTS_PER_BLOCK)) : 1,
   );
   const above = dominators(graph);
   const variables = graph.length > 1 ? chooseVariables(b, Math.ceil(Math.sqrt(size))) : [];
@@ -110,19 +110,19 @@ function body(b: Builder, parameters: readonly Value[], size: number): Block[] {
   const blocks: Block[] = [];
   for (const [index, edges] of graph.entries()) {
     const inherited = above[index].flatMap((block) =>
-      blocks[block].steps.flatMap(({ result }) => result ?? []),
+      blocks[block].statements.flatMap(({ result }) => result ?? []),
     );
     b.scope = [...parameters, ...POSITION_VALUES, ...inherited];
-    b.steps = [];
+    b.statements = [];
     for (const variable of variables) if (index > 0 && random.oneIn(2)) b.read(variable);
-    addSteps(b, random.between(0, Math.round((2 * size) / graph.length)));
+    addStatements(b, random.between(0, Math.round((2 * size) / graph.length)));
     for (const [at, signature] of callees.entries()) if (callSites[at] === index) addCall(b, signature);
     for (const variable of variables)
       if (edges.kind !== "return" && (index === 0 || random.oneIn(3))) assign(b, variable);
     const exit = b.action(() => {
       writeExit(b, edges);
     });
-    blocks.push({ ...edges, steps: b.steps, exit });
+    blocks.push({ ...edges, statements: b.statements, exit });
   }
   return blocks.map((block) => withObservations(b, block));
 }
@@ -138,10 +138,10 @@ function chooseLimit(random: Random): number {
   return random.oneIn(3) ? Spread.likelyUniform : Spread.divergent;
 }
 
-function addSteps(b: Builder, count: number): void {
-  const kinds = STEP_KINDS.filter(({ needs }) => !needs || b.context.features.has(needs));
+function addStatements(b: Builder, count: number): void {
+  const kinds = STATEMENT_KINDS.filter(({ needs }) => !needs || b.context.features.has(needs));
   const weighted = kinds.flatMap((kind) => Array<typeof kind>(kind.weight).fill(kind));
-  for (const end = b.steps.length + count; b.steps.length < end;) {
+  for (const end = b.statements.length + count; b.statements.length < end;) {
     b.within(chooseLimit(b.random), () => {
       b.random.pick(weighted).add(b);
     });
@@ -168,7 +168,7 @@ function writeExit(b: Builder, { kind, targets }: Edges): void {
   else b.line("ret void");
 }
 
-/** The count is the exit's own, so no reduction of other steps can make the loop endless. */
+/** The count is the exit's own, so no reduction of other statements can make the loop endless. */
 function writeCounted(b: Builder, condition: string | undefined): void {
   const counter = { id: b.context.fresh(), type: I32, spread: Spread.likelyUniform, initial: "0" };
   const rounds = b.random.oneIn(2) ? b.index(4) : String(b.random.between(1, MOST_ROUNDS));
@@ -196,7 +196,7 @@ function writeSwitch(b: Builder, count: number): void {
 
 /** Stores each value that nothing uses, and a few that something does. */
 function withObservations(b: Builder, block: Block): Block {
-  const shown = block.steps.flatMap(({ result }) =>
+  const shown = block.statements.flatMap(({ result }) =>
     result && (!b.used.has(result.name) || b.random.oneIn(10)) ? result : [],
   );
   const stores = shown.map((value) =>
@@ -204,5 +204,5 @@ function withObservations(b: Builder, block: Block): Block {
       observe(b, value.type, b.use(value));
     }),
   );
-  return { ...block, steps: [...block.steps, ...stores] };
+  return { ...block, statements: [...block.statements, ...stores] };
 }

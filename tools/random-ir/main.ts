@@ -33,7 +33,7 @@ ${Object.entries(SUBJECTS)
   .map(([name, { summary }]) => `  ${name}: ${summary}`)
   .join("\n")}
 Flags:
-  --count N, --seed FIRST, --cpu A,B, --size STEPS
+  --count N, --seed FIRST, --cpu A,B, --size STATEMENTS
   --only A,B and --without A,B choose among the features
   --reduce N: reduce the first N failures of each symptom (default: 1) into --out FOLDER
   --print: only print the programs

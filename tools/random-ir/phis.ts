@@ -4,7 +4,7 @@
  */
 import { reachable, type Block, type Program, type Variable } from "./program.ts";
 
-/** A value of a step, or a phi. */
+/** A value of a statement, or a phi. */
 export const ANY_NAME = /%v\d+|%phi\d+\.\d+/g;
 
 interface Phi {
@@ -27,9 +27,9 @@ export class Phis {
   ) {
     this.#standsFor = new Map(Object.entries(replacements));
     const live = [...reachable(blocks)];
-    const steps = live.flatMap((block) => [...blocks[block].steps, blocks[block].exit]);
+    const statements = live.flatMap((block) => [...blocks[block].statements, blocks[block].exit]);
     const edges = live.flatMap((from) => targetsOf(blocks[from]).map((to) => ({ from, to })));
-    for (const variable of new Set(steps.flatMap(({ reads }) => reads?.[0] ?? []))) {
+    for (const variable of new Set(statements.flatMap(({ reads }) => reads?.[0] ?? []))) {
       const atEnd = new Map(live.map((block) => [block, this.#follow(variable, block, blocks[block])]));
       for (const block of live.slice(1)) {
         const inputs = edges
@@ -62,9 +62,9 @@ export class Phis {
     return lines;
   }
 
-  #follow(variable: Variable, index: number, { steps, exit }: Block): string {
+  #follow(variable: Variable, index: number, { statements, exit }: Block): string {
     let value = index === 0 ? variable.initial : phiName(variable, index);
-    for (const { reads, writes } of [...steps, exit]) {
+    for (const { reads, writes } of [...statements, exit]) {
       if (reads?.[0] === variable) this.#standsFor.set(reads[1], value);
       if (writes?.[0] === variable) value = writes[1];
     }
@@ -89,9 +89,9 @@ export class Phis {
   }
 }
 
-/** A step may have blocks of its own. */
-function lastLabel({ steps }: Block, index: number): string {
-  const label = steps.flatMap(({ lines }) => lines).findLast((line) => line.endsWith(":"));
+/** A statement may have blocks of its own. */
+function lastLabel({ statements }: Block, index: number): string {
+  const label = statements.flatMap(({ lines }) => lines).findLast((line) => line.endsWith(":"));
   return label?.slice(0, -1) ?? `b${index}`;
 }
 

@@ -1,8 +1,8 @@
 /**
  * A generated program, as plain data.
  *
- * Invariant: a step is defined whatever values its operands have, as it holds its own guards. So the reducer may
- * drop any step, or put any value that is as uniform in its place, and the program is still free of undefined behaviour.
+ * Invariant: a statement is defined whatever values its operands have, as it holds its own guards. So the reducer may
+ * drop any statement, or put any value that is as uniform in its place, and the program is still free of undefined behaviour.
  */
 import type { Type } from "./types.ts";
 
@@ -30,7 +30,7 @@ export interface Variable {
   readonly initial: string;
 }
 
-export interface Step {
+export interface Statement {
   readonly lines: readonly string[];
   readonly operands: readonly Value[];
   readonly result?: Value;
@@ -51,9 +51,9 @@ export interface Edges {
 }
 
 export interface Block extends Edges {
-  readonly steps: readonly Step[];
+  readonly statements: readonly Statement[];
   /** Its lines end with the terminator, in which `%target0` and so on stand for the targets. */
-  readonly exit: Step;
+  readonly exit: Statement;
 }
 
 export interface Routine {

@@ -1,21 +1,21 @@
 /**
- * Makes a failing program smaller, by edits that each keep it valid and defined: dropping steps, putting something
+ * Makes a failing program smaller, by edits that each keep it valid and defined: dropping statements, putting something
  * plainer in a value's place, and dropping edges, which only ever adds to what dominates a block.
  */
 import { ANY_NAME } from "./phis.ts";
-import { reachable, Spread, type Block, type Program, type Step } from "./program.ts";
+import { reachable, Spread, type Block, type Program, type Statement } from "./program.ts";
 import { fillsItsBytes } from "./types.ts";
 
 type Test = (program: Program) => boolean;
-const JUMP: Step = { lines: ["br label %target0"], operands: [], hasEffect: false };
-const RETURN: Step = { lines: ["ret void"], operands: [], hasEffect: false };
+const JUMP: Statement = { lines: ["br label %target0"], operands: [], hasEffect: false };
+const RETURN: Statement = { lines: ["ret void"], operands: [], hasEffect: false };
 
 function liveBlocks({ routines }: Program): Block[] {
   return routines.flatMap(({ blocks }) => [...reachable(blocks)].map((index) => blocks[index]));
 }
 
-function liveSteps(program: Program): Step[] {
-  return liveBlocks(program).flatMap(({ steps }) => steps);
+function liveStatements(program: Program): Statement[] {
+  return liveBlocks(program).flatMap(({ statements }) => statements);
 }
 
 function mapBlocks(program: Program, change: (block: Block, siblings: readonly Block[]) => Block): Program {
@@ -26,17 +26,17 @@ function mapBlocks(program: Program, change: (block: Block, siblings: readonly B
   return { ...program, routines };
 }
 
-function without(program: Program, dropped: readonly Step[], standIn = "zeroinitializer"): Program {
+function without(program: Program, dropped: readonly Statement[], standIn = "zeroinitializer"): Program {
   const replacements = { ...program.replacements };
   for (const { result } of dropped) if (result) replacements[result.name] = standIn;
   return mapBlocks({ ...program, replacements }, (block) => {
-    const steps = block.steps.filter((step) => !dropped.includes(step));
-    return steps.length < block.steps.length ? { ...block, steps } : block;
+    const statements = block.statements.filter((statement) => !dropped.includes(statement));
+    return statements.length < block.statements.length ? { ...block, statements } : block;
   });
 }
 
-function withoutDeadSteps(program: Program): Program {
-  const all = liveBlocks(program).flatMap(({ steps, exit }) => [...steps, exit]);
+function withoutDeadStatements(program: Program): Program {
+  const all = liveBlocks(program).flatMap(({ statements, exit }) => [...statements, exit]);
   const used = new Set<string | undefined>();
   for (const { lines, writes, result } of all) {
     for (const name of [...lines, writes?.[1]].join().match(ANY_NAME) ?? [])
@@ -44,14 +44,14 @@ function withoutDeadSteps(program: Program): Program {
   }
   for (const name of used) used.add(program.replacements[name ?? ""]);
   const read = new Set(all.map(({ reads }) => reads?.[0]));
-  const dead = liveSteps(program).filter(({ hasEffect, result, writes }) =>
+  const dead = liveStatements(program).filter(({ hasEffect, result, writes }) =>
     writes ? !read.has(writes[0]) : !hasEffect && !used.has(result?.name),
   );
-  return dead.length > 0 ? withoutDeadSteps(without(program, dead)) : program;
+  return dead.length > 0 ? withoutDeadStatements(without(program, dead)) : program;
 }
 
 function* plainerExits(program: Program, block: Block): Generator<Program> {
-  const ending = (kind: Block["kind"], exit: Step, targets: number[]): Program =>
+  const ending = (kind: Block["kind"], exit: Statement, targets: number[]): Program =>
     mapBlocks(program, (each) => (each === block ? { ...block, kind, exit, targets } : each));
   if (block.kind === "return") return;
   if (program.routines.at(-1)?.blocks.includes(block)) yield ending("return", RETURN, []);
@@ -71,13 +71,13 @@ function bypassing(program: Program, empty: Block): Program {
   });
 }
 
-function* plainerValues(program: Program, step: Step): Generator<Program> {
-  const { result, operands } = step;
+function* plainerValues(program: Program, statement: Statement): Generator<Program> {
+  const { result, operands } = statement;
   if (!result) return;
-  yield without(program, [step]);
+  yield without(program, [statement]);
   for (const { name, type } of operands)
-    if (type.text === result.type.text) yield without(program, [step], name);
-  if (!fillsItsBytes(result.type) || (operands.length === 0 && !step.reads)) return;
+    if (type.text === result.type.text) yield without(program, [statement], name);
+  if (!fillsItsBytes(result.type) || (operands.length === 0 && !statement.reads)) return;
   const address = result.spread === Spread.divergent ? "%own" : "%in";
   const load = {
     lines: [`${result.name} = load ${result.type.text}, ptr addrspace(1) ${address}, align 16`],
@@ -86,8 +86,8 @@ function* plainerValues(program: Program, step: Step): Generator<Program> {
     hasEffect: false,
   };
   yield mapBlocks(program, (block) =>
-    block.steps.includes(step)
-      ? { ...block, steps: block.steps.with(block.steps.indexOf(step), load) }
+    block.statements.includes(statement)
+      ? { ...block, statements: block.statements.with(block.statements.indexOf(statement), load) }
       : block,
   );
 }
@@ -101,7 +101,7 @@ class Reducer {
   /** Takes the first candidate that still fails. */
   attempt(candidates: Iterable<Program>): boolean {
     for (const candidate of candidates) {
-      const tidy = withoutDeadSteps(candidate);
+      const tidy = withoutDeadStatements(candidate);
       if (!this.stillFails(tidy)) continue;
       this.program = tidy;
       return true;
@@ -109,11 +109,16 @@ class Reducer {
     return false;
   }
 
-  dropEffects(steps: readonly Step[]): void {
-    if (steps.length === 0 || this.attempt([without(this.program, steps)]) || steps.length === 1) return;
-    const half = steps.length >> 1;
-    this.dropEffects(steps.slice(half));
-    this.dropEffects(steps.slice(0, half));
+  dropEffects(statements: readonly Statement[]): void {
+    if (
+      statements.length === 0 ||
+      this.attempt([without(this.program, statements)]) ||
+      statements.length === 1
+    )
+      return;
+    const half = statements.length >> 1;
+    this.dropEffects(statements.slice(half));
+    this.dropEffects(statements.slice(0, half));
   }
 
   simplifyBlocks(): void {
@@ -122,16 +127,17 @@ class Reducer {
         const current = (): Block => this.program.routines[routine].blocks[index];
         if (!liveBlocks(this.program).includes(current())) continue;
         this.attempt(plainerExits(this.program, current()));
-        const { kind, steps } = current();
-        if (index > 0 && kind === "jump" && steps.length === 0)
+        const { kind, statements } = current();
+        if (index > 0 && kind === "jump" && statements.length === 0)
           this.attempt([bypassing(this.program, current())]);
       }
     }
   }
 
   simplifyValues(): void {
-    for (const step of liveSteps(this.program).reverse()) {
-      if (liveSteps(this.program).includes(step)) this.attempt(plainerValues(this.program, step));
+    for (const statement of liveStatements(this.program).reverse()) {
+      if (liveStatements(this.program).includes(statement))
+        this.attempt(plainerValues(this.program, statement));
     }
   }
 }
@@ -140,7 +146,7 @@ export function reduce(program: Program, stillFails: Test): Program {
   const reducer = new Reducer(program, stillFails);
   for (let before; before !== reducer.program;) {
     before = reducer.program;
-    reducer.dropEffects(liveSteps(reducer.program).filter(({ hasEffect }) => hasEffect));
+    reducer.dropEffects(liveStatements(reducer.program).filter(({ hasEffect }) => hasEffect));
     reducer.simplifyBlocks();
     reducer.simplifyValues();
   }

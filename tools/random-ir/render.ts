@@ -64,13 +64,13 @@ function blockLines({ blocks }: Routine, { replacements }: Program): Map<number,
   const phis = new Phis(blocks, replacements, targetsOf);
   const lines = new Map<number, string[]>();
   for (const index of [...reachable(blocks)].sort((a, b) => a - b)) {
-    const { steps, exit, targets } = blocks[index];
+    const { statements, exit, targets } = blocks[index];
     const ending = exit.lines.map((line) =>
       line.replace(TARGET, (_, at: string) => `%b${targets[Number(at)]}`),
     );
     lines.set(
       index,
-      [...steps.flatMap((step) => step.lines), ...ending].map((line) => phis.resolve(line)),
+      [...statements.flatMap((statement) => statement.lines), ...ending].map((line) => phis.resolve(line)),
     );
   }
   for (const [block, line] of phis.lines()) lines.get(block)?.unshift(line);

@@ -9,7 +9,7 @@ import {
   type NumberType,
   type Type,
 } from "../types.ts";
-import { isVector, making, taking, type StepKind } from "./kind.ts";
+import { isVector, making, taking, type StatementKind } from "./kind.ts";
 
 const REDUCTIONS = ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"];
 
@@ -28,7 +28,7 @@ function shuffle(b: Builder, type: NumberType): string {
   return b.op(`shufflevector ${sources}, <${type.length} x i32> <${picks.join(", ")}>`);
 }
 
-export const COMPOSITE_STEPS: readonly StepKind[] = [
+export const COMPOSITE_STATEMENTS: readonly StatementKind[] = [
   making(3, "vectors", isVector, (b, type) => {
     const element = `${type.element} ${b.operand(withLength(type, 0))}`;
     return b.op(`insertelement ${type.text} ${b.operand(type)}, ${element}, i32 ${b.index(type.length)}`);

@@ -1,4 +1,4 @@
-/** Integers that may be poison or undefined. None may leave its step as it is: see `poison.ts`. */
+/** Integers that may be poison or undefined. None may leave its statement as it is: see `poison.ts`. */
 import type { Builder } from "../builder.ts";
 import { splat } from "../constants.ts";
 import { INSTEAD } from "../defined.ts";

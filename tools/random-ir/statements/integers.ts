@@ -1,7 +1,7 @@
 import type { Builder } from "../builder.ts";
 import { integerValue, splat } from "../constants.ts";
 import { I1, integersLike, mangled, type NumberType } from "../types.ts";
-import { free, isInteger, making, taking, type StepKind } from "./kind.ts";
+import { free, isInteger, making, taking, type StatementKind } from "./kind.ts";
 
 const LOGIC = ["and", "or", "xor"];
 const ARITHMETIC = ["add", "add", "sub", "mul", ...LOGIC];
@@ -73,7 +73,7 @@ function withoutOverflow(b: Builder, type: NumberType): string {
   return b.op(`${b.random.pick(["add nuw", "mul nuw", "sub nsw", "mul nsw"])} ${type.text} ${x}, ${y}`);
 }
 
-export const INTEGER_STEPS: readonly StepKind[] = [
+export const INTEGER_STATEMENTS: readonly StatementKind[] = [
   making(14, undefined, isInteger, (b, type) => {
     const operands = [b.value(type), b.operand(type)];
     if (b.random.oneIn(4)) operands.reverse();

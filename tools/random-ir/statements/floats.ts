@@ -2,7 +2,7 @@
 import type { Builder } from "../builder.ts";
 import { floatText, splat } from "../constants.ts";
 import { integersLike, mangled, type NumberType } from "../types.ts";
-import { isFloat, making, taking, type StepKind } from "./kind.ts";
+import { isFloat, making, taking, type StatementKind } from "./kind.ts";
 
 const ROUNDINGS = ["floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven"];
 const FLOAT_CLASSES = 10;
@@ -52,7 +52,7 @@ function isIeee(type: Parameters<typeof isFloat>[0]): type is NumberType {
   return isFloat(type) && type.element !== "bfloat";
 }
 
-export const FLOAT_STEPS: readonly StepKind[] = [
+export const FLOAT_STATEMENTS: readonly StatementKind[] = [
   making(12, undefined, isFloat, (b, type) =>
     b.op(`${b.random.pick(["fadd", "fsub", "fmul"])} ${type.text} ${operands(b, type).join(", ")}`),
   ),

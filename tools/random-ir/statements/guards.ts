@@ -3,7 +3,7 @@ import type { Builder } from "../builder.ts";
 import { constant } from "../constants.ts";
 import { Spread } from "../program.ts";
 import { I1, I32, type NumberType, type Type } from "../types.ts";
-import { free, isScalarInteger, making, type StepKind } from "./kind.ts";
+import { free, isScalarInteger, making, type StatementKind } from "./kind.ts";
 
 /** How many words of a table or an array a guard lets through. */
 export const GUARDED_WORDS = 8;
@@ -33,8 +33,8 @@ function narrowed(b: Builder, condition: string): string {
   return b.random.oneIn(4) ? condition : b.op(`and i1 ${condition}, ${b.value(I1)}`);
 }
 
-/** A step that uses an index, which is often wild, only where it is in range. */
-function indexing(prepare: (b: Builder) => (index: string) => string): StepKind {
+/** A statement that uses an index, which is often wild, only where it is in range. */
+function indexing(prepare: (b: Builder) => (index: string) => string): StatementKind {
   return free(1, "poison", (b) => {
     const write = (): string => {
       b.spreads(Spread.likelyUniform);
@@ -75,7 +75,7 @@ function neverTrap(b: Builder): void {
   b.hasEffect();
 }
 
-export const GUARD_STEPS: readonly StepKind[] = [
+export const GUARD_STATEMENTS: readonly StatementKind[] = [
   indexing(
     (b) => (index) => (b.random.oneIn(2) ? loadWord(b, "%in", 1, index) : loadWord(b, "@table", 4, index)),
   ),

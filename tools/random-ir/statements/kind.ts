@@ -2,41 +2,41 @@ import type { Builder } from "../builder.ts";
 import type { Feature } from "../features.ts";
 import { isNumber, type NumberType, type Type } from "../types.ts";
 
-/** One kind of step. */
-export interface StepKind {
+/** One kind of statement. */
+export interface StatementKind {
   readonly weight: number;
   readonly needs: Feature | undefined;
   /** Adds nothing if the program lacks the types for it. */
   add(builder: Builder): void;
 }
 
-/** A step that makes a value of one of the program's types. */
+/** A statement that makes a value of one of the program's types. */
 export function making<Made extends Type>(
   weight: number,
   needs: Feature | undefined,
   test: (type: Type) => type is Made,
   write: (builder: Builder, type: Made) => string,
-): StepKind {
+): StatementKind {
   return free(weight, needs, (b) => {
     const type = b.typeWhere(test);
     if (type) b.add(b.draft(type, () => write(b, type)));
   });
 }
 
-/** A step that works on one of the program's types, and says itself what it makes, if anything. */
+/** A statement that works on one of the program's types, and says itself what it makes, if anything. */
 export function taking<Taken extends Type>(
   weight: number,
   needs: Feature | undefined,
   test: (type: Type) => type is Taken,
   plan: (builder: Builder, type: Taken) => readonly [Type | undefined, () => string | undefined],
-): StepKind {
+): StatementKind {
   return free(weight, needs, (b) => {
     const type = b.typeWhere(test);
     if (type) b.add(b.draft(...plan(b, type)));
   });
 }
 
-export function free(weight: number, needs: Feature | undefined, add: StepKind["add"]): StepKind {
+export function free(weight: number, needs: Feature | undefined, add: StatementKind["add"]): StatementKind {
   return { weight, needs, add };
 }
 

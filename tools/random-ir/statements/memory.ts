@@ -15,7 +15,7 @@ import {
   type NumberType,
   type Type,
 } from "../types.ts";
-import { free, isAny, making, taking, type StepKind } from "./kind.ts";
+import { free, isAny, making, taking, type StatementKind } from "./kind.ts";
 
 const Space = { flat: 0, global: 1, local: 3, constant: 4, private: 5 } as const;
 
@@ -192,7 +192,7 @@ function sharedAtomic(b: Builder): void {
   b.hasEffect();
 }
 
-export const MEMORY_STEPS: readonly StepKind[] = [
+export const MEMORY_STATEMENTS: readonly StatementKind[] = [
   making(6, "memory", fitsArena, (b, type) => {
     const arenas = b.limit < Spread.divergent || b.random.oneIn(4) ? READ_ONLY : writable(b);
     return b.op(`load ${volatile(b)}${type.text}, ${access(b, arenas, type)}`);

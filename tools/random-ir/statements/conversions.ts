@@ -13,7 +13,7 @@ import {
   type NumberType,
   type Type,
 } from "../types.ts";
-import { isAny, making, taking, type StepKind } from "./kind.ts";
+import { isAny, making, taking, type StatementKind } from "./kind.ts";
 
 const PREDICATES = {
   integer: ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"],
@@ -103,7 +103,7 @@ function reinterpreted(b: Builder, type: NumberType): string {
   return b.op(`bitcast ${from.text} ${b.settled(from, b.use(found))} to ${type.text}`);
 }
 
-export const CONVERSION_STEPS: readonly StepKind[] = [
+export const CONVERSION_STATEMENTS: readonly StatementKind[] = [
   taking(3, undefined, isNumber, (b, type) => [integersLike(type, 1), () => comparison(b, type)]),
   making(3, undefined, isAny, (b, type) =>
     b.op(`select i1 ${b.value(I1)}, ${type.text} ${b.operand(type)}, ${type.text} ${b.value(type)}`),

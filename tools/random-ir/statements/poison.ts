@@ -1,7 +1,7 @@
 /**
- * Poison, `undef` and `freeze`, in steps whose results are defined all the same.
+ * Poison, `undef` and `freeze`, in statements whose results are defined all the same.
  *
- * A frozen poison may be any one value. So a step shows the value only where the language fixes it. Everywhere it asks
+ * A frozen poison may be any one value. So a statement shows the value only where the language fixes it. Everywhere it asks
  * one question twice, of the value and of a copy that has been through volatile memory, and shows whether the answers differ.
  */
 import type { Builder } from "../builder.ts";
@@ -10,7 +10,7 @@ import { Spread } from "../program.ts";
 import { I32, I8, struct, withLength, type NumberType, type Type } from "../types.ts";
 import { doubtful, nearEdge, overflowingCounter, type Doubtful } from "./doubtful.ts";
 import { guarded, GUARDED_WORDS } from "./guards.ts";
-import { isInteger, making, type StepKind } from "./kind.ts";
+import { isInteger, making, type StatementKind } from "./kind.ts";
 
 const FEWEST_BITS = 4;
 const LOWEST_WORD = -(2 ** 31);
@@ -117,7 +117,7 @@ function nextRound(b: Builder): string {
   return b.select(b.op(`trunc i32 ${counter} to i1`), I32, second, first);
 }
 
-export const POISON_STEPS: readonly StepKind[] = [
+export const POISON_STATEMENTS: readonly StatementKind[] = [
   making(6, "poison", hasRoom, aboutBits),
   making(3, "poison", isWord, asIndex),
   making(2, "poison", hasRoom, passedOver),
