@@ -38,7 +38,7 @@ export function tied(w: Writer): void {
     return;
   }
   const [a, b, sum] = [source(w, "vector"), source(w, "vector"), source(w, "vector")];
-  const opcode = w.machine.generation === 9 && !w.machine.hasSharedFile ? "V_MAC_F32_e32" : "V_FMAC_F32_e32";
+  const opcode = w.machine.usesMac ? "V_MAC_F32_e32" : "V_FMAC_F32_e32";
   w.emit(mir`${def(sum)} = ${opcode} ${a}, ${b}, ${sum}, ${FLOAT_STATE}`);
 }
 

@@ -77,7 +77,7 @@ export function restart(w: Writer): void {
 export function indexed(w: Writer): void {
   const [array, index, element] = [someTuple(w, "vector"), source(w, "scalar"), source(w, "vector")];
   const [size, writes] = [`B32_V${array.dwords}`, w.dice.oneIn(2)];
-  if (w.machine.generation === 9) {
+  if (w.machine.hasIndexMode) {
     const rest = `${FIRST_DWORD}, implicit-def $m0, implicit $m0, implicit $exec`;
     if (writes)
       w.emit(
