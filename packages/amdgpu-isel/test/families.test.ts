@@ -84,6 +84,14 @@ describe("atomic additions of floats", () => {
   });
 });
 
+it("a cache bit that the CPU lacks is dropped", () => {
+  const text = `define float @f(ptr addrspace(8) inreg %p) {
+    %r = call float @llvm.amdgcn.raw.ptr.buffer.load.f32(ptr addrspace(8) %p, i32 0, i32 0, i32 5)
+    ret float %r }`;
+  expect(assembly("gfx908", text)).toMatch(/buffer_load_dword.* glc$/m);
+  expect(assembly("gfx1030", text)).toMatch(/buffer_load_dword.* glc dlc$/m);
+});
+
 it("an image's one address is in an even VGPR on gfx90a", () => {
   const text = `define float @f(float %other, i32 %x, <8 x i32> inreg %image) {
     %texel = call float @llvm.amdgcn.image.load.1d.f32.i32(i32 1, i32 %x, <8 x i32> %image, i32 0, i32 0)

@@ -203,8 +203,7 @@ export class InstructionWriter {
     }
     const wanted = slot.description.class;
     if (!wanted) return values.use(node);
-    const accumulator = shape.opcode.is("MAI") ? values.accumulator(node) : undefined;
-    if (accumulator) return this.constrain(accumulator, wanted, shape);
+    if (slot.isSeparateSum) return values.inAgprs(node);
     if (!slot.takesVector && !this.takeBus(node)) return this.throughM0(node);
     const inVgpr =
       slot.takesVector && node.bits !== BOOL && (node.inVgpr || !slot.takesScalar || !this.takeBus(node));

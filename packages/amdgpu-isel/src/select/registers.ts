@@ -46,11 +46,15 @@ export class Registers {
   classOf(node: Node): RegisterClass {
     const { bits, inVgpr } = node;
     if (bits === BOOL) return this.mask;
-    if (this.accumulators.has(node)) return this.target.registerClass(`areg_${bits}`);
+    if (this.accumulators.has(node)) return this.agprs(bits);
     // What inline assembly writes keeps the class of its constraint, which also has the halves of vcc.
     const { machine } = node.op === "result" ? node.inputs[0] : node;
     const stated = bits === DWORD && !inVgpr ? machine?.assembly?.[node.value].registerClass : undefined;
     return stated ?? this.tuple(bits, inVgpr);
+  }
+
+  agprs(bits: number): RegisterClass {
+    return this.target.registerClass(`areg_${bits}`);
   }
 
   /** Whether a node, or the tuple that it is part of, is in AGPRs. */

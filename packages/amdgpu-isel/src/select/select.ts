@@ -84,7 +84,7 @@ function selectBlock(selection: Selection, block: Block, phiOperands: Map<Node, 
 const placesInPredecessors = new WeakMap<Block, Map<Block, number>>();
 
 function passToPhis(
-  { values, out }: Selection,
+  { registers, values, out }: Selection,
   from: Block,
   to: Block,
   phiOperands: Map<Node, Operand[]>,
@@ -97,7 +97,7 @@ function passToPhis(
   for (const phi of to.phis) {
     out.locate(phi.origin);
     const input = phi.inputs[place];
-    const operand = values.accumulator(input) ?? values.unshared(input, phi.inVgpr);
+    const operand = registers.isInAgprs(phi) ? values.inAgprs(input) : values.unshared(input, phi.inVgpr);
     phiOperands.get(phi)?.push(operand, { kind: "block", block: from.index });
   }
 }

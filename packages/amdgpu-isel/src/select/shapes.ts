@@ -21,6 +21,8 @@ export interface Slot {
   readonly takesLiteral: boolean;
   readonly takesScalar: boolean;
   readonly takesVector: boolean;
+  /** Whether it is a matrix instruction's addend, on a CPU that keeps those in a file of their own. */
+  readonly isSeparateSum: boolean;
 }
 
 export interface Shape {
@@ -83,13 +85,18 @@ function describeSlot(
     takesLiteral: opcode.is("SALU") || (takesVector && hasRoomForLiteral(target, opcode)),
     takesScalar: banks.includes(sgpr),
     takesVector,
+    isSeparateSum: isAddend(opcode, use) && target.processor.registerFiles.agprs === "separate",
   };
 }
 
+function isAddend(opcode: AmdgpuOpcode, { name }: OperandDescription): boolean {
+  return name === "src2" && opcode.name.startsWith("V_MFMA");
+}
+
 /** The sources that on some CPUs cannot be even an inline constant. */
-function needsRegister(target: AmdgpuTarget, opcode: AmdgpuOpcode, { name }: OperandDescription): boolean {
-  if (name === "soffset") return target.has("restricted-soffset");
-  return name === "src2" && opcode.name.startsWith("V_MFMA") && target.hasErratum("mfma-inline-literal-bug");
+function needsRegister(target: AmdgpuTarget, opcode: AmdgpuOpcode, use: OperandDescription): boolean {
+  if (use.name === "soffset") return target.has("restricted-soffset");
+  return isAddend(opcode, use) && target.hasErratum("mfma-inline-literal-bug");
 }
 
 function hasRoomForLiteral(target: AmdgpuTarget, opcode: AmdgpuOpcode): boolean {

@@ -79,8 +79,18 @@ export class Values {
   }
 
   /** A node's AGPRs, if it lives there. */
-  accumulator(node: Node): RegisterOperand | undefined {
+  private accumulator(node: Node): RegisterOperand | undefined {
     return this.registers.isInAgprs(node) ? this.own(node) : undefined;
+  }
+
+  /** A sum for a matrix instruction that takes only AGPRs. Its dwords go there one by one, and need no VGPR tuple. */
+  inAgprs(node: Node): RegisterOperand {
+    const own = this.accumulator(node);
+    if (own) return own;
+    const register = this.registers.create(this.registers.agprs(node.bits));
+    if (node.op === "pack") this.sequence(definition(register), node.inputs, true);
+    else this.out.emitNamed("COPY", [definition(register), this.unshared(node, true)]);
+    return virtual(register);
   }
 
   /** Like `inBank`, but what must be made is made here, and for this use alone. */

@@ -26,8 +26,10 @@ const FLOAT_ATOMICS: Readonly<Record<string, string | undefined>> = {
 /** The bits of an intrinsic's last argument that are the same on every CPU. */
 const Policy = { Returns: 1, Volatile: 1 << 31 } as const;
 
+/** A bit that the CPU lacks is dropped, as portable code may set it. */
 export function cachePolicy({ target }: Context, bits: number): number {
-  return bits & target.processor.addressing.intrinsicPolicy.cache;
+  const { addressing, code } = target.processor;
+  return bits & addressing.intrinsicPolicy.cache & (code?.encoding.cachePolicyBits.vector ?? ~0);
 }
 
 export function resourceAccess(bytes: number, policy: number): Access {
