@@ -58,12 +58,6 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
   const actualCpu = cpu === "" ? (isHsa ? "generic-hsa" : "generic") : cpu;
   const features = processors.features(actualCpu, [...defaults, ...otherWaveSizesOff(changes), ...changes]);
   const generation = GENERATIONS.find(([feature]) => features.has(feature))?.[1];
-  if (features.has("wavefrontsize32") && features.has("wavefrontsize64")) {
-    throw invalid({
-      message: "the features wavefrontsize32 and wavefrontsize64 are both on",
-      hint: "choose one",
-    });
-  }
   if (generation !== undefined && !features.has("wavefrontsize64")) features.add("wavefrontsize32");
   const processor = processorNamed(actualCpu) ?? (isHsa ? DEFAULT_HSA_PROCESSOR : DEFAULT_PROCESSOR);
   const waveSize = features.has("wavefrontsize32") ? 32 : 64;
@@ -71,6 +65,12 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
     throw invalid({
       message: `${cpu} has no waves of ${waveSize}`,
       hint: "leave the wave size out of the features, or choose a CPU that has it",
+    });
+  }
+  if (features.has("wavefrontsize32") && features.has("wavefrontsize64")) {
+    throw invalid({
+      message: "the features wavefrontsize32 and wavefrontsize64 are both on",
+      hint: "choose one",
     });
   }
   const refusesXnack = changes.findLast(({ feature }) => feature === "xnack")?.enabled === false;

@@ -13,10 +13,11 @@ export const amdgpuCpuNames: CpuNames = { parse: parseTargetId, siblings };
 function parseTargetId(id: string): { cpu: string; settings: FeatureChange[] } {
   const [cpu, ...words] = id.split(":");
   const settings: FeatureChange[] = [];
-  if (words.length === 0) return { cpu, settings };
+  if (id === "") return { cpu, settings };
   const refusal = (fault: string, hint: string): Error =>
     invalid({ message: `the target id '${printable(id)}' ${fault}`, hint });
   if (cpu === "") throw refusal("names no CPU", "write it as in gfx90a:sramecc+:xnack-");
+  // This also refuses a CPU that does not exist.
   const features = processorTable().features(cpu);
   const known = TARGET_ID_FEATURES.filter((feature) => features.has(`${feature}-support`));
   const choices =

@@ -70,8 +70,15 @@ describe("IR for one CPU", () => {
   });
 });
 
+test("a mistyped CPU is called so, whatever the IR names", () => {
+  expect(() => compile(kernel('"target-cpu"="gfx1100"'), { cpu: "gfx1110" })).toThrow(/unknown .*gfx1110/);
+});
+
 test("a wave size that the CPU lacks is refused", () => {
-  expect(() => compile(kernel(), { cpu: "gfx90a", features: "+wavefrontsize32" })).toThrow("no waves of 32");
+  for (const own of ["", '"target-features"="+wavefrontsize64"'])
+    expect(() => compile(kernel(own), { cpu: "gfx90a", features: "+wavefrontsize32" })).toThrow(
+      "no waves of 32",
+    );
 });
 
 test("a generic target needs code object version 6", () => {

@@ -13,6 +13,7 @@ import { llvmFolder, runLlvm } from "../../../../tools/testing/llvm.ts";
 import { EVERYTHING, withVersion } from "./modules.ts";
 
 const CPUS = ["gfx1200", "gfx1100", "gfx942", "gfx900"];
+const OTHER_FAMILIES = ["gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1030", "gfx1151", "gfx10-3-generic"];
 const folder = mkdtempSync(join(tmpdir(), "wavesmith-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -33,13 +34,14 @@ const RELOCATION = /^\w{16} +\w{16} (R_\w+) +(?:\w{16} (.*))?/gm;
 const DYNAMIC_TAG = /^ +0x\w{16} (\(\w+\))/gm;
 
 const CASES: [name: string, cpu: string, features: string, ir: () => string][] = [
-  ...CPUS.map((cpu) => ["one of everything", cpu, "", () => EVERYTHING]),
+  ...[...CPUS, ...OTHER_FAMILIES].map((cpu) => ["one of everything", cpu, "", () => EVERYTHING]),
   ["version 5", "gfx942", "-xnack,+sramecc,+tgsplit", () => withVersion(EVERYTHING, 5)],
   ["version 4", "gfx900", "", () => withVersion(EVERYTHING, 4)],
   ["version 4", "gfx1200", "", () => withVersion(EVERYTHING, 4)],
   ["xnack", "gfx900", "+xnack", () => EVERYTHING],
   ["wave64", "gfx1100", "+wavefrontsize64,+cumode", () => EVERYTHING],
   ...exampleNames().map((name, index) => [name, CPUS[index % 4], "", () => exampleIr(name, CPUS[index % 4])]),
+  ["wave64", "gfx1030", "+wavefrontsize64", () => EVERYTHING],
   ...CPUS.map((cpu) => [
     "the test kernels",
     cpu,
