@@ -8,7 +8,7 @@ const CPU_ATTRIBUTE = /("target-cpu"\s*=\s*")([^"]*)"/g;
 /** The options with a plain CPU. The settings that followed its name have joined the features. */
 export function withPlainCpu(backend: Backend, { triple, cpu: id, features }: TargetOptions): TargetOptions {
   const { cpu, settings } = parseCpu(backend, id);
-  if (settings.length === 0) return { triple, cpu, features };
+  if (id === undefined || settings.length === 0) return { triple, cpu, features };
   const clash = contradiction(settings, features);
   if (clash) {
     throw invalid({
@@ -22,6 +22,7 @@ export function withPlainCpu(backend: Backend, { triple, cpu: id, features }: Ta
 
 /** Code that was made for one setting may be wrong under the other. */
 export function checkSettings(backend: Backend, { functions }: MachineModule, id: string | undefined): void {
+  if (id === undefined) return;
   const { settings } = parseCpu(backend, id);
   for (const { name, ir, line } of functions) {
     const clash = contradiction(settings, ir.attributes["target-features"]);

@@ -61,7 +61,7 @@ test.each(TARGETS)("%s %s", (cpu, features, processor) => {
 });
 
 test.each(WITH_SETTINGS)("%s", (id, features) => {
-  const processor = EMITTED_PROCESSORS.find(({ name }) => id.startsWith(`${name}:`))!;
+  const [processor] = EMITTED_PROCESSORS.filter(({ name }) => id.startsWith(`${name}:`));
   compare(kernels(processor), { cpu: id }, [`-mcpu=${processor.name}`, `-mattr=${features}`]);
 });
 
