@@ -117,6 +117,17 @@ it("gives a work-group as much LDS as its CPU has", () => {
   expect(launch("gfx942", 65 * 1024)).toThrow("a work-group has 65536");
 });
 
+it("runs llc's release to the system on gfx90a, whose buffer_wbl2 has stray bits", () => {
+  const object = llcObject(`target triple = "amdgcn-amd-amdhsa"
+    define amdgpu_kernel void @release(ptr addrspace(1) %out) "target-cpu"="gfx90a" {
+      store atomic i32 7, ptr addrspace(1) %out release, align 4
+      ret void
+    }`);
+  const out = new Int32Array(1);
+  loadCodeObject(linkWithLld(object)).launch("release", { grid: 1, block: 1, arguments: [out] });
+  expect(out[0]).toBe(7);
+});
+
 it("finds the kernels of every object that was linked", () => {
   const objects = [7, 8, 9].map((value) =>
     llcObject(`target triple = "amdgcn-amd-amdhsa"

@@ -23,6 +23,8 @@ import { registerWithCode } from "./registers.ts";
 
 /** The longest instruction is an image's with three dwords of addresses. */
 const MOST_DWORDS = 5;
+/** `sc0` and `sc1` of a buffer instruction. */
+const SCOPE_BITS = 0xc000;
 
 /** The bits of each dword that belong to no field, and how many of them there are. */
 interface FixedBits {
@@ -48,6 +50,17 @@ export class Decoder {
 
   decode(bytes: Uint8Array, offset: number): MachineInstruction | undefined {
     const words = wordsAt(bytes, offset);
+    return this.exactly(words) ?? this.writeBackWithScope(words);
+  }
+
+  /** On gfx90a `buffer_wbl2` has no scope, but llc writes it with the bits that later CPUs have for one. */
+  private writeBackWithScope(words: readonly number[]): MachineInstruction | undefined {
+    const plain = words.map((word, at) => (at === 0 ? word & ~SCOPE_BITS : word) >>> 0);
+    const isWriteBack = this.matching(plain).some(({ operation }) => operation === "BUFFER_WBL2");
+    return isWriteBack ? this.exactly(plain) : undefined;
+  }
+
+  private exactly(words: readonly number[]): MachineInstruction | undefined {
     let fallback: MachineInstruction | undefined;
     for (const encoding of this.matching(words)) {
       const instruction = readInstruction(encoding, words, this.isa);
