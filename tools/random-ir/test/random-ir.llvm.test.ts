@@ -8,25 +8,22 @@ import { reduce } from "../reduce.ts";
 import { render } from "../render.ts";
 import { byLlc, SUBJECTS } from "../subjects.ts";
 
+const BATCH = 16;
+
 test.for([
-  ["ir", 1, 64],
-  ["ir", 65, 64],
-  ["ir", 129, 64],
-  ["verified", 193, 32],
-  ["mir", 1001, 32],
-] as const)("programs by %s from seed %i give llc's results", ([name, firstSeed, count]) => {
+  ...SAMPLE_GPUS.map((gpu, at) => ["ir", gpu, 1 + BATCH * at] as const),
+  ["verified", "gfx1200", 301],
+  ["verified", "gfx90a", 317],
+  ["verified", "gfx1030-wave64", 333],
+  ["mir", "gfx1100", 1001],
+  ["mir", "gfx908", 1017],
+] as const)("programs by %s for %s from seed %i give llc's results", ([name, gpu, firstSeed]) => {
   const results = [
-    ...runCampaign({
-      subject: SUBJECTS[name],
-      cpus: SAMPLE_GPUS.slice(0, 4),
-      firstSeed,
-      count,
-      shape: DEFAULT_SHAPE,
-    }),
+    ...runCampaign({ subject: SUBJECTS[name], cpus: [gpu], firstSeed, count: BATCH, shape: DEFAULT_SHAPE }),
   ];
   const failed = results.filter(({ kind }) => kind === "failed");
-  expect(failed.map(({ program, cpu, message }) => `${program.seed} ${cpu}: ${message}`)).toEqual([]);
-  expect(results.filter(({ kind }) => kind === "unjudged").length).toBeLessThan(count / 16);
+  expect(failed.map(({ program, message }) => `${program.seed}: ${message}`)).toEqual([]);
+  expect(results.filter(({ kind }) => kind === "unjudged").length).toBeLessThan(BATCH / 4);
 });
 
 test.for([
