@@ -341,6 +341,15 @@ describe("accuracy", () => {
       expect(evaluate(nextCpu(), expression, pairs)).toEqual([wanted, wanted]);
     });
 
+    it("and an approximate division by zero is still infinite", () => {
+      const expression = {
+        type: "bfloat",
+        code: "%r = fdiv afn bfloat %a, %b",
+        attributes: `"denormal-fp-math-f32"="${FLUSH}"`,
+      };
+      expect(evaluate(nextCpu(), expression, [[0x3f80n, 0n]])[0]).toEqual([0x7f80n]);
+    });
+
     it("in comparisons too", () => {
       const code = "%c = fcmp ogt bfloat %a, %b\n%r = zext i1 %c to i32";
       const expression = {

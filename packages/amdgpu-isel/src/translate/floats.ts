@@ -107,7 +107,10 @@ export function changeSigns(context: Context, op: "fneg" | "fabs", type: IrType,
   );
 }
 
-export function accuracyOf(computation: Computation): Accuracy {
+export function accuracyOf(context: Context, computation: Computation): Accuracy {
+  // The rough division of doubles has no infinities, which that of a narrower format has.
+  const format = formatOf(computation.type);
+  if (format === "bf16" && workingType(context, format) === "f64") return { flags: 0, ulps: 0 };
   const bound =
     computation.kind === "instruction" ? computation.metadata.get("fpmath")?.operands.at(0) : undefined;
   return {
@@ -140,7 +143,7 @@ export function floatArithmetic(context: Context, computation: Computation): Val
       floatRemainder(build, each, left, right),
     );
   if (opcode !== "fdiv") return addOrMultiply(context, opcode, type, values, nodeFlags(flags));
-  const accuracy = accuracyOf(computation);
+  const accuracy = accuracyOf(context, computation);
   return mapFloats(context, type, values, (each, [left, right]) =>
     divideFloats(build, each, left, right, accuracy),
   );

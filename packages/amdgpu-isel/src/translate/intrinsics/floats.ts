@@ -48,7 +48,7 @@ function valuesOf(context: Context, call: IrInstruction): Value[] {
 
 function scalar(count: number, rule: ScalarRule): Intrinsic {
   return row(signatureOf(count), (context, call) => {
-    const accuracy = accuracyOf(call);
+    const accuracy = accuracyOf(context, call);
     return mapFloats(context, call.type, valuesOf(context, call), (type, inputs) =>
       rule(context.build, type, inputs, accuracy),
     );
@@ -58,7 +58,7 @@ function scalar(count: number, rule: ScalarRule): Intrinsic {
 /** For what the hardware has no `double` instruction for. */
 function upToSingle(count: number, rule: ScalarRule<"f16" | "f32">): Intrinsic {
   return row(signatureOf(count), (context, call) => {
-    const accuracy = accuracyOf(call);
+    const accuracy = accuracyOf(context, call);
     return mapFloats(context, call.type, valuesOf(context, call), (type, inputs) => {
       if (type !== "f64") return rule(context.build, type, inputs, accuracy);
       const what = `the intrinsic @${calleeName(call)}`;
@@ -183,7 +183,7 @@ function integerPower(context: Context, call: IrInstruction): Value {
   const { build } = context;
   const [exponent] = exponentsOf(context, call);
   const magnitude = build.int("smax", exponent, build.int("sub", 0, exponent));
-  const accuracy = accuracyOf(call);
+  const accuracy = accuracyOf(context, call);
   return mapFloats(context, call.type, [context.value(call.operands[0])], (type, [base]) => {
     const one = build.float(type, 1);
     const step = ([product, square, rest]: Node[]): Node[] => {
