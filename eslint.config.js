@@ -9,6 +9,17 @@ const SOURCES = ["packages/*/src/**/*.ts"];
 const PROJECTS = ["./tsconfig.json", "./packages/playground/tsconfig.json"];
 const UNTYPED = ["**/test/**/*.ts", "**/*.js"];
 
+/** Ways to tell one CPU from another that would give a new CPU an old one's rules in silence. */
+const CPU_NAME = "/^gfx[0-9]/";
+const CPU_TESTS = [
+  "Identifier[name=/^(generation|gfx[0-9]+)$/]",
+  `:matches(BinaryExpression[operator=/^[<>=!]/], SwitchCase, ArrayExpression) > Literal[value=${CPU_NAME}]`,
+  `Property > :matches(Literal[value=${CPU_NAME}], Identifier[name=${CPU_NAME}]).key`,
+  `CallExpression[callee.property.name=/^(has|includes|startsWith|endsWith)$/] > Literal[value=/^gfx|-(bug|hazard)$/]`,
+  "Literal[regex.pattern=/^\\W*gfx/]",
+  "CallExpression[callee.object.property.name='cpu'], CallExpression[callee.object.name='cpu']",
+];
+
 /** A package may import only what its package.json lists. tools/architecture checks those lists. */
 export const boundaries = defineConfig(
   {
@@ -35,6 +46,19 @@ export const boundaries = defineConfig(
     rules: {
       "no-restricted-imports": ["error", { paths: builtinModules, patterns: ["node:*"] }],
       "no-restricted-globals": ["error", "process", "Buffer", "require"],
+    },
+  },
+  {
+    files: SOURCES,
+    ignores: ["packages/amdgpu-machine/src/{processors,tables}/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...CPU_TESTS.map((selector) => ({
+          selector,
+          message: "Ask the CPU's row for the fact that you need.",
+        })),
+      ],
     },
   },
 );

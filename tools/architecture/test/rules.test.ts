@@ -102,6 +102,7 @@ describe("imports", () => {
   test.each([
     ["mir-core", 'import { RegisterSet } from "@wavesmith/register-info";'],
     ["cli", 'import fs from "node:fs";'],
+    ["amdgpu-emit", 'const isFast = target.processor.alu.hasFastCmpx && target.has("cumode");'],
   ])("%s may %s", async (name, line) => {
     expect(await brokenRules(name, line)).toEqual([]);
   });
@@ -114,6 +115,16 @@ describe("imports", () => {
     ],
     ["register-info", 'import type { Block } from "@wavesmith/mir-core";', "no-extraneous-dependencies"],
     ["checker", 'import "../../regalloc-spill/src/index.ts";', "no-relative-packages"],
+    ...[
+      "if (target.generation >= 10) go();",
+      'if (target.cpu === "gfx942") go();',
+      'if (target.cpu.endsWith("0")) go();',
+      'if (["gfx90a", "gfx942"].includes(cpu)) go();',
+      "if (/^gfx11/.test(cpu)) go();",
+      'if (target.has("gfx90a-insts")) go();',
+      'if (target.has("offset-3f-bug")) go();',
+      "const sizes = { gfx900: 64 };",
+    ].map((line) => ["amdgpu-emit", line, "no-restricted-syntax"]),
     ["compiler", 'import fs from "node:fs";', "no-restricted-imports"],
   ])("%s may not %s", async (name, line, rule) => {
     expect(await brokenRules(name, line)).toContainEqual(expect.stringContaining(rule));
