@@ -17,7 +17,7 @@ const CPU_TESTS = [
   `Property > :matches(Literal[value=${CPU_NAME}], Identifier[name=${CPU_NAME}]).key`,
   `CallExpression[callee.property.name=/^(has|includes|startsWith|endsWith)$/] > Literal[value=/^gfx|-(bug|hazard)$/]`,
   "Literal[regex.pattern=/^\\W*gfx/]",
-  "CallExpression[callee.object.property.name='cpu'], CallExpression[callee.object.name='cpu']",
+  "CallExpression[callee.property.name=/^(includes|startsWith|endsWith|slice|match)$/]:matches([callee.object.name='cpu'], [callee.object.property.name='cpu'])",
 ];
 
 /** A package may import only what its package.json lists. tools/architecture checks those lists. */

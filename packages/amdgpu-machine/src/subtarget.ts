@@ -9,7 +9,6 @@ export interface Subtarget {
   readonly features: ReadonlySet<string>;
   /** What the feature string asked for, in order. */
   readonly changes: readonly FeatureChange[];
-  readonly generation: number;
   readonly processor: Processor;
   readonly waveSize: 32 | 64;
   /** Whether code must be ready for a memory instruction to be replayed. */
@@ -21,19 +20,6 @@ export interface Subtarget {
   /** The same without those that added features bring in, unless features are all that is known of the CPU. */
   readonly ownCpus: bigint;
 }
-
-const GENERATIONS: readonly (readonly [feature: string, generation: number])[] = [
-  ["gfx12", 12],
-  ["gfx11", 11],
-  ["gfx10", 10],
-  ["gfx9", 9],
-  ["volcanic-islands", 8],
-  ["sea-islands", 7],
-  ["southern-islands", 6],
-];
-const DEFAULT_GENERATION = 6;
-/** HSA needs flat addressing, so it starts one generation later. */
-const DEFAULT_HSA_GENERATION = 7;
 
 const DEFAULT_FEATURES = "+promote-alloca,+load-store-opt,+enable-ds128,+enable-prt-strict-null";
 const HSA_FEATURES = "+flat-for-global,+unaligned-access-mode,+trap-handler";
@@ -57,9 +43,9 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
   const defaults = processors.parseChanges(isHsa ? `${DEFAULT_FEATURES},${HSA_FEATURES}` : DEFAULT_FEATURES);
   const actualCpu = cpu === "" ? (isHsa ? "generic-hsa" : "generic") : cpu;
   const features = processors.features(actualCpu, [...defaults, ...otherWaveSizesOff(changes), ...changes]);
-  const generation = GENERATIONS.find(([feature]) => features.has(feature))?.[1];
-  if (generation !== undefined && !features.has("wavefrontsize64")) features.add("wavefrontsize32");
-  const processor = processorNamed(actualCpu) ?? (isHsa ? DEFAULT_HSA_PROCESSOR : DEFAULT_PROCESSOR);
+  const named = processorNamed(actualCpu);
+  if (named && !features.has("wavefrontsize64")) features.add("wavefrontsize32");
+  const processor = named ?? (isHsa ? DEFAULT_HSA_PROCESSOR : DEFAULT_PROCESSOR);
   const waveSize = features.has("wavefrontsize32") ? 32 : 64;
   if (processor.code && !processor.computeUnit.waveSizes.includes(waveSize)) {
     throw invalid({
@@ -78,7 +64,6 @@ export function resolveSubtarget(os: string, cpu: string, featureText: string): 
     features,
     changes,
     processor,
-    generation: generation ?? (isHsa ? DEFAULT_HSA_GENERATION : DEFAULT_GENERATION),
     waveSize,
     usesXnack: features.has("xnack-support") && !refusesXnack,
     mode: hardwareMode(features),

@@ -49,8 +49,6 @@ export class AmdgpuTarget implements Target {
   readonly cpu: string;
   readonly registers: RegisterTable = registerTable();
   readonly names: TargetNames = NAMES;
-  /** The major version of the instruction set: 6 for Southern Islands, 9 for gfx942, 12 for gfx1200. */
-  readonly generation: number;
   /** The CPU's row, which has all that is known of it but its instructions. */
   readonly processor: Processor;
   readonly waveSize: 32 | 64;
@@ -92,7 +90,6 @@ export class AmdgpuTarget implements Target {
     this.#subtarget = resolveSubtarget(this.os, cpu, features);
     this.#opcodes = opcodesInMode(this.#subtarget.mode);
     this.#decoded = this.#opcodes.decoded;
-    this.generation = this.#subtarget.generation;
     this.processor = this.#subtarget.processor;
     this.waveSize = this.#subtarget.waveSize;
     this.#errata = new Set(

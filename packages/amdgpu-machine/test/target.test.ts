@@ -18,16 +18,16 @@ function refusal(options) {
 
 describe("a target", () => {
   test.each([
-    [{}, 6, 64, false],
-    [{ triple: "amdgcn-amd-amdhsa" }, 7, 64, false],
-    [{ cpu: "fiji" }, 8, 64, false],
-    [{ cpu: "gfx900", features: "+enable-flat-scratch" }, 9, 64, true],
-    [{ cpu: "gfx942" }, 9, 64, true],
-    [{ cpu: "gfx10-3-generic" }, 10, 32, false],
-    [{ cpu: "gfx1200", features: "+wavefrontsize64" }, 12, 64, true],
-  ])("for %o has its generation, wave size and kind of scratch", (options, ...expected) => {
-    const { generation, waveSize, usesFlatScratch, exec } = amdgpuTarget(options);
-    expect([generation, waveSize, usesFlatScratch]).toEqual(expected);
+    [{}, 64, false],
+    [{ triple: "amdgcn-amd-amdhsa" }, 64, false],
+    [{ cpu: "fiji" }, 64, false],
+    [{ cpu: "gfx900", features: "+enable-flat-scratch" }, 64, true],
+    [{ cpu: "gfx942" }, 64, true],
+    [{ cpu: "gfx10-3-generic" }, 32, false],
+    [{ cpu: "gfx1200", features: "+wavefrontsize64" }, 64, true],
+  ])("for %o has its wave size and kind of scratch", (options, ...expected) => {
+    const { waveSize, usesFlatScratch, exec } = amdgpuTarget(options);
+    expect([waveSize, usesFlatScratch]).toEqual(expected);
     expect(exec.width * 16).toBe(waveSize);
   });
 
