@@ -1,12 +1,12 @@
-import type { AmdgpuFunction, AmdgpuFunctionInfo, TargetOptions } from "@wavesmith/amdgpu-machine";
-import { untimed, type MachineModule, type Timer } from "@wavesmith/mir-core";
+import type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import { untimed, type MachineModule, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
 import { blame } from "@wavesmith/mir-core/internal";
 import { graphPasses, type GraphPass } from "./graph-passes.ts";
 import type { Graph } from "./graph/graph.ts";
 import { selectInstructions } from "./select/select.ts";
 import { translateModule } from "./translate/module.ts";
 
-export interface SelectOptions extends TargetOptions {
+export interface SelectOptions extends SelectionChoice {
   /** By default, `graphPasses`. */
   readonly passes?: readonly GraphPass[];
   readonly timer?: Timer;
@@ -17,8 +17,11 @@ export function selectModule(
   text: string,
   { passes = graphPasses, timer = untimed, ...target }: SelectOptions = {},
 ): MachineModule<AmdgpuFunctionInfo> {
-  const { ir, irText, functions } = translateModule(text, target, timer);
-  return { ir, irText, functions: Array.from(functions, (graph) => selectFunction(graph, passes, timer)) };
+  const { ir, irText, functions, refusals } = translateModule(text, target, timer);
+  const selected = Array.from(functions, (graph) =>
+    refusals.attempt(() => selectFunction(graph, passes, timer)),
+  );
+  return { ir, irText, functions: selected.filter((fn) => fn !== undefined) };
 }
 
 function selectFunction(graph: Graph, passes: readonly GraphPass[], timer: Timer): AmdgpuFunction {

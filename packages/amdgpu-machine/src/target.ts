@@ -85,7 +85,7 @@ export class AmdgpuTarget implements Target {
       });
     }
     this.triple = triple;
-    this.os = SYSTEMS.find((system) => rest.includes(system)) ?? "unknown";
+    this.os = SYSTEMS.find((system) => rest.some((part) => part.startsWith(system))) ?? "unknown";
     this.cpu = cpu;
     this.#subtarget = resolveSubtarget(this.os, cpu, features);
     this.#opcodes = opcodesInMode(this.#subtarget.mode);

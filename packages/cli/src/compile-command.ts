@@ -9,7 +9,7 @@ import type { Arguments } from "./flags.ts";
 import { chooseFormat, type Format } from "./formats.ts";
 import { refuseOverwrites } from "./overwrites.ts";
 import { Progress } from "./progress.ts";
-import { TARGET_FLAGS } from "./target-flags.ts";
+import { FP_CONTRACT_FLAG, TARGET_FLAGS } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 import { isHelperThread, shareTasks, type Tasks } from "./threads.ts";
 
@@ -41,6 +41,7 @@ export const compileCommand: Command = {
       help: "hsaco, obj, asm or mir (default: as OUT's extension says, or mir)",
     },
     ...TARGET_FLAGS,
+    FP_CONTRACT_FLAG,
     TARGET_MODULE_FLAG,
     {
       name: "jobs",

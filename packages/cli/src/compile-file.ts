@@ -20,7 +20,7 @@ import {
 } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { languageOf, MIR, type Format } from "./formats.ts";
-import { targetOptions } from "./target-flags.ts";
+import { fpContractOf, targetOptions } from "./target-flags.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 export interface Request {
@@ -60,6 +60,7 @@ function compileText(text: string, request: Request, say: (stream: Stream, text:
     afterPass,
     language: languageOf(file, text),
     ...targetOptions(given),
+    fpContract: fpContractOf(given),
     verifyEach: given.has("verify-each"),
   };
   const checked = given.has("check") ? compileAndCheck(text, options) : undefined;

@@ -27,7 +27,7 @@ import {
 import type { Arguments } from "./flags.ts";
 import { languageOf } from "./formats.ts";
 import { refuseOverwrites } from "./overwrites.ts";
-import { TARGET_FLAGS, targetOptions } from "./target-flags.ts";
+import { FP_CONTRACT_FLAG, fpContractOf, TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { hasColour } from "./terminal.ts";
 
 const FORMATS = ["json", "html"] as const;
@@ -72,6 +72,7 @@ export const explainCommand: Command = {
       help: "Exit 1 if spills, scratch or occupancy are worse than there",
     },
     ...TARGET_FLAGS,
+    FP_CONTRACT_FLAG,
   ],
   run(given) {
     const output = given.value("output") ?? STANDARD_STREAM;
@@ -147,6 +148,7 @@ function explainSource(
     file: name,
     language: languageOf(name, text),
     ...targetOptions(given),
+    fpContract: fpContractOf(given),
     functions: given.value("function")?.split(","),
     allocated: allocated?.text,
     advice: !given.has("no-advice"),

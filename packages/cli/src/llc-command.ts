@@ -1,5 +1,5 @@
 import { compilerFor, type PassOptions } from "@wavesmith/compiler";
-import { invalid, unsupported } from "@wavesmith/diagnostics";
+import { invalid } from "@wavesmith/diagnostics";
 import type { Command } from "./command.ts";
 import { withSource } from "./failure.ts";
 import { STANDARD_STREAM, writeOutput } from "./files.ts";
@@ -7,6 +7,7 @@ import type { Arguments } from "./flags.ts";
 import { ASSEMBLY, languageOf, MIR, OBJECT, type Format } from "./formats.ts";
 import { refuseOverwrites } from "./overwrites.ts";
 import { PassWatcher } from "./pass-watcher.ts";
+import { FP_CONTRACT_FLAG, fpContractOf } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 
 const LANGUAGES = ["ir", "mir"] as const;
@@ -27,8 +28,9 @@ export const llcCommand: Command = {
     { name: "march", value: "ARCH", help: "Replaces the triple's architecture" },
     { name: "mcpu", value: "CPU", help: "For functions that name none" },
     { name: "mattr", value: "+A,-B", isList: true, help: "Features to turn on or off" },
+    FP_CONTRACT_FLAG,
     TARGET_MODULE_FLAG,
-    { name: "O", value: "<N>", isJoined: true, help: "1, 2 or 3, which all run the same passes" },
+    { name: "O", value: "<N>", isJoined: true, help: "0 to 3, which all run the same passes" },
     { name: "start-before", value: "PASS", help: "Where to start; PASS,N is a later instance" },
     { name: "start-after", value: "PASS", help: "Likewise (default: where each function stands)" },
     { name: "stop-before", value: "PASS", help: "Where to stop and write MIR" },
@@ -43,7 +45,7 @@ export const llcCommand: Command = {
   ],
   run(given) {
     if (given.files.length > 1) throw invalid({ message: `llc takes one input, not ${given.files.length}` });
-    checkChoice(given, "O", ["1", "2", "3"], ["0"]);
+    checkChoice(given, "O", ["0", "1", "2", "3"]);
     checkChoice(given, "x", LANGUAGES);
     checkChoice(given, "filetype", ["asm", "obj", "null"]);
     const file = given.files.at(0) ?? STANDARD_STREAM;
@@ -64,6 +66,7 @@ export const llcCommand: Command = {
         ...target,
         ...watcher.options(),
         language: LANGUAGES.find((each) => each === given.value("x")) ?? languageOf(file, text),
+        fpContract: fpContractOf(given),
         passes,
         simplify: given.has("simplify-mir"),
         verifyEach: given.has("verify-machineinstrs"),
@@ -85,17 +88,11 @@ function chooseFormat(given: Arguments): Format {
   return given.value("filetype") === "obj" ? OBJECT : ASSEMBLY;
 }
 
-/** Refuses a flag's value unless it is one of `ours`. Those that only llc has are valid, but unsupported. */
-function checkChoice(
-  given: Arguments,
-  flag: string,
-  ours: readonly string[],
-  llcOnly: readonly string[] = [],
-): void {
+/** Refuses a flag's value unless it is one of `ours`. */
+function checkChoice(given: Arguments, flag: string, ours: readonly string[]): void {
   const value = given.value(flag);
   if (value === undefined || ours.includes(value)) return;
-  const message = `-${flag} takes ${ours.join(" or ")}, not '${value}'`;
-  throw llcOnly.includes(value) ? unsupported({ message }) : invalid({ message });
+  throw invalid({ message: `-${flag} takes ${ours.join(" or ")}, not '${value}'` });
 }
 
 function choosePasses(given: Arguments): PassOptions["passes"] {

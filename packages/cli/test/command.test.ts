@@ -260,7 +260,7 @@ test.each([
   ["compile ok.mir --triple x86_64-linux", 2, /no target.*\n.*amdgcn/],
   ["llc ok.mir -run-pass=early-ifcvt -o -", 2, /the passes are: .* greedy /],
   ["llc ok.mir -mcpu=gfx900", 2, /HSA runtime only[^]*amdgcn-amd-amdhsa/],
-  ["llc ok.mir -O0 -run-pass=none", 2, /-O takes 1 or 2 or 3/],
+  ["llc ok.mir -O4 -run-pass=none", 1, /-O takes 0 or 1 or 2 or 3/],
 ])("%s exits with %i", (line, expected, message) => {
   const { status, stdout, stderr } = wavesmith(line);
   expect(stderr).toMatch(message);

@@ -135,7 +135,7 @@ export class Compiler<Info = unknown> {
 
   private select(
     text: string,
-    { triple, cpu, features, passes = [], timer = untimed }: CompileOptions<Info>,
+    { triple, cpu, features, fpContract, passes = [], timer = untimed }: CompileOptions<Info>,
   ): MachineModule<Info> {
     const { selector, architectures } = this.backend;
     if (!selector) {
@@ -144,7 +144,7 @@ export class Compiler<Info = unknown> {
     }
     if (hasStart(passes))
       throw llvmIrRefusal(text, "it needs every pass", "leave the start out, or give MIR");
-    return selector.select(text, { triple, cpu, features }, timer);
+    return selector.select(text, { triple, cpu, features, fpContract }, timer);
   }
 
   private follow(

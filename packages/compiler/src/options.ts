@@ -1,4 +1,5 @@
 import type {
+  FpContract,
   FunctionReport as TargetReport,
   MachineModule,
   Pass,
@@ -46,6 +47,8 @@ export interface PrintOptions {
 export interface InputOptions extends TargetOptions {
   /** LLVM IR or MIR. By default, what the text looks like. */
   readonly language?: "ir" | "mir";
+  /** When to fuse a product with a sum in LLVM IR, as llc's `-fp-contract` says. By default, `on`. */
+  readonly fpContract?: FpContract;
   /** Is given each step that comes before the passes over MIR: parsing, verifying, and those of selection. */
   readonly timer?: Timer;
 }

@@ -26,6 +26,10 @@ const argumentList = (name, text) => [name, kernel(`«!${name} !{!"${text}", !""
 const EXAMPLES = [
   ["align", "define amdgpu_kernel void @k(i8 %a, ptr addrspace(4) byref(i32) «align 64» %b) { ret void }"],
   ["byref", "define amdgpu_kernel void @k(ptr addrspace(4) «byref(i32)» %b) { ret void }"],
+  [
+    "amdgpu-hidden-argument",
+    'define amdgpu_kernel void @k(i32 inreg «"amdgpu-hidden-argument"» %b) { ret void }',
+  ],
   ["byval", passing("ptr addrspace(5) «byval(i32)» %a")],
   ...each("inreg signext zeroext", (name) => passing(`i8 «${name}» %n`)),
   ["alignstack", callable("«alignstack(64)»", STACK.replace("256", "4"))],

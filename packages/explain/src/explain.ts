@@ -70,7 +70,7 @@ export function explain(text: string, options: ExplainOptions = {}): Explanation
 
 function compileFor(
   text: string,
-  { cpu, triple, features, language }: ExplainOptions,
+  { cpu, triple, features, language, fpContract }: ExplainOptions,
   debugInfoOf: (module: AmdgpuModule) => DebugInfo,
 ): Allocation {
   const { backend } = compilerFor(text, { triple });
@@ -78,7 +78,7 @@ function compileFor(
     throw unsupported({
       message: `only code for AMDGPU can be explained, and this is for ${backend.architectures[0]}`,
     });
-  const { unallocated, module } = amdgpu.compile(text, { cpu, triple, features, language });
+  const { unallocated, module } = amdgpu.compile(text, { cpu, triple, features, language, fpContract });
   const debug = debugInfoOf(unallocated);
   // MIR's IR is only a piece of its text, which starts at some line.
   const isFromIr = unallocated.irText !== undefined && unallocated.irLine === undefined;

@@ -59,9 +59,9 @@ export function identify(
 /** With all four of its fields, as in `amdgcn-amd-amdhsa-`. */
 function fullTriple({ triple, os }: AmdgpuTarget): string {
   const [architecture, ...rest] = triple.split("-");
-  const system = rest.indexOf(os);
+  const system = rest.findIndex((part) => part.startsWith(os));
   const vendor = system > 0 && rest[0] !== "" ? rest[0] : "unknown";
-  return [architecture, vendor, os, rest.at(system + 1) ?? ""].join("-");
+  return [architecture, vendor, rest[system], rest.at(system + 1) ?? ""].join("-");
 }
 
 function requireHsa({ os, triple }: AmdgpuTarget, line: number | undefined): void {

@@ -70,12 +70,12 @@ export class Dispatch {
   }
 
   run(): void {
-    const { program, descriptor, geometry, prepare } = this.options;
+    const { program, descriptor, geometry, global, prepare } = this.options;
     try {
       for (let index = 0; index < volume(geometry.grid); index++) {
         this.#group = coordinates(index, geometry.grid);
         for (const wave of this.waves)
-          startWave(wave, descriptor, program.target, geometry.block, this.#group);
+          startWave(wave, descriptor, program.target, geometry.block, this.#group, global);
         prepare(this.waves);
         this.#runGroup();
       }

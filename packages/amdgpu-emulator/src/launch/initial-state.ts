@@ -1,8 +1,9 @@
 /** The registers that the hardware sets before a kernel's first instruction. */
-import { type AmdgpuTarget, Scalar } from "@wavesmith/amdgpu-machine";
+import { type AmdgpuTarget, DWORD_BYTES, Scalar } from "@wavesmith/amdgpu-machine";
 import { writeScratchDescriptor } from "../instructions/memory/buffer-descriptor.ts";
 import type { Descriptor, UserSgpr } from "../loader/descriptor.ts";
 import { KERNARG_ADDRESS, PACKET_ADDRESS, QUEUE_ADDRESS, SCRATCH_BASE } from "../machine/address-map.ts";
+import type { Space } from "../machine/memory.ts";
 import type { Wave } from "../machine/wave.ts";
 import { lowMask, packHalves } from "../numbers/integers.ts";
 import { coordinates, volume } from "./geometry.ts";
@@ -11,6 +12,8 @@ export const WORK_ITEM_ID_BITS = 10;
 /** Where the ids are, on a CPU with architected SGPRs. */
 const Ttmp = { GroupYz: Scalar.Ttmp + 7, WaveId: Scalar.Ttmp + 8, GroupX: Scalar.Ttmp + 9 };
 const WAVE_ID_SHIFT = 25;
+/** Firmware that preloads arguments skips the code that loads them. */
+const PRELOAD_PROLOGUE_BYTES = 256;
 const FIRST_WAVE_FLAG = 1 << 31;
 
 const POINTERS = {
@@ -55,6 +58,7 @@ export function startWave(
   target: AmdgpuTarget,
   block: readonly number[],
   group: readonly number[],
+  global: Space,
 ): void {
   const { scalars } = wave;
   wave.reset();
@@ -66,6 +70,12 @@ export function startWave(
 
   let next = 0;
   for (const what of descriptor.userSgprs) next += setUserSgpr(wave, next, what);
+  const { preload } = descriptor;
+  if (preload && preload.count > 0 && target.has("kernarg-preload")) {
+    for (let dword = preload.first; dword < preload.first + preload.count; dword++)
+      scalars[next++] = global.load(KERNARG_ADDRESS + dword * DWORD_BYTES, DWORD_BYTES);
+    wave.pc += PRELOAD_PROLOGUE_BYTES;
+  }
   next = descriptor.userSgprCount;
   if (target.has("architected-sgprs")) {
     scalars[Ttmp.GroupX] = group[0];

@@ -32,6 +32,8 @@ export interface Descriptor {
   /** The mode register's first value. */
   readonly mode: number;
   readonly userSgprs: readonly UserSgpr[];
+  /** The dwords of the kernarg segment that follow those in SGPRs. */
+  readonly preload?: { readonly first: number; readonly count: number };
   /** The system's SGPRs come after this many. */
   readonly userSgprCount: number;
   /** Whether the work-group's id is wanted, for each dimension. */
@@ -64,6 +66,8 @@ const FIELDS = {
   userSgprs: [PROPERTIES, 0, 7],
   wave32: [PROPERTIES, 10, 1],
   dynamicStack: [PROPERTIES, 11, 1],
+  preloadCount: [PROPERTIES, 16, 7],
+  preloadFirst: [PROPERTIES, 23, 9],
 } as const;
 
 type FieldReader = (name: keyof typeof FIELDS) => number;
@@ -110,6 +114,7 @@ export function readDescriptor(image: Uint8Array, address: number, processor: Pr
     allocation: allocationOf(field, processor, waveSize),
     mode: modeOf(field, processor),
     userSgprs: USER_SGPRS.filter((_, bit) => (field("userSgprs") >> bit) & 1),
+    preload: { first: field("preloadFirst"), count: field("preloadCount") },
     userSgprCount: field("userSgprCount"),
     groupIds: [0, 1, 2].map((bit) => ((field("groupIds") >> bit) & 1) !== 0),
     hasGroupInfo: field("groupInfo") !== 0,

@@ -12,7 +12,9 @@ import {
   type AmdgpuTarget,
   type ArgumentLocation,
   type ArgumentName,
+  type ArgumentSlot,
 } from "@wavesmith/amdgpu-machine";
+import { unsupported } from "@wavesmith/diagnostics";
 import { alignUp } from "@wavesmith/mir-core/internal";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
@@ -33,6 +35,7 @@ const KERNARG_ALIGNMENT = 16;
 const GRID_SIZE_BYTES = 36;
 /** With the bug of that name, a wave must start with this many SGPRs set. */
 const INIT_BUG_SGPRS = 16;
+const MAX_USER_SGPRS = 16;
 const PIXEL_INPUTS = 16;
 
 type Locations = Partial<Record<ArgumentName, ArgumentLocation>>;
@@ -68,7 +71,47 @@ export function hiddenArgumentOffset(fn: AmdgpuFunction): number {
   return firstArgumentOffset(target) + alignUp(fn.info.explicitKernArgSize, hiddenArgumentAlignment(target));
 }
 
-function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locations {
+/** Parameters that stand for the first hidden arguments, which lie in their order after the kernel's own. */
+function hiddenSlots(fn: AmdgpuFunction, ir: ParsedFunction, layout: DataLayout): ArgumentSlot[] {
+  const hidden = ir.arguments.filter(({ attributes }) => attributes["amdgpu-hidden-argument"] !== undefined);
+  if (hidden.length > 0 && !hasHiddenArguments(ir.attributes))
+    throw unsupported({
+      message: "a hidden argument of a kernel that disclaims them",
+      location: ir.location,
+    });
+  let end = hiddenArgumentOffset(fn) - firstArgumentOffset(amdgpu(fn));
+  return hidden.map((argument) => {
+    const slot = {
+      argument,
+      offset: alignUp(end, layout.alignOf(argument.type)),
+      size: layout.sizeOf(argument.type),
+    };
+    end = slot.offset + slot.size;
+    return slot;
+  });
+}
+
+/** The SGPRs mirror the segment, padding included, as far as the leading `inreg` arguments fit whole. */
+function preloadedDwords(target: AmdgpuTarget, slots: readonly ArgumentSlot[], room: number): number {
+  if (!target.has("kernarg-preload") || target.os !== "amdhsa") return 0;
+  let dwords = 0;
+  for (const {
+    argument: { attributes },
+    offset,
+    size,
+  } of slots) {
+    const end = Math.ceil((offset + size) / DWORD_BYTES);
+    if (attributes.inreg === undefined || attributes.byref !== undefined || end > room) break;
+    dwords = end;
+  }
+  return dwords;
+}
+
+function kernelInputs(
+  fn: AmdgpuFunction,
+  slots: readonly ArgumentSlot[],
+  largestIds: readonly number[],
+): { argumentInfo: Locations; preloaded: number[] } {
   const target = amdgpu(fn);
   const { attributes, parameters } = fn.ir;
   const hasRuntime = target.os === "amdhsa" || target.os === "mesa3d";
@@ -79,6 +122,9 @@ function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locati
   sgprs.add("kernargSegmentPtr", POINTER_DWORDS, parameters.length > 0 || hasHiddenArguments(attributes));
   sgprs.add("dispatchID", POINTER_DWORDS, mayUse(attributes, "dispatchID"));
   sgprs.add("flatScratchInit", POINTER_DWORDS, initializesFlatScratch(fn) && target.os !== "amdpal");
+  const length = preloadedDwords(target, slots, MAX_USER_SGPRS - sgprs.next);
+  const preloaded = Array.from({ length }, () => sgprs.next++);
+  if (length > 0) sgprs.locations.firstKernArgPreloadReg = { reg: target.sgpr(preloaded[0]) };
   const groupIds = WORK_GROUP_IDS.filter((name, axis) => axis === 0 || mayUse(attributes, name));
   if (target.hasErratum("user-sgpr-init16-bug") && target.waveSize === 32)
     sgprs.next = Math.max(sgprs.next, INIT_BUG_SGPRS - groupIds.length);
@@ -95,7 +141,7 @@ function kernelInputs(fn: AmdgpuFunction, largestIds: readonly number[]): Locati
       ? { reg: target.vgpr(0), mask: WORK_ITEM_ID_MASK << (axis * WORK_ITEM_ID_BITS) }
       : { reg: target.vgpr(axis) };
   }
-  return sgprs.locations;
+  return { argumentInfo: sgprs.locations, preloaded };
 }
 
 /** The segment that a kernel's arguments are in. */
@@ -112,11 +158,17 @@ export function receiveKernelArguments(
   largestIds: readonly number[],
 ): Node[][] {
   const { graph, target } = build;
-  graph.fn = withInfo(graph.fn, { argumentInfo: kernelInputs(graph.fn, largestIds) });
-  const segment = kernargSegment(build);
-  const { slots, bytes, alignment } = layOutKernelArguments(ir.arguments, layout);
+  const { slots: own, bytes, alignment } = layOutKernelArguments(ir.arguments, layout);
   const maxKernArgAlign = Math.max(alignment, hiddenArgumentAlignment(target));
   graph.fn = withInfo(graph.fn, { explicitKernArgSize: bytes, maxKernArgAlign });
+  const slots = [...own, ...hiddenSlots(graph.fn, ir, layout)];
+  const { argumentInfo, preloaded } = kernelInputs(graph.fn, slots, largestIds);
+  graph.fn = withInfo(graph.fn, { argumentInfo, numKernargPreloadSGPRs: preloaded.length });
+  const segment = {
+    ...kernargSegment(build),
+    preloaded: preloaded.map((each) => build.liveIn(target.sgpr(each))),
+  };
+  slots.sort((a, b) => a.argument.id - b.argument.id);
   return slots.map(({ argument: { type, attributes }, offset }) => {
     const start = firstArgumentOffset(target) + offset;
     checkedSize(type, layout, ir.location);

@@ -16,6 +16,8 @@ export interface Area {
   readonly alignment: number;
   readonly flags: readonly string[];
   readonly pointer?: MemoryPointer;
+  /** Its first dwords, if they are in registers already. */
+  readonly preloaded?: readonly Node[];
 }
 
 export function privateArea(address: Node, alignment: number): Area {
@@ -53,7 +55,7 @@ export function loadDword(build: Builder, area: Area, offset: number, bytes: num
 
 /** Reads a value that starts `start` bytes into a dword-aligned area, by whole aligned dwords. */
 export function loadFields(build: Builder, area: Area, start: number, fields: readonly Field[]): Node[] {
-  const loaded = new Map<number, Node>();
+  const loaded = new Map<number, Node>(area.preloaded?.entries());
   const dwordAt = (index: number): Node => {
     let dword = loaded.get(index);
     if (!dword) loaded.set(index, (dword = loadAt(build, area, index * DWORD_BYTES, DWORD_BYTES)));
@@ -71,7 +73,7 @@ export function loadFields(build: Builder, area: Area, start: number, fields: re
     const { bits } = field;
     for (let index = 0; index < field.length; index++) {
       const first = (start + field.offset) * BYTE + index * bits;
-      if (bits === QWORD && first % DWORD === 0) {
+      if (bits === QWORD && first % DWORD === 0 && first / DWORD >= (area.preloaded?.length ?? 0)) {
         values.push(loadAt(build, area, first / BYTE, QWORD / BYTE));
         continue;
       }

@@ -13,7 +13,7 @@ import {
   type ParsedFunction,
   type ParsedModule,
 } from "@wavesmith/llvm-ir";
-import { InstructionFlag } from "@wavesmith/mir-core";
+import { InstructionFlag, type FpContract } from "@wavesmith/mir-core";
 import { type Field } from "../abi/flat-types.ts";
 import type { FunctionAbi } from "../abi/function.ts";
 import type { Builder } from "../graph/builder.ts";
@@ -22,6 +22,7 @@ import { HALF } from "../graph/operations.ts";
 import type { Cells } from "./memory/cells.ts";
 import type { LdsLayout } from "./memory/lds.ts";
 import type { Provenance, Root } from "./memory/provenance.ts";
+import type { Refusals } from "./refusals.ts";
 import type { Shape, Shapes } from "./shapes.ts";
 
 export type Value = readonly Node[];
@@ -35,6 +36,8 @@ export interface ModuleContext {
   readonly annotations: AnnotationCheck;
   readonly shapes: Shapes;
   readonly lds: LdsLayout;
+  readonly fpContract: FpContract;
+  readonly refusals: Refusals;
   /** The names of the scopes of atomics, by their numbers. */
   scopeNames(): readonly string[];
 }

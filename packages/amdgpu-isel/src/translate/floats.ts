@@ -1,5 +1,6 @@
 /** Float arithmetic and comparisons. A format that the CPU cannot compute in is widened and narrowed again. */
 import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
+import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Accuracy, ScalarFloat } from "../expand/accuracy.ts";
 import { sharesFloatMode } from "../expand/bfloats.ts";
 import { convertFloat } from "../expand/conversions.ts";
@@ -127,9 +128,10 @@ export function addOrMultiply(
   flags: number,
 ): Value {
   const { build } = context;
+  const contraction = context.module.fpContract === "fast" ? InstructionFlag.AllowContraction : 0;
   return mapPairs(context, type, values, true, (each, inputs) => {
     if (opcode === "fsub") inputs[1] = build.op("fneg", each, [inputs[1]]);
-    return build.op(opcode === "fmul" ? "fmul" : "fadd", each, inputs, flags);
+    return build.op(opcode === "fmul" ? "fmul" : "fadd", each, inputs, flags | contraction);
   });
 }
 

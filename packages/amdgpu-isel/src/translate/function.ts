@@ -111,18 +111,28 @@ class BodyTranslator {
     for (let place = 0; place < last; place++) {
       const instruction = instructions[place];
       if (context.values[instruction.id]) continue;
-      this.enter(instruction);
-      context.shape(instruction.type);
-      const value =
-        instruction.opcode === "call"
-          ? translateCall(context, instruction, instructions[place + 1])
-          : this.translateInstruction(instruction);
+      const value = this.translateOrStandIn(instruction, instructions[place + 1]);
       if (!value) return;
       context.values[instruction.id] = value;
     }
     this.enter(instructions[last]);
     this.leavePhiInputs(index);
     this.translateTerminator(instructions[last]);
+  }
+
+  /** A refused instruction gives an undefined value, so that the refusals after it are found too. */
+  private translateOrStandIn(instruction: IrInstruction, next: IrInstruction): Value | undefined {
+    const { context } = this;
+    try {
+      this.enter(instruction);
+      context.shape(instruction.type);
+      return instruction.opcode === "call"
+        ? translateCall(context, instruction, next)
+        : this.translateInstruction(instruction);
+    } catch (error) {
+      context.module.refusals.add(error);
+      return context.shape(instruction.type).widths.map((bits) => context.build.undefined(bits));
+    }
   }
 
   private enter(instruction: IrInstruction): void {

@@ -9,34 +9,41 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import { CompileError, plainText } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
-import { untimed, type Timer } from "@wavesmith/mir-core";
+import { untimed, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { ModuleContext } from "./context.ts";
 import { translateFunction } from "./function.ts";
 import { LdsLayout } from "./memory/lds.ts";
+import { Refusals } from "./refusals.ts";
 import { Shapes } from "./shapes.ts";
 
 export interface TranslatedModule {
   readonly ir: ParsedModule;
   /** The IR that MIR embeds. */
   readonly irText: string;
-  /** In the module's order. Each is made when it is asked for, and may throw a located `CompileError`. */
+  /** In the module's order. Each is made when it is asked for. After the last, all refusals are thrown as one. */
   readonly functions: Iterable<Graph>;
+  readonly refusals: Refusals;
 }
 
 /** The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last. */
 export function translateModule(
   text: string,
-  options: TargetOptions = {},
+  options: SelectionChoice = {},
   timer: Timer = untimed,
 ): TranslatedModule {
   const ir = timer("parse", () => parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT }));
   const annotations = new AnnotationCheck(ir, "selection");
-  annotations.module();
+  const refusals = new Refusals();
+  refusals.attempt(() => {
+    annotations.module();
+  });
   let scopeNames: string[] | undefined;
   const module: ModuleContext = {
     ir,
     annotations,
+    refusals,
+    fpContract: options.fpContract ?? "on",
     shapes: new Shapes(ir.dataLayout),
     lds: timer("translate", () => new LdsLayout(ir)),
     scopeNames: () => (scopeNames ??= syncScopeNames(text)),
@@ -45,15 +52,20 @@ export function translateModule(
   function* functions(): Generator<Graph> {
     for (const fn of ir.functions.values()) {
       if (fn.isDeclaration || fn.linkage === "available_externally") continue;
-      const body = timer("parse", () => fn.readBody());
-      yield timer("translate", () =>
-        translateFunction(module, fn, body, targetOf(fn, { ...options, triple })),
-      );
+      const graph = refusals.attempt(() => {
+        const body = timer("parse", () => fn.readBody());
+        return timer("translate", () =>
+          translateFunction(module, fn, body, targetOf(fn, { ...options, triple })),
+        );
+      });
+      if (graph) yield graph;
     }
+    refusals.throwAll();
   }
   return {
     ir,
     irText: timer("parse", () => withoutComments(plainText(text))),
+    refusals,
     functions: { [Symbol.iterator]: functions },
   };
 }
@@ -67,8 +79,10 @@ function targetOf(
     return amdgpuTarget({ triple, cpu: attributes["target-cpu"] ?? cpu, features: allFeatures });
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
+    // IR is valid whatever features it names, so only the options can be at fault.
+    const isFromIr = attributes["target-features"] !== undefined && !features;
     throw new CompileError(
-      error.kind,
+      isFromIr ? "unsupported" : error.kind,
       error.diagnostics.map((diagnostic) => ({ location, ...diagnostic })),
     );
   }

@@ -31,7 +31,7 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
   [
     "honoured",
     "it decides how a value is passed",
-    "align alignstack byref byval inreg signext zeroext disable-tail-calls",
+    "align alignstack byref byval inreg signext zeroext disable-tail-calls amdgpu-hidden-argument",
   ],
   [
     "honoured",
@@ -139,7 +139,6 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
     "amdgpu-color-export amdgpu-depth-export amdgpu-ps-wqm-outputs",
   ],
   ["refused in IR", "arguments are not passed in that way", "inalloca preallocated swifterror"],
-  ["refused in IR", "hidden arguments are not preloaded", "amdgpu-hidden-argument"],
   ["refused in IR", "a pixel shader's inputs follow from its parameters alone", "InitialPSInputAddr"],
   ["refused in IR", "a trap is always an instruction", "trap-func-name"],
   ["refused in IR", "coroutines must be split first", "presplitcoroutine"],

@@ -29,6 +29,14 @@ export interface CpuNames {
   siblings(cpu: string): readonly string[];
 }
 
+/** Which products and sums become one operation: any, those of `contract` and `fmuladd`, or those of `contract` alone. */
+export type FpContract = "fast" | "on" | "off";
+
+/** What to select instructions for, and how. */
+export interface SelectionChoice extends TargetChoice {
+  readonly fpContract?: FpContract;
+}
+
 /** A target's way from LLVM IR to MIR. */
 export interface Selector<Info = unknown> {
   /** For a whole compilation of text that names none. */
@@ -36,7 +44,7 @@ export interface Selector<Info = unknown> {
   /** The pass that starts register allocation. Every function is brought there before any goes on. */
   readonly allocationStart: string;
   /** Gives MIR that stands before the pipeline's first pass. */
-  select(text: string, target: TargetChoice, timer: Timer): MachineModule<Info>;
+  select(text: string, choice: SelectionChoice, timer: Timer): MachineModule<Info>;
 }
 
 /** A target's ways to write a module that has been through the whole pipeline. `target` serves one without functions. */

@@ -28,10 +28,12 @@ export class ProcessorTable {
   /** The entries of a string such as `+a,-b`. A name without a sign is turned on. */
   parseChanges(text: string): FeatureChange[] {
     const entries = text.split(",").filter((entry) => entry !== "");
-    return entries.map((entry) => {
+    return entries.flatMap((entry) => {
       const written = entry.replace(/^[+-]/, "");
       const feature = this.isFeature(written) ? written : written.toLowerCase();
       if (this.isFeature(feature)) return { feature, enabled: !entry.startsWith("-") };
+      // Front ends list every feature of their own LLVM. One that we lack is off already.
+      if (entry.startsWith("-")) return [];
       throw invalid({
         message: `unknown target feature '${printable(written)}'`,
         hint: didYouMean(written, this.#packed.features),

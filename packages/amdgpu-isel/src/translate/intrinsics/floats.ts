@@ -10,7 +10,16 @@ import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF, type Arithmetic, type FloatType } from "../../graph/operations.ts";
 import { toInteger } from "../casts.ts";
 import { nodeFlags, type Context, type Value } from "../context.ts";
-import { accuracyOf, changeSigns, converted, formatOf, mapFloats, mapPairs, workingType } from "../floats.ts";
+import {
+  accuracyOf,
+  addOrMultiply,
+  changeSigns,
+  converted,
+  formatOf,
+  mapFloats,
+  mapPairs,
+  workingType,
+} from "../floats.ts";
 import { choose } from "../integers.ts";
 import { calleeName } from "../memory/provenance.ts";
 import { repeat } from "../structures.ts";
@@ -78,6 +87,17 @@ function paired(count: number, packsFloats: boolean, rule: PackedRule): Intrinsi
       rule(context.build, type, inputs, nodeFlags(call.flags)),
     ),
   );
+}
+
+/** With contraction off, the product is rounded before it is added. */
+function multiplyAdd(fused: Intrinsic): Intrinsic {
+  return row(signatureOf(3), (context, call) => {
+    if (context.module.fpContract !== "off") return fused.lower(context, call);
+    const [left, right, addend] = valuesOf(context, call);
+    const flags = nodeFlags(call.flags);
+    const product = addOrMultiply(context, "fmul", call.type, [left, right], flags);
+    return addOrMultiply(context, "fadd", call.type, [product, addend], flags);
+  });
 }
 
 const single =
@@ -276,7 +296,7 @@ export const floatIntrinsics = (): IntrinsicTable => ({
   copysign: row("F:FF", withSignOf),
   fma: paired(3, true, packedOp("fma")),
   // On all of these CPUs the fused form is the faster one.
-  fmuladd: paired(3, true, packedOp("fma")),
+  fmuladd: multiplyAdd(paired(3, true, packedOp("fma"))),
   canonicalize: paired(1, false, packedOp("fcanonicalize")),
   ...rows(["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"], (kind) =>
     paired(2, false, extremumRule(kind)),
