@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { byteFloats } from "../src/numbers/byte-floats.ts";
+import { smallFloats } from "../src/numbers/small-floats.ts";
 import {
   doubleFromBits,
   FLOAT,
@@ -87,10 +87,10 @@ describe("float formats", () => {
 
   it("knows the largest 8-bit floats", () => {
     const largest = [
-      byteFloats("ocp").FP8.decode(0x7e),
-      byteFloats("ocp").BF8.decode(0x7b),
-      byteFloats("fnuz").FP8.decode(0x7f),
-      byteFloats("fnuz").BF8.decode(0x7f),
+      smallFloats("ocp").FP8.decode(0x7e),
+      smallFloats("ocp").BF8.decode(0x7b),
+      smallFloats("fnuz").FP8.decode(0x7f),
+      smallFloats("fnuz").BF8.decode(0x7f),
     ];
     expect(largest).toEqual([448, 57344, 240, 57344]);
   });

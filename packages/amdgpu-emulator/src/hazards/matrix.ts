@@ -44,6 +44,7 @@ const PASSES: Table<number> = {
   "16X16X16": 4,
   "16X16X32": 4,
   "16X16X64": 4,
+  "16X16X128": 4,
   "32X32X1": 16,
   "32X32X2": 16,
   "32X32X4": 16,
@@ -51,10 +52,11 @@ const PASSES: Table<number> = {
   "32X32X8": 8,
   "32X32X16": 8,
   "32X32X32": 8,
+  "32X32X64": 8,
 };
 const MOST_PASSES = 16;
 
-const isMfma = named(/^V_MFMA/);
+const isMfma = named(/^V_(MFMA|SMFMAC)/);
 const isDouble = named(/^V_MFMA_F64/);
 const isSingle = named(/^V_MFMA_F32_\d+X\d+X\dF32/);
 const isSingleOrDouble: Test = (instruction) => isSingle(instruction) || isDouble(instruction);
@@ -92,9 +94,14 @@ function cdna2Latencies(mfma: DecodedInstruction): Latencies {
   };
 }
 
+/** Whether a product of mixed formats has one of the first two, which have 8 bits. */
+function hasByteFactor({ operation, fields: { cbsz = 0, blgp = 0 } }: DecodedInstruction): boolean {
+  return operation.endsWith("F8F6F4") && Math.min(cbsz, blgp) < 2;
+}
+
 function cdna3Latencies(mfma: DecodedInstruction): Latencies {
   if (isDouble(mfma)) return doubleLatencies(mfma);
-  const passes = PASSES[shapeOf(mfma)] ?? MOST_PASSES;
+  const passes = (PASSES[shapeOf(mfma)] ?? MOST_PASSES) * (hasByteFactor(mfma) ? 2 : 1);
   const chained = passes === 2 ? 2 : 0;
   return isSingle(mfma)
     ? { chained, overlapped: 0, overlappedOnValu: passes, ...readyAfter(passes + 2), released: 0 }
@@ -120,7 +127,7 @@ function cdna4Latencies(mfma: DecodedInstruction): Latencies {
 
 const result = when(isMfma, writes);
 const accumulator = when(isMfma, operands("src2"));
-const factors = operands("src0", "src1");
+const factors = operands("src0", "src1", "idx", "scale_src0", "scale_src1");
 const isPlainValu: Test = (instruction) => isValu(instruction) && !isMfma(instruction);
 const plainWrites = vectors(either(when(isPlainValu, writes), when(isMemory, writes)));
 

@@ -3,7 +3,7 @@ import { waitStates } from "./gfx9.ts";
 import { isValu, named, operands, WHOLE_WAVE, when, writes } from "./roles.ts";
 import type { Rule } from "./rule.ts";
 
-const isWmma = named(/^V_WMMA/);
+const isWmma = named(/^V_(WMMA|SWMMAC)/);
 const isFloatAtomic = named(/^(FLAT|GLOBAL|BUFFER)_ATOMIC_F(MIN|MAX|CMPSWAP)/);
 
 export const RDNA1: readonly Rule[] = [

@@ -18,6 +18,7 @@ import type { Behaviour, Builder } from "./behaviour.ts";
 import { type Footprint, footprintOf } from "./footprint.ts";
 import { indexedBy, isRelativeMove } from "./indexing.ts";
 import { image } from "./memory/images.ts";
+import { copyToLds, transposingLoad } from "./memory/matrix-loads.ts";
 import { scalarLoad } from "./memory/scalar-loads.ts";
 import { vectorMemory } from "./memory/vector-memory.ts";
 import { scalarArithmetic } from "./scalar/arithmetic.ts";
@@ -27,9 +28,10 @@ import { crossLane } from "./vector/cross-lane.ts";
 import { lanewise, scalarFloat } from "./vector/lanewise.ts";
 import { matrix } from "./vector/matrix.ts";
 import { packed } from "./vector/packed.ts";
+import { scaledConversion } from "./vector/scaled-conversions.ts";
 
 const SCALAR: readonly Builder[] = [scalarArithmetic, control, scalarFloat];
-const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix, byteFloat];
+const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix, byteFloat, scaledConversion];
 
 const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   SOP1: SCALAR,
@@ -44,9 +46,9 @@ const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   VOP3: VECTOR,
   VOP3P: VECTOR,
   VOPD: VECTOR,
-  DS: [vectorMemory, crossLane],
-  FLAT: [vectorMemory, control],
-  MUBUF: [vectorMemory, control],
+  DS: [transposingLoad, vectorMemory, crossLane],
+  FLAT: [transposingLoad, copyToLds, vectorMemory, control],
+  MUBUF: [copyToLds, vectorMemory, control],
   IMAGE: [image],
 };
 

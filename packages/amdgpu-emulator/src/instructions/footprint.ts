@@ -9,7 +9,7 @@ import {
 import { FIRST_VECTOR_UNIT, Queue } from "../machine/waits.ts";
 import type { Allocation } from "../machine/wave.ts";
 import { isVectorRegister, rowOf } from "./behaviour.ts";
-import { transferOf } from "./memory/transfers.ts";
+import { copyOf, transferOf } from "./memory/transfers.ts";
 
 /** As an `Allocation`, it holds how many registers of each kind the instruction needs. */
 export interface Footprint extends Allocation {
@@ -73,7 +73,7 @@ export function footprintOf(instruction: DecodedInstruction, context: AmdgpuTarg
   const { operation, form, second } = instruction;
   const { keepsOtherHalf, writesLoadsInOrder } = context.code.behaviour;
   const result = resultName(instruction);
-  const queue = queueOf(instruction, result !== undefined, context);
+  const queue = queueOf(instruction, result !== undefined || copyOf(instruction) !== undefined, context);
   const transfer = transferOf(instruction);
   const used: number[] = READS_VCC.includes(operation) ? [Scalar.Vcc] : [];
   const results: number[] = [];

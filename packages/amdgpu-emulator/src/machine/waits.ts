@@ -4,9 +4,11 @@
  * The emulator does each load at once, and then pretends that it has not arrived. Every memory
  * instruction joins a queue. Where a queue completes in order, a wait for a count of N proves all but
  * its last N members done, whatever else shares the counter. Where it does not, only a wait for zero
- * proves anything. A register may be touched once the load that writes it is proved done.
+ * proves anything. A register may be touched once the load that writes it is proved done. So may
+ * a dword of LDS that the wave has loaded straight from memory.
  */
-import { Violation } from "../fault.ts";
+import { hex, Violation } from "../fault.ts";
+import type { Space } from "./memory.ts";
 
 export const Queue = { Vector: 0, Sample: 1, Lds: 2, Scalar: 3 } as const;
 export type Queue = (typeof Queue)[keyof typeof Queue];
@@ -33,8 +35,11 @@ export class Waits {
   readonly #issued = new Int32Array(QUEUES);
   readonly #lastLoad = new Int32Array(QUEUES);
   readonly #done = new Int32Array(QUEUES);
+  /** By dword of LDS, the number in the vector queue of the copy that is on its way there. */
+  readonly #copies = new Map<number, number>();
 
   reset(): void {
+    this.#copies.clear();
     for (const counts of [this.#tickets, this.#issued, this.#lastLoad, this.#done]) counts.fill(0);
     this.busy = 0;
   }
@@ -51,6 +56,31 @@ export class Waits {
     if (queue === Queue.Scalar && count > 0) return;
     this.#done[queue] = Math.max(this.#done[queue], this.#issued[queue] - count);
     if (this.#done[queue] >= this.#lastLoad[queue]) this.busy &= ~(1 << queue);
+    if (queue !== Queue.Vector || this.#copies.size === 0) return;
+    for (const [dword, ticket] of this.#copies) if (ticket <= this.#done[queue]) this.#copies.delete(dword);
+  }
+
+  /** Notes that the instruction that is about to join the vector queue writes a dword of LDS. */
+  copyTo(address: number): void {
+    this.#copies.set(address >> 2, this.#issued[Queue.Vector] + 1);
+  }
+
+  /** LDS, which throws where it awaits a copy. */
+  guarded(lds: Space): Space {
+    if (this.#copies.size === 0) return lds;
+    const checked = (address: number): number => {
+      if (!this.#copies.has(address >> 2)) return address;
+      throw new Violation(
+        "missing-wait",
+        `LDS at ${hex(address)} is used before the wait for the load to it`,
+      );
+    };
+    return {
+      load: (address, bytes) => lds.load(checked(address), bytes),
+      store(address, bytes, value) {
+        lds.store(checked(address), bytes, value);
+      },
+    };
   }
 
   /** Throws if one of the units awaits a load. `excused` has a bit for each queue that does not matter. */

@@ -21,6 +21,8 @@ export const Mode = {
   OtherDenormals: 6,
   Dx10Clamp: 8,
   Ieee: 9,
+  /** Conversions to narrow floats give the largest value in place of an overflow. */
+  Saturates: 23,
 } as const;
 
 /** A dword for each lane. */

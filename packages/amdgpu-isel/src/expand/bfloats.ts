@@ -64,3 +64,20 @@ export function withDenormalsNarrowed(build: Builder, value: Node, usual: Node):
   );
   return build.select(doubles.op("folt", doubles.op("fabs", value), SMALLEST_NORMAL), small, usual);
 }
+
+/** Far less than a product of bfloats can tell, and far more than a double can. */
+const NUDGE = 2 ** -30;
+
+/**
+ * `a * b + c` for bfloats that are given as doubles, as a double that rounds to the right bfloat. The product is exact.
+ * The sum can be a false tie only if the product is one and the addend is lost in it, and is then moved its way.
+ */
+export function fusedForBfloat(build: Builder, a: Node, b: Node, c: Node): Node {
+  const doubles = new Floats(build, "f64");
+  const product = doubles.op("fmul", a, b);
+  const sum = doubles.op("fma", a, b, c);
+  const direction = doubles.op("fmul", product, c);
+  const towards = doubles.select(doubles.op("folt", direction, 0), 1 - NUDGE, 1);
+  const factor = doubles.select(doubles.op("fogt", direction, 0), 1 + NUDGE, towards);
+  return doubles.select(doubles.op("foeq", sum, product), doubles.op("fmul", sum, factor), sum);
+}

@@ -4,6 +4,7 @@ import { physical, RegisterFlag, virtual, type Operand } from "@wavesmith/mir-co
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { NO_REGISTER, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
+import { globalAddress } from "./addressing.ts";
 import { blockOperand } from "./conditions.ts";
 import { selectInlineAssembly } from "./inline-assembly.ts";
 import { memoryOperands } from "./memory-operands.ts";
@@ -12,12 +13,15 @@ import type { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
 const { Def, Implicit } = RegisterFlag;
+/** Their first operand is a global address, which has a form with a uniform base. */
+const TAKES_SCALAR_BASE = /^GLOBAL_LOAD_(LDS|TR)_/;
 
 export function selectMachine(selection: Selection, node: Node): void {
   const { target, values, out } = selection;
   if (!node.machine) return;
   const { operands, reads, writes = [], extra = [], fixedResults, type, modifiers } = node.machine;
-  const opcode = target.describe(node.machine.opcode);
+  const address = TAKES_SCALAR_BASE.test(node.machine.opcode) ? globalAddress(selection, node) : undefined;
+  const opcode = target.describe(node.machine.opcode + (address?.mode ?? ""));
   if (!target.supports(opcode)) selection.refuse(`has no instruction ${opcode.name}`);
 
   const results: (Node | undefined)[] = selection.laterResults.get(node) ?? [];
@@ -31,6 +35,7 @@ export function selectMachine(selection: Selection, node: Node): void {
 
   let next = 0;
   const sources = operands.map((each): Argument => each ?? node.inputs[next++]);
+  if (address) sources.splice(0, 1, ...Object.values(address.operands));
   const successors = node === values.block.exit ? values.block.successors : [];
   if (successors.length === 2) sources.push(blockOperand(successors[1]));
   const isDeclared = (register: PhysicalRegister, among: readonly PhysicalRegister[]): boolean =>

@@ -39,6 +39,9 @@ export interface Shape {
   readonly short: AmdgpuOpcode | undefined;
 }
 
+/** These take several passes over their sources, which the tables do not say of all of them. */
+const WRITES_WHILE_READING = /^V_CVT_SCALEF32_(2XPK16|(SR_)?PK32)_/;
+
 export const shapeOf = perTargetAndKey(describeShape);
 
 function describeShape(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
@@ -49,7 +52,9 @@ function describeShape(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
   );
   return {
     opcode,
-    results: opcode.operands.slice(0, opcode.defCount),
+    results: opcode.operands
+      .slice(0, opcode.defCount)
+      .map((result) => (WRITES_WHILE_READING.test(opcode.name) ? { ...result, earlyClobber: true } : result)),
     sources,
     scalarOnly: [...sources.keys()].filter(
       (place) => sources[place].takesScalar && !sources[place].takesVector,

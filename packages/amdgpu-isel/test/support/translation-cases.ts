@@ -26,7 +26,7 @@ function intrinsic(name, result, parameters, rest = "") {
 }
 
 /** A kernel in which lane `%id` has 256 bytes to itself at `%in` and at `%out`. */
-function kernel(name, body) {
+export function kernel(name, body) {
   return `define amdgpu_kernel void @${plain(name)}(${GLOBAL} %outs, ${GLOBAL} %ins) #0 "amdgpu-flat-work-group-size"="64,64" {
     %id = call i32 @llvm.amdgcn.workitem.id.x()
     %out = getelementptr [256 x i8], ${GLOBAL} %outs, i32 %id

@@ -44,3 +44,8 @@ export function transferOf({ operation }: DecodedInstruction): Transfer | undefi
   if (!parsed.has(operation)) parsed.set(operation, parse(operation));
   return parsed.get(operation);
 }
+
+/** What a load that goes straight to LDS moves. */
+export function copyOf({ operation }: DecodedInstruction): Transfer | undefined {
+  return /_LOAD.*_LDS/.test(operation) ? parse(operation.replace("_LDS", "")) : undefined;
+}

@@ -9,7 +9,7 @@ import { type Locator, locatorOf, LaneAddress } from "./addressing.ts";
 import { type Atomic, atomicNamed, dwordOf, wideValue } from "./atomics.ts";
 import { type Transfer, transferOf } from "./transfers.ts";
 
-type Access = (wave: Wave, lane: number, space: Space, reached: LaneAddress) => void;
+export type Access = (wave: Wave, lane: number, space: Space, reached: LaneAddress) => void;
 
 /** One register's share of a transfer, and how far from the address it is. */
 interface Piece {
@@ -19,14 +19,15 @@ interface Piece {
 
 const BLOCK_BYTES = 128;
 
-function forEachLane(locate: Locator, access: Access): Behaviour {
+export function forEachLane(locate: Locator, access: Access): Behaviour {
   const reached = new LaneAddress();
   return (wave) => {
     const { count, list } = wave.activeLanes();
     wave.flatQueues = 0;
     for (let at = 0; at < count; at++) {
       wave.lane = list[at];
-      access(wave, wave.lane, locate(wave, wave.lane, reached), reached);
+      const space = locate(wave, wave.lane, reached);
+      access(wave, wave.lane, space === wave.surroundings.lds ? wave.waits.guarded(space) : space, reached);
     }
     wave.lane = NO_LANE;
   };

@@ -19,6 +19,7 @@ import {
   WIDE_SHIFTS,
   DWORD_RANGE,
 } from "../../numbers/integers.ts";
+import { nextRandom } from "../../numbers/small-floats.ts";
 import {
   binary,
   convert,
@@ -299,6 +300,7 @@ export function integerOperations(): Record<string, Operation> {
       "u16",
       (a) => saturate(signExtend(a, 16), 0, 0xff) | (saturate(a >> 16, 0, 0xff) << 8),
     ),
+    V_PRNG_B32: unary("b32", nextRandom),
     V_ASHR_PK_I8_I32: shiftingToBytes(-0x80, 0x7f),
     V_ASHR_PK_U8_I32: shiftingToBytes(0, 0xff),
     V_SAD_U8: accumulate(sumOfFields(8, distance)),

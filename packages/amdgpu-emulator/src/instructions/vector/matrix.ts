@@ -9,7 +9,6 @@
 import type { AmdgpuTarget, DecodedInstruction, DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { MAX_LANES, type Wave } from "../../machine/wave.ts";
-import { byteFloats } from "../../numbers/byte-floats.ts";
 import {
   bfloatFromBits,
   bfloatToBits,
@@ -22,7 +21,8 @@ import {
   halfToBits,
 } from "../../numbers/floats.ts";
 import { doubleFma, narrowFma } from "../../numbers/fused.ts";
-import { lowMask, saturate, signExtend, unsignedField } from "../../numbers/integers.ts";
+import { lowMask, saturate, signExtend } from "../../numbers/integers.ts";
+import { smallFloats } from "../../numbers/small-floats.ts";
 import {
   type Behaviour,
   type Builder,
@@ -32,6 +32,8 @@ import {
   scalarReader,
   type Table,
 } from "../behaviour.ts";
+import { readField, writeField } from "../fields.ts";
+import { type InnerProduct, scaledProduct, sparseProduct } from "./inner-products.ts";
 
 interface ElementType {
   readonly bits: number;
@@ -43,7 +45,6 @@ interface ElementType {
 const XF32_MASK = -1 << 13;
 
 function elementTypes(isSigned: boolean, { code }: AmdgpuTarget): Table<ElementType> {
-  const { FP8, BF8 } = byteFloats(code.behaviour.byteFloats);
   const integer = (bits: number, signed: boolean): ElementType => ({
     bits,
     decode: (low) => (signed ? signExtend(low, bits) : low),
@@ -54,8 +55,7 @@ function elementTypes(isSigned: boolean, { code }: AmdgpuTarget): Table<ElementT
     XF32: { bits: 32, decode: (low) => floatFromBits(low & XF32_MASK) },
     F16: { bits: 16, decode: halfFromBits, encode: halfToBits },
     BF16: { bits: 16, decode: bfloatFromBits, encode: bfloatToBits },
-    FP8: { bits: 8, decode: FP8.decode },
-    BF8: { bits: 8, decode: BF8.decode },
+    ...smallFloats(code.behaviour.byteFloats),
     I32: { ...integer(32, true), encode: (value) => value },
     I8: integer(8, true),
     IU8: integer(8, isSigned),
@@ -94,11 +94,10 @@ function reader(
   return ({ rows, size }) => {
     for (let element = 0; element < count; element++) {
       const bit = first + element * stride;
-      const low = rows[firstRow + (bit >> 5)];
-      const high = type.bits === 64 ? rows[firstRow + (bit >> 5) + 1] : low;
+      const high = rows[firstRow + (bit >> 5) + Number(type.bits === 64)];
       for (let lane = 0; lane < size; lane++) {
         values[lane * count + element] = adjust(
-          type.decode(unsignedField(low[lane], bit, type.bits), high[lane]),
+          type.decode(readField(rows, firstRow, lane, bit, Math.min(type.bits, 32)), high[lane]),
           element,
         );
       }
@@ -115,10 +114,8 @@ function write(
   value: number,
 ): void {
   const bit = first + element * stride;
-  const row = rowOf(operand) + (bit >> 5);
-  const mask = lowMask(type.bits) << bit;
-  rows[row][lane] = (rows[row][lane] & ~mask) | (((type.encode?.(value) ?? 0) << bit) & mask);
-  if (type.bits === 64) rows[row + 1][lane] = doubleHighBits(value);
+  writeField(rows, rowOf(operand), lane, bit, Math.min(type.bits, 32), type.encode?.(value) ?? 0);
+  if (type.bits === 64) writeField(rows, rowOf(operand), lane, bit + 32, 32, doubleHighBits(value));
 }
 
 /** For an element of D in a lane: the lanes of A and of B that hold share number `share` of the inner dimension. */
@@ -153,12 +150,11 @@ const B_PATTERNS: readonly ((lane: number) => number)[] = [
 
 /** D has several square blocks. Its rows come in runs that lie in one lane, and the runs go round the groups of lanes. */
 function mfmaLayout(
-  { fields }: DecodedInstruction,
+  { cbsz = 0, abid = 0, blgp = 0 }: DecodedInstruction["fields"],
   size: number,
   elements: number,
   isDouble: boolean,
 ): Layout {
-  const { cbsz = 0, abid = 0, blgp = 0 } = isDouble ? {} : fields;
   const groups = MAX_LANES / size;
   const blocks = (elements * groups) / size;
   const run = isDouble ? 1 : 4;
@@ -183,9 +179,11 @@ interface Product {
   readonly layout: Layout;
   readonly adjust: (source: number, value: number, element: number) => number;
   readonly clamps: boolean;
+  /** Where A and B do not spread the inner dimension alike. */
+  readonly inner: InnerProduct | undefined;
 }
 
-function multiplying({ sources, result, depth, layout, adjust, clamps }: Product): Behaviour {
+function multiplying({ sources, result, depth, layout, adjust, clamps, inner }: Product): Behaviour {
   const readers = sources.map((source, index) =>
     reader(source, (value, element) => adjust(index, value, element)),
   );
@@ -196,26 +194,40 @@ function multiplying({ sources, result, depth, layout, adjust, clamps }: Product
   if (type.bits === 64) multiplyAdd = doubleFma;
   return (wave) => {
     const [a, b, c] = readers.map((read) => read(wave));
+    const addProduct = inner?.(wave, a, b);
     for (let lane = 0; lane < wave.size; lane++) {
       for (let element = 0; element < result.count; element++) {
         let sum = c[lane * result.count + element];
-        for (let share = 0; share < depth / perShare; share++) {
-          const [aLane, bLane] = layout(lane, element, share);
-          for (let k = 0; k < perShare; k++) sum = multiplyAdd(a[aLane * held + k], b[bLane * held + k], sum);
-        }
+        if (addProduct) sum = addProduct(...layout(lane, element, 0), sum);
+        else
+          for (let share = 0; share < depth / perShare; share++) {
+            const [aLane, bLane] = layout(lane, element, share);
+            for (let k = 0; k < perShare; k++)
+              sum = multiplyAdd(a[aLane * held + k], b[bLane * held + k], sum);
+          }
         write(wave, result, lane, element, clamps ? saturate(sum, -(2 ** 31), 2 ** 31 - 1) : sum);
       }
     }
   };
 }
 
-const NAME = /^V_(MFMA|WMMA)_([A-Z]+\d+)_(\d+)X\d+X(\d+)_?([A-Z]+\d+)(?:_(BF8|FP8))?/;
+const NAME =
+  /^V_(MFMA|SMFMAC|WMMA|SWMMAC)_(?:SCALE_)?([A-Z]+\d+)_(\d+)X\d+X(\d+)_?(F8F6F4|[A-Z]+\d+)(?:_(BF8|FP8))?/;
+/** By the number that `cbsz` has for A, and `blgp` for B. */
+const MIXED_FORMATS = ["FP8", "BF8", "FP6", "BF6", "FP4"];
 
 export const matrix: Builder = (instruction, context) => {
   const match = NAME.exec(instruction.operation);
   if (!match) return undefined;
-  const [, unit, resultName, size, depth, aName] = match;
-  const [a, b, c, d] = ["src0", "src1", "src2", "vdst"].map((name) => operandOf(instruction, name));
+  const [, unit, resultName, size, depth, inputName] = match;
+  const { fields } = instruction;
+  const [isSparse, isMixed] = [unit.startsWith("S"), inputName === "F8F6F4"];
+  const [aName, bName] = isMixed
+    ? [MIXED_FORMATS[fields.cbsz ?? 0], MIXED_FORMATS[fields.blgp ?? 0]]
+    : [inputName, match.at(6) ?? inputName];
+  const [a, b, c, d] = ["src0", "src1", isSparse ? "vdst" : "src2", "vdst"].map((name) =>
+    operandOf(instruction, name),
+  );
   const typeOf = (name: string, { neg }: DecodedOperand): ElementType => {
     const type = elementTypes(neg, context)[name];
     if (!type) throw notEmulated(`matrices of ${name}`);
@@ -227,11 +239,7 @@ export const matrix: Builder = (instruction, context) => {
     context.code.behaviour.wmmaFactors === "copied"
       ? { ...dense(d, resultType), count: d.bits / 32, first: c.opSel ? 16 : 0, stride: 32 }
       : dense(d, resultType);
-  const sources = [
-    dense(a, typeOf(aName, a)),
-    dense(b, typeOf(match.at(6) ?? aName, b)),
-    { ...result, operand: c },
-  ];
+  const sources = [dense(a, typeOf(aName, a)), dense(b, typeOf(bName, b)), { ...result, operand: c }];
   const isDouble = resultName === "F64";
   const adjust: Product["adjust"] = (source, value, element) => {
     if (isDouble) return ((instruction.fields.blgp ?? 0) >> source) & 1 ? -value : value;
@@ -240,14 +248,21 @@ export const matrix: Builder = (instruction, context) => {
     if (source < 2) return (element & 1 ? negHi : neg) ? -value : value;
     return (neg ? -1 : 1) * (negHi ? Math.abs(value) : value);
   };
-  const layout =
-    unit === "WMMA" ? wmmaLayout(context) : mfmaLayout(instruction, Number(size), result.count, isDouble);
+  const layout = unit.includes("WMMA")
+    ? wmmaLayout(context)
+    : mfmaLayout(isDouble || isSparse || isMixed ? {} : fields, Number(size), result.count, isDouble);
+  const shape = { size: Number(size), depth: Number(depth), counts: sources.map(({ count }) => count) };
   return multiplying({
     sources,
     result,
     depth: Number(depth),
     layout,
     adjust,
+    inner: isSparse
+      ? sparseProduct(instruction, shape)
+      : isMixed
+        ? scaledProduct(instruction, shape)
+        : undefined,
     clamps: resultName === "I32" && Boolean(instruction.fields.clamp),
   });
 };

@@ -24,7 +24,7 @@ const FLOAT_ATOMICS: Readonly<Record<string, string | undefined>> = {
 };
 
 /** The bits of an intrinsic's last argument that are the same on every CPU. */
-const Policy = { Returns: 1, Volatile: 1 << 31 } as const;
+export const Policy = { Returns: 1, Volatile: 1 << 31 } as const;
 
 /** A bit that the CPU lacks is dropped, as portable code may set it. */
 export function cachePolicy({ target }: Context, bits: number): number {
@@ -96,7 +96,7 @@ function addressing(context: Context, call: IrInstruction, first: number): Addre
   };
 }
 
-function policyOperands(context: Context, policy: number): number[] {
+export function policyOperands(context: Context, policy: number): number[] {
   return [
     cachePolicy(context, policy),
     policy & context.target.processor.addressing.intrinsicPolicy.swizzle ? 1 : 0,

@@ -1,6 +1,7 @@
 /** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
-import type { Accuracy, ScalarFloat } from "../../expand/accuracy.ts";
+import { Floats, type Accuracy, type ScalarFloat } from "../../expand/accuracy.ts";
+import { fusedForBfloat } from "../../expand/bfloats.ts";
 import { divideFloats, FAST_DIVISION_ULPS, squareRoot } from "../../expand/float-division.ts";
 import { copySign, extremum, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
 import { power } from "../../expand/power.ts";
@@ -150,6 +151,26 @@ function saturatingConversion(signed: boolean): Lowering {
   });
 }
 
+/** Bfloats would be rounded twice if they were computed as floats. */
+function fusedMultiplyAdd(): Intrinsic {
+  const usual = paired(3, true, packedOp("fma"));
+  return row(usual.signature, (context, call) => {
+    if (formatOf(call.type) !== "bf16") return usual.lower(context, call);
+    const operands = valuesOf(context, call);
+    return operands[0].map((_, index) => {
+      const [a, b, c] = operands.map((nodes) => converted(context, "bf16", "f64", nodes[index]));
+      return converted(context, "f64", "bf16", fusedForBfloat(context.build, a, b, c));
+    });
+  });
+}
+
+const LARGEST = { f16: 65504, f32: (2 - 2 ** -23) * 2 ** 127, f64: Number.MAX_VALUE } as const;
+
+function clampedReciprocalRoot(build: Builder, type: ScalarFloat, [value]: Node[]): Node {
+  const floats = new Floats(build, type);
+  return floats.op("fmax", floats.op("fmin", floats.op("rsq", value), LARGEST[type]), -LARGEST[type]);
+}
+
 /** A class is tested in the value's own format, as widening makes a denormal normal. A bfloat is the top of a float. */
 function testClass(context: Context, call: IrInstruction, mask: Node): Value {
   const { build } = context;
@@ -294,7 +315,7 @@ export const floatIntrinsics = (): IntrinsicTable => ({
     changeSigns(context, "fabs", type, context.value(operands[0])),
   ),
   copysign: row("F:FF", withSignOf),
-  fma: paired(3, true, packedOp("fma")),
+  fma: fusedMultiplyAdd(),
   // On all of these CPUs the fused form is the faster one.
   fmuladd: multiplyAdd(paired(3, true, packedOp("fma"))),
   canonicalize: paired(1, false, packedOp("fcanonicalize")),
@@ -330,6 +351,7 @@ export const floatIntrinsics = (): IntrinsicTable => ({
 
   ...rows(["rcp", "rsq", "sqrt", "fract"], (op) => scalar(1, single(op)), "amdgcn."),
   ...rows(["sin", "cos", "exp2"], (op) => upToSingle(1, single(op)), "amdgcn."),
+  "amdgcn.rsq.clamp": scalar(1, clampedReciprocalRoot),
   "amdgcn.log": upToSingle(1, single("log2")),
   "amdgcn.fmed3": upToSingle(3, single("fmed3")),
   "amdgcn.ldexp": row("F:Fj", scale),

@@ -38,7 +38,7 @@ function instruction(signature: string, opcode: string, options?: MachineOptions
   });
 }
 
-function opcodeNamed(name: string): string {
+export function opcodeNamed(name: string): string {
   return `V_${name.toUpperCase().replaceAll(".", "_")}`;
 }
 
@@ -97,6 +97,11 @@ function finishDivision(context: Context, call: IrInstruction): Value {
   );
 }
 
+function byTruthTable(context: Context, call: IrInstruction): Value {
+  if (call.type.kind !== "integer") throw misuse(context, call);
+  return instruction("I:III#", `V_BITOP3_B${context.elementBits(call.type)}`).lower(context, call);
+}
+
 const FLOAT8_PAIRS = ["fp8.fp8", "fp8.bf8", "bf8.fp8", "bf8.bf8"];
 
 export const instructionIntrinsics = (): IntrinsicTable => ({
@@ -106,6 +111,7 @@ export const instructionIntrinsics = (): IntrinsicTable => ({
   "amdgcn.div.fixup": instruction("F:FFF", "V_DIV_FIXUP_#"),
   "amdgcn.fmul.legacy": instruction("f:ff", "V_MUL_LEGACY_F32", OF_FLOATS),
   "amdgcn.fma.legacy": instruction("f:fff", "V_FMA_LEGACY_F32", OF_FLOATS),
+  "amdgcn.fmad.ftz": instruction("F:FFF", "V_MAD_#"),
   ...rows(
     ["cubeid", "cubema", "cubesc", "cubetc"],
     (name) => instruction("f:fff", `${opcodeNamed(name)}_F32`, OF_FLOATS),
@@ -123,6 +129,9 @@ export const instructionIntrinsics = (): IntrinsicTable => ({
   "amdgcn.cvt.off.f32.i4": instruction("f:i", "V_CVT_OFF_F32_I4"),
 
   "amdgcn.perm": instruction("i:iii", "V_PERM_B32"),
+  "amdgcn.bitop3": row("I:III#", byTruthTable),
+  "amdgcn.prng.b32": instruction("i:i", "V_PRNG_B32"),
+  ...rows(["ashr.pk.i8.i32", "ashr.pk.u8.i32"], (name) => instruction("n:iii", opcodeNamed(name)), "amdgcn."),
   "amdgcn.alignbyte": instruction("i:iii", "V_ALIGNBYTE_B32"),
   "amdgcn.ubfe": instruction("i:iii", "V_BFE_U32"),
   "amdgcn.sbfe": instruction("i:iii", "V_BFE_I32"),
@@ -145,6 +154,7 @@ export const instructionIntrinsics = (): IntrinsicTable => ({
 
   "amdgcn.fdot2": instruction("f:FFf#", "V_DOT2_F32_F16"),
   "amdgcn.fdot2.f32.bf16": instruction("f:TTf#", "V_DOT2_F32_BF16"),
+  "amdgcn.fdot2c.f32.bf16": instruction("f:TTf#", "V_DOT2_F32_BF16"),
   "amdgcn.fdot2.f16.f16": instruction("t:TTt", "V_DOT2_F16_F16_fake16"),
   "amdgcn.fdot2.bf16.bf16": instruction("t:TTt", "V_DOT2_BF16_BF16_fake16"),
   "amdgcn.sdot2": instruction("i:IIi#", "V_DOT2_I32_I16"),

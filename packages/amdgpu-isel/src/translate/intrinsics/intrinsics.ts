@@ -11,6 +11,8 @@ import { integerIntrinsics } from "./integers.ts";
 import { matches, misuse, type Intrinsic } from "./intrinsic.ts";
 import { laneIntrinsics } from "./lanes.ts";
 import { matrixIntrinsic } from "./matrices.ts";
+import { matrixLoadIntrinsics } from "./matrix-loads.ts";
+import { smallFloatIntrinsics } from "./small-floats.ts";
 import { systemIntrinsics } from "./system.ts";
 
 const TABLES = [
@@ -20,6 +22,8 @@ const TABLES = [
   bitIntrinsics,
   laneIntrinsics,
   instructionIntrinsics,
+  smallFloatIntrinsics,
+  matrixLoadIntrinsics,
 ];
 /** Intrinsics whose names follow a pattern. Each gives the row for a name, if the name is one of its own. */
 const FAMILIES = [imageIntrinsic, bufferIntrinsic, matrixIntrinsic];

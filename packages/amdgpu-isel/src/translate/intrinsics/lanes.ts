@@ -165,6 +165,19 @@ function permuteRows(opcode: string, selectors: number): Intrinsic {
   });
 }
 
+/** Exchanges runs of lanes between two values, and gives both. */
+function swapRuns(opcode: string): Intrinsic {
+  return row("*:ii##", (context, call) => {
+    const { type, operands } = call;
+    if (type.kind !== "struct" || type.fields.map(({ text }) => text).join() !== "i32,i32")
+      throw misuse(context, call);
+    const values = [0, 1].map((place) => context.node(operands[place]));
+    const controls = [2, 3].map((place) => immediateOf(context, call, place));
+    const first = emit(context, call, opcode, [...values, ...controls], PER_LANE);
+    return [first, context.build.result(first, 1)];
+  });
+}
+
 export const laneIntrinsics = (): IntrinsicTable => ({
   "amdgcn.readfirstlane": byDword("T:T", ({ context, call, node }) =>
     node(0).op === "constant" ? node(0) : emit(context, call, "V_READFIRSTLANE_B32", [node(0)], UNIFORM),
@@ -210,6 +223,8 @@ export const laneIntrinsics = (): IntrinsicTable => ({
   "amdgcn.permlanex16": permuteRows("V_PERMLANEX16_B32", 2),
   "amdgcn.permlane16.var": permuteRows("V_PERMLANE16_VAR_B32", 1),
   "amdgcn.permlanex16.var": permuteRows("V_PERMLANEX16_VAR_B32", 1),
+  "amdgcn.permlane16.swap": swapRuns("V_PERMLANE16_SWAP_B32"),
+  "amdgcn.permlane32.swap": swapRuns("V_PERMLANE32_SWAP_B32"),
   "amdgcn.permlane64": byDword("T:T", ({ context, call, node }) =>
     emit(context, call, "V_PERMLANE64_B32", [node(0)], PER_LANE),
   ),

@@ -1,15 +1,22 @@
-/** The matrix instructions: MFMA and its sparse form, and WMMA. Their opcodes follow from their names. */
+/** The matrix instructions: MFMA and WMMA, with their sparse and scaled forms. Their opcodes follow from their names. */
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import type { MachineOptions, Node } from "../../graph/node.ts";
+import { isConstant, type MachineOptions, type Node } from "../../graph/node.ts";
 import { DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { SIGNED, UNSIGNED } from "./instructions.ts";
-import { emit, immediateOf, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
+import { emit, immediateOf, misuse, opcodeFor, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
 
 const FUSED = /^amdgcn\.(mfma|smfmac)\.([fi]\d+\.\d+x\d+x\d+)([\w.]+)$/;
 const WAVE =
   /^amdgcn\.wmma\.((?:f32|f16|bf16|i32)\.16x16x(?:16|32)\.(?:f16|bf16|iu8|iu4|(?:fp8|bf8)\.(?:fp8|bf8))(?:\.tied)?)$/;
+const SCALED = /^amdgcn\.mfma\.scale\.(f32\.(?:16x16x128|32x32x64)\.f8f6f4)$/;
+const SPARSE_WAVE =
+  /^amdgcn\.swmmac\.((?:f32|f16|bf16|i32)\.16x16x(?:32|64)\.(?:f16|bf16|iu8|iu4|(?:fp8|bf8)\.(?:fp8|bf8)))$/;
+/** By the number of a scaled product's format. A lane has 32 elements, so each is also a factor's dwords. */
+const FORMAT_BITS = [8, 8, 6, 6, 4];
+/** The modifiers that pick each byte of a scale. */
+const SCALE_BYTES = [0, 4, 8, 12];
 /** On the accumulator of a gfx11 WMMA with 16-bit results: they are in the high halves. */
 const HIGH_HALVES = 4;
 
@@ -37,6 +44,15 @@ export function matrixIntrinsic(name: string): Intrinsic | undefined {
       ? row("T:ttT###", (context, call) => fusedProduct(context, call, stems))
       : row("T:ttTi##", (context, call) => sparseProduct(context, call, opcodeNames(stems, FORMS)));
   }
+  const scaled = SCALED.exec(name);
+  if (scaled) return row("T:jjT###i#i", (context, call) => scaledProduct(context, call, spelled(scaled[1])));
+  const sparse = SPARSE_WAVE.exec(name);
+  if (sparse) {
+    const isInteger = sparse[1].startsWith("i32");
+    return row(isInteger ? "T:#t#tTn#" : "T:ttTn", (context, call) =>
+      sparseWaveProduct(context, call, `V_SWMMAC_${spelled(sparse[1])}`, isInteger),
+    );
+  }
   const wave = WAVE.exec(name);
   if (!wave) return undefined;
   const stem = `V_WMMA_${spelled(wave[1])}`;
@@ -63,6 +79,35 @@ function fusedProduct(context: Context, call: IrInstruction, stems: readonly str
   const names = opcodeNames(stems, needsAgprs(context, sources[2]) ? AGPR_FORMS : FORMS);
   const controls = [3, 4, 5].map((place) => immediateOf(context, call, place));
   return unpacked(context, call, emit(context, call, names, [...sources, ...controls], ACROSS_LANES));
+}
+
+/** The entry of a table that a constant argument picks. */
+function picked(context: Context, call: IrInstruction, place: number, table: readonly number[]): number {
+  const index = immediateOf(context, call, place);
+  if (index < 0 || index >= table.length) throw misuse(context, call);
+  return table[index];
+}
+
+/** A factor may be wider than its format needs. Two scales that are the constant 0 ask for no scaling. */
+function scaledProduct(context: Context, call: IrInstruction, shape: string): Value {
+  const [left, right, sum, ...scales] = [0, 1, 2, 6, 8].map((place) => packed(context, call.operands[place]));
+  const widths = [3, 4].map((place) => picked(context, call, place, FORMAT_BITS));
+  const factors = [left, right].map((factor, side) => {
+    if (factor.bits < widths[side] * DWORD) throw misuse(context, call);
+    return context.build.part(factor, 0, widths[side]);
+  });
+  const formats = [3, 4].map((place) => immediateOf(context, call, place));
+  const isScaled = !scales.every((scale) => isConstant(scale, 0));
+  const scaling = isScaled
+    ? [...scales, ...[5, 7].map((place) => picked(context, call, place, SCALE_BYTES))]
+    : [];
+  const stem = `V_MFMA_${isScaled ? "SCALE_" : ""}${shape}_f${widths[0]}_f${widths[1]}`;
+  const names = opcodeNames([stem], needsAgprs(context, sum) ? AGPR_FORMS : FORMS);
+  return unpacked(
+    context,
+    call,
+    emit(context, call, names, [...factors, sum, ...formats, ...scaling], ACROSS_LANES),
+  );
 }
 
 function sparseProduct(context: Context, call: IrInstruction, names: string): Value {
@@ -95,12 +140,31 @@ function floatProduct(context: Context, call: IrInstruction, stem: string): Valu
   );
 }
 
+/** The modifiers of an integer product, which has a flag for the sign before each factor. */
+function signsOf(context: Context, call: IrInstruction): number[] {
+  return [...[0, 2].map((place) => (immediateOf(context, call, place) === 0 ? UNSIGNED : SIGNED)), UNSIGNED];
+}
+
+function sparseWaveProduct(context: Context, call: IrInstruction, stem: string, isInteger: boolean): Value {
+  const { name, operands } = opcodeFor(context, call, waveOpcode(context, stem));
+  const sources = (isInteger ? [1, 3, 4, 5] : [0, 1, 2, 3]).map((place) =>
+    packed(context, call.operands[place]),
+  );
+  // Only where the indices leave room in their register is there an operand that says which of them to use.
+  const controls = operands
+    .slice(operands.findIndex((each) => each.name === "src2") + 1)
+    .map((each) => (each.name === "clamp" ? immediateOf(context, call, 6) : 0));
+  const modifiers = isInteger ? signsOf(context, call) : undefined;
+  return unpacked(
+    context,
+    call,
+    emit(context, call, name, [...sources, ...controls], { ...ACROSS_LANES, modifiers }),
+  );
+}
+
 function integerProduct(context: Context, call: IrInstruction, stem: string): Value {
   const sources = [1, 3, 4].map((place) => packed(context, call.operands[place]));
-  const modifiers = [
-    ...[0, 2].map((place) => (immediateOf(context, call, place) === 0 ? UNSIGNED : SIGNED)),
-    UNSIGNED,
-  ];
+  const modifiers = signsOf(context, call);
   return unpacked(
     context,
     call,
