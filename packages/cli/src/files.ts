@@ -1,5 +1,6 @@
 /** Files and standard streams. All of it is synchronous, so the process may end as soon as it returns. */
-import { invalid, unsupported, type CompileError, type Source } from "@wavesmith/diagnostics";
+import { CompileError, invalid, unsupported, type Source } from "@wavesmith/diagnostics";
+import { isBitcode, textOf } from "@wavesmith/llvm-ir";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 
@@ -16,8 +17,23 @@ const MEBIBYTE = 1 << 20;
 const MAX_INPUT_MEBIBYTES = 500;
 const RETRY_MILLISECONDS = 2;
 
-export function readSource(path: string): Source {
-  return { name: inputName(path), text: new TextDecoder().decode(readBytes(path)) };
+export interface Input extends Source {
+  /** Whether the text was made from bitcode, so that its lines mean nothing to the user. */
+  readonly isBitcode?: boolean;
+}
+
+export function readSource(path: string): Input {
+  const name = inputName(path);
+  const bytes = readBytes(path);
+  try {
+    return { name, text: textOf(bytes), isBitcode: isBitcode(bytes) };
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    throw new CompileError(
+      error.kind,
+      error.diagnostics.map((each) => ({ ...each, message: `${name}: ${each.message}` })),
+    );
+  }
 }
 
 export function inputName(path: string): string {

@@ -121,5 +121,5 @@ function chooseTriple(given: Arguments): string | undefined {
 /** llc ends the name in `.s` even when it writes MIR. */
 function defaultOutput(file: string, given: Arguments): string {
   const { extension } = given.value("filetype") === "obj" ? OBJECT : ASSEMBLY;
-  return file === STANDARD_STREAM ? file : file.replace(/\.(?:mir|ll)$/, "") + extension;
+  return file === STANDARD_STREAM ? file : file.replace(/\.(?:mir|ll|bc)$/, "") + extension;
 }

@@ -254,7 +254,7 @@ test.each([
     2,
     /^kernel.ll:1:1: error: unsupported: [^]*llc .*-stop-before=greedy/,
   ],
-  ["compile kernel.bc", 2, /llvm-dis/],
+  ["compile kernel.bc", 1, /kernel.bc: this bitcode is damaged/],
   ["llc ssa.mir -start-before=greedy -mcpu=gfx900", 2, /^ssa.mir:7:5: error: unsupported: .*REG_SEQUENCE/],
   ["compile ok.mir --cpu gfx803 -o ok.s", 2, /for gfx803[^]*llc .*-start-after=prologepilog/],
   ["compile ok.mir --triple x86_64-linux", 2, /no target.*\n.*amdgcn/],

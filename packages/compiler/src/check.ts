@@ -3,6 +3,7 @@ import { checkModule, type CheckedBackend, type Finding, type ModuleCheck } from
 import { CompileError, unsupported } from "@wavesmith/diagnostics";
 import { isFramed, parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
 import { isPartlyAllocated } from "@wavesmith/mir-core/internal";
+import { compileInput } from "./bitcode.ts";
 import { compilerFor, type BackendOptions } from "./compile.ts";
 import { checkCpu, checkSettings, withPlainCpu } from "./cpu.ts";
 import { isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
@@ -47,7 +48,14 @@ export interface CheckedResult extends CompileResult {
  * Compiles, and checks the result against what register allocation was given. A function that comes
  * already allocated, wholly or partly, cannot vouch for itself, and is checked alone.
  */
-export function compileAndCheck(text: string, options: CompileOptions & BackendOptions = {}): CheckedResult {
+export function compileAndCheck(
+  input: string | Uint8Array,
+  options: CompileOptions & BackendOptions = {},
+): CheckedResult {
+  return compileInput(input, (text) => compileAndCheckText(text, options));
+}
+
+function compileAndCheckText(text: string, options: CompileOptions & BackendOptions): CheckedResult {
   const backend = checkedBackend(text, options);
   const result = compilerFor(text, options).compile(text, options);
   const given = isLlvmIr(text, options.language) ? [] : result.input.functions;

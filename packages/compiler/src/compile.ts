@@ -1,8 +1,10 @@
 import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
 import { unsupported } from "@wavesmith/diagnostics";
+import { withText } from "@wavesmith/llvm-ir";
 import type { Backend } from "@wavesmith/mir-core";
 import { riscvBackend } from "@wavesmith/riscv-target";
 import { wholeAmdgpuBackend } from "./amdgpu.ts";
+import { compileInput } from "./bitcode.ts";
 import { Compiler } from "./compiler.ts";
 import { findTriple } from "./input.ts";
 import type { CompileOptions, CompileResult } from "./options.ts";
@@ -21,14 +23,17 @@ export interface BackendOptions {
   readonly backends?: readonly Backend[];
 }
 
-/** Compiles LLVM IR or MIR with the target that its triple names. Throws a `CompileError`. */
-export function compile(text: string, options: CompileOptions & BackendOptions = {}): CompileResult {
-  return compilerFor(text, options).compile(text, options);
+/** Compiles LLVM IR, as text or bitcode, or MIR with the target that its triple names. Throws a `CompileError`. */
+export function compile(
+  input: string | Uint8Array,
+  options: CompileOptions & BackendOptions = {},
+): CompileResult {
+  return compileInput(input, (text) => compilerFor(text, options).compile(text, options));
 }
 
 /** The compiler for the target that a text's triple names. */
-export function compilerFor(text: string, options: BackendOptions = {}): Compiler {
-  return new Compiler(chooseBackend(text, options));
+export function compilerFor(input: string | Uint8Array, options: BackendOptions = {}): Compiler {
+  return withText(input, (text) => new Compiler(chooseBackend(text, options)));
 }
 
 function chooseBackend(text: string, { triple, backends = [] }: BackendOptions): Backend {

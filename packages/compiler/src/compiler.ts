@@ -1,4 +1,5 @@
 import { CompileError, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
+import { withText } from "@wavesmith/llvm-ir";
 import {
   insertPass,
   parseMir,
@@ -16,6 +17,7 @@ import {
   type PassPlace,
   type Schedule,
 } from "@wavesmith/mir-core";
+import { compileInput } from "./bitcode.ts";
 import { checkCpu, checkSettings, retargeted, withPlainCpu } from "./cpu.ts";
 import { findTriple, isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
 import type {
@@ -39,7 +41,11 @@ export class Compiler<Info = unknown> {
    * Parses, verifies and runs the passes. With no `passes` given, the functions must be complete
    * and their CPU known; with them, unfinished functions are taken as llc takes them.
    */
-  compile(text: string, options: CompileOptions<Info> = {}): CompileResult<Info> {
+  compile(input: string | Uint8Array, options: CompileOptions<Info> = {}): CompileResult<Info> {
+    return compileInput(input, (text) => this.compileText(text, options));
+  }
+
+  private compileText(text: string, options: CompileOptions<Info>): CompileResult<Info> {
     const { backend } = this;
     const isWholeJob = options.passes === undefined;
     const target = isWholeJob ? this.withDefaults(text, options) : options;
@@ -65,8 +71,8 @@ export class Compiler<Info = unknown> {
   }
 
   /** Reads and verifies MIR of any stage, or selects MIR from LLVM IR. */
-  parse(text: string, options: InputOptions = {}): MachineModule<Info> {
-    return this.read(text, options, false);
+  parse(input: string | Uint8Array, options: InputOptions = {}): MachineModule<Info> {
+    return withText(input, (text) => this.read(text, options, false));
   }
 
   /** Gives the module after the passes. The one given stays as it is, and shares what did not change. */

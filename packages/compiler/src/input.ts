@@ -35,12 +35,12 @@ export function withStatedTarget<Options extends TargetOptions>(text: string, op
   return { ...options, cpu, triple, features: options.features ?? agreed("mattr") };
 }
 
-/** Whether the text is LLVM IR rather than MIR. Throws if it is bitcode. */
+/** Whether the text is LLVM IR rather than MIR. Throws if it is bitcode that was decoded as text. */
 export function isLlvmIr(text: string, language?: InputOptions["language"]): boolean {
   if (text.startsWith(BITCODE_OPENING)) {
     throw unsupported({
-      message: "this is LLVM bitcode",
-      hint: "make text of it with: llvm-dis kernel.bc -o kernel.ll",
+      message: "this is LLVM bitcode, decoded as if it were text",
+      hint: "pass its bytes, as a Uint8Array",
     });
   }
   return language === undefined ? findIrOpening(text) !== undefined : language === "ir";

@@ -1,5 +1,6 @@
 import { amdgpu, compilerFor, type InputOptions } from "@wavesmith/compiler";
 import { CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
+import { withText } from "@wavesmith/llvm-ir";
 import { isFramed } from "@wavesmith/mir-core";
 import { findAdvice, type Trial } from "./advice.ts";
 import { FunctionStudy, Stage, type Allocation } from "./allocation.ts";
@@ -30,7 +31,11 @@ export interface ExplainOptions extends InputOptions {
 export class AllocatedError extends CompileError {}
 
 /** Compiles LLVM IR or MIR for AMDGPU, and explains each function's registers. Throws a `CompileError`. */
-export function explain(text: string, options: ExplainOptions = {}): Explanation {
+export function explain(input: string | Uint8Array, options: ExplainOptions = {}): Explanation {
+  return withText(input, (text) => explainText(text, options));
+}
+
+function explainText(text: string, options: ExplainOptions): Explanation {
   const { file = "<input>", readSource = (): undefined => undefined } = options;
   const sources = new Sources(readSource);
   sources.open(file, { text });

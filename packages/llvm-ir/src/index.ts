@@ -1,3 +1,5 @@
+export { isBitcode, textOf } from "./bitcode/disassemble.ts";
+export { placeInBitcode, withText, type Guard } from "./bitcode/places.ts";
 export type { IrAttributes, IrFunction, IrModule, IrParameter } from "./model/summary.ts";
 export { quoteName, quoteString, unescapeString } from "./names.ts";
 export {

@@ -1,3 +1,4 @@
+import { withText } from "./bitcode/places.ts";
 import type { ParsedFunction, ParsedModule } from "./model/module.ts";
 import type { IrFunction, IrModule } from "./model/summary.ts";
 import { emptyAttributes } from "./parse/attributes.ts";
@@ -14,22 +15,22 @@ export interface ParseIrOptions extends ReadIrOptions {
 }
 
 /**
- * Reads a module. Its top level is read and checked at once; a body, an initializer or a metadata node when it is
+ * Reads a module, from text or bitcode. Its top level is read and checked at once; a body, an initializer or a metadata node when it is
  * asked for. Each of those may throw a located `CompileError`.
  */
 export function parseIrModule(
-  text: string,
+  input: string | Uint8Array,
   { firstLine = 1, dataLayout }: ParseIrOptions = {},
 ): ParsedModule {
-  return readModule(text, { firstLine, dataLayout, isStrict: true });
+  return withText(input, (text) => readModule(text, { firstLine, dataLayout, isStrict: true }));
 }
 
 /**
  * Reads a module's signatures, attributes and names, as plain data. Throws a located `CompileError` if they are
  * malformed, but lets unknown attributes and undefined names pass.
  */
-export function readIrModule(text: string, { firstLine = 1 }: ReadIrOptions = {}): IrModule {
-  const module = readModule(text, { firstLine, dataLayout: "", isStrict: false });
+export function readIrModule(input: string | Uint8Array, { firstLine = 1 }: ReadIrOptions = {}): IrModule {
+  const module = withText(input, (text) => readModule(text, { firstLine, dataLayout: "", isStrict: false }));
   const { triple, aliases, globals, metadata } = module;
   const functions = new Map(Array.from(module.functions, ([name, fn]) => [name, summaryOf(fn)]));
   return { triple, functions, aliases, globals, metadata, localNames: (name) => module.localNames(name) };

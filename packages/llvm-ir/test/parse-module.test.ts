@@ -256,7 +256,7 @@ test.for(["\n", "\r\n", "\r"])("lines may end in %j", (end) => {
 });
 
 test("bitcode is told from text", () => {
-  expect(faultOf("BC\uFFFD\uFFFD5\u0014\0\0").hint).toContain("llvm-dis");
+  expect(faultOf("BC\uFFFD\uFFFD5\u0014\0\0").hint).toContain("Uint8Array");
 });
 
 test("a use is accepted exactly where no path avoids its definition", () => {

@@ -69,6 +69,10 @@ export function readConvention(cursor: Cursor): string {
   if (cursor.at("(")) cursor.skipBrackets();
   if (!/^cc\d*$/.test(word)) return word;
   const number = word === "cc" ? cursor.takeCount() : Number(word.slice("cc".length));
+  return conventionName(number);
+}
+
+export function conventionName(number: number): string {
   return CONVENTIONS_BY_NUMBER[number] ?? `cc${number}`;
 }
 

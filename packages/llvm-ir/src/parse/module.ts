@@ -30,8 +30,8 @@ export interface ModuleOptions {
 export function readModule(text: string, options: ModuleOptions): ParsedModule {
   if (BITCODE.test(text)) {
     throw invalid({
-      message: "this is LLVM bitcode, and only text is read",
-      hint: "turn it into text with `llvm-dis`",
+      message: "this is LLVM bitcode, decoded as if it were text",
+      hint: "pass its bytes, as a Uint8Array",
     });
   }
   const scope = new ModuleScope(new Source(text, options.firstLine), options.isStrict);

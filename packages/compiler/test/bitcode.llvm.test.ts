@@ -1,0 +1,37 @@
+import { textOf } from "@wavesmith/llvm-ir";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { llvmFolder } from "../../../tools/testing/llvm.ts";
+import { compile } from "../src/index.ts";
+
+const read = (path: string) => readFileSync(new URL(path, import.meta.url));
+const run = (tool: string, input: string | Uint8Array, ...flags: string[]) =>
+  execFileSync(join(llvmFolder(), tool), flags, { input });
+const listing = (bitcode: Uint8Array) =>
+  run("llvm-dis", bitcode)
+    .toString()
+    .replace(/ *; preds.*/g, "");
+const DEBUG_INFO = read("../../llvm-ir/test/samples/debug-info.bc");
+
+test.each(["collatz", "moments", "saxpy", "softmax"])("%s gives the same object from bitcode", (name) => {
+  const text = read(`../../../examples/${name}.ll`).toString();
+  const bitcode = run("llvm-as", text);
+  expect(listing(run("llvm-as", textOf(bitcode)))).toBe(listing(bitcode));
+  expect(compile(bitcode).object()).toEqual(compile(text).object());
+});
+
+test("LLVM reads the same debug info from our text as from the bitcode", () => {
+  expect(listing(run("llvm-as", textOf(DEBUG_INFO)))).toBe(listing(DEBUG_INFO));
+});
+
+test("llc reads the MIR that is made from LLVM 14's bitcode", () => {
+  const mir = compile(read("../../llvm-ir/test/samples/llvm14.bc")).text();
+  expect(run("llc", mir, "-x", "mir", "-run-pass=none").toString()).toContain("S_ENDPGM");
+});
+
+test("an error names the function and the source line", () => {
+  const bitcode = run("llvm-as", textOf(DEBUG_INFO).replace("s_nop 0", "bogus"));
+  expect(() => compile(bitcode).object()).toThrow(/'bogus' \(in @_Z3sum\w+, from debug-info.hip:21:3/);
+});

@@ -1,0 +1,45 @@
+import { invalid, unsupported, type CompileError } from "@wavesmith/diagnostics";
+
+export function damaged(reason: string): CompileError {
+  return invalid({ message: `this bitcode is damaged: ${reason}` });
+}
+
+/** Something well formed that has no meaning here, such as `the instruction code 99`. */
+export function unknown(what: string): CompileError {
+  return unsupported({
+    message: `this bitcode has ${what}, which is not read`,
+    hint: "the file may be damaged",
+  });
+}
+
+/** The entry that the file refers to by number. */
+export function entryOf<Entry>(table: readonly (Entry | undefined)[], index: number, what: string): Entry {
+  const entry = table[index];
+  if (entry === undefined) throw damaged(`there is no ${what} ${index}`);
+  return entry;
+}
+
+const BASE_CHARACTERS = 2 ** 24;
+const CHARACTERS_PER_BYTE = 256;
+/** Under the longest string that engines make. */
+const MOST_CHARACTERS = 500_000_000;
+
+/** Bitcode shares what text repeats, so a small file could stand for any amount of text. This bounds it. */
+export class TextBudget {
+  private left: number;
+
+  constructor(fileBytes: number) {
+    this.left = Math.min(BASE_CHARACTERS + CHARACTERS_PER_BYTE * fileBytes, MOST_CHARACTERS);
+  }
+
+  spend(text: string): string {
+    this.left -= text.length;
+    if (this.left < 0) throw unknown("types or constants that expand to far more than its own size");
+    return text;
+  }
+
+  /** The items' texts, between commas. */
+  list<Item>(items: readonly Item[], textOf: (item: Item, index: number) => string): string {
+    return items.map((item, index) => this.spend(textOf(item, index))).join(", ");
+  }
+}
