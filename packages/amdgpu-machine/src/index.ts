@@ -50,6 +50,7 @@ export {
   stackRegisters,
 } from "./abi/stack-registers.ts";
 export { Scope, syncScope, syncScopeNames, type SyncScope } from "./abi/sync-scopes.ts";
+export { structorsOf, type StructorKind } from "./abi/structors.ts";
 export { namedUserSgprs, preloadedArgumentSgprs, userSgprCount } from "./abi/user-sgprs.ts";
 export { vectorFileOf, wavesAllowedByGroups, wavesPerUnit, workGroupSizes } from "./abi/waves.ts";
 export { amdgpuDialect } from "./function-info/dialect.ts";

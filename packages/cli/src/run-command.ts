@@ -44,6 +44,9 @@ export const runKernelCommand: Command = {
   },
 };
 
+/** The kernel that calls constructors. The runtime launches it when it loads a code object. */
+const INITIALIZER = "amdgcn.device.init";
+
 function launch(code: CodeObject, given: Arguments): void {
   const kernel = findKernel(code, given.files.at(1));
   const passed = readArguments(kernel, given.files.slice(2));
@@ -55,6 +58,8 @@ function launch(code: CodeObject, given: Arguments): void {
     });
   }
   const outputs = planOutputs(kernel, passed, given.value("print"), given.value("save"));
+  if (kernel.name !== INITIALIZER && code.kernels.some(({ name }) => name === INITIALIZER))
+    code.launch(INITIALIZER, { grid: 1, block: 1, stepLimit: count(given, "steps") });
   code.launch(kernel.name, {
     grid: extent(given, "grid") ?? 1,
     block,

@@ -133,9 +133,17 @@ class ImageWriter {
     if (opcode === "addrspacecast") return this.castAddress(first, operands[0].type, type);
     const operate = ARITHMETIC[opcode];
     if (!operate) throw this.refuse(`'${opcode}'`);
-    if (opcode === "add" || opcode === "sub")
-      return { ...first, bits: operate(first.bits, this.number(operands[1])) };
-    return { bits: operate(this.number(operands[0]), this.number(operands[1])) };
+    const second = this.evaluate(operands[1]);
+    const bits = operate(first.bits, second.bits);
+    const symbol = second.symbol ?? first.symbol;
+    // Two addresses in one object are a known distance apart.
+    if (symbol === undefined || (opcode === "sub" && first.symbol === second.symbol)) return { bits };
+    const isOffset =
+      second.symbol === undefined
+        ? opcode === "add" || opcode === "sub"
+        : opcode === "add" && first.symbol === undefined;
+    if (isOffset) return { symbol, bits };
+    throw this.refuse(`this use of the address of @${symbol}`);
   }
 
   private castAddress(address: Scalar, from: IrType, to: IrType): Scalar {

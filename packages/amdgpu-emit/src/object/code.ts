@@ -106,7 +106,8 @@ class CodeWriter {
     output.comment(";#ASMSTART");
     for (const [, remark] of text.matchAll(/^[ \t]*;(.*)/gm)) output.comment(remark);
     for (const each of instructions.assemble(text)) {
-      output.instruction(instructions, each);
+      if ("encoding" in each) output.instruction(instructions, each);
+      else for (const word of each.words) output.fill(1, word);
       this.size += each.size;
     }
     output.comment(";#ASMEND");

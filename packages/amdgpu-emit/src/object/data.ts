@@ -1,6 +1,6 @@
 /** Writes a module's global variables and aliases. */
 import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-machine";
-import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import {
   layOutConstant,
   type ConstantImage,
@@ -16,7 +16,6 @@ import { requireWritable, type Symbols } from "./symbols.ts";
 /** An object that is larger than this and states no alignment gets this one, which allows the widest loads. */
 const WIDE_ALIGNMENT = 16;
 const ADDRESS_SIZES = [4, 8];
-const STRUCTOR_LISTS = ["llvm.global_ctors", "llvm.global_dtors"];
 
 interface Placed {
   readonly variable: IrVariable;
@@ -53,13 +52,12 @@ function place(variable: IrVariable, ir: ParsedModule): Placed | undefined {
   const { initializer } = variable;
   if (!initializer) return undefined;
   const size = ir.dataLayout.sizeOf(variable.valueType);
-  if (STRUCTOR_LISTS.includes(name) && size > 0) throw refusal(variable, "lists constructors or destructors");
   if (linkage === "appending") return undefined;
   if (variable.isThreadLocal) throw refusal(variable, "is thread-local");
   const isUndefined = initializer.kind === "undef" || initializer.kind === "poison";
   if (addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region) {
     if (isUndefined) return undefined;
-    throw invalid({
+    throw unsupported({
       message: `'${printable(name)}' is in LDS or GDS, so it can have no initializer`,
       location,
     });

@@ -11,6 +11,8 @@ const PLACEHOLDER = /\$(?:(\d+)|\{(\d*)(?::(\w*))?\}|(.?))/gs;
  * which keeps the time linear when choices are left open.
  */
 const DIALECT_CHOICE = /\$\$|\$\(((?:[^$]|\$[^(|)])*)(?:\$\|(?:[^$]|\$[^()])*)?\$\)/g;
+/** Labels belong to their statement, so any number makes a name unique. As a value, it is refused. */
+const UNIQUE_ID = /\$\$|([\w.}])\$\{:uid\}/g;
 const NUMBERED_REGISTER = /^(?:([sva])gpr|(ttmp))(\d+)/;
 const LEAST_INLINE_INTEGER = -16n;
 const GREATEST_INLINE_INTEGER = 64n;
@@ -29,6 +31,7 @@ export function inlineAssemblyText(statement: Instruction): string {
   ): string => {
     if (escaped === "$") return "$";
     if (braced === "" && modifier === "comment") return ";";
+    if (braced === "" && modifier === "private") return ".L";
     if (braced === "") throw unsupported({ message: `inline assembly cannot use ${printable(whole)}` });
     const operand = escaped === undefined ? operands.at(Number(bare ?? braced)) : undefined;
     if (!operand) throw invalid({ message: `'${printable(whole)}' is no operand of this inline assembly` });
@@ -36,6 +39,7 @@ export function inlineAssemblyText(statement: Instruction): string {
   };
   return template.name
     .replace(DIALECT_CHOICE, (whole, first?: string) => first ?? whole)
+    .replace(UNIQUE_ID, (whole, before?: string) => (before === undefined ? whole : `${before}0`))
     .replace(PLACEHOLDER, substitute);
 }
 

@@ -23,6 +23,7 @@ import { kernelArguments } from "./kernel-arguments.ts";
 import { writeLinkChecks } from "./link-checks.ts";
 import { kernelMetadata, moduleMetadata } from "./metadata.ts";
 import { RODATA, TEXT, type Output } from "./output.ts";
+import { writeStructors } from "./structors.ts";
 import { Symbols } from "./symbols.ts";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
@@ -31,13 +32,14 @@ type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 export const amdgpuEmitter: Emitter<AmdgpuFunctionInfo> = {
   assembly: (module, target) => writeModule(module, target, AssemblyOutput).finish(),
   object: (module, target) => writeRelocatable(writeModule(module, target, BinaryOutput).finish()),
-  codeObject: (module, target) => link(writeModule(module, target, BinaryOutput).finish()),
+  codeObject: (module, target) => link(writeModule(module, target, BinaryOutput, true).finish()),
 };
 
 function writeModule<Chosen extends Output>(
   module: AmdgpuModule,
   choice: TargetChoice | undefined,
   ChosenOutput: new (identity: Identity) => Chosen,
+  isWholeProgram = false,
 ): Chosen {
   const ir = wholeIr(module);
   const { functions } = module;
@@ -70,6 +72,7 @@ function writeModule<Chosen extends Output>(
     return [kernelMetadata(kernel, symbol.name, given, ir)];
   });
   writeVariables(ir, symbols, output);
+  writeStructors(ir, isWholeProgram, symbols, output);
   writeAliases(ir, symbols, output);
   writeLinkChecks(functions, ({ name }) => moduleResources(module).get(name), facts, symbols, output);
   for (const symbol of symbols.external()) output.declare(symbol);

@@ -38,6 +38,7 @@ import type { Inputs } from "./inputs.ts";
 import { scratchResource } from "./machine-function.ts";
 import { alignmentAt, loadDword, loadFields, privateArea, type Area } from "./memory.ts";
 import type { Stack } from "./stack.ts";
+import { LIST_PARAMETER, storeVariadicArguments } from "./variadics.ts";
 
 /** Every CPU's scratch and buffer instructions hold an offset below this. */
 const OFFSET_LIMIT = 2048;
@@ -82,7 +83,8 @@ export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
   const { builder: build, module } = caller;
   const { graph, target } = build;
   const signature = signatureOf(module, call);
-  const assignment = assignPlaces(target, module.dataLayout, signature);
+  const { parameters, values } = passedArguments(caller, call, signature);
+  const assignment = assignPlaces(target, module.dataLayout, { ...signature, parameters });
   const { result, stackBytes } = assignment;
   const tail = tailOf(caller, call, assignment);
   graph.fn = { ...graph.fn, frame: { ...graph.fn.frame, hasCalls: true } };
@@ -90,7 +92,7 @@ export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
   const reads = implicitInputs(caller, signature.attributes);
   const resultArea = result.memory && resultObject(caller.stack, result.memory);
   if (resultArea) reads.push([target.vgpr(0), resultArea.address]);
-  const onStack = placeArguments(build, assignment, call.arguments, reads);
+  const onStack = placeArguments(build, assignment, values, reads);
   adjustStack(build, "ADJCALLSTACKUP", 0);
   storeArguments(build, onStack);
   const name: Operand | number =
@@ -125,8 +127,8 @@ function signatureOf(
   return {
     parameters: site.arguments.map(({ attributes, pointeeType }, index) => ({
       type: instruction.operands[index].type,
-      attributes: { ...declared?.arguments[index].attributes, ...attributes },
-      pointeeType: pointeeType ?? declared?.arguments[index].pointeeType,
+      attributes: { ...declared?.arguments.at(index)?.attributes, ...attributes },
+      pointeeType: pointeeType ?? declared?.arguments.at(index)?.pointeeType,
     })),
     result: instruction.type,
     resultAttributes: { ...declared?.returnAttributes, ...site.returnAttributes },
@@ -136,15 +138,34 @@ function signatureOf(
   };
 }
 
+/** How many parameters the callee names, if it is variadic. */
+function namedParameters({ instruction: { elementType } }: Call): number | undefined {
+  return elementType?.kind === "function" && elementType.isVariadic
+    ? elementType.parameters.length
+    : undefined;
+}
+
+function passedArguments(
+  caller: Caller,
+  call: Call,
+  { parameters, location }: Signature,
+): { parameters: Signature["parameters"]; values: Call["arguments"] } {
+  const named = namedParameters(call);
+  if (named === undefined) return { parameters, values: call.arguments };
+  const list = storeVariadicArguments(caller, parameters.slice(named), call.arguments.slice(named), location);
+  return {
+    parameters: [...parameters.slice(0, named), LIST_PARAMETER],
+    values: [...call.arguments.slice(0, named), [list]],
+  };
+}
+
 function siteOf(instruction: IrInstruction): IrCallSite {
-  const { call: site, elementType } = instruction;
+  const { call: site } = instruction;
   if (!site) throw new Error("only a call has a call site");
   if (!CALLABLE_CONVENTIONS.includes(site.callingConvention)) {
     const message = `calls with the convention '${printable(site.callingConvention)}' are not supported`;
     throw unsupported({ message, location: instruction });
   }
-  if (elementType?.kind === "function" && elementType.isVariadic)
-    throw unsupported({ message: "calls of variadic functions are not supported", location: instruction });
   return site;
 }
 
@@ -165,6 +186,7 @@ function tailOf(
     !isEntryPoint(fn) &&
     returnsAlike &&
     !result.memory &&
+    namedParameters(call) === undefined &&
     stackBytes === 0
   )
     return isRequired ? "required" : "allowed";

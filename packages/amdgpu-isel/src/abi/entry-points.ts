@@ -111,6 +111,7 @@ function kernelInputs(
   fn: AmdgpuFunction,
   slots: readonly ArgumentSlot[],
   largestIds: readonly number[],
+  hasVariadicCalls: boolean,
 ): { argumentInfo: Locations; preloaded: number[] } {
   const target = amdgpu(fn);
   const { attributes, parameters } = fn.ir;
@@ -121,7 +122,11 @@ function kernelInputs(
   sgprs.add("queuePtr", POINTER_DWORDS, mayUse(attributes, "queuePtr"));
   sgprs.add("kernargSegmentPtr", POINTER_DWORDS, parameters.length > 0 || hasHiddenArguments(attributes));
   sgprs.add("dispatchID", POINTER_DWORDS, mayUse(attributes, "dispatchID"));
-  sgprs.add("flatScratchInit", POINTER_DWORDS, initializesFlatScratch(fn) && target.os !== "amdpal");
+  sgprs.add(
+    "flatScratchInit",
+    POINTER_DWORDS,
+    initializesFlatScratch(fn, hasVariadicCalls) && target.os !== "amdpal",
+  );
   const length = preloadedDwords(target, slots, MAX_USER_SGPRS - sgprs.next);
   const preloaded = Array.from({ length }, () => sgprs.next++);
   if (length > 0) sgprs.locations.firstKernArgPreloadReg = { reg: target.sgpr(preloaded[0]) };
@@ -156,13 +161,14 @@ export function receiveKernelArguments(
   ir: ParsedFunction,
   layout: DataLayout,
   largestIds: readonly number[],
+  hasVariadicCalls: boolean,
 ): Node[][] {
   const { graph, target } = build;
   const { slots: own, bytes, alignment } = layOutKernelArguments(ir.arguments, layout);
   const maxKernArgAlign = Math.max(alignment, hiddenArgumentAlignment(target));
   graph.fn = withInfo(graph.fn, { explicitKernArgSize: bytes, maxKernArgAlign });
   const slots = [...own, ...hiddenSlots(graph.fn, ir, layout)];
-  const { argumentInfo, preloaded } = kernelInputs(graph.fn, slots, largestIds);
+  const { argumentInfo, preloaded } = kernelInputs(graph.fn, slots, largestIds, hasVariadicCalls);
   graph.fn = withInfo(graph.fn, { argumentInfo, numKernargPreloadSGPRs: preloaded.length });
   const segment = {
     ...kernargSegment(build),

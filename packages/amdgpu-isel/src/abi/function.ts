@@ -19,11 +19,14 @@ import { Inputs, largestWorkItemIds } from "./inputs.ts";
 import { emptyFunction, settleInfo, withInfo } from "./machine-function.ts";
 import { INVARIANT, loadAt, privateArea, storeFields } from "./memory.ts";
 import { Stack } from "./stack.ts";
+import { LIST_PARAMETER } from "./variadics.ts";
 
 export interface FunctionSource {
   readonly ir: ParsedFunction;
   readonly module: ParsedModule;
   readonly target: AmdgpuTarget;
+  /** Variadic calls reach the stack by flat addresses, whatever a kernel's attributes say. */
+  readonly hasVariadicCalls?: boolean;
 }
 
 /** Makes a function's graph and its entry block. Every method builds where `builder` stands. */
@@ -35,9 +38,11 @@ export class FunctionAbi implements Caller {
   readonly stack: Stack;
   /** The nodes of each parameter. */
   readonly arguments: Node[][];
+  /** The flat address of those that a variadic function does not name. */
+  readonly variadicArguments: Node | undefined;
   readonly result: Result | undefined;
 
-  constructor({ ir, module, target }: FunctionSource) {
+  constructor({ ir, module, target, hasVariadicCalls = false }: FunctionSource) {
     refuseUnknownConvention(ir);
     const fn = emptyFunction(ir, target, ir.location.line);
     const largestIds = largestWorkItemIds(fn, ir);
@@ -47,11 +52,17 @@ export class FunctionAbi implements Caller {
     this.inputs = new Inputs(this.builder, module, largestIds);
     this.stack = new Stack(this.builder);
     if (isKernel(fn))
-      this.arguments = receiveKernelArguments(this.builder, ir, module.dataLayout, largestIds);
+      this.arguments = receiveKernelArguments(
+        this.builder,
+        ir,
+        module.dataLayout,
+        largestIds,
+        hasVariadicCalls,
+      );
     else if (isEntryPoint(fn)) this.arguments = receivePixelArguments(this.builder, ir, module.dataLayout);
     else {
       const assignment = assignPlaces(target, module.dataLayout, {
-        parameters: ir.arguments,
+        parameters: ir.isVariadic ? [...ir.arguments, LIST_PARAMETER] : ir.arguments,
         result: ir.type.result,
         resultAttributes: ir.returnAttributes,
         callee: ir,
@@ -59,6 +70,7 @@ export class FunctionAbi implements Caller {
       });
       this.result = assignment.result;
       this.arguments = this.receive(assignment);
+      if (ir.isVariadic) this.variadicArguments = this.arguments.pop()?.[0];
     }
   }
 
@@ -110,8 +122,8 @@ function refuseUnknownConvention(ir: ParsedFunction): void {
   const refuse = (what: string): never => {
     throw unsupported({ message: `'${printable(ir.name)}' ${what}, which is not supported`, location });
   };
-  if (ir.isVariadic) refuse("is variadic");
   if (CALLABLE_CONVENTIONS.includes(callingConvention)) return;
+  if (ir.isVariadic) refuse("is a variadic entry point");
   if (!isKernel({ ir }) && callingConvention !== "amdgpu_ps")
     refuse(`has the calling convention '${printable(callingConvention)}'`);
   if (ir.type.result.kind !== "void") refuse("is an entry point that returns a value");

@@ -4,6 +4,7 @@ import { compute } from "./computations.ts";
 import type { Context, Value } from "./context.ts";
 import { integerOf } from "./integers.ts";
 import { globalAddress } from "./memory/globals.ts";
+import { refuseQuadArithmetic } from "./quads.ts";
 
 export function translateConstant(context: Context, constant: IrValue): Value {
   const nodes = nodesOf(context, constant);
@@ -41,6 +42,7 @@ function nodesOf(context: Context, constant: IrValue): Value {
 
 function expressionNodes(context: Context, expression: IrConstantExpression): Value {
   context.shape(expression.type);
+  refuseQuadArithmetic(context, expression);
   const nodes = compute(context, expression);
   if (!nodes) throw context.unsupported(`the constant expression '${expression.opcode}'`);
   return nodes;

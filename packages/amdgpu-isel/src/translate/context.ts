@@ -37,6 +37,7 @@ export interface ModuleContext {
   readonly shapes: Shapes;
   readonly lds: LdsLayout;
   readonly fpContract: FpContract;
+  readonly hasVariadicCalls: boolean;
   readonly refusals: Refusals;
   /** The names of the scopes of atomics, by their numbers. */
   scopeNames(): readonly string[];

@@ -22,6 +22,7 @@ import { translateLoad, translateStore } from "./memory/accesses.ts";
 import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
 import { Provenance } from "./memory/provenance.ts";
+import { refuseQuadArithmetic } from "./quads.ts";
 import { lengthOf } from "./shapes.ts";
 import { lowerSwitch } from "./switches.ts";
 
@@ -41,7 +42,12 @@ export function translateFunction(
   target: AmdgpuTarget,
 ): Graph {
   for (const type of [fn.type.result, ...fn.type.parameters]) module.shapes.require(type, fn.location);
-  const abi = new FunctionAbi({ ir: fn, module: module.ir, target });
+  const abi = new FunctionAbi({
+    ir: fn,
+    module: module.ir,
+    target,
+    hasVariadicCalls: module.hasVariadicCalls,
+  });
   const { graph } = abi;
   if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
   const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
@@ -126,6 +132,7 @@ class BodyTranslator {
     try {
       this.enter(instruction);
       context.shape(instruction.type);
+      refuseQuadArithmetic(context, instruction);
       return instruction.opcode === "call"
         ? translateCall(context, instruction, next)
         : this.translateInstruction(instruction);

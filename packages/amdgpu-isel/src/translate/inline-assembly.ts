@@ -91,6 +91,8 @@ class Statement {
 
   add(constraint: string): void {
     const [, role, early, code] = CONSTRAINT.exec(constraint) ?? ["", "", "", constraint];
+    if (code.startsWith("*"))
+      throw this.context.unsupported(`the indirect constraint '${constraint}' in inline assembly`);
     if (role === "~") this.addClobber(code);
     else if (role === "") this.addInput(code);
     else if (this.outputsTaken !== this.groups.length || this.outputsTaken === this.outputs.length)
@@ -128,7 +130,9 @@ class Statement {
     if (/^\d+$/.test(code)) {
       const tiedTo = Number(code);
       const isFree = tiedTo < this.outputsTaken && !this.groups.some((group) => group.tiedTo === tiedTo);
-      if (!isFree || this.widthOf(this.outputs[tiedTo]) !== width) throw this.mismatch();
+      if (!isFree) throw this.mismatch();
+      if (this.widthOf(this.outputs[tiedTo]) !== width)
+        throw context.unsupported("a tie between operands of different sizes in inline assembly");
       this.groups.push({ ...this.groups[tiedTo], kind: "reguse", tiedTo });
     } else this.groups.push({ kind: "reguse", ...this.homeOf(code, value.type) });
     const nodes = context.value(value);

@@ -10,12 +10,14 @@ import {
 import { CompileError, plainText } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
 import { untimed, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
+import { hasVariadicFunctions } from "../abi/variadics.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { ModuleContext } from "./context.ts";
 import { translateFunction } from "./function.ts";
 import { LdsLayout } from "./memory/lds.ts";
 import { Refusals } from "./refusals.ts";
 import { Shapes } from "./shapes.ts";
+import { structorKernels } from "./structors.ts";
 
 export interface TranslatedModule {
   readonly ir: ParsedModule;
@@ -28,11 +30,11 @@ export interface TranslatedModule {
 
 /** The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last. */
 export function translateModule(
-  text: string,
+  source: string,
   options: SelectionChoice = {},
   timer: Timer = untimed,
 ): TranslatedModule {
-  const ir = timer("parse", () => parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT }));
+  const { ir, text } = timer("parse", () => parseWithStructorKernels(source));
   const annotations = new AnnotationCheck(ir, "selection");
   const refusals = new Refusals();
   refusals.attempt(() => {
@@ -43,6 +45,7 @@ export function translateModule(
     ir,
     annotations,
     refusals,
+    hasVariadicCalls: hasVariadicFunctions(ir),
     fpContract: options.fpContract ?? "on",
     shapes: new Shapes(ir.dataLayout),
     lds: timer("translate", () => new LdsLayout(ir)),
@@ -68,6 +71,13 @@ export function translateModule(
     refusals,
     functions: { [Symbol.iterator]: functions },
   };
+}
+
+function parseWithStructorKernels(source: string): { ir: ParsedModule; text: string } {
+  const parse = (text: string): ParsedModule => parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT });
+  const given = parse(source);
+  const text = source + structorKernels(given);
+  return { ir: text === source ? given : parse(text), text };
 }
 
 function targetOf(

@@ -6,7 +6,7 @@ import { fieldsOf, flatWidths, type Field } from "../abi/flat-types.ts";
 const MAX_SCALARS = 2 ** 16;
 const MAX_INTEGER_BITS = 4096;
 const MAX_POINTER_BITS = 128;
-const FLOAT_FORMATS = new Set(["half", "bfloat", "float", "double"]);
+const FLOAT_FORMATS = new Set(["half", "bfloat", "float", "double", "fp128"]);
 
 export interface Shape {
   readonly widths: readonly number[];

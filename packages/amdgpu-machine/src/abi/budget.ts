@@ -62,13 +62,18 @@ export function registerBudget(fn: AmdgpuFunction): RegisterBudget {
 }
 
 /** Whether the function is an entry point that sets flat_scratch up itself. */
-export function initializesFlatScratch(fn: AmdgpuFunction): boolean {
+export function initializesFlatScratch(
+  fn: AmdgpuFunction,
+  isNeeded = fn.info.argumentInfo.flatScratchInit !== undefined,
+): boolean {
   const target = amdgpu(fn);
   if (!isEntryPoint(fn) || !target.has("flat-address-space") || target.has("architected-flat-scratch"))
     return false;
   if (target.usesFlatScratch) return true;
   const hasRuntime = target.os === "amdhsa" || target.os === "mesa3d";
-  return hasRuntime && isKernel(fn) && fn.ir.attributes["amdgpu-no-flat-scratch-init"] === undefined;
+  return (
+    hasRuntime && isKernel(fn) && (isNeeded || fn.ir.attributes["amdgpu-no-flat-scratch-init"] === undefined)
+  );
 }
 
 /** The extra SGPRs that the budget leaves room for, whether or not the code comes to use them. */

@@ -1,20 +1,41 @@
 /**
- * Assembles plain instructions, for inline assembly. Each encoding of the mnemonic is tried, the shortest
+ * Assembles one statement of inline assembly. Each encoding of the mnemonic is tried, the shortest
  * first. If none fits, the error is that of the one which read furthest.
  */
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
+import { DWORD_BYTES } from "../mir/registers.ts";
+import { expandDirectives } from "./directives.ts";
 import type { Encoding, EncodingTable, Isa } from "./encodings.ts";
+import { Labels } from "./labels.ts";
 import { match, type Mismatch } from "./match.ts";
-import type { MachineInstruction } from "./model.ts";
+import type { Assembled, MachineInstruction, RawWords } from "./model.ts";
 
 interface Word {
   readonly text: string;
   readonly location: Location;
 }
 
-/** Far longer than any instruction. */
-const LONGEST_LINE = 2000;
-const COMMENT = /\/\*[^]*?(?:\*\/|$)|(?:;|\/\/)[^\n]*/g;
+/** A branch to a label, whose distance is put in once all labels are known. */
+interface Branch {
+  readonly words: readonly Word[];
+  /** Among the statement's items, and in its code. */
+  readonly place: number;
+  readonly index: number;
+  /** The offset from which its distance counts. */
+  readonly end: number;
+}
+
+const BRANCH = /^s_(?:c?branch(?!_g_fork|_join)|call|subvector_loop)/i;
+const LABEL_NAME = /^(?:[A-Za-z_.$][\w.$]*|\d+[bf])$/;
+const BRANCH_REACH = 0x8000;
+const ASTRAY_DISTANCE = 0x3f;
+const VOP3_OPCODE_UNIT = 1 << 16;
+/** An operand that llvm-mc may well take: a label, a symbol in arithmetic, or a macro such as `swizzle(FFT,1)`. */
+const SYMBOLIC = /(?:^|[-+(:])\.[A-Za-z_]|swizzle\(|format:\[/;
+const ALIASES: ReadonlyMap<string, string> = new Map([
+  ["v_accvgpr_read", "v_accvgpr_read_b32"],
+  ["v_accvgpr_write", "v_accvgpr_write_b32"],
+]);
 /** Brackets and bars hold a word together, except the brackets around an image's addresses. */
 const WORD =
   /::|(?:[-+\w.$@]|\s*:(?!:)\s*|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|(?<=[\w:]|:\s+)\[[^\]]*\]|\|(?!\s*inst)[^|]*\|)+|[^\s,[\]]/g;
@@ -37,11 +58,49 @@ export class Assembler {
     }
   }
 
-  assemble(text: string): MachineInstruction[] {
-    const lines = text.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, " ")).split("\n");
-    return lines.flatMap((line, index) =>
-      line.trim() === "" ? [] : [this.instruction(wordsOf(line, index + 1))],
-    );
+  assemble(text: string): Assembled[] {
+    const code: Assembled[] = [];
+    const labels = new Labels();
+    const branches: Branch[] = [];
+    let offset = 0;
+    for (const [place, item] of expandDirectives(text).entries()) {
+      if (item.kind === "label") {
+        labels.define(item.text, { place, offset }, item.line);
+        continue;
+      }
+      const words = item.kind === "data" ? [] : wordsOf(item.text, item.line);
+      const isToLabel =
+        words.length > 1 && BRANCH.test(words[0].text) && LABEL_NAME.test(words[words.length - 1].text);
+      const piece =
+        item.kind === "data" ? rawWords(item.words) : this.piece(isToLabel ? withDistance(words, 0) : words);
+      offset += piece.size;
+      if (isToLabel) branches.push({ words, place, index: code.length, end: offset });
+      code.push(piece);
+    }
+    for (const branch of branches) code[branch.index] = this.resolve(branch, labels);
+    return code;
+  }
+
+  private resolve({ words, place, end }: Branch, labels: Labels): MachineInstruction {
+    const { text, location } = words[words.length - 1];
+    const distance = (labels.offsetOf(text, place, location.line) - end) / DWORD_BYTES;
+    if (distance < -BRANCH_REACH || distance >= BRANCH_REACH)
+      throw invalid({ message: `the label '${printable(text)}' is too far for a branch`, location });
+    if (distance === ASTRAY_DISTANCE && this.isa.processor.errata.includes("offset-3f-bug")) {
+      throw unsupported({
+        message: `a branch over ${ASTRAY_DISTANCE} dwords goes astray on ${this.isa.cpu}`,
+        location,
+        hint: "put an s_nop after it",
+      });
+    }
+    return this.instruction(withDistance(words, distance));
+  }
+
+  private piece(words: readonly Word[]): Assembled {
+    if (words.length > 1 || words[0].text.toLowerCase() !== "v_nop_e64") return this.instruction(words);
+    // The tables lack this form. Its opcode is the one before that of a move, and all its other fields are zero.
+    const move = this.instruction(wordsOf("v_mov_b32_e64 v0, s0", words[0].location.line));
+    return rawWords([move.words[0] - VOP3_OPCODE_UNIT, 0]);
   }
 
   private instruction([mnemonic, ...operands]: readonly Word[]): MachineInstruction {
@@ -65,21 +124,26 @@ export class Assembler {
       });
     const culprit = operands.at(best.word);
     const place = culprit ? `at '${printable(culprit.text)}' in ${name}` : `in ${name}`;
-    throw invalid({ message: `${place}: ${best.reason}`, location: (culprit ?? mnemonic).location });
+    const refusal = culprit && SYMBOLIC.test(culprit.text) ? unsupported : invalid;
+    throw refusal({ message: `${place}: ${best.reason}`, location: (culprit ?? mnemonic).location });
   }
 
-  private encodingsOf({ text, location }: Word): Encoding[] {
-    if (text.startsWith(".") || text.includes(":"))
-      throw unsupported({
-        message: `inline assembly may hold only instructions, and '${printable(text)}' is a directive or a label`,
-        location,
-      });
+  private encodingsOf({ text }: Word): Encoding[] {
     const name = text.toLowerCase();
-    const stem = name.replace(ANY_SUFFIX, "");
-    const suffix = name.slice(stem.length);
+    const written = name.replace(ANY_SUFFIX, "");
+    const suffix = name.slice(written.length);
+    const stem = ALIASES.get(written) ?? written;
     const all = this.byMnemonic.get(stem) ?? this.byOperation.get(stem) ?? [];
     return suffix === "" ? all : all.filter((encoding) => takesSuffix(encoding, suffix));
   }
+}
+
+function rawWords(words: readonly number[]): RawWords {
+  return { words, size: words.length * DWORD_BYTES };
+}
+
+function withDistance(words: readonly Word[], distance: number): Word[] {
+  return words.with(-1, { ...words[words.length - 1], text: String(distance & 0xffff) });
 }
 
 function append(map: Map<string, Encoding[]>, key: string, encoding: Encoding): void {
@@ -101,11 +165,6 @@ function takesSuffix({ layout }: Encoding, suffix: string): boolean {
 }
 
 function wordsOf(text: string, line: number): Word[] {
-  if (text.length > LONGEST_LINE)
-    throw unsupported({
-      message: `a line of assembly may have at most ${LONGEST_LINE} characters`,
-      location: { line },
-    });
   const words = [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
     text: word.replace(/\s/g, ""),
     location: { line, column: index + 1, length: word.length },

@@ -98,6 +98,11 @@ export interface MachineInstruction {
   readonly fixup: Expression | undefined;
 }
 
+/** Dwords among the code that are not read as instructions, such as those of `.long`. */
+export type RawWords = Pick<MachineInstruction, "size" | "words">;
+
+export type Assembled = MachineInstruction | RawWords;
+
 /** Where `encode` writes. */
 export interface CodeSink {
   /** Appends an unsigned dword. */
@@ -167,6 +172,6 @@ export interface InstructionSet {
   encode(instruction: MachineInstruction, sink: CodeSink): void;
   /** `undefined` if no instruction of this CPU starts there. */
   decode(bytes: Uint8Array, offset: number): DecodedInstruction | undefined;
-  /** Plain instructions, one a line. An error's location is within `text`. */
-  assemble(text: string): MachineInstruction[];
+  /** One statement of inline assembly. An error's location is within `text`. */
+  assemble(text: string): Assembled[];
 }

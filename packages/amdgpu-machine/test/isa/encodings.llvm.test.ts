@@ -1,4 +1,7 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { llvmFolder } from "../../../../tools/testing/llvm.ts";
 import { instructionSet } from "../../src/isa/instruction-set.ts";
 import { EMITTED_PROCESSORS } from "../../src/processors/table.ts";
 import { assembleWithLlvm } from "./llvm-mc.ts";
@@ -66,3 +69,50 @@ test.each([
   const target = TARGETS.find((each) => each.cpu === cpu);
   expect(instructionSet(target).assemble(text).map(hexOf)).toEqual(assembleWithLlvm(target, [text]));
 });
+
+const STATEMENT = String.raw`
+.set offset, 2
+n = 0
+top: v_nop_e64
+.rept 3
+  .if n == 0
+    s_mov_b32 s[offset + n], (1 + 2 << 3 | 1) * -n - 7 % 4
+  .elseif n < 2 && !0
+    .rept 0
+    s_nop 1
+    .endr
+    s_mov_b64 s[offset:offset+1], ~n ^ 8 / 2
+  .else
+    ds_read_b32 v0, v[n] offset:offset*8
+  .endif
+  1: s_cbranch_scc0 1f
+  s_cbranch_scc1 1b
+  .set n, n + 1
+.endr
+1: s_branch top
+s_mov_b32 s0, -8 >> 60
+s_mov_b32 s0, 2 > 1
+.long 0xbf800000 + 1, -1
+.quad 1 << 40
+.fill 2, 4, 0xbf800000
+${["QUAD_PERM, 1, 0, 3, 2", 'BITMASK_PERM,"01pip"', "BROADCAST,8,1+2", "SWAP,16", "REVERSE,4"].map((each) => `ds_swizzle_b32 v0, v1 offset:swizzle(${each})`).join("\n")}
+`;
+
+test.for(["gfx900", "gfx942", "gfx1030", "gfx1200"])(
+  "labels, directives and arithmetic give llvm-mc's bytes on %s",
+  (cpu) => {
+    const text = STATEMENT + (cpu === "gfx942" ? "v_accvgpr_write a0, v1\nv_accvgpr_read v1, a0\n" : "");
+    const object = execFileSync(
+      join(llvmFolder(), "llvm-mc"),
+      ["-triple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-filetype=obj"],
+      { input: text },
+    );
+    const theirs = execFileSync(
+      join(llvmFolder(), "llvm-objcopy"),
+      ["-O", "binary", "-j", ".text", "-", "-"],
+      { input: object },
+    );
+    const ours = instructionSet(TARGETS.find((each) => each.cpu === cpu)).assemble(text);
+    expect(ours.map(hexOf).join("")).toBe(theirs.toString("hex"));
+  },
+);

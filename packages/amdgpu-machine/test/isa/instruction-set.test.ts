@@ -165,8 +165,6 @@ describe("assembling", () => {
     ["s_mov_b64 s[1:2], 0", "invalid", 1, 1, /s\[1:2\], which is not aligned/],
     ["ds_load_b32 v0, v1 offset:65536", "invalid", 1, 1, /offset cannot be 65536/],
     ["v_dual_mul_f32 v0, v1, v2 :: v_dual_mul_f32 v3, v5, v7", "invalid", 1, 1, /same bank/],
-    [".rept 3", "unsupported", 1, 1, /directive/],
-    ["again: s_nop 0", "unsupported", 1, 1, /label/],
   ])("locates the fault in %j", (text, kind, line, column, message) => {
     const diagnostics = [{ location: { line, column }, message: expect.stringMatching(message) }];
     let error;
@@ -176,5 +174,20 @@ describe("assembling", () => {
       error = thrown;
     }
     expect(error).toMatchObject({ kind, diagnostics });
+  });
+
+  test.each([
+    [".rept 3", /never ended/],
+    [".macro m", /the directive '.macro'/],
+    [".rept 1 << 40\n.endr", /may repeat at most/],
+    [".fill 1 << 40, 4", /may repeat at most/],
+    [".long 1 / 0", /has no value/],
+    ["a: a:", /defined twice/],
+    ["s_branch elsewhere", /no label of the same/],
+    ["s_branch a\n.fill 0x8000, 4\na:", /too far/],
+    ["s_branch a\n.fill 0x3f, 4\na:", /goes astray/],
+    ["s_getpc_b64 s[0:1]\n.p2align 4", /reads its own address/],
+  ])("refuses %j", (text, message) => {
+    expect(() => isaOf("gfx1010").assemble(text)).toThrow(message);
   });
 });

@@ -23,6 +23,9 @@ const KINDS_BY_TEXT: readonly (readonly [RegExp, number])[] = [
   [/movrel|sendmsg|ttracedata|addtid|interp|gws|[gl]ds/i, Kind.EarlyM0],
 ];
 
+/** Data among the code may be any instruction. */
+const RAW_WORDS = /\.(?:long|int|quad|[48]byte|fill)\b/i;
+
 export function assemblyText({ operands }: Instruction): string {
   return operands[0].kind === "external" ? operands[0].name : "";
 }
@@ -31,13 +34,14 @@ export function assemblyText({ operands }: Instruction): string {
 export function assemblyKind(instruction: Instruction): number {
   const text = assemblyText(instruction);
   let kind: number = Kind.Asm;
-  for (const [pattern, bits] of KINDS_BY_TEXT) if (pattern.test(text)) kind |= bits;
+  const isAny = RAW_WORDS.test(text);
+  for (const [pattern, bits] of KINDS_BY_TEXT) if (isAny || pattern.test(text)) kind |= bits;
   return kind;
 }
 
 /** Whether an instruction has this opcode, or is inline assembly that names it. */
 export function mayBe({ instruction, kind }: InstructionRecord, opcode: string): boolean {
-  return kind & Kind.Asm
-    ? assemblyText(instruction).toUpperCase().includes(opcode)
-    : instruction.opcode === opcode;
+  if (!(kind & Kind.Asm)) return instruction.opcode === opcode;
+  const text = assemblyText(instruction);
+  return RAW_WORDS.test(text) || text.toUpperCase().includes(opcode);
 }

@@ -14,8 +14,10 @@ import { matrixIntrinsic } from "./matrices.ts";
 import { matrixLoadIntrinsics } from "./matrix-loads.ts";
 import { smallFloatIntrinsics } from "./small-floats.ts";
 import { systemIntrinsics } from "./system.ts";
+import { variadicIntrinsics } from "./variadics.ts";
 
 const TABLES = [
+  variadicIntrinsics,
   systemIntrinsics,
   floatIntrinsics,
   integerIntrinsics,
