@@ -83,6 +83,21 @@ test.for(["gfx900", "gfx1200"])("variadic functions on %s", (cpu) => {
   );
 });
 
+test("24-bit products in 64 bits", () => {
+  expectSameAsLlc(
+    moduleFor(
+      "gfx942",
+      `define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %x) #0 {
+        %y = xor i32 %x, 14000001
+        %u = call i64 @llvm.amdgcn.mul.u24.i64(i32 %y, i32 9000001)
+        %i = call i64 @llvm.amdgcn.mul.i24.i64(i32 %y, i32 9000001)
+        ${stores(["i64 %u", "i64 %i"])}
+        ret void
+      }`,
+    ),
+  );
+});
+
 test("fp128 as data", () => {
   expectSameAsLlc(
     moduleFor(

@@ -1,4 +1,4 @@
-import { invalid, type CompileError } from "@wavesmith/diagnostics";
+import { unsupported, type CompileError } from "@wavesmith/diagnostics";
 import { locate } from "@wavesmith/mir-core";
 import { EventKind } from "../analysis/events.ts";
 import { AccessFlag } from "../analysis/scan.ts";
@@ -32,7 +32,7 @@ export function shortage({ problem: { view, fixed }, pool }: Assignment, slotInd
   )?.instruction;
   const needs = `${culprit?.opcode ?? "an instruction"} in ${fn.name} needs ${need} ${pool.bank.name} registers at once`;
   const has = `the budget leaves ${size}`;
-  return invalid({
+  return unsupported({
     message:
       need > size
         ? `${needs}, but ${has}`

@@ -1,6 +1,6 @@
 /** Intrinsics that are one vector instruction each, with its operands in their order. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import type { MachineOptions } from "../../graph/node.ts";
+import type { MachineOptions, Node } from "../../graph/node.ts";
 import { BOOL } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { formatOf } from "../floats.ts";
@@ -22,6 +22,17 @@ export const UNSIGNED = 8;
 export const SIGNED = 9;
 
 const OF_FLOATS: MachineOptions = { type: "f32" };
+
+/** The low dword of a product of 24-bit numbers, or all of it. */
+function product24(suffix: string): Intrinsic {
+  return row("n:ii", (context, call) => {
+    const operands = argumentsOf(call).map((value) => packed(context, value));
+    const part = (stem: string): Node => emit(context, call, `${stem}_${suffix}`, operands);
+    if (call.type.text === "i32") return [part("V_MUL")];
+    if (call.type.text === "i64") return [context.build.pack([part("V_MUL"), part("V_MUL_HI")])];
+    throw context.unsupported(`a 24-bit product of the type '${call.type.text}'`);
+  });
+}
 
 /** An argument that the signature has as a constant is an immediate. In `opcode`, `#` is the result's type. */
 function instruction(signature: string, opcode: string, options?: MachineOptions): Intrinsic {
@@ -137,8 +148,8 @@ export const instructionIntrinsics = (): IntrinsicTable => ({
   "amdgcn.sbfe": instruction("i:iii", "V_BFE_I32"),
   "amdgcn.sffbh": instruction("i:i", "V_FFBH_I32"),
   "amdgcn.lerp": instruction("i:iii", "V_LERP_U8"),
-  "amdgcn.mul.u24": instruction("i:ii", "V_MUL_U32_U24"),
-  "amdgcn.mul.i24": instruction("i:ii", "V_MUL_I32_I24"),
+  "amdgcn.mul.u24": product24("U32_U24"),
+  "amdgcn.mul.i24": product24("I32_I24"),
   "amdgcn.mulhi.u24": instruction("i:ii", "V_MUL_HI_U32_U24"),
   "amdgcn.mulhi.i24": instruction("i:ii", "V_MUL_HI_I32_I24"),
   ...rows(

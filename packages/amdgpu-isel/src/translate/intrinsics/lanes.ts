@@ -110,7 +110,8 @@ function integerBallot(context: Context, call: IrInstruction): Value {
   const predicate = INTEGER_PREDICATES.find(
     (_, index) => index + FIRST_INTEGER_PREDICATE === immediateOf(context, call, 2),
   );
-  if (!predicate || left.type.kind === "vector") throw misuse(context, call);
+  if (!predicate) return poison(context, call);
+  if (left.type.kind === "vector") throw context.unsupported("a ballot that compares vectors");
   return ballot(
     context,
     call,
@@ -124,9 +125,14 @@ function integerBallot(context: Context, call: IrInstruction): Value {
   );
 }
 
+/** What a comparison gives whose predicate is out of range. */
+function poison(context: Context, { type }: IrInstruction): Value {
+  return context.shape(type).widths.map((bits) => context.build.undefined(bits));
+}
+
 function floatBallot(context: Context, call: IrInstruction): Value {
   const predicate = FLOAT_PREDICATES.find((_, index) => index + 1 === immediateOf(context, call, 2));
-  if (!predicate) throw misuse(context, call);
+  if (!predicate) return poison(context, call);
   const format = formatOf(call.operands[0].type);
   const working = workingType(context, format);
   const inputs = [0, 1].map((place) =>

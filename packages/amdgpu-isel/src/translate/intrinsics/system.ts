@@ -253,7 +253,15 @@ export const systemIntrinsics = (): IntrinsicTable => ({
   "amdgcn.dispatch.ptr": input("p:", ({ abi }) => abi.inputs.dispatchPointer()),
   "amdgcn.queue.ptr": input("p:", ({ abi }) => abi.inputs.queuePointer()),
   "amdgcn.implicitarg.ptr": input("p:", ({ abi }) => abi.inputs.implicitArgumentPointer()),
-  "amdgcn.kernarg.segment.ptr": input("p:", ({ abi }) => abi.inputs.kernargSegmentPointer()),
+  "amdgcn.kernarg.segment.ptr": input("p:", (context) => {
+    // llc would inline the function, and so give it its kernel's segment instead of null.
+    if (context.fn.attributes.alwaysinline !== undefined && context.abi.result)
+      throw context.unsupported(
+        "the kernarg segment's address in an 'alwaysinline' function",
+        "inline it first, with opt -passes=always-inline",
+      );
+    return context.abi.inputs.kernargSegmentPointer();
+  }),
   "amdgcn.dispatch.id": input("l:", ({ abi }) => abi.inputs.dispatchId()),
   "amdgcn.lds.kernel.id": input("i:", ({ abi }) => abi.inputs.ldsKernelId()),
   "amdgcn.wavefrontsize": input("i:", ({ build, target }) => build.constant(target.waveSize)),
