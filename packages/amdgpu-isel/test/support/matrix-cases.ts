@@ -151,11 +151,15 @@ function copies(sizes) {
       ["global.load.lds", `${GLOBAL} %in`, "i32 16"],
       ["load.to.lds", `${GLOBAL} %ins`, "i32 0"],
       ["raw.ptr.buffer.load.lds", buffer, "i32 %offset, i32 8, i32 16"],
+      ["raw.buffer.load.lds", "<4 x i32> %words", "i32 %offset, i32 0, i32 0"],
+      ["struct.buffer.load.lds", "<4 x i32> %words", "i32 0, i32 %offset, i32 4, i32 16"],
       ["struct.ptr.buffer.load.lds", buffer, "i32 %id, i32 %offset, i32 0, i32 0"],
     ].map(([name, source, offsets]) =>
       kernel(
         `${name}.${size}`,
         `%buffer = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(${GLOBAL} %ins, i16 0, i64 4096, i32 159744)
+        %bits = ptrtoint ${buffer} to i128
+        %words = bitcast i128 %bits to <4 x i32>
         %scaled = mul i32 %id, 128
         %offset = add i32 %scaled, 32
         call void @llvm.amdgcn.${name}(${source}, ${LOCAL} @room, i32 ${size}, ${offsets}, i32 0)
@@ -212,3 +216,17 @@ export const MATRIX_CASES = {
     ),
   ],
 };
+
+/** By intrinsic, the result and the parameters of the last of its calls above. Only integer constants are kept. */
+export function matrixCalls() {
+  const text = Object.values(MATRIX_CASES)
+    .flatMap((make) => make())
+    .join("\n");
+  const calls = text.matchAll(/call (.+) @llvm\.(amdgcn\.(?!workitem|make)[\w.]+)\((.*)\)$/gm);
+  return new Map(
+    Array.from(calls, ([, result, name, list]) => [
+      name,
+      [result, list.split(", ").map((each) => each.replace(/ ([%@]\w+|\d\.\d)$/, ""))],
+    ]),
+  );
+}

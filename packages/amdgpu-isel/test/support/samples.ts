@@ -5,6 +5,7 @@ import { COMPARISONS } from "../../src/graph/operations.ts";
 import { FUSIONS } from "../../src/select/fusions.ts";
 import { TRANSLATORS } from "../../src/translate/computations.ts";
 import { allRows } from "../../src/translate/intrinsics/intrinsics.ts";
+import { matrixCalls } from "./matrix-cases.ts";
 
 export interface Sample {
   /** The row that it stands for. */
@@ -157,6 +158,8 @@ const SPECIAL_CALLS: Record<string, [string, string[]][]> = {
   read_volatile_register: [["i32", ['metadata !{!"exec_lo"}']]],
   "is.constant": [["i1", ["i32"]]],
   "amdgcn.icmp": INTEGERS.slice(0, 5).map((type) => ["i64", [type, type, "i32 32"]]),
+  ...Object.fromEntries(Array.from(matrixCalls(), ([name, sample]) => [name, [sample]])),
+  "amdgcn.fdot2c.f32.bf16": [["float", ["<2 x bfloat>", "<2 x bfloat>", "float", "i1 0"]]],
   "amdgcn.cvt.pkrtz": [["<2 x half>", ["float", "float"]]],
   "amdgcn.mqsad.u32.u8": [["<4 x i32>", ["i64", "i32", "<4 x i32>"]]],
   "amdgcn.fdot2.f32.bf16": [["float", ["<2 x bfloat>", "<2 x bfloat>", "float", "i1 0"]]],
@@ -271,6 +274,9 @@ export function allSamples(): Sample[] {
     ...bufferSamples(),
     ...imageSamples(),
     ...matrixSamples(),
+    ...[...matrixCalls()].flatMap(([name, types]) =>
+      /swmmac|mfma.scale/.test(name) ? [call(name, ...types)] : [],
+    ),
   ];
 }
 
