@@ -168,3 +168,23 @@ test.for([16, 5000, -8])("the offset %i of a load to LDS moves both addresses", 
   const lanes = run("gfx942", body, (view, lane) => view.setInt32(0, lane - 0x10000, true));
   expect(lanes.map((view) => view.getInt32(0, true))).toEqual(range(64));
 });
+
+test.for([0, -(2 ** 31)])(
+  "no value in LDS is remembered across a load to it, with the policy %i",
+  (policy) => {
+    const body = `%own = getelementptr i32, ptr addrspace(3) @room, i32 %id
+    store i32 1000, ptr addrspace(3) %own
+    %before = load i32, ptr addrspace(3) %own
+    call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %in, ptr addrspace(3) @room, i32 4, i32 0, i32 ${policy})
+    %after = load i32, ptr addrspace(3) %own
+    %r = add i32 %before, %after
+    store i32 %r, ptr addrspace(1) %out`;
+    expect(run("gfx942", body, (view, lane) => view.setInt32(0, lane, true))[9].getInt32(0, true)).toBe(1009);
+  },
+);
+
+test("the emulator stops at a read of LDS that a load has yet to reach", () => {
+  const body = `%own = getelementptr i32, ptr addrspace(3) @room, i32 %id
+    %r = call i32 asm sideeffect "s_mov_b32 m0, 0\\0As_nop 0\\0Aglobal_load_lds_dword $1, off\\0Ads_read_b32 $0, $2", "=&v,v,v"(ptr addrspace(1) %in, ptr addrspace(3) %own)`;
+  expect(() => run("gfx942", body)).toThrow("is used before the wait for the load to it");
+});
