@@ -73,8 +73,11 @@ function describeArgument(
   };
 }
 
+/** To the runtime, a fat buffer pointer is plain data. */
 function addressSpaceOf(type: IrType | undefined): number | undefined {
-  return type?.kind === "pointer" ? type.addressSpace : undefined;
+  return type?.kind === "pointer" && type.addressSpace !== AddressSpace.FatBuffer
+    ? type.addressSpace
+    : undefined;
 }
 
 function opaqueKindOf(baseType: string): string | undefined {

@@ -49,6 +49,7 @@ const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   DS: [transposingLoad, vectorMemory, crossLane],
   FLAT: [transposingLoad, copyToLds, vectorMemory, control],
   MUBUF: [copyToLds, vectorMemory, control],
+  MTBUF: [vectorMemory],
   IMAGE: [image],
 };
 

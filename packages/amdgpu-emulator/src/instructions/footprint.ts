@@ -31,7 +31,7 @@ const READS_VCC = ["V_DIV_FMAS_F32", "V_DIV_FMAS_F64", "S_CBRANCH_VCCZ", "S_CBRA
 export function resultName({ form, operation, operands }: DecodedInstruction): string | undefined {
   if (form === "SMEM" || operation.startsWith("S_SENDMSG_RTN")) return "sdst";
   if (form === "DS" || form === "FLAT") return operands.vdst && "vdst";
-  if (form !== "MUBUF" && form !== "IMAGE") return undefined;
+  if (form !== "MUBUF" && form !== "MTBUF" && form !== "IMAGE") return undefined;
   if (operands.vdst) return "vdst";
   const returns = operation.includes("_ATOMIC_") ? operation.endsWith("_RTN") : !operation.includes("_STORE");
   return returns && operands.vdata ? "vdata" : undefined;
@@ -44,7 +44,8 @@ function queueOf(
 ): Queue | undefined {
   const { counterOf } = context.code.counters;
   if (form === "DS") return Queue.Lds;
-  if (form !== "FLAT" && form !== "MUBUF" && form !== "IMAGE") return hasResult ? Queue.Scalar : undefined;
+  if (form !== "FLAT" && form !== "MUBUF" && form !== "MTBUF" && form !== "IMAGE")
+    return hasResult ? Queue.Scalar : undefined;
   if (operation.startsWith("IMAGE_SAMPLE") && counterOf[Counter.Sample] === Counter.Sample)
     return Queue.Sample;
   // No register depends on a counter that only stores have.
@@ -89,7 +90,7 @@ export function footprintOf(instruction: DecodedInstruction, context: AmdgpuTarg
       const half = transfer && (name === result || STORED_OPERANDS.has(name)) ? transfer.half : ownHalf;
       const units = unitsOf(operand, half);
       (name === result ? results : used).push(...units);
-      if (name === result && name === "vdata" && !transfer && form === "MUBUF") used.push(...units);
+      if (name === result && name === "vdata" && operation.startsWith("BUFFER_ATOMIC")) used.push(...units);
     }
   }
   const isFlat = operation.startsWith("FLAT_");

@@ -3,9 +3,10 @@ import { IrFlag } from "@wavesmith/llvm-ir";
 import { floatToInteger, integerToFloat } from "../expand/conversions.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD } from "../graph/operations.ts";
-import { fromBits, toBits } from "./bits.ts";
+import { dwordsOf, fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
 import { converted, formatOf, type Format } from "./floats.ts";
+import { fatPointerFromBits, isFatPointer } from "./memory/fat-pointers.ts";
 import { filled, resize, roomFor, wordsOf } from "./widths.ts";
 
 export function convert(context: Context, { opcode, operands, type, flags }: Computation): Value {
@@ -18,6 +19,15 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
     return from === to
       ? nodes
       : fromBits(build, toBits(build, nodes, context.field(source.type)), context.field(type));
+  if (opcode === "inttoptr" && isFatPointer(type))
+    return context.mapElements(operands, (words) => [
+      fatPointerFromBits(
+        build,
+        resize(build, words, from, to, false).flatMap((word) => dwordsOf(build, word)),
+      ),
+    ]);
+  if (opcode === "ptrtoaddr" && isFatPointer(source.type))
+    throw context.unsupported(`'ptrtoaddr' on '${source.type.text}'`);
   const convertOne = (words: Value): Value => {
     switch (opcode) {
       case "fptrunc":

@@ -91,8 +91,8 @@ export class Context {
   /** The constants whose nodes need no block. */
   readonly constants = new Map<IrValue, Value>();
   private readonly hasPackedHalves: boolean;
-  /** The operands of all instructions. Few functions ask. */
-  private operands: ReadonlySet<IrValue> | undefined;
+  /** The ids of the instructions that are operands. Few functions ask. */
+  private operands: ReadonlySet<number> | undefined;
 
   constructor(
     readonly module: ModuleContext,
@@ -126,9 +126,11 @@ export class Context {
 
   isUsed(instruction: IrInstruction): boolean {
     this.operands ??= new Set(
-      this.body.blocks.flatMap(({ instructions }) => instructions.flatMap(({ operands }) => operands)),
+      this.body.blocks
+        .flatMap(({ instructions }) => instructions.flatMap(({ operands }) => operands))
+        .flatMap((operand) => (operand.kind === "instruction" ? [operand.id] : [])),
     );
-    return this.operands.has(instruction);
+    return this.operands.has(instruction.id);
   }
 
   shape(type: IrType): Shape {

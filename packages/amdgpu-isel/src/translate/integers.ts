@@ -14,6 +14,7 @@ import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, KEEPS_LEFT, QWORD, type IntegerPredicate } from "../graph/operations.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
+import { isFatPointer, splitFatPointer } from "./memory/fat-pointers.ts";
 import { filled, resize, wordsOf } from "./widths.ts";
 
 type Logic = "and" | "or" | "xor";
@@ -171,6 +172,15 @@ export function compareIntegers(context: Context, { operands, predicate }: Compu
   const test = predicate as IntegerPredicate;
   const { type } = operands[0];
   const bits = context.elementBits(type);
+  // As in LLVM, only the offset of a fat pointer counts as its address.
+  if (isFatPointer(type))
+    return context.mapElements(operands, (...pointers) => [
+      context.build.op(
+        test,
+        "i32",
+        pointers.map(([pointer]) => splitFatPointer(context.build, pointer)[1]),
+      ),
+    ]);
   if (type.kind !== "vector")
     return [compareWords(context, test, bits, context.value(operands[0]), context.value(operands[1]))];
   return context.mapElements(operands, (left, right) => [compareWords(context, test, bits, left, right)]);

@@ -5,8 +5,8 @@ import { fieldsOf, flatWidths, type Field } from "../abi/flat-types.ts";
 
 const MAX_SCALARS = 2 ** 16;
 const MAX_INTEGER_BITS = 4096;
-const MAX_POINTER_BITS = 128;
 const FLOAT_FORMATS = new Set(["half", "bfloat", "float", "double", "fp128"]);
+const MAX_POINTER_BITS = 160;
 
 export interface Shape {
   readonly widths: readonly number[];

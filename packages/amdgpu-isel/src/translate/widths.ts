@@ -3,14 +3,19 @@ import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
 import { dwordsOf } from "./bits.ts";
+import { FAT_POINTER_BITS, fatPointerToBits } from "./memory/fat-pointers.ts";
 
 /** The width of the nodes that hold an integer, all together. */
 export function roomFor(bits: number): number {
   return bits <= DWORD ? DWORD : Math.ceil(bits / QWORD) * QWORD;
 }
 
-/** An integer's or a pointer's words. A buffer resource is one node of two words. */
+/** An integer's or a pointer's words. A buffer resource is one node of two words, and a fat pointer one of three. */
 export function wordsOf(build: Builder, nodes: readonly Node[]): readonly Node[] {
+  if (nodes[0].bits === FAT_POINTER_BITS) {
+    const dwords = [...fatPointerToBits(build, nodes[0]), build.constant(0)];
+    return [0, 2, 4].map((first) => build.pack(dwords.slice(first, first + 2)));
+  }
   return nodes[0].bits > QWORD ? [0, 2].map((dword) => build.part(nodes[0], dword, 2)) : nodes;
 }
 

@@ -1,6 +1,6 @@
 /** Small functions that take each path through the translation. None has undefined behaviour for any arguments. */
 
-const GLOBAL = "ptr addrspace(1)";
+export const GLOBAL = "ptr addrspace(1)";
 const LOCAL = "ptr addrspace(3)";
 const PRIVATE = "ptr addrspace(5)";
 
@@ -10,12 +10,12 @@ const bitsOf = (type) => Number(/(\d+)>?$/.exec(type)[1]);
 const each = (type, value) => (type.startsWith("<") ? `splat (${/(\w+)>/.exec(type)[1]} ${value})` : value);
 
 /** A function whose body leaves its result in `%r`. */
-function define(name, result, parameters, body) {
+export function define(name, result, parameters, body) {
   const list = parameters.map((type, index) => `${type} %${"abcd"[index]}`).join(", ");
   return `define ${result} @${plain(name)}(${list}) #0 {\n${body}\nret ${result} %r\n}`;
 }
 
-function intrinsic(name, result, parameters, rest = "") {
+export function intrinsic(name, result, parameters, rest = "") {
   const list = parameters.map((type, index) => `${type} %${"abcd"[index]}`).join(", ");
   return define(
     `${name}.${result}.${parameters[0]}${rest}`,

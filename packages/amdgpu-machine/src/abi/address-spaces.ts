@@ -7,6 +7,8 @@ export const AddressSpace = {
   Constant: 4,
   Private: 5,
   Constant32: 6,
+  FatBuffer: 7,
+  BufferResource: 8,
 } as const;
 
 /** Where 0 is an ordinary address, a null pointer is all ones. */

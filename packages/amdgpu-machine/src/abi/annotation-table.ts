@@ -166,7 +166,7 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
 ];
 
 const METADATA: readonly AnnotationRow[] = [
-  ["honoured", "it chooses among instructions", "fpmath nontemporal invariant.load"],
+  ["honoured", "it chooses among instructions", "fpmath nontemporal invariant.load amdgpu.last.use"],
   [
     "honoured",
     "it lets an atomic be one instruction",
@@ -184,7 +184,7 @@ const METADATA: readonly AnnotationRow[] = [
     PROMISE,
     `alias.scope align callback callees captures dereferenceable dereferenceable_or_null invariant.group
     llvm.access.group llvm.mem.parallel_loop_access noalias nofree nonnull noundef range tbaa tbaa.struct
-    amdgpu.last.use amdgpu.noclobber amdgpu.uniform`,
+    amdgpu.noclobber amdgpu.uniform`,
   ],
   [
     "harmless",

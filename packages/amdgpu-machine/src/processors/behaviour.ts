@@ -11,6 +11,8 @@ export interface Behaviour {
   readonly keepsOtherHalf: boolean;
   /** Whether `v_cmpx` writes its mask to a destination as well as to exec. */
   readonly hasCmpxDestination: boolean;
+  /** How buffer formats are numbered: a field for the shape and one for the kind, one list, or that with fewer packed formats. */
+  readonly bufferFormats: "fields" | "unified" | "compact";
   /** How many lanes `ds_permute` and `ds_bpermute` reach across. */
   readonly permutedLanes: 32 | 64;
   /** Whether every 16 lanes hold a whole copy of WMMA's factors, or the lanes share one. */
@@ -25,6 +27,7 @@ export const GFX9_BEHAVIOUR: Behaviour = {
   ignoresWaitcntOperand: false,
   keepsOtherHalf: false,
   hasCmpxDestination: true,
+  bufferFormats: "fields",
   permutedLanes: 64,
   wmmaFactors: "none",
   byteFloats: "none",
@@ -38,9 +41,15 @@ export const RDNA1_BEHAVIOUR: Behaviour = {
   hazardRules: "rdna1",
   keepsOtherHalf: true,
   hasCmpxDestination: false,
+  bufferFormats: "unified",
   permutedLanes: 32,
 };
-export const RDNA3_BEHAVIOUR: Behaviour = { ...RDNA1_BEHAVIOUR, hazardRules: "rdna3", wmmaFactors: "copied" };
+export const RDNA3_BEHAVIOUR: Behaviour = {
+  ...RDNA1_BEHAVIOUR,
+  hazardRules: "rdna3",
+  bufferFormats: "compact",
+  wmmaFactors: "copied",
+};
 export const RDNA4_BEHAVIOUR: Behaviour = {
   ...RDNA3_BEHAVIOUR,
   writesLoadsInOrder: false,

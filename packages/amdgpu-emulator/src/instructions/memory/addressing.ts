@@ -139,6 +139,7 @@ const LOCATORS: Table<LocatorBuilder> = {
   FLAT: flat,
   DS: lds,
   BUFFER: buffer,
+  TBUFFER: buffer,
 };
 
 export function locatorOf(instruction: DecodedInstruction, context: AmdgpuTarget): Locator {

@@ -7,6 +7,7 @@ import { packHalves, signExtend } from "../../numbers/integers.ts";
 import { type Behaviour, type Builder, operandOf, rowOf } from "../behaviour.ts";
 import { type Locator, locatorOf, LaneAddress } from "./addressing.ts";
 import { type Atomic, atomicNamed, dwordOf, wideValue } from "./atomics.ts";
+import { formattedAccess } from "./formatted-accesses.ts";
 import { type Transfer, transferOf } from "./transfers.ts";
 
 export type Access = (wave: Wave, lane: number, space: Space, reached: LaneAddress) => void;
@@ -127,7 +128,7 @@ function withAlignmentCheck(access: Access, instruction: DecodedInstruction, con
 }
 
 export const vectorMemory: Builder = (instruction, context) => {
-  const access = accessOf(instruction);
+  const access = accessOf(instruction) ?? formattedAccess(instruction, context);
   return (
     access && forEachLane(locatorOf(instruction, context), withAlignmentCheck(access, instruction, context))
   );

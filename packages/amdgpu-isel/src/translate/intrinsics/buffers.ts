@@ -1,18 +1,25 @@
 /** Loads, stores and atomics through a buffer resource. */
-import { DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
-import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
+import { AddressSpace, DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
+import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";
 import { findOpcode, SIZE_NAMES } from "../../graph/opcodes.ts";
-import { DWORD, HALF, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import { constantOf } from "../../graph/simplify/integers.ts";
 import type { Context, Value } from "../context.ts";
+import { isFatPointer } from "../memory/fat-pointers.ts";
+import { lengthOf } from "../shapes.ts";
 import { emit, immediateOf, lacking, misuse, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
 
-const RESOURCE_ADDRESS_SPACE = 8;
-const NAME = /^amdgcn\.(raw|struct)(?:\.ptr)?\.buffer\.(load|store|atomic\.(\w+))(\.format)?$/;
+const FORMAT_LIMIT = 128;
+const CHANNELS = "XYZW";
+const NAME =
+  /^amdgcn\.(raw|struct)(?:\.ptr)?\.(t|atomic\.)?buffer\.(load|store|atomic\.(\w+|cond\.sub\.u32|sub\.clamp\.u32))(\.format)?$/;
 const INTEGER_ATOMICS = new Set("swap cmpswap add sub smin umin smax umax and or xor inc dec".split(" "));
-const FLOAT_ATOMICS: Readonly<Record<string, string | undefined>> = {
+/** The atomics that exist for one type only, or have another name for each. */
+const TYPED_ATOMICS: Readonly<Record<string, string | undefined>> = {
+  "cond.sub.u32 i32": "COND_SUB_U32",
+  "sub.clamp.u32 i32": "CSUB",
   "fadd float": "ADD_F32",
   "fadd double": "ADD_F64",
   "fadd <2 x half>": "PK_ADD_F16",
@@ -26,6 +33,9 @@ const FLOAT_ATOMICS: Readonly<Record<string, string | undefined>> = {
 /** The bits of an intrinsic's last argument that are the same on every CPU. */
 export const Policy = { Returns: 1, Volatile: 1 << 31 } as const;
 
+/** What names the format of the data in memory, if they are converted. */
+type FormatSource = "resource" | "instruction" | undefined;
+
 /** A bit that the CPU lacks is dropped, as portable code may set it. */
 export function cachePolicy({ target }: Context, bits: number): number {
   const { addressing, code } = target.processor;
@@ -34,19 +44,22 @@ export function cachePolicy({ target }: Context, bits: number): number {
 
 export function resourceAccess(bytes: number, policy: number): Access {
   const flags = policy & Policy.Volatile ? ["volatile", "dereferenceable"] : ["dereferenceable"];
-  return { addressSpace: RESOURCE_ADDRESS_SPACE, bytes, alignment: 1, flags };
+  return { addressSpace: AddressSpace.BufferResource, bytes, alignment: 1, flags };
 }
 
 export function bufferIntrinsic(name: string): Intrinsic | undefined {
   if (name === "amdgcn.make.buffer.rsrc") return row("p:pnni", makeResource);
+  if (name === "amdgcn.s.buffer.load") return row("t:ti#", scalarLoad);
   const match = NAME.exec(name);
   if (!match) return undefined;
-  const [, kind, action] = match;
-  const address = kind === "struct" ? "tiii#" : "tii#";
-  const atomic = match.at(3);
-  const isFormatted = match.at(4) !== undefined;
-  if (action === "load") return row(`t:${address}`, (context, call) => load(context, call, isFormatted));
-  if (atomic === undefined) return row(`v:t${address}`, (context, call) => store(context, call, isFormatted));
+  const [, kind, prefix, action] = match;
+  const atomic = match.at(4);
+  const format = prefix === "t" ? "instruction" : match.at(5) ? "resource" : undefined;
+  const address = `${kind === "struct" ? "tiii" : "tii"}${format === "instruction" ? "##" : "#"}`;
+  if (action === "load")
+    return row(`t:${address}`, (context, call) => load(context, call, format, prefix === "atomic."));
+  if (prefix === "atomic." || (atomic && format)) return undefined;
+  if (atomic === undefined) return row(`v:t${address}`, (context, call) => store(context, call, format));
   return row(`T:${atomic === "cmpswap" ? "TT" : "T"}${address}`, (context, call) =>
     update(context, call, atomic),
   );
@@ -62,22 +75,35 @@ function makeResource(context: Context, call: IrInstruction): Value {
     build.extend(build.part(base, 1), HALF, false),
     build.int("shl", stride, HALF),
   );
-  return unpacked(context, call, build.pack([build.part(base, 0), high, build.part(records, 0), flags]));
+  const resource = build.pack([build.part(base, 0), high, build.part(records, 0), flags]);
+  return isFatPointer(call.type)
+    ? [build.pack([resource, build.constant(0)])]
+    : unpacked(context, call, resource);
 }
 
 interface Addressing {
   /** What ends the opcode's name. */
   readonly mode: string;
-  /** From the vector address to the constant offset. */
+  /** From the vector address to the constant offset, or to the format if the instruction has one. */
   readonly operands: readonly (Node | Operand | number)[];
   readonly policy: number;
 }
 
 /** Reads the arguments from the resource on, which is at `first`. */
-function addressing(context: Context, call: IrInstruction, first: number): Addressing {
-  const { build, target } = context;
+function addressing(context: Context, call: IrInstruction, first: number, format?: FormatSource): Addressing {
   const last = call.operands.length - 2;
-  const [resource, ...rest] = call.operands.slice(first, last).map((value) => packed(context, value));
+  const formats = format === "instruction" ? [immediateOf(context, call, last - 1)] : [];
+  if (formats.some((each) => each < 0 || each >= FORMAT_LIMIT)) throw misuse(context, call);
+  const nodes = call.operands.slice(first, last - formats.length).map((value) => packed(context, value));
+  const { mode, operands } = bufferAddress(context, nodes);
+  return { mode, operands: [...operands, ...formats], policy: immediateOf(context, call, last) };
+}
+
+/** From a resource, an index if there is one, an offset and a scalar offset. */
+export function bufferAddress(
+  { build, target }: Context,
+  [resource, ...rest]: readonly Node[],
+): Omit<Addressing, "policy"> {
   const [sum, scalarOffset] = rest.splice(-2);
   const constant = sum.op === "constant" ? sum.value : (constantOf(sum, "add") ?? 0);
   const folded = constant > 0 ? constant % offsetLimit(target.processor.addressing, "buffer") : 0;
@@ -92,7 +118,6 @@ function addressing(context: Context, call: IrInstruction, first: number): Addre
   return {
     mode: target.processor.addressing.hasVbufferFormat ? `VBUFFER_${mode}` : mode,
     operands: [...(vector.length > 0 ? [build.pack(vector)] : []), resource, scalar, folded],
-    policy: immediateOf(context, call, last),
   };
 }
 
@@ -103,21 +128,55 @@ export function policyOperands(context: Context, policy: number): number[] {
   ];
 }
 
-function sizeName(context: Context, call: IrInstruction, type: IrType, isFormatted: boolean): string {
-  const bytes = context.layout.storeSizeOf(type);
-  const name = SIZE_NAMES[bytes];
-  if (name === undefined || (isFormatted && context.elementBits(type) !== DWORD))
-    throw lacking(context, call);
-  return isFormatted ? `FORMAT_${"XYZW".slice(0, bytes / DWORD_BYTES)}` : name;
+/** The opcode's name up to its addressing mode. */
+function transferName(
+  context: Context,
+  call: IrInstruction,
+  verb: "LOAD" | "STORE",
+  format: FormatSource,
+): string {
+  const { type } = verb === "LOAD" ? call : call.operands[0];
+  if (format) {
+    const bits = context.elementBits(type);
+    const channels = CHANNELS.slice(0, lengthOf(type));
+    if ((bits !== HALF && bits !== DWORD) || channels.length < lengthOf(type)) throw lacking(context, call);
+    return `${format === "instruction" ? "T" : ""}BUFFER_${verb}_FORMAT_${bits === HALF ? "D16_" : ""}${channels}`;
+  }
+  const name = plainTransferName(verb, context.layout.storeSizeOf(type));
+  if (name === undefined) throw lacking(context, call);
+  return name;
 }
 
-function load(context: Context, call: IrInstruction, isFormatted: boolean): Value {
-  const { mode, operands, policy } = addressing(context, call, 0);
+export function plainTransferName(verb: "LOAD" | "STORE", bytes: number): string | undefined {
+  const size = SIZE_NAMES[bytes];
+  return size && `BUFFER_${verb}_${verb === "LOAD" && bytes < DWORD_BYTES ? "U" : ""}${size}`;
+}
+
+/** Operands that differ between lanes get a loop later, as those of any scalar instruction do. */
+function scalarLoad(context: Context, call: IrInstruction): Value {
+  const { build, target } = context;
+  const [resource, offset] = [0, 1].map((place) => packed(context, call.operands[place]));
   const bytes = context.layout.storeSizeOf(call.type);
-  const opcode = `BUFFER_LOAD_${bytes < DWORD_BYTES ? "U" : ""}${sizeName(context, call, call.type, isFormatted)}_${mode}`;
+  const dwords = Math.ceil(bytes / DWORD_BYTES);
+  const loaded = 2 ** Math.ceil(Math.log2(dwords));
+  const size = bytes <= 2 ? `U${bytes * BYTE}` : loaded === 1 ? "DWORD" : `DWORDX${loaded}`;
+  const cache =
+    cachePolicy(context, immediateOf(context, call, 2)) &
+    (target.processor.code?.encoding.cachePolicyBits.scalar ?? 0);
+  const access = { ...resourceAccess(bytes, 0), flags: ["dereferenceable", "invariant"] };
+  const result = emit(context, call, `S_BUFFER_LOAD_${size}_SGPR_IMM`, [resource, offset, 0, cache], {
+    access,
+  });
+  return unpacked(context, call, build.part(result, 0, dwords));
+}
+
+function load(context: Context, call: IrInstruction, format: FormatSource, isAtomic: boolean): Value {
+  const { mode, operands, policy } = addressing(context, call, 0, format);
+  const bytes = context.layout.storeSizeOf(call.type);
+  const opcode = `${transferName(context, call, "LOAD", format)}_${mode}`;
   const options = {
     access: resourceAccess(bytes, policy),
-    effect: policy & Policy.Volatile ? "clobbers" : "pinned",
+    effect: isAtomic || policy & Policy.Volatile ? "clobbers" : "pinned",
   } as const;
   return unpacked(
     context,
@@ -126,10 +185,10 @@ function load(context: Context, call: IrInstruction, isFormatted: boolean): Valu
   );
 }
 
-function store(context: Context, call: IrInstruction, isFormatted: boolean): Value {
+function store(context: Context, call: IrInstruction, format: FormatSource): Value {
   const [value] = call.operands;
-  const { mode, operands, policy } = addressing(context, call, 1);
-  const opcode = `BUFFER_STORE_${sizeName(context, call, value.type, isFormatted)}_${mode}`;
+  const { mode, operands, policy } = addressing(context, call, 1, format);
+  const opcode = `${transferName(context, call, "STORE", format)}_${mode}`;
   const access = resourceAccess(context.layout.storeSizeOf(value.type), policy);
   emit(context, call, opcode, [packed(context, value), ...operands, ...policyOperands(context, policy)], {
     access,
@@ -144,7 +203,7 @@ function update(context: Context, call: IrInstruction, name: string): Value {
   const isWide = bytes > DWORD_BYTES;
   const operation = INTEGER_ATOMICS.has(name)
     ? name.toUpperCase() + (isWide ? "_X2" : "")
-    : FLOAT_ATOMICS[`${name} ${call.type.text}`];
+    : TYPED_ATOMICS[`${name} ${call.type.text}`];
   if (operation === undefined || bytes < DWORD_BYTES) throw lacking(context, call);
   const { mode, operands, policy } = addressing(context, call, values.length);
   const opcode = `BUFFER_ATOMIC_${operation}_${mode}`;

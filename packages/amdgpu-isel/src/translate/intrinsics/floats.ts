@@ -20,6 +20,7 @@ import {
   mapFloats,
   mapPairs,
   workingType,
+  type Format,
 } from "../floats.ts";
 import { choose } from "../integers.ts";
 import { calleeName } from "../memory/provenance.ts";
@@ -283,6 +284,14 @@ function sineAndCosine(context: Context, call: IrInstruction): Value {
   );
 }
 
+/** These intrinsics hold the `half` in an `i16`. */
+function convertHalf(context: Context, call: IrInstruction, from: Format, to: Format): Value {
+  const types = [call.type, call.operands[0].type];
+  checkLengths(context, call, ...types);
+  if (!types.some(({ text }) => text === "i16")) throw misuse(context, call);
+  return [converted(context, from, to, context.node(call.operands[0]))];
+}
+
 function elementary(name: Parameters<typeof transcendental>[1]): Intrinsic {
   return upToSingle(1, (build, type, [node], accuracy) => transcendental(build, name, type, node, accuracy));
 }
@@ -336,6 +345,10 @@ export const floatIntrinsics = (): IntrinsicTable => ({
   sincos: row("*:F", sineAndCosine),
   pow: upToSingle(2, (build, type, [base, exponent], accuracy) =>
     power(build, type, base, exponent, accuracy),
+  ),
+  "convert.from.fp16": row("F:n", (context, call) => convertHalf(context, call, "f16", formatOf(call.type))),
+  "convert.to.fp16": row("n:F", (context, call) =>
+    convertHalf(context, call, formatOf(call.operands[0].type), "f16"),
   ),
   powi: row("F:Fn", integerPower),
   ldexp: row("F:Fj", scale),

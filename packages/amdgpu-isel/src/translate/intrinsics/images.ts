@@ -1,4 +1,4 @@
-/** Image loads, stores and samples, with 32-bit texels. */
+/** Image loads, stores, samples and atomics. */
 import {
   DWORD_BYTES,
   isEntryPoint,
@@ -10,12 +10,12 @@ import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF } from "../../graph/operations.ts";
-import { dwordsOf } from "../bits.ts";
+import { dwordsOf, packPairs, unpackPairs } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { converted, formatOf } from "../floats.ts";
 import { calleeName } from "../memory/provenance.ts";
 import { lengthOf } from "../shapes.ts";
-import { cachePolicy, resourceAccess } from "./buffers.ts";
+import { cachePolicy, Policy, resourceAccess } from "./buffers.ts";
 import {
   argumentsOf,
   emit,
@@ -32,6 +32,8 @@ import {
 const DIMENSIONS = ["1d", "2d", "3d", "cube", "1darray", "2darray", "2dmsaa", "2darraymsaa"];
 const NAME =
   /^amdgcn\.image\.((?:load|store)(?:\.mip)?|getresinfo|(?:sample|gather4)(?:\.(?:c|d|l|b|lz|cl|o))*)\.(\w+)$/;
+const ATOMIC_NAME =
+  /^amdgcn\.image\.(atomic\.(?:swap|cmpswap|add|sub|[su]min|[su]max|and|or|xor|inc|dec))\.(\w+)$/;
 /** Without one of these, a sample takes its level of detail from neighbouring pixels. */
 const EXPLICIT_DETAIL = /\.(?:l|lz|d)(?:\.|$)/;
 const CHANNELS = 4;
@@ -47,6 +49,16 @@ interface ImageOperation {
 }
 
 export function imageIntrinsic(fullName: string): Intrinsic | undefined {
+  const atomic = ATOMIC_NAME.exec(fullName);
+  if (atomic && DIMENSIONS.includes(atomic[2]))
+    return row(atomic[1] === "atomic.cmpswap" ? "I:IIn…" : "I:In…", (context, call) =>
+      translateAtomic(context, call, {
+        name: atomic[1],
+        dimension: atomic[2],
+        isStore: false,
+        hasSampler: false,
+      }),
+    );
   const match = NAME.exec(fullName);
   if (!match || !DIMENSIONS.includes(match[2])) return undefined;
   const [, name, dimension] = match;
@@ -75,17 +87,20 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
   const policy = immediateOf(context, call, -1);
   checkSupported(context, call, operation, type);
   const channels = name.startsWith("gather4") ? CHANNELS : mask.toString(2).replaceAll("0", "").length;
-  const texel = (dwords: readonly Node[], length: number): Node[] =>
-    Array.from({ length }, (_, index) => dwords.at(index) ?? build.undefined(DWORD));
+  const isHalf = context.elementBits(type) === HALF;
+  const texel = (nodes: readonly Node[], length: number): Node[] =>
+    Array.from({ length }, (_, index) => nodes.at(index) ?? build.undefined(DWORD));
   if (channels === 0) return isStore ? [] : texel([], lengthOf(type));
 
-  const opcode = imageOpcode(context, call, name, channels, addresses.length);
+  const dwords = isHalf ? Math.ceil(channels / 2) : channels;
+  const opcode = imageOpcode(context, call, name, dwords, addresses.length);
+  const data = isStore ? texel(context.value(values[0]), channels) : [];
   const resources = values
     .slice(resourceAt, resourceAt + (hasSampler ? 2 : 1))
     .map((value) => packed(context, value));
   const isUnnormalized = !hasSampler || immediateOf(context, call, resourceAt + 2) !== 0;
   const operands = [
-    ...(isStore ? [build.pack(texel(context.value(values[0]), channels))] : []),
+    ...(isStore ? [build.pack(isHalf ? packPairs(build, data) : data)] : []),
     ...addressOperands(
       context,
       opcode,
@@ -95,9 +110,42 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
     ...resources,
     ...controls(opcode, operation, mask, isUnnormalized, cachePolicy(context, policy)),
   ];
-  const access = name === "getresinfo" ? undefined : resourceAccess(channels * DWORD_BYTES, policy);
+  // The last operand is `d16`.
+  if (isHalf) operands[operands.length - 1] = 1;
+  const access = name === "getresinfo" ? undefined : resourceAccess(dwords * DWORD_BYTES, policy);
   const node = emit(context, call, opcode.name, operands, { access });
-  return isStore ? [] : texel(dwordsOf(build, node), lengthOf(type));
+  if (isStore) return [];
+  const results = dwordsOf(build, node);
+  return texel(isHalf ? unpackPairs(build, results, channels) : results, lengthOf(type));
+}
+
+/** The arguments are one value or two, the addresses, the resource and two constants. */
+function translateAtomic(context: Context, call: IrInstruction, operation: ImageOperation): Value {
+  const { build } = context;
+  const values = argumentsOf(call);
+  const count = operation.name === "atomic.cmpswap" ? 2 : 1;
+  const addresses = values.slice(count, -3).map((value) => addressDword(context, call, value));
+  if (addresses.length === 0 || !["i32", "i64"].includes(call.type.text)) throw misuse(context, call);
+  if (!context.target.has("image-insts") || immediateOf(context, call, -2) !== 0)
+    throw lacking(context, call);
+  const data = build.pack(values.slice(0, count).map((value) => context.node(value)));
+  const dwords = data.bits / DWORD;
+  const opcode = imageOpcode(context, call, operation.name, dwords, addresses.length);
+  const policy = cachePolicy(context, immediateOf(context, call, -1)) | Policy.Returns;
+  const operands = [
+    data,
+    ...addressOperands(context, opcode, 1, addresses),
+    packed(context, values[values.length - 3]),
+    ...controls(opcode, operation, 2 ** dwords - 1, true, policy),
+  ];
+  const access = resourceAccess((dwords / count) * DWORD_BYTES, Policy.Volatile);
+  return [
+    build.part(
+      emit(context, call, opcode.name, operands, { access, divergence: "always" }),
+      0,
+      dwords / count,
+    ),
+  ];
 }
 
 function checkSupported(
@@ -111,10 +159,10 @@ function checkSupported(
   if (
     type.kind === "struct" ||
     type.kind === "array" ||
-    context.elementBits(type) !== DWORD ||
+    (context.elementBits(type) !== DWORD && (context.elementBits(type) !== HALF || name === "getresinfo")) ||
     immediateOf(context, call, -2) !== 0
   ) {
-    throw context.unsupported(`@${calleeName(call)} with 16-bit texels or a report of failure`);
+    throw context.unsupported(`@${calleeName(call)} with this type of texel, or with a report of failure`);
   }
   if (hasSampler && !EXPLICIT_DETAIL.test(name) && isEntryPoint(fn) && !isKernel(fn)) {
     throw context.unsupported(`@${calleeName(call)} in a shader, where it needs whole quads`);
@@ -141,7 +189,8 @@ function imageOpcode(
 ): AmdgpuOpcode {
   const { addressing, code } = context.target.processor;
   const stem = `IMAGE_${name.toUpperCase().replace("GETRES", "GET_RES").replaceAll(".", "_")}_V${channels}`;
-  const suffix = code?.encoding.opcodeSuffix ?? "";
+  const own = code?.encoding.opcodeSuffix ?? "";
+  const suffix = own === "" && name.startsWith("atomic") ? "_vi" : own;
   const isSeparate = addresses <= addressing.separateImageAddresses;
   const runs = [addresses, ...PADDED_ADDRESSES.filter((length) => length > addresses)].map(
     (length) => `${stem}_V${length}${suffix}`,
@@ -161,10 +210,12 @@ function addressOperands(
   addresses: readonly Node[],
 ): Node[] {
   let next = 0;
-  return opcode.operands.slice(1, opcode.operandIndex("dmask") - resources).map((slot) => {
-    const length = ((slot.class?.width ?? 0) * UNIT_BITS) / DWORD;
-    return build.pack(Array.from({ length }, () => addresses.at(next++) ?? build.undefined(DWORD)));
-  });
+  return opcode.operands
+    .slice(opcode.name.includes("ATOMIC") ? 2 : 1, opcode.operandIndex("dmask") - resources)
+    .map((slot) => {
+      const length = ((slot.class?.width ?? 0) * UNIT_BITS) / DWORD;
+      return build.pack(Array.from({ length }, () => addresses.at(next++) ?? build.undefined(DWORD)));
+    });
 }
 
 /** The immediates from the mask on. Before gfx10 there is no dimension, but a later bit for all that have layers. */
@@ -181,6 +232,7 @@ function controls(
   if (first + list.length < opcode.operandIndex("cpol")) list.push(Number(isUnnormalized));
   list.push(policy);
   while (first + list.length < opcode.operands.length) list.push(0);
-  if (!hasDimension && /cube|array/.test(dimension)) list[list.length - (name === "getresinfo" ? 1 : 2)] = 1;
+  if (!hasDimension && /cube|array/.test(dimension))
+    list[list.length - (/^(?:getresinfo|atomic)/.test(name) ? 1 : 2)] = 1;
   return list;
 }

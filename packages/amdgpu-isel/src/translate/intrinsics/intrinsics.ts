@@ -2,25 +2,34 @@
 import { didYouMean } from "@wavesmith/diagnostics";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Context, Value } from "../context.ts";
+import { atomicIntrinsics } from "./atomics.ts";
 import { bitIntrinsics } from "./bits.ts";
 import { bufferIntrinsic } from "./buffers.ts";
+import { fixedPointIntrinsics } from "./fixed-point.ts";
 import { floatIntrinsics } from "./floats.ts";
 import { imageIntrinsic } from "./images.ts";
 import { instructionIntrinsics } from "./instructions.ts";
 import { integerIntrinsics } from "./integers.ts";
 import { matches, misuse, type Intrinsic } from "./intrinsic.ts";
 import { laneIntrinsics } from "./lanes.ts";
+import { maskedIntrinsics } from "./masked.ts";
 import { matrixIntrinsic } from "./matrices.ts";
 import { matrixLoadIntrinsics } from "./matrix-loads.ts";
 import { smallFloatIntrinsics } from "./small-floats.ts";
+import { currentCall, currentName } from "./older-spellings.ts";
 import { systemIntrinsics } from "./system.ts";
 import { variadicIntrinsics } from "./variadics.ts";
+import { vectorIntrinsics } from "./vectors.ts";
 
 const TABLES = [
   variadicIntrinsics,
   systemIntrinsics,
   floatIntrinsics,
   integerIntrinsics,
+  fixedPointIntrinsics,
+  vectorIntrinsics,
+  maskedIntrinsics,
+  atomicIntrinsics,
   bitIntrinsics,
   laneIntrinsics,
   instructionIntrinsics,
@@ -30,7 +39,8 @@ const TABLES = [
 /** Intrinsics whose names follow a pattern. Each gives the row for a name, if the name is one of its own. */
 const FAMILIES = [imageIntrinsic, bufferIntrinsic, matrixIntrinsic];
 /** The last of the types that an overloaded intrinsic's name ends with. */
-const TYPE_SUFFIX = /\.(?:(?:v\d+)?(?:[if]|bf)\d+|(?:v\d+)?p\d+\w*|sl?_\w+)$/;
+const TYPE_SUFFIX =
+  /\.(?:(?:v\d+)?(?:[if]|bf)\d+|(?:v\d+)?p\d+\w*|sl?_\w+|(?:v\d+)?(?:half|b?float|double)|ptr)$/;
 
 let table: Map<string, Intrinsic> | undefined;
 const byFullName = new Map<string, Intrinsic>();
@@ -49,7 +59,7 @@ function lookUp(name: string): Intrinsic | undefined {
 }
 
 export function translateIntrinsic(context: Context, call: IrInstruction, name: string): Value {
-  const intrinsic = byFullName.get(name) ?? lookUp(name.slice("llvm.".length));
+  const intrinsic = byFullName.get(name) ?? lookUp(currentName(name.slice("llvm.".length)));
   if (!intrinsic) {
     const hint = didYouMean(
       name.replace(TYPE_SUFFIX, ""),
@@ -58,6 +68,7 @@ export function translateIntrinsic(context: Context, call: IrInstruction, name: 
     throw context.unsupported(`the intrinsic @${name}`, hint);
   }
   byFullName.set(name, intrinsic);
-  if (!matches(call, intrinsic.signature)) throw misuse(context, call);
-  return intrinsic.lower(context, call);
+  const current = currentCall(call, name);
+  if (!matches(current, intrinsic.signature)) throw misuse(context, call);
+  return intrinsic.lower(context, current);
 }

@@ -1,5 +1,5 @@
 /** Intrinsics that reach the ABI, memory and the wave's own controls, and those that only give hints. */
-import { AddressSpace, workGroupSizes } from "@wavesmith/amdgpu-machine";
+import { AddressSpace, workGroupSizes, isEntryPoint } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
@@ -83,6 +83,17 @@ function barrier(context: Context, call: IrInstruction): Value {
     for (const opcode of ["S_BARRIER_SIGNAL_IMM", "S_BARRIER_WAIT"])
       emit(context, call, opcode, [WORK_GROUP_BARRIER], ORDERED);
   return [];
+}
+
+/** As in llc, only a callable function's own return address is known, and any other is null. */
+function returnAddress(context: Context, call: IrInstruction): Value {
+  const { build, target } = context;
+  const isKnown = immediateOf(context, call, 0) === 0 && !isEntryPoint(build.graph.fn);
+  return unpacked(
+    context,
+    call,
+    isKnown ? build.liveIn(target.register("sgpr30_sgpr31")) : build.zero(QWORD),
+  );
 }
 
 function trap(id: number): Intrinsic {
@@ -235,6 +246,8 @@ export const systemIntrinsics = (): IntrinsicTable => ({
   stacksave: input("p:", ({ abi }) => abi.stack.save()),
   stackrestore: row("v:p", restoreStack),
   trap: trap(Trap.Abort),
+  ubsantrap: row("v:#", trap(Trap.Abort).lower),
+  returnaddress: row("p:#", returnAddress),
   debugtrap: trap(Trap.Debug),
   readcyclecounter: row("l:", cycleCounter),
   readsteadycounter: row("l:", steadyCounter),

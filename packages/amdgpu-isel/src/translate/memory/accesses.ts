@@ -16,6 +16,7 @@ function flagsOf({ flags, metadata, opcode }: IrInstruction): readonly string[] 
   if (!isVolatile && metadata.size === 0) return NO_FLAGS;
   const list = isVolatile ? ["volatile"] : [];
   if (metadata.has("nontemporal")) list.push("non-temporal");
+  if (opcode === "load" && metadata.has("amdgpu.last.use")) list.push("amdgpu-last-use");
   if (opcode === "load" && !isVolatile && metadata.has("invariant.load")) list.push("invariant");
   return list;
 }

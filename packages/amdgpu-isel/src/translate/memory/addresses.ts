@@ -7,6 +7,7 @@ import type { Node } from "../../graph/node.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import type { Address, Computation, Context, Value } from "../context.ts";
 import { resize } from "../widths.ts";
+import { isFatPointer, withOffset } from "./fat-pointers.ts";
 import { offsetsOf, signedConstant, type Offsets, type Term } from "./offsets.ts";
 
 /** A constant is taken out of an index only if an instruction's offset field can hold it. */
@@ -75,16 +76,18 @@ function noteNarrowed(context: Context, computation: Computation): void {
 
 export function elementPointer(context: Context, computation: Computation): Value {
   const { operands, type, flags } = computation;
-  if (context.elementBits(type) > QWORD) throw context.unsupported(`'getelementptr' on '${type.text}'`);
+  if (context.elementBits(type) > QWORD && !isFatPointer(type))
+    throw context.unsupported(`'getelementptr' on '${type.text}'`);
   const offsets = offsetsOf(computation, context.layout);
   const addressSpace = addressSpaceOf(type);
   const bases = context.value(operands[0]);
   noteNarrowed(context, computation);
-  return context
-    .shape(type)
-    .widths.map((_, element) =>
-      advance(context, { address: bases[element % bases.length], addressSpace }, offsets, flags, element),
-    );
+  return context.shape(type).widths.map((_, element) => {
+    const base = bases[element % bases.length];
+    const move = (address: Node): Node =>
+      advance(context, { address, addressSpace }, offsets, flags, element);
+    return isFatPointer(type) ? withOffset(context.build, base, move) : move(base);
+  });
 }
 
 /** The constant is added last, where selection can fold it into an access. `element` picks from vectors of indices. */
@@ -220,6 +223,8 @@ export function convertAddress(
   const bits = layout.pointerBits(to);
   const aperture = apertureOf(from) ?? apertureOf(to);
   if (from === to) return address;
+  if (from === AddressSpace.BufferResource && to === AddressSpace.FatBuffer)
+    return build.pack([address, build.constant(0)]);
   if (address.bits > QWORD || bits > QWORD || from === AddressSpace.Region || to === AddressSpace.Region) {
     throw context.unsupported(`a cast from address space ${from} to ${to}`);
   }

@@ -52,7 +52,8 @@ export function nativeOperation(
   const operation = NATIVE.get(predicate);
   const features = FLOAT_FEATURES[`${predicate} ${type.text}`];
   const isFloat = predicate.startsWith("f");
-  if (!operation || (isFloat && !features)) return undefined;
+  if (!operation || (isFloat && (!features || addressSpace === AddressSpace.BufferResource)))
+    return undefined;
   if (addressSpace === AddressSpace.Local) {
     const canAdd = findOpcode(target, type.text === "float" ? "DS_ADD_F32" : "DS_ADD_F64") !== undefined;
     return operation !== "fadd" || canAdd ? operation : undefined;

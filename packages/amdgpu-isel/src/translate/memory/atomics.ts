@@ -9,10 +9,11 @@ import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";
 import { arithmetic, convertAddress, isInAperture } from "./addresses.ts";
 import { nativeOperation, updatedValue } from "./atomic-operations.ts";
+import { loadFrom, storeTo, updateIn } from "./instructions.ts";
 import { accessOf, checkWritable, loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 /** LLVM's numbers, as `ATOMIC_FENCE` takes them. */
-const ORDERING_NUMBERS: Readonly<Record<IrOrdering, number>> = {
+export const ORDERING_NUMBERS: Readonly<Record<IrOrdering, number>> = {
   unordered: 1,
   monotonic: 2,
   acquire: 4,
@@ -97,6 +98,8 @@ class AtomicAccess {
   update(change: (old: Node) => Node, native: (() => Node) | undefined): Node {
     const { context, place } = this;
     checkWritable(context, place);
+    if (place.resource && this.bytes < DWORD_BYTES)
+      throw context.unsupported("an atomic update of less than 32 bits in a buffer");
     if (place.addressSpace === AddressSpace.Private) return this.updatePrivately(change);
     const atomically = (): Node =>
       this.bytes < DWORD_BYTES
@@ -143,10 +146,21 @@ class AtomicAccess {
   }
 
   private swapUntilDone(address: Node, bytes: number, change: (old: Node) => Node): Node {
-    const { build } = this.context;
-    const guess = build.load(address, { ...this.access(undefined, bytes), atomicity: undefined });
+    const { context, place } = this;
+    const { build } = context;
+    const guess = loadFrom(context, place, address, {
+      ...this.access(undefined, bytes),
+      atomicity: undefined,
+    });
     return repeat(build, [guess], ([expected]) => {
-      const next = build.atomic(address, change(expected), this.access("cmpxchg", bytes), expected);
+      const next = updateIn(
+        context,
+        place,
+        address,
+        change(expected),
+        this.access("cmpxchg", bytes),
+        expected,
+      );
       return { next: [next], again: arithmetic(build, "ne", next, expected) };
     })[0];
   }
@@ -154,14 +168,14 @@ class AtomicAccess {
 
 export function atomicLoad(context: Context, load: IrInstruction, place: MemoryPlace): Value {
   const atomic = new AtomicAccess(context, load, place, load.type);
-  return atomic.fromNode(context.build.load(place.address, atomic.access()));
+  return atomic.fromNode(loadFrom(context, place, place.address, atomic.access()));
 }
 
 export function atomicStore(context: Context, store: IrInstruction, place: MemoryPlace): Value {
   const [value] = store.operands;
   const atomic = new AtomicAccess(context, store, place, value.type);
   checkWritable(context, place);
-  context.build.store(place.address, atomic.toNode(context.value(value)), atomic.access());
+  storeTo(context, place, place.address, atomic.toNode(context.value(value)), atomic.access());
   return [];
 }
 
@@ -186,7 +200,8 @@ function updateAt(context: Context, instruction: IrInstruction, atomic: AtomicAc
   if (!operation && addressSpace === AddressSpace.Flat && operationIn(AddressSpace.Global) === "fadd")
     return updateByAperture(context, instruction, atomic.place);
   const native =
-    operation && ((): Node => context.build.atomic(address, atomic.toNode(value), atomic.access(operation)));
+    operation &&
+    ((): Node => updateIn(context, atomic.place, address, atomic.toNode(value), atomic.access(operation)));
   return atomic.update(
     (old) => atomic.toNode(updatedValue(context, instruction, atomic.fromNode(old), value)),
     native,
@@ -195,19 +210,19 @@ function updateAt(context: Context, instruction: IrInstruction, atomic: AtomicAc
 
 /** Where only the flat instruction is missing, finding out which memory is meant is quicker than a loop. */
 function updateByAperture(context: Context, instruction: IrInstruction, place: MemoryPlace): Node {
-  const updateIn = (addressSpace: number) => (): Node[] => {
+  const updateInSpace = (addressSpace: number) => (): Node[] => {
     const narrowed = { ...place, addressSpace, address: convertAddress(context, place, addressSpace, false) };
     return [
       updateAt(context, instruction, new AtomicAccess(context, instruction, narrowed, instruction.type)),
     ];
   };
   const { build } = context;
-  return either(build, isInAperture(context, place.address, "local"), updateIn(AddressSpace.Local), () =>
+  return either(build, isInAperture(context, place.address, "local"), updateInSpace(AddressSpace.Local), () =>
     either(
       build,
       isInAperture(context, place.address, "private"),
-      updateIn(AddressSpace.Private),
-      updateIn(AddressSpace.Global),
+      updateInSpace(AddressSpace.Private),
+      updateInSpace(AddressSpace.Global),
     ),
   )[0];
 }
@@ -223,7 +238,7 @@ export function translateCompareExchange(context: Context, instruction: IrInstru
     build.op("eq", old.bits === DWORD ? "i32" : "i64", [exact(old), exact(expected)]);
   const old = atomic.update(
     (found) => build.select(matches(found), value, found),
-    () => build.atomic(atomic.place.address, value, atomic.access("cmpxchg"), expected),
+    () => updateIn(context, atomic.place, atomic.place.address, value, atomic.access("cmpxchg"), expected),
   );
   return [old, matches(old)];
 }

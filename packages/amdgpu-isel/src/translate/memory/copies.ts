@@ -151,6 +151,7 @@ export function moveMemory(context: Context, call: IrInstruction): Value {
     return [];
   }
   const length = lengthOf(context, call, places);
+  if (to.resource ?? from.resource) throw context.unsupported("a long or variable memmove in a buffer");
   const common = to.addressSpace === from.addressSpace ? to.addressSpace : AddressSpace.Flat;
   const [high, low] = [from, to].map((place) => convertAddress(context, place, common, false));
   const way = (isUpwards: boolean) => (): Value => {

@@ -6,10 +6,12 @@ import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
 import type { Access, Node } from "../../graph/node.ts";
 import { BYTE, DWORD } from "../../graph/operations.ts";
 import { BitString, dwordsOf, sliceBits } from "../bits.ts";
-import type { Context } from "../context.ts";
+import type { Address, Context } from "../context.ts";
 import { addressOf, arithmetic, convertAddress } from "./addresses.ts";
 import { positionsOf } from "./allocas.ts";
 import type { Cells, Positions } from "./cells.ts";
+import { splitFatPointer } from "./fat-pointers.ts";
+import { loadFrom, storeTo } from "./instructions.ts";
 import { powerOfTwoIn, type Derivation, type Root } from "./provenance.ts";
 
 export const WIDEST_ACCESS = 16;
@@ -24,6 +26,8 @@ const SUPPORTED_SPACES: readonly number[] = [
 
 /** Where a pointer points, with all that is known of the memory there. */
 export interface MemoryPlace {
+  /** For a fat pointer, its buffer. The address is then an offset into that. */
+  readonly resource: Node | undefined;
   readonly address: Node;
   readonly addressSpace: number;
   readonly alignment: number;
@@ -41,11 +45,13 @@ export function placeOf(
   pointer: IrValue,
   stated: number,
   flags: readonly string[],
+  at: Address = addressOf(context, pointer),
 ): MemoryPlace {
+  if (at.addressSpace === AddressSpace.FatBuffer) return bufferPlace(context, at.address, stated, flags);
   const derivation = context.provenance.of(pointer);
   const root = derivation?.root;
   const cells = root && context.promoted.get(root);
-  let { address, addressSpace } = addressOf(context, pointer);
+  let { address, addressSpace } = at;
   if (addressSpace === AddressSpace.Constant32) {
     address = convertAddress(context, { address, addressSpace }, AddressSpace.Constant, false);
     addressSpace = AddressSpace.Constant;
@@ -66,6 +72,7 @@ export function placeOf(
   const isPhased =
     derivation && derivation.root.alignment >= DWORD_BYTES && derivation.stride % DWORD_BYTES === 0;
   return {
+    resource: undefined,
     address,
     addressSpace,
     alignment,
@@ -75,6 +82,18 @@ export function placeOf(
     phase: alignment >= DWORD_BYTES ? 0 : isPhased ? derivation.offset & (DWORD_BYTES - 1) : undefined,
     registers: cells && { cells, positions: positionsOf(derivation, stated) },
   };
+}
+
+/** The offset says nothing of the alignment, as the buffer may start anywhere. */
+function bufferPlace(
+  { build }: Context,
+  fatPointer: Node,
+  alignment: number,
+  flags: readonly string[],
+): MemoryPlace {
+  const [resource, address] = splitFatPointer(build, fatPointer);
+  const unknown = { pointer: undefined, object: undefined, phase: undefined, registers: undefined };
+  return { resource, address, addressSpace: AddressSpace.BufferResource, alignment, flags, ...unknown };
 }
 
 function derivedAlignment(derivation: Derivation | undefined): number {
@@ -159,7 +178,8 @@ export function loadBytes(
 }
 
 /** A constant of less than a dword is read with the dword that it is in, which the scalar unit can do. */
-function loadPiece({ build }: Context, place: MemoryPlace, offset: number, size: number): Node {
+function loadPiece(context: Context, place: MemoryPlace, offset: number, size: number): Node {
+  const { build } = context;
   const phase = place.phase === undefined ? DWORD_BYTES : (place.phase + offset) % DWORD_BYTES;
   const isWidened =
     size < DWORD_BYTES &&
@@ -167,7 +187,12 @@ function loadPiece({ build }: Context, place: MemoryPlace, offset: number, size:
     phase + size <= DWORD_BYTES &&
     !place.flags.includes("volatile");
   if (!isWidened)
-    return build.load(offsetAddress(build, place.address, offset), accessOf(place, offset, size));
+    return loadFrom(
+      context,
+      place,
+      offsetAddress(build, place.address, offset),
+      accessOf(place, offset, size),
+    );
   const dword = build.load(arithmetic(build, "add", place.address, offset - phase), {
     ...accessOf(place, 0, DWORD_BYTES),
     alignment: DWORD_BYTES,
@@ -192,7 +217,13 @@ export function storeBytes(
     const size = pieceAt(context, place, offset, start + bytes - offset);
     const value = build.pack(sliceBits(build, dwords, (offset - start) * BYTE, size * BYTE));
     if (value.op !== "undefined" || place.flags.includes("volatile")) {
-      build.store(offsetAddress(build, place.address, offset), value, accessOf(place, offset, size));
+      storeTo(
+        context,
+        place,
+        offsetAddress(build, place.address, offset),
+        value,
+        accessOf(place, offset, size),
+      );
     }
     offset += size;
   }
