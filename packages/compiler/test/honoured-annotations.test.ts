@@ -106,6 +106,13 @@ const EXAMPLES = [
     kernel("", "%q = fdiv float 3.0, %x «, !fpmath !{float 2.5}»\nstore float %q, ptr addrspace(1) %p"),
   ],
   ["nontemporal", kernel("", "store float %x, ptr addrspace(1) %p «, !nontemporal !{i32 1}»")],
+  [
+    "amdgpu.last.use",
+    kernel(
+      '"target-cpu"="gfx1200"',
+      "%i = call i32 @llvm.amdgcn.workitem.id.x()\n%a = getelementptr i32, ptr addrspace(1) %p, i32 %i\n%v = load i32, ptr addrspace(1) %a «, !amdgpu.last.use !{}»\nstore i32 %v, ptr addrspace(1) %p",
+    ),
+  ],
   ["volatile", kernel("", "load «volatile» i32, ptr addrspace(1) %p")],
   [
     "invariant.load",

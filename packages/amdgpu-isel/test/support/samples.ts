@@ -156,6 +156,7 @@ const SPECIAL_CALLS: Record<string, [string, string[]][]> = {
     ["i32", ['metadata !{!"m0"}']],
   ],
   read_volatile_register: [["i32", ['metadata !{!"exec_lo"}']]],
+  ...memoryCalls(),
   "is.constant": [["i1", ["i32"]]],
   "amdgcn.icmp": INTEGERS.slice(0, 5).map((type) => ["i64", [type, type, "i32 32"]]),
   ...Object.fromEntries(Array.from(matrixCalls(), ([name, sample]) => [name, [sample]])),
@@ -176,6 +177,47 @@ const SPECIAL_CALLS: Record<string, [string, string[]][]> = {
     ]),
   ),
 };
+
+/** Calls of the masked accesses, the atomics on pointers and the intrinsics of whole vectors. */
+function memoryCalls(): Record<string, [string, string[]][]> {
+  const [pair, quad, mask, pointer] = ["<2 x i32>", "<4 x i32>", "<2 x i1>", "ptr addrspace(1)"];
+  const masked = {
+    "load store": pointer,
+    "gather scatter": `<2 x ${pointer}>`,
+    "expandload compressstore": "ptr",
+  };
+  const vectorOf = (length: number) => `<${length} x i32>`;
+  const calls: [string, string, string[]][] = [
+    ...Object.entries(masked).flatMap(([names, address]) => [
+      [`masked.${names.split(" ")[0]}`, pair, [address, mask, pair]],
+      [`masked.${names.split(" ")[1]}`, "void", [pair, address, mask]],
+    ]),
+    ...[...allRows().keys()]
+      .filter((name) => /^amdgcn\.(ds\.f(add|min|max)|(global\.|flat\.)?atomic\.)/.test(name))
+      .map((name) => {
+        const type = /\.f(add|min|max)/.test(name) ? "float" : name.endsWith("b64") ? "i64" : "i32";
+        return [name, type, [name.includes(".ds.") ? "ptr addrspace(3)" : pointer, type]];
+      }),
+    ...[2, 3, 4, 5, 6, 7, 8].flatMap((factor) => [
+      [`vector.interleave${factor}`, vectorOf(factor), Array(factor).fill(vectorOf(1))],
+      [
+        `vector.deinterleave${factor}`,
+        `{ ${Array(factor).fill(vectorOf(1)).join(", ")} }`,
+        [vectorOf(factor)],
+      ],
+    ]),
+    ["vector.insert", quad, [quad, pair, "i64 2"]],
+    ["vector.extract", pair, [quad, "i64 2"]],
+    ["experimental.vector.compress", pair, [pair, mask, pair]],
+    ["experimental.vector.extract.last.active", "i32", [pair, mask, "i32"]],
+    ["get.active.lane.mask", mask, ["i32", "i32"]],
+    ...product([
+      ["smul", "umul", "sdiv", "udiv"],
+      ["", ".sat"],
+    ]).map(([name, suffix]) => [`${name}.fix${suffix}`, "i16", ["i16", "i16", "i32 7"]]),
+  ];
+  return Object.fromEntries(calls.map(([name, result, parameters]) => [name, [[result, parameters]]]));
+}
 
 function intrinsicSamples(name: string, signature: string): Sample[] {
   if (name in SPECIAL_CALLS)
@@ -211,6 +253,16 @@ function bufferSamples(): Sample[] {
         call(`${stem}.load${form}`, type, place),
         call(`${stem}.store${form}`, "void", [type, ...place]),
       ]),
+      ...["half", "<3 x half>", "<4 x float>"].flatMap((type) => [
+        call(`amdgcn.${kind}.ptr.tbuffer.load`, type, [...place, "i32 0"]),
+        call(`amdgcn.${kind}.ptr.tbuffer.store`, "void", [type, ...place, "i32 0"]),
+      ]),
+      ...["i16", "<3 x i32>"].map((type) =>
+        call("amdgcn.s.buffer.load", type, ["<4 x i32>", "i32", "i32 0"]),
+      ),
+      ...["cond.sub.u32", "sub.clamp.u32"].map((op) =>
+        call(`${stem}.atomic.${op}`, "i32", ["i32", ...place]),
+      ),
       ...updates.map(([op, type]) =>
         call(`${stem}.atomic.${op}`, type, [type, ...(op === "cmpswap" ? [type] : []), ...place]),
       ),
@@ -232,6 +284,8 @@ function imageSamples(): Sample[] {
     const ending = ["i32 0", "i32 0"];
     return [
       call(`amdgcn.image.store.${dimension}`, "void", [texel, ...place(0), ...ending]),
+      call(`amdgcn.image.load.${dimension}`, "<4 x half>", [...place(0), ...ending]),
+      call(`amdgcn.image.atomic.umax.${dimension}`, "i32", ["i32", ...place(0).slice(1), ...ending]),
       call(`amdgcn.image.getresinfo.${dimension}`, texel, [mask, "i32", "<8 x i32>", ...ending]),
       ...Object.entries(reads).map(([name, more]) =>
         call(`amdgcn.image.${name}.${dimension}`, texel, [
