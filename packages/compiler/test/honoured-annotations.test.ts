@@ -109,9 +109,10 @@ const EXAMPLES = [
   [
     "amdgpu.last.use",
     kernel(
-      '"target-cpu"="gfx1200"',
+      "",
       "%i = call i32 @llvm.amdgcn.workitem.id.x()\n%a = getelementptr i32, ptr addrspace(1) %p, i32 %i\n%v = load i32, ptr addrspace(1) %a «, !amdgpu.last.use !{}»\nstore i32 %v, ptr addrspace(1) %p",
     ),
+    "gfx1200",
   ],
   ["volatile", kernel("", "load «volatile» i32, ptr addrspace(1) %p")],
   [

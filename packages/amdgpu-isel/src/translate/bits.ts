@@ -6,7 +6,7 @@ import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
-import { FAT_POINTER_BITS, fatPointerFromBits, fatPointerToBits } from "./memory/fat-pointers.ts";
+import { fatPointerFromBits, fatPointerToBits, isFatField } from "./memory/fat-pointers.ts";
 
 /** Builds a string of bits from its low end. What lies above its end in the last dword is unspecified. */
 export class BitString {
@@ -65,10 +65,6 @@ export function dwordsOf(build: Builder, node: Node): Node[] {
   return dwords;
 }
 
-function isFat({ isPointer, bits }: Field): boolean {
-  return isPointer && bits === FAT_POINTER_BITS;
-}
-
 /** The bits of a scalar or a vector. */
 export function toBits(build: Builder, nodes: readonly Node[], field: Field): readonly Node[] {
   if (field.bits === DWORD) return nodes;
@@ -76,7 +72,7 @@ export function toBits(build: Builder, nodes: readonly Node[], field: Field): re
   const bits = new BitString(build);
   const each = nodes.length / field.length;
   for (let first = 0; first < nodes.length; first += each) {
-    const dwords = isFat(field)
+    const dwords = isFatField(field)
       ? fatPointerToBits(build, nodes[first])
       : splitElement(build, nodes.slice(first, first + each), field);
     bits.append(dwords, field.bits);
@@ -92,7 +88,7 @@ export function fromBits(build: Builder, dwords: readonly Node[], field: Field):
   for (let index = 0; index < length; index++) {
     const element = sliceBits(build, dwords, index * bits, bits);
     if (bits === QWORD) nodes.push(build.pack(element));
-    else if (isFat(field)) nodes.push(fatPointerFromBits(build, element));
+    else if (isFatField(field)) nodes.push(fatPointerFromBits(build, element));
     else nodes.push(...joinElement(build, element, field));
   }
   return nodes;

@@ -21,6 +21,7 @@ import { describeValue, metadataText } from "./debug-info.ts";
 import { translateLoad, translateStore } from "./memory/accesses.ts";
 import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
+import { checkPassable } from "./memory/fat-pointers.ts";
 import { Provenance } from "./memory/provenance.ts";
 import { refuseQuadArithmetic } from "./quads.ts";
 import { lengthOf } from "./shapes.ts";
@@ -51,6 +52,7 @@ export function translateFunction(
   const { graph } = abi;
   if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
   const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
+  checkPassable(context, [fn.type.result, ...fn.type.parameters]);
   placeAllocas(context, body);
   new BodyTranslator(context, body).translate();
   abi.builder.origin = undefined;
