@@ -1,4 +1,4 @@
-import { withText } from "@wavesmith/llvm-ir";
+import { withText, type Guard } from "@wavesmith/llvm-ir";
 import type { CompileResult } from "./options.ts";
 
 /** Compiles an input's text. Machine code is made on demand, so its errors too must be placed if the input is bitcode. */
@@ -12,8 +12,19 @@ export function compileInput<Result extends CompileResult>(
       ...result,
       finalModule: () => guard(() => result.finalModule()),
       assembly: () => guard(() => result.assembly()),
+      assemblyChunks: () =>
+        guardEach(
+          guard(() => result.assemblyChunks()),
+          guard,
+        ),
       object: () => guard(() => result.object()),
       codeObject: () => guard(() => result.codeObject()),
     };
   });
+}
+
+function* guardEach(chunks: Iterable<string>, guard: Guard): Generator<string> {
+  const iterator = chunks[Symbol.iterator]();
+  const next = (): IteratorResult<string> => guard(() => iterator.next());
+  for (let step = next(); step.done !== true; step = next()) yield step.value;
 }

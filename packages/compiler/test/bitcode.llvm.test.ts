@@ -34,4 +34,5 @@ test("llc reads the MIR that is made from LLVM 14's bitcode", () => {
 test("an error names the function and the source line", () => {
   const bitcode = run("llvm-as", textOf(DEBUG_INFO).replace("s_nop 0", "bogus"));
   expect(() => compile(bitcode).object()).toThrow(/'bogus' \(in @_Z3sum\w+, from debug-info.hip:21:3/);
+  expect(() => [...compile(bitcode).assemblyChunks()]).toThrow("from debug-info.hip:21:3");
 });
