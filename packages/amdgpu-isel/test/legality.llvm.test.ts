@@ -47,7 +47,10 @@ function verifyAndEncode(telling, options) {
   const result = compile(text, { ...options, stopBefore: "greedy" });
   expect(result.codeObject().length).toBeGreaterThan(0);
   // We take some intrinsics in more types than LLVM does, so they are hidden from it.
-  const mir = result.text().replace(/@llvm\.[\w.]+/g, "null");
+  const mir = result
+    .text()
+    .replace(/@llvm\.[\w.]+/g, "null")
+    .replace(/metadata !(?:"[^"]*"|\{.*?\})/g, "i1 0");
   const flags = [`-mtriple=${triple}`, `-mcpu=${options.cpu}`, `-mattr=${options.features}`];
   runLlvm("llc", [...flags, "-x=mir", "-run-pass=none", "-verify-machineinstrs", "-filetype=null"], mir);
 }

@@ -116,3 +116,4 @@ export { ERRATA, type Erratum } from "./processors/errata.ts";
 export { genericVersion } from "./processors/generic-targets.ts";
 export type { MachineCode, Processor } from "./processors/processor.ts";
 export { EMITTED_PROCESSORS, processorNamed, PROCESSORS, requireMachineCode } from "./processors/table.ts";
+export { hardwareField } from "./isa/hardware-field.ts";

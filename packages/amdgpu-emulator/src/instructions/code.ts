@@ -17,6 +17,7 @@ import type { Allocation, Wave } from "../machine/wave.ts";
 import type { Behaviour, Builder } from "./behaviour.ts";
 import { type Footprint, footprintOf } from "./footprint.ts";
 import { indexedBy, isRelativeMove } from "./indexing.ts";
+import { ldsCounter } from "./memory/counters.ts";
 import { image } from "./memory/images.ts";
 import { copyToLds, transposingLoad } from "./memory/matrix-loads.ts";
 import { scalarLoad } from "./memory/scalar-loads.ts";
@@ -46,7 +47,7 @@ const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   VOP3: VECTOR,
   VOP3P: VECTOR,
   VOPD: VECTOR,
-  DS: [transposingLoad, vectorMemory, crossLane],
+  DS: [ldsCounter, transposingLoad, vectorMemory, crossLane],
   FLAT: [transposingLoad, copyToLds, vectorMemory, control],
   MUBUF: [copyToLds, vectorMemory, control],
   MTBUF: [vectorMemory],

@@ -24,8 +24,8 @@ export interface Operation {
   readonly flushes?: boolean;
   /** Whether a 16-bit result of one or two sources leaves the rest of its register alone on every CPU. */
   readonly keepsOtherHalf?: boolean;
-  /** Whether the result is exact, so that the rounding mode does not matter. */
-  readonly isExact?: boolean;
+  /** In place of `value` when rounding is not to the nearest, if rounding `value` that way would not do. */
+  readonly directed?: (rounding: number) => Formula;
 }
 
 export function convert(source: Type, result: Type, value: Formula): Operation {

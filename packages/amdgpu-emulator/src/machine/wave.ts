@@ -68,6 +68,8 @@ export class Wave {
   status: "running" | "sleeping" | "at-barrier" | "ended" = "running";
   scc = 0;
   mode = 0;
+  /** Holds what is written to it. Arithmetic raises no flags here. */
+  trapStatus = 0;
   /** Whether `s_set_gpr_idx_on` is in force. */
   isIndexing = false;
   barriersSignalled = 0;
@@ -116,6 +118,7 @@ export class Wave {
     this.hazards.reset();
     this.status = "running";
     this.isIndexing = false;
+    this.trapStatus = 0;
     this.scc = this.scalars[0] & 1;
     this.barriersSignalled = this.barriersPassed = 0;
   }

@@ -12,6 +12,7 @@ import {
   doubleHighBits,
   doubleLowBits,
   exponentOf,
+  Rounding,
   scaleByPowerOfTwo,
   significandOf,
 } from "./floats.ts";
@@ -22,6 +23,8 @@ const SPLITTER = 2 ** 27 + 1;
 const SAFE_SMALLEST = 2 ** -400;
 const SAFE_LARGEST = 2 ** 400;
 const SMALLEST_DOUBLE_EXPONENT = 1 - DOUBLE.bias - DOUBLE.fractionBits;
+/** How the size of a negative number is rounded, for each direction. */
+const MIRRORED = [Rounding.Nearest, Rounding.Down, Rounding.Up, Rounding.TowardZero];
 
 /** What rounding took from `sum`, which is `a + b`. */
 function errorOfSum(a: number, b: number, sum: number): number {
@@ -43,6 +46,16 @@ export function addToOdd(a: number, b: number): number {
 /** For halves and floats. The caller rounds the result to its format. */
 export function narrowFma(a: number, b: number, c: number): number {
   return addToOdd(a * b, c);
+}
+
+/** The same. Terms that cancel give a negative zero when rounding is downward. */
+export function directedNarrowFma(a: number, b: number, c: number, rounding: number): number {
+  return rounding === Rounding.Down ? -narrowFma(-a, b, -c) : narrowFma(a, b, c);
+}
+
+/** The zero whose addition changes nothing, not even the sign of another zero. */
+export function neutralZero(rounding: number): number {
+  return rounding === Rounding.Down ? 0 : -0;
 }
 
 function upperHalf(value: number): number {
@@ -72,24 +85,35 @@ function digitsOf(value: number): bigint {
 }
 
 /** `(a * b + c) * 2 ** shift`, rounded once. */
-export function scaledDoubleFma(a: number, b: number, c: number, shift: number): number {
+export function scaledDoubleFma(
+  a: number,
+  b: number,
+  c: number,
+  shift: number,
+  rounding: number = Rounding.Nearest,
+): number {
   if (a === 0 || b === 0 || !Number.isFinite(a) || !Number.isFinite(b))
-    return scaleByPowerOfTwo(a * b + c, shift);
+    return scaleByPowerOfTwo(directedNarrowFma(a, b, c, rounding), shift);
   if (!Number.isFinite(c)) return c;
   const productUnit = exponentOf(a) + exponentOf(b) - 2 * DOUBLE.fractionBits;
   const addendUnit = c === 0 ? productUnit : exponentOf(c) - DOUBLE.fractionBits;
   const unit = Math.min(productUnit, addendUnit);
   const sum =
     ((digitsOf(a) * digitsOf(b)) << BigInt(productUnit - unit)) + (digitsOf(c) << BigInt(addendUnit - unit));
-  return sum < 0n ? -nearestDouble(-sum, unit + shift) : nearestDouble(sum, unit + shift);
+  if (sum === 0n) return -neutralZero(rounding);
+  return sum < 0n
+    ? -roundedDouble(-sum, unit + shift, MIRRORED[rounding])
+    : roundedDouble(sum, unit + shift, rounding);
 }
 
-/** The double nearest to `digits * 2 ** unit`. */
-function nearestDouble(digits: bigint, unit: number): number {
+/** `digits * 2 ** unit`, which is positive, as a double. */
+function roundedDouble(digits: bigint, unit: number, rounding: number): number {
   const excess = digits.toString(2).length - (DOUBLE.fractionBits + 1);
-  const dropped = Math.max(excess, SMALLEST_DOUBLE_EXPONENT - unit);
-  if (dropped <= 0) return scaleByPowerOfTwo(Number(digits), unit);
-  const justUnderHalf = (1n << BigInt(dropped - 1)) - 1n;
-  const odd = (digits >> BigInt(dropped)) & 1n;
-  return scaleByPowerOfTwo(Number((digits + justUnderHalf + odd) >> BigInt(dropped)), unit + dropped);
+  const dropped = Math.max(excess, SMALLEST_DOUBLE_EXPONENT - unit, 0);
+  const last = 1n << BigInt(dropped);
+  const truncates = rounding === Rounding.Down || rounding === Rounding.TowardZero;
+  const toNearest = (last - 1n + ((digits / last) & 1n)) / 2n;
+  const carry = truncates ? 0n : rounding === Rounding.Up ? last - 1n : toNearest;
+  const value = scaleByPowerOfTwo(Number((digits + carry) / last), unit + dropped);
+  return truncates ? Math.min(value, DOUBLE.largest) : value;
 }

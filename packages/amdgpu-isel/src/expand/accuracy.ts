@@ -21,7 +21,7 @@ export function mayApproximate({ flags }: Accuracy): boolean {
 /** The hardware's f32 approximations flush denormals in any mode, so they need help if the mode may keep any. */
 export function keepsDenormals({ graph }: Builder): boolean {
   const { mode } = graph.fn.info;
-  return mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
+  return graph.changesMode || mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
 }
 
 /** Whether the function runs in its caller's mode, for floats or for the other types. */

@@ -97,7 +97,7 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
 
   // A residual can be denormal, and is both a result and an operand.
   const { inputs, outputs } = denormalModes(build.graph.fn).floats;
-  const switchesMode = type === "f32" && (inputs !== "keep" || outputs !== "keep");
+  const switchesMode = type === "f32" && (build.graph.changesMode || inputs !== "keep" || outputs !== "keep");
   const fma = (x: Node, y: Node, z: Node): Node =>
     switchesMode
       ? build.machine("V_FMA_F32_e64", [x, y, z], { type, effect: "pinned" })
@@ -124,7 +124,7 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
 
 /** Gives what puts the mode back. */
 function switchDenormalsOn(build: Builder): () => void {
-  if (!hasDynamicDenormals(build)) {
+  if (!hasDynamicDenormals(build) && !build.graph.changesMode) {
     setDenormalMode(build, KEEP_DENORMALS);
     return () => {
       setDenormalMode(build, denormalField(build.graph.fn, "fp32"));

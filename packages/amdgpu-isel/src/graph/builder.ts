@@ -3,6 +3,7 @@ import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { DebugVariable, Operand, StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
 import { Node, type Access, type Block, type Effect, type MachineOptions } from "./node.ts";
+import { readsMode } from "./opcodes.ts";
 import { BOOL, BYTE, DWORD } from "./operations.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { ValueBuilder } from "./value-builder.ts";
@@ -116,7 +117,8 @@ export class Builder extends ValueBuilder {
     const results = [...explicit, ...writes.map(({ width }) => width * UNIT_BITS)];
     const inputs = [...operands.filter((each) => each instanceof Node), ...reads.map(([, value]) => value)];
     const effect = options.effect ?? effectOf(description);
-    const node = this.withEffect("machine", results.at(0) ?? 0, inputs, effect);
+    const isHeldByMode = effect === "none" && this.graph.changesMode && readsMode(description);
+    const node = this.withEffect("machine", results.at(0) ?? 0, inputs, isHeldByMode ? "pinned" : effect);
     node.flags = options.flags ?? 0;
     node.access = options.access;
     node.machine = {

@@ -10,6 +10,8 @@ export class Graph {
   /** The first is the entry, and has no predecessors. */
   blocks: Block[] = [];
   nodeCount = 0;
+  /** Whether the floating-point mode may change as it runs. Every node that reads the mode is then pinned. */
+  changesMode = false;
   /** The width of each variable: see `Builder.readVariable`. */
   variables: number[] = [];
   /** The nodes that need no block, so that each exists once: constants by value, the others by a key. */

@@ -35,3 +35,7 @@ function search(target: AmdgpuTarget, names: string): AmdgpuOpcode | undefined {
   }
   return undefined;
 }
+
+export function readsMode({ implicitUses }: AmdgpuOpcode): boolean {
+  return implicitUses.some(({ name }) => name === "mode");
+}

@@ -3,7 +3,16 @@ import { floatBits } from "./float-bits.ts";
 import type { Graph } from "./graph.ts";
 import { inferBits } from "./known-bits.ts";
 import type { Block, Node, Origin } from "./node.ts";
-import { BOOL, DWORD, QWORD, resultWidth, type Arithmetic, type Operation, type Type } from "./operations.ts";
+import {
+  BOOL,
+  DWORD,
+  isFloat,
+  QWORD,
+  resultWidth,
+  type Arithmetic,
+  type Operation,
+  type Type,
+} from "./operations.ts";
 
 /** Gives a simpler node with the same value, if there is one. It may reorder the inputs of the one given. */
 export type Simplifier = (build: ValueBuilder, node: Node) => Node | undefined;
@@ -164,6 +173,8 @@ export class ValueBuilder {
   protected append(node: Node): Node {
     node.block = this.block;
     node.origin ??= this.origin;
+    if (this.graph.changesMode && isFloat(node.type) && node.op !== "fneg" && node.op !== "fabs")
+      node.effect = "pinned";
     this.block.nodes.push(node);
     return node;
   }

@@ -98,7 +98,7 @@ function setScc(selection: Selection, condition: Node): void {
       [condition, physical(selection.target.exec)],
       KEEPS_SCC,
     );
-  else if (isPredicate(condition.op) && (isHere || condition.uses === 1))
+  else if (isPredicate(condition.op) && condition.effect === "none" && (isHere || condition.uses === 1))
     compareScalars(selection, condition);
   else if (condition.type === "bool" && isHere && condition.uses === 1)
     selectLogic(selection, condition, undefined);

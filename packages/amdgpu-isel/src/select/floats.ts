@@ -41,7 +41,8 @@ function contract(selection: Selection, node: Node, type: FloatType): boolean {
     const product = isNegated ? term.inputs[0] : term;
     const mayContract =
       product.op === "fmul" && product.type === type && product.flags & InstructionFlag.AllowContraction;
-    if (!mayContract || product.uses > 1 || product.block !== node.block) continue;
+    if (!mayContract || product.effect !== "none" || product.uses > 1 || product.block !== node.block)
+      continue;
     const [a, b] = product.inputs;
     selection.alias(
       node,

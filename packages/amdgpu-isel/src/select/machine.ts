@@ -24,6 +24,9 @@ export function selectMachine(selection: Selection, node: Node): void {
   const opcode = target.describe(node.machine.opcode + (address?.mode ?? ""));
   if (!target.supports(opcode)) selection.refuse(`has no instruction ${opcode.name}`);
 
+  // Instructions are selected last to first.
+  if (opcode.name.endsWith("_STRICT_WWM")) values.isWholeWave = opcode.name.startsWith("EXIT");
+
   const results: (Node | undefined)[] = selection.laterResults.get(node) ?? [];
   selection.laterResults.delete(node);
   results[0] = node.register === NO_REGISTER ? undefined : node;

@@ -16,6 +16,7 @@ import {
 } from "@wavesmith/mir-core";
 import { NO_MEMORY } from "@wavesmith/mir-core/internal";
 import type { Origin } from "../graph/node.ts";
+import { readsMode } from "../graph/opcodes.ts";
 
 export interface Shared {
   readonly register: number;
@@ -50,7 +51,7 @@ const implicitsOf = perTargetAndKey((target, opcode: AmdgpuOpcode): Implicits =>
     ),
     ...opcode.implicitUses.map((each) => physical(each.name === "vcc" ? target.vcc : each, Implicit)),
   ];
-  const isFloat = opcode.implicitUses.some(({ name }) => name === "mode") && !opcode.hasSideEffects;
+  const isFloat = readsMode(opcode) && !opcode.hasSideEffects;
   return {
     withDeadScc: operands(Dead),
     withLiveScc: operands(0),

@@ -88,6 +88,11 @@ export class Selection {
 
   /** Whether folding `inner` into `outer` saves an instruction, and moves no work to a busier place or unit. */
   absorbs(outer: Node, inner: Node): boolean {
-    return inner.uses === 1 && inner.block === outer.block && inner.inVgpr === outer.inVgpr;
+    return (
+      inner.effect === "none" &&
+      inner.uses === 1 &&
+      inner.block === outer.block &&
+      inner.inVgpr === outer.inVgpr
+    );
   }
 }

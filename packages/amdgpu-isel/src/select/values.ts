@@ -41,6 +41,8 @@ export function definition(register: number): VirtualOperand {
 export class Values {
   /** The block that is being selected. */
   block: Block;
+  /** Whether all lanes are on here. What was made elsewhere is then missing in some. */
+  isWholeWave = false;
   private readonly homes: (Home | undefined)[];
   private readonly target: AmdgpuTarget;
   private readonly budget: { readonly sgprs: number; readonly vgprs: number };
@@ -169,7 +171,7 @@ export class Values {
 
   private inBank(node: Node, inVgpr: boolean): RegisterOperand {
     if (this.isIn(node, inVgpr)) return this.own(node);
-    return node.op === "undefined"
+    return node.op === "undefined" || this.isWholeWave
       ? this.unshared(node, inVgpr)
       : virtual(this.shared(node, inVgpr).register);
   }

@@ -23,6 +23,7 @@ import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
 import { checkPassable } from "./memory/fat-pointers.ts";
 import { Provenance } from "./memory/provenance.ts";
+import { mayChangeMode } from "./mode-changes.ts";
 import { refuseQuadArithmetic } from "./quads.ts";
 import { lengthOf } from "./shapes.ts";
 import { lowerSwitch } from "./switches.ts";
@@ -50,6 +51,7 @@ export function translateFunction(
     hasVariadicCalls: module.hasVariadicCalls,
   });
   const { graph } = abi;
+  graph.changesMode = mayChangeMode(module.ir, fn, body);
   if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
   const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
   checkPassable(context, [fn.type.result, ...fn.type.parameters]);

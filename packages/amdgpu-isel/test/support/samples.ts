@@ -157,6 +157,18 @@ const SPECIAL_CALLS: Record<string, [string, string[]][]> = {
   ],
   read_volatile_register: [["i32", ['metadata !{!"exec_lo"}']]],
   ...memoryCalls(),
+  write_register: [["void", ['metadata !{!"m0"}', "i32"]]],
+  "fptrunc.round": [
+    ["half", ["float", 'metadata !"round.upward"']],
+    ["float", ["double", 'metadata !"round.towardzero"']],
+  ],
+  "amdgcn.s.barrier.signal.isfirst": [["i1", ["i32 -1"]]],
+  ...Object.fromEntries(
+    ["add", "swap"].map((name) => [
+      `amdgcn.ds.ordered.${name}`,
+      [["i32", ["ptr addrspace(2)", "i32", "i32 0", "i32 0", "i1 0", "i32 1", "i1 1", "i1 1"]]],
+    ]),
+  ),
   "is.constant": [["i1", ["i32"]]],
   "amdgcn.icmp": INTEGERS.slice(0, 5).map((type) => ["i64", [type, type, "i32 32"]]),
   ...Object.fromEntries(Array.from(matrixCalls(), ([name, sample]) => [name, [sample]])),

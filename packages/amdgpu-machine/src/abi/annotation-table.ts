@@ -87,11 +87,7 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
   ],
   ["harmless", "it matters only to instructions and intrinsics that are refused", "gc personality"],
   ["harmless", "no optimization takes an access of address 0 for impossible", "null_pointer_is_valid"],
-  [
-    "harmless",
-    "it has meaning only with the constrained intrinsics, which state their own needs",
-    "strictfp",
-  ],
+  ["honoured", "it keeps float operations in their place among changes of the mode", "strictfp"],
   [
     "harmless",
     "it forbids what is never done",

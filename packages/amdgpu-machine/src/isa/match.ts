@@ -9,7 +9,7 @@ import { spellingOf } from "./immediates.ts";
 import { immediateFor } from "./lower.ts";
 import type { MachineInstruction, MachineOperand, SymbolVariant } from "./model.ts";
 import { parseInteger, parseList, parseNumber, styleNamed } from "./modifiers.ts";
-import { CHANNELS, followsResult } from "./print.ts";
+import { CHANNELS, followsResult, namesFirstDword } from "./print.ts";
 import { registerNamed } from "./registers.ts";
 
 /** Why the words are not this instruction. */
@@ -109,7 +109,11 @@ class Matcher {
     const own = modifiersOf[index];
     if (bits !== 0 && (own === NONE || bits & listed[own])) return false;
     if (bits !== 0) this.operands[own] = bits;
-    const register = registerNamed(text, this.isa);
+    const named = registerNamed(text, this.isa);
+    const register =
+      named?.dwords === 1 && namesFirstDword(this.encoding)
+        ? { ...named, dwords: fields[index].dwords }
+        : named;
     const needsHalf = register?.bank === "vgpr" && fields[index].accepts & Accepts.Half;
     this.operands[index] = register ?? parseConstant(text, fields[index]);
     return this.operands[index] !== undefined && !(needsHalf && !register.half);

@@ -57,7 +57,7 @@ export class Printer {
     }
     let text: string;
     if (operand.kind === "register") {
-      text = this.name(operand);
+      text = this.name(namesFirstDword(encoding) ? { ...operand, dwords: 1 } : operand);
       if (field.accepts & Accepts.Half && operand.bank === "vgpr" && !operand.half) text += ".l";
     } else if (operand.kind !== "constant") text = expressionText(operand, blockLabel);
     else text = field.kind === "literal" ? hex(operand.low) : constantText(operand, field.type);
@@ -100,6 +100,11 @@ export class Printer {
       throw misfit(encoding, `${encoding.layout.fields[modifier.field].name} cannot be ${value}`);
     return text;
   }
+}
+
+/** Where tuples are aligned, the data of GWS takes a pair of registers, but is written as the first of them. */
+export function namesFirstDword({ operation }: Encoding): boolean {
+  return operation.startsWith("DS_GWS_");
 }
 
 function modified(text: string, bits: number, isRegister: boolean): string {

@@ -18,6 +18,7 @@ import {
   dwordsAt,
   eachDword,
   isKernel,
+  hardwareField,
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
@@ -47,15 +48,6 @@ const UNLIMITED_RECORDS = -1;
 export interface ScratchNeeds {
   readonly resource: boolean;
   readonly flatScratch: boolean;
-}
-
-/** The immediate by which `S_GETREG` and `S_SETREG` name a field of a hardware register. */
-export function hardwareField({
-  register,
-  offset,
-  bits,
-}: Record<"register" | "offset" | "bits", number>): number {
-  return ((register | (offset << 6) | ((bits - 1) << 11)) << 16) >> 16;
 }
 
 export function canInitFlatScratch(fn: AmdgpuFunction): boolean {

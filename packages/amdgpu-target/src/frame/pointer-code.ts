@@ -3,13 +3,13 @@ import {
   DWORD_BYTES,
   DYNAMIC_VGPR_BLOCKS,
   integerAttribute,
+  hardwareField,
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-machine";
 import type { FrameLayout } from "@wavesmith/frame-lowering";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { alignUp } from "@wavesmith/mir-core/internal";
 import type { Emitter } from "./emitter.ts";
-import { hardwareField } from "./entry.ts";
 import { frameExtent, pointerShift, type Pointers } from "./pointers.ts";
 
 /** Says which micro-engine runs the wave: 0 for the graphics queue. */

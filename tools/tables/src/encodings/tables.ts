@@ -16,8 +16,8 @@ const MISMATCHED = /^V_INTERP_P2_F32_e64$|^V_DOT4_F32_\w+_dpp$/;
 /** What the generator must know of each family, by the ending of its opcodes. */
 const FAMILIES: Readonly<Record<string, Pick<Cpu, "family" | "lacks" | "mismatched">>> = {
   "": { family: /^IMAGE.*(_vi|_V\d+)$|_alt_gfx9$/, lacks: /_agpr|_F64_(\w32_)?dpp/ },
-  _gfx90a: { family: /_gfx90a$|_alt_gfx9$/, lacks: /_TFE_|^DS_GWS_(INIT|SEMA_BR|BARRIER)/ },
-  _gfx940: { family: /_gfx940$|_alt_gfx9$/, lacks: /_TFE_|^DS_GWS_(INIT|SEMA_BR|BARRIER)/ },
+  _gfx90a: { family: /_gfx90a$|_alt_gfx9$/, lacks: /_TFE_/ },
+  _gfx940: { family: /_gfx940$|_alt_gfx9$/, lacks: /_TFE_/ },
   _gfx10: { family: /_gfx10$/ },
   _gfx11: { family: /_gfx11$/, mismatched: MISMATCHED },
   _gfx12: { family: /_gfx12$/, mismatched: MISMATCHED },

@@ -57,12 +57,13 @@ const WITHOUT_EFFECT = new Set([
   "S_INCPERFLEVEL",
   "S_DECPERFLEVEL",
   "S_TTRACEDATA",
+  "S_TTRACEDATA_IMM",
 ]);
 
 const DEBUG_TRAP = 3;
 const GET_REAL_TIME = 0x83;
 const TICKS_PER_READ = 1000;
-const HardwareRegister = { Mode: 1, MemoryBases: 15 };
+const HardwareRegister = { Mode: 1, TrapStatus: 3, MemoryBases: 15 };
 
 function immediate({ fields }: DecodedInstruction): number {
   return fields.simm16 ?? 0;
@@ -162,6 +163,10 @@ function setRegister(source: string): Builder {
     const { id, offset, width } = hardwareField(instruction);
     const read = operandOrField(instruction, source);
     if (id === HardwareRegister.Mode) return setMode(offset, width, read);
+    if (id === HardwareRegister.TrapStatus)
+      return (wave) => {
+        wave.trapStatus = withField(wave.trapStatus, offset, width, read(wave));
+      };
     const half = flatScratchHalf(id, context);
     if (half === undefined) throw notEmulated(`how to set hardware register ${id}`);
     return (wave) => {
@@ -177,7 +182,7 @@ const getRegister: Builder = (instruction) => {
   const bases = packHalves(PRIVATE_APERTURE >> 16, SHARED_APERTURE >> 16);
   return (wave) => {
     wave.scalars[destination] = unsignedField(
-      id === HardwareRegister.Mode ? wave.mode : bases,
+      id === HardwareRegister.Mode ? wave.mode : id === HardwareRegister.TrapStatus ? wave.trapStatus : bases,
       offset,
       width,
     );
@@ -225,7 +230,7 @@ const BUILDERS: Table<Builder> = {
   S_SLEEP_VAR: become("sleeping"),
   S_TRAP: (instruction) => (immediate(instruction) === DEBUG_TRAP ? doNothing : trap("the kernel trapped")),
   S_SENDMSGHALT: () => trap("the kernel halted"),
-  S_SETHALT: () => trap("the kernel halted"),
+  S_SETHALT: (instruction) => (immediate(instruction) === 0 ? doNothing : trap("the kernel halted")),
   S_CODE_END: () => trap("the kernel ran past the end of its code"),
 
   S_BRANCH: branchIf(() => true),

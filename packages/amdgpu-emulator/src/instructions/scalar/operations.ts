@@ -116,6 +116,13 @@ function wholeQuads(mask: number): number {
   return ((mask | (mask >>> 1) | (mask >>> 2) | (mask >>> 3)) & 0x11111111) * 0xf;
 }
 
+/** A bit for each group of four that has any set. */
+function quadMask(bits: number): number {
+  let mask = 0;
+  for (let quad = 0; quad < 8; quad++) if ((bits >>> (4 * quad)) & 0xf) mask |= 1 << quad;
+  return mask;
+}
+
 function doubleBits(half: number): number {
   let doubled = 0;
   for (let bit = 0; bit < 16; bit++) doubled |= (((half >> bit) & 1) * 3) << (2 * bit);
@@ -226,6 +233,11 @@ export const scalarOperations = lazily((): Table<ScalarOperation> => ({
   S_BITCMP0_B64: { flag: (a, aHigh, bit) => ((bit & 32 ? aHigh : a) & (1 << bit)) === 0 },
   S_BITCMP1_B64: { flag: (a, aHigh, bit) => ((bit & 32 ? aHigh : a) & (1 << bit)) !== 0 },
   S_BITREPLICATE_B64_B32: { value: doubleBits, high: (a) => doubleBits(a >> 16) },
+  S_QUADMASK_B32: tested(quadMask),
+  S_QUADMASK_B64: tested(
+    (a, aHigh) => quadMask(a) | (quadMask(aHigh) << 8),
+    () => 0,
+  ),
   S_WQM_B32: tested(wholeQuads),
   S_WQM_B64: tested(wholeQuads, (_, aHigh) => wholeQuads(aHigh)),
 }));

@@ -84,6 +84,10 @@ function saturation([least, most]: readonly [number, number], { low, numbers }: 
   };
 }
 
+function roundingOf({ mode }: Wave, format: FloatFormat | undefined): number {
+  return unsignedField(mode, format === FLOAT ? Mode.FloatRounding : Mode.OtherRounding, 2);
+}
+
 function floatEncoding(
   format: FloatFormat,
   operation: Operation,
@@ -93,9 +97,7 @@ function floatEncoding(
   const { low, high, numbers } = results;
   return (wave, { count, list }) => {
     const { mode } = wave;
-    const rounding = unsignedField(mode, format === FLOAT ? Mode.FloatRounding : Mode.OtherRounding, 2);
-    if (format === DOUBLE && rounding !== Rounding.Nearest && !operation.isExact)
-      throw notEmulated("directed rounding of doubles");
+    const rounding = roundingOf(wave, format);
     const factor = (mode >> Mode.Ieee) & 1 ? 1 : OUTPUT_FACTORS[omod];
     const flushes = operation.flushes === true || !(denormalMode(wave, format) & Denormals.KeepOutputs);
     if (clamp || flushes || factor !== 1 || rounding !== Rounding.Nearest) {
@@ -132,7 +134,8 @@ export function calculation(
   modifiers: OutputModifiers,
   results: Results,
 ): Stage {
-  const { value, high, flag } = operation;
+  const { high, flag, directed, result } = operation;
+  const format = result && FORMATS[result];
   const [readA = noInput, readB = noInput, readC = noInput, readD = noInput, readE = noInput] = inputs;
   const encode = encoding(operation, modifiers, results);
   return (wave, lanes) => {
@@ -142,6 +145,8 @@ export function calculation(
     const d = readD(wave, lanes);
     const e = readE(wave, lanes);
     if (flag) test(flag, lanes, results.flags, a, b, c, d);
+    const rounding = directed ? roundingOf(wave, format) : Rounding.Nearest;
+    const value = rounding === Rounding.Nearest ? operation.value : directed?.(rounding);
     if (value) apply(value, lanes, encode ? results.numbers : results.low, a, b, c, d, e);
     if (high) apply(high, lanes, results.high, a, b, c, d, e);
     encode?.(wave, lanes);

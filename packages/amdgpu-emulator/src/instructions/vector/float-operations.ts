@@ -30,7 +30,14 @@ import {
   sineOfTurns,
   unscalingShift,
 } from "../../numbers/functions.ts";
-import { addToOdd, doubleFma, narrowFma, scaledDoubleFma } from "../../numbers/fused.ts";
+import {
+  addToOdd,
+  directedNarrowFma,
+  doubleFma,
+  narrowFma,
+  neutralZero,
+  scaledDoubleFma,
+} from "../../numbers/fused.ts";
 import { packHalves, saturate, signExtend, unsignedField } from "../../numbers/integers.ts";
 import {
   binary,
@@ -47,19 +54,14 @@ import { named, orderings } from "./integer-operations.ts";
 
 /** Past this, `ldexp` has taken any half or float out of range, but not out of a double's. */
 const NARROW_SHIFT_LIMIT = 500;
+const WIDE_SHIFT_LIMIT = 2200;
 
 const ADDING_LITERAL = ["src0", "src1", "imm"];
 const MULTIPLYING_LITERAL = ["src0", "imm", "src1"];
 
-function exact(operations: Record<string, Operation>): Record<string, Operation> {
-  return Object.fromEntries(
-    Object.entries(operations).map(([name, operation]) => [name, { ...operation, isExact: true }]),
-  );
-}
-
 function selections(type: Type, format: FloatFormat): Record<string, Operation> {
   const propagating = orderings(Math.min, Math.max, type);
-  return exact({
+  return {
     ...orderings(minNumber, maxNumber, type),
     MINIMUM: propagating.MIN,
     MAXIMUM: propagating.MAX,
@@ -76,23 +78,35 @@ function selections(type: Type, format: FloatFormat): Record<string, Operation> 
     DIV_FIXUP: ternary(type, (quotient, denominator, numerator) =>
       fixQuotient(quotient, denominator, numerator, format),
     ),
-  });
+  };
 }
 
 function arithmetic(type: Type, format: FloatFormat): Record<string, Operation> {
   const isDouble = format === DOUBLE;
   const add = isDouble ? (a: number, b: number): number => a + b : addToOdd;
-  const subtract = binary(type, (a, b) => add(a, -b));
-  const fma = ternary(type, isDouble ? doubleFma : narrowFma);
-  const limit = isDouble ? Infinity : NARROW_SHIFT_LIMIT;
+  const fused = isDouble
+    ? (a: number, b: number, c: number, rounding: number): number => scaledDoubleFma(a, b, c, 0, rounding)
+    : directedNarrowFma;
+  const subtract: Operation = {
+    ...binary(type, (a, b) => add(a, -b)),
+    directed: (rounding) => (a, b) => fused(a, 1, -b, rounding),
+  };
+  const fma: Operation = {
+    ...ternary(type, isDouble ? doubleFma : narrowFma),
+    directed: (rounding) => (a, b, c) => fused(a, b, c, rounding),
+  };
+  const limit = isDouble ? WIDE_SHIFT_LIMIT : NARROW_SHIFT_LIMIT;
   // The unit that does these has no denormal floats.
   const approximation = (value: Formula): Operation => ({ ...unary(type, value), flushes: format === FLOAT });
   return {
     ...selections(type, format),
-    ADD: binary(type, add),
+    ADD: { ...binary(type, add), directed: (rounding) => (a, b) => fused(a, 1, b, rounding) },
     SUB: subtract,
     SUBREV: reversed(subtract),
-    MUL: binary(type, (a, b) => a * b),
+    MUL: {
+      ...binary(type, (a, b) => a * b),
+      directed: (rounding) => (a, b) => fused(a, b, neutralZero(rounding), rounding),
+    },
     FMA: fma,
     FMAC: fma,
     FMAAK: { ...fma, names: ADDING_LITERAL },
@@ -102,6 +116,11 @@ function arithmetic(type: Type, format: FloatFormat): Record<string, Operation> 
       sources: [type, format === HALF ? "i16" : "i32"],
       result: type,
       value: (a, shift) => scaleByPowerOfTwo(a, saturate(shift, -limit, limit)),
+      directed: isDouble
+        ? (rounding): Formula =>
+            (a, shift) =>
+              scaledDoubleFma(a, 1, neutralZero(rounding), saturate(shift, -limit, limit), rounding)
+        : undefined,
     },
     RCP: approximation((a) => 1 / a),
     RSQ: approximation((a) => 1 / Math.sqrt(a)),
@@ -148,6 +167,8 @@ function division(
       names: ["src0", "src1", "src2", "vcc"],
       result: type,
       value: (a, b, c, isScaled) => scaledFma(a, b, c, isScaled ? unscalingShift(c, scaling) : 0),
+      directed: (rounding) => (a, b, c, isScaled) =>
+        scaledFma(a, b, c, isScaled ? unscalingShift(c, scaling) : 0, rounding),
     },
   };
 }
@@ -174,11 +195,9 @@ function fromByte(byte: number): Operation {
 
 function conversions(): Record<string, Operation> {
   return {
-    ...exact({
-      V_CVT_F64_F32: convert("f32", "f64", same),
-      V_CVT_F64_I32: convert("i32", "f64", same),
-      V_CVT_F64_U32: convert("b32", "f64", unsigned),
-    }),
+    V_CVT_F64_F32: convert("f32", "f64", same),
+    V_CVT_F64_I32: convert("i32", "f64", same),
+    V_CVT_F64_U32: convert("b32", "f64", unsigned),
     V_CVT_F32_F64: convert("f64", "f32", same),
     V_CVT_F32_F16: convert("f16", "f32", same),
     V_CVT_F16_F32: convert("f32", "f16", same),
@@ -245,8 +264,10 @@ export function floatOperations(): Record<string, Operation> {
     }),
     ...named("F64", {
       ...arithmetic("f64", DOUBLE),
-      ...division("f64", DOUBLE_DIVISION, (a, b, c, shift) =>
-        shift === 0 ? doubleFma(a, b, c) : scaledDoubleFma(a, b, c, shift),
+      ...division("f64", DOUBLE_DIVISION, (a, b, c, shift, rounding) =>
+        shift === 0 && rounding === undefined
+          ? doubleFma(a, b, c)
+          : scaledDoubleFma(a, b, c, shift, rounding),
       ),
       TRIG_PREOP: { sources: ["f64", "b32"], result: "f64", value: segmentOfTwoOverPi },
     }),

@@ -60,11 +60,13 @@ export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType):
       if (op === "fabs") return build.op("fabs", type, [first.inputs[0]]);
       return first.op === "fneg" ? first.inputs[0] : undefined;
     case "fcanonicalize":
+      if (build.graph.changesMode) return undefined;
       if (first.op !== "constant" && mayFlushOnlyInputs(build, type)) return undefined;
       return first.op === "undefined" || isCanonical(first, type, MAX_SEARCH_DEPTH) ? first : undefined;
     case "sitofp":
     case "uitofp":
       if (first.op !== "constant" || (type !== "f32" && type !== "f64")) return undefined;
+      if (build.graph.changesMode) return undefined;
       return build.float(type, op === "sitofp" ? first.value : first.value >>> 0);
     default:
       return undefined;

@@ -25,6 +25,10 @@ export interface Intrinsic {
 /** By name, without `llvm.` and without the types that follow. */
 export type IntrinsicTable = Readonly<Record<string, Intrinsic>>;
 
+export const ORDERED: MachineOptions = { effect: "clobbers", divergence: "never" };
+/** Stays in its place, but does not keep loads from being taken as unchanged. */
+export const KEPT: MachineOptions = { effect: "kept", divergence: "never" };
+
 export function row(signature: string, lower: Lowering): Intrinsic {
   return { signature, lower };
 }

@@ -2,39 +2,56 @@
 import { didYouMean } from "@wavesmith/diagnostics";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Context, Value } from "../context.ts";
+import { calleeName } from "../memory/provenance.ts";
 import { atomicIntrinsics } from "./atomics.ts";
 import { bitIntrinsics } from "./bits.ts";
 import { bufferIntrinsic } from "./buffers.ts";
+import { constrainedIntrinsic } from "./constrained.ts";
 import { fixedPointIntrinsics } from "./fixed-point.ts";
+import { floatEnvironmentIntrinsics } from "./float-environment.ts";
 import { floatIntrinsics } from "./floats.ts";
 import { imageIntrinsic } from "./images.ts";
 import { instructionIntrinsics } from "./instructions.ts";
 import { integerIntrinsics } from "./integers.ts";
-import { matches, misuse, type Intrinsic } from "./intrinsic.ts";
+import { matches, misuse, type Intrinsic, type IntrinsicTable } from "./intrinsic.ts";
 import { laneIntrinsics } from "./lanes.ts";
 import { maskedIntrinsics } from "./masked.ts";
 import { matrixIntrinsic } from "./matrices.ts";
 import { matrixLoadIntrinsics } from "./matrix-loads.ts";
 import { smallFloatIntrinsics } from "./small-floats.ts";
 import { currentCall, currentName } from "./older-spellings.ts";
+import { reasonToRefuse } from "./refusals.ts";
+import { synchronizationIntrinsics } from "./synchronization.ts";
 import { systemIntrinsics } from "./system.ts";
 import { variadicIntrinsics } from "./variadics.ts";
 import { vectorIntrinsics } from "./vectors.ts";
+import { waveControlIntrinsics } from "./wave-control.ts";
+import { waveReductionIntrinsics } from "./wave-reductions.ts";
+import { wholeWaveIntrinsics } from "./whole-wave.ts";
 
-const TABLES = [
-  variadicIntrinsics,
-  systemIntrinsics,
+/** Their rows only compute a value from their operands. */
+const PURE_TABLES = [
   floatIntrinsics,
   integerIntrinsics,
   fixedPointIntrinsics,
-  vectorIntrinsics,
-  maskedIntrinsics,
-  atomicIntrinsics,
   bitIntrinsics,
   laneIntrinsics,
   instructionIntrinsics,
   smallFloatIntrinsics,
+];
+const TABLES = [
+  variadicIntrinsics,
+  systemIntrinsics,
+  ...PURE_TABLES,
+  vectorIntrinsics,
+  maskedIntrinsics,
+  atomicIntrinsics,
   matrixLoadIntrinsics,
+  waveReductionIntrinsics,
+  (): IntrinsicTable => wholeWaveIntrinsics(pureCall),
+  waveControlIntrinsics,
+  synchronizationIntrinsics,
+  floatEnvironmentIntrinsics,
 ];
 /** Intrinsics whose names follow a pattern. Each gives the row for a name, if the name is one of its own. */
 const FAMILIES = [imageIntrinsic, bufferIntrinsic, matrixIntrinsic];
@@ -43,24 +60,37 @@ const TYPE_SUFFIX =
   /\.(?:(?:v\d+)?(?:[if]|bf)\d+|(?:v\d+)?p\d+\w*|sl?_\w+|(?:v\d+)?(?:half|b?float|double)|ptr)$/;
 
 let table: Map<string, Intrinsic> | undefined;
+let pureRows: Set<Intrinsic | undefined> | undefined;
 const byFullName = new Map<string, Intrinsic>();
 
 export function allRows(): Map<string, Intrinsic> {
   return (table ??= new Map(TABLES.flatMap((make) => Object.entries(make()))));
 }
 
-function lookUp(name: string): Intrinsic | undefined {
+export function lookUp(name: string): Intrinsic | undefined {
   for (let stem = name, longer = ""; stem !== longer; longer = stem, stem = stem.replace(TYPE_SUFFIX, "")) {
-    let intrinsic = allRows().get(stem);
+    let intrinsic = allRows().get(stem) ?? constrainedIntrinsic(stem, (plain) => allRows().get(plain));
     for (const family of FAMILIES) intrinsic ??= family(stem);
     if (intrinsic) return intrinsic;
   }
   return undefined;
 }
 
+/** The translation of a call that only computes a value from its operands, in one lane or across lanes. */
+function pureCall(call: IrInstruction): ((context: Context) => Value) | undefined {
+  const name = call.opcode === "call" ? calleeName(call) : "";
+  pureRows ??= new Set(PURE_TABLES.flatMap((make) => Object.keys(make())).map((each) => allRows().get(each)));
+  const intrinsic = byFullName.get(name);
+  return intrinsic && pureRows.has(intrinsic)
+    ? (context): Value => translateIntrinsic(context, call, name)
+    : undefined;
+}
+
 export function translateIntrinsic(context: Context, call: IrInstruction, name: string): Value {
   const intrinsic = byFullName.get(name) ?? lookUp(currentName(name.slice("llvm.".length)));
   if (!intrinsic) {
+    const reason = reasonToRefuse(name.slice("llvm.".length));
+    if (reason) throw context.unsupported(`the intrinsic @${name}: ${reason}`);
     const hint = didYouMean(
       name.replace(TYPE_SUFFIX, ""),
       Array.from(allRows().keys(), (each) => `llvm.${each}`),

@@ -20,8 +20,8 @@ import {
   type IntrinsicTable,
 } from "./intrinsic.ts";
 
-const UNIFORM: MachineOptions = { effect: "pinned", divergence: "never" };
-const PER_LANE: MachineOptions = { effect: "pinned", divergence: "always" };
+export const UNIFORM: MachineOptions = { effect: "pinned", divergence: "never" };
+export const PER_LANE: MachineOptions = { effect: "pinned", divergence: "always" };
 /** The modifier bit that holds a permutation's `fi` and `bound_ctrl`. */
 const OP_SEL = 4;
 /** The operand that says that `dpp8` reads no inactive lane. */
@@ -211,6 +211,15 @@ export const laneIntrinsics = (): IntrinsicTable => ({
       ),
     "amdgcn.ds.",
   ),
+  "amdgcn.ds.bpermute.fi.b32": row("i:ii", (context, call) => [
+    emit(
+      context,
+      call,
+      "DS_BPERMUTE_FI_B32",
+      [0, 1].map((place) => context.node(call.operands[place])),
+      PER_LANE,
+    ),
+  ]),
   "amdgcn.ds.swizzle": byDword("T:T#", ({ context, call, node, constant }) =>
     emit(context, call, "DS_SWIZZLE_B32", [node(0), constant(1)], PER_LANE),
   ),

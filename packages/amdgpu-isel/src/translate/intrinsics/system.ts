@@ -3,7 +3,7 @@ import { AddressSpace, workGroupSizes, isEntryPoint } from "@wavesmith/amdgpu-ma
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
-import type { MachineOptions, Node } from "../../graph/node.ts";
+import type { Node } from "../../graph/node.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { integerOf } from "../integers.ts";
@@ -16,8 +16,10 @@ import {
   checkLengths,
   emit,
   immediateOf,
+  KEPT,
   lacking,
   misuse,
+  ORDERED,
   row,
   rows,
   unpacked,
@@ -37,10 +39,6 @@ const WAVE_ABORTED = 0x400;
 const FATAL_HALT = 5;
 const READABLE_REGISTERS = ["exec", "exec_lo", "exec_hi", "m0"];
 
-const ORDERED: MachineOptions = { effect: "clobbers", divergence: "never" };
-/** Stays in its place, but does not keep loads from being taken as unchanged. */
-const KEPT: MachineOptions = { effect: "kept", divergence: "never" };
-
 const ignored = row("*:…", (context, { type }) => context.value({ kind: "undef", type }));
 const firstArgument = row("T:T…", (context, { operands }) => context.value(operands[0]));
 
@@ -49,7 +47,7 @@ function input(signature: string, read: (context: Context) => Node): Intrinsic {
 }
 
 /** One instruction whose operands are all constants. */
-function control(opcode: string, count: number, options = KEPT): Intrinsic {
+export function control(opcode: string, count: number, options = KEPT): Intrinsic {
   return row(`v:${"#".repeat(count)}`, (context, call) => {
     emit(
       context,
@@ -134,16 +132,20 @@ function steadyCounter(context: Context, call: IrInstruction): Value {
   return [emit(context, call, "S_SENDMSG_RTN_B64", [Message.GetRealTime], KEPT)];
 }
 
-function readRegister(context: Context, call: IrInstruction): Value {
+export function registerNameOf(context: Context, call: IrInstruction): string {
   const [operand] = call.operands;
   const name =
     operand.kind === "metadata" && operand.metadata?.kind === "node"
       ? operand.metadata.operands.at(0)
       : undefined;
   if (name?.kind !== "string") throw misuse(context, call);
-  if (!READABLE_REGISTERS.includes(name.text))
-    throw context.unsupported(`reading the register '${name.text}'`);
-  const register = context.target.register(name.text);
+  return name.text;
+}
+
+function readRegister(context: Context, call: IrInstruction): Value {
+  const name = registerNameOf(context, call);
+  if (!READABLE_REGISTERS.includes(name)) throw context.unsupported(`reading the register '${name}'`);
+  const register = context.target.register(name);
   return unpacked(
     context,
     call,
@@ -214,6 +216,8 @@ export const systemIntrinsics = (): IntrinsicTable => ({
       "lifetime.end",
       "invariant.start",
       "invariant.end",
+      "amdgcn.dead",
+      "amdgcn.unreachable",
     ],
     () => ignored,
   ),

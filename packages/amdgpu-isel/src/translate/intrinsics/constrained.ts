@@ -1,0 +1,58 @@
+/**
+ * The constrained operations. Their rounding argument only tells what the mode already is, so each is its plain
+ * operation, which a `strictfp` function keeps in its place.
+ */
+import type { IrInstruction, IrOpcode } from "@wavesmith/llvm-ir";
+import { compute } from "../computations.ts";
+import type { Context } from "../context.ts";
+import { argumentsOf, checkLengths, matches, misuse, row, type Intrinsic } from "./intrinsic.ts";
+
+const PREFIX = "experimental.constrained.";
+const PREDICATE = /^[ou](?:eq|ne|[lg][te])$|^(?:ord|uno)$/;
+
+function instruction(opcode: IrOpcode, signature: string): Intrinsic {
+  return row(signature, (context, call) => {
+    checkLengths(context, call, call.type, call.operands[0].type);
+    return compute(context, { ...call, opcode, operands: argumentsOf(call) }) ?? [];
+  });
+}
+
+function instructions(opcodes: readonly IrOpcode[], signature: string): [string, Intrinsic][] {
+  return opcodes.map((opcode) => [opcode, instruction(opcode, signature)]);
+}
+
+const INSTRUCTIONS: ReadonlyMap<string, Intrinsic> = new Map([
+  ...instructions(["fadd", "fsub", "fmul", "fdiv", "frem"], "F:FF"),
+  ...instructions(["fptrunc", "fpext"], "g:F"),
+  ...instructions(["fptosi", "fptoui"], "j:F"),
+  ...instructions(["sitofp", "uitofp"], "F:j"),
+  ...["fcmp", "fcmps"].map((name) => [name, instruction("fcmp", "j:FF")] as const),
+]);
+
+function predicateOf(context: Context, call: IrInstruction): string {
+  const operand = call.operands.at(2);
+  const text =
+    operand?.kind === "metadata" && operand.metadata?.kind === "string" ? operand.metadata.text : "";
+  if (!PREDICATE.test(text) || context.elementBits(call.type) !== 1) throw misuse(context, call);
+  return text;
+}
+
+/** `rowOf` gives the row of a plain intrinsic. */
+export function constrainedIntrinsic(
+  name: string,
+  rowOf: (name: string) => Intrinsic | undefined,
+): Intrinsic | undefined {
+  if (!name.startsWith(PREFIX)) return undefined;
+  const operation = name.slice(PREFIX.length);
+  const plain = INSTRUCTIONS.get(operation) ?? rowOf(operation);
+  return (
+    plain &&
+    row("t:t…", (context, call) => {
+      const operands = call.operands.filter(({ kind }) => kind !== "metadata");
+      const predicate = operation.startsWith("fcmp") ? predicateOf(context, call) : call.predicate;
+      const plainCall = { ...call, operands, predicate };
+      if (!matches(plainCall, plain.signature)) throw misuse(context, call);
+      return plain.lower(context, plainCall);
+    })
+  );
+}
