@@ -6,13 +6,22 @@ import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import { unsupported, type Location } from "@wavesmith/diagnostics";
 import type { IrType, ParsedModule } from "@wavesmith/llvm-ir";
 import { alignUp } from "@wavesmith/mir-core/internal";
+import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import type { Caller } from "./calls.ts";
 import { checkedSize, type Signature } from "./convention.ts";
 import { fieldsOf } from "./flat-types.ts";
+import type { Inputs } from "./inputs.ts";
 import { loadDword, privateArea, storeFields } from "./memory.ts";
+import type { Stack } from "./stack.ts";
 
 type Parameter = Signature["parameters"][number];
+
+interface Caller {
+  readonly builder: Builder;
+  readonly module: ParsedModule;
+  readonly inputs: Inputs;
+  readonly stack: Stack;
+}
 
 const DWORD_TYPE: IrType = { kind: "integer", bits: 32, text: "i32" };
 

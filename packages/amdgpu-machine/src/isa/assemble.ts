@@ -4,6 +4,7 @@
  */
 import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
 import { DWORD_BYTES } from "../mir/registers.ts";
+import { listsErratum } from "../processors/processor.ts";
 import { expandDirectives } from "./directives.ts";
 import type { Encoding, EncodingTable, Isa } from "./encodings.ts";
 import { Labels } from "./labels.ts";
@@ -86,7 +87,7 @@ export class Assembler {
     const distance = (labels.offsetOf(text, place, location.line) - end) / DWORD_BYTES;
     if (distance < -BRANCH_REACH || distance >= BRANCH_REACH)
       throw invalid({ message: `the label '${printable(text)}' is too far for a branch`, location });
-    if (distance === ASTRAY_DISTANCE && this.isa.processor.errata.includes("offset-3f-bug")) {
+    if (distance === ASTRAY_DISTANCE && listsErratum(this.isa.processor, "offset-3f-bug")) {
       throw unsupported({
         message: `a branch over ${ASTRAY_DISTANCE} dwords goes astray on ${this.isa.cpu}`,
         location,

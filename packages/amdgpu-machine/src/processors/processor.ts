@@ -43,3 +43,8 @@ export interface MachineCode {
   readonly issue: Issue;
   readonly descriptor: DescriptorRules;
 }
+
+/** For code that has a CPU but no target. A target's `hasErratum` also follows its features. */
+export function listsErratum({ errata }: Processor, erratum: Erratum): boolean {
+  return errata.includes(erratum);
+}
