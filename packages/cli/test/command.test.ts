@@ -37,7 +37,7 @@ beforeAll(async () => {
   );
   write("kernel.ll", "define void @f() {\n  ret void\n}\n");
   fs.writeFileSync(join(folder, "kernel.bc"), Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 0x35, 0x14));
-  fs.writeFileSync(join(folder, "x86.ll"), 'target triple = "x86_64-linux-gnu"\n');
+  write("wide.ll", "declare void @f(<100000 x i8>)\n");
 });
 
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -93,7 +93,7 @@ describe("compile", () => {
 
 describe("--jobs", () => {
   const FILES =
-    "examples/moments.ll typo.mir examples/collatz.mir x86.ll examples/softmax.ll examples/saxpy.ll";
+    "examples/moments.ll typo.mir examples/collatz.mir wide.ll examples/softmax.ll examples/saxpy.ll";
 
   /** A target module in which the leading thread waits for a helper, so that the helper has work. */
   function meetingPoint(name: string, inHelper = "") {
