@@ -4,15 +4,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runLlvm } from "./llvm.ts";
 
-/** Gives the file that the work writes into a fresh folder. */
-function fileFrom(work: (output: string) => void): Uint8Array {
+/** Gives the work a path in a fresh folder, which lasts until it returns. */
+function withPath<Result>(work: (path: string) => Result): Result {
   const folder = mkdtempSync(join(tmpdir(), "wavesmith-"));
   try {
-    work(join(folder, "out"));
-    return readFileSync(join(folder, "out"));
+    return work(join(folder, "out"));
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** Gives the file that the work writes. */
+export function fileFrom(work: (output: string) => void): Uint8Array {
+  return withPath((path) => {
+    work(path);
+    return readFileSync(path);
+  });
 }
 
 export function cpuNamedIn(text: string): string {
@@ -29,9 +36,14 @@ export function llcScheduledMir(ir: string): string {
   return runLlvm("llc", [cpuFlag(ir), "-stop-before=greedy", "-simplify-mir"], ir);
 }
 
-export function llcObject(ir: string, flags: readonly string[] = [], timeout?: number): Uint8Array {
+export function llcObject(
+  ir: string,
+  flags: readonly string[] = [],
+  timeout?: number,
+  cpu = cpuNamedIn(ir),
+): Uint8Array {
   return fileFrom((output) =>
-    runLlvm("llc", [cpuFlag(ir), ...flags, "-filetype=obj", "-o", output], ir, timeout),
+    runLlvm("llc", [`-mcpu=${cpu}`, ...flags, "-filetype=obj", "-o", output], ir, timeout),
   );
 }
 
@@ -40,5 +52,13 @@ export function linkWithLld(...objects: readonly Uint8Array[]): Uint8Array {
     const paths = objects.map((_, index) => `${output}-${index}.o`);
     for (const [index, path] of paths.entries()) writeFileSync(path, objects[index]);
     runLlvm("ld.lld", ["-shared", "--no-undefined", "--threads=1", ...paths, "-o", output]);
+  });
+}
+
+/** Gives `use` the path of a file with these contents, which lasts until it returns. */
+export function withFile<Result>(contents: Uint8Array, use: (path: string) => Result): Result {
+  return withPath((path) => {
+    writeFileSync(path, contents);
+    return use(path);
   });
 }

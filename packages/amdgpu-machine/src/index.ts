@@ -117,3 +117,12 @@ export { genericVersion } from "./processors/generic-targets.ts";
 export type { MachineCode, Processor } from "./processors/processor.ts";
 export { EMITTED_PROCESSORS, processorNamed, PROCESSORS, requireMachineCode } from "./processors/table.ts";
 export { hardwareField } from "./isa/hardware-field.ts";
+export {
+  DwarfAttribute,
+  DwarfForm,
+  DwarfTag,
+  ExtendedLineOpcode,
+  LineContent,
+  LineOpcode,
+  RangeEntry,
+} from "./dwarf.ts";

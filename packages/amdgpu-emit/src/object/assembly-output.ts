@@ -11,6 +11,7 @@ const SECTION_FLAGS: Readonly<Record<Section["kind"], string>> = {
   data: '"aw",@progbits',
   zeros: '"aw",@nobits',
   note: '"a",@note',
+  debug: '"",@progbits',
 };
 const BYTES_PER_LINE = 16;
 const PIECES_PER_CHUNK = 4096;
@@ -78,6 +79,10 @@ export class AssemblyOutput implements Output {
     this.directive(`.set\t${quoted}, ${value}`);
   }
 
+  label(name: string): void {
+    this.pieces.push(`\n${name}:`);
+  }
+
   block(id: number): void {
     this.label(this.blockLabel(id));
   }
@@ -127,10 +132,6 @@ export class AssemblyOutput implements Output {
     if (symbol.binding === "global") this.directive(`.globl\t${name}`);
     this.directive(`.type\t${name},@${symbol.type}`);
     return name;
-  }
-
-  private label(name: string): void {
-    this.pieces.push(`\n${name}:`);
   }
 
   private directive(text: string): void {

@@ -92,6 +92,12 @@ export class BinaryOutput implements Output, CodeSink {
     this.symbols.set(name, { ...symbol, section: "absolute", value, size: 0 });
   }
 
+  label(name: string): void {
+    const { section } = this;
+    const symbol = { name, type: "none", binding: "local", visibility: "default" } as const;
+    this.symbols.set(name, { ...symbol, section, value: sizeOf(section), size: 0 });
+  }
+
   block(id: number): void {
     this.blockOffsets.set(id, this.section.contents.length);
   }

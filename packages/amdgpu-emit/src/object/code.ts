@@ -11,6 +11,8 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import type { ParsedFunction } from "@wavesmith/llvm-ir";
 import { withOperands, type Instruction } from "@wavesmith/mir-core";
+import type { DebugInfo } from "../dwarf/debug-info.ts";
+import type { FunctionLines } from "../dwarf/function-lines.ts";
 import { inlineAssemblyText } from "./inline-assembly.ts";
 import { codeKind, located } from "./machine-code.ts";
 import { TEXT, type LinkerSymbol, type Output } from "./output.ts";
@@ -31,6 +33,7 @@ export function writeFunction(
   fn: AmdgpuFunction,
   ir: ParsedFunction | undefined,
   symbols: Symbols,
+  debugInfo: DebugInfo,
   output: Output,
 ): WrittenFunction {
   const symbol = symbols.define(fn.name);
@@ -39,7 +42,9 @@ export function writeFunction(
   output.align(
     Math.max(isEntryPoint(fn) ? ENTRY_ALIGNMENT : DWORD_BYTES, fn.properties.alignment, ir?.align ?? 0),
   );
-  const writer = new CodeWriter(fn, symbols, output);
+  const lines = debugInfo.startFunction(ir);
+  if (lines) output.label(lines.label);
+  const writer = new CodeWriter(fn, symbols, output, lines);
   const write = (): void => {
     output.define(symbol, () => {
       writer.writeBlocks();
@@ -59,6 +64,7 @@ class CodeWriter {
     private readonly fn: AmdgpuFunction,
     private readonly symbols: Symbols,
     private readonly output: Output,
+    private readonly lines: FunctionLines | undefined,
   ) {
     this.instructions = instructionSet(amdgpu(fn));
   }
@@ -71,9 +77,14 @@ class CodeWriter {
         this.size = alignUp(this.size, alignment);
       }
       this.output.block(id);
+      this.lines?.startBlock(this.size);
       let at = 0;
       try {
-        for (; at < instructions.length; at++) this.write(instructions[at]);
+        for (; at < instructions.length; at++) {
+          const start = this.size;
+          this.write(instructions[at]);
+          this.lines?.add(instructions[at], start, this.size);
+        }
       } catch (error) {
         throw located(error, this.fn, instructions[at]);
       }

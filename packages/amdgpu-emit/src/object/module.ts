@@ -11,6 +11,7 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import { parseIrModule, type IrModule, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Emitter, MachineModule, TargetChoice } from "@wavesmith/mir-core";
+import { DebugInfo } from "../dwarf/debug-info.ts";
 import { AssemblyOutput } from "./assembly-output.ts";
 import { BinaryOutput } from "./binary-output.ts";
 import { padCodeEnd, writeFunction } from "./code.ts";
@@ -51,9 +52,12 @@ function writeModule<Chosen extends Output>(
   const facts = { ir, version, lds: new LdsUses(ir) };
   const output = new ChosenOutput(identity);
   const symbols = new Symbols(ir, functions);
+  const debugInfo = new DebugInfo(ir);
 
   output.switchTo(TEXT);
-  const written = functions.map((fn) => writeFunction(fn, ir.functions.get(fn.name), symbols, output));
+  const written = functions.map((fn) =>
+    writeFunction(fn, ir.functions.get(fn.name), symbols, debugInfo, output),
+  );
   if (first) padCodeEnd(target, output);
   const kernels = written.flatMap(({ fn, symbol, codeBytes }) => {
     const resources = isKernel(fn) ? moduleResources(module).get(fn.name) : undefined;
@@ -76,6 +80,7 @@ function writeModule<Chosen extends Output>(
   writeAliases(ir, symbols, output);
   writeLinkChecks(functions, ({ name }) => moduleResources(module).get(name), facts, symbols, output);
   for (const symbol of symbols.external()) output.declare(symbol);
+  debugInfo.writeTo(output);
   output.metadata(moduleMetadata(ir, identity, kernels));
   return output;
 }

@@ -3,8 +3,8 @@ import type { InstructionSet, MachineInstruction } from "@wavesmith/amdgpu-machi
 
 export interface Section {
   readonly name: string;
-  /** `zeros` takes no room in the file. */
-  readonly kind: "code" | "constants" | "data" | "zeros" | "note";
+  /** `zeros` takes no room in the file, and `debug` none in memory. */
+  readonly kind: "code" | "constants" | "data" | "zeros" | "note" | "debug";
 }
 
 export const TEXT: Section = { name: ".text", kind: "code" };
@@ -49,6 +49,8 @@ export interface Output {
   alias(symbol: LinkerSymbol, target: string, offset: number, size: number | undefined): void;
   /** A hidden symbol that stands for a number. */
   absolute(name: string, value: number): void;
+  /** Names the current place, for this object alone. */
+  label(name: string): void;
   /** Starts a block of the function that is being defined. */
   block(id: number): void;
   instruction(instructions: InstructionSet, instruction: MachineInstruction): void;

@@ -19,7 +19,7 @@ export const PRIVATE_PREFIX = ".L";
 /** The IR's way to say that a name is final. */
 const VERBATIM_MARK = "\x01";
 /** The names of the labels that we make ourselves. */
-const OWN_LABEL = /^\.L(?:BB\d+_\d+|end\d+)$/;
+const OWN_LABEL = /^\.L(?:BB\d+_\d+|end\d+|dwarf\.\w+)$/;
 /** Assembly has no way to write these in a name. */
 const UNWRITABLE = /[\p{Control}\p{Surrogate}]/u;
 
@@ -97,6 +97,11 @@ export class Symbols {
     }
     this.taken.add(name);
   }
+}
+
+/** A label that DWARF refers to. */
+export function debugLabel(suffix: string): string {
+  return `${PRIVATE_PREFIX}dwarf.${suffix}`;
 }
 
 export function requireWritable(name: string, location: Location): void {

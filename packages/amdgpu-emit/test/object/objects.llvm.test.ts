@@ -131,9 +131,10 @@ test("the hash tables lead to every symbol", () => {
   expect(ours).toEqual(theirs);
 });
 
-test.each(CPUS)("debug info changes no byte on %s", (cpu) => {
+test.each(CPUS)("debug instructions change no code on %s", (cpu) => {
   const mir = exampleMir("collatz", cpu, ["-g"]);
   const stripped = mir.replace(/^ +DBG_.*\n/gm, "");
   expect(stripped).not.toBe(mir);
-  expect(compile(mir).codeObject()).toEqual(compile(stripped).codeObject());
+  const code = (text: string) => read(saved("debug.hsaco", compile(text).codeObject()), "-x", ".text");
+  expect(code(mir)).toBe(code(stripped));
 });

@@ -56,6 +56,7 @@ const KINDS: Readonly<Record<Section["kind"], readonly [type: number, flags: num
   constants: [SectionType.Contents, SectionFlag.Allocate],
   data: [SectionType.Contents, SectionFlag.Allocate | SectionFlag.Write],
   zeros: [SectionType.Zeros, SectionFlag.Allocate | SectionFlag.Write],
+  debug: [SectionType.Contents, 0],
   note: [SectionType.Note, SectionFlag.Allocate],
 };
 

@@ -121,14 +121,23 @@ class Linker {
     const dynamicSymbol = startOfDynamic();
     const programHeaders = layOutSegments(loads);
     const symbols = new SymbolTable([...this.staticSymbols(), dynamicSymbol], "static");
-    const sections = [...Object.values(loads).flat(), symbols.section, symbols.names];
+    const sections = [
+      ...Object.values(loads).flat(),
+      ...this.ofKind("debug"),
+      symbols.section,
+      symbols.names,
+    ];
     numberSections(sections);
 
     dynamic.contents = this.dynamicEntries();
     dynamicSymbols.write(this.placed);
     symbols.write((section) => (section === dynamicSymbol.section ? dynamic : this.placed(section)));
-    for (const [{ relocations: own }, section] of this.sections)
-      for (const each of own) this.fillDistance(section, each);
+    for (const [{ kind, relocations: own }, section] of this.sections) {
+      for (const each of own) {
+        if (kind === "debug") this.fillAddress(section, each);
+        else this.fillDistance(section, each);
+      }
+    }
     this.writePointers();
     return writeElf({ identity: this.object.identity, type: FileType.Shared, programHeaders, sections });
   }
@@ -145,7 +154,8 @@ class Linker {
 
   private findPointers(): void {
     const missing = new Set<string>();
-    for (const [{ relocations }, section] of this.sections) {
+    for (const [{ kind, relocations }, section] of this.sections) {
+      if (kind === "debug") continue;
       for (const { type, offset, symbol: name, addend } of relocations) {
         const symbol = this.symbol(name);
         const distance = DISTANCES.get(type);
@@ -178,6 +188,13 @@ class Linker {
 
   private addressOf({ section, value }: ObjectSymbol): number {
     return typeof section === "string" ? 0 : this.placed(section).address + value;
+  }
+
+  /** Debug sections are not loaded, so their addresses count from the start of the object. */
+  private fillAddress({ contents }: FileSection, { type, offset, symbol, addend }: Relocation): void {
+    const address = this.addressOf(this.symbol(symbol)) + Number(addend);
+    if (type === RelocationType.Abs64) contents.setU64(offset, address);
+    else contents.setU32(offset, address);
   }
 
   private fillDistance(

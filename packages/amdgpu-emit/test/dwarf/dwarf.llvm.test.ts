@@ -1,0 +1,70 @@
+/** Our DWARF, as LLVM's tools read it. */
+import { compile } from "@wavesmith/compiler";
+import { describe, expect, test } from "vitest";
+import { exampleIr, exampleNames } from "../../../../tools/examples/build.ts";
+import { compareSourceLines } from "../../../../tools/source-lines/share.ts";
+import { fileFrom, linkWithLld, withFile } from "../../../../tools/testing/code-objects.ts";
+import { nestedTrapIr } from "../../../../tools/testing/debug-info.ts";
+import { runLlvm } from "../../../../tools/testing/llvm.ts";
+
+const tool = (name: string, object: Uint8Array, ...flags: string[]) =>
+  withFile(object, (path) => runLlvm(name, [...flags, path]).replaceAll(path, ""));
+const verify = (object: Uint8Array) =>
+  expect(tool("llvm-dwarfdump", object, "--verify")).toContain("No errors.");
+const code = (object: Uint8Array) => tool("llvm-readelf", object, "-x", ".text");
+
+describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
+  const ir = nestedTrapIr(cpu);
+  const result = compile(ir, { cpu });
+
+  test("objects and code objects verify, also when several are linked", () => {
+    verify(result.object());
+    verify(result.codeObject());
+    verify(linkWithLld(compile(exampleIr("collatz", cpu, ["-g"]), { cpu }).object(), result.object()));
+  });
+
+  test("the symbolizer names the line and the inlined frames", () => {
+    for (const object of [result.codeObject(), linkWithLld(result.object())]) {
+      const [, address] = /s_trap 2 +\/\/ (\w+)/.exec(tool("llvm-objdump", object, "-d"))!;
+      const frames = withFile(object, (path) =>
+        runLlvm("llvm-symbolizer", ["-sp", "-e", path, `0x${address}`]),
+      );
+      expect(frames).toMatch(/^require at nested.cl:3:15\n \(inlined by\) third at nested.cl:7:3\n/);
+    }
+  });
+
+  test("the instructions are those without debug info", () => {
+    const bare = compile(runLlvm("opt", ["-S", "-strip-debug"], ir), { cpu }).object();
+    expect(code(result.object())).toBe(code(bare));
+    expect(tool("llvm-readelf", bare, "-S")).not.toContain(".debug");
+  });
+
+  test("the assembly gives the same code and the same DWARF", () => {
+    const assembled = fileFrom((path) => {
+      runLlvm(
+        "llvm-mc",
+        ["-triple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-filetype=obj", "-o", path],
+        result.assembly(),
+      );
+    });
+    const dump = (object: Uint8Array) =>
+      tool("llvm-dwarfdump", object, "--debug-info", "--debug-line", "--debug-frame");
+    expect(dump(assembled)).toBe(dump(result.object()));
+    expect(code(linkWithLld(assembled))).toBe(code(linkWithLld(result.object())));
+  });
+});
+
+// One example has so few lines that a single one is over a tenth.
+test("the examples together keep at least 90% of llc's lines", () => {
+  const results = exampleNames().map((name) => compareSourceLines(exampleIr(name, "gfx1200", ["-g"])));
+  const total = results.reduce((sum, each) => sum + each.total, 0);
+  expect(results.flatMap(({ missing }) => missing).length / total).toBeLessThanOrEqual(0.1);
+});
+
+test("a file's name stays text", () => {
+  const ir = nestedTrapIr("gfx942").replaceAll("nested.cl", "é\\22\\0A.err\\00.cl");
+  const result = compile(ir, { cpu: "gfx942" });
+  verify(result.object());
+  expect(Buffer.from(result.object()).includes('é"\n.err\ufffd.cl\0')).toBe(true);
+  expect(result.assembly()).not.toMatch(/^\.err/m);
+});
