@@ -1,6 +1,20 @@
+import { printable } from "@wavesmith/diagnostics";
+
 /** Why a kernel was stopped. */
 export type FaultKind =
   "missing-wait" | "hazard" | "out-of-bounds" | "unknown-instruction" | "step-limit" | "deadlock" | "trap";
+
+/** A call that was under way when a kernel was stopped. */
+export interface StackFrame {
+  /** Of the instruction that was running in it. */
+  readonly address: number;
+  /** The function's name in the source or, without debug info, its symbol and an offset. */
+  readonly name: string | undefined;
+  /** Whether it was inlined into the next frame. */
+  readonly isInlined: boolean;
+  /** A line or a column that is not known is 0. */
+  readonly source: { readonly file: string; readonly line: number; readonly column: number } | undefined;
+}
 
 /** Where a kernel was stopped. */
 export interface FaultSite {
@@ -25,13 +39,28 @@ export class Fault extends Error {
     readonly kind: FaultKind,
     readonly reason: string,
     readonly site: FaultSite,
+    /** The innermost frame is first. */
+    readonly backtrace: readonly StackFrame[] = [],
   ) {
     const lane = site.lane === undefined ? "" : `, lane ${site.lane}`;
     super(
       `${reason}\n  at ${hex(site.address)} <${site.symbol}>: ${site.instruction}\n` +
-        `  in work-group (${site.workGroup.join(", ")}), wave ${site.wave}${lane}`,
+        `  in work-group (${site.workGroup.join(", ")}), wave ${site.wave}${lane}${backtraceText(backtrace)}`,
     );
   }
+}
+
+const MOST_FRAMES_SHOWN = 32;
+
+function backtraceText(frames: readonly StackFrame[]): string {
+  // The site says as much as a single frame without a source.
+  if (frames.length === 1 && !frames[0].source) return "";
+  const lines = frames.slice(0, MOST_FRAMES_SHOWN).map(({ name = "?", source, isInlined }) => {
+    const place = source ? ` at ${[source.file, source.line, source.column].filter(Boolean).join(":")}` : "";
+    return `\n  in ${printable(name + place)}${isInlined ? ", inlined" : ""}`;
+  });
+  if (frames.length > lines.length) lines.push("\n  and in further calls");
+  return lines.join("");
 }
 
 /** What an instruction throws. The loop that runs it knows the site, and makes a `Fault` of it. */

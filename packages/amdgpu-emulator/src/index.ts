@@ -8,4 +8,4 @@ export type {
   LaunchResult,
 } from "./api.ts";
 export { loadCodeObject } from "./code-object.ts";
-export { Fault, type FaultKind, type FaultSite } from "./fault.ts";
+export { Fault, type FaultKind, type FaultSite, type StackFrame } from "./fault.ts";

@@ -80,7 +80,9 @@ export class Dispatch {
         this.#runGroup();
       }
     } catch (error) {
-      throw error instanceof Violation ? new Fault(error.kind, error.message, this.site()) : error;
+      if (!(error instanceof Violation)) throw error;
+      const { current, calls } = this.#wave;
+      throw new Fault(error.kind, error.message, this.site(), program.backtrace([current, ...calls.sites()]));
     }
   }
 

@@ -40,6 +40,7 @@ const Header = {
   sections: 40,
   segmentCount: 56,
   sectionCount: 60,
+  sectionNames: 62,
   size: 64,
 };
 const ProgramHeader = { flags: 4, offset: 8, address: 16, fileBytes: 32, memoryBytes: 40, size: 56 };
@@ -204,12 +205,29 @@ function patch(view: DataView, at: number, type: number, value: bigint): void {
     throw unsupported({ message: `the emulator cannot apply a dynamic relocation of type ${type}` });
 }
 
+function sectionHeaders(file: Reader): number[] {
+  return file.records(file.long(Header.sections), file.half(Header.sectionCount), SectionHeader.size);
+}
+
+/** By their names after `.debug_`. They are no copies. A damaged file may give a `RangeError`. */
+export function readDebugSections(bytes: Uint8Array): Map<string, Uint8Array> {
+  const file = new Reader(bytes);
+  const headers = sectionHeaders(file);
+  const contents = (header: number): Uint8Array =>
+    file.slice(file.long(header + SectionHeader.offset), file.long(header + SectionHeader.bytes));
+  const sections = new Map<string, Uint8Array>();
+  const namesHeader = headers.at(file.half(Header.sectionNames));
+  if (namesHeader === undefined) return sections;
+  const names = new Reader(contents(namesHeader));
+  for (const header of headers) {
+    const name = /^\.debug_(.+)/.exec(names.text(file.word(header)))?.[1];
+    if (name !== undefined) sections.set(name, contents(header));
+  }
+  return sections;
+}
+
 function readSymbols(file: Reader): Map<string, ElfSymbol> {
-  const sections = file.records(
-    file.long(Header.sections),
-    file.half(Header.sectionCount),
-    SectionHeader.size,
-  );
+  const sections = sectionHeaders(file);
   const symbols = new Map<string, ElfSymbol>();
   for (const section of sections) {
     const type = file.word(section + SectionHeader.type);

@@ -1,11 +1,12 @@
 import { type AmdgpuTarget, amdgpuTarget, processorNamed } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
-import { hex } from "../fault.ts";
+import { SourceMap, unlessDamaged } from "../dwarf/source-map.ts";
+import { hex, type StackFrame } from "../fault.ts";
 import { Code } from "../instructions/code.ts";
 import { IMAGE_BASE } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
 import { type Descriptor, readDescriptor } from "./descriptor.ts";
-import { damaged, type Image, loadImage } from "./elf.ts";
+import { damaged, type Image, loadImage, readDebugSections } from "./elf.ts";
 import { type KernelMetadata, readMetadata } from "./metadata.ts";
 
 export interface LoadedKernel extends KernelMetadata {
@@ -28,7 +29,7 @@ export class Program {
   readonly kernels: ReadonlyMap<string, LoadedKernel>;
   readonly #code = new Map<AmdgpuTarget, Code>();
 
-  constructor(bytes: Uint8Array) {
+  constructor(private readonly bytes: Uint8Array) {
     this.image = loadImage(bytes, IMAGE_BASE);
     const notes = this.image.metadata.map(readMetadata);
     const kernels = notes.flatMap((note) => note.kernels);
@@ -62,6 +63,16 @@ export class Program {
       if (offset >= 0 && offset < symbol.size) return `${printable(symbol.name)}+${hex(offset)}`;
     }
     return "no function";
+  }
+
+  /** The frames at each of these addresses. DWARF is read only now, so it costs nothing until a kernel is stopped. */
+  backtrace(addresses: readonly number[]): StackFrame[] {
+    const sourceMap = unlessDamaged(() => new SourceMap(readDebugSections(this.bytes)));
+    return addresses.flatMap((address) => {
+      const frames = sourceMap?.framesAt(address) ?? [];
+      if (frames.length === 0) frames.push({ address, name: undefined, isInlined: false, source: undefined });
+      return frames.map((frame) => ({ ...frame, name: frame.name ?? this.symbolAt(address) }));
+    });
   }
 
   #withDescriptor(kernel: KernelMetadata): LoadedKernel {

@@ -1,6 +1,7 @@
 import { Scalar } from "@wavesmith/amdgpu-machine";
 import { Hazards } from "../hazards/tracker.ts";
 import { DWORD_RANGE, highDword, joinDwords } from "../numbers/integers.ts";
+import { CallStack } from "./call-stack.ts";
 import type { Garbage } from "./garbage.ts";
 import type { Space } from "./memory.ts";
 import { Scratch } from "./scratch.ts";
@@ -85,6 +86,7 @@ export class Wave {
   /** The VGPRs, and from `FIRST_AGPR_ROW` the AGPRs. Only those that were allocated exist. */
   readonly rows = new Array<Row>(2 * FIRST_AGPR_ROW);
   readonly scratch: Scratch;
+  readonly calls = new CallStack();
   readonly waits = new Waits();
   readonly hazards = new Hazards();
   readonly #file: Int32Array;
@@ -114,6 +116,7 @@ export class Wave {
     this.surroundings.garbage.fill(this.#file);
     this.surroundings.garbage.fill(this.scalars);
     this.scratch.reset();
+    this.calls.reset();
     this.waits.reset();
     this.hazards.reset();
     this.status = "running";

@@ -84,13 +84,20 @@ function jump(wave: Wave, address: number): void {
 }
 
 /** Saves the address of the next instruction, and goes on at the one that `target` gives. */
-function call(instruction: DecodedInstruction, target: (wave: Wave, next: number) => number): Behaviour {
-  const link = scalarOf(operandOf(instruction, "sdst"));
+function link(instruction: DecodedInstruction, target: (wave: Wave, next: number) => number): Behaviour {
+  const saved = scalarOf(operandOf(instruction, "sdst"));
   return (wave) => {
     const next = IMAGE_BASE + wave.pc;
     jump(wave, target(wave, next));
-    wave.setAddress(link, next);
+    wave.setAddress(saved, next);
   };
+}
+
+function call(instruction: DecodedInstruction, target: (wave: Wave, next: number) => number): Behaviour {
+  return link(instruction, (wave, next) => {
+    wave.calls.call(wave.pc);
+    return target(wave, next);
+  });
 }
 
 type Counts = readonly (readonly [Queue, number])[];
@@ -240,7 +247,7 @@ const BUILDERS: Table<Builder> = {
   S_CBRANCH_VCCNZ: branchIf((wave) => !wave.isEmptyMask(Scalar.Vcc)),
   S_CBRANCH_EXECZ: branchIf((wave) => wave.isEmptyMask(Scalar.Exec)),
   S_CBRANCH_EXECNZ: branchIf((wave) => !wave.isEmptyMask(Scalar.Exec)),
-  S_GETPC_B64: (instruction) => call(instruction, (_, next) => next),
+  S_GETPC_B64: (instruction) => link(instruction, (_, next) => next),
   S_CALL_B64: (instruction) =>
     call(instruction, (_, next) => next + 4 * signExtend(immediate(instruction), 16)),
   S_SWAPPC_B64: (instruction) => {
@@ -251,6 +258,7 @@ const BUILDERS: Table<Builder> = {
     const target = scalarOf(operandOf(instruction, "src0"));
     return (wave) => {
       jump(wave, wave.addressIn(target));
+      wave.calls.jump(wave.pc);
     };
   },
 

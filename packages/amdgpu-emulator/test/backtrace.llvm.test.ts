@@ -1,0 +1,51 @@
+/** The source lines and backtraces of faults, from our code and from llc's. */
+import { compile } from "@wavesmith/compiler";
+import { expect, test } from "vitest";
+import { linkWithLld, llcObject } from "../../../tools/testing/code-objects.ts";
+import { nestedTrapIr } from "../../../tools/testing/debug-info.ts";
+import { Fault, loadCodeObject } from "../src/index.ts";
+import { readDebugSections } from "../src/loader/elf.ts";
+
+/** Only lane 3 meets the 7. */
+function faultOf(codeObject: Uint8Array) {
+  const data = new Int32Array(16).fill(7, 5, 6);
+  try {
+    loadCodeObject(codeObject).launch("nested", { grid: [1], block: [8], arguments: [data] });
+  } catch (error) {
+    if (error instanceof Fault) return error;
+    throw error;
+  }
+  throw new Error("the kernel was not stopped");
+}
+
+const BACKTRACE =
+  /\n  in require at nested.cl:3:15, inlined\n  in third at nested.cl:7:3\n  in second at nested.cl:13:10\n  in first at nested.cl:17:13\n  in \w*nested at nested.cl:22:11/;
+
+test.each([
+  ["gfx900", "-O2"],
+  ["gfx942", "-O0"],
+  ["gfx1200", "-O2"],
+])("a trap three calls deep on %s with %s", (cpu, level) => {
+  const ir = nestedTrapIr(cpu, level);
+  expect(faultOf(compile(ir, { cpu }).codeObject()).message).toMatch(BACKTRACE);
+  expect(faultOf(linkWithLld(llcObject(ir))).message).toMatch(BACKTRACE);
+});
+
+test("without debug info, the backtrace has symbols", () => {
+  const { message } = faultOf(compile(nestedTrapIr("gfx900", "-g0"), { cpu: "gfx900" }).codeObject());
+  expect(message).toMatch(/\n  in third\+0x\w+\n  in second\+0x\w+\n  in first\+0x\w+\n  in nested\+0x\w+$/);
+});
+
+test("damaged DWARF does not hide the fault", () => {
+  const bytes = compile(nestedTrapIr("gfx900"), { cpu: "gfx900" }).codeObject();
+  const sections = readDebugSections(bytes);
+  for (const name of ["info", "abbrev", "line"]) {
+    const section = sections.get(name)!;
+    for (let at = 0; at < section.length; at += 3) {
+      const intact = section[at];
+      section[at] = at % 2 ? 0xff : 0;
+      expect(faultOf(bytes).kind).toBe("trap");
+      section[at] = intact;
+    }
+  }
+});
