@@ -1,7 +1,10 @@
 /** Collects what is known of a module's code while it is written, and then writes that as DWARF 5. */
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { IrMetadataNode, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
+import type { Instruction } from "@wavesmith/mir-core";
 import type { Output } from "../object/output.ts";
 import { debugLabel } from "../object/symbols.ts";
+import { CallFrame, callFrameSection } from "./call-frames.ts";
 import { EntryWriter } from "./entries.ts";
 import { FunctionLines } from "./function-lines.ts";
 import { writeLineTable } from "./line-table.ts";
@@ -9,21 +12,47 @@ import { ADDRESS_BYTES, DebugSection, DWARF_VERSION } from "./section.ts";
 import { nodeField, SourceLocations, subprogramOf } from "./source.ts";
 import { CompileUnit } from "./unit.ts";
 
+/** Is told of a function's code as it is written. Offsets count from `label`, which goes before the first byte. */
+export interface CodeObserver {
+  readonly label: string;
+  startBlock(id: number, offset: number): void;
+  add(instruction: Instruction, start: number, end: number): void;
+}
+
 export class DebugInfo {
+  private readonly isWanted: boolean;
+  private readonly frames: CallFrame[] = [];
   private readonly locations: SourceLocations;
   private readonly functions: FunctionLines[] = [];
 
   constructor(ir: ParsedModule) {
+    this.isWanted = [...ir.functions.values()].some((fn) => subprogramOf(fn) !== undefined);
     this.locations = new SourceLocations(ir);
   }
 
-  /** `undefined` for a function without debug info. */
-  startFunction(fn: ParsedFunction | undefined): FunctionLines | undefined {
-    const subprogram = subprogramOf(fn);
-    if (!subprogram) return undefined;
-    const lines = new FunctionLines(debugLabel(String(this.functions.length)), subprogram, this.locations);
-    this.functions.push(lines);
-    return lines;
+  /**
+   * `undefined` in a module without debug info. Otherwise even a function that has none gets call-frame
+   * information, so that a debugger can find its callers.
+   */
+  startFunction(fn: AmdgpuFunction, source: ParsedFunction | undefined): CodeObserver | undefined {
+    if (!this.isWanted) return undefined;
+    const label = debugLabel(String(this.frames.length));
+    const frame = new CallFrame(label, fn);
+    this.frames.push(frame);
+    const subprogram = subprogramOf(source);
+    const lines = subprogram && new FunctionLines(label, subprogram, this.locations);
+    if (lines) this.functions.push(lines);
+    return {
+      label,
+      startBlock(id, offset): void {
+        frame.startBlock(id);
+        lines?.startBlock(offset);
+      },
+      add(instruction, start, end): void {
+        frame.add(instruction, start, end);
+        lines?.add(instruction, start, end);
+      },
+    };
   }
 
   writeTo(output: Output): void {
@@ -42,6 +71,7 @@ export class DebugInfo {
       }
     });
     for (const section of [entries.abbreviations, entries.info, rangeLists, lines]) section.writeTo(output);
+    callFrameSection(this.frames).writeTo(output);
   }
 
   private functionsByUnit(): Map<IrMetadataNode | undefined, FunctionLines[]> {

@@ -27,18 +27,14 @@ export class DebugSection extends ByteWriter {
     return { label: this.label, offset: this.length };
   }
 
-  /** As ULEB128. */
   unsigned(value: number): this {
-    let rest = value;
-    for (; rest >= 0x80; rest = Math.floor(rest / 0x80)) this.u8(0x80 | (rest % 0x80));
-    return this.u8(rest);
+    for (const byte of unsignedBytes(value)) this.u8(byte);
+    return this;
   }
 
-  /** As SLEB128. */
   signed(value: number): this {
-    let rest = value;
-    for (; rest < -0x40 || rest >= 0x40; rest = Math.floor(rest / 0x80)) this.u8(0x80 | (rest & 0x7f));
-    return this.u8(rest & 0x7f);
+    for (const byte of signedBytes(value)) this.u8(byte);
+    return this;
   }
 
   /** A zero would end the string early, so it is replaced. */
@@ -80,4 +76,23 @@ export class DebugSection extends ByteWriter {
     this.places.push({ at: this.length, bytes, place });
     return this.padTo(this.length + bytes);
   }
+}
+
+/** As ULEB128. */
+export function unsignedBytes(value: number): number[] {
+  return leb128(value, 0, 0x80);
+}
+
+/** As SLEB128. */
+export function signedBytes(value: number): number[] {
+  return leb128(value, -0x40, 0x40);
+}
+
+/** The last byte holds a number from `least` up to `limit`. */
+function leb128(value: number, least: number, limit: number): number[] {
+  const bytes: number[] = [];
+  let rest = value;
+  for (; rest < least || rest >= limit; rest = Math.floor(rest / 0x80)) bytes.push(0x80 | (rest & 0x7f));
+  bytes.push(rest & 0x7f);
+  return bytes;
 }

@@ -11,8 +11,7 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import type { ParsedFunction } from "@wavesmith/llvm-ir";
 import { withOperands, type Instruction } from "@wavesmith/mir-core";
-import type { DebugInfo } from "../dwarf/debug-info.ts";
-import type { FunctionLines } from "../dwarf/function-lines.ts";
+import type { CodeObserver, DebugInfo } from "../dwarf/debug-info.ts";
 import { inlineAssemblyText } from "./inline-assembly.ts";
 import { codeKind, located } from "./machine-code.ts";
 import { TEXT, type LinkerSymbol, type Output } from "./output.ts";
@@ -42,9 +41,9 @@ export function writeFunction(
   output.align(
     Math.max(isEntryPoint(fn) ? ENTRY_ALIGNMENT : DWORD_BYTES, fn.properties.alignment, ir?.align ?? 0),
   );
-  const lines = debugInfo.startFunction(ir);
-  if (lines) output.label(lines.label);
-  const writer = new CodeWriter(fn, symbols, output, lines);
+  const observer = debugInfo.startFunction(fn, ir);
+  if (observer) output.label(observer.label);
+  const writer = new CodeWriter(fn, symbols, output, observer);
   const write = (): void => {
     output.define(symbol, () => {
       writer.writeBlocks();
@@ -64,7 +63,7 @@ class CodeWriter {
     private readonly fn: AmdgpuFunction,
     private readonly symbols: Symbols,
     private readonly output: Output,
-    private readonly lines: FunctionLines | undefined,
+    private readonly observer: CodeObserver | undefined,
   ) {
     this.instructions = instructionSet(amdgpu(fn));
   }
@@ -77,13 +76,13 @@ class CodeWriter {
         this.size = alignUp(this.size, alignment);
       }
       this.output.block(id);
-      this.lines?.startBlock(this.size);
+      this.observer?.startBlock(id, this.size);
       let at = 0;
       try {
         for (; at < instructions.length; at++) {
           const start = this.size;
           this.write(instructions[at]);
-          this.lines?.add(instructions[at], start, this.size);
+          this.observer?.add(instructions[at], start, this.size);
         }
       } catch (error) {
         throw located(error, this.fn, instructions[at]);

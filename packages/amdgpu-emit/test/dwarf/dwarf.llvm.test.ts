@@ -33,6 +33,21 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
     }
   });
 
+  test("call-frame information follows the return address and the saved registers", () => {
+    const frames = tool("llvm-dwarfdump", result.codeObject(), "--debug-frame");
+    expect(frames).not.toMatch(/decoding error|DW_OP_LLVM_undefined|DW_CFA_undefined: (?!PC_REG)/);
+    // Only the kernel has no return address.
+    expect(frames.match(/DW_CFA_undefined: PC_REG/g)).toHaveLength(1);
+    expect(frames).toMatch(/PC_REG DW_OP_regx SGPR30, DW_OP_bit_piece 0x20 0x0, DW_OP_regx SGPR31/);
+    expect(frames).toMatch(/PC_REG DW_OP_regx (?!SGPR30)/);
+    const [, lane] = /v_writelane_b32 v\d+, s49, (\d+)/.exec(result.assembly())!;
+    expect(frames).toMatch(
+      new RegExp(`SGPR49 DW_OP_regx \\w+, DW_OP_bit_piece 0x20 0x${(32 * Number(lane)).toString(16)}\n`),
+    );
+    expect(frames).toMatch(/DW_CFA_offset_extended: (VGPR40|reg1576) /);
+    expect(frames).toMatch(/DW_CFA_def_cfa_expression: DW_OP_bregx SGPR32-\d+/);
+  });
+
   test("the instructions are those without debug info", () => {
     const bare = compile(runLlvm("opt", ["-S", "-strip-debug"], ir), { cpu }).object();
     expect(code(result.object())).toBe(code(bare));
