@@ -40,7 +40,8 @@ test("damaged DWARF does not hide the fault", () => {
   const bytes = compile(nestedTrapIr("gfx900"), { cpu: "gfx900" }).codeObject();
   const sections = readDebugSections(bytes);
   for (const name of ["info", "abbrev", "line"]) {
-    const section = sections.get(name)!;
+    const section = sections.get(name) ?? new Uint8Array();
+    expect(section.length).toBeGreaterThan(0);
     for (let at = 0; at < section.length; at += 3) {
       const intact = section[at];
       section[at] = at % 2 ? 0xff : 0;

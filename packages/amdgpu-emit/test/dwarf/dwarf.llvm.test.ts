@@ -25,7 +25,7 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
 
   test("the symbolizer names the line and the inlined frames", () => {
     for (const object of [result.codeObject(), linkWithLld(result.object())]) {
-      const [, address] = /s_trap 2 +\/\/ (\w+)/.exec(tool("llvm-objdump", object, "-d"))!;
+      const [, address] = /s_trap 2 +\/\/ (\w+)/.exec(tool("llvm-objdump", object, "-d")) ?? [];
       const frames = withFile(object, (path) =>
         runLlvm("llvm-symbolizer", ["-sp", "-e", path, `0x${address}`]),
       );
@@ -40,7 +40,7 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
     expect(frames.match(/DW_CFA_undefined: PC_REG/g)).toHaveLength(1);
     expect(frames).toMatch(/PC_REG DW_OP_regx SGPR30, DW_OP_bit_piece 0x20 0x0, DW_OP_regx SGPR31/);
     expect(frames).toMatch(/PC_REG DW_OP_regx (?!SGPR30)/);
-    const [, lane] = /v_writelane_b32 v\d+, s49, (\d+)/.exec(result.assembly())!;
+    const [, lane] = /v_writelane_b32 v\d+, s49, (\d+)/.exec(result.assembly()) ?? [];
     expect(frames).toMatch(
       new RegExp(`SGPR49 DW_OP_regx \\w+, DW_OP_bit_piece 0x20 0x${(32 * Number(lane)).toString(16)}\n`),
     );
