@@ -157,6 +157,7 @@ const SPECIAL_CALLS: Record<string, [string, string[]][]> = {
   ],
   read_volatile_register: [["i32", ['metadata !{!"exec_lo"}']]],
   ...memoryCalls(),
+  "amdgcn.s.buffer.prefetch.data": [["void", ["ptr addrspace(8)", "i32 16", "i32"]]],
   write_register: [["void", ['metadata !{!"m0"}', "i32"]]],
   "fptrunc.round": [
     ["half", ["float", 'metadata !"round.upward"']],

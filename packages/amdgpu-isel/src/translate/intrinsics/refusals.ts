@@ -1,12 +1,12 @@
 /** The intrinsics of AMDGPU that are refused on purpose, each with the reason that users are given. */
 
-/** A name, after `llvm.amdgcn.`, stands for itself and for all that continue it after a dot. */
+/** A name, after `llvm.amdgcn.`, stands for itself and for all that continue it after a dot. `*` is any text. */
 const REFUSALS: readonly (readonly [reason: string, names: string])[] = [
   [
     "it is for graphics shaders",
     `exp interp kill ps.live live.mask wqm softwqm strict.wqm init.exec lds.direct.load lds.param.load
      ds.add.gs.reg.rtn ds.sub.gs.reg.rtn pops.exiting.wave.id s.wait.event.export.ready implicit.buffer.ptr
-     reloc.constant`,
+     reloc.constant image.getlod image.msaa.load image.sample.cd image.sample.c.cd image.sample.*.nortn`,
   ],
   [
     "it is for ray tracing",
@@ -33,6 +33,7 @@ const REFUSALS: readonly (readonly [reason: string, names: string])[] = [
 
 /** `name` is without `llvm.`. */
 export function reasonToRefuse(name: string): string | undefined {
-  const covers = (stem: string): boolean => `${name}.`.startsWith(`amdgcn.${stem}.`);
+  const covers = (stem: string): boolean =>
+    new RegExp(`^amdgcn.${stem}.`.replaceAll(".", "\\.").replace("*", ".*")).test(`${name}.`);
   return REFUSALS.find(([, names]) => names.split(/\s+/).some(covers))?.[0];
 }

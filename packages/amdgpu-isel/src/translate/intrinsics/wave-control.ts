@@ -6,6 +6,7 @@ import type { Context, Value } from "../context.ts";
 import { translateInlineAssembly } from "../inline-assembly.ts";
 import {
   emit,
+  immediateOf,
   KEPT,
   lacking,
   ORDERED,
@@ -58,6 +59,13 @@ function prefetch(context: Context, call: IrInstruction): Value {
   return [];
 }
 
+function prefetchBuffer(context: Context, call: IrInstruction): Value {
+  const [resource, , length] = call.operands;
+  const operands = [packed(context, resource), immediateOf(context, call, 1), context.node(length), 0];
+  emit(context, call, "S_BUFFER_PREFETCH_DATA", operands, KEPT);
+  return [];
+}
+
 function trace(context: Context, call: IrInstruction): Value {
   emit(context, call, "S_TTRACEDATA", [], {
     ...KEPT,
@@ -90,6 +98,7 @@ export const waveControlIntrinsics = (): IntrinsicTable => ({
   "amdgcn.s.wqm": scalarInstruction("I:I", "S_WQM_B#", UNIFORM),
   "amdgcn.s.sleep.var": scalarInstruction("v:i", "S_SLEEP_VAR", KEPT),
   "amdgcn.s.prefetch.data": row("v:pi", prefetch),
+  "amdgcn.s.buffer.prefetch.data": row("v:p#i", prefetchBuffer),
   "amdgcn.s.ttracedata": row("v:i", trace),
   ...rows(["s.ttracedata.imm", "s.sethalt"], (name) => control(opcodeNamed(name), 1), "amdgcn."),
   ...rows(
