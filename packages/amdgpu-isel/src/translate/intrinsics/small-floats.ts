@@ -87,7 +87,11 @@ function stochasticByte(name: string): Intrinsic {
   return row(byModifiers.signature, (context, call) => {
     if (!context.target.hasOpcode(bySelector)) return byModifiers.lower(context, call);
     const sources = [0, 1, 2].map((place) => packed(context, call.operands[place]));
-    return [emit(context, call, bySelector, [...sources, partAt(context, call, 3, 4)])];
+    return unpacked(
+      context,
+      call,
+      emit(context, call, bySelector, [...sources, partAt(context, call, 3, 4)]),
+    );
   });
 }
 
