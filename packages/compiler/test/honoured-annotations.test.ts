@@ -55,6 +55,13 @@ const EXAMPLES = [
     "gfx900",
     "amdgpu-isel",
   ],
+  [
+    "strictfp",
+    kernel(
+      "«strictfp»",
+      "%a = fadd float 0.5, 0.25\nstore float %a, ptr addrspace(1) %p\n%b = fmul contract float %x, %x\n%c = fadd contract float %b, %x\nstore volatile float %c, ptr addrspace(1) %p",
+    ),
+  ],
   ["dontcall-error", callable("", "call void @g()").replace(/\n$/, set("dontcall-error", "no"))],
   ["norecurse", `${kernel("", "call void @f()")}define void @f() «norecurse» { ret void }`],
   [

@@ -25,6 +25,8 @@ const FLOAT_DIVISION_BITS = 20;
 /** Just under 2 to the 32 and to the 64, so that the error of the hardware's reciprocal cannot make the estimate high. */
 const SCALE_32 = 2 ** 32 - 2 ** 9;
 const SCALE_64 = 2 ** 64 - 2 ** 42;
+/** Directed rounding adds to that error, so then the estimate starts lower, and is refined once more. */
+const DIRECTED_MARGIN = 1 - 2 ** -20;
 const CORRECTIONS = 2;
 
 /** Operations on integers of one width. */
@@ -114,15 +116,20 @@ function reciprocal(integers: Integers, divisor: Node): Node {
   const refine = (estimate: Node): Node =>
     integers.op("add", estimate, integers.high(estimate, integers.op("mul", negative, estimate), false));
   const low = floats.op("uitofp", build.part(divisor, 0));
+  const { changesMode } = build.graph;
+  const margin = changesMode ? DIRECTED_MARGIN : 1;
+  const finish = (estimate: Node): Node => refine(changesMode ? refine(estimate) : estimate);
   if (integers.bits === DWORD)
-    return refine(floats.op("fptoui", floats.op("fmul", floats.op("rcp", low), SCALE_32)));
+    return finish(
+      floats.op("fptoui", floats.op("fmul", floats.op("rcp", low), Math.fround(SCALE_32 * margin))),
+    );
   const whole = floats.op("fma", floats.op("uitofp", build.part(divisor, 1)), 2 ** DWORD, low);
-  const estimate = floats.op("fmul", floats.op("rcp", whole), SCALE_64);
+  const estimate = floats.op("fmul", floats.op("rcp", whole), Math.fround(SCALE_64 * margin));
   const high = floats.op("ftrunc", floats.op("fmul", estimate, 2 ** -DWORD));
   const halves = [floats.op("fma", high, -(2 ** DWORD), estimate), high].map((each) =>
     floats.op("fptoui", each),
   );
-  return refine(refine(build.pack(halves)));
+  return finish(refine(build.pack(halves)));
 }
 
 function divideByConstant(

@@ -4,7 +4,7 @@ import { QWORD } from "../graph/operations.ts";
 import type { Context, Value } from "./context.ts";
 import { translateInlineAssembly } from "./inline-assembly.ts";
 import { translateIntrinsic } from "./intrinsics/intrinsics.ts";
-import { checkPassable } from "./memory/fat-pointers.ts";
+import { checkPassable } from "./passable.ts";
 
 /** `undefined` if the call has also returned from the function. `next` is the instruction after it. */
 export function translateCall(context: Context, call: IrInstruction, next: IrInstruction): Value | undefined {

@@ -21,7 +21,7 @@ import { describeValue, metadataText } from "./debug-info.ts";
 import { translateLoad, translateStore } from "./memory/accesses.ts";
 import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
-import { checkPassable } from "./memory/fat-pointers.ts";
+import { checkPassable } from "./passable.ts";
 import { Provenance } from "./memory/provenance.ts";
 import { mayChangeMode } from "./mode-changes.ts";
 import { refuseQuadArithmetic } from "./quads.ts";

@@ -158,6 +158,8 @@ const SPECIAL_CALLS: Record<string, [string, string[]][]> = {
   read_volatile_register: [["i32", ['metadata !{!"exec_lo"}']]],
   ...memoryCalls(),
   "amdgcn.s.buffer.prefetch.data": [["void", ["ptr addrspace(8)", "i32 16", "i32"]]],
+  va_start: [["void", ["ptr addrspace(5)"]]],
+  va_copy: [["void", ["ptr addrspace(5)", "ptr addrspace(5)"]]],
   write_register: [["void", ['metadata !{!"m0"}', "i32"]]],
   "fptrunc.round": [
     ["half", ["float", 'metadata !"round.upward"']],
@@ -354,7 +356,7 @@ function literalOf(type: string) {
 }
 
 /** A function that uses a sample on divergent inputs, on uniform ones, and on divergent ones after a literal. */
-export function functionOf({ result, inputs, code }: Sample) {
+export function functionOf({ row, result, inputs, code }: Sample) {
   const [divergent, uniform] = ["divergent", "uniform"].map((kind) =>
     inputs.map((_, place) => `%${kind}${place}`),
   );
@@ -369,5 +371,5 @@ export function functionOf({ result, inputs, code }: Sample) {
     `${type} ${divergent[place]}`,
     `${type} inreg ${uniform[place]}`,
   ]);
-  return `define void @f(${["ptr addrspace(1) %out", ...parameters].join(", ")}) {\n${lines.join("\n")}\nret void\n}\n`;
+  return `define void @f(${["ptr addrspace(1) %out", ...parameters, ...(row === "va_start" ? ["..."] : [])].join(", ")}) {\n${lines.join("\n")}\nret void\n}\n`;
 }

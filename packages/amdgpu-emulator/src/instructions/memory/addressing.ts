@@ -147,3 +147,6 @@ export function locatorOf(instruction: DecodedInstruction, context: AmdgpuTarget
   if (!build) throw notEmulated("this kind of memory");
   return build(instruction, context);
 }
+
+/** What one lane does at the address that it has reached. */
+export type Access = (wave: Wave, lane: number, space: Space, reached: LaneAddress) => void;

@@ -3,7 +3,7 @@ import type { AmdgpuTarget, DecodedInstruction } from "@wavesmith/amdgpu-machine
 import { packHalves, unsignedField } from "../../numbers/integers.ts";
 import { operandOf, rowOf, scalarOf } from "../behaviour.ts";
 import { formatInResource, formatNumbered, loadedChannel, registerBits, storedChannel } from "./formats.ts";
-import type { Access } from "./vector-memory.ts";
+import type { Access } from "./addressing.ts";
 
 const NAME = /^(T?)BUFFER_(LOAD|STORE)_FORMAT_(D16_)?(X|XY|XYZ|XYZW)$/;
 /** A resource picks each result: 0 and 1 are those numbers, and this and the next three are the channels. */

@@ -5,12 +5,10 @@ import type { Space } from "../../machine/memory.ts";
 import { NO_LANE, type Wave } from "../../machine/wave.ts";
 import { packHalves, signExtend } from "../../numbers/integers.ts";
 import { type Behaviour, type Builder, operandOf, rowOf } from "../behaviour.ts";
-import { type Locator, locatorOf, LaneAddress } from "./addressing.ts";
+import { type Access, type Locator, locatorOf, LaneAddress } from "./addressing.ts";
 import { type Atomic, atomicNamed, dwordOf, wideValue } from "./atomics.ts";
 import { formattedAccess } from "./formatted-accesses.ts";
 import { type Transfer, transferOf } from "./transfers.ts";
-
-export type Access = (wave: Wave, lane: number, space: Space, reached: LaneAddress) => void;
 
 /** One register's share of a transfer, and how far from the address it is. */
 interface Piece {

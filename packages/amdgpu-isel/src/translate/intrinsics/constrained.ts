@@ -2,9 +2,11 @@
  * The constrained operations. Their rounding argument only tells what the mode already is, so each is its plain
  * operation, which a `strictfp` function keeps in its place.
  */
-import type { IrInstruction, IrOpcode } from "@wavesmith/llvm-ir";
+import { scalarTypeOf, type IrInstruction, type IrOpcode, type IrValue } from "@wavesmith/llvm-ir";
+import { DWORD } from "../../graph/operations.ts";
 import { compute } from "../computations.ts";
 import type { Context } from "../context.ts";
+import { calleeName } from "../memory/provenance.ts";
 import { argumentsOf, checkLengths, matches, misuse, row, type Intrinsic } from "./intrinsic.ts";
 
 const PREFIX = "experimental.constrained.";
@@ -30,11 +32,28 @@ const INSTRUCTIONS: ReadonlyMap<string, Intrinsic> = new Map([
 ]);
 
 function predicateOf(context: Context, call: IrInstruction): string {
-  const operand = call.operands.at(2);
-  const text =
-    operand?.kind === "metadata" && operand.metadata?.kind === "string" ? operand.metadata.text : "";
+  const text = textOf(call.operands.at(2));
   if (!PREDICATE.test(text) || context.elementBits(call.type) !== 1) throw misuse(context, call);
   return text;
+}
+
+const ARITHMETIC = ["fadd", "fsub", "fmul", "fma", "fmuladd", "ldexp"];
+
+/** Whether the operation is one instruction that rounds by the mode. Longer sequences round right only to the nearest. */
+function followsMode(context: Context, operation: string, { type, operands }: IrInstruction): boolean {
+  if (scalarTypeOf(type).text === "bfloat") return false;
+  const [from, to] = [operands[0].type, type].map((each) => context.elementBits(each));
+  if (operation === "fptrunc") return from === 2 * to;
+  if (operation.endsWith("itofp")) return from <= Math.min(to, DWORD);
+  return ARITHMETIC.includes(operation);
+}
+
+function mayBeDirected({ operands }: IrInstruction): boolean {
+  return operands.some((operand) => /^round\.(?!tonearest$)/.test(textOf(operand)));
+}
+
+function textOf(operand: IrValue | undefined): string {
+  return operand?.kind === "metadata" && operand.metadata?.kind === "string" ? operand.metadata.text : "";
 }
 
 /** `rowOf` gives the row of a plain intrinsic. */
@@ -52,6 +71,12 @@ export function constrainedIntrinsic(
       const predicate = operation.startsWith("fcmp") ? predicateOf(context, call) : call.predicate;
       const plainCall = { ...call, operands, predicate };
       if (!matches(plainCall, plain.signature)) throw misuse(context, call);
+      if (mayBeDirected(call) && !followsMode(context, operation, plainCall)) {
+        throw context.unsupported(
+          `@${calleeName(call)} in another rounding mode than to the nearest`,
+          'if the mode is always that one, say so with "round.tonearest"',
+        );
+      }
       return plain.lower(context, plainCall);
     })
   );

@@ -1,7 +1,7 @@
 /** Intrinsics that are one vector instruction each, with its operands in their order. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { MachineOptions, Node } from "../../graph/node.ts";
-import { BOOL } from "../../graph/operations.ts";
+import { BOOL, DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { formatOf } from "../floats.ts";
 import {
@@ -28,7 +28,7 @@ function product24(suffix: string): Intrinsic {
   return row("n:ii", (context, call) => {
     const operands = argumentsOf(call).map((value) => packed(context, value));
     const part = (stem: string): Node => emit(context, call, `${stem}_${suffix}`, operands);
-    if (call.type.text === "i32") return [part("V_MUL")];
+    if (context.elementBits(call.type) <= DWORD && call.type.text !== "i1") return [part("V_MUL")];
     if (call.type.text === "i64") return [context.build.pack([part("V_MUL"), part("V_MUL_HI")])];
     throw context.unsupported(`a 24-bit product of the type '${call.type.text}'`);
   });

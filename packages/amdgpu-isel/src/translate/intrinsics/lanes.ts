@@ -240,7 +240,10 @@ export const laneIntrinsics = (): IntrinsicTable => ({
   "amdgcn.permlanex16.var": permuteRows("V_PERMLANEX16_VAR_B32", 1),
   "amdgcn.permlane16.swap": swapRuns("V_PERMLANE16_SWAP_B32"),
   "amdgcn.permlane32.swap": swapRuns("V_PERMLANE32_SWAP_B32"),
+  // A wave of 32 has no other half, and there the instruction writes nothing.
   "amdgcn.permlane64": byDword("T:T", ({ context, call, node }) =>
-    emit(context, call, "V_PERMLANE64_B32", [node(0)], PER_LANE),
+    context.target.waveSize === DWORD && context.target.hasOpcode("V_PERMLANE64_B32")
+      ? node(0)
+      : emit(context, call, "V_PERMLANE64_B32", [node(0)], PER_LANE),
   ),
 });

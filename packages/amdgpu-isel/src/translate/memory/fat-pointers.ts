@@ -7,7 +7,6 @@ import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
 import type { Field } from "../../abi/flat-types.ts";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
-import type { Context } from "../context.ts";
 
 export const FAT_POINTER_BITS = 160;
 const RESOURCE_DWORDS = 4;
@@ -33,14 +32,6 @@ export function fatPointerToBits(build: Builder, pointer: Node): Node[] {
 
 export function fatPointerFromBits(build: Builder, [offset, ...resource]: readonly Node[]): Node {
   return build.pack([...resource.slice(0, RESOURCE_DWORDS), offset]);
-}
-
-/** llc passes all the resources of a vector before all its offsets, which is not how other vectors go. */
-export function checkPassable(context: Context, types: readonly IrType[]): void {
-  for (const type of types) {
-    if (context.shape(type).fields.some((field) => field.isVector && isFatField(field)))
-      throw context.unsupported(`an argument or a result of the type '${type.text}'`);
-  }
 }
 
 export function isFatField({ isPointer, bits }: Field): boolean {
