@@ -10,7 +10,7 @@ const MIN_INPUT_CHARACTERS = 30_000;
 /** Node 20's. V8 renames its flags between versions, and complains of those that it lacks. */
 const MEASURED_V8 = "11.3.";
 
-/** Each switches an optimization off. The bundle has its accessors inlined already. */
+/** Each switches off an optimization that costs a short run more than it saves. */
 const OPTIMIZE_QUICKLY = [
   "--no-turbo-inlining",
   "--no-turbo-loop-peeling",
