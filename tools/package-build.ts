@@ -11,5 +11,6 @@ export default defineConfig({
   removeNodeProtocol: false,
   clean: true,
   // With no custom condition, a package's types come from the packages that were built before it.
-  dts: { compilerOptions: { ignoreDeprecations: "6.0", customConditions: [] } },
+  // Node's types supply `TextDecoder` and its like, which browsers have too.
+  dts: { compilerOptions: { ignoreDeprecations: "6.0", customConditions: [], types: ["node"] } },
 });
