@@ -1,5 +1,5 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
-import { amdgpu, requireMachineCode, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import { amdgpu, inPassOrder, requireMachineCode, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
 import { shrinkInstructions } from "./compact/shrink.ts";
 import { createVopd } from "./compact/vopd.ts";
@@ -25,14 +25,14 @@ import { relaxBranches } from "./layout/relaxation.ts";
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
 
 /** Between `prologepilog` and `postrapseudos`. They serve every CPU. */
-const TIDYING: readonly AmdgpuPass[] = [
+const TIDYING: readonly AmdgpuPass[] = inPassOrder([
   { name: "machine-latecleanup", run: removeRepeatedConstants },
   { name: "branch-folder", run: foldBranches },
   { name: "machine-cp", run: propagateCopies },
-];
+]);
 
 /** After `postrapseudos`. */
-const FINISHING: readonly AmdgpuPass[] = [
+const FINISHING: readonly AmdgpuPass[] = inPassOrder([
   { name: "amdgpu-drop-hints", run: dropHints },
   shrinkInstructions,
   { name: "block-placement", run: placeBlocks },
@@ -48,7 +48,7 @@ const FINISHING: readonly AmdgpuPass[] = [
   insertDelays,
   { name: "branch-relaxation", run: relaxBranches },
   { name: "amdgpu-preload-kern-arg-prolog", run: addPreloadPrologue },
-];
+]);
 
 /** AMDGPU's pipeline, continued to the last pass before assembly. Callers still rely on what `prologepilog` gives. */
 export function withEmission(pipeline: Pipeline<AmdgpuFunctionInfo>): Pipeline<AmdgpuFunctionInfo> {

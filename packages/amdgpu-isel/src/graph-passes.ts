@@ -1,4 +1,5 @@
 /** The passes over a function's graph, between its translation from IR and the choice of instructions. */
+import { GRAPH_PASSES } from "@wavesmith/amdgpu-machine";
 import { dominators, findLoops } from "@wavesmith/mir-core";
 import { lowerControlFlow } from "./flow/lower.ts";
 import { removeDeadNodes } from "./graph/dead-nodes.ts";
@@ -17,18 +18,18 @@ export interface GraphPass {
   readonly run: (graph: Graph) => void;
 }
 
-/** In order. Until the last, control flow is that of one lane. */
-export const graphPasses: readonly GraphPass[] = [
-  { name: "promote-variables", run: promoteVariables },
-  { name: "simplify-blocks", run: tidy },
-  { name: "remove-freezes", run: removeFreezes },
-  { name: "join-tuple-phis", run: joinTuplePhis },
-  { name: "number-values", run: numberAlongDominators },
-  { name: "simplify-blocks", run: tidy },
-  { name: "move-code", run: moveCode },
-  { name: "mark-unclobbered-loads", run: markUnclobberedLoads },
-  { name: "structure-control-flow", run: lowerControlFlow },
-];
+const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = {
+  "promote-variables": promoteVariables,
+  "simplify-blocks": tidy,
+  "remove-freezes": removeFreezes,
+  "join-tuple-phis": joinTuplePhis,
+  "number-values": numberAlongDominators,
+  "move-code": moveCode,
+  "mark-unclobbered-loads": markUnclobberedLoads,
+  "structure-control-flow": lowerControlFlow,
+};
+
+export const graphPasses: readonly GraphPass[] = GRAPH_PASSES.map((name) => ({ name, run: RUNS[name] }));
 
 function tidy(graph: Graph): void {
   simplifyBlocks(graph);

@@ -1,34 +1,30 @@
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import { untimed, type MachineModule, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
 import { blame } from "@wavesmith/mir-core/internal";
-import { graphPasses, type GraphPass } from "./graph-passes.ts";
+import { graphPasses } from "./graph-passes.ts";
 import type { Graph } from "./graph/graph.ts";
 import { selectInstructions } from "./select/select.ts";
 import { translateModule } from "./translate/module.ts";
 
 export interface SelectOptions extends SelectionChoice {
-  /** By default, `graphPasses`. */
-  readonly passes?: readonly GraphPass[];
   readonly timer?: Timer;
 }
 
 /** Selects instructions for every function of a module of LLVM IR, and gives SSA MIR. Throws a `CompileError`. */
 export function selectModule(
   text: string,
-  { passes = graphPasses, timer = untimed, ...target }: SelectOptions = {},
+  { timer = untimed, ...target }: SelectOptions = {},
 ): MachineModule<AmdgpuFunctionInfo> {
   const { ir, irText, functions, refusals } = translateModule(text, target, timer);
-  const selected = Array.from(functions, (graph) =>
-    refusals.attempt(() => selectFunction(graph, passes, timer)),
-  );
+  const selected = Array.from(functions, (graph) => refusals.attempt(() => selectFunction(graph, timer)));
   return { ir, irText, functions: selected.filter((fn) => fn !== undefined) };
 }
 
-function selectFunction(graph: Graph, passes: readonly GraphPass[], timer: Timer): AmdgpuFunction {
+function selectFunction(graph: Graph, timer: Timer): AmdgpuFunction {
   const step = <Result>(name: string, run: (graph: Graph) => Result): Result =>
     blame(`pass '${name}' on function '${graph.fn.name}'`, graph.fn.line, () =>
       timer(name, () => run(graph)),
     );
-  for (const { name, run } of passes) step(name, run);
+  for (const { name, run } of graphPasses) step(name, run);
   return step("select-instructions", selectInstructions);
 }

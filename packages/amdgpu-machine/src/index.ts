@@ -126,3 +126,4 @@ export {
   LineOpcode,
   RangeEntry,
 } from "./dwarf.ts";
+export { GRAPH_PASSES, inPassOrder, MIR_PASSES } from "./pass-order.ts";

@@ -1,6 +1,7 @@
 import {
   amdgpuCpuNames,
   amdgpuDialect,
+  inPassOrder,
   readableAnywhere,
   reportModule,
   type AmdgpuFunctionInfo,
@@ -19,13 +20,13 @@ import { nextPass, whyTooEarly } from "./stage.ts";
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
 
 const pipeline: Pipeline<AmdgpuFunctionInfo> = {
-  passes: [
+  passes: inPassOrder([
     ...allocationPasses.map((pass, place) => (place === 0 ? guarded(pass) : pass)),
     fixVgprCopies,
     optimizeExecMasking,
     prologEpilog,
     postRaPseudos,
-  ],
+  ]),
   optionalPasses: [fixSgprLiveness],
   settledAfter: prologEpilog.name,
 };

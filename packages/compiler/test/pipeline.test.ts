@@ -1,9 +1,8 @@
-import { withEmission } from "@wavesmith/amdgpu-emit";
-import { graphPasses, machinePasses } from "@wavesmith/amdgpu-isel";
-import { amdgpuBackend } from "@wavesmith/amdgpu-target";
+import { machinePasses } from "@wavesmith/amdgpu-isel";
+import { inPassOrder, MIR_PASSES } from "@wavesmith/amdgpu-machine";
 import { scheduleRange } from "@wavesmith/mir-core";
 import { describe, expect, test } from "vitest";
-import { GRAPH_PASSES, inOrder, MIR_PASSES } from "../src/amdgpu-passes.ts";
+import { wholeAmdgpuBackend } from "../src/amdgpu.ts";
 import { exampleNames, readExample } from "../../../tools/examples/build.ts";
 import { amdgpu, check, compile, compileAndCheck } from "../src/index.ts";
 
@@ -92,13 +91,11 @@ test("IR without a triple or a function is for the HSA runtime", () => {
   expect(compile("@x = addrspace(1) global i8 1", { cpu: "gfx900" }).assembly()).toContain("amdhsa--gfx900");
 });
 
-test("the table of passes keeps the order in which each stage runs alone", () => {
-  const names = (passes) => passes.map(({ name }) => name);
-  expect(GRAPH_PASSES).toEqual(names(graphPasses));
-  expect(MIR_PASSES.slice(2)).toEqual(
-    names([...machinePasses, ...withEmission(amdgpuBackend.pipeline).passes]),
-  );
-  expect(() => inOrder(["a"], [{ name: "a" }, { name: "b" }])).toThrow("lacks 'b'");
+test("the table of passes orders them, and names all of them and no other", () => {
+  const { passes } = wholeAmdgpuBackend.pipeline;
+  expect(passes.map(({ name }) => name)).toEqual(MIR_PASSES);
+  expect(inPassOrder(machinePasses.toReversed())).toEqual(machinePasses);
+  expect(() => inPassOrder([{ name: "greedy" }, { name: "b" }])).toThrow("lacks 'b'");
 });
 
 test("IR cannot skip passes", () => {

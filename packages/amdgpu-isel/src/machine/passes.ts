@@ -1,5 +1,5 @@
 /** The passes from selected MIR in SSA form to MIR that is ready for register allocation. */
-import type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import { inPassOrder, type AmdgpuFunction, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass } from "@wavesmith/mir-core";
 import { coalesce } from "./coalesce/coalesce.ts";
 import { removeDeadParts } from "./dead-parts.ts";
@@ -16,7 +16,7 @@ import { removeUnreachableBlocks } from "./unreachable.ts";
 import { hintVcc } from "./vcc-hints.ts";
 
 /** What runs after `finalize-isel` and before `greedy`, in order. */
-export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = [
+export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = inPassOrder([
   pass("unreachable-mbb-elimination", removeUnreachableBlocks, expectSelected),
   pass("detect-dead-lanes", removeDeadParts, expectSsa),
   pass("machine-sink", sinkArguments, expectSsa),
@@ -29,7 +29,7 @@ export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = [
   pass("si-optimize-exec-masking-pre-ra", removeNestedEnds, expectNoPhis),
   pass("machine-scheduler", schedule, expectNoPhis),
   pass("amdgpu-pre-ra-optimizations", hintVcc),
-];
+]);
 
 function pass(
   name: string,

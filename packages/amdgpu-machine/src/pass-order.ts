@@ -1,9 +1,10 @@
 /**
  * All that is done to an AMDGPU function, in order. The stages supply the passes, and this table alone decides
  * which run and when. Before it come `parse` and `translate`, and `select-instructions` leads from the graph to MIR.
+ * To add a pass, put its name here, and the pass anywhere among those of its stage.
  */
 
-/** Over the graph, in `amdgpu-isel`. */
+/** Over the graph, in `amdgpu-isel`. Until the last, control flow is that of one lane. */
 export const GRAPH_PASSES = [
   "promote-variables",
   "simplify-blocks",
@@ -14,7 +15,7 @@ export const GRAPH_PASSES = [
   "move-code",
   "mark-unclobbered-loads",
   "structure-control-flow",
-];
+] as const;
 
 /** Over MIR. A name that comes again is that pass's next instance. */
 export const MIR_PASSES = [
@@ -73,16 +74,12 @@ export const MIR_PASSES = [
   "amdgpu-preload-kern-arg-prolog",
 ];
 
-/** The passes in a table's order. Each must be in it exactly once, so that none that a stage adds is left out. */
-export function inOrder<Pass extends { readonly name: string }>(
-  table: readonly string[],
-  passes: readonly Pass[],
-): Pass[] {
+/** Some passes over MIR, in the table's order. Those of one name keep their order. Each must be in the table. */
+export function inPassOrder<Pass extends { readonly name: string }>(passes: readonly Pass[]): Pass[] {
   const left = [...passes];
-  const ordered = table.map((name) => {
+  const ordered = MIR_PASSES.flatMap((name) => {
     const place = left.findIndex((pass) => pass.name === name);
-    if (place < 0) throw new Error(`no stage has a pass for the table's '${name}'`);
-    return left.splice(place, 1)[0];
+    return place < 0 ? [] : left.splice(place, 1);
   });
   if (left.length > 0) throw new Error(`the table of passes lacks '${left[0].name}'`);
   return ordered;
