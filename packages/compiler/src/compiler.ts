@@ -3,7 +3,6 @@ import { withText } from "@wavesmith/llvm-ir";
 import {
   insertPass,
   parseMir,
-  printMir,
   printMirChunks,
   runPasses,
   scheduleRange,
@@ -54,11 +53,7 @@ export class Compiler<Info = unknown> {
     const { unallocated, module } = this.follow(plan.asked, input, options);
     // With no pass to run, the text is only reprinted.
     const isReprint = Array.isArray(options.passes) && options.passes.length === 0;
-    const chunks = (): Iterable<string> =>
-      printMirChunks(isReprint ? module : this.handOver(module), {
-        dialect: backend.dialect,
-        simplify: options.simplify,
-      });
+    const chunks = (): Iterable<string> => this.chunksOf(module, options, isReprint);
     return {
       ...this.machineCode(() => this.follow(plan.rest, module, options).module, target),
       input,
@@ -89,8 +84,8 @@ export class Compiler<Info = unknown> {
   }
 
   /** Writes MIR that llc reads, and finishes right. */
-  print(module: MachineModule<Info>, { simplify }: PrintOptions = {}): string {
-    return printMir(this.handOver(module), { dialect: this.backend.dialect, simplify });
+  print(module: MachineModule<Info>, options: PrintOptions = {}): string {
+    return Array.from(this.chunksOf(module, options)).join("");
   }
 
   /** A compiler whose pipeline has one more pass. */
@@ -113,8 +108,14 @@ export class Compiler<Info = unknown> {
     });
   }
 
-  private handOver(module: MachineModule<Info>): MachineModule<Info> {
-    return this.backend.handOver?.(module) ?? module;
+  private chunksOf(
+    module: MachineModule<Info>,
+    { simplify }: PrintOptions,
+    isReprint = false,
+  ): Iterable<string> {
+    const { backend } = this;
+    const handedOver = isReprint ? module : (backend.handOver?.(module) ?? module);
+    return printMirChunks(handedOver, { dialect: backend.dialect, simplify });
   }
 
   private withDefaults(text: string, options: InputOptions): InputOptions {
