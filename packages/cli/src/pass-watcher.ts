@@ -20,6 +20,7 @@ export class PassWatcher {
   }
 
   readonly timer: Timer = (step, work) => {
+    if (this.start === undefined) return work();
     const start = performance.now();
     const result = work();
     this.count(step, performance.now() - start);
