@@ -7,7 +7,7 @@ import {
   type AmdgpuTarget,
   type TargetOptions,
 } from "@wavesmith/amdgpu-machine";
-import { CompileError, plainText } from "@wavesmith/diagnostics";
+import { CompileError } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
 import { untimed, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
 import { hasVariadicFunctions } from "../abi/variadics.ts";
@@ -34,7 +34,7 @@ export function translateModule(
   options: SelectionChoice = {},
   timer: Timer = untimed,
 ): TranslatedModule {
-  const { ir, text } = timer("parse", () => parseWithStructorKernels(source));
+  const ir = timer("parse", () => parseWithStructorKernels(source));
   const annotations = new AnnotationCheck(ir, "selection");
   const refusals = new Refusals();
   refusals.attempt(() => {
@@ -49,7 +49,7 @@ export function translateModule(
     fpContract: options.fpContract ?? "on",
     shapes: new Shapes(ir.dataLayout),
     lds: timer("translate", () => new LdsLayout(ir)),
-    scopeNames: () => (scopeNames ??= syncScopeNames(text)),
+    scopeNames: () => (scopeNames ??= syncScopeNames(ir.text)),
   };
   const triple = options.triple ?? ir.triple;
   function* functions(): Generator<Graph> {
@@ -67,17 +67,17 @@ export function translateModule(
   }
   return {
     ir,
-    irText: timer("parse", () => withoutComments(plainText(text))),
+    irText: timer("parse", () => withoutComments(ir.text)),
     refusals,
     functions: { [Symbol.iterator]: functions },
   };
 }
 
-function parseWithStructorKernels(source: string): { ir: ParsedModule; text: string } {
+function parseWithStructorKernels(source: string): ParsedModule {
   const parse = (text: string): ParsedModule => parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT });
   const given = parse(source);
-  const text = source + structorKernels(given);
-  return { ir: text === source ? given : parse(text), text };
+  const kernels = structorKernels(given);
+  return kernels === "" ? given : parse(source + kernels);
 }
 
 function targetOf(

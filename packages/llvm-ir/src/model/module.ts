@@ -60,6 +60,8 @@ export interface IrAlias extends IrSymbolProperties {
 
 /** A whole module. */
 export interface ParsedModule extends IrModule {
+  /** What was read, with `\n` at the ends of its lines and no byte order mark. */
+  readonly text: string;
   readonly sourceFileName: string | undefined;
   readonly dataLayout: DataLayout;
   readonly functions: ReadonlyMap<string, ParsedFunction>;

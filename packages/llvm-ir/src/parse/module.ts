@@ -62,6 +62,7 @@ class ModuleReader {
     for (const each of functions.values()) each.complete();
     if (scope.isStrict) this.checkNames();
     return {
+      text: scope.source.text,
       triple: this.triple,
       sourceFileName: this.sourceFileName,
       dataLayout: this.dataLayout(),
