@@ -1,3 +1,4 @@
+import { hex } from "@wavesmith/amdgpu-machine";
 import { printable } from "@wavesmith/diagnostics";
 
 /** Why a kernel was stopped. */
@@ -80,8 +81,4 @@ export function outOfBounds(reason: string): Violation {
 /** `what` is an instruction, or a way to use one. */
 export function notEmulated(what: string): Violation {
   return new Violation("unknown-instruction", `the emulator does not know ${what}`);
-}
-
-export function hex(value: number): string {
-  return `${value < 0 ? "-" : ""}0x${Math.abs(value).toString(16)}`;
 }

@@ -1,5 +1,4 @@
 /** What the project's own tools use. It is not for other programs, and may change in any release. */
-export { hex } from "./fault.ts";
 export { flatScratchRegister } from "./instructions/memory/addressing.ts";
 export { writeScratchDescriptor } from "./instructions/memory/buffer-descriptor.ts";
 export { integerBytes } from "./launch/arguments.ts";

@@ -64,6 +64,7 @@ export {
   type FloatMode,
 } from "./function-info/function-info.ts";
 export { constantCode, constantOf, hex, LITERAL_CODE } from "./isa/constants.ts";
+export { lowBits } from "./isa/encodings.ts";
 export { instructionSet } from "./isa/instruction-set.ts";
 export {
   Scalar,

@@ -5,8 +5,8 @@
  * that is left. The list follows the instructions as they run, so branches and calls need no care. All
  * that the rules say of one instruction is worked out once, as its `Exposure`.
  */
-import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
-import { hex, Violation } from "../fault.ts";
+import { hex, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { Violation } from "../fault.ts";
 import type { Rule } from "./rule.ts";
 
 /** A hazard that an instruction starts. */

@@ -1,13 +1,14 @@
 /** A code object's instructions. Each is decoded and turned into a closure when it is first reached. */
 import {
-  type AmdgpuTarget,
+  hex,
   instructionSet,
   Scalar,
+  type AmdgpuTarget,
   type DecodedInstruction,
   type Form,
   type InstructionSet,
 } from "@wavesmith/amdgpu-machine";
-import { hex, notEmulated, outOfBounds, Violation } from "../fault.ts";
+import { notEmulated, outOfBounds, Violation } from "../fault.ts";
 import { checkErrata } from "../hazards/errata.ts";
 import { hazardsOf } from "../hazards/lists.ts";
 import { type Exposure, exposureOf } from "../hazards/tracker.ts";

@@ -1,7 +1,7 @@
-import { type AmdgpuTarget, amdgpuTarget, processorNamed } from "@wavesmith/amdgpu-machine";
+import { amdgpuTarget, hex, processorNamed, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import { SourceMap, unlessDamaged } from "../dwarf/source-map.ts";
-import { hex, type StackFrame } from "../fault.ts";
+import { type StackFrame } from "../fault.ts";
 import { Code } from "../instructions/code.ts";
 import { IMAGE_BASE } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";

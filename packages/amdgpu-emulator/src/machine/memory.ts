@@ -1,4 +1,5 @@
-import { hex, outOfBounds, type Violation } from "../fault.ts";
+import { hex } from "@wavesmith/amdgpu-machine";
+import { outOfBounds, type Violation } from "../fault.ts";
 
 /** A stretch of memory. */
 export interface Region {

@@ -7,7 +7,8 @@
  * proves anything. A register may be touched once the load that writes it is proved done. So may
  * a dword of LDS that the wave has loaded straight from memory.
  */
-import { hex, Violation } from "../fault.ts";
+import { hex } from "@wavesmith/amdgpu-machine";
+import { Violation } from "../fault.ts";
 import type { Space } from "./memory.ts";
 
 export const Queue = { Vector: 0, Sample: 1, Lds: 2, Scalar: 3 } as const;

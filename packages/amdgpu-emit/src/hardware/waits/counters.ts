@@ -3,6 +3,7 @@ import {
   assemble,
   COUNTER_COUNT,
   immediateAt,
+  lowBits,
   perTarget,
   registerOf,
   type AmdgpuTarget,
@@ -46,18 +47,16 @@ export class Wait {
 
 const LOW_BITS = 4;
 
-function ones(bits: number): number {
-  return (1 << bits) - 1;
-}
-
 function pack({ shift, highShift }: WaitField, count: number): number {
   if (highShift === undefined) return count << shift;
-  return ((count & ones(LOW_BITS)) << shift) | ((count >> LOW_BITS) << highShift);
+  return ((count & lowBits(LOW_BITS)) << shift) | ((count >> LOW_BITS) << highShift);
 }
 
 function unpack({ shift, bits, highShift }: WaitField, value: number): number {
-  if (highShift === undefined) return (value >> shift) & ones(bits);
-  return ((value >> shift) & ones(LOW_BITS)) | (((value >> highShift) & ones(bits - LOW_BITS)) << LOW_BITS);
+  if (highShift === undefined) return (value >> shift) & lowBits(bits);
+  return (
+    ((value >> shift) & lowBits(LOW_BITS)) | (((value >> highShift) & lowBits(bits - LOW_BITS)) << LOW_BITS)
+  );
 }
 
 /** Marks a wait that may be dropped if nothing is outstanding. */
@@ -76,7 +75,7 @@ export class Counters {
     ({ counterOf: this.counterOf, forms: this.forms } = target.code.counters);
     for (const form of this.forms) {
       this.formsByOpcode.set(form.opcode, form).set(form.opcode + SOFT, form);
-      for (const { counter, bits } of form.fields) this.most[counter] = ones(bits);
+      for (const { counter, bits } of form.fields) this.most[counter] = lowBits(bits);
     }
   }
 
@@ -127,7 +126,7 @@ export class Counters {
 
   private instruction({ opcode, fields, hasRegister }: WaitForm, wait: Wait, isSoft: boolean): Instruction {
     let value = 0;
-    for (const each of fields) value |= pack(each, Math.min(wait.count(each.counter), ones(each.bits)));
+    for (const each of fields) value |= pack(each, Math.min(wait.count(each.counter), lowBits(each.bits)));
     const name = isSoft ? opcode + SOFT : opcode;
     if (!hasRegister) return control(name, value);
     return assemble(this.target, name, [

@@ -1,6 +1,6 @@
 /** Works out which memory each lane of a vector access reaches, and where. */
-import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
-import { hex, notEmulated, outOfBounds } from "../../fault.ts";
+import { hex, Scalar, type AmdgpuTarget, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { notEmulated, outOfBounds } from "../../fault.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
 import type { Space } from "../../machine/memory.ts";
 import { Queue } from "../../machine/waits.ts";

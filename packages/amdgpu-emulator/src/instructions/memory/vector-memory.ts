@@ -1,6 +1,6 @@
 /** Loads, stores and atomics of the vector unit, for global memory, scratch, LDS and buffers. Lanes go in order. */
-import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
-import { hex, outOfBounds, Violation } from "../../fault.ts";
+import { hex, Scalar, type AmdgpuTarget, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
+import { outOfBounds, Violation } from "../../fault.ts";
 import { NO_LANE } from "../../machine/wave.ts";
 import { packHalves, signExtend } from "../../numbers/integers.ts";
 import { type Behaviour, type Builder, operandOf, rowOf } from "../behaviour.ts";
