@@ -42,6 +42,15 @@ const FORMATS: readonly Trait[] = [
 /** So are these, though they have a format. */
 const EXPANDED = /_INDIRECT_REG_|_PSEUDO$/;
 
+function remembered(test: (opcode: Opcode) => boolean): (opcode: Opcode) => boolean {
+  const answers = new Map<Opcode, boolean>();
+  return (opcode) => {
+    let answer = answers.get(opcode);
+    if (answer === undefined) answers.set(opcode, (answer = test(opcode)));
+    return answer;
+  };
+}
+
 /** One AMDGPU CPU with one set of features. Get one from `amdgpuTarget`. */
 export class AmdgpuTarget implements Target {
   readonly triple: string;
@@ -73,8 +82,10 @@ export class AmdgpuTarget implements Target {
   readonly #decoded: ReadonlyMap<string, AmdgpuOpcode>;
   readonly #errata: ReadonlySet<Erratum>;
   readonly #answers = new Map<string, boolean>();
-  readonly #supported = new Map<Opcode, boolean>();
-  readonly #accepted = new Map<Opcode, boolean>();
+  readonly #supported = remembered(
+    ({ name }) => this.#isOn(name, this.#subtarget.ownCpus) && this.#canEncode(this.describe(name)),
+  );
+  readonly #accepted = remembered(({ name }) => this.#isOn(name, this.#subtarget.cpus));
 
   constructor({ triple = DEFAULT_TRIPLE, cpu = "", features = "" }: TargetOptions = {}) {
     const [architecture, ...rest] = triple.split("-");
@@ -154,24 +165,16 @@ export class AmdgpuTarget implements Target {
 
   /** Whether a pass may choose an opcode. Every choice asks this, so none is made that emission cannot encode. */
   supports(opcode: Opcode): boolean {
-    let supported = this.#supported.get(opcode);
-    if (supported === undefined) {
-      supported =
-        (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.ownCpus) !== 0n &&
-        this.#canEncode(this.describe(opcode.name));
-      this.#supported.set(opcode, supported);
-    }
-    return supported;
+    return this.#supported(opcode);
   }
 
   /** MIR from elsewhere may also use what an added feature brings, which could be any opcode of a CPU that has it. */
   accepts(opcode: Opcode): boolean {
-    let accepted = this.#accepted.get(opcode);
-    if (accepted === undefined) {
-      accepted = (this.#opcodes.cpusWith(opcode.name) & this.#subtarget.cpus) !== 0n;
-      this.#accepted.set(opcode, accepted);
-    }
-    return accepted;
+    return this.#accepted(opcode);
+  }
+
+  #isOn(opcode: string, cpus: bigint): boolean {
+    return (this.#opcodes.cpusWith(opcode) & cpus) !== 0n;
   }
 
   registerMask(name: string): RegisterMask | undefined {
