@@ -44,7 +44,7 @@ function isRefusedByName(sample, { kind, diagnostics: [{ message, location }] })
 
 function verifyAndEncode(telling, options) {
   const text = telling.map((sample, at) => functionOf(sample).replace("@f(", `@f${at}(`)).join("");
-  const result = compile(text, { ...options, stopBefore: "greedy" });
+  const result = compile(text, options);
   expect(result.codeObject().length).toBeGreaterThan(0);
   // We take some intrinsics in more types than LLVM does, so they are hidden from it.
   const mir = result
