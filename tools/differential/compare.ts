@@ -1,19 +1,20 @@
 /**
  * Runs every function of two code objects on the same inputs, and compares what they leave.
  *
- * A try counts if the reference runs to its end. A difference is held against the candidate unless the
- * reference differs from itself there when it starts from other garbage, or from a defined variant, or, where the two may order their
- * instructions differently, the inputs make it race.
+ * A try counts if the reference runs to its end. A difference is held against the candidate unless the reference
+ * differs from itself there when it starts from other garbage or from a defined variant, or the try has undefined
+ * behaviour, or, where the two may order their instructions differently, the inputs make it race.
  */
+import { hex } from "@wavesmith/amdgpu-machine";
 import type { FaultSite } from "@wavesmith/amdgpu-emulator";
-import { hex, Program } from "@wavesmith/amdgpu-emulator/internal";
+import { Program } from "@wavesmith/amdgpu-emulator/internal";
 import { whyNotCallable } from "./call.ts";
 import { agreeAt, type Observation, type SpaceName, type Strictness } from "./observation.ts";
 import { describeAddress, Run } from "./run.ts";
 import { readSubjects, type Subject } from "./subject.ts";
 import { PROFILE_COUNT, Trial } from "./trial.ts";
-import { lastStoreTo, races } from "./watch.ts";
-import { definedVariantsOf } from "./defined-variants.ts";
+import { lastStoreTo, races, undefinedBehaviourIn } from "./watch.ts";
+import { definedVariantsOf } from "./variants/defined-variants.ts";
 
 export interface Options {
   readonly strictness: Strictness;
@@ -24,13 +25,13 @@ export interface Options {
   readonly stepLimit?: number;
   /** The functions to run, if not all. */
   readonly only?: RegExp;
-  /** Builds IR as the reference was built. Without it, an `undef` that is stored or returned may count as a difference. */
+  /** Builds IR as the reference was built. Without it, undefined values and behaviour may count as a difference. */
   readonly buildReference?: (ir: string) => Uint8Array;
 }
 
 export interface Verdict {
   readonly name: string;
-  /** `not-run` if the reference never reached its end, and `inconclusive` if it raced whenever it did. */
+  /** `not-run` if the reference never reached its end, and `inconclusive` if it raced or was undefined whenever it did. */
   readonly outcome: "same" | "different" | "inconclusive" | "not-run";
   readonly detail: string;
   /** Whether some try stored or returned anything. */
@@ -96,10 +97,19 @@ class Comparison {
       tries: options.tries ?? DEFAULTS.tries,
       stepLimit: options.stepLimit ?? DEFAULTS.stepLimit,
     };
+    // llc drops a function that its CPU cannot run, and writes null where a variable points to it.
+    const isDropped = (name: string): boolean =>
+      candidate.image.symbols.get(name)?.isFunction === true && !reference.image.symbols.has(name);
+    const unlike = Array.from(ir.matchAll(/^@([\w.$]+) = (.*)/gm))
+      .filter(([, , value]) => value.match(/(?<=@)[\w.$]+/g)?.some(isDropped))
+      .map(([, name]) => name);
     this.#variables = [...reference.image.symbols.values()]
       .filter(
         ({ name, isFunction, size }) =>
-          !isFunction && !name.endsWith(".kd") && candidate.image.symbols.get(name)?.size === size,
+          !isFunction &&
+          !name.endsWith(".kd") &&
+          !unlike.includes(name) &&
+          candidate.image.symbols.get(name)?.size === size,
       )
       .map(({ name }) => name);
   }
@@ -158,7 +168,15 @@ class Comparison {
         return "its course depends on memory that it never wrote";
     }
     const mayReorder = this.options.strictness === "tolerant";
-    return mayReorder && races(this.#fresh(this.reference, trial, expected)) ? "its lanes race" : undefined;
+    if (mayReorder && races(this.#fresh(this.reference, trial, expected))) return "its lanes race";
+    const storedPages = new Set<string>();
+    for (const variant of this.#variantsWith(trial.subject.fn.name)) {
+      const run = new Run(variant, trial, STEP_ALLOWANCE * this.#settings.stepLimit);
+      const report = undefinedBehaviourIn(run);
+      if (report !== undefined) return report;
+      storedPages.add(SPACES.map((space) => run.dirtyPages(space).sort((a, b) => a - b)).join(";"));
+    }
+    return storedPages.size > 1 ? "where it stores depends on an undefined value" : undefined;
   }
 
   #difference(trial: Trial, expected: Run): string | undefined {
@@ -168,7 +186,7 @@ class Comparison {
     if (fault) return `the candidate faults: ${fault.message}`;
     const observe = observer([expected, actual], this.#variables);
     const [wanted, got] = [observe(expected), observe(actual)];
-    const isUnsettled = this.#doubter(trial, expected, observe);
+    const isUnsettled = this.#doubter(trial, observe);
     for (const [at, observation] of wanted.entries()) {
       const { dwords } = observation;
       for (let index = 0; index < dwords.length; index++) {
@@ -186,9 +204,9 @@ class Comparison {
   }
 
   /** Tells whether some bits of an observation are beyond what the program promises. It runs nothing until asked. */
-  #doubter(trial: Trial, expected: Run, observe: (run: Run) => Observation[]): Doubter {
+  #doubter(trial: Trial, observe: (run: Run) => Observation[]): Doubter {
     const rerun = (program: Program, garbage?: number): Observation[] => {
-      const run = this.#fresh(program, trial, expected, garbage);
+      const run = new Run(program, trial, STEP_ALLOWANCE * this.#settings.stepLimit, garbage);
       run.finish();
       return observe(run);
     };

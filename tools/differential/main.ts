@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
+import { cpuNamedIn, linkWithLld, llcObject, llcScheduledMir } from "../testing/code-objects.ts";
 import { describeError } from "../testing/describe-error.ts";
 import { compareCodeObjects, type Verdict } from "./compare.ts";
 
@@ -15,8 +15,12 @@ const USAGE = `Usage: npm run differential -- FILE.ll... [options]
                      In a PATH, % stands for FILE without its folder.
   --from-mir         compile llc's MIR from before greedy, rather than the IR
   --exact            want the same bits, which is the default when the candidate is MIR
+  --cache FOLDER     where llc's code objects are kept
   --only REGEXP  --seed N  --tries N  --steps N
-  --verbose          also list the functions that did not run or had no effect`;
+  --verbose          also list the functions that did not run or had no effect
+A first line such as "; llc: -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942" gives the target of a file.`;
+
+const LLC_TIME_LIMIT_MS = 300_000;
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
 const { values: options, positionals: files } = parseArgs({
@@ -26,6 +30,7 @@ const { values: options, positionals: files } = parseArgs({
     candidate: text,
     "from-mir": flag,
     exact: flag,
+    cache: { type: "string", default: join(tmpdir(), "wavesmith-differential") },
     only: text,
     seed: text,
     tries: text,
@@ -40,13 +45,31 @@ function count(value: string | undefined): number | undefined {
   throw new Error(`'${value}' is not a whole number`);
 }
 
+interface Target {
+  readonly triple: string;
+  readonly cpu: string;
+  readonly features: string | undefined;
+}
+
+/** By the flags for llc in the first line, if it has any. */
+function targetOf(ir: string): Target {
+  const flags = /^; *llc:(.*)/.exec(ir)?.[1] ?? "";
+  const given = (name: string): string | undefined => new RegExp(`-${name}=(\\S+)`).exec(flags)?.[1];
+  return {
+    triple: given("mtriple") ?? "amdgcn-amd-amdhsa",
+    cpu: given("mcpu") ?? cpuNamedIn(ir),
+    features: given("mattr"),
+  };
+}
+
 /** llc is the slow part of a run, so its code objects are kept. */
-function buildReference(ir: string): Uint8Array {
-  const folder = join(tmpdir(), "wavesmith-differential");
-  const path = join(folder, `${createHash("sha256").update(ir).digest("hex")}.hsaco`);
+function buildWithLlc(ir: string, { triple, cpu, features = "" }: Target): Uint8Array {
+  const flags = [`-mtriple=${triple}`, `-mattr=${features}`];
+  const key = createHash("sha256").update([cpu, ...flags, ir].join("\n"));
+  const path = join(options.cache, `${key.digest("hex")}.hsaco`);
   if (existsSync(path)) return readFileSync(path);
-  const bytes = linkWithLld(llcObject(ir));
-  mkdirSync(folder, { recursive: true });
+  const bytes = linkWithLld(llcObject(ir, flags, LLC_TIME_LIMIT_MS, cpu));
+  mkdirSync(options.cache, { recursive: true });
   writeFileSync(`${path}.${process.pid}`, bytes);
   renameSync(`${path}.${process.pid}`, path);
   return bytes;
@@ -54,6 +77,8 @@ function buildReference(ir: string): Uint8Array {
 
 function compareFile(file: string): Verdict[] {
   const ir = readFileSync(file, "utf8");
+  const target = targetOf(ir);
+  const buildReference = (text: string): Uint8Array => buildWithLlc(text, target);
   const [referencePath, path = file] = [options.reference, options.candidate].map((each) =>
     each?.replaceAll("%", basename(file, ".ll")),
   );
@@ -64,7 +89,7 @@ function compareFile(file: string): Verdict[] {
       ? reference
       : path.endsWith(".hsaco")
         ? readFileSync(path)
-        : compile(source()).codeObject();
+        : compile(source(), target).codeObject();
   return compareCodeObjects(ir, reference, candidate, {
     strictness: options.exact || options["from-mir"] || path.endsWith(".mir") ? "exact" : "tolerant",
     buildReference,

@@ -1,4 +1,5 @@
 /** One run of one function of one code object. */
+import { hex } from "@wavesmith/amdgpu-machine";
 import { Fault } from "@wavesmith/amdgpu-emulator";
 import {
   bufferAddress,
@@ -6,7 +7,6 @@ import {
   EXIT_ADDRESS,
   Garbage,
   geometryOf,
-  hex,
   IMAGE_BASE,
   launchRegions,
   type LoadedKernel,

@@ -13,6 +13,16 @@ import {
 export type FloatKind = "half" | "bfloat" | "float" | "double";
 export type Kind = FloatKind | "integer" | "long" | "pointer";
 
+/** The integers of a width from `first` up to `end`, which is not among them. They may wrap round. */
+export interface Bounds {
+  readonly bits: number;
+  readonly first: bigint;
+  readonly end: bigint;
+}
+
+/** What some memory holds. */
+export type Contents = Kind | Bounds;
+
 /** A scalar, as a member of some type. */
 export interface Leaf {
   readonly kind: Kind;
@@ -28,8 +38,8 @@ export interface Subject {
   readonly fn: ParsedFunction;
   readonly layout: DataLayout;
   readonly isKernel: boolean;
-  /** For each parameter, the kinds that are loaded through it. */
-  readonly pointees: readonly (readonly Kind[])[];
+  /** For each parameter, what is loaded through it. */
+  readonly pointees: readonly (readonly Contents[])[];
   /** Those that it or a callee computes with. */
   readonly floats: readonly FloatKind[];
 }
@@ -65,8 +75,17 @@ export function leavesOf(type: IrType, layout: DataLayout, offset = 0): Leaf[] {
     : leaves.map((leaf, index) => ({ ...leaf, isUpperHalf: leaf.bits === 16 && index % 2 === 1 }));
 }
 
+/** The first of the ranges in a load's `!range`. */
+function boundsOf({ metadata, type }: IrInstruction): Bounds | undefined {
+  const node = metadata.get("range");
+  const scalar = scalarTypeOf(type);
+  if (!node || scalar.kind !== "integer") return undefined;
+  const [first, end] = node.operands.map((each) => (each?.kind === "number" ? each.bits : 0n));
+  return { bits: scalar.bits, first, end };
+}
+
 interface Usage {
-  readonly pointees: readonly Set<Kind>[];
+  readonly pointees: readonly Set<Contents>[];
   readonly floats: Set<FloatKind>;
 }
 
@@ -102,12 +121,13 @@ export function readSubjects(ir: string): Map<string, () => Subject> {
     const { blocks, order } = fn.readBody();
     // By a value's id: the kinds loaded through the parameter that it is derived from.
     const origins = new Map(usage.pointees.entries());
-    const originOf = (value: IrValue): Set<Kind> | undefined =>
+    const originOf = (value: IrValue): Set<Contents> | undefined =>
       "id" in value ? origins.get(value.id) : undefined;
     for (const instruction of order.flatMap((block) => blocks[block].instructions)) {
       const { opcode, operands, type, id } = instruction;
       const kind = kindOf(type);
-      if (opcode === "load" || opcode === "atomicrmw") originOf(operands[0])?.add(kind);
+      if (opcode === "load" || opcode === "atomicrmw")
+        originOf(operands[0])?.add(boundsOf(instruction) ?? kind);
       else if (kind === "pointer") {
         const origin = operands
           .filter((operand) => operand.type.kind === "pointer")

@@ -8,11 +8,10 @@ import {
   floatToBits,
   halfToBits,
   highDword,
-  lowMask,
   scramble,
 } from "@wavesmith/amdgpu-emulator/internal";
 import type { IrArgument } from "@wavesmith/llvm-ir";
-import { type FloatKind, isFloat, type Kind, type Leaf, type Subject } from "./subject.ts";
+import { type Bounds, type Contents, type FloatKind, isFloat, type Leaf, type Subject } from "./subject.ts";
 
 type Range = readonly [least: number, most: number];
 
@@ -66,6 +65,11 @@ export const PROFILE_COUNT = PROFILES.length;
 export const PRIVATE_BYTES = 1024;
 export const LDS_WINDOW = 2 ** 20;
 
+/** The upper half of a buffer resource: its size, and a format of one dword with plain bounds, on every CPU. */
+const RESOURCE_TAIL = [2 ** 20, 0x31027000];
+/** Pointers in memory are multiples of this, which is as much as any access asks for. */
+const POINTER_ALIGNMENT = 256;
+
 const SPECIAL_FLOATS = [0, -0, 1, -1, 0.5, 2, Infinity, -Infinity, NaN];
 const LARGEST_EXPONENT: Readonly<Record<FloatKind, number>> = {
   half: 24,
@@ -107,14 +111,36 @@ function wildFloat(kind: FloatKind, key: number): number {
   return floatIn([-2, 2], key) * 2 ** integerIn([-reach, reach], key + 2);
 }
 
+/** The value itself if it is within the bounds, or else one that is. */
+function within({ bits, first, end }: Bounds, value: bigint): bigint {
+  const size = BigInt.asUintN(bits, end - first);
+  return size === 0n ? value : BigInt.asUintN(bits, first + (BigInt.asUintN(bits, value - first) % size));
+}
+
 /** Keeps a value within what `range(i32 0, 256)` promises. */
-function withinPromise(value: number, { attributes }: IrArgument): number {
-  const bounds = attributes.range?.match(/(?<![\w-])-?\d+/g)?.map(Number);
-  if (!bounds) return value;
-  const [first, end] = bounds;
-  return value >= first && (value < end || end < first)
-    ? value
-    : first + (end > first ? value % (end - first) : 0);
+function withinPromise(value: bigint, bits: number, { attributes }: IrArgument): bigint {
+  const bounds = attributes.range?.match(/(?<![\w-])-?\d+/g)?.map(BigInt);
+  return BigInt.asUintN(bits, bounds ? within({ bits, first: bounds[0], end: bounds[1] }, value) : value);
+}
+
+/** Keeps a normal number out of the classes that `nofpclass` forbids. */
+function withinClasses(value: number, { attributes: { nofpclass = "" } }: IrArgument): number {
+  const isAllowed = (each: number): boolean => !(each < 0 ? /\bn?norm/ : /\bp?norm/).test(nofpclass);
+  return [value, -value].find(isAllowed) ?? 0;
+}
+
+function dwordOf(value: bigint, index: number): number {
+  return Number(BigInt.asIntN(32, value >> BigInt(32 * index)));
+}
+
+/** A dword of an array of bounded integers. */
+function boundedDword(bounds: Bounds, key: number, address: number): number {
+  const bytes = 2 ** Math.ceil(Math.log2(Math.ceil(bounds.bits / 8)));
+  const element = (at: number): bigint => within(bounds, BigInt(scramble(key + at) >>> 0));
+  if (bytes >= 4) return dwordOf(element(address & -bytes), (address & (bytes - 1)) >> 2);
+  let dword = 0;
+  for (let at = 0; at < 4; at += bytes) dword |= Number(element(address + at)) << (8 * at);
+  return dword;
 }
 
 export class Trial {
@@ -123,7 +149,7 @@ export class Trial {
   /** The parameters that are scalar integers. */
   readonly #integers: readonly IrArgument[];
   /** What each parameter points to. Where it is a mixture, the kinds take turns from try to try. */
-  readonly #contents: readonly (Kind | undefined)[];
+  readonly #contents: readonly (Contents | undefined)[];
 
   constructor(
     readonly subject: Subject,
@@ -142,21 +168,26 @@ export class Trial {
   argument(parameter: IrArgument, leaf: Leaf, index: number, workItem: number): number[] {
     const { profile, subject } = this;
     const key = mix(this.#key, parameter.id, index, workItem);
-    if (leaf.type.kind === "pointer") return this.#pointer(leaf.type.addressSpace, parameter.id);
+    if (leaf.type.kind === "pointer")
+      return this.#pointer(leaf.type.addressSpace, parameter.id).slice(0, leaf.bits / 32);
     if (isFloat(leaf.kind)) {
       const isWild = profile.isWild && !subject.isKernel && parameter.attributes.nofpclass === undefined;
-      return ENCODERS[leaf.kind](isWild ? wildFloat(leaf.kind, key) : floatIn(profile.floats, key));
+      return ENCODERS[leaf.kind](
+        isWild ? wildFloat(leaf.kind, key) : withinClasses(floatIn(profile.floats, key), parameter),
+      );
     }
     // Vectors of integers are data rather than sizes.
     const isData = parameter.type.kind === "vector" && !subject.isKernel;
     const range =
       (this.#integers.slice(0, 2).includes(parameter) ? profile.sizes : undefined) ?? profile.integers;
     const size = integerIn(range, profile.diverges ? key : mix(this.#key, parameter.id, index));
-    const low =
-      withinPromise(isData ? integerIn(profile.memoryIntegers, key) : size, parameter) & lowMask(leaf.bits);
-    return Array.from({ length: Math.ceil(leaf.bits / 32) }, (_, dword) =>
-      dword === 0 ? low : isData && profile.isWild ? mix(key, dword) : 0,
-    );
+    const dwords = Array.from({ length: Math.ceil(leaf.bits / 32) }, (_, dword) => {
+      if (dword === 0) return isData ? integerIn(profile.memoryIntegers, key) : size;
+      return isData && profile.isWild ? mix(key, dword) : 0;
+    });
+    const whole = dwords.reduceRight((high, dword) => (high << 32n) | BigInt(dword >>> 0), 0n);
+    const value = withinPromise(whole, leaf.bits, parameter);
+    return dwords.map((_, dword) => dwordOf(value, dword));
   }
 
   /** The dword at an address of the memory that a parameter points to. */
@@ -164,7 +195,8 @@ export class Trial {
     return this.dword(this.#contents[parameter] ?? "integer", scramble(this.#key + parameter), address);
   }
 
-  dword(kind: Kind, key: number, address: number): number {
+  dword(kind: Contents, key: number, address: number): number {
+    if (typeof kind !== "string") return boundedDword(kind, key, address);
     const { floats, memoryIntegers } = this.profile;
     const isHigh = (address & 4) !== 0;
     const own = scramble(key + address);
@@ -172,8 +204,9 @@ export class Trial {
       case "integer":
         return integerIn(memoryIntegers, own);
       case "long":
+        return isHigh && memoryIntegers !== ANY ? 0 : integerIn(memoryIntegers, own);
       case "pointer":
-        return isHigh && (kind === "pointer" || memoryIntegers !== ANY) ? 0 : integerIn(memoryIntegers, own);
+        return isHigh ? 0 : (integerIn(memoryIntegers, own) & 0xffff) * POINTER_ALIGNMENT;
       case "float":
         return floatToBits(floatIn(floats, own));
       case "double":
@@ -200,6 +233,7 @@ export class Trial {
         ) * PRIVATE_BYTES,
       ];
     const address = bufferAddress(parameter);
-    return [address | 0, highDword(address)];
+    // A buffer resource starts with an address, and a fat pointer is a resource with an index and an offset.
+    return [address | 0, highDword(address), ...RESOURCE_TAIL, 0, 0];
   }
 }

@@ -1,8 +1,9 @@
-/** Slower runs that explain a difference: who stored a value, and whether the inputs made the function race. */
+/** Slower runs that explain a difference: who stored a value, and whether the inputs made the function race or undefined. */
 import type { FaultSite } from "@wavesmith/amdgpu-emulator";
 import type { Watcher } from "./made-up-memory.ts";
 import type { Home } from "./observation.ts";
 import type { Run } from "./run.ts";
+import { reportAt } from "./variants/undefined-behaviour.ts";
 
 /** The last instruction to store to a dword, `offset` bytes into a home. The run must be fresh. */
 export function lastStoreTo(run: Run, home: Home, offset: number): FaultSite | undefined {
@@ -21,6 +22,16 @@ export function lastStoreTo(run: Run, home: Home, offset: number): FaultSite | u
   } else run.memories[home.space].watcher = watcher;
   run.finish();
   return site;
+}
+
+/** Finishes a fresh run of a defined variant, and gives the first undefined behaviour that it reports. */
+export function undefinedBehaviourIn(run: Run): string | undefined {
+  let report: string | undefined;
+  run.memories.global.watcher = (address, _, stored) => {
+    if (stored !== undefined) report ??= reportAt(address);
+  };
+  const fault = run.finish();
+  return report ?? (fault?.kind === "out-of-bounds" ? "an address depends on an undefined value" : undefined);
 }
 
 interface Touch {
