@@ -16,7 +16,7 @@ import {
   type Intrinsic,
   type IntrinsicTable,
 } from "./intrinsic.ts";
-import { assembly } from "./wave-control.ts";
+import { assembly } from "./assembly.ts";
 
 const SIX_BITS = 0x3f;
 /** A named barrier's number is in its address, above these bits. */

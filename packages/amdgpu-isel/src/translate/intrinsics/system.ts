@@ -11,6 +11,7 @@ import { addressSpaceOf, arithmetic, convertAddress, isInAperture } from "../mem
 import { copyMemory, moveMemory, setMemory } from "../memory/copies.ts";
 import { repeat } from "../structures.ts";
 import { resize } from "../widths.ts";
+import { assembly } from "./assembly.ts";
 import {
   argumentsOf,
   checkLengths,
@@ -97,8 +98,10 @@ function returnAddress(context: Context, call: IrInstruction): Value {
 function trap(id: number): Intrinsic {
   return row("v:", (context, call) => {
     const { target } = context;
-    if (target.os !== "amdhsa" || !target.has("trap-handler") || !target.processor.launch.trapFindsQueue)
-      throw lacking(context, call);
+    // With no handler, as Zig's features say, llc ends the wave at a trap and passes over a breakpoint.
+    if (target.os !== "amdhsa" || !target.has("trap-handler"))
+      return id === Trap.Abort ? assembly(context, call, "s_endpgm") : [];
+    if (!target.processor.launch.trapFindsQueue) throw lacking(context, call);
     emit(context, call, "S_TRAP", [id], ORDERED);
     if (id === Trap.Abort && target.hasErratum("priv-enabled-trap2-nop-bug")) abortQueue(context, call);
     return [];

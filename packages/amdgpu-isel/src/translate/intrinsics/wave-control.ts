@@ -3,7 +3,7 @@ import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { MachineOptions } from "../../graph/node.ts";
 import { QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
-import { translateInlineAssembly } from "../inline-assembly.ts";
+import { assembly } from "./assembly.ts";
 import {
   emit,
   immediateOf,
@@ -23,17 +23,6 @@ import { control, registerNameOf } from "./system.ts";
 
 /** The wave's number in its work-group is five bits of `ttmp8`. */
 const WaveId = { Shift: 25, Mask: 0x1f } as const;
-
-/** For what cannot be a node: an instruction that ends a block, or a sequence that must stay together. */
-export function assembly(context: Context, call: IrInstruction, text: string, constraints = ""): Value {
-  const operands = call.operands.slice(-1);
-  const { type } = operands[0];
-  return translateInlineAssembly(
-    context,
-    { ...call, operands },
-    { kind: "assembly", type, text, constraints, hasSideEffects: true, alignsStack: false },
-  );
-}
 
 /** In `opcode`, `#` is the width of the result. */
 function scalarInstruction(signature: string, opcode: string, options: MachineOptions): Intrinsic {
