@@ -1,4 +1,5 @@
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import { Refusals } from "@wavesmith/diagnostics";
 import { untimed, type MachineModule, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
 import { blame } from "@wavesmith/mir-core/internal";
 import { graphPasses } from "./graph-passes.ts";
@@ -15,9 +16,15 @@ export function selectModule(
   text: string,
   { timer = untimed, ...target }: SelectOptions = {},
 ): MachineModule<AmdgpuFunctionInfo> {
-  const { ir, irText, functions, refusals } = translateModule(text, target, timer);
-  const selected = Array.from(functions, (graph) => refusals.attempt(() => selectFunction(graph, timer)));
-  return { ir, irText, functions: selected.filter((fn) => fn !== undefined) };
+  const select = (refusals: Refusals): MachineModule<AmdgpuFunctionInfo> => {
+    const { ir, irText, functions } = translateModule(text, { ...target, refusals }, timer);
+    return {
+      ir,
+      irText,
+      functions: refusals.each(functions, (graph) => selectFunction(graph, timer)),
+    };
+  };
+  return target.refusals ? select(target.refusals) : Refusals.gather(select);
 }
 
 function selectFunction(graph: Graph, timer: Timer): AmdgpuFunction {

@@ -38,6 +38,10 @@ function selected(sample, options) {
   }
 }
 
+function isMalformed({ kind, message }) {
+  return kind === "invalid" || /does not fit the intrinsic/.test(message);
+}
+
 function isRefusedByName(sample, { kind, diagnostics: [{ message, location }] }) {
   return kind === "unsupported" && message.includes(`@llvm.${sample.row}`) && location?.column;
 }
@@ -71,7 +75,7 @@ test.for(TARGETS)(
         compiledRows.add(sample.row);
         if (result.some((kind) => !family.seen.has(kind))) telling.push(sample);
         for (const kind of result) family.seen.add(kind);
-      } else if (result.kind === "invalid") malformed.add(sample);
+      } else if (isMalformed(result)) malformed.add(sample);
       else if (isRefusedByName(sample, result)) refused.push(sample);
       else faults.push(`${sample.code("%r", ...sample.inputs.map(() => "%x"))}: ${result.message}`);
     }

@@ -146,10 +146,10 @@ test.for([
   ["%v = va_arg ptr %p, i32", "unsupported", "the instruction 'va_arg'"],
   ["%v = load atomic i64, ptr %p monotonic, align 4", "unsupported", "not aligned"],
   ['fence syncscope("nation") acquire', "unsupported", 'the scope "nation"'],
-  ["%v = call float @llvm.fabs.f32(i32 1)", "invalid", "does not fit the intrinsic"],
-  ["%v = call i32 @llvm.amdgcn.ds.swizzle(i32 1, i32 %i)", "invalid", "does not fit the intrinsic"],
+  ["%v = call float @llvm.fabs.f32(i32 1)", "unsupported", "does not fit the intrinsic"],
+  ["%v = call i32 @llvm.amdgcn.ds.swizzle(i32 1, i32 %i)", "unsupported", "does not fit the intrinsic"],
   ['%v = call i32 asm "", "=v,v"()', "invalid", "do not match its operands"],
-  ["%a = alloca i32", "invalid", "addrspace(5)"],
+  ["%a = alloca i32", "unsupported", "addrspace(5)"],
 ])("%s is refused at its line", ([body, kind, message]) => {
   const diagnostic = expect.objectContaining({
     message: expect.stringContaining(message),

@@ -61,6 +61,7 @@ function compileText(text: string, request: Request, say: (stream: Stream, text:
     language: languageOf(file, text),
     ...targetOptions(given),
     fpContract: fpContractOf(given),
+    isForMachineCode: format !== MIR,
     verifyEach: given.has("verify-each"),
   };
   const checked = given.has("check") ? compileAndCheck(text, options) : undefined;

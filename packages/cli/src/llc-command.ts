@@ -61,6 +61,7 @@ export const llcCommand: Command = {
         features: given.value("mattr"),
       };
       const compiler = compilerFor(text, { ...target, backends });
+      const format = chooseFormat(given);
       const watcher = new PassWatcher(compiler, given);
       const result = compiler.compile(text, {
         ...target,
@@ -68,10 +69,10 @@ export const llcCommand: Command = {
         language: LANGUAGES.find((each) => each === given.value("x")) ?? languageOf(file, text),
         fpContract: fpContractOf(given),
         passes,
+        isForMachineCode: format !== MIR,
         simplify: given.has("simplify-mir"),
         verifyEach: given.has("verify-machineinstrs"),
       });
-      const format = chooseFormat(given);
       if (format !== MIR) result.finalModule();
       if (output !== undefined) {
         watcher.timer("write", () => {

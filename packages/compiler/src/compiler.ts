@@ -1,4 +1,4 @@
-import { CompileError, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
+import { CompileError, Refusals, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
 import { withText } from "@wavesmith/llvm-ir";
 import {
   insertPass,
@@ -48,14 +48,19 @@ export class Compiler<Info = unknown> {
     const { backend } = this;
     const isWholeJob = options.passes === undefined;
     const target = isWholeJob ? this.withDefaults(text, options) : options;
-    const input = this.read(text, { ...options, ...target }, isWholeJob);
-    const plan = planPasses(backend, options.passes);
-    const { unallocated, module } = this.follow(plan.asked, input, options);
+    const { input, plan, unallocated, module } = Refusals.gather((refusals) => {
+      const input = this.read(text, { ...options, ...target }, isWholeJob, refusals);
+      const plan = planPasses(backend, options.passes);
+      const reached = this.follow(plan.asked, input, options, refusals);
+      if (refusals.count > 0 && (options.isForMachineCode ?? isWholeJob))
+        this.findLaterRefusals(plan.rest, reached.module, target, refusals);
+      return { input, plan, ...reached };
+    });
     // With no pass to run, the text is only reprinted.
     const isReprint = Array.isArray(options.passes) && options.passes.length === 0;
     const chunks = (): Iterable<string> => this.chunksOf(module, options, isReprint);
     return {
-      ...this.machineCode(() => this.follow(plan.rest, module, options).module, target),
+      ...this.machineCode((refusals) => this.follow(plan.rest, module, options, refusals).module, target),
       input,
       unallocated,
       module,
@@ -67,18 +72,21 @@ export class Compiler<Info = unknown> {
 
   /** Reads and verifies MIR of any stage, or selects MIR from LLVM IR. */
   parse(input: string | Uint8Array, options: InputOptions = {}): MachineModule<Info> {
-    return withText(input, (text) => this.read(text, options, false));
+    return withText(input, (text) =>
+      Refusals.gather((refusals) => this.read(text, options, false, refusals)),
+    );
   }
 
   /** Gives the module after the passes. The one given stays as it is, and shares what did not change. */
   run(module: MachineModule<Info>, options: PassOptions<Info> = {}): MachineModule<Info> {
-    return this.follow(planPasses(this.backend, options.passes).asked, module, options).module;
+    const { asked } = planPasses(this.backend, options.passes);
+    return Refusals.gather((refusals) => this.follow(asked, module, options, refusals).module);
   }
 
   /** Takes each function from where it stands to machine code. The target is for a module without functions. */
   emit(module: MachineModule<Info>, options: TargetOptions & RunWatchers<Info> = {}): MachineCode<Info> {
     return this.machineCode(
-      () => this.follow(planPasses(this.backend, []).rest, module, options).module,
+      (refusals) => this.follow(planPasses(this.backend, []).rest, module, options, refusals).module,
       options,
     );
   }
@@ -124,13 +132,22 @@ export class Compiler<Info = unknown> {
     return lacksTriple ? { ...stated, triple: this.backend.selector?.defaultTriple } : stated;
   }
 
-  private read(text: string, options: CompileOptions<Info>, isWholeJob: boolean): MachineModule<Info> {
+  private read(
+    text: string,
+    options: CompileOptions<Info>,
+    isWholeJob: boolean,
+    refusals: Refusals,
+  ): MachineModule<Info> {
     const { backend } = this;
     const { timer = untimed } = options;
     const target = withPlainCpu(backend, options);
     const isSelected = isLlvmIr(text, options.language);
     const module = isSelected
-      ? this.select(isWholeJob ? retargeted(backend, text, target.cpu) : text, { ...options, ...target })
+      ? this.select(
+          isWholeJob ? retargeted(backend, text, target.cpu) : text,
+          { ...options, ...target },
+          refusals,
+        )
       : timer("parse", () => parseMir(text, { dialect: backend.dialect, ...target }));
     if (isWholeJob) for (const fn of module.functions) checkCpu(backend, fn, target.cpu, isSelected);
     checkSettings(backend, module, options.cpu);
@@ -143,6 +160,7 @@ export class Compiler<Info = unknown> {
   private select(
     text: string,
     { triple, cpu, features, fpContract, passes = [], timer = untimed }: CompileOptions<Info>,
+    refusals: Refusals,
   ): MachineModule<Info> {
     const { selector, architectures } = this.backend;
     if (!selector) {
@@ -151,26 +169,47 @@ export class Compiler<Info = unknown> {
     }
     if (hasStart(passes))
       throw llvmIrRefusal(text, "it needs every pass", "leave the start out, or give MIR");
-    return selector.select(text, { triple, cpu, features, fpContract }, timer);
+    return selector.select(text, { triple, cpu, features, fpContract, refusals }, timer);
   }
 
   private follow(
     schedule: Schedule<Info>,
     input: MachineModule<Info>,
     { verifyEach, afterPass, clock }: RunWatchers<Info>,
+    refusals: Refusals,
   ): Pick<CompileResult<Info>, "unallocated" | "module"> {
     const verify = verifyEach
       ? (fn: MachineFunction<Info>): Diagnostic[] => this.faults(fn, false)
       : undefined;
     const [early, late] = splitBefore(schedule, this.backend.selector?.allocationStart, input);
-    const unallocated = runPasses(input, early, { afterPass, clock, verify });
-    return { unallocated, module: runPasses(unallocated, late, { afterPass, clock, verify }) };
+    const unallocated = runPasses(input, early, { afterPass, clock, verify, refusals });
+    return { unallocated, module: runPasses(unallocated, late, { afterPass, clock, verify, refusals }) };
   }
 
-  private machineCode(finish: () => MachineModule<Info>, options: TargetOptions): MachineCode<Info> {
-    let finished: MachineModule<Info> | undefined;
-    const finalModule = (): MachineModule<Info> => (finished ??= finish());
+  /** Takes what is left of a refused module through the later stages, so that one run shows their refusals too. */
+  private findLaterRefusals(
+    rest: Schedule<Info>,
+    module: MachineModule<Info>,
+    options: TargetOptions,
+    refusals: Refusals,
+  ): void {
+    const { backend } = this;
+    const finished = this.follow(rest, module, {}, refusals).module;
+    backend.emitter?.findRefusals?.(finished, withPlainCpu(backend, options), refusals);
+  }
+
+  private machineCode(
+    finish: (refusals: Refusals) => MachineModule<Info>,
+    options: TargetOptions,
+  ): MachineCode<Info> {
     const target = withPlainCpu(this.backend, options);
+    let finished: MachineModule<Info> | undefined;
+    const finalModule = (): MachineModule<Info> =>
+      (finished ??= Refusals.gather((refusals) => {
+        const module = finish(refusals);
+        if (refusals.count > 0) this.backend.emitter?.findRefusals?.(module, target, refusals);
+        return module;
+      }));
     const assemblyChunks = (): readonly string[] => this.emitter().assembly(finalModule(), target);
     return {
       finalModule,

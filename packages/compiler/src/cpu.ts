@@ -1,5 +1,5 @@
 /** Reconciles the CPU that was asked for with the one that a text names. */
-import { invalid, printable } from "@wavesmith/diagnostics";
+import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import type { Backend, FeatureChange, MachineFunction, MachineModule } from "@wavesmith/mir-core";
 import type { TargetOptions } from "./options.ts";
 
@@ -50,6 +50,7 @@ export function checkCpu(backend: Backend, fn: MachineFunction, id: string | und
   const { cpu: wanted } = parseCpu(backend, id);
   if (target.cpu === "") {
     const message = `the text does not say which CPU '${name}' is for`;
+    if (own === "") throw unsupported({ message, location: { line }, hint: 'remove its empty "target-cpu"' });
     throw invalid({ message, location: { line }, hint: "name one with --cpu" });
   }
   if (!own || !wanted || own === wanted) return;

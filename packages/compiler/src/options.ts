@@ -54,7 +54,13 @@ export interface InputOptions extends TargetOptions {
 }
 
 /** Everything that one compilation takes. */
-export interface CompileOptions<Info = unknown> extends InputOptions, PassOptions<Info>, PrintOptions {}
+export interface CompileOptions<Info = unknown> extends InputOptions, PassOptions<Info>, PrintOptions {
+  /**
+   * Whether machine code will be asked for. If so, an error also lists what the later stages would refuse.
+   * By default, true unless `passes` is given.
+   */
+  readonly isForMachineCode?: boolean;
+}
 
 /** A module's machine code. The first call runs the passes that are left, and each may throw a `CompileError`. */
 export interface MachineCode<Info = unknown> {

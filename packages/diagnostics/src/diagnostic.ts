@@ -12,6 +12,8 @@ export interface Diagnostic {
   readonly location?: Location;
   /** A way out, for the person who reads the message. */
   readonly hint?: string;
+  /** Only where it differs from the kind of the error that lists it. */
+  readonly kind?: ErrorKind;
 }
 
 /** Whose fault an error is: the input's, a feature that we lack, or our own. */

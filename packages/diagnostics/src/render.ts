@@ -22,7 +22,9 @@ const LABELS: Record<ErrorKind, string> = {
 /** An error as a terminal shows it: for each fault its place and cause, the line, a caret and the hint. */
 export function renderError({ kind, diagnostics }: CompileError, source: Source): string {
   const plain = { ...source, text: plainText(source.text) };
-  const shown = diagnostics.slice(0, MAX_DIAGNOSTICS).map((each) => render(each, LABELS[kind], plain));
+  const shown = diagnostics
+    .slice(0, MAX_DIAGNOSTICS)
+    .map((each) => render(each, LABELS[each.kind ?? kind], plain));
   const more = diagnostics.length - shown.length;
   if (more > 0) shown.push(`${printable(source.name)}: and ${more} more\n`);
   return shown.join("");

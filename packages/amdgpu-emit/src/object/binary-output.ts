@@ -167,7 +167,7 @@ export class BinaryOutput implements Output, CodeSink {
     let section = this.sections.get(name);
     if (!section) this.sections.set(name, (section = emptySection({ name, kind })));
     if (section.kind === kind) return section;
-    throw invalid({ message: `the section '${name}' would hold both ${section.kind} and ${kind}` });
+    throw unsupported({ message: `the section '${name}' would hold both ${section.kind} and ${kind}` });
   }
 
   private defined(name: string): ObjectSymbol {

@@ -1,6 +1,6 @@
 /** Writes a module's global variables and aliases. */
 import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-machine";
-import { printable, unsupported } from "@wavesmith/diagnostics";
+import { printable, unsupported, type Refusals } from "@wavesmith/diagnostics";
 import {
   layOutConstant,
   type ConstantImage,
@@ -25,8 +25,8 @@ interface Placed {
   readonly section: Section;
 }
 
-export function writeVariables(ir: ParsedModule, symbols: Symbols, output: Output): void {
-  const placed = [...ir.variables.values()].flatMap((each) => place(each, ir) ?? []);
+export function writeVariables(ir: ParsedModule, symbols: Symbols, output: Output, refusals: Refusals): void {
+  const placed = refusals.each(ir.variables.values(), (each) => place(each, ir));
   const sections = mergeSections(placed);
   for (const { variable, size, image, section } of placed) {
     const symbol = symbols.define(variable.name);
@@ -111,17 +111,20 @@ function writeImage({ bytes, relocations }: ConstantImage, symbols: Symbols, out
 }
 
 /** Comes after all that an alias can stand for. */
-export function writeAliases(ir: ParsedModule, symbols: Symbols, output: Output): void {
+export function writeAliases(ir: ParsedModule, symbols: Symbols, output: Output, refusals: Refusals): void {
   const resolved = new Map<IrAlias, SymbolOffset>();
-  for (const alias of ir.symbols.values()) {
+  refusals.each(ir.symbols.values(), (alias) => {
     if (alias.kind === "ifunc") throw refusal(alias, "is an ifunc");
-    if (alias.kind !== "alias") continue;
+    if (alias.kind !== "alias") return;
     const { symbol, offset } = resolveAlias(alias, ir, resolved);
-    if (!symbols.isDefined(symbol))
+    if (!symbols.isDefined(symbol)) {
+      // It may be missing only because it was refused.
+      if (refusals.count > 0) return;
       throw refusal(alias, "stands for something that is not in the code object");
+    }
     const size = alias.valueType.kind === "function" ? undefined : ir.dataLayout.sizeOf(alias.valueType);
     output.alias(symbols.define(alias.name), symbols.use(symbol), offset, size);
-  }
+  });
 }
 
 interface SymbolOffset {

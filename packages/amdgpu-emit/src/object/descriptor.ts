@@ -17,7 +17,7 @@ import {
   type CodeObjectVersion,
   type Resources,
 } from "@wavesmith/amdgpu-machine";
-import { invalid, printable } from "@wavesmith/diagnostics";
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { KernelDescriptor } from "./output.ts";
 
 export const DESCRIPTOR_BYTES = 64;
@@ -227,6 +227,6 @@ function checkLimits({ fn, resources }: Kernel): void {
   for (const [what, needed, limit] of needs) {
     if (needed <= limit) continue;
     const message = `'${printable(fn.name)}' needs ${needed} ${what}, and ${target.cpu} allows ${limit}`;
-    throw invalid({ message, location: { line: fn.line } });
+    throw unsupported({ message, location: { line: fn.line } });
   }
 }

@@ -9,7 +9,7 @@ import {
   type AmdgpuTarget,
   type CodeObjectVersion,
 } from "@wavesmith/amdgpu-machine";
-import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { ParsedModule } from "@wavesmith/llvm-ir";
 
 export interface Identity {
@@ -34,9 +34,6 @@ export function identify(
   requireMachineCode(target, line);
   let elfFlags = target.processor.elfMachine;
   requireHsa(target, line);
-  if (ir.assembly.some((text) => /^[ \t]*[^\s;]/m.test(text))) {
-    throw unsupported({ message: "the module has `module asm`, which is not assembled" });
-  }
   for (const fn of functions) if (fn.target.cpu !== target.cpu) throw disagreement(fn, "CPU");
   let targetId = `${fullTriple(target)}-${target.cpu}`;
   for (const feature of TARGET_ID_FEATURES) {
@@ -47,7 +44,7 @@ export function identify(
   const version = codeObjectVersion(ir);
   const generic = genericVersion(target.processor);
   if (generic !== undefined && version < FIRST_GENERIC_VERSION) {
-    throw invalid({
+    throw unsupported({
       message: `${target.cpu} needs code object version ${FIRST_GENERIC_VERSION}, and the module asks for ${version}`,
       location: line ? { line } : undefined,
       hint: `give clang -mcode-object-version=${FIRST_GENERIC_VERSION}, or name a single CPU`,
@@ -87,7 +84,7 @@ function sharedSetting(feature: string, target: AmdgpuTarget, functions: readonl
 }
 
 function disagreement({ name, line }: AmdgpuFunction, what: string): Error {
-  return invalid({
+  return unsupported({
     message: `'${printable(name)}' has another ${what} than the functions before it`,
     location: { line },
     hint: "a code object has one for all its functions",

@@ -1,6 +1,6 @@
 /** Which of MIR's instructions become machine instructions. */
 import { amdgpu, instructionSet, perTarget, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { CompileError } from "@wavesmith/diagnostics";
+import { CompileError, Refusals } from "@wavesmith/diagnostics";
 import { locate, type Instruction } from "@wavesmith/mir-core";
 import { inlineAssemblyText } from "./inline-assembly.ts";
 
@@ -24,6 +24,18 @@ export function codeKind(fn: AmdgpuFunction, opcode: string): CodeKind {
 }
 
 export function codeBytes(fn: AmdgpuFunction, instruction: Instruction): number {
+  try {
+    return measure(fn, instruction);
+  } catch (error) {
+    // Other statements of inline assembly may be at fault too.
+    const all = fn.blocks.flatMap(({ instructions }) => instructions);
+    const statements = all.filter(({ opcode }) => codeKind(fn, opcode) === "assembly");
+    Refusals.gather((refusals) => refusals.each([instruction, ...statements], (each) => measure(fn, each)));
+    throw error;
+  }
+}
+
+function measure(fn: AmdgpuFunction, instruction: Instruction): number {
   const kind = codeKind(fn, instruction.opcode);
   if (kind === "none") return 0;
   const instructions = instructionsOf(amdgpu(fn));
@@ -39,8 +51,10 @@ export function codeBytes(fn: AmdgpuFunction, instruction: Instruction): number 
 export function located(error: unknown, fn: AmdgpuFunction, instruction: Instruction): unknown {
   if (!(error instanceof CompileError)) return error;
   const location = locate(fn, instruction);
+  // IR and MIR are valid whatever the text of their inline assembly says.
+  const isForeignText = error.kind === "invalid" && codeKind(fn, instruction.opcode) === "assembly";
   return new CompileError(
-    error.kind,
+    isForeignText ? "unsupported" : error.kind,
     error.diagnostics.map((each) => ({ ...each, location })),
   );
 }

@@ -8,7 +8,9 @@ import {
   LdsUses,
   moduleResources,
   type AmdgpuFunctionInfo,
+  type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
+import { Refusals, unsupported } from "@wavesmith/diagnostics";
 import { parseIrModule, type IrModule, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Emitter, MachineModule, TargetChoice } from "@wavesmith/mir-core";
 import { DebugInfo } from "../dwarf/debug-info.ts";
@@ -34,6 +36,9 @@ export const amdgpuEmitter: Emitter<AmdgpuFunctionInfo> = {
   assembly: (module, target) => writeModule(module, target, AssemblyOutput).finish(),
   object: (module, target) => writeRelocatable(writeModule(module, target, BinaryOutput).finish()),
   codeObject: (module, target) => link(writeModule(module, target, BinaryOutput, true).finish()),
+  findRefusals(module, target, refusals) {
+    writeParts(module, target, BinaryOutput, false, refusals);
+  },
 };
 
 function writeModule<Chosen extends Output>(
@@ -42,26 +47,39 @@ function writeModule<Chosen extends Output>(
   ChosenOutput: new (identity: Identity) => Chosen,
   isWholeProgram = false,
 ): Chosen {
+  return Refusals.gather((refusals) => writeParts(module, choice, ChosenOutput, isWholeProgram, refusals));
+}
+
+/** Goes on past a part that is refused. The output is then of no use. */
+function writeParts<Chosen extends Output>(
+  module: AmdgpuModule,
+  choice: TargetChoice | undefined,
+  ChosenOutput: new (identity: Identity) => Chosen,
+  isWholeProgram: boolean,
+  refusals: Refusals,
+): Chosen {
   const ir = wholeIr(module);
   const { functions } = module;
   const first = functions.at(0);
-  const target = first ? amdgpu(first) : amdgpuTarget({ ...choice, triple: choice?.triple ?? ir.triple });
+  const target = first ? amdgpu(first) : targetWithoutCode(ir, choice, refusals);
+  new AnnotationCheck(ir, "emission").module(refusals);
+  if (ir.assembly.some((text) => /^[ \t]*[^\s;]/m.test(text)))
+    refusals.add(unsupported({ message: "the module has `module asm`, which is not assembled" }));
   const identity = identify(ir, target, functions);
-  new AnnotationCheck(ir, "emission").module();
   const { version } = identity;
   const facts = { ir, version, lds: new LdsUses(ir) };
   const output = new ChosenOutput(identity);
-  const symbols = new Symbols(ir, functions);
+  const symbols = new Symbols(ir, functions, refusals);
   const debugInfo = new DebugInfo(ir);
 
   output.switchTo(TEXT);
-  const written = functions.map((fn) =>
+  const written = refusals.each(functions, (fn) =>
     writeFunction(fn, ir.functions.get(fn.name), symbols, debugInfo, output),
   );
   if (first) padCodeEnd(target, output);
-  const kernels = written.flatMap(({ fn, symbol, codeBytes }) => {
+  const kernels = refusals.each(written, ({ fn, symbol, codeBytes }) => {
     const resources = isKernel(fn) ? moduleResources(module).get(fn.name) : undefined;
-    if (!resources) return [];
+    if (!resources) return undefined;
     const given = kernelArguments(fn, facts);
     const kernel = {
       fn,
@@ -73,16 +91,27 @@ function writeModule<Chosen extends Output>(
     output.switchTo(RODATA);
     output.align(DESCRIPTOR_BYTES);
     output.descriptor(symbol, kernelDescriptor(kernel));
-    return [kernelMetadata(kernel, symbol.name, given, ir)];
+    return kernelMetadata(kernel, symbol.name, given, ir);
   });
-  writeVariables(ir, symbols, output);
+  writeVariables(ir, symbols, output, refusals);
   writeStructors(ir, isWholeProgram, symbols, output);
-  writeAliases(ir, symbols, output);
+  writeAliases(ir, symbols, output, refusals);
   writeLinkChecks(functions, ({ name }) => moduleResources(module).get(name), facts, symbols, output);
   for (const symbol of symbols.external()) output.declare(symbol);
   debugInfo.writeTo(output);
   output.metadata(moduleMetadata(ir, identity, kernels));
   return output;
+}
+
+/** If all the functions were refused, they may be all that names the CPU. */
+function targetWithoutCode(
+  ir: ParsedModule,
+  choice: TargetChoice | undefined,
+  refusals: Refusals,
+): AmdgpuTarget {
+  const functions = refusals.count > 0 ? [...ir.functions.values()] : [];
+  const cpu = choice?.cpu ?? functions.find(({ isDeclaration }) => !isDeclaration)?.attributes["target-cpu"];
+  return amdgpuTarget({ ...choice, cpu, triple: choice?.triple ?? ir.triple });
 }
 
 /** A module that was read from MIR has only a summary of its IR. */

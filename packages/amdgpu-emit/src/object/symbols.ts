@@ -1,6 +1,6 @@
 /** How the IR's globals appear to the assembler and the linker. */
 import { callsOwnCopy, isKernel, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
+import { printable, unsupported, type Location, type Refusals } from "@wavesmith/diagnostics";
 import type { IrSymbol, ParsedModule } from "@wavesmith/llvm-ir";
 import { descriptorName, type LinkerSymbol } from "./output.ts";
 
@@ -33,7 +33,11 @@ export class Symbols {
   private readonly used = new Set<string>();
   private readonly defined = new Set<string>();
 
-  constructor(ir: ParsedModule, functions: readonly AmdgpuFunction[]) {
+  constructor(
+    ir: ParsedModule,
+    functions: readonly AmdgpuFunction[],
+    private readonly refusals: Refusals,
+  ) {
     for (const each of ir.symbols.values()) this.add(each.name, symbolFor(each), each.location);
     for (const fn of functions) {
       const location = { line: fn.line };
@@ -91,10 +95,11 @@ export class Symbols {
   }
 
   private claim(name: string, location: Location): void {
-    requireWritable(name, location);
-    if (this.taken.has(name) || OWN_LABEL.test(name)) {
-      throw invalid({ message: `two symbols would be called '${printable(name)}'`, location });
-    }
+    this.refusals.attempt(() => {
+      requireWritable(name, location);
+      if (this.taken.has(name) || OWN_LABEL.test(name))
+        throw unsupported({ message: `two symbols would be called '${printable(name)}'`, location });
+    });
     this.taken.add(name);
   }
 }

@@ -94,15 +94,15 @@ test("the metadata counts the spills that the report does", () => {
 const DECLARED = "@x = external hidden addrspace(1) global i32";
 
 test.each([
-  ["invalid", /'x' is not defined/, () => build(DECLARED, [addressOf("x")])],
-  ["invalid", /'x' is not defined/, () => build(DECLARED, [addressOf("x", "gotprel32")])],
+  ["unsupported", /'x' is not defined/, () => build(DECLARED, [addressOf("x")])],
+  ["unsupported", /'x' is not defined/, () => build(DECLARED, [addressOf("x", "gotprel32")])],
   [
     "unsupported",
     /in 32 bits/,
     () => build(DECLARED, ["$sgpr4 = S_MOV_B32 target-flags(amdgpu-abs32-lo) @x"]),
   ],
   ["unsupported", /line 3: .*no initializer/, () => build("@x = addrspace(3) global i32 1")],
-  ["invalid", /two symbols .*'k.kd'/, () => build("@k.kd = addrspace(1) global i32 1")],
+  ["unsupported", /two symbols .*'k.kd'/, () => build("@k.kd = addrspace(1) global i32 1")],
   ["unsupported", /line 3: .*control character/, () => build('@"a\\0Ab" = addrspace(1) global i32 1')],
   ["unsupported", /line 3: .*thread-local/, () => build("@x = thread_local addrspace(1) global i32 1")],
   [
@@ -115,9 +115,9 @@ test.each([
   ["unsupported", /version 3/, () => build(withVersion("", 3))],
   ["unsupported", /gfx803/, () => build("", [], { cpu: "gfx803" })],
   ["unsupported", /HSA runtime only/, () => build("", [], { triple: "amdgcn-amd-amdpal" })],
-  ["invalid", /65540 bytes of LDS/, () => build("", [], { info: "ldsSize: 65540," })],
-  ["invalid", /line 14: '\$1' is no operand/, () => build("", [assembly("s_nop $1", "13, 0")])],
-  ["invalid", /line 14: '\$\(' is no operand/, () => build("", [assembly("$($|".repeat(20_000))])],
+  ["unsupported", /65540 bytes of LDS/, () => build("", [], { info: "ldsSize: 65540," })],
+  ["unsupported", /line 14: '\$1' is no operand/, () => build("", [assembly("s_nop $1", "13, 0")])],
+  ["unsupported", /line 14: '\$\(' is no operand/, () => build("", [assembly("$($|".repeat(20_000))])],
   ["unsupported", /line 14: /, () => build("", [assembly(".macro m")])],
 ])("%s: %s", (kind, message, make) => {
   const attempt = () => make().codeObject();

@@ -1,6 +1,13 @@
 /** What the translation of one function knows. An IR value is a list of nodes, as `flatWidths` lays it out. */
 import type { AmdgpuTarget, AnnotationCheck } from "@wavesmith/amdgpu-machine";
-import { invalid, printable, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
+import {
+  invalid,
+  printable,
+  unsupported,
+  type CompileError,
+  type Location,
+  type Refusals,
+} from "@wavesmith/diagnostics";
 import {
   IrFlag,
   scalarTypeOf,
@@ -22,7 +29,6 @@ import { HALF } from "../graph/operations.ts";
 import type { Cells } from "./memory/cells.ts";
 import type { LdsLayout } from "./memory/lds.ts";
 import type { Provenance, Root } from "./memory/provenance.ts";
-import type { Refusals } from "./refusals.ts";
 import type { Shape, Shapes } from "./shapes.ts";
 
 export type Value = readonly Node[];

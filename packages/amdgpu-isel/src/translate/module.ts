@@ -7,7 +7,7 @@ import {
   type AmdgpuTarget,
   type TargetOptions,
 } from "@wavesmith/amdgpu-machine";
-import { CompileError } from "@wavesmith/diagnostics";
+import { CompileError, Refusals } from "@wavesmith/diagnostics";
 import { parseIrModule, type ParsedFunction, type ParsedModule } from "@wavesmith/llvm-ir";
 import { untimed, type SelectionChoice, type Timer } from "@wavesmith/mir-core";
 import { hasVariadicFunctions } from "../abi/variadics.ts";
@@ -15,7 +15,6 @@ import type { Graph } from "../graph/graph.ts";
 import type { ModuleContext } from "./context.ts";
 import { translateFunction } from "./function.ts";
 import { LdsLayout } from "./memory/lds.ts";
-import { Refusals } from "./refusals.ts";
 import { Shapes } from "./shapes.ts";
 import { structorKernels } from "./structors.ts";
 
@@ -23,12 +22,14 @@ export interface TranslatedModule {
   readonly ir: ParsedModule;
   /** The IR that MIR embeds. */
   readonly irText: string;
-  /** In the module's order. Each is made when it is asked for. After the last, all refusals are thrown as one. */
+  /** In the module's order. Each is made when it is asked for. Those that are refused are left out. */
   readonly functions: Iterable<Graph>;
-  readonly refusals: Refusals;
 }
 
-/** The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last. */
+/**
+ * The options' triple overrides the module's, a function's own CPU overrides theirs, and their features come last.
+ * Unless the options gather the refusals, they are thrown as one after the last function.
+ */
 export function translateModule(
   source: string,
   options: SelectionChoice = {},
@@ -36,10 +37,8 @@ export function translateModule(
 ): TranslatedModule {
   const ir = timer("parse", () => parseWithStructorKernels(source));
   const annotations = new AnnotationCheck(ir, "selection");
-  const refusals = new Refusals();
-  refusals.attempt(() => {
-    annotations.module();
-  });
+  const { refusals = new Refusals() } = options;
+  annotations.module(refusals);
   let scopeNames: string[] | undefined;
   const module: ModuleContext = {
     ir,
@@ -63,12 +62,11 @@ export function translateModule(
       });
       if (graph) yield graph;
     }
-    refusals.throwAll();
+    if (!options.refusals) refusals.throwAll();
   }
   return {
     ir,
     irText: timer("parse", () => withoutComments(ir.text)),
-    refusals,
     functions: { [Symbol.iterator]: functions },
   };
 }
@@ -89,8 +87,8 @@ function targetOf(
     return amdgpuTarget({ triple, cpu: attributes["target-cpu"] ?? cpu, features: allFeatures });
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
-    // IR is valid whatever features it names, so only the options can be at fault.
-    const isFromIr = attributes["target-features"] !== undefined && !features;
+    // IR is valid whatever CPU and features it names, so only the options can be at fault.
+    const isFromIr = (attributes["target-cpu"] ?? attributes["target-features"]) !== undefined && !features;
     throw new CompileError(
       isFromIr ? "unsupported" : error.kind,
       error.diagnostics.map((diagnostic) => ({ location, ...diagnostic })),

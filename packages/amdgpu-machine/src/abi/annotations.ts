@@ -1,5 +1,5 @@
 /** Refuses the annotations that `annotation-table.ts` says cannot be dropped. */
-import { invalid, printable, unsupported, type Location } from "@wavesmith/diagnostics";
+import { printable, unsupported, type Location, type Refusals } from "@wavesmith/diagnostics";
 import type { IrAttributes, IrInstruction, IrSymbol, ParsedModule } from "@wavesmith/llvm-ir";
 import { ANNOTATIONS, type AnnotationKind, type AnnotationRow } from "./annotation-table.ts";
 
@@ -19,7 +19,6 @@ export function annotationRow(kind: AnnotationKind, name: string): AnnotationRow
   return index.get(name) ?? (kind === "operand bundle" ? UNKNOWN_BUNDLE : undefined);
 }
 
-/** Each method throws a located `CompileError` at the first annotation that is refused. */
 export class AnnotationCheck {
   /** Most functions and calls share their lists. */
   private readonly passed = new Set<IrAttributes>();
@@ -30,12 +29,16 @@ export class AnnotationCheck {
   ) {}
 
   /** All but the bodies. A declaration counts only where it is called. */
-  module(): void {
-    for (const name of this.ir.flags.keys()) this.check("module flag", name, undefined);
-    for (const symbol of this.ir.symbols.values())
+  module(refusals: Refusals): void {
+    refusals.each(this.ir.flags.keys(), (name) => {
+      this.check("module flag", name, undefined);
+    });
+    refusals.each(this.ir.symbols.values(), (symbol) => {
       if (symbol.kind !== "function" || !symbol.isDeclaration) this.symbol(symbol, symbol.location);
+    });
   }
 
+  /** Throws at the first annotation that is refused. */
   instruction(instruction: IrInstruction): void {
     const { call, metadata, operands } = instruction;
     if (metadata.size > 0) for (const name of metadata.keys()) this.check("metadata", name, instruction);
@@ -55,7 +58,7 @@ export class AnnotationCheck {
     const location = { line, column };
     const complaint = callee.attributes["dontcall-error"];
     if (complaint !== undefined)
-      throw invalid({ message: printable(`'${name}' must not be called: ${complaint}`), location });
+      throw unsupported({ message: printable(`'${name}' must not be called: ${complaint}`), location });
     this.symbol(callee, location);
   }
 

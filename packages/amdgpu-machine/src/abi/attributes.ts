@@ -1,5 +1,5 @@
 /** The numbers that a function's attributes ask for. */
-import { invalid, printable } from "@wavesmith/diagnostics";
+import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { MachineFunction } from "@wavesmith/mir-core";
 
 /** A range of whole numbers, both ends included. */
@@ -18,7 +18,7 @@ function integers(fn: MachineFunction, name: string, fewest: number, most: numbe
   if (pieces.length >= fewest && pieces.length <= most && pieces.every((piece) => INTEGER.test(piece)))
     return pieces.map(Number);
   const expected = most === 1 ? "a whole number" : fewest === 1 ? '"MIN" or "MIN,MAX"' : '"MIN,MAX"';
-  throw invalid({
+  throw unsupported({
     message: `the attribute "${name}" of '${printable(fn.name)}' must be ${expected}, not "${printable(text)}"`,
     location: { line: fn.line },
   });

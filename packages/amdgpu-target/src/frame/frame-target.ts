@@ -14,7 +14,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-machine";
-import { invalid } from "@wavesmith/diagnostics";
+import { unsupported } from "@wavesmith/diagnostics";
 import { strictestAlignment, type FramePlan, type FrameTarget, type Usage } from "@wavesmith/frame-lowering";
 import { locate, type Instruction } from "@wavesmith/mir-core";
 import {
@@ -125,7 +125,7 @@ function lateTemporaries(fn: AmdgpuFunction, { mentioned }: Usage): PhysicalRegi
 function withStackPointer(fn: AmdgpuFunction, usage: Usage, sp: PhysicalRegister): AmdgpuFunction {
   if (!isPlaceholder(fn.info.stackPtrOffsetReg)) return fn;
   if (!usage.writesStackPointer) return withInfo(fn, { stackPtrOffsetReg: sp });
-  throw invalid({
+  throw unsupported({
     message: `'${fn.name}' needs a stack pointer, but it names none and overwrites $${sp.name}`,
     location: locate(fn),
     hint: `set stackPtrOffsetReg to '$${sp.name}' before allocation`,

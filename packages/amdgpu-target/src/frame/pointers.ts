@@ -16,7 +16,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
-import { invalid, unsupported } from "@wavesmith/diagnostics";
+import { unsupported } from "@wavesmith/diagnostics";
 import {
   hasDynamicObjects,
   strictestAlignment,
@@ -125,7 +125,7 @@ function claimFramePointer(fn: AmdgpuFunction, pool: RegisterPool): PhysicalRegi
   if (!pool.usage.written.hasAny(usual)) return pool.reserve(usual);
   const other = fn.frame.isFrameAddressTaken ? undefined : pool.take(pool.sgprs, pool.survivesCalls);
   if (other) return other;
-  throw invalid({
+  throw unsupported({
     message: `'${fn.name}' needs a frame pointer, but it overwrites $${usual.name}`,
     location: locate(fn),
   });

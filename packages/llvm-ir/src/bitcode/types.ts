@@ -39,6 +39,8 @@ const OTHERS: Readonly<Record<number, string | undefined>> = {
   2: "void",
   5: "label",
   16: "metadata",
+  // Zig lists this type in every module, and never uses it.
+  17: "x86_mmx",
   22: "token",
   24: "x86_amx",
 };

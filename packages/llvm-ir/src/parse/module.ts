@@ -1,5 +1,5 @@
 /** Reads the top level of a module. Bodies, initializers and metadata nodes are passed over, to be read on demand. */
-import { CompileError, invalid } from "@wavesmith/diagnostics";
+import { CompileError, invalid, unsupported } from "@wavesmith/diagnostics";
 import { DataLayout } from "../data-layout.ts";
 import type { IrMetadata, IrMetadataNode } from "../model/metadata.ts";
 import type { IrSymbol, IrVariable, ParsedModule } from "../model/module.ts";
@@ -154,8 +154,18 @@ class ModuleReader {
 
   private define(symbol: IrSymbol, offset: number): void {
     const { symbols } = this.cursor.scope;
-    if (symbols.has(symbol.name)) throw this.cursor.error(`@${symbol.name} is defined twice`, offset);
+    if (symbols.has(symbol.name)) throw this.clash(symbol, offset);
     symbols.set(symbol.name, symbol);
+  }
+
+  private clash({ name, location }: IrSymbol, offset: number): CompileError {
+    const isNameAndNumber = /^\d*$/.test(name) && this.cursor.scope.source.text.includes(`@"${name}"`);
+    return isNameAndNumber
+      ? unsupported({
+          message: `the name @"${name}" beside an unnamed global of the same spelling`,
+          location,
+        })
+      : this.cursor.error(`@${name} is defined twice`, offset);
   }
 
   private dataLayout(): DataLayout {

@@ -1,3 +1,4 @@
+import type { Refusals } from "@wavesmith/diagnostics";
 import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
 import type { FeatureChange } from "../tables/processor-table.ts";
@@ -35,6 +36,8 @@ export type FpContract = "fast" | "on" | "off";
 /** What to select instructions for, and how. */
 export interface SelectionChoice extends TargetChoice {
   readonly fpContract?: FpContract;
+  /** Takes the errors of single functions, which are then left out of the module. */
+  readonly refusals?: Refusals;
 }
 
 /** A target's way from LLVM IR to MIR. */
@@ -55,6 +58,8 @@ export interface Emitter<Info = unknown> {
   object(module: MachineModule<Info>, target?: TargetChoice): Uint8Array;
   /** Linked, and ready to load. */
   codeObject(module: MachineModule<Info>, target?: TargetChoice): Uint8Array;
+  /** Adds what it would refuse in a module that lacks the functions which earlier stages refused. */
+  findRefusals?(module: MachineModule<Info>, target: TargetChoice, refusals: Refusals): void;
 }
 
 /** All that the compiler needs to know of an architecture. A target's package exports one. */

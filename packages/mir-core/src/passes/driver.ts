@@ -6,7 +6,7 @@
  * second run, which goes further, is advanced just as far as callers ask. Either way a caller sees
  * the same callee, which is why stopping and resuming gives the same code as one run.
  */
-import { CompileError, type Diagnostic } from "@wavesmith/diagnostics";
+import { CompileError, Refusals, type Diagnostic } from "@wavesmith/diagnostics";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
 import { callGraph, type CallGraph } from "./call-graph.ts";
 import type { PassContext } from "./pass.ts";
@@ -21,12 +21,14 @@ export interface PassEvent<Info = unknown> {
   readonly elapsed: number;
 }
 
-/** Ways to watch a run. None changes its result. */
+/** Ways to watch a run. None changes the result of one that succeeds. */
 export interface RunOptions<Info = unknown> {
   /** Judges each function that a pass has changed. A finding is that pass's fault. */
   readonly verify?: (fn: MachineFunction<Info>) => readonly Diagnostic[];
   readonly clock?: () => number;
   readonly afterPass?: (event: PassEvent<Info>) => void;
+  /** Takes the errors of single functions, which are then left out of the module. By default, they are thrown as one. */
+  readonly refusals?: Refusals;
 }
 
 /** Takes a module through a schedule. What a function was between two passes is not kept. */
@@ -35,13 +37,18 @@ export function runPasses<Info>(
   schedule: Schedule<Info>,
   options: RunOptions<Info> = {},
 ): MachineModule<Info> {
+  const { refusals } = options;
+  if (!refusals) return Refusals.gather((own) => runPasses(module, schedule, { ...options, refusals: own }));
   const stepsDone = module.functions.map((fn) => schedule.stepsDone?.(fn) ?? 0);
   if (stepsDone.every((done) => done >= schedule.steps.length)) return module;
   const calls = callGraph(module.functions);
   const run = new Run(module, schedule, stepsDone, calls, options);
-  const functions = [...module.functions];
-  for (const index of calls.calleesFirst) functions[index] = run.finish(index);
-  return { ...module, functions };
+  const functions: (MachineFunction<Info> | undefined)[] = [...module.functions];
+  for (const index of calls.calleesFirst) {
+    functions[index] = refusals.attempt(() => run.finish(index));
+    if (!functions[index]) run.forget(index);
+  }
+  return { ...module, functions: functions.filter((fn) => fn !== undefined) };
 }
 
 class Run<Info> {
@@ -79,6 +86,11 @@ class Run<Info> {
       if (keep && place < calleeSteps.length) this.settled.set(index, fn);
     }
     return fn;
+  }
+
+  /** The callers of a function that was refused rely on the ABI. */
+  forget(index: number): void {
+    this.settled.delete(index);
   }
 
   private runStep(

@@ -302,7 +302,7 @@ function narrowAddress(name: string): CompileError {
 function undefinedSymbols(names: readonly string[]): CompileError {
   const hint = "link its definition in with llvm-link, or write a .o file and link that with ld.lld -shared";
   return new CompileError(
-    "invalid",
+    "unsupported",
     names.map((name) => ({
       message: `'${printable(name)}' is not defined, and the loader cannot supply it`,
       hint,

@@ -88,8 +88,9 @@ export function matches({ type, operands }: IrInstruction, signature: string): b
   return true;
 }
 
+/** Not called invalid: LLVM takes many such calls, as older forms or because it leaves their operands unchecked. */
 export function misuse(context: Context, call: IrInstruction): Error {
-  return context.invalid(`this call does not fit the intrinsic @${calleeName(call)}`);
+  return context.unsupported(`this call does not fit the intrinsic @${calleeName(call)}`);
 }
 
 export function lacking(context: Context, call: IrInstruction): Error {

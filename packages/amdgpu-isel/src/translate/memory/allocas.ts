@@ -68,7 +68,7 @@ export function translateDynamicAlloca(context: Context, alloca: IrInstruction):
 
 function elementSize(context: Context, { type, elementType = type }: IrInstruction): number {
   if (type.kind === "pointer" && type.addressSpace !== AddressSpace.Private) {
-    throw context.invalid(`an alloca must be in addrspace(${AddressSpace.Private}) on AMDGPU`);
+    throw context.unsupported(`an alloca must be in addrspace(${AddressSpace.Private}) on AMDGPU`);
   }
   return context.layout.sizeOf(elementType);
 }
