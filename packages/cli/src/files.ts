@@ -3,6 +3,7 @@ import { CompileError, invalid, unsupported, type Source } from "@wavesmith/diag
 import { isBitcode, textOf } from "@wavesmith/llvm-ir";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import { tuneEngine } from "./engine.ts";
 
 /** The file name that stands for standard input or output. */
 export const STANDARD_STREAM = "-";
@@ -16,6 +17,8 @@ const MEBIBYTE = 1 << 20;
 /** Just under the longest string that V8 can hold. */
 const MAX_INPUT_MEBIBYTES = 500;
 const RETRY_MILLISECONDS = 2;
+/** Roughly, for compilers' output. */
+const CHARACTERS_PER_BITCODE_BYTE = 5;
 
 export interface Input extends Source {
   /** Whether the text was made from bitcode, so that its lines mean nothing to the user. */
@@ -25,6 +28,8 @@ export interface Input extends Source {
 export function readSource(path: string): Input {
   const name = inputName(path);
   const bytes = readBytes(path);
+  // Turning bitcode into text is enough work to start the optimizing compiler.
+  if (isBitcode(bytes)) tuneEngine(bytes.length * CHARACTERS_PER_BITCODE_BYTE);
   try {
     return { name, text: textOf(bytes), isBitcode: isBitcode(bytes) };
   } catch (error) {
