@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { Random } from "../../../tools/testing/random.ts";
 import { TextBudget } from "../src/bitcode/errors.ts";
 import { parseIrModule, textOf } from "../src/index.ts";
+import { describeModule } from "./describe-module.ts";
 
 const sample = (name: string) => new Uint8Array(readFileSync(new URL(`samples/${name}`, import.meta.url)));
 const OLD = sample("llvm14.bc");
@@ -25,6 +26,20 @@ function outline(input: Uint8Array) {
 test("LLVM 14's bitcode gives the model that its text does", () => {
   expect(outline(OLD).instructions).toHaveLength(10);
   expect(outline(OLD)).toEqual(outline(sample("llvm14.ll")));
+});
+
+test("LLVM 14's debug intrinsics and types are the same from bitcode as from text", () => {
+  const lines = describeModule(sample("llvm14-debug.bc"));
+  expect(lines).toEqual(describeModule(sample("llvm14-debug.ll")));
+  expect(lines.join()).toMatch(/"debugRecords":\[{"kind":"value".*DW_OP_LLVM_arg/);
+});
+
+// It has a late BLOCKINFO, abbreviations that no record could use, and the type x86_mmx.
+test("bitcode from Zig's own writer is read", () => {
+  const body = parseIrModule(sample("zig.bc")).functions.get("fill")?.readBody();
+  expect(body?.blocks[0].instructions.map(({ opcode }) => opcode).join(" ")).toBe(
+    "alloca addrspacecast store call zext load getelementptr store ret",
+  );
 });
 
 test("a wrapper is taken off", () => {
@@ -54,20 +69,23 @@ test("a small file cannot stand for any amount of text", () => {
   expect(() => new TextBudget(100).list(new Array<string>(1000).fill(megabyte), String)).toThrow("expand");
 });
 
-test.each(["llvm14.bc", "debug-info.bc"])("changed bits in %s give a module or a CompileError", (name) => {
-  const random = new Random(1);
-  const original = sample(name);
-  let refused = 0;
-  for (let round = 0; round < 500; round++) {
-    const bytes = original.slice();
-    for (let left = random.below(3); left >= 0; left--)
-      bytes[4 + random.below(bytes.length - 4)] ^= 1 << random.below(8);
-    try {
-      outline(bytes);
-    } catch (error) {
-      if (!(error instanceof CompileError)) throw error;
-      refused++;
+test.each(["llvm14.bc", "debug-info.bc", "zig.bc"])(
+  "changed bits in %s give a module or a CompileError",
+  (name) => {
+    const random = new Random(1);
+    const original = sample(name);
+    let refused = 0;
+    for (let round = 0; round < 500; round++) {
+      const bytes = original.slice();
+      for (let left = random.below(3); left >= 0; left--)
+        bytes[4 + random.below(bytes.length - 4)] ^= 1 << random.below(8);
+      try {
+        outline(bytes);
+      } catch (error) {
+        if (!(error instanceof CompileError)) throw error;
+        refused++;
+      }
     }
-  }
-  expect(refused).toBeGreaterThan(100);
-});
+    expect(refused).toBeGreaterThan(100);
+  },
+);

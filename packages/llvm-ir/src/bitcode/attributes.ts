@@ -129,9 +129,11 @@ function halves(value: bigint): [high: number, low: number] {
 }
 
 function terminatedString(record: BitRecord): string {
-  const bytes: number[] = [];
-  for (let byte = record.next(); byte !== 0; byte = record.next()) bytes.push(byte);
-  return quoted(bytes);
+  const length = record.operands.indexOf(0, record.position) - record.position;
+  if (length < 0) throw damaged("an attribute's string has no end");
+  const text = quoted(record.take(length));
+  record.next();
+  return text;
 }
 
 function integerArgument(name: string, value: bigint, isFunction: boolean): string {
@@ -182,10 +184,7 @@ function memoryEffects(bits: number, hasErrno: boolean): string {
   const places = [
     "argmem",
     "inaccessiblemem",
-    ...(hasErrno ? ["errnomem"] : []),
-    "",
-    "target_mem0",
-    "target_mem1",
+    ...(hasErrno ? ["errnomem", "", "target_mem0", "target_mem1"] : [""]),
   ];
   const access = (index: number): string => entryOf(ACCESSES, (bits >>> (2 * index)) & 3, "access");
   const other = access(places.indexOf(""));

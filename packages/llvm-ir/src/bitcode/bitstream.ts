@@ -3,6 +3,7 @@
  * and its inner blocks are passed over by their length. Every count is checked against the bits that are left before
  * anything is allocated for it.
  */
+import type { CompileError } from "@wavesmith/diagnostics";
 import { damaged, entryOf } from "./errors.ts";
 
 const Builtin = { end: 0, block: 1, abbreviation: 2, record: 3, count: 4 } as const;
@@ -13,27 +14,54 @@ const SET_BLOCK_ID = 1;
 const WORD_BITS = 32;
 /** The most bits that one unaligned read of four bytes holds. */
 const QUICK_BITS = 24;
+const LARGEST_SCALE = 2 ** 64;
 const MOST_FIELDS = 64;
 const NO_BYTES: Uint8Array = new Uint8Array();
 
+/** How an operand is stored. Most are one chunk under `limit`, and then their value is `base` plus that chunk. */
 interface Field {
   readonly encoding: number;
-  /** A width, or a literal's value. */
-  readonly value: number;
+  /** Of a chunk, in bits. */
+  readonly width: number;
+  readonly mask: number;
+  readonly limit: number;
+  /** A literal's value. */
+  readonly base: number;
 }
 
+function fieldOf(encoding: number, width: number, base = 0): Field {
+  const isQuick = width <= QUICK_BITS && encoding !== Encoding.char6;
+  const limit = isQuick ? 1 << (encoding === Encoding.vbr ? width - 1 : width) : 0;
+  return { encoding, width, mask: isQuick ? (1 << width) - 1 : 0, limit, base };
+}
+
+/** A record's code, its operands, and then an array or a blob. */
+interface Abbreviation {
+  readonly code: Field;
+  readonly scalars: readonly Field[];
+  /** The one field of an array's elements. */
+  readonly elements: readonly Field[] | undefined;
+  readonly hasBlob: boolean;
+}
+
+const VBR6 = fieldOf(Encoding.vbr, 6);
+const UNABBREVIATED: Abbreviation = { code: VBR6, scalars: [], elements: [VBR6], hasBlob: false };
+
+/** By id, the abbreviations that every block starts with. */
+type SharedAbbreviations = Map<number, (Abbreviation | undefined)[]>;
+
 export interface Block {
-  readonly kind: "block";
   readonly id: number;
   readonly idWidth: number;
   /** In bits. */
   readonly start: number;
   readonly end: number;
+  /** Those of the last `BLOCKINFO` before it. Zig writes that after some of the blocks whose ids it names. */
+  shared: SharedAbbreviations | undefined;
 }
 
 /** A record, and a cursor over its operands. */
 export class BitRecord {
-  readonly kind = "record";
   code = 0;
   /** Rounded above 2^53, where `exact` has the value. */
   readonly operands: number[] = [];
@@ -46,13 +74,13 @@ export class BitRecord {
   }
 
   next(): number {
-    if (this.left <= 0) throw damaged(`a record of code ${this.code} is too short`);
+    if (this.position >= this.operands.length) throw damaged(`a record of code ${this.code} is too short`);
     return this.operands[this.position++];
   }
 
   /** Older writers leave out the last operands, which are then zero. */
   optional(): number {
-    return this.left > 0 ? this.next() : 0;
+    return this.position < this.operands.length ? this.operands[this.position++] : 0;
   }
 
   nextBig(): bigint {
@@ -65,6 +93,12 @@ export class BitRecord {
     const value = this.nextBig();
     if (value === 1n) return -(2n ** 63n);
     return value & 1n ? -(value >> 1n) : value >> 1n;
+  }
+
+  /** The same, for a number that is known to be small. */
+  nextSmallSigned(): number {
+    const value = this.next();
+    return value & 1 ? -(value >>> 1) : value >>> 1;
   }
 
   /** An integer in signed words, the lowest first. */
@@ -88,13 +122,14 @@ export class BitRecord {
   }
 }
 
-export type Entry = Block | BitRecord;
+export interface Contents {
+  readonly records: BitRecord[];
+  readonly blocks: Block[];
+}
 
 export class Bitstream {
   private position = 0;
   private end = 0;
-  /** The abbreviations that every block of an id starts with. */
-  private readonly shared = new Map<number, Field[][]>();
 
   constructor(private readonly bytes: Uint8Array) {}
 
@@ -107,38 +142,49 @@ export class Bitstream {
     return blocks;
   }
 
-  records(block: Block): BitRecord[] {
-    return this.entries(block).filter((entry) => entry.kind === "record");
+  read(block: Block): Contents {
+    const contents = this.readLevel(block);
+    let { shared } = block;
+    for (const inner of contents.blocks) {
+      if (inner.id === BLOCK_INFO) shared = new Map();
+      inner.shared = shared;
+      if (inner.id === BLOCK_INFO) this.readLevel(inner);
+    }
+    return contents;
   }
 
-  entries(block: Block): Entry[] {
-    const entries = this.read(block);
-    for (const entry of entries) if (entry.kind === "block" && entry.id === BLOCK_INFO) this.read(entry);
-    return entries;
+  /** The records of all the blocks that have this id. */
+  records(blocks: readonly Block[], id: number): BitRecord[] {
+    let records: BitRecord[] = [];
+    for (const block of blocks) {
+      if (block.id !== id) continue;
+      const more = this.readLevel(block).records;
+      if (records.length === 0) records = more;
+      else for (const record of more) records.push(record);
+    }
+    return records;
   }
 
-  private read(block: Block): Entry[] {
+  private readLevel(block: Block): Contents {
     this.position = block.start;
     this.end = block.end;
-    const entries: Entry[] = [];
-    const own = [...(this.shared.get(block.id) ?? [])];
+    const records: BitRecord[] = [];
+    const blocks: Block[] = [];
+    const own = block.shared?.get(block.id)?.slice() ?? [];
     let defined = own;
     for (let id = this.fixed(block.idWidth); id !== Builtin.end; id = this.fixed(block.idWidth)) {
-      if (id === Builtin.block) entries.push(this.skipBlock());
-      else if (id === Builtin.abbreviation) {
-        if (defined.push(this.abbreviation()) > MOST_FIELDS && defined !== own)
-          throw damaged("too many abbreviations");
-      } else {
-        const record =
-          id === Builtin.record
-            ? this.plainRecord()
-            : this.packedRecord(entryOf(own, id - Builtin.count, "abbreviation"));
+      if (id >= Builtin.record) {
+        const record = this.record(
+          id === Builtin.record ? UNABBREVIATED : entryOf(own, id - Builtin.count, "abbreviation"),
+        );
         if (block.id === BLOCK_INFO && record.code === SET_BLOCK_ID)
-          this.shared.set(record.next(), (defined = []));
-        entries.push(record);
-      }
+          block.shared?.set(record.next(), (defined = []));
+        records.push(record);
+      } else if (id === Builtin.block) blocks.push(this.skipBlock());
+      else if (defined.push(this.abbreviation()) > MOST_FIELDS && defined !== own)
+        throw damaged("too many abbreviations");
     }
-    return entries;
+    return { records, blocks };
   }
 
   private skipBlock(): Block {
@@ -149,51 +195,69 @@ export class Bitstream {
     const bits = this.fixed(WORD_BITS) * WORD_BITS;
     const start = this.position;
     this.position += this.available(bits);
-    return { kind: "block", id, idWidth, start, end: this.position };
+    return { id, idWidth, start, end: this.position, shared: undefined };
   }
 
-  private abbreviation(): Field[] {
+  /** Gives nothing for one that no record could have. Zig defines such, and never uses them. */
+  private abbreviation(): Abbreviation | undefined {
     const count = this.vbr(5);
-    if (count === 0 || count > MOST_FIELDS) throw damaged("an abbreviation is malformed");
-    return Array.from({ length: count }, () => {
-      if (this.fixed(1)) return { encoding: Encoding.literal, value: this.vbr(8) };
-      const encoding = this.fixed(3);
-      if (encoding !== Encoding.fixed && encoding !== Encoding.vbr) return { encoding, value: 0 };
-      const value = this.vbr(5);
-      if (value > WORD_BITS) throw damaged("an abbreviation is malformed");
-      return { encoding: value === 0 ? Encoding.literal : encoding, value };
-    });
+    if (count > MOST_FIELDS) throw damaged("an abbreviation is malformed");
+    const scalars: Field[] = [];
+    while (scalars.length < count) scalars.push(this.field());
+    const elements = scalars.at(-2)?.encoding === Encoding.array ? scalars.splice(-2).slice(1) : undefined;
+    const hasBlob = scalars.at(-1)?.encoding === Encoding.blob;
+    if (hasBlob) scalars.pop();
+    const isMisplaced = ({ encoding }: Field): boolean =>
+      encoding === Encoding.array || encoding === Encoding.blob;
+    if (scalars.length === 0 || scalars.some(isMisplaced) || elements?.[0].width === 0) return undefined;
+    return { code: scalars[0], scalars: scalars.slice(1), elements, hasBlob };
   }
 
-  private plainRecord(): BitRecord {
+  private field(): Field {
+    if (this.fixed(1)) return fieldOf(Encoding.literal, 0, this.vbr(8));
+    const encoding = this.fixed(3);
+    if (encoding === Encoding.char6) return fieldOf(encoding, 6);
+    if (encoding === Encoding.array || encoding === Encoding.blob) return fieldOf(encoding, 0);
+    const width = encoding === Encoding.fixed || encoding === Encoding.vbr ? this.vbr(5) : Infinity;
+    if (width > WORD_BITS) throw damaged("an abbreviation is malformed");
+    return fieldOf(width === 0 ? Encoding.literal : encoding, width);
+  }
+
+  private record({ code, scalars, elements, hasBlob }: Abbreviation): BitRecord {
     const record = new BitRecord();
-    record.code = this.vbr(6);
-    for (let left = this.available(this.vbr(6)); left > 0; left--) record.operands.push(this.vbr(6, record));
+    record.code = code.width === 0 ? code.base : this.scalar(code, record);
+    if (scalars.length > 0) this.readOperands(record, scalars, scalars.length);
+    if (elements) this.readOperands(record, elements, this.available(this.vbr(6)));
+    if (hasBlob) record.blob = this.blob();
     return record;
   }
 
-  private packedRecord(fields: readonly Field[]): BitRecord {
-    const record = new BitRecord();
-    record.code = this.scalar(fields[0], record);
-    for (let index = 1; index < fields.length; index++) {
-      const field = fields[index];
-      if (field.encoding === Encoding.array) {
-        const element = entryOf(fields, ++index, "field");
-        if (element.encoding === Encoding.literal) throw damaged("an array's elements have no width");
-        for (let left = this.available(this.vbr(6)); left > 0; left--)
-          record.operands.push(this.scalar(element, record));
-      } else if (field.encoding === Encoding.blob) record.blob = this.blob();
-      else record.operands.push(this.scalar(field, record));
+  /** Nearly all of a file passes through this loop, mostly before the engine has optimized it, so it avoids calls. */
+  private readOperands(record: BitRecord, fields: readonly Field[], count: number): void {
+    const { bytes } = this;
+    const { operands } = record;
+    let { position } = this;
+    for (let index = 0; index < count; index++) {
+      const field = fields[index % fields.length];
+      const at = position >>> 3;
+      const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+      const chunk = (word >> (position & 7)) & field.mask;
+      if (chunk < field.limit) {
+        operands.push(field.base + chunk);
+        position += field.width;
+      } else {
+        this.position = position;
+        operands.push(this.scalar(field, record));
+        position = this.position;
+      }
     }
-    return record;
+    this.position = position;
+    if (position > this.end) throw this.cutShort();
   }
 
-  private scalar({ encoding, value }: Field, record: BitRecord): number {
-    if (encoding === Encoding.fixed) return this.fixed(value);
-    if (encoding === Encoding.vbr) return this.vbr(value, record);
-    if (encoding === Encoding.literal) return value;
-    if (encoding === Encoding.char6) return CHAR6.charCodeAt(this.fixed(6));
-    throw damaged("an abbreviation is malformed");
+  private scalar({ encoding, width }: Field, record: BitRecord): number {
+    if (encoding === Encoding.vbr) return this.vbr(width, record);
+    return encoding === Encoding.char6 ? CHAR6.charCodeAt(this.fixed(width)) : this.fixed(width);
   }
 
   private blob(): Uint8Array {
@@ -208,13 +272,18 @@ export class Bitstream {
   /** The whole of the bytes as `count` numbers, which is how the lengths of metadata strings are stored. */
   numbers(count: number): number[] {
     this.end = this.bytes.length * 8;
-    return Array.from({ length: this.available(count) }, () => this.vbr(6));
+    const record = new BitRecord();
+    this.readOperands(record, [VBR6], this.available(count));
+    return record.operands;
   }
 
   private available(bits: number): number {
-    if (bits > this.end - this.position)
-      throw damaged(`it is cut short, or a length is wrong, at byte ${Math.floor(this.position / 8)}`);
+    if (bits > this.end - this.position) throw this.cutShort();
     return bits;
+  }
+
+  private cutShort(): CompileError {
+    return damaged(`it is cut short, or a length is wrong, at byte ${Math.floor(this.position / 8)}`);
   }
 
   private align(): void {
@@ -224,10 +293,11 @@ export class Bitstream {
   private fixed(width: number): number {
     if (width > QUICK_BITS) return this.fixed(16) + this.fixed(width - 16) * 2 ** 16;
     const { bytes, position } = this;
-    this.position += this.available(width);
+    if (position + width > this.end) throw this.cutShort();
+    this.position = position + width;
     const at = position >>> 3;
     const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
-    return (word >>> (position & 7)) & ((1 << width) - 1);
+    return (word >> (position & 7)) & ((1 << width) - 1);
   }
 
   /** A number in chunks whose top bit says that more follow. If it is too large to be exact, `record` is told its value. */
@@ -235,10 +305,10 @@ export class Bitstream {
     let chunk = this.fixed(width);
     if (chunk >>> (width - 1) === 0) return chunk;
     const start = this.position - width;
-    const more = 2 ** (width - 1);
+    const more = (1 << (width - 1)) >>> 0;
     let value = chunk - more;
     for (let scale = more; chunk >= more; scale *= more) {
-      if (scale > 2 ** 64) throw damaged("a number has over 64 bits");
+      if (scale > LARGEST_SCALE) throw damaged("a number has over 64 bits");
       chunk = this.fixed(width);
       value += (chunk >= more ? chunk - more : chunk) * scale;
     }

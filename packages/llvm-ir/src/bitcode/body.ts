@@ -1,7 +1,7 @@
 /** Spells a function's body. An instruction's location and debug records come after it in bitcode. */
 import type { BitRecord, Block } from "./bitstream.ts";
 import { damaged, entryOf } from "./errors.ts";
-import { readInstruction } from "./instructions.ts";
+import { readInstruction, type Surroundings } from "./instructions.ts";
 import { Locals } from "./locals.ts";
 import { BlockId, type Tables } from "./tables.ts";
 import type { Type } from "./types.ts";
@@ -15,20 +15,20 @@ const Code = {
   addressUsers: 60,
   simpleValue: 64,
 } as const;
-const DEBUG_RECORDS: Readonly<Record<number, string | undefined>> = {
-  61: "value",
-  62: "declare",
-  63: "assign",
-  [Code.simpleValue]: "value",
-  65: "label",
-  66: "declare_value",
-};
+const DEBUG_RECORDS = new Map([
+  [61, "value"],
+  [62, "declare"],
+  [63, "assign"],
+  [Code.simpleValue, "value"],
+  [65, "label"],
+  [66, "declare_value"],
+]);
 const METADATA_OPERAND = 0x80000000;
 
 export interface Body {
   readonly parameterNames: readonly string[];
   /** The function's own. */
-  readonly attachments: readonly string[];
+  readonly attachments: string;
   readonly text: string;
 }
 
@@ -41,21 +41,19 @@ export function readBody(
   const { stream, values, metadata, types } = tables;
   const valueCount = values.values.length;
   const metadataCount = metadata.references.length;
-  const entries = stream.entries(block);
-  const blocks = entries.filter((entry) => entry.kind === "block");
-  const inner = (id: number): BitRecord[] =>
-    blocks.flatMap((each) => (each.id === id ? stream.records(each) : []));
+  const { records, blocks } = stream.read(block);
+  const inner = (id: number): BitRecord[] => stream.records(blocks, id);
 
   const locals = new Locals(tables, inner(BlockId.names));
   const parameterNames = parameters.map((type) => locals.defineValue(type));
   values.addConstants(inner(BlockId.constants));
   metadata.addBlock(inner(BlockId.metadata), (type, id) => `${types.at(type).text} ${locals.text(id)}`);
   const code = new CodeReader(locals, stackSpace);
-  for (const entry of entries) if (entry.kind === "record") code.add(entry);
-  let attachments: string[] = [];
+  for (const record of records) code.add(record);
+  let attachments = "";
   for (const record of inner(BlockId.attachments)) {
-    if (record.left % 2 === 0) attachments = metadata.attachments(record);
-    else code.attach(record.next(), metadata.attachments(record));
+    if (record.left % 2 === 0) attachments = metadata.attachments(record, " ");
+    else code.attach(record.next(), metadata.attachments(record, ", "));
   }
   const text = locals.resolve(code.text());
 
@@ -64,34 +62,30 @@ export function readBody(
   return { parameterNames, attachments, text };
 }
 
-class CodeReader {
-  /** For each instruction, the label and the debug records before it, and its own line. */
+class CodeReader implements Surroundings {
+  /** For each instruction, its label if it starts a block, its debug records, and its own line. */
   private readonly statements: { before: string; line: string }[] = [];
-  private bundles: string[] = [];
+  bundles: string[] = [];
   private location = "";
   private isBlockOpen = false;
 
   constructor(
     private readonly locals: Locals,
-    private readonly stackSpace: number,
+    readonly stackSpace: number,
   ) {}
 
   add(record: BitRecord): void {
     const { code } = record;
-    const last = this.statements.length - 1;
-    const debugKind = DEBUG_RECORDS[code];
-    if (code === Code.location || code === Code.sameLocation) {
-      if (code === Code.location) this.location = this.locals.tables.metadata.location(record);
-      this.attach(last, [`!dbg ${this.location}`]);
-    } else if (debugKind !== undefined)
-      entryOf(this.statements, last, "instruction").before +=
-        `    #dbg_${debugKind}(${this.debugOperands(record)})\n`;
+    if (code === Code.location) this.location = `, !dbg ${this.locals.tables.metadata.location(record)}`;
+    if (code === Code.location || code === Code.sameLocation)
+      this.attach(this.statements.length - 1, this.location);
+    else if (DEBUG_RECORDS.has(code)) this.addDebugRecord(record);
     else if (code === Code.bundle) this.bundles.push(this.bundle(record));
     else if (code !== Code.blockCount && code !== Code.addressUsers) this.addInstruction(record);
   }
 
-  attach(index: number, attachments: readonly string[]): void {
-    entryOf(this.statements, index, "instruction").line += `, ${attachments.join(", ")}`;
+  attach(index: number, attachments: string): void {
+    entryOf(this.statements, index, "instruction").line += attachments;
   }
 
   text(): string {
@@ -100,13 +94,19 @@ class CodeReader {
   }
 
   private addInstruction(record: BitRecord): void {
-    const { locals, bundles, stackSpace } = this;
+    const { locals } = this;
     const before = this.isBlockOpen ? "" : `${locals.defineBlock()}:\n`;
-    const { type, text, isTerminator } = readInstruction(record, locals, { bundles, stackSpace });
+    const { type, text, isTerminator } = readInstruction(record, locals, this);
     const line = type.text === "void" ? `  ${text}` : `  ${locals.defineValue(type)} = ${text}`;
     this.statements.push({ before, line: locals.tables.budget.spend(line) });
     this.isBlockOpen = isTerminator !== true;
-    if (bundles.length > 0) this.bundles = [];
+    if (this.bundles.length > 0) this.bundles = [];
+  }
+
+  private addDebugRecord(record: BitRecord): void {
+    const text = `    #dbg_${DEBUG_RECORDS.get(record.code)}(${this.debugOperands(record)})\n`;
+    entryOf(this.statements, this.statements.length - 1, "instruction").before +=
+      this.locals.tables.budget.spend(text);
   }
 
   private bundle(record: BitRecord): string {
@@ -123,16 +123,16 @@ class CodeReader {
 
   /** Bitcode has the location, the variable, the expression and then the value. Text has the value first and the location last. */
   private debugOperands(record: BitRecord): string {
-    const { metadata, budget } = this.locals.tables;
-    const next = (): string => metadata.at(record.next());
-    const location = next();
-    const variable = next();
+    const { at } = this.locals.tables.metadata;
+    const location = at(record.next());
+    const variable = at(record.next());
     if (record.left === 0) return `${variable}, ${location}`;
-    const expression = next();
-    const value = record.code === Code.simpleValue ? typed(this.locals.value(record)) : next();
+    const expression = at(record.next());
+    const value = record.code === Code.simpleValue ? typed(this.locals.value(record)) : at(record.next());
+    if (record.left === 0) return `${value}, ${variable}, ${expression}, ${location}`;
     // An assignment goes on with its id, its address's expression and its address.
-    const [id, addressExpression, address] = record.repeat(next);
-    const assignment = id ? [id, address, addressExpression] : [];
-    return budget.list([value, variable, expression, ...assignment, location], String);
+    const id = at(record.next());
+    const addressExpression = at(record.next());
+    return `${value}, ${variable}, ${expression}, ${id}, ${at(record.next())}, ${addressExpression}, ${location}`;
   }
 }

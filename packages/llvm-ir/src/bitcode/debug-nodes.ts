@@ -24,13 +24,13 @@ const LAYOUTS: Readonly<Record<number, string>> = {
     emissionKind:emission! enums retainedTypes subprograms globals imports dwoId:number macros splitDebugInlining:boolean!
     debugInfoForProfiling:boolean nameTableKind:nameTable rangesBaseAddress:boolean sysroot sdk`,
   21: `DISubprogram scope! name linkageName file line:number type scopeLine:number containingType spFlags:subprogram!
-    virtualIndex:number flags:flags unit templateParams declaration retainedNodes thisAdjustment:signed thrownTypes
+    virtualIndex:slot flags:flags unit templateParams declaration retainedNodes thisAdjustment:signed thrownTypes
     annotations targetFuncName keyInstructions:boolean`,
   22: "DILexicalBlock scope! file line:number column:number",
   23: "DILexicalBlockFile scope! file discriminator:number!",
   24: "DINamespace scope! name",
   25: "DITemplateTypeParameter name type! defaulted:boolean",
-  26: "DITemplateValueParameter tag:tag name type defaulted:boolean value!",
+  26: "DITemplateValueParameter tag:tag name type defaulted:boolean value:metadata!",
   27: `DIGlobalVariable scope! name linkageName file line:number type isLocal:boolean! isDefinition:boolean! declaration
     templateParams align:number annotations`,
   28: "DILocalVariable scope! name file line:number type arg:number flags:flags align:number annotations",
@@ -45,11 +45,19 @@ const LAYOUTS: Readonly<Record<number, string>> = {
   45: "DIGenericSubrange count lowerBound upperBound stride",
   47: "DIAssignID",
 };
-const Code = { enumerator: 14, basicType: 15, composite: 18, namespace: 24, templateValue: 26 } as const;
+const Code = {
+  enumerator: 14,
+  basicType: 15,
+  composite: 18,
+  namespace: 24,
+  templateValue: 26,
+  macroFile: 34,
+} as const;
 /** Text leaves these tags out. */
 const USUAL_TAGS: DwarfNames = {
   [Code.basicType]: "DW_TAG_base_type",
   [Code.templateValue]: "DW_TAG_template_value_parameter",
+  [Code.macroFile]: "DW_MACINFO_start_file",
 };
 
 const NODES = new Map(
@@ -57,7 +65,7 @@ const NODES = new Map(
     const [tag, ...specifications] = layout.split(/\s+/);
     const fields = specifications.map((each) => {
       const [name, form = "reference"] = each.replace("!", "").split(":");
-      return { name, form, isRequired: each.endsWith("!") };
+      return { label: `${name}: `, form, isRequired: each.endsWith("!") || form === "node" };
     });
     return [Number(code), { tag, fields }];
   }),
@@ -84,6 +92,9 @@ const SUBPROGRAM_FLAGS = words(
   "Virtual PureVirtual LocalToUnit Definition Optimized Pure Elemental Recursive MainSubprogram Deleted - ObjCDirect",
 );
 
+/** The flags of a subprogram that has a slot in a virtual table, be it slot 0. */
+const VIRTUALITY = 3;
+
 /** The text of the metadata of an id. */
 type Lookup = (id: number) => string;
 
@@ -96,19 +107,21 @@ export function debugNode(record: BitRecord, lookup: Lookup): string {
   if (!node) throw unknown(`the metadata code ${code}`);
   // Since LLVM 21, a bit of the header says that sizes and offsets are metadata.
   const sizeForm = header & (code === Code.composite ? 4 : 2) ? "size" : "number";
-  const fields: string[] = [];
-  for (const { name, form, isRequired } of node.fields) {
-    if (record.left === 0) break;
-    const value = record.operands[record.position];
-    if (value === 0 && !isRequired && form !== "node") {
-      record.next();
-      continue;
-    }
-    const text = fieldText(form === "size" ? sizeForm : form, record, lookup);
-    if (!(form === "size" && text === "0") && text !== USUAL_TAGS[code]) fields.push(`${name}: ${text}`);
+  const { operands } = record;
+  let text = `!${node.tag}(`;
+  let separator = "";
+  for (let index = 1; index < operands.length && index <= node.fields.length; index++) {
+    const field = node.fields[index - 1];
+    const { form } = field;
+    const isRequired = field.isRequired || (form === "slot" && (operands[index - 1] & VIRTUALITY) !== 0);
+    if (operands[index] === 0 && !isRequired) continue;
+    record.position = index;
+    const value = fieldText(form === "size" ? sizeForm : form, record, lookup);
+    if (form === "size" ? value === "0" : index === 1 && value === USUAL_TAGS[code]) continue;
+    text += separator + field.label + value;
+    separator = ", ";
   }
-  if (code === Code.namespace && header & 2) fields.push("exportSymbols: true");
-  return `!${node.tag}(${fields.join(", ")})`;
+  return code === Code.namespace && header & 2 ? `${text}, exportSymbols: true)` : `${text})`;
 }
 
 function fieldText(form: string, record: BitRecord, lookup: Lookup): string {
@@ -118,6 +131,8 @@ function fieldText(form: string, record: BitRecord, lookup: Lookup): string {
   switch (form) {
     case "node":
       return lookup(value);
+    case "metadata":
+      return value === 0 ? "null" : lookup(value - 1);
     case "reference":
     case "string":
       if (value === 0) return form === "string" ? '""' : "null";

@@ -54,13 +54,13 @@ function disassemble(bytes: Uint8Array): string {
   };
   checkProducer(stream, only(BlockId.identification, "identification"));
   const module = only(BlockId.module, "module");
-  const strings = stream.records(only(BlockId.strings, "string table")).at(0)?.blob ?? new Uint8Array();
+  const strings = stream.read(only(BlockId.strings, "string table")).records.at(0)?.blob ?? new Uint8Array();
   return OPENING + new ModuleReader(new Tables(stream, new TextBudget(bytes.length)), strings).read(module);
 }
 
 /** Another version may give a known record a new meaning, so it is refused even if every code is known. */
 function checkProducer(stream: Bitstream, identification: Block): void {
-  for (const record of stream.records(identification)) {
+  for (const record of stream.read(identification).records) {
     if (record.code === Identification.epoch && record.next() !== 0)
       throw unknown("a newer epoch than LLVM 22's");
     if (record.code !== Identification.producer) continue;

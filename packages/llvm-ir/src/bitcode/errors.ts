@@ -40,6 +40,9 @@ export class TextBudget {
 
   /** The items' texts, between commas. */
   list<Item>(items: readonly Item[], textOf: (item: Item, index: number) => string): string {
-    return items.map((item, index) => this.spend(textOf(item, index))).join(", ");
+    let text = "";
+    for (let index = 0; index < items.length; index++)
+      text += (index > 0 ? ", " : "") + this.spend(textOf(items[index], index));
+    return text;
   }
 }

@@ -179,13 +179,15 @@ function insertValue(record: BitRecord, locals: Locals): Instruction {
 
 function address(record: BitRecord, locals: Locals): Instruction {
   const opening = `${elementPointer(record.next())} ${locals.type(record).text}`;
-  const operands = record.repeat(() => locals.value(record));
-  const base = entryOf(operands, 0, "operand").type;
-  const shape = operands.find(({ type }) => type.kind === "vector")?.type ?? base;
-  return {
-    type: shapedLike(shape, scalarOf(base)),
-    text: `${opening}, ${locals.tables.budget.list(operands, typed)}`,
-  };
+  const base = locals.value(record);
+  let text = `${opening}, ${typed(base)}`;
+  let { type } = base;
+  while (record.left > 0) {
+    const index = locals.value(record);
+    text += `, ${locals.tables.budget.spend(typed(index))}`;
+    if (type.kind !== "vector") type = shapedLike(index.type, type);
+  }
+  return { type, text };
 }
 
 function branch(record: BitRecord, locals: Locals): Instruction {
@@ -208,7 +210,7 @@ function phi(record: BitRecord, locals: Locals): Instruction {
   const type = locals.type(record);
   const edges: string[] = [];
   while (record.left > 1)
-    edges.push(`[ ${locals.text(locals.id(Number(record.nextSigned())))}, ${locals.block(record.next())} ]`);
+    edges.push(`[ ${locals.text(locals.id(record.nextSmallSigned()))}, ${locals.block(record.next())} ]`);
   return {
     type,
     text: `phi${fastMath(record.optional())} ${type.text} ${locals.tables.budget.list(edges, String)}`,
@@ -298,21 +300,27 @@ export function convention(number: number): string {
   return number === 0 ? "" : ` ${conventionName(number)}`;
 }
 
+function fixedArgument(record: BitRecord, locals: Locals, type: Type): Value {
+  const id = locals.id(record.next());
+  return { type, text: type.text === "metadata" ? locals.tables.metadata.at(id) : locals.text(id) };
+}
+
 function call(record: BitRecord, locals: Locals, { bundles }: Surroundings): Instruction {
-  const { attributes, metadata, budget } = locals.tables;
+  const { attributes, budget } = locals.tables;
   const list = attributes.at(record.next());
   const bits = record.next();
   const flags = bits & CallBit.fastMath ? fastMath(record.next()) : "";
   const signature = locals.type(record);
   if (signature.kind !== "function") throw damaged("a call's type is no function's");
   const callee = locals.value(record);
-  const [type, ...parameters] = signature.members;
-  const fixed = parameters.map((each) => ({
-    type: each,
-    text: each.text === "metadata" ? metadata.at(locals.id(record.next())) : locals.plain(record),
-  }));
-  const all = fixed.concat(record.repeat(() => locals.value(record)));
-  const passed = budget.list(all, (each, index) => `${each.type.text}${list.of(index + 1)} ${each.text}`);
+  const { members } = signature;
+  const type = members[0];
+  let passed = "";
+  for (let slot = 1; slot < members.length || record.left > 0; slot++) {
+    const argument =
+      slot < members.length ? fixedArgument(record, locals, members[slot]) : locals.value(record);
+    passed += budget.spend(`${slot > 1 ? ", " : ""}${argument.type.text}${list.of(slot)} ${argument.text}`);
+  }
   const tail =
     bits & CallBit.mustTail
       ? "musttail "

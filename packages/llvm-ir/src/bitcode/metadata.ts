@@ -5,7 +5,7 @@
 import { Bitstream, type BitRecord } from "./bitstream.ts";
 import { debugExpression, debugNode } from "./debug-nodes.ts";
 import { damaged, entryOf, type TextBudget } from "./errors.ts";
-import { escaped, quoted } from "./spelling.ts";
+import { characters, escaped, hexEscape, quoted } from "./spelling.ts";
 
 const Code = {
   value: 2,
@@ -28,8 +28,8 @@ export class MetadataTable {
   readonly references: string[] = [];
   readonly definitions: string[] = [];
   readonly namedLists: string[] = [];
-  /** The attachments of variables and declarations, by value id. */
-  readonly ofSymbols = new Map<number, string[]>();
+  /** By value id, which each record has been read past. */
+  private readonly symbolAttachments = new Map<number, BitRecord>();
   private readonly kinds = new Map<number, string>();
   /** Equal locations are one node, though bitcode repeats them at each instruction. */
   private readonly locations = new Map<string, string>();
@@ -38,22 +38,30 @@ export class MetadataTable {
 
   readonly at = (id: number): string => this.budget.spend(entryOf(this.references, id, "metadata"));
 
+  /** The attachments of a variable or a declaration. */
+  ofSymbol(id: number, separator: string): string {
+    const record = this.symbolAttachments.get(id);
+    return record ? this.attachments(record, separator) : "";
+  }
+
   addKind(record: BitRecord): void {
     this.kinds.set(record.next(), identifier(record.take()));
   }
 
-  /** The rest of a record, as `!kind !node`. */
-  attachments(record: BitRecord): string[] {
-    return record.repeat(() => {
+  /** The rest of a record, as `!kind !node`, each after `separator`. */
+  attachments(record: BitRecord, separator: string): string {
+    let text = "";
+    while (record.left > 0) {
       const kind = this.kinds.get(record.next());
       if (kind === undefined) throw damaged("an attachment is of no known kind");
-      return `${this.budget.spend(kind)} ${this.at(record.next())}`;
-    });
+      text += `${separator}${this.budget.spend(kind)} ${this.at(record.next())}`;
+    }
+    return text;
   }
 
   /** An instruction's location. */
   location(record: BitRecord): string {
-    const [line, column, scope, inlinedAt, isImplicit, group, rank] = record.operands;
+    const { 0: line, 1: column, 2: scope, 3: inlinedAt, 4: isImplicit, 5: group, 6: rank } = record.operands;
     let text = `!DILocation(line: ${line}${column ? `, column: ${column}` : ""}, scope: ${this.at(scope - 1)}`;
     if (inlinedAt) text += `, inlinedAt: ${this.at(inlinedAt - 1)}`;
     if (isImplicit) text += ", isImplicitCode: true";
@@ -69,7 +77,9 @@ export class MetadataTable {
 
   addBlock(records: readonly BitRecord[], valueText: (type: number, id: number) => string): void {
     const { references, definitions } = this;
-    const later: (() => void)[] = [];
+    const firstNumber = definitions.length;
+    const nodes: BitRecord[] = [];
+    const lists: [name: string, record: BitRecord][] = [];
     let name = "";
     for (const record of records) {
       const { code } = record;
@@ -80,18 +90,15 @@ export class MetadataTable {
         references.push(`!DIArgList(${record.take().map(this.at).join(", ")})`);
       else if (code === Code.kind) this.addKind(record);
       else if (code === Code.name) name = identifier(record.take());
-      else if (code === Code.namedList) {
-        const opening = this.budget.spend(name);
-        later.push(() => this.namedLists.push(`${opening} = !{${record.take().map(this.at).join(", ")}}`));
-      } else if (code === Code.symbolAttachment)
-        later.push(() => this.ofSymbols.set(record.next(), this.attachments(record)));
-      else if (code !== Code.index && code !== Code.indexOffset) {
-        const number = definitions.push("") - 1;
-        references.push(`!${number}`);
-        later.push(() => (definitions[number] = `!${number} = ${this.node(record, number)}`));
-      }
+      else if (code === Code.namedList) lists.push([this.budget.spend(name), record]);
+      else if (code === Code.symbolAttachment) this.symbolAttachments.set(record.next(), record);
+      else if (code !== Code.index && code !== Code.indexOffset)
+        references.push(`!${firstNumber + nodes.push(record) - 1}`);
     }
-    for (const spell of later) spell();
+    for (const record of nodes)
+      definitions.push(`!${definitions.length} = ${this.node(record, definitions.length)}`);
+    for (const [opening, record] of lists)
+      this.namedLists.push(`${opening} = !{${record.take().map(this.at).join(", ")}}`);
   }
 
   private node(record: BitRecord, number: number): string {
@@ -107,15 +114,16 @@ export class MetadataTable {
 
   private addStrings(record: BitRecord): void {
     const { blob } = record;
+    const all = characters(blob);
     const count = record.next();
     let offset = record.next();
     for (const length of new Bitstream(blob.subarray(0, offset)).numbers(count)) {
       if (offset + length > blob.length) throw damaged("a metadata string is cut short");
-      this.references.push(`!${quoted(blob.subarray(offset, (offset += length)))}`);
+      this.references.push(`!${quoted(all.slice(offset, (offset += length)))}`);
     }
   }
 }
 
 function identifier(bytes: readonly number[]): string {
-  return `!${escaped(bytes).replace(/^\d|[^-\w$.\\]/g, (each) => `\\${each.charCodeAt(0).toString(16).toUpperCase()}`)}`;
+  return `!${escaped(bytes).replace(/^\d|[^-\w$.\\]/g, hexEscape)}`;
 }

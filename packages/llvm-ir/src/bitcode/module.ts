@@ -1,5 +1,5 @@
 /** Spells a module's top level, in the order in which LLVM prints it. */
-import type { BitRecord, Block, Entry } from "./bitstream.ts";
+import type { BitRecord, Block } from "./bitstream.ts";
 import { readBody, type Body } from "./body.ts";
 import { CompileError } from "@wavesmith/diagnostics";
 import { damaged, entryOf, unknown } from "./errors.ts";
@@ -37,8 +37,8 @@ const THREAD_MODES = [
   " thread_local(initialexec)",
   " thread_local(localexec)",
 ];
-/** More than any symbol's record has. */
-const SYMBOL_FIELDS = 20;
+/** Longer than any symbol's record. */
+const PADDING = new Array<number>(20).fill(0);
 
 interface SymbolRecord {
   readonly code: number;
@@ -64,11 +64,12 @@ export class ModuleReader {
   ) {}
 
   read(module: Block): string {
-    const { stream, types, attributes, metadata, budget } = this.tables;
-    const entries = stream.entries(module);
-    const blocks = entries.filter((entry) => entry.kind === "block");
+    const { stream, types, attributes, values, metadata, budget } = this.tables;
+    const { records, blocks } = stream.read(module);
     this.readTables(blocks);
-    for (const entry of entries) this.add(entry);
+    for (const record of records) this.addRecord(record);
+    values.addConstants(stream.records(blocks, BlockId.constants));
+    metadata.addBlock(stream.records(blocks, BlockId.metadata), (_, id) => typed(values.at(id)));
     const bodies = blocks.filter(({ id }) => id === BlockId.function).reverse();
     const symbols = this.symbols.map((symbol) => {
       if (symbol.code === Code.function) return this.function(symbol, bodies);
@@ -89,22 +90,13 @@ export class ModuleReader {
   /** Attributes name types, which may come later in the file. */
   private readTables(blocks: readonly Block[]): void {
     const { stream, types, attributes, metadata, bundleTags, syncScopes } = this.tables;
-    const records = (id: number): BitRecord[] =>
-      blocks.flatMap((block) => (block.id === id ? stream.records(block) : []));
+    const records = (id: number): BitRecord[] => stream.records(blocks, id);
     for (const record of records(BlockId.types)) types.add(record);
     for (const record of records(BlockId.attributeGroups)) attributes.addGroup(record);
     for (const record of records(BlockId.attributeLists)) attributes.addList(record);
     for (const record of records(BlockId.metadataKinds)) metadata.addKind(record);
     for (const record of records(BlockId.bundleTags)) bundleTags.push(quoted(record.take()));
     for (const record of records(BlockId.syncScopes)) syncScopes.push(quoted(record.take()));
-  }
-
-  private add(entry: Entry): void {
-    const { stream, values, metadata } = this.tables;
-    if (entry.kind === "record") this.addRecord(entry);
-    else if (entry.id === BlockId.constants) values.addConstants(stream.records(entry));
-    else if (entry.id === BlockId.metadata)
-      metadata.addBlock(stream.records(entry), (_, id) => typed(values.at(id)));
   }
 
   private addRecord(record: BitRecord): void {
@@ -159,15 +151,18 @@ export class ModuleReader {
     const { code } = record;
     const { values } = this.tables.values;
     const name = `@${this.name(record) ?? this.unnamedCount++}`;
-    const fields = Array.from({ length: SYMBOL_FIELDS }, () => record.optional());
+    const fields = record.take().concat(PADDING);
     const space = code === Code.variable ? fields[1] >>> 2 : fields[code === Code.function ? 16 : 1];
     this.symbols.push({ code, id: values.length, name, fields, space });
     values.push({ type: pointerType(space), text: name });
   }
 
-  private placement(section: number, comdat: number, align: number, separator: string): string {
+  private placement(name: string, section: number, comdat: number, align: number, separator: string): string {
     const inSection = section ? `${separator} section ${entryOf(this.sections, section - 1, "section")}` : "";
-    const inComdat = comdat ? `${separator} comdat(${entryOf(this.comdats, comdat - 1, "comdat")})` : "";
+    const group = comdat ? entryOf(this.comdats, comdat - 1, "comdat") : undefined;
+    const inComdat = group
+      ? `${separator} comdat${group.slice(1) === name.slice(1) ? "" : `(${group})`}`
+      : "";
     return inSection + inComdat + alignment(align, separator);
   }
 
@@ -196,8 +191,8 @@ export class ModuleReader {
       addressSpace(space);
     const kind = `${isInitializedOutside ? " externally_initialized" : ""} ${bits & 1 ? "constant" : "global"}`;
     const contents = types.at(type).text + (initializer ? ` ${values.at(initializer - 1).text}` : "");
-    const attachments = (metadata.ofSymbols.get(id) ?? []).map((each) => `, ${each}`).join("");
-    return `${name} =${opening}${kind} ${contents}${this.placement(section, comdat, align, ",")}${attachments}${attributes.at(list).ofFunction}`;
+    const attachments = metadata.ofSymbol(id, ", ");
+    return `${name} =${opening}${kind} ${contents}${this.placement(name, section, comdat, align, ",")}${attachments}${attributes.at(list).ofFunction}`;
   }
 
   private alias({ code, name, fields }: SymbolRecord): string {
@@ -252,12 +247,10 @@ export class ModuleReader {
       storage(0, unnamed) +
       addressSpace(space) +
       list.ofFunction +
-      this.placement(section, comdat, align, "") +
+      this.placement(name, section, comdat, align, "") +
       data.join("");
     const header = budget.spend(`${opening} ${name}(${declared}${variadic})${ending}`);
-    const attachments = (body?.attachments ?? metadata.ofSymbols.get(id) ?? [])
-      .map((each) => ` ${each}`)
-      .join("");
+    const attachments = body?.attachments ?? metadata.ofSymbol(id, " ");
     return body ? `\ndefine${header}${attachments} {\n${body.text}\n}` : `\ndeclare${attachments}${header}`;
   }
 

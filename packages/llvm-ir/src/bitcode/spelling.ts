@@ -1,26 +1,42 @@
 /** How text spells the strings, flags and operations that bitcode numbers. */
 import { entryOf } from "./errors.ts";
 
-const ESCAPED = Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  if (character === "\\") return "\\\\";
-  return /[ !#-~]/.test(character) ? character : `\\${byte.toString(16).toUpperCase().padStart(2, "0")}`;
-});
+type Bytes = Uint8Array | readonly number[];
 
-export function escaped(bytes: Iterable<number>): string {
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/g;
+/** Well under the most arguments that a call may have. */
+const BYTES_AT_ONCE = 8192;
+
+/** A character for each byte. */
+export function characters(bytes: Bytes): string {
+  if (bytes.length <= BYTES_AT_ONCE) return Reflect.apply(String.fromCharCode, undefined, bytes) as string;
   let text = "";
-  for (const byte of bytes) text += ESCAPED[byte & 0xff];
+  for (let start = 0; start < bytes.length; start += BYTES_AT_ONCE)
+    text += characters(bytes.slice(start, start + BYTES_AT_ONCE));
   return text;
 }
 
-export function quoted(bytes: Iterable<number>): string {
+export function hexEscape(character: string): string {
+  return `\\${(character.charCodeAt(0) & 0xff).toString(16).toUpperCase().padStart(2, "0")}`;
+}
+
+function escapeCharacter(character: string): string {
+  return character === "\\" ? "\\\\" : hexEscape(character);
+}
+
+/** Takes bytes, or their `characters`. */
+export function escaped(bytes: Bytes | string): string {
+  return (typeof bytes === "string" ? bytes : characters(bytes)).replace(NEEDS_ESCAPE, escapeCharacter);
+}
+
+export function quoted(bytes: Bytes | string): string {
   return `"${escaped(bytes)}"`;
 }
 
 /** A name as it stands after its sigil. */
-export function spelledName(bytes: Iterable<number>): string {
-  const text = escaped(bytes);
-  return /^[-a-zA-Z._][-\w.]*$/.test(text) ? text : `"${text}"`;
+export function spelledName(bytes: Bytes): string {
+  const text = characters(bytes);
+  return /^[-a-zA-Z._][-\w.]*$/.test(text) ? text : quoted(text);
 }
 
 /** A table of words by number, in which `-` marks a number without one. */
@@ -30,8 +46,10 @@ export function words(list: string): (string | undefined)[] {
 
 /** The words of the bits that are set, each after a space. */
 export function flagWords(table: readonly (string | undefined)[], bits: number): string {
-  if (bits === 0) return "";
-  return table.map((word, bit) => (word !== undefined && (bits >>> bit) & 1 ? ` ${word}` : "")).join("");
+  let text = "";
+  for (let bit = 0; bit < table.length && bits >>> bit !== 0; bit++)
+    if ((bits >>> bit) & 1 && table[bit] !== undefined) text += ` ${table[bit]}`;
+  return text;
 }
 
 export const CASTS = words(
@@ -39,6 +57,7 @@ export const CASTS = words(
 );
 export const WRAP_FLAGS = words("nuw nsw");
 const INTEGER_OPERATIONS = words("add sub mul udiv sdiv urem srem shl lshr ashr and or xor");
+const WRAPPING_OPERATIONS = new Set(["add", "sub", "mul", "shl"]);
 const FLOAT_OPERATIONS = words("fadd fsub fmul - fdiv - frem");
 const FLOAT_PREDICATES = words("false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true");
 const INTEGER_PREDICATES = words("eq ne ugt uge ult ule sgt sge slt sle");
@@ -51,8 +70,9 @@ export function fastMath(bits: number): string {
 
 export function binaryOperation(code: number, isFloat: boolean, flags: number): string {
   const name = entryOf(isFloat ? FLOAT_OPERATIONS : INTEGER_OPERATIONS, code, "binary operation");
-  if (isFloat || flags === 0) return name + fastMath(flags);
-  if (["add", "sub", "mul", "shl"].includes(name)) return name + flagWords(WRAP_FLAGS, flags);
+  if (flags === 0) return name;
+  if (isFloat) return name + fastMath(flags);
+  if (WRAPPING_OPERATIONS.has(name)) return name + flagWords(WRAP_FLAGS, flags);
   return `${name} ${name === "or" ? "disjoint" : "exact"}`;
 }
 

@@ -167,5 +167,6 @@ function readFieldWord(cursor: Cursor): string {
   if (token !== "integer" && token !== "numeral" && token !== "word")
     throw cursor.error("expected a field's value");
   cursor.next();
-  return String(key);
+  // LLVM renamed this convention and kept its number, which is all that bitcode has.
+  return key === "DW_CC_LLVM_OpenCLKernel" ? "DW_CC_LLVM_DeviceKernel" : String(key);
 }
