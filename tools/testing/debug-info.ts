@@ -28,8 +28,13 @@ kernel void nested(global int *p) {
 `;
 
 export function nestedTrapIr(cpu: string, ...flags: readonly string[]): string {
+  return debugIr("nested.cl", NESTED_TRAP, cpu, ...flags);
+}
+
+/** OpenCL compiled with `-O2 -g`, as if from a file of that name. */
+export function debugIr(name: string, text: string, cpu: string, ...flags: readonly string[]): string {
   const target = ["-target", "amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-nogpulib"];
-  const source = `#line 1 "nested.cl"\n${NESTED_TRAP}`;
+  const source = `#line 1 "${name}"\n${text}`;
   return runLlvm(
     "clang",
     [...target, "-x", "cl", "-O2", "-g", ...flags, "-S", "-emit-llvm", "-o", "-", "-"],

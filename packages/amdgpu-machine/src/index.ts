@@ -128,3 +128,14 @@ export {
   RangeEntry,
 } from "./dwarf.ts";
 export { GRAPH_PASSES, inPassOrder, MIR_PASSES } from "./pass-order.ts";
+export {
+  Cfa,
+  CIE_ID,
+  FRAME_VERSION,
+  FrameOp,
+  LlvmFrameOp,
+  PRIVATE_WAVE_SPACE,
+  PROGRAM_COUNTER,
+  sgprNumber,
+  waveNumbers,
+} from "./dwarf-frames.ts";

@@ -1,18 +1,31 @@
 /** Writes `.debug_frame`: for each function, how the rules that find its caller's registers change along its code. */
-import { amdgpu, calleeSavedRegisters, isEntryPoint, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDef, type Instruction } from "@wavesmith/mir-core";
-import { Cfa, frameRules, kernelRules, RETURN_ADDRESS, sameValue, type Rule } from "./frame-rules.ts";
-import { numbersIn, PROGRAM_COUNTER, registerNumbers } from "./registers.ts";
-import { SavedValues, STACK_POINTER, type Places } from "./saved-values.ts";
+import {
+  amdgpu,
+  calleeSavedRegisters,
+  Cfa,
+  CIE_ID,
+  FRAME_VERSION,
+  isEntryPoint,
+  PROGRAM_COUNTER,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
+import { isDef, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
+import {
+  frameRules,
+  kernelRules,
+  RETURN_ADDRESS,
+  sameValue,
+  undefinedValue,
+  type Rule,
+} from "./frame-rules.ts";
+import { allNumbers, numbersIn, registerNumbers } from "./registers.ts";
+import { execPlaces, SavedValues, STACK_POINTER, type Places } from "./saved-values.ts";
 import { ADDRESS_BYTES, DebugSection, type Place } from "./section.ts";
-
-const CIE_ID = 0xffff_ffff;
-const FRAME_VERSION = 4;
 
 /** Notes a function's rules while its code is written. */
 export class CallFrame {
   size = 0;
-  /** What holds on entry. Functions of one convention share it. */
+  /** The rules of the common entry, which functions share. */
   readonly initial: readonly Rule[];
   readonly changes: { readonly offset: number; readonly rule: Rule }[] = [];
   /** The callee-saved registers that the function writes. */
@@ -30,14 +43,30 @@ export class CallFrame {
       this.initial = kernelRules();
       return;
     }
-    const preserved = [...numbersIn(calleeSavedRegisters(fn).units(), amdgpu(fn))].filter(
-      (register) => register !== STACK_POINTER && !RETURN_ADDRESS.includes(register),
-    );
-    const written = writtenRegisters(fn);
-    this.initial = preserved.map(sameValue);
-    this.saved = preserved.filter((register) => written.has(register));
+    const target = amdgpu(fn);
+    const hasNoOwnRule = (register: number): boolean =>
+      register !== STACK_POINTER && !RETURN_ADDRESS.includes(register);
+    const all = allNumbers(target).filter(hasNoOwnRule);
+    const preserved = numbersIn(calleeSavedRegisters(fn).units(), target);
+    const changed = changedRegisters(fn, all);
+    this.saved = all.filter((register) => preserved.has(register) && changed.has(register));
+    // A caller that knows this function keeps values, its own return address too, in any register that is left alone.
+    // The common entry says what holds for most of those that need no saving, and the function lists the others.
+    const volatile = all.filter((register) => !preserved.has(register));
+    const lost = volatile.filter((register) => changed.has(register));
+    const losesMost = 2 * lost.length > volatile.length;
+    this.initial = all.filter((register) => !losesMost || preserved.has(register)).map(sameValue);
+    const exceptions = losesMost
+      ? volatile.filter((register) => !changed.has(register)).map(sameValue)
+      : lost.map(undefinedValue);
+    this.changes.push({ offset: 0, rule: exceptions.flat() });
     for (const register of this.saved) this.current.set(register, sameValue(register).join());
-    this.values = new SavedValues(fn, [STACK_POINTER, ...RETURN_ADDRESS, ...this.saved]);
+    this.values = new SavedValues(fn, [
+      STACK_POINTER,
+      ...RETURN_ADDRESS,
+      ...execPlaces(amdgpu(fn)),
+      ...this.saved,
+    ]);
   }
 
   startBlock(id: number): void {
@@ -50,8 +79,10 @@ export class CallFrame {
     this.size = end;
     const { places, values } = this;
     if (!places || !values) return;
+    const isEarly = overwritesEarly(instruction);
+    if (isEarly && values.step(places, instruction)) this.isStale = true;
     if (this.isStale && end > start) this.update(places, start);
-    if (values.step(places, instruction)) this.isStale = true;
+    if (!isEarly && values.step(places, instruction)) this.isStale = true;
   }
 
   private update(places: Places, offset: number): void {
@@ -64,17 +95,32 @@ export class CallFrame {
   }
 }
 
-function writtenRegisters(fn: AmdgpuFunction): Set<number> {
-  const { waveSize } = amdgpu(fn);
-  return new Set(
-    fn.blocks.flatMap(({ instructions }) =>
-      instructions.flatMap(({ operands }) =>
-        operands.flatMap((each) =>
-          each.kind === "physical" && isDef(each) ? registerNumbers(each.register, waveSize) : [],
-        ),
-      ),
+/** The rules at a call or at inline assembly are used halfway through it, so they cannot rely on what it overwrites. */
+function overwritesEarly(instruction: Instruction): boolean {
+  const { opcode } = instruction;
+  return (
+    opcode === "INLINEASM" || (registerMaskOf(instruction) !== undefined && !opcode.startsWith("SI_TCRETURN"))
+  );
+}
+
+/** Those that the function or one of its callees may write. */
+function changedRegisters(fn: AmdgpuFunction, all: readonly number[]): Set<number> {
+  const target = amdgpu(fn);
+  const operands = fn.blocks.flatMap((block) =>
+    block.instructions.flatMap((instruction) => instruction.operands),
+  );
+  const changed = new Set(
+    operands.flatMap((each) =>
+      each.kind === "physical" && isDef(each) ? registerNumbers(each.register, target.waveSize) : [],
     ),
   );
+  for (const mask of new Set(
+    operands.flatMap((each) => (each.kind === "register-mask" ? [each.mask] : [])),
+  )) {
+    const kept = numbersIn(mask.preserved.units(), target);
+    for (const register of all) if (!kept.has(register)) changed.add(register);
+  }
+  return changed;
 }
 
 export function callFrameSection(frames: readonly CallFrame[]): DebugSection {

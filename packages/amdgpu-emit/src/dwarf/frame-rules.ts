@@ -2,32 +2,20 @@
  * Says in call-frame instructions where the caller's registers are. The canonical frame address (CFA) is the stack
  * pointer on entry, in the wave's private address space, where the lanes' dwords are interleaved.
  */
-import { DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { PROGRAM_COUNTER, sgprNumber } from "./registers.ts";
-import { STACK, STACK_POINTER, WHOLE, type Held, type Places } from "./saved-values.ts";
+import {
+  Cfa,
+  DWORD_BYTES,
+  FrameOp as Op,
+  LlvmFrameOp as LlvmOp,
+  PRIVATE_WAVE_SPACE,
+  PROGRAM_COUNTER,
+  sgprNumber,
+  waveNumbers,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+import { ACTIVE, execPlaces, STACK, STACK_POINTER, WHOLE, type Held, type Places } from "./saved-values.ts";
 import { signedBytes, unsignedBytes } from "./section.ts";
 
-export const Cfa = {
-  Advance4: 0x04,
-  Offset: 0x05,
-  Undefined: 0x07,
-  SameValue: 0x08,
-  Register: 0x09,
-  DefineByExpression: 0x0f,
-  Expression: 0x10,
-  ValueExpression: 0x16,
-} as const;
-const Op = {
-  Multiply: 0x1e,
-  PlusConstant: 0x23,
-  Constant: 0x10,
-  Register: 0x90,
-  RegisterPlus: 0x92,
-  BitPiece: 0x9d,
-  LlvmUser: 0xe9,
-} as const;
-const LlvmOp = { FormAddress: 0x02, Undefined: 0x08 } as const;
-const PRIVATE_WAVE_SPACE = 6;
 const IN_PRIVATE_SPACE = [Op.Constant, PRIVATE_WAVE_SPACE, Op.LlvmUser, LlvmOp.FormAddress];
 const DWORD_BITS = 32;
 /** Stands for the CFA among the registers. */
@@ -46,7 +34,7 @@ interface Holder extends Held {
 export function kernelRules(): Rule[] {
   return [
     [Cfa.DefineByExpression, ...block([Op.Constant, 0, ...IN_PRIVATE_SPACE])],
-    [Cfa.Undefined, PROGRAM_COUNTER],
+    undefinedValue(PROGRAM_COUNTER),
   ];
 }
 
@@ -54,13 +42,19 @@ export function sameValue(register: number): Rule {
   return [Cfa.SameValue, ...unsignedBytes(register)];
 }
 
-/** The rule for the CFA, the return address, the stack pointer and each of the `saved` registers. */
+export function undefinedValue(register: number): Rule {
+  return [Cfa.Undefined, ...unsignedBytes(register)];
+}
+
+/** The rule for the CFA, the return address, the stack pointer, `exec` and each of the `saved` registers. */
 export function frameRules(
   places: Places,
   saved: readonly number[],
   target: AmdgpuTarget,
 ): Map<number, Rule> {
   const holders = bestHolders(places);
+  const { exec } = waveNumbers(target.waveSize);
+  const halves = execPlaces(target);
   const pointer = holders.get(STACK_POINTER);
   const entryPointer =
     pointer && pointer.place < STACK && pointer.lane === WHOLE
@@ -74,8 +68,15 @@ export function frameRules(
   const piece = (holder: Holder | undefined): number[] | undefined => {
     if (!holder) return undefined;
     if (holder.place < STACK) {
-      const bit = Math.max(holder.lane, 0) * DWORD_BITS;
-      return [Op.Register, ...unsignedBytes(holder.place), Op.BitPiece, DWORD_BITS, ...unsignedBytes(bit)];
+      const half = halves.indexOf(holder.place);
+      const bit = Math.max(holder.lane, half, 0) * DWORD_BITS;
+      return [
+        Op.Register,
+        ...unsignedBytes(half < 0 ? holder.place : exec),
+        Op.BitPiece,
+        DWORD_BITS,
+        ...unsignedBytes(bit),
+      ];
     }
     const offset = unsignedBytes(stackOffset(holder));
     return (
@@ -91,8 +92,23 @@ export function frameRules(
       ]
     );
   };
+  const pieces = (registers: readonly number[]): number[] | undefined => {
+    const parts = registers.map((register) => piece(holders.get(register)));
+    return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+  };
+  // The lanes that were off on entry never left their register. The CFA is on the expression's stack at first.
+  const byLane = (holder: Holder): number[] => [
+    Op.Register,
+    ...unsignedBytes(holder.origin),
+    ...(holder.place < STACK
+      ? [Op.Register, ...unsignedBytes(holder.place)]
+      : [Op.Swap, Op.LlvmUser, LlvmOp.Offset, ...unsignedBytes(stackOffset(holder))]),
+    ...[Op.LlvmUser, LlvmOp.EntryRegister, exec, Op.Dereference, target.waveSize / 8],
+    ...[Op.LlvmUser, LlvmOp.SelectPieces, DWORD_BITS, target.waveSize],
+  ];
   const ruleFor = (register: number): Rule => {
     const holder = holders.get(register);
+    if (holder?.lane === ACTIVE) return located(Cfa.Expression, register, byLane(holder));
     if (holder?.lane !== WHOLE) return located(Cfa.Expression, register, piece(holder));
     if (holder.place === register) return sameValue(register);
     const [opcode, operand] =
@@ -103,10 +119,11 @@ export function frameRules(
   const frameAddress = entryPointer
     ? [...entryPointer, ...scale, ...IN_PRIVATE_SPACE]
     : [Op.LlvmUser, LlvmOp.Undefined];
-  const [low, high] = RETURN_ADDRESS.map((register) => piece(holders.get(register)));
+  const isExecSame = halves.every((half) => holders.get(half)?.place === half);
   return new Map([
     [FRAME_ADDRESS, [Cfa.DefineByExpression, ...block(frameAddress)]],
-    [PROGRAM_COUNTER, located(Cfa.Expression, PROGRAM_COUNTER, low && high && [...low, ...high])],
+    [PROGRAM_COUNTER, located(Cfa.Expression, PROGRAM_COUNTER, pieces(RETURN_ADDRESS))],
+    [exec, isExecSame ? sameValue(exec) : located(Cfa.Expression, exec, pieces(halves))],
     [STACK_POINTER, located(Cfa.ValueExpression, STACK_POINTER, entryPointer)],
     ...saved.map((register): [number, Rule] => [register, ruleFor(register)]),
   ]);
@@ -128,9 +145,7 @@ function bestHolders(places: Places): Map<number, Holder> {
 }
 
 function located(opcode: number, register: number, expression: readonly number[] | undefined): Rule {
-  return expression
-    ? [opcode, ...unsignedBytes(register), ...block(expression)]
-    : [Cfa.Undefined, ...unsignedBytes(register)];
+  return expression ? [opcode, ...unsignedBytes(register), ...block(expression)] : undefinedValue(register);
 }
 
 function block(bytes: readonly number[]): number[] {

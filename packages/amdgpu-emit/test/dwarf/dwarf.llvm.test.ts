@@ -35,7 +35,9 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
 
   test("call-frame information follows the return address and the saved registers", () => {
     const frames = tool("llvm-dwarfdump", result.codeObject(), "--debug-frame");
-    expect(frames).not.toMatch(/decoding error|DW_OP_LLVM_undefined|DW_CFA_undefined: (?!PC_REG)/);
+    expect(frames).not.toMatch(
+      /decoding error|DW_OP_LLVM_undefined|DW_CFA_undefined: (EXEC|SGPR(3[2-9]|4[89]))/,
+    );
     // Only the kernel has no return address.
     expect(frames.match(/DW_CFA_undefined: PC_REG/g)).toHaveLength(1);
     expect(frames).toMatch(/PC_REG DW_OP_regx SGPR30, DW_OP_bit_piece 0x20 0x0, DW_OP_regx SGPR31/);
@@ -44,7 +46,7 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
     expect(frames).toMatch(
       new RegExp(`SGPR49 DW_OP_regx \\w+, DW_OP_bit_piece 0x20 0x${(32 * Number(lane)).toString(16)}\n`),
     );
-    expect(frames).toMatch(/DW_CFA_offset_extended: (VGPR40|reg1576) /);
+    expect(frames).toMatch(/DW_CFA_expression: (VGPR40|reg1576) .*call_frame_entry_reg .*select_bit_piece/);
     expect(frames).toMatch(/DW_CFA_def_cfa_expression: DW_OP_bregx SGPR32-\d+/);
   });
 

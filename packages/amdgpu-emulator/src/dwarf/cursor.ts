@@ -90,6 +90,12 @@ export class Cursor {
     return this.bytes[this.at - 1] & 0x40 ? value - 2 ** (7 * (this.at - start)) : value;
   }
 
+  /** Bytes that follow their number. */
+  block(): Uint8Array {
+    const length = this.unsigned();
+    return this.bytes.subarray(this.at, (this.at += length));
+  }
+
   /** Reads a unit's length and version, and gives its end. */
   startUnit(): number {
     const end = this.fixed(4) + this.at;

@@ -81,8 +81,7 @@ export class Dispatch {
       }
     } catch (error) {
       if (!(error instanceof Violation)) throw error;
-      const { current, calls } = this.#wave;
-      throw new Fault(error.kind, error.message, this.site(), program.backtrace([current, ...calls.sites()]));
+      throw new Fault(error.kind, error.message, this.site(), program.backtrace(this.#wave));
     }
   }
 

@@ -1,10 +1,13 @@
 import { amdgpuTarget, hex, processorNamed, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
+import { CallFrames } from "../dwarf/call-frames.ts";
 import { SourceMap, unlessDamaged } from "../dwarf/source-map.ts";
-import { type StackFrame } from "../fault.ts";
+import { unwind } from "../dwarf/unwind.ts";
+import type { StackFrame } from "../fault.ts";
 import { Code } from "../instructions/code.ts";
 import { IMAGE_BASE } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
+import type { Wave } from "../machine/wave.ts";
 import { type Descriptor, readDescriptor } from "./descriptor.ts";
 import { damaged, type Image, loadImage, readDebugSections } from "./elf.ts";
 import { type KernelMetadata, readMetadata } from "./metadata.ts";
@@ -65,11 +68,14 @@ export class Program {
     return "no function";
   }
 
-  /** The frames at each of these addresses. DWARF is read only now, so it costs nothing until a kernel is stopped. */
-  backtrace(addresses: readonly number[]): StackFrame[] {
-    const sourceMap = unlessDamaged(() => new SourceMap(readDebugSections(this.bytes)));
-    return addresses.flatMap((address) => {
-      const frames = sourceMap?.framesAt(address) ?? [];
+  /** DWARF is read only now, so it costs nothing until a kernel is stopped. */
+  backtrace(wave: Wave): StackFrame[] {
+    const sections = unlessDamaged(() => readDebugSections(this.bytes)) ?? new Map<string, Uint8Array>();
+    const unwound = unlessDamaged(() => unwind(new CallFrames(sections), wave, wave.current));
+    const calls = unwound?.isComplete ? unwound.callers.map(({ address }) => address) : wave.calls.sites();
+    const sourceMap = new SourceMap(sections);
+    return [wave.current, ...calls].flatMap((address) => {
+      const frames = sourceMap.framesAt(address);
       if (frames.length === 0) frames.push({ address, name: undefined, isInlined: false, source: undefined });
       return frames.map((frame) => ({ ...frame, name: frame.name ?? this.symbolAt(address) }));
     });

@@ -1,10 +1,13 @@
 /** Both instructions that call take this many bytes. */
-const CALL_BYTES = 4;
+export const CALL_BYTES = 4;
 /** So many of the innermost calls are kept. Code that calls and never returns would otherwise fill the memory. */
 const KEPT_CALLS = 4096;
-const REPORTED_CALLS = 64;
+export const REPORTED_CALLS = 64;
 
-/** The calls that a wave has made and not returned from. A kernel that overwrites its stack cannot harm this. */
+/**
+ * The calls that a wave has made and not returned from. They make the backtrace where call-frame information
+ * cannot: in code that has none, and after a kernel has overwritten its stack.
+ */
 export class CallStack {
   readonly #returnAddresses: number[] = [];
 

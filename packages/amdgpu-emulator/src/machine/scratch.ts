@@ -33,6 +33,11 @@ export class Scratch implements Space {
     writeBytes(this.#view, offset, bytes, value);
   }
 
+  /** The dword at an offset among all the lanes' bytes; `undefined` beyond those that have been used. */
+  peek(offset: number): number | undefined {
+    return offset >= 0 && offset < this.#view.byteLength ? this.#view.getInt32(offset, true) : undefined;
+  }
+
   #locate(address: number, access: string): number {
     if (address < 0 || address >= this.bytesPerLane) {
       throw outOfBounds(`${access} byte ${address} of scratch, which has ${this.bytesPerLane} bytes`);
