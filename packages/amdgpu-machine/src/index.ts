@@ -97,6 +97,7 @@ export {
   waveSized,
   type Argument,
 } from "./mir/assemble.ts";
+export { costOf, Unit, type Cost } from "./mir/cost.ts";
 export { areIndependent, mentions, reads, registerOf, writes } from "./mir/effects.ts";
 export { namedOperand, NO_OPERAND, type AmdgpuOpcode } from "./mir/opcode.ts";
 export { DWORD_BYTES, UNITS_PER_DWORD } from "./mir/registers.ts";
@@ -113,6 +114,7 @@ export { vgprBlock, type DescriptorRules } from "./processors/descriptor.ts";
 export type { CacheCommand, CacheMode, Caches, MemoryOperation } from "./processors/caches.ts";
 export { Counter, COUNTER_COUNT, type WaitField, type WaitForm } from "./processors/counters.ts";
 export type { MatrixTiming, MatrixUnit } from "./processors/matrix-unit.ts";
+export { TAKEN_BRANCH_CYCLES } from "./processors/timing.ts";
 export { ERRATA, type Erratum } from "./processors/errata.ts";
 export { genericVersion } from "./processors/generic-targets.ts";
 export type { MachineCode, Processor } from "./processors/processor.ts";

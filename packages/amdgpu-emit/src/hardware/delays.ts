@@ -8,6 +8,7 @@
  */
 import {
   amdgpu,
+  costOf,
   immediateAt,
   perTarget,
   UNITS_PER_DWORD,
@@ -34,15 +35,13 @@ export const insertDelays: Pass<AmdgpuFunctionInfo> = {
   name: "amdgpu-insert-delay-alu",
   run(fn) {
     const target = amdgpu(fn);
-    if (!target.code.issue.latency) return fn;
+    if (!target.code.issue.hasDelays) return fn;
     const inserter = new DelayInserter(target);
     return rewriteEach(fn, ({ instructions }) => inserter.rewrite(instructions));
   },
 };
 
-const latencies = perTarget(
-  ({ code }) => new OpcodeCache(({ opcode }) => code.issue.latency?.(opcode.name) ?? 0),
-);
+const latencies = perTarget((target) => new OpcodeCache(({ opcode }) => costOf(target, opcode.name).latency));
 
 /** A delay names the Nth last VALU instruction, the Nth last transcendental one, or N cycles of the SALU. */
 const Delay = {

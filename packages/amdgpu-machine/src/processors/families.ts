@@ -12,6 +12,7 @@ import * as issue from "./issue.ts";
 import * as launch from "./launch.ts";
 import type { MachineCode, Processor } from "./processor.ts";
 import * as files from "./register-files.ts";
+import * as timings from "./timing.ts";
 
 export type Family = Omit<Processor, "name" | "elfMachine">;
 export type EmittedFamily = Family & { readonly code: MachineCode };
@@ -21,6 +22,7 @@ export const GFX6: Family = {
   computeUnit: units.GFX6_UNIT,
   addressing: addressing.GFX6_ADDRESSING,
   alu: alu.GFX6_ALU,
+  timing: timings.GCN_TIMING,
   launch: launch.GFX6_LAUNCH,
   errata: [],
   code: undefined,
@@ -45,6 +47,7 @@ export const GFX9: EmittedFamily = {
   computeUnit: units.GFX7_UNIT,
   addressing: addressing.GFX9_ADDRESSING,
   alu: alu.GFX9_ALU,
+  timing: timings.GCN_TIMING,
   launch: launch.GFX9_LAUNCH,
   errata: ["negative-scratch-offset-bug", "image-gather4-d16-bug"],
   code: {
@@ -63,6 +66,7 @@ export const GFX9: EmittedFamily = {
 export const CDNA1: EmittedFamily = {
   ...GFX9,
   registerFiles: files.CDNA1_FILES,
+  timing: timings.CDNA1_TIMING,
   errata: [...GFX9.errata, "mfma-inline-literal-bug"],
   code: {
     ...GFX9.code,
@@ -77,6 +81,7 @@ export const CDNA2: EmittedFamily = {
   ...CDNA1,
   registerFiles: files.CDNA2_FILES,
   computeUnit: units.CDNA2_UNIT,
+  timing: timings.CDNA2_TIMING,
   errata: ["negative-scratch-offset-bug"],
   code: {
     ...CDNA1.code,
@@ -94,6 +99,7 @@ export const CDNA3: EmittedFamily = {
   ...CDNA2,
   addressing: addressing.CDNA3_ADDRESSING,
   alu: alu.CDNA3_ALU,
+  timing: timings.CDNA3_TIMING,
   errata: [...CDNA2.errata, "cvt-fp8-vop1-bug"],
   code: {
     ...CDNA2.code,
@@ -109,6 +115,7 @@ export const CDNA3: EmittedFamily = {
 export const CDNA4: EmittedFamily = {
   ...CDNA3,
   computeUnit: units.CDNA4_UNIT,
+  timing: timings.CDNA4_TIMING,
   errata: CDNA2.errata,
   code: {
     ...CDNA3.code,
@@ -124,6 +131,7 @@ export const RDNA1: EmittedFamily = {
   computeUnit: units.RDNA1_UNIT,
   addressing: addressing.RDNA1_ADDRESSING,
   alu: alu.RDNA1_ALU,
+  timing: timings.RDNA1_TIMING,
   launch: launch.RDNA_LAUNCH,
   errata: [
     "flat-segment-offset-bug",
@@ -171,6 +179,7 @@ export const RDNA3: EmittedFamily = {
   ...RDNA2,
   registerFiles: files.RDNA3_FILES,
   addressing: addressing.RDNA3_ADDRESSING,
+  timing: timings.RDNA3_TIMING,
   errata: [
     "mad-intra-fwd-bug",
     "msaa-load-dst-sel-bug",
@@ -207,6 +216,7 @@ export const RDNA4: EmittedFamily = {
   ...RDNA3_5,
   addressing: addressing.RDNA4_ADDRESSING,
   alu: alu.RDNA4_ALU,
+  timing: timings.RDNA4_TIMING,
   code: {
     ...RDNA3_5.code,
     instructions: "gfx1200",

@@ -5,6 +5,8 @@ export type MatrixPipe = "xdl" | "single" | "double";
 
 export interface MatrixTiming {
   readonly pipe: MatrixPipe;
+  /** For how many passes of four cycles it keeps that pipe. */
+  readonly passes: number;
   /** Before an MFMA accumulates onto exactly its result. */
   readonly sameAccumulator: number;
   /** Before one accumulates onto registers that overlap its result, by the pipe of that later one. */
@@ -72,6 +74,7 @@ function cdna1Timing(opcode: string): MatrixTiming {
   const passes = passesOf(CDNA1_PASSES, opcode);
   return {
     pipe: "xdl",
+    passes,
     sameAccumulator: 0,
     otherAccumulator: beforeAnyPipe(2),
     ...beforeAnyUse(passes + 2),
@@ -85,6 +88,7 @@ function doubleTiming(opcode: string): MatrixTiming {
   const isSmall = opcode.includes("_4X4X");
   return {
     pipe: "double",
+    passes: isSmall ? 4 : 8,
     sameAccumulator: isSmall ? 4 : 0,
     otherAccumulator: { ...beforeAnyPipe(isSmall ? 4 : 9), xdl: 0 },
     ...beforeAnyUse(isSmall ? 6 : 11),
@@ -98,6 +102,7 @@ function cdna2Timing(opcode: string): MatrixTiming {
   const passes = passesOf(CDNA1_PASSES, opcode);
   return {
     pipe: "xdl",
+    passes,
     sameAccumulator: 0,
     otherAccumulator: { ...beforeAnyPipe(passes), double: passes + 1 },
     ...beforeAnyUse(passes + 3),
@@ -111,6 +116,7 @@ function cdna3Timing(opcode: string, passes = passesOf(CDNA3_PASSES, opcode)): M
   const isXdl = pipe === "xdl";
   return {
     pipe,
+    passes,
     sameAccumulator: passes === FEWEST_PASSES ? 2 : 0,
     otherAccumulator: isXdl ? beforeAnyPipe(passes + 1) : { ...beforeAnyPipe(passes), xdl: 0 },
     ...beforeAnyUse(passes + (isXdl ? 3 : 2)),
@@ -123,7 +129,13 @@ function cdna4Timing(opcode: string): MatrixTiming {
   const passes = passesOf(CDNA4_PASSES, opcode);
   const before = cdna3Timing(opcode, passes);
   if (before.pipe === "double" && opcode.includes("_16X16X"))
-    return { ...before, otherAccumulator: { ...beforeAnyPipe(17), xdl: 0 }, factor: 19, read: 19 };
+    return {
+      ...before,
+      passes: 16,
+      otherAccumulator: { ...beforeAnyPipe(17), xdl: 0 },
+      factor: 19,
+      read: 19,
+    };
   if (before.pipe !== "xdl") return before;
   if (passes === FEWEST_PASSES)
     return { ...before, otherAccumulator: { ...before.otherAccumulator, xdl: passes + 2 } };

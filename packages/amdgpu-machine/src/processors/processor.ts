@@ -16,6 +16,7 @@ import type { Hazards } from "./hazards.ts";
 import type { Issue } from "./issue.ts";
 import type { Launch } from "./launch.ts";
 import type { RegisterFiles } from "./register-files.ts";
+import type { Timing } from "./timing.ts";
 
 export interface Processor {
   readonly name: string;
@@ -25,6 +26,7 @@ export interface Processor {
   readonly computeUnit: ComputeUnit;
   readonly addressing: Addressing;
   readonly alu: Alu;
+  readonly timing: Timing;
   readonly launch: Launch;
   readonly errata: readonly Erratum[];
   /** `undefined` for a CPU that is taken only as far as framed MIR. */

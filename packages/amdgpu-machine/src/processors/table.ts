@@ -46,7 +46,7 @@ export const PROCESSORS: readonly Processor[] = [
   row("gfx900", 0x2c, GFX9),
   row("gfx902", 0x2d, GFX9),
   row("gfx904", 0x2e, withInstructions(GFX9, "gfx904")),
-  row("gfx906", 0x2f, withInstructions(GFX9, "gfx906")),
+  row("gfx906", 0x2f, withInstructions(GFX9, "gfx906"), { timing: CDNA1.timing }),
   row("gfx908", 0x30, CDNA1),
   row("gfx909", 0x31, GFX9),
   row("gfx90a", 0x3f, CDNA2),
