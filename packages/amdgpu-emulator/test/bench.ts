@@ -29,6 +29,7 @@ export function run(cpu, text, registers = {}, features = "") {
   const wave = new Wave(0, {
     global: new Memory([region("the buffer", BUFFER, buffer, true)]),
     lds: new Memory([region("LDS", 0, new Uint8Array(1024), true)]),
+    gds: new Memory([]),
     images: undefined,
     garbage,
     waveSize: context.waveSize,

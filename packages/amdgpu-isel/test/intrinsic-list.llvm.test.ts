@@ -11,14 +11,9 @@ import { kernel, moduleOf } from "./support/translation-cases.ts";
 const header = readFileSync(join(llvmFolder(), "../include/llvm/IR/IntrinsicsAMDGPU.h"), "utf8");
 const names = header.match(/(?<=\/\/ llvm\.)amdgcn\.\S+/g);
 
-/** llc compiles these, and nothing speaks against them but that they are not written yet. */
-const MISSING = /^amdgcn\.image\.atomic\.(?:fm(?:in|ax)|\w+\.flt|pk\.add)\./;
-
-test("each intrinsic has a row or a reason, but for the image atomics on floats", () => {
+test("each intrinsic has a row or a reason", () => {
   expect(names.length).toBeGreaterThan(1000);
-  expect(names.filter((name) => !lookUp(name) && !reasonToRefuse(name))).toEqual(
-    names.filter((name) => MISSING.test(name)),
-  );
+  expect(names.filter((name) => !lookUp(name) && !reasonToRefuse(name))).toEqual([]);
 });
 
 test("a refusal gives its reason", () => {

@@ -131,13 +131,13 @@ test.for([
 });
 
 test("what is switched off, unknown or never called changes nothing", () => {
-  const ir = `${kernel('"amdgpu-gds-size"="0" "my-own"="1" cold')}\ndeclare void @f() returns_twice`;
+  const ir = `${kernel('"amdgpu-dynamic-vgpr-block-size"="0" "my-own"="1" cold')}\ndeclare void @f() returns_twice`;
   expect(build(ir).assembly()).toBe(build(kernel("")).assembly());
 });
 
 test("the IR in MIR is refused only for what its selector has left undone", () => {
   const mir = build(kernel('"replaced"="4"'), "gfx1100", { passes: { stopAfter: "prologepilog" } }).text();
   const finish = (name) => compile(mir.replace("replaced", name), { cpu: "gfx1100" }).assembly();
-  expect(() => finish("amdgpu-gds-size")).toThrow(/"amdgpu-gds-size"/);
+  expect(() => finish("amdgpu-dynamic-vgpr-block-size")).toThrow(/"amdgpu-dynamic-vgpr-block-size"/);
   expect(finish("trap-func-name")).toContain("s_endpgm");
 });

@@ -10,7 +10,7 @@ import type { Code } from "../instructions/code.ts";
 import type { Descriptor } from "../loader/descriptor.ts";
 import type { Program } from "../loader/program.ts";
 import type { Garbage } from "../machine/garbage.ts";
-import type { Space } from "../machine/memory.ts";
+import { Memory, region, type Region, type Space } from "../machine/memory.ts";
 import { type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.ts";
 import { coordinates, type Geometry, volume } from "./geometry.ts";
 import { startWave } from "./initial-state.ts";
@@ -18,6 +18,7 @@ import { startWave } from "./initial-state.ts";
 const MAX_SCRATCH_BYTES = 2 ** 18;
 /** What is added to the scratch of a kernel that cannot know how much it needs. */
 const DYNAMIC_STACK_BYTES = 16384;
+const GDS_BYTES = 2 ** 16;
 const TIME_SLICE = 1 << 18;
 
 export interface DispatchOptions {
@@ -42,6 +43,18 @@ export function scratchBytesOf({ hasScratch, scratchBytes, hasDynamicStack }: De
   return hasScratch ? alignUp(scratchBytes, 4) + (hasDynamicStack ? DYNAMIC_STACK_BYTES : 0) : 0;
 }
 
+/** Few kernels use it, so its bytes are made when first reached. */
+function globalDataShare(garbage: Garbage): Space {
+  let whole: Region | undefined;
+  return new Memory([], (address) => {
+    if (!whole) {
+      whole = region("GDS", 0, new Uint8Array(GDS_BYTES), true);
+      garbage.fill(whole.view);
+    }
+    return address < GDS_BYTES ? whole : undefined;
+  });
+}
+
 export class Dispatch {
   steps = 0;
   readonly waves: readonly Wave[];
@@ -55,6 +68,7 @@ export class Dispatch {
     const surroundings = {
       global,
       lds,
+      gds: globalDataShare(garbage),
       images,
       garbage,
       waveSize,

@@ -52,6 +52,8 @@ export interface Images {
 export interface Surroundings {
   readonly global: Space & { has(address: number): boolean };
   readonly lds: Space;
+  /** All the work-groups of a launch share this too. */
+  readonly gds: Space;
   readonly images: Images | undefined;
   readonly garbage: Garbage;
   readonly waveSize: number;

@@ -17,6 +17,7 @@ import { unsupported, type Location } from "@wavesmith/diagnostics";
 import type { DataLayout, IrAttributed, IrAttributes, IrFunction, IrType } from "@wavesmith/llvm-ir";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { dwordCount, extensionOf, type Extension } from "./dwords.ts";
+import { isFatField } from "./fat-pointers.ts";
 import { fieldsOf, type Field } from "./flat-types.ts";
 import { BYTE, HALF } from "../graph/operations.ts";
 
@@ -180,6 +181,12 @@ function assignResult(
     const registers = Array.from({ length: count }, (_, index) => target.vgpr(index));
     return { fields, extension, registers, memory: undefined };
   }
+  // llc lays such a result out by other types than the IR names.
+  if (fields.some(isFatField))
+    throw unsupported({
+      message: `a result with fat buffer pointers may take ${RESULT_VGPRS} registers, not ${count}`,
+      location: signature.location,
+    });
   const memory = { size: layout.sizeOf(signature.result), alignment: layout.alignOf(signature.result) };
   return { fields, extension, registers: [], memory };
 }

@@ -1,12 +1,13 @@
 /**
  * Values as the dwords that registers and stack slots pass. Each scalar and each element of a vector
- * takes dwords of its own, except that 16-bit elements go in pairs.
+ * takes dwords of its own, except that 16-bit elements go in pairs, and that a vector of fat pointers is split in two.
  */
 import type { IrAttributes } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import { assumeAtMost } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, HALF } from "../graph/operations.ts";
+import { isFatField, passedPlace } from "./fat-pointers.ts";
 import { elementWidths, type Field } from "./flat-types.ts";
 
 /** What fills a dword above a narrower integer. */
@@ -67,7 +68,15 @@ export function toDwords(
   extension: Extension,
 ): Node[] {
   const dwords: Node[] = [];
+  let start = 0;
   forEachElement(fields, values, (nodes, field, index) => {
+    if (index === 0) start = dwords.length;
+    if (isFatField(field)) {
+      splitElement(build, nodes, field).forEach((node, dword) => {
+        dwords[start + passedPlace(field, index, dword)] = node;
+      });
+      return;
+    }
     if (isPaired(field) && index % 2 === 1) {
       dwords[dwords.length - 1] = build.int("packHalves", dwords[dwords.length - 1], nodes[0]);
       return;
@@ -91,12 +100,15 @@ export function fromDwords(
   let next = 0;
   for (const field of fields) {
     const count = Math.ceil(field.bits / DWORD);
+    const start = next;
     for (let index = 0; index < field.length; index++) {
       if (isPaired(field)) {
         values.push(index % 2 === 0 ? dwords[next++] : build.int("lshr", dwords[next - 1], HALF));
         continue;
       }
       const own = dwords.slice(next, (next += count));
+      if (isFatField(field))
+        for (const dword of own.keys()) own[dword] = dwords[start + passedPlace(field, index, dword)];
       if (!field.isVector && field.bits < DWORD) assumeExtended(own[0], field.bits, extension);
       values.push(...joinElement(build, own, field));
     }

@@ -22,6 +22,7 @@ import type { Node } from "../graph/node.ts";
 import { QWORD } from "../graph/operations.ts";
 import { checkedSize, mayUse, WORK_GROUP_IDS, WORK_ITEM_IDS } from "./convention.ts";
 import { dwordCount, fromDwords } from "./dwords.ts";
+import { fromMemoryOrder } from "./fat-pointers.ts";
 import { fieldsOf } from "./flat-types.ts";
 import { withInfo } from "./machine-function.ts";
 import { INVARIANT, loadFields, offsetAddress, type Area } from "./memory.ts";
@@ -178,7 +179,8 @@ export function receiveKernelArguments(
   return slots.map(({ argument: { type, attributes }, offset }) => {
     const start = firstArgumentOffset(target) + offset;
     checkedSize(type, layout, ir.location);
-    if (attributes.byref === undefined) return loadFields(build, segment, start, fieldsOf(type, layout));
+    if (attributes.byref === undefined)
+      return fromMemoryOrder(build, loadFields(build, segment, start, fieldsOf(type, layout)));
     const address = offsetAddress(build, segment.address, start);
     return [layout.bitsOf(type) === QWORD ? address : build.part(address, 0)];
   });

@@ -9,6 +9,7 @@ import { alignUp } from "@wavesmith/mir-core/internal";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { checkedSize, type Signature } from "./convention.ts";
+import { toMemoryOrder } from "./fat-pointers.ts";
 import { fieldsOf } from "./flat-types.ts";
 import type { Inputs } from "./inputs.ts";
 import { loadDword, privateArea, storeFields } from "./memory.ts";
@@ -54,7 +55,7 @@ export function storeVariadicArguments(
   const area = privateArea(stack.addObject(Math.max(bytes, DWORD_BYTES), DWORD_BYTES), DWORD_BYTES);
   const store = (type: IrType, start: number, value: readonly Node[]): void => {
     const fields = fieldsOf(type, layout).map((field) => ({ ...field, offset: start + field.offset }));
-    storeFields(build, area, fields, value);
+    storeFields(build, area, fields, toMemoryOrder(build, value));
   };
   for (const [index, { type, copied, offset, size }] of slots.entries()) {
     if (!copied) {

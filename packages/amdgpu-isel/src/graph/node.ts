@@ -89,6 +89,8 @@ export interface MachineOptions {
   readonly reads?: readonly (readonly [PhysicalRegister, Node])[];
   /** Registers that it writes implicitly. They are its results after the explicit ones. */
   readonly writes?: readonly PhysicalRegister[];
+  /** Whether its result must hold zeros beforehand, as the instruction may leave some of it unwritten. */
+  readonly startsAsZero?: boolean;
   /** Added as they are after the explicit operands, such as a call's register mask. */
   readonly extra?: readonly Operand[];
   /** `always` and `never` override the rule that a result is divergent if an input is. */

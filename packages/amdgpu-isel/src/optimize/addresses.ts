@@ -48,6 +48,7 @@ function offsetRange(target: AmdgpuTarget, addressSpace: number): OffsetRange {
   const unsigned = (kind: OffsetKind): OffsetRange => ({ least: 0, limit: offsetLimit(addressing, kind) });
   switch (addressSpace) {
     case AddressSpace.Local:
+    case AddressSpace.Region:
       return unsigned("lds");
     case AddressSpace.Flat:
       return target.hasErratum("flat-segment-offset-bug") ? NO_OFFSET : unsigned("flat");

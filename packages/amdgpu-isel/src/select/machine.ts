@@ -1,6 +1,6 @@
 /** Nodes that already name their instruction. */
 import type { AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
-import { physical, RegisterFlag, virtual, type Operand } from "@wavesmith/mir-core";
+import { immediate, physical, RegisterFlag, virtual, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { NO_REGISTER, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
@@ -52,6 +52,7 @@ export function selectMachine(selection: Selection, node: Node): void {
   ];
   if (opcode.is("MIMG") && target.has("vgpr-align2"))
     trailing.push(...alignAddress(selection, opcode, sources));
+  if (node.machine.startsAsZero) trailing.push(tiedZeros(selection, node.bits));
   const before = (): void => {
     reads.forEach((register, place) => {
       setRegister(selection, register, node.inputs[next + place]);
@@ -85,6 +86,18 @@ function alignAddress(
   values.join(definition(pair), [values.vector(address)]);
   sources[place] = virtual(pair, 0, registers.dword(0));
   return [virtual(pair, Implicit)];
+}
+
+/** An implicit use that puts zeros in the registers of the first result. */
+function tiedZeros({ registers, values, out }: Selection, bits: number): Operand {
+  const zeros = Array.from({ length: bits / DWORD }, () => {
+    const zero = registers.create(registers.tuple(DWORD, true));
+    out.emitNamed("V_MOV_B32_e32", [definition(zero), immediate(0)]);
+    return virtual(zero);
+  });
+  const tuple = registers.create(registers.tuple(bits, true));
+  values.join(definition(tuple), zeros);
+  return virtual(tuple, Implicit, undefined, 0);
 }
 
 function setRegister({ target, values, out }: Selection, register: PhysicalRegister, value: Node): void {

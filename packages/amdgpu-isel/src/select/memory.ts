@@ -1,5 +1,5 @@
 /** Loads, stores and atomics: the instruction for each address space, and its addressing mode. */
-import { AddressSpace } from "@wavesmith/amdgpu-machine";
+import { AddressSpace, integerAttribute } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag } from "@wavesmith/mir-core";
 import { NO_REGISTER, type Access, type Node } from "../graph/node.ts";
 import { BYTE, DWORD } from "../graph/operations.ts";
@@ -14,13 +14,15 @@ import type { Selection } from "./selection.ts";
 
 /** The bit of the cache policy that makes an atomic give back the old value. */
 const RETURNS = 1;
+const MAX_GDS_BYTES = 0xffff;
 
 export function selectAccess(selection: Selection, node: Node): void {
   const { access } = node;
   if (!access) return;
   const result = node.register === NO_REGISTER && node.op !== "load" ? undefined : node;
   if (node.op === "load" && !node.inVgpr) selectScalarLoad(selection, node, access);
-  else if (access.addressSpace === AddressSpace.Local) selectLocal(selection, node, access, result);
+  else if (access.addressSpace === AddressSpace.Local || access.addressSpace === AddressSpace.Region)
+    selectLocal(selection, node, access, result);
   else selectVector(selection, node, access, result);
 }
 
@@ -70,9 +72,24 @@ function selectLocal(selection: Selection, node: Node, access: Access, result: N
   const data = node.op === "load" ? [] : [dataOf(node, access), ...node.inputs.slice(2)];
   // Before gfx11 the expected value comes first.
   if (opcode.name.startsWith("DS_CMPST_")) data.reverse();
-  // Before gfx9, m0 limits the address.
-  if (opcode.implicitUses.includes(target.m0))
-    out.emitNamed("S_MOV_B32", [physical(target.m0, RegisterFlag.Def), sharedImmediate(-1)]);
+  const isGds = access.addressSpace === AddressSpace.Region;
+  const isLimited = opcode.implicitUses.includes(target.m0);
+  // m0 limits an address in GDS, and before gfx9 one in LDS too.
+  if (isGds || isLimited) {
+    const limit = isGds ? gdsBytes(selection) : -1;
+    out.emitNamed("S_MOV_B32", [physical(target.m0, RegisterFlag.Def), sharedImmediate(limit)]);
+  }
   const memory = memoryOperands(node, opcode);
-  selection.writer.write(opcode, [result], [node.inputs[0], ...data, node.value], { memory });
+  const trailing = isGds && !isLimited ? [physical(target.m0, RegisterFlag.Implicit)] : undefined;
+  selection.writer.write(opcode, [result], [node.inputs[0], ...data, node.value, Number(isGds)], {
+    memory,
+    trailing,
+  });
+}
+
+/** The high half of m0 is where the range starts, so a size must stay out of it. */
+function gdsBytes(selection: Selection): number {
+  const bytes = integerAttribute(selection.build.graph.fn, "amdgpu-gds-size") ?? 0;
+  if (bytes < 0 || bytes > MAX_GDS_BYTES) selection.refuse(`cannot reach ${bytes} bytes of GDS`);
+  return bytes;
 }

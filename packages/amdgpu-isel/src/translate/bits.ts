@@ -6,7 +6,7 @@ import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
-import { fatPointerFromBits, fatPointerToBits, isFatField } from "./memory/fat-pointers.ts";
+import { fatPointerFromBits, fatPointerToBits, isFatField } from "../abi/fat-pointers.ts";
 
 /** Builds a string of bits from its low end. What lies above its end in the last dword is unspecified. */
 export class BitString {

@@ -4,7 +4,6 @@ import { QWORD } from "../graph/operations.ts";
 import type { Context, Value } from "./context.ts";
 import { translateInlineAssembly } from "./inline-assembly.ts";
 import { translateIntrinsic } from "./intrinsics/intrinsics.ts";
-import { checkPassable } from "./passable.ts";
 
 /** `undefined` if the call has also returned from the function. `next` is the instruction after it. */
 export function translateCall(context: Context, call: IrInstruction, next: IrInstruction): Value | undefined {
@@ -13,7 +12,6 @@ export function translateCall(context: Context, call: IrInstruction, next: IrIns
   if (callee.kind === "assembly") return translateInlineAssembly(context, call, callee);
   const symbol = callee.kind === "global" ? callee.name : undefined;
   if (symbol?.startsWith("llvm.")) return translateIntrinsic(context, call, symbol);
-  checkPassable(context, [call.type, ...operands.map(({ type }) => type)]);
   if (context.elementBits(callee.type) !== QWORD)
     throw context.unsupported(`a call through '${callee.type.text}'`);
   return context.abi.call({

@@ -6,7 +6,7 @@ import { BOOL, DWORD } from "../graph/operations.ts";
 import { dwordsOf, fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
 import { converted, formatOf, type Format } from "./floats.ts";
-import { fatPointerFromBits, isFatPointer } from "./memory/fat-pointers.ts";
+import { fatPointerFromBits, isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
 import { filled, resize, roomFor, wordsOf } from "./widths.ts";
 
 export function convert(context: Context, { opcode, operands, type, flags }: Computation): Value {
@@ -27,7 +27,7 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
       ),
     ]);
   if (opcode === "ptrtoaddr" && isFatPointer(source.type))
-    throw context.unsupported(`'ptrtoaddr' on '${source.type.text}'`);
+    return nodes.map((pointer) => splitFatPointer(build, pointer)[1]);
   const convertOne = (words: Value): Value => {
     switch (opcode) {
       case "fptrunc":

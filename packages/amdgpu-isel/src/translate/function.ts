@@ -21,7 +21,6 @@ import { describeValue, metadataText } from "./debug-info.ts";
 import { translateLoad, translateStore } from "./memory/accesses.ts";
 import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
-import { checkPassable } from "./passable.ts";
 import { Provenance } from "./memory/provenance.ts";
 import { mayChangeMode } from "./mode-changes.ts";
 import { refuseQuadArithmetic } from "./quads.ts";
@@ -54,7 +53,6 @@ export function translateFunction(
   graph.changesMode = mayChangeMode(module.ir, fn, body);
   if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
   const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
-  checkPassable(context, [fn.type.result, ...fn.type.parameters]);
   placeAllocas(context, body);
   new BodyTranslator(context, body).translate();
   abi.builder.origin = undefined;

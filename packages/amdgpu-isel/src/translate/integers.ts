@@ -14,7 +14,7 @@ import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, KEEPS_LEFT, QWORD, type IntegerPredicate } from "../graph/operations.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
-import { isFatPointer, splitFatPointer } from "./memory/fat-pointers.ts";
+import { isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
 import { filled, resize, wordsOf } from "./widths.ts";
 
 type Logic = "and" | "or" | "xor";

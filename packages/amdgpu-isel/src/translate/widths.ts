@@ -3,7 +3,7 @@ import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
 import { dwordsOf } from "./bits.ts";
-import { FAT_POINTER_BITS, fatPointerToBits } from "./memory/fat-pointers.ts";
+import { FAT_POINTER_BITS, fatPointerToBits } from "../abi/fat-pointers.ts";
 
 /** The width of the nodes that hold an integer, all together. */
 export function roomFor(bits: number): number {

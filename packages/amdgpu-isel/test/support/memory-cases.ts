@@ -1,16 +1,16 @@
 /** Cases for buffers, masked accesses, older atomics, and the intrinsics of whole vectors and fixed-point numbers. */
 import { define, GLOBAL, intrinsic, kernel } from "./translation-cases.ts";
 
-const FAT = "ptr addrspace(7)";
-const RESOURCE = "ptr addrspace(8)";
+export const FAT = "ptr addrspace(7)";
+export const RESOURCE = "ptr addrspace(8)";
 const MASK = "%bits = trunc i32 %x to i4\n%m = bitcast i4 %bits to <4 x i1>";
 /** A raw buffer whose channels are in order, in a format that every CPU has. */
 const FLAGS = 0x3001_4fac;
 
 const resource = (name, base, bytes = 64 * 256) =>
   `%${name} = call ${RESOURCE} @llvm.amdgcn.make.buffer.rsrc.p8.p1(${GLOBAL} %${base}, i16 0, i64 ${bytes}, i32 ${FLAGS})`;
-const BUFFERS = `${resource("from", "ins")}\n${resource("to", "outs")}\n%at = mul i32 %id, 256`;
-const FAT_POINTERS = `${BUFFERS}
+export const BUFFERS = `${resource("from", "ins")}\n${resource("to", "outs")}\n%at = mul i32 %id, 256`;
+export const FAT_POINTERS = `${BUFFERS}
   %f = addrspacecast ${RESOURCE} %from to ${FAT}
   %t = addrspacecast ${RESOURCE} %to to ${FAT}
   %p = getelementptr i8, ${FAT} %f, i32 %at

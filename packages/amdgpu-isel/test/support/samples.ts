@@ -301,6 +301,9 @@ function imageSamples(): Sample[] {
       call(`amdgcn.image.store.${dimension}`, "void", [texel, ...place(0), ...ending]),
       call(`amdgcn.image.load.${dimension}`, "<4 x half>", [...place(0), ...ending]),
       call(`amdgcn.image.atomic.umax.${dimension}`, "i32", ["i32", ...place(0).slice(1), ...ending]),
+      call(`amdgcn.image.load.${dimension}`, `{ ${texel}, i32 }`, [...place(0), "i32 1", "i32 0"]),
+      call(`amdgcn.image.atomic.fmin.${dimension}`, "float", ["float", ...place(0).slice(1), ...ending]),
+      call(`amdgcn.image.atomic.add.flt.${dimension}`, "float", ["float", ...place(0).slice(1), ...ending]),
       call(`amdgcn.image.getresinfo.${dimension}`, texel, [mask, "i32", "<8 x i32>", ...ending]),
       ...Object.entries(reads).map(([name, more]) =>
         call(`amdgcn.image.${name}.${dimension}`, texel, [

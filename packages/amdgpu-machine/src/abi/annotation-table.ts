@@ -48,6 +48,7 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
     `amdgpu-agpr-alloc amdgpu-flat-work-group-size amdgpu-lds-size amdgpu-num-sgpr amdgpu-num-vgpr
     amdgpu-waves-per-eu`,
   ],
+  ["honoured", "it limits the addresses of atomics in GDS", "amdgpu-gds-size"],
   ["honoured", "it completes a 32-bit address", "amdgpu-32bit-address-high-bits amdgpu-git-ptr-high"],
   [
     "honoured",
@@ -152,7 +153,6 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
     NO_INSTRUMENTATION,
     `fentry-call function-instrument patchable-function-entry patchable-function-prefix xray-instruction-threshold`,
   ],
-  ["refused", "no GDS is allocated", "amdgpu-gds-size"],
   ["refused", "a kernel's VGPRs are allocated at its launch", "amdgpu-dynamic-vgpr-block-size"],
   [
     "refused",

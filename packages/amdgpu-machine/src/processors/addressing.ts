@@ -31,6 +31,8 @@ export interface Addressing {
   readonly ldsOffsetBits: number;
   /** The most bytes that one LDS access moves. */
   readonly widestLdsAccess: number;
+  /** Whether atomics are compiled for GDS, if the CPU has it. From gfx10 on, llc gives no code to hold them against. */
+  readonly takesGdsAtomics: boolean;
   /** Whether a vector access may move three dwords. */
   readonly hasThreeDwordAccesses: boolean;
   /** The most addresses for which an image instruction has a form that names them one by one, beside that with a tuple. */
@@ -52,6 +54,7 @@ export const GFX6_ADDRESSING: Addressing = {
   hasTwoScalarOffsets: false,
   ldsOffsetBits: 0,
   widestLdsAccess: 8,
+  takesGdsAtomics: true,
   hasThreeDwordAccesses: false,
   separateImageAddresses: 0,
 };
@@ -78,6 +81,7 @@ export const CDNA3_ADDRESSING: Addressing = { ...GFX9_ADDRESSING, hasBareScratch
 export const RDNA1_ADDRESSING: Addressing = {
   ...GFX9_ADDRESSING,
   flatOffsetBits: 12,
+  takesGdsAtomics: false,
   separateImageAddresses: 5,
 };
 export const RDNA2_ADDRESSING: Addressing = {

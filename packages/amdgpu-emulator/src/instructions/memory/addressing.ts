@@ -95,8 +95,17 @@ const flat: LocatorBuilder = (instruction, context) => {
 
 const lds: LocatorBuilder = (instruction) => {
   const { offset = 0, gds } = instruction.fields;
-  if (gds) throw notEmulated("the global data share");
   const row = rowOf(operandOf(instruction, "addr"));
+  if (gds) {
+    // M0 has the start of the wave's range in its high half, and the size in its low half.
+    return (wave, lane, reached) => {
+      const range = wave.scalars[Scalar.M0];
+      const within = (wave.rows[row][lane] + offset) >>> 0;
+      reached.address = (range >>> 16) + within;
+      reached.room = (range & 0xffff) - within;
+      return wave.surroundings.gds;
+    };
+  }
   return (wave, lane, reached) => {
     reached.address = (wave.rows[row][lane] + offset) | 0;
     return wave.surroundings.lds;
@@ -111,8 +120,7 @@ function scratchOffset(wave: Wave, address: number): number {
 }
 
 const buffer: LocatorBuilder = (instruction) => {
-  const { offset = 0, offen, idxen, tfe } = instruction.fields;
-  if (tfe) throw notEmulated("tfe");
+  const { offset = 0, offen, idxen } = instruction.fields;
   const row = optionalRow(instruction, "vaddr");
   const descriptor = scalarOf(operandOf(instruction, "srsrc"));
   const readOffset = scalarReader(instruction.operands.soffset);

@@ -79,8 +79,15 @@ const UPDATES: Table<Update> = {
   PK_ADD_BF16: addPairs(bfloatFromBits, bfloatToBits),
 };
 
-/** LDS's names for them. */
-const SYNONYMS: Table<string> = { WRXCHG: "SWAP", CMPSTORE: "CMPSWAP", SUB_CLAMP: "CSUB" };
+/** The names that LDS and images have for them. */
+const SYNONYMS: Table<string> = {
+  WRXCHG: "SWAP",
+  CMPSTORE: "CMPSWAP",
+  SUB_CLAMP: "CSUB",
+  ADD_FLT: "FADD",
+  MIN_FLT: "FMIN",
+  MAX_FLT: "FMAX",
+};
 /** A type's letter, and the letter that it puts before the update's name. */
 const PREFIXES: Table<string> = { F: "F", I: "S", U: "U" };
 

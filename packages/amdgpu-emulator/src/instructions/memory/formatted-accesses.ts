@@ -5,7 +5,7 @@ import { operandOf, rowOf, scalarOf } from "../behaviour.ts";
 import { formatInResource, formatNumbered, loadedChannel, registerBits, storedChannel } from "./formats.ts";
 import type { Access } from "./addressing.ts";
 
-const NAME = /^(T?)BUFFER_(LOAD|STORE)_FORMAT_(D16_)?(X|XY|XYZ|XYZW)$/;
+const NAME = /^(T?)BUFFER_(LOAD|STORE)_FORMAT_(D16_)?(X|XY|XYZ|XYZW)(?:_TFE)?$/;
 /** A resource picks each result: 0 and 1 are those numbers, and this and the next three are the channels. */
 const FIRST_CHANNEL = 4;
 const LAST_DWORD = 3;

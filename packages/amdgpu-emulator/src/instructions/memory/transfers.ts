@@ -19,8 +19,9 @@ const SIZES: Table<number> = {
   ...{ B32: 4, B64: 8, B96: 12, B128: 16, B256: 32, B512: 64, BLOCK: 128 },
 };
 
+/** All memory is resident, so the dword in which TFE reports a failure is never written. */
 const NAME =
-  /^(?:S|S_BUFFER|DS|FLAT|GLOBAL|SCRATCH|BUFFER)_(LOAD|READ|STORE|WRITE)(2|2ST64)?_([A-Z0-9]+)(_D16|_D16_HI)?$/;
+  /^(?:S|S_BUFFER|DS|FLAT|GLOBAL|SCRATCH|BUFFER)_(LOAD|READ|STORE|WRITE)(2|2ST64)?_([A-Z0-9]+)(_D16|_D16_HI)?(?:_TFE)?$/;
 
 function parse(operation: string): Transfer | undefined {
   const match = NAME.exec(operation);

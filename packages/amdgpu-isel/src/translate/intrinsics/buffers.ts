@@ -1,14 +1,16 @@
 /** Loads, stores and atomics through a buffer resource. */
 import { AddressSpace, DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
-import type { IrInstruction } from "@wavesmith/llvm-ir";
+import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Access, type Node } from "../../graph/node.ts";
 import { findOpcode, SIZE_NAMES } from "../../graph/opcodes.ts";
 import { BYTE, DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import { constantOf } from "../../graph/simplify/integers.ts";
+import { dwordsOf, fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { isFatPointer } from "../memory/fat-pointers.ts";
+import { isFatPointer } from "../../abi/fat-pointers.ts";
 import { lengthOf } from "../shapes.ts";
+import { loadedType } from "./failure-reports.ts";
 import { emit, immediateOf, lacking, misuse, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
 
 const FORMAT_LIMIT = 128;
@@ -57,7 +59,7 @@ export function bufferIntrinsic(name: string): Intrinsic | undefined {
   const format = prefix === "t" ? "instruction" : match.at(5) ? "resource" : undefined;
   const address = `${kind === "struct" ? "tiii" : "tii"}${format === "instruction" ? "##" : "#"}`;
   if (action === "load")
-    return row(`t:${address}`, (context, call) => load(context, call, format, prefix === "atomic."));
+    return row(`*:${address}`, (context, call) => load(context, call, format, prefix === "atomic."));
   if (prefix === "atomic." || (atomic && format)) return undefined;
   if (atomic === undefined) return row(`v:t${address}`, (context, call) => store(context, call, format));
   return row(`T:${atomic === "cmpswap" ? "TT" : "T"}${address}`, (context, call) =>
@@ -133,9 +135,9 @@ function transferName(
   context: Context,
   call: IrInstruction,
   verb: "LOAD" | "STORE",
+  type: IrType,
   format: FormatSource,
 ): string {
-  const { type } = verb === "LOAD" ? call : call.operands[0];
   if (format) {
     const bits = context.elementBits(type);
     const channels = CHANNELS.slice(0, lengthOf(type));
@@ -172,23 +174,24 @@ function scalarLoad(context: Context, call: IrInstruction): Value {
 
 function load(context: Context, call: IrInstruction, format: FormatSource, isAtomic: boolean): Value {
   const { mode, operands, policy } = addressing(context, call, 0, format);
-  const bytes = context.layout.storeSizeOf(call.type);
-  const opcode = `${transferName(context, call, "LOAD", format)}_${mode}`;
-  const options = {
-    access: resourceAccess(bytes, policy),
+  const { data, hasReport } = loadedType(context, call);
+  const name = transferName(context, call, "LOAD", data, format);
+  if (hasReport && name.includes("_D16_")) throw lacking(context, call);
+  const opcode = `${name}${hasReport ? "_TFE" : ""}_${mode}`;
+  const node = emit(context, call, opcode, [...operands, ...policyOperands(context, policy)], {
+    access: resourceAccess(context.layout.storeSizeOf(data), policy),
     effect: isAtomic || policy & Policy.Volatile ? "clobbers" : "pinned",
-  } as const;
-  return unpacked(
-    context,
-    call,
-    emit(context, call, opcode, [...operands, ...policyOperands(context, policy)], options),
-  );
+    startsAsZero: hasReport,
+  });
+  if (!hasReport) return unpacked(context, call, node);
+  const dwords = dwordsOf(context.build, node);
+  return [...fromBits(context.build, dwords.slice(0, -1), context.field(data)), ...dwords.slice(-1)];
 }
 
 function store(context: Context, call: IrInstruction, format: FormatSource): Value {
   const [value] = call.operands;
   const { mode, operands, policy } = addressing(context, call, 1, format);
-  const opcode = `${transferName(context, call, "STORE", format)}_${mode}`;
+  const opcode = `${transferName(context, call, "STORE", value.type, format)}_${mode}`;
   const access = resourceAccess(context.layout.storeSizeOf(value.type), policy);
   emit(context, call, opcode, [packed(context, value), ...operands, ...policyOperands(context, policy)], {
     access,

@@ -9,13 +9,14 @@ import {
 import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, HALF } from "../../graph/operations.ts";
+import { DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import { dwordsOf, packPairs, unpackPairs } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { converted, formatOf } from "../floats.ts";
 import { calleeName } from "../memory/provenance.ts";
 import { lengthOf } from "../shapes.ts";
 import { cachePolicy, Policy, resourceAccess } from "./buffers.ts";
+import { loadedType } from "./failure-reports.ts";
 import {
   argumentsOf,
   emit,
@@ -25,6 +26,7 @@ import {
   opcodeFor,
   packed,
   row,
+  unpacked,
   type Intrinsic,
 } from "./intrinsic.ts";
 
@@ -33,12 +35,25 @@ const DIMENSIONS = ["1d", "2d", "3d", "cube", "1darray", "2darray", "2dmsaa", "2
 const NAME =
   /^amdgcn\.image\.((?:load|store)(?:\.mip)?|getresinfo|(?:sample|gather4)(?:\.(?:c|d|l|b|lz|cl|o))*)\.(\w+)$/;
 const ATOMIC_NAME =
-  /^amdgcn\.image\.(atomic\.(?:swap|cmpswap|add|sub|[su]min|[su]max|and|or|xor|inc|dec))\.(\w+)$/;
+  /^amdgcn\.image\.(atomic\.(?:swap|cmpswap|add|sub|[su]min|[su]max|and|or|xor|inc|dec|fmin|fmax|(?:add|min|max)\.flt|pk\.add\.b?f16))\.(\w+)$/;
 /** Without one of these, a sample takes its level of detail from neighbouring pixels. */
 const EXPLICIT_DETAIL = /\.(?:l|lz|d)(?:\.|$)/;
 const CHANNELS = 4;
 /** A run of address registers has any length up to 12, or else one of these. */
 const PADDED_ADDRESSES = [8, 16];
+
+/** The bits of the last argument but one, which ask for a report of failure. */
+const Report = { Tfe: 1, Lwe: 2 } as const;
+
+/** An instruction's immediates after its cache policy. */
+type Flag = "r128" | "a16" | "tfe" | "lwe" | "da" | "d16";
+
+interface Settings {
+  readonly mask: number;
+  readonly isUnnormalized: boolean;
+  readonly policy: number;
+  readonly flags?: Partial<Record<Flag, boolean>>;
+}
 
 interface ImageOperation {
   /** Such as `sample.lz`. */
@@ -51,7 +66,7 @@ interface ImageOperation {
 export function imageIntrinsic(fullName: string): Intrinsic | undefined {
   const atomic = ATOMIC_NAME.exec(fullName);
   if (atomic && DIMENSIONS.includes(atomic[2]))
-    return row(atomic[1] === "atomic.cmpswap" ? "I:IIn…" : "I:In…", (context, call) =>
+    return row(atomic[1] === "atomic.cmpswap" ? "I:IIn…" : "T:Tn…", (context, call) =>
       translateAtomic(context, call, {
         name: atomic[1],
         dimension: atomic[2],
@@ -82,18 +97,31 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
   const resourceAt = values.length - (hasSampler ? 5 : 3);
   if (resourceAt <= firstAddress) throw misuse(context, call);
   const addresses = values.slice(firstAddress, resourceAt);
-  const type = isStore ? values[0].type : call.type;
-  const mask = immediateOf(context, call, firstAddress - 1) & (2 ** CHANNELS - 1);
+  const { data: type, hasReport } = isStore
+    ? { data: values[0].type, hasReport: false }
+    : loadedType(context, call);
+  const reports = immediateOf(context, call, -2);
+  // A report needs at least one channel to follow.
+  const mask = immediateOf(context, call, firstAddress - 1) & (2 ** CHANNELS - 1) || Number(reports !== 0);
   const policy = immediateOf(context, call, -1);
   checkSupported(context, call, operation, type);
   const channels = name.startsWith("gather4") ? CHANNELS : mask.toString(2).replaceAll("0", "").length;
   const isHalf = context.elementBits(type) === HALF;
   const texel = (nodes: readonly Node[], length: number): Node[] =>
     Array.from({ length }, (_, index) => nodes.at(index) ?? build.undefined(DWORD));
-  if (channels === 0) return isStore ? [] : texel([], lengthOf(type));
+  const result = (nodes: readonly Node[], report = build.constant(0)): Value => [
+    ...texel(nodes, lengthOf(type)),
+    ...(hasReport ? [report] : []),
+  ];
+  if (channels === 0) return isStore ? [] : result([]);
 
   const dwords = isHalf ? Math.ceil(channels / 2) : channels;
-  const opcode = imageOpcode(context, call, name, dwords, addresses.length);
+  const plain = imageOpcode(context, call, name, dwords, addresses.length);
+  const tfe = (reports & Report.Tfe) !== 0;
+  if (tfe && !flagsOf(plain).includes("tfe")) throw lacking(context, call);
+  // Where only samples can warn of their level of detail, a load has nothing to report.
+  const lwe = (reports & Report.Lwe) !== 0 && flagsOf(plain).includes("lwe");
+  const opcode = tfe || lwe ? imageOpcode(context, call, name, dwords + 1, addresses.length) : plain;
   const data = isStore ? texel(context.value(values[0]), channels) : [];
   const resources = values
     .slice(resourceAt, resourceAt + (hasSampler ? 2 : 1))
@@ -108,15 +136,21 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
       addresses.map((value) => addressDword(context, call, value)),
     ),
     ...resources,
-    ...controls(opcode, operation, mask, isUnnormalized, cachePolicy(context, policy)),
+    ...controls(opcode, operation, {
+      mask,
+      isUnnormalized,
+      policy: cachePolicy(context, policy),
+      flags: { tfe, lwe, d16: isHalf },
+    }),
   ];
-  // The last operand is `d16`.
-  if (isHalf) operands[operands.length - 1] = 1;
   const access = name === "getresinfo" ? undefined : resourceAccess(dwords * DWORD_BYTES, policy);
-  const node = emit(context, call, opcode.name, operands, { access });
+  const node = emit(context, call, opcode.name, operands, { access, startsAsZero: tfe || lwe });
   if (isStore) return [];
   const results = dwordsOf(build, node);
-  return texel(isHalf ? unpackPairs(build, results, channels) : results, lengthOf(type));
+  return result(
+    isHalf ? unpackPairs(build, results, channels) : results.slice(0, dwords),
+    results.at(dwords),
+  );
 }
 
 /** The arguments are one value or two, the addresses, the resource and two constants. */
@@ -125,10 +159,15 @@ function translateAtomic(context: Context, call: IrInstruction, operation: Image
   const values = argumentsOf(call);
   const count = operation.name === "atomic.cmpswap" ? 2 : 1;
   const addresses = values.slice(count, -3).map((value) => addressDword(context, call, value));
-  if (addresses.length === 0 || !["i32", "i64"].includes(call.type.text)) throw misuse(context, call);
-  if (!context.target.has("image-insts") || immediateOf(context, call, -2) !== 0)
+  if (addresses.length === 0) throw misuse(context, call);
+  const bits = context.layout.bitsOf(call.type);
+  if (
+    !context.target.has("image-insts") ||
+    (bits !== DWORD && bits !== QWORD) ||
+    immediateOf(context, call, -2) !== 0
+  )
     throw lacking(context, call);
-  const data = build.pack(values.slice(0, count).map((value) => context.node(value)));
+  const data = build.pack(values.slice(0, count).map((value) => packed(context, value)));
   const dwords = data.bits / DWORD;
   const opcode = imageOpcode(context, call, operation.name, dwords, addresses.length);
   const policy = cachePolicy(context, immediateOf(context, call, -1)) | Policy.Returns;
@@ -136,34 +175,26 @@ function translateAtomic(context: Context, call: IrInstruction, operation: Image
     data,
     ...addressOperands(context, opcode, 1, addresses),
     packed(context, values[values.length - 3]),
-    ...controls(opcode, operation, 2 ** dwords - 1, true, policy),
+    ...controls(opcode, operation, { mask: 2 ** dwords - 1, isUnnormalized: true, policy }),
   ];
   const access = resourceAccess((dwords / count) * DWORD_BYTES, Policy.Volatile);
-  return [
-    build.part(
-      emit(context, call, opcode.name, operands, { access, divergence: "always" }),
-      0,
-      dwords / count,
-    ),
-  ];
+  const old = emit(context, call, opcode.name, operands, { access, divergence: "always" });
+  return unpacked(context, call, build.part(old, 0, dwords / count));
 }
 
 function checkSupported(
   context: Context,
   call: IrInstruction,
-  { name, hasSampler }: ImageOperation,
+  { name, isStore, hasSampler }: ImageOperation,
   type: IrType,
 ): void {
   const { fn } = context.build.graph;
   if (!context.target.has("image-insts")) throw lacking(context, call);
-  if (
-    type.kind === "struct" ||
-    type.kind === "array" ||
-    (context.elementBits(type) !== DWORD && (context.elementBits(type) !== HALF || name === "getresinfo")) ||
-    immediateOf(context, call, -2) !== 0
-  ) {
-    throw context.unsupported(`@${calleeName(call)} with this type of texel, or with a report of failure`);
-  }
+  const bits = context.elementBits(type);
+  if (bits !== DWORD && (bits !== HALF || name === "getresinfo"))
+    throw context.unsupported(`@${calleeName(call)} with this type of texel`);
+  if (immediateOf(context, call, -2) & ~(isStore ? 0 : Report.Tfe | Report.Lwe))
+    throw context.unsupported(`@${calleeName(call)} with this report of failure`);
   if (hasSampler && !EXPLICIT_DETAIL.test(name) && isEntryPoint(fn) && !isKernel(fn)) {
     throw context.unsupported(`@${calleeName(call)} in a shader, where it needs whole quads`);
   }
@@ -218,21 +249,24 @@ function addressOperands(
     });
 }
 
-/** The immediates from the mask on. Before gfx10 there is no dimension, but a later bit for all that have layers. */
+/** Before gfx10 there is no dimension, but a bit for all that have layers. Only some instructions end in `d16`. */
+function flagsOf(opcode: AmdgpuOpcode): Flag[] {
+  if (opcode.is("VIMAGE")) return ["r128", "a16", "tfe", "d16"];
+  if (opcode.operandIndex("dim") !== NO_OPERAND) return ["r128", "a16", "tfe", "lwe", "d16"];
+  // These spend the bit of `tfe` on choosing AGPRs.
+  return opcode.name.endsWith("_gfx90a") ? ["r128", "lwe", "da", "d16"] : ["r128", "tfe", "lwe", "da", "d16"];
+}
+
+/** The immediates from the mask on. */
 function controls(
   opcode: AmdgpuOpcode,
-  { name, dimension }: ImageOperation,
-  mask: number,
-  isUnnormalized: boolean,
-  policy: number,
+  { dimension }: ImageOperation,
+  { mask, isUnnormalized, policy, flags }: Settings,
 ): number[] {
   const first = opcode.operandIndex("dmask");
-  const hasDimension = opcode.operandIndex("dim") !== NO_OPERAND;
-  const list = hasDimension ? [mask, DIMENSIONS.indexOf(dimension)] : [mask];
+  const list = opcode.operandIndex("dim") === NO_OPERAND ? [mask] : [mask, DIMENSIONS.indexOf(dimension)];
   if (first + list.length < opcode.operandIndex("cpol")) list.push(Number(isUnnormalized));
-  list.push(policy);
-  while (first + list.length < opcode.operands.length) list.push(0);
-  if (!hasDimension && /cube|array/.test(dimension))
-    list[list.length - (/^(?:getresinfo|atomic)/.test(name) ? 1 : 2)] = 1;
-  return list;
+  const set = { ...flags, da: /cube|array/.test(dimension) };
+  list.push(policy, ...flagsOf(opcode).map((flag) => Number(set[flag] ?? false)));
+  return list.slice(0, opcode.operands.length - first);
 }

@@ -43,7 +43,8 @@ export function rows<Name extends string>(
   return Object.fromEntries(names.map((name) => [prefix + name + suffix, make(name)]));
 }
 
-const isPlain = (type: IrType): boolean => ["integer", "float", "pointer"].includes(scalarTypeOf(type).kind);
+export const isPlain = (type: IrType): boolean =>
+  ["integer", "float", "pointer"].includes(scalarTypeOf(type).kind);
 const holds =
   (kind: string) =>
   (type: IrType): boolean =>

@@ -55,9 +55,9 @@ const TABLES = [
 ];
 /** Intrinsics whose names follow a pattern. Each gives the row for a name, if the name is one of its own. */
 const FAMILIES = [imageIntrinsic, bufferIntrinsic, matrixIntrinsic];
-/** The last of the types that an overloaded intrinsic's name ends with. */
+/** The last of the types that an overloaded intrinsic's name ends with. Older IR runs a structure's types together. */
 const TYPE_SUFFIX =
-  /\.(?:(?:v\d+)?(?:[if]|bf)\d+|(?:v\d+)?p\d+\w*|sl?_\w+|(?:v\d+)?(?:half|b?float|double)|ptr)$/;
+  /\.(?:(?:v\d+)?(?:[if]|bf)\d+(?:i32)?|(?:v\d+)?p\d+\w*|sl?_\w+|(?:v\d+)?(?:half|b?float|double)|ptr)$/;
 
 let table: Map<string, Intrinsic> | undefined;
 let pureRows: Set<Intrinsic | undefined> | undefined;

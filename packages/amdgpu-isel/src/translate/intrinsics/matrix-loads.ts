@@ -1,6 +1,7 @@
 /** The loads that feed matrix instructions: those that transpose across lanes, and those that go straight to LDS. */
 import { AddressSpace, DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrValue } from "@wavesmith/llvm-ir";
+import { isFatPointer, splitFatPointer } from "../../abi/fat-pointers.ts";
 import type { Access, MachineOptions, Node } from "../../graph/node.ts";
 import { SIZE_NAMES } from "../../graph/opcodes.ts";
 import { constantOf } from "../../graph/simplify/integers.ts";
@@ -107,23 +108,33 @@ function copyFromGlobal(context: Context, call: IrInstruction): Value {
   return [];
 }
 
-/** No constant moves from the lanes' offsets to the instruction's, as it would move the destination too. */
+function copyFromPointer(context: Context, call: IrInstruction): Value {
+  const [pointer] = call.operands;
+  if (!isFatPointer(pointer.type)) return copyFromGlobal(context, call);
+  const { build } = context;
+  return copyThrough(context, call, [...splitFatPointer(build, context.node(pointer)), build.constant(0)]);
+}
+
 function copyFromBuffer(context: Context, call: IrInstruction): Value {
+  const address = [call.operands[0], ...argumentsOf(call).slice(3, -2)];
+  return copyThrough(
+    context,
+    call,
+    address.map((value) => packed(context, value)),
+  );
+}
+
+/**
+ * From a resource, an index if there is one, an offset and a scalar offset. No constant moves from the lanes' offsets
+ * to the instruction's, as it would move the destination too.
+ */
+function copyThrough(context: Context, call: IrInstruction, [resource, ...vector]: readonly Node[]): Value {
   const { build } = context;
   const { held, added, policy, options } = copyOf(context, call, "buffer");
-  const vector = argumentsOf(call)
-    .slice(3, -2)
-    .map((value) => context.node(value));
   const [offset, scalarOffset] = vector.splice(-2);
   const mode = vector.length > 0 ? "BOTHEN" : "OFFEN";
   const address = build.pack([...vector, build.int("add", offset, added)]);
-  const operands = [
-    address,
-    packed(context, call.operands[0]),
-    scalarOffset,
-    held,
-    ...policyOperands(context, policy),
-  ];
+  const operands = [address, resource, scalarOffset, held, ...policyOperands(context, policy)];
   emit(context, call, `BUFFER_LOAD_${copiedSize(context, call)}_LDS_${mode}`, operands, options);
   return [];
 }
@@ -134,7 +145,8 @@ export const matrixLoadIntrinsics = (): IntrinsicTable => ({
   "amdgcn.ds.read.tr8.b64": transposeFromLds(8, 64),
   "amdgcn.ds.read.tr16.b64": transposeFromLds(16, 64),
   ...rows(["b64", "b128"], transposeFromGlobal, "amdgcn.global.load.tr."),
-  ...rows(["global.load.lds", "load.to.lds"], () => row("v:pp###", copyFromGlobal), "amdgcn."),
+  "amdgcn.global.load.lds": row("v:pp###", copyFromGlobal),
+  "amdgcn.load.to.lds": row("v:pp###", copyFromPointer),
   ...rows(["raw", "raw.ptr"], () => row("v:tp#ii##", copyFromBuffer), "amdgcn.", ".buffer.load.lds"),
   ...rows(["struct", "struct.ptr"], () => row("v:tp#iii##", copyFromBuffer), "amdgcn.", ".buffer.load.lds"),
 });

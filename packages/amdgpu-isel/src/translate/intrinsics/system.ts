@@ -3,6 +3,7 @@ import { AddressSpace, workGroupSizes, isEntryPoint } from "@wavesmith/amdgpu-ma
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
+import { isFatPointer, withOffset } from "../../abi/fat-pointers.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
@@ -170,10 +171,18 @@ function maskPointer(context: Context, call: IrInstruction): Value {
   const [pointer, mask] = call.operands;
   const bits = context.elementBits(pointer.type);
   checkLengths(context, call, pointer.type, mask.type);
-  if (bits > QWORD) throw lacking(context, call);
-  return context.mapElements([pointer, mask], ([address], words) => [
-    arithmetic(build, "and", address, resize(build, words, context.elementBits(mask.type), bits, false)[0]),
-  ]);
+  const isFat = isFatPointer(pointer.type);
+  if (bits > QWORD && !isFat) throw lacking(context, call);
+  return context.mapElements([pointer, mask], ([node], words) => {
+    const masked = (address: Node): Node =>
+      arithmetic(
+        build,
+        "and",
+        address,
+        resize(build, words, context.elementBits(mask.type), address.bits, false)[0],
+      );
+    return [isFat ? withOffset(build, node, masked) : masked(node)];
+  });
 }
 
 function inAperture(aperture: "local" | "private"): Intrinsic {

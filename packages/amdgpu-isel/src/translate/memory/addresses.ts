@@ -3,11 +3,12 @@ import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-machine";
 import { IrFlag, scalarTypeOf, type IrInstruction, type IrType, type IrValue } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";
-import type { Node } from "../../graph/node.ts";
+import { isConstant, type Node } from "../../graph/node.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
+import { dwordsOf } from "../bits.ts";
 import type { Address, Computation, Context, Value } from "../context.ts";
 import { resize } from "../widths.ts";
-import { isFatPointer, withOffset } from "./fat-pointers.ts";
+import { isFatPointer, withOffset } from "../../abi/fat-pointers.ts";
 import { offsetsOf, signedConstant, type Offsets, type Term } from "./offsets.ts";
 
 /** A constant is taken out of an index only if an instruction's offset field can hold it. */
@@ -225,6 +226,9 @@ export function convertAddress(
   if (from === to) return address;
   if (from === AddressSpace.BufferResource && to === AddressSpace.FatBuffer)
     return build.pack([address, build.constant(0)]);
+  if (to === AddressSpace.FatBuffer && address.op === "undefined") return build.undefined(bits);
+  if (to === AddressSpace.FatBuffer && dwordsOf(build, address).every((dword) => isConstant(dword, 0)))
+    return build.pack(new Array<Node>(bits / DWORD).fill(build.constant(0)));
   if (address.bits > QWORD || bits > QWORD || from === AddressSpace.Region || to === AddressSpace.Region) {
     throw context.unsupported(`a cast from address space ${from} to ${to}`);
   }

@@ -54,7 +54,7 @@ export function nativeOperation(
   const isFloat = predicate.startsWith("f");
   if (!operation || (isFloat && (!features || addressSpace === AddressSpace.BufferResource)))
     return undefined;
-  if (addressSpace === AddressSpace.Local) {
+  if (addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region) {
     const canAdd = findOpcode(target, type.text === "float" ? "DS_ADD_F32" : "DS_ADD_F64") !== undefined;
     return operation !== "fadd" || canAdd ? operation : undefined;
   }

@@ -98,8 +98,6 @@ class AtomicAccess {
   update(change: (old: Node) => Node, native: (() => Node) | undefined): Node {
     const { context, place } = this;
     checkWritable(context, place);
-    if (place.resource && this.bytes < DWORD_BYTES)
-      throw context.unsupported("an atomic update of less than 32 bits in a buffer");
     if (place.addressSpace === AddressSpace.Private) return this.updatePrivately(change);
     const atomically = (): Node =>
       this.bytes < DWORD_BYTES

@@ -3,7 +3,7 @@ import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { alignmentAt } from "../../abi/memory.ts";
 import type { Node } from "../../graph/node.ts";
-import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
+import { BYTE, DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";
 import { resize } from "../widths.ts";
@@ -139,6 +139,14 @@ export function setMemory(context: Context, call: IrInstruction): Value {
   });
 }
 
+/** The 48 bits that say where a place is, as two buffers, or a buffer and a pointer, may share memory. */
+function virtualAddress(context: Context, place: MemoryPlace): Node {
+  const { build } = context;
+  const base = place.resource ?? convertAddress(context, place, AddressSpace.Flat, false);
+  const start = build.pack([build.part(base, 0), build.extend(build.part(base, 1), HALF, false)]);
+  return place.resource ? arithmetic(build, "add", start, build.widen(place.address, false)) : start;
+}
+
 /** Straight code reads all before it writes. A loop goes downwards if the destination is the higher. */
 export function moveMemory(context: Context, call: IrInstruction): Value {
   const { build } = context;
@@ -151,9 +159,12 @@ export function moveMemory(context: Context, call: IrInstruction): Value {
     return [];
   }
   const length = lengthOf(context, call, places);
-  if (to.resource ?? from.resource) throw context.unsupported("a long or variable memmove in a buffer");
   const common = to.addressSpace === from.addressSpace ? to.addressSpace : AddressSpace.Flat;
-  const [high, low] = [from, to].map((place) => convertAddress(context, place, common, false));
+  const [high, low] = [from, to].map((place) =>
+    (to.resource ?? from.resource)
+      ? virtualAddress(context, place)
+      : convertAddress(context, place, common, false),
+  );
   const way = (isUpwards: boolean) => (): Value => {
     loop(context, transfer, length, isUpwards);
     return [];

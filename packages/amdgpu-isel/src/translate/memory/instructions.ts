@@ -1,5 +1,5 @@
 /** One load, store or atomic at a place. In a buffer, `address` is the offset, and the node names its instruction. */
-import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
+import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { Access, AtomicOperation, MachineOptions, Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
 import { DWORD } from "../../graph/operations.ts";
@@ -27,7 +27,13 @@ function inBuffer(
   return build.machine(opcode.name, [...data, ...operands, isUpdate ? Policy.Returns : 0], options);
 }
 
+function refuseInGds(context: Context, { addressSpace }: Access): void {
+  if (addressSpace === AddressSpace.Region)
+    throw context.unsupported("an access to GDS that is not one atomic instruction");
+}
+
 export function loadFrom(context: Context, { resource }: Place, address: Node, access: Access): Node {
+  refuseInGds(context, access);
   if (!resource) return context.build.load(address, access);
   const effect = access.atomicity || access.flags.includes("volatile") ? "clobbers" : "pinned";
   return inBuffer(context, plainTransferName("LOAD", access.bytes), [], [resource, address], {
@@ -43,6 +49,7 @@ export function storeTo(
   value: Node,
   access: Access,
 ): void {
+  refuseInGds(context, access);
   if (resource)
     inBuffer(context, plainTransferName("STORE", access.bytes), [value], [resource, address], { access });
   else context.build.store(address, value, access);

@@ -10,7 +10,7 @@ import type { Address, Context } from "../context.ts";
 import { addressOf, arithmetic, convertAddress } from "./addresses.ts";
 import { positionsOf } from "./allocas.ts";
 import type { Cells, Positions } from "./cells.ts";
-import { splitFatPointer } from "./fat-pointers.ts";
+import { splitFatPointer } from "../../abi/fat-pointers.ts";
 import { loadFrom, storeTo } from "./instructions.ts";
 import { powerOfTwoIn, type Derivation, type Root } from "./provenance.ts";
 
@@ -19,6 +19,7 @@ const THREE_DWORDS = 12;
 const SUPPORTED_SPACES: readonly number[] = [
   AddressSpace.Flat,
   AddressSpace.Global,
+  AddressSpace.Region,
   AddressSpace.Local,
   AddressSpace.Constant,
   AddressSpace.Private,
@@ -56,6 +57,12 @@ export function placeOf(
     address = convertAddress(context, { address, addressSpace }, AddressSpace.Constant, false);
     addressSpace = AddressSpace.Constant;
   }
+  const { target } = context;
+  if (
+    addressSpace === AddressSpace.Region &&
+    !(target.has("gds") && target.processor.addressing.takesGdsAtomics)
+  )
+    throw context.unsupported(`an access to GDS on ${target.cpu || "the default CPU"}`);
   if (!SUPPORTED_SPACES.includes(addressSpace))
     throw context.unsupported(`an access to address space ${addressSpace}`);
   const alignment = Math.max(

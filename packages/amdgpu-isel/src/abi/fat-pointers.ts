@@ -4,12 +4,13 @@
  */
 import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
-import type { Field } from "../../abi/flat-types.ts";
-import type { Builder } from "../../graph/builder.ts";
-import type { Node } from "../../graph/node.ts";
+import type { Field } from "./flat-types.ts";
+import type { Builder } from "../graph/builder.ts";
+import type { Node } from "../graph/node.ts";
 
 export const FAT_POINTER_BITS = 160;
 const RESOURCE_DWORDS = 4;
+const DWORDS = [0, 1, 2, 3, 4];
 
 /** Of a scalar or a vector. */
 export function isFatPointer(type: IrType): boolean {
@@ -32,6 +33,29 @@ export function fatPointerToBits(build: Builder, pointer: Node): Node[] {
 
 export function fatPointerFromBits(build: Builder, [offset, ...resource]: readonly Node[]): Node {
   return build.pack([...resource.slice(0, RESOURCE_DWORDS), offset]);
+}
+
+/** Turns the fat pointers among a value's nodes into the bits that memory has for them. Only those are 160 bits wide. */
+export function toMemoryOrder(build: Builder, nodes: readonly Node[]): Node[] {
+  return nodes.map((node) =>
+    node.bits === FAT_POINTER_BITS ? build.pack(fatPointerToBits(build, node)) : node,
+  );
+}
+
+export function fromMemoryOrder(build: Builder, nodes: readonly Node[]): Node[] {
+  return nodes.map((node) =>
+    node.bits === FAT_POINTER_BITS
+      ? fatPointerFromBits(
+          build,
+          DWORDS.map((dword) => build.part(node, dword)),
+        )
+      : node,
+  );
+}
+
+/** Where a call passes a dword of an element of a vector of them: all the resources go before all the offsets. */
+export function passedPlace({ length }: Field, element: number, dword: number): number {
+  return dword < RESOURCE_DWORDS ? element * RESOURCE_DWORDS + dword : length * RESOURCE_DWORDS + element;
 }
 
 export function isFatField({ isPointer, bits }: Field): boolean {
