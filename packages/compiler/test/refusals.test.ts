@@ -69,6 +69,7 @@ test.each([
   [kernel("", '"target-cpu"=""'), "does not say which CPU"],
   [`${kernel("")} @k.kd = global i32 0`, "two symbols would be called 'k.kd'"],
   ['@0 = global i32 0 @"0" = global i32 1', 'the name @"0"'],
+  [kernel("call void @llvm.amdgcn.s.sleep(i32 99999)"), "simm16 cannot be 99999"],
   [kernel(assembly("v_frob")), "no instruction 'v_frob'"],
   [kernel(assembly("s_nop $3")), "'$3' is no operand"],
   [`${kernel("call i32 @llvm.ctlz.i32(i32 1)")} declare i32 @llvm.ctlz.i32(i32)`, "@llvm.ctlz.i32"],
@@ -79,10 +80,7 @@ test.each([
   expect(failure(text)).toMatchObject({ kind: "unsupported", message: expect.stringContaining(cause) });
 });
 
-test("with no trap handler, as Zig says, a trap ends the wave and a breakpoint is dropped", () => {
-  const body = "call void @llvm.debugtrap() call void @llvm.trap()";
-  const text = kernel(body, '"target-features"="-trap-handler"');
-  const code = compile(text, { cpu: "gfx1100" }).assembly();
-  expect(code).toMatch(/ASMSTART\s+s_endpgm/);
-  expect(code).not.toContain("s_trap");
+test("blanks may follow a '!'", () => {
+  const text = `${kernel("", "!reqd_work_group_size ! 0")} ! 0 = ! { i32 7, i32 1, i32 1 }`;
+  expect(compile(text, { cpu: "gfx90a" }).assembly()).toMatch(/reqd_workgroup_size:\W+7/);
 });

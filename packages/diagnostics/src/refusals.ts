@@ -20,6 +20,7 @@ export class Refusals {
       const result = work(refusals);
       if (refusals.count === 0) return result;
     } catch (error) {
+      if (refusals.count === 0) throw error;
       refusals.addOrExcuse(error);
     }
     throw refusals.error();

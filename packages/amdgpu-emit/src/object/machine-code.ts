@@ -51,10 +51,9 @@ function measure(fn: AmdgpuFunction, instruction: Instruction): number {
 export function located(error: unknown, fn: AmdgpuFunction, instruction: Instruction): unknown {
   if (!(error instanceof CompileError)) return error;
   const location = locate(fn, instruction);
-  // IR and MIR are valid whatever the text of their inline assembly says.
-  const isForeignText = error.kind === "invalid" && codeKind(fn, instruction.opcode) === "assembly";
+  // IR and MIR are valid whatever their inline assembly says, and however large an immediate is.
   return new CompileError(
-    isForeignText ? "unsupported" : error.kind,
+    error.kind === "invalid" ? "unsupported" : error.kind,
     error.diagnostics.map((each) => ({ ...each, location })),
   );
 }

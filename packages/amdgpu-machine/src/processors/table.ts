@@ -125,6 +125,9 @@ export function requireMachineCode(
   throw unsupported({
     message: `machine code cannot be written for ${cpu === "" ? "the default CPU" : printable(cpu)}, only for gfx900 to gfx1201`,
     location: line ? { line } : undefined,
-    hint: "write MIR, with -o framed.mir or -stop-after=prologepilog, then finish with: llc -start-after=prologepilog framed.mir",
+    hint:
+      cpu === ""
+        ? "no function names a CPU, so name one with --cpu"
+        : "write MIR, with -o framed.mir or -stop-after=prologepilog, then finish with: llc -start-after=prologepilog framed.mir",
   });
 }

@@ -199,9 +199,19 @@ export class Lexer {
     this.token = sigil;
     if (number >= 0) this.key = number;
     else if (this.end > from) this.key = this.text.slice(from, this.end);
-    else if (sigil === "!") this.token = "bang";
+    else if (sigil === "!") this.scanBang(from);
     else if (this.text.charCodeAt(from) === QUOTE) this.scanQuoted(from);
     else throw this.error(`expected a name after '${sigil}'`);
+  }
+
+  /** Blanks may part a `!` from a node's number. */
+  private scanBang(from: number): void {
+    const number = this.scanDigits(this.skipBlanks(from));
+    if (number >= 0) this.key = number;
+    else {
+      this.token = "bang";
+      this.end = from;
+    }
   }
 
   private scanQuoted(quote: number): void {
