@@ -11,7 +11,7 @@ import {
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
-import { branchTo } from "./branches.ts";
+import { branchTo, targetOf } from "./branches.ts";
 import { BlockMaker } from "./split.ts";
 
 const SKIPPED_BYTES = 256;
@@ -31,7 +31,9 @@ export function addPreloadPrologue(fn: AmdgpuFunction): AmdgpuFunction {
   const first = argumentInfo.firstKernArgPreloadReg?.reg;
   if (count === 0 || !segment || !first) return fn;
   const [entry] = fn.blocks;
-  if (fn.blocks.at(1)?.attributes?.alignment === SKIPPED_BYTES) return fn;
+  const [second, last] = [fn.blocks.at(1), entry.instructions.at(-1)];
+  const hasPrologue = second?.attributes?.alignment === SKIPPED_BYTES && last && targetOf(last) === second.id;
+  if (hasPrologue) return fn;
 
   const target = amdgpu(fn);
   const start = (first.unit - target.banks.sgpr.firstUnit) / UNITS_PER_DWORD;

@@ -9,6 +9,7 @@ import { amdgpu, DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-mach
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import { isInsideBundle, type Block, type Instruction } from "@wavesmith/mir-core";
 import { codeBytes, codeKind } from "../object/machine-code.ts";
+import { alignAssembly } from "./aligned-assembly.ts";
 import { avoidFaultyOffsets } from "./branch-offsets.ts";
 import { branchTo, retargeted, targetOf } from "./branches.ts";
 import { lastCodeBefore } from "./flow-graph.ts";
@@ -44,7 +45,7 @@ interface Exit {
 
 /** Relays move code, and so does the way round a faulty offset. Each may make work for the other. */
 export function relaxBranches(fn: AmdgpuFunction): AmdgpuFunction {
-  for (let current = fn; ;) {
+  for (let current = alignAssembly(fn); ;) {
     const relaxed = addRelays(current);
     current = avoidFaultyOffsets(relaxed);
     if (current === relaxed) return current;

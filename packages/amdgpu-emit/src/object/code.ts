@@ -9,11 +9,12 @@ import {
   type AmdgpuTarget,
   type InstructionSet,
 } from "@wavesmith/amdgpu-machine";
+import { unsupported } from "@wavesmith/diagnostics";
 import type { ParsedFunction } from "@wavesmith/llvm-ir";
 import { withOperands, type Instruction } from "@wavesmith/mir-core";
 import type { CodeObserver, DebugInfo } from "../dwarf/debug-info.ts";
 import { inlineAssemblyText } from "./inline-assembly.ts";
-import { codeKind, located } from "./machine-code.ts";
+import { codeAlignment, codeKind, located } from "./machine-code.ts";
 import { TEXT, type LinkerSymbol, type Output } from "./output.ts";
 import { requireWritable, type Symbols } from "./symbols.ts";
 
@@ -113,6 +114,13 @@ class CodeWriter {
   private writeInlineAssembly(statement: Instruction): void {
     const { output, instructions } = this;
     const text = inlineAssemblyText(statement);
+    const alignment = codeAlignment(this.fn, statement);
+    if (this.size % alignment !== 0 || alignment > Math.max(this.fn.properties.alignment, DWORD_BYTES)) {
+      throw unsupported({
+        message: "inline assembly that aligns its code, in a block that is less aligned",
+        hint: "start before the pass 'branch-relaxation'",
+      });
+    }
     output.comment(";#ASMSTART");
     for (const [, remark] of text.matchAll(/^[ \t]*;(.*)/gm)) output.comment(remark);
     for (const each of instructions.assemble(text)) {

@@ -1,5 +1,11 @@
 /** Which of MIR's instructions become machine instructions. */
-import { amdgpu, instructionSet, perTarget, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import {
+  amdgpu,
+  DWORD_BYTES,
+  instructionSet,
+  perTarget,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
 import { CompileError, Refusals } from "@wavesmith/diagnostics";
 import { locate, type Instruction } from "@wavesmith/mir-core";
 import { inlineAssemblyText } from "./inline-assembly.ts";
@@ -42,6 +48,24 @@ function measure(fn: AmdgpuFunction, instruction: Instruction): number {
   try {
     if (kind === "instruction") return instructions.lower(instruction).size;
     return instructions.assemble(inlineAssemblyText(instruction)).reduce((sum, { size }) => sum + size, 0);
+  } catch (error) {
+    throw located(error, fn, instruction);
+  }
+}
+
+/** What an instruction's address must be a multiple of. */
+export function codeAlignment(fn: AmdgpuFunction, instruction: Instruction): number {
+  const text = instruction.operands.at(0);
+  if (
+    text?.kind !== "external" ||
+    codeKind(fn, instruction.opcode) !== "assembly" ||
+    !/align/i.test(text.name)
+  )
+    return DWORD_BYTES;
+  try {
+    return instructionsOf(amdgpu(fn))
+      .assemble(inlineAssemblyText(instruction))
+      .reduce((most, each) => Math.max(most, "encoding" in each ? 0 : (each.alignment ?? 0)), DWORD_BYTES);
   } catch (error) {
     throw located(error, fn, instruction);
   }

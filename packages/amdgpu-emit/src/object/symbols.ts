@@ -26,7 +26,7 @@ const UNWRITABLE = /[\p{Control}\p{Surrogate}]/u;
 export class Symbols {
   /** By the IR's name. */
   private readonly symbols = new Map<string, LinkerSymbol>();
-  /** The local names by which calls reach this module's copies of weak functions. */
+  /** The local names by which calls reach this module's copies of weak and `dso_local` functions. */
   private readonly ownCopies = new Map<string, LinkerSymbol>();
   private readonly taken = new Set<string>();
   /** The IR's names of the symbols that code or data refers to. */
@@ -43,7 +43,7 @@ export class Symbols {
       const location = { line: fn.line };
       if (!this.symbols.has(fn.name)) this.add(fn.name, plainSymbol(fn.name), location);
       if (isKernel(fn)) this.claim(descriptorName(this.get(fn.name).name), location);
-      else if (callsOwnCopy(fn.ir)) {
+      if ((!isKernel(fn) && callsOwnCopy(fn.ir)) || isBoundLocally(ir.symbols.get(fn.name))) {
         const copy = plainSymbol(`${PRIVATE_PREFIX}${this.nameOf(fn.name)}$local`);
         this.claim(copy.name, location);
         this.ownCopies.set(fn.name, { ...copy, binding: "local" });
@@ -102,6 +102,11 @@ export class Symbols {
     });
     this.taken.add(name);
   }
+}
+
+/** Whether the symbol is exported, so that a linker would let another object replace it, though the IR says that none does. */
+function isBoundLocally(symbol: IrSymbol | undefined): boolean {
+  return symbol?.isDsoLocal === true && symbol.linkage === "external" && symbol.visibility === "default";
 }
 
 /** A label that DWARF refers to. */

@@ -69,6 +69,13 @@ export class Assembler {
         labels.define(item.text, { place, offset }, item.line);
         continue;
       }
+      if (item.kind === "alignment") {
+        const padding = (-offset & (item.bytes - 1)) / DWORD_BYTES;
+        const [nop] = this.instruction(wordsOf("s_nop 0", item.line)).words;
+        code.push({ ...rawWords(new Array<number>(padding).fill(nop)), alignment: item.bytes });
+        offset += padding * DWORD_BYTES;
+        continue;
+      }
       const words = item.kind === "data" ? [] : wordsOf(item.text, item.line);
       const isToLabel =
         words.length > 1 && BRANCH.test(words[0].text) && LABEL_NAME.test(words[words.length - 1].text);

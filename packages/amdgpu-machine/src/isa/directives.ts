@@ -1,6 +1,6 @@
 /**
- * Carries out the directives of one statement of inline assembly, and leaves labels, data and instructions.
- * Symbols and labels belong to their statement, so its size never depends on another or on its address.
+ * Carries out the directives of one statement of inline assembly, and leaves labels, data, alignments and instructions.
+ * Symbols and labels belong to their statement, so its size never depends on another.
  */
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import { evaluate, foldExpressions } from "./expressions.ts";
@@ -9,6 +9,7 @@ import { foldSwizzles } from "./swizzles.ts";
 export type Item = { readonly line: number } & (
   | { readonly kind: "label" | "instruction"; readonly text: string }
   | { readonly kind: "data"; readonly words: readonly number[] }
+  | { readonly kind: "alignment"; readonly bytes: number }
 );
 
 interface Repeat {
@@ -33,6 +34,8 @@ const DATA_DWORDS = new Map([
   [".8byte", 2],
 ]);
 const ALIGNMENTS = [".p2align", ".balign", ".align"];
+/** That of a kernel, and of the code after the prologue that loads its arguments. */
+const LARGEST_ALIGNMENT = 256;
 
 export function expandDirectives(text: string): Item[] {
   return new Expander(text.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, " "))).run();
@@ -44,14 +47,12 @@ class Expander {
   private readonly symbols = new Map<string, bigint>();
   /** The open `.rept`s and `.if`s, the innermost last. */
   private readonly open: (Repeat | "if")[] = [];
-  private readonly readsAddress: boolean;
   /** The number of the line in hand, which is also the index of the next. */
   private line = 0;
   private room: number;
 
   constructor(text: string) {
     this.lines = text.split("\n");
-    this.readsAddress = /\bs_(?:getpc|swappc|call)/i.test(text);
     this.room = this.lines.length + MOST_REPEATED;
   }
 
@@ -98,11 +99,20 @@ class Expander {
     else if ([".else", ".elseif", ".endif"].includes(name)) {
       if (this.open.pop() !== "if") throw this.invalid(`${name} has no .if`);
       if (name !== ".endif") this.skipTo([".endif"]);
-    } else if (!ALIGNMENTS.includes(name))
-      throw this.unsupported(`the directive '${name}' in inline assembly`);
-    // Padding would make the size depend on the address. Only code that reads its address can miss it.
-    else if (this.readsAddress)
-      throw this.unsupported(`${name} in inline assembly that reads its own address`);
+    } else if (ALIGNMENTS.includes(name)) this.align(name, rest);
+    else throw this.unsupported(`the directive '${name}' in inline assembly`);
+  }
+
+  private align(name: string, rest: string): void {
+    if (rest.includes(",")) throw this.unsupported(`${name} with a filler or a limit in inline assembly`);
+    const amount = Number(this.value(rest));
+    const bytes = name === ".p2align" ? 2 ** amount : amount || 1;
+    if (bytes > LARGEST_ALIGNMENT)
+      throw this.unsupported(`inline assembly may align to at most ${LARGEST_ALIGNMENT} bytes`);
+    if (amount < 0 || !Number.isInteger(Math.log2(bytes)))
+      throw this.invalid("an alignment must be a power of two");
+    this.spend(bytes >> 2);
+    this.items.push({ kind: "alignment", bytes, line: this.line });
   }
 
   private data(values: readonly bigint[], dwords: number): void {

@@ -99,7 +99,10 @@ export interface MachineInstruction {
 }
 
 /** Dwords among the code that are not read as instructions, such as those of `.long`. */
-export type RawWords = Pick<MachineInstruction, "size" | "words">;
+export type RawWords = Pick<MachineInstruction, "size" | "words"> & {
+  /** Of padding: it is right only if the statement starts at a multiple of this. */
+  readonly alignment?: number;
+};
 
 export type Assembled = MachineInstruction | RawWords;
 

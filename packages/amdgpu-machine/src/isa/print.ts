@@ -1,5 +1,5 @@
 /** Machine instructions as the text that `llvm-mc` assembles to the same bytes. */
-import { quoteSymbol } from "./symbol-names.ts";
+import { quoteOperand } from "./symbol-names.ts";
 import { misfit } from "./build.ts";
 import { constantText, doubleText, hex } from "./constants.ts";
 import {
@@ -138,5 +138,5 @@ function isSet(item: ListItem, { form }: Layout, operands: Operands): boolean {
 function expressionText(expression: Expression, blockLabel: BlockLabel): string {
   if (expression.kind === "block") return blockLabel(expression.block);
   const { name, variant, offset } = expression;
-  return `${quoteSymbol(name)}${variant ? `@${variant}` : ""}${offset > 0 ? "+" : ""}${offset === 0 ? "" : offset}`;
+  return `${quoteOperand(name)}${variant ? `@${variant}` : ""}${offset > 0 ? "+" : ""}${offset === 0 ? "" : offset}`;
 }

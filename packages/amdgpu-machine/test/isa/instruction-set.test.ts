@@ -186,7 +186,9 @@ describe("assembling", () => {
     ["s_branch elsewhere", /no label of the same/],
     ["s_branch a\n.fill 0x8000, 4\na:", /too far/],
     ["s_branch a\n.fill 0x3f, 4\na:", /goes astray/],
-    ["s_getpc_b64 s[0:1]\n.p2align 4", /reads its own address/],
+    [".p2align 9", /at most 256 bytes/],
+    [".balign 12", /power of two/],
+    [".p2align 4, 0", /a filler or a limit/],
   ])("refuses %j", (text, message) => {
     expect(() => isaOf("gfx1010").assemble(text)).toThrow(message);
   });
