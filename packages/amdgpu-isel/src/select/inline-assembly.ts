@@ -26,6 +26,8 @@ export function selectInlineAssembly(
     target.names.registerClasses.findIndex((each) => each.toLowerCase() === name);
   /** Where each group's register stands, and that register as a use. */
   const places: { readonly index: number; readonly use: Operand }[] = [];
+  const { scc } = target;
+  let condition: Operand | undefined;
   for (const { kind, register, registerClass, tiedTo, immediate: value = 0 } of groups) {
     const own = registerClass && registers.create(registerClass);
     const named = (flags: number, tie = NOT_TIED): Operand =>
@@ -37,15 +39,23 @@ export function selectInlineAssembly(
     operands.push(immediate(inlineAsmGroupWord(kind, registerClass && classId(registerClass), tiedTo)));
     places.push({ index: operands.length, use: named(0) });
     const source = kind === "reguse" ? sources.pop() : undefined;
-    if (source) out.emitNamed("COPY", [named(Def), source]);
+    if (source && register === scc) condition = source;
+    else if (source) out.emitNamed("COPY", [named(Def), source]);
     if (kind === "reguse" || kind === "imm")
       operands.push(named(0, tiedTo === undefined ? NOT_TIED : places[tiedTo].index));
     else operands.push(named(Def | (register ? Implicit : 0) | (kind === "regdef" ? 0 : EarlyClobber)));
   }
+  // SCC is the lowest bit of its operand. It is set last and read first, so that nothing comes between.
+  if (condition) out.emitNamed("S_BITCMP1_B32", [condition, immediate(0)], { keepsScc: true });
   out.emitNamed("INLINEASM", operands, {
     trailing: groups.some(isVectorGroup) ? [physical(target.register("exec"), Implicit)] : [],
   });
   results.forEach((result, place) => {
-    if (result) out.emitNamed("COPY", [definition(result.register), places[place].use]);
+    if (result && groups[place].register === scc)
+      out.emitNamed("S_CSELECT_B32", [definition(result.register), immediate(1), immediate(0)]);
+  });
+  results.forEach((result, place) => {
+    if (result && groups[place].register !== scc)
+      out.emitNamed("COPY", [definition(result.register), places[place].use]);
   });
 }

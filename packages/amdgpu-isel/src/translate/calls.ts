@@ -3,6 +3,7 @@ import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { QWORD } from "../graph/operations.ts";
 import type { Context, Value } from "./context.ts";
 import { translateInlineAssembly } from "./inline-assembly.ts";
+import { VOID } from "./inlining/drafts.ts";
 import { translateIntrinsic } from "./intrinsics/intrinsics.ts";
 
 /** `undefined` if the call has also returned from the function. `next` is the instruction after it. */
@@ -12,6 +13,11 @@ export function translateCall(context: Context, call: IrInstruction, next: IrIns
   if (callee.kind === "assembly") return translateInlineAssembly(context, call, callee);
   const symbol = callee.kind === "global" ? callee.name : undefined;
   if (symbol?.startsWith("llvm.")) return translateIntrinsic(context, call, symbol);
+  if (symbol !== undefined && context.module.leftOut.has(symbol)) {
+    const trap = { ...callee, name: "llvm.trap" };
+    translateIntrinsic(context, { ...call, type: VOID, operands: [trap] }, trap.name);
+    return context.value({ kind: "undef", type: call.type });
+  }
   if (context.elementBits(callee.type) !== QWORD)
     throw context.unsupported(`a call through '${callee.type.text}'`);
   return context.abi.call({

@@ -44,6 +44,10 @@ export interface ModuleContext {
   readonly lds: LdsLayout;
   readonly fpContract: FpContract;
   readonly hasVariadicCalls: boolean;
+  /** The functions that are for a size of wave that the CPU lacks. */
+  readonly leftOut: ReadonlySet<string>;
+  /** The `alwaysinline` functions of which a call is left. */
+  readonly stillCalled: ReadonlySet<ParsedFunction>;
   readonly refusals: Refusals;
   /** The names of the scopes of atomics, by their numbers. */
   scopeNames(): readonly string[];
@@ -94,7 +98,7 @@ export class Context {
   readonly narrowed = new Map<number, Address>();
   /** The allocas that are kept in registers. The value of a pointer into one is its offset. */
   readonly promoted = new Map<Root, Cells>();
-  /** The constants whose nodes need no block. */
+  /** The constants whose nodes need no block, and the operands that one intrinsic makes for another. */
   readonly constants = new Map<IrValue, Value>();
   private readonly hasPackedHalves: boolean;
   /** The ids of the instructions that are operands. Few functions ask. */

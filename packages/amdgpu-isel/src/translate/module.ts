@@ -14,9 +14,11 @@ import { hasVariadicFunctions } from "../abi/variadics.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { ModuleContext } from "./context.ts";
 import { translateFunction } from "./function.ts";
+import { inlineModule } from "./inlining/plan.ts";
 import { LdsLayout } from "./memory/lds.ts";
 import { Shapes } from "./shapes.ts";
 import { structorKernels } from "./structors.ts";
+import { functionsForOtherWaves } from "./wave-sizes.ts";
 
 export interface TranslatedModule {
   readonly ir: ParsedModule;
@@ -35,27 +37,41 @@ export function translateModule(
   options: SelectionChoice = {},
   timer: Timer = untimed,
 ): TranslatedModule {
-  const ir = timer("parse", () => parseWithStructorKernels(source));
-  const annotations = new AnnotationCheck(ir, "selection");
+  const given = timer("parse", () => parseWithStructorKernels(source));
   const { refusals = new Refusals() } = options;
+  const triple = options.triple ?? given.triple;
+  const leftOut = functionsForOtherWaves(given, ({ attributes, location }) =>
+    refusals.attempt(() =>
+      targetOf(
+        { attributes: { "target-cpu": attributes["target-cpu"] }, location },
+        { triple, cpu: options.cpu },
+      ),
+    ),
+  );
+  const { ir, bodies, dropped, stillCalled } = timer("translate", () =>
+    inlineModule(given, leftOut, refusals),
+  );
+  const annotations = new AnnotationCheck(ir, "selection");
   annotations.module(refusals);
   let scopeNames: string[] | undefined;
   const module: ModuleContext = {
     ir,
     annotations,
     refusals,
+    leftOut,
+    stillCalled,
     hasVariadicCalls: hasVariadicFunctions(ir),
     fpContract: options.fpContract ?? "on",
     shapes: new Shapes(ir.dataLayout),
     lds: timer("translate", () => new LdsLayout(ir)),
     scopeNames: () => (scopeNames ??= syncScopeNames(ir.text)),
   };
-  const triple = options.triple ?? ir.triple;
   function* functions(): Generator<Graph> {
     for (const fn of ir.functions.values()) {
       if (fn.isDeclaration || fn.linkage === "available_externally") continue;
+      if (dropped.has(fn) || leftOut.has(fn.name)) continue;
       const graph = refusals.attempt(() => {
-        const body = timer("parse", () => fn.readBody());
+        const body = bodies.get(fn) ?? timer("parse", () => fn.readBody());
         return timer("translate", () =>
           translateFunction(module, fn, body, targetOf(fn, { ...options, triple })),
         );
@@ -79,7 +95,7 @@ function parseWithStructorKernels(source: string): ParsedModule {
 }
 
 function targetOf(
-  { attributes, location }: ParsedFunction,
+  { attributes, location }: Pick<ParsedFunction, "attributes" | "location">,
   { triple, cpu, features }: TargetOptions,
 ): AmdgpuTarget {
   try {

@@ -213,6 +213,16 @@ function memoryCalls(): Record<string, [string, string[]][]> {
         const type = /\.f(add|min|max)/.test(name) ? "float" : name.endsWith("b64") ? "i64" : "i32";
         return [name, type, [name.includes(".ds.") ? "ptr addrspace(3)" : pointer, type]];
       }),
+    ["experimental.get.vector.length", "i32", ["i64", "i32 4", "i1 0"]],
+    ["experimental.vector.match", mask, [pair, pair, mask]],
+    ["experimental.memset.pattern", "void", [pointer, pair, "i64", "i1 0"]],
+    ["load.relative", "ptr", ["ptr", "i32"]],
+    ...["raw", "war"].map((kind) => [`loop.dependence.${kind}.mask`, mask, ["ptr", "ptr", "i64 4"]]),
+    ...["add", "uadd.sat", "umax", "umin"].map((name) => [
+      `experimental.vector.histogram.${name}`,
+      "void",
+      [`<2 x ${pointer}>`, "i32", mask],
+    ]),
     ...[2, 3, 4, 5, 6, 7, 8].flatMap((factor) => [
       [`vector.interleave${factor}`, vectorOf(factor), Array(factor).fill(vectorOf(1))],
       [

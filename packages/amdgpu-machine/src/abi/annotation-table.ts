@@ -41,6 +41,7 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
   ["honoured", "it chooses the machine", "target-cpu target-features"],
   ["honoured", "it shapes the frame", "frame-pointer no-realign-stack stackrealign"],
   ["honoured", "it keeps an operation with the lanes that reach it", "convergent"],
+  ["honoured", "it decides whether a call is inlined", "alwaysinline noinline"],
   ["honoured", "a call of the function is an error", "dontcall-error"],
   [
     "honoured",
@@ -77,8 +78,8 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
   [
     "harmless",
     FOR_OPTIMIZER,
-    `alwaysinline builtin cold coro_elide_safe coro_only_destroy_when_complete hot inlinehint minsize modular-format
-    nobuiltin no-builtins noduplicate noinline nomerge nooutline optdebug optforfuzzing optnone optsize
+    `builtin cold coro_elide_safe coro_only_destroy_when_complete hot inlinehint minsize modular-format
+    nobuiltin no-builtins noduplicate nomerge nooutline optdebug optforfuzzing optnone optsize
     no-inline-line-tables min-legal-vector-width vector-function-abi-variant amdgpu-unroll-threshold`,
   ],
   [

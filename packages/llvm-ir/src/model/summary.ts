@@ -24,7 +24,7 @@ export interface IrFunction {
   readonly attributes: IrAttributes;
   /** Whether the module mentions the function other than as the callee of a call. */
   readonly isAddressTaken: boolean;
-  /** Whether the body has an `unreachable`, after which machine code may simply stop. */
+  /** Whether the body has an `unreachable` or may get one by inlining, after which machine code may simply stop. */
   readonly hasUnreachable: boolean;
 }
 

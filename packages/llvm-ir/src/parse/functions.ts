@@ -51,7 +51,7 @@ export interface FunctionText {
   readonly fn: ParsedFunction;
   readonly body: string;
   /** Brings in what later text says about it: its groups of attributes, and whether its address is taken. */
-  complete(): void;
+  complete(mayInlineUnreachable: boolean): void;
 }
 
 export function readFunction(cursor: Cursor): FunctionText {
@@ -100,7 +100,8 @@ export function readFunction(cursor: Cursor): FunctionText {
     references,
     readBody: () => (isDeclaration ? NO_BODY : readBody(new Cursor(scope, bodyStart), named, result)),
   };
-  const complete = (): void => {
+  const complete = (mayInlineUnreachable: boolean): void => {
+    fn.hasUnreachable ||= mayInlineUnreachable && references.size > 0;
     fn.attributes = mergeGroups(scope, text, clauses, groups);
     fn.isAddressTaken = scope.addressTaken.has(name);
   };

@@ -59,7 +59,9 @@ class ModuleReader {
     const { scope } = cursor;
     while (!cursor.at("end")) this.readEntity();
     scope.isComplete = true;
-    for (const each of functions.values()) each.complete();
+    const mayInlineUnreachable =
+      [...functions.values()].some(({ fn }) => fn.hasUnreachable) && cursor.text.includes("alwaysinline");
+    for (const each of functions.values()) each.complete(mayInlineUnreachable);
     if (scope.isStrict) this.checkNames();
     return {
       text: scope.source.text,

@@ -10,6 +10,7 @@ import { constrainedIntrinsic } from "./constrained.ts";
 import { fixedPointIntrinsics } from "./fixed-point.ts";
 import { floatEnvironmentIntrinsics } from "./float-environment.ts";
 import { floatIntrinsics } from "./floats.ts";
+import { genericIntrinsics } from "./generic.ts";
 import { imageIntrinsic } from "./images.ts";
 import { instructionIntrinsics } from "./instructions.ts";
 import { integerIntrinsics } from "./integers.ts";
@@ -20,10 +21,12 @@ import { matrixIntrinsic } from "./matrices.ts";
 import { matrixLoadIntrinsics } from "./matrix-loads.ts";
 import { smallFloatIntrinsics } from "./small-floats.ts";
 import { currentCall, currentName } from "./older-spellings.ts";
+import { predicatedIntrinsic } from "./predicated.ts";
 import { reasonToRefuse } from "./refusals.ts";
 import { synchronizationIntrinsics } from "./synchronization.ts";
 import { systemIntrinsics } from "./system.ts";
 import { variadicIntrinsics } from "./variadics.ts";
+import { vectorLoopIntrinsics } from "./vector-loops.ts";
 import { vectorIntrinsics } from "./vectors.ts";
 import { waveControlIntrinsics } from "./wave-control.ts";
 import { waveReductionIntrinsics } from "./wave-reductions.ts";
@@ -44,6 +47,8 @@ const TABLES = [
   systemIntrinsics,
   ...PURE_TABLES,
   vectorIntrinsics,
+  (): IntrinsicTable => vectorLoopIntrinsics(rowOf),
+  genericIntrinsics,
   maskedIntrinsics,
   atomicIntrinsics,
   matrixLoadIntrinsics,
@@ -67,9 +72,13 @@ export function allRows(): Map<string, Intrinsic> {
   return (table ??= new Map(TABLES.flatMap((make) => Object.entries(make()))));
 }
 
+function rowOf(name: string): Intrinsic | undefined {
+  return allRows().get(name);
+}
+
 export function lookUp(name: string): Intrinsic | undefined {
   for (let stem = name, longer = ""; stem !== longer; longer = stem, stem = stem.replace(TYPE_SUFFIX, "")) {
-    let intrinsic = allRows().get(stem) ?? constrainedIntrinsic(stem, (plain) => allRows().get(plain));
+    let intrinsic = rowOf(stem) ?? constrainedIntrinsic(stem, rowOf) ?? predicatedIntrinsic(stem, rowOf);
     for (const family of FAMILIES) intrinsic ??= family(stem);
     if (intrinsic) return intrinsic;
   }

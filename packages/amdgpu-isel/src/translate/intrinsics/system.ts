@@ -223,6 +223,9 @@ export const systemIntrinsics = (): IntrinsicTable => ({
       "sideeffect",
       "pseudoprobe",
       "fake.use",
+      "codeview.annotation",
+      "xray.customevent",
+      "xray.typedevent",
       "prefetch",
       "var.annotation",
       "lifetime.end",
@@ -259,7 +262,7 @@ export const systemIntrinsics = (): IntrinsicTable => ({
   memmove: row("v:ppn#", moveMemory),
   ...rows(["memset", "memset.inline"], () => row("v:pnn#", setMemory)),
   ptrmask: row("T:Tj", maskPointer),
-  stacksave: input("p:", ({ abi }) => abi.stack.save()),
+  ...rows(["stacksave", "stackaddress"], () => input("p:", ({ abi }) => abi.stack.save())),
   stackrestore: row("v:p", restoreStack),
   trap: trap(Trap.Abort),
   ubsantrap: row("v:#", trap(Trap.Abort).lower),
@@ -283,11 +286,11 @@ export const systemIntrinsics = (): IntrinsicTable => ({
   "amdgcn.queue.ptr": input("p:", ({ abi }) => abi.inputs.queuePointer()),
   "amdgcn.implicitarg.ptr": input("p:", ({ abi }) => abi.inputs.implicitArgumentPointer()),
   "amdgcn.kernarg.segment.ptr": input("p:", (context) => {
-    // llc would inline the function, and so give it its kernel's segment instead of null.
-    if (context.fn.attributes.alwaysinline !== undefined && context.abi.result)
+    // llc may inline a call that we have left, and so give it its kernel's segment instead of null.
+    if (context.module.stillCalled.has(context.fn))
       throw context.unsupported(
-        "the kernarg segment's address in an 'alwaysinline' function",
-        "inline it first, with opt -passes=always-inline",
+        "the kernarg segment's address in an 'alwaysinline' function that is still called",
+        "pass it as an argument",
       );
     return context.abi.inputs.kernargSegmentPointer();
   }),

@@ -66,6 +66,11 @@ function trace(context: Context, call: IrInstruction): Value {
 /** Control flow depends on exec, and scratch on its own registers, so only m0 may be written. */
 function writeRegister(context: Context, call: IrInstruction): Value {
   const name = registerNameOf(context, call);
+  if (name.startsWith("exec"))
+    throw context.unsupported(
+      `writing the register '${name}'`,
+      "the compiler moves arithmetic past such a write; branch on the lane instead",
+    );
   if (name !== "m0") throw context.unsupported(`writing the register '${name}'`);
   emit(context, call, "S_MOV_B32", [packed(context, call.operands[1])], {
     ...KEPT,
