@@ -142,7 +142,7 @@ test.for([
   ],
   ["%v = load x86_fp80, ptr %p", "unsupported", "values of the type 'x86_fp80'"],
   ["%v = sitofp i32 %i to fp128", "unsupported", "arithmetic on 'fp128'"],
-  ['call void asm "", "=*m"(ptr elementtype(i32) %p)', "unsupported", "indirect constraint"],
+  ['call void asm "", "=*m"(ptr elementtype(i32) %p)', "unsupported", "the constraint 'm'"],
   ["%v = va_arg ptr %p, i32", "unsupported", "the instruction 'va_arg'"],
   ["%v = load atomic i64, ptr %p monotonic, align 4", "unsupported", "not aligned"],
   ['fence syncscope("nation") acquire', "unsupported", 'the scope "nation"'],
