@@ -15,9 +15,6 @@ export const CPU_NAMES: readonly Cpu[] = EMITTED_PROCESSORS.filter(
   (each) => genericVersion(each) === undefined,
 ).map(({ name }) => name);
 
-/** Those whose code is measured unless others are named. */
-export const DEFAULT_CPUS: readonly Cpu[] = ["gfx900", "gfx942", "gfx1100", "gfx1200"];
-
 /** At the CPU's default wave size. */
 export function targetFor(cpu: Cpu): AmdgpuTarget {
   return amdgpuTarget({ triple: TRIPLE, cpu });

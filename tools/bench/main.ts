@@ -4,7 +4,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { BUNDLE_NAME } from "../bundle/load.ts";
 import { buildModules, findModules, type Module } from "./corpus/modules.ts";
-import type { Cpu } from "./cpus.ts";
+import { setOf } from "./corpus/sets.ts";
 import type { Bench } from "./measure/bench.ts";
 import { measureCode } from "./measure/code.ts";
 import { hashOf, LlcCache } from "./measure/llc-cache.ts";
@@ -17,20 +17,21 @@ import { Results } from "./results.ts";
 
 const ACTIONS: Readonly<Record<Section, (bench: Bench, options: Options) => void | Promise<void>>> = {
   corpus(_, options) {
-    for (const cpu of options.codeCpus) console.log(`${cpu}: ${modulesFor(cpu, options).length} modules`);
+    for (const modules of modulesOf(options, "cpus"))
+      console.log(`${modules[0].cpu}: ${modules.length} modules`);
   },
   code(bench, options) {
-    for (const cpu of options.codeCpus) measureCode(bench, cpu, modulesFor(cpu, options), options.jobs);
+    for (const modules of modulesOf(options, "cpus")) measureCode(bench, modules, options.jobs);
   },
   time(bench, options) {
-    for (const cpu of options.timedCpus) measureTime(bench, modulesFor(cpu, options));
+    for (const modules of modulesOf(options, "timedCpus")) measureTime(bench, modules);
   },
   batch(bench, options) {
-    for (const cpu of options.timedCpus)
-      for (const jobs of new Set([1, options.jobs])) measureBatch(bench, cpu, modulesFor(cpu, options), jobs);
+    for (const modules of modulesOf(options, "timedCpus"))
+      for (const jobs of new Set([1, options.jobs])) measureBatch(bench, modules, jobs);
   },
-  startup(bench, { timedCpus }) {
-    measureStartup(bench, timedCpus[0]);
+  startup(bench, { sets }) {
+    measureStartup(bench, sets[0].timedCpus[0]);
   },
   growth(bench, { scale, isWanted }) {
     measureGrowth(bench, scale, isWanted);
@@ -41,12 +42,19 @@ const ACTIONS: Readonly<Record<Section, (bench: Bench, options: Options) => void
   report: ({ results }, { docs }) => writeReport(results.all(), docs),
 };
 
-function modulesFor(cpu: Cpu, options: Options): Module[] {
-  const isWanted = (name: string): boolean => options.isWanted(`${cpu}/${name}`);
+/** The wanted modules of each set on each of its CPUs, where there are any. */
+function* modulesOf(options: Options, cpus: "cpus" | "timedCpus"): Generator<Module[]> {
   const folder = options.corpus ?? join(options.folder, "corpus");
-  if (options.corpus === undefined) buildModules(folder, cpu, isWanted);
-  else if (!existsSync(folder)) throw new Failure(`there is no folder ${folder}`);
-  return findModules(folder, cpu, isWanted);
+  if (options.corpus !== undefined && !existsSync(folder)) throw new Failure(`there is no folder ${folder}`);
+  for (const set of options.sets) {
+    for (const cpu of set[cpus]) {
+      const isWanted = (name: string): boolean =>
+        setOf(name).name === set.name && options.isWanted(`${cpu}/${name}`);
+      if (options.corpus === undefined) buildModules(folder, set, cpu, isWanted);
+      const modules = findModules(folder, cpu, isWanted);
+      if (modules.length > 0) yield modules;
+    }
+  }
 }
 
 function prepare(options: Options, scratch: string): Bench {

@@ -2,12 +2,12 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { CPU_NAMES, DEFAULT_CPUS, type Cpu } from "./cpus.ts";
+import { SETS, type ProgramSet } from "./corpus/sets.ts";
+import { CPU_NAMES, type Cpu } from "./cpus.ts";
 import { Failure } from "./process.ts";
 import { STAGES, type Stage } from "./results.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const TIMED_CPU = "gfx1200";
 
 const SECTIONS = ["corpus", "code", "time", "batch", "startup", "growth", "show", "report"] as const;
 export type Section = (typeof SECTIONS)[number];
@@ -27,7 +27,8 @@ Sections (default: all). Each measurement is kept, and replaces only the last on
 Options:
   --only REGEXP    Only the modules (CPU/NAME) and shapes of growth that match
   --skip REGEXP    None that match
-  --cpu CPU        May be repeated (default: ${DEFAULT_CPUS.join(" ")} for code, ${TIMED_CPU} for time)
+  --set SET        ${SETS.map(({ name }) => name).join(", ")}; may be repeated (default: all)
+  --cpu CPU        May be repeated (default: each set's own)
   --stage STAGE    ${STAGES.join(" or ")} (default: both)
   --jobs N         Threads for code, and for the second run of batch (default: one for each core)
   --scale FACTOR   Multiplies the sizes of growth
@@ -42,8 +43,8 @@ Options:
 export interface Options {
   readonly help: boolean;
   readonly sections: readonly Section[];
-  readonly codeCpus: readonly Cpu[];
-  readonly timedCpus: readonly Cpu[];
+  /** With the CPUs that were asked for in place of their own. */
+  readonly sets: readonly ProgramSet[];
   readonly stages: readonly Stage[];
   readonly jobs: number;
   readonly scale: number;
@@ -65,18 +66,24 @@ export function readOptions(args: string[]): Options {
     args,
     allowPositionals: true,
     options: {
-      ...{ only: text, skip: text, cpu: list, stage: list, jobs: text, scale: text },
+      ...{ only: text, skip: text, set: list, cpu: list, stage: list, jobs: text, scale: text },
       ...{ folder: text, corpus: text, cache: text, wavesmith: text, docs: text },
       ...{ resume: flag, fresh: flag, help: flag },
     },
   });
   const only = new RegExp(values.only ?? "");
   const skip = values.skip === undefined ? undefined : new RegExp(values.skip);
+  const names = chosen(
+    values.set ?? [],
+    SETS.map(({ name }) => name),
+  );
+  const cpus = values.cpu && chosen(values.cpu, CPU_NAMES);
   return {
     help: values.help ?? false,
     sections: chosen(positionals, SECTIONS),
-    codeCpus: chosen(values.cpu ?? DEFAULT_CPUS, CPU_NAMES),
-    timedCpus: chosen(values.cpu ?? [TIMED_CPU], CPU_NAMES),
+    sets: SETS.filter(({ name }) => names.includes(name)).map((set) =>
+      cpus ? { ...set, cpus, timedCpus: cpus } : set,
+    ),
     stages: chosen(values.stage ?? [], STAGES),
     jobs: Math.ceil(positive("jobs", values.jobs ?? availableParallelism())),
     scale: positive("scale", values.scale ?? 1),

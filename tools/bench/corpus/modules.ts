@@ -2,8 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Cpu } from "../cpus.ts";
 import { writeWhole } from "../process.ts";
-import { buildProgram } from "./build.ts";
-import { PROGRAMS } from "./programs.ts";
+import type { ProgramSet } from "./sets.ts";
 
 /** One program, built for one CPU. */
 export interface Module {
@@ -26,12 +25,13 @@ export function findModules(folder: string, cpu: Cpu, isWanted: Filter): Module[
 }
 
 /** Builds the wanted modules that the folder lacks. */
-export function buildModules(folder: string, cpu: Cpu, isWanted: Filter): void {
-  for (const program of PROGRAMS) {
-    const { path } = moduleIn(folder, cpu, program.name);
-    if (program.skipCpus?.includes(cpu) || !isWanted(program.name) || existsSync(path)) continue;
-    console.log(`build ${cpu}/${program.name}`);
+export function buildModules(folder: string, set: ProgramSet, cpu: Cpu, isWanted: Filter): void {
+  const packages = join(folder, ".packages");
+  for (const name of set.programs(cpu, packages)) {
+    const { path } = moduleIn(folder, cpu, name);
+    if (!isWanted(name) || existsSync(path)) continue;
+    console.log(`build ${cpu}/${name}`);
     mkdirSync(dirname(path), { recursive: true });
-    writeWhole(path, buildProgram(program, cpu, join(folder, ".packages")));
+    writeWhole(path, set.build(name, cpu, packages));
   }
 }

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import type { Module } from "../corpus/modules.ts";
-import { TRIPLE, type Cpu } from "../cpus.ts";
+import { TRIPLE } from "../cpus.ts";
 import { Failure, run, withTimeLimit } from "../process.ts";
 import type { Measurement, Stage } from "../results.ts";
 import { ownScratchDwords, readCode } from "./assembly.ts";
@@ -13,7 +13,9 @@ const OUTPUTS = {
   compile: { format: "asm", extension: ".s" },
 } as const;
 
-export function measureCode(bench: Bench, cpu: Cpu, modules: readonly Module[], jobs: number): void {
+/** The modules are for one CPU. */
+export function measureCode(bench: Bench, modules: readonly Module[], jobs: number): void {
+  const [{ cpu }] = modules;
   for (const stage of bench.stages) {
     const wanted = modules.filter((module) => !bench.results.isKept(keyOf("code", stage, module)));
     if (wanted.length === 0) continue;

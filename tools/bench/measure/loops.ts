@@ -26,7 +26,7 @@ export function loopDepths(successors: Edges, maxDepth: number): number[] {
 }
 
 /** Takes what it visits out of `unvisited`. */
-function postorder(roots: readonly number[], edges: Edges, unvisited: Set<number>): number[] {
+export function postorder(roots: readonly number[], edges: Edges, unvisited: Set<number>): number[] {
   const order: number[] = [];
   for (const root of roots) {
     const stack = unvisited.delete(root) ? [root] : [];

@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Module } from "../corpus/modules.ts";
+import { setOf } from "../corpus/sets.ts";
 import { targetFlags, TRIPLE, type Cpu } from "../cpus.ts";
 import { llvm, timed } from "../process.ts";
 import { inputOf, keyOf, STAGE_FLAGS, type Bench } from "./bench.ts";
@@ -34,10 +35,10 @@ function mended({ scratch }: Bench, mir: string): string {
   return path;
 }
 
-/** All of a CPU's modules in one process. */
-export function measureBatch(bench: Bench, cpu: Cpu, modules: readonly Module[], jobs: number): void {
-  if (modules.length === 0) return;
-  bench.results.take(`batch ${cpu} jobs ${jobs}`, () => {
+/** Modules of one set and CPU, in one process. */
+export function measureBatch(bench: Bench, modules: readonly Module[], jobs: number): void {
+  const [{ cpu, name }] = modules;
+  bench.results.take(`batch ${setOf(name).name} ${cpu} jobs ${jobs}`, () => {
     const output = ["--emit", "obj", "--quiet", "-o", mkdtempSync(join(bench.scratch, "batch"))];
     const flags = ["--triple", TRIPLE, "--cpu", cpu, `--jobs=${jobs}`, ...output];
     const ours = timed([...bench.wavesmith, "compile", ...flags, ...modules.map(({ path }) => path)]);

@@ -9,7 +9,7 @@ interface Panel {
 }
 
 const COLOURS: Readonly<Record<Stage, string>> = { allocate: "#e69f00", compile: "#0072b2" };
-const LABELS_WIDTH = 100;
+const LABELS_WIDTH = 125;
 const PANEL_WIDTH = 260;
 /** A bar's greatest length, which leaves room for its figure. */
 const REACH = 85;
@@ -56,7 +56,7 @@ export function renderChart(results: readonly Result[]): string {
 
 function panelsOf(results: readonly Result[]): Panel[] {
   const ofCode =
-    (figure: "weightedCost" | "spillDwords"): Panel["values"] =>
+    (figure: "runTime" | "spillDwords"): Panel["values"] =>
     (stage) => {
       const groups = byGroup(ofKind(results, "code").filter((each) => each.stage === stage));
       return new Map(groups.map(([label, members]) => [label, codeFigures(members)[figure]]));
@@ -66,7 +66,7 @@ function panelsOf(results: readonly Result[]): Panel[] {
     return new Map(groups.map(([label, members]) => [label, timeFigures(members).wallTime]));
   };
   return [
-    { title: "Weighted cost", values: ofCode("weightedCost") },
+    { title: "Run time, estimated", values: ofCode("runTime") },
     { title: "Spilled dwords", values: ofCode("spillDwords") },
     { title: "Wall time, one process a file", values: wallTime },
   ];

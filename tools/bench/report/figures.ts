@@ -1,21 +1,24 @@
 /** From measurements to ratios of Wavesmith's figure to llc's, by group. */
+import { SETS, setOf } from "../corpus/sets.ts";
 import { CPU_NAMES, type Cpu } from "../cpus.ts";
 import type { Usage } from "../process.ts";
 import type { Measurement } from "../results.ts";
 
 type OfKind<Kind> = Extract<Measurement, { kind: Kind }>;
 
-/** Smaller functions do not count towards the worst ratio. */
-const SMALL_FUNCTION = 100;
+/** A kernel is slower than llc's from this ratio on. */
+const SLOWER = 1.1;
 const LARGE = "large";
 
 export interface CodeFigures {
+  /** The geometric mean over kernels, and the highest ratio; `undefined` without kernels. */
+  readonly runTime: number | undefined;
+  readonly worstRunTime: number | undefined;
+  readonly slowerKernels: number;
   readonly weightedCost: number;
-  readonly worstCost: number;
   /** Unless neither compiler spills. */
   readonly spillDwords: number | undefined;
   readonly theirSpillDwords: number;
-  readonly instructions: number;
   readonly kernels: number;
   readonly moreWaves: number;
   readonly fewerWaves: number;
@@ -38,28 +41,30 @@ function ratio(ours: number, theirs: number): number {
   return (ours + 1) / (theirs + 1);
 }
 
+function geometricMean(ratios: readonly number[]): number {
+  return Math.exp(sum(ratios, Math.log) / Math.max(ratios.length, 1));
+}
+
 export function codeFigures(modules: readonly OfKind<"code">[]): CodeFigures {
   const pairs = modules.flatMap(({ ours, theirs }) => {
     const made = new Map(ours.functions.map((fn) => [fn.name, fn]));
-    return theirs.functions.map(({ name, cost, instructions, waves }) => ({
+    return theirs.functions.map(({ name, cost, waves, runTime }) => ({
       cost: ratio(made.get(name)?.cost ?? Infinity, cost),
-      isSmall: instructions <= SMALL_FUNCTION,
+      time: runTime === undefined ? [] : [ratio(made.get(name)?.runTime ?? Infinity, runTime)],
       gain: waves === undefined ? [] : [(made.get(name)?.waves ?? 0) - waves],
     }));
   });
   const gains = pairs.flatMap(({ gain }) => gain);
-  const judged = pairs.filter(({ isSmall }) => !isSmall).map(({ cost }) => cost);
+  const times = pairs.flatMap(({ time }) => time);
   const sides = ["ours", "theirs"] as const;
   const [ourSpills, theirSpills] = sides.map((side) => sum(modules, (each) => each[side].spillDwords));
-  const [ourSize, theirSize] = sides.map((side) =>
-    sum(modules, (each) => sum(each[side].functions, (fn) => fn.instructions)),
-  );
   return {
-    weightedCost: Math.exp(sum(pairs, ({ cost }) => Math.log(cost)) / Math.max(pairs.length, 1)),
-    worstCost: judged.length > 0 ? judged.reduce((a, b) => Math.max(a, b)) : 1,
+    runTime: times.length > 0 ? geometricMean(times) : undefined,
+    worstRunTime: times.length > 0 ? Math.max(...times) : undefined,
+    slowerKernels: times.filter((time) => time > SLOWER).length,
+    weightedCost: geometricMean(pairs.map(({ cost }) => cost)),
     spillDwords: ourSpills + theirSpills > 0 ? ratio(ourSpills, theirSpills) : undefined,
     theirSpillDwords: theirSpills,
-    instructions: ratio(ourSize, theirSize),
     kernels: gains.length,
     moreWaves: gains.filter((gain) => gain > 0).length,
     fewerWaves: gains.filter((gain) => gain < 0).length,
@@ -88,21 +93,30 @@ interface Named {
 
 export type Group<Item> = readonly [label: string, members: Item[]];
 
-/** A module's group is the first word of its name. The large ones outweigh the rest, so they also stand apart. */
-export function byGroup<Item extends Named>(modules: readonly Item[]): Group<Item>[] {
-  const groupOf = ({ name }: Named): string => name.split("-")[0];
-  const ordinary = modules.filter((each) => groupOf(each) !== LARGE);
-  const names = [...new Set(ordinary.map(groupOf))].sort();
-  const groups: Group<Item>[] = [
-    ["All", [...modules]],
-    ["All but large", ordinary],
-    ...[...names, LARGE].map((name): Group<Item> => [name, modules.filter((each) => groupOf(each) === name)]),
-  ];
-  return groups.filter(([, members]) => members.length > 0);
+function groupOf({ name }: Named): string {
+  return name.split("-")[0];
 }
 
-/** Nothing, if there is only one CPU. */
+/** Each set without the large modules, which outweigh the rest. */
+function bySet<Item extends Named>(modules: readonly Item[]): Group<Item>[] {
+  const ordinary = modules.filter((each) => groupOf(each) !== LARGE);
+  return SETS.map((set) => [set.title, ordinary.filter(({ name }) => setOf(name) === set)]);
+}
+
+/** The sets, and then the groups of the OpenCL set. A module's group is the first word of its name. */
+export function byGroup<Item extends Named>(modules: readonly Item[]): Group<Item>[] {
+  const names = new Set(modules.filter(({ name }) => setOf(name).name === "opencl").map(groupOf));
+  const groups = [...names]
+    .sort()
+    .map((name): Group<Item> => [`OpenCL, ${name}`, modules.filter((each) => groupOf(each) === name)]);
+  return [...bySet(modules), ...groups].filter(([, members]) => members.length > 0);
+}
+
+/** Each set on each CPU, unless it has only one. */
 export function byCpu<Item extends Named>(modules: readonly Item[]): Group<Item>[] {
-  const groups = CPU_NAMES.map((cpu): Group<Item> => [cpu, modules.filter((each) => each.cpu === cpu)]);
-  return groups.filter(([, members]) => members.length > 0 && members.length < modules.length);
+  return bySet(modules).flatMap(([title, all]) =>
+    CPU_NAMES.map((cpu): Group<Item> => [`${title}, ${cpu}`, all.filter((each) => each.cpu === cpu)]).filter(
+      ([, members]) => members.length > 0 && members.length < all.length,
+    ),
+  );
 }

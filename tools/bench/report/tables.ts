@@ -1,4 +1,5 @@
 /** The report as Markdown. A section that has not been measured is left out. */
+import { setOf } from "../corpus/sets.ts";
 import { SHAPES } from "../measure/shapes.ts";
 import { ofKind, STAGES, type Result, type Stage } from "../results.ts";
 import { byCpu, byGroup, codeFigures, sum, timeFigures } from "./figures.ts";
@@ -33,7 +34,8 @@ function table(heads: readonly string[], rows: readonly (readonly (string | numb
 }
 
 /** A loss is bold. */
-function ratio(value: number, digits = 2): string {
+function ratio(value: number | undefined, digits = 2): string {
+  if (value === undefined) return "none";
   const text = value.toFixed(digits);
   return Number(text) > 1 ? `**${text}**` : text;
 }
@@ -60,16 +62,17 @@ function code(results: readonly Result[], stage: Stage): string {
     return [
       label,
       members.length,
+      ratio(figures.runTime, 3),
+      ratio(figures.worstRunTime),
+      `${figures.slowerKernels} of ${figures.kernels.toLocaleString("en")}`,
       ratio(figures.weightedCost, 3),
-      ratio(figures.worstCost),
-      figures.spillDwords === undefined ? "none" : ratio(figures.spillDwords, 3),
+      ratio(figures.spillDwords, 3),
       figures.theirSpillDwords,
-      ratio(figures.instructions, 3),
-      `${figures.moreWaves} and ${figures.fewerWaves} of ${figures.kernels.toLocaleString("en")}`,
+      `${figures.moreWaves} and ${figures.fewerWaves}`,
     ];
   });
-  const heads = ["Code", "Modules", "Weighted cost", "Worst function", "Spilled dwords", "`llc`'s dwords"];
-  return table([...heads, "Instructions", "Kernels with more waves, and fewer"], rows);
+  const heads = ["Code", "Modules", "Run time", "Worst kernel", "Slower kernels", "Weighted cost"];
+  return table([...heads, "Spilled dwords", "`llc`'s dwords", "More waves, fewer"], rows);
 }
 
 function time(results: readonly Result[], stage: Stage): string {
@@ -88,7 +91,7 @@ function batch(results: readonly Result[]): string {
     const same = times.filter((each) => each.cpu === cpu && names.includes(each.name));
     const theirs = sum(same, (each) => each.theirs.seconds);
     const beside = same.length === names.length ? [seconds(theirs), ratio(ours.seconds / theirs)] : ["", ""];
-    const command = `\`compile --cpu ${cpu} --jobs ${jobs}\``;
+    const command = `${setOf(names[0]).title}: \`compile --cpu ${cpu} --jobs ${jobs}\``;
     return [command, names.length, seconds(ours.seconds), ...beside, `${ours.mebibytes.toFixed(0)} MiB`];
   });
   return table(["Command", "Modules", "Ours", "`llc`, one file after another", "Ratio", "Peak memory"], rows);

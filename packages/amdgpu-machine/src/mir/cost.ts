@@ -8,8 +8,6 @@
 import { perTargetAndKey } from "../per-target.ts";
 import { MEMORY_LATENCY, type VectorClass } from "../processors/timing.ts";
 import type { AmdgpuTarget } from "../target.ts";
-import type { AmdgpuOpcode } from "./opcode.ts";
-import type { Trait } from "./vocabulary.ts";
 
 export const Unit = {
   /** Gives no machine code. */
@@ -38,7 +36,8 @@ export interface Cost {
 }
 
 const FREE: Cost = { unit: Unit.None, issue: 0, busy: 0, latency: 0 };
-const VECTOR_MEMORY: readonly Trait[] = ["FLAT", "MUBUF", "MTBUF", "MIMG", "VIMAGE", "VSAMPLE"];
+const SCALAR_MEMORY = /^S_(BUFFER_|SCRATCH_)?(LOAD|STORE|ATOMIC)/;
+const VECTOR_MEMORY = /^(FLAT|GLOBAL|SCRATCH|T?BUFFER|IMAGE)_/;
 
 /** The first row that matches decides, and the rest are plain. */
 const VECTOR_CLASSES: readonly (readonly [RegExp, VectorClass])[] = [
@@ -52,17 +51,19 @@ const VECTOR_CLASSES: readonly (readonly [RegExp, VectorClass])[] = [
   [/^V_CVT_(?!PK)/, "convert"],
 ];
 
-/** The cost of an opcode, by its name. A pseudo costs what one plain instruction of its unit does, and `COPY` is scalar. */
+/**
+ * The cost of an opcode, or of a decoded instruction's operation, by its name. A pseudo such as `V_MOV_B64_PSEUDO`
+ * costs what one instruction does, and one that names no unit, such as `COPY`, is scalar.
+ */
 export const costOf = perTargetAndKey((target: AmdgpuTarget, name: string): Cost => {
-  const opcode = target.describe(name);
-  if (opcode.isMeta) return FREE;
+  if (target.opcode(name)?.isMeta) return FREE;
   const { issue, scalar } = target.processor.timing;
-  if (opcode.is("SMEM"))
+  if (SCALAR_MEMORY.test(name))
     return { unit: Unit.ScalarMemory, issue, busy: issue, latency: MEMORY_LATENCY.scalarMemory + issue };
-  if (opcode.is("DS")) return accessCost(target, name, Unit.Lds, MEMORY_LATENCY.lds);
-  if (VECTOR_MEMORY.some((trait) => opcode.is(trait)))
+  if (name.startsWith("DS_")) return accessCost(target, name, Unit.Lds, MEMORY_LATENCY.lds);
+  if (VECTOR_MEMORY.test(name))
     return accessCost(target, name, Unit.VectorMemory, MEMORY_LATENCY.vectorMemory);
-  if (opcode.is("VALU") || name.startsWith("V_")) return vectorCost(target, opcode);
+  if (name.startsWith("V_")) return vectorCost(target, name);
   const latency = /_F(16|32)/.test(name) ? scalar.float : scalar.integer;
   return { unit: Unit.Scalar, issue, busy: issue, latency };
 });
@@ -75,12 +76,13 @@ function passesPerWave({ waveSize, processor }: AmdgpuTarget): number {
 function accessCost(target: AmdgpuTarget, name: string, unit: Unit, latency: number): Cost {
   const { issue } = target.processor.timing;
   const bits = Number(/_[BIUF](64|96|128)/.exec(name)?.[1] ?? 32);
-  const dwords = Number(/DWORDX(\d)/.exec(name)?.[1] ?? bits / 32) * (/(READ|WRITE)2/.test(name) ? 2 : 1);
+  const dwords =
+    Number(/DWORDX(\d)/.exec(name)?.[1] ?? bits / 32) * (/(READ|WRITE)2|2ADDR/.test(name) ? 2 : 1);
   const busy = dwords * issue * passesPerWave(target);
   return { unit, issue, busy, latency: latency + busy };
 }
 
-function vectorCost(target: AmdgpuTarget, { name }: AmdgpuOpcode): Cost {
+function vectorCost(target: AmdgpuTarget, name: string): Cost {
   const { issue, vector, pipeline, matrix } = target.processor.timing;
   if (/^V_S?(MFMA|WMMA)/.test(name)) {
     const busy = matrix(name);

@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import { isaVersion, targetFor, TRIPLE, type Cpu } from "../cpus.ts";
 import { Failure, llvm, run } from "../process.ts";
 import { filesUnder, unpackedPackage } from "./packages.ts";
-import type { Program } from "./programs.ts";
+import { PROGRAMS, type Program } from "./opencl-programs.ts";
 
 const DEVICE_PACKAGE = "rocm-device-libs";
 /** Each may call the later ones. */
@@ -20,8 +20,12 @@ const UNDEFINED_SYMBOL = /^declare [^@\n]*@(?!llvm\.)([\w.$]+)|^@([\w.$]+) = ext
 /** Linking leaves thousands of copies of one entry in these lists. */
 const REPEATED_LIST = /^(!(?:llvm\.ident|opencl\.ocl\.version) = !\{!\d+).*/gm;
 
-/** `packages` is the folder where Debian's packages are kept. */
-export function buildProgram(program: Program, cpu: Cpu, packages: string): string {
+export function openclPrograms(cpu: Cpu): string[] {
+  return PROGRAMS.filter(({ skipCpus }) => !skipCpus?.includes(cpu)).map(({ name }) => name);
+}
+
+export function buildOpencl(name: string, cpu: Cpu, packages: string): string {
+  const [program] = PROGRAMS.filter((each) => each.name === name);
   const linked = defineControls(frontEnd(program, cpu, packages), cpu);
   const { ir, exported } = chooseExports(linked, program);
   const passes = `-passes=internalize,globaldce,default<${program.opt ?? DEFAULT_LEVEL}>`;

@@ -1,5 +1,5 @@
-/** The corpus: real OpenCL programs, and where Debian 12 keeps their sources. */
-import list from "./programs.json" with { type: "json" };
+/** The OpenCL set: real OpenCL programs, and where Debian 12 keeps their sources. */
+import list from "./opencl-programs.json" with { type: "json" };
 
 export interface Program {
   /** Its first word is its group. */
