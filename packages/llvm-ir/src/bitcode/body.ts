@@ -76,10 +76,11 @@ class CodeReader implements Surroundings {
 
   add(record: BitRecord): void {
     const { code } = record;
+    const debugKind = DEBUG_RECORDS.get(code);
     if (code === Code.location) this.location = `, !dbg ${this.locals.tables.metadata.location(record)}`;
     if (code === Code.location || code === Code.sameLocation)
       this.attach(this.statements.length - 1, this.location);
-    else if (DEBUG_RECORDS.has(code)) this.addDebugRecord(record);
+    else if (debugKind !== undefined) this.addDebugRecord(debugKind, record);
     else if (code === Code.bundle) this.bundles.push(this.bundle(record));
     else if (code !== Code.blockCount && code !== Code.addressUsers) this.addInstruction(record);
   }
@@ -103,8 +104,8 @@ class CodeReader implements Surroundings {
     if (this.bundles.length > 0) this.bundles = [];
   }
 
-  private addDebugRecord(record: BitRecord): void {
-    const text = `    #dbg_${DEBUG_RECORDS.get(record.code)}(${this.debugOperands(record)})\n`;
+  private addDebugRecord(kind: string, record: BitRecord): void {
+    const text = `    #dbg_${kind}(${this.debugOperands(record)})\n`;
     entryOf(this.statements, this.statements.length - 1, "instruction").before +=
       this.locals.tables.budget.spend(text);
   }

@@ -47,8 +47,10 @@ export function words(list: string): (string | undefined)[] {
 /** The words of the bits that are set, each after a space. */
 export function flagWords(table: readonly (string | undefined)[], bits: number): string {
   let text = "";
-  for (let bit = 0; bit < table.length && bits >>> bit !== 0; bit++)
-    if ((bits >>> bit) & 1 && table[bit] !== undefined) text += ` ${table[bit]}`;
+  for (let bit = 0; bit < table.length && bits >>> bit !== 0; bit++) {
+    const word = table[bit];
+    if ((bits >>> bit) & 1 && word !== undefined) text += ` ${word}`;
+  }
   return text;
 }
 
