@@ -25,6 +25,7 @@ import { scalarLoad } from "./memory/scalar-loads.ts";
 import { vectorMemory } from "./memory/vector-memory.ts";
 import { scalarArithmetic } from "./scalar/arithmetic.ts";
 import { control } from "./scalar/control.ts";
+import { barrier, globalWaveSync } from "./synchronization.ts";
 import { byteFloat } from "./vector/byte-floats.ts";
 import { crossLane } from "./vector/cross-lane.ts";
 import { lanewise, scalarFloat } from "./vector/lanewise.ts";
@@ -32,7 +33,7 @@ import { matrix } from "./vector/matrix.ts";
 import { packed } from "./vector/packed.ts";
 import { scaledConversion } from "./vector/scaled-conversions.ts";
 
-const SCALAR: readonly Builder[] = [scalarArithmetic, control, scalarFloat];
+const SCALAR: readonly Builder[] = [scalarArithmetic, control, scalarFloat, barrier];
 const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix, byteFloat, scaledConversion];
 
 const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
@@ -40,7 +41,7 @@ const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   SOP2: SCALAR,
   SOPC: SCALAR,
   SOPK: SCALAR,
-  SOPP: [control],
+  SOPP: [control, barrier],
   SMEM: [scalarLoad, control],
   VOP1: VECTOR,
   VOP2: VECTOR,
@@ -48,7 +49,7 @@ const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   VOP3: VECTOR,
   VOP3P: VECTOR,
   VOPD: VECTOR,
-  DS: [ldsCounter, transposingLoad, vectorMemory, crossLane],
+  DS: [globalWaveSync, ldsCounter, transposingLoad, vectorMemory, crossLane],
   FLAT: [transposingLoad, copyToLds, vectorMemory, control],
   MUBUF: [copyToLds, vectorMemory, control],
   MTBUF: [vectorMemory],

@@ -10,6 +10,7 @@ import type { Code } from "../instructions/code.ts";
 import type { Descriptor } from "../loader/descriptor.ts";
 import type { Program } from "../loader/program.ts";
 import type { Garbage } from "../machine/garbage.ts";
+import { GlobalWaveSync } from "../machine/global-wave-sync.ts";
 import { Memory, region, type Region, type Space } from "../machine/memory.ts";
 import { type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.ts";
 import { coordinates, type Geometry, volume } from "./geometry.ts";
@@ -65,7 +66,10 @@ export class Dispatch {
   constructor(private readonly options: DispatchOptions) {
     const { program, descriptor, geometry, global, lds, garbage, images } = options;
     const { waveSize, allocation } = descriptor;
+    const waves: Wave[] = [];
     const surroundings = {
+      waves,
+      gws: new GlobalWaveSync(),
       global,
       lds,
       gds: globalDataShare(garbage),
@@ -75,10 +79,8 @@ export class Dispatch {
       allocation,
       scratchBytes: scratchBytesOf(descriptor),
     };
-    this.waves = Array.from(
-      { length: Math.ceil(volume(geometry.block) / waveSize) },
-      (_, index) => new Wave(index, surroundings),
-    );
+    while (waves.length * waveSize < volume(geometry.block)) waves.push(new Wave(waves.length, surroundings));
+    this.waves = waves;
     this.#wave = this.waves[0];
     this.#code = program.code(descriptor);
   }
@@ -91,7 +93,7 @@ export class Dispatch {
         for (const wave of this.waves)
           startWave(wave, descriptor, program.target, geometry.block, this.#group, global);
         prepare(this.waves);
-        this.#runGroup();
+        this.#runGroup(index + 1 === volume(geometry.grid));
       }
     } catch (error) {
       if (!(error instanceof Violation)) throw error;
@@ -117,11 +119,12 @@ export class Dispatch {
     };
   }
 
-  #runGroup(): void {
+  #runGroup(isLast: boolean): void {
     for (let live = this.waves; live.length > 0; live = live.filter((wave) => wave.status !== "ended")) {
       const before = this.steps;
       for (const wave of live) {
         this.#wave = wave;
+        if (wave.status === "at-gws") continue;
         if (wave.status === "at-barrier") {
           const isLate = (other: Wave): boolean =>
             other.status !== "ended" && other.barriersSignalled <= wave.barriersPassed;
@@ -130,9 +133,21 @@ export class Dispatch {
         }
         this.#runSlice(wave);
       }
-      if (this.steps === before)
-        throw new Violation("deadlock", "every wave waits at a barrier that one has not signalled");
+      if (this.steps === before) throw this.#standstill(isLast);
     }
+  }
+
+  /** Why no wave of the group can go on. */
+  #standstill(isLastGroup: boolean): Violation {
+    const queued = this.waves.find(({ status }) => status === "at-gws");
+    if (!queued) return new Violation("deadlock", "every wave waits at a barrier that one has not signalled");
+    this.#wave = queued;
+    return isLastGroup
+      ? new Violation("deadlock", "the wave waits on a GWS resource that no wave is left to release")
+      : new Violation(
+          "unknown-instruction",
+          "the wave waits on a GWS resource that only a later work-group could release, but the emulator runs work-groups one after another",
+        );
   }
 
   #runSlice(wave: Wave): void {

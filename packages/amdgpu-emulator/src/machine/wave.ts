@@ -3,6 +3,7 @@ import { Hazards } from "../hazards/tracker.ts";
 import { DWORD_RANGE, highDword, joinDwords } from "../numbers/integers.ts";
 import { CallStack } from "./call-stack.ts";
 import type { Garbage } from "./garbage.ts";
+import type { GlobalWaveSync } from "./global-wave-sync.ts";
 import type { Space } from "./memory.ts";
 import { Scratch } from "./scratch.ts";
 import { FIRST_AGPR_ROW, Waits } from "./waits.ts";
@@ -52,8 +53,10 @@ export interface Images {
 export interface Surroundings {
   readonly global: Space & { has(address: number): boolean };
   readonly lds: Space;
-  /** All the work-groups of a launch share this too. */
+  /** All the work-groups of a launch share this too, and `gws`. */
   readonly gds: Space;
+  readonly gws: GlobalWaveSync;
+  readonly waves: readonly Wave[];
   readonly images: Images | undefined;
   readonly garbage: Garbage;
   readonly waveSize: number;
@@ -68,7 +71,7 @@ export class Wave {
   current = 0;
   /** The lane whose memory access is under way. */
   lane = NO_LANE;
-  status: "running" | "sleeping" | "at-barrier" | "ended" = "running";
+  status: "running" | "sleeping" | "at-barrier" | "at-gws" | "ended" = "running";
   scc = 0;
   mode = 0;
   /** Holds what is written to it. Arithmetic raises no flags here. */

@@ -1,4 +1,4 @@
-/** Branches, calls, waits, barriers and the wave's own state. */
+/** Branches, calls, waits and the wave's own state. */
 import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated, Violation } from "../../fault.ts";
 import { EXIT_ADDRESS, IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
@@ -275,15 +275,6 @@ const BUILDERS: Table<Builder> = {
     [Queue.Lds, unsignedField(bits, 0, 6)],
   ]),
   S_WAIT_STORECNT_DSCNT: waitFor((bits) => [[Queue.Lds, unsignedField(bits, 0, 6)]]),
-
-  S_BARRIER: () => (wave) => {
-    wave.barriersSignalled++;
-    wave.status = "at-barrier";
-  },
-  S_BARRIER_SIGNAL_IMM: () => (wave) => {
-    wave.barriersSignalled++;
-  },
-  S_BARRIER_WAIT: become("at-barrier"),
 
   S_ROUND_MODE: (instruction) => setMode(Mode.FloatRounding, 4, operandOrField(instruction, "simm16")),
   S_DENORM_MODE: (instruction) => setMode(Mode.FloatDenormals, 4, operandOrField(instruction, "simm16")),
