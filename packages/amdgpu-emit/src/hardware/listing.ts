@@ -17,6 +17,12 @@ export function control(opcode: string, value: number): Instruction {
   return build(opcode, [immediate(value)]);
 }
 
+/** Gives an instruction that a pass adds the source location of the one that it stands for. */
+export function locatedAs(origin: Instruction | undefined, added: Instruction): Instruction {
+  const debugLocation = origin?.extras?.debugLocation;
+  return debugLocation === undefined ? added : { ...added, extras: { debugLocation } };
+}
+
 /** A block's instructions, as a pass copies them and adds its own in between. */
 export class Listing {
   readonly instructions: Instruction[] = [];

@@ -1,7 +1,7 @@
 /** Our DWARF, as LLVM's tools read it. */
 import { compile } from "@wavesmith/compiler";
 import { describe, expect, test } from "vitest";
-import { exampleIr, exampleNames } from "../../../../tools/examples/build.ts";
+import { exampleIr, exampleNames, hipExampleIr } from "../../../../tools/examples/build.ts";
 import { compareSourceLines } from "../../../../tools/source-lines/share.ts";
 import { fileFrom, linkWithLld, withFile } from "../../../../tools/testing/code-objects.ts";
 import { nestedTrapIr } from "../../../../tools/testing/debug-info.ts";
@@ -71,11 +71,12 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
   });
 });
 
-// One example has so few lines that a single one is over a tenth.
-test("the examples together keep at least 90% of llc's lines", () => {
-  const results = exampleNames().map((name) => compareSourceLines(exampleIr(name, "gfx1200", ["-g"])));
-  const total = results.reduce((sum, each) => sum + each.total, 0);
-  expect(results.flatMap(({ missing }) => missing).length / total).toBeLessThanOrEqual(0.1);
+test.each(["gfx900", "gfx1200"])("each example keeps at least nine tenths of llc's lines on %s", (cpu) => {
+  const programs = exampleNames().map((name) => exampleIr(name, cpu, ["-g"]));
+  for (const ir of [...programs, hipExampleIr("softmax", cpu, ["-g"])]) {
+    const { total, missing } = compareSourceLines(ir);
+    expect(missing.length / total, missing.join()).toBeLessThanOrEqual(0.1);
+  }
 });
 
 test("a file's name stays text", () => {

@@ -50,6 +50,7 @@ export function translateFunction(
     hasVariadicCalls: module.hasVariadicCalls,
   });
   const { graph } = abi;
+  locateArgumentLoads(graph, body);
   graph.changesMode = mayChangeMode(module.ir, fn, body);
   if (isEntryPoint(graph.fn)) graph.fn = withInfo(graph.fn, module.lds.needsOf(fn));
   const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
@@ -58,6 +59,22 @@ export function translateFunction(
   abi.builder.origin = undefined;
   abi.finish();
   return graph;
+}
+
+/**
+ * A kernel's first statement often needs no code, as when it reads a work-item's id. The loads of the arguments
+ * take its place in the line table, so that a breakpoint on it has an address.
+ */
+function locateArgumentLoads({ fn, blocks }: Graph, body: IrBody): void {
+  const first = isEntryPoint(fn) && body.blocks[0].instructions.find(({ debugLocation }) => debugLocation);
+  if (!first) return;
+  const origin = {
+    line: fn.line,
+    column: 0,
+    name: undefined,
+    debugLocation: metadataText(first.debugLocation),
+  };
+  for (const node of blocks[0].nodes) if (node.op === "load") node.origin = origin;
 }
 
 /** What one block gives the phis of one successor, in their order. */

@@ -36,6 +36,7 @@ import {
 } from "@wavesmith/mir-core";
 import { factTable, Kind, namedImmediate, type Facts, type FactTable } from "../facts.ts";
 import { rewriteEach } from "../flow.ts";
+import { locatedAs } from "../listing.ts";
 import { softWait } from "../waits/counters.ts";
 import { ScalarLoads } from "../waits/scalar-loads.ts";
 import {
@@ -157,7 +158,7 @@ class Legalizer {
     const facts = this.table.of(instruction);
     const sync = this.synchronisationOf(instruction, facts);
     if (!isAccess(facts)) {
-      if (sync) this.fence(sync);
+      if (sync) this.fence(instruction, sync);
       else this.out.push(instruction);
     } else if (sync) {
       this.atomic(instruction, facts, sync);
@@ -166,10 +167,12 @@ class Legalizer {
     }
   }
 
-  private fence(sync: Synchronisation): void {
+  private fence(fence: Instruction, sync: Synchronisation): void {
+    const start = this.out.length;
     if (sync.order & Order.Release) this.release(sync);
     else this.wait(sync, sync.ordered, ATOMICS, false);
     if (sync.order & Order.Acquire) this.command(sync, this.caches.invalidate[sync.scope]);
+    this.out.push(...this.out.splice(start).map((each) => locatedAs(fence, each)));
   }
 
   private atomic(instruction: Instruction, facts: Facts, sync: Synchronisation): void {

@@ -21,7 +21,7 @@ import {
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
 import { factTable, isVector, Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
-import { control, Listing } from "../listing.ts";
+import { control, Listing, locatedAs } from "../listing.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";
 import { countersOf, Wait, type Counters } from "./counters.ts";
 import { Endings } from "./endings.ts";
@@ -102,6 +102,8 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   /** What must be waited for before the next instruction. */
   private readonly wait = new Wait();
   private readonly spare = new Wait();
+  /** The first of the code's own waits, such as a fence's, that added to `wait`. It gives the source line. */
+  private asker: Instruction | undefined;
   private out = new Listing();
 
   constructor(fn: AmdgpuFunction) {
@@ -147,7 +149,10 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   private visit(instruction: Instruction, facts: Facts): void {
     const behaviour = this.behaviours.of(facts);
     const { role } = behaviour;
-    if (role !== "plain" && this.absorb(instruction, role)) return;
+    if (role !== "plain" && this.absorb(instruction, role)) {
+      if (!this.wait.isEmpty) this.asker ??= instruction;
+      return;
+    }
     if (role !== "plain") this.waitForRole(instruction, facts, role);
     if (role !== "call" && this.scoreboard.events & ~STORES) {
       this.waitForOperands(instruction, facts, behaviour);
@@ -305,7 +310,8 @@ class WaitInserter implements BlockRewriter<Outstanding> {
 
   private flush(): void {
     if (this.wait.isEmpty) return;
-    for (const each of this.counters.write(this.wait)) this.out.add(each);
+    for (const each of this.counters.write(this.wait)) this.out.add(locatedAs(this.asker, each));
+    this.asker = undefined;
     this.scoreboard.apply(this.wait);
     this.wait.clear();
   }
