@@ -179,8 +179,11 @@ export function receiveKernelArguments(
   return slots.map(({ argument: { type, attributes }, offset }) => {
     const start = firstArgumentOffset(target) + offset;
     checkedSize(type, layout, ir.location);
-    if (attributes.byref === undefined)
-      return fromMemoryOrder(build, loadFields(build, segment, start, fieldsOf(type, layout)));
+    if (attributes.byref === undefined) {
+      const nodes = loadFields(build, segment, start, fieldsOf(type, layout));
+      // llc reads a fat pointer as it lies in memory, unless one of these makes it read the resource first.
+      return (attributes.inreg ?? attributes.noalias) === undefined ? fromMemoryOrder(build, nodes) : nodes;
+    }
     const address = offsetAddress(build, segment.address, start);
     return [layout.bitsOf(type) === QWORD ? address : build.part(address, 0)];
   });

@@ -1,5 +1,5 @@
 /**
- * A fat buffer pointer is a resource and a 32-bit offset into it. Its node has the resource first, as arguments do.
+ * A fat buffer pointer is a resource and a 32-bit offset into it. Its node has the resource first, as a call's arguments do.
  * As an integer, and so in memory, it has the offset first.
  */
 import { AddressSpace } from "@wavesmith/amdgpu-machine";
