@@ -2,6 +2,7 @@
 import type { Random } from "../testing/random.ts";
 import {
   array,
+  fillsItsBytes,
   float,
   I32,
   I64,
@@ -58,6 +59,11 @@ const SCALARS: readonly (readonly [Feature, (random: Random) => NumberType])[] =
   ["bfloat", () => float("bfloat")],
 ];
 
+/** Both llc and lli miscompile some arithmetic on a vector of one element of an odd width, such as `<1 x i24>`. */
+function misleadsOracles(vector: NumberType): boolean {
+  return vector.length === 1 && !fillsItsBytes(vector);
+}
+
 /** The few types of one program, so that its values meet. A vector's or aggregate's parts are among them. */
 export function choosePalette(random: Random, features: ReadonlySet<Feature>): Type[] {
   const makers = [() => I32, ...SCALARS.filter(([feature]) => features.has(feature)).map(([, make]) => make)];
@@ -66,7 +72,7 @@ export function choosePalette(random: Random, features: ReadonlySet<Feature>): T
   if (features.has("vectors")) {
     const length = random.pick(LENGTHS);
     const vectors = [random.pick(scalars), random.pick(scalars)].map((each) => withLength(each, length));
-    palette.push(...vectors.filter((each) => totalBits(each) <= WIDEST_VECTOR && length * each.bits > 1));
+    palette.push(...vectors.filter((each) => totalBits(each) <= WIDEST_VECTOR && !misleadsOracles(each)));
   }
   for (let depth = 0; depth < 2 && features.has("aggregates") && random.oneIn(2); depth++) {
     const fields = Array.from({ length: random.between(1, 3) }, () => random.pick([integer(1), ...palette]));

@@ -21,6 +21,7 @@ const { values: options, positionals } = parseArgs({
     only: { type: "string", default: ALL_FEATURES.join() },
     without: { type: "string", default: "" },
     reduce: { type: "string", default: "1" },
+    "reduce-seconds": { type: "string", default: "60" },
     out: { type: "string", default: "." },
     print: { type: "boolean" },
     help: { type: "boolean" },
@@ -36,6 +37,7 @@ Flags:
   --count N, --seed FIRST, --cpu A,B, --size STATEMENTS
   --only A,B and --without A,B choose among the features
   --reduce N: reduce the first N failures of each symptom (default: 1) into --out FOLDER
+  --reduce-seconds N: how long to reduce each (default: 60)
   --print: only print the programs
 Features:
 ${Object.entries(FEATURES)
@@ -80,7 +82,11 @@ function brief(message: string): string {
 
 function writeReduced({ program, cpu, symptom }: Result, subject: Subject): void {
   const trial = { subject, cpu };
-  const small = reduce(program, (candidate) => showsSymptom(candidate, trial, symptom));
+  const small = reduce(
+    program,
+    (candidate) => showsSymptom(candidate, trial, symptom),
+    whole(options["reduce-seconds"]),
+  );
   const [{ kind, message }] = judge([small], trial);
   const file = join(options.out, `random-${program.seed}-${cpu}.out.ll`);
   mkdirSync(options.out, { recursive: true });

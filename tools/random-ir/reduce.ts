@@ -96,11 +96,13 @@ class Reducer {
   constructor(
     public program: Program,
     private readonly stillFails: Test,
+    private readonly deadline: number,
   ) {}
 
   /** Takes the first candidate that still fails. */
   attempt(candidates: Iterable<Program>): boolean {
     for (const candidate of candidates) {
+      if (performance.now() >= this.deadline) return false;
       const tidy = withoutDeadStatements(candidate);
       if (!this.stillFails(tidy)) continue;
       this.program = tidy;
@@ -142,8 +144,9 @@ class Reducer {
   }
 }
 
-export function reduce(program: Program, stillFails: Test): Program {
-  const reducer = new Reducer(program, stillFails);
+/** After `seconds` it starts no more tests, and gives the smallest so far. */
+export function reduce(program: Program, stillFails: Test, seconds = Infinity): Program {
+  const reducer = new Reducer(program, stillFails, performance.now() + 1000 * seconds);
   for (let before; before !== reducer.program;) {
     before = reducer.program;
     reducer.dropEffects(liveStatements(reducer.program).filter(({ hasEffect }) => hasEffect));

@@ -55,6 +55,7 @@ test("a miscompilation is found, and reduced to a valid program that still shows
   const wrong = verdicts.findIndex(({ kind }) => kind === "failed");
   expect(verdicts[wrong].message).toMatch(/^work-item \d+, %own \+ \d+ holds/);
 
+  expect(reduce(programs[wrong], () => true, 0)).toBe(programs[wrong]);
   const small = reduce(programs[wrong], (program) => showsSymptom(program, trial, verdicts[wrong].symptom));
   const text = render([small], trial.cpu);
   expect(runLlvm("opt", ["-passes=verify", "-S"], text)).toContain("lshr");
