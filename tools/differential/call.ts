@@ -29,6 +29,7 @@ const Sgpr = {
   DispatchId: 10,
   GroupIds: 12,
   KernelId: 15,
+  Arguments: 16,
   Return: 30,
   Stack: 32,
 };
@@ -52,12 +53,18 @@ export const HIDDEN_SLOTS: readonly Slot[] = [
   { valueKind: "hidden_grid_dims", offset: 64, size: 2 },
 ];
 
+/** All callers of a local function are known, so it may break the convention. */
+function isLocal({ linkage }: Subject["fn"]): boolean {
+  return linkage === "internal" || linkage === "private";
+}
+
 export function whyNotCallable({ fn }: Subject): string | undefined {
   if (fn.isVariadic) return "it is variadic";
-  if (!["ccc", "fastcc", "coldcc"].includes(fn.callingConvention)) return `it is ${fn.callingConvention}`;
-  return fn.arguments.some(({ attributes }) => attributes.inreg !== undefined)
-    ? "it has an inreg parameter"
-    : undefined;
+  if (isLocal(fn) && fn.arguments.some(({ attributes }) => attributes.inreg !== undefined))
+    return "it is local and has an inreg parameter";
+  return ["ccc", "fastcc", "coldcc"].includes(fn.callingConvention)
+    ? undefined
+    : `it is ${fn.callingConvention}`;
 }
 
 /** Starts a function as if it were a kernel that was given everything. */
@@ -164,9 +171,7 @@ export class Call {
     const dwords = Int32Array.from(this.#calleeSaved(wave), (value, index) =>
       Number(value !== before[index]),
     );
-    // All callers of a local function are known, so it may break the convention.
-    const isLocal = ["internal", "private"].includes(this.trial.subject.fn.linkage);
-    return isLocal
+    return isLocal(this.trial.subject.fn)
       ? observations
       : [
           ...observations,
@@ -189,11 +194,19 @@ export class Call {
       for (let at = 0; at < bytes; at += 4)
         wave.scratch.store(address + at, 4, trial.memory(id, workItem * PRIVATE_BYTES + at));
     };
+    const isFree = (n: number): boolean =>
+      n >= Sgpr.Arguments || (n < Sgpr.Packet && this.program.target.usesFlatScratch);
+    const sgprs = [...Array(Sgpr.Return).keys()].filter(isFree);
     let register = 0;
     let stack = this.#stack;
     const pass = (dword: number): void => {
       if (register < ARGUMENT_VGPRS) wave.rows[register++][lane] = dword;
       else wave.scratch.store((stack += 4) - 4, 4, dword);
+    };
+    const passUniform = (dword: number): void => {
+      const sgpr = sgprs.shift();
+      if (sgpr === undefined) pass(dword);
+      else wave.scalars[sgpr] = dword;
     };
     wave.scratch.lane = lane;
     for (const [index, { id }] of trial.privateParameters().entries())
@@ -206,7 +219,8 @@ export class Call {
         stack = alignUp(stack, Number(attributes.align ?? 4));
         fill(id, stack, bytes);
         stack += bytes;
-      } else this.#dwordsOf(parameter, workItem).forEach(pass);
+      } else if (attributes.inreg !== undefined) this.#dwordsOf(parameter, 0).forEach(passUniform);
+      else this.#dwordsOf(parameter, workItem).forEach(pass);
     }
   }
 

@@ -169,7 +169,7 @@ export class Trial {
     const { profile, subject } = this;
     const key = mix(this.#key, parameter.id, index, workItem);
     if (leaf.type.kind === "pointer")
-      return this.#pointer(leaf.type.addressSpace, parameter.id).slice(0, leaf.bits / 32);
+      return this.#pointer(leaf.type.addressSpace, parameter).slice(0, leaf.bits / 32);
     if (isFloat(leaf.kind)) {
       const isWild = profile.isWild && !subject.isKernel && parameter.attributes.nofpclass === undefined;
       return ENCODERS[leaf.kind](
@@ -223,7 +223,7 @@ export class Trial {
     return this.subject.fn.arguments.filter(({ type }) => isPrivate(type));
   }
 
-  #pointer(addressSpace: number, parameter: number): number[] {
+  #pointer(addressSpace: number, { id: parameter, attributes }: IrArgument): number[] {
     if (addressSpace === AddressSpace.Local) return [(parameter + 1) * LDS_WINDOW];
     if (addressSpace === AddressSpace.Private)
       return [
@@ -233,7 +233,9 @@ export class Trial {
         ) * PRIVATE_BYTES,
       ];
     const address = bufferAddress(parameter);
-    // A buffer resource starts with an address, and a fat pointer is a resource with an index and an offset.
-    return [address | 0, highDword(address), ...RESOURCE_TAIL, 0, 0];
+    // Every wider pointer starts as a plain one does. A fat one adds an offset, which in memory comes first.
+    const resource = [address | 0, highDword(address), ...RESOURCE_TAIL];
+    const isInMemory = this.subject.isKernel && (attributes.inreg ?? attributes.noalias) === undefined;
+    return addressSpace === AddressSpace.FatBuffer && isInMemory ? [0, ...resource] : [...resource, 0, 0];
   }
 }

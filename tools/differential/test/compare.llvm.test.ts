@@ -1,3 +1,4 @@
+import { compile } from "@wavesmith/compiler";
 import { describe, expect, it } from "vitest";
 import { linkWithLld, llcObject } from "../../testing/code-objects.ts";
 import { compareCodeObjects } from "../compare.ts";
@@ -115,5 +116,40 @@ describe.each(["gfx900", "gfx1200"])("on %s", (cpu) => {
     ];
     expect(Object.keys(differences("exact", ...contraction))).toEqual(["scale"]);
     expect(differences("tolerant", ...contraction)).toEqual({});
+  });
+});
+
+describe("with promises and undefined behaviour", () => {
+  const ir = `target triple = "amdgcn-amd-amdhsa"
+define i8 @bool(ptr addrspace(1) %p) #0 {
+  %b = load i8, ptr addrspace(1) %p, !range !0
+  %r = and i8 %b, -1
+  ret i8 %r
+}
+define i32 @divides(i32 %x) #0 {
+  %r = udiv i32 %x, 0
+  ret i32 1
+}
+define amdgpu_kernel void @fat(ptr addrspace(7) %p, ptr addrspace(7) noalias %q) #0 {
+  store i32 1000, ptr addrspace(7) %p
+  store i32 2000, ptr addrspace(7) %q
+  ret void
+}
+attributes #0 = { "target-cpu"="gfx1200" }
+!0 = !{i8 0, i8 2}`;
+  const judge = (candidate) =>
+    compareCodeObjects(ir, build(ir), candidate, { strictness: "tolerant", buildReference: build });
+
+  it("holds only defined results against the candidate", () => {
+    const edited = ir.replace("%b, -1", "%b, 1").replace("ret i32 1", "ret i32 2").replace("2000", "2001");
+    expect(judge(build(edited))).toMatchObject([
+      { outcome: "same" },
+      { outcome: "inconclusive", detail: "line 8 divides by zero or overflows a division" },
+      { outcome: "different" },
+    ]);
+  });
+
+  it("finds that we read a kernel's fat pointers as llc does", () => {
+    expect(judge(compile(ir).codeObject())[2]).toMatchObject({ outcome: "same", hasEffect: true });
   });
 });
