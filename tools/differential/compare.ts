@@ -100,7 +100,7 @@ class Comparison {
     // llc drops a function that its CPU cannot run, and writes null where a variable points to it.
     const isDropped = (name: string): boolean =>
       candidate.image.symbols.get(name)?.isFunction === true && !reference.image.symbols.has(name);
-    const unlike = Array.from(ir.matchAll(/^@([\w.$]+) = (.*)/gm))
+    const unlike = Array.from(ir.matchAll(/^@([\w.$]+) = (.*(?:\n[ \t].*)*)/gm))
       .filter(([, , value]) => value.match(/(?<=@)[\w.$]+/g)?.some(isDropped))
       .map(([, name]) => name);
     this.#variables = [...reference.image.symbols.values()]

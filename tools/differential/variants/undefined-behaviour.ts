@@ -30,7 +30,13 @@ const POINTER = String.raw`ptr(?: addrspace\((\d+)\))?`;
 const DIVISION = new RegExp(String.raw`^([su])(?:div|rem) (?:exact )?(${TYPE}) (${VALUE}), (${VALUE})`);
 const ASSUMPTION = new RegExp(String.raw`@llvm\.assume\(i1 (?:noundef )?(${VALUE})`);
 const UNDEFINED_USE = new RegExp(
-  String.raw`^(?:br i1|switch i\d+) ${UNDEFINED}|@llvm\.amdgcn\.[\w.]*buffer.*(?:<4 x i32>|addrspace\(8\)) ${UNDEFINED}`,
+  [
+    String.raw`^(?:br i1|switch i\d+)`,
+    String.raw`@llvm\.amdgcn\.[\w.]*buffer.*(?:<4 x i32>|addrspace\(8\))`,
+    String.raw`@llvm\.mem(?:cpy|move|set).*\bptr\b[^,]*`,
+  ]
+    .map((use) => `${use} ${UNDEFINED}`)
+    .join("|"),
 );
 const ACCESS = new RegExp(
   String.raw`^(?:(?:load|store) .*, |(?:atomicrmw|cmpxchg) (?:\w+ )*?)(${POINTER}) (${VALUE})(?:.*, align (\d+))?`,
