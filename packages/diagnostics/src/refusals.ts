@@ -1,6 +1,7 @@
 import { CompileError, type Diagnostic, type ErrorKind } from "./diagnostic.ts";
 
 const MAX_CAUSES = 50;
+const NO_LINE = Number.MAX_SAFE_INTEGER;
 
 interface Cause {
   readonly kind: ErrorKind;
@@ -78,7 +79,7 @@ function isRefusal(error: unknown): error is CompileError {
   return error instanceof CompileError && error.kind !== "internal";
 }
 
-/** What has no place is about the whole input, and comes first. */
+/** What has no place is about the whole input, and comes last. */
 function byPlace({ location: a }: Diagnostic, { location: b }: Diagnostic): number {
-  return (a?.line ?? 0) - (b?.line ?? 0) || (a?.column ?? 0) - (b?.column ?? 0);
+  return (a?.line ?? NO_LINE) - (b?.line ?? NO_LINE) || (a?.column ?? 0) - (b?.column ?? 0);
 }
