@@ -1,29 +1,55 @@
 /** The numbers of DWARF 5 that code objects are written and read with. */
 
-export const DwarfTag = { CompileUnit: 0x11, InlinedSubroutine: 0x1d, Subprogram: 0x2e } as const;
+export const DwarfTag = {
+  Parameter: 0x05,
+  LexicalBlock: 0x0b,
+  CompileUnit: 0x11,
+  InlinedSubroutine: 0x1d,
+  Subrange: 0x21,
+  BaseType: 0x24,
+  Enumerator: 0x28,
+  Subprogram: 0x2e,
+  Variable: 0x34,
+  UnspecifiedType: 0x3b,
+} as const;
 
 export const DwarfAttribute = {
+  Location: 0x02,
   Name: 0x03,
+  ByteSize: 0x0b,
+  BitSize: 0x0d,
   StatementList: 0x10,
   LowPc: 0x11,
   HighPc: 0x12,
   Language: 0x13,
   Directory: 0x1b,
+  Constant: 0x1c,
   Inline: 0x20,
+  LowerBound: 0x22,
   Producer: 0x25,
   AbstractOrigin: 0x31,
+  AddressClass: 0x33,
+  Artificial: 0x34,
+  Count: 0x37,
+  MemberLocation: 0x38,
   DeclaredFile: 0x3a,
   DeclaredLine: 0x3b,
+  Declaration: 0x3c,
+  Encoding: 0x3e,
   External: 0x3f,
   Specification: 0x47,
+  Type: 0x49,
   Ranges: 0x55,
   CallColumn: 0x57,
   CallFile: 0x58,
   CallLine: 0x59,
+  BitOffset: 0x6b,
+  EnumClass: 0x6d,
   LinkageName: 0x6e,
   StringOffsetsBase: 0x72,
   AddressBase: 0x73,
   RangeListsBase: 0x74,
+  Vector: 0x2107,
 } as const;
 
 export const DwarfForm = {

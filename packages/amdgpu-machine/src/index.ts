@@ -141,3 +141,16 @@ export {
   sgprNumber,
   waveNumbers,
 } from "./dwarf-frames.ts";
+export {
+  Maker,
+  makerAt,
+  markLocation,
+  markOf,
+  pieceNumber,
+  piecesOf,
+  plainFragment,
+  valueOfPiece,
+  withoutSpaceCast,
+  type Fragment,
+  type Mark,
+} from "./debug-pieces.ts";

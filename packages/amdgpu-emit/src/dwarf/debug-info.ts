@@ -11,6 +11,7 @@ import { writeLineTable } from "./line-table.ts";
 import { ADDRESS_BYTES, DebugSection, DWARF_VERSION } from "./section.ts";
 import { nodeField, SourceLocations, subprogramOf } from "./source.ts";
 import { CompileUnit } from "./unit.ts";
+import { FunctionVariables } from "./variables/function-variables.ts";
 
 /** Is told of a function's code as it is written. Offsets count from `label`, which goes before the first byte. */
 export interface CodeObserver {
@@ -24,8 +25,9 @@ export class DebugInfo {
   private readonly frames: CallFrame[] = [];
   private readonly locations: SourceLocations;
   private readonly functions: FunctionLines[] = [];
+  private readonly variables = new Map<FunctionLines, FunctionVariables>();
 
-  constructor(ir: ParsedModule) {
+  constructor(private readonly ir: ParsedModule) {
     this.isWanted = [...ir.functions.values()].some((fn) => subprogramOf(fn) !== undefined);
     this.locations = new SourceLocations(ir);
   }
@@ -41,16 +43,20 @@ export class DebugInfo {
     this.frames.push(frame);
     const subprogram = subprogramOf(source);
     const lines = subprogram && new FunctionLines(label, subprogram, this.locations);
+    const variables = source && FunctionVariables.of(fn, source, this.ir, this.locations);
     if (lines) this.functions.push(lines);
+    if (lines && variables) this.variables.set(lines, variables);
     return {
       label,
       startBlock(id, offset): void {
         frame.startBlock(id);
         lines?.startBlock(offset);
+        variables?.startBlock(id);
       },
       add(instruction, start, end): void {
         frame.add(instruction, start, end);
         lines?.add(instruction, start, end);
+        variables?.add(instruction, start, end);
       },
     };
   }
@@ -61,16 +67,21 @@ export class DebugInfo {
     const entries = new EntryWriter();
     const lines = new DebugSection("line");
     const rangeLists = new DebugSection("rnglists");
-    rangeLists.sized(() => {
-      // There are no segments, and no table of the lists' offsets.
-      rangeLists.u16(DWARF_VERSION).u8(ADDRESS_BYTES).u8(0).u32(0);
+    const locationLists = new DebugSection("loclists");
+    const shared = { rangeLists, locationLists, locations: this.locations, variables: this.variables };
+    const writeUnits = (): void => {
       for (const [node, functions] of units) {
-        const { root, files } = new CompileUnit(node, functions, lines.here, rangeLists, this.locations);
+        const { root, files } = new CompileUnit(node, functions, lines.here, shared);
         entries.writeUnit(root);
         writeLineTable(lines, files, functions);
       }
+    };
+    withListHeader(rangeLists, () => {
+      if (this.variables.size > 0) withListHeader(locationLists, writeUnits);
+      else writeUnits();
     });
-    for (const section of [entries.abbreviations, entries.info, rangeLists, lines]) section.writeTo(output);
+    for (const section of [entries.abbreviations, entries.info, rangeLists, locationLists, lines])
+      section.writeTo(output);
     callFrameSection(this.frames).writeTo(output);
   }
 
@@ -85,4 +96,12 @@ export class DebugInfo {
     }
     return units;
   }
+}
+
+function withListHeader(section: DebugSection, writeLists: () => void): void {
+  section.sized(() => {
+    // There are no segments, and no table of the lists' offsets.
+    section.u16(DWARF_VERSION).u8(ADDRESS_BYTES).u8(0).u32(0);
+    writeLists();
+  });
 }

@@ -4,9 +4,17 @@ import { ADDRESS_BYTES, DebugSection, DWARF_VERSION, type Place } from "./sectio
 
 const FULL_UNIT = 1;
 
-/** Its kind chooses its form. An attribute that is `undefined` is left out. */
+/** Its kind chooses its form: a bigint is signed, and bytes are an expression. An attribute that is `undefined` is left out. */
 export type Value =
-  string | number | true | Entry | { readonly address: Place } | { readonly offset: Place } | undefined;
+  | string
+  | number
+  | bigint
+  | true
+  | Uint8Array
+  | Entry
+  | { readonly address: Place }
+  | { readonly offset: Place }
+  | undefined;
 
 export type Attributes = readonly (readonly [attribute: number, value: Value])[];
 
@@ -15,7 +23,7 @@ export class Entry {
 
   constructor(
     readonly tag: number,
-    readonly attributes: Attributes,
+    public attributes: Attributes,
   ) {}
 
   /** Gives the new child. */
@@ -72,6 +80,8 @@ export class EntryWriter {
     if (value === undefined || value === true) return;
     if (typeof value === "string") info.string(value);
     else if (typeof value === "number") info.unsigned(value);
+    else if (typeof value === "bigint") info.signed(value);
+    else if (value instanceof Uint8Array) info.unsigned(value.length).append(value);
     else if (value instanceof Entry) {
       references.set(info.length, value);
       info.u32(0);
@@ -84,6 +94,8 @@ function formOf(value: NonNullable<Value>): number {
   if (value === true) return DwarfForm.Present;
   if (typeof value === "string") return DwarfForm.String;
   if (typeof value === "number") return DwarfForm.Unsigned;
+  if (typeof value === "bigint") return DwarfForm.Signed;
+  if (value instanceof Uint8Array) return DwarfForm.Expression;
   if (value instanceof Entry) return DwarfForm.Reference4;
   return "address" in value ? DwarfForm.Address : DwarfForm.SectionOffset;
 }

@@ -42,12 +42,12 @@ export interface Held {
 
 export type Places = Map<number, readonly Held[]>;
 
-const MOVE = /^(?:S_MOV_B(?:32|64)|V_MOV_B(?:32|64)_e32|V_ACCVGPR_(?:READ|WRITE|MOV)_B32(?:_e64)?)$/;
+export const MOVE = /^(?:S_MOV_B(?:32|64)|V_MOV_B(?:32|64)_e32|V_ACCVGPR_(?:READ|WRITE|MOV)_B32(?:_e64)?)$/;
 const SAVE_EXEC = /^S_\w+_SAVEEXEC_B/;
 const UNION = /^S_OR_B(?:32|64)$/;
 const ADDITION = /^S_(?:ADDK?|(SUB))_[IU]32$/;
-const WRITE_LANE = /^(?:V_WRITELANE_B32|SI_SPILL_S32_TO_VGPR)$/;
-const READ_LANE = /^(?:V_READLANE_B32|SI_RESTORE_S32_FROM_VGPR)$/;
+export const WRITE_LANE = /^(?:V_WRITELANE_B32|SI_SPILL_S32_TO_VGPR)$/;
+export const READ_LANE = /^(?:V_READLANE_B32|SI_RESTORE_S32_FROM_VGPR)$/;
 const STACK_ACCESS =
   /^(?:BUFFER_(LOAD|STORE)_DWORD(?:X\d)?_(?:VBUFFER_)?OFFSET|SCRATCH_(LOAD|STORE)_DWORD(?:X\d)?_SADDR)$/;
 

@@ -32,8 +32,10 @@ export class DebugSection extends ByteWriter {
     return this;
   }
 
-  signed(value: number): this {
-    for (const byte of signedBytes(value)) this.u8(byte);
+  signed(value: number | bigint): this {
+    let rest = BigInt(value);
+    for (; !Number.isSafeInteger(Number(rest)); rest >>= 7n) this.u8(0x80 | Number(rest & 0x7fn));
+    for (const byte of signedBytes(Number(rest))) this.u8(byte);
     return this;
   }
 

@@ -13,6 +13,8 @@ export interface SourceLocation {
   readonly line: number;
   readonly column: number;
   readonly subprogram: IrMetadataNode;
+  /** The subprogram, or a block in it. */
+  readonly scope: IrMetadataNode;
   /** The call that was inlined. */
   readonly inlinedAt: IrMetadataNode | undefined;
 }
@@ -45,7 +47,14 @@ export function subprogramOf(fn: ParsedFunction | undefined): IrMetadataNode | u
 /** Where a function's body starts. */
 export function entryLocation(subprogram: IrMetadataNode): SourceLocation {
   const line = numberField(subprogram, "scopeLine") || numberField(subprogram, "line");
-  return { file: nodeField(subprogram, "file"), line, column: 0, subprogram, inlinedAt: undefined };
+  return {
+    file: nodeField(subprogram, "file"),
+    line,
+    column: 0,
+    subprogram,
+    scope: subprogram,
+    inlinedAt: undefined,
+  };
 }
 
 export class SourceLocations {
@@ -54,7 +63,7 @@ export class SourceLocations {
 
   constructor(private readonly ir: ParsedModule) {}
 
-  /** Of a `DILocation`, or of MIR's reference to one. */
+  /** Of a `DILocation`, or of MIR's reference to one. Both give the same object. */
   get(reference: Metadata | IrMetadataNode): SourceLocation | undefined {
     if (!this.known.has(reference))
       this.known.set(
@@ -66,7 +75,8 @@ export class SourceLocations {
 
   private fromText(text: Metadata): SourceLocation | undefined {
     const match = SPELLED_LOCATION.exec(text);
-    if (!match) return this.fromNode(this.numbered(text));
+    const node = this.numbered(text);
+    if (!match) return node && this.get(node);
     const inlinedAt = this.numbered(match.at(4) ?? "");
     if (match.at(4) !== undefined && !inlinedAt) return undefined;
     return this.inScope(
@@ -103,12 +113,13 @@ export class SourceLocations {
         line,
         column,
         subprogram,
+        scope: scope ?? subprogram,
         inlinedAt,
       }
     );
   }
 
-  private subprogramAround(innermost: IrMetadataNode | undefined): IrMetadataNode | undefined {
+  subprogramAround(innermost: IrMetadataNode | undefined): IrMetadataNode | undefined {
     const passed: IrMetadataNode[] = [];
     let scope = innermost;
     // A scope is entered before its answer is known, which ends a cycle.
@@ -124,4 +135,14 @@ export class SourceLocations {
     for (const each of passed) this.subprograms.set(each, subprogram);
     return subprogram;
   }
+}
+
+/** The nodes in a field that is a tuple. */
+export function listField(node: IrMetadataNode | undefined, name: string): IrMetadataNode[] {
+  return (nodeField(node, name)?.operands ?? []).filter((each) => each?.kind === "node");
+}
+
+/** As an attribute has it: `undefined` for a flag that is not set. */
+export function flagField(node: IrMetadataNode, flag: string): true | undefined {
+  return textField(node, "flags")?.includes(`DIFlag${flag}`) ? true : undefined;
 }

@@ -178,14 +178,24 @@ class Propagator {
   private withoutDeadMoves(block: Block): Instruction[] {
     const live = liveOut(this.fn, block).addAll(this.alwaysLive);
     const code: Instruction[] = [];
+    /** By their places in `code`, the debug instructions that name a dead register. */
+    const described = new Map<number, PhysicalRegister>();
+    const stale = new Set<number>();
     for (let at = block.instructions.length - 1; at >= 0; at--) {
       const each = block.instructions[at];
       const result = plainMove(this.target, each);
-      if (result && !live.hasAny(result) && !this.reserved.hasAny(result)) continue;
+      if (result && !live.hasAny(result) && !this.reserved.hasAny(result)) {
+        // What names the result would now find an older value there.
+        for (const [place, register] of described) if (overlaps(register, result)) stale.add(place);
+        continue;
+      }
+      const named = isDebug(each) ? each.operands.at(0) : undefined;
+      if (named?.kind === "physical" && !live.hasAny(named.register))
+        described.set(code.length, named.register);
       code.push(isDebug(each) ? each : stillLive(each, live));
       stepBackward(live, each);
     }
-    return code.reverse();
+    return (stale.size > 0 ? code.filter((_, place) => !stale.has(place)) : code).reverse();
   }
 }
 

@@ -1,7 +1,7 @@
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { ControlFlow } from "@wavesmith/mir-core";
 import { controlFlowOf } from "@wavesmith/mir-core/internal";
-import { Block, Node } from "./node.ts";
+import { Block, Node, type NodeVariable } from "./node.ts";
 import type { Operation, Type } from "./operations.ts";
 
 /** One function, on its way from LLVM IR to MIR. */
@@ -14,6 +14,8 @@ export class Graph {
   changesMode = false;
   /** The width of each variable: see `Builder.readVariable`. */
   variables: number[] = [];
+  /** The pieces of the IR values that debug info names. No pass looks at them, and they keep no node alive. */
+  readonly pieces: { readonly node: Node; readonly variable: Required<NodeVariable> }[] = [];
   /** The nodes that need no block, so that each exists once: constants by value, the others by a key. */
   readonly constants = new Map<number, Node>();
   readonly placeless = new Map<string, Node>();

@@ -123,6 +123,12 @@ export interface MachineDetail extends Omit<MachineOptions, "reads"> {
   readonly results: readonly number[];
 }
 
+/** A source variable that a node is the value of. */
+export interface NodeVariable extends DebugVariable {
+  /** Set if only one dword is meant, which is then the piece of an IR value that has this number. See `markLocation`. */
+  readonly piece?: { readonly dword: number; readonly number: number; readonly scope: string };
+}
+
 export const NO_REGISTER = -1;
 
 export class Node {
@@ -144,7 +150,7 @@ export class Node {
   place: PhysicalRegister | StackOperand | undefined = undefined;
   origin: Origin | undefined = undefined;
   /** The source variables that it is the value of. */
-  variables: DebugVariable[] | undefined = undefined;
+  variables: NodeVariable[] | undefined = undefined;
   /** The bits that are known to be 0, in its first dword and in its second. */
   zeros = 0;
   highZeros = 0;

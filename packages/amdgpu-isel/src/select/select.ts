@@ -7,10 +7,7 @@
  */
 import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import {
-  NOT_TIED,
   physical,
-  RegisterFlag,
-  virtual,
   type Block as MachineBlock,
   type FunctionLiveIn,
   type Instruction,
@@ -25,12 +22,14 @@ import { selectBranch, selectSelect } from "./conditions.ts";
 import { selectExtract, selectInsert } from "./indexing.ts";
 import { selectMachine } from "./machine.ts";
 import { selectAccess } from "./memory.ts";
+import { attachPieces, describeVariables, markArrival } from "./debug-values.ts";
 import { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
 export function selectInstructions(graph: Graph): AmdgpuFunction {
   removeDeadNodes(graph);
   assignBanks(graph);
+  attachPieces(graph);
   const selection = new Selection(graph);
   const phiOperands = new Map<Node, Operand[]>();
   for (const { phis } of graph.blocks) {
@@ -111,6 +110,8 @@ function writePhis(selection: Selection, { phis }: Block, phiOperands: Map<Node,
 }
 
 function copyArguments(selection: Selection, arrivals: readonly Node[]): void {
+  for (const node of arrivals)
+    if (node.place && "bank" in node.place) markArrival(selection, node, node.place);
   selection.out.locate(undefined);
   for (const { place, register } of arrivals) {
     if (place && "bank" in place) selection.out.emitNamed("COPY", [definition(register), physical(place)]);
@@ -168,19 +169,5 @@ function selectNode(selection: Selection, node: Node): void {
       break;
     default:
       selectArithmetic(selection, node);
-  }
-}
-
-const NO_REGISTER_OPERAND: Operand = { kind: "no-register", flags: RegisterFlag.Debug, tiedTo: NOT_TIED };
-
-function describeVariables({ out }: Selection, { variables, register, origin }: Node): void {
-  for (const { variable, expression, location } of variables ?? []) {
-    out.locate({ line: origin?.line ?? 0, column: 0, name: undefined, debugLocation: location });
-    out.emitNamed("DBG_VALUE", [
-      virtual(register, RegisterFlag.Debug),
-      NO_REGISTER_OPERAND,
-      { kind: "metadata", node: variable },
-      { kind: "metadata", node: expression },
-    ]);
   }
 }

@@ -17,7 +17,7 @@ import { translateCall } from "./calls.ts";
 import { compute } from "./computations.ts";
 import { translateConstant } from "./constants.ts";
 import { Context, type ModuleContext, type Value } from "./context.ts";
-import { describeValue, metadataText } from "./debug-info.ts";
+import { describeValue, metadataText, notePieces } from "./debug-info.ts";
 import { translateLoad, translateStore } from "./memory/accesses.ts";
 import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
@@ -56,6 +56,7 @@ export function translateFunction(
   const context = new Context(module, fn, body, abi, new Provenance(module.ir, fn, body), translateConstant);
   placeAllocas(context, body);
   new BodyTranslator(context, body).translate();
+  if (fn.metadata.has("dbg")) notePieces(context, body);
   abi.builder.origin = undefined;
   abi.finish();
   return graph;

@@ -1,5 +1,5 @@
 /** What a module's debug info says of its instructions and variables. */
-import { AMDGPU_DATA_LAYOUT } from "@wavesmith/amdgpu-machine";
+import { AMDGPU_DATA_LAYOUT, markOf } from "@wavesmith/amdgpu-machine";
 import { parseIrModule, type IrMetadataNode, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Instruction, MachineModule, Metadata } from "@wavesmith/mir-core";
 import type { Place } from "../model.ts";
@@ -61,8 +61,9 @@ export class DebugInfo {
   }
 
   /** The variable of a `DBG_VALUE`, if the register holds the variable itself and not something to compute it from. */
-  describedBy({ opcode, operands }: Instruction): Variable | undefined {
-    if (opcode !== "DBG_VALUE") return undefined;
+  describedBy(instruction: Instruction): Variable | undefined {
+    const { opcode, operands } = instruction;
+    if (opcode !== "DBG_VALUE" || markOf(instruction)) return undefined;
     const [variable, expression] = operands.flatMap((each) => (each.kind === "metadata" ? each.node : []));
     return operands.length < 4 || /DW_OP_stack_value/.test(expression)
       ? undefined

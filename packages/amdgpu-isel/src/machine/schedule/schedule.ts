@@ -9,6 +9,7 @@
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
 import { findLiveness } from "@wavesmith/mir-core/internal";
+import type { Part } from "@wavesmith/register-info";
 import { markUndefinedParts } from "../undefined-parts.ts";
 import { GraphBuilder } from "./graph.ts";
 import { hoistLoads } from "./loads.ts";
@@ -105,21 +106,30 @@ function withDebug(
 ): Instruction[] {
   if (order.length === end - start) return order.map(({ instruction }) => instruction);
   const followers = new Map<number, Instruction[]>();
-  const writers = new Map<number, number>();
+  /** By register, the writes so far. */
+  const writes = new Map<number, { readonly at: number; readonly part: Part | undefined }[]>();
   const atStart = start - 1;
   for (let at = start, previous = atStart; at < end; at++) {
     const each = given[at];
     const named = each.operands.filter((operand) => operand.kind === "virtual");
     if (!isDebug(each)) {
       previous = at;
-      for (const { register } of named.filter(isDef)) writers.set(register, at);
+      for (const { register, part } of named.filter(isDef)) {
+        if (!writes.get(register)?.push({ at, part })) writes.set(register, [{ at, part }]);
+      }
       continue;
     }
-    const leader = named.length > 0 ? (writers.get(named[0].register) ?? atStart) : previous;
+    const read = named.at(0);
+    const write = read && writes.get(read.register)?.findLast(({ part }) => partsOverlap(part, read.part));
+    const leader = read ? (write?.at ?? atStart) : previous;
     const list = followers.get(leader);
     if (list) list.push(each);
     else followers.set(leader, [each]);
   }
   const rest = order.flatMap(({ instruction, index }) => [instruction].concat(followers.get(index) ?? []));
   return (followers.get(atStart) ?? []).concat(rest);
+}
+
+function partsOverlap(a: Part | undefined, b: Part | undefined): boolean {
+  return !a || !b || (a.offset < b.offset + b.width && b.offset < a.offset + a.width);
 }
