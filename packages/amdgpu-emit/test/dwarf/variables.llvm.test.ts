@@ -171,12 +171,11 @@ test.each([
   const result = compile(ir, { cpu });
   expect(tool("llvm-dwarfdump", result.codeObject(), "--verify")).toContain("No errors.");
   const seen = debug(result.codeObject());
-  const wanted = ["n", "id", "four", "narrow", "sum", "i", "step", "chosen", "half_"];
+  const wanted = ["n", "id", "same", "wide", "four", "narrow", "sum", "i", "step", "chosen", "half_"];
   expect(wanted.filter((name) => !(name in seen))).toEqual([]);
   expect(seen.answer).toContain("implicit_value");
   expect(seen.stacked).toContain(IN_SCRATCH);
   expect(seen.four).toContain(spilled);
-  expect(seen.wide ?? seen.same).toBeDefined();
   if (cpu.startsWith("gfx9")) expect(seen.n + seen.i).toContain(IN_LANE);
   expect(code(result.object())).toBe(
     code(compile(runLlvm("opt", ["-S", "-strip-debug"], ir), { cpu }).object()),
@@ -209,7 +208,7 @@ test("assembly and MIR keep the locations", () => {
 test("a pass that moves marks before their values only loses locations", () => {
   const cpu = "gfx900";
   const mir = compile(irOf(cpu, "-O2", "-DCALL=always_inline", "-DIN_LOOP="), { cpu }).text();
-  const moved = mir.replace(/(^ +(?:renamable )?\$\w+ = .*\n)((?: +DBG_VALUE .*\n)+)/gm, "$2$1");
+  const moved = mir.replace(/(^ +(?:renamable )?\$\w+ = [SV]_(?!LOAD).*\n)((?: +DBG_VALUE .*\n)+)/gm, "$2$1");
   expect(moved).not.toBe(mir);
   expect(debug(compile(moved, { cpu }).codeObject())).toHaveProperty("answer");
 });

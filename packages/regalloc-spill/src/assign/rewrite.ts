@@ -125,7 +125,8 @@ class Rewriter {
     const { events } = this.view;
     const web = this.assignment.problem.webs.ofAccess[access];
     const base = web ? this.assignment.bases[web.index] : UNPLACED;
-    if (!web || base === UNPLACED) return NO_LOCATION;
+    if (!web) return NO_LOCATION;
+    if (base === UNPLACED) return this.justWritten(access);
     const operand = events.operands[access];
     const { offset, width } = operand.part ?? { offset: 0, width: web.value.class.width };
     const position = writePosition(events.accessIndexes[access]);
@@ -133,6 +134,25 @@ class Rewriter {
     if (!isInside || !this.assignment.file.isHeldBy(web, base + offset, width, position)) return NO_LOCATION;
     const register = this.view.fn.target.registers.registerAt(base + offset, width);
     return register ? physical(register, operand.flags & RegisterFlag.Debug) : NO_LOCATION;
+  }
+
+  /** A split web is in a register after each write, until it is stored. */
+  private justWritten(access: number): Operand {
+    const { events, indexes } = this.view;
+    const slotIndex = events.accessIndexes[access];
+    const operand = events.operands[access];
+    const write = events.firstAccess[slotIndex];
+    const { register, part } = events.operands[write];
+    const named = operand.part;
+    const covers =
+      !part ||
+      (named && part.offset <= named.offset && named.offset + named.width <= part.offset + part.width);
+    const base = this.useBases.get(write);
+    const isWritten =
+      events.isWrite(write) && this.liveSubranges[write] > 0 && indexes.soleInstruction(slotIndex);
+    return isWritten && register === operand.register && covers && base !== undefined
+      ? physical(this.register(operand, base), operand.flags & RegisterFlag.Debug)
+      : NO_LOCATION;
   }
 
   private base(access: number): number {
