@@ -35,6 +35,8 @@ const EXAMPLES = [
   ["alignstack", callable("«alignstack(64)»", STACK.replace("256", "4"))],
   ["stackrealign", callable('«"stackrealign"»', STACK.replace("256", "4"))],
   ["no-realign-stack", callable('«"no-realign-stack"»', STACK)],
+  ["alwaysinline", `${callable("", "call void @h() «alwaysinline»")} define void @h() { ret void }`],
+  ["noinline", `${callable("", "call void @h() «noinline»")} define void @h() alwaysinline { ret void }`],
   ["frame-pointer", callable(set("frame-pointer", "all"))],
   ["disable-tail-calls", callable(set("disable-tail-calls", "true"), "tail call void @g()")],
   ...each(
@@ -73,6 +75,10 @@ const EXAMPLES = [
   ["amdgpu-num-sgpr", kernel(set("amdgpu-num-sgpr", 56), PRESSURE)],
   ...each("amdgpu-flat-work-group-size amdgpu-waves-per-eu", (name) => kernel(set(name, "4,4"))),
   ...each("amdgpu-lds-size amdgpu-implicitarg-num-bytes", (name) => kernel(set(name, 16))),
+  [
+    "amdgpu-gds-size",
+    kernel(set("amdgpu-gds-size", 16), "atomicrmw add ptr addrspace(2) null, i32 1 monotonic"),
+  ],
   ...each("amdgpu-cluster-dims amdgpu-max-num-workgroups", (name) => kernel(set(name, "2,2,2"))),
   ...each("device-init device-fini uniform-work-group-size", (name) => kernel(set(name, "true"))),
   [

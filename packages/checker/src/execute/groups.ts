@@ -28,7 +28,9 @@ export class Groups {
   constructor(private readonly proof: Proof) {}
 
   startBlock(): void {
-    this.#renew(this.proof.state.groups);
+    const { groups } = this.proof.state;
+    for (const group of groups) group.lineage = [++this.#serial];
+    this.#replace(groups);
   }
 
   /** The groups whose lanes are active in one function. All lanes of the others are not. */
@@ -96,12 +98,11 @@ export class Groups {
       if (family) family.push(group);
       else families.push([group]);
     }
-    this.#renew(families.map((family) => uniteGroups(table, state, family)));
-  }
-
-  #renew(groups: Group[]): void {
-    for (const group of groups) group.lineage = [++this.#serial];
-    this.#replace(groups);
+    const united = families.map((family) => uniteGroups(table, state, family));
+    // A group that stays alone has the same lanes, so a mask made from it before equals one made after.
+    for (const [index, group] of united.entries())
+      group.lineage = families[index].length > 1 ? [++this.#serial] : families[index][0].lineage.slice(-1);
+    this.#replace(united);
   }
 
   #replace(groups: Group[]): void {
