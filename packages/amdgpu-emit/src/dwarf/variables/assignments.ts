@@ -113,7 +113,7 @@ export class Assignments {
   private solve(): Map<number, Values> {
     const { order, blocks } = this.body;
     const atStart = new Map<number, Values>([[0, new Map()]]);
-    const pending = new Set([0]);
+    const pending = new Set(order.slice(0, 1));
     while (pending.size > 0) {
       order.forEach((index, place) => {
         if (!pending.delete(index)) return;

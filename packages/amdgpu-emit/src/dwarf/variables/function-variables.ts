@@ -10,9 +10,7 @@ import {
   isEntryPoint,
   pieceNumber,
   piecesOf,
-  plainFragment,
   type AmdgpuFunction,
-  type Fragment,
 } from "@wavesmith/amdgpu-machine";
 import type {
   IrBody,
@@ -43,12 +41,8 @@ import {
 import { Holdings } from "./holdings.ts";
 import type { LocatedRange } from "./location-lists.ts";
 import { PieceFlow } from "./piece-flow.ts";
+import { stackVariables, type OnStack } from "./stack-variables.ts";
 import { bitsOfVariable } from "./types.ts";
-
-/** A part of a variable that has its own stack object, at this offset in the frame. */
-interface OnStack extends Fragment {
-  readonly address: number;
-}
 
 export class FunctionVariables {
   private readonly declarations: Declarations;
@@ -57,7 +51,7 @@ export class FunctionVariables {
   /** Follows the stack pointer. `undefined` where the frame does not start at its value on entry. */
   private readonly pointers: SavedValues | undefined;
   private readonly machineBlocks: ReadonlyMap<number, Block>;
-  private readonly onStack = new Map<Variable, OnStack[]>();
+  private readonly onStack: ReadonlyMap<Variable, OnStack>;
   private readonly sizes = new Map<IrMetadataNode, number>();
   private readonly ranges = new Map<Variable, LocatedRange[]>();
   private holdings = new Holdings();
@@ -92,7 +86,7 @@ export class FunctionVariables {
     const instructions = body.blocks.flatMap((block) => block.instructions);
     const records = instructions.flatMap(({ debugRecords }) => debugRecords);
     const declarations = (this.declarations = new Declarations(subprogram, records, locations));
-    this.findStackObjects(records);
+    this.onStack = stackVariables(fn.stack, records, declarations);
     const variableOf = (record: IrDebugRecord): Variable | undefined => {
       const variable = declarations.namedBy(record);
       return variable && !this.onStack.has(variable) ? variable : undefined;
@@ -167,24 +161,6 @@ export class FunctionVariables {
       : this.locations.get(location);
   }
 
-  private findStackObjects(records: readonly IrDebugRecord[]): void {
-    const declares = new Map<string, IrDebugRecord[]>();
-    for (const record of records) {
-      if (record.kind === "declare")
-        lookUp(declares, `!${record.variable?.id} !${record.location?.id}`, () => []).push(record);
-    }
-    for (const { debug, offset: address, size } of this.fn.stack) {
-      // Several objects of one variable are not told apart.
-      const [record, ...others] = (debug && declares.get(`${debug.variable} ${debug.location}`)) ?? [
-        undefined,
-      ];
-      const variable = record && others.length === 0 ? this.declarations.namedBy(record) : undefined;
-      const fragment = plainFragment(record?.expression);
-      if (variable && fragment && size > 0 && address >= 0)
-        this.onStack.set(variable, [{ ...fragment, address }]);
-    }
-  }
-
   private findFrame(): void {
     if (!this.pointers) return;
     this.frame = this.open = undefined;
@@ -220,13 +196,8 @@ export class FunctionVariables {
         variable,
         assigned.flatMap((each) => this.partsOf(each)),
       );
-    for (const [variable, objects] of this.onStack) {
-      if (frame)
-        locate(
-          variable,
-          objects.map(({ offset, bits, address }) => ({ offset, bits, location: inFrame(frame, address) })),
-        );
-    }
+    for (const [variable, { offset, bits, address }] of this.onStack)
+      if (frame) locate(variable, [{ offset, bits, location: inFrame(frame, address) }]);
     return open;
   }
 
