@@ -1,24 +1,36 @@
 /** Patterns of 32-bit logic: fields, blends, negations and bytes. */
 import { isConstant, type Node } from "../graph/node.ts";
 import { BYTE, DWORD, HALF, type Operation } from "../graph/operations.ts";
-import { constantOf, highHalfOf } from "../graph/simplify/integers.ts";
+import { constantOf } from "../graph/simplify/integers.ts";
 import { negated } from "../graph/simplify/logic.ts";
+import { selectJoin } from "./halves.ts";
+import { selectPermute } from "./permutes.ts";
 import type { Selection } from "./selection.ts";
 
 const AS_INTEGERS = { type: "i32" } as const;
 /** S_BFE takes a field's width this far above its offset. */
 const SCALAR_WIDTH_SHIFT = 16;
 
-/** V_PERM_B32 picks each byte by a number: 0 to 3 from its second source, 4 to 7 from its first. */
-const Bytes = { Reversed: 0x00010203, LowHalves: 0x05040100, HighHalf: 0x0202 } as const;
+/** As V_PERM_B32 picks them. */
+const REVERSED_BYTES = 0x00010203;
 
 /** Tells whether it has selected the node. */
 export function selectBits(selection: Selection, node: Node): boolean {
   switch (node.op) {
     case "and":
-      return selectMaskedField(selection, node) || selectWithNegatedInput(selection, node);
+      return (
+        selectMaskedField(selection, node) ||
+        selectPermute(selection, node) ||
+        selectWithNegatedInput(selection, node)
+      );
     case "or":
-      return selectBlend(selection, node) || selectWithNegatedInput(selection, node);
+      return (
+        selectPermute(selection, node) ||
+        selectBlend(selection, node) ||
+        selectWithNegatedInput(selection, node)
+      );
+    case "shl":
+      return selectPermute(selection, node);
     case "xor":
       return selectNot(selection, node) || selectBlendByXor(selection, node);
     case "lshr":
@@ -28,13 +40,13 @@ export function selectBits(selection: Selection, node: Node): boolean {
       selectSignExtend(selection, node);
       return true;
     case "packHalves":
-      selectHalves(selection, node);
+      selectJoin(selection, node);
       return true;
     case "reverseBytes":
       selection.write(
         "V_PERM_B32",
         node,
-        [0, node.inputs[0], selection.build.constant(Bytes.Reversed)],
+        [0, node.inputs[0], selection.build.constant(REVERSED_BYTES)],
         AS_INTEGERS,
       );
       return true;
@@ -165,23 +177,6 @@ function selectBlendByXor(selection: Selection, node: Node): boolean {
     return true;
   }
   return false;
-}
-
-function selectHalves(selection: Selection, node: Node): void {
-  const [low, high] = node.inputs;
-  const [lowWhole, highWhole] = node.inputs.map(highHalfOf);
-  if (node.inVgpr) {
-    const bytes =
-      Bytes.LowHalves + (lowWhole ? Bytes.HighHalf : 0) + (highWhole ? Bytes.HighHalf << HALF : 0);
-    selection.write(
-      "V_PERM_B32",
-      node,
-      [highWhole ?? high, lowWhole ?? low, selection.build.constant(bytes)],
-      AS_INTEGERS,
-    );
-  } else if (!highWhole) selection.write("S_PACK_LL_B32_B16", node, node.inputs);
-  else
-    selection.write(lowWhole ? "S_PACK_HH_B32_B16" : "S_PACK_LH_B32_B16", node, [lowWhole ?? low, highWhole]);
 }
 
 function selectScalarFunnel(selection: Selection, node: Node): boolean {

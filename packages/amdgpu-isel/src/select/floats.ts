@@ -1,22 +1,23 @@
 /** Patterns of float arithmetic: fused multiply-adds, subtractions and clamps. */
 import { InstructionFlag } from "@wavesmith/mir-core";
+import { BYTE_MASK } from "../graph/bytes.ts";
 import type { Node } from "../graph/node.ts";
 import { BYTE, type FloatType } from "../graph/operations.ts";
 import { constantFloat } from "../graph/simplify/floats.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { encodingOf } from "./constants.ts";
+import { selectWithHalves } from "./halves.ts";
 import { plainSource } from "./modifiers.ts";
 import type { Selection } from "./selection.ts";
 
-const BYTE_MASK = 0xff;
-
 /** Tells whether it has selected the node. */
 export function selectFloat(selection: Selection, node: Node, type: FloatType): boolean {
+  const selectSmall = (): boolean => (type === "f16" || type === "f32") && selectWithHalves(selection, node);
   switch (node.op) {
     case "fadd":
-      return contract(selection, node, type) || selectSubtraction(selection, node, type);
+      return contract(selection, node, type) || selectSmall() || selectSubtraction(selection, node, type);
     case "fma":
-      return selectMultiplyAdd(selection, node, type);
+      return selectSmall() || selectMultiplyAdd(selection, node, type);
     case "fmin":
       return selectBounded(selection, node, type);
     case "fmed3":
@@ -27,7 +28,7 @@ export function selectFloat(selection: Selection, node: Node, type: FloatType): 
     case "sitofp":
       return type === "f32" && selectFromByte(selection, node);
     default:
-      return false;
+      return selectSmall();
   }
 }
 

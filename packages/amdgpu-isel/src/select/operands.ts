@@ -23,6 +23,7 @@ import { encodingOf, immediateOf, sharedImmediate, type Format } from "./constan
 import { Modifier, packedSource, plainSource } from "./modifiers.ts";
 import type { EmitOptions, Output } from "./output.ts";
 import type { Registers } from "./registers.ts";
+import { foldFields } from "./sdwa.ts";
 import { shapeOf, type Shape, type Slot } from "./shapes.ts";
 import { definition, type Values } from "./values.ts";
 
@@ -37,6 +38,10 @@ export interface WriteOptions extends EmitOptions {
   /** In place of those that would be folded. */
   readonly modifiers?: readonly number[];
   readonly clamp?: boolean;
+  /** Immediate operands that come after the sources, by name. */
+  readonly fields?: Readonly<Partial<Record<string, number>>>;
+  /** If given, the result goes to the high half, beside this value's low one. The opcode must have an SDWA form. */
+  readonly lowHalf?: Node;
   /** Writes what must come straight before the instruction, after any moves for its operands. */
   readonly before?: () => void;
 }
@@ -62,12 +67,16 @@ export class InstructionWriter {
     opcode: AmdgpuOpcode,
     results: readonly (Node | RegisterOperand | undefined)[],
     sources: readonly Argument[],
-    options: WriteOptions = NO_OPTIONS,
+    wanted: WriteOptions = NO_OPTIONS,
   ): void {
     let shape = shapeOf(this.target, opcode);
     const folded = sources.slice();
-    const modifiers = options.modifiers ?? this.foldModifiers(shape, folded, options);
-    if (shape.short && !options.clamp && this.wantsShortForm(folded, modifiers, options))
+    const signs = wanted.modifiers ?? this.foldModifiers(shape, folded, wanted);
+    const withFields = shape.sdwa && foldFields(this.values.block, folded, signs, wanted);
+    const options = withFields ?? wanted;
+    const modifiers = options.modifiers ?? signs;
+    if (shape.sdwa && withFields) shape = shapeOf(this.target, shape.sdwa);
+    else if (shape.short && !options.clamp && this.wantsShortForm(folded, modifiers, options))
       shape = shapeOf(this.target, shape.short);
 
     const operands: Operand[] = [];
@@ -76,11 +85,17 @@ export class InstructionWriter {
     this.reserveBus(shape, folded);
     this.addSources(operands, shape, folded, modifiers, options);
     options.before?.();
-    this.out.emit(shape.opcode, operands, options);
+    const { lowHalf } = options;
+    this.out.emit(shape.opcode, operands, lowHalf ? { trailing: [this.keptInResult(lowHalf)] } : options);
     for (let place = 0; place < shape.results.length; place++) {
       const result = results[place];
       if (result instanceof Node) this.deliver(shape.results[place], result, operands[place]);
     }
+  }
+
+  /** An implicit use that puts a value in the result's register beforehand. */
+  private keptInResult(value: Node): Operand {
+    return { ...this.values.vector(value), flags: RegisterFlag.Implicit, tiedTo: 0 };
   }
 
   private addSources(
@@ -94,7 +109,7 @@ export class InstructionWriter {
     for (let place = 0; place < slots.length || place < sources.length; place++) {
       const slot = place < slots.length ? slots[place] : undefined;
       if (slot?.hasModifiers) operands.push(sharedImmediate(modifiers?.[place] ?? shape.defaultModifiers));
-      const source = place < sources.length ? sources[place] : slot?.isClamp && options.clamp ? 1 : 0;
+      const source = place < sources.length ? sources[place] : fieldValue(slot, options);
       if (typeof source === "number") operands.push(sharedImmediate(source));
       else if (!(source instanceof Node)) operands.push(source);
       else if (slot) operands.push(this.source(shape, slot, source, formatOf(shape, slot, place, options)));
@@ -254,6 +269,10 @@ export class InstructionWriter {
 
 const FORMATS: Partial<Record<Type, Format>> = { f16: "b16", f64: "f64", i64: "i64" };
 const PACKED_FORMATS: Partial<Record<Type, Format>> = { v2f16: "packed16", v2f32: "b32" };
+
+function fieldValue(slot: Slot | undefined, { clamp, fields }: WriteOptions): number {
+  return slot?.isClamp ? Number(clamp ?? false) : (fields?.[slot?.description.name ?? ""] ?? 0);
+}
 
 function isPacked(type: Type): boolean {
   return type === "v2f16" || type === "v2i16" || type === "v2f32";

@@ -37,6 +37,8 @@ export interface Shape {
   readonly hasNarrowSources: boolean;
   /** The short form, where only that can take a literal. */
   readonly short: AmdgpuOpcode | undefined;
+  /** The form that reads and writes parts of registers, if it has the same operands otherwise. */
+  readonly sdwa: AmdgpuOpcode | undefined;
 }
 
 /** These take several passes over their sources, which the tables do not say of all of them. */
@@ -62,8 +64,9 @@ function describeShape(target: AmdgpuTarget, opcode: AmdgpuOpcode): Shape {
     isVector,
     busSpace: isVector ? busSpace(target, opcode) : Infinity,
     defaultModifiers: opcode.is("VOP3P") && !opcode.name.includes("_MIX") ? Modifier.HighFromHigh : 0,
-    hasNarrowSources: isVector && /_(BF|[FIUB])16|_PK_|_[BF][FP]8/.test(opcode.name),
+    hasNarrowSources: isVector && /_(BF|[FIUB])16|_PK_|_MIX|_[BF][FP]8/.test(opcode.name),
     short: target.processor.alu.hasLongLiterals ? undefined : shortForm(target, opcode),
+    sdwa: sdwaForm(target, opcode),
   };
 }
 
@@ -125,4 +128,11 @@ function shortForm(target: AmdgpuTarget, opcode: AmdgpuOpcode): AmdgpuOpcode | u
   const short = name === undefined ? undefined : target.describe(name);
   if (!short || !target.supports(short) || short.implicitDefs.length > 0) return undefined;
   return short.implicitUses.some((each) => each.name === "vcc") ? undefined : short;
+}
+
+function sdwaForm(target: AmdgpuTarget, { name, defCount }: AmdgpuOpcode): AmdgpuOpcode | undefined {
+  if (!name.endsWith("_e64") || name.includes("MAC") || defCount !== 1) return undefined;
+  const sdwa = target.opcode(name.replace(/_e64$/, "_sdwa"));
+  if (!sdwa || !target.has("sdwa-scalar") || !target.supports(sdwa)) return undefined;
+  return sdwa.implicitUses.some((each) => each.name === "vcc") ? undefined : sdwa;
 }

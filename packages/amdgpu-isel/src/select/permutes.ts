@@ -1,0 +1,60 @@
+/** One instruction for a tree of shifts, masks and joins that only moves the bytes of one or two registers. */
+import { BYTE_PLACES, traceByte, type ByteSource } from "../graph/bytes.ts";
+import type { Node } from "../graph/node.ts";
+import { BYTE } from "../graph/operations.ts";
+import type { Selection } from "./selection.ts";
+
+const AS_INTEGERS = { type: "i32" } as const;
+/** V_PERM_B32 picks each byte by a number: 0 to 3 from its second source, 4 to 7 from its first, and this for 0. */
+const ZERO_BYTE = 12;
+const BYTES = BYTE_PLACES.length;
+/** Other instructions do two operations too, and need no constant. */
+const LEAST_SAVED = 2;
+
+/** Tells whether it has selected the node. */
+export function selectPermute(selection: Selection, node: Node): boolean {
+  const isJoin = node.op === "packHalves";
+  if (!isJoin && node.inputs.every((each) => each.type !== "i32" || each.uses > 1)) return false;
+  const saved = new Set<Node>();
+  const bytes: (ByteSource | undefined)[] = [];
+  for (const place of BYTE_PLACES) {
+    let isOwn = true;
+    const source = traceByte(node, place, (inner) => {
+      if (inner === node) return true;
+      if (inner.block !== node.block) return false;
+      isOwn &&= selection.absorbs(node, inner);
+      if (isOwn) saved.add(inner);
+      return true;
+    });
+    if (source?.node === node) return false;
+    bytes.push(source?.node.op === "undefined" ? undefined : source);
+  }
+  return writeBytes(selection, node, bytes, isJoin || saved.size >= LEAST_SAVED);
+}
+
+/** A join of halves, from no further back than the registers that hold them. */
+export function writeHalves(selection: Selection, node: Node, halves: readonly ByteSource[]): void {
+  const bytes = halves.flatMap((half) => [half, { node: half.node, place: half.place + 1 }]);
+  writeBytes(selection, node, bytes, true);
+}
+
+function writeBytes(
+  selection: Selection,
+  node: Node,
+  bytes: readonly (ByteSource | undefined)[],
+  isWorthIt: boolean,
+): boolean {
+  const sources = [...new Set(bytes.flatMap((each) => each?.node ?? []))];
+  if (sources.length === 0 || sources.length > 2) return false;
+  const [low, high = low] = sources;
+  const picks = bytes.map((each) => (each ? each.place + (each.node === low ? 0 : BYTES) : ZERO_BYTE));
+  const isRun = picks.every((pick, place) => pick === picks[0] + place);
+  if (isRun && picks[0] === 0) selection.alias(node, low);
+  else if (!node.inVgpr || !isWorthIt) return false;
+  else if (isRun) selection.write("V_ALIGNBIT_B32", node, [high, low, picks[0] * BYTE], AS_INTEGERS);
+  else {
+    const selector = picks.reduce((sum, pick, place) => sum | (pick << (place * BYTE)), 0);
+    selection.write("V_PERM_B32", node, [high, low, selection.build.constant(selector)], AS_INTEGERS);
+  }
+  return true;
+}

@@ -1,0 +1,76 @@
+/** SDWA: the form of an instruction that reads a byte or a half of each source, and may write half of its result. */
+import { Node, type Block } from "../graph/node.ts";
+import { BYTE, DWORD, HALF, isFloat } from "../graph/operations.ts";
+import { constantOf, highHalfOf } from "../graph/simplify/integers.ts";
+import type { Argument, WriteOptions } from "./operands.ts";
+
+/** The four bytes come first. */
+export const SdwaPart = { LowHalf: 4, HighHalf: 5, Whole: 6 } as const;
+const KEEPS_REST = 2;
+/** In the modifiers of an integer source. */
+const EXTENDS_SIGN = 16;
+
+interface Field {
+  readonly whole: Node;
+  readonly part: number;
+  readonly isSigned: boolean;
+}
+
+/**
+ * Puts whole registers in place of the sources that are their fields. Gives the options for the SDWA form, or
+ * `undefined` if that is of no use. A field that was taken out in another block is left alone, as it costs nothing here.
+ */
+export function foldFields(
+  block: Block,
+  sources: Argument[],
+  modifiers: readonly number[] | undefined,
+  options: WriteOptions,
+): WriteOptions | undefined {
+  const { type, typedSources = sources.length, lowHalf } = options;
+  if (type === undefined || options.modifiers || sources.length > 2) return undefined;
+  const fields = sources.map((source, place) => {
+    if (!(source instanceof Node) || source.block !== block || source.type !== "i32") return undefined;
+    const field = isFloat(type) && place < typedSources ? floatField(source, type) : integerField(source);
+    return field?.whole.inVgpr ? field : undefined;
+  });
+  if (!lowHalf && !fields.some((field) => field)) return undefined;
+  fields.forEach((field, place) => (sources[place] = field?.whole ?? sources[place]));
+  return {
+    ...options,
+    modifiers: fields.map((field, place) => (field?.isSigned ? EXTENDS_SIGN : (modifiers?.[place] ?? 0))),
+    fields: {
+      dst_sel: lowHalf ? SdwaPart.HighHalf : SdwaPart.Whole,
+      dst_unused: lowHalf ? KEEPS_REST : 0,
+      src0_sel: fields.at(0)?.part ?? SdwaPart.Whole,
+      src1_sel: fields.at(1)?.part ?? SdwaPart.Whole,
+    },
+  };
+}
+
+function floatField(node: Node, type: string): Field | undefined {
+  const whole = type === "f16" ? highHalfOf(node) : undefined;
+  return whole && { whole, part: SdwaPart.HighHalf, isSigned: false };
+}
+
+/** The byte or the half of which the node is an extension. */
+function integerField(node: Node): Field | undefined {
+  const [inner] = node.inputs;
+  const shift = rightShiftOf(node);
+  if (shift !== undefined) return fieldAt(inner, shift, DWORD - shift, node.op === "ashr");
+  const mask = constantOf(node, "and");
+  const width = mask === undefined ? constantOf(node, "signExtend") : Math.log2(mask + 1);
+  if (width === undefined) return undefined;
+  const offset = rightShiftOf(inner);
+  const isSigned = mask === undefined;
+  const shifted = offset === undefined ? undefined : fieldAt(inner.inputs[0], offset, width, isSigned);
+  return shifted ?? fieldAt(inner, 0, width, isSigned);
+}
+
+function rightShiftOf(node: Node): number | undefined {
+  return constantOf(node, "lshr") ?? constantOf(node, "ashr");
+}
+
+function fieldAt(whole: Node, offset: number, width: number, isSigned: boolean): Field | undefined {
+  if ((width !== BYTE && width !== HALF) || offset % width !== 0) return undefined;
+  return { whole, part: offset / width + (width === HALF ? SdwaPart.LowHalf : 0), isSigned };
+}
