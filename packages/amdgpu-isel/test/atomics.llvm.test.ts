@@ -46,8 +46,9 @@ const CASES = OPERATIONS.flatMap(({ name, type }) =>
 );
 const MODULE = `${CASES.map(({ type, text }, at) => `define ${type} @f${at}${text}`).join("\n")}\n!0 = !{}`;
 
-/** llc does some of these in one instruction. A loop is slower, but right. */
-const isAlwaysLoop = ({ name, type }) => name.startsWith("usub_") || type === "i16" || type.startsWith("<");
+/** llc does some of 16 bits in one instruction. Before gfx12, it counts on a `usub_sat` that only global memory has. */
+const isAlwaysLoop = ({ name, type, text }, cpu) =>
+  type === "i16" || (name === "usub_sat" && !cpu.startsWith("gfx12") && !text.includes("addrspace(1)"));
 
 const FAMILIES = "gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201".split(" ");
 
@@ -62,7 +63,7 @@ describe.each(FAMILIES)("on %s", (cpu) => {
     );
     expect([theirs.length, ours.length]).toEqual([CASES.length, CASES.length]);
     const differences = CASES.flatMap((each, at) =>
-      ours[at] === (theirs[at].includes("cmpxchg") || isAlwaysLoop(each))
+      ours[at] === (theirs[at].includes("cmpxchg") || isAlwaysLoop(each, cpu))
         ? []
         : [`${ours[at] ? "needless" : "missing"} loop: ${each.text.replace(/\s+/g, " ")}`],
     );

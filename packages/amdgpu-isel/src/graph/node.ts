@@ -34,6 +34,10 @@ export type AtomicOperation =
   | "umax"
   | "inc"
   | "dec"
+  | "condSub"
+  | "clampSub"
+  | "addHalves"
+  | "addBfloats"
   | "fadd"
   | "fmin"
   | "fmax";

@@ -46,9 +46,14 @@ function addressOf(selection: Selection, node: Node, { addressSpace }: Access): 
   }
 }
 
+/** The first CPUs to have this instruction have no form of it without a result. */
+function mustReturn({ target }: Selection, { operation }: Access): boolean {
+  return operation === "clampSub" && !target.hasOpcode("GLOBAL_ATOMIC_COND_SUB_U32");
+}
+
 function selectVector(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
   const { family, mode, operands } = addressOf(selection, node, access);
-  const returns = node.op === "atomic" && result !== undefined;
+  const returns = node.op === "atomic" && (result !== undefined || mustReturn(selection, access));
   const opcode = selection.opcode(`${family}_${accessName(node, access)}${mode}${returns ? "_RTN" : ""}`);
   const data =
     node.op === "load"

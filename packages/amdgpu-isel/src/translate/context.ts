@@ -30,6 +30,7 @@ import type { Cells } from "./memory/cells.ts";
 import type { LdsLayout } from "./memory/lds.ts";
 import type { Provenance, Root } from "./memory/provenance.ts";
 import type { Shape, Shapes } from "./shapes.ts";
+import type { Deferred } from "./wave/deferred.ts";
 
 export type Value = readonly Node[];
 
@@ -100,6 +101,8 @@ export class Context {
   readonly promoted = new Map<Root, Cells>();
   /** The constants whose nodes need no block, and the operands that one intrinsic makes for another. */
   readonly constants = new Map<IrValue, Value>();
+  /** By their stand-ins, the instructions that wait for uniformity to be known. */
+  readonly deferred = new Map<Node, Deferred>();
   private readonly hasPackedHalves: boolean;
   /** The ids of the instructions that are operands. Few functions ask. */
   private operands: ReadonlySet<number> | undefined;
@@ -132,6 +135,12 @@ export class Context {
   /** A value of one node. */
   node(value: IrValue): Node {
     return this.value(value)[0];
+  }
+
+  /** Gives the stand-in, which `expand` replaces once the whole body is translated. */
+  defer(standIn: Node, expand: Deferred["expand"]): Node {
+    this.deferred.set(standIn, { location: this.location, expand });
+    return standIn;
   }
 
   isUsed(instruction: IrInstruction): boolean {

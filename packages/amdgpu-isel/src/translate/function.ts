@@ -26,6 +26,7 @@ import { mayChangeMode } from "./mode-changes.ts";
 import { refuseQuadArithmetic } from "./quads.ts";
 import { lengthOf } from "./shapes.ts";
 import { lowerSwitch } from "./switches.ts";
+import { expandDeferred } from "./wave/deferred.ts";
 
 const EFFECTS = new Map<string, (context: Context, instruction: IrInstruction) => Value>([
   ["load", translateLoad],
@@ -59,6 +60,7 @@ export function translateFunction(
   if (fn.metadata.has("dbg")) notePieces(context, body);
   abi.builder.origin = undefined;
   abi.finish();
+  expandDeferred(abi.builder, context.deferred, (location) => (context.location = location));
   return graph;
 }
 

@@ -2,12 +2,13 @@
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical } from "@wavesmith/mir-core";
 import { assumeAtMost } from "../../graph/known-bits.ts";
-import type { MachineOptions, Node } from "../../graph/node.ts";
+import type { Node } from "../../graph/node.ts";
 import { BOOL, DWORD, type IntegerPredicate, type Predicate } from "../../graph/operations.ts";
 import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { converted, formatOf, workingType } from "../floats.ts";
 import { compareWords } from "../integers.ts";
+import { PER_LANE, UNIFORM } from "../wave/lanes.ts";
 import { resize } from "../widths.ts";
 import {
   dwordsOfValue,
@@ -20,8 +21,6 @@ import {
   type IntrinsicTable,
 } from "./intrinsic.ts";
 
-export const UNIFORM: MachineOptions = { effect: "pinned", divergence: "never" };
-export const PER_LANE: MachineOptions = { effect: "pinned", divergence: "always" };
 /** The modifier bit that holds a permutation's `fi` and `bound_ctrl`. */
 const OP_SEL = 4;
 /** The operand that says that `dpp8` reads no inactive lane. */

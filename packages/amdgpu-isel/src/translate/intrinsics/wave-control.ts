@@ -18,7 +18,7 @@ import {
   type Intrinsic,
   type IntrinsicTable,
 } from "./intrinsic.ts";
-import { UNIFORM } from "./lanes.ts";
+import { UNIFORM } from "../wave/lanes.ts";
 import { control, registerNameOf } from "./system.ts";
 
 /** The wave's number in its work-group is five bits of `ttmp8`. */

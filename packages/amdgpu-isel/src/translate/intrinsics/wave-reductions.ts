@@ -1,69 +1,65 @@
-/** Intrinsics that may need a loop over the lanes: the reductions of a wave, and its shuffle. */
+/** The reductions of a wave, and its shuffle. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import { physical } from "@wavesmith/mir-core";
-import { extremum } from "../../expand/floats.ts";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
-import { DWORD, QWORD, type Arithmetic } from "../../graph/operations.ts";
-import { dwordsOf, fromBits } from "../bits.ts";
+import { DWORD, QWORD } from "../../graph/operations.ts";
+import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { repeat } from "../structures.ts";
-import { dwordsOfValue, emit, lacking, row, type Intrinsic, type IntrinsicTable } from "./intrinsic.ts";
-import { PER_LANE, UNIFORM } from "./lanes.ts";
+import { activeMask, countLanes, laneBit, lowestLane, PER_LANE, readLane, UNIFORM } from "../wave/lanes.ts";
+import { canScan, Combiner, type Combination } from "../wave/scans.ts";
+import {
+  dwordsOfValue,
+  emit,
+  immediateOf,
+  lacking,
+  row,
+  type Intrinsic,
+  type IntrinsicTable,
+} from "./intrinsic.ts";
+
+/** The second argument of a reduction that asks for DPP. */
+const BY_DPP = 2;
 
 /** Folds the active lanes' values into `start`, from the lowest lane up. */
 function foldLanes(
-  context: Context,
-  call: IrInstruction,
+  build: Builder,
   value: Node,
   start: Node,
   combine: (sum: Node, term: Node, lane: Node) => Node,
 ): Node {
-  const { build, target } = context;
-  const size = target.waveSize;
+  const size = build.target.waveSize;
   const type = size === QWORD ? "i64" : "i32";
-  const active = emit(context, call, `S_MOV_B${size}`, [physical(target.exec)], UNIFORM);
-  return repeat(build, [start, active], ([sum, left]) => {
-    const lane = emit(context, call, `S_FF1_I32_B${size}`, [left]);
-    const dwords = dwordsOf(build, value).map((dword) =>
-      emit(context, call, "V_READLANE_B32", [dword, lane], UNIFORM),
-    );
-    const bit = build.op("shl", type, [size === QWORD ? build.bigConstant(1n) : build.constant(1), lane]);
-    const rest = build.op("and", type, [left, build.not(bit)]);
-    return {
-      next: [combine(sum, build.pack(dwords), lane), rest],
-      again: build.op("ne", type, [rest, build.zero(size)]),
-    };
+  return repeat(build, [start, activeMask(build)], ([sum, left]) => {
+    const lane = lowestLane(build, left);
+    const term = readLane(build, value, lane);
+    const rest = build.op("and", type, [left, build.not(laneBit(build, lane))]);
+    return { next: [combine(sum, term, lane), rest], again: build.op("ne", type, [rest, build.zero(size)]) };
   })[0];
 }
 
-/** The second argument only suggests a method. */
-function ofIntegers(op: Arithmetic, identity: (signBit: bigint) => bigint): Intrinsic {
-  return row("I:I#", (context, call) => {
-    const { build } = context;
-    const type = call.type.text;
-    if (type !== "i32" && type !== "i64") throw lacking(context, call);
-    const value = context.node(call.operands[0]);
-    const bits = identity(1n << BigInt(value.bits - 1));
-    const start = type === "i64" ? build.bigConstant(bits) : build.constant(Number(bits));
-    return [foldLanes(context, call, value, start, (sum, term) => build.op(op, type, [sum, term]))];
-  });
-}
-
-type FloatStep = (build: Builder, type: "f32" | "f64", sum: Node, term: Node) => Node;
-
-function ofFloats(identity: number, step: FloatStep): Intrinsic {
-  return row("F:F#", (context, call) => {
-    const { build } = context;
-    if (call.type.text !== "float" && call.type.text !== "double") throw lacking(context, call);
-    const type = call.type.text === "float" ? "f32" : "f64";
-    const value = context.node(call.operands[0]);
-    return [
-      foldLanes(context, call, value, build.float(type, identity), (sum, term) =>
-        step(build, type, sum, term),
-      ),
-    ];
+/** A difference is 0 less the sum. Floats are added in the order of the lanes, unless the call asks for DPP. */
+function reduction(op: Combination, isDifference = false): Intrinsic {
+  const isFloat = op.startsWith("f");
+  return row(isFloat ? "F:F#" : "I:I#", (context, call) => {
+    const { build, target } = context;
+    if (!["i32", "i64", "float", "double"].includes(call.type.text)) throw lacking(context, call);
+    const operand = context.node(call.operands[0]);
+    const { bits } = operand;
+    if (operand.op === "undefined") return [operand];
+    const combiner = new Combiner(build, op, bits);
+    const scans = canScan(target) && (op !== "fadd" || immediateOf(context, call, 1) === BY_DPP);
+    const standIn = build.machine("COPY", [operand], { ...UNIFORM, results: [bits] });
+    const total = context.defer(standIn, ({ inputs: [value], isUniform: [isUniform] }) => {
+      if (isUniform) return combiner.repeated(value, () => countLanes(build, activeMask(build)));
+      if (scans) return combiner.scan(value, false).total;
+      return foldLanes(build, value, combiner.identity, (sum, term) => combiner.apply(sum, term));
+    });
+    if (!isDifference) return [total];
+    const zero = build.zero(bits);
+    if (isFloat) return [combiner.apply(zero, build.op("fneg", bits === QWORD ? "f64" : "f32", [total]))];
+    return [build.op("sub", bits === QWORD ? "i64" : "i32", [zero, total])];
   });
 }
 
@@ -75,7 +71,7 @@ function shuffle(context: Context, call: IrInstruction): Value {
   const dwords = dwordsOfValue(context, call.operands[0]).map((dword) =>
     reachesAll
       ? emit(context, call, "DS_BPERMUTE_B32", [build.int("shl", source, 2), dword], PER_LANE)
-      : foldLanes(context, call, dword, build.constant(0), (found, term, lane) =>
+      : foldLanes(build, dword, build.constant(0), (found, term, lane) =>
           build.select(build.int("eq", source, lane), term, found),
         ),
   );
@@ -83,24 +79,18 @@ function shuffle(context: Context, call: IrInstruction): Value {
 }
 
 export const waveReductionIntrinsics = (): IntrinsicTable => ({
-  "amdgcn.wave.reduce.add": ofIntegers("add", () => 0n),
-  "amdgcn.wave.reduce.sub": ofIntegers("sub", () => 0n),
-  "amdgcn.wave.reduce.and": ofIntegers("and", () => -1n),
-  "amdgcn.wave.reduce.or": ofIntegers("or", () => 0n),
-  "amdgcn.wave.reduce.xor": ofIntegers("xor", () => 0n),
-  "amdgcn.wave.reduce.umin": ofIntegers("umin", () => -1n),
-  "amdgcn.wave.reduce.umax": ofIntegers("umax", () => 0n),
-  "amdgcn.wave.reduce.min": ofIntegers("smin", (signBit) => signBit - 1n),
-  "amdgcn.wave.reduce.max": ofIntegers("smax", (signBit) => -signBit),
-  "amdgcn.wave.reduce.fadd": ofFloats(-0, (build, type, sum, term) => build.op("fadd", type, [sum, term])),
-  "amdgcn.wave.reduce.fsub": ofFloats(0, (build, type, sum, term) =>
-    build.op("fadd", type, [sum, build.op("fneg", type, [term])]),
-  ),
-  "amdgcn.wave.reduce.fmin": ofFloats(NaN, (build, type, sum, term) =>
-    extremum(build, "minnum", type, sum, term, 0),
-  ),
-  "amdgcn.wave.reduce.fmax": ofFloats(NaN, (build, type, sum, term) =>
-    extremum(build, "maxnum", type, sum, term, 0),
-  ),
+  "amdgcn.wave.reduce.add": reduction("add"),
+  "amdgcn.wave.reduce.sub": reduction("add", true),
+  "amdgcn.wave.reduce.and": reduction("and"),
+  "amdgcn.wave.reduce.or": reduction("or"),
+  "amdgcn.wave.reduce.xor": reduction("xor"),
+  "amdgcn.wave.reduce.umin": reduction("umin"),
+  "amdgcn.wave.reduce.umax": reduction("umax"),
+  "amdgcn.wave.reduce.min": reduction("smin"),
+  "amdgcn.wave.reduce.max": reduction("smax"),
+  "amdgcn.wave.reduce.fadd": reduction("fadd"),
+  "amdgcn.wave.reduce.fsub": reduction("fadd", true),
+  "amdgcn.wave.reduce.fmin": reduction("fmin"),
+  "amdgcn.wave.reduce.fmax": reduction("fmax"),
   "amdgcn.wave.shuffle": row("T:Ti", shuffle),
 });

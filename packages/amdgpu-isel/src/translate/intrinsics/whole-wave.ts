@@ -7,13 +7,12 @@
  * translation is dropped if nothing else uses it.
  */
 import type { IrInstruction, IrValue } from "@wavesmith/llvm-ir";
-import { BOOL } from "../../graph/operations.ts";
 import { fromBits } from "../bits.ts";
 import { compute, TRANSLATORS } from "../computations.ts";
 import type { Context, Value } from "../context.ts";
 import { calleeName } from "../memory/provenance.ts";
-import { dwordsOfValue, emit, row, rows, type IntrinsicTable } from "./intrinsic.ts";
-import { PER_LANE, UNIFORM } from "./lanes.ts";
+import { leaveWholeWave, readFirstLane, withAllLanes } from "../wave/lanes.ts";
+import { dwordsOfValue, row, rows, type IntrinsicTable } from "./intrinsic.ts";
 
 const SET_INACTIVE = /^llvm\.amdgcn\.set\.inactive\b/;
 const WHOLE_WAVE = /^llvm\.amdgcn\.(?:strict\.)?wwm\b/;
@@ -62,7 +61,7 @@ function stepsOf(context: Context, call: IrInstruction, pureCalls: PureCalls): I
 }
 
 function inWholeWave(context: Context, call: IrInstruction, pureCalls: PureCalls): Value {
-  const { build, target, values } = context;
+  const { build, values } = context;
   const steps = stepsOf(context, call, pureCalls).filter(
     (step) => step.kind === "instruction" || step.kind === "argument",
   );
@@ -73,37 +72,30 @@ function inWholeWave(context: Context, call: IrInstruction, pureCalls: PureCalls
     const active = dwordsOfValue(context, step);
     return {
       active,
-      first: active.map((dword) => emit(context, call, "V_READFIRSTLANE_B32", [dword], UNIFORM)),
+      first: active.map((dword) => readFirstLane(build, dword)),
     };
   });
   const outside = steps.map(({ id }) => values[id]);
 
   const { block } = build;
-  const wasActive = build.machine("ENTER_STRICT_WWM", [-1], {
-    effect: "kept",
-    divergence: "always",
-    results: [BOOL],
+  const results = withAllLanes(build, (merge) => {
+    steps.forEach((step, place) => {
+      const { active, first } = entries[place];
+      if (active) {
+        const inactive =
+          step.kind === "instruction" ? dwordsOfValue(context, step.operands[1]) : (first ?? []);
+        const merged = active.map((dword, at) => merge(dword, inactive[at]));
+        values[step.id] = fromBits(build, merged, context.field(step.type));
+      } else if (step.kind === "instruction")
+        values[step.id] =
+          compute(context, step) ?? pureCalls(step)?.(context) ?? context.value(step.operands[0]);
+    });
+    return dwordsOfValue(context, call.operands[0]);
   });
-  const start = block.nodes.length;
-  steps.forEach((step, place) => {
-    const { active, first } = entries[place];
-    if (active) {
-      const inactive = step.kind === "instruction" ? dwordsOfValue(context, step.operands[1]) : (first ?? []);
-      const merged = active.map((dword, at) =>
-        emit(context, call, "V_CNDMASK_B32", [inactive[at], dword, wasActive], PER_LANE),
-      );
-      values[step.id] = fromBits(build, merged, context.field(step.type));
-    } else if (step.kind === "instruction")
-      values[step.id] =
-        compute(context, step) ?? pureCalls(step)?.(context) ?? context.value(step.operands[0]);
-  });
-  const results = dwordsOfValue(context, call.operands[0]);
   if (build.block !== block) throw refusal(context, call, "an operation that needs a branch");
-  for (const node of block.nodes.slice(start)) if (node.effect === "none") node.effect = "pinned";
-  build.machine("EXIT_STRICT_WWM", [wasActive], { effect: "kept", fixedResults: [target.exec] });
 
   steps.forEach(({ id }, place) => (values[id] = outside[place]));
-  const copies = results.map((dword) => emit(context, call, "V_MOV_B32", [dword], { effect: "pinned" }));
+  const copies = results.map((dword) => leaveWholeWave(build, dword));
   return fromBits(build, copies, context.field(call.type));
 }
 

@@ -40,6 +40,36 @@ const FLOAT_FEATURES: Readonly<Record<string, readonly [global: string, flat: st
   "fmax double": ["atomic-fmin-fmax-global-f64", "atomic-fmin-fmax-flat-f64"],
 };
 
+/** An operation that only some CPUs have, for one type. */
+interface Rarity {
+  readonly operation: AtomicOperation;
+  /** By address space, an opcode that shows that the CPU has it. */
+  readonly opcodes: Readonly<Record<number, string | undefined>>;
+}
+
+function rarity(
+  operation: AtomicOperation,
+  local: string,
+  global: string,
+  flat = global,
+  inBuffers = false,
+): Rarity {
+  const opcodes = {
+    [AddressSpace.Local]: `DS_${local}`,
+    [AddressSpace.Global]: `GLOBAL_ATOMIC_${global}_RTN`,
+    [AddressSpace.Flat]: `FLAT_ATOMIC_${flat}_RTN`,
+    [AddressSpace.BufferResource]: inBuffers ? `BUFFER_ATOMIC_${global}_OFFEN_RTN` : undefined,
+  };
+  return { operation, opcodes };
+}
+
+const RARITIES: Readonly<Record<string, Rarity | undefined>> = {
+  "usub_cond i32": rarity("condSub", "COND_SUB_U32", "COND_SUB_U32"),
+  "usub_sat i32": rarity("clampSub", "SUB_CLAMP_U32", "CSUB", "CSUB_U32"),
+  "fadd <2 x half>": rarity("addHalves", "PK_ADD_F16", "PK_ADD_F16", "PK_ADD_F16", true),
+  "fadd <2 x bfloat>": rarity("addBfloats", "PK_ADD_BF16", "PK_ADD_BF16", "PK_ADD_BF16", true),
+};
+
 /** `undefined` if it takes a loop. */
 export function nativeOperation(
   context: Context,
@@ -49,10 +79,13 @@ export function nativeOperation(
 ): AtomicOperation | undefined {
   const { target } = context;
   const { predicate, type, metadata } = instruction;
-  const operation = NATIVE.get(predicate);
+  const rare = RARITIES[`${predicate} ${type.text}`];
+  const rareOpcode = rare?.opcodes[addressSpace];
+  if (rare && !(rareOpcode && findOpcode(target, rareOpcode))) return undefined;
+  const operation = rare?.operation ?? NATIVE.get(predicate);
   const features = FLOAT_FEATURES[`${predicate} ${type.text}`];
   const isFloat = predicate.startsWith("f");
-  if (!operation || (isFloat && (!features || addressSpace === AddressSpace.BufferResource)))
+  if (!operation || (isFloat && !rare && (!features || addressSpace === AddressSpace.BufferResource)))
     return undefined;
   if (addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region) {
     const canAdd = findOpcode(target, type.text === "float" ? "DS_ADD_F32" : "DS_ADD_F64") !== undefined;
@@ -65,7 +98,7 @@ export function nativeOperation(
   const isLocal = metadata.has("amdgpu.no.remote.memory");
   const isReliable =
     metadata.has("amdgpu.no.fine.grained.memory") || (standsIn && (isLocal || !isSystemWide));
-  if (!features) return isReliable || isLocal ? operation : undefined;
+  if (!features) return isReliable || (isLocal && !isFloat) ? operation : undefined;
   const isFlat = addressSpace === AddressSpace.Flat;
   const addsFloats = operation === "fadd" && type.text === "float";
   const hasInstruction =

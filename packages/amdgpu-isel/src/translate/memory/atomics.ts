@@ -7,9 +7,12 @@ import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
 import { dwordsOf, fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { either, repeat } from "../structures.ts";
+import { COMBINATIONS, updateOncePerWave, type Update } from "../wave/atomics.ts";
+import { comesFromLane } from "../wave/deferred.ts";
 import { arithmetic, convertAddress, isInAperture } from "./addresses.ts";
 import { nativeOperation, updatedValue } from "./atomic-operations.ts";
 import { loadFrom, storeTo, updateIn } from "./instructions.ts";
+import { signedConstant } from "./offsets.ts";
 import { accessOf, checkWritable, loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 /** LLVM's numbers, as `ATOMIC_FENCE` takes them. */
@@ -64,6 +67,18 @@ class AtomicAccess {
 
   get isSystemWide(): boolean {
     return syncScope(this.atomicity.scope ?? "")?.scope === Scope.System;
+  }
+
+  /** Whether a load can stand for an update that changes nothing. No load releases. */
+  get mayBeLoad(): boolean {
+    const { addressSpace, flags } = this.place;
+    const { ordering } = this.atomicity;
+    return (
+      (ordering === "monotonic" || ordering === "acquire") &&
+      !flags.includes("volatile") &&
+      addressSpace !== AddressSpace.Region &&
+      addressSpace !== AddressSpace.Constant
+    );
   }
 
   toNode(value: Value): Node {
@@ -185,18 +200,56 @@ function atomicAccessOf(context: Context, instruction: IrInstruction): AtomicAcc
 }
 
 export function translateAtomicUpdate(context: Context, instruction: IrInstruction): Value {
+  const { build } = context;
   const atomic = atomicAccessOf(context, instruction);
-  return atomic.fromNode(updateAt(context, instruction, atomic));
+  const { place } = atomic;
+  const value = context.value(instruction.operands[1]);
+  if (changesNothing(instruction) && atomic.mayBeLoad)
+    return atomic.fromNode(loadFrom(context, place, place.address, atomic.access()));
+  const combination = COMBINATIONS.get(instruction.predicate);
+  if (!combination || !mayShareAddress(context, instruction, place))
+    return atomic.fromNode(updateAt(context, instruction, atomic, value));
+  const update: Update = {
+    combination,
+    perform: (address, operand) =>
+      updateAt(
+        context,
+        instruction,
+        new AtomicAccess(context, instruction, { ...place, address }, instruction.type),
+        [operand],
+      ),
+    change: (old, operand) => updatedValue(context, instruction, [old], [operand])[0],
+  };
+  const standIn = build.atomic(place.address, value[0], atomic.access("xchg"));
+  return [context.defer(standIn, (site) => updateOncePerWave(build, site, update))];
 }
 
-function updateAt(context: Context, instruction: IrInstruction, atomic: AtomicAccess): Node {
+/** Such as `or` with 0, which is how OpenCL 1 reads a value atomically. */
+function changesNothing({ predicate, operands }: IrInstruction): boolean {
+  const operand = operands[1].type.kind === "integer" ? signedConstant(operands[1]) : undefined;
+  if (operand === 0) return ["add", "sub", "or", "xor", "umax"].includes(predicate);
+  return operand === -1 && (predicate === "and" || predicate === "umin");
+}
+
+/** A flat address may be each lane's own, and a pixel shader's helper lanes are active but write nothing. */
+function mayShareAddress(context: Context, { type }: IrInstruction, place: MemoryPlace): boolean {
+  return (
+    (place.addressSpace === AddressSpace.Global || place.addressSpace === AddressSpace.Local) &&
+    ["i32", "i64", "float", "double"].includes(type.text) &&
+    !(type.kind === "float" && context.build.graph.changesMode) &&
+    !place.flags.includes("volatile") &&
+    context.fn.callingConvention !== "amdgpu_ps" &&
+    !comesFromLane(place.address)
+  );
+}
+
+function updateAt(context: Context, instruction: IrInstruction, atomic: AtomicAccess, value: Value): Node {
   const { address, addressSpace } = atomic.place;
-  const value = context.value(instruction.operands[1]);
   const operationIn = (space: number): AtomicOperation | undefined =>
     nativeOperation(context, instruction, space, atomic.isSystemWide);
   const operation = operationIn(addressSpace);
   if (!operation && addressSpace === AddressSpace.Flat && operationIn(AddressSpace.Global) === "fadd")
-    return updateByAperture(context, instruction, atomic.place);
+    return updateByAperture(context, instruction, atomic.place, value);
   const native =
     operation &&
     ((): Node => updateIn(context, atomic.place, address, atomic.toNode(value), atomic.access(operation)));
@@ -207,11 +260,21 @@ function updateAt(context: Context, instruction: IrInstruction, atomic: AtomicAc
 }
 
 /** Where only the flat instruction is missing, finding out which memory is meant is quicker than a loop. */
-function updateByAperture(context: Context, instruction: IrInstruction, place: MemoryPlace): Node {
+function updateByAperture(
+  context: Context,
+  instruction: IrInstruction,
+  place: MemoryPlace,
+  value: Value,
+): Node {
   const updateInSpace = (addressSpace: number) => (): Node[] => {
     const narrowed = { ...place, addressSpace, address: convertAddress(context, place, addressSpace, false) };
     return [
-      updateAt(context, instruction, new AtomicAccess(context, instruction, narrowed, instruction.type)),
+      updateAt(
+        context,
+        instruction,
+        new AtomicAccess(context, instruction, narrowed, instruction.type),
+        value,
+      ),
     ];
   };
   const { build } = context;

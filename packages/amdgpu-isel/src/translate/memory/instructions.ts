@@ -10,7 +10,12 @@ interface Place {
   readonly resource: Node | undefined;
 }
 
-const ATOMIC_NAMES: Partial<Record<AtomicOperation, string>> = { xchg: "SWAP", cmpxchg: "CMPSWAP" };
+const ATOMIC_NAMES: Partial<Record<AtomicOperation, string>> = {
+  xchg: "SWAP",
+  cmpxchg: "CMPSWAP",
+  addHalves: "PK_ADD_F16",
+  addBfloats: "PK_ADD_BF16",
+};
 
 function inBuffer(
   context: Context,
@@ -55,7 +60,6 @@ export function storeTo(
   else context.build.store(address, value, access);
 }
 
-/** A buffer takes only operations on integers. */
 export function updateIn(
   context: Context,
   { resource }: Place,
