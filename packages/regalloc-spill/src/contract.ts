@@ -36,6 +36,13 @@ export interface LaneModel {
   skipTarget(block: Block): number | undefined;
 }
 
+/** What the spiller needs to know to hide reloads behind other work. All in clock cycles. */
+export interface SpillTiming {
+  readonly reloadLatency: number;
+  /** From the instruction's start until the next can start, and until its results can be read. */
+  costOf(instruction: Instruction): { readonly busy: number; readonly latency: number };
+}
+
 /** One run of the allocator: some of a function's virtual registers, and one pool for them. */
 export interface AllocationRequest {
   readonly pool: RegisterPool;
@@ -52,6 +59,8 @@ export interface AllocationRequest {
   readonly isWholeWave?: boolean;
   /** Widths at which neighbouring parts of a tuple may share one store or load, the widest first. */
   readonly mergedSpillWidths: readonly number[];
+  /** For values whose reloads are slow. Without it, each reload comes just before its reader. */
+  readonly timing?: SpillTiming;
   /** Whether the instruction, which defines its first operand alone, gives the same value anywhere. */
   isRematerializable(instruction: Instruction): boolean;
 }

@@ -6,6 +6,7 @@ export type {
   RegisterPool,
   SlotAddress,
   SpillTiers,
+  SpillTiming,
 } from "./contract.ts";
 export { placeSpills } from "./slots/place.ts";
 export { measurePressure, type PartLife, type PressureProfile } from "./measure.ts";

@@ -34,6 +34,7 @@ test("every lane of a random divergent program puts out what it did before", () 
   const budgets = fc.record({
     size: fc.integer({ min: WIDEST_NEED, max: 24 }),
     spare: fc.constantFrom(0, 0, 4),
+    latency: fc.constantFrom(0, 3, 20),
   });
   let spilling = 0;
   fc.assert(
@@ -155,6 +156,35 @@ describe("spilling", () => {
       size: 2,
     });
     expect([count(code(result), "STORE"), result.stack.length]).toEqual([2, 1]);
+  });
+
+  test("a slow reload starts as soon as it needs to and a register is free, but not across a call", () => {
+    const work = (length) => range(length).map(() => op("OUT", use(1)));
+    const lead = (...between) => {
+      const fn = straight(
+        [1, 1, 1],
+        [...defineAll([0, 1, 2]), ...readAll([2]), ...work(10), ...between, ...work(2), ...readAll([0])],
+      );
+      const opcodes = code(allocated(fn, { size: 2, latency: 5 })).map(({ opcode }) => opcode);
+      return opcodes.lastIndexOf("OUT") - opcodes.lastIndexOf("LOAD") - 1;
+    };
+    expect([lead(), lead(call(2))]).toEqual([6, 2]);
+  });
+
+  test("a tuple that is written and read by parts is stored and reloaded whole", () => {
+    const parts = range(4).map((at) => part(at, 1));
+    const fn = straight(
+      [4, 4],
+      [
+        ...parts.map((each) => op("MIX", def(0, each), 1)),
+        ...defineAll([1]),
+        ...readAll([1, 1, 1, 1]),
+        ...parts.map((each) => op("OUT", use(0, each))),
+        ...readAll([1]),
+      ],
+    );
+    const result = code(allocated(fn, { size: 7, latency: 5 }));
+    expect(result.find(({ opcode }) => opcode === "STORE").operands[0].register.width).toBe(4);
   });
 
   test("the spare bank fills before memory", () => {

@@ -89,7 +89,7 @@ const poolOf = (home, size) => ({
   alignment,
 });
 
-export function compile(fn, { size, spare = 0, goals = [] }) {
+export function compile(fn, { size, spare = 0, goals = [], latency = 0 }) {
   const pool = poolOf(banks[0], size);
   const allocated = allocate(fn, {
     pool,
@@ -97,6 +97,7 @@ export function compile(fn, { size, spare = 0, goals = [] }) {
     goals: goals.map((each) => poolOf(banks[0], each)),
     selects: () => true,
     mergedSpillWidths: [4, 2],
+    timing: latency ? { reloadLatency: latency, costOf: () => ({ busy: 1, latency: 1 }) } : undefined,
     isRematerializable: ({ opcode }) => opcode === "CONST",
   });
   const transfer = (opcode) => (value, address) => op(opcode, value, address.slot, address.offsetBytes / 2);

@@ -20,7 +20,7 @@ import { makeFunctionsPrivate } from "./private-calls.ts";
 import { isRematerializable } from "./rematerialize.ts";
 import { readSetInactiveMasks } from "./set-inactive.ts";
 import { spillSgprsToLanes } from "./sgpr-lanes.ts";
-import { spillCode } from "./spill-code.ts";
+import { scratchTiming, spillCode } from "./spill-code.ts";
 import { serializeSlices } from "./slices/serialize.ts";
 import { agprValues } from "./vector-banks.ts";
 import { spareVgprs, wholeWaveValues } from "./whole-wave.ts";
@@ -118,12 +118,13 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
   const isVgpr = (register: number): boolean => !inAgprs.has(register) && mayTake(fn, register, vgprs.bank);
   // A spare bank is filled register by register, so a wide spill would only be harder to place.
   const mergedSpillWidths = agprs.order.length === 0 ? SCRATCH_WIDTHS : [];
+  const timing = agprs.order.length === 0 ? scratchTiming(target) : undefined;
 
   let result = fn;
   if (inAgprs.size > 0)
     result = allocate(result, { ...request(fn, agprs, (each) => inAgprs.has(each)), lanes });
   const goals = inAgprs.size === 0 ? occupancyGoals(fn, vgprs) : [];
-  result = allocate(result, { ...request(fn, vgprs, isVgpr), lanes, goals, mergedSpillWidths });
+  result = allocate(result, { ...request(fn, vgprs, isVgpr), lanes, goals, mergedSpillWidths, timing });
   for (const [source, other, kind] of [
     [vgprs, agprs, "V"],
     [agprs, vgprs, "A"],

@@ -2,10 +2,13 @@
 import {
   AddressSpace,
   amdgpu,
+  costOf,
   DWORD_BYTES,
   isPlaceholder,
   stackPointer,
+  Unit,
   type AmdgpuFunction,
+  type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import {
   buildInstruction,
@@ -17,7 +20,7 @@ import {
   type Instruction,
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
-import type { SlotAddress, SpillTiers } from "@wavesmith/regalloc-spill";
+import type { SlotAddress, SpillTiers, SpillTiming } from "@wavesmith/regalloc-spill";
 import { indexInBank, UNIT_BITS } from "@wavesmith/register-info";
 
 /** The `stack-id` of a slot that lanes may stand in for. */
@@ -57,5 +60,16 @@ export function spillCode(fn: AmdgpuFunction, kind: SpillKind): SpillCode {
     slotAlignment: (bytes) => Math.min(bytes & -bytes, DWORD_BYTES),
     store: transfer,
     load: transfer,
+  };
+}
+
+export function scratchTiming(target: AmdgpuTarget): SpillTiming {
+  return {
+    reloadLatency: costOf(target, "SCRATCH_LOAD_DWORD").latency,
+    costOf({ opcode }) {
+      const { unit, issue, busy, latency } = costOf(target, opcode);
+      // The wave goes on while an access to memory waits for its unit.
+      return { busy: unit === Unit.Vector || unit === Unit.Matrix ? busy : issue, latency };
+    },
   };
 }

@@ -2,23 +2,20 @@
  * Chooses what to spill, after Belady, and Braun and Hack.
  *
  * Invariant: at every position the subranges in registers fit in what the pool has left. Blocks are
- * walked in reverse postorder. A subrange that an instruction reads is reloaded just before it, and room is
- * made by evicting the subrange whose absence is longest for what it costs.
+ * walked in reverse postorder. A subrange that an instruction reads is reloaded just before it, unless
+ * `prefetch.ts` has brought it in already, and `evictor.ts` makes the room.
  */
 import { EventKind } from "../analysis/events.ts";
 import { AccessFlag } from "../analysis/scan.ts";
 import { readPosition, writePosition } from "../analysis/slot-indexes.ts";
 import { keepsStoppedLanes } from "../analysis/view.ts";
-import { entrySnapshot, evictionAppeal } from "./block-entry.ts";
+import { entrySnapshot } from "./block-entry.ts";
+import { Evictor } from "./evictor.ts";
 import { NEVER } from "./next-use.ts";
-import { PAIRING_WINDOW, partnerOf } from "./pairs.ts";
 import { NO_ACCESS, type Arrival, type SpillFacts, type SpillPlan } from "./plan.ts";
+import { Prefetcher } from "./prefetch.ts";
 import { reconcile } from "./reconcile.ts";
-import { isInRegister, Residence, Residency, type Snapshot } from "./residency.ts";
-
-const NONE = -1;
-/** With fewer registers than this, one that is filled early would soon be needed for something else. */
-const ROOMY = 24;
+import { isInRegister, Residence, type Residency, type Snapshot } from "./residency.ts";
 
 export function planSpills(facts: SpillFacts): SpillPlan {
   const { cfg, blockOrder, liveIn } = facts.view;
@@ -45,16 +42,15 @@ class EvictionWalk {
     stale: [],
   };
   readonly residency: Residency;
-  /** For each subrange, the slot index of its next read. */
   private readonly nextRead: Int32Array;
-  /** For each subrange, the position at which it must be in a register. */
-  private readonly neededAt: Int32Array;
+  private readonly evictor: Evictor;
+  private readonly prefetcher: Prefetcher | undefined;
 
   constructor(private readonly facts: SpillFacts) {
-    const { subranges } = facts.view;
-    this.residency = new Residency(subranges);
-    this.nextRead = new Int32Array(subranges.count);
-    this.neededAt = new Int32Array(subranges.count).fill(NONE);
+    this.evictor = new Evictor(facts, this.plan.evictions);
+    this.residency = this.evictor.residency;
+    this.nextRead = this.evictor.nextRead;
+    this.prefetcher = facts.clock && new Prefetcher(facts, facts.clock, this.evictor);
   }
 
   block(block: number, snapshot: Snapshot): void {
@@ -75,10 +71,11 @@ class EvictionWalk {
         isStale = false;
       }
       const earlyWidth = this.read(slotIndex);
-      if (takesCode) this.makeRoom(slotIndex, readPosition(slotIndex), earlyWidth);
+      if (takesCode) this.evictor.makeRoom(slotIndex, readPosition(slotIndex), earlyWidth);
+      if (takesCode) this.prefetcher?.advance(slotIndex, earlyWidth);
       this.release(slotIndex, EventKind.Read);
       this.write(slotIndex);
-      if (takesCode) this.makeRoom(slotIndex, writePosition(slotIndex), 0);
+      if (takesCode) this.evictor.makeRoom(slotIndex, writePosition(slotIndex), 0);
       this.release(slotIndex, EventKind.Write);
       isStale ||= indexes.maskChanges.has(slotIndex);
     }
@@ -96,8 +93,7 @@ class EvictionWalk {
         if (events.has(event, AccessFlag.Early)) this.need(event, readPosition(slotIndex));
         else this.nextRead[subrange] = this.facts.nextUses.afterEvent[event];
       } else if (kind === EventKind.Read) {
-        if (residency.of(subrange) === Residence.Spilled)
-          this.reload(slotIndex, subrange, events.accesses[event]);
+        this.bringIn(slotIndex, subrange, events.accesses[event]);
         this.need(event, readPosition(slotIndex));
       } else if (kind === EventKind.Write && events.has(event, AccessFlag.Early)) {
         if (!isInRegister(residency.of(subrange))) earlyWidth += subranges.width(subrange);
@@ -106,19 +102,13 @@ class EvictionWalk {
     return earlyWidth;
   }
 
-  private reload(slotIndex: number, subrange: number, access: number): void {
-    const { view, curve } = this.facts;
-    const partner = view.divergence.isRegular ? partnerOf(this.facts, subrange) : undefined;
-    const joins =
-      partner !== undefined &&
-      this.residency.of(partner) === Residence.Spilled &&
-      this.nextRead[partner] <=
-        Math.min(slotIndex + PAIRING_WINDOW, view.indexes.exit[view.indexes.blockOf(slotIndex)]) &&
-      curve.limit[readPosition(slotIndex)] > ROOMY * view.subranges.width(subrange);
-    for (const each of joins ? [subrange, partner] : [subrange]) {
-      this.plan.reloads.push({ slotIndex, subrange: each, access });
-      this.residency.set(each, Residence.Clean);
-    }
+  private bringIn(reader: number, subrange: number, access: number): void {
+    const { prefetched } = this.evictor;
+    const slotIndex = this.residency.of(subrange) === Residence.Spilled ? reader : prefetched.get(subrange);
+    if (slotIndex === undefined) return;
+    prefetched.delete(subrange);
+    this.plan.reloads.push({ slotIndex, subrange, access });
+    this.residency.set(subrange, Residence.Clean);
   }
 
   private write(slotIndex: number): void {
@@ -131,6 +121,7 @@ class EvictionWalk {
       if (kind === EventKind.Undefine) residency.set(subrange, Residence.Absent);
       if (kind !== EventKind.Write) continue;
       this.need(event, writePosition(slotIndex));
+      this.evictor.readyAt[subrange] = this.facts.clock?.finished[slotIndex] ?? 0;
       if (!remats[subrange]) residency.set(subrange, Residence.Dirty);
       else if (
         residency.residents.pressure() + subranges.width(subrange) <=
@@ -146,7 +137,7 @@ class EvictionWalk {
 
   private need(event: number, position: number): void {
     const subrange = this.facts.view.events.subranges[event];
-    this.neededAt[subrange] = position;
+    this.evictor.neededAt[subrange] = position;
     this.nextRead[subrange] = this.facts.nextUses.afterEvent[event];
   }
 
@@ -158,34 +149,5 @@ class EvictionWalk {
       if (events.kinds[event] === kind && this.nextRead[subrange] >= NEVER)
         this.residency.set(subrange, Residence.Absent);
     }
-  }
-
-  /** If the instruction's own operands do not fit, this gives up: assignment will say what is short. */
-  private makeRoom(slotIndex: number, position: number, extraWidth: number): void {
-    const { residency } = this;
-    while (residency.residents.pressure() + extraWidth > this.facts.curve.limit[position]) {
-      const subrange = this.victim(slotIndex, position);
-      if (subrange === NONE) return;
-      if (residency.of(subrange) === Residence.Dirty)
-        this.plan.evictions.push({ slotIndex, subrange, access: NO_ACCESS });
-      residency.set(subrange, Residence.Spilled);
-    }
-  }
-
-  private victim(slotIndex: number, position: number): number {
-    const { remats, unspillable } = this.facts;
-    let best = NONE;
-    let bestAppeal = -1;
-    for (const subrange of this.residency.residents.members) {
-      const appeal = evictionAppeal(
-        this.nextRead[subrange] - slotIndex,
-        this.residency.of(subrange),
-        remats[subrange] !== undefined,
-      );
-      if (appeal <= bestAppeal || this.neededAt[subrange] === position || unspillable.has(subrange)) continue;
-      best = subrange;
-      bestAppeal = appeal;
-    }
-    return best;
   }
 }

@@ -4,11 +4,11 @@
  */
 import type { SpillFacts, Transfer } from "./plan.ts";
 
-/** How many instructions a reload may come early, or a store late, to join its partner's. */
-export const PAIRING_WINDOW = 8;
+/** How many instructions a store may come late, to join its partner's. */
+const PAIRING_WINDOW = 8;
 
 /** The other subrange of the same aligned pair, if the two can share an instruction. */
-export function partnerOf(
+function partnerOf(
   { view: { subranges }, remats, mergedWidths }: SpillFacts,
   subrange: number,
 ): number | undefined {

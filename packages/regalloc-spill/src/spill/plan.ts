@@ -1,5 +1,6 @@
 import type { PressureCurve } from "@wavesmith/mir-core/internal";
 import type { View } from "../analysis/view.ts";
+import type { Clock } from "./clock.ts";
 import type { NextUses } from "./next-use.ts";
 import type { Rematerializations } from "./remat.ts";
 import type { Snapshot } from "./residency.ts";
@@ -9,6 +10,8 @@ export interface SpillFacts {
   readonly view: View;
   readonly curve: PressureCurve;
   readonly nextUses: NextUses;
+  /** Only if reloads are slow, and may come early. */
+  readonly clock: Clock | undefined;
   /** For each subrange, whether it is live into any block. */
   readonly crossesBlocks: Readonly<Uint8Array>;
   readonly remats: Rematerializations;

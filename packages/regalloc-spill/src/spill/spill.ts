@@ -20,6 +20,7 @@ import { readPosition, writePosition } from "../analysis/slot-indexes.ts";
 import type { View } from "../analysis/view.ts";
 import type { AllocationRequest } from "../contract.ts";
 import { partOf, SlotRegisters } from "../slots/slot-registers.ts";
+import { clockOf } from "./clock.ts";
 import { planSpills } from "./evict.ts";
 import { NextUses } from "./next-use.ts";
 import type { SpillFacts, SpillPlan } from "./plan.ts";
@@ -47,6 +48,7 @@ export function spill<Info>(
     crossesBlocks: liveIntoBlocks(view),
     mergedWidths: request.mergedSpillWidths,
     nextUses: new NextUses(view),
+    clock: request.timing && view.divergence.isRegular ? clockOf(view, request.timing) : undefined,
   };
   const plan = planSpills(facts);
   const cached = new Set(view.divergence.isRegular ? [] : everSpilled(plan));

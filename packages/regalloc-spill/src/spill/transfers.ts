@@ -1,4 +1,5 @@
 /** From transfers of single subranges to the instructions that make them. */
+import type { View } from "../analysis/view.ts";
 import type { RegisterPool } from "../contract.ts";
 import type { Span } from "../slots/slot-registers.ts";
 import { NO_ACCESS, type SpillFacts, type Transfer } from "./plan.ts";
@@ -21,7 +22,7 @@ export function withoutRepeats(transfers: readonly Transfer[]): Transfer[] {
 
 /** The transfers, which are in order, as the fewest aligned spans that the target can move. */
 export function mergeNeighbours(
-  { view: { fn, subranges }, remats, mergedWidths }: SpillFacts,
+  { view: { fn, subranges }, remats, mergedWidths, clock }: SpillFacts,
   pool: RegisterPool,
   transfers: readonly Transfer[],
 ): Move[] {
@@ -33,14 +34,15 @@ export function mergeNeighbours(
     const joins = (ahead: number): boolean => {
       const other = transfers.at(first + ahead);
       return (
-        other?.access === access &&
-        other.slotIndex === slotIndex &&
+        other?.slotIndex === slotIndex &&
+        (clock !== undefined || (other.access === access && access !== NO_ACCESS)) &&
         other.subrange === subrange + ahead &&
+        subranges.value(other.subrange) === value &&
         !remats[other.subrange]
       );
     };
     let run = 0;
-    while (access !== NO_ACCESS && joins(run)) run++;
+    while (joins(run)) run++;
     const fits = (width: number): boolean =>
       width > value.subrangeWidth &&
       width <= run * value.subrangeWidth &&
@@ -51,4 +53,12 @@ export function mergeNeighbours(
     first += width / value.subrangeWidth;
   }
   return moves;
+}
+
+/** The subranges in the same aligned stretch of its value, itself among them. */
+export function neighboursOf({ subranges }: View, subrange: number, width: number): number[] {
+  const { register, subrangeWidth } = subranges.value(subrange);
+  const count = Math.max(Math.floor(width / subrangeWidth), 1);
+  const first = subrange - ((subrange - subranges.firstOf(register)) % count);
+  return Array.from({ length: Math.min(count, subranges.endOf(register) - first) }, (_, at) => first + at);
 }
