@@ -1,6 +1,7 @@
 /** The passes that take framed MIR to the instructions that the hardware runs, with llc's names and in llc's order. */
 import { amdgpu, inPassOrder, requireMachineCode, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
 import type { Pass, Pipeline } from "@wavesmith/mir-core";
+import { checkOrder } from "./check/order.ts";
 import { shrinkInstructions } from "./compact/shrink.ts";
 import { createVopd } from "./compact/vopd.ts";
 import {
@@ -21,6 +22,7 @@ import { lowerLateBranches } from "./layout/late-branches.ts";
 import { placeBlocks } from "./layout/placement.ts";
 import { addPreloadPrologue } from "./layout/preload.ts";
 import { relaxBranches } from "./layout/relaxation.ts";
+import { scheduleAllocated } from "./schedule/schedule.ts";
 
 type AmdgpuPass = Pass<AmdgpuFunctionInfo>;
 
@@ -36,7 +38,8 @@ const FINISHING: readonly AmdgpuPass[] = inPassOrder([
   { name: "amdgpu-drop-hints", run: dropHints },
   shrinkInstructions,
   { name: "block-placement", run: placeBlocks },
-  createVopd,
+  { ...createVopd, check: checkOrder },
+  { ...scheduleAllocated, check: checkOrder },
   legalizeMemory,
   insertWaits,
   setModes,

@@ -99,6 +99,7 @@ export {
 } from "./mir/assemble.ts";
 export { costOf, Unit, type Cost } from "./mir/cost.ts";
 export { areIndependent, mentions, reads, registerOf, writes } from "./mir/effects.ts";
+export { isInvariant, isOrdered, MEMORY_BARRIERS } from "./mir/memory-order.ts";
 export { namedOperand, NO_OPERAND, type AmdgpuOpcode } from "./mir/opcode.ts";
 export { DWORD_BYTES, UNITS_PER_DWORD } from "./mir/registers.ts";
 export type { OperandName, Trait } from "./mir/vocabulary.ts";

@@ -57,6 +57,7 @@ export const MIR_PASSES = [
   "si-shrink-instructions",
   "block-placement",
   "gcn-create-vopd",
+  "postmisched",
 
   // amdgpu-emit: what the hardware needs. Nothing may move once its waits are placed.
   "si-memory-legalizer",

@@ -8,6 +8,7 @@ import { compilerFor, type BackendOptions } from "./compile.ts";
 import { checkCpu, checkSettings, withPlainCpu } from "./cpu.ts";
 import { isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
 import type { CompileOptions, CompileResult, TargetOptions } from "./options.ts";
+import { PassChecks } from "./pass-checks.ts";
 
 /** What to check allocated code against, and for which target. */
 export interface CheckOptions extends TargetOptions, BackendOptions {
@@ -46,7 +47,8 @@ export interface CheckedResult extends CompileResult {
 
 /**
  * Compiles, and checks the result against what register allocation was given. A function that comes
- * already allocated, wholly or partly, cannot vouch for itself, and is checked alone.
+ * already allocated, wholly or partly, cannot vouch for itself, and is checked alone. Where machine code
+ * is wanted, the passes that reorder the code on its way there are checked too.
  */
 export function compileAndCheck(
   input: string | Uint8Array,
@@ -57,13 +59,44 @@ export function compileAndCheck(
 
 function compileAndCheckText(text: string, options: CompileOptions & BackendOptions): CheckedResult {
   const backend = checkedBackend(text, options);
-  const result = compilerFor(text, options).compile(text, options);
+  const passChecks = new PassChecks(backend.pipeline);
+  const result = compilerFor(text, options).compile(text, {
+    ...options,
+    afterPass(event) {
+      passChecks.judge(event);
+      options.afterPass?.(event);
+    },
+  });
+  if (backend.emitter && (options.isForMachineCode ?? options.passes === undefined)) tryToFinish(result);
+  const { check, inputCheck } = checkAllocation(text, options, backend, result);
+  return {
+    ...result,
+    check: passChecks.addTo(check, () => 0),
+    inputCheck: passChecks.addTo(inputCheck, (fn) => fn.line),
+  };
+}
+
+/** Runs the late passes, so that their checks count. A refusal comes again when machine code is asked for. */
+function tryToFinish(result: CompileResult): void {
+  try {
+    result.finalModule();
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+  }
+}
+
+function checkAllocation(
+  text: string,
+  options: CompileOptions,
+  backend: CheckedBackend,
+  result: CompileResult,
+): Pick<CheckedResult, "check" | "inputCheck"> {
   const given = isLlvmIr(text, options.language) ? [] : result.input.functions;
   const alone = new Set(given.filter((fn) => isPartlyAllocated(fn, backend)).map(({ name }) => name));
   const against = { target: backend, original: result.unallocated, alone };
   const found = checkModule(result.module, against);
   // Only a finding needs lines, so only then is the result printed and read back.
-  if (found.verdict === "proved") return { ...result, check: found, inputCheck: found };
+  if (found.verdict === "proved") return { check: found, inputCheck: found };
   const { functions } = result.module;
   const triple = functions.at(0)?.target.triple;
   const printed = checkModule(
@@ -71,7 +104,6 @@ function compileAndCheckText(text: string, options: CompileOptions & BackendOpti
     against,
   );
   return {
-    ...result,
     check:
       printed.verdict === found.verdict
         ? printed

@@ -12,6 +12,7 @@ export { NO_MEMORY } from "./model/build.ts";
 export { withItem } from "@wavesmith/llvm-ir/internal";
 export { Accesses } from "./analysis/accesses.ts";
 export { controlFlowOf } from "./analysis/control-flow.ts";
+export { Heap } from "./analysis/heap.ts";
 export { LivenessSolver } from "./analysis/liveness-solver.ts";
 export { excess, LiveSet, PressureSum, type PressureCurve } from "./analysis/pressure.ts";
 export { findLiveness, type Liveness } from "./analysis/subrange-liveness.ts";

@@ -10,7 +10,7 @@ import { controlFlow, findLoops, type ControlFlow, type Loop, type LoopForest } 
 import { CERTAIN, putTogether, takeApart, type FlowNode } from "./flow-graph.ts";
 
 /** How often a loop is taken to go round. */
-const LOOP_WEIGHT = 8;
+export const LOOP_WEIGHT = 8;
 
 export function placeBlocks(fn: AmdgpuFunction): AmdgpuFunction {
   if (fn.blocks.length <= 1) return fn;

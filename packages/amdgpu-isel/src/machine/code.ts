@@ -1,4 +1,5 @@
 /** Small ways to make and to question instructions, which the passes of this folder share. */
+import { isOrdered } from "@wavesmith/amdgpu-machine";
 import type { AmdgpuFunction, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDef,
@@ -95,15 +96,6 @@ export function isPhysical(operand: Operand | undefined, register: PhysicalRegis
 
 export function isSameRegister(a: Operand, b: Operand): boolean {
   return a.kind === "virtual" && b.kind === "virtual" && a.register === b.register && a.part === b.part;
-}
-
-/** Whether an access is volatile or atomic, or says too little to rule that out. */
-export function isOrdered({ memory }: Instruction): boolean {
-  return memory.length === 0 || memory.some(isOrderedAccess);
-}
-
-function isOrderedAccess({ atomicity, flags }: MemoryOperand): boolean {
-  return atomicity?.ordering !== undefined || flags.includes("volatile");
 }
 
 /** Whether the instruction does nothing but give values to virtual registers. */

@@ -18,4 +18,9 @@ export interface Pass<Info = unknown> {
   /** Runs once over the whole module, before any function goes through any pass of the run. */
   prepare?(module: MachineModule<Info>): MachineModule<Info>;
   run(fn: MachineFunction<Info>, context: PassContext<Info>): MachineFunction<Info>;
+  /**
+   * Says what is wrong with what `run` made of a function, if anything. `--check` asks this of a pass that
+   * changes code after its allocation has been proved.
+   */
+  check?(before: MachineFunction<Info>, after: MachineFunction<Info>): readonly string[];
 }

@@ -84,6 +84,8 @@ export class Upcoming {
 
 /** An instruction that has moved up may no longer be the last to read its sources. */
 export function withoutKills(instruction: Instruction): Instruction {
+  if (!instruction.operands.some((each) => isRegister(each) && each.flags & RegisterFlag.Killed))
+    return instruction;
   const operands = instruction.operands.map((each) =>
     isRegister(each) ? withFlags(each, each.flags & ~RegisterFlag.Killed) : each,
   );

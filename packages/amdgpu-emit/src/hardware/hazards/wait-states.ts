@@ -6,7 +6,7 @@
  * states are filled with independent instructions from further down the block, and failing that with `S_NOP`.
  * A call or a return waits until nothing on its other side could clash.
  */
-import { immediateAt, perTarget, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { immediateAt, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Block, Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type FactTable } from "../facts.ts";
 import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
@@ -14,67 +14,13 @@ import { control, Listing } from "../listing.ts";
 import { leavesFunction, type Boundaries } from "./boundaries.ts";
 import { Effects } from "./effects.ts";
 import { foreignCode } from "./foreign.ts";
-import { type Rule } from "./rule.ts";
-import { plainRules } from "./plain-rules.ts";
-import { matrixRules } from "./matrix-rules.ts";
 import { joinHistories, Recent, type History, type InstructionRecord } from "./recent.ts";
+import { ruleTables, type RuleTable } from "./rule-table.ts";
 import { extendClause, joinClauses, mustBreakClause, NO_CLAUSE, type SoftClause } from "./soft-clause.ts";
 import { Upcoming, withoutKills } from "./upcoming.ts";
 
 /** The most wait states that one `S_NOP` gives. */
 const NOP_STATES = 16;
-
-/** The rules that may come before one kind of instruction, and all the kinds that they come after. */
-interface RulesBefore {
-  readonly rules: readonly Rule[];
-  readonly from: number;
-}
-
-class RuleTable {
-  private readonly all: readonly Rule[];
-  private readonly byKind = new Map<number, RulesBefore>();
-  /** The kinds that any rule comes after. */
-  readonly from: number;
-  /** The most wait states that any rule asks for. */
-  readonly longest: number;
-  private readonly lifetimes = new Map<number, number>();
-
-  constructor(target: AmdgpuTarget) {
-    const { matrixUnit } = target.code.hazards;
-    this.all = [...plainRules(target), ...(matrixUnit ? matrixRules(target, matrixUnit) : [])];
-    this.from = this.before(~0).from;
-    this.longest = this.lifetime(~0);
-  }
-
-  /** For how many wait states an instruction of this kind can matter. */
-  lifetime(kind: number): number {
-    let known = this.lifetimes.get(kind);
-    if (known === undefined) {
-      known = this.all.reduce((most, { from, longest }) => (kind & from ? Math.max(most, longest) : most), 0);
-      this.lifetimes.set(kind, known);
-    }
-    return known;
-  }
-
-  /** The wait states that must pass after an instruction before any other function's code runs. */
-  acrossCalls(earlier: InstructionRecord): number {
-    return this.all.reduce(
-      (most, rule) => (earlier.kind & rule.from ? Math.max(most, rule.acrossCalls(earlier)) : most),
-      0,
-    );
-  }
-
-  before(kind: number): RulesBefore {
-    let known = this.byKind.get(kind);
-    if (!known) {
-      const rules = this.all.filter(({ to }) => to & kind);
-      this.byKind.set(kind, (known = { rules, from: rules.reduce((bits, { from }) => bits | from, 0) }));
-    }
-    return known;
-  }
-}
-
-const ruleTables = perTarget((target) => new RuleTable(target));
 
 export function needsWaitStates(target: AmdgpuTarget): boolean {
   return target.usesXnack || ruleTables(target).from !== 0;

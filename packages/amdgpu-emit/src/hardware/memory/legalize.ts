@@ -67,7 +67,7 @@ const STORES = [Counter.Store];
 const ATOMICS = [...ATOMIC_LOADS, ...STORES];
 const EVERYTHING = [...LOADS, ...STORES];
 
-const cachesOf = perTarget((target) =>
+export const cachesOf = perTarget((target) =>
   target.code.caches({
     tgsplit: target.has("tgsplit"),
     cumode: target.has("cumode"),

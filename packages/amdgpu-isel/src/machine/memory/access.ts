@@ -5,9 +5,15 @@
  * base with offsets that do not overlap. As in LLVM IR, this speaks of one lane: what other lanes do is
  * ordered only by atomics and fences.
  */
-import { AddressSpace, amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
+import {
+  AddressSpace,
+  amdgpu,
+  isInvariant,
+  isOrdered,
+  type AmdgpuFunction,
+  type AmdgpuOpcode,
+} from "@wavesmith/amdgpu-machine";
 import type { Instruction, MemoryOperand, Operand, VirtualOperand } from "@wavesmith/mir-core";
-import { isOrdered } from "../code.ts";
 import { formOf, type Form } from "./forms.ts";
 
 /** The memories, a bit each. */
@@ -79,11 +85,6 @@ export function conflict(a: Access, b: Access): boolean {
 
 function immediateOf(operand: Operand): number {
   return operand.kind === "immediate" ? Number(operand.value) : NaN;
-}
-
-export function isInvariant({ flags, addressSpace }: MemoryOperand): boolean {
-  const { Constant, Constant32 } = AddressSpace;
-  return addressSpace === Constant || addressSpace === Constant32 || flags.includes("invariant");
 }
 
 function memoriesOf(opcode: AmdgpuOpcode, memory: readonly MemoryOperand[]): number {

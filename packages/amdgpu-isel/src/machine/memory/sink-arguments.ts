@@ -2,7 +2,13 @@
  * A kernel loads its arguments at its start, where few wide loads fetch them all. If they would take too
  * many of its SGPRs, each is loaded instead in the last block that comes before all its uses and is in no loop.
  */
-import { amdgpu, registerBudget, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import {
+  amdgpu,
+  isInvariant,
+  registerBudget,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   dominators,
@@ -16,7 +22,6 @@ import {
   type Instruction,
 } from "@wavesmith/mir-core";
 import { isPure } from "../code.ts";
-import { isInvariant } from "./access.ts";
 
 /** The share of the SGPRs that loads in the entry block may fill. */
 const GREATEST_SHARE = 0.33;

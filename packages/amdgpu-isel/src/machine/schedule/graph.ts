@@ -4,7 +4,13 @@
  * Registers are followed subrange by subrange. The stores to one memory stay in their order, so a load need
  * only follow the last one that it has a conflict with, and only the next store need follow the load.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  amdgpu,
+  MEMORY_BARRIERS,
+  type AmdgpuFunction,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,
@@ -19,7 +25,7 @@ import { withItem, type Subranges } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
 import { Node, Unit, Value } from "./node.ts";
-import { Bank, MEMORY_BARRIERS, type Region } from "./regions.ts";
+import { Bank, type Region } from "./regions.ts";
 
 /** A load is compared with this many stores, and taken to have a conflict with any that came earlier. */
 const STORES_COMPARED = 32;

@@ -2,7 +2,7 @@
  * Cuts blocks into regions, the stretches within which instructions may change places, and measures
  * the registers that each needs as it stands. One backward walk over each block does both.
  */
-import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { amdgpu, MEMORY_BARRIERS, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@wavesmith/mir-core";
 import { LiveSet, type Liveness } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
@@ -38,15 +38,6 @@ export interface Survey {
 /** Longer stretches are cut, which bounds the memory that scheduling takes. */
 const LONGEST_REGION = 10_000;
 const NOWHERE = -1;
-
-/** These order memory, and nothing else. */
-export const MEMORY_BARRIERS: ReadonlySet<string> = new Set([
-  "ATOMIC_FENCE",
-  "S_BARRIER",
-  "S_BARRIER_SIGNAL_IMM",
-  "S_BARRIER_WAIT",
-  "WAVE_BARRIER",
-]);
 
 export function surveyRegions(fn: AmdgpuFunction, liveness: Liveness): Survey {
   const walk = new Walk(fn, liveness);

@@ -1,0 +1,104 @@
+/** The time that one wave takes through allocated code, by the model of `costOf`. */
+import { Unit, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
+import { dwordTotal, endDword, firstDword, UNIT_COUNT, type Role } from "./roles.ts";
+
+/** Where the parts of the state start. The last has two entries for each dword of the registers. */
+const FREE = 0;
+const BACK = UNIT_COUNT;
+const DWORDS = 2 * UNIT_COUNT;
+
+export class Clock {
+  /** When the wave may issue again. */
+  now = 0;
+  /** The cycles so far in which it could have issued, and did not. */
+  stalled = 0;
+  /** When the last load so far is back. */
+  loaded = 0;
+  /**
+   * For each unit, when it is free and when its last access is back. For each dword, when it may be read, and the
+   * unit that wrote it.
+   */
+  private readonly state: Float64Array;
+
+  constructor(
+    target: AmdgpuTarget,
+    /** Whether a fence within a work-group waits for vector memory, as well as for LDS. */
+    private readonly fencesAll: boolean,
+  ) {
+    this.state = new Float64Array(DWORDS + 2 * dwordTotal(target));
+  }
+
+  copy(other: Clock): void {
+    this.now = other.now;
+    this.stalled = other.stalled;
+    this.loaded = other.loaded;
+    this.state.set(other.state);
+  }
+
+  /** Whether a fence waits for the accesses of a unit. */
+  isFenced(unit: Unit): boolean {
+    return unit === Unit.Lds || (this.fencesAll && unit === Unit.VectorMemory);
+  }
+
+  /** When its sources are there, and no load is still to write its results. */
+  readyTime({ operands }: Instruction, { unit, isFence }: Role): number {
+    const { state } = this;
+    if (isFence)
+      return Math.max(state[BACK + Unit.Lds], this.fencesAll ? state[BACK + Unit.VectorMemory] : 0);
+    let ready = 0;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== "physical") continue;
+      const isResult = operand.flags & RegisterFlag.Def;
+      const end = DWORDS + 2 * endDword(operand.register);
+      for (let at = DWORDS + 2 * firstDword(operand.register); at < end; at += 2)
+        if (state[at] > ready && (!isResult || waitsToOverwrite(state[at + 1], unit))) ready = state[at];
+    }
+    return ready;
+  }
+
+  /** When the wave can issue an instruction that is ready. */
+  startTime({ unit, isAccess }: Role): number {
+    if (isAccess) return this.now;
+    const vector = sharesVectorIssue(unit) ? this.state[FREE + Unit.Vector] : 0;
+    return Math.max(this.now, this.state[FREE + unit], vector);
+  }
+
+  issue({ operands }: Instruction, role: Role, ready: number): void {
+    const { state } = this;
+    const { unit } = role;
+    const issued = Math.max(ready, this.startTime(role));
+    const start = Math.max(issued, state[FREE + unit]);
+    const done = start + role.latency;
+    // A wave that waits for a busy vector unit loses nothing, as no other wave could use the unit either.
+    this.stalled += issued - Math.max(this.now, Math.min(issued, state[FREE + Unit.Vector]));
+    this.now = issued + role.issue;
+    state[FREE + unit] = start + role.busy;
+    if (sharesVectorIssue(unit)) state[FREE + Unit.Vector] = this.now;
+    state[BACK + unit] = done;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Def)) continue;
+      if (role.isAccess && done > this.loaded) this.loaded = done;
+      const end = DWORDS + 2 * endDword(operand.register);
+      for (let at = DWORDS + 2 * firstDword(operand.register); at < end; at += 2) {
+        state[at] = done;
+        state[at + 1] = unit;
+      }
+    }
+  }
+}
+
+function sharesVectorIssue(unit: Unit): boolean {
+  return unit === Unit.Matrix || unit === Unit.Transcendental;
+}
+
+/** Whether an instruction of the later unit must wait for a result of the earlier before it overwrites it. */
+export function waitsToOverwrite(earlier: number, later: Unit): boolean {
+  return (
+    earlier === Unit.ScalarMemory ||
+    earlier === Unit.Lds ||
+    (earlier === Unit.VectorMemory && later !== earlier)
+  );
+}
