@@ -17,5 +17,6 @@ export { LivenessSolver } from "./analysis/liveness-solver.ts";
 export { excess, LiveSet, PressureSum, type PressureCurve } from "./analysis/pressure.ts";
 export { findLiveness, type Liveness } from "./analysis/subrange-liveness.ts";
 export { Subranges } from "./analysis/subranges.ts";
+export { blockWeights } from "./analysis/weights.ts";
 export { printGlobal } from "./text/print/values.ts";
 export { blame } from "./passes/driver.ts";

@@ -6,11 +6,7 @@ import {
   type LoopForest,
   type MachineFunction,
 } from "@wavesmith/mir-core";
-
-/** How many times a loop is taken to run. */
-const LOOP_WEIGHT = 8;
-/** Deeper loops weigh no more, which keeps sums of weights exact. */
-const MAX_WEIGHED_DEPTH = 8;
+import { blockWeights } from "@wavesmith/mir-core/internal";
 /** The spiller looks at a block once for each loop around it. */
 const MAX_LOOP_DEPTH = 1000;
 
@@ -45,7 +41,7 @@ export function graphOf(fn: MachineFunction): Graph {
     cfg,
     loops,
     blockOrder: reached.length === blocks.length ? reached : [...new Set([...reached, ...blocks.keys()])],
-    weights: Array.from(loops.depth, (depth) => LOOP_WEIGHT ** Math.min(depth, MAX_WEIGHED_DEPTH)),
+    weights: blockWeights(loops),
   };
   knownGraphs.set(cfg, graph);
   return graph;

@@ -6,9 +6,10 @@
  */
 import {
   amdgpu,
+  costOf,
   MEMORY_BARRIERS,
+  Unit,
   type AmdgpuFunction,
-  type AmdgpuOpcode,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import {
@@ -24,8 +25,8 @@ import {
 import { withItem, type Subranges } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
-import { Node, Unit, Value } from "./node.ts";
-import { Bank, type Region } from "./regions.ts";
+import { Node, Value } from "./node.ts";
+import type { Region } from "./regions.ts";
 
 /** A load is compared with this many stores, and taken to have a conflict with any that came earlier. */
 const STORES_COMPARED = 32;
@@ -117,7 +118,8 @@ export class GraphBuilder {
 
   private add(instruction: Instruction, index: number): Node {
     const opcode = this.target.describe(instruction.opcode);
-    const node = new Node(instruction, index, unitOf(opcode));
+    const cost = costOf(this.target, instruction.opcode);
+    const node = new Node(instruction, index, cost, cost.unit >= Unit.ScalarMemory && opcode.defCount > 0);
     const { operands } = instruction;
     const { exec } = this.target;
     let defsEnd = 0;
@@ -173,14 +175,8 @@ export class GraphBuilder {
   }
 
   private newValue(subrange: number, writer: Node | undefined): Value {
-    const width = this.subranges.width(subrange);
-    const bank = this.banks[subrange];
-    const value = new Value(
-      this.valueSubranges.push(subrange),
-      writer,
-      bank === Bank.Vector ? width : 0,
-      bank === Bank.Scalar ? width : 0,
-    );
+    const id = this.valueSubranges.push(subrange);
+    const value = new Value(id, writer, this.banks[subrange], this.subranges.width(subrange));
     return (this.values[subrange] = value);
   }
 
@@ -195,7 +191,6 @@ export class GraphBuilder {
     const access = MEMORY_BARRIERS.has(instruction.opcode)
       ? undefined
       : describeAccess(this.fn, instruction, this.name);
-    node.touchesMemory = true;
     if (access?.isInvariant) return;
     for (const memory of MEMORIES) {
       if (access && !access.isOrdered && !(access.memories & memory)) continue;
@@ -216,11 +211,4 @@ export class GraphBuilder {
       name += `${this.valueOf(subrange).id}.`;
     return name;
   };
-}
-
-function unitOf(opcode: AmdgpuOpcode): Unit {
-  if (opcode.defCount === 0) return Unit.Alu;
-  if (opcode.is("DS")) return Unit.Lds;
-  if (!opcode.mayLoad) return Unit.Alu;
-  return opcode.is("SMEM") ? Unit.ScalarMemory : Unit.VectorMemory;
 }

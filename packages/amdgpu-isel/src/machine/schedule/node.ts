@@ -1,10 +1,10 @@
 /** A region as a graph: its instructions, what must come before what, and the values that take registers. */
+import type { Cost } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
 import { withItem } from "@wavesmith/mir-core/internal";
 
-/** What an instruction's result waits for. */
-export const Unit = { Alu: 0, ScalarMemory: 1, Lds: 2, VectorMemory: 3 } as const;
-export type Unit = (typeof Unit)[keyof typeof Unit];
+export const Bank = { Vector: 0, Scalar: 1, Accumulator: 2 } as const;
+export type Bank = (typeof Bank)[keyof typeof Bank];
 
 export class Node {
   /** The nodes that must come before it, for any reason. */
@@ -13,28 +13,36 @@ export class Node {
   /** Without repeats. */
   reads: Value[] = [];
   writes: Value[] = [];
-  /** Whether it reads or writes memory, or orders what does. */
-  touchesMemory = false;
 
   // Scratch state for the algorithm at hand.
   /** How many of its neighbours on one side are yet to be placed. */
   waiting = 0;
   mark = 0;
+  /** Its place in the base order. */
+  place = 0;
+  isPlaced = false;
   /** The cycle from which its inputs are ready. */
   readyAt = 0;
-  /** What running it adds to the live units, in the order at hand. */
-  vectorGrowth = 0;
-  scalarGrowth = 0;
-  /** The live units after it, in the order at hand. */
-  vectorAfter = 0;
-  scalarAfter = 0;
+  /** The last place at which it was found to need too many registers. */
+  blockedAt = -1;
 
   constructor(
     readonly instruction: Instruction,
-    /** Its place in the region as that was given. */
+    /** Its place in the block as that was given. */
     readonly index: number,
-    readonly unit: Unit,
+    readonly cost: Cost,
+    /** Whether it asks a memory for something that is awaited later. */
+    readonly isLoad: boolean,
   ) {}
+
+  /** Makes it ready to be scheduled from a base order in which it has this place. */
+  startOver(place: number): void {
+    this.place = place;
+    this.waiting = this.before.length;
+    this.isPlaced = false;
+    this.readyAt = 0;
+    this.blockedAt = -1;
+  }
 
   follow(earlier: Node): void {
     if (earlier === this || earlier.after.at(-1) === this) return;
@@ -57,10 +65,18 @@ export class Value {
     readonly id: number,
     /** `undefined` if it comes from before the region. */
     readonly writer: Node | undefined,
+    readonly bank: number,
     /** The units that it takes. */
-    readonly vector: number,
-    readonly scalar: number,
+    readonly width: number,
   ) {}
+
+  get vector(): number {
+    return this.bank === Bank.Vector ? this.width : 0;
+  }
+
+  get scalar(): number {
+    return this.bank === Bank.Scalar ? this.width : 0;
+  }
 
   get isUsed(): boolean {
     return this.escapes || this.readers.length > 0;

@@ -3,20 +3,19 @@
  *
  * Two moves never raise the pressure anywhere: running at once an instruction that frees as much as it
  * takes, and putting off one that takes as much as it frees. They are tried on the given order, and on
- * three that compute values only when they are asked for. Each try is a few walks over the graph.
+ * a few that compute values only when they are asked for. Each try is a few walks over the graph.
  */
-import { Unit, type Node, type Value } from "./node.ts";
+import { Unit } from "@wavesmith/amdgpu-machine";
+import type { Node, Value } from "./node.ts";
 import type { Pressure } from "./regions.ts";
 
-/** Records on each node what it adds to the pressure and what is live after it, and gives the peak. */
+/** The peak of the pressure in an order. */
 export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
   for (const node of order) for (const value of node.reads) value.lastReader = node;
   let { vector, scalar } = atEnd;
   const peak = { vector, scalar };
   for (let at = order.length - 1; at >= 0; at--) {
     const node = order[at];
-    node.vectorAfter = vector;
-    node.scalarAfter = scalar;
     for (const value of node.writes) {
       if (!value.isUsed) continue;
       vector -= value.vector;
@@ -27,8 +26,6 @@ export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
       vector += value.vector;
       scalar += value.scalar;
     }
-    node.vectorGrowth = node.vectorAfter - vector;
-    node.scalarGrowth = node.scalarAfter - scalar;
     if (vector > peak.vector) peak.vector = vector;
     if (scalar > peak.scalar) peak.scalar = scalar;
   }
@@ -44,14 +41,17 @@ export function* leanerOrders(nodes: readonly Node[]): Iterable<Node[]> {
     yield delayProducers(hastenConsumers(depthFirst(nodes, work)));
     yield delayProducers(hastenConsumers(depthFirst(nodes, byLevel(nodes, work))));
   }
-  yield delayProducers(
-    hastenConsumers(
-      depthFirst(
-        nodes,
-        nodes.filter(({ after }) => after.length === 0),
-      ),
-    ),
-  );
+  const products = nodes.filter(isProduct);
+  if (products.length > 1) {
+    yield delayProducers(hastenConsumers(depthFirst(nodes, products)));
+    yield delayProducers(hastenConsumers(depthFirst(nodes, byLevel(nodes, products))));
+  }
+  const ends = nodes.filter(({ after }) => after.length === 0);
+  yield delayProducers(hastenConsumers(depthFirst(nodes, ends)));
+}
+
+export function isProduct({ instruction: { opcode } }: Node): boolean {
+  return /^V_S?(MFMA|WMMA)/.test(opcode);
 }
 
 /** The instructions that use what a load of the region gave. Loads and their addresses are not among them. */
@@ -59,9 +59,9 @@ function workOnLoadedValues(nodes: readonly Node[]): Node[] {
   const found = new Set<Node>();
   for (const node of nodes) {
     const usesLoad = node.reads.some(
-      ({ writer }) => writer && (writer.unit > Unit.ScalarMemory || found.has(writer)),
+      ({ writer }) => writer && (writer.cost.unit > Unit.ScalarMemory || found.has(writer)),
     );
-    if (usesLoad && node.unit === Unit.Alu) found.add(node);
+    if (usesLoad && !node.isLoad) found.add(node);
   }
   return [...found];
 }

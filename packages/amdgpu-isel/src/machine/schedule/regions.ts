@@ -7,6 +7,7 @@ import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@
 import { LiveSet, type Liveness } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { isScalarClass } from "../code.ts";
+import { Bank } from "./node.ts";
 
 /** Registers in use, in units. */
 export interface Pressure {
@@ -20,12 +21,12 @@ export interface Region {
   readonly start: number;
   readonly end: number;
   readonly atEnd: Pressure;
+  /** The units of AGPRs that are live after it. */
+  readonly accumulatorsAtEnd: number;
   readonly peak: Pressure;
   /** The subranges that it names and that are live after it. */
   readonly escaping: readonly number[];
 }
-
-export const Bank = { Vector: 0, Scalar: 1, Accumulator: 2 } as const;
 
 export interface Survey {
   readonly regions: readonly Region[];
@@ -36,7 +37,7 @@ export interface Survey {
 }
 
 /** Longer stretches are cut, which bounds the memory that scheduling takes. */
-const LONGEST_REGION = 10_000;
+const LONGEST_REGION = 60_000;
 const NOWHERE = -1;
 
 export function surveyRegions(fn: AmdgpuFunction, liveness: Liveness): Survey {
@@ -112,6 +113,7 @@ class Walk implements Survey {
   private region(instructions: readonly Instruction[], end: number): number {
     const { live } = this;
     const atEnd = { vector: live.pressure(Bank.Vector), scalar: live.pressure(Bank.Scalar) };
+    const accumulatorsAtEnd = live.pressure(Bank.Accumulator);
     const peak = { ...atEnd };
     this.escaping = [];
     let start = end;
@@ -127,7 +129,15 @@ class Walk implements Survey {
       this.accumulators = Math.max(this.accumulators, live.pressure(Bank.Accumulator));
     }
     if (length > 1)
-      this.regions.push({ block: this.current, start, end, atEnd, peak, escaping: this.escaping });
+      this.regions.push({
+        block: this.current,
+        start,
+        end,
+        atEnd,
+        accumulatorsAtEnd,
+        peak,
+        escaping: this.escaping,
+      });
     return start;
   }
 
