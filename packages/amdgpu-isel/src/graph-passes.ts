@@ -5,6 +5,7 @@ import { lowerControlFlow } from "./flow/lower.ts";
 import { removeDeadNodes } from "./graph/dead-nodes.ts";
 import type { Graph } from "./graph/graph.ts";
 import { promoteVariables } from "./graph/variables.ts";
+import { reduceStrength } from "./optimize/arithmetic.ts";
 import { simplifyBlocks } from "./optimize/blocks.ts";
 import { markUnclobberedLoads } from "./optimize/clobbers.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
@@ -24,6 +25,7 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "remove-freezes": removeFreezes,
   "join-tuple-phis": joinTuplePhis,
   "number-values": numberAlongDominators,
+  "reduce-strength": reduceStrength,
   "move-code": moveCode,
   "mark-unclobbered-loads": markUnclobberedLoads,
   "structure-control-flow": lowerControlFlow,

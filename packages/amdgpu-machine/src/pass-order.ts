@@ -12,8 +12,9 @@ export const GRAPH_PASSES = [
   "join-tuple-phis",
   "number-values",
   "simplify-blocks",
-  "move-code",
   "mark-unclobbered-loads",
+  "reduce-strength",
+  "move-code",
   "structure-control-flow",
 ] as const;
 

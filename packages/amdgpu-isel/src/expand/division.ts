@@ -180,6 +180,10 @@ function magicNumber(divisor: bigint, bits: number, dividendBits: number): { fac
 
 function unsignedQuotient(integers: Integers, a: Node, divisor: bigint): Node {
   if (isPowerOfTwo(divisor)) return integers.shift("lshr", a, bitLength(divisor) - 1);
+  // For a small dividend, the whole product fits 32 bits, and its factors 24.
+  const small = magicNumber(divisor, 0, unsignedBits(a));
+  if (unsignedBits(a) + bitLength(small.factor) <= DWORD && small.shift < DWORD)
+    return integers.shift("lshr", integers.op("mul", a, small.factor), small.shift);
   const { factor, shift } = magicNumber(divisor, integers.bits, unsignedBits(a));
   const product = integers.high(a, factor, false);
   if (bitLength(factor) <= integers.bits) return integers.shift("lshr", product, shift);

@@ -91,6 +91,24 @@ export function mayAdd(node: Node): boolean {
   return isDisjointOr(node) || (node.signBits === 1 && node.zeros === lowMask(trailingZeros(node)));
 }
 
+/** Which sums must be kept: those modulo the width, those of unsigned numbers, or those of signed ones. */
+export type Exactness = "modular" | "unsigned" | "signed";
+
+/** Whether the operation gives the true sum, difference or product of its inputs. An `or` does if they have no bit in common. */
+export function isExact(node: Node, exactness: Exactness): boolean {
+  const { op, flags, inputs } = node;
+  if (op === "or") return (flags & InstructionFlag.Disjoint) !== 0 || isDisjointOr(node);
+  if (op !== "add" && op !== "sub" && op !== "shl" && op !== "mul") return false;
+  const [left, right] = inputs;
+  if (exactness === "modular" || (op === "add" && (left.zeros | right.zeros) === -1)) return true;
+  const isSigned = exactness === "signed";
+  if (flags & (isSigned ? InstructionFlag.NoSignedWrap : InstructionFlag.NoUnsignedWrap)) return true;
+  const width = isSigned ? signedBits : unsignedBits;
+  if (op === "mul") return width(left) + width(right) <= DWORD;
+  if (op === "shl") return right.op === "constant" && width(left) + (right.value & SHIFT_MASK) <= DWORD;
+  return (op === "add" || isSigned) && Math.max(width(left), width(right)) < DWORD;
+}
+
 function inferMoved(node: Node): void {
   const { inputs } = node;
   if (node.op === "constant" && node.bits === DWORD) {

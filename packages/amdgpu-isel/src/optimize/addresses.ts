@@ -14,7 +14,7 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
-import { isDisjointOr, signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
+import { isExact, trailingZeros, type Exactness } from "../graph/known-bits.ts";
 import { isConstant, type Node } from "../graph/node.ts";
 import { BYTE, DWORD, QWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
@@ -22,9 +22,6 @@ import { constantOf } from "../graph/simplify/integers.ts";
 
 const MAX_DEPTH = 8;
 const MAX_CONSTANT = 2 ** 30;
-
-/** Which sums must be kept: those modulo the width, those of unsigned numbers, or those of signed ones. */
-type Exactness = "modular" | "unsigned" | "signed";
 
 /** `rest + second + constant`. */
 interface Split {
@@ -35,7 +32,7 @@ interface Split {
 }
 
 /** The offsets from `least` up to, but not including, `limit`. */
-interface OffsetRange {
+export interface OffsetRange {
   readonly least: number;
   readonly limit: number;
 }
@@ -43,7 +40,7 @@ interface OffsetRange {
 const NO_OFFSET: OffsetRange = { least: 0, limit: 1 };
 
 /** What the vector instruction for an address space may add to a base of which nothing is known. */
-function offsetRange(target: AmdgpuTarget, addressSpace: number): OffsetRange {
+export function offsetRange(target: AmdgpuTarget, addressSpace: number): OffsetRange {
   const { addressing } = target.processor;
   const unsigned = (kind: OffsetKind): OffsetRange => ({ least: 0, limit: offsetLimit(addressing, kind) });
   switch (addressSpace) {
@@ -175,23 +172,6 @@ function splitSignedSum(build: Builder, sum: Node, depth: number): Split | undef
     };
   }
   return undefined;
-}
-
-/** Whether the operation gives the true sum or product of its inputs. An `or` does if they have no bit in common. */
-function isExact(node: Node, exactness: Exactness): boolean {
-  const { op, flags, inputs } = node;
-  if (op === "or") return (flags & InstructionFlag.Disjoint) !== 0 || isDisjointOr(node);
-  if (op !== "add" && op !== "shl" && op !== "mul") return false;
-  if (exactness === "modular" || (op === "add" && (inputs[0].zeros | inputs[1].zeros) === -1)) return true;
-  if (exactness === "signed")
-    return (flags & InstructionFlag.NoSignedWrap) !== 0 || inputs.every((each) => signedBits(each) < DWORD);
-  if (flags & InstructionFlag.NoUnsignedWrap) return true;
-  const [left, right] = inputs.map(unsignedBits);
-  if (op === "add") return Math.max(left, right) < DWORD;
-  return (
-    left + (op === "shl" && inputs[1].op === "constant" ? inputs[1].value : op === "shl" ? DWORD : right) <=
-    DWORD
-  );
 }
 
 /** Part of a dword of a kernel's arguments is read with the whole dword, as a scalar load can do no less. */

@@ -13,7 +13,7 @@ import { replace, resolve, type MachineDetail, type Node } from "../graph/node.t
 import { isCommutative } from "../graph/operations.ts";
 import { separateOffset, widenConstantLoad } from "./addresses.ts";
 import { removeIfTrivial } from "./blocks.ts";
-import { Strides } from "./strides.ts";
+import { findWholeUses, lowHalfOnly } from "./low-halves.ts";
 
 const HASH_MULTIPLIER = 0x01000193;
 /** Keys stay small integers, which a map holds without boxing. */
@@ -21,30 +21,30 @@ const HASH_MASK = 0x3fffffff;
 
 export function numberValues(graph: Graph, tree: DominatorTree): void {
   const build = new NumberingBuilder(graph, tree);
+  const isUsedWhole = findWholeUses(graph, tree);
   for (const index of tree.preorder) {
     const block = (build.block = graph.blocks[index]);
     const { nodes } = block;
     block.phis = block.phis.filter((phi) => !removeIfTrivial(phi));
     block.phis.forEach(inferPhiBits);
     block.nodes = [];
-    for (const node of nodes) build.revisit(node);
+    for (const node of nodes) build.revisit(node, isUsedWhole[node.id] === 0);
   }
 }
 
-class NumberingBuilder extends Builder {
+export class NumberingBuilder extends Builder {
   /** By hash. Of two different values with one hash, only the later is remembered. */
   private readonly known = new Map<number, Node>();
   private readonly results = new Map<Node, (Node | undefined)[]>();
-  private readonly strides = new Strides(this);
 
   constructor(
     graph: Graph,
-    private readonly tree: DominatorTree,
+    protected readonly tree: DominatorTree,
   ) {
     super(graph, graph.blocks[0]);
   }
 
-  revisit(node: Node): void {
+  revisit(node: Node, isOnlyLowUsed: boolean): void {
     const { inputs } = node;
     for (let place = 0; place < inputs.length; place++) {
       if (!inputs[place].replacement) continue;
@@ -52,7 +52,7 @@ class NumberingBuilder extends Builder {
       node.isStale = true;
     }
     this.origin = node.origin;
-    const same = this.equivalent(node);
+    const same = (isOnlyLowUsed ? lowHalfOnly(this, node) : undefined) ?? this.equivalent(node);
     if (same !== node) replace(node, same);
   }
 
@@ -60,8 +60,7 @@ class NumberingBuilder extends Builder {
     if (node.access && !node.machine) return this.revisitAccess(node);
     if (node.effect !== "none") return this.append(node);
     if (node.op === "result") return this.revisitResult(node);
-    const reduced = node.op === "add" && node.type === "i32" ? this.strides.reduce(node) : undefined;
-    return reduced ?? (mayBeSimpler(node) ? this.add(node) : this.append(node));
+    return mayBeSimpler(node) ? this.add(node) : this.append(node);
   }
 
   /** An instruction writes each result to one register, so that has one node, in the instruction's block. */
@@ -79,6 +78,15 @@ class NumberingBuilder extends Builder {
   private revisitAccess(node: Node): Node {
     separateOffset(this, node);
     return widenConstantLoad(this, node, (load) => this.append(load)) ?? this.append(node);
+  }
+
+  /** Lets a node that is already in its block stand for later ones with its value. */
+  protected rememberValue(node: Node): void {
+    this.known.set(hash(node), node);
+  }
+
+  protected forgetValues(): void {
+    this.known.clear();
   }
 
   protected override append(node: Node): Node {

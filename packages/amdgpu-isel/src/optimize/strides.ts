@@ -15,6 +15,8 @@ export class Strides {
   /** The last step, by the ids of k, the stride and the base. */
   private readonly last = new Map<string, Multiple>();
 
+  private readonly starts = new Set<Node>();
+
   constructor(private readonly build: Builder) {}
 
   /** A cheaper node for a 32-bit sum, if it follows an earlier one. */
@@ -38,7 +40,13 @@ export class Strides {
     // An `or` that is only said to be disjoint may be poison, which must not reach the next step.
     const isTrueSum = reduced !== undefined || k === counter || counter.op === "add" || isDisjointOr(counter);
     if (isTrueSum) this.last.set(key, { constant, value: reduced ?? sum });
+    if (!reduced && k !== counter) this.starts.add(sum);
     return reduced;
+  }
+
+  /** Whether later sums may follow this one, so that it is best left as it is. */
+  isStart(sum: Node): boolean {
+    return this.starts.has(sum);
   }
 }
 

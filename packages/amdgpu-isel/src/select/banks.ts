@@ -103,6 +103,11 @@ function needsVgpr(target: AmdgpuTarget, rules: RuleBook, node: Node): boolean {
     case "fptoui":
       // This ends the estimate in a uniform division, and the many steps after it are cheaper in SGPRs.
       return node.divergent;
+    case "fptosi":
+      // A value with several uses is often the bound of a loop, whose counter can then be scalar too.
+      return (
+        node.divergent || (node.uses === 1 && (anyInVgpr(node) || !rules.choose(node.op, node.type).scalar))
+      );
     default:
       if (node.divergent || anyInVgpr(node)) return true;
       if (node.type === "bits" || node.op === "fneg" || node.op === "fabs") return false;

@@ -79,7 +79,8 @@ function selectMaskedField(selection: Selection, node: Node): boolean {
   const offset = constantOf(shifted, "lshr") ?? constantOf(shifted, "ashr");
   if (op !== "constant" || offset === undefined || (mask & (mask + 1)) !== 0) return false;
   const width = DWORD - Math.clz32(mask);
-  if (offset + width > DWORD || !selection.absorbs(node, shifted)) return false;
+  // Even if the shift has other users, they may all be fields.
+  if (offset + width > DWORD || shifted.block !== node.block || shifted.inVgpr !== node.inVgpr) return false;
   writeField(selection, node, shifted.inputs[0], offset, width, false);
   return true;
 }
@@ -89,6 +90,11 @@ function selectShiftedField(selection: Selection, node: Node): boolean {
   const isSigned = node.op === "ashr";
   const down = constantOf(node, isSigned ? "ashr" : "lshr");
   const up = constantOf(shifted, "shl");
+  const field = isSigned || down === undefined ? 0 : (constantOf(shifted, "and") ?? 0) >>> down;
+  if (down !== undefined && field !== 0 && (field & (field + 1)) === 0 && selection.absorbs(node, shifted)) {
+    writeField(selection, node, shifted.inputs[0], down, DWORD - Math.clz32(field), false);
+    return true;
+  }
   if (down === undefined || up === undefined || up > down || !selection.absorbs(node, shifted)) return false;
   writeField(selection, node, shifted.inputs[0], down - up, DWORD - down, isSigned);
   return true;

@@ -1,11 +1,11 @@
 /** Instructions that do two operations: `outer(inner(a, b), c)` becomes `opcode a, b, c`. */
-import { mayAdd, signedBits, unsignedBits } from "../graph/known-bits.ts";
+import { mayAdd } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, isCommutative, QWORD, type Arithmetic, type Operation } from "../graph/operations.ts";
+import { isCommutative, type Arithmetic, type Operation } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { plainSource } from "./modifiers.ts";
+import { fuseMultiply, multiplyFast, multiplyHighFast } from "./products.ts";
 import type { Selection } from "./selection.ts";
-import { wideMultiplyAdd } from "./wide.ts";
 
 type Fusion = readonly [inner: Arithmetic, opcode: string];
 
@@ -48,13 +48,13 @@ export const FUSIONS: Partial<Record<Operation, readonly Fusion[]>> = {
   ],
 };
 
-const FAST_MULTIPLY_BITS = 24;
 const MAX_SCALAR_SHIFT = 4;
 
 /** Tells whether it has selected the node. */
 export function selectFused(selection: Selection, node: Node): boolean {
   if (!node.inVgpr) return node.op === "add" && fuseScalarShift(selection, node);
-  if (node.op === "mul") return multiplyFast(selection, node, node, undefined);
+  if (node.op === "mul") return node.type === "i32" && multiplyFast(selection, node, node);
+  if (node.op === "mulHighSigned" || node.op === "mulHighUnsigned") return multiplyHighFast(selection, node);
   if (node.op === "add" && (fuseMultiply(selection, node, 0) || fuseMultiply(selection, node, 1)))
     return true;
   if (node.type === "i32" && fuseMedian(selection, node)) return true;
@@ -75,35 +75,6 @@ function fuse(selection: Selection, node: Node, [op, name]: Fusion, side: number
   if (!opcode || !selection.writer.fitsBus(sources.map((each) => plainSource(each, node.type, true).node)))
     return false;
   selection.writer.write(opcode, [node], sources, { type: node.type });
-  return true;
-}
-
-function fuseMultiply(selection: Selection, node: Node, side: number): boolean {
-  const product = node.inputs[side];
-  const addend = node.inputs[1 - side];
-  if (product.op !== "mul" || product.type !== "i32" || !selection.absorbs(node, product)) return false;
-  if (!selection.writer.fitsBus([...product.inputs, addend])) return false;
-  if (multiplyFast(selection, node, product, addend)) return true;
-  if (!selection.target.processor.alu.hasFastWideMultiplyAdd) return false;
-  const { build } = selection;
-  const sum = selection.temporary(QWORD, true);
-  const wideAddend =
-    addend.op === "constant" ? build.widen(addend, true) : build.pack([addend, build.undefined(DWORD)]);
-  selection.write(wideMultiplyAdd(selection, false), sum, [...product.inputs, wideAddend], { type: "i64" });
-  selection.alias(node, build.part(sum, 0));
-  return true;
-}
-
-/** A product of 24-bit values runs at four times the rate of a full one. */
-function multiplyFast(selection: Selection, node: Node, { inputs }: Node, addend: Node | undefined): boolean {
-  const fits = (width: (value: Node) => number): boolean =>
-    inputs.every((each) => width(each) <= FAST_MULTIPLY_BITS);
-  const kind = fits(unsignedBits) ? "U32_U24" : fits(signedBits) ? "I32_I24" : undefined;
-  if (!kind || node.type !== "i32") return false;
-  const factors = inputs[1].inVgpr ? inputs : inputs.toReversed();
-  selection.write(`V_${addend ? "MAD" : "MUL"}_${kind}`, node, addend ? [...factors, addend] : factors, {
-    type: "i32",
-  });
   return true;
 }
 

@@ -1,7 +1,9 @@
 /** Sums and products of 64-bit integers. */
+import { constantBusWidth } from "@wavesmith/amdgpu-machine";
 import { signedBits, unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
+import { fastFactors, fastKind, productCost, wideMultiplyAdd } from "./products.ts";
 import type { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
@@ -14,6 +16,7 @@ const MAX_LITERAL_SHIFT = 30;
 
 /** Tells whether it has selected the node. */
 export function selectWide(selection: Selection, node: Node): boolean {
+  if (node.op === "shl") return shiftNarrow(selection, node);
   if (node.op === "mul") selectProduct(selection, node);
   else if (node.op !== "add" && node.op !== "sub") return false;
   else if (!node.inVgpr) selectScalarSum(selection, node);
@@ -21,17 +24,30 @@ export function selectWide(selection: Selection, node: Node): boolean {
   return true;
 }
 
-/** The instruction that multiplies two dwords and adds 64 bits. */
-export function wideMultiplyAdd({ target }: Selection, signed: boolean): string {
-  const name = signed ? "V_MAD_I64_I32" : "V_MAD_U64_U32";
-  // This form's result does not overlap its sources.
-  return target.hasErratum("mad-intra-fwd-bug") ? `${name}_gfx11` : name;
-}
-
 /** Whether a dword holds each, with or without its sign; `undefined` if it does not. */
 function narrowness(values: readonly Node[]): { signed: boolean } | undefined {
   if (values.every((each) => unsignedBits(each) <= DWORD)) return { signed: false };
   return values.every((each) => signedBits(each) <= DWORD) ? { signed: true } : undefined;
+}
+
+/** A value that was extended from 32 bits gives each half by a plain shift, and needs no extension. */
+function shiftNarrow(selection: Selection, node: Node): boolean {
+  const [value, amount] = node.inputs;
+  const by = amount.op === "constant" ? amount.value : 0;
+  const narrow = node.inVgpr && value.op === "pack" && by > 0 && by < DWORD ? narrowness([value]) : undefined;
+  if (!narrow) return false;
+  const { build } = selection;
+  const [low] = value.inputs;
+  const halves = [build.int("shl", low, by), build.int(narrow.signed ? "ashr" : "lshr", low, DWORD - by)];
+  selection.alias(node, build.pack(halves));
+  return true;
+}
+
+/** In plain instructions, what adding an extended index takes without a multiply-add. Its users share its halves. */
+function stepwiseCost({ target }: Selection, term: Node, addend: Node): number {
+  // The carry takes the constant bus, so a scalar high half may need a move.
+  const move = !addend.inVgpr && constantBusWidth(target.processor.alu, "V_ADDC_U32_e64") === 1 ? 1 : 0;
+  return (term.op === "shl" ? 2 : 1) / term.uses + 2 + move;
 }
 
 function fuseSum(selection: Selection, node: Node): boolean {
@@ -48,8 +64,11 @@ function fuseSum(selection: Selection, node: Node): boolean {
     const factors = isProduct ? term.inputs : [isShift ? term.inputs[0] : term, build.constant64(1 << by, 0)];
     // An index is extended, scaled and added by one multiply-add, in place of up to four instructions.
     const isWorthIt = isProduct || (isShift ? by <= maxShift : term.op === "pack" && term.highZeros !== -1);
-    const narrow =
-      isWorthIt && selection.target.processor.alu.hasFastWideMultiplyAdd ? narrowness(factors) : undefined;
+    const isFaster =
+      isWorthIt &&
+      selection.target.processor.alu.hasFastWideMultiplyAdd &&
+      (isProduct || productCost(selection) <= stepwiseCost(selection, term, addend));
+    const narrow = isFaster ? narrowness(factors) : undefined;
     if (narrow) {
       const sources = [...factors.map((each) => build.part(each, 0)), addend];
       selection.write(wideMultiplyAdd(selection, narrow.signed), node, sources, AS_WIDE);
@@ -94,7 +113,13 @@ function selectProduct(selection: Selection, node: Node): void {
   const { build } = selection;
   const narrow = narrowness(node.inputs);
   const [a, b] = node.inputs.map((each) => build.part(each, 0));
-  if (narrow && node.inVgpr)
+  const fast = node.inVgpr && productCost(selection) > 2 ? fastKind(node.inputs) : undefined;
+  if (fast) {
+    const halves = [selection.temporary(DWORD, true), selection.temporary(DWORD, true)];
+    selection.write(`V_MUL_${fast}`, halves[0], fastFactors([a, b]), { type: "i32" });
+    selection.write(`V_MUL_HI_${fast}`, halves[1], fastFactors([a, b]), { type: "i32" });
+    selection.values.sequence(definition(node.register), halves, true);
+  } else if (narrow && node.inVgpr)
     selection.write(wideMultiplyAdd(selection, narrow.signed), node, [a, b, 0], AS_WIDE);
   else if (narrow) {
     const high = build.int(narrow.signed ? "mulHighSigned" : "mulHighUnsigned", a, b);
