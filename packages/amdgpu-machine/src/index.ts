@@ -79,7 +79,7 @@ export {
   type MachineRegister,
   type SymbolVariant,
 } from "./isa/model.ts";
-export { NO_VGPR, portsCollide, type Ports } from "./isa/pairs.ts";
+export { NO_VGPR, portCollisions, type Ports } from "./isa/pairs.ts";
 export { quoteSymbol } from "./isa/symbol-names.ts";
 export {
   addedOperands,

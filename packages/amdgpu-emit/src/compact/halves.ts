@@ -1,13 +1,12 @@
 /** Which instructions can be half of a VOPD pair, and the pair that two of them make. */
 import {
   NO_VGPR,
-  portsCollide,
+  portCollisions,
   UNITS_PER_DWORD,
-  writes,
   type AmdgpuTarget,
   type Ports,
 } from "@wavesmith/amdgpu-machine";
-import { immediate, isDef, isImplicit, type Instruction, type Operand } from "@wavesmith/mir-core";
+import { immediate, isImplicit, type Instruction, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { literalOf, reversed } from "./literals.ts";
 
@@ -110,11 +109,17 @@ function vgprOf({ banks }: AmdgpuTarget, operand: Operand): number {
   return isVgpr ? (operand.register.unit - banks.vgpr.firstUnit) / UNITS_PER_DWORD : NO_VGPR;
 }
 
+/** The second port takes only a VGPR. */
+function commutes({ operation, operands, scalar }: Half): boolean {
+  return (
+    operation.commuted !== undefined && operands[1].kind === "physical" && operands[1].register !== scalar
+  );
+}
+
 /** The same half with its first two sources exchanged, which sends them through other ports. */
 function commute(half: Half): Half | undefined {
   const { operation, operands, src0, src1 } = half;
-  const other =
-    operation.commuted === undefined || src0 === NO_VGPR ? undefined : OPERATIONS.get(operation.commuted);
+  const other = commutes(half) ? OPERATIONS.get(operation.commuted ?? "") : undefined;
   return (
     other && {
       ...half,
@@ -146,19 +151,41 @@ export interface Pairing {
   readonly y: Half;
 }
 
-/** How two halves, in the program's order, can issue together. Y never reads what X writes. */
+/** Whether two independent halves could issue together, if they had the right VGPRs. */
+export function mayPair(a: Half, b: Half): boolean {
+  return (a.operation.canBeX || b.operation.canBeX) && scalarsFit(a, b);
+}
+
+/** Y never names as a source the register that X writes. */
+function canLead(x: Half, y: Half): boolean {
+  return x.operation.canBeX && (x.vdst === NO_VGPR || !reads(y, x.vdst));
+}
+
+function collisions(target: AmdgpuTarget, a: Ports, b: Ports, areBothMoves: boolean): number {
+  return portCollisions(a, b, areBothMoves, target.code.encoding);
+}
+
+const areMoves = (a: Half, b: Half): boolean => a.operation.name === MOVE && b.operation.name === MOVE;
+
+/** How many rules the VGPRs of two halves break, at the least. */
+export function clashes(target: AmdgpuTarget, a: Half, b: Half): number {
+  let found = collisions(target, a, b, areMoves(a, b));
+  if (found > 0 && (commutes(a) || commutes(b))) {
+    const crossed = { vdst: b.vdst, src0: b.src1, src1: b.src0, src2: b.src2 };
+    found = Math.min(found, collisions(target, a, crossed, false));
+  }
+  return found + Number(!canLead(a, b) && !canLead(b, a));
+}
+
+/** How two halves that `mayPair` and have no `clashes` issue together. */
 export function pairing(target: AmdgpuTarget, first: Half, second: Half): Pairing | undefined {
-  if ((first.vdst ^ second.vdst) % 2 === 0 || reads(second, first.vdst)) return undefined;
-  const isInOrder = first.operation.canBeX;
-  if (!isInOrder && (!second.operation.canBeX || reads(first, second.vdst))) return undefined;
-  if (!scalarsFit(first, second)) return undefined;
-  const [x, y] = isInOrder ? [first, second] : [second, first];
-  const areBothMoves = x.operation.name === MOVE && y.operation.name === MOVE;
-  if (!portsCollide(x, y, areBothMoves, target.code.encoding)) return { x, y };
+  const [x, y] = canLead(first, second) ? [first, second] : [second, first];
+  if (!canLead(x, y)) return undefined;
+  if (collisions(target, x, y, areMoves(x, y)) === 0) return { x, y };
   const otherY = commute(y);
-  if (otherY && !portsCollide(x, otherY, false, target.code.encoding)) return { x, y: otherY };
+  if (otherY && collisions(target, x, otherY, false) === 0) return { x, y: otherY };
   const otherX = commute(x);
-  return otherX && !portsCollide(otherX, y, false, target.code.encoding) ? { x: otherX, y } : undefined;
+  return otherX && collisions(target, otherX, y, false) === 0 ? { x: otherX, y } : undefined;
 }
 
 /** The pair's instruction. `first` is the earlier of the two that it replaces. */
@@ -171,14 +198,9 @@ export function pairInstruction(
   const sources = ({ operands, operation }: Half): Operand[] => operands.slice(1, 1 + operation.slots.length);
   const operands = [x.operands[0], y.operands[0], ...sources(x), ...sources(y)];
   const explicitCount = operands.length;
-  for (const { operands: own } of [first, second]) {
-    for (const operand of own) {
-      if (operand.kind !== "physical" || !isImplicit(operand) || operands.includes(operand, explicitCount))
-        continue;
-      // A use that only keeps a tuple alive may name one that the first half has yet to define.
-      const isTooEarly = own === second.operands && !isDef(operand) && writes(first, operand.register);
-      if (!isTooEarly) operands.push(operand);
-    }
+  for (const operand of [...first.operands, ...second.operands]) {
+    if (operand.kind === "physical" && isImplicit(operand) && !operands.includes(operand, explicitCount))
+      operands.push(operand);
   }
   const debugLocation = first.extras?.debugLocation ?? second.extras?.debugLocation;
   return {

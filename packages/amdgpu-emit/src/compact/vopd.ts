@@ -1,183 +1,131 @@
 /**
  * Joins vector instructions into VOPD pairs, which a wave of 32 issues together.
  *
- * One walk over each block. An instruction that can be a half looks back a short way for the nearest
- * partner. The two meet at the earliest place that the later can rise to, if the earlier can sink that
- * far. No instruction passes one that it shares a register with, unless both only read it.
+ * Each block is cut into regions at the instructions that nothing may pass. Within one, `pairing/` moves halves to
+ * each other, and renames the values that live only there until their registers suit a pair.
  */
 import {
   amdgpu,
-  UNITS_PER_DWORD,
   writes,
+  type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
-  isDef,
   isInsideBundle,
+  liveOut,
   mapBlocks,
-  RegisterFlag,
-  withFlags,
+  stepBackward,
   withInstructions,
-  withOperands,
+  type Block,
   type Instruction,
   type Pass,
 } from "@wavesmith/mir-core";
-import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import { halfOf, pairing, pairInstruction, type Half, type Pairing } from "./halves.ts";
+import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
+import { halfOf, type Half } from "./halves.ts";
+import { freedomOf, type Freedom } from "./pairing/freedom.ts";
+import { Matchmaker } from "./pairing/partners.ts";
+import { Placement } from "./pairing/placement.ts";
+import { Region } from "./pairing/region.ts";
+import { rolesOf } from "./pairing/roles.ts";
+import { writeRegion } from "./pairing/write.ts";
 
-/** How many instructions may lie between two halves. */
-const REACH = 16;
-
-interface Entry {
-  instruction: Instruction;
-  /** Set while it is free to pair. */
-  readonly half: Half | undefined;
-  /** A bit for each register, modulo 32: a quick way to see that two instructions share none. */
-  readonly reads: number;
-  readonly writes: number;
-  /** The debug instructions that follow it. They take no part, so that they cannot change the code. */
-  debugInstructions: Instruction[] | undefined;
-}
+/** A longer region is cut, so that a register's row of bits stays short. */
+const LONGEST_REGION = 2048;
 
 export const createVopd: Pass<AmdgpuFunctionInfo> = {
   name: "gcn-create-vopd",
   run(fn) {
     const target = amdgpu(fn);
     if (target.waveSize !== 32 || !target.has("vopd")) return fn;
-    return mapBlocks(fn, (block) => withInstructions(block, pairUp(target, block.instructions)));
+    const freedom = freedomOf(fn);
+    return mapBlocks(fn, (block) => pairBlock(fn, block, freedom));
   },
 };
 
-function pairUp(target: AmdgpuTarget, instructions: readonly Instruction[]): Instruction[] {
-  const result: Instruction[] = [];
-  /** The instructions since the last that nothing may pass, from the first that could pair. */
-  const run: Entry[] = [];
-  for (let index = 0; index < instructions.length; index++) {
-    const instruction = instructions[index];
-    const half = isInsideBundle(instruction) ? undefined : halfOf(target, instruction);
-    if (half) {
-      const entry = entryOf(instruction, half);
-      if (!join(target, run, entry, half)) run.push(entry);
-    } else if (run.length === 0) result.push(instruction);
-    else if (isDebug(instruction)) (run[run.length - 1].debugInstructions ??= []).push(instruction);
-    else if (!isFence(target, instruction)) run.push(entryOf(instruction, undefined));
-    else flush(run, result).push(instruction);
-  }
-  return flush(run, result);
+/** Where a region lies in its block. */
+interface Span {
+  readonly start: number;
+  readonly end: number;
+  /** Whether lanes may be on that the control flow has stopped. A register that is dead may still hold their values. */
+  readonly hasGuests: boolean;
 }
 
-function flush(run: Entry[], result: Instruction[]): Instruction[] {
-  for (let at = 0; at < run.length; at++) {
-    const { instruction, debugInstructions } = run[at];
-    result.push(instruction);
-    if (debugInstructions) for (const each of debugInstructions) result.push(each);
-  }
-  run.length = 0;
-  return result;
-}
-
-const FENCES = new Set(["BUNDLE", "INLINEASM", "INLINEASM_BR", "EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL"]);
-
-function isFence(target: AmdgpuTarget, { opcode }: Instruction): boolean {
-  const { hasSideEffects, isCall, isTerminator } = target.describe(opcode);
-  return hasSideEffects || isCall || isTerminator || FENCES.has(opcode);
-}
-
-function entryOf(instruction: Instruction, half: Half | undefined): Entry {
-  let reads = 0;
-  let writes = 0;
-  const { operands } = instruction;
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
-    if (operand.kind !== "physical") continue;
-    if (operand.flags & RegisterFlag.Def) writes |= signature(operand.register);
-    else reads |= signature(operand.register);
-  }
-  return { instruction, half, reads, writes, debugInstructions: undefined };
-}
-
-function signature({ unit, width }: PhysicalRegister): number {
-  const bits = -1 >>> (32 - Math.ceil(width / UNITS_PER_DWORD));
-  const first = Math.floor(unit / UNITS_PER_DWORD);
-  return (bits << first) | (bits >>> (32 - (first % 32)));
-}
-
-function conflict(a: Entry, b: Entry): boolean {
-  if (((a.writes & (b.reads | b.writes)) | (a.reads & b.writes)) === 0) return false;
-  return writesWhatIsUsed(a.instruction, b.instruction) || writesWhatIsUsed(b.instruction, a.instruction);
-}
-
-function writesWhatIsUsed(writer: Instruction, { operands }: Instruction): boolean {
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
-    if (operand.kind === "physical" && writes(writer, operand.register)) return true;
-  }
-  return false;
-}
-
-/** Pairs `second` with an instruction of the run, if one will have it. */
-function join(target: AmdgpuTarget, run: Entry[], second: Entry, half: Half): boolean {
-  /** The last entry that `second` cannot rise past. */
-  let obstacle = -1;
-  for (let at = run.length - 1; at >= 0 && at >= run.length - 1 - REACH; at--) {
-    const first = run[at];
-    const found = first.half && pairing(target, first.half, half);
-    if (found && !feeds(first.instruction, half) && canSink(run, at, obstacle)) {
-      merge(target, run, at, Math.max(at, obstacle), second, found);
-      return true;
-    }
-    if (obstacle < 0 && conflict(first, second)) obstacle = at;
-  }
-  return false;
-}
-
-/** Whether a source of the half is defined by the instruction, if only implicitly. */
-function feeds(instruction: Instruction, { operands, operation }: Half): boolean {
-  for (let at = 1; at <= operation.slots.length; at++) {
-    const source = operands[at];
-    if (source.kind === "physical" && writes(instruction, source.register)) return true;
-  }
-  return false;
-}
-
-function canSink(run: readonly Entry[], from: number, past: number): boolean {
-  for (let at = from + 1; at <= past; at++) if (conflict(run[from], run[at])) return false;
-  return true;
-}
-
-/** Takes out the entry at `from`, and puts the pair after what was the entry at `to`. */
-function merge(
-  target: AmdgpuTarget,
-  run: Entry[],
-  from: number,
-  to: number,
-  second: Entry,
-  found: Pairing,
-): void {
-  const first = run[from];
-  let pair = pairInstruction(target, found, first.instruction, second.instruction);
-  for (let at = from + 1; at < run.length; at++) {
-    const passed = run[at];
-    if (at > to) pair = keepingAlive(pair, passed.instruction);
-    else passed.instruction = keepingAlive(passed.instruction, first.instruction);
-  }
-  run.copyWithin(from, from + 1, to + 1);
-  const [reads, writes] = [first.reads | second.reads, first.writes | second.writes];
-  run[to] = { instruction: pair, half: undefined, reads, writes, debugInstructions: first.debugInstructions };
-}
-
-/** The instruction without a claim to be the last to read what `later` now reads after it. */
-function keepingAlive(instruction: Instruction, later: Instruction): Instruction {
-  let { operands } = instruction;
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
-    if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Killed)) continue;
-    const isReadLater = later.operands.some(
-      (use) => use.kind === "physical" && !isDef(use) && overlaps(use.register, operand.register),
+function pairBlock(fn: AmdgpuFunction, block: Block, freedom: Freedom): Block {
+  const target = amdgpu(fn);
+  const { instructions } = block;
+  const halves = instructions.map((each) => halfOf(target, each));
+  const spans = spansOf(target, instructions, halves);
+  if (spans.length === 0) return block;
+  const live = liveOut(fn, block);
+  const pieces: (readonly Instruction[])[] = [];
+  let done = instructions.length;
+  let stepped = done;
+  for (const { start, end, hasGuests } of spans.reverse()) {
+    while (stepped > end) stepBackward(live, instructions[--stepped]);
+    const allowed = hasGuests ? { top: 0, isUsable: freedom.isUsable.map(() => false) } : freedom;
+    const paired = pairRegion(
+      target,
+      instructions.slice(start, end),
+      halves.slice(start, end),
+      live,
+      allowed,
     );
-    if (isReadLater) operands = operands.with(at, withFlags(operand, operand.flags & ~RegisterFlag.Killed));
+    pieces.push(instructions.slice(end, done), paired);
+    done = start;
   }
-  return operands === instruction.operands ? instruction : withOperands(instruction, operands);
+  pieces.push(instructions.slice(0, done));
+  return withInstructions(block, pieces.reverse().flat());
+}
+
+/** The regions that have two halves or more, one of which can be X. */
+function spansOf(
+  target: AmdgpuTarget,
+  instructions: readonly Instruction[],
+  halves: readonly (Half | undefined)[],
+): Span[] {
+  const spans: Span[] = [];
+  let [start, length, count, hasX, hasGuests] = [0, 0, 0, false, false];
+  for (let at = 0; at <= instructions.length; at++) {
+    const instruction = instructions.at(at);
+    if (instruction && isDebug(instruction)) continue;
+    const setsMask = instruction !== undefined && writes(instruction, target.exec);
+    const isFence =
+      !instruction || setsMask || isInsideBundle(instruction) || rolesOf(target, instruction.opcode).isFence;
+    if (isFence || length === LONGEST_REGION) {
+      if (count > 1 && hasX) spans.push({ start, end: at, hasGuests });
+      [start, length, count, hasX] = [isFence ? at + 1 : at, 0, 0, false];
+      hasGuests ||= setsMask && invitesGuests(instruction);
+      if (isFence) continue;
+    }
+    length++;
+    if (halves[at]) count++;
+    hasX ||= halves[at]?.operation.canBeX === true;
+  }
+  return spans;
+}
+
+function invitesGuests({ opcode, operands }: Instruction): boolean {
+  return (
+    /^S_(NOT|WQM)_|STRICT/.test(opcode) ||
+    (opcode.startsWith("S_") && operands.some(({ kind }) => kind === "immediate"))
+  );
+}
+
+function pairRegion(
+  target: AmdgpuTarget,
+  instructions: readonly Instruction[],
+  halves: readonly (Half | undefined)[],
+  live: ReadonlyRegisterSet,
+  freedom: Freedom,
+): readonly Instruction[] {
+  const region = new Region(target, freedom);
+  instructions.forEach((each, at) => {
+    region.add(each, halves[at]);
+  });
+  region.close(live);
+  const placement = new Placement(region, freedom);
+  const pairs = new Matchmaker(target, placement).pairUp(region.nodes);
+  return pairs === 0 ? instructions : writeRegion(target, region, placement);
 }

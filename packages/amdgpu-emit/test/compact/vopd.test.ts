@@ -102,3 +102,39 @@ test.each(["gfx1100", "gfx1200"])("on %s, shrinking and pairing keep what random
   fc.assert(property, { seed: 1, numRuns: 150 });
   expect(pairs).toBeGreaterThan(300);
 });
+
+/** A kernel whose live-in lists can be trusted, and that leaves only these registers live. */
+function renamed(lines, live, info = "machineFunctionInfo:\n  isEntryFunction: true\n") {
+  const body = [
+    "liveins: $vgpr4, $vgpr5, $vgpr6, $vgpr7",
+    ...lines.map((line) => line.replace(/^\$vgpr/, "renamable $&")),
+    `S_ENDPGM 0, ${live.map((each) => `implicit $vgpr${each}`).join(", ")}`,
+  ].join("\n");
+  const [fn] = moduleOf("gfx1100", body, `tracksRegLiveness: true\n${info}`).functions;
+  return createVopd.run(fn).blocks[0].instructions.filter(({ opcode }) => opcode.startsWith("V_DUAL")).length;
+}
+
+const CLASHING = [mul(0, 4, 5), mul(2, 6, 7), xor(9, 0, 2)];
+
+test("a result is renamed to the other parity, unless it outlives the region", () => {
+  expect(renamed(CLASHING, [9])).toBe(1);
+  expect(renamed(CLASHING, [9, 0])).toBe(1);
+  expect(renamed(CLASHING, [9, 0, 2])).toBe(0);
+});
+
+test("a function takes no register that its callers count on", () => {
+  expect(renamed([mul(0, 4, 5), mul(2, 6, 7), xor(0, 0, 2)], [0], "")).toBe(0);
+});
+
+test("nothing is renamed while stopped lanes are on", () => {
+  expect(renamed(["$exec_lo = S_MOV_B32 -1", ...CLASHING], [9])).toBe(0);
+});
+
+test("two chains through one register are told apart", () => {
+  expect(renamed([mul(0, 4, 5), xor(8, 0, 0), mul(0, 6, 7), xor(9, 0, 0)], [8, 9])).toBe(1);
+});
+
+test("an address does not pair with what waits for a load", () => {
+  const load = (d, a) => `$vgpr${d} = DS_READ_B32_gfx9 $vgpr${a}, 0, 0, implicit $exec`;
+  expect(renamed([load(0, 4), move(1, 64), load(3, 1), mul(2, 0, 5)], [2, 3])).toBe(0);
+});

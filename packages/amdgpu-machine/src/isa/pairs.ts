@@ -17,16 +17,18 @@ export const NO_VGPR = -1;
 const SOURCE_BANKS = 4;
 const RESULT_BANKS = 2;
 
-function collide(a: number, b: number, banks: number): boolean {
-  return a !== NO_VGPR && b !== NO_VGPR && a % banks === b % banks;
+function collide(a: number, b: number, banks: number): number {
+  return Number(a !== NO_VGPR && b !== NO_VGPR && a % banks === b % banks);
 }
 
-export function portsCollide(x: Ports, y: Ports, areBothMoves: boolean, rules: EncodingRules): boolean {
-  if (collide(x.vdst, y.vdst, RESULT_BANKS)) return true;
-  if (areBothMoves && rules.pairsAnyMoves) return false;
+/** At how many ports two halves want the same bank. A pair may have none. */
+export function portCollisions(x: Ports, y: Ports, areBothMoves: boolean, rules: EncodingRules): number {
+  const results = collide(x.vdst, y.vdst, RESULT_BANKS);
+  if (areBothMoves && rules.pairsAnyMoves) return results;
   return (
-    collide(x.src0, y.src0, SOURCE_BANKS) ||
-    collide(x.src1, y.src1, SOURCE_BANKS) ||
+    results +
+    collide(x.src0, y.src0, SOURCE_BANKS) +
+    collide(x.src1, y.src1, SOURCE_BANKS) +
     collide(x.src2, y.src2, RESULT_BANKS)
   );
 }
@@ -50,7 +52,7 @@ export function pairingObjection(
     else if (name.startsWith("src2") || fields[index - 1].kind === "literal") ports.src2 = operand.index;
     else ports.src1 = operand.index;
   }
-  return portsCollide(x, y, operation === "V_MOV_B32+V_MOV_B32", rules)
+  return portCollisions(x, y, operation === "V_MOV_B32+V_MOV_B32", rules) > 0
     ? "its halves use the same bank of vector registers"
     : undefined;
 }

@@ -1,0 +1,56 @@
+/** Which VGPRs a function may give to other values after its frame is final, at no cost. */
+import {
+  amdgpu,
+  calleeSavedRegisters,
+  maxVgprsForWaves,
+  wavesAllowedByGroups,
+  reservedRegisters,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
+import { isDebug, RegisterFlag } from "@wavesmith/mir-core";
+import { endUnit, RegisterSet } from "@wavesmith/register-info";
+
+export interface Freedom {
+  /** By the VGPR's number. */
+  readonly isUsable: readonly boolean[];
+  /** One more than the last VGPR in use. Those from here on are taken last. */
+  top: number;
+}
+
+/**
+ * A kernel may take all that leave it as many waves. Any other function keeps to those that it writes anyway and need
+ * not preserve, since its callers count on the rest. Nothing is usable if the live-in lists cannot be trusted.
+ */
+export function freedomOf(fn: AmdgpuFunction): Freedom {
+  const target = amdgpu(fn);
+  const { vgpr } = target.banks;
+  const written = new RegisterSet(target.registers.unitCount);
+  let end = vgpr.firstUnit;
+  for (const { instructions } of fn.blocks)
+    for (const instruction of instructions) {
+      if (isDebug(instruction)) continue;
+      for (const operand of instruction.operands) {
+        if (operand.kind !== "physical" || operand.register.bank !== vgpr) continue;
+        end = Math.max(end, endUnit(operand.register));
+        if (operand.flags & RegisterFlag.Def && operand.flags & RegisterFlag.Renamable)
+          written.add(operand.register);
+      }
+    }
+  const top = Math.ceil((end - vgpr.firstUnit) / UNITS_PER_DWORD);
+  const { isEntryFunction } = fn.info;
+  const most = isEntryFunction ? mostAtSameOccupancy(fn, top) : top;
+  const kept = reservedRegisters(fn).clone().addAll(calleeSavedRegisters(fn));
+  const isUsable = Array.from({ length: Math.min(most, vgpr.unitCount / UNITS_PER_DWORD) }, (_, index) => {
+    const unit = vgpr.firstUnit + index * UNITS_PER_DWORD;
+    const isOwn = isEntryFunction || (written.hasUnit(unit) && written.hasUnit(unit + 1));
+    return fn.properties.tracksRegLiveness && isOwn && !kept.hasUnit(unit);
+  });
+  return { isUsable, top };
+}
+
+function mostAtSameOccupancy(fn: AmdgpuFunction, used: number): number {
+  let waves = wavesAllowedByGroups(fn, fn.info.ldsSize);
+  while (waves > 1 && maxVgprsForWaves(fn, waves) < used) waves--;
+  return Math.max(used, maxVgprsForWaves(fn, waves));
+}

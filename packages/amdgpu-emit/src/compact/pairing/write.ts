@@ -1,0 +1,93 @@
+/** Writes a region out again, in its new order, with its new registers and its pairs. */
+import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  NOT_TIED,
+  physical,
+  RegisterFlag,
+  withOperands,
+  type Instruction,
+  type Operand,
+  type PhysicalOperand,
+} from "@wavesmith/mir-core";
+import { halfOf, pairing, pairInstruction } from "../halves.ts";
+import { writePosition, type Placement } from "./placement.ts";
+import { firstVgpr, type Node, type Note, type Region } from "./region.ts";
+
+const NO_LOCATION: Operand = Object.freeze({ kind: "no-register", flags: 0, tiedTo: NOT_TIED });
+
+export function writeRegion(
+  target: AmdgpuTarget,
+  { nodes, notes }: Region,
+  placement: Placement,
+): Instruction[] {
+  const entries: { slot: number; instruction: Instruction }[] = [];
+  const done = new Set<Node>();
+  for (const node of nodes) {
+    if (done.has(node)) continue;
+    const { slot, partner } = node;
+    const own = renamed(target, node);
+    if (partner) done.add(partner);
+    entries.push({ slot, instruction: partner ? pairOf(target, own, renamed(target, partner)) : own });
+  }
+  for (const note of notes) {
+    // A variable is not in its register before that has been written.
+    const slot = Math.max(note.slot, ...note.webs.flat().map((web) => web?.definer?.slot ?? 0));
+    const instruction = locating(target, note, writePosition(slot), placement);
+    if (instruction) entries.push({ slot, instruction });
+  }
+  return entries.sort((a, b) => a.slot - b.slot).map(({ instruction }) => instruction);
+}
+
+function pairOf(target: AmdgpuTarget, first: Instruction, second: Instruction): Instruction {
+  const [a, b] = [halfOf(target, first), halfOf(target, second)];
+  const found = a && b && pairing(target, a, b);
+  if (!found) throw new Error(`${first.opcode} and ${second.opcode} were paired against the rules`);
+  return pairInstruction(target, found, first, second);
+}
+
+/** Which read is the last may have changed, so none says that it is. */
+function renamed(target: AmdgpuTarget, { instruction, webs }: Node): Instruction {
+  let { operands } = instruction;
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (operand.kind !== "physical") continue;
+    const vgpr = webs[at]?.register;
+    if (vgpr !== undefined && vgpr !== firstVgpr(operand.register))
+      operands = operands.with(at, inVgpr(target, operand, vgpr));
+    else if (operand.flags & RegisterFlag.Killed)
+      operands = operands.with(
+        at,
+        physical(operand.register, operand.flags & ~RegisterFlag.Killed, operand.tiedTo),
+      );
+  }
+  return operands === instruction.operands ? instruction : withOperands(instruction, operands);
+}
+
+function inVgpr(target: AmdgpuTarget, { flags, tiedTo }: PhysicalOperand, vgpr: number): Operand {
+  return physical(target.register(`vgpr${vgpr}`), flags & ~RegisterFlag.Killed, tiedTo);
+}
+
+/** A debug instruction that follows its values, or names no register where they are gone. */
+function locating(
+  target: AmdgpuTarget,
+  { instruction, webs }: Note,
+  position: number,
+  placement: Placement,
+): Instruction | undefined {
+  const operands = instruction.operands.map((operand, at) => {
+    const held = webs[at];
+    if (!held || operand.kind !== "physical") return operand;
+    const first = firstVgpr(operand.register);
+    const isIntact = held.every(
+      ({ register, end }) => end > position || placement.isFree(register, end, position + 1),
+    );
+    if (!isIntact) return NO_LOCATION;
+    if (held.every((web, part) => web.register === first + part)) return operand;
+    return operand.register.width === UNITS_PER_DWORD
+      ? inVgpr(target, operand, held[0].register)
+      : NO_LOCATION;
+  });
+  return instruction.opcode === "DBG_PHI" && operands[0] === NO_LOCATION
+    ? undefined
+    : withOperands(instruction, operands);
+}
