@@ -5,7 +5,7 @@ import type { Graph } from "../src/graph/graph.ts";
 import type { Node } from "../src/graph/node.ts";
 import { promoteVariables } from "../src/graph/variables.ts";
 import { randomGraph, TestBuilder } from "./support/graphs.ts";
-import { runLanes, runWave } from "./support/wave.ts";
+import { runLanes, runWave, TRAPPED } from "./support/wave.ts";
 
 /** Lowers the graph, and checks that the wave does what each lane did. */
 function lower(graph: Graph): void {
@@ -58,6 +58,25 @@ describe("lowerControlFlow", () => {
     }
   });
 
+  it("traps just if a lane does, and has done all that lane's work by then", { timeout: 60_000 }, () => {
+    for (let seed = 0; seed < 200; seed++) {
+      const random = new Random(seed);
+      const graph = randomGraph((limit) => random.below(limit), true);
+      const expected = runLanes(graph);
+      promoteVariables(graph);
+      lowerControlFlow(graph);
+      const traces = runWave(graph);
+      if (!expected.flat().includes(TRAPPED)) expect(traces).toEqual(expected);
+      else {
+        const done = traces.map((trace) => trace.filter((each) => each !== TRAPPED));
+        expect(done).toEqual(expected.map((trace, lane) => trace.slice(0, done[lane].length)));
+        const isDone = (trace: number[], lane: number) =>
+          trace.includes(TRAPPED) && expected[lane][done[lane].length] === TRAPPED;
+        expect(traces.some(isDone)).toBe(true);
+      }
+    }
+  });
+
   it("leaves uniform branches alone, also inside a divergent one", () => {
     expect(outlineOf([[1, 2], [3], [3]], [0])).toEqual(["branch", "", "", "SI_RETURN"]);
     expect(outlineOf([[1, 4], [2, 3], [4], [4]], [1])).toEqual([
@@ -67,6 +86,14 @@ describe("lowerControlFlow", () => {
       "",
       "SI_END_CF SI_RETURN",
     ]);
+  });
+
+  it("puts early returns first, so that their regions do not nest", () => {
+    expect(
+      outlineOf([[1, 4], [2, 5], [3, 6], [7], [7], [7], [7]])
+        .slice(0, 3)
+        .join(),
+    ).toMatch(/^SI_\w+,,SI_END_CF/);
   });
 
   it("ends nested branches to one block only once", () => {

@@ -1,5 +1,6 @@
 /** Copies of exec for the starts of regions. Regions that start with the same lanes on can share one. */
 import type { Block, Node } from "../graph/node.ts";
+import { checkBefore } from "./failures.ts";
 import type { PlannedBlock } from "./regions.ts";
 import { blockOf } from "./reroute.ts";
 import type { WaveCode } from "./wave-code.ts";
@@ -49,6 +50,7 @@ export class ExecSaves {
 
   private inherited(planned: PlannedBlock): Block | undefined {
     const lanesOf = (each: PlannedBlock): Block => this.sameLanes[blockOf(each).index];
+    if (checkBefore(blockOf(planned))) return undefined;
     if (planned.ends) return planned.ends.hasSideEntrance ? undefined : lanesOf(planned.ends.start);
     const loop = this.code.loops.of(blockOf(planned));
     if (loop && loop.header === planned.block)

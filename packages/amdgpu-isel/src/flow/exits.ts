@@ -5,11 +5,15 @@ import type { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { makeJump, mergeValues } from "./edges.ts";
+import { doomedBlocks } from "./failures.ts";
 
-/** The blocks that return, and those that are never left. */
-export function exitsOf({ fn, blocks }: Graph): Block[] {
-  const opcode = isEntryPoint(fn) ? "S_ENDPGM" : "SI_RETURN";
-  return blocks.filter(({ exit }) => exit?.op === "unreachable" || exit?.machine?.opcode === opcode);
+/** The blocks that return, and those that are never left but are not doomed. */
+export function exitsOf(graph: Graph, doomed: ReadonlySet<Block> = doomedBlocks(graph)): Block[] {
+  const opcode = isEntryPoint(graph.fn) ? "S_ENDPGM" : "SI_RETURN";
+  return graph.blocks.filter(
+    (block) =>
+      (block.exit?.op === "unreachable" && !doomed.has(block)) || block.exit?.machine?.opcode === opcode,
+  );
 }
 
 /** Whether the block does nothing but end the wave, so that it does not matter which lanes are on. */

@@ -1,7 +1,7 @@
 /**
  * Puts the blocks in the order in which the wave will pass them. Every edge but a loop's back edge goes
  * forwards, and each loop is one run of blocks from its header to its latch. What a block dominates
- * follows it directly, except that what comes after a loop waits for the loop's end.
+ * follows it directly, except that what comes after a loop waits for the loop's end. Doomed blocks come last.
  */
 import { dominators, type ControlFlow, type DominatorTree, type LoopForest } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
@@ -11,6 +11,7 @@ import { replace, type Block } from "../graph/node.ts";
 import { onlyValueOf } from "../graph/variables.ts";
 import { forgetPredecessors } from "./edges.ts";
 import { exitsOf } from "./exits.ts";
+import { checkBefore, doomedBlocks } from "./failures.ts";
 import { normalizeLoops } from "./loops.ts";
 
 export interface Loop {
@@ -52,7 +53,9 @@ export class Loops {
   /** The outermost divergent loop that one block is in and the other is not. */
   leftDivergently(from: Block, to: Block): Loop | undefined {
     let left: Loop | undefined;
-    for (let loop = this.of(from); loop && !contains(loop, to); loop = loop.parent) {
+    // The lanes on a failing edge are all in the same round.
+    const reader = checkBefore(to) ?? to;
+    for (let loop = this.of(from); loop && !contains(loop, reader); loop = loop.parent) {
       if (loop.isDivergent) left = loop;
     }
     return left;
@@ -90,7 +93,22 @@ function reachablePart(graph: Graph): ControlFlow {
   return graph.controlFlow();
 }
 
-/** A postorder that leaves the two ways of a branch in the order that they had, where it has the choice. */
+/** Whether a block is an arm that only does its own work and returns. */
+function returnsEarly({ predecessors, successors, exit }: Block): boolean {
+  const end = exit?.op === "jump" ? successors[0].exit : exit;
+  const opcode = end?.machine?.opcode;
+  return predecessors.length === 1 && (opcode === "S_ENDPGM" || opcode === "SI_RETURN");
+}
+
+/**
+ * The two ways of a branch keep their order, but an early return goes before further branches. A chain of checks
+ * then has regions one after another, where they would be nested and each hold its mask and values to the end.
+ */
+function comesFirst(a: Block, b: Block): boolean {
+  if (a.successors.length > 1 && returnsEarly(b)) return false;
+  return (b.successors.length > 1 && returnsEarly(a)) || a.index < b.index;
+}
+
 function postorder(blocks: readonly Block[]): Block[] {
   const finished: Block[] = [];
   const tried = new Uint8Array(blocks.length);
@@ -105,7 +123,7 @@ function postorder(blocks: readonly Block[]): Block[] {
     }
     const last = successors.length - 1;
     const way = tried[index]++;
-    const next = successors[successors[0].index < successors[last].index ? last - way : way];
+    const next = successors[comesFirst(successors[0], successors[last]) ? last - way : way];
     if (!isEntered[next.index]) path.push(next);
     isEntered[next.index] = 1;
   }
@@ -122,7 +140,8 @@ function orderBlocks(graph: Graph, { parent }: DominatorTree, { innermost }: Loo
       leader = parent[loop.header];
     followers[leader].push(block);
   }
-  const exits = exitsOf(graph);
+  const doomed = doomedBlocks(graph);
+  const exits = exitsOf(graph, doomed);
   const last = exits.length === 1 ? exits[0] : undefined;
   const order: Block[] = [];
   const pending = [blocks[0]];
@@ -131,7 +150,7 @@ function orderBlocks(graph: Graph, { parent }: DominatorTree, { innermost }: Loo
     for (const follower of followers[block.index]) pending.push(follower);
   }
   if (last) order.push(last);
-  return order;
+  return doomed.size === 0 ? order : order.sort((a, b) => Number(doomed.has(a)) - Number(doomed.has(b)));
 }
 
 function describeLoops(headers: readonly Block[]): Loop[] {

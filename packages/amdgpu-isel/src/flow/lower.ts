@@ -5,6 +5,7 @@ import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
 import { findChoices, lowerBranches, orientBranches } from "./branches.ts";
 import { makeTailCalls, unifyExits } from "./exits.ts";
+import { keepFailingLanes, separateFailures } from "./failures.ts";
 import { lowerBooleanPhi, takeBooleanPhis } from "./lane-masks.ts";
 import { layOut, Loops } from "./layout.ts";
 import type { Plan } from "./regions.ts";
@@ -27,6 +28,7 @@ interface Analysis {
  */
 export function lowerControlFlow(graph: Graph): void {
   const build = new Builder(graph, graph.blocks[0]);
+  separateFailures(build);
   let analysis = analyze(build);
   if (addWaterfalls(build, analysis.loops)) analysis = analyze(build);
   if (removeShortBranches(build, analysis.loops)) analysis = analyze(build);
@@ -35,6 +37,7 @@ export function lowerControlFlow(graph: Graph): void {
     analysis = analyze(build);
   }
   if (analysis.plan.plannedBlocks.some(({ ends }) => ends)) carryOut(build, analysis);
+  keepFailingLanes(build);
   makeTailCalls(build);
 }
 

@@ -6,13 +6,15 @@
  * The wave must not pass the join, so if any edge leaves the region for a later block, all of the region's
  * edges go to a new flow block instead. That branches to the planned join or to the rest, which starts a
  * region in turn. Branches with the same join share a region, and a branch that leaves a loop has a
- * region round the whole loop. Uniform branches stay as they are, unless they leave a region.
+ * region round the whole loop. Uniform branches stay as they are, unless they leave a region. A failing edge belongs to
+ * no region, as the wave does not come back from it.
  *
  * One sweep over the blocks, with a stack of the open regions, does it. The graph is not changed.
  */
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { edgePlaces } from "../graph/variables.ts";
+import { doomedBlocks } from "./failures.ts";
 import { contains, type Loop, type Loops } from "./layout.ts";
 import { MAX_DETOURS, pastLimit } from "./limits.ts";
 
@@ -125,6 +127,7 @@ export class Planner implements Plan {
   /** For each block, the edges that have it as their nearest target. */
   private readonly expected: PlannedEdge[][];
   private readonly stack: Region[];
+  private readonly doomed: ReadonlySet<Block>;
   private top: Region;
   private detours = 0;
 
@@ -134,6 +137,7 @@ export class Planner implements Plan {
   ) {
     const { blocks } = graph;
     this.own = blocks.map((block) => planBlock(block));
+    this.doomed = doomedBlocks(graph);
     this.places = edgePlaces(blocks);
     this.expected = blocks.map(() => []);
     this.top = new Region(this.own[0], NO_JOIN, NO_JOIN, 0);
@@ -154,7 +158,7 @@ export class Planner implements Plan {
   leave(block: Block): void {
     const { index, successors, exit } = block;
     const planned = this.own[index];
-    if (successors.length === 0 && this.stack.length > 1) this.mayEndMasked = true;
+    if (successors.length === 0 && this.stack.length > 1 && !this.doomed.has(block)) this.mayEndMasked = true;
     const bundles = successors.map((target, way): EdgeBundle[] => [
       { from: planned, target, parts: [], place: this.places[index][way], edgeCount: 1 },
     ]);
@@ -188,9 +192,11 @@ export class Planner implements Plan {
     if (later < this.top.limit) this.push(from, later);
     for (const bundles of ways) {
       const { index } = bundles[0].target;
-      const edge: PlannedEdge = { from, to: undefined, bundles, masksOff: index === later, owner: this.top };
+      const fails = from.block?.exit?.op === "branchIfAny" && bundles === ways[0];
+      const owner = fails ? this.stack[0] : this.top;
+      const edge: PlannedEdge = { from, to: undefined, bundles, masksOff: index === later, owner };
       from.exits.push(edge);
-      this.top.adopt(edge);
+      owner.adopt(edge);
       this.expected[index].push(edge);
     }
   }

@@ -39,3 +39,6 @@ function search(target: AmdgpuTarget, names: string): AmdgpuOpcode | undefined {
 export function readsMode({ implicitUses }: AmdgpuOpcode): boolean {
   return implicitUses.some(({ name }) => name === "mode");
 }
+
+/** The operand of `S_TRAP`. */
+export const Trap = { Abort: 2, Debug: 3 } as const;

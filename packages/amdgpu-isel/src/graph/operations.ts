@@ -124,6 +124,7 @@ export type Structural =
   | "result"
   | "jump"
   | "branch"
+  | "branchIfAny" // The whole wave takes the first way if any lane would: see flow/failures.ts.
   | "unreachable";
 
 export type Operation = Arithmetic | Structural;

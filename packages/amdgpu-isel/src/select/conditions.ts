@@ -122,8 +122,8 @@ export function blockOperand({ index }: Block): Operand {
 export function selectBranch(selection: Selection, exit: Node): void {
   const { out, target, values } = selection;
   const { successors } = values.block;
-  if (exit.op === "branch") {
-    const opposite = negated(exit.inputs[0]);
+  if (exit.op === "branch" || exit.op === "branchIfAny") {
+    const opposite = exit.op === "branch" || !exit.divergent ? negated(exit.inputs[0]) : undefined;
     const condition = opposite ?? exit.inputs[0];
     const [ifTrue, ifFalse] = opposite ? successors.toReversed() : successors;
     // A comparison clears the bits of the inactive lanes, so its mask can be tested as it is.

@@ -164,6 +164,7 @@ function selectNode(selection: Selection, node: Node): void {
       break;
     case "jump":
     case "branch":
+    case "branchIfAny":
     case "unreachable":
       selectBranch(selection, node);
       break;

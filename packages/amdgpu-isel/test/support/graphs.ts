@@ -27,6 +27,11 @@ export class TestBuilder extends Builder {
     );
   }
 
+  trap(): void {
+    this.machine("S_TRAP", [2], { effect: "clobbers" });
+    this.unreachable();
+  }
+
   hasBit(value: Node, bit: number): Node {
     return this.int("ne", this.int("and", value, 1 << bit), 0);
   }
@@ -38,7 +43,7 @@ const BOOLEANS = 3;
 const ROUNDS = 3;
 
 /** Any shape of control flow over variables. `below(n)` gives a random number under n. */
-export function randomGraph(below: (limit: number) => number): Graph {
+export function randomGraph(below: (limit: number) => number, traps = false): Graph {
   const build = new TestBuilder();
   const { graph } = build;
   const blocks = Array.from({ length: 2 + below(below(3) === 0 ? 24 : 8) }, () => graph.addBlock());
@@ -83,7 +88,8 @@ export function randomGraph(below: (limit: number) => number): Graph {
     for (let left = below(4); left > 0; left--) statement();
     const ahead = blocks.length - 1 - index;
     const later = (): typeof block => blocks[index + 1 + below(Math.min(ahead, reach))];
-    if (ahead === 0 || (index > 1 && below(14) === 0)) build.return(number());
+    if (traps && index > 0 && below(ahead > 1 ? 6 : 3) === 0) build.trap();
+    else if (ahead === 0 || (index > 1 && below(14) === 0)) build.return(number());
     else if (below(8) < loopiness) {
       const count = build.int("add", build.readVariable(counters[index]), 1);
       build.writeVariable(counters[index], count);

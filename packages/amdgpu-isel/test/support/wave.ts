@@ -6,6 +6,8 @@ import { BOOL } from "../../src/graph/operations.ts";
 export const LANES = 8;
 const ALL = Array.from({ length: LANES }, (_, lane) => lane);
 const JUNK = 0x5a5a5a5a;
+/** Ends the trace of a lane that traps. */
+export const TRAPPED = Infinity;
 const MAX_STEPS = 1_000_000;
 
 /** For each lane, what it stored and then what it returned. */
@@ -59,6 +61,7 @@ export function runLanes(graph: Graph): Traces {
       for (const [phi, value] of incoming) values.set(phi, value);
       for (const node of block.nodes) {
         if (node.op === "store") trace.push(read(node.inputs[1]));
+        else if (node.machine?.opcode === "S_TRAP") return [...trace, TRAPPED];
         else if (node.op === "writeVariable") variables[node.value] = read(node.inputs[0]);
         else if (node.op === "readVariable") values.set(node, variables[node.value]);
         else values.set(node, compute(node, node.inputs.map(read)));
@@ -85,7 +88,13 @@ class Wave {
     for (let steps = 0; block; steps++) {
       if (steps > MAX_STEPS) throw new Error("the wave does not end");
       this.enter(block);
-      for (const node of block.nodes) this.execute(node);
+      for (const node of block.nodes) {
+        if (node.machine?.opcode !== "S_TRAP") this.execute(node);
+        else {
+          for (const lane of this.exec) this.traces[lane].push(TRAPPED);
+          return;
+        }
+      }
       block = this.leave(block);
     }
   }
@@ -132,6 +141,7 @@ class Wave {
     if (!node.divergent && node.bits > 0 && node.inputs.some(({ divergent }) => divergent))
       throw new Error(`%${node.id} is uniform, but an input is not`);
     if (node.op === "store") for (const lane of this.exec) this.traces[lane].push(inputs[1][lane]);
+    else if (node.machine?.opcode === "S_AND_B32") this.exec = this.exec.filter((lane) => inputs[1][lane]);
     else if (node.op === "activeLanes")
       this.write(
         this.registers,
@@ -159,6 +169,7 @@ class Wave {
     if (!exit || successors.length === 1) return successors[0];
     const [mask] = exit.inputs.map((input) => this.read(input));
     if (exit.op === "branch") return successors[this.uniform(exit, mask) ? 0 : 1];
+    if (exit.op === "branchIfAny") return successors[this.exec.some((lane) => mask[lane]) ? 0 : 1];
     if (successors.length === 0) {
       for (const lane of this.exec) this.traces[lane].push(mask[lane]);
       return undefined;

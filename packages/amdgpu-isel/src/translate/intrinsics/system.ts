@@ -5,6 +5,7 @@ import { physical } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { isFatPointer, withOffset } from "../../abi/fat-pointers.ts";
 import type { Node } from "../../graph/node.ts";
+import { Trap } from "../../graph/opcodes.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { integerOf } from "../integers.ts";
@@ -30,7 +31,6 @@ import {
 } from "./intrinsic.ts";
 
 const AXES = ["x", "y", "z"];
-const Trap = { Abort: 2, Debug: 3 } as const;
 const WORK_GROUP_BARRIER = -1;
 /** `S_GETREG_B32`'s operands: gfx11's twenty bits of the cycle counter, and the two halves of gfx12's. */
 const CycleCounter = { Short: 0x981d, Low: 0xf81d, High: 0xf81e } as const;
