@@ -11,6 +11,7 @@ import { markUnclobberedLoads } from "./optimize/clobbers.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
 import { hoistInvariants, sinkToUses } from "./optimize/motion.ts";
 import { numberValues } from "./optimize/numbering.ts";
+import { pairHalves } from "./optimize/pair-halves.ts";
 import { joinTuplePhis } from "./optimize/tuple-phis.ts";
 
 /** Unlike a pass over MIR, it changes its function in place, and a run cannot stop after it. */
@@ -26,6 +27,7 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "join-tuple-phis": joinTuplePhis,
   "number-values": numberAlongDominators,
   "reduce-strength": reduceStrength,
+  "pair-halves": pairHalves,
   "move-code": moveCode,
   "mark-unclobbered-loads": markUnclobberedLoads,
   "structure-control-flow": lowerControlFlow,

@@ -12,6 +12,8 @@ export const GRAPH_PASSES = [
   "join-tuple-phis",
   "number-values",
   "simplify-blocks",
+  "pair-halves",
+  "move-code",
   "mark-unclobbered-loads",
   "reduce-strength",
   "move-code",

@@ -4,9 +4,11 @@
  * through the denormal double with the same leading bits, so that the hardware applies the right mode to it.
  */
 import { denormalModes } from "@wavesmith/amdgpu-machine";
+import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
+import { trailingZeros } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { HALF } from "../graph/operations.ts";
+import { DWORD, HALF } from "../graph/operations.ts";
 import { Floats, hasDynamicDenormals } from "./accuracy.ts";
 
 const SIGN = 0x8000;
@@ -21,6 +23,12 @@ const EXTRA_BIAS = 1023 - 127;
 /** From a bfloat's mantissa to the top of a double's, in its high dword. */
 const MANTISSA_SHIFT = 13;
 
+/** Whether floats surely keep the denormals of bfloats, and round to nearest. */
+export function isExactInFloats(build: Builder): boolean {
+  const { inputs, outputs } = denormalModes(build.graph.fn).floats;
+  return sharesFloatMode(build) && !build.graph.changesMode && inputs === "keep" && outputs === "keep";
+}
+
 /** Whether the instructions for floats surely treat denormals as bfloats must. */
 export function sharesFloatMode(build: Builder): boolean {
   const { floats, others } = denormalModes(build.graph.fn);
@@ -30,10 +38,45 @@ export function sharesFloatMode(build: Builder): boolean {
 export function floatToBfloat(build: Builder, value: Node): Node {
   if (value.op !== "constant" && build.target.has("bf16-cvt-insts") && sharesFloatMode(build))
     return build.machine("V_CVT_PK_BF16_F32_e64", [value, 0], { type: "f32" });
-  const toEven = build.int("and", build.int("lshr", value, HALF), 1);
-  const rounded = build.int("add", build.int("add", toEven, value), JUST_UNDER_HALF);
-  const isNan = build.op("funo", "f32", [value, value]);
-  return build.int("lshr", build.select(isNan, build.int("or", value, QUIET_BIT), rounded), HALF);
+  const rounded = roundUp(build, value, lastBitOf(build, value));
+  if (value.flags & InstructionFlag.NoNaNs || hasOnlyShortNans(value))
+    return build.int("lshr", rounded, HALF);
+  const quiet = isArithmetic(value) ? value : build.int("or", value, QUIET_BIT);
+  return build.int("lshr", build.select(build.op("funo", "f32", [value, value]), quiet, rounded), HALF);
+}
+
+function lastBitOf(build: Builder, value: Node): Node {
+  return build.int("and", build.int("lshr", value, HALF), 1);
+}
+
+/** A float whose top half is the nearest bfloat. A tie goes away from zero if `onTie` is 1. */
+function roundUp(build: Builder, value: Node, onTie: Node): Node {
+  return build.int("add", build.int("add", onTie, value), JUST_UNDER_HALF);
+}
+
+/** Its NaNs are quiet: an input's, or the default one. */
+function isArithmetic({ op, type }: Node): boolean {
+  return type === "f32" && (op === "fadd" || op === "fmul" || op === "fma");
+}
+
+/** Whether any NaN that it gives is a bfloat already, which rounding leaves as it is. */
+function hasOnlyShortNans(value: Node): boolean {
+  const isShort = (node: Node): boolean =>
+    trailingZeros(node.op === "fneg" && node.type === "f32" ? node.inputs[0] : node) >= HALF;
+  return isArithmetic(value) && value.inputs.every(isShort);
+}
+
+/**
+ * `a * b + c` for bfloats that are given as floats, in a mode that keeps denormals. The float can be a false tie only
+ * if the product outweighs the addend. The product less the sum is then exact, and tells which way the sum was rounded.
+ */
+export function fusedInFloats(build: Builder, a: Node, b: Node, c: Node): Node {
+  const floats = new Floats(build, "f32");
+  const sum = floats.op("fma", a, b, c);
+  const lost = floats.op("fadd", floats.op("fma", a, b, floats.op("fneg", sum)), c);
+  const wasShrunk = build.int("lshr", build.not(build.int("xor", lost, sum)), DWORD - 1);
+  const onTie = build.select(floats.op("foeq", lost, 0), lastBitOf(build, sum), wasShrunk);
+  return build.int("lshr", roundUp(build, sum, onTie), HALF);
 }
 
 /** `usual` is the bfloat as a double by way of a float, which is right unless it is denormal. */

@@ -134,6 +134,8 @@ export function floatToInteger(
   const floats = new Floats(build, type);
   const wide = convertFloat(build, from, type, value);
   if (bits === DWORD) return [floats.op(signed ? "fptosi" : "fptoui", wide)];
+  if (from === "f16" && bits === QWORD)
+    return [build.widen(floats.op(signed ? "fptosi" : "fptoui", wide), signed)];
   // Each dword is peeled off the top exactly. A negative value would not leave a rest that its type can hold.
   let rest = floats.op("ftrunc", signed ? floats.op("fabs", wide) : wide);
   const dwords: Node[] = [];

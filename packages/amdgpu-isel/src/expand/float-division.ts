@@ -32,7 +32,8 @@ export function divideFloats(build: Builder, type: ScalarFloat, a: Node, b: Node
     return mayApproximate(accuracy) ? divideDoublesRoughly(floats, a, b) : divideExactly(build, type, a, b);
   if (mayApproximate(accuracy)) return times(floats.op("rcp", b));
   const allowsReciprocal = (accuracy.flags & InstructionFlag.AllowReciprocal) !== 0;
-  if (type === "f16") return allowsReciprocal ? times(floats.op("rcp", b)) : divideHalves(build, a, b);
+  if (type === "f16")
+    return allowsReciprocal ? times(floats.op("rcp", b)) : divideHalves(build, a, b, accuracy);
   const divisor = Math.abs(constantFloat(b, type) ?? 0);
   if (accuracy.ulps >= FAST_DIVISION_ULPS && divisor >= SMALLEST_NORMAL && 1 / divisor >= SMALLEST_NORMAL)
     return floats.op("fmul", a, 1 / (constantFloat(b, type) ?? 1));
@@ -70,11 +71,20 @@ function opcodeFor({ target }: Builder, name: string, type: ScalarFloat): string
   return findOpcode(target, full)?.name ?? `${full}_e64`;
 }
 
-/** One refinement in f32 is close enough that rounding again to f16 cannot go wrong. */
-function divideHalves(build: Builder, a: Node, b: Node): Node {
+/**
+ * One refinement in f32 is close enough that rounding again to f16 cannot go wrong. A reciprocal needs none: no half's
+ * is within a step of f32 from a tie.
+ */
+function divideHalves(build: Builder, a: Node, b: Node, { flags }: Accuracy): Node {
   const floats = new Floats(build, "f32");
   const [top, bottom] = [a, b].map((each) => build.op("fpext", "f16", [each]));
   const reciprocal = floats.op("rcp", bottom);
+  const dividend = constantFloat(a, "f16");
+  if (Math.abs(dividend ?? 0) === 1 && !build.graph.changesMode) {
+    const isRoot = b.op === "sqrt" && b.type === "f16" && flags & b.flags & InstructionFlag.AllowContraction;
+    const result = isRoot ? build.op("rsq", "f16", [b.inputs[0]]) : floats.op("fptrunc", reciprocal);
+    return dividend === 1 ? result : build.op("fneg", "f16", [result]);
+  }
   const estimate = floats.op("fmul", top, reciprocal);
   const quotient = floats.op("fma", floats.residual(bottom, estimate, top), reciprocal, estimate);
   return build.machine(opcodeFor(build, "V_DIV_FIXUP", "f16"), [floats.op("fptrunc", quotient), b, a], {

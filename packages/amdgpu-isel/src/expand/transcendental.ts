@@ -2,7 +2,7 @@
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { Floats, keepsDenormals, mayApproximate, type Accuracy } from "./accuracy.ts";
-import { sinusoid } from "./trigonometry.ts";
+import { shortSinusoid, sinusoid } from "./trigonometry.ts";
 
 export type Transcendental = "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "sin" | "cos";
 
@@ -31,8 +31,9 @@ export function transcendental(
   const own = new Floats(build, type);
   if (name === "sin" || name === "cos") {
     if (mayApproximate(accuracy)) return own.op(name, own.op("fmul", value, 1 / (2 * Math.PI)));
-    if (type === "f32") return sinusoid(build, name, value, false);
-    return build.op("fptrunc", "f32", [sinusoid(build, name, own.op("fpext", value), true)]);
+    if (type === "f32") return sinusoid(build, name, value);
+    const ofHalf = build.graph.changesMode ? sinusoid : shortSinusoid;
+    return build.op("fptrunc", "f32", [ofHalf(build, name, own.op("fpext", value))]);
   }
   if (type === "f16" && (name === "exp2" || name === "log2")) return own.op(name, value);
   const floats = new Floats(build, "f32");

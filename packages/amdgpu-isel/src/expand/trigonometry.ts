@@ -21,7 +21,7 @@ type Reduced = readonly [quarters: Node, rest: Node];
 const QUARTER = Math.PI / 2;
 /** What the double `QUARTER` lacks of π/2. */
 const QUARTER_TAIL = 6.123233995736766e-17;
-/** From here on, three floats do not hold enough of π/2. Every `half` is smaller. */
+/** From here on, three floats do not hold enough of π/2. */
 const [LARGE] = floatBits("f32", 2 ** 17);
 const [INFINITE] = floatBits("f32", Infinity);
 const MANTISSA_BITS = 23;
@@ -36,19 +36,37 @@ const QUARTER_BITS = 2;
 const SINE = [-1 / 6, 1 / 120, -1 / 5040, 1 / 362880];
 const COSINE = [-1 / 2, 1 / 24, -1 / 720, 1 / 40320, -1 / 3628800];
 
-/** Of an f32. `isSmall` promises that it has come from a `half`. */
-export function sinusoid(build: Builder, name: "sin" | "cos", value: Node, isSmall: boolean): Node {
+/** Added to a float, it leaves the nearest whole number in the last bits. */
+const WHOLE_NUMBERS = 1.5 * 2 ** MANTISSA_BITS;
+/** The float below π. With a tail that is positive too, a zero keeps its sign. */
+const HALF_TURN = Math.fround(Math.PI) - 2 ** -22;
+
+/** Of a half that is given as a float, when rounding to nearest. One short series covers a whole half turn. */
+export function shortSinusoid(build: Builder, name: "sin" | "cos", value: Node): Node {
+  const floats = new Floats(build, "f32");
+  const count =
+    name === "sin"
+      ? floats.op("fma", value, 1 / Math.PI, WHOLE_NUMBERS)
+      : floats.op("fadd", floats.op("fma", value, 1 / Math.PI, 0.5), WHOLE_NUMBERS);
+  const whole = floats.op("fadd", count, -WHOLE_NUMBERS);
+  const halfTurns = name === "sin" ? whole : floats.op("fadd", whole, -0.5);
+  const pieces = [HALF_TURN, Math.PI - HALF_TURN];
+  const rest = pieces.reduce((left, piece) => floats.op("fma", halfTurns, -piece, left), value);
+  const series = polynomial(build, floats.op("fmul", rest, rest), [1, ...SINE.slice(0, -1)]);
+  return floats.op("fmul", build.int("xor", rest, build.int("shl", count, DWORD - 1)), series);
+}
+
+/** Of an f32. */
+export function sinusoid(build: Builder, name: "sin" | "cos", value: Node): Node {
   const floats = new Floats(build, "f32");
   const magnitude = build.int("and", value, ~SIGN_BITS.f32);
   // An infinity or a NaN goes the short way, which makes a NaN of it.
-  const [quarters, rest] = isSmall
-    ? reduceSmall(build, magnitude)
-    : either(
-        build,
-        build.int("ult", build.int("sub", magnitude, LARGE), INFINITE - LARGE),
-        () => reduceLarge(build, magnitude),
-        () => reduceSmall(build, magnitude),
-      );
+  const [quarters, rest] = either(
+    build,
+    build.int("ult", build.int("sub", magnitude, LARGE), INFINITE - LARGE),
+    () => reduceLarge(build, magnitude),
+    () => reduceSmall(build, magnitude),
+  );
   const square = floats.op("fmul", rest, rest);
   const sine = floats.op("fma", floats.op("fmul", rest, square), polynomial(build, square, SINE), rest);
   const cosine = polynomial(build, square, [1, ...COSINE]);

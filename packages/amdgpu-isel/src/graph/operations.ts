@@ -47,6 +47,8 @@ export type Arithmetic =
   | "smax"
   | "umin"
   | "umax"
+  // v2i16, and the signed ones i32 too: a result out of range is the nearest that is in it.
+  | `${"u" | "s"}${"add" | "sub"}Saturated`
   // bool, i32, i64
   | "and"
   | "or"

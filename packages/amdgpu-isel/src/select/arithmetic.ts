@@ -6,6 +6,7 @@ import { selectBits } from "./bits.ts";
 import { selectBoolean } from "./conditions.ts";
 import { selectFloat } from "./floats.ts";
 import { selectFused } from "./fusions.ts";
+import { selectSaturated } from "./saturation.ts";
 import type { Selection } from "./selection.ts";
 import { selectWide } from "./wide.ts";
 
@@ -21,7 +22,10 @@ export function selectArithmetic(selection: Selection, node: Node): void {
       selectByRule(selection, node);
   } else if (type === "i64") {
     if (!selectWide(selection, node)) selectByRule(selection, node);
-  } else if (type !== "i32" || !(selectBits(selection, node) || selectFused(selection, node))) {
+  } else if (
+    !selectSaturated(selection, node) &&
+    (type !== "i32" || !(selectBits(selection, node) || selectFused(selection, node)))
+  ) {
     selectByRule(selection, node);
   }
 }

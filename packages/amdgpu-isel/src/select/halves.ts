@@ -4,6 +4,7 @@ import type { Node } from "../graph/node.ts";
 import { HALF, type Arithmetic, type Operation } from "../graph/operations.ts";
 import { LOW_HALF, withBits } from "../graph/simplify/demanded.ts";
 import { highHalfOf } from "../graph/simplify/integers.ts";
+import { joinByLoading } from "./half-accesses.ts";
 import { selectMixed, selectMixedHigh } from "./mixed.ts";
 import { plainSource } from "./modifiers.ts";
 import { selectPermute, writeHalves } from "./permutes.ts";
@@ -18,7 +19,11 @@ const HALF_BYTES = 2;
 /** A `packHalves`. */
 export function selectJoin(selection: Selection, node: Node): void {
   const [low, high] = node.inputs;
-  if (node.inVgpr && (convertBoth(selection, node) || writeHighHalf(selection, node))) return;
+  if (
+    node.inVgpr &&
+    (joinByLoading(selection, node) || convertBoth(selection, node) || writeHighHalf(selection, node))
+  )
+    return;
   if (selectPermute(selection, node)) return;
   const [lowWhole, highWhole] = node.inputs.map(highHalfOf);
   if (node.inVgpr)

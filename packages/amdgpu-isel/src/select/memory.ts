@@ -6,6 +6,7 @@ import { BYTE, DWORD } from "../graph/operations.ts";
 import { withBits } from "../graph/simplify/demanded.ts";
 import { flatAddress, globalAddress, scratchAddress, type Address } from "./addressing.ts";
 import { sharedImmediate } from "./constants.ts";
+import { HIGH_HALF_SUFFIX, storedHighHalf } from "./half-accesses.ts";
 import { accessName, localName } from "./memory-names.ts";
 import { memoryOperands } from "./memory-operands.ts";
 import type { Argument } from "./operands.ts";
@@ -26,9 +27,18 @@ export function selectAccess(selection: Selection, node: Node): void {
   else selectVector(selection, node, access, result);
 }
 
+interface Data {
+  readonly value: Node | undefined;
+  /** Of the opcode's name. */
+  readonly suffix: string;
+}
+
 /** What is stored. A narrow store ignores the high bits, so nothing need clear them. */
-function dataOf({ inputs }: Node, { bytes }: Access): Node {
-  return bytes * BYTE < DWORD ? withBits(inputs[1], 2 ** (bytes * BYTE) - 1) : inputs[1];
+function dataOf(selection: Selection, { op, inputs }: Node, { bytes, addressSpace }: Access): Data {
+  if (op === "load" || bytes * BYTE >= DWORD) return { value: inputs.at(1), suffix: "" };
+  const value = withBits(inputs[1], 2 ** (bytes * BYTE) - 1);
+  const whole = addressSpace === AddressSpace.Private ? undefined : storedHighHalf(selection, value);
+  return { value: whole ?? value, suffix: whole ? HIGH_HALF_SUFFIX : "" };
 }
 
 function addressOf(selection: Selection, node: Node, { addressSpace }: Access): Address {
@@ -54,13 +64,11 @@ function mustReturn({ target }: Selection, { operation }: Access): boolean {
 function selectVector(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
   const { family, mode, operands } = addressOf(selection, node, access);
   const returns = node.op === "atomic" && (result !== undefined || mustReturn(selection, access));
-  const opcode = selection.opcode(`${family}_${accessName(node, access)}${mode}${returns ? "_RTN" : ""}`);
-  const data =
-    node.op === "load"
-      ? undefined
-      : node.inputs.length > 2
-        ? selection.build.pack(node.inputs.slice(1))
-        : dataOf(node, access);
+  const { value, suffix } = dataOf(selection, node, access);
+  const opcode = selection.opcode(
+    `${family}_${accessName(node, access)}${suffix}${mode}${returns ? "_RTN" : ""}`,
+  );
+  const data = node.inputs.length > 2 ? selection.build.pack(node.inputs.slice(1)) : value;
   const named: Partial<Record<string, Argument>> = {
     ...operands,
     vdata: data,
@@ -73,8 +81,10 @@ function selectVector(selection: Selection, node: Node, access: Access, result: 
 
 function selectLocal(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
   const { target, out } = selection;
-  const opcode = selection.opcode(localName(node, access, result !== undefined));
-  const data = node.op === "load" ? [] : [dataOf(node, access), ...node.inputs.slice(2)];
+  const { value, suffix } = dataOf(selection, node, access);
+  const half = selection.halfLoads.get(node);
+  const opcode = selection.opcode(localName(node, access, result !== undefined) + (half?.suffix ?? suffix));
+  const data = value ? [value, ...node.inputs.slice(2)] : [];
   // Before gfx11 the expected value comes first.
   if (opcode.name.startsWith("DS_CMPST_")) data.reverse();
   const isGds = access.addressSpace === AddressSpace.Region;
@@ -86,7 +96,8 @@ function selectLocal(selection: Selection, node: Node, access: Access, result: N
   }
   const memory = memoryOperands(node, opcode);
   const trailing = isGds && !isLimited ? [physical(target.m0, RegisterFlag.Implicit)] : undefined;
-  selection.writer.write(opcode, [result], [node.inputs[0], ...data, node.value, Number(isGds)], {
+  const sources = [node.inputs[0], ...data, node.value, Number(isGds), ...(half ? [half.rest] : [])];
+  selection.writer.write(opcode, [result], sources, {
     memory,
     trailing,
   });

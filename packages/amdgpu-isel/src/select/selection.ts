@@ -8,6 +8,7 @@ import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { findAccumulators } from "./accumulators.ts";
 import { assignBank } from "./banks.ts";
+import type { HalfLoad } from "./half-accesses.ts";
 import { InstructionWriter, type Argument, type WriteOptions } from "./operands.ts";
 import { Output } from "./output.ts";
 import { Registers } from "./registers.ts";
@@ -39,6 +40,9 @@ export class Selection {
   readonly build: Builder;
   /** The results after the first that are used, for each machine node that has not been selected yet. */
   readonly laterResults = new Map<Node, Node[]>();
+  /** The loads that are yet to be selected, and are to write half of a register. */
+  readonly halfLoads = new Map<Node, HalfLoad>();
+  private readonly places = new Map<Node, number>();
 
   constructor(readonly graph: Graph) {
     this.target = graph.target;
@@ -84,6 +88,13 @@ export class Selection {
       value.id > node.id && value.uses === 0 && value.register === NO_REGISTER && value.block !== undefined;
     if (isFresh && value.op !== "part" && value.inVgpr === node.inVgpr) value.register = node.register;
     else this.values.move(definition(node.register), value, node.inVgpr);
+  }
+
+  /** Where a node that is yet to be selected stands in the current block. */
+  placeOf(node: Node): number {
+    if (!this.places.has(node))
+      this.values.block.nodes.forEach((each, place) => this.places.set(each, place));
+    return this.places.get(node) ?? 0;
   }
 
   /** Whether folding `inner` into `outer` saves an instruction, and moves no work to a busier place or unit. */

@@ -3,8 +3,9 @@ import { InstructionFlag } from "@wavesmith/mir-core";
 import { joinElement, splitElement } from "../abi/dwords.ts";
 import { type Field } from "../abi/flat-types.ts";
 import type { Builder } from "../graph/builder.ts";
+import { BYTE_PLACES, traceByte } from "../graph/bytes.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, HALF, QWORD } from "../graph/operations.ts";
+import { BYTE, DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { fatPointerFromBits, fatPointerToBits, isFatField } from "../abi/fat-pointers.ts";
 
@@ -65,10 +66,49 @@ export function dwordsOf(build: Builder, node: Node): Node[] {
   return dwords;
 }
 
+/** The dwords that a vector of bytes or bits was taken from. */
+const origins = new WeakMap<readonly Node[], readonly Node[]>();
+
+/** The bits of a vector, if no instruction is needed to put them together. */
+export function freeBits(build: Builder, nodes: readonly Node[], field: Field): readonly Node[] | undefined {
+  const origin = origins.get(nodes);
+  if (origin) return origin;
+  if (nodes.every(({ op }) => op === "constant")) return toBits(build, nodes, field);
+  if (field.bits !== BYTE) return undefined;
+  const dwords = quartets(nodes).map(dwordOf);
+  return dwords.every((each) => each !== undefined) ? dwords : undefined;
+}
+
+function quartets(bytes: readonly Node[]): Node[][] {
+  const { length } = BYTE_PLACES;
+  return Array.from({ length: Math.ceil(bytes.length / length) }, (_, at) =>
+    bytes.slice(at * length, (at + 1) * length),
+  );
+}
+
+/** The dword that has these bytes in this order. */
+function dwordOf(bytes: readonly Node[]): Node | undefined {
+  const sources = bytes.map((each) => traceByte(each, 0));
+  const whole = sources[0]?.node;
+  return sources.every((each, place) => each?.node === whole && each?.place === place) ? whole : undefined;
+}
+
+/** Joined by twos, four bytes take three permutes and no masks. */
+function joinBytes(build: Builder, bytes: readonly Node[]): Node {
+  const halves = [bytes.slice(0, 2), bytes.slice(2)].flatMap(
+    (pair) => pair.reduce((bits, each) => bits.append([each], BYTE), new BitString(build)).dwords,
+  );
+  return packPairs(build, halves)[0];
+}
+
 /** The bits of a scalar or a vector. */
 export function toBits(build: Builder, nodes: readonly Node[], field: Field): readonly Node[] {
   if (field.bits === DWORD) return nodes;
   if (field.bits === QWORD && field.length === 1) return dwordsOf(build, nodes[0]);
+  const origin = origins.get(nodes);
+  if (origin) return origin;
+  if (field.bits === BYTE && field.length > 1)
+    return quartets(nodes).map((bytes) => dwordOf(bytes) ?? joinBytes(build, bytes));
   const bits = new BitString(build);
   const each = nodes.length / field.length;
   for (let first = 0; first < nodes.length; first += each) {
@@ -91,6 +131,7 @@ export function fromBits(build: Builder, dwords: readonly Node[], field: Field):
     else if (isFatField(field)) nodes.push(fatPointerFromBits(build, element));
     else nodes.push(...joinElement(build, element, field));
   }
+  if (bits < HALF && length > 1) origins.set(nodes, dwords.slice(0, Math.ceil((bits * length) / DWORD)));
   return nodes;
 }
 

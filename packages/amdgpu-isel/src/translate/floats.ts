@@ -8,6 +8,8 @@ import { divideFloats, floatRemainder } from "../expand/float-division.ts";
 import { floatValue } from "../graph/float-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { COMPARISONS, type FloatType, type Predicate } from "../graph/operations.ts";
+import { LOW_HALF } from "../graph/simplify/demanded.ts";
+import { SIGN_BITS } from "../graph/simplify/floats.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
 
@@ -135,11 +137,18 @@ export function addOrMultiply(
   });
 }
 
+/** Of 16 bits. */
+function isMinusZero({ op, value }: Node): boolean {
+  return op === "constant" && (value & LOW_HALF) === SIGN_BITS.f16;
+}
+
 export function floatArithmetic(context: Context, computation: Computation): Value {
   const { build } = context;
   const { opcode, type, operands, flags } = computation;
   const values = operands.map((operand) => context.value(operand));
   if (opcode === "fneg") return changeSigns(context, "fneg", type, values[0]);
+  if (opcode === "fsub" && formatOf(type) === "bf16" && values[0].every(isMinusZero))
+    return changeSigns(context, "fneg", type, values[1]);
   if (opcode === "frem")
     return mapFloats(context, type, values, (each, [left, right]) =>
       floatRemainder(build, each, left, right),

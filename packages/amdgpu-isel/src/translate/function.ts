@@ -12,7 +12,7 @@ import { withInfo } from "../abi/machine-function.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
-import { packPairs, unpackPairs } from "./bits.ts";
+import { fromBits, toBits } from "./bits.ts";
 import { translateCall } from "./calls.ts";
 import { compute } from "./computations.ts";
 import { translateConstant } from "./constants.ts";
@@ -23,8 +23,8 @@ import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
 import { Provenance } from "./memory/provenance.ts";
 import { mayChangeMode } from "./mode-changes.ts";
+import { isPacked } from "./packed-vectors.ts";
 import { refuseQuadArithmetic } from "./quads.ts";
-import { lengthOf } from "./shapes.ts";
 import { lowerSwitch } from "./switches.ts";
 import { expandDeferred } from "./wave/deferred.ts";
 
@@ -184,10 +184,15 @@ class BodyTranslator {
   private translatePhi({ type }: IrInstruction): Value {
     const { context } = this;
     const { build } = context;
-    if (!context.isPaired(type))
+    if (!isPacked(context, type))
       return context.shape(type).widths.map((bits) => build.phi(build.block, bits));
-    const pairs = Array.from({ length: Math.ceil(lengthOf(type) / 2) }, () => build.phi(build.block, DWORD));
-    return unpackPairs(build, pairs, lengthOf(type));
+    const field = context.field(type);
+    const length = Math.ceil((field.bits * field.length) / DWORD);
+    return fromBits(
+      build,
+      Array.from({ length }, () => build.phi(build.block, DWORD)),
+      field,
+    );
   }
 
   private leavePhiInputs(from: number): void {
@@ -196,7 +201,9 @@ class BodyTranslator {
       const inputs: Node[] = [];
       for (const value of values) {
         const nodes = context.value(value);
-        for (const node of context.isPaired(value.type) ? packPairs(context.build, nodes) : nodes)
+        for (const node of isPacked(context, value.type)
+          ? toBits(context.build, nodes, context.field(value.type))
+          : nodes)
           inputs.push(node);
       }
       (this.phiInputs[to] ??= new Map<number, Node[]>()).set(from, inputs);

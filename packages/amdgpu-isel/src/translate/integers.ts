@@ -15,6 +15,7 @@ import { BOOL, DWORD, KEEPS_LEFT, QWORD, type IntegerPredicate } from "../graph/
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
 import { isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
+import { operatePacked } from "./packed-vectors.ts";
 import { filled, resize, wordsOf } from "./widths.ts";
 
 type Logic = "and" | "or" | "xor";
@@ -66,6 +67,8 @@ export function operateOnAll(
     );
     return unpackPairs(build, pairs, type.length);
   }
+  const packed = operatePacked(context, op, type, left, right);
+  if (packed) return packed;
   const each = left.length / type.length;
   const nodes: Node[] = [];
   for (let first = 0; first < left.length; first += each) {

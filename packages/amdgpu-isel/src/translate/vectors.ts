@@ -2,9 +2,11 @@
 import type { IrType, IrValue } from "@wavesmith/llvm-ir";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD } from "../graph/operations.ts";
-import { fromBits, packPairs, toBits, unpackPairs } from "./bits.ts";
+import { fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
 import { pick, put } from "./indexing.ts";
+import { operateOnAll } from "./integers.ts";
+import { mapDwords } from "./packed-vectors.ts";
 import { lengthOf } from "./shapes.ts";
 import { resize } from "./widths.ts";
 
@@ -13,21 +15,32 @@ export function select(context: Context, { operands, type }: Computation): Value
   const conditions = context.value(operands[0]);
   const ifTrue = context.value(operands[1]);
   const ifFalse = context.value(operands[2]);
-  if (conditions.length === 1 && context.isPaired(type)) {
-    const others = packPairs(build, ifFalse);
-    const pairs = packPairs(build, ifTrue).map((pair, index) =>
-      build.select(conditions[0], pair, others[index]),
-    );
-    return unpackPairs(build, pairs, ifTrue.length);
-  }
+  const packed =
+    conditions.length === 1
+      ? mapDwords(context, type, [ifTrue, ifFalse], (a, b) => build.select(conditions[0], a, b))
+      : pairedExtremum(context, type, operands);
+  if (packed) return packed;
   const each = ifTrue.length / conditions.length;
   return ifTrue.map((node, index) =>
     build.select(conditions[Math.floor(index / each)], node, ifFalse[index]),
   );
 }
 
-export function freeze(context: Context, { operands }: Computation): Value {
-  return context.value(operands[0]).map((node) => context.build.freeze(node));
+/** A choice of 16-bit integers by their own order is one packed instruction for each pair. */
+function pairedExtremum(context: Context, type: IrType, [test, a, b]: readonly IrValue[]): Value | undefined {
+  if (!context.isPaired(type) || test.kind !== "instruction" || test.opcode !== "icmp") return undefined;
+  const [left, right] = test.operands;
+  const order = /^([su])([lg])/.exec(test.predicate);
+  if (!order || !((left === a && right === b) || (left === b && right === a))) return undefined;
+  const isLeast = (order[2] === "l") === (left === a);
+  const op = `${order[1] === "s" ? "s" : "u"}${isLeast ? "min" : "max"}` as const;
+  return operateOnAll(context, op, type, context.value(a), context.value(b));
+}
+
+export function freeze(context: Context, { operands, type }: Computation): Value {
+  const nodes = context.value(operands[0]);
+  const frozen = (node: Node): Node => context.build.freeze(node);
+  return mapDwords(context, type, [nodes], frozen) ?? nodes.map(frozen);
 }
 
 function indexOf(context: Context, index: IrValue): Node {

@@ -1,6 +1,7 @@
 /** Functions on bytes, halves and bits. None has undefined behaviour for any arguments. */
-import { define } from "./translation-cases.ts";
+import { define, GLOBAL, intrinsic, kernel } from "./translation-cases.ts";
 
+const LOCAL = "ptr addrspace(3)";
 const HALVES = "<2 x half>";
 
 /** `%NAME0` and `%NAME1` are the elements of `%NAME`. */
@@ -114,4 +115,139 @@ function halves() {
   ];
 }
 
-export const smallCases = [...fields(), ...shuffles(), ...mixed(), ...halves()];
+function saturations() {
+  return ["uadd", "usub", "sadd", "ssub"].flatMap((name) => [
+    ...["i8", "i16", "i32", "<3 x i16>"].map((type) => intrinsic(`${name}.sat`, type, [type, type])),
+    intrinsic(`${name}.sat`, "i32", ["i32"], ", i32 1234567890"),
+    intrinsic(`${name}.sat`, "i16", ["i16"], ", i16 -3"),
+  ]);
+}
+
+/** Vectors that come from dwords and go back to them. */
+function packedVectors() {
+  const on = (type, name, code) =>
+    define(
+      `packed.${name}.${type}`,
+      "i64",
+      ["i64", "i64", "i1"],
+      `%x = bitcast i64 %a to ${type}\n%y = bitcast i64 %b to ${type}
+      ${code.replaceAll("TYPE", type)}\n%r = bitcast ${type} %z to i64`,
+    );
+  const calls = ["uadd.sat", "usub.sat", "sadd.sat", "ssub.sat", "smin", "smax", "umin", "umax"];
+  return [
+    ...["<8 x i8>", "<64 x i1>", "<16 x i4>"].flatMap((type) => [
+      ...["and", "xor", "add", "sub"].map((op) => on(type, op, `%z = ${op} TYPE %x, %y`)),
+      on(type, "select", "%t = select i1 %c, TYPE %x, TYPE %y\n%z = freeze TYPE %t"),
+    ]),
+    ...calls.map((name) => on("<8 x i8>", name, `%z = call TYPE @llvm.${name}(TYPE %x, TYPE %y)`)),
+    ...["shl", "lshr", "ashr"].map((op) => on("<8 x i8>", op, `%z = ${op} TYPE %x, splat (i8 3)`)),
+    ...["slt", "sge", "ule", "ugt"].flatMap((test) =>
+      ["%x, TYPE %y", "%y, TYPE %x"].map((arms, index) =>
+        on("<4 x i16>", test + index, `%t = icmp ${test} TYPE %x, %y\n%z = select <4 x i1> %t, TYPE ${arms}`),
+      ),
+    ),
+    on(
+      "<8 x i8>",
+      "phi",
+      `br i1 %c, label %yes, label %no\nyes:\n%m = mul TYPE %x, %y\nbr label %end\nno:\nbr label %end
+      end:\n%z = phi TYPE [%m, %yes], [%y, %no]`,
+    ),
+    ...["zext", "sext"].map((op) =>
+      define(
+        `bits.${op}`,
+        "<8 x i32>",
+        ["i8"],
+        `%x = bitcast i8 %a to <8 x i1>\n%r = ${op} <8 x i1> %x to <8 x i32>`,
+      ),
+    ),
+  ];
+}
+
+/** Scalar code whose results meet in one register. */
+function pairs() {
+  const nibbles = (steps) => `%s0 = lshr i32 %a, 3\n%s1 = ashr i32 %a, 22\n${paired("half", steps)}`;
+  const integers = {
+    nibble: "%n# = and i32 %s#, 15\n%i# = add i32 %n#, -8\n%h# = sitofp i32 %i# to half",
+    widest: "%n# = and i32 %s#, 1023\n%i# = add i32 %n#, 511\n%h# = uitofp i32 %i# to half",
+    wide: "%n# = and i32 %s#, 2047\n%h# = uitofp i32 %n# to half",
+    wrapped: "%n# = and i32 %s#, 15\n%i# = add i32 %n#, -8\n%h# = uitofp i32 %i# to half",
+    signed: "%n# = trunc i32 %s# to i10\n%h# = sitofp i10 %n# to half",
+  };
+  const chain = `%n# = fneg half %a#\n%m# = fmul half %n#, %b#\n%f# = call half @llvm.fabs.f16(half %m#)
+    %t# = fadd half %f#, 2.#e+01\n%r# = call half @llvm.maxnum.f16(half %t#, half %b1)`;
+  return [
+    ...Object.entries(integers).map(([name, steps]) =>
+      define(`pair.${name}`, HALVES, ["i32", "half"], nibbles(`${steps}\n%r# = fmul half %h#, %b`)),
+    ),
+    define("pair.chain", HALVES, [HALVES, HALVES], `${split("a")}\n${split("b")}\n${paired("half", chain)}`),
+    define(
+      "pair.phis",
+      HALVES,
+      ["float", "float", "i1"],
+      `br i1 %c, label %yes, label %no\nyes:\n%h0 = fptrunc float %a to half\n%h1 = fptrunc float %b to half
+      br label %end\nno:\nbr label %end\nend:\n${paired("half", "%r# = phi half [%h#, %yes], [#.0, %no]")}`,
+    ),
+  ];
+}
+
+function accesses() {
+  const stores = `%high = lshr i32 %x, 16\n%short = trunc i32 %high to i16\n%byte = trunc i32 %high to i8
+    %third = getelementptr i8, SPACE %at, i32 5\nstore i16 %short, SPACE %at\nstore i8 %byte, SPACE %third`;
+  const own = `%at = getelementptr [16 x i8], ${LOCAL} @room, i32 %id`;
+  const load = (type, place) => `%p${place} = getelementptr i8, ${LOCAL} %at, i32 ${2 + 8 * place}
+    %v${place} = load ${type}, ${LOCAL} %p${place}`;
+  return [
+    kernel(
+      "store.global",
+      `%at = getelementptr i8, ${GLOBAL} %out, i32 2\n${stores.replaceAll("SPACE", GLOBAL)}`,
+    ),
+    kernel(
+      "store.local",
+      `${own}\nstore i64 0, ${LOCAL} %at\n${stores.replaceAll("SPACE", LOCAL)}
+      call void @llvm.amdgcn.s.barrier()\n%back = load i64, ${LOCAL} %at\nstore i64 %back, ${GLOBAL} %out`,
+    ),
+    ...["bitcast i16", "zext i8", "sext i8"].flatMap((cast) =>
+      [0, 1].map((first) =>
+        kernel(
+          `load.${cast}.${first}`,
+          `${own}\n%all = load <4 x i32>, ${GLOBAL} %in\nstore <4 x i32> %all, ${LOCAL} %at
+          call void @llvm.amdgcn.s.barrier()\n${[first, 1 - first].map((place) => load(cast.split(" ")[1], place)).join("\n")}
+          ${paired("i16", `%r# = ${cast} %v# to i16`)}\nstore <2 x i16> %r, ${GLOBAL} %out`,
+        ),
+      ),
+    ),
+  ];
+}
+
+function conversions() {
+  return [
+    ...["fadd", "fsub", "fmul"].map((op) =>
+      define(
+        `bfloats.${op}`,
+        "<2 x bfloat>",
+        ["<2 x bfloat>", "<2 x bfloat>"],
+        `%r = ${op} <2 x bfloat> %a, %b`,
+      ),
+    ),
+    define(
+      "bfloats.product",
+      "bfloat",
+      ["float", "float"],
+      "%t = fmul float %a, %b\n%r = fptrunc float %t to bfloat",
+    ),
+    define("bfloats.negate", "bfloat", ["bfloat"], "%r = fsub bfloat -0.0, %a"),
+    ...["fptosi", "fptoui"].map((op) => intrinsic(`${op}.sat`, "i64", ["half"])),
+  ];
+}
+
+export const smallCases = [
+  fields,
+  shuffles,
+  mixed,
+  halves,
+  saturations,
+  packedVectors,
+  pairs,
+  accesses,
+  conversions,
+].flatMap((make) => make());

@@ -33,6 +33,11 @@ export function simplifySelect(build: ValueBuilder, node: Node): Node | undefine
       build.select(condition, build.part(ifTrue, dword), build.part(ifFalse, dword));
     return build.pack(Array.from({ length: node.bits / DWORD }, (_, dword) => pick(dword)));
   }
+  const bit = condition.op === "ne" && isConstant(condition.inputs[1], 0) ? condition.inputs[0] : undefined;
+  if (bit?.bits === DWORD && unsignedBits(bit) === 1 && isConstant(ifFalse, 0)) {
+    if (isConstant(ifTrue, 1)) return bit;
+    if (isConstant(ifTrue, -1)) return build.extend(bit, 1, true);
+  }
   if (ifTrue.op === "select" && ifTrue.inputs[0] === condition)
     return build.select(condition, ifTrue.inputs[1], ifFalse);
   if (ifFalse.op === "select" && ifFalse.inputs[0] === condition)

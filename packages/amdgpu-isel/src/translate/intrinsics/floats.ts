@@ -1,7 +1,7 @@
 /** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
 import { Floats, type Accuracy, type ScalarFloat } from "../../expand/accuracy.ts";
-import { fusedForBfloat } from "../../expand/bfloats.ts";
+import { fusedForBfloat, fusedInFloats, isExactInFloats } from "../../expand/bfloats.ts";
 import { divideFloats, FAST_DIVISION_ULPS, squareRoot } from "../../expand/float-division.ts";
 import { copySign, extremum, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
 import { power } from "../../expand/power.ts";
@@ -152,14 +152,16 @@ function saturatingConversion(signed: boolean): Lowering {
   });
 }
 
-/** Bfloats would be rounded twice if they were computed as floats. */
+/** Bfloats would be rounded twice if a float were simply rounded to them. */
 function fusedMultiplyAdd(): Intrinsic {
   const usual = paired(3, true, packedOp("fma"));
   return row(usual.signature, (context, call) => {
     if (formatOf(call.type) !== "bf16") return usual.lower(context, call);
     const operands = valuesOf(context, call);
     return operands[0].map((_, index) => {
-      const [a, b, c] = operands.map((nodes) => converted(context, "bf16", "f64", nodes[index]));
+      const wide = isExactInFloats(context.build) ? "f32" : "f64";
+      const [a, b, c] = operands.map((nodes) => converted(context, "bf16", wide, nodes[index]));
+      if (wide === "f32") return fusedInFloats(context.build, a, b, c);
       return converted(context, "f64", "bf16", fusedForBfloat(context.build, a, b, c));
     });
   });

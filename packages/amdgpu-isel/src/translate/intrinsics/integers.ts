@@ -1,7 +1,7 @@
 /** Intrinsics for integers as numbers: extrema, overflow, saturation and reductions. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, type IntegerPredicate } from "../../graph/operations.ts";
+import { BYTE, DWORD, HALF, type IntegerPredicate } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import {
   choose,
@@ -11,6 +11,7 @@ import {
   operateOnAll,
   type IntegerOperation,
 } from "../integers.ts";
+import { mapDwords, operatePacked } from "../packed-vectors.ts";
 import { resize } from "../widths.ts";
 import { checkLengths, misuse, row, rows, type IntrinsicTable, type Lowering } from "./intrinsic.ts";
 
@@ -56,7 +57,8 @@ export function elementwise(
   };
 }
 
-type Checked = "uadd" | "usub" | "umul" | "sadd" | "ssub" | "smul";
+type Sum = "uadd" | "usub" | "sadd" | "ssub";
+type Checked = Sum | "umul" | "smul";
 
 /** The wrapped result, and whether it is not the true one. */
 function checked(integers: Integers, name: Checked, left: Value, right: Value): [Value, Node] {
@@ -109,6 +111,35 @@ function saturated(integers: Integers, name: string, left: Value, right: Value):
   const shifted = integers.op("shl", left, right);
   const loses = integers.test("ne", integers.op(name === "sshl" ? "ashr" : "lshr", shifted, right), left);
   return choose(context, loses, name === "sshl" ? integers.signedLimit(left) : integers.of(-1), shifted);
+}
+
+/** Where the instructions' `clamp` bit will do. An unsigned dword is found again by selection, if it is not scalar. */
+function clamped(context: Context, name: Sum, { type, operands }: IrInstruction): Value | undefined {
+  const { build } = context;
+  const op = `${name}Saturated` as const;
+  const bits = context.elementBits(type);
+  const [left, right] = operands.slice(0, 2).map((each) => context.value(each));
+  if (!context.target.has("vop3p") || [...left, ...right].every((each) => each.op === "constant"))
+    return undefined;
+  if (bits === DWORD)
+    return name.startsWith("s") ? left.map((a, index) => build.int(op, a, right[index])) : undefined;
+  if (bits !== HALF && bits !== BYTE) return undefined;
+  const inHalves = (a: Node, b: Node): Node => build.op(op, "v2i16", [a, b]);
+  const packed =
+    bits === HALF
+      ? mapDwords(context, type, [left, right], inHalves)
+      : operatePacked(context, op, type, left, right);
+  const raised = (node: Node): Node => build.int("shl", node, HALF - bits);
+  return (
+    packed ??
+    left.map((a, index) => build.int("lshr", inHalves(raised(a), raised(right[index])), HALF - bits))
+  );
+}
+
+function saturating(name: Sum | "ushl" | "sshl"): Lowering {
+  const byTests = elementwise(2, (integers, [left, right]) => saturated(integers, name, left, right));
+  if (name === "ushl" || name === "sshl") return byTests;
+  return (context, call) => clamped(context, name, call) ?? byTests(context, call);
 }
 
 function threeWay(signed: boolean): Lowering {
@@ -165,11 +196,7 @@ export const integerIntrinsics = (): IntrinsicTable => ({
   ),
   ...rows(
     ["uadd", "usub", "sadd", "ssub", "ushl", "sshl"],
-    (name) =>
-      row(
-        "I:II",
-        elementwise(2, (integers, [left, right]) => saturated(integers, name, left, right)),
-      ),
+    (name) => row("I:II", saturating(name)),
     "",
     ".sat",
   ),

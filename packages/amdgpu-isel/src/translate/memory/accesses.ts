@@ -62,7 +62,9 @@ export function translateStore(context: Context, store: IrInstruction): Value {
   let next = 0;
   for (const field of context.shape(value.type).fields) {
     const count = field.length * elementWidths(field).length;
-    const dwords = toBits(build, nodes.slice(next, (next += count)), field).slice();
+    // A whole vector may be known to have been packed.
+    const own = count === nodes.length ? nodes : nodes.slice(next, (next += count));
+    const dwords = toBits(build, own, field).slice();
     // LLVM's code counts on the rest of the last byte being zero.
     const bits = field.bits * field.length;
     if (bits % BYTE !== 0 && bits !== BOOL)
