@@ -9,12 +9,13 @@
  *    until it does not.
  * 3. `assign/` gives a register to each web, a connected piece of a value's life. Pressure that
  *    fits does not promise an aligned fit, so a web that fits nowhere is split.
+ * 4. If splitting costs much, `margins.ts` repeats the last two steps with more spilled.
  *
  * Spilled values are left in slots that are still virtual, for `placeSpills` to put in a spare bank
  * or in memory once every bank has been allocated.
  */
 import type { MachineFunction } from "@wavesmith/mir-core";
-import { excess } from "@wavesmith/mir-core/internal";
+import { excess, type PressureCurve } from "@wavesmith/mir-core/internal";
 import { fixedIntervals, type FixedIntervals } from "./analysis/fixed.ts";
 import { pressureOf, limitOf } from "./analysis/pressure.ts";
 import type { Selection } from "./analysis/scan.ts";
@@ -28,6 +29,8 @@ import { findHints } from "./assign/hints.ts";
 import { rewrite } from "./assign/rewrite.ts";
 import { shortage } from "./assign/shortage.ts";
 import type { AllocationRequest } from "./contract.ts";
+import { cheapestAttempt, type Attempt } from "./margins.ts";
+import { sinkDerivedValues } from "./spill/derived.ts";
 import { spill } from "./spill/spill.ts";
 
 interface Analysis<Info> {
@@ -35,8 +38,14 @@ interface Analysis<Info> {
   readonly view: View;
   readonly segments: Segments;
   readonly fixed: FixedIntervals;
-  /** The pressure at each position. It is left out once spilling has cut it down to the pool. */
-  readonly pressure?: Int32Array;
+}
+
+interface Measured<Info> extends Analysis<Info> {
+  readonly curve: PressureCurve;
+}
+
+interface Assigned<Info> extends Attempt {
+  readonly fn: MachineFunction<Info>;
 }
 
 /**
@@ -51,29 +60,56 @@ export function allocate<Info>(
     (each, number) => request.selects(number) && !isSpillSlot(each),
   );
   if (!selected.includes(true)) return given;
-  const { fn, view, segments, fixed, pressure } = fitPressure(given, request, { ...request, selected });
-  if (view.events.operands.length === 0) return given;
+  const selection = { ...request, selected };
+  const measured = relieve(measure(given, selection), request, selection);
+  if (measured.view.events.operands.length === 0) return given;
 
-  const webs = findWebs(view, segments);
-  const hints = findHints(view, webs, request.pool.bank);
-  const assignment = colour({ view, webs, fixed, hints, canCopy: !request.isWholeWave }, request.pool);
-  if (assignment.stuckAt !== undefined) throw shortage(assignment, assignment.stuckAt);
-  const better = pressure && request.goals && reachGoal(assignment, request.goals, pressure);
+  const attempt = (limit: Int32Array): Assigned<Info> => spillAndAssign(measured, limit, request, selection);
+  const first = attempt(measured.curve.limit);
+  if (first.assignment.stuckAt !== undefined) throw shortage(first.assignment, first.assignment.stuckAt);
+  const { fn, assignment } = request.timing ? cheapestAttempt(first, measured.curve.limit, attempt) : first;
+  const better =
+    fn === measured.fn && request.goals
+      ? reachGoal(assignment, request.goals, measured.curve.pressure)
+      : undefined;
   return rewrite(fn, better ?? assignment, request);
 }
 
-/** The analysis of the function, after spilling if it needs that. */
-function fitPressure<Info>(
-  fn: MachineFunction<Info>,
-  request: AllocationRequest,
-  selection: Selection,
-): Analysis<Info> {
+function measure<Info>(fn: MachineFunction<Info>, selection: Selection): Measured<Info> {
   const analysis = analyze(fn, selection);
   const { view, segments, fixed } = analysis;
-  const curve = { pressure: pressureOf(view, segments), limit: limitOf(view, request.pool, fixed) };
-  if (excess(curve) <= 0) return { ...analysis, pressure: curve.pressure };
-  const spilled = spill(fn, view, request, curve);
-  return analyze(spilled.fn, { ...selection, isCached: spilled.isCached });
+  return {
+    ...analysis,
+    curve: { pressure: pressureOf(view, segments), limit: limitOf(view, selection.pool, fixed) },
+  };
+}
+
+/** Lowers the pressure without memory, if it is too high. */
+function relieve<Info>(
+  measured: Measured<Info>,
+  request: AllocationRequest,
+  selection: Selection,
+): Measured<Info> {
+  const { fn, view, segments, curve } = measured;
+  const sunk = excess(curve) > 0 ? sinkDerivedValues(fn, view, segments, request, curve) : fn;
+  return sunk === fn ? measured : measure(sunk, selection);
+}
+
+function spillAndAssign<Info>(
+  measured: Measured<Info>,
+  limit: Int32Array,
+  request: AllocationRequest,
+  selection: Selection,
+): Assigned<Info> {
+  const curve = { ...measured.curve, limit };
+  const spilled = excess(curve) > 0 ? spill(measured.fn, measured.view, request, curve) : undefined;
+  const { fn, view, segments, fixed } = spilled
+    ? analyze(spilled.fn, { ...selection, isCached: spilled.isCached })
+    : measured;
+  const webs = findWebs(view, segments);
+  const hints = findHints(view, webs, request.pool.bank);
+  const assignment = colour({ view, webs, fixed, hints, canCopy: !request.isWholeWave }, request.pool);
+  return { fn, assignment, traffic: spilled?.traffic ?? 0 };
 }
 
 function analyze<Info>(fn: MachineFunction<Info>, selection: Selection): Analysis<Info> {

@@ -63,6 +63,8 @@ export interface AllocationRequest {
   readonly timing?: SpillTiming;
   /** Whether the instruction, which defines its first operand alone, gives the same value anywhere. */
   isRematerializable(instruction: Instruction): boolean;
+  /** Whether the instruction is quick, and only computes its first operand from constants and virtual registers. */
+  readonly isCheap?: (instruction: Instruction) => boolean;
 }
 
 /** A place in a stack object. */

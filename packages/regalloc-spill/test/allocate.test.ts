@@ -187,6 +187,28 @@ describe("spilling", () => {
     expect(result.find(({ opcode }) => opcode === "STORE").operands[0].register.width).toBe(4);
   });
 
+  describe("values derived from one base", () => {
+    const derived = [1, 2, 3, 4];
+    const program = (...between) =>
+      straight(range(8).fill(1), [
+        ...defineAll([0]),
+        ...derived.map((each) => op("MIX", def(each), each, use(0))),
+        ...between,
+        ...defineAll([5, 6, 7]),
+        ...range(8).flatMap(() => readAll([5, 6, 7])),
+        ...readAll(derived),
+      ]);
+    const stores = (fn) => count(code(allocated(fn, { size: 4 })), "STORE");
+
+    test("are computed where they are read, instead of being spilled", () => {
+      expect(stores(program())).toBe(0);
+    });
+
+    test("are spilled if the base changes meanwhile", () => {
+      expect(stores(program(...defineAll([0]), ...readAll([0])))).toBeGreaterThan(0);
+    });
+  });
+
   test("the spare bank fills before memory", () => {
     const fn = straight(range(6).fill(1), [...defineAll(range(6)), ...readAll(range(6).toReversed())]);
     expect(count(code(allocated(fn, { size: 2, spare: 3 })), "STORE")).toBe(1);

@@ -98,6 +98,7 @@ export function compile(fn, { size, spare = 0, goals = [], latency = 0 }) {
     selects: () => true,
     mergedSpillWidths: [4, 2],
     timing: latency ? { reloadLatency: latency, costOf: () => ({ busy: 1, latency: 1 }) } : undefined,
+    isCheap: ({ opcode, operands }) => opcode === "MIX" && operands.every(({ kind }) => kind !== "physical"),
     isRematerializable: ({ opcode }) => opcode === "CONST",
   });
   const transfer = (opcode) => (value, address) => op(opcode, value, address.slot, address.offsetBytes / 2);

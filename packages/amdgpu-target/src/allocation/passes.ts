@@ -17,7 +17,7 @@ import { useRealClobbers } from "./call-clobbers.ts";
 import { laneModel } from "./lanes.ts";
 import { occupancyGoals, poolOf, poolWith, scalarPool, withoutCalleeSaved } from "./pools.ts";
 import { makeFunctionsPrivate } from "./private-calls.ts";
-import { isRematerializable } from "./rematerialize.ts";
+import { isCheap, isRematerializable } from "./rematerialize.ts";
 import { readSetInactiveMasks } from "./set-inactive.ts";
 import { spillSgprsToLanes } from "./sgpr-lanes.ts";
 import { scratchTiming, spillCode } from "./spill-code.ts";
@@ -124,7 +124,14 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
   if (inAgprs.size > 0)
     result = allocate(result, { ...request(fn, agprs, (each) => inAgprs.has(each)), lanes });
   const goals = inAgprs.size === 0 ? occupancyGoals(fn, vgprs) : [];
-  result = allocate(result, { ...request(fn, vgprs, isVgpr), lanes, goals, mergedSpillWidths, timing });
+  result = allocate(result, {
+    ...request(fn, vgprs, isVgpr),
+    lanes,
+    goals,
+    mergedSpillWidths,
+    timing,
+    isCheap: (each) => isCheap(target, each),
+  });
   for (const [source, other, kind] of [
     [vgprs, agprs, "V"],
     [agprs, vgprs, "A"],

@@ -60,6 +60,11 @@ export class SlotIndexes {
     return this.graph.weights[this.blocks[slotIndex]];
   }
 
+  /** How many slot indexes are taken to run in all. */
+  totalWeight(): number {
+    return this.blocks.reduce((sum, block) => sum + this.graph.weights[block], 0);
+  }
+
   isExit(slotIndex: number): boolean {
     return this.exit[this.blocks[slotIndex]] === slotIndex;
   }

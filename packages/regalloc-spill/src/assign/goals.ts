@@ -2,7 +2,6 @@
 import { excess } from "@wavesmith/mir-core/internal";
 import { OUTSIDE, unitRanks } from "../analysis/pool.ts";
 import { limitOf } from "../analysis/pressure.ts";
-import type { SlotIndexes } from "../analysis/slot-indexes.ts";
 import type { RegisterPool } from "../contract.ts";
 import { UNPLACED, type Assignment } from "./assignment.ts";
 import { colour } from "./colour.ts";
@@ -31,7 +30,7 @@ export function reachGoal(
     const assignment = colour(problem, goal, Math.ceil(view.indexes.count / INSTRUCTIONS_PER_COPY));
     if (
       assignment.stuckAt === undefined &&
-      copiesRun(assignment) <= Math.ceil(instructionsRun(view.indexes) / INSTRUCTIONS_PER_COPY)
+      copiesRun(assignment) <= Math.ceil(view.indexes.totalWeight() / INSTRUCTIONS_PER_COPY)
     )
       return assignment;
   }
@@ -53,10 +52,4 @@ function copiesRun(assignment: Assignment): number {
     (sum, { segments, to }) => sum + ((segments?.length ?? Infinity) - 1) * indexes.weightOf(to.slotIndex),
     0,
   );
-}
-
-function instructionsRun(indexes: SlotIndexes): number {
-  let sum = 0;
-  for (let slotIndex = 0; slotIndex < indexes.count; slotIndex++) sum += indexes.weightOf(slotIndex);
-  return sum;
 }

@@ -14,7 +14,9 @@ import type { View } from "../analysis/view.ts";
 import type { Web } from "../analysis/webs.ts";
 import type { AllocationRequest } from "../contract.ts";
 import type { SlotRegisters, Span } from "../slots/slot-registers.ts";
+import { NO_ACCESS } from "../spill/plan.ts";
 import { rematerializationOf } from "../spill/remat.ts";
+import { mergeNeighbours, withoutRepeats, type Move } from "../spill/transfers.ts";
 import type { Assignment, SplitInterval, UsePoint } from "./assignment.ts";
 import { effectsAt } from "./split.ts";
 
@@ -69,20 +71,32 @@ export function splitCode(
   request: AllocationRequest,
 ): SplitCode {
   const { view } = assignment.problem;
-  const { subranges } = view;
+  const { subranges, events } = view;
   const insertions = new Insertions();
-  const span = (subrange: number): Span => ({
-    value: subranges.value(subrange),
-    offset: subranges.offset(subrange),
-    width: subranges.width(subrange),
-  });
   const operand = (subrange: number, unit: number, flags: number): RegisterOperand =>
     physical(
       registerAt(view, unit, Math.min(subranges.width(subrange), subranges.value(subrange).class.width)),
       flags,
     );
-  const atUse = (subrange: number, { base }: UsePoint, flags: number): RegisterOperand =>
-    operand(subrange, base + subranges.offset(subrange), flags);
+  const atUse = ({ value, offset, width }: Span, { base }: UsePoint, flags: number): RegisterOperand =>
+    physical(registerAt(view, base + offset, Math.min(width, value.class.width)), flags);
+  // Only the parts of one operand are known to be aligned as a tuple.
+  const moves = (use: UsePoint, moved: readonly number[]): Move[] => {
+    const transfers = moved.map((subrange) => ({
+      slotIndex: use.slotIndex,
+      subrange,
+      access:
+        use.accesses.find(
+          (each) => events.firstSubrange[each] <= subrange && subrange < events.endSubrange[each],
+        ) ?? NO_ACCESS,
+    }));
+    return mergeNeighbours(
+      view,
+      request,
+      withoutRepeats(transfers),
+      (first, other) => first.access === other.access,
+    );
+  };
 
   // Every write is stored if any read is reloaded. The stores that nothing reads are dropped with their slots.
   const intervals = splitIntervalsOf(assignment);
@@ -91,15 +105,14 @@ export function splitCode(
   const needless: number[] = [];
   for (const web of reloaded) {
     for (const use of assignment.usesOfWeb.get(web) ?? []) {
+      const stored: number[] = [];
       for (const subrange of effectsAt(assignment, web, use.slotIndex).writes) {
         const constant = constants.get(web)?.get(subrange);
-        if (!constant)
-          insertions.addBefore(
-            use.slotIndex + 1,
-            slots.store(web, span(subrange), atUse(subrange, use, USE)),
-          );
+        if (!constant) stored.push(subrange);
         else if (use.intervals.every(({ segments }) => !segments)) needless.push(constant.write);
       }
+      for (const move of moves(use, stored))
+        insertions.addBefore(use.slotIndex + 1, slots.store(web, move, atUse(move, use, USE)));
     }
   }
   for (const { subrange, segments = [] } of intervals) {
@@ -113,16 +126,19 @@ export function splitCode(
       insertions.addBefore(slotIndexAt(from.end), copy);
     }
   }
-  for (const { subrange, to, segments } of intervals) {
-    if (segments) continue;
-    const remat = constants.get(to.web)?.get(subrange)?.remat;
-    const result = atUse(subrange, to, DEF);
-    insertions.addBefore(
-      to.slotIndex,
-      remat
-        ? withOperands(remat, remat.operands.with(0, result))
-        : slots.reload(to.web, span(subrange), result),
-    );
+  for (const web of reloaded) {
+    for (const use of assignment.usesOfWeb.get(web) ?? []) {
+      const loaded: number[] = [];
+      for (const { subrange, to, segments } of use.intervals) {
+        if (segments || to !== use) continue;
+        const remat = constants.get(web)?.get(subrange)?.remat;
+        const result = operand(subrange, use.base + subranges.offset(subrange), DEF);
+        if (remat) insertions.addBefore(use.slotIndex, withOperands(remat, remat.operands.with(0, result)));
+        else loaded.push(subrange);
+      }
+      for (const move of moves(use, loaded))
+        insertions.addBefore(use.slotIndex, slots.reload(web, move, atUse(move, use, DEF)));
+    }
   }
   return { insertions, needless };
 }

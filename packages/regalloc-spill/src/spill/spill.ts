@@ -23,13 +23,15 @@ import { partOf, SlotRegisters } from "../slots/slot-registers.ts";
 import { clockOf } from "./clock.ts";
 import { planSpills } from "./evict.ts";
 import { NextUses } from "./next-use.ts";
-import type { SpillFacts, SpillPlan } from "./plan.ts";
+import { NO_ACCESS, type SpillFacts, type SpillPlan, type Transfer } from "./plan.ts";
 import { findRematerializations } from "./remat.ts";
 import { placeStores } from "./stores.ts";
 import { mergeNeighbours, withoutRepeats, type Move } from "./transfers.ts";
 
 export interface Spilled<Info> extends Pick<Selection, "isCached"> {
   readonly fn: MachineFunction<Info>;
+  /** How many registers the added code moves, as the function runs. */
+  readonly traffic: number;
 }
 
 export function spill<Info>(
@@ -60,7 +62,9 @@ export function spill<Info>(
   for (const access of plan.deferredWrites) {
     replacements.set(access, instruction("IMPLICIT_DEF", [view.events.operands[access]]));
   }
+  let traffic = 0;
   const emit = (move: Move, isReload: boolean, write: (register: RegisterOperand) => Instruction): void => {
+    traffic += (move.width / request.pool.bank.registerWidth) * view.indexes.weightOf(move.slotIndex);
     const served = isReload ? move.slotIndex : move.slotIndex - 1;
     const direct = physicalPartner(facts, served, move, isReload);
     if (direct) replacements.set(view.events.firstAccess[served], write(direct));
@@ -73,14 +77,16 @@ export function spill<Info>(
     }
   };
 
-  for (const move of mergeNeighbours(
-    facts,
-    request.pool,
-    withoutRepeats(placeStores(facts, plan, reloads)),
-  )) {
+  // Stores and reloads for different operands are worth merging only where each is slow.
+  const canShare = (first: Transfer, other: Transfer): boolean =>
+    !remats[other.subrange] &&
+    (facts.clock !== undefined || (first.access === other.access && first.access !== NO_ACCESS));
+  const merged = (transfers: readonly Transfer[]): Move[] =>
+    mergeNeighbours(view, request, withoutRepeats(transfers), canShare);
+  for (const move of merged(placeStores(facts, plan, reloads))) {
     emit(move, false, (source) => slots.store(move.value, move, source));
   }
-  for (const move of mergeNeighbours(facts, request.pool, withoutRepeats(reloads))) {
+  for (const move of merged(reloads)) {
     const remat = remats[move.subrange];
     emit(move, true, (to) =>
       remat ? withOperands(remat, remat.operands.with(0, to)) : slots.reload(move.value, move, to),
@@ -88,6 +94,7 @@ export function spill<Info>(
   }
   return {
     fn: slots.declareIn(rebuild(fn, view, insertions, (each, access) => replacements.get(access) ?? each)),
+    traffic,
     isCached: cached.size === 0 ? undefined : among(view.subranges, cached),
   };
 }

@@ -1,8 +1,8 @@
 /** From transfers of single subranges to the instructions that make them. */
 import type { View } from "../analysis/view.ts";
-import type { RegisterPool } from "../contract.ts";
+import type { AllocationRequest } from "../contract.ts";
 import type { Span } from "../slots/slot-registers.ts";
-import { NO_ACCESS, type SpillFacts, type Transfer } from "./plan.ts";
+import type { Transfer } from "./plan.ts";
 
 /** What one instruction stores, reloads or computes again, just before a slot index. */
 export interface Move extends Span {
@@ -22,23 +22,23 @@ export function withoutRepeats(transfers: readonly Transfer[]): Transfer[] {
 
 /** The transfers, which are in order, as the fewest aligned spans that the target can move. */
 export function mergeNeighbours(
-  { view: { fn, subranges }, remats, mergedWidths, clock }: SpillFacts,
-  pool: RegisterPool,
+  { fn, subranges }: View,
+  { pool, mergedSpillWidths }: AllocationRequest,
   transfers: readonly Transfer[],
+  canShare: (first: Transfer, other: Transfer) => boolean,
 ): Move[] {
   const moves: Move[] = [];
   for (let first = 0; first < transfers.length;) {
-    const { slotIndex, subrange, access } = transfers[first];
+    const { slotIndex, subrange } = transfers[first];
     const value = subranges.value(subrange);
     const offset = subranges.offset(subrange);
     const joins = (ahead: number): boolean => {
       const other = transfers.at(first + ahead);
       return (
         other?.slotIndex === slotIndex &&
-        (clock !== undefined || (other.access === access && access !== NO_ACCESS)) &&
         other.subrange === subrange + ahead &&
         subranges.value(other.subrange) === value &&
-        !remats[other.subrange]
+        canShare(transfers[first], other)
       );
     };
     let run = 0;
@@ -48,7 +48,7 @@ export function mergeNeighbours(
       width <= run * value.subrangeWidth &&
       offset % pool.alignment(width) === 0 &&
       (width === value.width || fn.target.registers.partAt(offset, width) !== undefined);
-    const width = mergedWidths.find(fits) ?? value.subrangeWidth;
+    const width = mergedSpillWidths.find(fits) ?? value.subrangeWidth;
     moves.push({ slotIndex, subrange, value, offset, width });
     first += width / value.subrangeWidth;
   }
