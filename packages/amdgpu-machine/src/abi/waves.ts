@@ -59,20 +59,28 @@ export function wavesAllowedByGroups(fn: MachineFunction, ldsBytes: number): num
   return Math.max(1, Math.min(waveSlots(target), Math.ceil(waves / host.executionUnits)));
 }
 
-const knownWaves = new WeakMap<MachineFunction["ir"], { readonly target: Target; readonly waves: Range }>();
+interface KnownWaves {
+  readonly target: Target;
+  readonly ldsSize: number;
+  readonly waves: Range;
+}
+
+const knownWaves = new WeakMap<MachineFunction["ir"], KnownWaves>();
 
 /** The waves on an execution unit that the function must allow, and the most that it wants. */
-export function wavesPerUnit(fn: MachineFunction): Range {
+export function wavesPerUnit(fn: MachineFunction<{ readonly ldsSize: number }>): Range {
+  const { ldsSize } = fn.info;
   let known = knownWaves.get(fn.ir);
-  if (known?.target !== fn.target)
-    knownWaves.set(fn.ir, (known = { target: fn.target, waves: findWaves(fn) }));
+  if (known?.target !== fn.target || known.ldsSize !== ldsSize)
+    knownWaves.set(fn.ir, (known = { target: fn.target, ldsSize, waves: findWaves(fn, ldsSize) }));
   return known.waves;
 }
 
-function findWaves(fn: MachineFunction): Range {
+function findWaves(fn: MachineFunction, ldsSize: number): Range {
   const target = amdgpu(fn);
   const slots = waveSlots(target);
-  const max = wavesAllowedByGroups(fn, rangeAttribute(fn, "amdgpu-lds-size", Infinity)?.min ?? 0);
+  // llc adds the attribute when it lays out the LDS, so IR that has not been through llc has none.
+  const max = wavesAllowedByGroups(fn, rangeAttribute(fn, "amdgpu-lds-size", Infinity)?.min ?? ldsSize);
   // One whole work-group must fit.
   const min = Math.min(max, Math.ceil(wavesPerGroup(fn).max / groupHost(target).executionUnits));
   const asked = rangeAttribute(fn, "amdgpu-waves-per-eu", slots);
