@@ -9,10 +9,14 @@ import { reduceStrength } from "./optimize/arithmetic.ts";
 import { simplifyBlocks } from "./optimize/blocks.ts";
 import { markUnclobberedLoads } from "./optimize/clobbers.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
+import { dropUnusedChannels } from "./optimize/memory/channels.ts";
+import { mergeNarrowAccesses } from "./optimize/memory/merging.ts";
+import { extendLoads, narrowLoads } from "./optimize/memory/narrowing.ts";
 import { hoistInvariants, sinkToUses } from "./optimize/motion.ts";
 import { numberValues } from "./optimize/numbering.ts";
 import { pairHalves } from "./optimize/pair-halves.ts";
 import { joinTuplePhis } from "./optimize/tuple-phis.ts";
+import { foldDppMoves } from "./select/dpp.ts";
 
 /** Unlike a pass over MIR, it changes its function in place, and a run cannot stop after it. */
 export interface GraphPass {
@@ -24,10 +28,14 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "promote-variables": promoteVariables,
   "simplify-blocks": tidy,
   "remove-freezes": removeFreezes,
+  "narrow-loads": narrowLoads,
   "join-tuple-phis": joinTuplePhis,
   "number-values": numberAlongDominators,
   "reduce-strength": reduceStrength,
   "pair-halves": pairHalves,
+  "merge-narrow-accesses": mergeAccesses,
+  "drop-unused-channels": dropUnusedChannels,
+  "fold-dpp-moves": foldDppMoves,
   "move-code": moveCode,
   "mark-unclobbered-loads": markUnclobberedLoads,
   "structure-control-flow": lowerControlFlow,
@@ -42,6 +50,14 @@ function tidy(graph: Graph): void {
 
 function numberAlongDominators(graph: Graph): void {
   numberValues(graph, dominators(graph.controlFlow()));
+}
+
+function mergeAccesses(graph: Graph): void {
+  if (mergeNarrowAccesses(graph)) {
+    numberValues(graph, dominators(graph.controlFlow()), false);
+    tidy(graph);
+  }
+  extendLoads(graph);
 }
 
 function moveCode(graph: Graph): void {

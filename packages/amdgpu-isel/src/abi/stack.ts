@@ -24,6 +24,11 @@ export class Stack {
     return this.build.stackAddress(stackSlot(id), alignment);
   }
 
+  /** Names another alloca that lives in the last object. It is an object of no size, which no instruction uses. */
+  addSharer(name?: string, debug?: DebugVariable): void {
+    this.objects.push({ ...IN_MEMORY, id: this.objects.length, size: 0, alignment: 1, name, debug });
+  }
+
   /** The address of something that the caller has put in the argument area. */
   addArgument(offset: number, size: number, isImmutable: boolean): Node {
     const id = this.fixedObjects.length;

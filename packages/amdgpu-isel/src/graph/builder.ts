@@ -79,18 +79,21 @@ export class Builder extends ValueBuilder {
   load(address: Node, access: Access): Node {
     const isOrdered = access.atomicity !== undefined || access.flags.includes("volatile");
     const bits = access.bytes * BYTE;
-    const node = this.withEffect("load", Math.max(bits, DWORD), [address], isOrdered ? "clobbers" : "pinned");
+    const node = this.graph.createNode("load", "bits", Math.max(bits, DWORD), [address]);
+    node.effect = isOrdered ? "clobbers" : "pinned";
     node.access = access;
     if (bits < DWORD) {
       node.zeros = access.signed ? 0 : -1 << bits;
       node.signBits = DWORD - bits + (access.signed ? 1 : 0);
     }
-    return node;
+    return this.append(node);
   }
 
   /** Fewer than 4 bytes come from the low end of 32 bits. */
-  store(address: Node, value: Node, access: Access): void {
-    this.withEffect("store", 0, [address, value], "clobbers").access = access;
+  store(address: Node, value: Node, access: Access): Node {
+    const node = this.withEffect("store", 0, [address, value], "clobbers");
+    node.access = access;
+    return node;
   }
 
   /** Does `access.operation`, and gives what was there before. `expected` is for `cmpxchg`. */

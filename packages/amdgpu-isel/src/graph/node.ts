@@ -61,6 +61,8 @@ export interface Access {
   readonly object?: number;
   /** Set by `optimize` if the kernel cannot have written what a load reads. */
   readonly isUnclobbered?: boolean;
+  /** Whether a `freeze` counts on a load to give one plain value, whatever was stored. */
+  readonly isFrozen?: boolean;
 }
 
 /** One operand of inline assembly. Outputs come first; each `reguse` takes the node's next input. */

@@ -92,7 +92,11 @@ export class ValueBuilder {
   /** One plain value, even if its input is poison or undefined. No rule looks through it, and `optimize` takes it out. */
   freeze(value: Node): Node {
     if (value.op === "undefined") return this.zero(value.bits);
-    if (value.op === "constant" || value.op === "liveIn" || value.op === "load") return value;
+    if (value.op === "constant" || value.op === "liveIn") return value;
+    if (value.op === "load" && value.access) {
+      value.access = { ...value.access, isFrozen: true };
+      return value;
+    }
     return this.add(this.graph.createNode("freeze", "bits", value.bits, [value]));
   }
 

@@ -2,8 +2,8 @@
  * Finds the loads of global memory that may go through the scalar cache, which no store or acquire updates.
  *
  * Invariant: no write that a marked load must see has happened since the kernel began. Each block gets a
- * set of the objects that may have been written on some way to it. The set is 31 bits, which objects
- * share; a store to an unknown place sets them all, and so does an acquire from beyond the work-group.
+ * set of the objects that may have been written on some way to it. The `noalias` arguments share 30
+ * bits, and all other memory has one. A call sets them all, and so does an acquire from beyond the work-group.
  * The work-group's other waves run this same code. So an acquire from them adds only what is in the set
  * at some place where waves synchronize, which a first walk finds.
  */
@@ -12,7 +12,8 @@ import type { Atomicity } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { Access, Block, Node } from "../graph/node.ts";
 
-const OBJECT_BITS = 31;
+const OBJECT_BITS = 30;
+const OTHER_MEMORY = 1 << OBJECT_BITS;
 const ANYTHING = -1;
 
 const BARRIER = /^(S|WAVE)_BARRIER/;
@@ -60,7 +61,7 @@ function walk(
 }
 
 function objectsOf({ object }: Access): number {
-  return object === undefined ? ANYTHING : 1 << (object % OBJECT_BITS);
+  return object === undefined ? OTHER_MEMORY : 1 << (object % OBJECT_BITS);
 }
 
 function isBarrier({ effect, machine }: Node): boolean {

@@ -32,6 +32,7 @@ export function removeFreezes(graph: Graph): void {
   const zeroOf = zerosAtEntry(graph);
   const sources = new Set(freezes);
   for (const node of sources) {
+    if (node.access) node.access = { ...node.access, isFrozen: true };
     if (node.access || node.effect === "clobbers") continue;
     node.flags &= ~PROMISES;
     node.inputs.forEach((input, place) => {

@@ -14,13 +14,15 @@ import { isCommutative } from "../graph/operations.ts";
 import { separateOffset, widenConstantLoad } from "./addresses.ts";
 import { removeIfTrivial } from "./blocks.ts";
 import { findWholeUses, lowHalfOnly } from "./low-halves.ts";
+import { Forwarding } from "./memory/forwarding.ts";
 
 const HASH_MULTIPLIER = 0x01000193;
 /** Keys stay small integers, which a map holds without boxing. */
 const HASH_MASK = 0x3fffffff;
 
-export function numberValues(graph: Graph, tree: DominatorTree): void {
-  const build = new NumberingBuilder(graph, tree);
+/** Only the first run moves constants out of addresses. */
+export function numberValues(graph: Graph, tree: DominatorTree, isFirst = true): void {
+  const build = new Revisitor(graph, tree, isFirst);
   const isUsedWhole = findWholeUses(graph, tree);
   for (const index of tree.preorder) {
     const block = (build.block = graph.blocks[index]);
@@ -28,6 +30,7 @@ export function numberValues(graph: Graph, tree: DominatorTree): void {
     block.phis = block.phis.filter((phi) => !removeIfTrivial(phi));
     block.phis.forEach(inferPhiBits);
     block.nodes = [];
+    build.forwarding.enter(block);
     for (const node of nodes) build.revisit(node, isUsedWhole[node.id] === 0);
   }
 }
@@ -35,49 +38,12 @@ export function numberValues(graph: Graph, tree: DominatorTree): void {
 export class NumberingBuilder extends Builder {
   /** By hash. Of two different values with one hash, only the later is remembered. */
   private readonly known = new Map<number, Node>();
-  private readonly results = new Map<Node, (Node | undefined)[]>();
 
   constructor(
     graph: Graph,
     protected readonly tree: DominatorTree,
   ) {
     super(graph, graph.blocks[0]);
-  }
-
-  revisit(node: Node, isOnlyLowUsed: boolean): void {
-    const { inputs } = node;
-    for (let place = 0; place < inputs.length; place++) {
-      if (!inputs[place].replacement) continue;
-      inputs[place] = resolve(inputs[place]);
-      node.isStale = true;
-    }
-    this.origin = node.origin;
-    const same = (isOnlyLowUsed ? lowHalfOnly(this, node) : undefined) ?? this.equivalent(node);
-    if (same !== node) replace(node, same);
-  }
-
-  private equivalent(node: Node): Node {
-    if (node.access && !node.machine) return this.revisitAccess(node);
-    if (node.effect !== "none") return this.append(node);
-    if (node.op === "result") return this.revisitResult(node);
-    return mayBeSimpler(node) ? this.add(node) : this.append(node);
-  }
-
-  /** An instruction writes each result to one register, so that has one node, in the instruction's block. */
-  private revisitResult(node: Node): Node {
-    const [machine] = node.inputs;
-    const results = this.results.get(machine) ?? [];
-    this.results.set(machine, results);
-    const earlier = results.at(node.value);
-    if (earlier) return earlier;
-    node.block = machine.block;
-    node.block?.nodes.push(node);
-    return (results[node.value] = node);
-  }
-
-  private revisitAccess(node: Node): Node {
-    separateOffset(this, node);
-    return widenConstantLoad(this, node, (load) => this.append(load)) ?? this.append(node);
   }
 
   /** Lets a node that is already in its block stand for later ones with its value. */
@@ -103,6 +69,60 @@ export class NumberingBuilder extends Builder {
     }
     this.known.set(key, node);
     return super.append(node);
+  }
+}
+
+/** Puts the old nodes back, or finds what can stand for them. */
+class Revisitor extends NumberingBuilder {
+  readonly forwarding = new Forwarding(this, this.tree);
+  private readonly results = new Map<Node, (Node | undefined)[]>();
+
+  constructor(
+    graph: Graph,
+    tree: DominatorTree,
+    private readonly isFirst: boolean,
+  ) {
+    super(graph, tree);
+  }
+
+  revisit(node: Node, isOnlyLowUsed: boolean): void {
+    const { inputs } = node;
+    for (let place = 0; place < inputs.length; place++) {
+      if (!inputs[place].replacement) continue;
+      inputs[place] = resolve(inputs[place]);
+      node.isStale = true;
+    }
+    this.origin = node.origin;
+    const same = (isOnlyLowUsed ? lowHalfOnly(this, node) : undefined) ?? this.equivalent(node);
+    if (same !== node) replace(node, same);
+  }
+
+  private equivalent(node: Node): Node {
+    if (node.access && !node.machine) return this.revisitAccess(node);
+    if (node.effect !== "none") return this.forwarding.visit(node) ?? this.append(node);
+    if (node.op === "result") return this.revisitResult(node);
+    return mayBeSimpler(node) ? this.add(node) : this.append(node);
+  }
+
+  /** An instruction writes each result to one register, so that has one node, in the instruction's block. */
+  private revisitResult(node: Node): Node {
+    const [machine] = node.inputs;
+    const results = this.results.get(machine) ?? [];
+    this.results.set(machine, results);
+    const earlier = results.at(node.value);
+    if (earlier) return earlier;
+    node.block = machine.block;
+    node.block?.nodes.push(node);
+    return (results[node.value] = node);
+  }
+
+  private revisitAccess(node: Node): Node {
+    if (this.isFirst) separateOffset(this, node);
+    return (
+      widenConstantLoad(this, node, (load) => this.append(load)) ??
+      this.forwarding.visit(node) ??
+      this.append(node)
+    );
   }
 }
 

@@ -139,5 +139,6 @@ function isScalarLoad(target: AmdgpuTarget, { access, divergent, effect }: Node)
   if (!isConstant && !(addressSpace === AddressSpace.Global && isUnchanged && effect !== "clobbers"))
     return false;
   if (bytes >= DWORD_BYTES) return alignment >= DWORD_BYTES;
-  return alignment >= bytes && target.hasOpcode("S_LOAD_U8_IMM");
+  // A CPU without narrow scalar loads reads the whole dword, which a volatile load must not.
+  return alignment >= bytes && (effect !== "clobbers" || target.hasOpcode("S_LOAD_U8_IMM"));
 }

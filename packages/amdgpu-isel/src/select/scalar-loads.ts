@@ -11,7 +11,12 @@ import { definition } from "./values.ts";
 
 const TRIPLE_BYTES = 12;
 
-export function selectScalarLoad(selection: Selection, node: Node, { bytes }: Access): void {
+export function selectScalarLoad(selection: Selection, node: Node, access: Access): void {
+  const { bytes } = access;
+  if (bytes < DWORD_BYTES && !selection.target.hasOpcode("S_LOAD_U8_IMM")) {
+    selection.alias(node, cutFromDword(selection, node, access));
+    return;
+  }
   if (bytes !== TRIPLE_BYTES || selection.has("S_LOAD_DWORDX3_IMM")) {
     loadBytes(selection, node, node, 0, bytes);
     return;
@@ -22,6 +27,21 @@ export function selectScalarLoad(selection: Selection, node: Node, { bytes }: Ac
     return result;
   });
   selection.values.sequence(definition(selection.registers.of(node)), dwords, false);
+}
+
+/** Reads the aligned dword that a byte or a half is in. */
+function cutFromDword(selection: Selection, node: Node, access: Access): Node {
+  const { build } = selection;
+  const { bytes, alignment, signed = false } = access;
+  const address = build.op("add", "i64", [
+    wideBase(selection, node),
+    build.widen(build.constant(node.value), true),
+  ]);
+  const whole = { ...access, bytes: DWORD_BYTES, alignment: DWORD_BYTES, signed: undefined };
+  if (alignment >= DWORD_BYTES) return build.extend(build.load(address, whole), bytes * BYTE, signed);
+  const low = build.part(address, 0);
+  const dword = build.load(build.pack([build.int("and", low, -DWORD_BYTES), build.part(address, 1)]), whole);
+  return build.extend(build.int("lshr", dword, build.int("mul", low, BYTE)), bytes * BYTE, signed);
 }
 
 function loadBytes(selection: Selection, node: Node, result: Node, start: number, bytes: number): void {

@@ -61,6 +61,37 @@ function uniformReductions() {
   );
 }
 
+/** Every lane is active, and `old` is what a lane gets that the move leaves out. */
+function dppUsers() {
+  const users = [
+    ["add i32 %moved, %x", 0],
+    ["sub i32 %moved, %x", 0],
+    ["sub i32 %x, %moved", 0],
+    ["and i32 %x, %moved", -1],
+    ["call i32 @llvm.smin(i32 %x, i32 %moved)", 2 ** 31 - 1],
+    ["call i32 @llvm.umax(i32 %x, i32 %moved)", 0],
+  ];
+  const settings = [
+    "15, i32 15, i1 false",
+    "15, i32 15, i1 true",
+    "10, i32 7, i1 false",
+    "5, i32 15, i1 true",
+  ];
+  return users.flatMap(([user, identity], which) =>
+    [identity, 77, "%x"].map((old) => {
+      const steps = settings.map(
+        (
+          masks,
+          n,
+        ) => `%moved${n} = call i32 @llvm.amdgcn.update.dpp(i32 ${old}, i32 %x, i32 ${0x112}, i32 ${masks})
+        %v${n} = ${user.replace("%moved", `%moved${n}`)}
+        %r${n} = insertelement <4 x i32> ${n ? `%r${n - 1}` : "poison"}, i32 %v${n}, i32 ${n}`,
+      );
+      return kernel(`dpp.${which}.${old}`, `${steps.join("\n")}\nstore <4 x i32> %r3, ${GLOBAL} %out`);
+    }),
+  );
+}
+
 export function waveCases() {
-  return [...atomics(), ...uniformReductions()];
+  return [...atomics(), ...uniformReductions(), ...dppUsers()];
 }

@@ -1,4 +1,4 @@
-/** Finds the source variables that live in a stack object of their own. */
+/** Finds the source variables that live in a stack object. One of no size stands for a variable in the object before it. */
 import { plainFragment, type Fragment } from "@wavesmith/amdgpu-machine";
 import type { IrDebugRecord } from "@wavesmith/llvm-ir";
 import type { StackObject } from "@wavesmith/mir-core";
@@ -22,7 +22,11 @@ export function stackVariables(
     lookUp(declares, key, () => []).push(record);
   }
   const found = new Map<Variable, OnStack>();
-  for (const { debug, offset: address, size } of stack) {
+  let home: StackObject | undefined;
+  for (const object of stack) {
+    if (object.size > 0 || object.type !== "default") home = object;
+    const { debug } = object;
+    const { offset: address, size } = home ?? object;
     const matches = debug && declares.get([debug.variable, debug.location].join());
     // Several objects of one variable are not told apart.
     if (matches?.length !== 1 || size === 0 || address < 0) continue;

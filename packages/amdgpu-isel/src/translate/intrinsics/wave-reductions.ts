@@ -7,7 +7,7 @@ import { DWORD, QWORD } from "../../graph/operations.ts";
 import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { repeat } from "../structures.ts";
-import { activeMask, countLanes, laneBit, lowestLane, PER_LANE, readLane, UNIFORM } from "../wave/lanes.ts";
+import { activeMask, countLanes, instruction, PER_LANE, readLane, UNIFORM } from "../wave/lanes.ts";
 import { canScan, Combiner, type Combination } from "../wave/scans.ts";
 import {
   dwordsOfValue,
@@ -32,9 +32,10 @@ function foldLanes(
   const size = build.target.waveSize;
   const type = size === QWORD ? "i64" : "i32";
   return repeat(build, [start, activeMask(build)], ([sum, left]) => {
-    const lane = lowestLane(build, left);
+    const lane = instruction(build, `S_FF1_I32_B${size}`, [left]);
     const term = readLane(build, value, lane);
-    const rest = build.op("and", type, [left, build.not(laneBit(build, lane))]);
+    const bit = build.op("shl", type, [size === QWORD ? build.bigConstant(1n) : build.constant(1), lane]);
+    const rest = build.op("and", type, [left, build.not(bit)]);
     return { next: [combine(sum, term, lane), rest], again: build.op("ne", type, [rest, build.zero(size)]) };
   })[0];
 }
@@ -52,7 +53,7 @@ function reduction(op: Combination, isDifference = false): Intrinsic {
     const scans = canScan(target) && (op !== "fadd" || immediateOf(context, call, 1) === BY_DPP);
     const standIn = build.machine("COPY", [operand], { ...UNIFORM, results: [bits] });
     const total = context.defer(standIn, ({ inputs: [value], isUniform: [isUniform] }) => {
-      if (isUniform) return combiner.repeated(value, () => countLanes(build, activeMask(build)));
+      if (isUniform) return combiner.repeated(value, () => countLanes(build));
       if (scans) return combiner.scan(value, false).total;
       return foldLanes(build, value, combiner.identity, (sum, term) => combiner.apply(sum, term));
     });

@@ -1,12 +1,14 @@
 /** Decides where each alloca lives: in registers if every use of it is known and it fits, and otherwise on the stack. */
 import { AddressSpace, DWORD_BYTES, registerBudget } from "@wavesmith/amdgpu-machine";
 import { IrFlag, type IrBody, type IrInstruction, type IrType } from "@wavesmith/llvm-ir";
+import type { DebugVariable } from "@wavesmith/mir-core";
 import { BYTE, DWORD, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { declaredVariables } from "../debug-info.ts";
 import { MAX_TUPLE_DWORDS } from "../indexing.ts";
 import { resize } from "../widths.ts";
 import { Cells, offsetsAt, type Positions } from "./cells.ts";
+import { groupByLifetimes, type Sized } from "./lifetimes.ts";
 import { signedConstant } from "./offsets.ts";
 import type { Derivation, Root } from "./provenance.ts";
 
@@ -15,6 +17,11 @@ const MAX_INDEXED_BYTES = MAX_TUPLE_DWORDS * DWORD_BYTES;
 /** An array that is indexed stays whole in its registers, so all such arrays together get only this share of them. */
 const INDEXED_SHARE = 1 / 4;
 const MAX_OBJECT_BYTES = 2 ** 30;
+
+interface OnStack extends Sized {
+  readonly alignment: number;
+  readonly debug: DebugVariable | undefined;
+}
 
 /** Where an access with this alignment may be. */
 export function positionsOf({ root, offset, stride }: Derivation, alignment: number): Positions {
@@ -29,6 +36,7 @@ export function placeAllocas(context: Context, body: IrBody): void {
   const allocas = body.blocks[0].instructions.filter(({ opcode }) => opcode === "alloca");
   if (allocas.length === 0) return;
   const variables = declaredVariables(body);
+  const onStack: OnStack[] = [];
   let indexedRoom = registerBudget(build.graph.fn).vgprs * DWORD_BYTES * INDEXED_SHARE;
   for (const alloca of allocas) {
     const count = alloca.operands.length === 0 ? 1 : signedConstant(alloca.operands[0]);
@@ -47,8 +55,14 @@ export function placeAllocas(context: Context, body: IrBody): void {
       context.values[alloca.id] = [build.constant(0)];
     } else {
       const alignment = Math.max(alignmentOf(context, alloca), size >= DWORD_BYTES ? DWORD_BYTES : 1);
-      context.values[alloca.id] = [abi.stack.addObject(size, alignment, alloca.name, debug)];
+      onStack.push({ alloca, size, alignment, debug });
     }
+  }
+  for (const [largest, ...others] of groupByLifetimes(body, context.provenance, onStack)) {
+    const alignment = others.reduce((most, each) => Math.max(most, each.alignment), largest.alignment);
+    const address = abi.stack.addObject(largest.size, alignment, largest.alloca.name, largest.debug);
+    for (const { alloca, debug } of others) abi.stack.addSharer(alloca.name, debug);
+    for (const { alloca } of [largest, ...others]) context.values[alloca.id] = [address];
   }
 }
 

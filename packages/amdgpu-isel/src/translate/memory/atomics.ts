@@ -136,8 +136,11 @@ class AtomicAccess {
   }
 
   private updatePrivately(change: (old: Node) => Node): Node {
-    const { context, place, bytes } = this;
-    const old = context.build.pack(loadBytes(context, place, 0, bytes));
+    const { context, place, bytes, instruction } = this;
+    const onlyStores = instruction.predicate === "xchg" && !context.isUsed(instruction);
+    const old = onlyStores
+      ? context.build.undefined(Math.max(bytes * BYTE, DWORD))
+      : context.build.pack(loadBytes(context, place, 0, bytes));
     storeBytes(context, place, 0, bytes, dwordsOf(context.build, change(old)));
     return old;
   }

@@ -2,6 +2,7 @@
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { alignmentAt } from "../../abi/memory.ts";
+import { WIDEST_ACCESS } from "../../graph/access-widths.ts";
 import type { Node } from "../../graph/node.ts";
 import { BYTE, DWORD, HALF, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
@@ -9,7 +10,7 @@ import { either, repeat } from "../structures.ts";
 import { resize } from "../widths.ts";
 import { arithmetic, constantOfWidth, convertAddress } from "./addresses.ts";
 import { signedConstant } from "./offsets.ts";
-import { loadBytes, placeOf, storeBytes, WIDEST_ACCESS, type MemoryPlace } from "./places.ts";
+import { loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 const MAX_UNROLLED_BYTES = 256;
 /** How much is read before it is written, which is how many registers a copy takes. */

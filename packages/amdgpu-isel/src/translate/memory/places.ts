@@ -3,18 +3,18 @@ import { AddressSpace, DWORD_BYTES, isKernel } from "@wavesmith/amdgpu-machine";
 import type { IrValue } from "@wavesmith/llvm-ir";
 import type { MemoryPointer } from "@wavesmith/mir-core";
 import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
+import { WIDEST_ACCESS, widestAccess } from "../../graph/access-widths.ts";
 import type { Access, Node } from "../../graph/node.ts";
 import { BYTE, DWORD } from "../../graph/operations.ts";
 import { BitString, dwordsOf, sliceBits } from "../bits.ts";
 import type { Address, Context } from "../context.ts";
-import { addressOf, arithmetic, convertAddress } from "./addresses.ts";
+import { addressOf, addressSpaceOf, arithmetic, convertAddress } from "./addresses.ts";
 import { positionsOf } from "./allocas.ts";
 import type { Cells, Positions } from "./cells.ts";
 import { splitFatPointer } from "../../abi/fat-pointers.ts";
 import { loadFrom, storeTo } from "./instructions.ts";
 import { powerOfTwoIn, type Derivation, type Root } from "./provenance.ts";
 
-export const WIDEST_ACCESS = 16;
 const THREE_DWORDS = 12;
 const SUPPORTED_SPACES: readonly number[] = [
   AddressSpace.Flat,
@@ -24,6 +24,8 @@ const SUPPORTED_SPACES: readonly number[] = [
   AddressSpace.Constant,
   AddressSpace.Private,
 ];
+
+const INFERRED_SPACES: readonly number[] = [AddressSpace.Global, AddressSpace.Local, AddressSpace.Private];
 
 /** Where a pointer points, with all that is known of the memory there. */
 export interface MemoryPlace {
@@ -52,7 +54,7 @@ export function placeOf(
   const derivation = context.provenance.of(pointer);
   const root = derivation?.root;
   const cells = root && context.promoted.get(root);
-  let { address, addressSpace } = at;
+  let { address, addressSpace } = root && !flags.includes("volatile") ? inSpaceOfRoot(context, at, root) : at;
   if (addressSpace === AddressSpace.Constant32) {
     address = convertAddress(context, { address, addressSpace }, AddressSpace.Constant, false);
     addressSpace = AddressSpace.Constant;
@@ -89,6 +91,17 @@ export function placeOf(
     phase: alignment >= DWORD_BYTES ? 0 : isPhased ? derivation.offset & (DWORD_BYTES - 1) : undefined,
     registers: cells && { cells, positions: positionsOf(derivation, stated) },
   };
+}
+
+/** A flat pointer is in the memory of its root, through phis and selects too. What the host passes is in global memory. */
+function inSpaceOfRoot(context: Context, at: Address, { value }: Root): Address {
+  if (at.addressSpace !== AddressSpace.Flat) return at;
+  const own = addressSpaceOf(value.type);
+  const isFromHost = own === AddressSpace.Flat && value.kind === "argument" && isKernel({ ir: context.fn });
+  const addressSpace = isFromHost ? AddressSpace.Global : own;
+  return INFERRED_SPACES.includes(addressSpace)
+    ? { address: convertAddress(context, at, addressSpace, false), addressSpace }
+    : at;
 }
 
 /** The offset says nothing of the alignment, as the buffer may start anywhere. */
@@ -134,29 +147,11 @@ export function accessOf(
   return { addressSpace, bytes, alignment: alignmentAt(alignment, offset), flags, pointer, object };
 }
 
-/** The most bytes that one instruction moves at this alignment. */
-function widestPiece({ target }: Context, addressSpace: number, alignment: number): number {
-  const allows = (feature: string): boolean => target.has("unaligned-access-mode") && target.has(feature);
-  if (addressSpace === AddressSpace.Local) {
-    if (alignment < DWORD_BYTES) return allows("unaligned-ds-access") ? DWORD_BYTES : alignment;
-    return Math.min(alignment, target.processor.addressing.widestLdsAccess);
-  }
-  const mayBeScratch = addressSpace === AddressSpace.Private || addressSpace === AddressSpace.Flat;
-  if (
-    alignment < DWORD_BYTES &&
-    !allows(mayBeScratch ? "unaligned-scratch-access" : "unaligned-buffer-access")
-  )
-    return alignment;
-  // A flat address may be in LDS, where this erratum spoils a wide access that is not aligned to its size.
-  if (addressSpace === AddressSpace.Flat && target.hasErratum("lds-misaligned-bug") && !target.has("cumode"))
-    return Math.min(Math.max(alignment, DWORD_BYTES), WIDEST_ACCESS);
-  return addressSpace === AddressSpace.Private && !target.usesFlatScratch
-    ? Math.min(alignment, DWORD_BYTES)
-    : WIDEST_ACCESS;
-}
-
 function pieceAt(context: Context, place: MemoryPlace, offset: number, left: number): number {
-  const most = Math.min(left, widestPiece(context, place.addressSpace, alignmentAt(place.alignment, offset)));
+  const most = Math.min(
+    left,
+    widestAccess(context.target, place.addressSpace, alignmentAt(place.alignment, offset)),
+  );
   if (
     most >= THREE_DWORDS &&
     most < WIDEST_ACCESS &&

@@ -8,7 +8,7 @@ import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
 import { either } from "../structures.ts";
 import type { Site } from "./deferred.ts";
-import { activeMask, countLanes, countLanesBelow, isLowestLane, readFirstLane } from "./lanes.ts";
+import { countLanes, countLanesBelow, isFirstLane, readFirstLane } from "./lanes.ts";
 import { canScan, Combiner, type Combination } from "./scans.ts";
 
 /** For each operation of `atomicrmw`, how two of its operands make one. */
@@ -41,11 +41,10 @@ export function updateOncePerWave(
     return perform(address, value);
 
   const combiner = new Combiner(build, combination, value.bits);
-  const mask = activeMask(build);
   const { total, below } = hasOneValue
-    ? { total: combiner.repeated(value, () => countLanes(build, mask)), below: undefined }
+    ? { total: combiner.repeated(value, () => countLanes(build)), below: undefined }
     : combiner.scan(value, site.isUsed);
-  const isLeader = isLowestLane(build, mask);
+  const isLeader = isFirstLane(build);
   const unset = build.undefined(value.bits);
   const [found] = either(
     build,
@@ -55,7 +54,7 @@ export function updateOncePerWave(
   );
   if (!site.isUsed) return unset;
   const old = readFirstLane(build, found);
-  const changed = change(old, below ?? combiner.repeated(value, () => countLanesBelow(build, mask)));
+  const changed = change(old, below ?? combiner.repeated(value, () => countLanesBelow(build)));
   // The leader has no lanes below it, and even the identity would quiet a NaN.
   const isExactForLeader = !combiner.isFloat && (below !== undefined || !combiner.isIdempotent);
   return isExactForLeader ? changed : build.select(isLeader, old, changed);

@@ -4,7 +4,7 @@ import type { Builder } from "../../graph/builder.ts";
 import { assumeAtMost } from "../../graph/known-bits.ts";
 import type { MachineOptions, Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
-import { BOOL, QWORD } from "../../graph/operations.ts";
+import { BOOL } from "../../graph/operations.ts";
 import { dwordsOf } from "../bits.ts";
 
 export const UNIFORM: MachineOptions = { effect: "pinned", divergence: "never" };
@@ -26,31 +26,23 @@ export function activeMask(build: Builder): Node {
   return instruction(build, `S_MOV_B${waveSize}`, [physical(exec)], UNIFORM);
 }
 
-export function lowestLane(build: Builder, mask: Node): Node {
-  return instruction(build, `S_FF1_I32_B${mask.bits}`, [mask]);
+/** The bool that holds in the lowest active lane. The scalar unit alone makes it. */
+export function isFirstLane(build: Builder): Node {
+  const { waveSize, exec } = build.target;
+  const lane = instruction(build, `S_FF1_I32_B${waveSize}`, [physical(exec)], UNIFORM);
+  return instruction(build, `S_LSHL_B${waveSize}`, [1, lane], { ...PER_LANE, results: [BOOL] });
 }
 
-/** The mask that has just this lane. */
-export function laneBit(build: Builder, lane: Node): Node {
-  return build.target.waveSize === QWORD
-    ? build.op("shl", "i64", [build.bigConstant(1n), lane])
-    : build.int("shl", 1, lane);
-}
-
-/** The bool that holds in the lowest lane of a mask. The scalar unit alone makes it. */
-export function isLowestLane(build: Builder, mask: Node): Node {
-  const bit = laneBit(build, lowestLane(build, mask));
-  return instruction(build, `S_MOV_B${mask.bits}`, [bit], { ...PER_LANE, results: [BOOL] });
-}
-
-export function countLanes(build: Builder, mask: Node): Node {
-  const count = instruction(build, `S_BCNT1_I32_B${mask.bits}`, [mask]);
-  assumeAtMost(count, mask.bits);
+export function countLanes(build: Builder): Node {
+  const { waveSize, exec } = build.target;
+  const count = instruction(build, `S_BCNT1_I32_B${waveSize}`, [physical(exec)], UNIFORM);
+  assumeAtMost(count, waveSize);
   return count;
 }
 
-/** For each lane, how many of a mask's lanes are below it. */
-export function countLanesBelow(build: Builder, mask: Node): Node {
+/** For each lane, how many active lanes are below it. */
+export function countLanesBelow(build: Builder): Node {
+  const mask = activeMask(build);
   const options = { effect: "none", divergence: "always" } as const;
   const count = dwordsOf(build, mask).reduce(
     (sum, dword, half) => instruction(build, `V_MBCNT_${half ? "HI" : "LO"}_U32_B32`, [dword, sum], options),
