@@ -25,6 +25,7 @@ import {
 import { withItem, type Subranges } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { conflict, describeAccess, Memory, type Access } from "../memory/access.ts";
+import { isHint, obeyHints } from "./hints.ts";
 import { Node, Value } from "./node.ts";
 import type { Region } from "./regions.ts";
 
@@ -102,8 +103,8 @@ export class GraphBuilder {
     this.values = new Array<Value | undefined>(subranges.count).fill(undefined);
   }
 
-  /** The nodes in their given order. */
-  build({ block, start, end, escaping }: Region): Node[] {
+  /** The nodes in their given order, as far as the hints allow. */
+  build({ block, start, end, escaping, hasHints }: Region): Node[] {
     this.valueSubranges = [];
     this.special = [];
     this.memories = new Map<number, MemoryHistory>();
@@ -113,7 +114,7 @@ export class GraphBuilder {
       if (!isDebug(instructions[at])) nodes.push(this.add(instructions[at], at));
     for (const subrange of escaping) this.valueOf(subrange).escapes = true;
     for (const subrange of this.valueSubranges) this.values[subrange] = undefined;
-    return nodes;
+    return hasHints ? obeyHints(this.target, nodes) : nodes;
   }
 
   private add(instruction: Instruction, index: number): Node {
@@ -131,7 +132,7 @@ export class GraphBuilder {
         if (readsValue(operand)) this.read(node, operand);
       } else if (operand.register !== exec) this.specialRegister(operand)?.read(node);
     }
-    if (opcode.mayLoad || opcode.mayStore || opcode.hasSideEffects) this.orderMemory(node);
+    if (opcode.mayLoad || opcode.mayStore || (opcode.hasSideEffects && !isHint(instruction))) this.orderMemory(node);
     for (let at = 0; at < defsEnd; at++) {
       const operand = operands[at];
       if (!isRegister(operand) || !isDef(operand)) continue;

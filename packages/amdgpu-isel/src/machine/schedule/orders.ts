@@ -79,8 +79,8 @@ function byLevel(nodes: readonly Node[], some: readonly Node[]): Node[] {
   return some.toSorted((a, b) => b.mark - a.mark);
 }
 
-/** The wanted nodes in their order, each just after whatever it still needs; then the rest. */
-function depthFirst(nodes: readonly Node[], wanted: readonly Node[]): Node[] {
+/** The wanted nodes in their order, each just after whatever it still needs; then the rest. Those placed are marked. */
+export function depthFirst(nodes: readonly Node[], wanted: Iterable<Node>): Node[] {
   const order: Node[] = [];
   for (const node of nodes) {
     node.mark = 0;
@@ -88,7 +88,7 @@ function depthFirst(nodes: readonly Node[], wanted: readonly Node[]): Node[] {
     if (node.before.length > 1) node.before.sort((a, b) => a.index - b.index);
   }
   const path: Node[] = [];
-  for (const root of wanted.concat(nodes)) {
+  const place = (root: Node): void => {
     if (!root.mark) path.push(root);
     for (let node = path.at(-1); node; node = path.at(-1)) {
       if (node.waiting === 0) {
@@ -100,7 +100,9 @@ function depthFirst(nodes: readonly Node[], wanted: readonly Node[]): Node[] {
       const needed = node.before[node.before.length - node.waiting--];
       if (!needed.mark) path.push(needed);
     }
-  }
+  };
+  for (const root of wanted) place(root);
+  nodes.forEach(place);
   return order;
 }
 

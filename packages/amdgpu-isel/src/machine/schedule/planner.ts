@@ -46,7 +46,7 @@ export class Planner {
 
   /** The units of VGPRs that a region needs, if it tries to keep to a limit. */
   need(region: Region, limit: Limit): number {
-    if (excess(region.peak, limit) <= excess(region.atEnd, limit)) return region.peak.vector;
+    if (isLeanEnough(region, limit)) return region.peak.vector;
     return this.nearest(region, limit)[0].peak.vector;
   }
 
@@ -76,9 +76,9 @@ export class Planner {
     return best;
   }
 
-  /** The given order if it keeps to the limit as well as the region's end does, or else those that come nearest. */
+  /** The best first. */
   private basesFor(region: Region, limit: Limit): BaseOrder[] {
-    if (excess(region.peak, limit) > excess(region.atEnd, limit)) return this.fitting(region, limit);
+    if (!isLeanEnough(region, limit)) return this.fitting(region, limit);
     return [{ places: undefined, peak: region.peak }];
   }
 
@@ -107,7 +107,7 @@ export class Planner {
     if (bases) return bases;
     const nodes = this.nodesOf(region);
     this.keep(region, nodes);
-    bases = [{ places: undefined, peak: region.peak }];
+    bases = [{ places: undefined, peak: region.hasHints ? measure(nodes, region.atEnd) : region.peak }];
     for (const order of leanerOrders(nodes))
       bases.push({ places: placesOf(order), peak: measure(order, region.atEnd) });
     this.bases.set(region, bases);
@@ -123,6 +123,11 @@ export class Planner {
     this.kept.set(region, nodes);
     this.nodesKept += nodes.length;
   }
+}
+
+/** Whether the given order keeps to the limit as well as the region's end does. */
+function isLeanEnough({ peak, atEnd, hasHints }: Region, limit: Limit): boolean {
+  return !hasHints && excess(peak, limit) <= excess(atEnd, limit);
 }
 
 function excess({ vector, scalar }: Pressure, limit: Pressure): number {

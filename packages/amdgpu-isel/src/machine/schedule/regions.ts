@@ -7,6 +7,7 @@ import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@
 import { LiveSet, type Liveness } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { isScalarClass } from "../code.ts";
+import { isHint } from "./hints.ts";
 import { Bank } from "./node.ts";
 
 /** Registers in use, in units. */
@@ -26,6 +27,8 @@ export interface Region {
   readonly peak: Pressure;
   /** The subranges that it names and that are live after it. */
   readonly escaping: readonly number[];
+  /** Whether it has hints, which may change its order and so its peak. */
+  readonly hasHints: boolean;
 }
 
 export interface Survey {
@@ -52,7 +55,7 @@ export function surveyRegions(fn: AmdgpuFunction, liveness: Liveness): Survey {
  */
 function isBoundary(target: AmdgpuTarget, instruction: Instruction): boolean {
   const opcode = target.describe(instruction.opcode);
-  if (opcode.hasSideEffects) return !MEMORY_BARRIERS.has(opcode.name);
+  if (opcode.hasSideEffects) return !MEMORY_BARRIERS.has(opcode.name) && !isHint(instruction);
   if (opcode.isTerminator || opcode.isCall || isInlineAsm(instruction) || isInsideBundle(instruction))
     return true;
   const { operands } = instruction;
@@ -118,11 +121,13 @@ class Walk implements Survey {
     this.escaping = [];
     let start = end;
     let length = 0;
+    let hasHints = false;
     for (; start > 0 && length < LONGEST_REGION; start--) {
       const each = instructions[start - 1];
       if (isDebug(each)) continue;
       if (isBoundary(this.target, each)) break;
       length++;
+      hasHints ||= isHint(each);
       this.stepBackward(start - 1, this.regions.length);
       peak.vector = Math.max(peak.vector, live.pressure(Bank.Vector));
       peak.scalar = Math.max(peak.scalar, live.pressure(Bank.Scalar));
@@ -136,7 +141,7 @@ class Walk implements Survey {
         atEnd,
         accumulatorsAtEnd,
         peak,
-        escaping: this.escaping,
+        hasHints, escaping: this.escaping,
       });
     return start;
   }
