@@ -12,6 +12,9 @@ import { removeFreezes } from "./optimize/freeze.ts";
 import { dropUnusedChannels } from "./optimize/memory/channels.ts";
 import { mergeNarrowAccesses } from "./optimize/memory/merging.ts";
 import { extendLoads, narrowLoads } from "./optimize/memory/narrowing.ts";
+import { hoistLoads } from "./optimize/load-motion/hoist.ts";
+import { sinkLdsReads } from "./optimize/load-motion/sink.ts";
+import { findSpans } from "./optimize/load-motion/spans.ts";
 import { hoistInvariants, sinkToUses } from "./optimize/motion.ts";
 import { numberValues } from "./optimize/numbering.ts";
 import { pairHalves } from "./optimize/pair-halves.ts";
@@ -37,6 +40,7 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "drop-unused-channels": dropUnusedChannels,
   "fold-dpp-moves": foldDppMoves,
   "move-code": moveCode,
+  "move-loads": moveLoads,
   "mark-unclobbered-loads": markUnclobberedLoads,
   "structure-control-flow": lowerControlFlow,
 };
@@ -65,4 +69,13 @@ function moveCode(graph: Graph): void {
   const loops = findLoops(cfg);
   hoistInvariants(graph, dominators(cfg), loops);
   sinkToUses(graph, cfg, loops);
+}
+
+function moveLoads(graph: Graph): void {
+  if (graph.blocks.length === 1) return;
+  const cfg = graph.controlFlow();
+  const tree = dominators(cfg);
+  const spans = findSpans(graph, cfg, tree);
+  sinkLdsReads(graph, spans);
+  hoistLoads(graph, spans, tree);
 }

@@ -21,6 +21,7 @@ export const GRAPH_PASSES = [
   "mark-unclobbered-loads",
   "reduce-strength",
   "move-code",
+  "move-loads",
   "structure-control-flow",
 ] as const;
 
