@@ -99,6 +99,8 @@ export {
 } from "./mir/assemble.ts";
 export { costOf, Unit, type Cost } from "./mir/cost.ts";
 export { areIndependent, mentions, reads, registerOf, writes } from "./mir/effects.ts";
+export { aliasScopesOf, type AliasScopes } from "./mir/alias-scopes.ts";
+export { wholeIr } from "./whole-ir.ts";
 export { isInvariant, isOrdered, MEMORY_BARRIERS } from "./mir/memory-order.ts";
 export { namedOperand, NO_OPERAND, type AmdgpuOpcode } from "./mir/opcode.ts";
 export { DWORD_BYTES, UNITS_PER_DWORD } from "./mir/registers.ts";

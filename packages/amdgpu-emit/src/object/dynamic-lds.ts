@@ -1,9 +1,8 @@
 /** Keeps llc from forgetting, when it resumes from MIR, that a kernel may ask for the size of dynamic LDS. */
-import { isKernel, LdsUses, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import { isKernel, LdsUses, type AmdgpuFunctionInfo, wholeIr } from "@wavesmith/amdgpu-machine";
 import type { MachineModule } from "@wavesmith/mir-core";
 import { printGlobal } from "@wavesmith/mir-core/internal";
 import { dynamicLdsMarker, usesDynamicLds } from "./hidden-arguments.ts";
-import { wholeIr } from "./module.ts";
 
 /** Without such a line there is no dynamic LDS, and no need to read the IR. */
 const EXTERNAL_LDS = /= external [\w ]*addrspace\(3\) global/;

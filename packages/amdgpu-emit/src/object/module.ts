@@ -1,7 +1,7 @@
 /** Writes a whole module: code, kernel descriptors, data, and the metadata note. */
 import {
   amdgpu,
-  AMDGPU_DATA_LAYOUT,
+  wholeIr,
   amdgpuTarget,
   AnnotationCheck,
   isKernel,
@@ -11,7 +11,7 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import { Refusals, unsupported } from "@wavesmith/diagnostics";
-import { parseIrModule, type IrModule, type ParsedModule } from "@wavesmith/llvm-ir";
+import type { ParsedModule } from "@wavesmith/llvm-ir";
 import type { Emitter, MachineModule, TargetChoice } from "@wavesmith/mir-core";
 import { DebugInfo } from "../dwarf/debug-info.ts";
 import { AssemblyOutput } from "./assembly-output.ts";
@@ -112,13 +112,4 @@ function targetWithoutCode(
   const functions = refusals.count > 0 ? [...ir.functions.values()] : [];
   const cpu = choice?.cpu ?? functions.find(({ isDeclaration }) => !isDeclaration)?.attributes["target-cpu"];
   return amdgpuTarget({ ...choice, cpu, triple: choice?.triple ?? ir.triple });
-}
-
-/** A module that was read from MIR has only a summary of its IR. */
-export function wholeIr({ ir, irText = "", irLine }: AmdgpuModule): ParsedModule {
-  return isParsed(ir) ? ir : parseIrModule(irText, { firstLine: irLine, dataLayout: AMDGPU_DATA_LAYOUT });
-}
-
-function isParsed(ir: IrModule): ir is ParsedModule {
-  return "symbols" in ir;
 }

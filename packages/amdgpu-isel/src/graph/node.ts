@@ -3,6 +3,7 @@ import type {
   Atomicity,
   DebugVariable,
   IrLocal,
+  MemoryAnnotation,
   MemoryPointer,
   Metadata,
   Operand,
@@ -151,6 +152,10 @@ export class Node {
   flags = 0;
   effect: Effect = "none";
   access: Access | undefined = undefined;
+  /** The alias scopes of the IR's access. They hold only while the node moves the bytes that it did at first. */
+  scopes:
+    { readonly annotations: readonly MemoryAnnotation[]; readonly bytes: number | undefined } | undefined =
+    undefined;
   machine: MachineDetail | undefined = undefined;
   /** For `liveIn`, `reserved` and `stackAddress`. */
   place: PhysicalRegister | StackOperand | undefined = undefined;

@@ -33,14 +33,14 @@ export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = inPassOrder([
 
 function pass(
   name: string,
-  change: (fn: AmdgpuFunction) => AmdgpuFunction,
+  change: Pass<AmdgpuFunctionInfo>["run"],
   expect?: (fn: AmdgpuFunction, pass: string) => void,
 ): Pass<AmdgpuFunctionInfo> {
   return {
     name,
-    run(fn) {
+    run(fn, context) {
       expect?.(fn, name);
-      return change(fn);
+      return change(fn, context);
     },
   };
 }

@@ -59,7 +59,7 @@ export function selectMachine(selection: Selection, node: Node): void {
     });
   };
   const defined = fixedResults?.map((each) => physical(each, Def)) ?? results.slice(0, explicitCount);
-  const memory = node.access ? memoryOperands(node, opcode) : undefined;
+  const memory = node.access || node.scopes ? memoryOperands(node, opcode) : undefined;
   const keepsScc = writes.includes(target.scc);
   selection.writer.write(opcode, defined, sources, { type, modifiers, memory, trailing, before, keepsScc });
 

@@ -1,13 +1,21 @@
-import type { AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
+import { AddressSpace, DWORD_BYTES, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import { type MemoryOperand } from "@wavesmith/mir-core";
 import { byteType } from "@wavesmith/mir-core/internal";
-import type { Node } from "../graph/node.ts";
+import type { Access, Node } from "../graph/node.ts";
 
 const NONE: readonly never[] = [];
+/** It reaches two memories, at places that only its scopes say anything of. */
+const COPY_TO_LDS: Access = {
+  addressSpace: AddressSpace.Flat,
+  bytes: DWORD_BYTES,
+  alignment: 1,
+  flags: NONE,
+};
 
 /** What MIR says after `::` of a node's access, or of `bytes` of it from `start` on. */
 export function memoryOperands(node: Node, opcode: AmdgpuOpcode, start = 0, bytes?: number): MemoryOperand[] {
-  const { access } = node;
+  const { scopes } = node;
+  const access = node.access ?? (scopes && COPY_TO_LDS);
   if (!access) return [];
   const base = node.machine ? undefined : node.inputs[0];
   const slot = base?.place && "kind" in base.place ? base.place : undefined;
@@ -19,11 +27,11 @@ export function memoryOperands(node: Node, opcode: AmdgpuOpcode, start = 0, byte
       stores: opcode.mayStore,
       flags: access.flags,
       atomicity: access.atomicity,
-      type: byteType(bytes ?? access.bytes),
+      type: node.access && byteType(bytes ?? access.bytes),
       pointer,
       offset: slot ? node.value + start : pointer ? 0 : start,
       baseAlignment: access.alignment,
-      annotations: NONE,
+      annotations: scopes && scopes.bytes === node.access?.bytes ? scopes.annotations : NONE,
       addressSpace: access.addressSpace,
     },
   ];

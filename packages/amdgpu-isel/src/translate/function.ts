@@ -21,6 +21,7 @@ import { describeValue, metadataText, notePieces } from "./debug-info.ts";
 import { translateLoad, translateStore } from "./memory/accesses.ts";
 import { placeAllocas, translateDynamicAlloca } from "./memory/allocas.ts";
 import { translateAtomicUpdate, translateCompareExchange, translateFence } from "./memory/atomics.ts";
+import { hasScopes, noteScopes } from "./memory/scopes.ts";
 import { Provenance } from "./memory/provenance.ts";
 import { mayChangeMode } from "./mode-changes.ts";
 import { isPacked } from "./packed-vectors.ts";
@@ -139,7 +140,10 @@ class BodyTranslator {
     for (let place = 0; place < last; place++) {
       const instruction = instructions[place];
       if (context.values[instruction.id]) continue;
+      const { block } = context.build;
+      const earlier = block.nodes.length;
       const value = this.translateOrStandIn(instruction, instructions[place + 1]);
+      if (hasScopes(instruction)) noteScopes(this.body, instruction, block.nodes.slice(earlier));
       if (!value) return;
       context.values[instruction.id] = value;
     }

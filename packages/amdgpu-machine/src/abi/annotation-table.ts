@@ -169,6 +169,7 @@ const METADATA: readonly AnnotationRow[] = [
     "it lets an atomic be one instruction",
     "amdgpu.ignore.denormal.mode amdgpu.no.fine.grained.memory amdgpu.no.remote.memory noalias.addrspace",
   ],
+  ["honoured", "it lets accesses change places", "alias.scope noalias"],
   ["honoured", "it fixes the address of a variable in LDS", "absolute_symbol"],
   [
     "honoured",
@@ -179,8 +180,8 @@ const METADATA: readonly AnnotationRow[] = [
   [
     "harmless",
     PROMISE,
-    `alias.scope align callback callees captures dereferenceable dereferenceable_or_null invariant.group
-    llvm.access.group llvm.mem.parallel_loop_access noalias nofree nonnull noundef range tbaa tbaa.struct
+    `align callback callees captures dereferenceable dereferenceable_or_null invariant.group
+    llvm.access.group llvm.mem.parallel_loop_access nofree nonnull noundef range tbaa tbaa.struct
     amdgpu.noclobber amdgpu.uniform`,
   ],
   [

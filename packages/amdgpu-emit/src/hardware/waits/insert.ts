@@ -6,6 +6,7 @@
  * together become one. Across a call the callee waits on entry and before it returns, for all but stores.
  */
 import {
+  aliasScopesOf,
   amdgpu,
   Counter,
   COUNTER_COUNT,
@@ -26,6 +27,7 @@ import { Space, spacesOf } from "../memory/spaces.ts";
 import { countersOf, Wait, type Counters } from "./counters.ts";
 import { Endings } from "./endings.ts";
 import { COUNTED_EVENTS, Event, LATE_READS, opcodeEvents, refineEvents, STORES } from "./events.ts";
+import { LdsCopies } from "./lds-copies.ts";
 import { Preheaders } from "./preheaders.ts";
 import { ScalarLoads } from "./scalar-loads.ts";
 import { ALL_ROWS, joinOutstanding, Resource, Scoreboard, type Outstanding } from "./scoreboard.ts";
@@ -33,7 +35,8 @@ import { refreshVccz } from "./vccz.ts";
 
 export const insertWaits: Pass<AmdgpuFunctionInfo> = {
   name: "si-insert-waitcnts",
-  run: (fn) => rewriteAlongFlow(fn, new WaitInserter(fn)),
+  run: (fn, { module }) =>
+    rewriteAlongFlow(fn, new WaitInserter(fn, new LdsCopies(fn, aliasScopesOf(module)))),
 };
 
 /** What an opcode waits for, other than its operands. */
@@ -106,7 +109,10 @@ class WaitInserter implements BlockRewriter<Outstanding> {
   private asker: Instruction | undefined;
   private out = new Listing();
 
-  constructor(fn: AmdgpuFunction) {
+  constructor(
+    fn: AmdgpuFunction,
+    private readonly ldsCopies: LdsCopies,
+  ) {
     const target = (this.target = amdgpu(fn));
     this.table = factTable(target);
     this.behaviours = behaviours(target);
@@ -240,7 +246,12 @@ class WaitInserter implements BlockRewriter<Outstanding> {
     )
       this.wait.limit(this.counters.counterOf[Counter.Scalar], 0);
     const reachesLds = opcode.is("countsLGKM") && (opcode.mayLoad || opcode.mayStore);
-    if (reachesLds && !copiesToLds && spacesOf(instruction) & Space.Lds)
+    if (
+      reachesLds &&
+      !copiesToLds &&
+      spacesOf(instruction) & Space.Lds &&
+      this.ldsCopies.mayReach(instruction)
+    )
       scoreboard.freeResource(Resource.Lds, ALL_ROWS, this.wait);
   }
 

@@ -100,7 +100,13 @@ function mergedMemory({ members, pairStride }: Merger, width: number): MemoryOpe
       flags: lowest.flags.filter((flag) => all.every(({ flags }) => flags.includes(flag))),
       type: { bits: width * UNIT_BITS, addressSpace: undefined, elements: undefined, scalable: false },
       pointer: isOneObject ? lowest.pointer : undefined,
-      annotations: [],
+      annotations: lowest.annotations
+        .filter(({ name, node }) =>
+          all.every(({ annotations }) =>
+            annotations.some((each) => each.name === name && each.node === node),
+          ),
+        )
+        .filter(({ name }) => name === "alias.scope" || name === "noalias"),
     },
   ];
 }

@@ -9,6 +9,7 @@ import {
   costOf,
   MEMORY_BARRIERS,
   Unit,
+  type AliasScopes,
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
@@ -64,11 +65,13 @@ class MemoryHistory {
   private readonly stores: { readonly node: Node; readonly access: Access | undefined }[] = [];
   private loads: Node[] = [];
 
+  constructor(private readonly scopes: AliasScopes) {}
+
   load(node: Node, access: Access): void {
     const { stores } = this;
     for (let at = stores.length - 1; at >= 0; at--) {
       const other = stores[at].access;
-      if (other && stores.length - at < STORES_COMPARED && !conflict(other, access)) continue;
+      if (other && stores.length - at < STORES_COMPARED && this.areApart(other, access)) continue;
       node.follow(stores[at].node);
       break;
     }
@@ -82,6 +85,13 @@ class MemoryHistory {
     for (const each of this.loads) node.follow(each);
     this.loads = [];
     this.stores.push({ node, access });
+  }
+
+  private areApart(store: Access, load: Access): boolean {
+    return (
+      !conflict(store, load) ||
+      (!store.isOrdered && this.scopes.areApart(load.instruction, store.instruction))
+    );
   }
 }
 
@@ -98,6 +108,7 @@ export class GraphBuilder {
     private readonly fn: AmdgpuFunction,
     private readonly subranges: Subranges,
     private readonly banks: Readonly<Uint8Array>,
+    private readonly scopes: AliasScopes,
   ) {
     this.target = amdgpu(fn);
     this.values = new Array<Value | undefined>(subranges.count).fill(undefined);
@@ -132,7 +143,8 @@ export class GraphBuilder {
         if (readsValue(operand)) this.read(node, operand);
       } else if (operand.register !== exec) this.specialRegister(operand)?.read(node);
     }
-    if (opcode.mayLoad || opcode.mayStore || (opcode.hasSideEffects && !isHint(instruction))) this.orderMemory(node);
+    if (opcode.mayLoad || opcode.mayStore || (opcode.hasSideEffects && !isHint(instruction)))
+      this.orderMemory(node);
     for (let at = 0; at < defsEnd; at++) {
       const operand = operands[at];
       if (!isRegister(operand) || !isDef(operand)) continue;
@@ -196,7 +208,7 @@ export class GraphBuilder {
     for (const memory of MEMORIES) {
       if (access && !access.isOrdered && !(access.memories & memory)) continue;
       let history = this.memories.get(memory);
-      if (!history) this.memories.set(memory, (history = new MemoryHistory()));
+      if (!history) this.memories.set(memory, (history = new MemoryHistory(this.scopes)));
       if (access && !access.isOrdered && !access.stores) history.load(node, access);
       else history.store(node, access);
     }

@@ -1,44 +1,33 @@
 /** A priority queue of places in an order: the least key first, and among equal keys the earliest place. */
+import { Heap } from "@wavesmith/mir-core/internal";
 
 /** More than any region has. */
 const PLACES = 1 << 16;
 
+const isLess = (a: number, b: number): boolean => a < b;
+
 export class PlaceHeap {
-  private readonly items: number[] = [];
+  private readonly items = new Heap(isLess);
 
   get isEmpty(): boolean {
-    return this.items.length === 0;
+    return this.items.peek() === undefined;
   }
 
   get firstPlace(): number {
-    return this.items[0] % PLACES;
+    return (this.items.peek() ?? NaN) % PLACES;
   }
 
   /** Infinite if it is empty. */
   get firstKey(): number {
-    return this.isEmpty ? Infinity : Math.floor(this.items[0] / PLACES);
+    return Math.floor((this.items.peek() ?? Infinity) / PLACES);
   }
 
   push(key: number, place: number): void {
-    const { items } = this;
-    const item = key * PLACES + place;
-    let at = items.length;
-    for (; at > 0 && items[(at - 1) >> 1] > item; at = (at - 1) >> 1) items[at] = items[(at - 1) >> 1];
-    items[at] = item;
+    this.items.push(key * PLACES + place);
   }
 
   /** Removes the first, and gives its place. */
   pop(): number {
-    const { items, firstPlace } = this;
-    const item = items.pop();
-    if (item === undefined || items.length === 0) return firstPlace;
-    let at = 0;
-    for (let child = 1; child < items.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < items.length && items[child + 1] < items[child]) child++;
-      if (items[child] >= item) break;
-      items[at] = items[child];
-    }
-    items[at] = item;
-    return firstPlace;
+    return (this.items.pop() ?? NaN) % PLACES;
   }
 }

@@ -141,7 +141,8 @@ class Walk implements Survey {
         atEnd,
         accumulatorsAtEnd,
         peak,
-        hasHints, escaping: this.escaping,
+        hasHints,
+        escaping: this.escaping,
       });
     return start;
   }

@@ -6,9 +6,14 @@
  * Then, while the stalls that more registers could remove outweigh the waves that they cost, the regions that were
  * held back are scheduled again for a lower level. The fastest level wins.
  */
-import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { UNITS_PER_DWORD, isEntryPoint } from "@wavesmith/amdgpu-machine";
-import { findLoops } from "@wavesmith/mir-core";
+import {
+  aliasScopesOf,
+  isEntryPoint,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
+import { findLoops, type PassContext } from "@wavesmith/mir-core";
 import { blockWeights, findLiveness } from "@wavesmith/mir-core/internal";
 import { GraphBuilder } from "./graph.ts";
 import { findLimits, type Limit } from "./limits.ts";
@@ -25,10 +30,10 @@ const PATIENCE = 2;
 const HOT_SHARE = 0.05;
 const BASES_WHEN_HOT = 4;
 
-export function schedule(fn: AmdgpuFunction): AmdgpuFunction {
+export function schedule(fn: AmdgpuFunction, { module }: PassContext<AmdgpuFunctionInfo>): AmdgpuFunction {
   const liveness = findLiveness(fn, UNITS_PER_DWORD);
   const { regions, banks, accumulators } = surveyRegions(fn, liveness);
-  const planner = new Planner(fn, new GraphBuilder(fn, liveness.subranges, banks));
+  const planner = new Planner(fn, new GraphBuilder(fn, liveness.subranges, banks, aliasScopesOf(module)));
   const limits = reachableLimits(findLimits(fn, accumulators), regions, planner);
   const first = regions.map((region) => planner.plan(region, limits[0], 1));
   if (!isEntryPoint(fn) || !first.some(({ isLimited }) => isLimited)) return reorder(fn, liveness, first);

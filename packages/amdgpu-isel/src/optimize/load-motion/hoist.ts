@@ -22,7 +22,8 @@ export function hoistLoads({ fn }: Graph, spans: readonly Span[], tree: Dominato
   const dwords = Math.min(registerBudget(fn).vgprs * SHARE, MOST_DWORDS);
   for (const span of spans.toReversed()) {
     const { first, between, last } = span;
-    if (!last.nodes.some(isFarLoad) || ![first, ...between].some(({ nodes }) => nodes.some(isFarLoad))) continue;
+    if (!last.nodes.some(isFarLoad) || ![first, ...between].some(({ nodes }) => nodes.some(isFarLoad)))
+      continue;
     const obstacles = between.flatMap(({ nodes }) => nodes.filter(hasEffect));
     let room = dwords;
     for (const node of last.nodes) {

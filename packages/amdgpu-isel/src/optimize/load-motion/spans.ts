@@ -27,7 +27,9 @@ export function findSpans({ blocks }: Graph, cfg: ControlFlow, tree: DominatorTr
     const between: Block[] = [];
     let frontier: Block[] = [];
     for (let block = first; goesForward(block) && between.length <= MOST_BLOCKS; between.push(block)) {
-      frontier = [...new Set([...frontier, ...block.successors])].sort((a, b) => rank[b.index] - rank[a.index]);
+      frontier = [...new Set([...frontier, ...block.successors])].sort(
+        (a, b) => rank[b.index] - rank[a.index],
+      );
       [block] = frontier.splice(-1);
       if (!tree.dominates(first.index, block.index) || !isEnteredForward(block)) break;
       if (frontier.length === 0) return { first, between, last: block };
