@@ -40,6 +40,11 @@ describe("small types take few instructions", () => {
     expect(code("gfx942", "load_bitcast_i16_0").join()).not.toContain("d16");
   });
 
+  it("looks constants up in a table, unless it has a hole", () => {
+    expect(code("gfx1100", "table_0_1_2_3_4_5_6_7_768")).toContain("v_perm_b32");
+    expect(code("gfx1100", "table_0_1_2_4_5_6_768")).not.toContain("v_perm_b32");
+  });
+
   it("leaves a field that is no byte or half to a shift", () => {
     expect(code("gfx942", "field_sub_16_8_zext")).toContain("v_lshrrev_b32");
   });

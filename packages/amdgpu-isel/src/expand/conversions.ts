@@ -10,6 +10,8 @@ import { shiftWords, signOf, withSign } from "./multiword.ts";
 export type AnyFloat = ScalarFloat | "bf16";
 
 const EXACT_IN_F32 = 24;
+/** The bits of a double's mantissa that a float's lacks. */
+const BEYOND_F32 = 0x1fffffff;
 /** How many bits the largest finite value has. */
 const RANGE_BITS = { f32: 128, f64: 1024 } as const;
 
@@ -25,8 +27,16 @@ export function convertFloat(build: Builder, from: AnyFloat, to: AnyFloat, value
       ? floatToBfloat(build, value)
       : build.op(to === "f64" ? "fpext" : "fptrunc", from, [value]);
   if (to === "f32") return build.op("fptrunc", from, [value]);
-  const narrow = convertFloat(build, "f32", to, roundToOdd(build, value));
-  return to === "bf16" ? withDenormalsNarrowed(build, value, narrow) : narrow;
+  if (to === "f16") return convertFloat(build, "f32", to, cutToOdd(build, value));
+  return withDenormalsNarrowed(build, value, convertFloat(build, "f32", to, roundToOdd(build, value)));
+}
+
+/** As `roundToOdd`, with integer instructions, for the range in which floats are normal. */
+function cutToOdd(build: Builder, value: Node): Node {
+  const low = build.part(value, 0);
+  const carried = build.int("add", build.int("and", low, BEYOND_F32), BEYOND_F32);
+  const kept = build.int("and", build.int("or", low, carried), ~BEYOND_F32);
+  return build.op("fptrunc", "f64", [build.pack([kept, build.part(value, 1)])]);
 }
 
 /** To f32, with the last bit set if anything was lost, so that a second rounding is not misled by a false tie. */

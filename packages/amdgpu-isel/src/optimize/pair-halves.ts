@@ -10,7 +10,7 @@ import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
 import { signedBits, unsignedBits } from "../graph/known-bits.ts";
 import { replace, resolve, type Block, type Node } from "../graph/node.ts";
-import { DWORD, type Arithmetic } from "../graph/operations.ts";
+import { BYTE, DWORD, type Arithmetic } from "../graph/operations.ts";
 import { LOW_HALF, withBits } from "../graph/simplify/demanded.ts";
 import { constantOf, highHalfOf } from "../graph/simplify/integers.ts";
 
@@ -21,6 +21,8 @@ const MANTISSA_BITS = 10;
 /** From this number on, a half's mantissa counts whole numbers. A signed integer starts from the middle. */
 const BIAS = { unsigned: 1024, signed: 1536 } as const;
 const MAX_OFFSET = 512;
+const BYTE_SIGN = 0x80;
+const LOW_BYTES = 0x00ff00ff;
 
 /** A way to get two values into one register. */
 interface Plan {
@@ -141,6 +143,20 @@ class Pairing {
   private ofSmallIntegers(low: Node, high: Node, depth: number): Plan | undefined {
     const [first, second] = [low, high].map((each) => this.convertedInteger(each));
     if (!first || !second) return undefined;
+    const [lowByte, highByte] = [first, second].map(({ value }) => signedByteOf(value));
+    if (lowByte && highByte) {
+      // With its sign turned over, a byte is unsigned and 128 larger.
+      const make = (): Node => {
+        const bytes = this.build.int("and", this.join(lowByte, highByte), LOW_BYTES);
+        const bias = BIAS.unsigned + BYTE_SIGN;
+        return this.unbiased(
+          this.build.int("xor", bytes, this.halves(bias, bias)),
+          first.offset - bias,
+          second.offset - bias,
+        );
+      };
+      return { cost: -1, make };
+    }
     const fit = (width: (node: Node) => number): boolean =>
       Math.max(width(first.value), width(second.value)) <= MANTISSA_BITS;
     const isUnsigned = fit(unsignedBits);
@@ -148,14 +164,21 @@ class Pairing {
     const bias = isUnsigned ? BIAS.unsigned : BIAS.signed;
     const integers = this.best(first.value, second.value, depth + 1, false);
     const { build } = this;
-    const halves = (a: number, b: number): Node =>
-      build.int("packHalves", build.float("f16", a), build.float("f16", b));
     const make = (): Node => {
-      const inputs = [integers.make(), halves(bias, bias)];
+      const inputs = [integers.make(), this.halves(bias, bias)];
       const biased = isUnsigned ? build.op("or", "i32", inputs) : build.op("add", "v2i16", inputs);
-      return build.op("fadd", "v2f16", [biased, halves(first.offset - bias, second.offset - bias)]);
+      return this.unbiased(biased, first.offset - bias, second.offset - bias);
     };
     return { cost: integers.cost - 1, make };
+  }
+
+  private unbiased(pair: Node, low: number, high: number): Node {
+    return this.build.op("fadd", "v2f16", [pair, this.halves(low, high)]);
+  }
+
+  private halves(low: number, high: number): Node {
+    const { build } = this;
+    return build.int("packHalves", build.float("f16", low), build.float("f16", high));
   }
 
   /** The signed integer that a half is converted from, as a value and a constant that is added to it. */
@@ -169,6 +192,12 @@ class Pairing {
       ? { value: integer.inputs[0], offset }
       : { value: integer, offset: 0 };
   }
+}
+
+/** A value whose low byte this one extends with its sign. */
+function signedByteOf(node: Node): Node | undefined {
+  if (constantOf(node, "signExtend") === BYTE) return node.inputs[0];
+  return constantOf(node, "ashr") === DWORD - BYTE ? node : undefined;
 }
 
 function lowHalfOf(node: Node): Node {

@@ -125,7 +125,8 @@ export class InstructionWriter {
     sources.forEach((node, place) => {
       if (node.inVgpr || sources.indexOf(node) < place) return;
       const encoding = encodingOf(this.target, node, "b32");
-      if (encoding === "literal") literals++;
+      // Where it cannot be a literal, a constant that several instructions share is worth an SGPR.
+      if (encoding === "literal" && (hasLongLiterals || node.uses <= 1)) literals++;
       if (encoding !== "inline") scalars++;
     });
     return scalars <= constantBus && literals <= (hasLongLiterals ? 1 : 0);

@@ -6,7 +6,7 @@ import type { Selection } from "./selection.ts";
 
 const AS_INTEGERS = { type: "i32" } as const;
 /** V_PERM_B32 picks each byte by a number: 0 to 3 from its second source, 4 to 7 from its first, and this for 0. */
-const ZERO_BYTE = 12;
+export const ZERO_BYTE = 12;
 const BYTES = BYTE_PLACES.length;
 /** Other instructions do two operations too, and need no constant. */
 const LEAST_SAVED = 2;

@@ -18,6 +18,7 @@ import type { Graph } from "../graph/graph.ts";
 import { NO_REGISTER, type Block, type Node } from "../graph/node.ts";
 import { selectArithmetic } from "./arithmetic.ts";
 import { assignBanks } from "./banks.ts";
+import { selectFromTable } from "./byte-tables.ts";
 import { selectBranch, selectSelect } from "./conditions.ts";
 import { selectExtract, selectInsert } from "./indexing.ts";
 import { selectMachine } from "./machine.ts";
@@ -140,7 +141,7 @@ function selectNode(selection: Selection, node: Node): void {
       out.emitNamed("COPY", [definition(node.register), physical(target.exec)]);
       break;
     case "select":
-      selectSelect(selection, node);
+      if (!selectFromTable(selection, node)) selectSelect(selection, node);
       break;
     case "extract":
       selectExtract(selection, node);

@@ -69,14 +69,9 @@ export function dwordsOf(build: Builder, node: Node): Node[] {
 /** The dwords that a vector of bytes or bits was taken from. */
 const origins = new WeakMap<readonly Node[], readonly Node[]>();
 
-/** The bits of a vector, if no instruction is needed to put them together. */
-export function freeBits(build: Builder, nodes: readonly Node[], field: Field): readonly Node[] | undefined {
-  const origin = origins.get(nodes);
-  if (origin) return origin;
-  if (nodes.every(({ op }) => op === "constant")) return toBits(build, nodes, field);
-  if (field.bits !== BYTE) return undefined;
-  const dwords = quartets(nodes).map(dwordOf);
-  return dwords.every((each) => each !== undefined) ? dwords : undefined;
+/** Whether no instruction is needed to put the bits of a vector together. */
+export function isAtHand(nodes: readonly Node[], { bits }: Field): boolean {
+  return origins.has(nodes) || (bits === BYTE && quartets(nodes).every(dwordOf));
 }
 
 function quartets(bytes: readonly Node[]): Node[][] {

@@ -7,6 +7,7 @@ import { dwordsOf, fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
 import { converted, formatOf, type Format } from "./floats.ts";
 import { fatPointerFromBits, isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
+import { byteMasks } from "./packed-vectors.ts";
 import { filled, resize, roomFor, wordsOf } from "./widths.ts";
 
 export function convert(context: Context, { opcode, operands, type, flags }: Computation): Value {
@@ -28,6 +29,8 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
     ]);
   if (opcode === "ptrtoaddr" && isFatPointer(source.type))
     return nodes.map((pointer) => splitFatPointer(build, pointer)[1]);
+  const masks = opcode === "sext" ? byteMasks(context, source, type) : undefined;
+  if (masks) return masks;
   const convertOne = (words: Value): Value => {
     switch (opcode) {
       case "fptrunc":

@@ -5,14 +5,16 @@
  * nothing, an operation works on those, and its elements are taken from the result. The odd bytes of a dword lead its
  * two halves, so a packed 16-bit instruction computes them in place, and the even ones once they have been moved up.
  */
-import type { IrType } from "@wavesmith/llvm-ir";
+import type { IrType, IrValue } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import { isConstant, type Node } from "../graph/node.ts";
 import { BYTE, HALF, type Arithmetic } from "../graph/operations.ts";
-import { freeBits, fromBits, toBits } from "./bits.ts";
+import { fromBits, isAtHand, toBits } from "./bits.ts";
 import type { Context, Value } from "./context.ts";
+import { lengthOf } from "./shapes.ts";
 
 const ODD_BYTES = 0xff00ff00;
+const TOP_BITS = 0x80808080;
 const EACH_BYTE = 0x01010101;
 const EACH_HALF = 0x00010001;
 
@@ -21,7 +23,10 @@ export function isPacked(context: Context, type: IrType): boolean {
   return context.isPaired(type) || (type.kind === "vector" && context.elementBits(type) === BYTE);
 }
 
-/** Applies a function to the operands' dwords; `undefined` if one of them would have to be packed first. */
+/**
+ * Applies a function to the operands' dwords. Gives `undefined` if bytes or bits have all been computed singly, as
+ * they are then likely to be used so. Bits are too costly to pack for any operand.
+ */
 export function mapDwords(
   context: Context,
   type: IrType,
@@ -31,17 +36,34 @@ export function mapDwords(
   if (type.kind !== "vector" || context.elementBits(type) > HALF) return undefined;
   const { build } = context;
   const field = context.field(type);
-  const lists: (readonly Node[])[] = [];
-  for (const nodes of operands) {
-    const dwords = context.isPaired(type) ? toBits(build, nodes, field) : freeBits(build, nodes, field);
-    if (!dwords) return undefined;
-    lists.push(dwords);
+  if (!context.isPaired(type)) {
+    const variables = operands.filter((nodes) => nodes.some(({ op }) => op !== "constant"));
+    const free = variables.filter((nodes) => isAtHand(nodes, field)).length;
+    if (free === 0 || (free < variables.length && field.bits !== BYTE)) return undefined;
   }
+  const lists = operands.map((nodes) => toBits(build, nodes, field));
   return fromBits(
     build,
     lists[0].map((_, index) => apply(...lists.map((list) => list[index]))),
     field,
   );
+}
+
+/** The `sext` of a test of bytes for equality, to bytes again; `undefined` for any other value. */
+export function byteMasks(context: Context, test: IrValue, type: IrType): Value | undefined {
+  if (test.kind !== "instruction" || test.opcode !== "icmp" || !["eq", "ne"].includes(test.predicate))
+    return undefined;
+  if (test.operands[0].type !== type || context.elementBits(type) !== BYTE || lengthOf(type) <= 2)
+    return undefined;
+  const { build } = context;
+  const operands = test.operands.map((each) => context.value(each));
+  return mapDwords(context, type, operands, (a, b) => {
+    const differences = build.int("xor", a, b);
+    const carries = build.int("add", build.int("and", differences, ~TOP_BITS), ~TOP_BITS);
+    const differs = build.int("or", carries, differences);
+    const tops = build.int("and", test.predicate === "ne" ? differs : build.not(differs), TOP_BITS);
+    return build.int("sub", build.int("shl", tops, 1), build.int("lshr", tops, BYTE - 1));
+  });
 }
 
 /** For vectors of bytes or bits; `undefined` if it is better done an element at a time. */

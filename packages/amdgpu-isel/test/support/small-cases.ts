@@ -146,6 +146,15 @@ function packedVectors() {
         on("<4 x i16>", test + index, `%t = icmp ${test} TYPE %x, %y\n%z = select <4 x i1> %t, TYPE ${arms}`),
       ),
     ),
+    ...["eq", "ne"].map((test) =>
+      on(
+        "<8 x i8>",
+        test,
+        `%m = and TYPE %x, splat (i8 -127)\n%n = and TYPE %y, splat (i8 -127)
+        %t = icmp ${test} TYPE %m, %n\n%z = sext <8 x i1> %t to TYPE`,
+      ),
+    ),
+    on("<8 x i8>", "mixed", "%m = mul TYPE %x, %y\n%z = sub TYPE %x, %m"),
     on(
       "<8 x i8>",
       "phi",
@@ -171,6 +180,8 @@ function pairs() {
     widest: "%n# = and i32 %s#, 1023\n%i# = add i32 %n#, 511\n%h# = uitofp i32 %i# to half",
     wide: "%n# = and i32 %s#, 2047\n%h# = uitofp i32 %n# to half",
     wrapped: "%n# = and i32 %s#, 15\n%i# = add i32 %n#, -8\n%h# = uitofp i32 %i# to half",
+    bytes: "%n# = trunc i32 %s# to i8\n%h# = sitofp i8 %n# to half",
+    top: "%w# = shl i32 %a, #\n%n# = ashr i32 %w#, 24\n%i# = add i32 %n#, -50#\n%h# = sitofp i32 %i# to half",
     signed: "%n# = trunc i32 %s# to i10\n%h# = sitofp i10 %n# to half",
   };
   const chain = `%n# = fneg half %a#\n%m# = fmul half %n#, %b#\n%f# = call half @llvm.fabs.f16(half %m#)
@@ -235,9 +246,34 @@ function conversions() {
       ["float", "float"],
       "%t = fmul float %a, %b\n%r = fptrunc float %t to bfloat",
     ),
+    ...["%a", "u0x3f00020000000001", "u0x3ff0020000000001", "u0xbff005ffffffffff"].map((bits, index) =>
+      define(
+        `narrow.${index}`,
+        "i16",
+        ["i64", "i1"],
+        `%n = and i64 ${bits}, u0xbfffffffffffffff\n%m = and i64 %n, -4294967296\n%s = select i1 %b, i64 %n, i64 %m
+        %d = bitcast i64 %s to double\n%h = fptrunc double %d to half\n%r = bitcast half %h to i16`,
+      ),
+    ),
     define("bfloats.negate", "bfloat", ["bfloat"], "%r = fsub bfloat -0.0, %a"),
     ...["fptosi", "fptoui"].map((op) => intrinsic(`${op}.sat`, "i64", ["half"])),
   ];
+}
+
+/** Chains of selects on one integer, with some keys missing or repeated. */
+function tables() {
+  return ["0 1 2 3 4 5 6 7", "9 3 0 2 1", "0 1 2 4 5 6", "0 1 2 3 4 1 5"].flatMap((keys) =>
+    [0x300, -0x1234].map((scale) => {
+      const steps = keys
+        .split(" ")
+        .map(
+          (key, at) =>
+            `%t${at} = icmp eq i32 %x, ${key}\n%s${at + 1} = select i1 %t${at}, i32 ${at * scale}, i32 %s${at}`,
+        );
+      const body = `%x = urem i32 %a, 11\n%s0 = xor i32 %a, 5\n${steps.join("\n")}\n%r = freeze i32 %s${steps.length}`;
+      return define(`table.${keys}.${Math.abs(scale)}`, "i32", ["i32"], body);
+    }),
+  );
 }
 
 export const smallCases = [
@@ -250,4 +286,5 @@ export const smallCases = [
   pairs,
   accesses,
   conversions,
+  tables,
 ].flatMap((make) => make());
