@@ -4,6 +4,7 @@ import type { Pass, Pipeline } from "@wavesmith/mir-core";
 import { checkOrder } from "./check/order.ts";
 import { shrinkInstructions } from "./compact/shrink.ts";
 import { createVopd } from "./compact/vopd.ts";
+import { widenMoves } from "./compact/wide-moves.ts";
 import {
   avoidHazards,
   insertClauses,
@@ -39,6 +40,7 @@ const FINISHING: readonly AmdgpuPass[] = inPassOrder([
   shrinkInstructions,
   { name: "block-placement", run: placeBlocks },
   { ...createVopd, check: checkOrder },
+  { ...widenMoves, check: checkOrder },
   { ...scheduleAllocated, check: checkOrder },
   legalizeMemory,
   insertWaits,

@@ -258,3 +258,46 @@ describe("scheduling", () => {
     );
   });
 });
+
+describe("moves that are spared", () => {
+  const only = /si-fold-operands/;
+  const product = (last: number, cpu: string) =>
+    after(
+      `${ENTRY}
+      %4:vgpr_32 = V_MOV_B32_e32 0, implicit $exec
+      %5:vgpr_32 = V_MOV_B32_e32 ${last}, implicit $exec
+      %6:vreg_256 = REG_SEQUENCE ${numbered(7, (at) => `%4, %subreg.sub${at},`).replaceAll("\n", " ")} %5, %subreg.sub7
+      %7:vreg_128 = IMPLICIT_DEF
+      early-clobber %8:vreg_256 = V_WMMA_F32_16X16X16_F16_w32_twoaddr 8, %7, 8, %7, 8, %6, 0, 0, implicit $exec
+      S_ENDPGM 0, implicit %8`,
+      { only, cpu },
+    ).find((line) => line.includes("V_WMMA"));
+
+  test("a product takes a constant for a sum of zeros, and for no other", () => {
+    expect(product(0, "gfx1200")).toMatch(/threeaddr 8, %7, 8, %7, 8, 0,/);
+    expect(product(1, "gfx1200")).toMatch(/twoaddr 8, %7, 8, %7, 8, %6,/);
+  });
+
+  const loop = (between: string) =>
+    opcodes(
+      after(
+        `${ENTRY}
+        bb.1:
+        %4:vgpr_32 = PHI %1, %bb.0, %5, %bb.1
+        ${add(5, 4, 2)}
+        ${between}
+        ${store(4, 0)}
+        S_BRANCH %bb.1`,
+        { only },
+      ),
+      /ADD|STORE/,
+    );
+
+  test("a loop's value steps after its last use", () => {
+    expect(loop("")).toEqual(["GLOBAL_STORE_DWORD", "V_ADD_U32_e64"]);
+  });
+
+  test.each([store(5, 4), "$exec_lo = S_MOV_B32 1"])("a step does not pass %s", (between) => {
+    expect(loop(between)[0]).toBe("V_ADD_U32_e64");
+  });
+});

@@ -33,6 +33,7 @@ export const MIR_PASSES = [
 
   // amdgpu-isel: out of SSA form, and into a schedule.
   "unreachable-mbb-elimination",
+  "si-fold-operands",
   "detect-dead-lanes",
   "machine-sink",
   "si-load-store-opt",
@@ -65,6 +66,7 @@ export const MIR_PASSES = [
   "si-shrink-instructions",
   "block-placement",
   "gcn-create-vopd",
+  "amdgpu-widen-moves",
   "postmisched",
 
   // amdgpu-emit: what the hardware needs. Nothing may move once its waits are placed.

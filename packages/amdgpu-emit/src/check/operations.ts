@@ -1,9 +1,10 @@
 /** An instruction as the operations that the hardware does for it, spelled so that equal work looks equal. */
-import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { dwordsAt, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   isDef,
   isImplicit,
+  physical,
   RegisterFlag,
   type Instruction,
   type Operand,
@@ -25,13 +26,18 @@ export interface Operation {
 const PAIR = /^V_DUAL_(\w+?)_X_(\w+?)_gfx\d+$/;
 const COMMUTING = /^V_(ADD|MUL|MUL_LEGACY|MIN|MAX|FMAC|FMAAK|DOT2C|AND)_[FUB]32(_F16)?(_e32)?$/;
 const MOVE = "V_MOV_B32_e32";
+/** The source modifier of a packed move that picks the second dword. */
+const HIGH_DWORD = 4;
+const LARGEST_INLINE = 64;
 const CONSTANT_MAKERS = new Map<string, (value: number) => number>([
   ["V_NOT_B32_e32", (value) => ~value],
   ["V_BFREV_B32_e32", reversed],
 ]);
 
-/** Two for a VOPD pair, and otherwise one. */
+/** Two for a VOPD pair and for a move of two dwords, and otherwise one. */
 export function operationsOf(target: AmdgpuTarget, { opcode, operands }: Instruction): Operation[] {
+  const moves = dwordMoves(target, opcode, operands);
+  if (moves) return moves.map((each) => operation(target, MOVE, each));
   const pair = PAIR.exec(opcode);
   if (!pair) return [operation(target, opcode, operands)];
   let next = 2;
@@ -40,6 +46,31 @@ export function operationsOf(target: AmdgpuTarget, { opcode, operands }: Instruc
     next += target.describe(name).operands.length - 1;
     return operation(target, name, [operands[half], ...operands.slice(start, next)]);
   });
+}
+
+/** The result and the source of each half of a wide move. */
+function dwordMoves(
+  target: AmdgpuTarget,
+  opcode: string,
+  operands: readonly Operand[],
+): Operand[][] | undefined {
+  const dword = (operand: Operand, half: number): Operand =>
+    operand.kind === "physical" ? physical(dwordsAt(target, operand.register, half), operand.flags) : operand;
+  const isKnown = (source: Operand, half: number): boolean =>
+    source.kind === "physical" || (source.kind === "immediate" && half === 0);
+  const picksHigh = (modifiers: Operand): boolean =>
+    modifiers.kind === "immediate" && (Number(modifiers.value) & HIGH_DWORD) !== 0;
+  if (opcode === "V_PK_MOV_B32") {
+    const halves = [1, 3].map((at) => Number(picksHigh(operands[at])));
+    if (!isKnown(operands[2], halves[0]) || !isKnown(operands[4], halves[1])) return undefined;
+    return halves.map((half, at) => [dword(operands[0], at), dword(operands[2 + 2 * at], half)]);
+  }
+  if (opcode !== "V_MOV_B64_e32") return undefined;
+  const source = operands[1];
+  if (source.kind === "physical")
+    return [0, 1].map((half) => [dword(operands[0], half), dword(source, half)]);
+  if (source.kind !== "immediate" || source.value < 0 || source.value > LARGEST_INLINE) return undefined;
+  return [source, immediate(0)].map((value, half) => [dword(operands[0], half), value]);
 }
 
 function operation(target: AmdgpuTarget, name: string, operands: readonly Operand[]): Operation {

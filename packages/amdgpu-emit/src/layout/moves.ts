@@ -10,7 +10,14 @@ import {
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister, ReadonlyRegisterSet } from "@wavesmith/register-info";
 
-const MOVES = new Set(["COPY", "S_MOV_B32", "S_MOV_B64", "V_MOV_B32_e32", "AV_MOV_B32_IMM_PSEUDO"]);
+const MOVES = new Set([
+  "COPY",
+  "S_MOV_B32",
+  "S_MOV_B64",
+  "V_MOV_B32_e32",
+  "V_MOV_B64_PSEUDO",
+  "AV_MOV_B32_IMM_PSEUDO",
+]);
 const LAST_MENTION = RegisterFlag.Killed | RegisterFlag.Dead;
 
 /** The result of a move that does nothing else; `undefined` for any other instruction. */

@@ -59,9 +59,8 @@ export function withoutAccumulatorCopy(
   fits: (source: VirtualOperand, like: VirtualOperand) => boolean,
 ): Instruction | undefined {
   const opcode = target.describe(instruction.opcode);
-  if (!opcode.is("MAI") && !opcode.is("WMMA")) return undefined;
-  const apart = opcode.related("mfmaEarlyClobber") ?? opcode.name.replace("_twoaddr", "_threeaddr");
-  if (apart === opcode.name || !isInterchangeable(target, instruction, apart)) return undefined;
+  const apart = formApart(target, instruction);
+  if (apart === undefined) return undefined;
   const { operands } = instruction;
   const [result] = operands;
   const [filled, source] = copy.operands;
@@ -72,6 +71,14 @@ export function withoutAccumulatorCopy(
     return undefined;
   changed[0] = withFlags(result, result.flags | RegisterFlag.EarlyClobber);
   return withOperands(instruction, changed, apart);
+}
+
+/** The form of a matrix instruction that names its result apart, if this one writes in place. */
+export function formApart(target: AmdgpuTarget, instruction: Instruction): string | undefined {
+  const opcode = target.describe(instruction.opcode);
+  if (!opcode.is("MAI") && !opcode.is("WMMA")) return undefined;
+  const apart = opcode.related("mfmaEarlyClobber") ?? opcode.name.replace("_twoaddr", "_threeaddr");
+  return apart !== opcode.name && isInterchangeable(target, instruction, apart) ? apart : undefined;
 }
 
 /** The form that writes in place is shorter only without modifiers. */

@@ -7,6 +7,8 @@ import { shortenElseRanges } from "./else-ranges.ts";
 import { lowerControlFlow } from "./exec-masks.ts";
 import { mergeAccesses } from "./memory/merge.ts";
 import { sinkArguments } from "./memory/sink-arguments.ts";
+import { delaySteps } from "./moves/late-steps.ts";
+import { foldZeroSums } from "./moves/zero-sums.ts";
 import { removeNestedEnds } from "./nested-ends.ts";
 import { eliminatePhis } from "./phis.ts";
 import { schedule } from "./schedule/schedule.ts";
@@ -18,6 +20,7 @@ import { hintVcc } from "./vcc-hints.ts";
 /** What runs after `finalize-isel` and before `greedy`, in order. */
 export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = inPassOrder([
   pass("unreachable-mbb-elimination", removeUnreachableBlocks, expectSelected),
+  pass("si-fold-operands", (fn) => delaySteps(foldZeroSums(fn)), expectSsa),
   pass("detect-dead-lanes", removeDeadParts, expectSsa),
   pass("machine-sink", sinkArguments, expectSsa),
   pass("si-load-store-opt", mergeAccesses, expectSsa),
