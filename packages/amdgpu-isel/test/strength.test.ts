@@ -99,6 +99,77 @@ describe("arithmetic", () => {
     expect(count(opcodesOf(`%r = mul i32 %v, ${factor}`), /^V_MUL/)).toBe(expected);
   });
 
+  const fields = (width: number, kinds: string[], count = 32 / width) => {
+    const lines = Array.from({ length: count }, (_, place) => [
+      ...["a", "b"].map(
+        (name, side) => `%${name}${place}.down = lshr i32 %${name}, ${width * place}
+          %${name}${place}.cut = trunc i32 %${name}${place}.down to i${width}
+          %${name}${place} = ${kinds[side]} i${width} %${name}${place}.cut to i32`,
+      ),
+      `%p${place} = mul i32 %a${place}, %b${place}`,
+      `${place === count - 1 ? "%r" : `%s${place}`} = add i32 %p${place}, ${place ? `%s${place - 1}` : "%a"}`,
+    ]);
+    return lines.flat().join("\n");
+  };
+  const dot = (width: number, kinds: string[]) => (a: bigint, b: bigint) => {
+    const field = (value: bigint, side: number, place: number) =>
+      BigInt[kinds[side] === "sext" ? "asIntN" : "asUintN"](width, value >> BigInt(width * place));
+    return Array.from({ length: 32 / width }, (_, place) => field(a, 0, place) * field(b, 1, place)).reduce(
+      (x, y) => x + y,
+      a,
+    );
+  };
+  const withBoth = (code: string) => `%a = add i32 %v, 0\n%b = add i32 %w, 0\n${code}`;
+  const MEDIAN = `%c = xor i32 %a, 77\n%less = icmp slt i32 %a, %b
+    %low = select i1 %less, i32 %a, i32 %b\n%high = select i1 %less, i32 %b, i32 %a
+    %t = call i32 @llvm.smin(i32 %high, i32 %c)\n%r = call i32 @llvm.smax(i32 %low, i32 %t)`;
+  const LOGIC =
+    "%c = lshr i32 %a, 3\n%t = xor i32 %a, %b\n%u = or i32 %t, %c\n%n1 = xor i32 %u, -1\n%r = and i32 %n1, %b";
+
+  it.each([
+    ["V_DOT4_U32_U8", "gfx942", fields(8, ["zext", "zext"]), 1],
+    ["V_DOT4_I32_IU8", "gfx1100", fields(8, ["sext", "zext"]), 1],
+    ["V_DOT8_I32_I4", "gfx942", fields(4, ["sext", "sext"]), 1],
+    ["V_DOT", "gfx942", fields(8, ["sext", "zext"]), 0],
+    ["V_DOT", "gfx942", fields(8, ["zext", "zext"], 3), 0],
+    ["V_MED3_I32", "gfx900", MEDIAN, 1],
+    ["V_MED3", "gfx900", MEDIAN.replace("smin", "umin"), 0],
+    ["V_BITOP3", "gfx950", LOGIC, 1],
+    ["V_RCP", "gfx900", "%t = shl i32 4, %b\n%r = udiv i32 %a, %t", 0],
+    ["V_RCP", "gfx900", "%t = shl i32 6, %b\n%r = udiv i32 %a, %t", 1],
+  ])("uses %s on %s only where it fits: %#", (name, cpu, code, expected) => {
+    expect(count(opcodesOf(withBoth(code), "i32", cpu), new RegExp(name))).toBe(expected);
+  });
+
+  const inLoop = (body: string, before = "") =>
+    blocksOf(`${before}
+      br label %loop
+      loop:
+      %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+      ${body}
+      store volatile i32 %r, ${GLOBAL} %p
+      %more = icmp slt i32 %next, %n
+      br i1 %more, label %loop, label %end
+      end:`)
+      .filter((block) => block.includes("PHI"))
+      .flat();
+
+  it.each([
+    [4, 0],
+    [9, 1],
+  ])("counts a product up, unless a shift by %i loses bits of the step", (by, expected) => {
+    const body = `%row = lshr i32 %i, ${by}\n%r = mul i32 %row, %s\n%next = add nsw i32 %i, 256`;
+    expect(count(inLoop(body, "%first = and i32 %v, 1023"), /^V_MUL/)).toBe(expected);
+  });
+
+  it.each([
+    ["%s", 0],
+    ["%v", 1],
+  ])("keeps a counter scalar only if all lanes load the same start: %s", (place, expected) => {
+    const before = `%at = inttoptr i32 ${place} to ptr addrspace(3)\n%first = load i32, ptr addrspace(3) %at`;
+    expect(count(inLoop("%r = add i32 %w, 0\n%next = add i32 %i, 1", before), /^V_ADD/)).toBe(expected);
+  });
+
   const signed = (bits: number, value: bigint) => BigInt.asIntN(bits, value);
   const low24 = (name: string) => `%${name}.up = shl i64 %${name}, 40\n%${name}24 = ashr i64 %${name}.up, 40`;
   const cases: [string, string, (a: bigint, b: bigint) => bigint][] = [
@@ -113,18 +184,61 @@ describe("arithmetic", () => {
       "%t = trunc i64 %a to i32\n%u = sext i32 %t to i64\n%r = shl i64 %u, 7",
       (a) => signed(32, a) << 7n,
     ],
+    ...[4, 8, 16].flatMap((width) =>
+      ["zext zext", "sext sext", "zext sext"].map((kinds): (typeof cases)[number] => [
+        "i32",
+        fields(width, kinds.split(" ")),
+        dot(width, kinds.split(" ")),
+      ]),
+    ),
+    [
+      "i32",
+      MEDIAN,
+      (a, b) => [a, b, a ^ 77n].map((each) => signed(32, each)).sort((x, y) => Number(x - y))[1],
+    ],
+    ["i32", LOGIC, (a, b) => ~((a ^ b) | (a >> 3n)) & b],
+    ["i32", "%t = xor i32 %b, -1\n%r = xor i32 %a, %t", (a, b) => a ^ ~b],
+    ["i32", "%r = call i32 @llvm.abs(i32 %a, i1 false)", (a) => (signed(32, a) < 0n ? -a : a)],
+    [
+      "i32",
+      "%c = icmp ult i32 %a, %b\n%t = select i1 %c, i32 3, i32 9\n%r = sub i32 100, %t",
+      (a, b) => (a < b ? 97n : 91n),
+    ],
+    [
+      "i64",
+      "%c = icmp ult i64 %a, %b\n%t = select i1 %c, i64 -3, i64 9\n%r = sdiv i64 100, %t",
+      (a, b) => (a < b ? -33n : 11n),
+    ],
+    [
+      "i64",
+      "%n = and i64 %b, 31\n%t = shl i64 4096, %n\n%r = udiv i64 %a, %t",
+      (a, b) => a / (4096n << (b & 31n)),
+    ],
+    ["i32", "%n = and i32 %b, 15\n%t = shl i32 8, %n\n%r = urem i32 %a, %t", (a, b) => a % (8n << (b & 15n))],
+    [
+      "i32",
+      `%first = and i32 %a, 1023\nbr label %loop\nloop:
+      %k = phi i32 [ %first, %0 ], [ %next, %loop ]\n%sum = phi i32 [ 0, %0 ], [ %r, %loop ]
+      %row = lshr i32 %k, 4\n%t = mul i32 %row, %b\n%u = sub i32 %a, %t\n%r = xor i32 %sum, %u
+      %next = add nsw i32 %k, 256\n%more = icmp slt i32 %next, 1500\nbr i1 %more, label %loop, label %end\nend:`,
+      (a, b) => {
+        let sum = 0n;
+        for (let i = a & 1023n; i < 1500n; i += 256n) sum ^= a - (i >> 4n) * b;
+        return sum;
+      },
+    ],
     ["i32", "%t = and i32 %a, 8191\n%r = udiv i32 %t, 7", (a) => (a & 8191n) / 7n],
     ["i32", "%t = and i32 %a, 1048575\n%r = urem i32 %t, 1000", (a) => (a & 1048575n) % 1000n],
     ["i32", "%t = and i32 %a, 4088\n%r = lshr i32 %t, 5", (a) => (a & 4088n) >> 5n],
   ];
 
-  it.each(cases)("is exact in %s: %s", (type, code, expected) => {
+  it.each(cases)("is exact in %s: %#", (type, code, expected) => {
     const bits = Number(type.slice(1));
     const random = new Random(code.length);
     const some = () => BigInt.asUintN(bits, random.anyMagnitude(bits) * (random.below(2) ? 1n : -1n));
     const pairs = Array.from({ length: 48 }, () => [some(), some()] as const);
     const wanted = pairs.map(([a, b]) => BigInt.asUintN(bits, expected(a, b)));
-    for (const cpu of ["gfx900", "gfx1200"])
+    for (const cpu of ["gfx950", code.length % 2 ? "gfx900" : "gfx1200"])
       expect(evaluate(cpu, { type, code }, pairs)).toEqual([wanted, wanted]);
   });
 });

@@ -58,6 +58,9 @@ class Integers {
 }
 
 export function divide(build: Builder, a: Node, b: Node, division: Division): Node {
+  const arms = a.op === "constant" ? constantArms(build, b) : undefined;
+  if (arms)
+    return build.select(arms[0], divide(build, a, arms[1], division), divide(build, a, arms[2], division));
   const signed = division.signed && Math.max(unsignedBits(a), unsignedBits(b)) === a.bits;
   const width = signed ? Math.max(signedBits(a), signedBits(b)) : Math.max(unsignedBits(a), unsignedBits(b));
   // The most negative dword over -1 needs a bit more.
@@ -66,6 +69,19 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
   const integers = new Integers(build, a.bits);
   if (b.op === "constant" && bigValue(b) !== 0n)
     return divideByConstant(integers, a, bigValue(b), { ...division, signed });
+  // A divisor of 0 is undefined behaviour, so the one bit has not been shifted out.
+  if (
+    !signed &&
+    b.op === "shl" &&
+    b.type === (a.bits === DWORD ? "i32" : "i64") &&
+    b.inputs[0].op === "constant"
+  ) {
+    const [first, by] = [bigValue(b.inputs[0]), b.inputs[1]];
+    if (first > 0n && isPowerOfTwo(first)) {
+      if (division.remainder) return integers.op("and", a, integers.op("add", b, -1n));
+      return integers.op("lshr", a, build.int("add", by, bitLength(first) - 1));
+    }
+  }
   if (!signed) return divideUnsigned(integers, a, b, width, division.remainder);
   const [signA, signB] = [signOf(build, a), signOf(build, b)];
   const magnitude = (value: Node, sign: Node): Node =>
@@ -80,6 +96,17 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
     division.remainder,
   );
   return withSign(build, [result], division.remainder ? signA : signOf(build, integers.op("xor", a, b)))[0];
+}
+
+/** The condition and the two values of a choice between constants, of which one of 64 bits has a select for each half. */
+function constantArms(build: Builder, value: Node): readonly [Node, Node, Node] | undefined {
+  const halves = value.op === "pack" ? value.inputs : [value];
+  const condition = halves.find(({ op }) => op === "select")?.inputs[0];
+  const [ifTrue, ifFalse] = [1, 2].map((place) =>
+    halves.map((half) => (half.op === "select" && half.inputs[0] === condition ? half.inputs[place] : half)),
+  );
+  const isConstant = [...ifTrue, ...ifFalse].every(({ op }) => op === "constant");
+  return condition && isConstant ? [condition, build.pack(ifTrue), build.pack(ifFalse)] : undefined;
 }
 
 function divideUnsigned(integers: Integers, a: Node, b: Node, width: number, remainder: boolean): Node {

@@ -42,3 +42,7 @@ export function readsMode({ implicitUses }: AmdgpuOpcode): boolean {
 
 /** The operand of `S_TRAP`. */
 export const Trap = { Abort: 2, Debug: 3 } as const;
+
+/** The modifiers of a packed integer source: each half from its own, and for `SIGNED` taken as signed. */
+export const UNSIGNED = 8;
+export const SIGNED = 9;

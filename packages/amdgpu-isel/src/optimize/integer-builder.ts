@@ -4,17 +4,20 @@ import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { QWORD } from "../graph/operations.ts";
 import { Balance } from "./balance.ts";
+import { Counters } from "./counters.ts";
 import { LikelyBanks } from "./likely-banks.ts";
 import { NumberingBuilder } from "./numbering.ts";
 
 export class IntegerBuilder extends NumberingBuilder {
   readonly banks: LikelyBanks;
   readonly balance: Balance;
+  readonly counters: Counters;
 
   constructor(graph: Graph, tree: DominatorTree, forest: LoopForest) {
     super(graph, tree);
     this.banks = new LikelyBanks(graph, tree);
     this.balance = new Balance(graph, this.banks, forest);
+    this.counters = new Counters(this, tree, forest);
   }
 
   /** Visits each node after all that dominate it. What `visit` builds comes just before that node. */
@@ -31,6 +34,7 @@ export class IntegerBuilder extends NumberingBuilder {
         if (!node.replacement && isSumOrProduct(node)) this.rememberValue(node);
       }
     }
+    this.counters.close();
   }
 
   /** Builds at the end of another block. */

@@ -4,20 +4,22 @@ import type { ControlFlow, DominatorTree, Loop, LoopForest } from "@wavesmith/mi
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { BOOL, DWORD } from "../graph/operations.ts";
+import { LikelyBanks } from "./likely-banks.ts";
 
 /** The share of the VGPRs that hoisting may tie up throughout one loop. */
 const HOISTED_SHARE = 1 / 12;
+const HOISTED_SGPRS = 20;
 
 /** Takes each node out of the loops that do not change it, to the block that dominates their header. */
-export function hoistInvariants(
-  { blocks, fn }: Graph,
-  tree: DominatorTree,
-  { loops, innermost }: LoopForest,
-): void {
+export function hoistInvariants(graph: Graph, tree: DominatorTree, { loops, innermost }: LoopForest): void {
   if (loops.length === 0) return;
-  const room = new Int32Array(loops.length).fill(registerBudget(fn).vgprs * HOISTED_SHARE);
+  const { blocks, fn } = graph;
+  const banks = new LikelyBanks(graph, tree);
+  const vectorRoom = new Int32Array(loops.length).fill(registerBudget(fn).vgprs * HOISTED_SHARE);
+  const scalarRoom = new Int32Array(loops.length).fill(HOISTED_SGPRS);
   const destination = (node: Node, loop: Loop): Block | undefined => {
     const growth = node.op === "part" ? 0 : dwordsOf(node) - freedDwords(node);
+    const room = banks.isVector(node) && node.bits !== BOOL ? vectorRoom : scalarRoom;
     let found: Block | undefined;
     for (
       let each: Loop | undefined = loop;

@@ -6,10 +6,11 @@
  */
 import type { Builder } from "../graph/builder.ts";
 import { isExact, signedBits, unsignedBits } from "../graph/known-bits.ts";
-import { isConstant, type Block, type Node } from "../graph/node.ts";
+import { isConstant, type Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
+import type { SimpleLoop } from "./counters.ts";
 import type { LikelyBanks } from "./likely-banks.ts";
 
 /** A value of 64 bits, or one of 32 that is extended. */
@@ -30,14 +31,6 @@ export interface Term {
 
 /** In the order of the keys, each of which comes once. */
 export type Polynomial = readonly Term[];
-
-/** A loop with one way in and one way back. */
-export interface SimpleLoop {
-  readonly entry: Block;
-  readonly header: Block;
-  readonly latch: Block;
-  readonly isInvariant: (node: Node) => boolean;
-}
 
 const MAX_DEPTH = 12;
 const MAX_TERMS = 8;

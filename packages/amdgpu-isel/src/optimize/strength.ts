@@ -11,12 +11,12 @@
  * An access to a poison address is undefined behaviour, so the polynomial is exact wherever the access runs, and so is
  * that of an access that dominates it.
  */
-import { AddressSpace, constantBusWidth, costOf, registerBudget } from "@wavesmith/amdgpu-machine";
-import type { DominatorTree, Loop, LoopForest } from "@wavesmith/mir-core";
-import type { Graph } from "../graph/graph.ts";
+import { AddressSpace, constantBusWidth, costOf } from "@wavesmith/amdgpu-machine";
+import type { DominatorTree, LoopForest } from "@wavesmith/mir-core";
 import type { Block, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { offsetRange } from "./addresses.ts";
+import type { SimpleLoop } from "./counters.ts";
 import type { IntegerBuilder } from "./integer-builder.ts";
 import {
   buildSum,
@@ -26,16 +26,12 @@ import {
   sumOf,
   textOf,
   type Polynomial,
-  type SimpleLoop,
   type Term,
 } from "./polynomials.ts";
 
 /** How many earlier addresses with the same vector terms are tried as a start. */
 const MAX_ANCHORS = 4;
 const MAX_DISTANCE_TERMS = 3;
-/** The share of the VGPRs that new addresses may tie up throughout one loop. */
-const CARRIED_SHARE = 1 / 16;
-const MAX_SCALAR_COUNTERS = 6;
 const MAX_COST_DEPTH = 5;
 /** The scalar instructions that extend, scale and add a term. */
 const SCALED_TERM_COST = 4;
@@ -49,12 +45,6 @@ interface Anchor {
   readonly block: Block;
 }
 
-interface LoopState extends SimpleLoop {
-  expander?: Expander;
-  vectorRoom: number;
-  scalarRoom: number;
-}
-
 /** Tells whether it has changed anything. */
 export function reduceAddresses(build: IntegerBuilder, tree: DominatorTree, forest: LoopForest): boolean {
   const reducer = new Reducer(build, tree, forest);
@@ -62,19 +52,16 @@ export function reduceAddresses(build: IntegerBuilder, tree: DominatorTree, fore
   build.rewrite((node) => {
     if (node.access && !node.machine && reducer.reduce(node)) hasChanged = true;
   });
-  reducer.closeCounters();
   return hasChanged;
 }
 
 class Reducer {
-  private readonly graph: Graph;
   private readonly plain: Expander;
   private readonly anchors = new Map<string, Anchor[]>();
   /** What has become of each address, and what that added to the offset of its access. */
   private readonly done = new Map<Node, { node: Node; offset: number; block: Block }>();
-  private readonly loops = new Map<Loop, LoopState | undefined>();
+  private readonly expanders = new Map<SimpleLoop, Expander>();
   private readonly paid = new Set<string>();
-  private readonly counters: { phi: Node; step: Node; loop: SimpleLoop }[] = [];
   /** In cycles of the vector unit. */
   private readonly costs: { plain: number; multiply: number; wideSum: number; move: number };
 
@@ -84,7 +71,6 @@ class Reducer {
     private readonly forest: LoopForest,
   ) {
     const { target } = build;
-    this.graph = build.graph;
     this.plain = new Expander(build.banks);
     const plain = costOf(target, "V_ADD_U32_e64").busy;
     const wideSum = target.hasOpcode("V_LSHL_ADD_U64_e64") ? plain : 2 * plain;
@@ -107,8 +93,8 @@ class Reducer {
       return earlier.node !== address;
     }
     const offset = access.value;
-    const loop = this.loopAt(build.block);
-    const counted = loop?.expander?.expand(address);
+    const loop = build.counters.loopAt(build.block);
+    const counted = loop && this.expanderFor(loop).expand(address);
     const reduced =
       (counted?.some(({ perRound }) => perRound) ? this.choose(access, counted, loop) : undefined) ??
       this.choose(access, this.plain.expand(address), loop);
@@ -117,17 +103,15 @@ class Reducer {
     return access.inputs[0] !== address;
   }
 
-  /** Steps come last in the latch, so that a counter and its next value can share registers. */
-  closeCounters(): void {
-    for (const { phi, step, loop } of this.counters) {
-      this.build.origin = phi.origin;
-      const next = this.build.at(loop.latch, () => this.build.op("add", "i64", [phi, step]));
-      phi.inputs[loop.header.predecessors.indexOf(loop.latch)] = next;
-    }
+  private expanderFor(loop: SimpleLoop): Expander {
+    let expander = this.expanders.get(loop);
+    if (!expander)
+      this.expanders.set(loop, (expander = new Expander(this.build.banks, { loop, plain: this.plain })));
+    return expander;
   }
 
   /** Gives nothing only if the sum needs a counter that it cannot have. */
-  private choose(access: Node, sum: Polynomial, loop: LoopState | undefined): Node | undefined {
+  private choose(access: Node, sum: Polynomial, loop: SimpleLoop | undefined): Node | undefined {
     const { build, costs } = this;
     const [address] = access.inputs;
     const vectors = sum.filter((term) => this.isVector(term));
@@ -152,9 +136,9 @@ class Reducer {
     const gain = cost - costs.wideSum - (costs.wideSum - costs.plain);
     if (near && (variableTerms(near.distance) === 0 || (gain > 0 && this.pays(near.distance, loop, gain))))
       return this.reach(access, key, near.anchor, near.distance);
-    const isWorthIt = cost > costs.wideSum && loop !== undefined && loop.vectorRoom > 0;
+    const isWorthIt = cost > costs.wideSum && loop !== undefined && loop.vectorRoom >= 2;
     if (isWorthIt && shared.every((term) => isInvariant(term, loop))) {
-      loop.vectorRoom--;
+      loop.vectorRoom -= 2;
       return this.carry(access, key, sum, scalars, loop);
     }
     const isCounted = shared.some(({ perRound }) => perRound);
@@ -173,7 +157,7 @@ class Reducer {
   private scalarBase(
     access: Node,
     sum: Polynomial,
-    loop: LoopState | undefined,
+    loop: SimpleLoop | undefined,
     gain: number,
   ): Node | undefined {
     const steps = sum.filter(({ perRound }) => perRound);
@@ -186,8 +170,8 @@ class Reducer {
       return this.pays(scalars.slice(1), loop, gain)
         ? this.remember(key, buildSum(this.build, scalars, QWORD), scalars).node
         : undefined;
-    if (!loop || loop.scalarRoom <= 0 || !steps.every((term) => isInvariant(term, loop))) return undefined;
-    loop.scalarRoom--;
+    if (!loop || loop.scalarRoom < 2 || !steps.every((term) => isInvariant(term, loop))) return undefined;
+    loop.scalarRoom -= 2;
     return this.carry(access, key, sum, scalars, loop);
   }
 
@@ -196,15 +180,9 @@ class Reducer {
     const { build } = this;
     const steps = sum.filter(({ perRound }) => perRound);
     const fixed = sum.filter((term) => !term.perRound && isInvariant(term, loop));
-    let node = build.at(loop.entry, () => this.scalarsFirst(fixed));
-    if (steps.length > 0) {
-      const start = node;
-      const step = build.at(loop.entry, () => this.scalarsFirst(steps));
-      node = build.phi(loop.header, QWORD);
-      node.inputs = loop.header.predecessors.map((from) => (from === loop.latch ? step : start));
-      build.banks.note(node);
-      this.counters.push({ phi: node, step, loop });
-    }
+    const start = build.at(loop.entry, () => this.scalarsFirst(fixed));
+    const step = steps.length > 0 ? build.at(loop.entry, () => this.scalarsFirst(steps)) : undefined;
+    const node = step ? build.counters.add(loop, start, step) : start;
     const varying = scalars.filter((term) => !isInvariant(term, loop));
     const anchor = this.remember(key, node, sumOf(scalars, varying, -1), loop.header);
     return this.reach(access, key, anchor, varying);
@@ -312,29 +290,6 @@ class Reducer {
     }
     const own = node.op === "mul" ? costs.multiply : node.bits === QWORD ? costs.wideSum : costs.plain;
     return node.inputs.reduce((total, input) => total + below(input), node.type === "bits" ? 0 : own);
-  }
-
-  private loopAt({ index }: Block): LoopState | undefined {
-    const loop = this.forest.innermost[index];
-    if (loop && !this.loops.has(loop)) this.loops.set(loop, this.describe(loop));
-    const state = loop && this.loops.get(loop);
-    return state && this.tree.dominates(state.header.index, index) ? state : undefined;
-  }
-
-  private describe(loop: Loop): LoopState | undefined {
-    const { tree, graph } = this;
-    const header = graph.blocks[loop.header];
-    const latch = header.predecessors.find(({ index }) => tree.dominates(header.index, index));
-    const entry = header.predecessors.find(({ index }) => !tree.dominates(header.index, index));
-    if (!latch || !entry || header.predecessors.length !== 2) return undefined;
-    const state: LoopState = {
-      ...{ entry, header, latch },
-      isInvariant: ({ block }) => !block || tree.dominates(block.index, entry.index),
-      vectorRoom: Math.floor((registerBudget(graph.fn).vgprs * CARRIED_SHARE) / 2),
-      scalarRoom: MAX_SCALAR_COUNTERS,
-    };
-    state.expander = new Expander(this.build.banks, { loop: state, plain: this.plain });
-    return state;
   }
 }
 

@@ -7,10 +7,14 @@
 import type { LoopForest } from "@wavesmith/mir-core";
 import { isDisjointOr } from "../graph/known-bits.ts";
 import { replace, resolve, type Node } from "../graph/node.ts";
+import { DWORD } from "../graph/operations.ts";
+import { fold } from "../graph/simplify/fold.ts";
+import { findDots } from "./dots.ts";
+import { asCounter } from "./inductions.ts";
 import type { IntegerBuilder } from "./integer-builder.ts";
 import { Strides } from "./strides.ts";
 
-const MAX_DEPTH = 6;
+const MAX_DEPTH = 32;
 
 interface Addend {
   readonly node: Node;
@@ -32,13 +36,16 @@ export function regroupSums(build: IntegerBuilder, forest: LoopForest): boolean 
   const strides = new Strides(build);
   let hasChanged = false;
   build.rewrite((node) => {
-    if (!isSum(node)) return;
-    node.inputs = node.inputs.map(resolve);
-    const better =
+    if (node.type !== "i32" || node.bits !== DWORD) return;
+    node.inputs.forEach((input, place) => (node.inputs[place] = resolve(input)));
+    const isRoot = banks.isVector(node) && !isInner[node.id];
+    const simpler =
+      throughSelect(build, node) ??
       (node.op === "add" ? strides.reduce(node) : undefined) ??
-      (banks.isVector(node) && !isInner[node.id] && !strides.isStart(node)
-        ? regrouped(build, forest, node)
-        : undefined);
+      (isRoot && isSum(node) && !strides.isStart(node) ? regrouped(build, forest, node) : undefined);
+    const better =
+      (isRoot && (isSum(node) || node.op === "mul") ? asCounter(build, simpler ?? node) : undefined) ??
+      simpler;
     if (!better || better === node) return;
     better.zeros |= node.zeros;
     better.signBits = Math.max(better.signBits, node.signBits);
@@ -59,6 +66,8 @@ function isPartOf(outer: Node, inner: Node): boolean {
 function regrouped(build: IntegerBuilder, { innermost }: LoopForest, root: Node): Node | undefined {
   const { banks } = build;
   const addends = addendsOf(build, root);
+  const withDots = dotted(build, addends);
+  if (withDots) return withDots;
   // A stack object must stay an input of its sum, where selection looks for it.
   if (addends.length < 3 || addends.some(({ node }) => node.op === "stackAddress")) return undefined;
   const loop = innermost[build.block.index];
@@ -90,11 +99,46 @@ function regrouped(build: IntegerBuilder, { innermost }: LoopForest, root: Node)
   const scalar = scalars.length > 0 ? [total(build, constantsLast)] : [];
   const varying = vectors.filter((each) => !isInvariant(each));
   const isScalarFirst = fixed.length === 0 || scalars.every(isInvariant);
-  const sum = total(
+  return valueOf(
     build,
     isScalarFirst ? [...scalar, ...fixed, ...varying] : [...fixed, ...scalar, ...varying],
   );
-  return sum.isNegative ? build.int("sub", 0, sum.node) : sum.node;
+}
+
+function valueOf(build: IntegerBuilder, addends: readonly Addend[]): Node {
+  if (addends.length === 0) return build.constant(0);
+  const { node, isNegative } = total(build, addends);
+  return isNegative ? build.int("sub", 0, node) : node;
+}
+
+function dotted(build: IntegerBuilder, addends: readonly Addend[]): Node | undefined {
+  const isPlain = ({ node, isNegative, scaling }: Addend): boolean =>
+    node.op === "mul" && node.uses === 1 && !isNegative && !scaling;
+  const dots = findDots(
+    build,
+    addends.filter(isPlain).map(({ node }) => node),
+  );
+  if (dots.length === 0) return undefined;
+  const taken = new Set(dots.flatMap(({ products }) => products));
+  const rest = valueOf(
+    build,
+    addends.filter(({ node }) => !taken.has(node)),
+  );
+  return dots.reduce((sum, { addTo }) => addTo(sum), rest);
+}
+
+/** An operation on a constant and a choice between constants is a choice between its results. */
+function throughSelect(build: IntegerBuilder, node: Node): Node | undefined {
+  const { inputs } = node;
+  const side = inputs.findIndex(({ op, uses }) => op === "select" && uses === 1);
+  if (side < 0 || inputs.length !== 2 || inputs[1 - side].op !== "constant") return undefined;
+  const [condition, ...arms] = inputs[side].inputs;
+  if (inputs[side].block !== node.block || arms.some(({ op }) => op !== "constant")) return undefined;
+  const [ifTrue, ifFalse] = arms.map((arm) => fold({ op: node.op, inputs: inputs.with(side, arm) }));
+  if (ifTrue === undefined || ifFalse === undefined) return undefined;
+  const choice = build.select(condition, build.constant(ifTrue), build.constant(ifFalse));
+  choice.uses += node.uses;
+  return choice;
 }
 
 function addendsOf({ banks }: IntegerBuilder, root: Node): Addend[] {

@@ -6,6 +6,7 @@ import { negated } from "../graph/simplify/logic.ts";
 import { selectJoin } from "./halves.ts";
 import { selectPermute } from "./permutes.ts";
 import type { Selection } from "./selection.ts";
+import { selectTruthTable } from "./truth-tables.ts";
 
 const AS_INTEGERS = { type: "i32" } as const;
 /** S_BFE takes a field's width this far above its offset. */
@@ -16,6 +17,7 @@ const REVERSED_BYTES = 0x00010203;
 
 /** Tells whether it has selected the node. */
 export function selectBits(selection: Selection, node: Node): boolean {
+  if (selectTruthTable(selection, node)) return true;
   switch (node.op) {
     case "and":
       return (
@@ -32,7 +34,7 @@ export function selectBits(selection: Selection, node: Node): boolean {
     case "shl":
       return selectPermute(selection, node);
     case "xor":
-      return selectNot(selection, node) || selectBlendByXor(selection, node);
+      return selectNot(selection, node) || selectBlendByXor(selection, node) || selectXnor(selection, node);
     case "lshr":
     case "ashr":
       return selectShiftedField(selection, node);
@@ -123,6 +125,16 @@ function selectNot(selection: Selection, node: Node): boolean {
   if (combined && selection.has(combined) && selection.absorbs(node, value))
     selection.write(combined, node, value.inputs);
   else selection.write(node.inVgpr ? "V_NOT_B32" : "S_NOT_B32", node, [value]);
+  return true;
+}
+
+function selectXnor(selection: Selection, node: Node): boolean {
+  const name = node.inVgpr ? "V_XNOR_B32" : "S_XNOR_B32";
+  const side = node.inputs.findIndex(
+    (each) => each.type === "i32" && negated(each) && selection.absorbs(node, each),
+  );
+  if (side < 0 || !selection.has(name)) return false;
+  selection.write(name, node, [node.inputs[1 - side], node.inputs[side].inputs[0]], AS_INTEGERS);
   return true;
 }
 

@@ -1,6 +1,6 @@
 /** Instructions that do two operations: `outer(inner(a, b), c)` becomes `opcode a, b, c`. */
 import { mayAdd } from "../graph/known-bits.ts";
-import type { Node } from "../graph/node.ts";
+import { isConstant, type Node } from "../graph/node.ts";
 import { isCommutative, type Arithmetic, type Operation } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { plainSource } from "./modifiers.ts";
@@ -52,12 +52,13 @@ const MAX_SCALAR_SHIFT = 4;
 
 /** Tells whether it has selected the node. */
 export function selectFused(selection: Selection, node: Node): boolean {
-  if (!node.inVgpr) return node.op === "add" && fuseScalarShift(selection, node);
+  if (!node.inVgpr)
+    return node.op === "add" ? fuseScalarShift(selection, node) : fuseMagnitude(selection, node);
   if (node.op === "mul") return node.type === "i32" && multiplyFast(selection, node, node);
   if (node.op === "mulHighSigned" || node.op === "mulHighUnsigned") return multiplyHighFast(selection, node);
   if (node.op === "add" && (fuseMultiply(selection, node, 0) || fuseMultiply(selection, node, 1)))
     return true;
-  if (node.type === "i32" && fuseMedian(selection, node)) return true;
+  if (node.type === "i32" && (fuseMedian(selection, node) || fuseSortedMedian(selection, node))) return true;
   if (node.type === "v2f16") return false;
   for (const fusion of FUSIONS[node.op] ?? []) {
     if (fuse(selection, node, fusion, 0) || (isCommutative(node.op) && fuse(selection, node, fusion, 1)))
@@ -95,6 +96,38 @@ function fuseMedian(selection: Selection, node: Node): boolean {
   const isBelow = isSigned ? innerBound < bound.value : innerBound >>> 0 < bound.value >>> 0;
   if (isBelow !== node.op.endsWith("min")) return false;
   selection.write(isSigned ? "V_MED3_I32" : "V_MED3_U32", node, [...inner.inputs, bound], { type: "i32" });
+  return true;
+}
+
+/** `max(min(a, b), min(max(a, b), c))`, or that with minima and maxima exchanged. */
+function fuseSortedMedian(selection: Selection, node: Node): boolean {
+  const other = OTHER_BOUND[node.op];
+  const isA = (each: Node, op: Operation | undefined): boolean => each.op === op && each.type === "i32";
+  if (!node.inputs.every((each) => isA(each, other))) return false;
+  for (const [pair, rest] of [node.inputs, node.inputs.toReversed()]) {
+    const [a, b] = pair.inputs;
+    const side = rest.inputs.findIndex(
+      (each) => isA(each, node.op) && a !== b && each.inputs.includes(a) && each.inputs.includes(b),
+    );
+    if (side < 0 || !selection.absorbs(node, rest) || pair.block !== node.block) continue;
+    const name = node.op.startsWith("s") ? "V_MED3_I32" : "V_MED3_U32";
+    selection.write(name, node, [a, b, rest.inputs[1 - side]], { type: "i32" });
+    return true;
+  }
+  return false;
+}
+
+function fuseMagnitude(selection: Selection, node: Node): boolean {
+  const { op, inputs } = node;
+  const side = inputs.findIndex(
+    (each, place) =>
+      each.op === "sub" &&
+      each.type === "i32" &&
+      isConstant(each.inputs[0], 0) &&
+      each.inputs[1] === inputs[1 - place],
+  );
+  if (op !== "smax" || side < 0) return false;
+  selection.write("S_ABS_I32", node, [inputs[1 - side]]);
   return true;
 }
 

@@ -24,12 +24,18 @@ import { selectExtract, selectInsert } from "./indexing.ts";
 import { selectMachine } from "./machine.ts";
 import { selectAccess } from "./memory.ts";
 import { attachPieces, describeVariables, markArrival } from "./debug-values.ts";
+import { readBackInvariants } from "./read-backs.ts";
 import { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
 export function selectInstructions(graph: Graph): AmdgpuFunction {
   removeDeadNodes(graph);
   assignBanks(graph);
+  if (readBackInvariants(graph)) {
+    removeDeadNodes(graph);
+    for (const { phis, nodes } of graph.blocks) for (const node of [...phis, ...nodes]) node.inVgpr = false;
+    assignBanks(graph);
+  }
   attachPieces(graph);
   const selection = new Selection(graph);
   const phiOperands = new Map<Node, Operand[]>();

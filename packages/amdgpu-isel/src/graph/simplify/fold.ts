@@ -59,7 +59,7 @@ export function smallValue(node: Node): number | undefined {
   return node.signBits > DWORD ? node.inputs[0].value : undefined;
 }
 
-export function fold({ op, inputs }: Node): number | undefined {
+export function fold({ op, inputs }: Pick<Node, "op" | "inputs">): number | undefined {
   return FOLDS[op]?.(inputs[0].value, inputs.at(1)?.value ?? 0, inputs.at(2)?.value ?? 0);
 }
 

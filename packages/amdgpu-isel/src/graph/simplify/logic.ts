@@ -1,7 +1,7 @@
 /** Rules for booleans, comparisons of integers, and selects. Those for booleans hold in every bit of a lane mask. */
 import { signedBits, unsignedBits } from "../known-bits.ts";
 import { isConstant, type Node } from "../node.ts";
-import { BOOL, DWORD, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
+import { BOOL, DWORD, isPredicate, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { allConstant, bigValue, smallValue } from "./fold.ts";
 
@@ -38,11 +38,29 @@ export function simplifySelect(build: ValueBuilder, node: Node): Node | undefine
     if (isConstant(ifTrue, 1)) return bit;
     if (isConstant(ifTrue, -1)) return build.extend(bit, 1, true);
   }
+  const extremum = asExtremum(build, node);
+  if (extremum) return extremum;
   if (ifTrue.op === "select" && ifTrue.inputs[0] === condition)
     return build.select(condition, ifTrue.inputs[1], ifFalse);
   if (ifFalse.op === "select" && ifFalse.inputs[0] === condition)
     return build.select(condition, ifTrue, ifFalse.inputs[2]);
   return undefined;
+}
+
+/** A choice between the two integers that it compares. */
+function asExtremum(
+  build: ValueBuilder,
+  { inputs: [{ op, type, inputs }, ifTrue, ifFalse] }: Node,
+): Node | undefined {
+  if (type !== "i32" || !isPredicate(op) || op === "eq" || op === "ne") return undefined;
+  const isStraight = inputs[0] === ifTrue && inputs[1] === ifFalse;
+  if (!isStraight && (inputs[0] !== ifFalse || inputs[1] !== ifTrue)) return undefined;
+  const isLeast = (op[1] === "l") === isStraight;
+  return build.int(
+    op.startsWith("s") ? (isLeast ? "smin" : "smax") : isLeast ? "umin" : "umax",
+    ifTrue,
+    ifFalse,
+  );
 }
 
 function selectBoolean(build: ValueBuilder, condition: Node, ifTrue: Node, ifFalse: Node): Node {

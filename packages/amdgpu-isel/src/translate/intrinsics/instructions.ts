@@ -1,6 +1,7 @@
 /** Intrinsics that are one vector instruction each, with its operands in their order. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { MachineOptions, Node } from "../../graph/node.ts";
+import { SIGNED, UNSIGNED } from "../../graph/opcodes.ts";
 import { BOOL, DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { formatOf } from "../floats.ts";
@@ -16,10 +17,6 @@ import {
   type Intrinsic,
   type IntrinsicTable,
 } from "./intrinsic.ts";
-
-/** The modifiers of a packed integer source: each half from its own, and for `SIGNED` taken as signed. */
-export const UNSIGNED = 8;
-export const SIGNED = 9;
 
 const OF_FLOATS: MachineOptions = { type: "f32" };
 

@@ -2,9 +2,9 @@
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { isConstant, type MachineOptions, type Node } from "../../graph/node.ts";
+import { SIGNED, UNSIGNED } from "../../graph/opcodes.ts";
 import { DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
-import { SIGNED, UNSIGNED } from "./instructions.ts";
 import { emit, immediateOf, misuse, opcodeFor, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
 
 const FUSED = /^amdgcn\.(mfma|smfmac)\.([fi]\d+\.\d+x\d+x\d+)([\w.]+)$/;
