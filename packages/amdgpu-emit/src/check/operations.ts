@@ -25,6 +25,8 @@ export interface Operation {
 
 const PAIR = /^V_DUAL_(\w+?)_X_(\w+?)_gfx\d+$/;
 const COMMUTING = /^V_(ADD|MUL|MUL_LEGACY|MIN|MAX|FMAC|FMAAK|DOT2C|AND)_[FUB]32(_F16)?(_e32)?$/;
+/** These read their result's register, though no operand says so. */
+const UNTIED_UPDATES = /^S_CMOV|^V_PK_FMAC/;
 const MOVE = "V_MOV_B32_e32";
 /** The source modifier of a packed move that picks the second dword. */
 const HIGH_DWORD = 4;
@@ -91,7 +93,10 @@ function operation(target: AmdgpuTarget, name: string, operands: readonly Operan
     else if (!isDef(operand)) inputs.push(operand.flags & RegisterFlag.Undef ? "undef" : operand.register);
     else {
       outputs.push(operand.register);
-      if (keepsSome(target, operand.register, isImplicit(operand), opcode.implicitDefs))
+      if (
+        UNTIED_UPDATES.test(name) ||
+        keepsSome(target, operand.register, isImplicit(operand), opcode.implicitDefs)
+      )
         inputs.push(operand.register);
     }
   }

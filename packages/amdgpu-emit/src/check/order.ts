@@ -9,23 +9,34 @@
  */
 import {
   amdgpu,
+  calleeSavedRegisters,
+  isEntryPoint,
   isInvariant,
   isOrdered,
   MEMORY_BARRIERS,
+  registerOf,
   reservedRegisters,
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
+  isDef,
   isInlineAsm,
   isInsideBundle,
   liveOut,
+  NOT_TIED,
   stepBackward,
+  tiedDefIndex,
   type Block,
   type Instruction,
 } from "@wavesmith/mir-core";
-import { endUnit, type PhysicalRegister, type RegisterSet } from "@wavesmith/register-info";
+import {
+  endUnit,
+  type PhysicalRegister,
+  type ReadonlyRegisterSet,
+  RegisterSet,
+} from "@wavesmith/register-info";
 import { spacesOf } from "../hardware/memory/spaces.ts";
 import { SpillSlots } from "../hardware/memory/spill-slots.ts";
 import { operationsOf, type Operation } from "./operations.ts";
@@ -50,6 +61,8 @@ interface Stretch {
 interface Duty {
   readonly instruction: Instruction;
   readonly place: number;
+  /** For an access, the place of the first that must give the same values. */
+  readonly source: number | undefined;
 }
 
 /** What a stretch has written, by register unit. Any other unit holds what it held at the start. */
@@ -58,6 +71,7 @@ type State = Map<number, { readonly value: number; readonly register: PhysicalRe
 class OrderChecker {
   private readonly target: AmdgpuTarget;
   private readonly slots: SpillSlots;
+  private spare: ReadonlyRegisterSet | undefined;
   private readonly numbers = new Map<string, number>();
 
   constructor(private readonly fn: AmdgpuFunction) {
@@ -116,10 +130,10 @@ class OrderChecker {
       const operations = operationsOf(this.target, instruction);
       const keys = operations.map((each) => this.keyOf(each, expected));
       keys.forEach((key, at) => {
-        const alike = duties.get(key);
-        if (alike) alike.push({ instruction, place });
-        else duties.set(key, [{ instruction, place }]);
-        this.write(expected, operations[at], key, this.touchesMemory(instruction) ? place : undefined);
+        const alike = duties.get(key) ?? [];
+        const source = this.touchesMemory(instruction) ? this.sourceOf(old, place, alike.at(-1)) : undefined;
+        if (alike.push({ instruction, place, source }) === 1) duties.set(key, alike);
+        this.write(expected, operations[at], key, source);
       });
     });
 
@@ -127,13 +141,15 @@ class OrderChecker {
     /** The accesses and barriers so far, in their old order. */
     const accesses: Duty[] = [];
     for (const instruction of changed) {
+      if (this.breaksTie(instruction))
+        return `${instruction.opcode} no longer writes the register that it updates`;
       const operations = operationsOf(this.target, instruction);
       const keys = operations.map((each) => this.keyOf(each, found));
       for (const [at, key] of keys.entries()) {
         const isAccess = this.touchesMemory(instruction);
         const duty = take(duties.get(key) ?? [], isAccess ? instruction : undefined);
         if (!duty) return `${instruction.opcode} works on other values than it did`;
-        this.write(found, operations[at], key, isAccess ? duty.place : undefined);
+        this.write(found, operations[at], key, duty.source);
         const passed = isAccess ? this.insertAccess(accesses, duty) : undefined;
         if (passed) return `${passed.opcode} has moved before ${instruction.opcode}, which it must follow`;
       }
@@ -145,15 +161,31 @@ class OrderChecker {
   private compareStates(expected: State, found: State, live: RegisterSet): string | undefined {
     for (const [unit, { register }] of [...expected, ...found]) {
       if (expected.get(unit)?.value === found.get(unit)?.value) continue;
-      const isFree = register.bank === this.target.banks.vgpr && !reservedRegisters(this.fn).hasUnit(unit);
-      if (!isFree || live.hasUnit(unit)) return `$${register.name} is left with another value than it was`;
+      if (live.hasUnit(unit) || !(this.spare ??= spareRegisters(this.fn)).hasUnit(unit))
+        return `$${register.name} is left with another value than it was`;
     }
     return undefined;
+  }
+
+  private breaksTie(instruction: Instruction): boolean {
+    const opcode = this.target.describe(instruction.opcode);
+    return instruction.operands.some((operand, index, all) => {
+      const def = tiedDefIndex(opcode, instruction, index);
+      return def !== NOT_TIED && operand.kind === "physical" && registerOf(all[def]) !== operand.register;
+    });
   }
 
   private touchesMemory({ opcode }: Instruction): boolean {
     const { mayLoad, mayStore } = this.target.describe(opcode);
     return mayLoad || mayStore || MEMORY_BARRIERS.has(opcode);
+  }
+
+  /** An access gives what the last that looks alike gave, if it may change places with all from there on. */
+  private sourceOf(code: readonly Instruction[], place: number, last: Duty | undefined): number | undefined {
+    if (!last) return place;
+    for (let at = last.place; at < place; at++)
+      if (this.touchesMemory(code[at]) && !this.commute(code[at], code[place])) return place;
+    return last.source;
   }
 
   /** Gives an access that has wrongly moved before this one, if there is any. */
@@ -182,12 +214,11 @@ class OrderChecker {
     return this.number(`${name} ${outputs.map(({ width }) => width).join()} ${texts.join(" ")}`);
   }
 
-  /** Each access gives values of its own, as memory may change between two that look alike. */
-  private write(state: State, { outputs }: Operation, key: number, access: number | undefined): void {
+  private write(state: State, { outputs }: Operation, key: number, source: number | undefined): void {
     let part = 0;
     for (const register of outputs)
       for (let unit = register.unit; unit < endUnit(register); unit++)
-        state.set(unit, { value: this.number(`${key}.${part++}.${access ?? ""}`), register });
+        state.set(unit, { value: this.number(`${key}.${part++}.${source ?? ""}`), register });
   }
 
   private number(text: string): number {
@@ -195,6 +226,23 @@ class OrderChecker {
     if (number === undefined) this.numbers.set(text, (number = this.numbers.size));
     return number;
   }
+}
+
+/** The registers that may hold anything where they are dead. A callee has only those that it clobbered before. */
+function spareRegisters(fn: AmdgpuFunction): ReadonlyRegisterSet {
+  const { banks, registers, vcc } = amdgpu(fn);
+  const spare = new RegisterSet(registers.unitCount);
+  if (isEntryPoint(fn)) {
+    spare.addRange(banks.vgpr.firstUnit, banks.vgpr.unitCount);
+    spare.addRange(banks.sgpr.firstUnit, vcc.unit - banks.sgpr.firstUnit);
+  } else {
+    for (const { instructions } of fn.blocks)
+      for (const { operands } of instructions)
+        for (const each of operands)
+          if (each.kind === "physical" && isDef(each) && each.register.bank === banks.vgpr)
+            spare.add(each.register);
+  }
+  return spare.deleteAll(reservedRegisters(fn)).deleteAll(calleeSavedRegisters(fn));
 }
 
 function valuesIn(state: State, register: PhysicalRegister): string {

@@ -24,7 +24,7 @@ import {
 } from "@wavesmith/mir-core";
 import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { halfOf, type Half } from "./halves.ts";
-import { freedomOf, type Freedom } from "./pairing/freedom.ts";
+import { freedomOf, invitesGuests, type Freedom } from "./pairing/freedom.ts";
 import { Matchmaker } from "./pairing/partners.ts";
 import { Placement } from "./pairing/placement.ts";
 import { Region } from "./pairing/region.ts";
@@ -104,13 +104,6 @@ function spansOf(
     hasX ||= halves[at]?.operation.canBeX === true;
   }
   return spans;
-}
-
-function invitesGuests({ opcode, operands }: Instruction): boolean {
-  return (
-    /^S_(NOT|WQM)_|STRICT/.test(opcode) ||
-    (opcode.startsWith("S_") && operands.some(({ kind }) => kind === "immediate"))
-  );
 }
 
 function pairRegion(

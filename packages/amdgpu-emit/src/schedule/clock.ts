@@ -36,6 +36,11 @@ export class Clock {
     this.state.set(other.state);
   }
 
+  idle(cycles: number): void {
+    this.now += cycles;
+    this.stalled += cycles;
+  }
+
   /** Whether a fence waits for the accesses of a unit. */
   isFenced(unit: Unit): boolean {
     return unit === Unit.Lds || (this.fencesAll && unit === Unit.VectorMemory);

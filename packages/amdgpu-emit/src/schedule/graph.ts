@@ -6,7 +6,7 @@
  * which barriers and volatile and atomic accesses write.
  */
 import { amdgpu, DWORD_BYTES, isInvariant, isOrdered, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type Facts, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
 import { Effects } from "../hardware/hazards/effects.ts";
 import type { InstructionRecord } from "../hardware/hazards/recent.ts";
@@ -71,9 +71,10 @@ export class GraphBuilder {
     this.readers = new Array<Node[] | undefined>(this.writers.length).fill(undefined);
   }
 
-  /** The nodes in their given order. */
+  /** The nodes in their given order. Debug instructions get none. */
   build(instructions: readonly Instruction[]): Node[] {
-    const nodes = instructions.map((each, index) => this.add(each, index));
+    const nodes: Node[] = [];
+    instructions.forEach((each, index) => isDebug(each) || nodes.push(this.add(each, index)));
     for (const location of this.touched) this.writers[location] = this.readers[location] = undefined;
     this.touched = [];
     return nodes;

@@ -18,7 +18,7 @@ export class Issuer {
 
   issue(node: Node, ready = this.clock.readyTime(node.instruction, node.role)): void {
     const missing = this.missingStates(node);
-    this.clock.now += missing * node.role.issue;
+    this.clock.idle(missing * node.role.issue);
     this.clock.issue(node.instruction, node.role, ready);
     node.statesAfter = this.states += missing + (node.role.unit === Unit.None ? 0 : 1);
   }

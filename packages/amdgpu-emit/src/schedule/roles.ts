@@ -22,6 +22,9 @@ export interface Role extends Cost {
   readonly isAccess: boolean;
 }
 
+/** These use registers that their operands do not show, or make other instructions do so. */
+const HIDDEN_OPERANDS = /GPR_IDX|_indirect|MOVREL|^S_CMOV|^V_PK_FMAC/;
+
 export const UNIT_COUNT = Object.keys(Unit).length;
 
 export const rolesOf = perTarget((target) => new OpcodeCache((facts) => roleOf(target, facts)));
@@ -46,8 +49,7 @@ function isBoundary({ opcode, kind }: Facts): boolean {
   if (opcode.hasSideEffects || opcode.isTerminator) return true;
   if (kind & (Kind.Call | Kind.Asm | Kind.Export | Kind.LdsDirect)) return true;
   if (kind & Kind.Silent) return opcode.defCount === 0;
-  // Indexing changes what the operands of every vector instruction mean.
-  return /GPR_IDX|_indirect/.test(opcode.name) || opcode.implicitDefs.some(({ name }) => name === "mode");
+  return HIDDEN_OPERANDS.test(opcode.name) || opcode.implicitDefs.some(({ name }) => name === "mode");
 }
 
 export function firstDword({ unit }: PhysicalRegister): number {

@@ -10,23 +10,22 @@ import {
   findLoops,
   InstructionFlag,
   isDebug,
+  liveOut,
+  stepBackward,
   type Block,
   type Instruction,
   type Pass,
 } from "@wavesmith/mir-core";
+import type { RegisterSet } from "@wavesmith/register-info";
 import { factTable, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
-import { withoutKills } from "../hardware/hazards/upcoming.ts";
 import { cachesOf } from "../hardware/memory/legalize.ts";
 import { LOOP_WEIGHT } from "../layout/placement.ts";
 import { Clock } from "./clock.ts";
-import { GraphBuilder, type Node } from "./graph.ts";
-import { Issuer, listSchedule, prioritizeByHeight, prioritizeByNeed } from "./list.ts";
 import { rolesOf, type Role } from "./roles.ts";
+import { Search } from "./search.ts";
 
 /** The regions that stall least are left alone, as long as their stalls are within this share of the function's time. */
 const IGNORED_SHARE = 0.02;
-/** The share of a load's remaining time that the code after a region is taken to wait. */
-const LATER_WAIT = 0.5;
 /** Deeper loops count as this deep. */
 const MOST_DEPTH = 8;
 const FIXED = InstructionFlag.InsideBundle | InstructionFlag.FrameSetup | InstructionFlag.FrameDestroy;
@@ -64,7 +63,7 @@ class Scheduler {
     const regions = this.regionsThatMatter();
     if (regions.length === 0) return fn;
     this.clock = this.newClock();
-    const search = new Search(new GraphBuilder(fn, this.clock), this.clock, this.newClock());
+    const search = new Search(fn, this.clock, this.newClock());
     let next = 0;
     const blocks = fn.blocks.map((block, index) => {
       if (next === regions.length) return block;
@@ -72,10 +71,14 @@ class Scheduler {
       if (isLoop(block)) this.pass(instructions, 0, instructions.length);
       let changed: Instruction[] | undefined;
       let done = 0;
-      for (; regions.at(next)?.block === index; next++) {
-        const { start, end } = regions[next];
+      const first = next;
+      while (regions.at(next)?.block === index) next++;
+      const own = regions.slice(first, next);
+      let live: RegisterSet[] | undefined;
+      for (const [place, { start, end }] of own.entries()) {
         this.pass(instructions, done, start);
-        const better = search.improve(instructions.slice(start, end));
+        const liveAfter = (): RegisterSet => (live ??= liveAfterEach(fn, block, own))[place];
+        const better = search.improve(instructions.slice(start, end), liveAfter);
         better?.forEach((each, at) => ((changed ??= [...instructions])[start + at] = each));
         done = end;
       }
@@ -162,46 +165,13 @@ function isFixed({ flags, extras }: Instruction): boolean {
   return (flags & FIXED) !== 0 || (extras?.preSymbol ?? extras?.postSymbol) !== undefined;
 }
 
-class Search {
-  constructor(
-    private readonly graphs: GraphBuilder,
-    private readonly clock: Clock,
-    private readonly trial: Clock,
-  ) {}
-
-  /** A faster order of a region, if one is found. The clock moves past the region either way. */
-  improve(region: readonly Instruction[]): Instruction[] | undefined {
-    const { clock, trial } = this;
-    const places: number[] = [];
-    region.forEach((each, at) => isDebug(each) || places.push(at));
-    const nodes = this.graphs.build(places.map((at) => region[at]));
-    trial.copy(clock);
-    issueAll(nodes, trial);
-    let best = { order: nodes, cost: costSoFar(trial) };
-    for (const prioritize of [prioritizeByNeed, prioritizeByHeight]) {
-      prioritize(nodes);
-      trial.copy(clock);
-      const order = listSchedule(nodes, trial);
-      if (costSoFar(trial) < best.cost) best = { order, cost: costSoFar(trial) };
-    }
-    issueAll(best.order, clock);
-    if (best.order === nodes) return undefined;
-    // Debug instructions stay behind the instruction that they followed.
-    const result: Instruction[] = [];
-    for (const { index, instruction } of best.order) {
-      result.push(withoutKills(instruction));
-      const end = places.at(index + 1) ?? region.length;
-      for (let at = places[index] + 1; at < end; at++) result.push(region[at]);
-    }
-    return result;
-  }
-}
-
-function issueAll(order: readonly Node[], clock: Clock): void {
-  const issuer = new Issuer(clock);
-  for (const node of order) issuer.issue(node);
-}
-
-function costSoFar({ now, loaded }: Clock): number {
-  return now + LATER_WAIT * Math.max(0, loaded - now);
+/** What is live after each of some regions of a block. */
+function liveAfterEach(fn: AmdgpuFunction, block: Block, regions: readonly Region[]): RegisterSet[] {
+  const live = liveOut(fn, block);
+  let at = block.instructions.length;
+  const sets = regions.toReversed().map(({ end }) => {
+    while (at > end) stepBackward(live, block.instructions[--at]);
+    return live.clone();
+  });
+  return sets.reverse();
 }

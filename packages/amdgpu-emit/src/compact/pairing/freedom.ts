@@ -2,13 +2,14 @@
 import {
   amdgpu,
   calleeSavedRegisters,
+  hasUnifiedAgprs,
   maxVgprsForWaves,
   wavesAllowedByGroups,
   reservedRegisters,
   UNITS_PER_DWORD,
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-machine";
-import { isDebug, RegisterFlag } from "@wavesmith/mir-core";
+import { isDebug, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { endUnit, RegisterSet } from "@wavesmith/register-info";
 
 export interface Freedom {
@@ -24,14 +25,18 @@ export interface Freedom {
  */
 export function freedomOf(fn: AmdgpuFunction): Freedom {
   const target = amdgpu(fn);
-  const { vgpr } = target.banks;
+  const { vgpr, agpr } = target.banks;
   const written = new RegisterSet(target.registers.unitCount);
   let end = vgpr.firstUnit;
+  // AGPRs may share the file, and a callee may have some.
+  let mayHaveAgprs = hasUnifiedAgprs(target) && fn.frame.hasCalls;
   for (const { instructions } of fn.blocks)
     for (const instruction of instructions) {
       if (isDebug(instruction)) continue;
       for (const operand of instruction.operands) {
-        if (operand.kind !== "physical" || operand.register.bank !== vgpr) continue;
+        if (operand.kind !== "physical") continue;
+        mayHaveAgprs ||= operand.register.bank === agpr;
+        if (operand.register.bank !== vgpr) continue;
         end = Math.max(end, endUnit(operand.register));
         if (operand.flags & RegisterFlag.Def && operand.flags & RegisterFlag.Renamable)
           written.add(operand.register);
@@ -39,7 +44,7 @@ export function freedomOf(fn: AmdgpuFunction): Freedom {
     }
   const top = Math.ceil((end - vgpr.firstUnit) / UNITS_PER_DWORD);
   const { isEntryFunction } = fn.info;
-  const most = isEntryFunction ? mostAtSameOccupancy(fn, top) : top;
+  const most = isEntryFunction && !mayHaveAgprs ? mostAtSameOccupancy(fn, top) : top;
   const kept = reservedRegisters(fn).clone().addAll(calleeSavedRegisters(fn));
   const isUsable = Array.from({ length: Math.min(most, vgpr.unitCount / UNITS_PER_DWORD) }, (_, index) => {
     const unit = vgpr.firstUnit + index * UNITS_PER_DWORD;
@@ -53,4 +58,12 @@ function mostAtSameOccupancy(fn: AmdgpuFunction, used: number): number {
   let waves = wavesAllowedByGroups(fn, fn.info.ldsSize);
   while (waves > 1 && maxVgprsForWaves(fn, waves) < used) waves--;
   return Math.max(used, maxVgprsForWaves(fn, waves));
+}
+
+/** Whether an instruction that writes exec may switch on lanes that the control flow has stopped. */
+export function invitesGuests({ opcode, operands }: Instruction): boolean {
+  return (
+    /^S_(NOT|WQM)_|STRICT/.test(opcode) ||
+    (opcode.startsWith("S_") && operands.some(({ kind }) => kind === "immediate"))
+  );
 }

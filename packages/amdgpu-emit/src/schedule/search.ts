@@ -1,0 +1,92 @@
+/** Tries a few orders of a region, with its own registers and with others, and keeps the fastest. */
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { isDebug, type Instruction } from "@wavesmith/mir-core";
+import type { RegisterSet } from "@wavesmith/register-info";
+import { withoutKills } from "../hardware/hazards/upcoming.ts";
+import type { Clock } from "./clock.ts";
+import { GraphBuilder, type Node } from "./graph.ts";
+import { Issuer, listSchedule, prioritizeByHeight, prioritizeByNeed } from "./list.ts";
+import { Renamer } from "./rename.ts";
+
+/** The share of a load's remaining time that the code after a region is taken to wait. */
+const LATER_WAIT = 0.5;
+/** The search ends once stalls are less than this share of a region's time. */
+const GOOD_ENOUGH = 0.05;
+
+interface Candidate {
+  /** What the nodes were made from, with the debug instructions. */
+  readonly region: readonly Instruction[];
+  readonly order: readonly Node[];
+  readonly cycles: number;
+  readonly stalls: number;
+}
+
+export class Search {
+  private readonly graphs: GraphBuilder;
+  private renamer: Renamer | undefined;
+
+  constructor(
+    private readonly fn: AmdgpuFunction,
+    private readonly clock: Clock,
+    private readonly trial: Clock,
+  ) {
+    this.graphs = new GraphBuilder(fn, clock);
+  }
+
+  /** Faster code for a region, if any is found. The clock moves past the region either way. */
+  improve(region: readonly Instruction[], liveAfter: () => RegisterSet): Instruction[] | undefined {
+    const nodes = this.graphs.build(region);
+    const given = this.time(region, (clock) => issueAll(nodes, clock));
+    let best = this.reorder(region, nodes, given);
+    if (!isGoodEnough(best)) {
+      const renamed = (this.renamer ??= new Renamer(this.fn)).rename(region, liveAfter());
+      if (renamed) best = this.reorder(renamed, this.graphs.build(renamed), best);
+    }
+    issueAll(best.order, this.clock);
+    return best === given ? undefined : codeOf(best);
+  }
+
+  private reorder(region: readonly Instruction[], nodes: readonly Node[], known: Candidate): Candidate {
+    let best = known;
+    for (const prioritize of [prioritizeByNeed, prioritizeByHeight]) {
+      prioritize(nodes);
+      const found = this.time(region, (clock) => listSchedule(nodes, clock));
+      if (found.cycles < best.cycles) best = found;
+      if (isGoodEnough(best)) break;
+    }
+    return best;
+  }
+
+  private time(region: readonly Instruction[], issue: (clock: Clock) => readonly Node[]): Candidate {
+    const { clock, trial } = this;
+    trial.copy(clock);
+    const order = issue(trial);
+    const later = LATER_WAIT * Math.max(0, trial.loaded - trial.now);
+    return {
+      region,
+      order,
+      cycles: trial.now - clock.now + later,
+      stalls: trial.stalled - clock.stalled + later,
+    };
+  }
+}
+
+function isGoodEnough({ cycles, stalls }: Candidate): boolean {
+  return stalls < GOOD_ENOUGH * cycles;
+}
+
+function issueAll(order: readonly Node[], clock: Clock): readonly Node[] {
+  const issuer = new Issuer(clock);
+  for (const node of order) issuer.issue(node);
+  return order;
+}
+
+/** Debug instructions stay behind the instruction that they followed. */
+function codeOf({ region, order }: Candidate): Instruction[] {
+  const code: Instruction[] = [];
+  for (const { index, instruction } of order) {
+    code.push(withoutKills(instruction));
+    for (let at = index + 1; at < region.length && isDebug(region[at]); at++) code.push(region[at]);
+  }
+  return code;
+}
