@@ -7,6 +7,7 @@ import type { Graph } from "./graph/graph.ts";
 import { promoteVariables } from "./graph/variables.ts";
 import { reduceStrength } from "./optimize/arithmetic.ts";
 import { simplifyBlocks } from "./optimize/blocks.ts";
+import { shareByteMasks } from "./optimize/byte-masks.ts";
 import { markUnclobberedLoads } from "./optimize/clobbers.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
 import { dropUnusedChannels } from "./optimize/memory/channels.ts";
@@ -36,6 +37,7 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "number-values": numberAlongDominators,
   "reduce-strength": reduceStrength,
   "pair-halves": pairHalves,
+  "share-byte-masks": shareByteMasks,
   "merge-narrow-accesses": mergeAccesses,
   "drop-unused-channels": dropUnusedChannels,
   "fold-dpp-moves": foldDppMoves,

@@ -23,6 +23,7 @@ describe("small types take few instructions", () => {
     ["gfx942", "field_sub_8_16_sext", "v_sub_u32_sdwa"],
     ["gfx1100", "shuffle_7_0_0_5_0", "v_perm_b32"],
     ["gfx1100", "shuffle_0_1_2_3_0", ""],
+    ["gfx1100", "gather_4", "v_perm_b32 v_perm_b32 v_perm_b32"],
     ["gfx1100", "both_fmul", "v_pk_mul_f16"],
     ["gfx1100", "uadd_sat_i32_i32", "v_add_nc_u32"],
     ["gfx942", "packed_and_8_x_i8_", "v_and_b32 v_and_b32"],
@@ -43,6 +44,11 @@ describe("small types take few instructions", () => {
   it("looks constants up in a table, unless it has a hole", () => {
     expect(code("gfx1100", "table_0_1_2_3_4_5_6_7_768")).toContain("v_perm_b32");
     expect(code("gfx1100", "table_0_1_2_4_5_6_768")).not.toContain("v_perm_b32");
+  });
+
+  it("masks four nibbles at once, but not fields that cross a byte", () => {
+    expect(code("gfx1100", "nibbles_low")).toContain("v_cvt_f32_ubyte3");
+    expect(code("gfx1100", "nibbles_across")).not.toContain("v_cvt_f32_ubyte3");
   });
 
   it("leaves a field that is no byte or half to a shift", () => {

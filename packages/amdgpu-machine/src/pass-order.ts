@@ -15,6 +15,7 @@ export const GRAPH_PASSES = [
   "simplify-blocks",
   "merge-narrow-accesses",
   "pair-halves",
+  "share-byte-masks",
   "drop-unused-channels",
   "fold-dpp-moves",
   "move-code",

@@ -8,6 +8,8 @@ import type { Node } from "./node.ts";
 import { BYTE, DWORD } from "./operations.ts";
 
 export const BYTE_MASK = 0xff;
+/** A byte times this is in all four places. */
+export const EACH_BYTE = 0x01010101;
 export const BYTE_PLACES = [0, 1, 2, 3] as const;
 const BYTES = BYTE_PLACES.length;
 const MAX_STEPS = 12;

@@ -67,7 +67,10 @@ function writeField(
   width: number,
   signed: boolean,
 ): void {
-  if (node.inVgpr)
+  const shift = from.block === node.block ? constantOf(from, "lshr") : undefined;
+  if (shift !== undefined && shift + offset + width <= DWORD)
+    writeField(selection, node, from.inputs[0], shift + offset, width, signed);
+  else if (node.inVgpr)
     selection.write(signed ? "V_BFE_I32" : "V_BFE_U32", node, [from, offset, width], AS_INTEGERS);
   else
     selection.write(signed ? "S_BFE_I32" : "S_BFE_U32", node, [

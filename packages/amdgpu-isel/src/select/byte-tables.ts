@@ -1,13 +1,13 @@
 /** A chain of selects that gives a constant for each small value of one integer is a table, which `v_perm_b32` can index. */
-import { BYTE_MASK, BYTE_PLACES } from "../graph/bytes.ts";
+import { BYTE_MASK, BYTE_PLACES, EACH_BYTE } from "../graph/bytes.ts";
 import type { Node } from "../graph/node.ts";
-import { BYTE, DWORD } from "../graph/operations.ts";
+import { BYTE } from "../graph/operations.ts";
 import { ZERO_BYTE } from "./permutes.ts";
 import type { Selection } from "./selection.ts";
 
 /** The instruction picks from the bytes of two registers. */
 const MAX_ENTRIES = 2 * BYTE_PLACES.length;
-const ALL_ZERO_BYTES = ZERO_BYTE * 0x01010101;
+const ALL_ZERO_BYTES = ZERO_BYTE * EACH_BYTE;
 
 /** For a `select` in VGPRs. Tells whether it has selected it. */
 export function selectFromTable(selection: Selection, node: Node): boolean {
@@ -30,7 +30,7 @@ export function selectFromTable(selection: Selection, node: Node): boolean {
   if (places.length === 0 || 3 * places.length + 1 >= 2 * entries.size) return false;
   const found = places
     .map((place) => lookUp(selection, table, index, place * BYTE))
-    .reduce((sum, each) => computed(selection, "V_OR_B32", [sum, each]));
+    .reduce((sum, each) => selection.computed("V_OR_B32", [sum, each]));
   const isInTable = selection.build.int("ult", index, entries.size);
   selection.write("V_CNDMASK_B32", node, [rest, found, isInTable]);
   return true;
@@ -47,11 +47,5 @@ function lookUp(selection: Selection, table: readonly number[], index: Node, shi
       ),
     );
   const selector = build.int("or", build.int("shl", index, shift), ALL_ZERO_BYTES & ~(BYTE_MASK << shift));
-  return computed(selection, "V_PERM_B32", [dword(BYTE_PLACES.length), dword(0), selector]);
-}
-
-function computed(selection: Selection, name: string, sources: readonly Node[]): Node {
-  const result = selection.temporary(DWORD, true);
-  selection.write(name, result, sources);
-  return result;
+  return selection.computed("V_PERM_B32", [dword(BYTE_PLACES.length), dword(0), selector]);
 }

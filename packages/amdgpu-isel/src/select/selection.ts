@@ -6,6 +6,7 @@ import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
+import { DWORD } from "../graph/operations.ts";
 import { findAccumulators } from "./accumulators.ts";
 import { assignBank } from "./banks.ts";
 import type { HalfLoad } from "./half-accesses.ts";
@@ -80,6 +81,13 @@ export class Selection {
     node.block = this.values.block;
     node.inVgpr = inVgpr;
     return node;
+  }
+
+  /** Writes an instruction whose result is a temporary in a VGPR. */
+  computed(name: string, sources: readonly Argument[]): Node {
+    const result = this.temporary(DWORD, true);
+    this.write(name, result, sources);
+    return result;
   }
 
   /** Gives a node the value of one that `build` has made for it. */

@@ -7,6 +7,7 @@
  */
 import type { IrType, IrValue } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
+import { EACH_BYTE } from "../graph/bytes.ts";
 import { isConstant, type Node } from "../graph/node.ts";
 import { BYTE, HALF, type Arithmetic } from "../graph/operations.ts";
 import { fromBits, isAtHand, toBits } from "./bits.ts";
@@ -15,7 +16,6 @@ import { lengthOf } from "./shapes.ts";
 
 const ODD_BYTES = 0xff00ff00;
 const TOP_BITS = 0x80808080;
-const EACH_BYTE = 0x01010101;
 const EACH_HALF = 0x00010001;
 
 /** Whether a phi of this type is one of dwords. */

@@ -276,6 +276,40 @@ function tables() {
   );
 }
 
+/** Four fields of a dword as floats, and the low bytes of four values as a dword. */
+function quartets() {
+  const four = (code) =>
+    [0, 1, 2, 3].map((at) => code.replaceAll("#", at).replaceAll("NEXT", at + 1)).join("\n");
+  const fields = [
+    ["low", "i8", 0, 15, 0],
+    ["high", "i8", 4, 15, -8],
+    ["top", "i8", 6, 7, 100],
+    ["across", "i16", 6, 7, 0],
+  ].map(([name, type, shift, mask, addend]) =>
+    define(
+      `nibbles.${name}`,
+      "<4 x float>",
+      ["i32"],
+      `%v0 = freeze <4 x float> zeroinitializer
+      ${four(`%n# = mul i32 #, 8\n%b# = lshr i32 %a, %n#\n%t# = trunc i32 %b# to ${type}\n%s# = lshr ${type} %t#, ${shift}
+        %m# = and ${type} %s#, ${mask}\n%z# = zext ${type} %m# to i32\n%i# = add i32 %z#, ${addend}
+        %f# = sitofp i32 %i# to float\n%vNEXT = insertelement <4 x float> %v#, float %f#, i32 #`)}
+      %r = freeze <4 x float> %v4`,
+    ),
+  );
+  const gather = (count) =>
+    define(
+      `gather.${count}`,
+      "i32",
+      ["<4 x i32>"],
+      `%v0 = add i32 0, 0
+      ${four(`%k# = urem i32 #, ${count}\n%e# = extractelement <4 x i32> %a, i32 %k#\n%m# = and i32 %e#, 255
+        %n# = mul i32 #, 8\n%s# = shl i32 %m#, %n#\n%vNEXT = or i32 %v#, %s#`)}
+      %r = xor i32 %v4, 0`,
+    );
+  return [...fields, gather(3), gather(4)];
+}
+
 export const smallCases = [
   fields,
   shuffles,
@@ -287,4 +321,5 @@ export const smallCases = [
   accesses,
   conversions,
   tables,
+  quartets,
 ].flatMap((make) => make());
