@@ -6,6 +6,7 @@ import type { Loop } from "@wavesmith/mir-core";
 import { excess } from "@wavesmith/mir-core/internal";
 import { EventKind } from "../analysis/events.ts";
 import { readPosition, writePosition } from "../analysis/slot-indexes.ts";
+import { LOOP_EXIT_DISTANCE } from "./next-use.ts";
 import type { Arrival, SpillFacts } from "./plan.ts";
 import { isInRegister, Residence, type Snapshot } from "./residency.ts";
 
@@ -20,6 +21,7 @@ export function entrySnapshot(facts: SpillFacts, block: number, arrivals: readon
   }
   const loop = view.loops.innermost[block];
   if (loop?.header === block) prepareForLoop(facts, loop, snapshot);
+  else if (arrivals.length > 1) keepUnstored(facts, block, arrivals, snapshot);
 
   const entry = view.indexes.entry[block];
   const room = Math.min(curve.limit[readPosition(entry)], curve.limit[writePosition(entry)]);
@@ -36,6 +38,21 @@ function meet(arrivals: readonly Arrival[], index: number): Residence {
     if (residence === Residence.Dirty || met === Residence.Absent) met = residence;
   }
   return met === Residence.Absent ? Residence.Dirty : met;
+}
+
+/**
+ * What only one edge brings in memory, and another has not stored, is reloaded on the first instead of being stored on
+ * the second. The reload would have come anyway, if the value is read soon.
+ */
+function keepUnstored({ view, nextUses, remats }: SpillFacts, block: number, arrivals: readonly Arrival[], snapshot: Snapshot): void {
+  const { cfg, divergence, liveIn } = view;
+  if (!divergence.isRegular || divergence.sealed.has(block)) return;
+  liveIn[block].forEach((subrange, index) => {
+    if (snapshot[index] !== Residence.Spilled || remats[subrange] || nextUses.onEntry[block][index] >= LOOP_EXIT_DISTANCE) return;
+    const lacking = arrivals.filter((each) => each.snapshot[index] === Residence.Spilled);
+    const canReload = lacking.length === 1 && cfg.successors[lacking[0].from].length === 1 && !divergence.sealed.has(lacking[0].from);
+    if (canReload && arrivals.some((each) => each.snapshot[index] === Residence.Dirty)) snapshot[index] = Residence.Dirty;
+  });
 }
 
 /** What the loop reads comes into registers ahead of it; the rest keeps only the room left over. */

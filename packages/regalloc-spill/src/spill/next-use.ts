@@ -8,7 +8,7 @@ import type { View } from "../analysis/view.ts";
 
 export const NEVER = 2 ** 30;
 const FURTHEST = 2 ** 29;
-const LOOP_EXIT_DISTANCE = 2 ** 20;
+export const LOOP_EXIT_DISTANCE = 2 ** 20;
 
 export class NextUses {
   /** For each block, the distances of its live-ins, in their order. */

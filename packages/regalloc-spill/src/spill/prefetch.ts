@@ -14,11 +14,11 @@ import { Residence } from "./residency.ts";
 import { neighboursOf } from "./transfers.ts";
 
 /** Early reloads evict nothing once they hold one part in this many of the pool. */
-const SHARE = 8;
+const SHARE = 12;
 /** A victim must be needed this many times later than what takes its place. */
 const LATER = 2;
 /** A neighbour shares a reload if it is read within this many instructions. */
-const NEAR = 16;
+const NEAR = 48;
 
 export class Prefetcher {
   constructor(
