@@ -108,7 +108,17 @@ function spillAndAssign<Info>(
     : measured;
   const webs = findWebs(view, segments);
   const hints = findHints(view, webs, request.pool.bank);
-  const assignment = colour({ view, webs, fixed, hints, canCopy: !request.isWholeWave }, request.pool);
+  const assignment = colour(
+    {
+      view,
+      webs,
+      fixed,
+      hints,
+      canCopy: !request.isWholeWave,
+      isFull: spilled !== undefined && request.timing !== undefined,
+    },
+    request.pool,
+  );
   return { fn, assignment, traffic: spilled?.traffic ?? 0 };
 }
 

@@ -15,6 +15,8 @@ export interface Problem {
   readonly fixed: FixedIntervals;
   readonly hints: readonly (readonly Hint[] | undefined)[];
   readonly canCopy: boolean;
+  /** Whether spilling has only just made the pressure fit, so that there are no registers to save. */
+  readonly isFull: boolean;
 }
 
 /** A use of a split web: all its reads and writes in one instruction. They get a register for that instruction alone. */

@@ -12,8 +12,10 @@ import { Assignment, isGlobal, isPinned, shapeOf, UNPLACED, type Problem } from 
 import type { Candidates } from "./candidates.ts";
 import type { Hint } from "./hints.ts";
 import { clear, evictionCost, split } from "./split.ts";
+import { tightestBase } from "./tight-fit.ts";
 
 const NO_HINTS: readonly Hint[] = [];
+const ABOVE_ALL_WIDTHS = 1 << 16;
 
 /** Gives up, leaving the assignment unfinished, once `mostSplits` webs have been split or an instruction cannot fit. */
 export function colour(problem: Problem, pool: RegisterPool, mostSplits = Infinity): Assignment {
@@ -44,10 +46,12 @@ function byFixedHint({ webs, hints }: Problem): Web[] {
 }
 
 /** Groups of equal priority, the highest first. */
-function byPriority({ view, webs }: Problem): Web[][] {
+function byPriority({ view, webs, isFull }: Problem): Web[][] {
+  // In a full pool some webs will be split, and one that crosses blocks could go only through memory.
+  const precedence = isFull ? ABOVE_ALL_WIDTHS : 1;
   const groups = new Map<number, Web[]>();
   for (const web of webs.all) {
-    const rank = 2 * (web.end - web.offset) + Number(isGlobal(view, web));
+    const rank = 2 * (web.end - web.offset) + (isGlobal(view, web) ? precedence : 0);
     const group = groups.get(rank);
     if (group) group.push(web);
     else groups.set(rank, [web]);
@@ -69,7 +73,9 @@ class Colouring {
 
   tryAnywhere(web: Web): boolean {
     if (this.tryHints(web)) return true;
-    const base = this.firstFreeBase(web);
+    const { assignment } = this;
+    const tight = assignment.problem.isFull ? tightestBase(assignment, web, this.candidates(web)) : undefined;
+    const base = tight ?? this.firstFreeBase(web);
     if (base !== undefined) this.placeWithPartners(web, base);
     return base !== undefined;
   }

@@ -44,14 +44,28 @@ function meet(arrivals: readonly Arrival[], index: number): Residence {
  * What only one edge brings in memory, and another has not stored, is reloaded on the first instead of being stored on
  * the second. The reload would have come anyway, if the value is read soon.
  */
-function keepUnstored({ view, nextUses, remats }: SpillFacts, block: number, arrivals: readonly Arrival[], snapshot: Snapshot): void {
+function keepUnstored(
+  { view, nextUses, remats }: SpillFacts,
+  block: number,
+  arrivals: readonly Arrival[],
+  snapshot: Snapshot,
+): void {
   const { cfg, divergence, liveIn } = view;
   if (!divergence.isRegular || divergence.sealed.has(block)) return;
   liveIn[block].forEach((subrange, index) => {
-    if (snapshot[index] !== Residence.Spilled || remats[subrange] || nextUses.onEntry[block][index] >= LOOP_EXIT_DISTANCE) return;
+    if (
+      snapshot[index] !== Residence.Spilled ||
+      remats[subrange] ||
+      nextUses.onEntry[block][index] >= LOOP_EXIT_DISTANCE
+    )
+      return;
     const lacking = arrivals.filter((each) => each.snapshot[index] === Residence.Spilled);
-    const canReload = lacking.length === 1 && cfg.successors[lacking[0].from].length === 1 && !divergence.sealed.has(lacking[0].from);
-    if (canReload && arrivals.some((each) => each.snapshot[index] === Residence.Dirty)) snapshot[index] = Residence.Dirty;
+    const canReload =
+      lacking.length === 1 &&
+      cfg.successors[lacking[0].from].length === 1 &&
+      !divergence.sealed.has(lacking[0].from);
+    if (canReload && arrivals.some((each) => each.snapshot[index] === Residence.Dirty))
+      snapshot[index] = Residence.Dirty;
   });
 }
 
