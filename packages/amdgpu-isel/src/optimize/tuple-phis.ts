@@ -16,7 +16,7 @@ export function joinTuplePhis(graph: Graph): void {
   for (let pack = pending.pop(); pack; pack = pending.pop()) {
     const dwords = pack.inputs.map(resolve);
     const { block } = dwords[0];
-    if (!block || !arePhisOf(block, dwords)) continue;
+    if (!block || !arePhisOf(block, dwords) || gathersBeforeBranch(block, dwords)) continue;
     build.origin = dwords[0].origin;
     const tuple = build.phi(block, pack.bits);
     const opening = openings.get(block) ?? [];
@@ -43,4 +43,16 @@ function arePhisOf(block: Block, dwords: readonly Node[]): boolean {
     dwords.every((each) => each.op === "phi" && each.block === block) &&
     new Set(dwords).size === dwords.length
   );
+}
+
+/**
+ * Whether a predecessor that branches would have to gather the tuple from parts of several others. At a loop's exit,
+ * those copies would be made on every trip, and take registers throughout.
+ */
+function gathersBeforeBranch({ predecessors }: Block, dwords: readonly Node[]): boolean {
+  return predecessors.some(({ successors }, place) => {
+    if (successors.length < 2) return false;
+    const parts = dwords.map(({ inputs }) => resolve(inputs[place])).filter(({ op }) => op === "part");
+    return parts.some(({ inputs }) => resolve(inputs[0]) !== resolve(parts[0].inputs[0]));
+  });
 }
