@@ -100,6 +100,7 @@ export {
 export { costOf, Unit, type Cost } from "./mir/cost.ts";
 export { areIndependent, mentions, reads, registerOf, writes } from "./mir/effects.ts";
 export { aliasScopesOf, type AliasScopes } from "./mir/alias-scopes.ts";
+export { cachesOf } from "./abi/caches.ts";
 export { wholeIr } from "./whole-ir.ts";
 export { isInvariant, isOrdered, MEMORY_BARRIERS } from "./mir/memory-order.ts";
 export { namedOperand, NO_OPERAND, type AmdgpuOpcode } from "./mir/opcode.ts";

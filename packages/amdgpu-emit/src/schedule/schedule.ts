@@ -4,7 +4,13 @@
  * Invariant: every dependence is kept, and a region changes only if the clock finds it faster. A first walk times the
  * code as it stands. Only the regions whose stalls matter to the whole function then get a graph and are scheduled.
  */
-import { amdgpu, Scope, type AmdgpuFunction, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
+import {
+  amdgpu,
+  cachesOf,
+  Scope,
+  type AmdgpuFunction,
+  type AmdgpuFunctionInfo,
+} from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
   findLoops,
@@ -18,7 +24,6 @@ import {
 } from "@wavesmith/mir-core";
 import type { RegisterSet } from "@wavesmith/register-info";
 import { factTable, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
-import { cachesOf } from "../hardware/memory/legalize.ts";
 import { LOOP_WEIGHT } from "../layout/placement.ts";
 import { Clock } from "./clock.ts";
 import { rolesOf, type Role } from "./roles.ts";

@@ -7,11 +7,11 @@
  */
 import {
   amdgpu,
+  cachesOf,
   assemble,
   Counter,
   immediateAt,
   NO_OPERAND,
-  perTarget,
   Scope,
   syncScopeNames,
   type AmdgpuFunction,
@@ -66,14 +66,6 @@ const LOADS = [Counter.Load, Counter.Sample, Counter.Bvh];
 const STORES = [Counter.Store];
 const ATOMICS = [...ATOMIC_LOADS, ...STORES];
 const EVERYTHING = [...LOADS, ...STORES];
-
-export const cachesOf = perTarget((target) =>
-  target.code.caches({
-    tgsplit: target.has("tgsplit"),
-    cumode: target.has("cumode"),
-    marksVolatile: target.os !== "amdpal" && target.os !== "mesa3d",
-  }),
-);
 
 const knownScopeNames = new WeakMap<MachineModule, readonly string[]>();
 

@@ -1,5 +1,5 @@
 /** The time of one wave as it issues a region's nodes, by the costs of `costOf`. */
-import { Unit, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { cachesOf, Scope, Unit, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { Bank, type Node } from "./node.ts";
 
 /**
@@ -19,8 +19,14 @@ export class Clock {
   private readonly freeAt = new Array<number>(Object.keys(Unit).length).fill(0);
   /** When all loads so far are back. */
   private loadedAt = 0;
+  /** When those are back that a fence waits for. */
+  private fencedAt = 0;
+  /** The furthest memory that a fence within a work-group waits for. */
+  private readonly fencedUnit: Unit;
 
-  constructor(private readonly target: AmdgpuTarget) {}
+  constructor(private readonly target: AmdgpuTarget) {
+    this.fencedUnit = cachesOf(target).releaseScope <= Scope.WorkGroup ? Unit.VectorMemory : Unit.Lds;
+  }
 
   /** The cycles in which the wave issued nothing, with those until its last load is back. */
   get stalls(): number {
@@ -28,8 +34,8 @@ export class Clock {
   }
 
   /** When a node whose inputs are all placed could start. An access to memory queues for its unit. */
-  startOf({ cost: { unit }, readyAt }: Node): number {
-    const start = Math.max(this.now, readyAt);
+  startOf({ cost: { unit }, readyAt, instruction }: Node): number {
+    const start = Math.max(this.now, readyAt, instruction.opcode === "ATOMIC_FENCE" ? this.fencedAt : 0);
     if (unit < Unit.Vector || unit > Unit.Matrix) return start;
     return Math.max(start, this.freeAt[unit], this.freeAt[Unit.Vector]);
   }
@@ -53,6 +59,7 @@ export class Clock {
     if (node.writes.length === 0) return;
     const readyAt = taken + (node.isLoad ? MEMORY_MARGIN * latency : latency);
     if (node.isLoad) this.loadedAt = Math.max(this.loadedAt, readyAt);
+    if (node.isLoad && unit <= this.fencedUnit) this.fencedAt = Math.max(this.fencedAt, readyAt);
     const guardedAt = readyAt + this.guardSlots(node) * this.target.processor.timing.issue;
     for (const { readers } of node.writes) {
       for (const reader of readers) {

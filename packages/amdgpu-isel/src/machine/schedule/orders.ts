@@ -32,26 +32,30 @@ export function measure(order: readonly Node[], atEnd: Pressure): Pressure {
   return peak;
 }
 
-/** Other orders of the nodes, those that stray least from the given one first. */
-export function* leanerOrders(nodes: readonly Node[]): Iterable<Node[]> {
-  yield delayProducers(nodes);
-  yield delayProducers(hastenConsumers(nodes));
-  const work = workOnLoadedValues(nodes);
-  if (work.length > 0) {
-    yield delayProducers(hastenConsumers(depthFirst(nodes, work)));
-    yield delayProducers(hastenConsumers(depthFirst(nodes, byLevel(nodes, work))));
-  }
-  const products = nodes.filter(isProduct);
-  if (products.length > 1) {
-    yield delayProducers(hastenConsumers(depthFirst(nodes, products)));
-    yield delayProducers(hastenConsumers(depthFirst(nodes, byLevel(nodes, products))));
-  }
-  const ends = nodes.filter(({ after }) => after.length === 0);
-  yield delayProducers(hastenConsumers(depthFirst(nodes, ends)));
+/** Makes another order of a region's nodes, or none if it does not suit them. */
+type OrderMaker = (nodes: readonly Node[]) => Node[] | undefined;
+
+/** Those that stray least from the given order come first. */
+export const LEANER_ORDERS: readonly OrderMaker[] = [
+  delayProducers,
+  (nodes) => delayProducers(hastenConsumers(nodes)),
+  (nodes) => onDemand(nodes, workOnLoadedValues(nodes)),
+  (nodes) => onDemand(nodes, byLevel(nodes, workOnLoadedValues(nodes))),
+  (nodes) => onDemand(nodes, nodes.filter(isProduct)),
+  (nodes) => onDemand(nodes, byLevel(nodes, nodes.filter(isProduct))),
+  (nodes) =>
+    onDemand(
+      nodes,
+      nodes.filter(({ after }) => after.length === 0),
+    ),
+];
+
+function onDemand(nodes: readonly Node[], wanted: readonly Node[]): Node[] | undefined {
+  return wanted.length === 0 ? undefined : delayProducers(hastenConsumers(depthFirst(nodes, wanted)));
 }
 
-export function isProduct({ instruction: { opcode } }: Node): boolean {
-  return /^V_S?(MFMA|WMMA)/.test(opcode);
+export function isProduct({ cost, instruction }: Node): boolean {
+  return cost.unit === Unit.Matrix || (cost.unit === Unit.Vector && instruction.opcode.includes("WMMA"));
 }
 
 /** The instructions that use what a load of the region gave. Loads and their addresses are not among them. */
@@ -71,6 +75,7 @@ function workOnLoadedValues(nodes: readonly Node[]): Node[] {
  * a matrix product do, then advance together.
  */
 function byLevel(nodes: readonly Node[], some: readonly Node[]): Node[] {
+  if (some.length === 0) return [];
   for (const node of nodes.toReversed()) {
     node.mark = 0;
     for (const { readers } of node.writes)

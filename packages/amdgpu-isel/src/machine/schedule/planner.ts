@@ -4,7 +4,7 @@ import type { GraphBuilder } from "./graph.ts";
 import type { Limit } from "./limits.ts";
 import { listSchedule } from "./list.ts";
 import type { Node } from "./node.ts";
-import { leanerOrders, measure } from "./orders.ts";
+import { LEANER_ORDERS, measure } from "./orders.ts";
 import type { Pressure, Region } from "./regions.ts";
 import { spillTraffic } from "./spills.ts";
 
@@ -31,11 +31,21 @@ export interface Plan {
   readonly isLimited: boolean;
 }
 
+/** What is known of a region's orders so far. */
+interface Bases {
+  readonly all: BaseOrder[];
+  /** How many of `LEANER_ORDERS` have been tried. */
+  tried: number;
+  leastSpilling?: BaseOrder;
+}
+
 export class Planner {
   private readonly target: AmdgpuTarget;
   private readonly kept = new Map<Region, Node[]>();
   private nodesKept = 0;
-  private readonly bases = new Map<Region, BaseOrder[]>();
+  /** The last graph that was built, which is kept whatever its size. */
+  private latest: { readonly region: Region; readonly nodes: Node[] } | undefined;
+  private readonly bases = new Map<Region, Bases>();
 
   constructor(
     fn: AmdgpuFunction,
@@ -46,15 +56,15 @@ export class Planner {
 
   /** The units of VGPRs that a region needs, if it tries to keep to a limit. */
   need(region: Region, limit: Limit): number {
-    if (isLeanEnough(region, limit)) return region.peak.vector;
-    return this.nearest(region, limit)[0].peak.vector;
+    return this.nearest(region, limit, 1)[0].peak.vector;
   }
 
   /** The best schedule from up to so many base orders. */
   plan(region: Region, limit: Limit, tries: number): Plan {
-    const bases = this.basesFor(region, limit);
+    const nearest = this.nearest(region, limit, tries);
+    const spills = limit.isBudget && nearest[0].peak.vector > limit.capacity;
     const nodes = this.nodesOf(region);
-    const from = (base: BaseOrder): Plan => {
+    const plans = (spills ? [this.leastSpilling(region, limit)] : nearest).map((base): Plan => {
       const { order, stalls, isLimited } = listSchedule(
         this.target,
         arranged(nodes, region, base),
@@ -62,60 +72,60 @@ export class Planner {
         limit,
       );
       return { region, places: placesOf(order), stalls, isLimited };
-    };
-    let best = from(bases[0]);
-    if (!best.isLimited) return best;
-    this.keep(region, nodes);
-    if (tries === 1) return best;
-    for (const base of this.fitting(region, limit)
-      .filter((each) => each !== bases[0])
-      .slice(0, tries - 1)) {
-      const other = from(base);
-      if (other.stalls < best.stalls) best = other;
-    }
+    });
+    const best = plans.reduce((a, b) => (b.stalls < a.stalls ? b : a));
+    if (best.isLimited) this.keep(region, nodes);
     return best;
   }
 
-  /** The best first. */
-  private basesFor(region: Region, limit: Limit): BaseOrder[] {
-    if (!isLeanEnough(region, limit)) return this.fitting(region, limit);
-    return [{ places: undefined, peak: region.peak }];
-  }
-
-  private nearest(region: Region, limit: Limit): BaseOrder[] {
-    const all = this.allBases(region);
-    const least = Math.min(...all.map(({ peak }) => excess(peak, limit)));
-    return all.filter(({ peak }) => excess(peak, limit) === least);
-  }
-
-  /** The orders that come nearest to the limit, or the one that spills least if they all spill. */
-  private fitting(region: Region, limit: Limit): BaseOrder[] {
-    const nearest = this.nearest(region, limit);
-    if (!limit.isBudget || nearest[0].peak.vector <= limit.capacity) return nearest;
-    const nodes = this.nodesOf(region);
-    const all = this.allBases(region);
-    const costs = all.map(
-      (base) =>
-        VECTOR_WEIGHT * spillTraffic(arranged(nodes, region, base), limit.vector) +
-        Math.max(base.peak.scalar - limit.scalar, 0),
+  /** Up to so many orders that keep to the limit as well as the region's end does, or else that come nearest. */
+  private nearest(region: Region, limit: Limit, count: number): BaseOrder[] {
+    const floor = excess(region.atEnd, limit);
+    if (count === 1 && !region.hasHints && excess(region.peak, limit) <= floor)
+      return [{ places: undefined, peak: region.peak }];
+    const { all } = this.basesOf(
+      region,
+      (found) => found.filter(({ peak }) => excess(peak, limit) <= floor).length >= count,
     );
-    return [all[costs.indexOf(Math.min(...costs))]];
+    const least = Math.min(...all.map(({ peak }) => excess(peak, limit)));
+    return all.filter(({ peak }) => excess(peak, limit) === least).slice(0, count);
   }
 
-  private allBases(region: Region): BaseOrder[] {
-    let bases = this.bases.get(region);
-    if (bases) return bases;
+  private leastSpilling(region: Region, limit: Limit): BaseOrder {
+    const bases = this.basesOf(region, () => false);
+    if (bases.leastSpilling) return bases.leastSpilling;
     const nodes = this.nodesOf(region);
-    this.keep(region, nodes);
-    bases = [{ places: undefined, peak: region.hasHints ? measure(nodes, region.atEnd) : region.peak }];
-    for (const order of leanerOrders(nodes))
-      bases.push({ places: placesOf(order), peak: measure(order, region.atEnd) });
-    this.bases.set(region, bases);
+    let best = { base: bases.all[0], cost: Infinity };
+    for (const base of bases.all.toSorted((a, b) => a.peak.vector - b.peak.vector)) {
+      const scalars = Math.max(base.peak.scalar - limit.scalar, 0);
+      const cost =
+        VECTOR_WEIGHT * spillTraffic(arranged(nodes, region, base), limit.vector, best.cost / VECTOR_WEIGHT) +
+        scalars;
+      if (cost < best.cost) best = { base, cost };
+    }
+    return (bases.leastSpilling = best.base);
+  }
+
+  /** Tries more orders, until those found are enough. */
+  private basesOf(region: Region, areEnough: (found: readonly BaseOrder[]) => boolean): Bases {
+    let bases = this.bases.get(region);
+    if (!bases) {
+      const peak = region.hasHints ? measure(this.nodesOf(region), region.atEnd) : region.peak;
+      this.bases.set(region, (bases = { all: [{ places: undefined, peak }], tried: 0 }));
+    }
+    while (bases.tried < LEANER_ORDERS.length && !areEnough(bases.all)) {
+      const nodes = this.nodesOf(region);
+      this.keep(region, nodes);
+      const order = LEANER_ORDERS[bases.tried++](nodes);
+      if (order) bases.all.push({ places: placesOf(order), peak: measure(order, region.atEnd) });
+    }
     return bases;
   }
 
   private nodesOf(region: Region): Node[] {
-    return this.kept.get(region) ?? this.graphs.build(region);
+    if (this.latest?.region !== region)
+      this.latest = { region, nodes: this.kept.get(region) ?? this.graphs.build(region) };
+    return this.latest.nodes;
   }
 
   private keep(region: Region, nodes: Node[]): void {
@@ -123,11 +133,6 @@ export class Planner {
     this.kept.set(region, nodes);
     this.nodesKept += nodes.length;
   }
-}
-
-/** Whether the given order keeps to the limit as well as the region's end does. */
-function isLeanEnough({ peak, atEnd, hasHints }: Region, limit: Limit): boolean {
-  return !hasHints && excess(peak, limit) <= excess(atEnd, limit);
 }
 
 function excess({ vector, scalar }: Pressure, limit: Pressure): number {

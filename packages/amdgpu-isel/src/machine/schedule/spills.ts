@@ -13,13 +13,17 @@ interface Held {
   isInMemory: boolean;
 }
 
-/** The units that are stored and loaded. What the region does not name is taken to be in memory. */
-export function spillTraffic(order: readonly Node[], capacity: number): number {
+/**
+ * The units that are stored and loaded. What the region does not name is taken to be in memory.
+ * Counting stops at `enough`.
+ */
+export function spillTraffic(order: readonly Node[], capacity: number, enough: number): number {
   const all: Held[] = [];
-  const byId: Held[] = [];
   const heldOf = (value: Value): Held => {
-    byId[value.id] ??= all[all.push({ value, uses: [], isInRegister: false, isInMemory: false }) - 1];
-    return byId[value.id];
+    // A mark may be left from another walk.
+    if (value.mark >= all.length || all[value.mark].value !== value)
+      value.mark = all.push({ value, uses: [], isInRegister: false, isInMemory: false }) - 1;
+    return all[value.mark];
   };
   for (let at = order.length - 1; at >= 0; at--)
     for (const value of order[at].reads) if (value.bank === Bank.Vector) heldOf(value).uses.push(at);
@@ -37,7 +41,8 @@ export function spillTraffic(order: readonly Node[], capacity: number): number {
   };
   for (const held of all) if (!held.value.writer) hold(held);
 
-  order.forEach(({ reads, writes }, at) => {
+  for (let at = 0; at < order.length && traffic < enough; at++) {
+    const { reads, writes } = order[at];
     for (const value of reads) {
       if (value.bank !== Bank.Vector) continue;
       const held = heldOf(value);
@@ -59,6 +64,6 @@ export function spillTraffic(order: readonly Node[], capacity: number): number {
       held.isInMemory = true;
       live -= width;
     }
-  });
+  }
   return traffic;
 }
