@@ -9,6 +9,8 @@ import { reduceStrength } from "./optimize/arithmetic.ts";
 import { simplifyBlocks } from "./optimize/blocks.ts";
 import { shareByteMasks } from "./optimize/byte-masks.ts";
 import { markUnclobberedLoads } from "./optimize/clobbers.ts";
+import { contractProducts } from "./optimize/contraction.ts";
+import { expandDivisions } from "./optimize/divisions.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
 import { dropUnusedChannels } from "./optimize/memory/channels.ts";
 import { mergeNarrowAccesses } from "./optimize/memory/merging.ts";
@@ -36,6 +38,8 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "join-tuple-phis": joinTuplePhis,
   "number-values": numberAlongDominators,
   "reduce-strength": reduceStrength,
+  "expand-divisions": expandDivisions,
+  "contract-products": contractProducts,
   "pair-halves": pairHalves,
   "share-byte-masks": shareByteMasks,
   "merge-narrow-accesses": mergeAccesses,

@@ -21,6 +21,8 @@ export const GRAPH_PASSES = [
   "move-code",
   "mark-unclobbered-loads",
   "reduce-strength",
+  "expand-divisions",
+  "contract-products",
   "move-code",
   "move-loads",
   "structure-control-flow",

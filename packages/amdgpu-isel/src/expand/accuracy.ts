@@ -1,7 +1,8 @@
 import { denormalModes } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
-import type { Node } from "../graph/node.ts";
+import { floatRange, SMALLEST_NORMAL } from "../graph/float-ranges.ts";
+import { isConstant, type Node } from "../graph/node.ts";
 import type { Arithmetic } from "../graph/operations.ts";
 
 export type ScalarFloat = "f16" | "f32" | "f64";
@@ -22,6 +23,17 @@ export function mayApproximate({ flags }: Accuracy): boolean {
 export function keepsDenormals({ graph }: Builder): boolean {
   const { mode } = graph.fn.info;
   return graph.changesMode || mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
+}
+
+/** Whether floats surely keep their denormals, as operands and as results. */
+export function alwaysKeepsDenormals({ graph }: Builder): boolean {
+  const { inputs, outputs } = denormalModes(graph.fn).floats;
+  return !graph.changesMode && inputs === "keep" && outputs === "keep";
+}
+
+/** Whether an f32 may be a denormal that the hardware's approximations would wrongly flush. */
+export function needsScaling(build: Builder, value: Node): boolean {
+  return keepsDenormals(build) && floatRange(value).least < SMALLEST_NORMAL.f32;
 }
 
 /** Whether the function runs in its caller's mode, for floats or for the other types. */
@@ -61,6 +73,7 @@ export class Floats {
   /** Times 2 to the `exponent` where the condition holds. */
   scaleIf(condition: Node, value: Node, exponent: number): Node {
     const { build } = this;
+    if (isConstant(condition, 0)) return value;
     return this.op("ldexp", value, build.select(condition, build.constant(exponent), build.constant(0)));
   }
 

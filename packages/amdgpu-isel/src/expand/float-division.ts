@@ -1,16 +1,19 @@
 /** Division, remainder and square root, each by the shortest method that is as accurate as the IR asks. */
-import { denormalField, denormalModes } from "@wavesmith/amdgpu-machine";
+import { costOf, denormalField } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
+import { floatRange, greatestMagnitude, SMALLEST_NORMAL } from "../graph/float-ranges.ts";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { BOOL, DWORD, widthOf } from "../graph/operations.ts";
-import { constantFloat } from "../graph/simplify/floats.ts";
+import { constantFloat } from "../graph/simplify/float-constants.ts";
 import {
+  alwaysKeepsDenormals,
   Floats,
   hasDynamicDenormals,
   keepsDenormals,
   mayApproximate,
+  needsScaling,
   type Accuracy,
   type ScalarFloat,
 } from "./accuracy.ts";
@@ -18,7 +21,6 @@ import { copySign, isInClass } from "./floats.ts";
 
 /** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */
 export const FAST_DIVISION_ULPS = 2.5;
-const SMALLEST_NORMAL = 2 ** -126;
 const ZERO_OR_PLUS_INFINITY = 0x260;
 /** `hwreg(HW_REG_MODE, 4, 2)`: how f32 treats denormals. */
 const DENORMAL_FIELD = 0x901;
@@ -26,30 +28,64 @@ const KEEP_DENORMALS = 3;
 
 export function divideFloats(build: Builder, type: ScalarFloat, a: Node, b: Node, accuracy: Accuracy): Node {
   const floats = new Floats(build, type);
-  const isReciprocal = constantFloat(a, type) === 1;
+  const dividend = constantFloat(a, type);
+  if (dividend === -1) return divideFloats(build, type, build.float(type, 1), floats.op("fneg", b), accuracy);
+  const isReciprocal = dividend === 1;
   const times = (reciprocal: Node): Node => (isReciprocal ? reciprocal : floats.op("fmul", a, reciprocal));
+  const allowsReciprocal = (accuracy.flags & InstructionFlag.AllowReciprocal) !== 0;
+  const divisor = constantFloat(b, type) ?? NaN;
+  const isLoose =
+    allowsReciprocal || mayApproximate(accuracy) || (type === "f32" && accuracy.ulps >= FAST_DIVISION_ULPS);
+  const hasNormalInverse = Math.min(Math.abs(divisor), Math.abs(1 / divisor)) >= SMALLEST_NORMAL[type];
+  const contraction = accuracy.flags & InstructionFlag.AllowContraction;
+  if (hasNormalInverse && (isLoose || isPowerOfTwo(divisor)))
+    return build.op("fmul", type, [a, build.float(type, 1 / divisor)], contraction);
   if (type === "f64")
     return mayApproximate(accuracy) ? divideDoublesRoughly(floats, a, b) : divideExactly(build, type, a, b);
-  if (mayApproximate(accuracy)) return times(floats.op("rcp", b));
-  const allowsReciprocal = (accuracy.flags & InstructionFlag.AllowReciprocal) !== 0;
+  if (mayApproximate(accuracy))
+    return times(
+      b.op === "sqrt" && b.type === type && b.effect === "none"
+        ? floats.op("rsq", b.inputs[0])
+        : floats.op("rcp", b),
+    );
   if (type === "f16")
     return allowsReciprocal ? times(floats.op("rcp", b)) : divideHalves(build, a, b, accuracy);
-  const divisor = Math.abs(constantFloat(b, type) ?? 0);
-  if (accuracy.ulps >= FAST_DIVISION_ULPS && divisor >= SMALLEST_NORMAL && 1 / divisor >= SMALLEST_NORMAL)
-    return floats.op("fmul", a, 1 / (constantFloat(b, type) ?? 1));
+  const isModerate = !needsScaling(build, b) && greatestMagnitude(floatRange(b)) <= 1 / SMALLEST_NORMAL.f32;
   if (accuracy.ulps >= 1 && (isReciprocal || allowsReciprocal))
-    return times(keepsDenormals(build) ? divideMantissas(build, undefined, b) : floats.op("rcp", b));
-  if (accuracy.ulps < FAST_DIVISION_ULPS) return divideExactly(build, type, a, b);
+    return times(
+      keepsDenormals(build) && !isModerate ? divideMantissas(build, undefined, b) : floats.op("rcp", b),
+    );
+  if (accuracy.ulps < FAST_DIVISION_ULPS)
+    return mayShareReciprocals(build) ? floats.op("fdiv", a, b) : divideExactly(build, type, a, b);
+  if (isModerate) return times(floats.op("rcp", b));
   if (keepsDenormals(build)) return divideMantissas(build, a, b);
   // The reciprocal of a large divisor would be flushed.
   const scale = floats.select(floats.op("fogt", floats.op("fabs", b), 2 ** 96), 2 ** -32, 1);
   return floats.op("fmul", scale, times(floats.op("rcp", floats.op("fmul", b, scale))));
 }
 
+function isPowerOfTwo(value: number): boolean {
+  return Math.abs(value) === 2 ** Math.round(Math.log2(Math.abs(value)));
+}
+
+/** The method of `expandDivisions` pays where doubles are as fast as floats. */
+function mayShareReciprocals(build: Builder): boolean {
+  const cycles = (opcode: string): number => costOf(build.target, opcode).busy;
+  const areDoublesFast =
+    Math.max(cycles("V_FMA_F64_e64"), cycles("V_CVT_F64_F32_e32")) <= cycles("V_FMA_F32_e64");
+  return areDoublesFast && alwaysKeepsDenormals(build);
+}
+
 /** Keeps denormals away from the reciprocal. With no `a`, it divides 1. */
 function divideMantissas(build: Builder, a: Node | undefined, b: Node): Node {
   const floats = new Floats(build, "f32");
   const reciprocal = floats.op("rcp", floats.op("frexpMantissa", b));
+  if (a && alwaysKeepsDenormals(build)) {
+    // The reciprocal is between 1 and 2, so the scaled dividend overflows only if the quotient does. If it is
+    // denormal, its rounding costs the quotient at most one step, and the reciprocal's error at most one more.
+    const scaled = floats.op("ldexp", a, build.int("sub", 0, floats.op("frexpExponent", b)));
+    return floats.op("fmul", scaled, reciprocal);
+  }
   const quotient = a ? floats.op("fmul", floats.op("frexpMantissa", a), reciprocal) : reciprocal;
   return floats.op(
     "ldexp",
@@ -93,7 +129,7 @@ function divideHalves(build: Builder, a: Node, b: Node, { flags }: Accuracy): No
 }
 
 /** Newton's method, between the instructions that the hardware has for scaling its inputs and mending its special cases. */
-function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): Node {
+export function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): Node {
   const floats = new Floats(build, type);
   const scale = (value: Node): Node =>
     build.machine(opcodeFor(build, "V_DIV_SCALE", type), [value, b, a], {
@@ -106,8 +142,7 @@ function divideExactly(build: Builder, type: "f32" | "f64", a: Node, b: Node): N
   const estimate = floats.op("rcp", bottom);
 
   // A residual can be denormal, and is both a result and an operand.
-  const { inputs, outputs } = denormalModes(build.graph.fn).floats;
-  const switchesMode = type === "f32" && (build.graph.changesMode || inputs !== "keep" || outputs !== "keep");
+  const switchesMode = type === "f32" && !alwaysKeepsDenormals(build);
   const fma = (x: Node, y: Node, z: Node): Node =>
     switchesMode
       ? build.machine("V_FMA_F32_e64", [x, y, z], { type, effect: "pinned" })
@@ -199,15 +234,16 @@ export function squareRoot(build: Builder, type: ScalarFloat, value: Node, accur
   if (type === "f64") return exactRoot(build, type, value, 2 ** -767, 256);
   if (type === "f16" || mayApproximate(accuracy)) return floats.op("sqrt", value);
   if (accuracy.ulps < 1) return exactRoot(build, type, value, 2 ** -64, 64);
-  if (!keepsDenormals(build)) return floats.op("sqrt", value);
-  const isDenormal = floats.op("folt", value, SMALLEST_NORMAL);
+  if (!needsScaling(build, value)) return floats.op("sqrt", value);
+  const isDenormal = floats.op("folt", value, SMALLEST_NORMAL.f32);
   return floats.scaleIf(isDenormal, floats.op("sqrt", floats.scaleIf(isDenormal, value, DWORD)), -DWORD / 2);
 }
 
 /** A value below `small` is first scaled up by 2 to the `exponent`, so that no residual is denormal. */
 function exactRoot(build: Builder, type: "f32" | "f64", value: Node, small: number, exponent: number): Node {
   const floats = new Floats(build, type);
-  const isSmall = floats.op("folt", value, small);
+  const isLarge = type === "f32" && floatRange(value).least >= small;
+  const isSmall = isLarge ? build.boolean(false) : floats.op("folt", value, small);
   const scaled = floats.scaleIf(isSmall, value, exponent);
   const root = type === "f32" ? bestNeighbour(build, floats, scaled) : goldschmidt(floats, scaled);
   return floats.select(

@@ -1,7 +1,7 @@
 /** Exponentials, logarithms and rough sines, from the hardware's approximations in base 2 and in turns. */
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { Floats, keepsDenormals, mayApproximate, type Accuracy } from "./accuracy.ts";
+import { Floats, keepsDenormals, mayApproximate, needsScaling, type Accuracy } from "./accuracy.ts";
 import { shortSinusoid, sinusoid } from "./trigonometry.ts";
 
 export type Transcendental = "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "sin" | "cos";
@@ -81,7 +81,7 @@ function powerOfTwo(build: Builder, value: Node): Node {
 /** `convert` multiplies a base-2 logarithm by `factor`. */
 function logarithm(build: Builder, value: Node, factor: number, convert: (log2: Node) => Node): Node {
   const floats = new Floats(build, "f32");
-  if (!keepsDenormals(build)) return convert(floats.op("log2", value));
+  if (!needsScaling(build, value)) return convert(floats.op("log2", value));
   const isDenormal = floats.op("folt", value, 2 ** MIN_EXPONENT);
   const raised = convert(floats.op("log2", floats.scaleIf(isDenormal, value, LOG_RESCUE)));
   return floats.subtract(raised, floats.select(isDenormal, LOG_RESCUE * factor, 0));

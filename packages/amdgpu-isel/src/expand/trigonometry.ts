@@ -8,12 +8,12 @@
  */
 import type { Builder } from "../graph/builder.ts";
 import { floatBits } from "../graph/float-bits.ts";
-import type { Node } from "../graph/node.ts";
+import { floatRange, greatestMagnitude } from "../graph/float-ranges.ts";
+import type { Block, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
 import { either } from "../translate/structures.ts";
 import { Floats } from "./accuracy.ts";
-import { integerToFloat } from "./conversions.ts";
 import { polynomial } from "./floats.ts";
 
 type Reduced = readonly [quarters: Node, rest: Node];
@@ -22,15 +22,16 @@ const QUARTER = Math.PI / 2;
 /** What the double `QUARTER` lacks of π/2. */
 const QUARTER_TAIL = 6.123233995736766e-17;
 /** From here on, three floats do not hold enough of π/2. */
-const [LARGE] = floatBits("f32", 2 ** 17);
+const LARGE_ANGLE = 2 ** 17;
+const [LARGE] = floatBits("f32", LARGE_ANGLE);
 const [INFINITE] = floatBits("f32", Infinity);
 const MANTISSA_BITS = 23;
-/** The bits of 2/π, with the binary point after the first dword. */
-const TWO_OVER_PI = [0, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab];
+/** The bits of 2/π, with the binary point in the middle of the first dword. */
+const TWO_OVER_PI = [0xa2f9, 0x836e4e44, 0x1529fc27, 0x57d1f534, 0xddc0db62, 0x95993c43, 0x9041fe51];
 /** For this exponent field, the table's first bit is the last that adds only whole turns. */
-const FIRST_FIELD = 121;
-const WINDOW_DWORDS = 4;
+const FIRST_FIELD = 137;
 const QUARTER_BITS = 2;
+const PIECE_BITS = MANTISSA_BITS + 1;
 
 /** The series from their second terms on, in the square of the angle. */
 const SINE = [-1 / 6, 1 / 120, -1 / 5040, 1 / 362880];
@@ -59,14 +60,7 @@ export function shortSinusoid(build: Builder, name: "sin" | "cos", value: Node):
 /** Of an f32. */
 export function sinusoid(build: Builder, name: "sin" | "cos", value: Node): Node {
   const floats = new Floats(build, "f32");
-  const magnitude = build.int("and", value, ~SIGN_BITS.f32);
-  // An infinity or a NaN goes the short way, which makes a NaN of it.
-  const [quarters, rest] = either(
-    build,
-    build.int("ult", build.int("sub", magnitude, LARGE), INFINITE - LARGE),
-    () => reduceLarge(build, magnitude),
-    () => reduceSmall(build, magnitude),
-  );
+  const [quarters, rest] = reduce(build, value, greatestMagnitude(floatRange(value)) < LARGE_ANGLE);
   const square = floats.op("fmul", rest, rest);
   const sine = floats.op("fma", floats.op("fmul", rest, square), polynomial(build, square, SINE), rest);
   const cosine = polynomial(build, square, [1, ...COSINE]);
@@ -75,6 +69,27 @@ export function sinusoid(build: Builder, name: "sin" | "cos", value: Node): Node
   const halves = build.int("shl", phase, DWORD - QUARTER_BITS);
   const sign = name === "sin" ? build.int("xor", halves, value) : halves;
   return build.int("xor", picked, build.int("and", sign, SIGN_BITS.f32));
+}
+
+/** The angles that have been reduced on the way to a block, which a sine and a cosine then share. */
+const reductions = new WeakMap<Block, Map<Node, Reduced>>();
+
+function reduce(build: Builder, value: Node, isSmall: boolean): Reduced {
+  const magnitude = build.int("and", value, ~SIGN_BITS.f32);
+  if (isSmall) return reduceSmall(build, magnitude);
+  const known = reductions.get(build.block) ?? new Map<Node, Reduced>();
+  const earlier = known.get(value);
+  if (earlier && !build.graph.changesMode) return earlier;
+  reductions.delete(build.block);
+  // An infinity or a NaN goes the short way, which makes a NaN of it.
+  const [quarters, rest] = either(
+    build,
+    build.int("ult", build.int("sub", magnitude, LARGE), INFINITE - LARGE),
+    () => reduceLarge(build, magnitude),
+    () => reduceSmall(build, magnitude),
+  );
+  reductions.set(build.block, known.set(value, [quarters, rest]));
+  return [quarters, rest];
 }
 
 /** Cody and Waite's way: the quarters are taken off in three pieces, of which the first leaves an exact rest. */
@@ -92,10 +107,10 @@ function reduceSmall(build: Builder, magnitude: Node): Reduced {
 function reduceLarge(build: Builder, magnitude: Node): Reduced {
   const mantissa = build.int("or", build.extend(magnitude, MANTISSA_BITS, false), 2 ** MANTISSA_BITS);
   const skipped = build.int("sub", build.int("lshr", magnitude, MANTISSA_BITS), FIRST_FIELD);
-  let window = TWO_OVER_PI.slice(0, WINDOW_DWORDS).map((dword) => build.constant(dword));
-  for (let start = 1; start + WINDOW_DWORDS <= TWO_OVER_PI.length; start++) {
-    const isPast = build.int("uge", skipped, start * DWORD);
-    window = window.map((dword, at) => build.select(isPast, build.constant(TWO_OVER_PI[start + at]), dword));
+  let window = TWO_OVER_PI.map((dword) => build.constant(dword));
+  for (const dwords of [2, 1]) {
+    const isPast = build.int("ne", build.int("and", skipped, dwords * DWORD), 0);
+    window = window.slice(dwords).map((dword, at) => build.select(isPast, dword, window[at]));
   }
   const [high, middle, low] = [0, 1, 2].map((at) =>
     build.op("funnelRight", "i32", [window[at], window[at + 1], build.not(skipped)]),
@@ -110,7 +125,21 @@ function reduceLarge(build: Builder, magnitude: Node): Reduced {
     build.int("lshr", build.part(turn, 1), DWORD - QUARTER_BITS),
     build.int("lshr", build.part(fraction, 1), DWORD - 1),
   );
-  const doubles = new Floats(build, "f64");
-  const rest = doubles.op("fmul", integerToFloat(build, "f64", [fraction], true), QUARTER / 2 ** QWORD);
-  return [quarters, doubles.op("fptrunc", rest)];
+  return [quarters, toRadians(build, fraction)];
+}
+
+/** Of a signed 64-bit fraction of a quarter turn. Its pieces are exact as floats, and their sum is kept in two. */
+function toRadians(build: Builder, fraction: Node): Node {
+  const floats = new Floats(build, "f32");
+  const [low, high] = [build.part(fraction, 0), build.part(fraction, 1)];
+  const top = floats.op("sitofp", build.int("ashr", high, DWORD - PIECE_BITS));
+  const next = build.op("funnelRight", "i32", [high, low, build.constant(QWORD - 2 * PIECE_BITS)]);
+  const middle = floats.op("uitofp", build.extend(next, PIECE_BITS, false));
+  const bottom = floats.op("uitofp", build.extend(low, QWORD - 2 * PIECE_BITS, false));
+  const sum = floats.op("fma", middle, 2 ** -PIECE_BITS, top);
+  const lost = floats.op("fma", middle, 2 ** -PIECE_BITS, floats.subtract(top, sum));
+  const tail = floats.op("fma", bottom, 2 ** (PIECE_BITS - QWORD), lost);
+  const unit = QUARTER / 2 ** PIECE_BITS;
+  const small = floats.op("fma", sum, unit - Math.fround(unit), floats.op("fmul", tail, unit));
+  return floats.op("fma", sum, unit, small);
 }

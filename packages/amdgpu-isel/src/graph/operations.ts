@@ -86,6 +86,8 @@ export type Arithmetic =
   | "frexpMantissa"
   | "frexpExponent" // i32; for f16 only the low half is set
   | "fclass" // (value, the hardware's mask): bool
+  // f32, correctly rounded. It lasts only until `expandDivisions`.
+  | "fdiv"
   // f16, f32
   | "exp2"
   | "log2"

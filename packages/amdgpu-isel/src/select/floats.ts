@@ -1,9 +1,8 @@
 /** Patterns of float arithmetic: fused multiply-adds, subtractions and clamps. */
-import { InstructionFlag } from "@wavesmith/mir-core";
 import { BYTE_MASK } from "../graph/bytes.ts";
 import type { Node } from "../graph/node.ts";
 import { BYTE, type FloatType } from "../graph/operations.ts";
-import { constantFloat } from "../graph/simplify/floats.ts";
+import { constantFloat } from "../graph/simplify/float-constants.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { encodingOf } from "./constants.ts";
 import { selectWithHalves } from "./halves.ts";
@@ -15,7 +14,7 @@ export function selectFloat(selection: Selection, node: Node, type: FloatType): 
   const selectSmall = (): boolean => (type === "f16" || type === "f32") && selectWithHalves(selection, node);
   switch (node.op) {
     case "fadd":
-      return contract(selection, node, type) || selectSmall() || selectSubtraction(selection, node, type);
+      return selectSmall() || selectSubtraction(selection, node, type);
     case "fma":
       return selectSmall() || selectMultiplyAdd(selection, node, type);
     case "fmin":
@@ -30,28 +29,6 @@ export function selectFloat(selection: Selection, node: Node, type: FloatType): 
     default:
       return selectSmall();
   }
-}
-
-function contract(selection: Selection, node: Node, type: FloatType): boolean {
-  if (!(node.flags & InstructionFlag.AllowContraction) || !selection.rules.choose("fma", type).vector)
-    return false;
-  const { build } = selection;
-  for (const side of [0, 1]) {
-    const term = node.inputs[side];
-    const isNegated = term.op === "fneg" && term.type === type && term.uses === 1;
-    const product = isNegated ? term.inputs[0] : term;
-    const mayContract =
-      product.op === "fmul" && product.type === type && product.flags & InstructionFlag.AllowContraction;
-    if (!mayContract || product.effect !== "none" || product.uses > 1 || product.block !== node.block)
-      continue;
-    const [a, b] = product.inputs;
-    selection.alias(
-      node,
-      build.op("fma", type, [a, isNegated ? build.op("fneg", type, [b]) : b, node.inputs[1 - side]]),
-    );
-    return true;
-  }
-  return false;
 }
 
 /** A modifier would do, but only the instruction without one has a short form. */

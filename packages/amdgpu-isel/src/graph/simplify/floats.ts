@@ -1,10 +1,10 @@
 /** Rules for floats. None changes a result in any bit. */
 import { denormalModes } from "@wavesmith/amdgpu-machine";
-import { floatValue } from "../float-bits.ts";
-import type { Node } from "../node.ts";
+import { isConstant, type Node } from "../node.ts";
 import type { FloatType, Operation } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { LOW_HALF, withBits } from "./demanded.ts";
+import { constantFloat, foldFloat, isOrdinary } from "./float-constants.ts";
 
 /** The sign bits, in the dword or dwords that have them. */
 export const SIGN_BITS: Readonly<Record<FloatType, number>> = {
@@ -20,6 +20,7 @@ const CANONICAL: ReadonlySet<Operation> = new Set<Operation>([
   ...([
     "fadd",
     "fmul",
+    "fdiv",
     "fma",
     "fcanonicalize",
     "fmin",
@@ -45,13 +46,22 @@ const CANONICAL: ReadonlySet<Operation> = new Set<Operation>([
   ] as const),
 ]);
 
-const SMALLEST_NORMAL = { f16: 2 ** -14, f32: 2 ** -126, f64: 2 ** -1022 } as const;
 const MAX_SEARCH_DEPTH = 4;
 
 export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType): Node | undefined {
   const { inputs, op } = node;
   if (type === "f16") inputs.forEach((input, place) => (inputs[place] = withBits(input, LOW_HALF)));
   const first = inputs[0];
+  if (
+    inputs[inputs.length - 1].op === "constant" &&
+    !build.graph.changesMode &&
+    type !== "v2f16" &&
+    type !== "v2f32"
+  ) {
+    const known = foldFloat(build, node, type);
+    if (known) return known;
+    if (changesNothing(node, type) && isSettled(build, first, type)) return first;
+  }
   switch (op) {
     case "fneg":
     case "fabs":
@@ -61,8 +71,7 @@ export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType):
       return first.op === "fneg" ? first.inputs[0] : undefined;
     case "fcanonicalize":
       if (build.graph.changesMode) return undefined;
-      if (first.op !== "constant" && mayFlushOnlyInputs(build, type)) return undefined;
-      return first.op === "undefined" || isCanonical(first, type, MAX_SEARCH_DEPTH) ? first : undefined;
+      return first.op === "undefined" || isSettled(build, first, type) ? first : undefined;
     case "sitofp":
     case "uitofp":
       if (first.op !== "constant" || (type !== "f32" && type !== "f64")) return undefined;
@@ -82,12 +91,20 @@ export function changeSigns(build: ValueBuilder, { op, inputs: [value] }: Node, 
   return build.pack([type === "f64" ? low : change(low), change(build.part(value, 1))]);
 }
 
-/** The number that a constant stands for. */
-export function constantFloat(node: Node, type: FloatType): number | undefined {
-  if (node.op !== "constant" || type === "v2f16" || type === "v2f32") return undefined;
-  return type === "f64"
-    ? floatValue(type, node.inputs[0].value, node.inputs[1].value)
-    : floatValue(type, node.value);
+/** Whether its constant makes the operation a mere canonicalization. */
+function changesNothing({ op, inputs }: Node, type: FloatType): boolean {
+  if (op === "ldexp") return isConstant(inputs[1], 0);
+  return (
+    (op === "fmul" || op === "fadd") && Object.is(constantFloat(inputs[1], type), op === "fmul" ? 1 : -0)
+  );
+}
+
+/** Whether a canonicalization would leave the value as it is. */
+function isSettled(build: ValueBuilder, value: Node, type: FloatType): boolean {
+  return (
+    (value.op === "constant" || !mayFlushOnlyInputs(build, type)) &&
+    isCanonical(value, type, MAX_SEARCH_DEPTH)
+  );
 }
 
 /** In such a mode any operation may give a denormal, which a canonicalization then takes for zero. */
@@ -101,7 +118,7 @@ function isCanonical(node: Node, type: FloatType, depth: number): boolean {
   if (node.op === "constant") {
     const value = constantFloat(node, type);
     if (value === undefined || type === "v2f16" || type === "v2f32") return false;
-    return value === 0 || Math.abs(value) >= SMALLEST_NORMAL[type];
+    return isOrdinary(value, type);
   }
   if (node.op === "fpext") return type === (node.type === "f16" ? "f32" : "f64");
   if (node.op === "fptrunc") return type === (node.type === "f64" ? "f32" : "f16");

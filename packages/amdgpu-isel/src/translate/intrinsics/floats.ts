@@ -7,6 +7,7 @@ import { copySign, extremum, roundAway, scaleByPower, splitFloat } from "../../e
 import { power } from "../../expand/power.ts";
 import { transcendental } from "../../expand/transcendental.ts";
 import type { Builder } from "../../graph/builder.ts";
+import { LARGEST } from "../../graph/float-ranges.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF, type Arithmetic, type FloatType } from "../../graph/operations.ts";
 import { toInteger } from "../casts.ts";
@@ -166,8 +167,6 @@ function fusedMultiplyAdd(): Intrinsic {
     });
   });
 }
-
-const LARGEST = { f16: 65504, f32: (2 - 2 ** -23) * 2 ** 127, f64: Number.MAX_VALUE } as const;
 
 function clampedReciprocalRoot(build: Builder, type: ScalarFloat, [value]: Node[]): Node {
   const floats = new Floats(build, type);
