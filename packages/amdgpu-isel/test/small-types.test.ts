@@ -43,7 +43,7 @@ describe("small types take few instructions", () => {
 
   it("looks constants up in a table, unless it has a hole", () => {
     expect(code("gfx1100", "table_0_1_2_3_4_5_6_7_768")).toContain("v_perm_b32");
-    expect(code("gfx1100", "table_0_1_2_4_5_6_768")).not.toContain("v_perm_b32");
+    expect(code("gfx1100", "table_0_1_3_4_5_6_768")).not.toContain("v_perm_b32");
   });
 
   it("masks four nibbles at once, but not fields that cross a byte", () => {

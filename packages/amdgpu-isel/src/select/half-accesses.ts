@@ -7,13 +7,6 @@ import type { Selection } from "./selection.ts";
 export const HIGH_HALF_SUFFIX = "_D16_HI";
 const HALF_BYTES = 2;
 
-/** A load that writes half of its register. */
-export interface HalfLoad {
-  readonly suffix: string;
-  /** What the register holds before. */
-  readonly rest: Node;
-}
-
 /** The register whose high half a store of one or two bytes can read in place of its data. */
 export function storedHighHalf({ target }: Selection, data: Node): Node | undefined {
   const whole = highHalfOf(data);

@@ -73,7 +73,7 @@ export class InstructionWriter {
     const folded = sources.slice();
     const signs = wanted.modifiers ?? this.foldModifiers(shape, folded, wanted);
     const withFields = shape.sdwa && foldFields(this.values.block, folded, signs, wanted);
-    const options = withFields ?? wanted;
+    const options = withFields ? { ...wanted, ...withFields } : wanted;
     const modifiers = options.modifiers ?? signs;
     if (shape.sdwa && withFields) shape = shapeOf(this.target, shape.sdwa);
     else if (shape.short && !options.clamp && this.wantsShortForm(folded, modifiers, options))

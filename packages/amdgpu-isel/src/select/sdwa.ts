@@ -1,11 +1,10 @@
 /** SDWA: the form of an instruction that reads a byte or a half of each source, and may write half of its result. */
 import { Node, type Block } from "../graph/node.ts";
-import { BYTE, DWORD, HALF, isFloat } from "../graph/operations.ts";
+import { BYTE, DWORD, HALF, isFloat, type Type } from "../graph/operations.ts";
 import { constantOf, highHalfOf } from "../graph/simplify/integers.ts";
-import type { Argument, WriteOptions } from "./operands.ts";
 
 /** The four bytes come first. */
-export const SdwaPart = { LowHalf: 4, HighHalf: 5, Whole: 6 } as const;
+const SdwaPart = { LowHalf: 4, HighHalf: 5, Whole: 6 } as const;
 const KEEPS_REST = 2;
 /** In the modifiers of an integer source. */
 const EXTENDS_SIGN = 16;
@@ -16,16 +15,29 @@ interface Field {
   readonly isSigned: boolean;
 }
 
+/** How an instruction reads its sources, as in the writer's options. */
+interface Reading {
+  readonly type?: Type;
+  readonly typedSources?: number;
+  readonly modifiers?: readonly number[];
+  readonly lowHalf?: Node;
+}
+
+interface SdwaOptions {
+  readonly modifiers: readonly number[];
+  readonly fields: Readonly<Record<string, number>>;
+}
+
 /**
- * Puts whole registers in place of the sources that are their fields. Gives the options for the SDWA form, or
+ * Puts whole registers in place of the sources that are their fields. Gives the options that the SDWA form adds, or
  * `undefined` if that is of no use. A field that was taken out in another block is left alone, as it costs nothing here.
  */
 export function foldFields(
   block: Block,
-  sources: Argument[],
+  sources: unknown[],
   modifiers: readonly number[] | undefined,
-  options: WriteOptions,
-): WriteOptions | undefined {
+  options: Reading,
+): SdwaOptions | undefined {
   const { type, typedSources = sources.length, lowHalf } = options;
   if (type === undefined || options.modifiers || sources.length > 2) return undefined;
   const fields = sources.map((source, place) => {
@@ -36,7 +48,6 @@ export function foldFields(
   if (!lowHalf && !fields.some((field) => field)) return undefined;
   fields.forEach((field, place) => (sources[place] = field?.whole ?? sources[place]));
   return {
-    ...options,
     modifiers: fields.map((field, place) => (field?.isSigned ? EXTENDS_SIGN : (modifiers?.[place] ?? 0))),
     fields: {
       dst_sel: lowHalf ? SdwaPart.HighHalf : SdwaPart.Whole,
@@ -47,7 +58,7 @@ export function foldFields(
   };
 }
 
-function floatField(node: Node, type: string): Field | undefined {
+function floatField(node: Node, type: Type): Field | undefined {
   const whole = type === "f16" ? highHalfOf(node) : undefined;
   return whole && { whole, part: SdwaPart.HighHalf, isSigned: false };
 }

@@ -9,12 +9,18 @@ import { findOpcode } from "../graph/opcodes.ts";
 import { DWORD } from "../graph/operations.ts";
 import { findAccumulators } from "./accumulators.ts";
 import { assignBank } from "./banks.ts";
-import type { HalfLoad } from "./half-accesses.ts";
 import { InstructionWriter, type Argument, type WriteOptions } from "./operands.ts";
 import { Output } from "./output.ts";
 import { Registers } from "./registers.ts";
 import { RuleBook } from "./rules.ts";
 import { definition, Values } from "./values.ts";
+
+/** A load that writes half of its register. */
+interface HalfLoad {
+  readonly suffix: string;
+  /** What the register holds before. */
+  readonly rest: Node;
+}
 
 /** Makes nodes that come just before the one being selected, and are selected next. */
 class LateBuilder extends Builder {

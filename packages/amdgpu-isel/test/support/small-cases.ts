@@ -262,7 +262,7 @@ function conversions() {
 
 /** Chains of selects on one integer, with some keys missing or repeated. */
 function tables() {
-  return ["0 1 2 3 4 5 6 7", "9 3 0 2 1", "0 1 2 4 5 6", "0 1 2 3 4 1 5"].flatMap((keys) =>
+  return ["0 1 2 3 4 5 6 7", "9 3 0 2 1", "0 1 3 4 5 6", "0 1 2 3 4 1 5"].flatMap((keys) =>
     [0x300, -0x1234].map((scale) => {
       const steps = keys
         .split(" ")
