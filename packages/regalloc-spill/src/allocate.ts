@@ -27,6 +27,7 @@ import { colour } from "./assign/colour.ts";
 import { reachGoal } from "./assign/goals.ts";
 import { findHints } from "./assign/hints.ts";
 import { rewrite } from "./assign/rewrite.ts";
+import { clearShadows } from "./assign/shadows.ts";
 import { shortage } from "./assign/shortage.ts";
 import type { AllocationRequest } from "./contract.ts";
 import { cheapestAttempt, type Attempt } from "./margins.ts";
@@ -72,6 +73,7 @@ export function allocate<Info>(
     fn === measured.fn && request.goals
       ? reachGoal(assignment, request.goals, measured.curve.pressure)
       : undefined;
+  if (request.lingering) clearShadows(better ?? assignment, request.lingering);
   return rewrite(fn, better ?? assignment, request);
 }
 

@@ -43,11 +43,20 @@ export interface SpillTiming {
   costOf(instruction: Instruction): { readonly busy: number; readonly latency: number };
 }
 
+/** For how many more instructions the hardware uses an instruction's registers. A write to one would wait. */
+export interface Lingering {
+  ofWrites(instruction: Instruction): number;
+  ofReads(instruction: Instruction): number;
+  /** Subsets of the pool, the smallest first. All registers of one cost no more than some do. */
+  readonly rooms: Iterable<RegisterPool>;
+}
+
 /** One run of the allocator: some of a function's virtual registers, and one pool for them. */
 export interface AllocationRequest {
   readonly pool: RegisterPool;
   /** Subsets of the pool that are worth a few copies to stay inside, the smallest first. */
   readonly goals?: Iterable<RegisterPool>;
+  readonly lingering?: Lingering;
   /** Whether this run allocates the virtual register of this number. */
   selects(register: number): boolean;
   /** For values that each lane holds a copy of, and that are written only in the lanes that are on. */

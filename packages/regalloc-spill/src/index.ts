@@ -2,6 +2,7 @@ export { allocate } from "./allocate.ts";
 export type {
   AllocationRequest,
   LaneModel,
+  Lingering,
   MaskChange,
   RegisterPool,
   SlotAddress,

@@ -35,6 +35,7 @@ test("every lane of a random divergent program puts out what it did before", () 
     size: fc.integer({ min: WIDEST_NEED, max: 24 }),
     spare: fc.constantFrom(0, 0, 4),
     latency: fc.constantFrom(0, 3, 20),
+    shadow: fc.constantFrom(0, 2, 8),
   });
   let spilling = 0;
   fc.assert(
@@ -226,6 +227,13 @@ describe("spilling", () => {
       .map(({ operands }) => operands[0].kind);
     expect(places.slice(0, 3)).toEqual(["physical", "no-register", "no-register"]);
   });
+});
+
+test("a value keeps out of the unread part of a slow result, if there is room", () => {
+  const fn = straight([2, 1], [...defineAll([0, 1]), op("OUT", use(0, part(0, 1)), use(1))]);
+  expect(highestRegister(allocated(fn, { size: 4 }))).toBe(1);
+  expect(highestRegister(allocated(fn, { size: 4, shadow: 4 }))).toBe(2);
+  expect(count(code(allocated(fn, { size: 2, shadow: 4 })), "STORE")).toBe(0);
 });
 
 test("loops that are nested past the limit are refused", () => {

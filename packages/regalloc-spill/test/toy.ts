@@ -89,12 +89,17 @@ const poolOf = (home, size) => ({
   alignment,
 });
 
-export function compile(fn, { size, spare = 0, goals = [], latency = 0 }) {
+export function compile(fn, { size, spare = 0, goals = [], latency = 0, shadow = 0 }) {
   const pool = poolOf(banks[0], size);
   const allocated = allocate(fn, {
     pool,
     lanes,
     goals: goals.map((each) => poolOf(banks[0], each)),
+    lingering: {
+      ofWrites: ({ opcode }) => (opcode === "MIX" ? shadow : 0),
+      ofReads: ({ opcode }) => (opcode === "OUT" ? shadow : 0),
+      rooms: [pool],
+    },
     selects: () => true,
     mergedSpillWidths: [4, 2],
     timing: latency ? { reloadLatency: latency, costOf: () => ({ busy: 1, latency: 1 }) } : undefined,

@@ -15,6 +15,7 @@ import { RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import { castDraft } from "immer";
 import { useRealClobbers } from "./call-clobbers.ts";
 import { laneModel } from "./lanes.ts";
+import { lingeringOf } from "./lingering.ts";
 import { occupancyGoals, poolOf, poolWith, scalarPool, withoutCalleeSaved } from "./pools.ts";
 import { makeFunctionsPrivate } from "./private-calls.ts";
 import { isCheap, isRematerializable } from "./rematerialize.ts";
@@ -67,7 +68,11 @@ function allocateScalars(given: AmdgpuFunction): AmdgpuFunction {
   const { sgpr, vgpr } = amdgpu(fn).banks;
   const pool = scalarPool(fn);
   const isScalar = (register: number): boolean => mayTake(fn, register, sgpr) && !mayTake(fn, register, vgpr);
-  const allocated = allocate(fn, { ...request(fn, pool, isScalar), goals: occupancyGoals(fn, pool) });
+  const allocated = allocate(fn, {
+    ...request(fn, pool, isScalar),
+    goals: occupancyGoals(fn, pool),
+    lingering: lingeringOf(fn, pool, true),
+  });
   if (allocated === fn) return fn;
   const placed = placeSpills(allocated, { source: pool, ...spillCode(fn, "S") });
   return updateFunction(placed, ({ info, properties }) => {
@@ -128,6 +133,7 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
     ...request(fn, vgprs, isVgpr),
     lanes,
     goals,
+    lingering: lingeringOf(fn, vgprs, inAgprs.size === 0),
     mergedSpillWidths,
     timing,
     isCheap: (each) => isCheap(target, each),
