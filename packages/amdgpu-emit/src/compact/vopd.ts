@@ -119,6 +119,6 @@ function pairRegion(
   });
   region.close(live);
   const placement = new Placement(region, freedom);
-  const pairs = new Matchmaker(target, placement).pairUp(region.nodes);
+  const pairs = new Matchmaker(target, placement).pairUp(region);
   return pairs === 0 ? instructions : writeRegion(target, region, placement);
 }

@@ -9,7 +9,7 @@
 import { NO_VGPR, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { clashes, mayPair, type Half } from "../halves.ts";
 import type { Placement } from "./placement.ts";
-import { SLOTS_PER_NODE, type Node, type Web } from "./region.ts";
+import { SLOTS_PER_NODE, type Node, type Region, type Web } from "./region.ts";
 
 /** How many instructions may lie between two halves. */
 const REACH = 40;
@@ -17,6 +17,9 @@ const REACH = 40;
 const MOST_TRIES = 6;
 /** How many of the instructions that it depends on may rise with a half. */
 const MOST_CARRIED = 4;
+
+/** A web that this many halves write keeps the parity that it was given. */
+const LONG_SUM = 4;
 
 export class Matchmaker {
   private carried = 0;
@@ -27,7 +30,8 @@ export class Matchmaker {
   ) {}
 
   /** Gives the number of pairs. */
-  pairUp(nodes: readonly Node[]): number {
+  pairUp({ nodes, webs }: Region): number {
+    this.spreadSums(webs);
     const halves = nodes.filter(({ half, isMovable }) => half && isMovable);
     const able = halves.filter(({ half }) => half?.operation.canBeX);
     let pairs = 0;
@@ -40,6 +44,20 @@ export class Matchmaker {
       if (!node.partner && this.seek(node, able, at - 1, able.length)) pairs++;
     });
     return pairs;
+  }
+
+  /** Sums that grow side by side can pair only if their registers differ in parity, so each takes the rarer. */
+  private spreadSums(webs: readonly Web[]): void {
+    let open: Web[] = [];
+    for (const web of webs) {
+      if (web.halves < LONG_SUM) continue;
+      open = open.filter(({ end }) => end > web.start).slice(-REACH);
+      const balance = open.reduce((sum, { register, halves }) => sum + (register % 2 ? halves : -halves), 0);
+      const isRarer = ({ register }: Web): boolean => (register % 2 ? balance <= 0 : balance >= 0);
+      if (!isRarer(web)) this.placement.rename(web, isRarer);
+      open.push(web);
+    }
+    this.placement.commit();
   }
 
   /** Tries the candidates from `below` down and from `above` up. */
@@ -128,7 +146,13 @@ export class Matchmaker {
   private settle(first: Node, second: Node): boolean {
     let left = this.clashesOf(first, second);
     const helps = (web: Web): boolean => this.clashesOf(first, second) < left && this.keepsPairs(web);
-    const renames = (web: Web): boolean => this.placement.rename(web, helps);
+    const renames = (web: Web): boolean => {
+      const parity = web.register % 2;
+      return this.placement.rename(
+        web,
+        () => (web.halves < LONG_SUM || web.register % 2 === parity) && helps(web),
+      );
+    };
     while (left > 0) {
       if (!second.touched.some(renames) && !first.touched.some(renames)) return false;
       left = this.clashesOf(first, second);

@@ -56,6 +56,8 @@ export class Web implements Location {
   readers: Node[] = [];
   /** The paired nodes that name it, whose banks it must go on suiting. */
   readonly paired: Node[] = [];
+  /** How many halves write it. */
+  halves = 0;
   isLiveOut = false;
   /** The positions at which it holds its register. */
   start = 0;
@@ -174,6 +176,7 @@ export class Region {
       const web =
         continues || old?.writer === node ? (old ?? this.open(vgpr, undefined)) : this.open(vgpr, node);
       if (!(flags & RegisterFlag.Renamable) && !node.role.isMove) web.limit = 0;
+      if (node.half) web.halves++;
       noteWrite(web, node);
       touch(node, web, operand, at);
     }
