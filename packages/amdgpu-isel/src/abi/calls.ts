@@ -22,6 +22,7 @@ import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, MachineOptions, Node } from "../graph/node.ts";
+import { sparesGlobalMemory } from "./call-effects.ts";
 import {
   assignPlaces,
   CALLABLE_CONVENTIONS,
@@ -104,6 +105,7 @@ export function lowerCall(caller: Caller, call: Call): Node[] | undefined {
     writes: result.registers,
     divergence: "always",
     effect: "clobbers",
+    sparesGlobalMemory: sparesGlobalMemory(module, call.instruction),
     tail,
   });
   const dwords = result.registers.map((_, index) => build.result(node, index));

@@ -105,6 +105,8 @@ export interface MachineOptions {
   /** By default it follows from the opcode: see `Effect`. */
   readonly effect?: Effect;
   readonly access?: Access;
+  /** On a call that neither writes global memory nor synchronizes with other waves. */
+  readonly sparesGlobalMemory?: boolean;
   /** What a fence orders. */
   readonly fence?: Atomicity;
   readonly flags?: number;

@@ -3,7 +3,8 @@
  *
  * Invariant: no write that a marked load must see has happened since the kernel began. Each block gets a
  * set of the objects that may have been written on some way to it. The `noalias` arguments share 30
- * bits, and all other memory has one. A call sets them all, and so does an acquire from beyond the work-group.
+ * bits, and all other memory has one. A call sets them all, unless its attributes rule that out, and so does
+ * an acquire from beyond the work-group.
  * The work-group's other waves run this same code. So an acquire from them adds only what is in the set
  * at some place where waves synchronize, which a first walk finds.
  */
@@ -86,7 +87,7 @@ function maySynchronize(node: Node): boolean {
 
 function writtenBy(node: Node): number {
   const { op, effect, access, machine, uses } = node;
-  if (effect !== "clobbers") return 0;
+  if (effect !== "clobbers" || machine?.sparesGlobalMemory) return 0;
   if (access?.addressSpace === AddressSpace.Local || access?.addressSpace === AddressSpace.Private) return 0;
   const atomicity = atomicityOf(node);
   if (atomicity) {

@@ -29,6 +29,7 @@ import { HALF } from "../graph/operations.ts";
 import type { Cells } from "./memory/cells.ts";
 import type { LdsLayout } from "./memory/lds.ts";
 import type { Provenance, Root } from "./memory/provenance.ts";
+import { RepeatedCalls } from "./repeated-calls.ts";
 import type { Shape, Shapes } from "./shapes.ts";
 import type { Deferred } from "./wave/deferred.ts";
 
@@ -103,6 +104,7 @@ export class Context {
   readonly constants = new Map<IrValue, Value>();
   /** By their stand-ins, the instructions that wait for uniformity to be known. */
   readonly deferred = new Map<Node, Deferred>();
+  readonly repeatedCalls: RepeatedCalls;
   private readonly hasPackedHalves: boolean;
   /** The ids of the instructions that are operands. Few functions ask. */
   private operands: ReadonlySet<number> | undefined;
@@ -119,6 +121,7 @@ export class Context {
     this.target = abi.builder.target;
     this.layout = module.ir.dataLayout;
     this.location = fn.location;
+    this.repeatedCalls = new RepeatedCalls(module.ir);
     this.hasPackedHalves = this.target.has("vop3p");
     this.values = new Array<Value | undefined>(body.valueCount).fill(undefined);
     abi.arguments.forEach((nodes, id) => (this.values[id] = nodes));

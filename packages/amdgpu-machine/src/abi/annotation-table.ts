@@ -41,6 +41,7 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
   ["honoured", "it chooses the machine", "target-cpu target-features"],
   ["honoured", "it shapes the frame", "frame-pointer no-realign-stack stackrealign"],
   ["honoured", "it keeps an operation with the lanes that reach it", "convergent"],
+  ["honoured", "it lets a call be shared, or a load after it be scalar", "memory nosync"],
   ["honoured", "it decides whether a call is inlined", "alwaysinline noinline"],
   ["honoured", "a call of the function is an error", "dontcall-error"],
   [
@@ -71,8 +72,8 @@ const ATTRIBUTES: readonly AnnotationRow[] = [
     PROMISE,
     `allocalign allockind allocptr allocsize alloc-family alloc-variant-zeroed argmemonly captures dead_on_return
     dead_on_unwind dereferenceable dereferenceable_or_null inaccessiblemem_or_argmemonly inaccessiblememonly
-    initializes memory mustprogress noalias nocallback nocapture nocreateundeforpoison nodivergencesource nofpclass
-    nofree nonnull noreturn nosync noundef nounwind range readnone readonly returned speculatable vscale_range
+    initializes mustprogress noalias nocallback nocapture nocreateundeforpoison nodivergencesource nofpclass
+    nofree nonnull noreturn noundef nounwind range readnone readonly returned speculatable vscale_range
     willreturn writable writeonly amdgpu-no-agpr`,
   ],
   [
