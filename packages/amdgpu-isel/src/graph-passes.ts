@@ -13,6 +13,7 @@ import { contractProducts } from "./optimize/contraction.ts";
 import { expandDivisions } from "./optimize/divisions.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
 import { dropUnusedChannels } from "./optimize/memory/channels.ts";
+import { hoistInvariantLoads } from "./optimize/memory/invariants.ts";
 import { mergeNarrowAccesses } from "./optimize/memory/merging.ts";
 import { extendLoads, narrowLoads } from "./optimize/memory/narrowing.ts";
 import { hoistLoads } from "./optimize/load-motion/hoist.ts";
@@ -47,6 +48,7 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "fold-dpp-moves": foldDppMoves,
   "move-code": moveCode,
   "move-loads": moveLoads,
+  "hoist-invariant-loads": hoistInvariantLoads,
   "mark-unclobbered-loads": markUnclobberedLoads,
   "structure-control-flow": lowerControlFlow,
 };

@@ -12,7 +12,7 @@ test.for([
   ["gfx1030", 64],
   ["gfx1201", 32],
 ])("on %s in waves of %i they give what llc's code gives", { timeout: 60_000 }, ([cpu, size]) => {
-  const functions = [...waveCases(), ...forwardingCases(8)];
+  const functions = [...waveCases(), ...forwardingCases(12)];
   const ir = moduleOf(functions, cpu).replace('"target-cpu"', `"target-features"="+wavefrontsize${size}" $&`);
   const ours = compileAndCheck(ir);
   expect(ours.check.verdict).toBe("proved");

@@ -194,3 +194,24 @@ describe("two allocas", () => {
     expect(slots(...loop)).toBe(2);
   });
 });
+
+test("a load leaves a loop that cannot change it", () => {
+  const isInLoop = (store) =>
+    /LBB0_1:[^]*global_load/.test(
+      compiled(`define void @f(${G} %p, ${G} %q, ptr addrspace(3) %l) #0 {
+        br label %loop\nloop:\n%i = phi i32 [0, %0], [%next, %loop]
+        %step = load i32, ${G} %p\n%next = add i32 %i, %step\nstore i32 %next, ${store}
+        %again = icmp ult i32 %next, 99\nbr i1 %again, label %loop, label %end\nend:\nret void }`),
+    );
+  expect([isInLoop("ptr addrspace(3) %l"), isInLoop(`${G} %q`)]).toEqual([false, true]);
+});
+
+test("only a work-group of one wave drops a split barrier", () => {
+  const waits = (size) =>
+    compiled(
+      `define amdgpu_kernel void @k() #0 "amdgpu-flat-work-group-size"="1,${size}" {
+      call void @llvm.amdgcn.s.barrier.signal(i32 -1)\ncall void @llvm.amdgcn.s.barrier.wait(i16 -1)\nret void }`,
+      "gfx1200",
+    ).match(/s_barrier_\w+/g);
+  expect([waits(32), waits(33)]).toEqual([null, ["s_barrier_signal", "s_barrier_wait"]]);
+});

@@ -19,6 +19,7 @@ export const GRAPH_PASSES = [
   "drop-unused-channels",
   "fold-dpp-moves",
   "move-code",
+  "hoist-invariant-loads",
   "mark-unclobbered-loads",
   "reduce-strength",
   "expand-divisions",

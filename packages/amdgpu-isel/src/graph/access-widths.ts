@@ -18,7 +18,5 @@ export function widestAccess(target: AmdgpuTarget, addressSpace: number, alignme
   // A flat address may be in LDS, where this erratum spoils a wide access that is not aligned to its size.
   if (addressSpace === AddressSpace.Flat && target.hasErratum("lds-misaligned-bug") && !target.has("cumode"))
     return Math.min(Math.max(alignment, DWORD_BYTES), WIDEST_ACCESS);
-  return addressSpace === AddressSpace.Private && !target.usesFlatScratch
-    ? Math.min(alignment, DWORD_BYTES)
-    : WIDEST_ACCESS;
+  return addressSpace === AddressSpace.Private && !target.usesFlatScratch ? DWORD_BYTES : WIDEST_ACCESS;
 }

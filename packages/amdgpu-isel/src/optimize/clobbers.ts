@@ -12,10 +12,13 @@ import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-machine";
 import type { Atomicity } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
 import type { Access, Block, Node } from "../graph/node.ts";
+import { isPlainAccess, mayOverlap } from "./memory/aliases.ts";
 
 const OBJECT_BITS = 30;
 const OTHER_MEMORY = 1 << OBJECT_BITS;
 const ANYTHING = -1;
+/** With more, no load is compared with each. */
+const MAX_WRITERS = 16;
 
 const BARRIER = /^(S|WAVE)_BARRIER/;
 /** They order memory, but write none. */
@@ -31,11 +34,21 @@ export function markUnclobberedLoads({ blocks, fn }: Graph): void {
     });
   }
   const seenBy = (node: Node): number => writtenBy(node) | (acquires(node) ? published : 0);
+  const writers = blocks.flatMap(({ nodes }) => nodes.filter((node) => writtenBy(node) !== 0));
   walk(blocks, seenBy, (node, written) => {
     const { op, access } = node;
-    if (op === "load" && access?.addressSpace === AddressSpace.Global && (written & objectsOf(access)) === 0)
+    if (op !== "load" || access?.addressSpace !== AddressSpace.Global) return;
+    if ((written & objectsOf(access)) === 0 || missesAll(node, writers))
       node.access = { ...access, isUnclobbered: true };
   });
+}
+
+/** Offsets from a kernel's argument tell places apart for all waves, and in all rounds of a loop. */
+function missesAll(load: Node, writers: readonly Node[]): boolean {
+  const [base] = load.inputs;
+  const isArgument = base.access?.addressSpace === AddressSpace.Constant && base.inputs[0].op === "liveIn";
+  if (!isArgument || !isPlainAccess(load) || writers.length > MAX_WRITERS) return false;
+  return writers.every((writer) => isPlainAccess(writer) && !mayOverlap(writer, load));
 }
 
 /** Visits each node with the objects that it, or any node on a way to it, adds. */

@@ -9,10 +9,12 @@ function crowd(seed, space) {
   const pointer = `ptr addrspace(${space})`;
   const home = {
     1: `getelementptr i8, ${GLOBAL} %out, i32 64`,
+    5: "alloca [32 x i8], align 8, addrspace(5)",
     3: `getelementptr [32 x i8], ${pointer} @room, i32 %id`,
   }[space];
   const lines = [
     `%p0 = ${home}`,
+    `call void asm "", "v"(${pointer} %p0)`,
     `%distance = and i32 %x, 8`,
     `%p1 = getelementptr i8, ${pointer} %p0, i32 %distance`,
     `%start = load <8 x i32>, ${GLOBAL} %in`,
@@ -102,7 +104,7 @@ export function forwardingCases(seeds) {
     ["i16", 2],
   ];
   return [
-    ...Array.from({ length: seeds }, (_, seed) => crowd(seed, seed % 2 ? 1 : 3)),
+    ...Array.from({ length: seeds }, (_, seed) => crowd(seed, [1, 3, 5][seed % 3])),
     ...uniform.map(uniformLoad),
   ];
 }

@@ -35,7 +35,7 @@ const BOTH = [true, false];
 function atomics() {
   return TYPED.flatMap(([name, type]) =>
     BOTH.flatMap((isUniform) =>
-      (name.endsWith("add") ? BOTH : [true]).map((isUsed) =>
+      (/add|min/.test(name) ? BOTH : [true]).map((isUsed) =>
         inSomeLanes(
           `atomic.${name}.${type}.${isUniform}.${isUsed}`,
           `${operand(type, isUniform)}

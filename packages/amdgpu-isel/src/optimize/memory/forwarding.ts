@@ -21,8 +21,8 @@ import {
 } from "./aliases.ts";
 
 const MAX_WRITES_PASSED = 24;
-/** How many loads at one base are remembered. */
-const MAX_LOADS = 64;
+/** A load is looked for at its own offset, and at the starts of the wider ones that it may be a part of. */
+const WIDTHS = [1, 4, 8, 16];
 /** Beyond these, all of memory counts as written on the ways to a block. */
 const MAX_WAY_LENGTH = 32;
 const MAX_ROUNDS = 8;
@@ -36,15 +36,16 @@ interface Write {
 
 interface Load {
   readonly load: PlainAccess;
-  readonly history: Write | undefined;
+  /** The latest point, in its own block, at which all of its value is known to hold. */
+  history: Write | undefined;
 }
 
 /** Is shown the blocks down the dominator tree, and their nodes in order. */
 export class Forwarding {
   private readonly onWays: Uint8Array;
   private readonly atEnd: (Write | undefined)[];
-  /** By their base, the latest last. */
-  private readonly loads = new Map<Node, Load[]>();
+  /** The latest, by base and offset. */
+  private readonly loads = new Map<Node, Map<number, Load>>();
   private block = 0;
 
   constructor(
@@ -76,16 +77,24 @@ export class Forwarding {
 
   private valueOf(load: PlainAccess): Node | undefined {
     const [base] = load.inputs;
-    const loads = this.loads.get(base) ?? [];
-    const earlier = loads.findLast(
-      (each) => covers(each.load, load) && this.tree.dominates(each.load.block?.index ?? 0, this.block),
-    );
+    const loads = this.loads.get(base) ?? new Map<number, Load>();
+    const earlier = this.earlierLoad(load, loads);
     const source = this.sourceOf(load, earlier);
     const value = source && (source.op === "load" ? source : resolve(source.inputs[1]));
     const found = value && loadedFrom(this.build, value, load.value - source.value, load.access);
-    if (found) return found;
-    if (loads.length === 0) this.loads.set(base, loads);
-    if (loads.push({ load, history: this.atEnd[this.block] }) > MAX_LOADS) loads.shift();
+    const history = this.atEnd[this.block];
+    if (!found) this.loads.set(base, loads.set(load.value, { load, history }));
+    else if (earlier?.load === found && found.block?.index === this.block && covers(load, earlier.load))
+      earlier.history = history;
+    return found;
+  }
+
+  private earlierLoad(load: PlainAccess, loads: ReadonlyMap<number, Load>): Load | undefined {
+    for (const width of WIDTHS) {
+      const each = loads.get(load.value & -width);
+      if (each && covers(each.load, load) && this.tree.dominates(each.load.block?.index ?? 0, this.block))
+        return each;
+    }
     return undefined;
   }
 

@@ -11,6 +11,7 @@ import type { Context, Value } from "../context.ts";
 import { integerOf } from "../integers.ts";
 import { addressSpaceOf, arithmetic, convertAddress, isInAperture } from "../memory/addresses.ts";
 import { copyMemory, moveMemory, setMemory } from "../memory/copies.ts";
+import { signedConstant } from "../memory/offsets.ts";
 import { repeat } from "../structures.ts";
 import { resize } from "../widths.ts";
 import { assembly } from "./assembly.ts";
@@ -83,6 +84,19 @@ function barrier(context: Context, call: IrInstruction): Value {
     for (const opcode of ["S_BARRIER_SIGNAL_IMM", "S_BARRIER_WAIT"])
       emit(context, call, opcode, [WORK_GROUP_BARRIER], ORDERED);
   return [];
+}
+
+/** The signal or the wait of a split barrier. A lone wave has nobody to wait for. */
+function halfBarrier(opcode: string): Intrinsic {
+  return row("v:#", (context, call) => {
+    const { target, build } = context;
+    const id = immediateOf(context, call, 0);
+    const isAlone = workGroupSizes(build.graph.fn).max <= target.waveSize;
+    const isWorkGroups = signedConstant(call.operands[0]) === WORK_GROUP_BARRIER;
+    if (isAlone && isWorkGroups && target.hasOpcode(opcode)) emit(context, call, "WAVE_BARRIER", [], ORDERED);
+    else emit(context, call, opcode, [id], ORDERED);
+    return [];
+  });
 }
 
 /** As in llc, only a callable function's own return address is known, and any other is null. */
@@ -303,8 +317,8 @@ export const systemIntrinsics = (): IntrinsicTable => ({
   "amdgcn.addrspacecast.nonnull": row("p:p", castNonNull),
 
   "amdgcn.s.barrier": row("v:", barrier),
-  "amdgcn.s.barrier.signal": control("S_BARRIER_SIGNAL_IMM", 1, ORDERED),
-  "amdgcn.s.barrier.wait": control("S_BARRIER_WAIT", 1, ORDERED),
+  "amdgcn.s.barrier.signal": halfBarrier("S_BARRIER_SIGNAL_IMM"),
+  "amdgcn.s.barrier.wait": halfBarrier("S_BARRIER_WAIT"),
   "amdgcn.wave.barrier": control("WAVE_BARRIER", 0, ORDERED),
   "amdgcn.sched.barrier": control("SCHED_BARRIER", 1),
   "amdgcn.sched.group.barrier": control("SCHED_GROUP_BARRIER", 3),

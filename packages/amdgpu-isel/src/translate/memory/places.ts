@@ -54,7 +54,7 @@ export function placeOf(
   const derivation = context.provenance.of(pointer);
   const root = derivation?.root;
   const cells = root && context.promoted.get(root);
-  let { address, addressSpace } = root && !flags.includes("volatile") ? inSpaceOfRoot(context, at, root) : at;
+  let { address, addressSpace } = root ? inSpaceOfRoot(context, at, root) : at;
   if (addressSpace === AddressSpace.Constant32) {
     address = convertAddress(context, { address, addressSpace }, AddressSpace.Constant, false);
     addressSpace = AddressSpace.Constant;

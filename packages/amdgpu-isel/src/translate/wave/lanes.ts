@@ -78,7 +78,9 @@ export function withAllLanes<Result>(build: Builder, run: (merge: Merge) => Resu
   });
   const start = block.nodes.length;
   const result = run((active, inactive) =>
-    instruction(build, "V_CNDMASK_B32", [inactive, active, wasActive], PER_LANE),
+    active === inactive && active.op === "constant"
+      ? active
+      : instruction(build, "V_CNDMASK_B32", [inactive, active, wasActive], PER_LANE),
   );
   for (const node of block.nodes.slice(start)) if (node.effect === "none") node.effect = "pinned";
   build.machine("EXIT_STRICT_WWM", [wasActive], { effect: "kept", fixedResults: [build.target.exec] });

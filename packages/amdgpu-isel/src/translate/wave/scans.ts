@@ -8,7 +8,7 @@
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { extremum } from "../../expand/floats.ts";
 import type { Builder } from "../../graph/builder.ts";
-import type { Node } from "../../graph/node.ts";
+import { isConstant, type Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import { byDwords, instruction, leaveWholeWave, PER_LANE, readLane, withAllLanes } from "./lanes.ts";
@@ -21,6 +21,14 @@ const ROW_LANES = 16;
 const Dpp = { Unmoved: 0xe4, RowShift: 0x110, WaveShift: 0x138, ToNextRow: 0x142, ToUpperHalf: 0x143 };
 /** DPP's masks of the rows, and of the banks, that are written. */
 const Rows = { All: 0xf, Odd: 0xa, Upper: 0xc };
+
+type Step = readonly [control: number, rows: number];
+
+const WITHIN_ROWS = [1, 2, 4, 8].map((distance): Step => [Dpp.RowShift + distance, Rows.All]);
+const ACROSS_ROWS: readonly Step[] = [
+  [Dpp.ToNextRow, Rows.Odd],
+  [Dpp.ToUpperHalf, Rows.Upper],
+];
 
 export function canScan(target: AmdgpuTarget): boolean {
   return target.has("dpp") && target.processor.code !== undefined;
@@ -77,13 +85,10 @@ export class Combiner {
     const { build, identity } = this;
     const active = Array.from({ length: this.bits / DWORD }, (_, place) => build.part(value, place));
     const { total, below } = withAllLanes(build, (merge) => {
-      const sums = this.scanAllLanes(
-        build.pack(active.map((dword, place) => merge(dword, build.part(identity, place)))),
-      );
-      return {
-        total: readLane(build, sums, build.constant(build.target.waveSize - 1)),
-        below: wantsBelow ? this.shiftUp(sums) : undefined,
-      };
+      const start = build.pack(active.map((dword, place) => merge(dword, build.part(identity, place))));
+      if (!wantsBelow) return { total: this.reduceAllLanes(start), below: undefined };
+      const sums = this.scanAllLanes(start);
+      return { total: this.lastOf(sums, build.target.waveSize), below: this.shiftUp(sums) };
     });
     return { total, below: below && byDwords(build, below, (dword) => leaveWholeWave(build, dword)) };
   }
@@ -102,34 +107,50 @@ export class Combiner {
   }
 
   private scanAllLanes(start: Node): Node {
+    const sums = this.addAll(start, this.identity);
+    if (this.crossesRows) return sums;
+    const halves = this.add(sums, this.lastOfOtherRow(sums), [Dpp.Unmoved, Rows.Odd], this.identity);
+    if (this.build.target.waveSize === DWORD) return halves;
+    return this.add(halves, this.lastOf(halves, DWORD), [Dpp.Unmoved, Rows.Upper], this.identity);
+  }
+
+  /** Only the last lane counts, and all that leads to it has a source, so the other lanes may get anything. */
+  private reduceAllLanes(start: Node): Node {
+    const sums = this.addAll(start, this.build.undefined(this.bits));
+    if (this.crossesRows) return this.lastOf(sums, QWORD);
+    const halves = this.apply(this.lastOfOtherRow(sums), sums);
+    const low = this.lastOf(halves, DWORD);
+    return this.build.target.waveSize === DWORD ? low : this.lastOf(this.apply(low, halves), QWORD);
+  }
+
+  private addAll(start: Node, fill: Node): Node {
+    const steps = this.crossesRows ? [...WITHIN_ROWS, ...ACROSS_ROWS] : WITHIN_ROWS;
+    return steps.reduce((sums, step) => this.add(sums, sums, step, fill), start);
+  }
+
+  private add(sums: Node, terms: Node, step: Step, fill: Node): Node {
+    return this.apply(this.move(terms, step, fill), sums);
+  }
+
+  private lastOf(value: Node, lanes: number): Node {
+    return readLane(this.build, value, this.build.constant(lanes - 1));
+  }
+
+  private lastOfOtherRow(value: Node): Node {
     const { build } = this;
-    let sums = start;
-    const add = (terms: Node, control: number, rows: number): void => {
-      sums = this.apply(this.move(terms, control, rows), sums);
-    };
-    for (let distance = 1; distance < ROW_LANES; distance *= 2) add(sums, Dpp.RowShift + distance, Rows.All);
-    if (this.crossesRows) {
-      add(sums, Dpp.ToNextRow, Rows.Odd);
-      add(sums, Dpp.ToUpperHalf, Rows.Upper);
-      return sums;
-    }
-    const lastLane = build.constant(-1);
-    const ofOtherRow = byDwords(build, sums, (dword) =>
-      instruction(build, "V_PERMLANEX16_B32", [dword, lastLane, lastLane, build.undefined(DWORD)], PER_LANE),
+    const last = build.constant(-1);
+    return byDwords(build, value, (dword) =>
+      instruction(build, "V_PERMLANEX16_B32", [dword, last, last, build.undefined(DWORD)], PER_LANE),
     );
-    add(ofOtherRow, Dpp.Unmoved, Rows.Odd);
-    if (build.target.waveSize === QWORD)
-      add(readLane(build, sums, build.constant(DWORD - 1)), Dpp.Unmoved, Rows.Upper);
-    return sums;
   }
 
   /** Gives each lane the value of the one below it. */
   private shiftUp(value: Node): Node {
     const { build } = this;
-    if (this.crossesRows) return this.move(value, Dpp.WaveShift, Rows.All);
-    let shifted = this.move(value, Dpp.RowShift + 1, Rows.All);
+    if (this.crossesRows) return this.move(value, [Dpp.WaveShift, Rows.All], this.identity);
+    let shifted = this.move(value, WITHIN_ROWS[0], this.identity);
     for (let lane = ROW_LANES; lane < build.target.waveSize; lane += ROW_LANES) {
-      const carried = readLane(build, value, build.constant(lane - 1));
+      const carried = this.lastOf(value, lane);
       shifted = byDwords(build, shifted, (dword, place) =>
         instruction(
           build,
@@ -142,16 +163,16 @@ export class Combiner {
     return shifted;
   }
 
-  /** A lane without a source, or outside `rows`, gets the identity. */
-  private move(value: Node, control: number, rows: number): Node {
-    const { build, identity } = this;
-    return byDwords(build, value, (dword, place) =>
-      instruction(
-        build,
-        "V_MOV_B32_dpp",
-        [build.part(identity, place), dword, control, rows, Rows.All, 0],
-        PER_LANE,
-      ),
-    );
+  /** A lane without a source, or outside the step's rows, gets `fill`. The instruction itself can fill in zeros. */
+  private move(value: Node, [control, rows]: Step, fill: Node): Node {
+    const { build } = this;
+    return byDwords(build, value, (dword, place) => {
+      const old = build.part(fill, place);
+      const takesZeros = old.op === "undefined" || (isConstant(old, 0) && rows === Rows.All);
+      const operands = takesZeros
+        ? [build.undefined(DWORD), dword, control, Rows.All, Rows.All, 1]
+        : [old, dword, control, rows, Rows.All, 0];
+      return instruction(build, "V_MOV_B32_dpp", operands, PER_LANE);
+    });
   }
 }
