@@ -53,6 +53,51 @@ describe("an address", () => {
     expect(count(blocksOf(body).flat(), /^V_MAD_I64/)).toBe(expected);
   });
 
+  it.each(["sext", "zext"].flatMap((kind) => [3, -3].map((step) => [kind, step] as const)))(
+    "follows from its neighbour in lanes that wrap and lanes that do not: %s, %i",
+    (kind, step) => {
+      const edge = (kind === "sext" ? 2 ** 31 : 0) + (step > 0 ? -step : -step - 1);
+      const extend = (value: number) => BigInt[kind === "sext" ? "asIntN" : "asUintN"](32, BigInt(value));
+      for (const index of [edge - 1, edge, edge + 1]) {
+        // Where the index wraps, the second store is far from any memory, and the fault tells its address.
+        const distance = 4n * (extend(index + step) - extend(index));
+        const text = `target triple = "amdgcn-amd-amdhsa"
+          define amdgpu_kernel void @f(${GLOBAL} %out, i64 %back) {
+            %id = call i32 @llvm.amdgcn.workitem.id.x()
+            %own = getelementptr i32, ${GLOBAL} %out, i32 %id
+            %x = load i32, ${GLOBAL} %own
+            store volatile ${GLOBAL} %out, ${GLOBAL} %out
+            %y = add i32 %x, ${step}
+            %wideX = ${kind} i32 %x to i64
+            %wideY = ${kind} i32 %y to i64
+            %base = getelementptr i8, ${GLOBAL} %out, i64 %back
+            %first = getelementptr i32, ${GLOBAL} %base, i64 %wideX
+            store volatile i32 1, ${GLOBAL} %first
+            %second = getelementptr i32, ${GLOBAL} %base, i64 %wideY
+            store volatile i32 2, ${GLOBAL} %second
+            ret void
+          }`;
+        const compiled = compile(text, { cpu: "gfx1100" });
+        const memory = new Uint32Array(16).fill(index, 0, 1);
+        const run = () =>
+          loadCodeObject(compiled.codeObject()).launch("f", {
+            grid: 1,
+            block: 1,
+            arguments: [memory, 32n - 4n * extend(index)],
+          });
+        if (distance === BigInt(4 * step)) {
+          run();
+          expect([memory[8], memory[8 + step]]).toEqual([1, 2]);
+        } else {
+          expect(run).toThrow("no memory");
+          const [out] = new BigUint64Array(memory.buffer);
+          memory[0] = index;
+          expect(run).toThrow(`store to 0x${(out + 32n + distance).toString(16)},`);
+        }
+      }
+    },
+  );
+
   it.each([
     ["nsw", 0],
     ["", 1],
@@ -227,6 +272,26 @@ describe("arithmetic", () => {
         return sum;
       },
     ],
+    ...[0, 12, 26].flatMap((by): typeof cases => {
+      const operands = `%t = ashr i32 %a, 12\n%u = ashr i32 %b, ${by}\n%d = or i32 %u, 1\n%p = and i32 %a, 1048575`;
+      const divisor = (b: bigint) => (signed(32, b) >> BigInt(by)) | 1n;
+      return [
+        ["i32", `${operands}\n%r = sdiv i32 %t, %d`, (a, b) => (signed(32, a) >> 12n) / divisor(b)],
+        [
+          "i32",
+          `${operands}\n%r = urem i32 %p, %d`,
+          (a, b) => (a & 1048575n) % BigInt.asUintN(32, divisor(b)),
+        ],
+      ];
+    }),
+    ...["sdiv", "srem"].map((op): (typeof cases)[number] => [
+      "i64",
+      `%t = ashr i64 %a, 32\n%u = ashr i64 %b, 32\n%d = or i64 %u, 1\n%r = ${op} i64 %t, %d`,
+      (a, b) => {
+        const [t, d] = [signed(64, a) >> 32n, (signed(64, b) >> 32n) | 1n];
+        return op === "sdiv" ? t / d : t % d;
+      },
+    ]),
     ["i32", "%t = and i32 %a, 8191\n%r = udiv i32 %t, 7", (a) => (a & 8191n) / 7n],
     ["i32", "%t = and i32 %a, 1048575\n%r = urem i32 %t, 1000", (a) => (a & 1048575n) % 1000n],
     ["i32", "%t = and i32 %a, 4088\n%r = lshr i32 %t, 5", (a) => (a & 4088n) >> 5n],
@@ -237,6 +302,7 @@ describe("arithmetic", () => {
     const random = new Random(code.length);
     const some = () => BigInt.asUintN(bits, random.anyMagnitude(bits) * (random.below(2) ? 1n : -1n));
     const pairs = Array.from({ length: 48 }, () => [some(), some()] as const);
+    pairs.push([1n << BigInt(bits - 1), BigInt.asUintN(bits, -1n)]);
     const wanted = pairs.map(([a, b]) => BigInt.asUintN(bits, expected(a, b)));
     for (const cpu of ["gfx950", code.length % 2 ? "gfx900" : "gfx1200"])
       expect(evaluate(cpu, { type, code }, pairs)).toEqual([wanted, wanted]);

@@ -8,7 +8,7 @@
 import type { Builder } from "../graph/builder.ts";
 import { signedBits, unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD, type Arithmetic } from "../graph/operations.ts";
+import { DWORD, FAST_FACTOR_BITS, QWORD, type Arithmetic } from "../graph/operations.ts";
 import { bigValue } from "../graph/simplify/fold.ts";
 import { Floats } from "./accuracy.ts";
 import { multiplyHigh64, signOf, withSign } from "./multiword.ts";
@@ -20,7 +20,7 @@ export interface Division {
   readonly exact?: boolean;
 }
 
-/** Up to this many bits, a float quotient is never too large, and at most one too small. */
+/** Up to this many bits of the dividend, a float quotient is never too large, and at most one too small. */
 const FLOAT_DIVISION_BITS = 20;
 /** Just under 2 to the 32 and to the 64, so that the error of the hardware's reciprocal cannot make the estimate high. */
 const SCALE_32 = 2 ** 32 - 2 ** 9;
@@ -69,33 +69,31 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
   const integers = new Integers(build, a.bits);
   if (b.op === "constant" && bigValue(b) !== 0n)
     return divideByConstant(integers, a, bigValue(b), { ...division, signed });
-  // A divisor of 0 is undefined behaviour, so the one bit has not been shifted out.
-  if (
-    !signed &&
-    b.op === "shl" &&
-    b.type === (a.bits === DWORD ? "i32" : "i64") &&
-    b.inputs[0].op === "constant"
-  ) {
-    const [first, by] = [bigValue(b.inputs[0]), b.inputs[1]];
-    if (first > 0n && isPowerOfTwo(first)) {
-      if (division.remainder) return integers.op("and", a, integers.op("add", b, -1n));
-      return integers.op("lshr", a, build.int("add", by, bitLength(first) - 1));
-    }
-  }
-  if (!signed) return divideUnsigned(integers, a, b, width, division.remainder);
-  const [signA, signB] = [signOf(build, a), signOf(build, b)];
-  const magnitude = (value: Node, sign: Node): Node =>
-    a.bits === DWORD
-      ? integers.op("smax", value, integers.op("sub", 0n, value))
-      : withSign(build, [value], sign)[0];
-  const result = divideUnsigned(
-    integers,
-    magnitude(a, signA),
-    magnitude(b, signB),
-    width,
-    division.remainder,
-  );
-  return withSign(build, [result], division.remainder ? signA : signOf(build, integers.op("xor", a, b)))[0];
+  if (!signed)
+    return divideByShift(integers, a, b, division) ?? divideUnsigned(integers, a, b, division.remainder);
+  // A dword holds the magnitude of any signed dword.
+  const narrow = width <= DWORD && a.bits === QWORD ? new Integers(build, DWORD) : integers;
+  const magnitude = (value: Node): Node => {
+    const own = build.part(value, 0, narrow.bits / DWORD);
+    if (unsignedBits(own) < own.bits) return own;
+    return own.bits === DWORD
+      ? narrow.op("smax", own, narrow.op("sub", 0n, own))
+      : withSign(build, [own], signOf(build, own))[0];
+  };
+  const size = divideUnsigned(narrow, magnitude(a), magnitude(b), division.remainder, signedBits(a));
+  const sign = signOf(build, division.remainder ? a : integers.op("xor", a, b));
+  return withSign(build, [narrow === integers ? size : build.widen(size, false)], sign)[0];
+}
+
+/** By a power of two that is shifted left. A divisor of 0 is undefined behaviour, so its bit has not been lost. */
+function divideByShift(integers: Integers, a: Node, b: Node, { remainder }: Division): Node | undefined {
+  if (b.op !== "shl" || b.type !== (a.bits === DWORD ? "i32" : "i64") || b.inputs[0].op !== "constant")
+    return undefined;
+  const first = bigValue(b.inputs[0]);
+  if (first <= 0n || !isPowerOfTwo(first)) return undefined;
+  return remainder
+    ? integers.op("and", a, integers.op("add", b, -1n))
+    : integers.op("lshr", a, integers.build.int("add", b.inputs[1], bitLength(first) - 1));
 }
 
 /** The condition and the two values of a choice between constants, of which one of 64 bits has a select for each half. */
@@ -109,11 +107,19 @@ function constantArms(build: Builder, value: Node): readonly [Node, Node, Node] 
   return condition && isConstant ? [condition, build.pack(ifTrue), build.pack(ifFalse)] : undefined;
 }
 
-function divideUnsigned(integers: Integers, a: Node, b: Node, width: number, remainder: boolean): Node {
+function divideUnsigned(
+  integers: Integers,
+  a: Node,
+  b: Node,
+  remainder: boolean,
+  width = unsignedBits(a),
+): Node {
   const { build } = integers;
-  const isSmall = width <= FLOAT_DIVISION_BITS;
+  const isSmall = integers.bits === DWORD && width <= FLOAT_DIVISION_BITS;
+  // A divisor that is larger than a small dividend gives 0, so the product needs only the bits of a fast one.
+  const factor = (value: Node): Node => (isSmall ? build.extend(value, FAST_FACTOR_BITS, false) : value);
   let quotient = isSmall ? floatQuotient(build, a, b) : integers.high(a, reciprocal(integers, b), false);
-  let rest = integers.op("sub", a, integers.op("mul", quotient, b));
+  let rest = integers.op("sub", a, integers.op("mul", factor(quotient), factor(b)));
   for (let round = 0; round < (isSmall ? 1 : CORRECTIONS); round++) {
     const isShort = integers.op("uge", rest, b);
     quotient = build.select(isShort, integers.op("add", quotient, 1n), quotient);

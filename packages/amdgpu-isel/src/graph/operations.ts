@@ -15,6 +15,8 @@ export const HALF = 16;
 export const DWORD = 32;
 export const QWORD = 64;
 export const QWORD_BYTES = QWORD / BYTE;
+/** The vector unit multiplies numbers of this width as fast as it adds. */
+export const FAST_FACTOR_BITS = 24;
 
 export function widthOf(type: Type): number {
   if (type === "bool") return BOOL;

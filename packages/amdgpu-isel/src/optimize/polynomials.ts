@@ -63,7 +63,7 @@ export function sumOf(left: Polynomial, right: Polynomial, sign = 1): Polynomial
   return sum;
 }
 
-function productOf(left: Polynomial, right: Polynomial): Polynomial | undefined {
+export function productOf(left: Polynomial, right: Polynomial): Polynomial | undefined {
   let product: Polynomial = [];
   for (const a of left) {
     for (const b of right) {

@@ -28,6 +28,7 @@ import {
   type Polynomial,
   type Term,
 } from "./polynomials.ts";
+import { unwrap, WRAP_INSTRUCTIONS } from "./wraps.ts";
 
 /** How many earlier addresses with the same vector terms are tried as a start. */
 const MAX_ANCHORS = 4;
@@ -136,6 +137,8 @@ class Reducer {
     const gain = cost - costs.wideSum - (costs.wideSum - costs.plain);
     if (near && (variableTerms(near.distance) === 0 || (gain > 0 && this.pays(near.distance, loop, gain))))
       return this.reach(access, key, near.anchor, near.distance);
+    const wrapped = cost > WRAP_INSTRUCTIONS * costs.plain ? this.pastWrap(access, sum, loop) : undefined;
+    if (wrapped) return wrapped;
     const isWorthIt = cost > costs.wideSum && loop !== undefined && loop.vectorRoom >= 2;
     if (isWorthIt && shared.every((term) => isInvariant(term, loop))) {
       loop.vectorRoom -= 2;
@@ -152,6 +155,20 @@ class Reducer {
         : address;
     this.remember(key, node, scalars);
     return isCounted ? undefined : node;
+  }
+
+  private pastWrap(access: Node, sum: Polynomial, loop: SimpleLoop | undefined): Node | undefined {
+    const unwrapped = unwrap(sum, this.plain);
+    if (!unwrapped) return undefined;
+    const shared = unwrapped.sum.filter((term) => term.perRound || this.isVector(term));
+    const near = this.nearest(keyOf(shared, loop), sumOf(unwrapped.sum, shared, -1));
+    if (
+      !near ||
+      variableTerms(near.distance) > 0 ||
+      !this.addToOffset(access, near.distance.at(0)?.scale ?? 0)
+    )
+      return undefined;
+    return unwrapped.correct(this.build, near.anchor.node);
   }
 
   private scalarBase(

@@ -2,12 +2,11 @@
 import { costOf } from "@wavesmith/amdgpu-machine";
 import { signedBits, trailingZeros, unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD } from "../graph/operations.ts";
+import { DWORD, FAST_FACTOR_BITS, QWORD } from "../graph/operations.ts";
 import { withBits } from "../graph/simplify/demanded.ts";
 import type { Selection } from "./selection.ts";
 
 const AS_INTEGERS = { type: "i32" } as const;
-const FAST_BITS = 24;
 
 /** The instruction that multiplies two dwords and adds 64 bits. */
 export function wideMultiplyAdd({ target }: Selection, signed: boolean): string {
@@ -23,13 +22,13 @@ export function productCost({ target }: Selection): number {
 
 /** The end of the opcode that multiplies these at full rate, if they are narrow enough. */
 export function fastKind(factors: readonly Node[]): "U32_U24" | "I32_I24" | undefined {
-  if (factors.every((each) => unsignedBits(each) <= FAST_BITS)) return "U32_U24";
-  return factors.every((each) => signedBits(each) <= FAST_BITS) ? "I32_I24" : undefined;
+  if (factors.every((each) => unsignedBits(each) <= FAST_FACTOR_BITS)) return "U32_U24";
+  return factors.every((each) => signedBits(each) <= FAST_FACTOR_BITS) ? "I32_I24" : undefined;
 }
 
 /** Such an instruction extends its factors itself. Its short form wants a scalar first. */
 export function fastFactors(factors: readonly Node[]): Node[] {
-  const plain = factors.map((each) => withBits(each, 2 ** FAST_BITS - 1));
+  const plain = factors.map((each) => withBits(each, 2 ** FAST_FACTOR_BITS - 1));
   return plain[1].inVgpr ? plain : plain.reverse();
 }
 

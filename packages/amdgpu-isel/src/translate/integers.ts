@@ -11,7 +11,14 @@ import {
   subtractWords,
 } from "../expand/multiword.ts";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD, KEEPS_LEFT, QWORD, type IntegerPredicate } from "../graph/operations.ts";
+import {
+  BOOL,
+  DWORD,
+  FAST_FACTOR_BITS,
+  KEEPS_LEFT,
+  QWORD,
+  type IntegerPredicate,
+} from "../graph/operations.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
 import { isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
@@ -24,7 +31,6 @@ type Extremum = "smin" | "smax" | "umin" | "umax";
 type Division = "udiv" | "sdiv" | "urem" | "srem";
 export type IntegerOperation = "add" | "sub" | "mul" | Logic | Shift | Extremum | Division;
 
-const FAST_FACTOR_BITS = 24;
 const WIDE_RING = { add: addWords, sub: subtractWords, mul: multiplyWords } as const;
 
 function isDivision(op: IntegerOperation): op is Division {
