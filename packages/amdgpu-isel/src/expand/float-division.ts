@@ -232,7 +232,8 @@ export function floatRemainder(build: Builder, type: ScalarFloat, a: Node, b: No
 export function squareRoot(build: Builder, type: ScalarFloat, value: Node, accuracy: Accuracy): Node {
   const floats = new Floats(build, type);
   if (type === "f64") return exactRoot(build, type, value, 2 ** -767, 256);
-  if (type === "f16" || mayApproximate(accuracy)) return floats.op("sqrt", value);
+  if (type === "f16") return build.op("sqrt", type, [value], accuracy.flags);
+  if (mayApproximate(accuracy)) return floats.op("sqrt", value);
   if (accuracy.ulps < 1) return exactRoot(build, type, value, 2 ** -64, 64);
   if (!needsScaling(build, value)) return floats.op("sqrt", value);
   const isDenormal = floats.op("folt", value, SMALLEST_NORMAL.f32);

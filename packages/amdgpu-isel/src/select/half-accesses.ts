@@ -1,16 +1,37 @@
 /** The `d16` loads and stores, which touch half of a register. */
 import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { Node } from "../graph/node.ts";
+import { BYTE } from "../graph/operations.ts";
+import { withBits } from "../graph/simplify/demanded.ts";
 import { highHalfOf } from "../graph/simplify/integers.ts";
 import type { Selection } from "./selection.ts";
 
-export const HIGH_HALF_SUFFIX = "_D16_HI";
+const NARROW_BUFFER_STORE = /^(BUFFER_STORE_(BYTE|SHORT))(_(?!D16|TFE).*)$/;
+const HIGH_HALF_SUFFIX = "_D16_HI";
 const HALF_BYTES = 2;
 
-/** The register whose high half a store of one or two bytes can read in place of its data. */
-export function storedHighHalf({ target }: Selection, data: Node): Node | undefined {
-  const whole = highHalfOf(data);
-  return whole?.inVgpr && target.hasOpcode("DS_WRITE_B16_D16_HI") ? whole : undefined;
+export interface StoredData {
+  readonly value: Node;
+  /** Of the opcode's name. */
+  readonly suffix: string;
+}
+
+/** What a store of one or two bytes reads. It ignores the high bits, so nothing need clear them. */
+export function narrowData({ target }: Selection, data: Node, bytes: number, mayBeHigh: boolean): StoredData {
+  const value = withBits(data, 2 ** (bytes * BYTE) - 1);
+  const whole = mayBeHigh && target.hasOpcode("DS_WRITE_B16_D16_HI") ? highHalfOf(value) : undefined;
+  return whole?.inVgpr ? { value: whole, suffix: HIGH_HALF_SUFFIX } : { value, suffix: "" };
+}
+
+/** For a machine node that stores one or two bytes to a buffer: its opcode, and what stands for its first input. */
+export function narrowBufferStore(
+  selection: Selection,
+  { machine, inputs }: Node,
+): { name: string; value: Node } | undefined {
+  const [, stem, size, mode] = NARROW_BUFFER_STORE.exec(machine?.opcode ?? "") ?? [];
+  if (!stem) return undefined;
+  const { value, suffix } = narrowData(selection, inputs[0], size === "BYTE" ? 1 : HALF_BYTES, true);
+  return { name: stem + suffix + mode, value };
 }
 
 /**

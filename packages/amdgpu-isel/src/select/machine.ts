@@ -6,6 +6,7 @@ import { NO_REGISTER, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { globalAddress } from "./addressing.ts";
 import { blockOperand } from "./conditions.ts";
+import { narrowBufferStore } from "./half-accesses.ts";
 import { selectInlineAssembly } from "./inline-assembly.ts";
 import { memoryOperands } from "./memory-operands.ts";
 import type { Argument } from "./operands.ts";
@@ -21,7 +22,8 @@ export function selectMachine(selection: Selection, node: Node): void {
   if (!node.machine) return;
   const { operands, reads, writes = [], extra = [], fixedResults, type, modifiers } = node.machine;
   const address = TAKES_SCALAR_BASE.test(node.machine.opcode) ? globalAddress(selection, node) : undefined;
-  const opcode = target.describe(node.machine.opcode + (address?.mode ?? ""));
+  const store = node.effect === "clobbers" ? narrowBufferStore(selection, node) : undefined;
+  const opcode = target.describe(store?.name ?? node.machine.opcode + (address?.mode ?? ""));
   if (!target.supports(opcode)) selection.refuse(`has no instruction ${opcode.name}`);
 
   // Instructions are selected last to first.
@@ -38,6 +40,7 @@ export function selectMachine(selection: Selection, node: Node): void {
 
   let next = 0;
   const sources = operands.map((each): Argument => each ?? node.inputs[next++]);
+  if (store) sources[0] = store.value;
   if (address) sources.splice(0, 1, ...Object.values(address.operands));
   const successors = node === values.block.exit ? values.block.successors : [];
   if (successors.length === 2) sources.push(blockOperand(successors[1]));

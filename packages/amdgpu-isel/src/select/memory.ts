@@ -3,10 +3,9 @@ import { AddressSpace, integerAttribute } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag } from "@wavesmith/mir-core";
 import { NO_REGISTER, type Access, type Node } from "../graph/node.ts";
 import { BYTE, DWORD } from "../graph/operations.ts";
-import { withBits } from "../graph/simplify/demanded.ts";
 import { flatAddress, globalAddress, scratchAddress, type Address } from "./addressing.ts";
 import { sharedImmediate } from "./constants.ts";
-import { HIGH_HALF_SUFFIX, storedHighHalf } from "./half-accesses.ts";
+import { narrowData, type StoredData } from "./half-accesses.ts";
 import { accessName, localName } from "./memory-names.ts";
 import { memoryOperands } from "./memory-operands.ts";
 import type { Argument } from "./operands.ts";
@@ -27,18 +26,14 @@ export function selectAccess(selection: Selection, node: Node): void {
   else selectVector(selection, node, access, result);
 }
 
-interface Data {
-  readonly value: Node | undefined;
-  /** Of the opcode's name. */
-  readonly suffix: string;
-}
-
-/** What is stored. A narrow store ignores the high bits, so nothing need clear them. */
-function dataOf(selection: Selection, { op, inputs }: Node, { bytes, addressSpace }: Access): Data {
-  if (op === "load" || bytes * BYTE >= DWORD) return { value: inputs.at(1), suffix: "" };
-  const value = withBits(inputs[1], 2 ** (bytes * BYTE) - 1);
-  const whole = addressSpace === AddressSpace.Private ? undefined : storedHighHalf(selection, value);
-  return { value: whole ?? value, suffix: whole ? HIGH_HALF_SUFFIX : "" };
+/** What is stored; nothing for a load. */
+function dataOf(
+  selection: Selection,
+  { op, inputs }: Node,
+  { bytes, addressSpace }: Access,
+): Partial<StoredData> {
+  if (op === "load" || bytes * BYTE >= DWORD) return { value: inputs.at(1) };
+  return narrowData(selection, inputs[1], bytes, addressSpace !== AddressSpace.Private);
 }
 
 function addressOf(selection: Selection, node: Node, { addressSpace }: Access): Address {
@@ -64,7 +59,7 @@ function mustReturn({ target }: Selection, { operation }: Access): boolean {
 function selectVector(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
   const { family, mode, operands } = addressOf(selection, node, access);
   const returns = node.op === "atomic" && (result !== undefined || mustReturn(selection, access));
-  const { value, suffix } = dataOf(selection, node, access);
+  const { value, suffix = "" } = dataOf(selection, node, access);
   const opcode = selection.opcode(
     `${family}_${accessName(node, access)}${suffix}${mode}${returns ? "_RTN" : ""}`,
   );
@@ -81,7 +76,7 @@ function selectVector(selection: Selection, node: Node, access: Access, result: 
 
 function selectLocal(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
   const { target, out } = selection;
-  const { value, suffix } = dataOf(selection, node, access);
+  const { value, suffix = "" } = dataOf(selection, node, access);
   const half = selection.halfLoads.get(node);
   const opcode = selection.opcode(localName(node, access, result !== undefined) + (half?.suffix ?? suffix));
   const data = value ? [value, ...node.inputs.slice(2)] : [];

@@ -44,6 +44,7 @@ interface Element {
   /** The register that holds it. */
   readonly pair: Node;
   readonly isHigh: boolean;
+  readonly isNegated?: boolean;
 }
 
 /** For v2i16, v2f16 and v2f32. Where both elements are one constant, the source is that constant. */
@@ -61,6 +62,8 @@ export function packedSource(build: Builder, value: Node, type: Type): Source {
   if (low.node === high.node && (!first || low.node.op === "constant")) return { node: low.node, modifiers };
   if (!first || !second || first.pair !== second.pair) return unchanged;
   if (type === "v2f32" && low.node.value >> 1 !== high.node.value >> 1) return unchanged;
+  if (first.isNegated) modifiers ^= Modifier.Negate;
+  if (second.isNegated) modifiers ^= Modifier.NegateHigh;
   return {
     node: type === "v2f32" ? build.part(first.pair, low.node.value & ~1, 2) : first.pair,
     modifiers:
@@ -81,5 +84,6 @@ function locateElement(node: Node, type: Type): Element | undefined {
     return isInPair ? { pair: node.inputs[0], isHigh: node.value % 2 === 1 } : undefined;
   }
   const whole = highHalfOf(node);
-  return whole ? { pair: whole, isHigh: true } : { pair: withBits(node, LOW_HALF), isHigh: false };
+  const signed = plainSource(whole ?? withBits(node, LOW_HALF), type, false);
+  return { pair: signed.node, isHigh: whole !== undefined, isNegated: signed.modifiers !== 0 };
 }

@@ -7,7 +7,7 @@ import { convertFloat } from "../expand/conversions.ts";
 import { divideFloats, floatRemainder } from "../expand/float-division.ts";
 import { floatValue } from "../graph/float-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { COMPARISONS, type FloatType, type Predicate } from "../graph/operations.ts";
+import { COMPARISONS, HALF, type FloatType, type Predicate } from "../graph/operations.ts";
 import { LOW_HALF } from "../graph/simplify/demanded.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
@@ -147,7 +147,7 @@ export function floatArithmetic(context: Context, computation: Computation): Val
   const { opcode, type, operands, flags } = computation;
   const values = operands.map((operand) => context.value(operand));
   if (opcode === "fneg") return changeSigns(context, "fneg", type, values[0]);
-  if (opcode === "fsub" && formatOf(type) === "bf16" && values[0].every(isMinusZero))
+  if (opcode === "fsub" && context.elementBits(type) === HALF && values[0].every(isMinusZero))
     return changeSigns(context, "fneg", type, values[1]);
   if (opcode === "frem")
     return mapFloats(context, type, values, (each, [left, right]) =>

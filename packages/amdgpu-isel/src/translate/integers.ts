@@ -130,9 +130,11 @@ export function operate(
   }
 }
 
-/** Selection finds the fast 24-bit multiply only if it can see that the factors are so small. */
+/** Selection finds the fast 24-bit multiply only if it can see that the factors are so small. It then drops this mask. */
 function factor({ build }: Context, [node]: Value, bits: number): Node {
-  return bits <= FAST_FACTOR_BITS ? build.extend(node, bits, false) : node;
+  return bits <= FAST_FACTOR_BITS
+    ? build.extend(node, node.op === "constant" ? bits : FAST_FACTOR_BITS, false)
+    : node;
 }
 
 /** A shift looks at five bits of its amount, or more if the value has room for them. */

@@ -90,6 +90,23 @@ function halves() {
         `%r = fptrunc <2 x float> %a to <2 x ${type}>`,
       ),
     ),
+    ...["2, i32 1", "1, i32 2", "3, i32 3"].map((mask) =>
+      define(
+        `blend.${mask}`,
+        HALVES,
+        [HALVES, HALVES],
+        `%n = fsub ${HALVES} splat (half -0.0), %a
+        %s = shufflevector ${HALVES} %a, ${HALVES} %n, <2 x i32> <i32 ${mask}>\n%r = fmul ${HALVES} %s, %b`,
+      ),
+    ),
+    ...["i8", "i16", "i20"].map((type) =>
+      define(
+        `product.${type}`,
+        "i32",
+        [type, type],
+        `%p = mul ${type} %a, %b\n%q = mul ${type} %p, -77\n%r = zext ${type} %q to i32`,
+      ),
+    ),
     define("widen", "<2 x float>", [HALVES], `%r = fpext ${HALVES} %a to <2 x float>`),
     ...["fadd", "fsub", "fmul"].flatMap((op) => [
       define(`high.${op}`, "half", [HALVES, HALVES], `${both}\n%r = ${op} half %a0, %b1`),
@@ -216,6 +233,17 @@ function accesses() {
       "store.local",
       `${own}\nstore i64 0, ${LOCAL} %at\n${stores.replaceAll("SPACE", LOCAL)}
       call void @llvm.amdgcn.s.barrier()\n%back = load i64, ${LOCAL} %at\nstore i64 %back, ${GLOBAL} %out`,
+    ),
+    kernel(
+      "store.buffer",
+      `%rsrc = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(${GLOBAL} %outs, i16 0, i64 4096, i32 822243328)
+      %at = shl i32 %id, 2\n%high = lshr i32 %x, 16
+      ${["i16", "i8"]
+        .map(
+          (type, place) => `%${type} = trunc i32 %high to ${type}
+        call void @llvm.amdgcn.raw.ptr.buffer.store.${type}(${type} %${type}, ptr addrspace(8) %rsrc, i32 %at, i32 ${2 * place}, i32 0)`,
+        )
+        .join("\n")}`,
     ),
     ...["bitcast i16", "zext i8", "sext i8"].flatMap((cast) =>
       [0, 1].map((first) =>
