@@ -75,8 +75,9 @@ function mergeAccesses(graph: Graph): void {
 function moveCode(graph: Graph): void {
   const cfg = graph.controlFlow();
   const loops = findLoops(cfg);
-  hoistInvariants(graph, dominators(cfg), loops);
-  sinkToUses(graph, cfg, loops);
+  const tree = dominators(cfg);
+  hoistInvariants(graph, tree, loops);
+  sinkToUses(graph, cfg, tree, loops);
 }
 
 function moveLoads(graph: Graph): void {

@@ -81,18 +81,18 @@ function isMovable({ op, effect, access, inputs }: Node): boolean {
   );
 }
 
-const MANY_BLOCKS = -2;
 const NO_USE = -1;
+const MANY_USES = 4;
 
 /**
- * Moves a node to the one block that uses it, if that frees as many registers as it ties up. Sinking
+ * Moves a node to the last block before all its uses, if that frees as many registers as it ties up. Sinking
  * more eagerly would drag whole chains of sums down to their last store, and keep every term alive.
  */
-export function sinkToUses(graph: Graph, cfg: ControlFlow, { innermost }: LoopForest): void {
+export function sinkToUses(graph: Graph, cfg: ControlFlow, tree: DominatorTree, { innermost }: LoopForest): void {
   if (graph.blocks.length === 1) return;
   const usedIn = new Int32Array(graph.nodeCount).fill(NO_USE);
   const noteUse = ({ id }: Node, index: number): void => {
-    usedIn[id] = usedIn[id] === NO_USE || usedIn[id] === index ? index : MANY_BLOCKS;
+    usedIn[id] = usedIn[id] === NO_USE || usedIn[id] === index ? index : tree.commonDominator(usedIn[id], index);
   };
   for (const { phis, predecessors, exit, index } of graph.blocks) {
     for (const phi of phis)
@@ -123,6 +123,12 @@ function isWorthSinking({ op, effect, machine, inputs, bits }: Node): boolean {
   if (effect !== "none" || op === "result" || (machine?.results.length ?? 0) > 1) return false;
   if (op === "part" || op === "pack") return true;
   let inputBits = 0;
-  for (const input of inputs) if (input.op !== "constant") inputBits += input.bits;
+  for (const input of inputs)
+    if (input.op !== "constant" && !(op === "add" && isSharedBase(input))) inputBits += input.bits;
   return bits !== BOOL && inputBits <= bits;
+}
+
+/** A pointer that many addresses start from takes less room than they would. */
+function isSharedBase({ bits, uses }: Node): boolean {
+  return bits > DWORD && uses >= MANY_USES;
 }
