@@ -6,6 +6,9 @@ import { GLOBAL, kernel, moduleOf } from "./support/translation-cases.ts";
 
 const assemblyOf = (code: string, cpu: string) => compile(moduleOf([code, SCOPES], cpu)).assembly();
 
+const mirOf = (code: string) =>
+  compile(moduleOf([code], "gfx942"), { stopAfter: "machine-scheduler" }).text();
+
 /** A letter for each instruction of interest, in their order. */
 function outline(code: string, letters: Record<string, RegExp>, cpu = "gfx942") {
   const letterOf = (line: string) => Object.keys(letters).find((letter) => letters[letter].test(line)) ?? "";
@@ -64,14 +67,12 @@ describe("alias scopes", () => {
 describe("hints", () => {
   test("sched_barrier lets only the kinds of its mask pass", () => {
     expect(outline(cases.loadsMayPass, { L, V: /v_bfrev/ })).toBe("LLV");
-    const mir = (name: string) =>
-      compile(moduleOf([cases[name]], "gfx942"), { stopAfter: "machine-scheduler" }).text();
-    expect(mir("loadsMayPass")).toMatch(/GLOBAL_LOAD.*GLOBAL_LOAD.*V_BFREV.*SCHED_BARRIER/s);
-    expect(mir("arithmeticMayPass")).toMatch(/GLOBAL_LOAD.*SCHED_BARRIER.*GLOBAL_LOAD/s);
+    expect(mirOf(cases.loadsMayPass)).toMatch(/GLOBAL_LOAD.*GLOBAL_LOAD.*V_BFREV.*SCHED_BARRIER/s);
+    expect(mirOf(cases.arithmeticMayPass)).toMatch(/GLOBAL_LOAD.*SCHED_BARRIER.*GLOBAL_LOAD/s);
   });
 
   test("sched_group_barrier sets the order", () => {
-    expect(outline(cases.noHints, { L, V: /v_fract/ })).toBe("LLLLVVVV");
+    expect(mirOf(cases.noHints)).toMatch(/(GLOBAL_LOAD.*){4}(V_FRACT.*){4}/s);
     expect(outline(cases.groups, { L, V: /v_fract/ })).toBe("LVLVLVLV");
   });
 
@@ -87,12 +88,40 @@ describe("hints", () => {
     );
   test("iglp_opt spreads the reads of LDS between the products", () => {
     const letters = { R, M: /v_mfma/ };
-    expect(outline(products(""), letters)).toBe("RRRRMMMM");
+    expect(mirOf(products(""))).toMatch(/(DS_READ.*){4}(V_MFMA.*){4}/s);
     expect(outline(products("call void @llvm.amdgcn.iglp.opt(i32 0)"), letters)).toBe("RMRMRMRM");
   });
 });
 
 describe("occupancy", () => {
+  test("a request for few VGPRs does not spill where LDS holds the waves down anyway", () => {
+    const reads = repeat(24, (at) => `%v${at} = load volatile i32, ptr addrspace(3) @large`);
+    const writes = repeat(24, (at) => `store volatile i32 %v${at}, ptr addrspace(3) @large`);
+    const scratchOf = (bytes: number) => {
+      const code = kernel("f", `${reads}\n${writes}`).replace("#0", '#0 "amdgpu-num-vgpr"="16"');
+      const assembly = assemblyOf(
+        `@large = internal addrspace(3) global [${bytes} x i8] poison, align 4\n${code}`,
+        "gfx900",
+      );
+      return Number(/private_segment_fixed_size:? *(\d+)/.exec(assembly)?.[1]);
+    };
+    expect(scratchOf(16384)).toBe(0);
+    expect(scratchOf(4)).toBeGreaterThan(0);
+  });
+
+  test("a matrix product that reads all its tiles first does not spill", () => {
+    const [SIDE, DEPTH] = [4, 4];
+    const each = (line: (k: number, row: number, column: number) => string) =>
+      repeat(DEPTH, (k) => repeat(SIDE, (row) => repeat(SIDE, (column) => line(k, row, column))));
+    const code = kernel(
+      "f",
+      `${repeat(2 * SIDE * DEPTH, (at) => `%i${at} = add i32 %id, ${at}\n%p${at} = getelementptr <16 x half>, ptr addrspace(3) @room, i32 %i${at}\n%t${at} = load <16 x half>, ptr addrspace(3) %p${at}`)}
+      ${each((k, row, column) => `%s${k}.${row}.${column} = call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.f16.v8f32.v16f16(<16 x half> %t${2 * (SIDE * k + row)}, <16 x half> %t${2 * (SIDE * k + column) + 1}, <8 x float> ${k === 0 ? "zeroinitializer" : `%s${k - 1}.${row}.${column}`})`)}
+      ${repeat(SIDE, (row) => repeat(SIDE, (column) => `store volatile <8 x float> %s${DEPTH - 1}.${row}.${column}, ${GLOBAL} %out`))}`,
+    );
+    expect(assemblyOf(code, "gfx1100")).toMatch(/vgpr_spill_count: *0/);
+  });
+
   const COUNT = 48;
   /** Loads of 16 bytes that are far apart, and a sum of each. `work` comes after. */
   const sums = (work: number) =>

@@ -88,11 +88,17 @@ const MANY_USES = 4;
  * Moves a node to the last block before all its uses, if that frees as many registers as it ties up. Sinking
  * more eagerly would drag whole chains of sums down to their last store, and keep every term alive.
  */
-export function sinkToUses(graph: Graph, cfg: ControlFlow, tree: DominatorTree, { innermost }: LoopForest): void {
+export function sinkToUses(
+  graph: Graph,
+  cfg: ControlFlow,
+  tree: DominatorTree,
+  { innermost }: LoopForest,
+): void {
   if (graph.blocks.length === 1) return;
   const usedIn = new Int32Array(graph.nodeCount).fill(NO_USE);
   const noteUse = ({ id }: Node, index: number): void => {
-    usedIn[id] = usedIn[id] === NO_USE || usedIn[id] === index ? index : tree.commonDominator(usedIn[id], index);
+    usedIn[id] =
+      usedIn[id] === NO_USE || usedIn[id] === index ? index : tree.commonDominator(usedIn[id], index);
   };
   for (const { phis, predecessors, exit, index } of graph.blocks) {
     for (const phi of phis)

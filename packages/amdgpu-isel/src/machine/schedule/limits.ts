@@ -18,6 +18,8 @@ const FREE_SGPRS = 30;
 /** Tuples and their alignment leave holes, so the allocator needs somewhat more registers than are live. */
 const VECTOR_SLACK = 0.06;
 const LEAST_VECTOR_SLACK = 2;
+/** With this much, it seldom misses the level even among wide tuples. */
+const AMPLE_VECTOR_SLACK = 0.18;
 const SCALAR_SLACK = 12;
 /** Arithmetic that runs early gains little, so it leaves this share of the VGPRs to loads. */
 const SHARE_FOR_LOADS = 0.08;
@@ -62,4 +64,10 @@ export function findLimits(fn: AmdgpuFunction, accumulator: number): Limit[] {
     add(waves, vgprs);
   }
   return limits;
+}
+
+/** The same level, with more slack. */
+export function withAmpleSlack(limit: Limit): Limit {
+  const vector = Math.min(limit.vector, Math.floor(limit.capacity * (1 - AMPLE_VECTOR_SLACK)));
+  return { ...limit, vector, vectorForArithmetic: Math.min(vector, limit.vectorForArithmetic) };
 }

@@ -3,6 +3,7 @@
  * of its busiest unit's cycles and of one wave's cycles divided by the waves. Each loop multiplies what is in it.
  */
 import { amdgpu, costOf, Unit, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import type { Plan } from "./planner.ts";
 
 /** Waves never fill each other's stalls perfectly, so this share of them counts even where a unit is the bound. */
 const UNFILLED_SHARE = 0.1;
@@ -12,7 +13,10 @@ export class RunTime {
   private readonly busiest: number;
 
   /** `weights` says how often each block runs. */
-  constructor(fn: AmdgpuFunction, weights: readonly number[]) {
+  constructor(
+    fn: AmdgpuFunction,
+    private readonly weights: readonly number[],
+  ) {
     const target = amdgpu(fn);
     const busy = Object.values(Unit).map(() => 0);
     for (let block = 0; block < fn.blocks.length; block++) {
@@ -23,6 +27,11 @@ export class RunTime {
       }
     }
     this.busiest = Math.max(...busy);
+  }
+
+  /** The weighted cycles. */
+  stallsOf(plans: readonly Plan[]): number {
+    return plans.reduce((sum, { region, stalls }) => sum + this.weights[region.block] * stalls, 0);
   }
 
   /** With this many weighted cycles of stalls. */
