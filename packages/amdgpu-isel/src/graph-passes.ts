@@ -21,8 +21,10 @@ import { sinkLdsReads } from "./optimize/load-motion/sink.ts";
 import { findSpans } from "./optimize/load-motion/spans.ts";
 import { hoistInvariants, sinkToUses } from "./optimize/motion.ts";
 import { numberValues } from "./optimize/numbering.ts";
+import { pairFloats } from "./optimize/pair-floats.ts";
 import { pairHalves } from "./optimize/pair-halves.ts";
 import { joinTuplePhis } from "./optimize/tuple-phis.ts";
+import { unpairFloats } from "./optimize/unpair-floats.ts";
 import { foldDppMoves } from "./select/dpp.ts";
 
 /** Unlike a pass over MIR, it changes its function in place, and a run cannot stop after it. */
@@ -40,7 +42,9 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "number-values": numberAlongDominators,
   "reduce-strength": reduceStrength,
   "expand-divisions": expandDivisions,
+  "unpair-floats": unpairFloats,
   "contract-products": contractProducts,
+  "pair-floats": pairFloats,
   "pair-halves": pairHalves,
   "share-byte-masks": shareByteMasks,
   "merge-narrow-accesses": mergeAccesses,

@@ -196,3 +196,51 @@ describe("contraction", () => {
     expect([count(/V_FMA/, code, "gfx942"), count(/MUL/, code, "gfx942")]).toEqual([2, 0]);
   });
 });
+
+describe("packed floats", () => {
+  const LOAD = "%p = inttoptr i32 %i to ptr addrspace(3)\n%pair = load <2 x float>, ptr addrspace(3) %p\n";
+  const onBoth = (first: string, second = first) => `%x = extractelement <2 x float> %pair, i32 0
+    %x1 = ${first.replace("#", "%x")}
+    %x2 = call float @llvm.floor.f32(float %x1)
+    %x3 = fsub float %b, %x2
+    %y = extractelement <2 x float> %pair, i32 1
+    %y1 = ${second.replace("#", "%y")}
+    %y2 = call float @llvm.floor.f32(float %y1)
+    %y3 = fsub float %b, %y2
+    %r = fmul float %x3, %y3`;
+
+  it("do the same work on both elements at once", () => {
+    expect(count(/V_PK_/, LOAD + onBoth("fmul float #, %a"), "gfx942")).toBe(2);
+    const code = `%pair = bitcast i64 %a to <2 x float>
+      %k = bitcast i64 %b to <2 x float>
+      %f = extractelement <2 x float> %k, i32 0
+      ${onBoth("fmul float #, %f").replaceAll("%b", "%f")}`;
+    const pairs = [[bitsOf(2.5) | (bitsOf(-7.25) << 32n), bitsOf(3)] as const];
+    const wanted = [bitsOf((3 - 7) * (3 + 22))];
+    expect(evaluate("gfx942", { type: "i64", result: "float", code }, pairs)).toEqual([wanted, wanted]);
+  });
+
+  it("become plain where one element is used, and only there", () => {
+    const sum =
+      "%p = fmul <2 x float> %v, %w\n%s = fsub <2 x float> %v, %p\n%y = extractelement <2 x float> %s, i32 1\n";
+    expect(count(/V_PK_/, `${sum}%r = fneg float %y`, "gfx942")).toBe(0);
+    expect(
+      count(/V_PK_/, `${sum}%x = extractelement <2 x float> %p, i32 0\n%r = fadd float %x, %y`, "gfx942"),
+    ).toBe(1);
+  });
+
+  it("are not used where operands would have to be moved together", () => {
+    expect(count(/V_PK_/, LOAD + onBoth("fmul float #, %a", "fmul float #, %c"), "gfx942")).toBe(0);
+  });
+});
+
+it("a change of how halves overflow holds halves in place, but not floats", () => {
+  const around = (field: number, operation: string, type: string) => `%x = ${operation}
+    call void @llvm.amdgcn.s.setreg(i32 ${field}, i32 1)
+    %y = ${operation}
+    call void asm sideeffect "", "v,v"(${type} %x, ${type} %y)
+    %r = fneg float %a`;
+  expect(count(/V_MUL/, around(1473, "fmul float %a, %b", "float"))).toBe(1);
+  expect(count(/V_MUL/, around(2049, "fmul float %a, %b", "float"))).toBe(2);
+  expect(count(/V_CVT/, around(1473, "fptrunc float %a to half", "half"))).toBe(2);
+});

@@ -22,13 +22,13 @@ export function mayApproximate({ flags }: Accuracy): boolean {
 /** The hardware's f32 approximations flush denormals in any mode, so they need help if the mode may keep any. */
 export function keepsDenormals({ graph }: Builder): boolean {
   const { mode } = graph.fn.info;
-  return graph.changesMode || mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
+  return graph.changesModeOf("f32") || mode["fp32-input-denormals"] || mode["fp32-output-denormals"];
 }
 
 /** Whether floats surely keep their denormals, as operands and as results. */
 export function alwaysKeepsDenormals({ graph }: Builder): boolean {
   const { inputs, outputs } = denormalModes(graph.fn).floats;
-  return !graph.changesMode && inputs === "keep" && outputs === "keep";
+  return !graph.changesModeOf("f32") && inputs === "keep" && outputs === "keep";
 }
 
 /** Whether an f32 may be a denormal that the hardware's approximations would wrongly flush. */

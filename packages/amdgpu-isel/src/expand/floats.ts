@@ -49,7 +49,10 @@ export function copySign(build: Builder, type: ScalarFloat, magnitude: Node, sig
   const top = type === "f64" ? 1 : 0;
   const mask = SIGN_BITS[type];
   const rest = build.int("and", build.part(magnitude, top), ~mask);
-  const signed = build.int("or", rest, build.int("and", build.part(sign, top), mask));
+  // Narrowing a double keeps its sign, and is slow.
+  const isNarrowed = type === "f32" && sign.op === "fptrunc" && sign.type === "f64";
+  const signWord = isNarrowed ? build.part(sign.inputs[0], 1) : build.part(sign, top);
+  const signed = build.int("or", rest, build.int("and", signWord, mask));
   return type === "f64" ? build.pack([build.part(magnitude, 0), signed]) : signed;
 }
 

@@ -79,7 +79,7 @@ function reduce(build: Builder, value: Node, isSmall: boolean): Reduced {
   if (isSmall) return reduceSmall(build, magnitude);
   const known = reductions.get(build.block) ?? new Map<Node, Reduced>();
   const earlier = known.get(value);
-  if (earlier && !build.graph.changesMode) return earlier;
+  if (earlier && !build.graph.changesModeOf("f32")) return earlier;
   reductions.delete(build.block);
   // An infinity or a NaN goes the short way, which makes a NaN of it.
   const [quarters, rest] = either(

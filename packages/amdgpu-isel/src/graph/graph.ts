@@ -12,6 +12,8 @@ export class Graph {
   nodeCount = 0;
   /** Whether the floating-point mode may change as it runs. Every node that reads the mode is then pinned. */
   changesMode = false;
+  /** Whether all that changes is how narrow floats overflow. */
+  changesOnlyOverflow = false;
   /** The width of each variable: see `Builder.readVariable`. */
   variables: number[] = [];
   /** The pieces of the IR values that debug info names. No pass looks at them, and they keep no node alive. */
@@ -23,6 +25,11 @@ export class Graph {
   /** All of the machine function but its code: info, frame and stack objects. Selection adds the rest. */
   constructor(public fn: AmdgpuFunction) {
     this.target = amdgpu(fn);
+  }
+
+  /** Whether the mode may change in a way that matters to results of this type. */
+  changesModeOf(type: Type): boolean {
+    return this.changesMode && (!this.changesOnlyOverflow || type === "f16" || type === "v2f16");
   }
 
   addBlock(): Block {

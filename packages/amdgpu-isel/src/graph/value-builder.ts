@@ -177,8 +177,7 @@ export class ValueBuilder {
   protected append(node: Node): Node {
     node.block = this.block;
     node.origin ??= this.origin;
-    if (this.graph.changesMode && isFloat(node.type) && node.op !== "fneg" && node.op !== "fabs")
-      node.effect = "pinned";
+    if (this.graph.changesMode && this.isHeldByMode(node)) node.effect = "pinned";
     this.block.nodes.push(node);
     return node;
   }
@@ -188,6 +187,11 @@ export class ValueBuilder {
     let node = this.graph.placeless.get(key);
     if (!node) this.graph.placeless.set(key, (node = this.graph.createNode(op, "bits", bits, [])));
     return node;
+  }
+
+  private isHeldByMode({ op, type }: Node): boolean {
+    if (!isFloat(type) || op === "fneg" || op === "fabs") return false;
+    return op === "fptrunc" || this.graph.changesModeOf(type);
   }
 
   private lift(value: Node | number): Node {

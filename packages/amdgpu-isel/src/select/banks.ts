@@ -19,10 +19,11 @@ export function assignBanks(graph: Graph): void {
   const rules = RuleBook.of(target);
   for (const node of graph.placeless.values()) assignBank(target, rules, node);
   const partial = new Set<Node>();
-  for (const { phis, nodes } of blocks) {
+  for (const block of blocks) {
+    const { phis, nodes } = block;
     for (const phi of phis) {
       phi.isWholeMask = phi.bits === BOOL;
-      if (isPartial(phi, partial)) partial.add(phi);
+      if (isPartial(phi, block, partial)) partial.add(phi);
     }
     for (const node of nodes) node.isWholeMask = node.bits === BOOL;
   }
@@ -41,10 +42,11 @@ export function assignBanks(graph: Graph): void {
 }
 
 /** A uniform phi that some lanes reach with no value. It must stay scalar, or those lanes would differ. */
-function isPartial({ bits, divergent, inputs }: Node, partial: ReadonlySet<Node>): boolean {
-  return (
-    bits !== BOOL && !divergent && inputs.some((input) => input.op === "undefined" || partial.has(input))
-  );
+function isPartial({ bits, divergent, inputs }: Node, block: Block, partial: ReadonlySet<Node>): boolean {
+  // All lanes come to a loop's header by the same edge.
+  const isMissing = (input: Node): boolean =>
+    partial.has(input) || (input.op === "undefined" && !isLoopHeader(block));
+  return bits !== BOOL && !divergent && inputs.some(isMissing);
 }
 
 function isLoopHeader({ index, predecessors }: Block): boolean {

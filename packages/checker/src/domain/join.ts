@@ -171,13 +171,19 @@ export function joinStates(table: ValueTable, left: State, right: State, loopSta
   return { result: { original: scalars.original, allocated: scalars.allocated, groups }, isWeaker };
 }
 
+/** The lane masks that some location holds. */
+export function heldMasks(locations: Store["allocated"]): Value[] {
+  const masks: Value[] = [];
+  locations.visitAll(locations, (_, value) => {
+    if (value?.isMask) masks.push(value);
+  });
+  return masks;
+}
+
 /** Makes one group of several at one point, where the wave's own locations are as in `wave`. */
 export function uniteGroups(table: ValueTable, wave: Store, groups: readonly Group[]): Group {
   if (groups.length === 1) return groups[0];
-  const held: HeldMask[] = [];
-  wave.allocated.visitAll(wave.allocated, (_, value) => {
-    if (value?.isMask) held.push([value, value, value]);
-  });
+  const held = heldMasks(wave.allocated).map((mask): HeldMask => [mask, mask, mask]);
   return groups.reduce(
     (left, right) => joinGroups(new StoreJoin(table, undefined), left, right, held).result,
   );

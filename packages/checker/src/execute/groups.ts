@@ -1,6 +1,6 @@
 /** Splits the lanes into groups as the lane mask changes, and unites them again. */
 import { physical } from "@wavesmith/mir-core";
-import { uniteGroups } from "../domain/join.ts";
+import { heldMasks, uniteGroups } from "../domain/join.ts";
 import { areMatched, cloneGroup, RUNNING, type Group, type Side } from "../domain/state.ts";
 import {
   acceptsAll,
@@ -18,6 +18,8 @@ import type { Proof } from "./proof.ts";
 const MAX_GROUPS = 256;
 /** Past this many, the pieces of a group are put back together without waiting for the block's end. */
 const FEW_GROUPS = 12;
+/** Past this many, lanes that stopped in different places are no longer told apart unless a mask does so. */
+const MANY_GROUPS = 24;
 
 export class Groups {
   #serial = 0;
@@ -28,6 +30,7 @@ export class Groups {
   constructor(private readonly proof: Proof) {}
 
   startBlock(): void {
+    if (this.proof.state.groups.length > MANY_GROUPS) this.#uniteWaiting();
     const { groups } = this.proof.state;
     for (const group of groups) group.lineage = [++this.#serial];
     this.#replace(groups);
@@ -88,6 +91,23 @@ export class Groups {
     if (this.proof.state.groups.length > FEW_GROUPS)
       this.#uniteWhere((a, b) => a.isActive === b.isActive && areMatched(a, b));
     for (const group of this.proof.state.groups) group.lineage = group.lineage.slice(-1);
+  }
+
+  /** Lanes that are in just the same masks can only resume together, as those of a chain of early returns do. */
+  #uniteWaiting(): void {
+    const { allocated, groups } = this.proof.state;
+    const masks = heldMasks(allocated);
+    const signatureOf = ({ facts, isCallers, isGuess }: Group): string => {
+      const positions = Array.from({ length: facts.positions }, (_, position) => position);
+      return [
+        isCallers,
+        isGuess,
+        ...masks.flatMap((mask) => positions.map((at) => facts.bit(mask, at))),
+      ].join();
+    };
+    const waiting = groups.filter(({ isActive, parkedAt }) => !isActive && parkedAt > RUNNING);
+    const signatures = new Map(waiting.map((group) => [group, signatureOf(group)]));
+    this.#uniteWhere((a, b) => signatures.has(a) && signatures.get(a) === signatures.get(b));
   }
 
   #uniteWhere(belong: (a: Group, b: Group) => boolean): void {

@@ -54,7 +54,7 @@ export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType):
   const first = inputs[0];
   if (
     inputs[inputs.length - 1].op === "constant" &&
-    !build.graph.changesMode &&
+    !build.graph.changesModeOf(type) &&
     type !== "v2f16" &&
     type !== "v2f32"
   ) {
@@ -70,12 +70,12 @@ export function simplifyFloat(build: ValueBuilder, node: Node, type: FloatType):
       if (op === "fabs") return build.op("fabs", type, [first.inputs[0]]);
       return first.op === "fneg" ? first.inputs[0] : undefined;
     case "fcanonicalize":
-      if (build.graph.changesMode) return undefined;
+      if (build.graph.changesModeOf(type)) return undefined;
       return first.op === "undefined" || isSettled(build, first, type) ? first : undefined;
     case "sitofp":
     case "uitofp":
       if (first.op !== "constant" || (type !== "f32" && type !== "f64")) return undefined;
-      if (build.graph.changesMode) return undefined;
+      if (build.graph.changesModeOf(type)) return undefined;
       return build.float(type, op === "sitofp" ? first.value : first.value >>> 0);
     default:
       return undefined;
@@ -123,6 +123,7 @@ function isCanonical(node: Node, type: FloatType, depth: number): boolean {
   if (node.op === "fpext") return type === (node.type === "f16" ? "f32" : "f64");
   if (node.op === "fptrunc") return type === (node.type === "f64" ? "f32" : "f16");
   if (node.type === type && CANONICAL.has(node.op)) return true;
+  if (node.machine?.opcode.startsWith("V_DIV_FIXUP")) return node.machine.type === type;
   if (depth === 0) return false;
   if (node.op === "select")
     return isCanonical(node.inputs[1], type, depth - 1) && isCanonical(node.inputs[2], type, depth - 1);
