@@ -101,10 +101,16 @@ function surround(build: Builder, block: Block, waterfall: Waterfall, results: M
     const dwords = Array.from({ length: wanted.bits / DWORD }, (_, dword) => {
       const own = build.part(wanted, dword);
       if (own.op === "constant") return own;
-      const first = build.machine("V_READFIRSTLANE_B32", [own], { divergence: "never", effect: "pinned" });
-      isServed = build.op("and", "bool", [isServed, build.int("eq", first, own)]);
-      return first;
+      return build.machine("V_READFIRSTLANE_B32", [own], { divergence: "never", effect: "pinned" });
     });
+    // One instruction compares an aligned pair of dwords.
+    for (let dword = 0; dword < dwords.length; dword += 2) {
+      const firsts = dwords.slice(dword, dword + 2).filter(({ op }) => op !== "constant");
+      if (firsts.length === 0) continue;
+      const own = build.part(wanted, dwords.indexOf(firsts[0], dword), firsts.length);
+      const isSame = build.op("eq", firsts.length === 1 ? "i32" : "i64", [build.pack(firsts), own]);
+      isServed = build.op("and", "bool", [isServed, isSame]);
+    }
     node.inputs[place] = build.pack(dwords);
   }
   build.branch(isServed, body, latch);

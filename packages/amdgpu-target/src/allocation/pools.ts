@@ -12,6 +12,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
+import { registerMaskOf, type RegisterMask } from "@wavesmith/mir-core";
 import type { RegisterPool } from "@wavesmith/regalloc-spill";
 import {
   indexInBank,
@@ -120,14 +121,36 @@ export function withoutCalleeSaved(fn: AmdgpuFunction, pool: RegisterPool): Regi
   return subset(amdgpu(fn), pool, keyOf(preserved, pool.bank), (each) => !preserved.hasAny(each));
 }
 
+/** How many registers of a pool's bank the function's calls take anyway, for their operands or in known callees. */
+function takenByCalls(fn: AmdgpuFunction, { bank, order }: RegisterPool): number {
+  if (!fn.frame.hasCalls) return 0;
+  let taken = 0;
+  const take = (register: PhysicalRegister): void => {
+    if (register.bank === bank && !register.name.startsWith("vcc")) taken = Math.max(taken, indexInBank(register) + 1);
+  };
+  const seen = new Set<RegisterMask>();
+  for (const { instructions } of fn.blocks)
+    for (const each of instructions) {
+      const mask = registerMaskOf(each);
+      if (!mask) continue;
+      for (const operand of each.operands) if (operand.kind === "physical" && order.includes(operand.register)) take(operand.register);
+      if (mask.name !== undefined || seen.has(mask)) continue;
+      seen.add(mask);
+      for (const register of order) if (!mask.preserved.hasAll(register)) take(register);
+    }
+  return taken;
+}
+
 /** The subsets of a pool that need no saves and each let one more wave run, the smallest first. */
 export function* occupancyGoals(fn: AmdgpuFunction, whole: RegisterPool): Iterable<RegisterPool> {
   const pool = withoutCalleeSaved(fn, whole);
   const target = amdgpu(fn);
   const mostFor = pool.bank === target.banks.sgpr ? maxSgprsForWaves : maxVgprsForWaves;
+  const taken = takenByCalls(fn, pool);
   let previous: RegisterPool | undefined;
   for (let waves = Math.min(fn.info.occupancy, wavesPerUnit(fn).max); waves > 0; waves--) {
     const limit = mostFor(fn, waves);
+    if (limit < taken && waves > 1) continue;
     // vcc lies above the SGPRs, and is paid for whether or not it is used.
     const isWithin = (each: PhysicalRegister): boolean =>
       indexInBank(each) < limit || each.name.startsWith("vcc");
