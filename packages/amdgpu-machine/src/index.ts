@@ -97,6 +97,7 @@ export {
   waveSized,
   type Argument,
 } from "./mir/assemble.ts";
+export { packedMove } from "./mir/packed-move.ts";
 export { costOf, Unit, type Cost } from "./mir/cost.ts";
 export { areIndependent, mentions, reads, registerOf, writes } from "./mir/effects.ts";
 export { aliasScopesOf, type AliasScopes } from "./mir/alias-scopes.ts";

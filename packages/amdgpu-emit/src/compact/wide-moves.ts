@@ -9,6 +9,7 @@ import {
   areIndependent,
   assemble,
   mentions,
+  packedMove,
   registerOf,
   UNITS_PER_DWORD,
   writes,
@@ -33,10 +34,6 @@ import { rolesOf } from "./pairing/roles.ts";
 
 /** How many instructions may lie between the two. */
 const REACH = 24;
-/** The source modifiers of a packed move that pick a pair's first dword and its second. */
-const PICKS = [8, 12];
-/** `clamp`, `op_sel`, `op_sel_hi`, `neg_lo` and `neg_hi`. */
-const NO_MODIFIERS = [0, 0, 0, 0, 0];
 const LARGEST_INLINE = 64;
 
 interface Move {
@@ -177,12 +174,5 @@ function wideMove(
   // The constant bus carries one pair of SGPRs.
   const areScalar = [low, high].every((each) => typeof each !== "number" && each.bank !== target.banks.vgpr);
   if (areScalar && first !== second) return undefined;
-  return assemble(target, "V_PK_MOV_B32", [
-    to,
-    PICKS[lowPick],
-    first,
-    PICKS[highPick],
-    second,
-    ...NO_MODIFIERS,
-  ]);
+  return packedMove(target, to, [first, lowPick], [second, highPick]);
 }

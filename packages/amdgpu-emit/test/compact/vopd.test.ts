@@ -138,3 +138,16 @@ test("an address does not pair with what waits for a load", () => {
   const load = (d, a) => `$vgpr${d} = DS_READ_B32_gfx9 $vgpr${a}, 0, 0, implicit $exec`;
   expect(renamed([load(0, 4), move(1, 64), load(3, 1), mul(2, 0, 5)], [2, 3])).toBe(0);
 });
+
+test("a debug instruction follows a value to its new register", () => {
+  const body = `liveins: $vgpr4, $vgpr5, $vgpr6, $vgpr7
+    renamable ${mul(0, 4, 5)}
+    renamable ${mul(2, 6, 7)}
+    DBG_PHI $vgpr2, 1
+    ${xor(9, 0, 2)}
+    S_ENDPGM 0, implicit $vgpr9, implicit $vgpr0`.replaceAll(/^ +/gm, "");
+  const header = "tracksRegLiveness: true\nmachineFunctionInfo:\n  isEntryFunction: true\n";
+  const [pair, note] = createVopd.run(moduleOf("gfx1100", body, header).functions[0]).blocks[0].instructions;
+  expect(note.operands[0].register).toBe(pair.operands[1].register);
+  expect(note.operands[0].register.name).not.toBe("vgpr2");
+});

@@ -126,14 +126,16 @@ function takenByCalls(fn: AmdgpuFunction, { bank, order }: RegisterPool): number
   if (!fn.frame.hasCalls) return 0;
   let taken = 0;
   const take = (register: PhysicalRegister): void => {
-    if (register.bank === bank && !register.name.startsWith("vcc")) taken = Math.max(taken, indexInBank(register) + 1);
+    if (register.bank === bank && !register.name.startsWith("vcc"))
+      taken = Math.max(taken, indexInBank(register) + 1);
   };
   const seen = new Set<RegisterMask>();
   for (const { instructions } of fn.blocks)
     for (const each of instructions) {
       const mask = registerMaskOf(each);
       if (!mask) continue;
-      for (const operand of each.operands) if (operand.kind === "physical" && order.includes(operand.register)) take(operand.register);
+      for (const operand of each.operands)
+        if (operand.kind === "physical" && order.includes(operand.register)) take(operand.register);
       if (mask.name !== undefined || seen.has(mask)) continue;
       seen.add(mask);
       for (const register of order) if (!mask.preserved.hasAll(register)) take(register);

@@ -7,6 +7,7 @@ import {
   findDwords,
   implicitUse,
   keeps,
+  packedMove,
   physicalAt,
   UNITS_PER_DWORD,
   type AmdgpuFunction,
@@ -27,11 +28,6 @@ import {
 } from "@wavesmith/mir-core";
 import { indexInBank, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 
-/** The source modifiers of a packed move that pick a pair's first dword and its second. */
-const PACKED_FIRST = 8;
-const PACKED_SECOND = 12;
-/** `clamp`, `op_sel`, `op_sel_hi`, `neg_lo` and `neg_hi`. */
-const NO_PACKED_MODIFIERS = [0, 0, 0, 0, 0];
 /** SDWA's selector for a low half; the next one is for a high half. */
 const SDWA_LOW_HALF = 4;
 const SDWA_KEEP_REST = 2;
@@ -57,16 +53,6 @@ export function expandCopy(fn: AmdgpuFunction, copy: Instruction): Instruction[]
 
 function unkilled(operand: Operand): Operand {
   return isRegister(operand) ? withFlags(operand, operand.flags & ~RegisterFlag.Killed) : operand;
-}
-
-export function packedMove(
-  target: AmdgpuTarget,
-  to: PhysicalRegister,
-  from: Argument,
-  isPair: boolean,
-): Instruction {
-  const second = isPair ? PACKED_SECOND : PACKED_FIRST;
-  return assemble(target, "V_PK_MOV_B32", [to, PACKED_FIRST, from, second, from, ...NO_PACKED_MODIFIERS]);
 }
 
 export function hasWideMove(target: AmdgpuTarget): boolean {
@@ -127,7 +113,7 @@ class Copier {
     if (fits("S_MOV_B64", 1)) return this.op("S_MOV_B64", to, from);
     if (hasWideMove(target) && fits("V_MOV_B64_e32", 1)) return this.op("V_MOV_B64_e32", to, from);
     return target.hasOpcode("V_PK_MOV_B32") && fits("V_PK_MOV_B32", 2)
-      ? packedMove(target, to, from, true)
+      ? packedMove(target, to, [from, 0], [from, 1])
       : undefined;
   }
 

@@ -5,6 +5,7 @@ import {
   assemble,
   dwordsAt,
   immediateAt,
+  packedMove,
   physicalAt,
   type AmdgpuFunction,
   type AmdgpuTarget,
@@ -18,7 +19,7 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { expandCopy, hasWideMove, packedMove } from "./copies.ts";
+import { expandCopy, hasWideMove } from "./copies.ts";
 
 const DWORD_BITS = 32n;
 const HALVES = [0, 1];
@@ -62,7 +63,7 @@ export function expandWideMove(fn: AmdgpuFunction, move: Instruction): Instructi
   const isPacked =
     isAlignedVgpr && target.hasOpcode("V_PK_MOV_B32") && low === high && target.isInlineConstant(low);
   const [first, ...rest] = isPacked
-    ? [packedMove(target, register, low, false)]
+    ? [packedMove(target, register, [low, 0], [low, 0])]
     : [low, high].map((value, half) =>
         assemble(target, dwordMove(target, register), [dwordsAt(target, register, half), value]),
       );
