@@ -292,6 +292,12 @@ describe("arithmetic", () => {
         return op === "sdiv" ? t / d : t % d;
       },
     ]),
+    [
+      "i32",
+      "%n = and i32 %b, 31\n%t = lshr i32 %a, %n\n%r = and i32 %t, 63",
+      (a, b) => (a >> (b & 31n)) & 63n,
+    ],
+    ["i32", "%t = sdiv i32 %a, 2\n%r = shl i32 %t, 1", (a) => (signed(32, a) / 2n) * 2n],
     ["i32", "%t = and i32 %a, 8191\n%r = udiv i32 %t, 7", (a) => (a & 8191n) / 7n],
     ["i32", "%t = and i32 %a, 1048575\n%r = urem i32 %t, 1000", (a) => (a & 1048575n) % 1000n],
     ["i32", "%t = and i32 %a, 4088\n%r = lshr i32 %t, 5", (a) => (a & 4088n) >> 5n],

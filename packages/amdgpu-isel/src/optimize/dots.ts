@@ -56,7 +56,7 @@ export function findDots(build: Builder, terms: readonly Node[]): Dot[] {
     const [left, right] = fields.sort((a, b) => a.whole.id - b.whole.id);
     const { width, offset } = left;
     if (width !== right.width || offset !== right.offset || offset % width !== 0) continue;
-    const key = `${width} ${left.whole.id} ${left.signed} ${right.whole.id} ${right.signed}`;
+    const key = [width, left.whole.id, left.signed, right.whole.id, right.signed].join();
     const products = (partial.get(key) ?? new Map<number, Node>()).set(offset, term);
     partial.set(key, products);
     const found = products.size * width === DWORD ? instructionFor(build, left, right) : undefined;

@@ -22,6 +22,7 @@ export function selectBits(selection: Selection, node: Node): boolean {
     case "and":
       return (
         selectMaskedField(selection, node) ||
+        selectVariableField(selection, node) ||
         selectPermute(selection, node) ||
         selectWithNegatedInput(selection, node)
       );
@@ -87,6 +88,14 @@ function selectMaskedField(selection: Selection, node: Node): boolean {
   // Even if the shift has other users, they may all be fields.
   if (offset + width > DWORD || shifted.block !== node.block || shifted.inVgpr !== node.inVgpr) return false;
   writeField(selection, node, shifted.inputs[0], offset, width, false);
+  return true;
+}
+
+function selectVariableField(selection: Selection, node: Node): boolean {
+  const [shifted, { op, value: mask }] = node.inputs;
+  if (!node.inVgpr || op !== "constant" || mask <= 0 || (mask & (mask + 1)) !== 0) return false;
+  if (shifted.op !== "lshr" || shifted.type !== "i32" || !selection.absorbs(node, shifted)) return false;
+  selection.write("V_BFE_U32", node, [...shifted.inputs, DWORD - Math.clz32(mask)], AS_INTEGERS);
   return true;
 }
 

@@ -70,7 +70,11 @@ export function selectFused(selection: Selection, node: Node): boolean {
 
 function fuse(selection: Selection, node: Node, [op, name]: Fusion, side: number): boolean {
   const inner = node.inputs[side];
-  if (inner.op !== op || inner.type !== node.type || !selection.absorbs(node, inner)) return false;
+  // A scalar shift comes free with a vector sum, unless the sum could otherwise pair with another instruction.
+  const isFreeShift =
+    op === "shl" && inner.uses === 1 && inner.block === node.block && !selection.target.has("vopd");
+  if (inner.op !== op || inner.type !== node.type || !(isFreeShift || selection.absorbs(node, inner)))
+    return false;
   const opcode = selection.rules.find(name, node.type);
   const sources = [inner.inputs[0], inner.inputs[1], node.inputs[1 - side]];
   if (!opcode || !selection.writer.fitsBus(sources.map((each) => plainSource(each, node.type, true).node)))

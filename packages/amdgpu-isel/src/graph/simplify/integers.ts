@@ -135,7 +135,10 @@ function simplifyShift(build: ValueBuilder, node: Node, by: number): Node | unde
     return build.extend(left.inputs[0], DWORD - by, op === "ashr");
   if (op !== "shl" && left.op === "packHalves" && by === HALF)
     return build.extend(left.inputs[1], HALF, op === "ashr");
-  if (op === "shl" && constantOf(left, "lshr") === by) return build.int("and", left.inputs[0], -1 << by);
+  if (op === "lshr" && by === SHIFT_MASK && constantOf(left, "ashr") !== undefined)
+    return build.int(op, left.inputs[0], by);
+  if (op === "shl" && (constantOf(left, "lshr") ?? constantOf(left, "ashr")) === by)
+    return build.int("and", left.inputs[0], -1 << by);
   const source = withBits(left, op === "shl" ? -1 >>> by : -1 << by);
   // An extension that is shifted out changes nothing, but a mask tells how large the result can be.
   if (source === left || (op === "shl" && by < HALF)) return undefined;
