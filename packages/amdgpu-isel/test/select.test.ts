@@ -125,8 +125,10 @@ describe("addresses", () => {
     expect(opcodes("gfx1200", neighbours("nsw")).filter((each) => each.startsWith("V_MAD"))).toHaveLength(1);
   });
 
-  it("stay apart where it can", () => {
-    expect(offsets(neighbours(""))).toEqual([0, 0]);
+  it("choose the high dword where it can", () => {
+    expect(offsets(neighbours(""))).toEqual([0, 12]);
+    expect(opcodes("gfx1200", neighbours(""))).toContain("V_CNDMASK_B32");
+    expect(opcodes("gfx1200", neighbours("nsw"))).not.toContain("V_CNDMASK_B32");
   });
 });
 
