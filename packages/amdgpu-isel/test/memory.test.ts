@@ -142,6 +142,12 @@ describe("an atomic", () => {
     `%c = icmp eq i32 %id, 0\nbr i1 %c, label %one, label %end\none:\n${add(`${G} %p`, 1)}\nbr label %end\nend:`,
   ])("is left to each lane in '%s'", (body) => expect(kernel(body)).not.toContain("s_bcnt1"));
 
+  test.for(["gfx942", "gfx1201"])("adds a pair of halves in a buffer in one instruction on %s", (cpu) => {
+    const definition = `define void @f(ptr addrspace(7) inreg %p, <2 x half> %v) #0 {
+      atomicrmw fadd ptr addrspace(7) %p, <2 x half> %v syncscope("agent") monotonic\nret void }`;
+    expect(compiled(definition, cpu).match(/buffer_atomic\w+/g)).toEqual(["buffer_atomic_pk_add_f16"]);
+  });
+
   test("adds a pair of halves in one instruction", () => {
     const body = `atomicrmw fadd ${G} %own, <2 x half> splat (half 1.0) syncscope("agent") monotonic`;
     expect(accessesIn(kernel(body))).toBe("global_atomic_pk_add_f16");

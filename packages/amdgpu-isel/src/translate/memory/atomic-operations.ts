@@ -58,7 +58,9 @@ function rarity(
     [AddressSpace.Local]: `DS_${local}`,
     [AddressSpace.Global]: `GLOBAL_ATOMIC_${global}_RTN`,
     [AddressSpace.Flat]: `FLAT_ATOMIC_${flat}_RTN`,
-    [AddressSpace.BufferResource]: inBuffers ? `BUFFER_ATOMIC_${global}_OFFEN_RTN` : undefined,
+    [AddressSpace.BufferResource]: inBuffers
+      ? `BUFFER_ATOMIC_${global}_OFFEN_RTN|BUFFER_ATOMIC_${global}_VBUFFER_OFFEN_RTN`
+      : undefined,
   };
   return { operation, opcodes };
 }
