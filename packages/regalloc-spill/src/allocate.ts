@@ -65,10 +65,11 @@ export function allocate<Info>(
   const measured = relieve(measure(given, selection), request, selection);
   if (measured.view.events.operands.length === 0) return given;
 
-  const attempt = (limit: Int32Array): Assigned<Info> => spillAndAssign(measured, limit, request, selection);
+  const spilling = forItsTier(request, excess(measured.curve));
+  const attempt = (limit: Int32Array): Assigned<Info> => spillAndAssign(measured, limit, spilling, selection);
   const first = attempt(measured.curve.limit);
   if (first.assignment.stuckAt !== undefined) throw shortage(first.assignment, first.assignment.stuckAt);
-  const { fn, assignment } = request.timing ? cheapestAttempt(first, measured.curve.limit, attempt) : first;
+  const { fn, assignment } = spilling.timing ? cheapestAttempt(first, measured.curve.limit, attempt) : first;
   const better =
     fn === measured.fn && request.goals
       ? reachGoal(assignment, request.goals, measured.curve.pressure)
@@ -95,6 +96,12 @@ function relieve<Info>(
   const { fn, view, segments, curve } = measured;
   const sunk = excess(curve) > 0 ? sinkDerivedValues(fn, view, segments, request, curve) : fn;
   return sunk === fn ? measured : measure(sunk, selection);
+}
+
+/** A spare bank is quick, and is filled register by register, so a wide or early spill would only be harder to place. */
+function forItsTier(request: AllocationRequest, excessUnits: number): AllocationRequest {
+  const needsMemory = !request.spareUnits || (excessUnits > 0 && excessUnits > request.spareUnits());
+  return needsMemory ? request : { ...request, timing: undefined, mergedSpillWidths: [] };
 }
 
 function spillAndAssign<Info>(

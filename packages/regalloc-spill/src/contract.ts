@@ -70,6 +70,8 @@ export interface AllocationRequest {
   readonly mergedSpillWidths: readonly number[];
   /** For values whose reloads are slow. Without it, each reload comes just before its reader. */
   readonly timing?: SpillTiming;
+  /** How many units a spare bank has left. An excess that fits there is spilled without `timing` and merging. */
+  readonly spareUnits?: () => number;
   /** Whether the instruction, which defines its first operand alone, gives the same value anywhere. */
   isRematerializable(instruction: Instruction): boolean;
   /** Whether the instruction is quick, and only computes its first operand from constants and virtual registers. */

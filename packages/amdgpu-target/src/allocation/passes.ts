@@ -10,7 +10,13 @@ import {
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-machine";
 import { finishAllocation, isDebug, updateFunction, withLiveIns, type Pass } from "@wavesmith/mir-core";
-import { allocate, placeSpills, type AllocationRequest, type RegisterPool } from "@wavesmith/regalloc-spill";
+import {
+  allocate,
+  measurePressure,
+  placeSpills,
+  type AllocationRequest,
+  type RegisterPool,
+} from "@wavesmith/regalloc-spill";
 import { RegisterSet, type RegisterBank } from "@wavesmith/register-info";
 import { castDraft } from "immer";
 import { useRealClobbers } from "./call-clobbers.ts";
@@ -113,6 +119,12 @@ function allocateWholeWave(fn: AmdgpuFunction): AmdgpuFunction {
   });
 }
 
+/** The units of a pool that no physical register takes, where they take the most. */
+function unitsLeft(fn: AmdgpuFunction, pool: RegisterPool): number {
+  const { supply } = measurePressure(fn, { pool, selects: () => false });
+  return supply.reduce((least, each) => Math.min(least, each), Infinity);
+}
+
 function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
   if (fn.virtualRegisters.length === 0) return fn;
   const target = amdgpu(fn);
@@ -121,9 +133,6 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
   const agprs = poolOf(fn, target.banks.agpr);
   const inAgprs = agprValues(fn);
   const isVgpr = (register: number): boolean => !inAgprs.has(register) && mayTake(fn, register, vgprs.bank);
-  // A spare bank is filled register by register, so a wide spill would only be harder to place.
-  const mergedSpillWidths = agprs.order.length === 0 ? SCRATCH_WIDTHS : [];
-  const timing = agprs.order.length === 0 ? scratchTiming(target) : undefined;
 
   let result = fn;
   if (inAgprs.size > 0)
@@ -134,8 +143,9 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
     lanes,
     goals,
     lingering: lingeringOf(fn, vgprs, inAgprs.size === 0),
-    mergedSpillWidths,
-    timing,
+    mergedSpillWidths: SCRATCH_WIDTHS,
+    timing: scratchTiming(target),
+    spareUnits: agprs.order.length === 0 ? undefined : () => unitsLeft(result, withoutCalleeSaved(fn, agprs)),
     isCheap: (each) => isCheap(target, each),
   });
   for (const [source, other, kind] of [
