@@ -5,7 +5,7 @@
  * |---|---|---|
  * | FP, BP, the return address of a function that calls | | an unused SGPR, or else as below |
  * | other SGPRs | | a spare lane, a new lane VGPR, or memory |
- * | a callee-saved VGPR or AGPR | active | memory, several to an access |
+ * | a callee-saved VGPR or AGPR | active | an AGPR that costs no wave, or memory, several to an access |
  * | a whole-wave VGPR | all if callee-saved, else inactive | memory |
  *
  * What an exit reads, such as a return value, is not restored there.
@@ -35,7 +35,7 @@ const BLOCK_DWORDS = 32;
 /** A chain function may clobber every lane of the VGPRs below this one. */
 const FIRST_CHAIN_PRESERVED_VGPR = 8;
 
-export interface SgprCopy {
+export interface RegisterCopy {
   readonly register: PhysicalRegister;
   readonly copy: PhysicalRegister;
 }
@@ -59,7 +59,7 @@ export interface VectorSave {
 }
 
 export interface SavePlan {
-  readonly copies: readonly SgprCopy[];
+  readonly copies: readonly RegisterCopy[];
   readonly lanes: readonly LaneSave[];
   readonly sgprsInMemory: readonly SgprsInMemory[];
   readonly activeLanes: readonly VectorSave[];
@@ -89,8 +89,13 @@ export function planSaves(
   debts.overwrite(extra);
   const slots = new SlotMaker(fn);
   const scalars = planScalarSaves(fn, pool, pointers, debts, slots);
-  const vectors = planVectorSaves(fn, scalars.lanes, debts, slots);
-  return { ...scalars, ...vectors, saved: scalars.saved.addAll(vectors.saved) };
+  const vectors = planVectorSaves(fn, pool, scalars.lanes, debts, slots);
+  return {
+    ...scalars,
+    ...vectors,
+    copies: [...scalars.copies, ...vectors.copies],
+    saved: scalars.saved.addAll(vectors.saved),
+  };
 }
 
 /** What the function owes its caller, and what it loses of that. */
@@ -158,10 +163,11 @@ function planScalarSaves(
 
 function planVectorSaves(
   fn: AmdgpuFunction,
+  pool: RegisterPool,
   lanes: readonly LaneSave[],
   debts: Debts,
   slots: SlotMaker,
-): Pick<SavePlan, "inactiveLanes" | "allLanes" | "activeLanes" | "saved"> {
+): Pick<SavePlan, "inactiveLanes" | "allLanes" | "activeLanes" | "copies" | "saved"> {
   const target = amdgpu(fn);
   const { owed } = debts;
   const setOf = (registers: readonly PhysicalRegister[]): RegisterSet =>
@@ -184,12 +190,31 @@ function planVectorSaves(
       register,
       slot: slots.make(bytesOf(register), DWORD_BYTES),
     }));
+  const copies = copyToAgprs(fn, pool, inActive);
+  const inMemory = inActive.filter((each) => !copies.some(({ register }) => register === each));
   return {
+    copies,
     inactiveLanes: wholeWaveSaves(inInactive),
     allLanes: wholeWaveSaves(inAll),
-    activeLanes: activeLaneSaves(target, slots, inActive, single),
+    activeLanes: activeLaneSaves(target, slots, inMemory, single),
     saved: setOf([...inAll, ...inActive]),
   };
+}
+
+/** Where the AGPRs have a file of their own, a wave gets as many of them as of VGPRs, whether it uses them or not. */
+function copyToAgprs(
+  fn: AmdgpuFunction,
+  pool: RegisterPool,
+  registers: readonly PhysicalRegister[],
+): RegisterCopy[] {
+  const target = amdgpu(fn);
+  if (target.processor.registerFiles.agprs !== "separate") return [];
+  const vgprs = registers.filter(({ bank }) => bank === target.banks.vgpr);
+  const free = registerLists(target).agprs.slice(0, Math.max(-1, ...vgprs.map(indexInBank)) + 1);
+  return vgprs.flatMap((register) => {
+    const copy = pool.take(free, pool.needsNoSave, pool.survivesCalls);
+    return copy ? [{ register, copy }] : [];
+  });
 }
 
 function keepsInactiveLanes(fn: AmdgpuFunction, register: PhysicalRegister): boolean {
@@ -227,7 +252,7 @@ function copyLinkage(
   pool: RegisterPool,
   registers: readonly PhysicalRegister[],
   pointers: readonly PhysicalRegister[],
-): SgprCopy[] {
+): RegisterCopy[] {
   const linkage = pool.usage.makesCalls ? [returnAddress(target), ...pointers] : pointers;
   return linkage.flatMap((register) => {
     const dwords = eachDword(target, register);

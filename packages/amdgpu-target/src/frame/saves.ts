@@ -41,7 +41,7 @@ export function emitSaves(out: Emitter, plan: SavePlan): void {
   }
   for (const { register, copy } of plan.copies) {
     site.addLiveIn(register);
-    moveSgprs(out, copy, register);
+    moveRegister(out, copy, register);
   }
 }
 
@@ -53,7 +53,7 @@ export function emitRestores(
 ): void {
   const read = handedOn(out.target, exit);
   const isOwed = ({ register }: { readonly register: PhysicalRegister }): boolean => !read.hasAny(register);
-  for (const { register, copy } of plan.copies.filter(isOwed)) moveSgprs(out, register, copy);
+  for (const { register, copy } of plan.copies.filter(isOwed)) moveRegister(out, register, copy);
   for (const { sgprs, slot } of plan.sgprsInMemory) {
     if (!read.hasAny(sgprs[0])) transferSgprs(out, { access: "load", sgprs, slot: stackSlot(slot.id) });
   }
@@ -113,6 +113,9 @@ function inWholeWave(
     });
 }
 
-function moveSgprs(out: Emitter, to: PhysicalRegister, from: PhysicalRegister): void {
-  out.op(dwordCount(to) === 1 ? "S_MOV_B32" : "S_MOV_B64", to, from);
+function moveRegister(out: Emitter, to: PhysicalRegister, from: PhysicalRegister): void {
+  const { agpr } = out.target.banks;
+  if (to.bank === agpr) out.op("V_ACCVGPR_WRITE_B32_e64", to, from);
+  else if (from.bank === agpr) out.op("V_ACCVGPR_READ_B32_e64", to, from);
+  else out.op(dwordCount(to) === 1 ? "S_MOV_B32" : "S_MOV_B64", to, from);
 }

@@ -247,3 +247,16 @@ describe("what cannot be framed is refused with its place", () => {
     });
   });
 });
+
+describe("a callee-saved VGPR", () => {
+  const write = "$vgpr40 = V_MOV_B32_e32 1, implicit $exec";
+  const saves = (machine, ...body) => {
+    const compiled = compile(machine, mir({ body: [write, ...body, "SI_RETURN"] }));
+    expectSameBehaviour(compiled);
+    return matching(compiled.lines(), /ACCVGPR/).length;
+  };
+
+  it("waits in an AGPR if those have a file of their own, and no call overwrites them", () => {
+    expect([saves("gfx908"), saves("gfx908", CALL), saves("gfx942")]).toEqual([2, 0, 0]);
+  });
+});
