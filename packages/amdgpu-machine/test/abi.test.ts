@@ -142,3 +142,11 @@ test("the functions of a cycle need each other's registers, and no others", () =
   );
   expect(["a", "b", "c"].map((name) => resources.get(name).vgprs)).toEqual([51, 51, 51]);
 });
+
+test("a request for fewer VGPRs than the kernel's own LDS makes worthwhile is raised", () => {
+  const attributes = '"amdgpu-flat-work-group-size"="64,64" "amdgpu-num-vgpr"="32"';
+  const vgprs = (more, header) => registerBudget(kernel("gfx900", `${attributes} ${more}`, header)).vgprs;
+  const withLds = vgprs("", "machineFunctionInfo: { ldsSize: 8448 }");
+  expect([vgprs(""), withLds]).toEqual([32, vgprs('"amdgpu-lds-size"="8448"')]);
+  expect(withLds).toBeGreaterThan(32);
+});

@@ -12,6 +12,8 @@ import { splitIntervalsOf } from "./assign/split-code.ts";
 const MARGINS = [32, 14];
 /** Splitting matters if it adds one instruction to this many. */
 const TOLERATED = 40;
+/** It must also cost more instructions than this, since one reload that nothing hides takes as long. */
+const NEGLIGIBLE = 80;
 /** What one register costs, in instructions, when the spiller moves it to or from memory, and when a split does. */
 const SPILL_COST = 1;
 const SPLIT_SPILL_COST = 8;
@@ -33,8 +35,8 @@ export function cheapestAttempt<Result extends Attempt>(
   const cost = ({ assignment, traffic }: Attempt): number => SPILL_COST * traffic + splittingCost(assignment);
   let best = first;
   for (const share of MARGINS) {
-    if (best.assignment.usesOfWeb.size === 0) break;
-    if (splittingCost(best.assignment) * TOLERATED < problem.view.indexes.totalWeight()) break;
+    const splitting = splittingCost(best.assignment);
+    if (splitting <= NEGLIGIBLE || splitting * TOLERATED < problem.view.indexes.totalWeight()) break;
     const next = attempt(
       limit.map((units) => units - registerWidth * Math.round(units / registerWidth / share)),
     );

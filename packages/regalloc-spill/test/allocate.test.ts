@@ -151,6 +151,25 @@ describe("spilling", () => {
     expect(after[0].opcode).toBe("RESUME");
   });
 
+  test("what only one arm spills is stored and reloaded in that arm", () => {
+    const fn = toyFunction(range(3).fill(1), [
+      { code: [...defineAll([0]), op("STOP", 0, 5, writesMask), op("SKIP_IF_NONE")], next: [1, 2] },
+      {
+        code: [
+          ...defineAll([1, 2]),
+          ...readAll([1, 2]),
+          op("MIX", def(0), 1, use(0)),
+          ...defineAll([1, 2]),
+          ...readAll([1, 2]),
+        ],
+        next: [2],
+      },
+      { code: [op("RESUME", 0, writesMask), ...readAll([0]), op("END")] },
+    ]);
+    const blocks = allocated(fn, { size: 2 }).blocks.map(({ instructions }) => instructions);
+    expect(blocks.map((each) => count(each, "LOAD"))).toEqual([0, 2, 0]);
+  });
+
   test("spills that are never live together share a slot", () => {
     const round = (registers) => [...defineAll(registers), ...readAll(registers.toReversed())];
     const result = allocated(straight(range(6).fill(1), [...round([0, 1, 2]), ...round([3, 4, 5])]), {

@@ -16,7 +16,18 @@ const { body } = fc.letrec((tie) => ({
     {
       weight: 8,
       arbitrary: fc.record({
-        kind: fc.constantFrom("mix", "mix", "early", "tied", "const", "copy", "out", "call"),
+        kind: fc.constantFrom(
+          "mix",
+          "mix",
+          "early",
+          "tied",
+          "const",
+          "copy",
+          "out",
+          "call",
+          "derive",
+          "derive",
+        ),
         to: reference,
         from: fc.array(reference, { minLength: 1, maxLength: 2 }),
       }),
@@ -38,6 +49,9 @@ export const WIDEST_NEED = 12;
 
 export const programs = body.map((statements) => {
   const blocks = [];
+  const widths = [...WIDTHS];
+  /** Registers that are written once, and have been in every lane that is on. */
+  const derived = [];
   let salt = 0;
   const open = () => blocks.push({ code: [], next: [] }) - 1;
   const emit = (...code) => blocks.at(-1).code.push(...code);
@@ -50,6 +64,7 @@ export const programs = body.map((statements) => {
     const result = (flags) => def(to.register, pieceOf(to), flags);
     const others = from.filter(({ register }) => register !== to.register).map((each) => read(each));
     if (kind === "out") emit(op("OUT", read(to)));
+    else if (kind === "derive") derive(from[0]);
     else if (kind === "call") emit(call(WIDEST_NEED - 3));
     else if (kind === "const") emit(op("CONST", result(), salt++));
     else if (kind === "tied") emit(op("MIX", result(), salt++, read(to, 0), ...others));
@@ -58,11 +73,26 @@ export const programs = body.map((statements) => {
     else emit(op("MIX", result(), salt++, ...from.map((each) => read(each))));
   }
 
+  function derive(source) {
+    const base = source.at === undefined || derived.length === 0 ? read(source) : use(derived.at(-1));
+    for (let count = 0; count < 3; count++) {
+      derived.push(widths.push(1) - 1);
+      emit(op("MIX", def(derived.at(-1)), salt++, base));
+    }
+  }
+
+  /** Reads what the statements have derived, since the lanes that skip them do not have it. */
+  function scoped(list) {
+    const outer = derived.length;
+    render(list);
+    for (const register of derived.splice(outer)) emit(op("OUT", use(register)));
+  }
+
   function skipping(stop, key, bits, inner) {
     emit(op(stop, key, bits, writesMask), op("SKIP_IF_NONE"));
     const before = blocks.at(-1);
     before.next.push(open());
-    render(inner);
+    scoped(inner);
     blocks.at(-1).next.push(blocks.length);
     before.next.push(open());
     emit(op("RESUME", key, writesMask));
@@ -72,7 +102,7 @@ export const programs = body.map((statements) => {
     const key = salt++;
     if (kind === "narrow") {
       emit(op("NARROW", key, bits, writesMask));
-      render(first);
+      scoped(first);
       emit(op("RESUME", key, writesMask));
     } else if (kind === "loop") {
       blocks.at(-1).next.push(blocks.length);
@@ -94,8 +124,8 @@ export const programs = body.map((statements) => {
 
   open();
   WIDTHS.forEach((width, register) => emit(op(width === 1 ? "CONST" : "MIX", def(register), salt++)));
-  render(statements);
+  scoped(statements);
   WIDTHS.forEach((_, register) => emit(op("OUT", use(register))));
   emit(op("END"));
-  return toyFunction(WIDTHS, blocks);
+  return toyFunction(widths, blocks);
 });
