@@ -1,9 +1,10 @@
 /** New counters of loops, and the registers that each loop has left for them. */
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { DominatorTree, Loop, LoopForest } from "@wavesmith/mir-core";
+import type { Builder } from "../graph/builder.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { QWORD } from "../graph/operations.ts";
-import type { IntegerBuilder } from "./integer-builder.ts";
+import type { LikelyBanks } from "./likely-banks.ts";
 
 /** The share of the VGPRs that new values may tie up throughout one loop. */
 const CARRIED_SHARE = 1 / 16;
@@ -25,7 +26,8 @@ export class Counters {
   private open: { phi: Node; step: Node; loop: SimpleLoop }[] = [];
 
   constructor(
-    private readonly build: IntegerBuilder,
+    private readonly build: Builder,
+    private readonly banks: LikelyBanks,
     private readonly tree: DominatorTree,
     private readonly forest: LoopForest,
   ) {}
@@ -42,7 +44,7 @@ export class Counters {
   add(loop: SimpleLoop, start: Node, step: Node): Node {
     const phi = this.build.phi(loop.header, start.bits);
     phi.inputs = loop.header.predecessors.map((from) => (from === loop.latch ? step : start));
-    this.build.banks.note(phi);
+    this.banks.note(phi);
     this.open.push({ phi, step, loop });
     return phi;
   }
@@ -52,9 +54,8 @@ export class Counters {
     const { build } = this;
     for (const { phi, step, loop } of this.open) {
       build.origin = phi.origin;
-      const next = build.at(loop.latch, () =>
-        build.op("add", phi.bits === QWORD ? "i64" : "i32", [phi, step]),
-      );
+      build.block = loop.latch;
+      const next = build.op("add", phi.bits === QWORD ? "i64" : "i32", [phi, step]);
       phi.inputs[loop.header.predecessors.indexOf(loop.latch)] = next;
     }
     this.open = [];

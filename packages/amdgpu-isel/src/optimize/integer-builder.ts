@@ -17,7 +17,7 @@ export class IntegerBuilder extends NumberingBuilder {
     super(graph, tree);
     this.banks = new LikelyBanks(graph, tree);
     this.balance = new Balance(graph, this.banks, forest);
-    this.counters = new Counters(this, tree, forest);
+    this.counters = new Counters(this, this.banks, tree, forest);
   }
 
   /** Visits each node after all that dominate it. What `visit` builds comes just before that node. */
