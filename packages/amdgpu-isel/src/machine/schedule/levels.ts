@@ -13,6 +13,8 @@ const PATIENCE = 2;
 /** A region is hot if its stalls are this share of the function's time. It is scheduled from several base orders. */
 const HOT_SHARE = 0.05;
 const BASES_WHEN_HOT = 4;
+/** A longer region is not, as that would take too long. */
+const LONGEST_HOT_REGION = 3000;
 /** The odds that the allocator misses a level whose registers a schedule has filled. */
 const RISK = 0.25;
 
@@ -40,7 +42,9 @@ export function chooseLevel(
     const cool = (1 - HOT_SHARE) * runTime.of(stalls, limit.waves);
     const again = plans.map((plan) => {
       if (!plan.isLimited) return plan;
-      const isHot = runTime.of(stalls - runTime.stallsOf([plan]), limit.waves) < cool;
+      const isHot =
+        plan.places.length <= LONGEST_HOT_REGION &&
+        runTime.of(stalls - runTime.stallsOf([plan]), limit.waves) < cool;
       return isHot || isNew ? planner.plan(plan.region, limit, isHot ? BASES_WHEN_HOT : 1) : plan;
     });
     return choice(again, limit);

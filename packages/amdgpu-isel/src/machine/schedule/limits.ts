@@ -10,7 +10,7 @@ import {
   wavesPerUnit,
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-machine";
-import type { Pressure } from "./regions.ts";
+import type { Pressure } from "./node.ts";
 
 /** A function that is called has about this many registers before it must save some for its caller. */
 const FREE_VGPRS = 40;

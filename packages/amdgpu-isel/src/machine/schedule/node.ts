@@ -6,6 +6,12 @@ import { withItem } from "@wavesmith/mir-core/internal";
 export const Bank = { Vector: 0, Scalar: 1, Accumulator: 2 } as const;
 export type Bank = (typeof Bank)[keyof typeof Bank];
 
+/** Registers in use, in units. */
+export interface Pressure {
+  readonly vector: number;
+  readonly scalar: number;
+}
+
 export class Node {
   /** The nodes that must come before it, for any reason. */
   before: Node[] = [];

@@ -6,8 +6,7 @@
  * a few that compute values only when they are asked for. Each try is a few walks over the graph.
  */
 import { Unit } from "@wavesmith/amdgpu-machine";
-import type { Node, Value } from "./node.ts";
-import type { Pressure } from "./regions.ts";
+import type { Node, Pressure, Value } from "./node.ts";
 
 /** The peak of the pressure in an order. */
 export function measure(order: readonly Node[], atEnd: Pressure): Pressure {

@@ -3,9 +3,9 @@ import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgp
 import type { GraphBuilder } from "./graph.ts";
 import type { Limit } from "./limits.ts";
 import { listSchedule } from "./list.ts";
-import type { Node } from "./node.ts";
+import type { Node, Pressure } from "./node.ts";
 import { LEANER_ORDERS, measure } from "./orders.ts";
-import type { Pressure, Region } from "./regions.ts";
+import type { Region } from "./regions.ts";
 import { spillTraffic } from "./spills.ts";
 
 /** A spilled VGPR costs about this many spilled SGPRs. */

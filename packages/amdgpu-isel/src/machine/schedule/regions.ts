@@ -8,13 +8,7 @@ import { LiveSet, type Liveness } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
 import { isScalarClass } from "../code.ts";
 import { isHint } from "./hints.ts";
-import { Bank } from "./node.ts";
-
-/** Registers in use, in units. */
-export interface Pressure {
-  readonly vector: number;
-  readonly scalar: number;
-}
+import { Bank, type Pressure } from "./node.ts";
 
 export interface Region {
   readonly block: number;
