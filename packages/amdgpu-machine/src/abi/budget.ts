@@ -13,7 +13,7 @@ import {
   SGPRS_WITH_INIT_BUG,
 } from "./register-files.ts";
 import { preloadedArgumentSgprs } from "./user-sgprs.ts";
-import { vectorFileOf, wavesAllowedByGroups, wavesPerUnit } from "./waves.ts";
+import { vectorFileOf, wavesPerUnit } from "./waves.ts";
 
 /** How many registers of each bank, counted from 0, a function may use. */
 export interface RegisterBudget {
@@ -107,9 +107,7 @@ function vectorBudget(fn: AmdgpuFunction, waves: Range): number {
   const asked = integerAttribute(fn, "amdgpu-num-vgpr") ?? most;
   // In a shared file, the attribute asks for as many AGPRs again.
   const wanted = hasUnifiedAgprs(amdgpu(fn)) ? 2 * asked : asked;
-  // To ask for fewer registers gains nothing where LDS holds the waves down anyway.
-  const mostWaves = Math.min(waves.max, wavesAllowedByGroups(fn, fn.info.ldsSize));
-  return Math.min(Math.max(wanted, file.fewestFor(mostWaves)), most);
+  return Math.min(Math.max(wanted, file.fewestFor(waves.max)), most);
 }
 
 function splitVectorBudget(fn: AmdgpuFunction, total: number): Pick<RegisterBudget, "vgprs" | "agprs"> {
