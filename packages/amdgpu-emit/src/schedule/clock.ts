@@ -1,7 +1,9 @@
 /** The time that one wave takes through allocated code, by the model of `costOf`. */
-import { Unit, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
-import { dwordTotal, endDword, firstDword, UNIT_COUNT, type Role } from "./roles.ts";
+import { cachesOf, Scope, Unit, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { isDebug, RegisterFlag, type Block, type Instruction } from "@wavesmith/mir-core";
+import type { RegisterBank } from "@wavesmith/register-info";
+import { factTable, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
+import { dwordTotal, endDword, firstDword, rolesOf, UNIT_COUNT, type Role } from "./roles.ts";
 
 /** Where the parts of the state start. The last has two entries for each dword of the registers. */
 const FREE = 0;
@@ -20,13 +22,32 @@ export class Clock {
    * unit that wrote it.
    */
   private readonly state: Float64Array;
+  /** Whether a fence within a work-group waits for vector memory, as well as for LDS. */
+  private readonly fencesAll: boolean;
+  private readonly table: FactTable;
+  private readonly roles: OpcodeCache<Role>;
 
-  constructor(
-    target: AmdgpuTarget,
-    /** Whether a fence within a work-group waits for vector memory, as well as for LDS. */
-    private readonly fencesAll: boolean,
-  ) {
+  constructor(target: AmdgpuTarget) {
     this.state = new Float64Array(DWORDS + 2 * dwordTotal(target));
+    this.fencesAll = cachesOf(target).releaseScope <= Scope.WorkGroup;
+    this.table = factTable(target);
+    this.roles = rolesOf(target);
+  }
+
+  /** A block that is a whole loop starts with what its own end leaves under way. */
+  enter({ id, successors, instructions }: Block): void {
+    if (successors.some(({ block }) => block === id)) this.pass(instructions, 0, instructions.length);
+  }
+
+  /** Moves past instructions that stay as they are. */
+  pass(instructions: readonly Instruction[], start: number, end: number): void {
+    for (let at = start; at < end; at++) {
+      const instruction = instructions[at];
+      const facts = this.table.of(instruction);
+      const role = this.roles.of(facts);
+      if (role.issue === 0 && isDebug(instruction)) continue;
+      this.issue(instruction, role, facts.opcode.isCall ? this.loaded : this.readyTime(instruction, role));
+    }
   }
 
   copy(other: Clock): void {
@@ -34,6 +55,14 @@ export class Clock {
     this.stalled = other.stalled;
     this.loaded = other.loaded;
     this.state.set(other.state);
+  }
+
+  /** How many registers of a bank lie up to the last that has been written. */
+  written({ firstUnit, unitCount }: RegisterBank): number {
+    const first = DWORDS + 2 * (firstUnit / UNITS_PER_DWORD);
+    let count = unitCount / UNITS_PER_DWORD;
+    while (count > 0 && this.state[first + 2 * (count - 1)] === 0) count--;
+    return count;
   }
 
   idle(cycles: number): void {

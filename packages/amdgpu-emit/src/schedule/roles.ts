@@ -8,7 +8,7 @@ import {
   type AmdgpuTarget,
   type Cost,
 } from "@wavesmith/amdgpu-machine";
-import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import { Kind, OpcodeCache, type Facts } from "../hardware/facts.ts";
 
 export interface Role extends Cost {
@@ -53,11 +53,11 @@ function isBoundary({ opcode, kind }: Facts): boolean {
 }
 
 export function firstDword({ unit }: PhysicalRegister): number {
-  return Math.floor(unit / UNITS_PER_DWORD);
+  return (unit / UNITS_PER_DWORD) | 0;
 }
 
-export function endDword(register: PhysicalRegister): number {
-  return Math.ceil(endUnit(register) / UNITS_PER_DWORD);
+export function endDword({ unit, width }: PhysicalRegister): number {
+  return ((unit + width + UNITS_PER_DWORD - 1) / UNITS_PER_DWORD) | 0;
 }
 
 export function dwordTotal({ registers }: AmdgpuTarget): number {
