@@ -59,7 +59,7 @@ test.each([
 test("other work fills the wait states after a comparison", () => {
   const isa = instructionSet(functionOf([END], { cpu: "gfx942" }).target);
   const lines = [
-    ldsLoad(7, 2),
+    load(7, 2),
     "$sgpr4_sgpr5 = V_CMP_EQ_U32_e64 $vgpr7, $vgpr3, implicit $exec",
     "$vgpr0 = V_CNDMASK_B32_e64 0, $vgpr2, 0, $vgpr3, $sgpr4_sgpr5, implicit $exec",
     xor(5, 7, 3),

@@ -11,7 +11,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-machine";
-import type { Instruction, MachineModule } from "@wavesmith/mir-core";
+import { isDebug, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import { calleeOf } from "@wavesmith/mir-core/internal";
 import type { Facts } from "../facts.ts";
 
@@ -45,16 +45,28 @@ export class Boundaries {
 
 const knownReturners = new WeakMap<AmdgpuModule, ReadonlySet<string>>();
 
-/** The functions whose bodies are these for certain, and that leave the return to no other. */
+/** The functions whose bodies are these for certain, and that leave the return only to others of which that holds. */
 function ownReturners(module: AmdgpuModule): ReadonlySet<string> {
   let names = knownReturners.get(module);
-  if (!names) {
-    const own = module.functions.filter((fn) => isFinalDefinition(fn.ir) && !hasTailCall(fn));
-    knownReturners.set(module, (names = new Set(own.map(({ name }) => name))));
-  }
+  if (!names) knownReturners.set(module, (names = findOwnReturners(module)));
   return names;
 }
 
-function hasTailCall({ blocks }: AmdgpuFunction): boolean {
-  return blocks.some(({ instructions }) => instructions.at(-1)?.opcode.startsWith("SI_TCRETURN"));
+function findOwnReturners({ functions }: AmdgpuModule): ReadonlySet<string> {
+  const own = new Set(functions.filter((fn) => isFinalDefinition(fn.ir)).map(({ name }) => name));
+  /** By the callee's name, which an indirect call lacks. */
+  const tailCallers = new Map<string | undefined, string[]>();
+  for (const { name, blocks } of functions) {
+    for (const { instructions } of blocks) {
+      const last = instructions.findLast((each) => !isDebug(each));
+      if (!last?.opcode.startsWith("SI_TCRETURN")) continue;
+      const callee = calleeOf(last);
+      const callers = tailCallers.get(callee) ?? [];
+      if (callers.push(name) === 1) tailCallers.set(callee, callers);
+    }
+  }
+  const foreign = [...tailCallers.keys()].filter((callee) => callee === undefined || !own.has(callee));
+  for (const callee of foreign)
+    for (const caller of tailCallers.get(callee) ?? []) if (own.delete(caller)) foreign.push(caller);
+  return own;
 }
