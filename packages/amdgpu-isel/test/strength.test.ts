@@ -298,6 +298,17 @@ describe("arithmetic", () => {
       (a, b) => (a >> (b & 31n)) & 63n,
     ],
     ["i32", "%t = sdiv i32 %a, 2\n%r = shl i32 %t, 1", (a) => (signed(32, a) / 2n) * 2n],
+    [
+      "i64",
+      "%c = trunc i64 %a to i1\n%t = select i1 %c, i64 -4, i64 23\n%r = udiv i64 120, %t",
+      (a) => (a & 1n ? 0n : 5n),
+    ],
+    [
+      "i32",
+      `%x = trunc i32 %a to i8\n%y = trunc i32 %b to i8\n%c = icmp sgt i8 %x, %y
+      %t = select i1 %c, i8 %y, i8 %x\n%r = zext i8 %t to i32`,
+      (a, b) => (signed(8, a) > signed(8, b) ? b : a) & 255n,
+    ],
     ["i32", "%t = and i32 %a, 8191\n%r = udiv i32 %t, 7", (a) => (a & 8191n) / 7n],
     ["i32", "%t = and i32 %a, 1048575\n%r = urem i32 %t, 1000", (a) => (a & 1048575n) % 1000n],
     ["i32", "%t = and i32 %a, 4088\n%r = lshr i32 %t, 5", (a) => (a & 4088n) >> 5n],

@@ -7,9 +7,11 @@
  */
 import type { Builder } from "../graph/builder.ts";
 import { signedBits, unsignedBits } from "../graph/known-bits.ts";
-import type { Node } from "../graph/node.ts";
+import { isConstant, type Node } from "../graph/node.ts";
 import { DWORD, FAST_FACTOR_BITS, QWORD, type Arithmetic } from "../graph/operations.ts";
+import { withBits } from "../graph/simplify/demanded.ts";
 import { bigValue } from "../graph/simplify/fold.ts";
+import { constantOf } from "../graph/simplify/integers.ts";
 import { Floats } from "./accuracy.ts";
 import { multiplyHigh64, signOf, withSign } from "./multiword.ts";
 
@@ -100,11 +102,21 @@ function divideByShift(integers: Integers, a: Node, b: Node, { remainder }: Divi
 function constantArms(build: Builder, value: Node): readonly [Node, Node, Node] | undefined {
   const halves = value.op === "pack" ? value.inputs : [value];
   const condition = halves.find(({ op }) => op === "select")?.inputs[0];
+  // A choice of -1 or 0 by one bit has become that bit's extension.
+  const bit = condition?.op === "ne" && isConstant(condition.inputs[1], 0) ? condition.inputs[0] : undefined;
+  const isSignOfBit = (half: Node): boolean =>
+    constantOf(half, "signExtend") === 1 &&
+    bit !== undefined &&
+    unsignedBits(bit) === 1 &&
+    withBits(bit, 1) === half.inputs[0];
   const [ifTrue, ifFalse] = [1, 2].map((place) =>
-    halves.map((half) => (half.op === "select" && half.inputs[0] === condition ? half.inputs[place] : half)),
+    halves.map((half) => {
+      if (isSignOfBit(half)) return build.constant(place === 1 ? -1 : 0);
+      return half.op === "select" && half.inputs[0] === condition ? half.inputs[place] : half;
+    }),
   );
-  const isConstant = [...ifTrue, ...ifFalse].every(({ op }) => op === "constant");
-  return condition && isConstant ? [condition, build.pack(ifTrue), build.pack(ifFalse)] : undefined;
+  const areConstant = [...ifTrue, ...ifFalse].every(({ op }) => op === "constant");
+  return condition && areConstant ? [condition, build.pack(ifTrue), build.pack(ifFalse)] : undefined;
 }
 
 function divideUnsigned(

@@ -17,8 +17,9 @@ export function select(context: Context, { operands, type }: Computation): Value
   const ifFalse = context.value(operands[2]);
   const packed =
     conditions.length === 1
-      ? mapDwords(context, type, [ifTrue, ifFalse], (a, b) => build.select(conditions[0], a, b))
-      : pairedExtremum(context, type, operands);
+      ? (narrowExtremum(context, type, operands) ??
+        mapDwords(context, type, [ifTrue, ifFalse], (a, b) => build.select(conditions[0], a, b)))
+      : narrowExtremum(context, type, operands);
   if (packed) return packed;
   const each = ifTrue.length / conditions.length;
   return ifTrue.map((node, index) =>
@@ -26,9 +27,11 @@ export function select(context: Context, { operands, type }: Computation): Value
   );
 }
 
-/** A choice of 16-bit integers by their own order is one packed instruction for each pair. */
-function pairedExtremum(context: Context, type: IrType, [test, a, b]: readonly IrValue[]): Value | undefined {
-  if (!context.isPaired(type) || test.kind !== "instruction" || test.opcode !== "icmp") return undefined;
+/** A choice of narrow integers by their own order is one instruction for each, or for each pair. */
+function narrowExtremum(context: Context, type: IrType, [test, a, b]: readonly IrValue[]): Value | undefined {
+  const isNarrow =
+    context.isPaired(type) || (type.kind === "integer" && (type.bits === 8 || type.bits === 16));
+  if (!isNarrow || test.kind !== "instruction" || test.opcode !== "icmp") return undefined;
   const [left, right] = test.operands;
   const order = /^([su])([lg])/.exec(test.predicate);
   if (!order || !((left === a && right === b) || (left === b && right === a))) return undefined;
