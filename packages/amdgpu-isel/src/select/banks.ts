@@ -10,6 +10,7 @@ import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
 import { isVectorGroup, type Block, type MachineDetail, type Node } from "../graph/node.ts";
 import { BOOL } from "../graph/operations.ts";
+import { medianInputs } from "./medians.ts";
 import { RuleBook } from "./rules.ts";
 
 const MAX_ROUNDS = 4;
@@ -32,7 +33,12 @@ export function assignBanks(graph: Graph): void {
   for (let round = 1; ; round++) {
     for (const { index, nodes, exit } of blocks) {
       for (const phi of raisable[index]) if (mustRise(phi)) raise(phi);
-      for (const node of nodes) assignBank(target, rules, node);
+      for (const node of nodes) {
+        assignBank(target, rules, node);
+        // What is only stored needs a VGPR anyway, and the vector unit takes a median in one step.
+        const stored = node.op === "store" ? node.inputs[1] : undefined;
+        if (stored?.uses === 1 && medianInputs(stored)) stored.inVgpr = true;
+      }
       if (exit?.machine) assignBank(target, rules, exit);
     }
     const rising = inHeaders.filter(mustRise);

@@ -3,6 +3,7 @@ import { mayAdd } from "../graph/known-bits.ts";
 import { isConstant, type Node } from "../graph/node.ts";
 import { isCommutative, type Arithmetic, type Operation } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
+import { medianInputs, OTHER_BOUND } from "./medians.ts";
 import { plainSource } from "./modifiers.ts";
 import { fuseMultiply, multiplyFast, multiplyHighFast } from "./products.ts";
 import type { Selection } from "./selection.ts";
@@ -83,13 +84,6 @@ function fuse(selection: Selection, node: Node, [op, name]: Fusion, side: number
   return true;
 }
 
-const OTHER_BOUND: Partial<Record<Operation, Arithmetic>> = {
-  smin: "smax",
-  smax: "smin",
-  umin: "umax",
-  umax: "umin",
-};
-
 /** A value that is held between two constants is the median of the three. */
 function fuseMedian(selection: Selection, node: Node): boolean {
   const other = OTHER_BOUND[node.op];
@@ -103,22 +97,11 @@ function fuseMedian(selection: Selection, node: Node): boolean {
   return true;
 }
 
-/** `max(min(a, b), min(max(a, b), c))`, or that with minima and maxima exchanged. */
 function fuseSortedMedian(selection: Selection, node: Node): boolean {
-  const other = OTHER_BOUND[node.op];
-  const isA = (each: Node, op: Operation | undefined): boolean => each.op === op && each.type === "i32";
-  if (!node.inputs.every((each) => isA(each, other))) return false;
-  for (const [pair, rest] of [node.inputs, node.inputs.toReversed()]) {
-    const [a, b] = pair.inputs;
-    const side = rest.inputs.findIndex(
-      (each) => isA(each, node.op) && a !== b && each.inputs.includes(a) && each.inputs.includes(b),
-    );
-    if (side < 0 || !selection.absorbs(node, rest) || pair.block !== node.block) continue;
-    const name = node.op.startsWith("s") ? "V_MED3_I32" : "V_MED3_U32";
-    selection.write(name, node, [a, b, rest.inputs[1 - side]], { type: "i32" });
-    return true;
-  }
-  return false;
+  const sources = medianInputs(node);
+  if (sources)
+    selection.write(node.op.startsWith("s") ? "V_MED3_I32" : "V_MED3_U32", node, sources, { type: "i32" });
+  return sources !== undefined;
 }
 
 function fuseMagnitude(selection: Selection, node: Node): boolean {
