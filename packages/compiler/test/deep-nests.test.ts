@@ -25,6 +25,6 @@ test("a comparison that moves past a store is proved, however many branches are 
         ret void
       }`;
   const result = compileAndCheck(ir, { cpu: "gfx1100" });
-  expect(result.text()).toMatch(/FLAT_STORE.*\n *V_CMPX/);
+  expect(result.text()).toMatch(/FLAT_STORE.*\n(.*V_ADD.*\n)* *V_CMPX/);
   expect(result.check.verdict).toBe("proved");
 });
