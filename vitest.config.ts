@@ -9,6 +9,8 @@ export default defineConfig({
   test: {
     testTimeout: TIME_LIMIT_MS,
     hookTimeout: TIME_LIMIT_MS,
+    // Only the server's own tests may leave a process running.
+    env: { WAVESMITH_SERVER: "off" },
     // No test changes shared state, and loading the compiler once per worker saves most of the time.
     isolate: false,
     // By default one core is left idle, which on a machine with two is half.

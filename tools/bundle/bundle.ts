@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { devNull } from "node:os";
@@ -13,27 +14,18 @@ import {
   loadCommand,
   TABLE_FOLDER,
 } from "./load.ts";
-import type { Plugin } from "./plugin.ts";
 import { TableFiles } from "./table-files.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const ENTRY = join(ROOT, "packages/cli/src/process.ts");
+const ENTRY = join(ROOT, "packages/cli/src/core.ts");
+
+const BUILD_CHARACTERS = 12;
 
 /** Compiling these makes V8 compile most of the command, which is what the cache then holds. */
 const WARM_UP_INPUTS = ["moments.mir", "collatz.mir", "moments.ll", "collatz.ll", "softmax.ll"].map((name) =>
   join(ROOT, "examples", name),
 );
-
-/** `launcher` is a parameter of the function that the bundle is. */
-const startThreadsFromLauncher: Plugin = {
-  name: "start-threads-from-launcher",
-  setup(build) {
-    build.onLoad({ filter: /cli[\\/]src[\\/]program\.ts$/ }, () => ({
-      contents: "export const programFile = () => launcher;",
-    }));
-  },
-};
 
 /** Builds the command from source, with all that it imports, as `wavesmith.js` in a folder. */
 export async function bundleCommand(folder: string): Promise<void> {
@@ -50,18 +42,24 @@ export async function bundleCommand(folder: string): Promise<void> {
     esbuildOptions(options) {
       options.conditions = ["@wavesmith/source"];
       options.charset = "ascii";
+      // A plain script has no `import()`, and `require` is sooner done.
+      options.supported = { "dynamic-import": false };
     },
   };
   rmSync(join(folder, CACHE_FILE), { force: true });
-  await build({ ...common, entry: { [LAUNCHER_NAME]: join(ROOT, "tools/bundle/launcher.ts") } });
   await build({
     ...common,
     entry: { [BUNDLE_NAME]: ENTRY },
-    esbuildPlugins: [startThreadsFromLauncher, tables.plugin],
+    esbuildPlugins: [tables.plugin],
     banner: { js: BUNDLE_OPENING },
     footer: { js: BUNDLE_CLOSING },
   });
-  requireAscii([readFileSync(join(folder, `${BUNDLE_NAME}.js`), "utf8"), ...tables.files().values()]);
+  const bundle = readFileSync(join(folder, `${BUNDLE_NAME}.js`), "utf8");
+  requireAscii([bundle, ...tables.files().values()]);
+  // The bundle names each table by its hash, and holds all that the launcher and the server agree on.
+  const hash = createHash("sha256").update(bundle).digest("hex").slice(0, BUILD_CHARACTERS);
+  const launcher = { [LAUNCHER_NAME]: join(ROOT, "tools/bundle/launcher.ts") };
+  await build({ ...common, entry: launcher, define: { BUILD: JSON.stringify(hash) } });
   writeTables(join(folder, TABLE_FOLDER), tables);
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
   writeCache(folder);

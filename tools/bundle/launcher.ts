@@ -1,4 +1,14 @@
 #!/usr/bin/env node
+import type { Core } from "../../packages/cli/src/installation.ts";
+import { runProcess } from "../../packages/cli/src/process.ts";
 import { loadCommand } from "./load.ts";
 
-loadCommand(__dirname, require).command.runProcess();
+/** The bundle's hash, which the build fills in. */
+declare const BUILD: string;
+
+let core: Core | undefined;
+void runProcess({
+  program: __filename,
+  build: BUILD,
+  load: () => (core ??= loadCommand(__dirname, require).command),
+});

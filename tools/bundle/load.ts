@@ -5,6 +5,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import type { Core } from "../../packages/cli/src/installation.ts";
 
 export const BUNDLE_NAME = "command";
 export const LAUNCHER_NAME = "wavesmith";
@@ -15,22 +16,16 @@ export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
 const GLOBALS = "Array, BigInt, Boolean, Int32Array, Map, Math, Number, Object, Set, String, Uint8Array";
 
 /** The bundle is one function expression that opens and closes with these. */
-export const BUNDLE_OPENING = `(function (module, require, launcher, table) { "use strict"; const { ${GLOBALS} } = globalThis;`;
+export const BUNDLE_OPENING = `(function (module, require, table) { "use strict"; const { ${GLOBALS} } = globalThis;`;
 export const BUNDLE_CLOSING = "})";
 
-interface Command {
-  main(args: readonly string[]): number;
-  runProcess(): never;
-}
-
 type Bundle = (
-  module: { exports: Command | undefined },
+  module: { exports: Core | undefined },
   require: NodeJS.Require,
-  launcher: string,
   table: (name: string) => unknown,
 ) => void;
 
-export function loadCommand(folder: string, require: NodeJS.Require): { command: Command; script: Script } {
+export function loadCommand(folder: string, require: NodeJS.Require): { command: Core; script: Script } {
   const filename = join(folder, `${BUNDLE_NAME}.js`);
   const cache = join(folder, CACHE_FILE);
   // V8 sets aside bytecode from another version of itself, and compiles the text instead.
@@ -40,7 +35,7 @@ export function loadCommand(folder: string, require: NodeJS.Require): { command:
   const table = (name: string): unknown =>
     JSON.parse(readFileSync(join(folder, TABLE_FOLDER, name), "latin1"));
   const module: Parameters<Bundle>[0] = { exports: undefined };
-  (script.runInThisContext() as Bundle)(module, require, join(folder, `${LAUNCHER_NAME}.js`), table);
+  (script.runInThisContext() as Bundle)(module, require, table);
   if (!module.exports) throw new Error(`${filename} exports nothing`);
   return { command: module.exports, script };
 }

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { fileURLToPath } from "node:url";
+import * as core from "./core.ts";
 import { runProcess } from "./process.ts";
 
-runProcess();
+void runProcess({ program: fileURLToPath(import.meta.url), build: undefined, load: () => core });

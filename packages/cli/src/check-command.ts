@@ -2,8 +2,9 @@ import { check, OriginalError, type Backend, type ModuleCheck } from "@wavesmith
 import { invalid, type Source } from "@wavesmith/diagnostics";
 import type { Command } from "./command.ts";
 import { reportFailure } from "./failure.ts";
-import { readSource, STANDARD_STREAM, STDOUT, writeStream } from "./files.ts";
+import { STANDARD_STREAM, STDOUT, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
+import { readSource } from "./source.ts";
 import { TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
@@ -34,7 +35,7 @@ export const checkCommand: Command = {
     if (given.files[0] === STANDARD_STREAM && against === STANDARD_STREAM) {
       throw invalid({ message: "only one of the two files can be standard input" });
     }
-    const backends = loadBackends(given);
+    const backends = loadBackends(given.value(TARGET_MODULE_FLAG.name));
     const source = readSource(given.files[0]);
     const original = against === undefined ? undefined : readSource(against);
     try {

@@ -1,20 +1,14 @@
-import { invalid } from "@wavesmith/diagnostics";
-import { createRequire } from "node:module";
+import { invalid, printable } from "@wavesmith/diagnostics";
 import { basename, extname, join } from "node:path";
 import type { Command } from "./command.ts";
-import { compileFile, type Outcome } from "./compile-file.ts";
-import { ExitStatus } from "./failure.ts";
-import { isFolder, NULL_DEVICE, STANDARD_STREAM, writeStream } from "./files.ts";
+import { isFolder, NULL_DEVICE, STANDARD_STREAM } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { chooseFormat, type Format } from "./formats.ts";
+import { chooseFormat, EXTENSIONS, type Format } from "./formats.ts";
 import { refuseOverwrites } from "./overwrites.ts";
-import { Progress } from "./progress.ts";
-import { FP_CONTRACT_FLAG, TARGET_FLAGS } from "./target-flags.ts";
+import { defaultThreads, MAX_DEFAULT_THREADS } from "./pool/size.ts";
+import { FP_CONTRACT_FLAG, fpContractOf, TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
-import { isHelperThread, shareTasks, type Tasks } from "./threads.ts";
 
-/** Each thread has a heap of its own, and warms its own copy of the compiler up. */
-const MAX_DEFAULT_JOBS = 8;
 const MAX_JOBS = 256;
 
 export const compileCommand: Command = {
@@ -47,21 +41,36 @@ export const compileCommand: Command = {
       name: "jobs",
       alias: "j",
       value: "N",
-      help: `How many files to compile at once (default: one for each core, up to ${MAX_DEFAULT_JOBS})`,
+      help: `How many files to compile at once (default: one for each core, up to ${MAX_DEFAULT_THREADS})`,
     },
     { name: "check", help: "Prove the allocation and the frames; exit 1 if wrong, 2 if not decided" },
     { name: "verify-each", help: "Run the verifier after every pass" },
     { name: "quiet", alias: "q", help: "Leave out the line for each function" },
   ],
   run(given) {
+    const { files } = given;
     const threads = countThreads(given);
-    const progress = threads > 1 && isHelperThread() ? undefined : new Progress();
-    let status: number = ExitStatus.done;
-    // One bad file does not hold up the rest. The worst status is the run's.
-    const tasks = planTasks(given, progress, (each) => (status = Math.max(status, each)));
-    if (threads > 1) shareTasks(tasks, threads, ["compile", ...given.words]);
-    else for (let index = 0; index < tasks.count; index++) tasks.deliver(tasks.perform(index));
-    return status;
+    const output = given.value("output") ?? STANDARD_STREAM;
+    const format = chooseFormat(given.value("emit"), isFolder(output) ? "" : output);
+    const outputs = outputsFor(files, output, format);
+    const targetModule = given.value(TARGET_MODULE_FLAG.name);
+    const backends = loadBackends(targetModule);
+    refuseOverwrites([...files, ...targetModuleFiles(targetModule)], outputs);
+    const options = {
+      ...targetOptions(given),
+      fpContract: fpContractOf(given),
+      verifyEach: given.has("verify-each"),
+    };
+    const prefixOf = (file: string): string => (files.length > 1 ? `${printable(file)}: ` : "");
+    const requests = files.map((file, index) => ({
+      file,
+      output: outputs[index],
+      format,
+      options,
+      check: given.has("check"),
+      summaryPrefix: given.has("quiet") ? undefined : prefixOf(file),
+    }));
+    return { requests, threads, targetModule, backends, showsProgress: true };
   },
 };
 
@@ -71,50 +80,7 @@ function countThreads(given: Arguments): number {
     throw invalid({ message: `--jobs takes a number from 1 to ${MAX_JOBS}, not '${jobs}'` });
   }
   if (given.files.length < 2 || given.files.includes(STANDARD_STREAM)) return 1;
-  if (jobs !== undefined) return Math.min(Number(jobs), given.files.length);
-  const os = createRequire(process.execPath)("node:os") as typeof import("node:os");
-  return Math.min(os.availableParallelism(), MAX_DEFAULT_JOBS, given.files.length);
-}
-
-function planTasks(
-  given: Arguments,
-  progress: Progress | undefined,
-  noteStatus: (status: number) => void,
-): Tasks<Outcome> {
-  const { files } = given;
-  const output = given.value("output") ?? STANDARD_STREAM;
-  const format = chooseFormat(given.value("emit"), isFolder(output) ? "" : output);
-  const outputs = outputsFor(files, output, format);
-  const backends = loadBackends(given);
-  refuseOverwrites([...files, ...targetModuleFiles(given)], outputs);
-  let done = 0;
-  const count = (): string => (files.length > 1 ? `[${done}/${files.length}] ` : "");
-  return {
-    count: files.length,
-    perform: (index) =>
-      compileFile({
-        file: files[index],
-        output: outputs[index],
-        format,
-        given,
-        backends,
-        afterPass: ({ label, after }) => {
-          progress?.show(() => `${count()}${basename(files[index])}: ${label} on ${after.name}`);
-        },
-        beforeOutput: () => {
-          progress?.erase();
-        },
-      }),
-    deliver({ status, messages }) {
-      progress?.erase();
-      for (const [stream, text] of messages) writeStream(stream, text);
-      noteStatus(status);
-      done++;
-    },
-    idle: () => {
-      progress?.show(() => count() + basename(files[done]));
-    },
-  };
+  return Math.min(jobs === undefined ? defaultThreads() : Number(jobs), given.files.length);
 }
 
 function outputsFor(files: readonly string[], output: string, format: Format): string[] {
@@ -127,10 +93,10 @@ function outputsFor(files: readonly string[], output: string, format: Format): s
   return files.map(() => output);
 }
 
-function outputsInFolder(files: readonly string[], folder: string, { extension }: Format): string[] {
+function outputsInFolder(files: readonly string[], folder: string, format: Format): string[] {
   return files.map((file) => {
     if (file === STANDARD_STREAM)
       throw invalid({ message: "standard input has no name to take in a folder" });
-    return join(folder, `${basename(file, extname(file))}${extension}`);
+    return join(folder, `${basename(file, extname(file))}${EXTENSIONS[format]}`);
   });
 }

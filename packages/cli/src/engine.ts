@@ -34,16 +34,10 @@ const LINUX_THREADS = "/proc/self/task";
 
 /** The engine of another program's process is left as it is. */
 let mayTune = false;
-let hasOwnThreads = false;
 
-/** Says that the process is the command's alone. */
+/** Says that the process is the command's alone, and does one short run on one thread. */
 export function claimEngine(): void {
   mayTune = true;
-}
-
-/** Says that some of the process's other threads are not V8's. */
-export function noteOwnThreads(): void {
-  hasOwnThreads = true;
 }
 
 export function tuneEngine(inputCharacters: number): void {
@@ -55,8 +49,7 @@ export function tuneEngine(inputCharacters: number): void {
   const os = require("node:os") as typeof import("node:os");
   v8.setFlagsFromString(OPTIMIZE_QUICKLY.join(" "));
   if (inputCharacters <= MAX_CHARACTERS_FOR_SOONER) v8.setFlagsFromString(COLLECT_SOONER);
-  if (!hasOwnThreads && process.platform === "linux" && os.availableParallelism() <= BACKGROUND_THREADS)
-    favourMainThread(os);
+  if (process.platform === "linux" && os.availableParallelism() <= BACKGROUND_THREADS) favourMainThread(os);
 }
 
 /** Otherwise it gets the same share of the cores as each of V8's threads. */

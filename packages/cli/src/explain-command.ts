@@ -13,20 +13,12 @@ import {
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import type { Command } from "./command.ts";
-import { tuneEngine } from "./engine.ts";
 import { ExitStatus, reportFailure } from "./failure.ts";
-import {
-  isStandardOutput,
-  readSource,
-  STANDARD_STREAM,
-  STDERR,
-  STDOUT,
-  writeOutput,
-  writeStream,
-} from "./files.ts";
+import { isStandardOutput, STANDARD_STREAM, STDERR, STDOUT, writeOutput, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { languageOf } from "./formats.ts";
 import { refuseOverwrites } from "./overwrites.ts";
+import { readSource } from "./source.ts";
 import { FP_CONTRACT_FLAG, fpContractOf, TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { hasColour } from "./terminal.ts";
 
@@ -138,7 +130,6 @@ function explainSource(
   given: Arguments,
   sourceFiles: string[],
 ): Explanation {
-  tuneEngine(text.length);
   const read = (path: string): string | undefined => {
     const contents = readIfPresent(path);
     if (contents !== undefined) sourceFiles.push(path);

@@ -1,24 +1,35 @@
-import { CompileError, paint, renderError } from "@wavesmith/diagnostics";
-import { placeInBitcode } from "@wavesmith/llvm-ir";
-import { tuneEngine } from "./engine.ts";
-import { readSource, STDERR, writeStream, type Input } from "./files.ts";
+import { CompileError, paint, renderError, type Source } from "@wavesmith/diagnostics";
+import { STDERR, writeStream } from "./files.ts";
+import type { Outcome } from "./job.ts";
 import { hasColour } from "./terminal.ts";
 
 export const ExitStatus = { done: 0, invalid: 1, unsupported: 2, internal: 70 } as const;
+
+export interface Input extends Source {
+  /** Places an error in another way, where the text's lines mean nothing to the user. */
+  readonly place?: (error: CompileError) => CompileError;
+}
 
 const COMMAND_LINE: Input = { name: "wavesmith", text: "" };
 const BUG_NOTE = "This is a bug in Wavesmith. Please report it, with the input and the command.\n";
 
 /** Tells the user what went wrong, and gives the exit status for it. */
-export function reportFailure(thrown: unknown, source: Input = COMMAND_LINE, say = writeStream): number {
+export function reportFailure(thrown: unknown, source?: Input): number {
+  return report(failure(thrown, source));
+}
+
+export function report({ status, messages }: Outcome): number {
+  for (const [stream, text] of messages) writeStream(stream, text);
+  return status;
+}
+
+export function failure(thrown: unknown, source = COMMAND_LINE, isColoured = hasColour(STDERR)): Outcome {
   const error = thrown instanceof CompileError ? thrown : asInternal(thrown);
-  const text = renderError(source.isBitcode ? placeInBitcode(error, source.text) : error, source);
-  say(STDERR, hasColour(STDERR) ? text.split("\n").map(colourLine).join("\n") : text);
-  if (error.kind === "internal") {
-    if (error.cause instanceof Error) say(STDERR, `${error.cause.stack ?? ""}\n`);
-    say(STDERR, BUG_NOTE);
-  }
-  return ExitStatus[error.kind];
+  const plain = renderError(source.place?.(error) ?? error, source);
+  let text = isColoured ? plain.split("\n").map(colourLine).join("\n") : plain;
+  if (error.kind === "internal")
+    text += (error.cause instanceof Error ? `${error.cause.stack ?? ""}\n` : "") + BUG_NOTE;
+  return { status: ExitStatus[error.kind], messages: [[STDERR, text]] };
 }
 
 /** Colours one line of `renderError`'s: a quotation of the input stays as it is. */
@@ -30,19 +41,6 @@ function colourLine(line: string): string {
     /^(.*?:) ((?:internal )?error:)/,
     (_, place: string, label: string) => `${paint("bold", place)} ${paint("red", label)}`,
   );
-}
-
-/** Reads a file and works on its text. What goes wrong is reported against that text. */
-export function withSource(path: string, work: (text: string) => void, say = writeStream): number {
-  let source: Input | undefined;
-  try {
-    source = readSource(path);
-    tuneEngine(source.text.length);
-    work(source.text);
-    return ExitStatus.done;
-  } catch (error) {
-    return reportFailure(error, source, say);
-  }
 }
 
 function asInternal(cause: unknown): CompileError {

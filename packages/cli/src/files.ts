@@ -1,9 +1,8 @@
 /** Files and standard streams. All of it is synchronous, so the process may end as soon as it returns. */
-import { CompileError, invalid, unsupported, type Source } from "@wavesmith/diagnostics";
-import { isBitcode, textOf } from "@wavesmith/llvm-ir";
+import { CompileError, invalid, unsupported } from "@wavesmith/diagnostics";
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { tuneEngine } from "./engine.ts";
 
 /** The file name that stands for standard input or output. */
 export const STANDARD_STREAM = "-";
@@ -17,28 +16,23 @@ const MEBIBYTE = 1 << 20;
 /** Just under the longest string that V8 can hold. */
 const MAX_INPUT_MEBIBYTES = 500;
 const RETRY_MILLISECONDS = 2;
-/** Roughly, for compilers' output. */
-const CHARACTERS_PER_BITCODE_BYTE = 5;
 
-export interface Input extends Source {
-  /** Whether the text was made from bitcode, so that its lines mean nothing to the user. */
-  readonly isBitcode?: boolean;
+/** Takes the place of the standard streams while a request is served. */
+let captured: Uint8Array[] | undefined;
+
+/** Runs a step that has no standard input, and whose two output streams go to a list. */
+export function captureStreams<Result>(printed: Uint8Array[], step: () => Result): Result {
+  captured = printed;
+  try {
+    return step();
+  } finally {
+    captured = undefined;
+  }
 }
 
-export function readSource(path: string): Input {
-  const name = inputName(path);
-  const bytes = readBytes(path);
-  // Turning bitcode into text is enough work to start the optimizing compiler.
-  if (isBitcode(bytes)) tuneEngine(bytes.length * CHARACTERS_PER_BITCODE_BYTE);
-  try {
-    return { name, text: textOf(bytes), isBitcode: isBitcode(bytes) };
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    throw new CompileError(
-      error.kind,
-      error.diagnostics.map((each) => ({ ...each, message: `${name}: ${each.message}` })),
-    );
-  }
+/** Whether the running step is part of a request to a server. */
+export function isServing(): boolean {
+  return captured !== undefined;
 }
 
 export function inputName(path: string): string {
@@ -51,6 +45,8 @@ export function outputName(path: string): string {
 
 export function readBytes(path: string): Buffer {
   const name = inputName(path);
+  if (captured && (path === STANDARD_STREAM || path === "/dev/stdin"))
+    throw invalid({ message: "a request has no standard input", hint: "name a file" });
   try {
     if (path === STANDARD_STREAM) return readAll(STDIN, name);
     const descriptor = fs.openSync(path, "r");
@@ -141,7 +137,12 @@ function writeFile(path: string, flags: string, chunks: Iterable<string | Uint8A
 function writeAll(descriptor: number, chunks: Iterable<string | Uint8Array>): void {
   for (const chunk of chunks) {
     const bytes = Buffer.from(chunk);
-    for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+    if (captured && descriptor <= STDERR) {
+      if (!isUtf8(bytes))
+        throw invalid({ message: "a response can hold only text", hint: "name an output with -o" });
+      captured.push(bytes);
+    } else
+      for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
   }
 }
 

@@ -16,8 +16,6 @@ export interface Flag {
 }
 
 export interface Arguments {
-  /** All of them, as they were typed. */
-  readonly words: readonly string[];
   readonly files: readonly string[];
   has(name: string): boolean;
   /** The pieces of a list are joined by commas. */
@@ -60,7 +58,6 @@ export function parseFlags(args: readonly string[], flags: readonly Flag[], dash
     values.set(flag.name, flag.isList && earlier ? `${earlier},${value}` : value);
   }
   return {
-    words: args,
     files: files.concat(args.slice(end + 1)),
     has: (name) => values.has(name),
     value: (name) => values.get(name),

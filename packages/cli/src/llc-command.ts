@@ -1,12 +1,10 @@
-import { compilerFor, type PassOptions } from "@wavesmith/compiler";
 import { invalid } from "@wavesmith/diagnostics";
 import type { Command } from "./command.ts";
-import { withSource } from "./failure.ts";
-import { STANDARD_STREAM, writeOutput } from "./files.ts";
+import { STANDARD_STREAM } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { ASSEMBLY, languageOf, MIR, OBJECT, type Format } from "./formats.ts";
+import { EXTENSIONS, type Format } from "./formats.ts";
+import type { Request } from "./job.ts";
 import { refuseOverwrites } from "./overwrites.ts";
-import { PassWatcher } from "./pass-watcher.ts";
 import { FP_CONTRACT_FLAG, fpContractOf } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 
@@ -50,43 +48,31 @@ export const llcCommand: Command = {
     checkChoice(given, "filetype", ["asm", "obj", "null"]);
     const file = given.files.at(0) ?? STANDARD_STREAM;
     const passes = choosePasses(given);
-    const backends = loadBackends(given);
+    const targetModule = given.value(TARGET_MODULE_FLAG.name);
+    const backends = loadBackends(targetModule);
     const output =
       given.value("filetype") === "null" ? undefined : (given.value("o") ?? defaultOutput(file, given));
-    if (output !== undefined) refuseOverwrites([file, ...targetModuleFiles(given)], [output]);
-    return withSource(file, (text) => {
-      const target = {
-        triple: chooseTriple(given),
-        cpu: given.value("mcpu"),
-        features: given.value("mattr"),
-      };
-      const compiler = compilerFor(text, { ...target, backends });
-      const format = chooseFormat(given);
-      const watcher = new PassWatcher(compiler, given);
-      const result = compiler.compile(text, {
-        ...target,
-        ...watcher.options(),
-        language: LANGUAGES.find((each) => each === given.value("x")) ?? languageOf(file, text),
-        fpContract: fpContractOf(given),
-        passes,
-        isForMachineCode: format !== MIR,
-        simplify: given.has("simplify-mir"),
-        verifyEach: given.has("verify-machineinstrs"),
-      });
-      if (format !== MIR) result.finalModule();
-      if (output !== undefined) {
-        watcher.timer("write", () => {
-          writeOutput(output, format.write(result));
-        });
-      }
-      watcher.finish();
-    });
+    if (output !== undefined) refuseOverwrites([file, ...targetModuleFiles(targetModule)], [output]);
+    const options = {
+      triple: chooseTriple(given),
+      cpu: given.value("mcpu"),
+      features: given.value("mattr"),
+      language: LANGUAGES.find((each) => each === given.value("x")),
+      fpContract: fpContractOf(given),
+      passes,
+      simplify: given.has("simplify-mir"),
+      verifyEach: given.has("verify-machineinstrs"),
+    };
+    const [timesPasses, printsAfterAll] = [given.has("time-passes"), given.has("print-after-all")];
+    const watching = timesPasses || printsAfterAll ? { timesPasses, printsAfterAll } : undefined;
+    const requests = [{ file, output, format: chooseFormat(given), options }];
+    return { requests, threads: 1, targetModule, backends, watching, showsProgress: false };
   },
 };
 
 function chooseFormat(given: Arguments): Format {
-  if (["stop-before", "stop-after", "run-pass"].some((flag) => given.has(flag))) return MIR;
-  return given.value("filetype") === "obj" ? OBJECT : ASSEMBLY;
+  if (["stop-before", "stop-after", "run-pass"].some((flag) => given.has(flag))) return "mir";
+  return given.value("filetype") === "obj" ? "obj" : "asm";
 }
 
 /** Refuses a flag's value unless it is one of `ours`. */
@@ -96,7 +82,7 @@ function checkChoice(given: Arguments, flag: string, ours: readonly string[]): v
   throw invalid({ message: `-${flag} takes ${ours.join(" or ")}, not '${value}'` });
 }
 
-function choosePasses(given: Arguments): PassOptions["passes"] {
+function choosePasses(given: Arguments): Request["options"]["passes"] {
   const range = {
     startBefore: given.value("start-before"),
     startAfter: given.value("start-after"),
@@ -121,6 +107,6 @@ function chooseTriple(given: Arguments): string | undefined {
 
 /** llc ends the name in `.s` even when it writes MIR. */
 function defaultOutput(file: string, given: Arguments): string {
-  const { extension } = given.value("filetype") === "obj" ? OBJECT : ASSEMBLY;
+  const extension = given.value("filetype") === "obj" ? EXTENSIONS.obj : EXTENSIONS.asm;
   return file === STANDARD_STREAM ? file : file.replace(/\.(?:mir|ll|bc)$/, "") + extension;
 }

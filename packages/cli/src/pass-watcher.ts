@@ -1,22 +1,29 @@
-import type { CompileOptions, Compiler } from "@wavesmith/compiler";
+import { compilerFor, type BackendOptions, type CompileOptions, type Compiler } from "@wavesmith/compiler";
 import { printable } from "@wavesmith/diagnostics";
 import { readIrModule } from "@wavesmith/llvm-ir";
 import type { MachineFunction, PassEvent, Timer } from "@wavesmith/mir-core";
 import { STDERR, writeStream } from "./files.ts";
-import type { Arguments } from "./flags.ts";
 
 const TIME_COLUMN_WIDTH = 10;
 
-/** Serves `-time-passes` and `-print-after-all`. */
+export interface Watching {
+  readonly timesPasses: boolean;
+  readonly printsAfterAll: boolean;
+}
+
+/** Serves `-time-passes` and `-print-after-all`. It prints as it goes, so it runs only in the command's own process. */
 export class PassWatcher {
   private readonly milliseconds = new Map<string, number>();
   private readonly start: number | undefined;
+  private readonly compiler: Compiler;
 
   constructor(
-    private readonly compiler: Compiler,
-    private readonly given: Arguments,
+    private readonly watching: Watching,
+    text: string,
+    private readonly given: CompileOptions & BackendOptions,
   ) {
-    this.start = given.has("time-passes") ? performance.now() : undefined;
+    this.compiler = compilerFor(text, given);
+    this.start = watching.timesPasses ? performance.now() : undefined;
   }
 
   readonly timer: Timer = (step, work) => {
@@ -33,7 +40,7 @@ export class PassWatcher {
       clock: this.start === undefined ? undefined : () => performance.now(),
       afterPass: ({ label, after, elapsed }: PassEvent) => {
         this.count(label, elapsed);
-        if (this.given.has("print-after-all")) this.dump(label, after);
+        if (this.watching.printsAfterAll) this.dump(label, after);
       },
     };
   }
@@ -55,7 +62,7 @@ export class PassWatcher {
 
   private dump(label: string, fn: MachineFunction): void {
     const alone = { irText: undefined, ir: readIrModule(""), functions: [fn] };
-    const text = this.compiler.print(alone, { simplify: this.given.has("simplify-mir") });
+    const text = this.compiler.print(alone, this.given);
     writeStream(STDERR, `# *** MIR after ${label}: ${printable(fn.name)} ***\n${text}`);
   }
 }

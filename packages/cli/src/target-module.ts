@@ -4,7 +4,8 @@ import { invalid, printable } from "@wavesmith/diagnostics";
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import type { Arguments, Flag } from "./flags.ts";
+import { isServing } from "./files.ts";
+import type { Flag } from "./flags.ts";
 
 export const TARGET_MODULE_FLAG: Flag = {
   name: "target-module",
@@ -31,9 +32,10 @@ const HINTS = new Map([
 ]);
 
 /** The target that the flag names, if it is given. This runs the module's code. */
-export function loadBackends(given: Arguments): Backend[] {
-  const name = given.value(TARGET_MODULE_FLAG.name);
+export function loadBackends(name: string | undefined): Backend[] {
   if (name === undefined) return [];
+  if (isServing())
+    throw invalid({ message: "a server runs no target module", hint: "run the command itself" });
   const exported = load(name);
   const backend = field(exported, "default") ?? exported;
   const lacking = Object.entries(SHAPE).find(
@@ -47,8 +49,8 @@ export function loadBackends(given: Arguments): Backend[] {
 }
 
 /** The files that `loadBackends` has read, as far as Node tells: it does not list what an ES module imports. */
-export function targetModuleFiles(given: Arguments): string[] {
-  return given.has(TARGET_MODULE_FLAG.name) ? Object.keys(loader().cache) : [];
+export function targetModuleFiles(name: string | undefined): string[] {
+  return name === undefined ? [] : Object.keys(loader().cache);
 }
 
 function loader(): NodeJS.Require {

@@ -1,7 +1,7 @@
 /** What a standard stream can show. */
 import { fstatSync } from "node:fs";
 import { createRequire } from "node:module";
-import { STDERR, type Stream } from "./files.ts";
+import { isServing, STDERR, type Stream } from "./files.ts";
 
 const DEFAULT_COLUMNS = 80;
 
@@ -12,7 +12,12 @@ function tty(): typeof import("node:tty") {
 
 /** Whether a stream goes to a terminal that obeys escape sequences. */
 export function isTerminal(stream: Stream): boolean {
-  return process.env.TERM !== "dumb" && fstatSync(stream).isCharacterDevice() && tty().isatty(stream);
+  return (
+    !isServing() &&
+    process.env.TERM !== "dumb" &&
+    fstatSync(stream).isCharacterDevice() &&
+    tty().isatty(stream)
+  );
 }
 
 /** A terminal has colour. `NO_COLOR` takes it away, and `FORCE_COLOR` gives it to a file or a pipe. */

@@ -95,15 +95,14 @@ describe("--jobs", () => {
   const FILES =
     "examples/moments.ll typo.mir examples/collatz.mir wide.ll examples/softmax.ll examples/saxpy.ll";
 
-  /** A target module in which the leading thread waits for a helper, so that the helper has work. */
-  function meetingPoint(name: string, inHelper = "") {
+  /** A target module that notes when a thread of the pool chooses among targets. */
+  function threadProbe(name: string, inThread = "") {
     write(
       `${name}.cjs`,
       `const fs = require("node:fs");
       const { isMainThread } = require("node:worker_threads");
       const meet = () => {
-        if (isMainThread) for (const end = Date.now() + 60000; !fs.existsSync("${name}.met") && Date.now() < end; );
-        else { fs.writeFileSync("${name}.met", ""); ${inHelper} }
+        if (!isMainThread) { fs.writeFileSync("${name}.met", ""); ${inThread} }
       };
       const target = { dialect: {}, pipeline: {}, readableAnywhere() {}, nextPass() {}, report() {} };
       let reads = 0;
@@ -132,12 +131,12 @@ describe("--jobs", () => {
 
   test("threads give the bytes, messages, order and status of one file at a time", () => {
     expect(alone).toMatchObject({ status: 2, files: { length: 4 } });
-    expect(compileAll(`-j3 ${meetingPoint("helped")}`)).toEqual(alone);
+    expect(compileAll(`-j3 ${threadProbe("helped")}`)).toEqual(alone);
     expect(fs.existsSync(join(folder, "helped.met"))).toBe(true);
   });
 
   test("the file of a thread that dies is still compiled", () => {
-    expect(compileAll(`-j2 ${meetingPoint("died", "process.exit(3);")}`)).toEqual(alone);
+    expect(compileAll(`-j2 ${threadProbe("died", "process.exit(3);")}`)).toEqual(alone);
     expect(fs.existsSync(join(folder, "died.met"))).toBe(true);
   });
 });

@@ -1,0 +1,9 @@
+import { createRequire } from "node:module";
+
+/** Each thread has a heap of its own, and warms its own copy of the compiler up. */
+export const MAX_DEFAULT_THREADS = 8;
+
+export function defaultThreads(): number {
+  const os = createRequire(process.execPath)("node:os") as typeof import("node:os");
+  return Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS);
+}
