@@ -5,7 +5,7 @@ import { isFolder, NULL_DEVICE, STANDARD_STREAM } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { chooseFormat, EXTENSIONS, type Format } from "./formats.ts";
 import { refuseOverwrites } from "./overwrites.ts";
-import { defaultThreads, MAX_DEFAULT_THREADS } from "./pool/size.ts";
+import { MAX_DEFAULT_THREADS } from "./pool/size.ts";
 import { FP_CONTRACT_FLAG, fpContractOf, TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 
@@ -41,7 +41,7 @@ export const compileCommand: Command = {
       name: "jobs",
       alias: "j",
       value: "N",
-      help: `How many files to compile at once (default: one for each core, up to ${MAX_DEFAULT_THREADS})`,
+      help: `How many threads to compile on (default: one for each core, up to ${MAX_DEFAULT_THREADS})`,
     },
     { name: "check", help: "Prove the allocation and the frames; exit 1 if wrong, 2 if not decided" },
     { name: "verify-each", help: "Run the verifier after every pass" },
@@ -74,13 +74,13 @@ export const compileCommand: Command = {
   },
 };
 
-function countThreads(given: Arguments): number {
+function countThreads(given: Arguments): number | undefined {
   const jobs = given.value("jobs");
   if (jobs !== undefined && !(/^[1-9]\d*$/.test(jobs) && Number(jobs) <= MAX_JOBS)) {
     throw invalid({ message: `--jobs takes a number from 1 to ${MAX_JOBS}, not '${jobs}'` });
   }
-  if (given.files.length < 2 || given.files.includes(STANDARD_STREAM)) return 1;
-  return Math.min(jobs === undefined ? defaultThreads() : Number(jobs), given.files.length);
+  if (given.files.length > 1 && given.files.includes(STANDARD_STREAM)) return 1;
+  return jobs === undefined ? undefined : Number(jobs);
 }
 
 function outputsFor(files: readonly string[], output: string, format: Format): string[] {

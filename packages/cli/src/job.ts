@@ -32,6 +32,3 @@ export interface Outcome {
   readonly contents?: readonly Uint8Array[];
   readonly messages: readonly (readonly [Stream, string])[];
 }
-
-/** Gives `undefined` where it could not do the job, which is then to be done in another way. */
-export type Performer = (job: Job, cancel?: AbortSignal) => Promise<Outcome | undefined>;

@@ -18,7 +18,7 @@ import { sourceOf } from "./source.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** What only the thread that does a job can give it. */
-export interface Surroundings extends Pick<CompileOptions, "afterPass" | "timer"> {
+export interface Surroundings extends Pick<CompileOptions, "afterPass" | "timer" | "shares"> {
   readonly backends?: readonly Backend[];
   readonly watching?: Watching;
 }
@@ -40,14 +40,14 @@ export function perform(job: Job, surroundings: Surroundings = {}): Outcome {
   }
 }
 
+export function optionsOf({ options, file }: Job, text: string): CompileOptions {
+  return { ...options, language: options.language ?? languageOf(file, text) };
+}
+
 function compileSource(job: Job, source: Source, { watching, ...surroundings }: Surroundings): Outcome {
   const { text } = source;
   const { format, output, summaryPrefix } = job;
-  const given = {
-    ...job.options,
-    ...surroundings,
-    language: job.options.language ?? languageOf(job.file, text),
-  };
+  const given = { ...optionsOf(job, text), ...surroundings };
   const watcher = watching && new PassWatcher(watching, text, given);
   const isForMachineCode = format !== "mir" || given.passes === undefined;
   const options = { ...given, ...watcher?.options(), isForMachineCode };

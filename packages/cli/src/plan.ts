@@ -7,13 +7,14 @@ import { ExitStatus, failure, report } from "./failure.ts";
 import { inputName, readBytes, STDERR, writeOutput } from "./files.ts";
 import type { Job, Outcome, Request } from "./job.ts";
 import type { Surroundings } from "./perform.ts";
+import { defaultThreads } from "./pool/size.ts";
 import { Progress } from "./progress.ts";
 import { hasColour } from "./terminal.ts";
 
 export interface Plan extends Pick<Surroundings, "backends" | "watching"> {
   readonly requests: readonly Request[];
-  /** How many may be done at once. */
-  readonly threads: number;
+  /** How many threads may work on them; `undefined` leaves that to the machine. */
+  readonly threads: number | undefined;
   /** Where `backends` come from. */
   readonly targetModule: string | undefined;
   readonly showsProgress: boolean;
@@ -64,7 +65,7 @@ export class PlanRun {
         this.show(requests[this.reported].file);
       }, PROGRESS_MILLISECONDS);
     try {
-      await Promise.all(Array.from({ length: threads }, work));
+      await Promise.all(requests.slice(0, requests.length > 1 ? (threads ?? defaultThreads()) : 1).map(work));
     } finally {
       clearInterval(ticks);
     }

@@ -7,6 +7,7 @@ import type { Job, Outcome } from "./job.ts";
 import { llcCommand } from "./llc-command.ts";
 import { PlanRun, type Plan } from "./plan.ts";
 import type { ThreadPool } from "./pool/pool.ts";
+import { COLD_SHARE_BYTES, defaultThreads } from "./pool/size.ts";
 import { THREAD_ARGUMENT, WORKER_ARGUMENT } from "./roles.ts";
 import { Client } from "./server/client.ts";
 
@@ -37,11 +38,13 @@ function start(args: readonly string[], installation: Installation): Task {
 
 /** A job goes to the server, or else to a thread of this process, or else is done right here. */
 async function runPlan(plan: Plan, installation: Installation): Promise<number> {
-  const { threads, targetModule, watching } = plan;
+  const { targetModule, watching } = plan;
   const run = new PlanRun(plan);
   const client = targetModule === undefined && !watching ? Client.open(installation) : undefined;
   let pool: ThreadPool | undefined;
   const onThread = async (job: Job): Promise<Outcome | undefined> => {
+    if (plan.requests.length === 1 && job.input.length < 2 * COLD_SHARE_BYTES) return undefined;
+    const threads = plan.threads ?? defaultThreads();
     if (threads === 1) return undefined;
     pool ??= new (installation.load().ThreadPool)(installation, { threads, targetModule });
     return pool.perform(job);

@@ -7,6 +7,9 @@ import { createInterface } from "node:readline";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { bundleCommand } from "../../../tools/bundle/bundle.ts";
 import { EXAMPLES_FOLDER } from "../../../tools/examples/build.ts";
+import { perform } from "../src/perform.ts";
+import { ThreadPool } from "../src/pool/pool.ts";
+import { Threads } from "../src/pool/threads.ts";
 
 const folder = fs.mkdtempSync(join(tmpdir(), "ws-"));
 const program = join(folder, "dist/wavesmith.js");
@@ -131,6 +134,24 @@ test("an interrupted client's work is dropped", async () => {
   expect(served()).toBe(0);
   await vi.waitUntil(() => !hasSocket(), SLOWLY);
   expect(fs.existsSync(join(folder, "long.s"))).toBe(false);
+});
+
+test("a large module's functions are spread over threads, with the same bytes and errors", async () => {
+  const [, build] = /build: "(\w+)"/.exec(fs.readFileSync(program, "utf8"));
+  const pool = new ThreadPool({ program, build }, { threads: 2 });
+  const run = vi.spyOn(Threads.prototype, "run");
+  onTestFinished(() => run.mock.contexts[0].close());
+  const jobOf = (last: string) => ({
+    file: "big.ll",
+    output: "big.o",
+    format: "obj",
+    options: { cpu: "gfx942" },
+    input: Buffer.from(`;${" ".repeat(5 << 20)}\ndefine void @f() { ret void }\ndefine void @g() { ${last} }`),
+  });
+  const { contents } = await pool.perform(jobOf("ret void"));
+  expect(run.mock.calls.map(([name]) => name)).toEqual(["divide", "compileShare", "compileShare", "perform"]);
+  expect(Buffer.concat(contents)).toEqual(Buffer.concat(perform(jobOf("ret void")).contents));
+  expect(await pool.perform(jobOf("rte void"))).toEqual(perform(jobOf("rte void")));
 });
 
 describe("as a persistent worker", () => {

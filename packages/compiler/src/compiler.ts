@@ -1,8 +1,9 @@
-import { CompileError, Refusals, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
+import { CompileError, printable, Refusals, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
 import { withText } from "@wavesmith/llvm-ir";
 import {
   insertPass,
   parseMir,
+  printMir,
   printMirChunks,
   runPasses,
   scheduleRange,
@@ -15,7 +16,9 @@ import {
   type Pass,
   type PassPlace,
   type Schedule,
+  type SelectionChoice,
 } from "@wavesmith/mir-core";
+import { calleeNames } from "@wavesmith/mir-core/internal";
 import { compileInput } from "./bitcode.ts";
 import { checkCpu, checkSettings, retargeted, withPlainCpu } from "./cpu.ts";
 import { findTriple, isLlvmIr, llvmIrRefusal, withStatedTarget } from "./input.ts";
@@ -29,7 +32,9 @@ import type {
   TargetOptions,
 } from "./options.ts";
 import { hasStart, planPasses, splitBefore } from "./plan.ts";
+import { membership, type Division } from "./shares.ts";
 
+type SelectingOptions<Info> = CompileOptions<Info> & Pick<SelectionChoice, "selects">;
 type RunWatchers<Info> = Omit<PassOptions<Info>, "passes">;
 
 /** One target's parser, passes and writers. Every method throws a `CompileError` on bad input. */
@@ -44,7 +49,30 @@ export class Compiler<Info = unknown> {
     return compileInput(input, (text) => this.compileText(text, options));
   }
 
-  private compileText(text: string, options: CompileOptions<Info>): CompileResult<Info> {
+  /** Takes one share of LLVM IR through all the passes. The text that it gives is only for the option `shares`. */
+  compileShare(input: string | Uint8Array, options: CompileOptions<Info>, division: Division, index: number): string {
+    const selects = membership(division, index);
+    const result = compileInput(input, (text) => this.compileText(text, { ...options, selects }));
+    const { ir, functions } = result.input;
+    // Selection may have found which function an indirect call leads to.
+    const stranger = functions.flatMap(calleeNames).find((name) => ir.functions.get(name)?.isDeclaration === false && !selects(name));
+    if (stranger !== undefined) throw unsupported({ message: `a share calls '${printable(stranger)}', which is in another` });
+    return printMir({ ...result.finalModule(), irText: undefined }, { dialect: this.backend.dialect });
+  }
+
+  private joinShares(text: string, options: CompileOptions<Info>, shares: readonly string[]): CompileResult<Info> {
+    const { backend } = this;
+    const isWholeJob = options.passes === undefined;
+    const target = withPlainCpu(backend, isWholeJob ? this.withDefaults(text, options) : options);
+    const { input } = this.compileText(text, { ...options, shares: undefined, selects: () => false });
+    const parsed = parseMir(shares.join(""), { dialect: backend.dialect, ...target, ir: input.ir });
+    const byName = new Map(parsed.functions.map((fn) => [fn.name, fn]));
+    const module = { ...input, functions: [...input.ir.functions.keys()].flatMap((name) => byName.get(name) ?? []) };
+    return this.resultOf({ input: module, unallocated: module, module }, this.machineCode(() => module, target), options);
+  }
+
+  private compileText(text: string, options: SelectingOptions<Info>): CompileResult<Info> {
+    if (options.shares) return this.joinShares(text, options, options.shares);
     const { backend } = this;
     const isWholeJob = options.passes === undefined;
     const target = isWholeJob ? this.withDefaults(text, options) : options;
@@ -56,17 +84,25 @@ export class Compiler<Info = unknown> {
         this.findLaterRefusals(plan.rest, reached.module, target, refusals);
       return { input, plan, ...reached };
     });
+    const code = this.machineCode((refusals) => this.follow(plan.rest, module, options, refusals).module, target);
+    return this.resultOf({ input, unallocated, module }, code, options);
+  }
+
+  private resultOf(
+    stages: Pick<CompileResult<Info>, "input" | "unallocated" | "module">,
+    code: MachineCode<Info>,
+    options: CompileOptions<Info>,
+  ): CompileResult<Info> {
+    const { module } = stages;
     // With no pass to run, the text is only reprinted.
     const isReprint = Array.isArray(options.passes) && options.passes.length === 0;
     const chunks = (): Iterable<string> => this.chunksOf(module, options, isReprint);
     return {
-      ...this.machineCode((refusals) => this.follow(plan.rest, module, options, refusals).module, target),
-      input,
-      unallocated,
-      module,
+      ...code,
+      ...stages,
       text: () => Array.from(chunks()).join(""),
       chunks,
-      reports: (of = module) => backend.report(of),
+      reports: (of = module) => this.backend.report(of),
     };
   }
 
@@ -134,7 +170,7 @@ export class Compiler<Info = unknown> {
 
   private read(
     text: string,
-    options: CompileOptions<Info>,
+    options: SelectingOptions<Info>,
     isWholeJob: boolean,
     refusals: Refusals,
   ): MachineModule<Info> {
@@ -159,7 +195,7 @@ export class Compiler<Info = unknown> {
 
   private select(
     text: string,
-    { triple, cpu, features, fpContract, passes = [], timer = untimed }: CompileOptions<Info>,
+    { triple, cpu, features, fpContract, selects, passes = [], timer = untimed }: SelectingOptions<Info>,
     refusals: Refusals,
   ): MachineModule<Info> {
     const { selector, architectures } = this.backend;
@@ -169,7 +205,7 @@ export class Compiler<Info = unknown> {
     }
     if (hasStart(passes))
       throw llvmIrRefusal(text, "it needs every pass", "leave the start out, or give MIR");
-    return selector.select(text, { triple, cpu, features, fpContract, refusals }, timer);
+    return selector.select(text, { triple, cpu, features, fpContract, selects, refusals }, timer);
   }
 
   private follow(

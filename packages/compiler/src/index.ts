@@ -1,4 +1,5 @@
 export { amdgpu, compile, compilerFor, type BackendOptions } from "./compile.ts";
+export { divide, type Division } from "./shares.ts";
 export { Compiler } from "./compiler.ts";
 export { edit, patchesBetween, type Edited } from "./edit.ts";
 export type {

@@ -60,6 +60,8 @@ export interface CompileOptions<Info = unknown> extends InputOptions, PassOption
    * By default, true unless `passes` is given.
    */
   readonly isForMachineCode?: boolean;
+  /** What `compileShare` gave for each share of this text. The result then has their functions, after the last pass. */
+  readonly shares?: readonly string[];
 }
 
 /** A module's machine code. The first call runs the passes that are left, and each may throw a `CompileError`. */

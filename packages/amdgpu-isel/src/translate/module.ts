@@ -69,7 +69,7 @@ export function translateModule(
   function* functions(): Generator<Graph> {
     for (const fn of ir.functions.values()) {
       if (fn.isDeclaration || fn.linkage === "available_externally") continue;
-      if (dropped.has(fn) || leftOut.has(fn.name)) continue;
+      if (dropped.has(fn) || leftOut.has(fn.name) || options.selects?.(fn.name) === false) continue;
       const graph = refusals.attempt(() => {
         const body = bodies.get(fn) ?? timer("parse", () => fn.readBody());
         return timer("translate", () =>

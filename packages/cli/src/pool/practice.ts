@@ -1,58 +1,52 @@
 /**
- * Warms an idle thread up. V8 needs many seconds of work before it has optimized the compiler, so the thread does its
- * last few jobs over again, and throws the outcomes away. It stops at the next pass once the pool gets a job, and for
- * good once it is warm.
+ * Warms idle threads up. V8 needs many seconds of work before it has optimized the compiler, so the last few jobs are
+ * done over again, and their outcomes thrown away. One thread practises at a time, until as many are warm as are wanted.
  */
 import type { Job } from "../job.ts";
-import { perform } from "../perform.ts";
+import type { Threads } from "./threads.ts";
 
+/** Of work or practice, after which a thread gains little more. */
+const PRACTISED_MILLISECONDS = 15_000;
 /** The pause between two files of a build is shorter. */
 const QUIET_MILLISECONDS = 300;
-const PRACTICE_MILLISECONDS = 15_000;
 /** A few jobs teach V8 all that they can in this many rounds. */
-const ROUNDS = 6;
+const ROUNDS = 8;
 const MOST_SAMPLES = 24;
 const LARGEST_SAMPLE_BYTES = 1 << 20;
 
 export class Practice {
+  /** How many threads should be warm. */
+  wanted = 1;
   private readonly samples: { readonly job: Job; rounds: number }[] = [];
-  private millisecondsLeft = PRACTICE_MILLISECONDS;
   private timer: NodeJS.Timeout | undefined;
+  private underWay: Promise<unknown> | undefined;
 
   constructor(private readonly arrivals: Int32Array) {}
 
-  follow(job: Job): void {
+  /** Ends once no thread practises, so that a job need not go to a colder one. */
+  async makeWay(job: Job): Promise<void> {
     if (job.input.length <= LARGEST_SAMPLE_BYTES) this.samples.unshift({ job, rounds: 0 });
     this.samples.splice(MOST_SAMPLES);
-    this.practiseAfter(QUIET_MILLISECONDS);
-  }
-
-  private practiseAfter(milliseconds: number): void {
     clearTimeout(this.timer);
-    if (this.millisecondsLeft <= 0) this.samples.length = 0;
-    if (this.samples.length === 0) return;
-    const seen = Atomics.load(this.arrivals, 0);
-    const isWanted = (): boolean => Atomics.load(this.arrivals, 0) !== seen;
-    this.timer = setTimeout(() => {
-      if (!isWanted()) this.practise(isWanted);
-      this.practiseAfter(isWanted() ? QUIET_MILLISECONDS : 0);
-    }, milliseconds);
+    Atomics.add(this.arrivals, 0, 1);
+    await this.underWay;
   }
 
-  private practise(isWanted: () => boolean): void {
-    const [sample] = this.samples.splice(0, 1);
-    if (++sample.rounds < ROUNDS) this.samples.push(sample);
-    const giveWay = (): void => {
-      if (isWanted()) throw new Error("a job has come");
-    };
-    const start = performance.now();
-    perform(sample.job, {
-      afterPass: giveWay,
-      timer(_, work) {
-        giveWay();
-        return work();
-      },
-    });
-    this.millisecondsLeft -= performance.now() - start;
+  resume(threads: Threads): void {
+    this.timer = setTimeout(() => void this.practise(threads), QUIET_MILLISECONDS);
+  }
+
+  private async practise(threads: Threads): Promise<void> {
+    const arrivals = Atomics.load(this.arrivals, 0);
+    while (arrivals === Atomics.load(this.arrivals, 0)) {
+      const warm = threads.countWorked(PRACTISED_MILLISECONDS);
+      const sample = warm < this.wanted ? this.samples.shift() : undefined;
+      if (!sample) return;
+      if (++sample.rounds < ROUNDS) this.samples.push(sample);
+      // Tasks that come together go to the threads in turn, so the warm ones each get one that gives way at once.
+      const counts = [...new Array<number>(warm).fill(arrivals - 1), arrivals];
+      this.underWay = Promise.allSettled(counts.map((count) => threads.run("practise", [sample.job, count])));
+      await this.underWay;
+    }
   }
 }

@@ -1,33 +1,42 @@
 /** One thread of a pool. */
 import type { Installation } from "../installation.ts";
-import type { Job } from "../job.ts";
-import { perform } from "../perform.ts";
 import { loadBackends } from "../target-module.ts";
-import { Practice } from "./practice.ts";
-import type { ThreadSettings } from "./settings.ts";
+import { threadTasks, type Reply, type Tasks } from "./tasks.ts";
+
+/** What a pool tells each of its threads as it starts. */
+export interface ThreadSettings {
+  /** The pool's own. A thread that finds other code on the disk does nothing. */
+  readonly build: string | undefined;
+  readonly targetModule: string | undefined;
+  /** Its one cell counts the jobs that the pool has been given. */
+  readonly arrivals: Int32Array;
+}
+
+interface Caller {
+  readonly worker: { addAbortListener(listener: () => Promise<void>): void };
+}
 
 export async function serveThread({ build }: Installation): Promise<void> {
-  const [{ default: workerpool }, threads] = await Promise.all([
-    import("workerpool"),
-    import("node:worker_threads"),
-  ]);
+  const [{ default: workerpool }, threads] = await Promise.all([import("workerpool"), import("node:worker_threads")]);
   const settings = threads.workerData as ThreadSettings;
   if (settings.build !== build) throw new Error("the command was built again after its pool started");
   const backends = loadBackends(settings.targetModule);
-  const practice = settings.arrivals && new Practice(settings.arrivals);
-  // Without a listener, a thread is ended when its job is cancelled, even if that job has ended by then.
+  const tasks = threadTasks({ backends }, () => Atomics.load(settings.arrivals, 0));
+  let workedMilliseconds = 0;
+  // Without a listener, a thread is ended when its task is cancelled, even if that task has ended by then.
   let isListening = false;
   const onCancel = (): Promise<void> => {
     isListening = false;
     return Promise.resolve();
   };
   workerpool.worker({
-    perform(this: { worker: { addAbortListener(listener: () => Promise<void>): void } }, job: Job) {
+    run(this: Caller, name: keyof Tasks, args: unknown[]): Reply<unknown> {
       if (!isListening) this.worker.addAbortListener(onCancel);
       isListening = true;
-      const outcome = perform(job, { backends });
-      practice?.follow(job);
-      return outcome;
+      const start = performance.now();
+      const result: unknown = Reflect.apply(Reflect.get(tasks, name), undefined, args);
+      workedMilliseconds += performance.now() - start;
+      return { result, thread: threads.threadId, workedMilliseconds };
     },
   });
 }

@@ -35,6 +35,8 @@ export interface ParsedFunction extends IrFunction, IrSymbolProperties {
   readonly returnAttributes: IrAttributes;
   /** The globals that the body names, callees included. Known without reading it. */
   readonly references: ReadonlySet<string>;
+  /** In characters, as a measure of the work that it holds. */
+  readonly bodyLength: number;
   /** Reads and checks the body, anew on each call. Throws a located `CompileError`. A declaration has no blocks. */
   readBody(): IrBody;
 }

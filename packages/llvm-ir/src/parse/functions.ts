@@ -98,6 +98,7 @@ export function readFunction(cursor: Cursor): FunctionText {
     isAddressTaken: false,
     hasUnreachable: UNREACHABLE.test(body),
     references,
+    bodyLength: body.length,
     readBody: () => (isDeclaration ? NO_BODY : readBody(new Cursor(scope, bodyStart), named, result)),
   };
   const complete = (mayInlineUnreachable: boolean): void => {

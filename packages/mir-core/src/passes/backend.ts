@@ -36,6 +36,8 @@ export type FpContract = "fast" | "on" | "off";
 /** What to select instructions for, and how. */
 export interface SelectionChoice extends TargetChoice {
   readonly fpContract?: FpContract;
+  /** Which functions to select. By default, all. */
+  readonly selects?: (name: string) => boolean;
   /** Takes the errors of single functions, which are then left out of the module. */
   readonly refusals?: Refusals;
 }

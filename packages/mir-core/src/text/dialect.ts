@@ -1,4 +1,5 @@
 /** What an architecture tells the parser and the printer. */
+import type { IrModule } from "@wavesmith/llvm-ir";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { MachineFunction } from "../model/function.ts";
 import type { Target } from "../model/target.ts";
@@ -76,6 +77,8 @@ export interface ParseOptions<Info> {
   readonly cpu?: string;
   /** Added after each function's `target-features`. */
   readonly features?: string;
+  /** The IR of a text that embeds none. */
+  readonly ir?: IrModule;
 }
 
 export interface PrintOptions<Info> {

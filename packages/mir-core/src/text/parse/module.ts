@@ -35,8 +35,8 @@ export function parseMir<Info>(text: string, options: ParseOptions<Info>): Machi
   const documents = splitDocuments(source.text);
   refuseOtherFiles(source, documents);
   const irText = documents.ir && source.text.slice(documents.ir.start, documents.ir.end);
-  const ir = documents.ir && readIr(source, documents.ir);
-  const impliedGlobals: NamesInUse | undefined = documents.ir ? undefined : new Map();
+  const ir = documents.ir ? readIr(source, documents.ir) : options.ir;
+  const impliedGlobals: NamesInUse | undefined = (documents.ir ?? ir) ? undefined : new Map();
   const checksIr = ir !== undefined || !documents.ir;
   const scope: ModuleScope = {
     source,
