@@ -4,8 +4,9 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { BUNDLE_NAME } from "../bundle/load.ts";
 import { buildModules, findModules, type Module } from "./corpus/modules.ts";
-import { setOf } from "./corpus/sets.ts";
+import { isLarge, setOf } from "./corpus/sets.ts";
 import type { Bench } from "./measure/bench.ts";
+import { measureBuilds } from "./measure/builds.ts";
 import { measureCode } from "./measure/code.ts";
 import { hashOf, LlcCache } from "./measure/llc-cache.ts";
 import { measureBatch, measureGrowth, measureStartup, measureTime } from "./measure/time.ts";
@@ -25,6 +26,16 @@ const ACTIONS: Readonly<Record<Section, (bench: Bench, options: Options) => void
   },
   time(bench, options) {
     for (const modules of modulesOf(options, "timedCpus")) measureTime(bench, modules);
+  },
+  async builds(bench, options) {
+    const ordinary = [...modulesOf(options, "timedCpus")].map((modules) =>
+      modules.filter((each) => !isLarge(each)),
+    );
+    // The next set warms the server up.
+    for (const [index, modules] of ordinary.entries()) {
+      const others = ordinary[(index + 1) % ordinary.length];
+      if (modules.length > 0 && others !== modules) await measureBuilds(bench, modules, others);
+    }
   },
   batch(bench, options) {
     for (const modules of modulesOf(options, "timedCpus"))

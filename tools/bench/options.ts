@@ -9,7 +9,17 @@ import { STAGES, type Stage } from "./results.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const SECTIONS = ["corpus", "code", "time", "batch", "startup", "growth", "show", "report"] as const;
+const SECTIONS = [
+  "corpus",
+  "code",
+  "time",
+  "builds",
+  "batch",
+  "startup",
+  "growth",
+  "show",
+  "report",
+] as const;
 export type Section = (typeof SECTIONS)[number];
 
 export const USAGE = `Usage: npm run bench -- [SECTION...] [OPTION...]
@@ -17,7 +27,8 @@ export const USAGE = `Usage: npm run bench -- [SECTION...] [OPTION...]
 Sections (default: all). Each measurement is kept, and replaces only the last one of the same thing.
   corpus   Build the corpus. The sections that need it do so anyway.
   code     The code of both compilers. Untimed, so the machine may be busy.
-  time     Time and memory of both, one process a file
+  time     Time and memory of both, one process a file and no server
+  builds   One file after another: alone, in a build, with a running server, and over --stdio
   batch    All modules in one process, with --jobs 1 and with more
   startup  A function of one instruction, beside an empty Node program
   growth   Ten times the instructions, blocks and functions

@@ -12,7 +12,12 @@ const MILLISECONDS = 1000;
 const KIBIBYTES_IN_MEBIBYTE = 1024;
 
 /** Node reads extra certificates at every start, which takes longer than a small compilation. */
-const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NO_COLOR: "1" };
+export const ENVIRONMENT: NodeJS.ProcessEnv = {
+  ...process.env,
+  NODE_EXTRA_CA_CERTS: undefined,
+  NO_COLOR: "1",
+  WAVESMITH_SERVER: "off",
+};
 
 /** A program failed. It is reported without a stack trace. */
 export class Failure extends Error {}
@@ -30,12 +35,12 @@ export function llvm(program: string): string {
 /** Gives what a program prints. Text is Latin-1 both ways, which keeps every byte. */
 export function run(
   command: readonly string[],
-  { cwd, input = "" }: { cwd?: string; input?: string } = {},
+  { cwd, input = "", env = ENVIRONMENT }: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv } = {},
 ): string {
   const { error, status, signal, stdout, stderr } = spawnSync(command[0], command.slice(1), {
     cwd,
     input: Buffer.from(input, "latin1"),
-    env: ENVIRONMENT,
+    env,
     encoding: "latin1",
     maxBuffer: MAX_OUTPUT_BYTES,
   });
@@ -64,6 +69,12 @@ export function timed(command: readonly string[]): Usage {
   } finally {
     rmSync(log, { force: true });
   }
+}
+
+export async function secondsOf(work: () => Promise<void> | void): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / MILLISECONDS;
 }
 
 /** An interrupted run leaves no half of a file, and parts that run at once never see one. */

@@ -24,6 +24,15 @@ export type Measurement =
       readonly names: string[];
       readonly ours: Usage;
     }
+  | {
+      readonly kind: "builds";
+      readonly cpu: Cpu;
+      readonly names: string[];
+      readonly seconds: Readonly<Record<"llc" | "lone" | "build" | "running" | "streams", number>>;
+      /** Of the running server, at the end. */
+      readonly mebibytes: number;
+      readonly cpuSeconds: number;
+    }
   | { readonly kind: "startup"; readonly seconds: Readonly<Record<"ours" | "node" | "llc", number>> }
   | { readonly kind: "growth"; readonly shape: string; readonly runs: readonly (Usage & { size: number })[] }
   | { readonly kind: "failure"; readonly message: string };

@@ -66,7 +66,14 @@ export const llcCommand: Command = {
     const [timesPasses, printsAfterAll] = [given.has("time-passes"), given.has("print-after-all")];
     const watching = timesPasses || printsAfterAll ? { timesPasses, printsAfterAll } : undefined;
     const requests = [{ file, output, format: chooseFormat(given), options }];
-    return { requests, threads: watching ? 1 : undefined, targetModule, backends, watching, showsProgress: false };
+    return {
+      requests,
+      threads: watching ? 1 : undefined,
+      targetModule,
+      backends,
+      watching,
+      showsProgress: false,
+    };
   },
 };
 

@@ -146,7 +146,9 @@ test("a large module's functions are spread over threads, with the same bytes an
     output: "big.o",
     format: "obj",
     options: { cpu: "gfx942" },
-    input: Buffer.from(`;${" ".repeat(5 << 20)}\ndefine void @f() { ret void }\ndefine void @g() { ${last} }`),
+    input: Buffer.from(
+      `define void @f() { ret void }\ndefine void @g() { ${last} }\n;${" ".repeat(5 << 20)}`,
+    ),
   });
   const { contents } = await pool.perform(jobOf("ret void"));
   expect(run.mock.calls.map(([name]) => name)).toEqual(["divide", "compileShare", "compileShare", "perform"]);

@@ -50,25 +50,44 @@ export class Compiler<Info = unknown> {
   }
 
   /** Takes one share of LLVM IR through all the passes. The text that it gives is only for the option `shares`. */
-  compileShare(input: string | Uint8Array, options: CompileOptions<Info>, division: Division, index: number): string {
+  compileShare(
+    input: string | Uint8Array,
+    options: CompileOptions<Info>,
+    division: Division,
+    index: number,
+  ): string {
     const selects = membership(division, index);
     const result = compileInput(input, (text) => this.compileText(text, { ...options, selects }));
     const { ir, functions } = result.input;
     // Selection may have found which function an indirect call leads to.
-    const stranger = functions.flatMap(calleeNames).find((name) => ir.functions.get(name)?.isDeclaration === false && !selects(name));
-    if (stranger !== undefined) throw unsupported({ message: `a share calls '${printable(stranger)}', which is in another` });
+    const stranger = functions
+      .flatMap(calleeNames)
+      .find((name) => ir.functions.get(name)?.isDeclaration === false && !selects(name));
+    if (stranger !== undefined)
+      throw unsupported({ message: `a share calls '${printable(stranger)}', which is in another` });
     return printMir({ ...result.finalModule(), irText: undefined }, { dialect: this.backend.dialect });
   }
 
-  private joinShares(text: string, options: CompileOptions<Info>, shares: readonly string[]): CompileResult<Info> {
+  private joinShares(
+    text: string,
+    options: CompileOptions<Info>,
+    shares: readonly string[],
+  ): CompileResult<Info> {
     const { backend } = this;
     const isWholeJob = options.passes === undefined;
     const target = withPlainCpu(backend, isWholeJob ? this.withDefaults(text, options) : options);
     const { input } = this.compileText(text, { ...options, shares: undefined, selects: () => false });
     const parsed = parseMir(shares.join(""), { dialect: backend.dialect, ...target, ir: input.ir });
     const byName = new Map(parsed.functions.map((fn) => [fn.name, fn]));
-    const module = { ...input, functions: [...input.ir.functions.keys()].flatMap((name) => byName.get(name) ?? []) };
-    return this.resultOf({ input: module, unallocated: module, module }, this.machineCode(() => module, target), options);
+    const module = {
+      ...input,
+      functions: [...input.ir.functions.keys()].flatMap((name) => byName.get(name) ?? []),
+    };
+    return this.resultOf(
+      { input: module, unallocated: module, module },
+      this.machineCode(() => module, target),
+      options,
+    );
   }
 
   private compileText(text: string, options: SelectingOptions<Info>): CompileResult<Info> {
@@ -84,7 +103,10 @@ export class Compiler<Info = unknown> {
         this.findLaterRefusals(plan.rest, reached.module, target, refusals);
       return { input, plan, ...reached };
     });
-    const code = this.machineCode((refusals) => this.follow(plan.rest, module, options, refusals).module, target);
+    const code = this.machineCode(
+      (refusals) => this.follow(plan.rest, module, options, refusals).module,
+      target,
+    );
     return this.resultOf({ input, unallocated, module }, code, options);
   }
 

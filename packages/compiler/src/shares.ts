@@ -36,7 +36,9 @@ export function divide(input: string | Uint8Array, count: number): Division | un
 function components({ functions, aliases }: ParsedModule): Group[] {
   const defined = [...functions.values()].filter(({ isDeclaration }) => !isDeclaration);
   const indexOf = new Map(defined.map(({ name }, index) => [name, index]));
-  const named = defined.map(({ references }) => [...references].flatMap((name) => indexOf.get(aliases.get(name) ?? name) ?? []));
+  const named = defined.map(({ references }) =>
+    [...references].flatMap((name) => indexOf.get(aliases.get(name) ?? name) ?? []),
+  );
   const neighbours = reverseEdges(named).map((naming, index) => [...naming, ...named[index]]);
   const groups: Group[] = [];
   searchDepthFirst(neighbours, defined.keys(), {

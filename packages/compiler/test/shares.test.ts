@@ -25,14 +25,17 @@ test("a callee stays with its callers, and a module that is mostly one piece is 
   expect(divide(`@lds = addrspace(3) global float poison${kernel("a")}`, 3)).toBeUndefined();
 });
 
-test.for(["gfx900", "gfx942", "gfx1100"])("on %s, joined shares give the bytes and reports of one run", (cpu) => {
-  const division = divide(MODULE, 3);
-  const shares = division.map((_, index) => amdgpu.compileShare(MODULE, { cpu }, division, index));
-  const [joined, whole] = [compile(MODULE, { cpu, shares }), compile(MODULE, { cpu })];
-  expect(joined.assembly()).toBe(whole.assembly());
-  expect(joined.codeObject()).toEqual(whole.codeObject());
-  expect(joined.reports(joined.finalModule())).toEqual(whole.reports(whole.finalModule()));
-});
+test.for(["gfx900", "gfx942", "gfx1100"])(
+  "on %s, joined shares give the bytes and reports of one run",
+  (cpu) => {
+    const division = divide(MODULE, 3);
+    const shares = division.map((_, index) => amdgpu.compileShare(MODULE, { cpu }, division, index));
+    const [joined, whole] = [compile(MODULE, { cpu, shares }), compile(MODULE, { cpu })];
+    expect(joined.assembly()).toBe(whole.assembly());
+    expect(joined.codeObject()).toEqual(whole.codeObject());
+    expect(joined.reports(joined.finalModule())).toEqual(whole.reports(whole.finalModule()));
+  },
+);
 
 test("a share that lacks a callee is refused", () => {
   expect(() => amdgpu.compileShare(MODULE, { cpu: "gfx942" }, [[], ["a"]], 1)).toThrow(/calls 'half'/);

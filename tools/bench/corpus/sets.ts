@@ -48,3 +48,8 @@ export const SETS: readonly ProgramSet[] = [
 export function setOf(module: string): ProgramSet {
   return SETS.find(({ name }) => module.startsWith(`${name}-`)) ?? OPENCL;
 }
+
+/** These two outweigh the rest, so they stand apart. */
+export function isLarge({ name }: { readonly name: string }): boolean {
+  return name.startsWith("large-");
+}

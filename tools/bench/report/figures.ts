@@ -1,5 +1,5 @@
 /** From measurements to ratios of Wavesmith's figure to llc's, by group. */
-import { SETS, setOf } from "../corpus/sets.ts";
+import { isLarge, SETS, setOf } from "../corpus/sets.ts";
 import { CPU_NAMES, type Cpu } from "../cpus.ts";
 import type { Usage } from "../process.ts";
 import type { Measurement } from "../results.ts";
@@ -8,7 +8,6 @@ type OfKind<Kind> = Extract<Measurement, { kind: Kind }>;
 
 /** A kernel is slower than llc's from this ratio on. */
 const SLOWER = 1.1;
-const LARGE = "large";
 
 export interface CodeFigures {
   /** The geometric mean over kernels, and the highest ratio; `undefined` without kernels. */
@@ -97,9 +96,9 @@ function groupOf({ name }: Named): string {
   return name.split("-")[0];
 }
 
-/** Each set without the large modules, which outweigh the rest. */
+/** Each set without the large modules. */
 function bySet<Item extends Named>(modules: readonly Item[]): Group<Item>[] {
-  const ordinary = modules.filter((each) => groupOf(each) !== LARGE);
+  const ordinary = modules.filter((each) => !isLarge(each));
   return SETS.map((set) => [set.title, ordinary.filter(({ name }) => setOf(name) === set)]);
 }
 

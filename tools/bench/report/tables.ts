@@ -13,6 +13,7 @@ const TITLES: Readonly<Record<Stage, string>> = {
 export function renderTables(results: readonly Result[]): string {
   const sections = [
     setting(results),
+    section("Compile time in a build", [builds(results)]),
     ...STAGES.map((stage) => section(TITLES[stage], [code(results, stage), time(results, stage)])),
     section("Many files in one process", [batch(results)]),
     section("Start-up", [startup(results)]),
@@ -83,6 +84,19 @@ function time(results: readonly Result[], stage: Stage): string {
     return [label, members.length, ...times, ratio(peakMemory), `${ours.mebibytes.toFixed(0)} MiB`];
   });
   return table(["Time", "Modules", "Wall time", "Ours", "`llc`", "CPU time", "Peak memory", "Ours"], rows);
+}
+
+function builds(results: readonly Result[]): string {
+  const rows = ofKind(results, "builds").map(({ cpu, names, seconds: spent, mebibytes, cpuSeconds }) => [
+    `${setOf(names[0]).title}, ${cpu}`,
+    names.length,
+    seconds(spent.llc),
+    ...[spent.lone, spent.build, spent.running, spent.streams].map((each) => ratio(each / spent.llc)),
+    `${mebibytes} MiB`,
+    seconds(cpuSeconds),
+  ]);
+  const ways = ["Lone", "Build", "Running", "`--stdio`"];
+  return table(["Wall time", "Modules", "`llc`", ...ways, "Server's memory", "Server's CPU time"], rows);
 }
 
 function batch(results: readonly Result[]): string {

@@ -39,10 +39,15 @@ export class ThreadPool {
   /** Gives `undefined` if the job was cancelled, if its thread died or could not start, and after an internal error. */
   async perform(job: Job, cancel?: AbortSignal): Promise<Outcome | undefined> {
     this.underWay++;
-    const threads = (this.threads ??= new Threads(this.installation.program, this.options.threads, this.settings));
+    const threads = (this.threads ??= new Threads(
+      this.installation.program,
+      this.options.threads,
+      this.settings,
+    ));
     try {
       await this.practice?.makeWay(job);
-      const outcome = (await this.spread(threads, job, cancel)) ?? (await threads.run("perform", [job], cancel));
+      const outcome =
+        (await this.spread(threads, job, cancel)) ?? (await threads.run("perform", [job], cancel));
       return outcome.status === ExitStatus.internal ? undefined : outcome;
     } catch {
       return undefined;
@@ -52,13 +57,19 @@ export class ThreadPool {
   }
 
   /** Gives only a success. Errors are left to one thread, which finds them all and in their order. */
-  private async spread(threads: Threads, job: Job, cancel: AbortSignal | undefined): Promise<Outcome | undefined> {
+  private async spread(
+    threads: Threads,
+    job: Job,
+    cancel: AbortSignal | undefined,
+  ): Promise<Outcome | undefined> {
     const count = this.countShares(threads, job);
     if (count < 2) return undefined;
     try {
       const division = await threads.run("divide", [job, count], cancel);
       if (!division) return undefined;
-      const shares = await Promise.all(division.map((_, index) => threads.run("compileShare", [job, division, index], cancel)));
+      const shares = await Promise.all(
+        division.map((_, index) => threads.run("compileShare", [job, division, index], cancel)),
+      );
       const outcome = await threads.run("perform", [job, shares], cancel);
       return outcome.status === ExitStatus.done ? outcome : undefined;
     } catch {
@@ -72,12 +83,16 @@ export class ThreadPool {
     const worthwhile = Math.min(Math.floor(input.length / WARM_SHARE_BYTES), this.options.threads);
     if (this.practice && worthwhile > this.practice.wanted && hasSeveralFunctions(input))
       this.practice.wanted = Math.min(worthwhile, MOST_PRACTISED);
-    const usable = Math.max(threads.countWorked(WARM_MILLISECONDS), Math.floor(input.length / COLD_SHARE_BYTES));
+    const usable = Math.max(
+      threads.countWorked(WARM_MILLISECONDS),
+      Math.floor(input.length / COLD_SHARE_BYTES),
+    );
     return Math.min(worthwhile, Math.min(usable, this.options.threads) - (this.underWay - 1));
   }
 
   private rest(threads: Threads): void {
-    if (process.memoryUsage.rss() <= this.options.threads * MOST_RESTING_BYTES) this.practice?.resume(threads);
+    if (process.memoryUsage.rss() <= this.options.threads * MOST_RESTING_BYTES)
+      this.practice?.resume(threads);
     else {
       this.threads = undefined;
       threads.close().catch(() => undefined);

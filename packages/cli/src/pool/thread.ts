@@ -17,7 +17,10 @@ interface Caller {
 }
 
 export async function serveThread({ build }: Installation): Promise<void> {
-  const [{ default: workerpool }, threads] = await Promise.all([import("workerpool"), import("node:worker_threads")]);
+  const [{ default: workerpool }, threads] = await Promise.all([
+    import("workerpool"),
+    import("node:worker_threads"),
+  ]);
   const settings = threads.workerData as ThreadSettings;
   if (settings.build !== build) throw new Error("the command was built again after its pool started");
   const backends = loadBackends(settings.targetModule);

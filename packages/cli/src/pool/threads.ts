@@ -29,7 +29,11 @@ export class Threads {
   }
 
   /** Throws if the task does, if it is cancelled, and if its thread dies or cannot start. */
-  async run<Name extends keyof Tasks>(name: Name, args: Parameters<Tasks[Name]>, cancel?: AbortSignal): Promise<ReturnType<Tasks[Name]>> {
+  async run<Name extends keyof Tasks>(
+    name: Name,
+    args: Parameters<Tasks[Name]>,
+    cancel?: AbortSignal,
+  ): Promise<ReturnType<Tasks[Name]>> {
     const pool = await this.pool;
     cancel?.throwIfAborted();
     const task = pool.exec("run", [name, args]);
