@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-import type { Core } from "../../packages/cli/src/installation.ts";
-import { runProcess } from "../../packages/cli/src/process.ts";
+import { runProcess, type Core } from "../../packages/cli/src/process.ts";
 import { loadCommand } from "./load.ts";
 
 /** The bundle's hash, which the build fills in. */

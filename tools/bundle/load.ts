@@ -5,7 +5,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import type { Core } from "../../packages/cli/src/installation.ts";
+import type { Core } from "../../packages/cli/src/process.ts";
 
 export const BUNDLE_NAME = "command";
 export const LAUNCHER_NAME = "wavesmith";

@@ -1,14 +1,7 @@
-import type * as core from "./core.ts";
-
-/** All of the command that needs the compiler. */
-export type Core = typeof core;
-
 /** Where a process's code comes from. */
 export interface Installation {
   /** The script that threads and the server start from. */
   readonly program: string;
   /** A hash of the code. Without one there is no server, which could not tell that it was stale. */
   readonly build: string | undefined;
-  /** Loading it takes longer than a client's whole run. */
-  load(): Core;
 }

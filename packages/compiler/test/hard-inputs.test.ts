@@ -54,9 +54,10 @@ describe.each(MACHINE_NAMES)("on %s", (machine) => {
         }),
       );
       expect(devices).toEqual(expect.arrayContaining(["SGPR spilled to a lane", "VGPR spilled to memory"]));
-      expect(code).toMatch(
-        /(\$sgpr\d+) = SI_RESTORE_S32_FROM_VGPR.*\n(.*SI_RESTORE.*\n)?\s*\$exec(_lo)? = S_OR_B\d+ \$exec(_lo)?, \1/,
-      );
+      // The outermost branch saves exec to a lane, and its end takes exec from a register that was reloaded.
+      expect(code).toMatch(/(\$sgpr\d+)\w* = COPY \$exec\w*\n.* = SI_SPILL_S32_TO_VGPR \1,/);
+      const [, restored] = /\$exec\w* = S_OR_B\d+ \$exec\w*, (\$sgpr\d+)/.exec(code);
+      expect(code).toContain(`${restored} = SI_RESTORE_S32_FROM_VGPR`);
     },
   );
 
@@ -233,7 +234,12 @@ describe.each(["gfx908", "gfx942"] as const)("on %s", (machine) => {
         w.emit(mir`S_NOP 3, implicit ${tuple}, implicit ${taken}`);
       }),
     );
-    expect(count(code, /\$agpr\d+ = COPY \$vgpr/)).toBe(4);
+    expect(
+      code
+        .match(/\$agpr\w+(?= = COPY \$vgpr)/g)
+        .join()
+        .match(/agpr/g),
+    ).toHaveLength(4);
     expect(
       count(code, /(BUFFER|SCRATCH)_STORE_DWORD_/) +
         2 * count(code, /STORE_DWORDX2/) +

@@ -12,6 +12,18 @@ const passing = (argument) =>
 const set = (name, value) => `«"${name}"="${value}"»`;
 const flag = (name) => `${kernel("")}«!llvm.module.flags = !{!0}» !0 = !{i32 1, !"${name}", i32 400}`;
 const atomic = (metadata) => kernel("", `atomicrmw fadd ptr addrspace(1) %p, float %x monotonic ${metadata}`);
+const afterCall = (promise) => `declare void @g()
+  define amdgpu_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+    call void @g() ${promise}
+    %a = load i32, ptr addrspace(1) %p
+    store i32 %a, ptr addrspace(1) %q
+    ret void }`;
+const scoped = (ofStore, ofLoad) => `define i32 @f(ptr addrspace(1) %p, ptr addrspace(1) %q, float %x) {
+    %y = fdiv float 1.0, %x
+    store float %y, ptr addrspace(1) %p ${ofStore}
+    %a = load i32, ptr addrspace(1) %q ${ofLoad}
+    ret i32 %a }
+  !0 = !{!1} !1 = distinct !{!1, !2} !2 = distinct !{!2}`;
 const STACK = "%a = alloca i32, align 256, addrspace(5)\nstore volatile i32 1, ptr addrspace(5) %a";
 const PRESSURE = `%v = load volatile <40 x i32>, ptr addrspace(1) %p
   %s = call <32 x i32> asm sideeffect "", "=s"()
@@ -37,6 +49,10 @@ const EXAMPLES = [
   ["no-realign-stack", callable('«"no-realign-stack"»', STACK)],
   ["alwaysinline", `${callable("", "call void @h() «alwaysinline»")} define void @h() { ret void }`],
   ["noinline", `${callable("", "call void @h() «noinline»")} define void @h() alwaysinline { ret void }`],
+  ["memory", afterCall("«memory(none)»")],
+  ["nosync", afterCall("memory(read) «nosync»")],
+  ["alias.scope", scoped("«, !alias.scope !0»", ", !noalias !0")],
+  ["noalias", scoped(", !alias.scope !0", "«, !noalias !0»")],
   ["frame-pointer", callable(set("frame-pointer", "all"))],
   ["disable-tail-calls", callable(set("disable-tail-calls", "true"), "tail call void @g()")],
   ...each(

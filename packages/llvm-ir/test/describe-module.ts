@@ -1,7 +1,7 @@
 import { parseIrModule, type IrMetadataNode } from "../src/index.ts";
 
 /** Where a thing stands in the text, and how its types are written there. */
-const OF_THE_TEXT = new Set(["line", "column", "returnType", "parameters", "references"]);
+const OF_THE_TEXT = new Set(["bodyLength", "line", "column", "returnType", "parameters", "references"]);
 
 /** All of a module's model, as lines. Metadata nodes are numbered as they are reached, so any numbering gives the same. */
 export function describeModule(input: string | Uint8Array): string[] {

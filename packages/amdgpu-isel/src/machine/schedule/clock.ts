@@ -25,7 +25,8 @@ export class Clock {
   private readonly fencedUnit: Unit;
 
   constructor(private readonly target: AmdgpuTarget) {
-    this.fencedUnit = cachesOf(target).releaseScope <= Scope.WorkGroup ? Unit.VectorMemory : Unit.Lds;
+    const waitsForAll = target.processor.code && cachesOf(target).releaseScope <= Scope.WorkGroup;
+    this.fencedUnit = waitsForAll ? Unit.VectorMemory : Unit.Lds;
   }
 
   /** The cycles in which the wave issued nothing, with those until its last load is back. */
