@@ -1,6 +1,5 @@
 /** The passes over a function's graph, between its translation from IR and the choice of instructions. */
 import { GRAPH_PASSES } from "@wavesmith/amdgpu-machine";
-import { dominators, findLoops } from "@wavesmith/mir-core";
 import { lowerControlFlow } from "./flow/lower.ts";
 import { removeDeadNodes } from "./graph/dead-nodes.ts";
 import type { Graph } from "./graph/graph.ts";
@@ -65,29 +64,26 @@ function tidy(graph: Graph): void {
 }
 
 function numberAlongDominators(graph: Graph): void {
-  numberValues(graph, dominators(graph.controlFlow()));
+  numberValues(graph, graph.flow().tree);
 }
 
 function mergeAccesses(graph: Graph): void {
   if (mergeNarrowAccesses(graph)) {
-    numberValues(graph, dominators(graph.controlFlow()), false);
+    numberValues(graph, graph.flow().tree, false);
     tidy(graph);
   }
   extendLoads(graph);
 }
 
 function moveCode(graph: Graph): void {
-  const cfg = graph.controlFlow();
-  const loops = findLoops(cfg);
-  const tree = dominators(cfg);
-  hoistInvariants(graph, tree, loops);
-  sinkToUses(graph, cfg, tree, loops);
+  const { cfg, tree, forest } = graph.flow();
+  hoistInvariants(graph, tree, forest);
+  sinkToUses(graph, cfg, tree, forest);
 }
 
 function moveLoads(graph: Graph): void {
   if (graph.blocks.length === 1) return;
-  const cfg = graph.controlFlow();
-  const tree = dominators(cfg);
+  const { cfg, tree } = graph.flow();
   const spans = findSpans(graph, cfg, tree);
   sinkLdsReads(graph, spans);
   hoistLoads(graph, spans, tree);

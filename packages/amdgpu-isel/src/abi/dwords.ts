@@ -48,17 +48,21 @@ export function forEachElement(
 export function splitElement(build: Builder, nodes: readonly Node[], { bits }: Field): Node[] {
   if (bits === BOOL) return [build.select(nodes[0], build.constant(1), build.constant(0))];
   const each = nodes[0].bits / DWORD;
-  return Array.from({ length: Math.ceil(bits / DWORD) }, (_, dword) =>
-    build.part(nodes[Math.floor(dword / each)], dword % each),
-  );
+  const dwords = [build.part(nodes[0], 0)];
+  for (let dword = 1; dword * DWORD < bits; dword++)
+    dwords.push(build.part(nodes[Math.floor(dword / each)], dword % each));
+  return dwords;
 }
 
 /** The nodes of one element, from the dwords that hold its bits. */
 export function joinElement(build: Builder, dwords: readonly Node[], field: Field): Node[] {
   if (field.bits === BOOL) return [build.int("ne", build.int("and", dwords[0], 1), 0)];
   let next = 0;
-  const take = (): Node => dwords.at(next++) ?? build.undefined(DWORD);
-  return elementWidths(field).map((bits) => build.pack(Array.from({ length: bits / DWORD }, take)));
+  return elementWidths(field).map((bits) => {
+    const own: Node[] = [];
+    while (own.length * DWORD < bits) own.push(dwords.at(next++) ?? build.undefined(DWORD));
+    return build.pack(own);
+  });
 }
 
 export function toDwords(

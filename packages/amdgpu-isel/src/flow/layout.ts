@@ -3,7 +3,7 @@
  * forwards, and each loop is one run of blocks from its header to its latch. What a block dominates
  * follows it directly, except that what comes after a loop waits for the loop's end. Doomed blocks come last.
  */
-import { dominators, type ControlFlow, type DominatorTree, type LoopForest } from "@wavesmith/mir-core";
+import type { DominatorTree, LoopForest } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -65,8 +65,9 @@ export class Loops {
 /** Also leaves no unreachable block, no dead node and no phi of a single value. */
 export function layOut(build: Builder): Loops {
   const { graph } = build;
-  const { cfg, forest } = normalizeLoops(build, reachablePart(graph));
-  const tree = dominators(cfg);
+  removeUnreachableBlocks(graph);
+  normalizeLoops(build);
+  const { cfg, tree, forest } = graph.flow();
   for (const index of cfg.reversePostorder) {
     for (const phi of graph.blocks[index].phis) {
       const only = phi.replacement ? undefined : onlyValueOf(phi, tree);
@@ -82,15 +83,14 @@ export function layOut(build: Builder): Loops {
   return loops;
 }
 
-function reachablePart(graph: Graph): ControlFlow {
-  const cfg = graph.controlFlow();
-  if (cfg.reversePostorder.length === graph.blocks.length) return cfg;
+function removeUnreachableBlocks(graph: Graph): void {
+  const { cfg } = graph.flow();
+  if (cfg.reversePostorder.length === graph.blocks.length) return;
   const isReached = new Uint8Array(graph.blocks.length);
   for (const index of cfg.reversePostorder) isReached[index] = 1;
   const blocks = graph.blocks.filter(({ index }) => isReached[index]);
   for (const block of blocks) forgetPredecessors(block, ({ index }) => !isReached[index]);
   graph.setBlocks(blocks);
-  return graph.controlFlow();
 }
 
 /** Whether a block is an arm that only does its own work and returns. */

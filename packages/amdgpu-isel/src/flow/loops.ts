@@ -1,22 +1,15 @@
 /** Gives every loop one way in, a preheader that leads nowhere else, and one latch that is in no inner loop. */
-import { findLoops, type ControlFlow, type Loop, type LoopForest } from "@wavesmith/mir-core";
+import type { Loop, LoopForest } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Block } from "../graph/node.ts";
 import { gatherEdges, mergeValues } from "./edges.ts";
 import { MAX_LOOP_DEPTH, MAX_LOOP_ENTRANCES, pastLimit } from "./limits.ts";
 
-export interface Cycles {
-  readonly cfg: ControlFlow;
-  readonly forest: LoopForest;
-}
-
-export function normalizeLoops(build: Builder, cfg: ControlFlow): Cycles {
+export function normalizeLoops(build: Builder): void {
   const { graph } = build;
-  let cycles = findCycles(build, cfg);
+  let forest = checkedLoops(build);
   // Each round deals with the outermost loops that have side entrances.
-  while (closeSideEntrances(build, cycles.forest)) cycles = findCycles(build, graph.controlFlow());
-  const { forest } = cycles;
-  const { length } = graph.blocks;
+  while (closeSideEntrances(build, forest)) forest = checkedLoops(build);
   const shapes = forest.loops.map((loop) => {
     const header = graph.blocks[loop.header];
     const outside = header.predecessors.filter(({ index }) => !loop.contains(index));
@@ -29,12 +22,11 @@ export function normalizeLoops(build: Builder, cfg: ControlFlow): Cycles {
     if (!hasPreheader) gatherEdges(build, header, (from) => outside.has(from));
     if (!hasLatch) gatherEdges(build, header, (from) => inside.has(from));
   }
-  return graph.blocks.length === length ? cycles : findCycles(build, graph.controlFlow());
 }
 
-function findCycles({ graph }: Builder, cfg: ControlFlow): Cycles {
-  const forest = findLoops(cfg);
-  if (forest.loops.every(({ depth }) => depth <= MAX_LOOP_DEPTH)) return { cfg, forest };
+function checkedLoops({ graph }: Builder): LoopForest {
+  const { forest } = graph.flow();
+  if (forest.loops.every(({ depth }) => depth <= MAX_LOOP_DEPTH)) return forest;
   throw pastLimit(graph, `has loops that are nested more than ${MAX_LOOP_DEPTH} deep`);
 }
 

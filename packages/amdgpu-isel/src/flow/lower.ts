@@ -1,5 +1,4 @@
 /** From a graph that says what each lane does to one that says what the wave does. */
-import { dominators } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -57,7 +56,7 @@ function carryOut(build: Builder, { loops, plan }: Analysis): void {
   const booleanPhis = takeBooleanPhis(graph.blocks, plan, loops);
   reroute(build, plannedBlocks);
   loops.number(graph.blocks);
-  const code = new WaveCode(build, loops, dominators(graph.controlFlow()));
+  const code = new WaveCode(build, loops, graph.flow().tree);
   lowerBranches(code, plannedBlocks, choices);
   for (const phi of booleanPhis) lowerBooleanPhi(code, phi);
   repairUses(code);

@@ -2,12 +2,22 @@
 import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { DebugVariable, Operand, StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
-import { Node, type Access, type Block, type Effect, type MachineOptions } from "./node.ts";
+import {
+  accessLike,
+  Node,
+  type Access,
+  type Block,
+  type Effect,
+  type MachineDetail,
+  type MachineOptions,
+} from "./node.ts";
 import { readsMode } from "./opcodes.ts";
 import { BOOL, BYTE, DWORD } from "./operations.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { ValueBuilder } from "./value-builder.ts";
 import type { Graph } from "./graph.ts";
+
+const NONE: readonly never[] = [];
 
 export class Builder extends ValueBuilder {
   readonly target: AmdgpuTarget;
@@ -29,7 +39,7 @@ export class Builder extends ValueBuilder {
 
   /** What a register holds on entry. It is divergent if that is a VGPR. */
   liveIn(register: PhysicalRegister): Node {
-    const node = this.placeless("liveIn", register.name, register.width * UNIT_BITS);
+    const node = this.placeless("liveIn", `liveIn ${register.name}`, register.width * UNIT_BITS);
     node.place = register;
     return node;
   }
@@ -81,7 +91,7 @@ export class Builder extends ValueBuilder {
     const bits = access.bytes * BYTE;
     const node = this.graph.createNode("load", "bits", Math.max(bits, DWORD), [address]);
     node.effect = isOrdered ? "clobbers" : "pinned";
-    node.access = access;
+    node.access = accessLike(access);
     if (bits < DWORD) {
       node.zeros = access.signed ? 0 : -1 << bits;
       node.signBits = DWORD - bits + (access.signed ? 1 : 0);
@@ -92,7 +102,7 @@ export class Builder extends ValueBuilder {
   /** Fewer than 4 bytes come from the low end of 32 bits. */
   store(address: Node, value: Node, access: Access): Node {
     const node = this.withEffect("store", 0, [address, value], "clobbers");
-    node.access = access;
+    node.access = accessLike(access);
     return node;
   }
 
@@ -100,7 +110,7 @@ export class Builder extends ValueBuilder {
   atomic(address: Node, value: Node, access: Access, expected?: Node): Node {
     const inputs = expected ? [address, value, expected] : [address, value];
     const node = this.withEffect("atomic", value.bits, inputs, "clobbers");
-    node.access = access;
+    node.access = accessLike(access);
     return node;
   }
 
@@ -115,22 +125,35 @@ export class Builder extends ValueBuilder {
     options: MachineOptions = {},
   ): Node {
     const description = this.target.describe(opcode);
-    const { reads = [], writes = [], fixedResults } = options;
-    const explicit = fixedResults ? [] : (options.results ?? resultWidths(description));
-    const results = [...explicit, ...writes.map(({ width }) => width * UNIT_BITS)];
-    const inputs = [...operands.filter((each) => each instanceof Node), ...reads.map(([, value]) => value)];
+    const { reads = NONE, writes = NONE, fixedResults, access } = options;
+    const results = fixedResults ? [] : (options.results?.slice() ?? resultWidths(description));
+    for (const { width } of writes) results.push(width * UNIT_BITS);
+    const inputs: Node[] = [];
+    for (const each of operands) if (each instanceof Node) inputs.push(each);
+    for (const read of reads) inputs.push(read[1]);
     const effect = options.effect ?? effectOf(description);
     const isHeldByMode = effect === "none" && this.graph.changesMode && readsMode(description);
     const node = this.withEffect("machine", results.at(0) ?? 0, inputs, isHeldByMode ? "pinned" : effect);
     node.flags = options.flags ?? 0;
-    node.access = options.access;
+    node.access = access && accessLike(access);
+    // Every field is named, so that all these objects have one shape.
     node.machine = {
-      ...options,
       opcode,
       operands: operands.map((each) => (each instanceof Node ? undefined : each)),
-      reads: reads.map(([register]) => register),
+      reads: reads.map((read) => read[0]),
       results,
-    };
+      writes,
+      fixedResults,
+      type: options.type,
+      modifiers: options.modifiers,
+      startsAsZero: options.startsAsZero,
+      extra: options.extra,
+      divergence: options.divergence,
+      sparesGlobalMemory: options.sparesGlobalMemory,
+      fence: options.fence,
+      tail: options.tail,
+      assembly: options.assembly,
+    } satisfies Record<keyof MachineDetail, unknown>;
     return node;
   }
 

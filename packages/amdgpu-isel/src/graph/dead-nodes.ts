@@ -29,9 +29,14 @@ export function removeDeadNodes(graph: Graph): void {
       input.uses++;
     }
   }
-  const stays = (node: Node): boolean => isLive[node.id] === 1;
-  for (const block of graph.blocks) {
-    block.phis = block.phis.filter(stays);
-    block.nodes = block.nodes.filter(stays);
+  for (const { phis, nodes } of graph.blocks) {
+    sweep(phis, isLive);
+    sweep(nodes, isLive);
   }
+}
+
+function sweep(nodes: Node[], isLive: Uint8Array): void {
+  let kept = 0;
+  for (const node of nodes) if (isLive[node.id]) nodes[kept++] = node;
+  if (kept < nodes.length) nodes.length = kept;
 }

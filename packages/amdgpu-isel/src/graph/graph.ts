@@ -1,6 +1,5 @@
 import { amdgpu, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import type { ControlFlow } from "@wavesmith/mir-core";
-import { controlFlowOf } from "@wavesmith/mir-core/internal";
+import { FlowAnalysis } from "./flow-analysis.ts";
 import { Block, Node, type NodeVariable } from "./node.ts";
 import type { Operation, Type } from "./operations.ts";
 
@@ -20,7 +19,10 @@ export class Graph {
   readonly pieces: { readonly node: Node; readonly variable: Required<NodeVariable> }[] = [];
   /** The nodes that need no block, so that each exists once: constants by value, the others by a key. */
   readonly constants = new Map<number, Node>();
-  readonly placeless = new Map<string, Node>();
+  /** By the high half, then by the low one. */
+  readonly wideConstants = new Map<number, Map<number, Node>>();
+  readonly placeless = new Map<string | number, Node>();
+  private analysis: FlowAnalysis | undefined = undefined;
 
   /** All of the machine function but its code: info, frame and stack objects. Selection adds the rest. */
   constructor(public fn: AmdgpuFunction) {
@@ -49,8 +51,9 @@ export class Graph {
     blocks.forEach((block, index) => (block.index = index));
   }
 
-  /** The edges by block index, for `dominators` and `findLoops`. */
-  controlFlow(): ControlFlow {
-    return controlFlowOf(this.blocks.map(({ successors }) => successors.map(({ index }) => index)));
+  /** The edges, dominators and loops as they are now. */
+  flow(): FlowAnalysis {
+    if (!this.analysis?.describes(this.blocks)) this.analysis = new FlowAnalysis(this.blocks);
+    return this.analysis;
   }
 }

@@ -66,6 +66,36 @@ export interface Access {
   readonly isFrozen?: boolean;
 }
 
+/** A copy with every field, in one order. The accesses of nodes are all made so, as objects of one shape are read faster. */
+export function accessLike(access: Access): Access {
+  const {
+    addressSpace,
+    bytes,
+    alignment,
+    signed,
+    flags,
+    atomicity,
+    operation,
+    pointer,
+    object,
+    isUnclobbered,
+    isFrozen,
+  } = access;
+  return {
+    addressSpace,
+    bytes,
+    alignment,
+    signed,
+    flags,
+    atomicity,
+    operation,
+    pointer,
+    object,
+    isUnclobbered,
+    isFrozen,
+  };
+}
+
 /** One operand of inline assembly. Outputs come first; each `reguse` takes the node's next input. */
 export interface AssemblyGroup {
   readonly kind: "regdef" | "regdef-ec" | "reguse" | "clobber" | "imm";
@@ -123,7 +153,7 @@ export interface MachineOptions {
  */
 export type Effect = "none" | "pinned" | "kept" | "clobbers";
 
-export interface MachineDetail extends Omit<MachineOptions, "reads"> {
+export interface MachineDetail extends Omit<MachineOptions, "reads" | "effect" | "access" | "flags"> {
   readonly opcode: string;
   /** The explicit uses but for modifiers, with `undefined` for each that is the node's next input. */
   readonly operands: readonly (number | Operand | undefined)[];

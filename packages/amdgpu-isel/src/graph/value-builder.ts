@@ -2,7 +2,7 @@
 import { floatBits } from "./float-bits.ts";
 import type { Graph } from "./graph.ts";
 import { inferBits } from "./known-bits.ts";
-import type { Block, Node, Origin } from "./node.ts";
+import { accessLike, type Block, type Node, type Origin } from "./node.ts";
 import {
   BOOL,
   DWORD,
@@ -53,9 +53,13 @@ export class ValueBuilder {
 
   /** 64 bits. Its inputs are its two halves. */
   constant64(low: number, high: number): Node {
-    const node = this.placeless("constant", `${low | 0} ${high | 0}`, QWORD);
-    if (node.inputs.length === 0) {
-      node.inputs.push(this.constant(low), this.constant(high));
+    const { wideConstants } = this.graph;
+    let byLow = wideConstants.get(high | 0);
+    if (!byLow) wideConstants.set(high | 0, (byLow = new Map<number, Node>()));
+    let node = byLow.get(low | 0);
+    if (!node) {
+      byLow.set(low | 0, (node = this.graph.createNode("constant", "bits", QWORD, [])));
+      node.inputs = [this.constant(low), this.constant(high)];
       inferBits(node);
     }
     return node;
@@ -86,7 +90,7 @@ export class ValueBuilder {
 
   /** Any value at all, and not always the same one. */
   undefined(bits: number): Node {
-    return this.placeless("undefined", String(bits), bits);
+    return this.placeless("undefined", bits, bits);
   }
 
   /** One plain value, even if its input is poison or undefined. No rule looks through it, and `optimize` takes it out. */
@@ -94,7 +98,7 @@ export class ValueBuilder {
     if (value.op === "undefined") return this.zero(value.bits);
     if (value.op === "constant" || value.op === "liveIn") return value;
     if (value.op === "load" && value.access) {
-      value.access = { ...value.access, isFrozen: true };
+      value.access = accessLike({ ...value.access, isFrozen: true });
       return value;
     }
     return this.add(this.graph.createNode("freeze", "bits", value.bits, [value]));
@@ -182,8 +186,8 @@ export class ValueBuilder {
     return node;
   }
 
-  protected placeless(op: Operation, name: string, bits: number): Node {
-    const key = `${op} ${name}`;
+  /** The key of an undefined value is its width. The others are names, which differ between operations too. */
+  protected placeless(op: Operation, key: string | number, bits: number): Node {
     let node = this.graph.placeless.get(key);
     if (!node) this.graph.placeless.set(key, (node = this.graph.createNode(op, "bits", bits, [])));
     return node;

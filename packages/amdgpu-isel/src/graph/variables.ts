@@ -5,7 +5,7 @@
  * empty phis on the iterated dominance frontier of its writes. One walk down the dominator tree then
  * gives every read its value. Last, phis that nothing needs and phis of a single value are taken out.
  */
-import { dominators, NO_BLOCK, type DominatorTree } from "@wavesmith/mir-core";
+import { NO_BLOCK, type DominatorTree } from "@wavesmith/mir-core";
 import { Builder } from "./builder.ts";
 import { removeDeadNodes } from "./dead-nodes.ts";
 import type { Graph } from "./graph.ts";
@@ -14,7 +14,7 @@ import { replace, resolve, type Block, type Node } from "./node.ts";
 /** Afterwards there are no variables and no dead nodes. The phis of the variables in `divergent` are marked so. */
 export function promoteVariables(graph: Graph, divergent?: ReadonlySet<number>, known?: DominatorTree): void {
   if (graph.variables.length === 0) return;
-  const tree = known ?? dominators(graph.controlFlow());
+  const tree = known ?? graph.flow().tree;
   const build = new Builder(graph, graph.blocks[0]);
   const firstPhi = graph.nodeCount;
   const phis = placePhis(build, tree);

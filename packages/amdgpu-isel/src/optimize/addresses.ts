@@ -15,7 +15,7 @@ import {
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { isExact, trailingZeros, type Exactness } from "../graph/known-bits.ts";
-import { isConstant, type Node } from "../graph/node.ts";
+import { accessLike, isConstant, type Node } from "../graph/node.ts";
 import { BYTE, DWORD, QWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
@@ -192,7 +192,7 @@ export function widenConstantLoad(build: Builder, load: Node, add: (load: Node) 
   const whole = build.graph.createNode("load", "bits", DWORD, [base]);
   whole.effect = "pinned";
   whole.value = offset - within;
-  whole.access = { ...access, bytes: DWORD_BYTES, alignment: DWORD_BYTES, signed: undefined };
+  whole.access = accessLike({ ...access, bytes: DWORD_BYTES, alignment: DWORD_BYTES, signed: undefined });
   const field = build.extend(
     build.int("lshr", add(whole), within * BYTE),
     access.bytes * BYTE,

@@ -1,5 +1,4 @@
 /** The pass that moves integer arithmetic to the scalar unit and out of loops. */
-import { dominators, findLoops } from "@wavesmith/mir-core";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
 import { IntegerBuilder } from "./integer-builder.ts";
@@ -8,8 +7,7 @@ import { regroupSums } from "./sums.ts";
 
 /** The graph must have no dead nodes, and has none afterwards. */
 export function reduceStrength(graph: Graph): void {
-  const cfg = graph.controlFlow();
-  const [tree, forest] = [dominators(cfg), findLoops(cfg)];
+  const { tree, forest } = graph.flow();
   const build = new IntegerBuilder(graph, tree, forest);
   // Addresses come first, as they need the promises that regrouping drops.
   if (reduceAddresses(build, tree, forest)) removeDeadNodes(graph);

@@ -11,7 +11,7 @@
 import { AddressSpace, Scope, syncScope } from "@wavesmith/amdgpu-machine";
 import type { Atomicity } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
-import type { Access, Block, Node } from "../graph/node.ts";
+import { accessLike, type Access, type Block, type Node } from "../graph/node.ts";
 import { isPlainAccess, mayOverlap } from "./memory/aliases.ts";
 
 const OBJECT_BITS = 30;
@@ -27,19 +27,21 @@ const ACQUIRES: readonly (string | undefined)[] = ["acquire", "acq_rel", "seq_cs
 
 export function markUnclobberedLoads({ blocks, fn }: Graph): void {
   if (!fn.info.isEntryFunction) return;
+  // Only accesses and machine nodes can write, order or be marked.
+  const listed = blocks.map(({ nodes }) => nodes.filter(({ access, machine }) => access ?? machine));
   let published = 0;
-  if (blocks.some(({ nodes }) => nodes.some(acquires))) {
-    walk(blocks, writtenBy, (node, written) => {
+  if (listed.some((nodes) => nodes.some(acquires))) {
+    walk(blocks, listed, writtenBy, (node, written) => {
       if (maySynchronize(node)) published |= written;
     });
   }
   const seenBy = (node: Node): number => writtenBy(node) | (acquires(node) ? published : 0);
-  const writers = blocks.flatMap(({ nodes }) => nodes.filter((node) => writtenBy(node) !== 0));
-  walk(blocks, seenBy, (node, written) => {
+  const writers = listed.flatMap((nodes) => nodes.filter((node) => writtenBy(node) !== 0));
+  walk(blocks, listed, seenBy, (node, written) => {
     const { op, access } = node;
     if (op !== "load" || access?.addressSpace !== AddressSpace.Global) return;
     if ((written & objectsOf(access)) === 0 || missesAll(node, writers))
-      node.access = { ...access, isUnclobbered: true };
+      node.access = accessLike({ ...access, isUnclobbered: true });
   });
 }
 
@@ -51,13 +53,14 @@ function missesAll(load: Node, writers: readonly Node[]): boolean {
   return writers.every((writer) => isPlainAccess(writer) && !mayOverlap(writer, load));
 }
 
-/** Visits each node with the objects that it, or any node on a way to it, adds. */
+/** Visits the nodes that are listed for each block, each with the objects that it, or any node on a way to it, adds. */
 function walk(
   blocks: readonly Block[],
+  listed: readonly (readonly Node[])[],
   addedBy: (node: Node) => number,
   visit: (node: Node, objects: number) => void,
 ): void {
-  const own = blocks.map(({ nodes }) => nodes.reduce((objects, node) => objects | addedBy(node), 0));
+  const own = listed.map((nodes) => nodes.reduce((objects, node) => objects | addedBy(node), 0));
   const atStart = new Int32Array(blocks.length);
   const pending = blocks.filter(({ index }) => own[index] !== 0);
   for (let block = pending.pop(); block; block = pending.pop()) {
@@ -68,9 +71,9 @@ function walk(
       pending.push(successor);
     }
   }
-  for (const { index, nodes } of blocks) {
+  for (const { index } of blocks) {
     let objects = atStart[index];
-    for (const node of nodes) visit(node, (objects |= addedBy(node)));
+    for (const node of listed[index]) visit(node, (objects |= addedBy(node)));
   }
 }
 

@@ -6,7 +6,7 @@
  * only if one factor is needed anyway. The way from product to sum may lead through negations, the elements of a packed
  * product, and the widening of a half.
  */
-import { InstructionFlag, findLoops, type Loop, type LoopForest } from "@wavesmith/mir-core";
+import { InstructionFlag, type Loop, type LoopForest } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -29,7 +29,7 @@ const FEW_USES = 2;
 export function contractProducts(graph: Graph): void {
   const blocks = graph.blocks.filter(({ nodes }) => nodes.some(isContractibleSum));
   if (blocks.length === 0) return;
-  const loops = findLoops(graph.controlFlow());
+  const loops = graph.flow().forest;
   const summed = new Map<Node, number>();
   for (const { nodes } of blocks) {
     for (const { inputs, type } of nodes.filter(isContractibleSum)) {

@@ -11,7 +11,7 @@ import { InstructionFlag } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
-import { replace, type Node } from "../graph/node.ts";
+import { accessLike, replace, type Node } from "../graph/node.ts";
 
 /** The flags that make a result poison where they do not hold. */
 const PROMISES =
@@ -32,7 +32,7 @@ export function removeFreezes(graph: Graph): void {
   const zeroOf = zerosAtEntry(graph);
   const sources = new Set(freezes);
   for (const node of sources) {
-    if (node.access) node.access = { ...node.access, isFrozen: true };
+    if (node.access) node.access = accessLike({ ...node.access, isFrozen: true });
     if (node.access || node.effect === "clobbers") continue;
     node.flags &= ~PROMISES;
     node.inputs.forEach((input, place) => {

@@ -148,7 +148,8 @@ function hash({ op, inputs, value, machine }: Node): number {
     name.charCodeAt(name.length >> 1) * 32768 +
     value;
   if (inputs.length === 2 && isCommutative(op)) {
-    const [a, b] = inputs;
+    const a = inputs[0];
+    const b = inputs[1];
     return (
       (Math.imul(Math.imul(sum, HASH_MULTIPLIER) ^ Math.min(a.id, b.id), HASH_MULTIPLIER) +
         Math.max(a.id, b.id)) &

@@ -13,6 +13,8 @@ const ALL_ZERO_BYTES = ZERO_BYTE * EACH_BYTE;
 export function selectFromTable(selection: Selection, node: Node): boolean {
   const index = node.inputs[0].inputs.at(0);
   if (!index?.inVgpr || node.inputs[0].op !== "eq") return false;
+  // A table of fewer than three entries does not pay.
+  if (node.inputs[1].op !== "constant" || node.inputs[2].op !== "select") return false;
   const entries = new Map<number, number>();
   let rest = node;
   while (rest.op === "select" && (rest === node || selection.absorbs(node, rest))) {

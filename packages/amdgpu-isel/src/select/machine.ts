@@ -44,15 +44,10 @@ export function selectMachine(selection: Selection, node: Node): void {
   if (address) sources.splice(0, 1, ...Object.values(address.operands));
   const successors = node === values.block.exit ? values.block.successors : [];
   if (successors.length === 2) sources.push(blockOperand(successors[1]));
-  const isDeclared = (register: PhysicalRegister, among: readonly PhysicalRegister[]): boolean =>
-    among.some((each) => each.unit === register.unit);
-  const trailing: Operand[] = [
-    ...extra,
-    ...reads.filter((each) => !isDeclared(each, opcode.implicitUses)).map((each) => physical(each, Implicit)),
-    ...writes
-      .filter((each) => !isDeclared(each, opcode.implicitDefs))
-      .map((each) => physical(each, Implicit | Def)),
-  ];
+  const trailing = extra.slice();
+  for (const each of reads) if (!isAmong(each, opcode.implicitUses)) trailing.push(physical(each, Implicit));
+  for (const each of writes)
+    if (!isAmong(each, opcode.implicitDefs)) trailing.push(physical(each, Implicit | Def));
   if (opcode.is("MIMG") && target.has("vgpr-align2"))
     trailing.push(...alignAddress(selection, opcode, sources));
   if (node.machine.startsAsZero) trailing.push(tiedZeros(selection, node.bits));
@@ -71,6 +66,10 @@ export function selectMachine(selection: Selection, node: Node): void {
     if (result) out.emitNamed("COPY", [definition(result.register), physical(register)]);
   });
   if (successors.length > 0) out.emitNamed("S_BRANCH", [blockOperand(successors[0])]);
+}
+
+function isAmong({ unit }: PhysicalRegister, registers: readonly PhysicalRegister[]): boolean {
+  return registers.some((each) => each.unit === unit);
 }
 
 /**

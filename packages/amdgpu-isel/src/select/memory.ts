@@ -57,20 +57,23 @@ function mustReturn({ target }: Selection, { operation }: Access): boolean {
 }
 
 function selectVector(selection: Selection, node: Node, access: Access, result: Node | undefined): void {
-  const { family, mode, operands } = addressOf(selection, node, access);
+  const address = addressOf(selection, node, access);
+  const { family, mode } = address;
+  const operands: Partial<Address["operands"]> = address.operands;
   const returns = node.op === "atomic" && (result !== undefined || mustReturn(selection, access));
   const { value, suffix = "" } = dataOf(selection, node, access);
   const opcode = selection.opcode(
     `${family}_${accessName(node, access)}${suffix}${mode}${returns ? "_RTN" : ""}`,
   );
   const data = node.inputs.length > 2 ? selection.build.pack(node.inputs.slice(1)) : value;
-  const named: Partial<Record<string, Argument>> = {
-    ...operands,
-    vdata: data,
-    offset: node.value,
-    cpol: returns ? RETURNS : 0,
-  };
-  const sources = opcode.operands.slice(opcode.defCount).map(({ name }) => named[name ?? ""] ?? 0);
+  const sources: Argument[] = [];
+  for (let place = opcode.defCount; place < opcode.operands.length; place++) {
+    const { name = "" } = opcode.operands[place];
+    if (name === "vdata") sources.push(data ?? 0);
+    else if (name === "offset") sources.push(node.value);
+    else if (name === "cpol") sources.push(returns ? RETURNS : 0);
+    else sources.push(operands[name] ?? 0);
+  }
   selection.writer.write(opcode, [result], sources, { memory: memoryOperands(node, opcode) });
 }
 

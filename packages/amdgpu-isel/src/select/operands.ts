@@ -50,7 +50,8 @@ const NO_OPTIONS: WriteOptions = {};
 
 export class InstructionWriter {
   /** What the instruction that is being written already has on the constant bus. */
-  private bus: Node[] = [];
+  private readonly bus: Node[] = [];
+  private busLength = 0;
   private busSpace = 0;
   private literal: Node | undefined = undefined;
 
@@ -70,23 +71,30 @@ export class InstructionWriter {
     wanted: WriteOptions = NO_OPTIONS,
   ): void {
     let shape = shapeOf(this.target, opcode);
-    const folded = sources.slice();
-    const signs = wanted.modifiers ?? this.foldModifiers(shape, folded, wanted);
-    const withFields = shape.sdwa && foldFields(this.values.block, folded, signs, wanted);
-    const options = withFields ? { ...wanted, ...withFields } : wanted;
-    const modifiers = options.modifiers ?? signs;
-    if (shape.sdwa && withFields) shape = shapeOf(this.target, shape.sdwa);
-    else if (shape.short && !options.clamp && this.wantsShortForm(folded, modifiers, options))
-      shape = shapeOf(this.target, shape.short);
+    // The options come in many shapes, which makes each read of one slow.
+    const { type, typedSources = Infinity, lowHalf } = wanted;
+    let { modifiers, fields } = wanted;
+    const clamp = wanted.clamp ?? false;
+    let folded = sources;
+    if (type !== undefined) {
+      const own = (folded = sources.slice());
+      const sdwa = modifiers ? undefined : shape.sdwa;
+      modifiers ??= this.foldModifiers(shape, own, type, typedSources);
+      const parts = sdwa && foldFields(this.values.block, own, { type, typedSources, modifiers, lowHalf });
+      if (parts) {
+        ({ modifiers, fields } = parts);
+        shape = shapeOf(this.target, sdwa);
+      } else if (shape.short && !clamp && this.wantsShortForm(own, modifiers, type))
+        shape = shapeOf(this.target, shape.short);
+    }
 
     const operands: Operand[] = [];
     for (let place = 0; place < shape.results.length; place++)
       operands.push(this.result(shape.results[place], results[place]));
     this.reserveBus(shape, folded);
-    this.addSources(operands, shape, folded, modifiers, options);
-    options.before?.();
-    const { lowHalf } = options;
-    this.out.emit(shape.opcode, operands, lowHalf ? { trailing: [this.keptInResult(lowHalf)] } : options);
+    this.addSources(operands, shape, folded, { type, typedSources, modifiers, clamp, fields });
+    wanted.before?.();
+    this.out.emit(shape.opcode, operands, lowHalf ? { trailing: [this.keptInResult(lowHalf)] } : wanted);
     for (let place = 0; place < shape.results.length; place++) {
       const result = results[place];
       if (result instanceof Node) this.deliver(shape.results[place], result, operands[place]);
@@ -102,9 +110,9 @@ export class InstructionWriter {
     operands: Operand[],
     shape: Shape,
     sources: readonly Argument[],
-    modifiers: readonly number[] | undefined,
     options: WriteOptions,
   ): void {
+    const { modifiers } = options;
     const slots = shape.sources;
     for (let place = 0; place < slots.length || place < sources.length; place++) {
       const slot = place < slots.length ? slots[place] : undefined;
@@ -132,9 +140,13 @@ export class InstructionWriter {
     return scalars <= constantBus && literals <= (hasLongLiterals ? 1 : 0);
   }
 
-  private foldModifiers(shape: Shape, sources: Argument[], options: WriteOptions): number[] | undefined {
-    const { type, typedSources = sources.length } = options;
-    if (type === undefined || (!isFloat(type) && type !== "v2i16")) return undefined;
+  private foldModifiers(
+    shape: Shape,
+    sources: Argument[],
+    type: Type,
+    typedSources: number,
+  ): number[] | undefined {
+    if (!isFloat(type) && type !== "v2i16") return undefined;
     return sources.map((source, place) => {
       if (!(source instanceof Node) || place >= typedSources || !shape.sources.at(place)?.hasModifiers)
         return 0;
@@ -163,24 +175,14 @@ export class InstructionWriter {
   }
 
   /** Before gfx10 only the short form has room for a literal. */
-  private wantsShortForm(
-    sources: Argument[],
-    modifiers: readonly number[] | undefined,
-    { type }: WriteOptions,
-  ): boolean {
+  private wantsShortForm(sources: Argument[], modifiers: readonly number[] | undefined, type: Type): boolean {
     const first = sources.at(0);
-    if (
-      type === undefined ||
-      isPacked(type) ||
-      !(first instanceof Node) ||
-      modifiers?.some((each) => each !== 0)
-    )
-      return false;
+    if (isPacked(type) || !(first instanceof Node) || modifiers?.some((each) => each !== 0)) return false;
     return encodingOf(this.target, first, FORMATS[type] ?? "b32") === "literal";
   }
 
   private reserveBus(shape: Shape, sources: readonly Argument[]): void {
-    if (this.bus.length > 0) this.bus = [];
+    this.busLength = 0;
     this.busSpace = shape.busSpace;
     this.literal = undefined;
     for (const place of shape.scalarOnly) {
@@ -192,9 +194,9 @@ export class InstructionWriter {
   }
 
   private takeBus(node: Node): boolean {
-    if (this.bus.includes(node)) return true;
-    if (this.bus.length >= this.busSpace) return false;
-    this.bus.push(node);
+    for (let place = 0; place < this.busLength; place++) if (this.bus[place] === node) return true;
+    if (this.busLength >= this.busSpace) return false;
+    this.bus[this.busLength++] = node;
     return true;
   }
 

@@ -2,7 +2,6 @@
  * A uniform integer in a VGPR, such as one that was loaded from LDS, would draw a loop's counters and tests to the
  * vector unit. If the loop does not change it, it is read back to an SGPR once, before the loop.
  */
-import { findLoops } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
@@ -16,7 +15,7 @@ export function readBackInvariants(graph: Graph): boolean {
   const { blocks } = graph;
   if (!blocks.some(({ index, predecessors }) => predecessors.some((each) => each.index >= index)))
     return false;
-  const { innermost } = findLoops(graph.controlFlow());
+  const { innermost } = graph.flow().forest;
   const copies = new Map<Block, Map<Node, Node>>();
   for (const block of blocks) {
     const loop = innermost[block.index];

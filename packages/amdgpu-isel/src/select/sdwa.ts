@@ -17,10 +17,10 @@ interface Field {
 
 /** How an instruction reads its sources, as in the writer's options. */
 interface Reading {
-  readonly type?: Type;
-  readonly typedSources?: number;
-  readonly modifiers?: readonly number[];
-  readonly lowHalf?: Node;
+  readonly type: Type;
+  readonly typedSources: number;
+  readonly modifiers: readonly number[] | undefined;
+  readonly lowHalf: Node | undefined;
 }
 
 interface SdwaOptions {
@@ -35,11 +35,9 @@ interface SdwaOptions {
 export function foldFields(
   block: Block,
   sources: unknown[],
-  modifiers: readonly number[] | undefined,
-  options: Reading,
+  { type, typedSources, modifiers, lowHalf }: Reading,
 ): SdwaOptions | undefined {
-  const { type, typedSources = sources.length, lowHalf } = options;
-  if (type === undefined || options.modifiers || sources.length > 2) return undefined;
+  if (sources.length > 2) return undefined;
   const fields = sources.map((source, place) => {
     if (!(source instanceof Node) || source.block !== block || source.type !== "i32") return undefined;
     const field = isFloat(type) && place < typedSources ? floatField(source, type) : integerField(source);

@@ -1,7 +1,6 @@
 /** What the rules for selecting a node have to work with. */
 import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
-import { findLoops } from "@wavesmith/mir-core";
 import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
@@ -56,7 +55,7 @@ export class Selection {
     this.rules = RuleBook.of(this.target);
     this.registers = new Registers(this.target, findAccumulators(graph));
     this.out = new Output(this.target);
-    this.values = new Values(graph, findLoops(graph.controlFlow()), this.registers, this.out);
+    this.values = new Values(graph, graph.flow().forest, this.registers, this.out);
     this.build = new LateBuilder(graph, new Block(0));
     this.writer = new InstructionWriter(this.target, this.build, this.registers, this.values, this.out);
   }

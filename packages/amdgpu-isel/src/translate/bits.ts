@@ -5,7 +5,7 @@ import { type Field } from "../abi/flat-types.ts";
 import type { Builder } from "../graph/builder.ts";
 import { BYTE_PLACES, traceByte } from "../graph/bytes.ts";
 import type { Node } from "../graph/node.ts";
-import { BYTE, DWORD, HALF, QWORD } from "../graph/operations.ts";
+import { BOOL, BYTE, DWORD, HALF, QWORD } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
 import { fatPointerFromBits, fatPointerToBits, isFatField } from "../abi/fat-pointers.ts";
 
@@ -23,7 +23,8 @@ export class BitString {
     return this;
   }
 
-  private appendDword(value: Node, count: number): void {
+  /** The same for one dword. */
+  appendDword(value: Node, count: number): void {
     const { build, dwords } = this;
     const used = this.length % DWORD;
     this.length += count;
@@ -105,6 +106,10 @@ export function toBits(build: Builder, nodes: readonly Node[], field: Field): re
   if (field.bits === BYTE && field.length > 1)
     return quartets(nodes).map((bytes) => dwordOf(bytes) ?? joinBytes(build, bytes));
   const bits = new BitString(build);
+  if (field.bits > BOOL && field.bits < DWORD) {
+    for (const node of nodes) bits.appendDword(node, field.bits);
+    return bits.dwords;
+  }
   const each = nodes.length / field.length;
   for (let first = 0; first < nodes.length; first += each) {
     const dwords = isFatField(field)
@@ -123,6 +128,7 @@ export function fromBits(build: Builder, dwords: readonly Node[], field: Field):
   for (let index = 0; index < length; index++) {
     const element = sliceBits(build, dwords, index * bits, bits);
     if (bits === QWORD) nodes.push(build.pack(element));
+    else if (bits > BOOL && bits <= DWORD) nodes.push(element.at(0) ?? build.undefined(DWORD));
     else if (isFatField(field)) nodes.push(fatPointerFromBits(build, element));
     else nodes.push(...joinElement(build, element, field));
   }

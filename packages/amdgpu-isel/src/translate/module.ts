@@ -114,5 +114,19 @@ function targetOf(
 
 /** A test's CHECK lines would match themselves in the MIR. Each line stays, so that line numbers hold. */
 function withoutComments(text: string): string {
-  return text.replace(/"[^"]*"|;.*/g, (match) => (match.startsWith(";") ? "" : match));
+  let result = "";
+  let copied = 0;
+  let quote = text.indexOf('"');
+  for (let mark = text.indexOf(";"); mark >= 0;) {
+    let next: number;
+    if (quote >= 0 && quote < mark) next = text.indexOf('"', quote + 1) + 1 || quote + 1;
+    else {
+      result += text.slice(copied, mark);
+      const end = text.indexOf("\n", mark);
+      next = copied = end < 0 ? text.length : end;
+    }
+    if (quote >= 0 && quote < next) quote = text.indexOf('"', next);
+    if (mark < next) mark = text.indexOf(";", next);
+  }
+  return result + text.slice(copied);
 }

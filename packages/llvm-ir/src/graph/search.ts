@@ -4,6 +4,8 @@ import { withItem } from "./lists.ts";
 /** Stands where there is no such block, as for the entry's dominator. */
 export const NO_BLOCK = -1;
 
+const NOT_ENTERED = -1;
+
 /** For each node of a graph, the nodes that its edges lead to. */
 export type Edges = readonly (readonly number[])[];
 
@@ -17,26 +19,28 @@ interface SearchVisitor {
 
 /** Searches from each root in turn, on a stack of its own. A root's parent is `NO_BLOCK`. */
 export function searchDepthFirst(edges: Edges, roots: Iterable<number>, visitor: SearchVisitor): void {
-  const entered = new Uint8Array(edges.length);
-  const nextEdge = new Int32Array(edges.length);
+  /** For each node, how many of its edges have been followed. */
+  const followed = new Array<number>(edges.length).fill(NOT_ENTERED);
   const path: number[] = [];
-  const enter = (node: number): void => {
-    entered[node] = 1;
-    visitor.enter?.(node, path.at(-1) ?? NO_BLOCK);
-    path.push(node);
-  };
   for (const root of roots) {
-    if (!entered[root]) enter(root);
-    while (path.length > 0) {
-      const node = path[path.length - 1];
-      if (nextEdge[node] === edges[node].length) {
-        path.pop();
-        visitor.leave?.(node, path.at(-1) ?? NO_BLOCK);
+    if (followed[root] !== NOT_ENTERED) continue;
+    followed[root] = 0;
+    visitor.enter?.(root, NO_BLOCK);
+    for (let node = root; node !== NO_BLOCK;) {
+      if (followed[node] === edges[node].length) {
+        const parent = path.pop() ?? NO_BLOCK;
+        visitor.leave?.(node, parent);
+        node = parent;
         continue;
       }
-      const next = edges[node][nextEdge[node]++];
-      if (entered[next]) visitor.revisit?.(node, next);
-      else enter(next);
+      const next = edges[node][followed[node]++];
+      if (followed[next] !== NOT_ENTERED) visitor.revisit?.(node, next);
+      else {
+        followed[next] = 0;
+        visitor.enter?.(next, node);
+        path.push(node);
+        node = next;
+      }
     }
   }
 }
@@ -44,8 +48,8 @@ export function searchDepthFirst(edges: Edges, roots: Iterable<number>, visitor:
 /** The same graph with every edge turned round. */
 export function reverseEdges(edges: Edges): number[][] {
   const reversed = edges.map((): number[] => []);
-  for (const [from, targets] of edges.entries())
-    for (const to of targets) reversed[to] = withItem(reversed[to], from);
+  for (let from = 0; from < edges.length; from++)
+    for (const to of edges[from]) reversed[to] = withItem(reversed[to], from);
   return reversed;
 }
 

@@ -64,7 +64,7 @@ export const NO_ATTRIBUTES: IrAttributed = {
 /** An optional calling convention. */
 export function readConvention(cursor: Cursor): string {
   const { word } = cursor;
-  if (cursor.types.keywords.has(word) || !CONVENTION.test(word)) return "ccc";
+  if (word === "" || cursor.types.keywords.has(word) || !CONVENTION.test(word)) return "ccc";
   cursor.next();
   if (cursor.at("(")) cursor.skipBrackets();
   if (!/^cc\d*$/.test(word)) return word;

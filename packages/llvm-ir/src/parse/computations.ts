@@ -209,7 +209,7 @@ function readInsertElement(reader: OperandReader, operation: Operation): string 
 function readShuffle(reader: OperandReader, operation: Operation): string | undefined {
   const first = readTypedValue(reader);
   const second = readNextValue(reader);
-  const mask = readNextValue(reader);
+  const mask = readMask(reader);
   const { type } = first;
   if (type.kind !== "vector" || second.type !== type) return "'shufflevector' needs two vectors of one type";
   const indices = maskIndices(mask);
@@ -219,6 +219,19 @@ function readShuffle(reader: OperandReader, operation: Operation): string | unde
   operation.indices = indices;
   operation.type = reader.cursor.types.shapedLike(mask.type, type.element);
   return undefined;
+}
+
+function readMask(reader: OperandReader): IrValue {
+  const { cursor } = reader;
+  cursor.expect(",");
+  const type = readType(cursor);
+  const { start } = cursor;
+  if (!cursor.at("<")) return reader.value(type);
+  const mask = cursor.readRepeated(cursor.scope.shuffleMasks, () => reader.value(type));
+  if (mask.type === type) return mask;
+  // The text was seen with another type, so reading it finds the fault.
+  cursor.seek(start);
+  return reader.value(type);
 }
 
 function maskIndices(mask: IrValue): number[] | undefined {

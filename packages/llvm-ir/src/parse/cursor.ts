@@ -1,4 +1,4 @@
-import type { IrAttributed } from "../model/code.ts";
+import type { IrAttributed, IrValue } from "../model/code.ts";
 import type { IrConstant } from "../model/constants.ts";
 import type { IrMetadataNode } from "../model/metadata.ts";
 import type { IrSymbol } from "../model/module.ts";
@@ -31,6 +31,9 @@ export class ModuleScope {
   readonly attributeLists = new Map<string, IrAttributed>();
   readonly functionAttributes = new Map<string, IrAttributes>();
   readonly numbers = new Map<IrType, Map<Key, IrConstant>>();
+  /** For `Cursor.readRepeated`. */
+  readonly vectorTypes = new Map<string, IrType>();
+  readonly shuffleMasks = new Map<string, IrValue>();
   /** Where each `!N` is defined. */
   readonly nodeOffsets = new Map<number, number>();
   readonly nodes = new Map<number, IrMetadataNode>();
@@ -70,6 +73,20 @@ export class Cursor extends Lexer {
 
   atBracket(): boolean {
     return this.token === "(" || this.token === "[" || this.token === "{" || this.token === "<";
+  }
+
+  /** Reads what starts at a `<`. If that ends at the next `>`, the same text is not read again. */
+  readRepeated<Result>(known: Map<string, Result>, read: (cursor: Cursor) => Result): Result {
+    const end = this.text.indexOf(">", this.start) + 1;
+    const text = this.text.slice(this.start, end);
+    const earlier = known.get(text);
+    if (earlier) {
+      this.seek(end);
+      return earlier;
+    }
+    const result = read(this);
+    if (this.previousEnd === end) known.set(text, result);
+    return result;
   }
 
   /** Passes from an opening bracket to beyond its match. The globals between are added to `references`. */

@@ -1,7 +1,8 @@
-/** Walks IR text a token at a time. The current token is a few fields, so nothing is allocated but its name. */
+/** Walks IR text a token at a time. The current token is a few fields, so nothing is allocated but a name. */
 import type { CompileError } from "@wavesmith/diagnostics";
 import { unescapeString } from "../names.ts";
 import type { Source } from "./source.ts";
+import { wordAt } from "./words.ts";
 
 const PUNCTUATION = ["=", ",", "*", "(", ")", "[", "]", "{", "}", "<", ">", "|", ":"] as const;
 const SIGILS = ["%", "@", "!", "#", "^", "$"] as const;
@@ -24,13 +25,23 @@ export type Key = string | number;
 const ASCII_END = 128;
 const SPACE = 0x20;
 const NO_BREAK_SPACE = 0xa0;
-const [QUOTE, PLUS, MINUS, SLASH, STAR, ZERO, NINE, COLON, SEMICOLON] = Array.from('"+-/*09:;', (each) =>
-  each.charCodeAt(0),
-);
+const QUOTE = 0x22;
+const STAR = 0x2a;
+const PLUS = 0x2b;
+const MINUS = 0x2d;
+const SLASH = 0x2f;
+const ZERO = 0x30;
+const NINE = 0x39;
+const COLON = 0x3a;
+const SEMICOLON = 0x3b;
 /** More digits than this may not fit a double. */
 const MAX_EXACT_DIGITS = 15;
 
-const NAME = /[-\w$.\\]*/y;
+const HASH_MULTIPLIER = 33;
+
+const IN_NAMES = Uint8Array.from({ length: ASCII_END }, (_, code) =>
+  Number(/[-\w$.\\]/.test(String.fromCharCode(code))),
+);
 const PUNCTUATION_BY_CODE = byCode(PUNCTUATION);
 const SIGIL_BY_CODE = byCode(SIGILS);
 
@@ -49,6 +60,8 @@ export class Lexer {
   /** Where the token before this one ends. */
   previousEnd = 0;
   readonly text: string;
+  /** Of the characters that `nameEnd` passed last. */
+  private hash = 0;
 
   constructor(
     readonly source: Source,
@@ -173,24 +186,30 @@ export class Lexer {
   }
 
   private nameEnd(from: number): number {
-    NAME.lastIndex = from;
-    NAME.test(this.text);
-    return NAME.lastIndex;
+    const { text } = this;
+    let hash = 0;
+    let end = from;
+    for (; end < text.length; end++) {
+      const code = text.charCodeAt(end);
+      if (code >= ASCII_END || IN_NAMES[code] === 0) break;
+      hash = (Math.imul(hash, HASH_MULTIPLIER) + code) | 0;
+    }
+    this.hash = hash;
+    return end;
   }
 
   /** Scans up to the end of a name. Gives its value if it is all digits, and otherwise -1. */
   private scanDigits(from: number): number {
     const { text } = this;
-    const end = this.nameEnd(from);
-    this.end = end;
-    if (end === from || end - from > MAX_EXACT_DIGITS) return -1;
     let value = 0;
-    for (let position = from; position < end; position++) {
-      const code = text.charCodeAt(position);
-      if (code < ZERO || code > NINE) return -1;
+    let end = from;
+    for (; end < text.length && end - from < MAX_EXACT_DIGITS; end++) {
+      const code = text.charCodeAt(end);
+      if (code < ZERO || code > NINE) break;
       value = value * 10 + (code - ZERO);
     }
-    return value;
+    this.end = this.nameEnd(end);
+    return end > from && end === this.end ? value : -1;
   }
 
   private scanSigil(sigil: Token): void {
@@ -245,12 +264,12 @@ export class Lexer {
     const { start } = this;
     this.end = this.nameEnd(start);
     if (this.end === start) throw this.error("LLVM IR has no such character outside strings and comments");
-    const word = this.text.slice(start, this.end);
-    this.key = word;
-    if (this.endsLabel()) this.token = "label";
-    else {
+    if (this.endsLabel()) {
+      this.token = "label";
+      this.key = this.text.slice(start, this.end - 1);
+    } else {
       this.token = "word";
-      this.word = word;
+      this.key = this.word = wordAt(this.text, start, this.end, this.hash);
     }
   }
 

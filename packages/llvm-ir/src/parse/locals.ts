@@ -21,7 +21,8 @@ interface BlockUse extends Use {
 }
 
 export class Locals implements OperandReader {
-  private readonly values = new Map<Key, IrArgument | IrInstruction>();
+  private readonly named = new Map<string, IrArgument | IrInstruction>();
+  private readonly numbered: (IrArgument | IrInstruction | undefined)[] = [];
   private readonly blocks = new Map<Key, number>();
   private nextNumber = 0;
   /** What each stand-in for a later value stands for. */
@@ -37,7 +38,7 @@ export class Locals implements OperandReader {
     if (cursor.token !== "%") return readConstant(cursor, type);
     const { key, start } = cursor;
     cursor.next();
-    const known = this.values.get(key);
+    const known = this.defined(key);
     if (known !== undefined)
       return known.type === type ? known : this.mismatch(known, type, { key, offset: start });
     const standIn: IrValue = { kind: "opaque", type, keyword: "" };
@@ -69,7 +70,9 @@ export class Locals implements OperandReader {
   }
 
   defineValue(key: Key | undefined, value: IrArgument | IrInstruction, offset: number): void {
-    this.values.set(this.claim(key, offset), value);
+    const claimed = this.claim(key, offset);
+    if (typeof claimed === "number") this.numbered[claimed] = value;
+    else this.named.set(claimed, value);
   }
 
   /** Gives the block's name. */
@@ -96,9 +99,13 @@ export class Locals implements OperandReader {
     }
   }
 
+  private defined(key: Key): IrArgument | IrInstruction | undefined {
+    return typeof key === "number" ? this.numbered[key] : this.named.get(key);
+  }
+
   private lookUp(use: Use, type: IrType): IrValue {
-    const value = this.values.get(use.key);
-    if (!value) throw this.undefinedName(spell("%", use.key), use, this.values.keys());
+    const value = this.defined(use.key);
+    if (!value) throw this.undefinedName(spell("%", use.key), use, this.named.keys());
     return value.type === type ? value : this.mismatch(value, type, use);
   }
 
@@ -119,7 +126,9 @@ export class Locals implements OperandReader {
   private claim(key: Key | undefined, offset: number): Key {
     if (key === undefined) return this.nextNumber++;
     const isTaken =
-      typeof key === "string" || key < this.nextNumber ? this.values.has(key) || this.blocks.has(key) : false;
+      typeof key === "string" || key < this.nextNumber
+        ? this.defined(key) !== undefined || this.blocks.has(key)
+        : false;
     if (isTaken) throw this.cursor.error(`${spell("%", key)} is defined twice`, offset);
     if (typeof key === "string") return key;
     if (key < this.nextNumber)

@@ -41,11 +41,12 @@ export class Source {
   }
 
   private lineIndex(offset: number): number {
-    const starts = this.lineStarts;
+    const { lineStarts: starts, recent } = this;
+    if (recent + 1 < starts.length && starts[recent] <= offset && offset < starts[recent + 1]) return recent;
     while (starts[starts.length - 1] <= offset) {
       starts.push(this.nextLine(starts[starts.length - 1]));
     }
-    let low = starts[this.recent] <= offset ? this.recent : 0;
+    let low = starts[recent] <= offset ? recent : 0;
     let high = low + 2 < starts.length && starts[low + 2] > offset ? low + 2 : starts.length - 1;
     while (high - low > 1) {
       const middle = (low + high) >> 1;

@@ -21,7 +21,8 @@ export function atType(cursor: Cursor): boolean {
 
 export function readType(cursor: Cursor): IrType {
   let type = cursor.types.keywords.get(cursor.word);
-  if (type === undefined) type = readLongType(cursor);
+  if (cursor.token === "<") type = cursor.readRepeated(cursor.scope.vectorTypes, readLongType);
+  else if (type === undefined) type = readLongType(cursor);
   else {
     cursor.next();
     if (type.kind === "pointer" && cursor.word === "addrspace")

@@ -25,12 +25,15 @@ export function findSpans({ blocks }: Graph, cfg: ControlFlow, tree: DominatorTr
 
   const spanFrom = (first: Block): Span | undefined => {
     const between: Block[] = [];
-    let frontier: Block[] = [];
+    /** The blocks that have been reached and not passed, the earliest last. */
+    const frontier: Block[] = [];
     for (let block = first; goesForward(block) && between.length <= MOST_BLOCKS; between.push(block)) {
-      frontier = [...new Set([...frontier, ...block.successors])].sort(
-        (a, b) => rank[b.index] - rank[a.index],
-      );
-      [block] = frontier.splice(-1);
+      for (const next of block.successors) {
+        let place = frontier.length;
+        while (place > 0 && rank[frontier[place - 1].index] < rank[next.index]) place--;
+        if (place === 0 || frontier[place - 1] !== next) frontier.splice(place, 0, next);
+      }
+      block = frontier.pop() ?? block;
       if (!tree.dominates(first.index, block.index) || !isEnteredForward(block)) break;
       if (frontier.length === 0) return { first, between, last: block };
     }

@@ -3,7 +3,7 @@
  *
  * Only those of the header move, and only from a loop without calls, barriers or the like, so each would have run anyway.
  */
-import { findLoops, type Loop } from "@wavesmith/mir-core";
+import type { Loop } from "@wavesmith/mir-core";
 import type { Graph } from "../../graph/graph.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD } from "../../graph/operations.ts";
@@ -23,7 +23,7 @@ const BUFFER_LOAD = /^T?BUFFER_LOAD_/;
 
 export function hoistInvariantLoads(graph: Graph): void {
   if (graph.blocks.length === 1) return;
-  const { loops } = findLoops(graph.controlFlow());
+  const { loops } = graph.flow().forest;
   const outer = new Set(loops.map(({ parent }) => parent));
   for (const loop of loops) if (!outer.has(loop)) hoistFrom(graph, loop);
 }

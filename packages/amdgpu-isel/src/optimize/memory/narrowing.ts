@@ -5,7 +5,7 @@ import { widestAccess } from "../../graph/access-widths.ts";
 import { Builder } from "../../graph/builder.ts";
 import { removeDeadNodes } from "../../graph/dead-nodes.ts";
 import type { Graph } from "../../graph/graph.ts";
-import { isConstant, replace, type Node } from "../../graph/node.ts";
+import { accessLike, isConstant, replace, type Node } from "../../graph/node.ts";
 import { BYTE, DWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import { isPlainAccess } from "./aliases.ts";
 import { onlyUsedBy, rewriteNodes } from "./rewriting.ts";
@@ -43,7 +43,7 @@ export function extendLoads(graph: Graph): void {
   const found = onlyUsedBy(graph, extendsLoad);
   for (const [load, extensions] of found) {
     if (!isPlainAccess(load)) continue;
-    load.access = { ...load.access, signed: true };
+    load.access = accessLike({ ...load.access, signed: true });
     load.zeros = 0;
     load.signBits = DWORD - load.access.bytes * BYTE + 1;
     for (const extension of extensions) replace(extension, load);

@@ -5,7 +5,7 @@
  * uniformity serves them all, and each block is built again with their code in the stand-ins' places.
  */
 import type { Location } from "@wavesmith/diagnostics";
-import { dominators, type DominatorTree } from "@wavesmith/mir-core";
+import type { DominatorTree } from "@wavesmith/mir-core";
 import { layOut } from "../../flow/layout.ts";
 import { differsIn, findDivergence } from "../../flow/uniformity.ts";
 import type { Builder } from "../../graph/builder.ts";
@@ -83,7 +83,7 @@ function findSites(build: Builder, deferred: ReadonlyMap<Node, Deferred>): Map<N
   simplifyBlocks(graph);
   const loops = layOut(build);
   findDivergence(graph, loops);
-  const tree = dominators(graph.controlFlow());
+  const tree = graph.flow().tree;
   const sites = new Map<Node, Site>();
   for (const block of graph.blocks) {
     for (const node of block.nodes) {
