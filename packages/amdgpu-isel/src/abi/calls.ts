@@ -129,15 +129,27 @@ function signatureOf(
   return {
     parameters: site.arguments.map(({ attributes, pointeeType }, index) => ({
       type: instruction.operands[index].type,
-      attributes: { ...declared?.arguments.at(index)?.attributes, ...attributes },
+      attributes: merged(declared?.arguments.at(index)?.attributes, attributes),
       pointeeType: pointeeType ?? declared?.arguments.at(index)?.pointeeType,
     })),
     result: instruction.type,
-    resultAttributes: { ...declared?.returnAttributes, ...site.returnAttributes },
-    attributes: { ...callee?.attributes, ...site.attributes },
+    resultAttributes: merged(declared?.returnAttributes, site.returnAttributes),
+    attributes: merged(callee?.attributes, site.attributes),
     callee: declared,
     location: instruction,
   };
+}
+
+/** The reader shares equal tables, so few pairs of them occur. */
+const mergedTables = new WeakMap<IrAttributes, WeakMap<IrAttributes, IrAttributes>>();
+
+function merged(callee: IrAttributes | undefined, site: IrAttributes): IrAttributes {
+  if (!callee || callee === site) return site;
+  let bySite = mergedTables.get(callee);
+  if (!bySite) mergedTables.set(callee, (bySite = new WeakMap<IrAttributes, IrAttributes>()));
+  let both = bySite.get(site);
+  if (!both) bySite.set(site, (both = { ...callee, ...site }));
+  return both;
 }
 
 /** How many parameters the callee names, if it is variadic. */

@@ -36,8 +36,10 @@ export function lowerControlFlow(graph: Graph): void {
     analysis = analyze(build);
   }
   if (analysis.plan.plannedBlocks.some(({ ends }) => ends)) carryOut(build, analysis);
+  const { nodeCount } = graph;
   keepFailingLanes(build);
   makeTailCalls(build);
+  if (graph.nodeCount > nodeCount || graph.fn.frame.hasTailCall) removeDeadNodes(graph);
 }
 
 function analyze(build: Builder): Analysis {

@@ -41,7 +41,9 @@ export function findDivergence(graph: Graph, loops: Loops): Plan {
 
 function markBlock(block: Block, loops: Loops): void {
   for (const phi of block.phis) phi.divergent ||= hasDivergentInput(phi, block, loops);
-  for (const node of block.nodes) {
+  const { nodes } = block;
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
     if (node.divergent || node.machine?.divergence === "never") continue;
     node.divergent = isSource(node) || hasDivergentInput(node, block, loops);
   }

@@ -34,11 +34,14 @@ interface Waterfall {
 
 function waterfallsIn(target: AmdgpuTarget, block: Block, loops: Loops): Waterfall[] {
   const found: Waterfall[] = [];
-  for (const node of block.nodes) {
+  for (let at = 0; at < block.nodes.length; at++) {
+    const node = block.nodes[at];
     if (!node.machine) continue;
     const repeats = operandsToRepeat(target, target.describe(node.machine.opcode));
-    if (repeats.length === 0) continue;
-    const ofInputs = node.machine.operands.flatMap((each, at) => (each === undefined ? [repeats[at]] : []));
+    if (repeats.length === 0 || !node.inputs.some((input) => differsIn(block, input, loops))) continue;
+    const ofInputs = node.machine.operands.flatMap((each, slot) =>
+      each === undefined ? [repeats[slot]] : [],
+    );
     const places = [...ofInputs.keys()].filter(
       (place) => ofInputs[place] && differsIn(block, node.inputs[place], loops),
     );

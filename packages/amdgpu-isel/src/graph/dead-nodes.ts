@@ -12,7 +12,8 @@ export function removeDeadNodes(graph: Graph): void {
     pending.push(node);
   };
   for (const { nodes, exit } of graph.blocks) {
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
       if ((node.effect === "kept" || node.effect === "clobbers") && !node.replacement) reach(node);
     }
     if (exit) reach(exit);
@@ -37,6 +38,7 @@ export function removeDeadNodes(graph: Graph): void {
 
 function sweep(nodes: Node[], isLive: Uint8Array): void {
   let kept = 0;
-  for (const node of nodes) if (isLive[node.id]) nodes[kept++] = node;
+  while (kept < nodes.length && isLive[nodes[kept].id]) kept++;
+  for (let at = kept; at < nodes.length; at++) if (isLive[nodes[at].id]) nodes[kept++] = nodes[at];
   if (kept < nodes.length) nodes.length = kept;
 }

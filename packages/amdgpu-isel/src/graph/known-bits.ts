@@ -99,7 +99,8 @@ export function isExact(node: Node, exactness: Exactness): boolean {
   const { op, flags, inputs } = node;
   if (op === "or") return (flags & InstructionFlag.Disjoint) !== 0 || isDisjointOr(node);
   if (op !== "add" && op !== "sub" && op !== "shl" && op !== "mul") return false;
-  const [left, right] = inputs;
+  const left = inputs[0];
+  const right = inputs[1];
   if (exactness === "modular" || (op === "add" && (left.zeros | right.zeros) === -1)) return true;
   const isSigned = exactness === "signed";
   if (flags & (isSigned ? InstructionFlag.NoSignedWrap : InstructionFlag.NoUnsignedWrap)) return true;
@@ -115,12 +116,13 @@ function inferMoved(node: Node): void {
     node.zeros = ~node.value;
     node.signBits = Math.clz32(node.value < 0 ? ~node.value : node.value);
   } else if ((node.op === "constant" || node.op === "pack") && node.bits === QWORD) {
-    const [low, high] = inputs;
+    const low = inputs[0];
+    const high = inputs[1];
     node.zeros = low.zeros;
     node.highZeros = high.zeros;
     node.signBits = isSignOf(high, low) ? DWORD + low.signBits : high.signBits;
   } else if (node.op === "part" && inputs[0].bits === QWORD) {
-    const [whole] = inputs;
+    const whole = inputs[0];
     node.zeros = node.value === 0 ? whole.zeros : whole.highZeros;
     node.signBits = node.value === 0 ? Math.max(1, whole.signBits - DWORD) : Math.min(DWORD, whole.signBits);
   } else if (node.op === "freeze") {

@@ -133,6 +133,7 @@ export type Structural =
   | "branchIfAny" // The whole wave takes the first way if any lane would: see flow/failures.ts.
   | "unreachable";
 
+/** Take one from a literal, and never join it from pieces: one such string slows every comparison of operations. */
 export type Operation = Arithmetic | Structural;
 
 interface Comparison {

@@ -131,7 +131,8 @@ export class ValueBuilder {
   /** Values side by side in one register tuple, the first lowest. */
   pack(values: readonly Node[]): Node {
     const dwords: Node[] = [];
-    for (const value of values) {
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at];
       if (value.bits === DWORD) dwords.push(value);
       else for (let dword = 0; dword * DWORD < value.bits; dword++) dwords.push(this.part(value, dword));
     }

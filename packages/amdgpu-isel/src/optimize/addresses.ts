@@ -125,7 +125,8 @@ function splitOnce(build: Builder, node: Node, exactness: Exactness, depth: numb
     // Without its constant, a longer signed sum might overflow.
     if (exactness === "signed")
       return inputs[1].op === "constant" ? { rest: inputs[0], constant: inputs[1].value } : undefined;
-    const [left, right] = inputs.map((each) => split(build, each, exactness, depth));
+    const left = split(build, inputs[0], exactness, depth);
+    const right = split(build, inputs[1], exactness, depth);
     if (!left && !right) return undefined;
     const rest = build.op(
       "add",

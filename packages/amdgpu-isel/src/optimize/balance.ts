@@ -25,7 +25,8 @@ export class Balance {
     this.vectorRate = costOf(target, "V_ADD_U32_e64").busy / scalarCost;
     for (const block of blocks) {
       let lead = block.exit?.op === "branch" ? -1 : 0;
-      for (const node of block.nodes) {
+      for (let at = 0; at < block.nodes.length; at++) {
+        const node = block.nodes[at];
         if (node.type === "bits" && node.op !== "select" && (!node.machine || node.access)) continue;
         const isVector = node.type !== "bool" && banks.isVector(node);
         const opcode = isVector ? rules.choose(node.op, node.type).vector : undefined;

@@ -38,10 +38,12 @@ export function shareByteMasks(graph: Graph): void {
 
 /** The conversions that are worth one mask, by the first of them. Those to halves have shorter ways. */
 function groupsIn({ nodes }: Block): Map<Node, Conversion[]> {
-  const conversions = nodes.flatMap((node) => conversionOf(node) ?? []);
+  const conversions = nodes
+    .filter(({ op }) => op === "uitofp" || op === "sitofp")
+    .flatMap((node) => conversionOf(node) ?? []);
   const groups = new Map<Node, Conversion[]>();
   if (conversions.length < 2) return groups;
-  const narrowed = new Set(nodes.flatMap(({ op, inputs }) => (op === "fptrunc" ? inputs : [])));
+  const narrowed = new Set(nodes.filter(({ op }) => op === "fptrunc").map(({ inputs }) => inputs[0]));
   const byMask = new Map<string, Conversion[]>();
   for (const each of conversions.filter(({ node }) => !narrowed.has(node))) {
     const key = `${each.whole.id} ${each.offset % BYTE} ${each.width}`;
@@ -52,8 +54,9 @@ function groupsIn({ nodes }: Block): Map<Node, Conversion[]> {
   return groups;
 }
 
+/** For a `uitofp` or a `sitofp`. */
 function conversionOf(node: Node): Conversion | undefined {
-  if (node.type !== "f32" || (node.op !== "uitofp" && node.op !== "sitofp")) return undefined;
+  if (node.type !== "f32") return undefined;
   const [integer] = node.inputs;
   const addend = node.op === "sitofp" ? (constantOf(integer, "add") ?? 0) : 0;
   const field = addend === 0 ? integer : integer.inputs[0];

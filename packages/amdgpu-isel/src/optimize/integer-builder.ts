@@ -27,7 +27,8 @@ export class IntegerBuilder extends NumberingBuilder {
       const block = (this.block = this.graph.blocks[index]);
       const { nodes } = block;
       block.nodes = [];
-      for (const node of nodes) {
+      for (let at = 0; at < nodes.length; at++) {
+        const node = nodes[at];
         this.origin = node.origin;
         visit(node);
         block.nodes.push(node);

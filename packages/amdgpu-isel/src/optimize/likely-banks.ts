@@ -25,7 +25,7 @@ export class LikelyBanks {
   ) {
     this.banks = new Uint8Array(2 * graph.nodeCount);
     for (const node of graph.placeless.values()) this.note(node);
-    const blocks = Array.from(preorder, (index) => graph.blocks[index]);
+    const blocks = preorder.map((index) => graph.blocks[index]);
     const rises = (phi: Node, block: Block): boolean => {
       const fork = block.index === 0 ? undefined : graph.blocks[parent[block.index]];
       const isParted = fork?.exit?.op === "branch" && this.banks[fork.exit.inputs[0].id] === Bank.Divergent;
@@ -38,9 +38,13 @@ export class LikelyBanks {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       for (const block of blocks) {
         for (const phi of block.phis) rises(phi, block);
-        for (const node of block.nodes) this.note(node);
+        const { nodes } = block;
+        for (let at = 0; at < nodes.length; at++)
+          if (this.banks[nodes[at].id] !== Bank.Divergent) this.note(nodes[at]);
       }
-      if (blocks.flatMap((block) => block.phis.filter((phi) => rises(phi, block))).length === 0) break;
+      let hasRisen = false;
+      for (const block of blocks) for (const phi of block.phis) if (rises(phi, block)) hasRisen = true;
+      if (!hasRisen) break;
     }
   }
 
@@ -56,7 +60,9 @@ export class LikelyBanks {
       this.banks = larger;
     }
     let bank = this.ownBank(node);
-    for (const { id } of node.inputs) if (this.banks[id] > bank) bank = this.banks[id];
+    const { inputs } = node;
+    for (let place = 0; place < inputs.length && bank < Bank.Divergent; place++)
+      bank = Math.max(bank, this.banks[inputs[place].id]);
     const isReadBack = bank === Bank.UniformVector && (node.op === "fptoui" || node.op === "fptosi");
     this.banks[node.id] = isReadBack || node.machine?.divergence === "never" ? Bank.Scalar : bank;
   }

@@ -19,7 +19,8 @@ function carriesUpwards({ op, type, inputs }: Node): boolean {
 export function findWholeUses({ blocks, nodeCount }: Graph, { preorder }: DominatorTree): Uint8Array {
   const isUsedWhole = new Uint8Array(nodeCount);
   const useInputs = ({ inputs }: Node): void => {
-    for (const input of inputs) if (input.bits === QWORD) isUsedWhole[resolve(input).id] = 1;
+    for (let place = 0; place < inputs.length; place++)
+      if (inputs[place].bits === QWORD) isUsedWhole[resolve(inputs[place]).id] = 1;
   };
   for (const { phis, exit } of blocks) {
     phis.forEach(useInputs);

@@ -46,12 +46,22 @@ export function hoistInvariants(graph: Graph, tree: DominatorTree, { loops, inne
     block.nodes = block.nodes.filter((node) => {
       // The results of one instruction stay together.
       const to =
-        node.op === "result" ? node.inputs[0].block : isMovable(node) ? destination(node, loop) : block;
+        node.op === "result"
+          ? node.inputs[0].block
+          : isMovable(node) && !readsFrom(node, block)
+            ? destination(node, loop)
+            : block;
       node.block = to ?? block;
       if (node.block !== block) node.block.nodes.push(node);
       return node.block === block;
     });
   }
+}
+
+/** This rules most nodes out at once. */
+function readsFrom({ inputs }: Node, block: Block): boolean {
+  for (let place = 0; place < inputs.length; place++) if (inputs[place].block === block) return true;
+  return false;
 }
 
 function dwordsOf({ bits }: Node): number {
@@ -96,7 +106,8 @@ export function sinkToUses(
 ): void {
   if (graph.blocks.length === 1) return;
   const usedIn = new Int32Array(graph.nodeCount).fill(NO_USE);
-  const noteUse = ({ id }: Node, index: number): void => {
+  const noteUse = ({ id, block }: Node, index: number): void => {
+    if (!block) return;
     usedIn[id] =
       usedIn[id] === NO_USE || usedIn[id] === index ? index : tree.commonDominator(usedIn[id], index);
   };
@@ -110,15 +121,21 @@ export function sinkToUses(
   const arrivals = graph.blocks.map((): Node[] => []);
   for (const index of cfg.reversePostorder.toReversed()) {
     const block = graph.blocks[index];
-    const staying: Node[] = [];
-    for (const node of block.nodes.toReversed()) {
+    const { nodes } = block;
+    let sunk: Set<Node> | undefined;
+    for (let at = nodes.length - 1; at >= 0; at--) {
+      const node = nodes[at];
       const to = usedIn[node.id];
       const sinks = to >= 0 && to !== index && innermost[to] === innermost[index] && isWorthSinking(node);
-      if (sinks) node.block = graph.blocks[to];
-      (sinks ? arrivals[to] : staying).push(node);
-      for (const input of node.inputs) noteUse(input, sinks ? to : index);
+      if (sinks) {
+        node.block = graph.blocks[to];
+        arrivals[to].push(node);
+        (sunk ??= new Set()).add(node);
+      }
+      for (let place = 0; place < node.inputs.length; place++)
+        noteUse(node.inputs[place], sinks ? to : index);
     }
-    block.nodes = staying.reverse();
+    if (sunk) block.nodes = nodes.filter((node) => !sunk.has(node));
   }
   for (const block of graph.blocks) {
     if (arrivals[block.index].length > 0) block.nodes = arrivals[block.index].reverse().concat(block.nodes);

@@ -31,7 +31,7 @@ export function numberValues(graph: Graph, tree: DominatorTree, isFirst = true):
     block.phis.forEach(inferPhiBits);
     block.nodes = [];
     build.forwarding.enter(block);
-    for (const node of nodes) build.revisit(node, isUsedWhole[node.id] === 0);
+    for (let at = 0; at < nodes.length; at++) build.revisit(nodes[at], isUsedWhole[nodes[at].id] === 0);
   }
 }
 
@@ -129,7 +129,9 @@ class Revisitor extends NumberingBuilder {
 /** A node was simplified when it was made. Since then it may have got other inputs, or more may be known of them. */
 function mayBeSimpler(node: Node): boolean {
   const { zeros, inputs } = node;
-  if (node.isStale || inputs.some((input) => input.op === "phi" || input.isStale)) return true;
+  if (node.isStale) return true;
+  for (let place = 0; place < inputs.length; place++)
+    if (inputs[place].op === "phi" || inputs[place].isStale) return true;
   inferBits(node);
   return node.zeros !== zeros;
 }
@@ -156,7 +158,8 @@ function hash({ op, inputs, value, machine }: Node): number {
       HASH_MASK
     );
   }
-  for (const input of inputs) sum = Math.imul(sum, HASH_MULTIPLIER) ^ input.id;
+  for (let place = 0; place < inputs.length; place++)
+    sum = Math.imul(sum, HASH_MULTIPLIER) ^ inputs[place].id;
   if (machine && inputs.length === 0) {
     for (const character of operandText(machine))
       sum = Math.imul(sum, HASH_MULTIPLIER) ^ character.charCodeAt(0);

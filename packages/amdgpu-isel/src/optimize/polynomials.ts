@@ -42,8 +42,22 @@ const MAX_SCALE = 2 ** 44;
 const SMALL_BITS = 24;
 
 function termOf(factors: readonly Factor[], scale: number, perRound = false): Term {
-  const names = factors.map(({ node, signed }) => `${node.id}${signed ? "s" : "u"}`);
-  return { key: (perRound ? "*" : "") + names.sort().join(""), factors, scale, perRound };
+  const first = nameOf(factors.at(0));
+  const second = nameOf(factors.at(1));
+  return {
+    key: (perRound ? "*" : "") + (first < second ? first + second : second + first),
+    factors,
+    scale,
+    perRound,
+  };
+}
+
+function nameOf(factor: Factor | undefined): string {
+  return factor ? `${factor.node.id}${factor.signed ? "s" : "u"}` : "";
+}
+
+function scaled({ key, factors, perRound }: Term, scale: number): Term {
+  return { key, factors, scale, perRound };
 }
 
 export function constantTerm(value: number): Polynomial {
@@ -57,7 +71,7 @@ export function sumOf(left: Polynomial, right: Polynomial, sign = 1): Polynomial
   for (const term of right) {
     while (next < left.length && left[next].key < term.key) sum.push(left[next++]);
     const scale = sign * term.scale + (left.at(next)?.key === term.key ? left[next++].scale : 0);
-    if (scale !== 0) sum.push(scale === term.scale ? term : { ...term, scale });
+    if (scale !== 0) sum.push(scale === term.scale ? term : scaled(term, scale));
   }
   while (next < left.length) sum.push(left[next++]);
   return sum;
@@ -72,7 +86,7 @@ export function productOf(left: Polynomial, right: Polynomial): Polynomial | und
       if (Math.abs(scale) > MAX_SCALE) return undefined;
       const term =
         b.key === ""
-          ? { ...a, scale }
+          ? scaled(a, scale)
           : termOf([...a.factors, ...b.factors], scale, a.perRound || b.perRound);
       product = sumOf(product, [term]);
     }
@@ -168,17 +182,22 @@ export class Expander {
 
 /** The least and the greatest value that known bits allow; they are exact if they are less than 2 to the 32 apart. */
 export function rangeOf(sum: Polynomial): readonly [number, number] {
-  let [least, greatest] = [0, 0];
+  let least = 0;
+  let greatest = 0;
   for (const { factors, scale } of sum) {
-    let ends = [scale];
+    let from = scale;
+    let to = scale;
     for (const { node, signed } of factors) {
-      const half = 2 ** (signedBits(node) - 1);
       const isSigned = signed || unsignedBits(node) === QWORD;
-      const [low, high] = isSigned ? [-half, half - 1] : [0, 2 ** unsignedBits(node) - 1];
-      ends = ends.flatMap((end) => [end * low, end * high]);
+      const past = 2 ** (isSigned ? signedBits(node) - 1 : unsignedBits(node));
+      const low = isSigned ? -past : 0;
+      const high = past - 1;
+      const lowest = Math.min(from * low, from * high, to * low, to * high);
+      to = Math.max(from * low, from * high, to * low, to * high);
+      from = lowest;
     }
-    least += Math.min(...ends);
-    greatest += Math.max(...ends);
+    least += from;
+    greatest += to;
   }
   return [least, greatest];
 }

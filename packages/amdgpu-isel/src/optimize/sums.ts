@@ -28,7 +28,8 @@ export function regroupSums(build: IntegerBuilder, forest: LoopForest): boolean 
   const { graph, banks } = build;
   const isInner = new Uint8Array(graph.nodeCount);
   for (const { nodes } of graph.blocks) {
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
       if (!isSum(node)) continue;
       for (const input of node.inputs) if (isPartOf(node, input)) isInner[input.id] = 1;
     }
@@ -37,7 +38,8 @@ export function regroupSums(build: IntegerBuilder, forest: LoopForest): boolean 
   let hasChanged = false;
   build.rewrite((node) => {
     if (node.type !== "i32" || node.bits !== DWORD) return;
-    node.inputs.forEach((input, place) => (node.inputs[place] = resolve(input)));
+    const { inputs } = node;
+    for (let place = 0; place < inputs.length; place++) inputs[place] = resolve(inputs[place]);
     const isRoot = banks.isVector(node) && !isInner[node.id];
     const simpler =
       throughSelect(build, node) ??

@@ -11,7 +11,8 @@ import { DWORD } from "../graph/operations.ts";
 
 export function joinTuplePhis(graph: Graph): void {
   const build = new Builder(graph, graph.blocks[0]);
-  const pending = graph.blocks.flatMap(({ nodes }) => nodes.filter(({ op }) => op === "pack"));
+  const startsWithPhi = ({ op, inputs }: Node): boolean => op === "pack" && resolve(inputs[0]).op === "phi";
+  const pending = graph.blocks.flatMap(({ nodes }) => nodes.filter(startsWithPhi));
   const openings = new Map<Block, Node[]>();
   for (let pack = pending.pop(); pack; pack = pending.pop()) {
     const dwords = pack.inputs.map(resolve);

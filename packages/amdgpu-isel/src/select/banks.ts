@@ -33,7 +33,8 @@ export function assignBanks(graph: Graph): void {
   for (let round = 1; ; round++) {
     for (const { index, nodes, exit } of blocks) {
       for (const phi of raisable[index]) if (mustRise(phi)) raise(phi);
-      for (const node of nodes) {
+      for (let at = 0; at < nodes.length; at++) {
+        const node = nodes[at];
         assignBank(target, rules, node);
         // What is only stored needs a VGPR anyway, and the vector unit takes a median in one step.
         const stored = node.op === "store" ? node.inputs[1] : undefined;
@@ -70,7 +71,7 @@ function raise(phi: Node): void {
 }
 
 function anyInVgpr({ inputs }: Node): boolean {
-  for (const input of inputs) if (input.inVgpr) return true;
+  for (let place = 0; place < inputs.length; place++) if (inputs[place].inVgpr) return true;
   return false;
 }
 

@@ -62,6 +62,7 @@ export function selectFused(selection: Selection, node: Node): boolean {
   if (node.type === "i32" && (fuseMedian(selection, node) || fuseSortedMedian(selection, node))) return true;
   if (node.type === "v2f16") return false;
   for (const fusion of FUSIONS[node.op] ?? []) {
+    if (node.inputs[0].op !== fusion[0] && node.inputs[1].op !== fusion[0]) continue;
     if (fuse(selection, node, fusion, 0) || (isCommutative(node.op) && fuse(selection, node, fusion, 1)))
       return true;
   }

@@ -147,14 +147,18 @@ export class InstructionWriter {
     typedSources: number,
   ): number[] | undefined {
     if (!isFloat(type) && type !== "v2i16") return undefined;
-    return sources.map((source, place) => {
-      if (!(source instanceof Node) || place >= typedSources || !shape.sources.at(place)?.hasModifiers)
-        return 0;
-      if (isPacked(type)) return this.foldPacked(sources, place, source, type);
-      const { node, modifiers } = plainSource(source, type, shape.results.length === 1);
-      sources[place] = node;
-      return modifiers;
-    });
+    const all = new Array<number>(sources.length).fill(0);
+    for (let place = 0; place < Math.min(sources.length, typedSources, shape.sources.length); place++) {
+      const source = sources[place];
+      if (!(source instanceof Node) || !shape.sources[place].hasModifiers) continue;
+      if (isPacked(type)) all[place] = this.foldPacked(sources, place, source, type);
+      else {
+        const { node, modifiers } = plainSource(source, type, shape.results.length === 1);
+        sources[place] = node;
+        all[place] = modifiers;
+      }
+    }
+    return all;
   }
 
   private foldPacked(sources: Argument[], place: number, source: Node, type: Type): number {
@@ -185,7 +189,8 @@ export class InstructionWriter {
     this.busLength = 0;
     this.busSpace = shape.busSpace;
     this.literal = undefined;
-    for (const place of shape.scalarOnly) {
+    for (let at = 0; at < shape.scalarOnly.length; at++) {
+      const place = shape.scalarOnly[at];
       const source = sources.at(place);
       if (!(source instanceof Node)) continue;
       if (!shape.sources[place].takesImmediate || encodingOf(this.target, source, "unknown") !== "inline")

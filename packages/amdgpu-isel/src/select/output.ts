@@ -86,15 +86,17 @@ export class Output {
   /** Takes over `operands`, and adds the opcode's implicit ones. */
   emit(opcode: AmdgpuOpcode, operands: Operand[], options: EmitOptions = NO_OPTIONS): void {
     const { withDeadScc, withLiveScc, flags } = implicitsOf(this.target, opcode);
-    for (const operand of options.keepsScc ? withLiveScc : withDeadScc) operands.push(operand);
-    if (options.trailing) for (const operand of options.trailing) operands.push(operand);
+    const { keepsScc, trailing, memory = NO_MEMORY } = options;
+    const implicit = keepsScc ? withLiveScc : withDeadScc;
+    for (let place = 0; place < implicit.length; place++) operands.push(implicit[place]);
+    if (trailing) for (const operand of trailing) operands.push(operand);
     const { line, extras } = this;
     this.group.push({
       opcode: opcode.name,
       // An array that has been pushed to keeps room for more than twice as many.
       operands: operands.slice(),
       flags,
-      memory: options.memory ?? NO_MEMORY,
+      memory,
       extras,
       line,
     });

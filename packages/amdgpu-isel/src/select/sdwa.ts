@@ -28,6 +28,10 @@ interface SdwaOptions {
   readonly fields: Readonly<Record<string, number>>;
 }
 
+function mayBeField(source: unknown): source is Node {
+  return source instanceof Node && source.type === "i32";
+}
+
 /**
  * Puts whole registers in place of the sources that are their fields. Gives the options that the SDWA form adds, or
  * `undefined` if that is of no use. A field that was taken out in another block is left alone, as it costs nothing here.
@@ -37,9 +41,9 @@ export function foldFields(
   sources: unknown[],
   { type, typedSources, modifiers, lowHalf }: Reading,
 ): SdwaOptions | undefined {
-  if (sources.length > 2) return undefined;
+  if (sources.length > 2 || !(lowHalf ?? sources.some(mayBeField))) return undefined;
   const fields = sources.map((source, place) => {
-    if (!(source instanceof Node) || source.block !== block || source.type !== "i32") return undefined;
+    if (!mayBeField(source) || source.block !== block) return undefined;
     const field = isFloat(type) && place < typedSources ? floatField(source, type) : integerField(source);
     return field?.whole.inVgpr ? field : undefined;
   });

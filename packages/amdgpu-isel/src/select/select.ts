@@ -28,8 +28,8 @@ import { readBackInvariants } from "./read-backs.ts";
 import { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
+/** Control flow must have been lowered, so that no node is dead. */
 export function selectInstructions(graph: Graph): AmdgpuFunction {
-  removeDeadNodes(graph);
   assignBanks(graph);
   if (readBackInvariants(graph)) {
     removeDeadNodes(graph);
@@ -87,7 +87,17 @@ function selectBlock(selection: Selection, block: Block, phiOperands: Map<Node, 
   return out.endBlock(values.takeShared(), exitLength);
 }
 
+const MOST_SEARCHED = 16;
 const placesInPredecessors = new WeakMap<Block, Map<Block, number>>();
+
+/** A block that many lead to gets a table, so that the time stays linear. */
+function placeAmongPredecessors(from: Block, to: Block): number {
+  if (to.predecessors.length <= MOST_SEARCHED) return to.predecessors.indexOf(from);
+  let places = placesInPredecessors.get(to);
+  if (!places)
+    placesInPredecessors.set(to, (places = new Map(to.predecessors.map((each, place) => [each, place]))));
+  return places.get(from) ?? 0;
+}
 
 function passToPhis(
   { registers, values, out }: Selection,
@@ -96,10 +106,7 @@ function passToPhis(
   phiOperands: Map<Node, Operand[]>,
 ): void {
   if (to.phis.length === 0) return;
-  let places = placesInPredecessors.get(to);
-  if (!places)
-    placesInPredecessors.set(to, (places = new Map(to.predecessors.map((each, place) => [each, place]))));
-  const place = places.get(from) ?? 0;
+  const place = placeAmongPredecessors(from, to);
   for (const phi of to.phis) {
     out.locate(phi.origin);
     const input = phi.inputs[place];

@@ -46,6 +46,8 @@ export interface ModuleContext {
   readonly lds: LdsLayout;
   readonly fpContract: FpContract;
   readonly hasVariadicCalls: boolean;
+  /** Whether the text mentions `fp128` at all. */
+  readonly mayHaveQuads: boolean;
   /** The functions that are for a size of wave that the CPU lacks. */
   readonly leftOut: ReadonlySet<string>;
   /** The `alwaysinline` functions of which a call is left. */

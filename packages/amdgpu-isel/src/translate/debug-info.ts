@@ -5,10 +5,18 @@ import type { DebugVariable, Metadata } from "@wavesmith/mir-core";
 import { DWORD } from "../graph/operations.ts";
 import type { Context } from "./context.ts";
 
+/** The reader gives one node for all expressions with the same text. */
+const expressionTexts = new WeakMap<IrMetadataNode, Metadata | undefined>();
+
 /** How MIR refers to a node. Of those that are written in place, it takes only expressions. */
 export function metadataText(node: IrMetadataNode | undefined): Metadata | undefined {
   if (node === undefined) return undefined;
   if (node.id !== undefined) return `!${node.id}`;
+  if (!expressionTexts.has(node)) expressionTexts.set(node, expressionText(node));
+  return expressionTexts.get(node);
+}
+
+function expressionText(node: IrMetadataNode): Metadata | undefined {
   if (node.tag !== "DIExpression") return undefined;
   const words = node.operands.map((operand) => (operand?.kind === "string" ? operand.text : ""));
   return words.every((word) => /^\w+$/.test(word)) ? `!DIExpression(${words.join(", ")})` : undefined;
@@ -38,6 +46,7 @@ export function declaredVariables({ blocks }: IrBody): Map<number, DebugVariable
   const variables = new Map<number, DebugVariable>();
   for (const { instructions } of blocks) {
     for (const { debugRecords } of instructions) {
+      if (debugRecords.length === 0) continue;
       for (const record of debugRecords) {
         const variable = record.kind === "declare" ? variableOf(record) : undefined;
         const address = record.values.at(0);
@@ -60,6 +69,7 @@ export function notePieces(context: Context, body: IrBody): void {
   const declared = new Map<IrValue, IrDebugRecord>();
   for (const { instructions } of body.blocks) {
     for (const { debugRecords } of instructions) {
+      if (debugRecords.length === 0) continue;
       for (const record of debugRecords) {
         const value = record.values.at(0);
         if (record.kind === "value") note(value, record);

@@ -225,6 +225,7 @@ export function integerOf({ build }: Context, bits: number, value: bigint | Node
   if (bits === BOOL) return [build.boolean(value % 2n !== 0n)];
   const signed = BigInt.asIntN(bits, value);
   if (bits <= DWORD) return [build.constant(Number(signed))];
+  if (bits <= QWORD) return [build.bigConstant(signed)];
   return Array.from({ length: Math.ceil(bits / QWORD) }, (_, word) =>
     build.bigConstant(signed >> BigInt(word * QWORD)),
   );

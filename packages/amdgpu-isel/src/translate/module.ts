@@ -61,6 +61,7 @@ export function translateModule(
     leftOut,
     stillCalled,
     hasVariadicCalls: hasVariadicFunctions(ir),
+    mayHaveQuads: ir.text.includes("fp128"),
     fpContract: options.fpContract ?? "on",
     shapes: new Shapes(ir.dataLayout),
     lds: timer("translate", () => new LdsLayout(ir)),

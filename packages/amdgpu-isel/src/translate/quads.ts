@@ -15,6 +15,7 @@ function isQuad({ type }: { readonly type: IrType }): boolean {
 }
 
 export function refuseQuadArithmetic(context: Context, computation: Computation): void {
+  if (!context.module.mayHaveQuads) return;
   const { opcode, operands } = computation;
   if (!(isQuad(computation) || operands.some(isQuad)) || MOVES.has(opcode)) return;
   if (computation.kind !== "instruction" || opcode !== "call" || calleeName(computation).startsWith("llvm."))

@@ -36,7 +36,7 @@ function narrowExtremum(context: Context, type: IrType, [test, a, b]: readonly I
   const order = /^([su])([lg])/.exec(test.predicate);
   if (!order || !((left === a && right === b) || (left === b && right === a))) return undefined;
   const isLeast = (order[2] === "l") === (left === a);
-  const op = `${order[1] === "s" ? "s" : "u"}${isLeast ? "min" : "max"}` as const;
+  const op = order[1] === "s" ? (isLeast ? "smin" : "smax") : isLeast ? "umin" : "umax";
   return operateOnAll(context, op, type, context.value(a), context.value(b));
 }
 
@@ -110,12 +110,15 @@ export function insertElement(context: Context, { operands, type }: Computation)
 }
 
 export function shuffle(context: Context, { operands, indices }: Computation): Value {
-  const nodes = context.value(operands[0]).concat(context.value(operands[1]));
-  const each = nodes.length / (2 * lengthOf(operands[0].type));
+  const first = context.value(operands[0]);
+  const second = context.value(operands[1]);
+  const each = first.length / lengthOf(operands[0].type);
   const result: Node[] = [];
-  for (const index of indices) {
+  for (let element = 0; element < indices.length; element++) {
     for (let word = 0; word < each; word++) {
-      result.push(index < 0 ? context.build.undefined(nodes[word].bits) : nodes[index * each + word]);
+      const at = indices[element] * each + word;
+      if (at < 0) result.push(context.build.undefined(first[word].bits));
+      else result.push(at < first.length ? first[at] : second[at - first.length]);
     }
   }
   return result;

@@ -50,8 +50,15 @@ const SCOPE_OR_TEXT = /syncscope\("([^"]*)"\)|"[^"]*"|;.*/g;
  */
 export function syncScopeNames(irText: string | undefined): string[] {
   const names = new Set(BUILT_IN);
-  if (irText?.includes("syncscope("))
-    for (const match of irText.matchAll(SCOPE_OR_TEXT)) names.add(match.at(1) ?? "");
+  if (irText?.includes("syncscope(")) {
+    // Debug info, which is most of a text that has it, comes after the last scope.
+    let last = 0;
+    for (let at = irText.indexOf("syncscope("); at >= 0; at = irText.indexOf("syncscope(", at + 1)) last = at;
+    for (const match of irText.matchAll(SCOPE_OR_TEXT)) {
+      if (match.index > last) break;
+      names.add(match.at(1) ?? "");
+    }
+  }
   for (const name of ADDED_BY_TARGET) names.add(name);
   return [...names];
 }

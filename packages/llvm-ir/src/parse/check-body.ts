@@ -56,7 +56,8 @@ class BodyChecker {
   }
 
   private checkUses(user: IrInstruction): void {
-    for (const value of user.operands) {
+    for (let place = 0; place < user.operands.length; place++) {
+      const value = user.operands[place];
       if (value.kind !== "instruction") continue;
       const isDefined =
         value.block === user.block ? value.id < user.id : this.dominance.dominates(value.block, user.block);

@@ -227,7 +227,7 @@ function readMask(reader: OperandReader): IrValue {
   const type = readType(cursor);
   const { start } = cursor;
   if (!cursor.at("<")) return reader.value(type);
-  const mask = cursor.readRepeated(cursor.scope.shuffleMasks, () => reader.value(type));
+  const mask = cursor.readRepeated(cursor.scope.shuffleMasks, ">", () => reader.value(type));
   if (mask.type === type) return mask;
   // The text was seen with another type, so reading it finds the fault.
   cursor.seek(start);

@@ -34,6 +34,7 @@ export class ModuleScope {
   /** For `Cursor.readRepeated`. */
   readonly vectorTypes = new Map<string, IrType>();
   readonly shuffleMasks = new Map<string, IrValue>();
+  readonly expressions = new Map<string, IrMetadataNode>();
   /** Where each `!N` is defined. */
   readonly nodeOffsets = new Map<number, number>();
   readonly nodes = new Map<number, IrMetadataNode>();
@@ -75,9 +76,9 @@ export class Cursor extends Lexer {
     return this.token === "(" || this.token === "[" || this.token === "{" || this.token === "<";
   }
 
-  /** Reads what starts at a `<`. If that ends at the next `>`, the same text is not read again. */
-  readRepeated<Result>(known: Map<string, Result>, read: (cursor: Cursor) => Result): Result {
-    const end = this.text.indexOf(">", this.start) + 1;
+  /** Gives what `read` does. If that ends at the next `closer`, the same text is not read again. */
+  readRepeated<Result>(known: Map<string, Result>, closer: string, read: (cursor: Cursor) => Result): Result {
+    const end = this.text.indexOf(closer, this.start) + 1;
     const text = this.text.slice(this.start, end);
     const earlier = known.get(text);
     if (earlier) {

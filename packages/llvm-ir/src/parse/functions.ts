@@ -81,7 +81,6 @@ export function readFunction(cursor: Cursor): FunctionText {
   const addressSpace = Number(clauses.addrspace) || 0;
   const fn: { -readonly [Field in keyof ParsedFunction]: ParsedFunction[Field] } = {
     kind: "function",
-    ...propertiesOf(cursor, { name, offset, prefix, addressSpace, clauses, metadata }),
     isDeclaration,
     callingConvention,
     returnType,
@@ -100,6 +99,7 @@ export function readFunction(cursor: Cursor): FunctionText {
     references,
     bodyLength: body.length,
     readBody: () => (isDeclaration ? NO_BODY : readBody(new Cursor(scope, bodyStart), named, result)),
+    ...propertiesOf(cursor, { name, offset, prefix, addressSpace, clauses, metadata }),
   };
   const complete = (mayInlineUnreachable: boolean): void => {
     fn.hasUnreachable ||= mayInlineUnreachable && references.size > 0;

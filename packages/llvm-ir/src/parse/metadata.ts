@@ -45,10 +45,9 @@ class LazyNode implements IrMetadataNode {
 
 export function readNode(cursor: Cursor): IrMetadataNode {
   const { scope, key, start } = cursor;
-  if (cursor.token !== "!" || typeof key !== "number") {
-    skipNode(cursor);
-    return new LazyNode(scope, undefined, start);
-  }
+  if (cursor.token !== "!") return readInlineNode(cursor);
+  if (key === "DIExpression") return cursor.readRepeated(scope.expressions, ")", readInlineNode);
+  if (typeof key !== "number") return readInlineNode(cursor);
   let node = scope.nodes.get(key);
   if (!node) {
     if (!scope.isComplete) scope.forwardNodes.set(key, start);
@@ -58,6 +57,12 @@ export function readNode(cursor: Cursor): IrMetadataNode {
   }
   cursor.next();
   return node;
+}
+
+function readInlineNode(cursor: Cursor): IrMetadataNode {
+  const { scope, start } = cursor;
+  skipNode(cursor);
+  return new LazyNode(scope, undefined, start);
 }
 
 export function numberedNode(scope: ModuleScope, id: number): IrMetadataNode | undefined {

@@ -21,7 +21,7 @@ export function atType(cursor: Cursor): boolean {
 
 export function readType(cursor: Cursor): IrType {
   let type = cursor.types.keywords.get(cursor.word);
-  if (cursor.token === "<") type = cursor.readRepeated(cursor.scope.vectorTypes, readLongType);
+  if (cursor.token === "<") type = cursor.readRepeated(cursor.scope.vectorTypes, ">", readLongType);
   else if (type === undefined) type = readLongType(cursor);
   else {
     cursor.next();

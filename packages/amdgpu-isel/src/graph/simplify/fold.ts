@@ -41,7 +41,7 @@ const WIDE_FOLDS: Partial<Record<Operation, (a: bigint, b: bigint) => bigint>> =
 };
 
 export function allConstant({ inputs }: Node): boolean {
-  for (const input of inputs) if (input.op !== "constant") return false;
+  for (let place = 0; place < inputs.length; place++) if (inputs[place].op !== "constant") return false;
   return true;
 }
 

@@ -12,7 +12,8 @@ export function simplifyWide(build: ValueBuilder, node: Node): Node | undefined 
   const folded = allConstant(node) ? foldWide(node) : undefined;
   if (folded !== undefined) return build.bigConstant(folded);
   const { op } = node;
-  const [left, right] = node.inputs;
+  const left = node.inputs[0];
+  const right = node.inputs[1];
   switch (op) {
     case "and":
     case "or":
@@ -40,7 +41,8 @@ export function simplifyWide(build: ValueBuilder, node: Node): Node | undefined 
 }
 
 function simplifyAdd(build: ValueBuilder, node: Node): Node | undefined {
-  const [left, right] = node.inputs;
+  const left = node.inputs[0];
+  const right = node.inputs[1];
   if (smallValue(right) === 0) return left;
   if (right.op === "constant" && left.op === "add" && left.inputs[1].op === "constant") {
     const sum = build.bigConstant(bigValue(left.inputs[1]) + bigValue(right));

@@ -13,7 +13,7 @@ export function dropUnusedChannels(graph: Graph): void {
   const build = new Builder(graph, graph.blocks[0]);
   const rewrites = new Map<Node, () => void>();
   const isOfImage = ({ op, inputs }: Node): boolean =>
-    op === "part" && HAS_CHANNELS.test(inputs[0].machine?.opcode ?? "");
+    op === "part" && inputs[0].machine !== undefined && HAS_CHANNELS.test(inputs[0].machine.opcode);
   for (const [load, parts] of onlyUsedBy(graph, isOfImage)) {
     const { machine, access } = load;
     if (!machine || machine.startsAsZero || load.effect === "clobbers") continue;

@@ -116,9 +116,7 @@ export class Forwarding {
 /** For each block, the memories that may be written between the end of its immediate dominator and its start. */
 function writtenOnWays(blocks: readonly Block[], { parent, preorder }: DominatorTree): Uint8Array {
   const written = new Uint8Array(blocks.length);
-  const joins = Array.from(preorder, (index) => blocks[index]).filter(
-    ({ predecessors }) => predecessors.length > 1,
-  );
+  const joins = preorder.map((index) => blocks[index]).filter(({ predecessors }) => predecessors.length > 1);
   if (joins.length === 0) return written;
   const own = blocks.map(({ nodes }) => nodes.reduce((memories, node) => memories | writtenBy(node), 0));
   for (let round = 0; round < MAX_ROUNDS; round++) {

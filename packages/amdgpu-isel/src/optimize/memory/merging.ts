@@ -60,7 +60,8 @@ class BlockMerger {
   merge(block: Block): boolean {
     const { build, changes } = this;
     const { nodes } = block;
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
       if (node.effect === "none") continue;
       if (isPlainAccess(node)) this.visit(node);
       else if (isMemoryBarrier(node) || node.machine) this.closeIf(() => true);
@@ -81,10 +82,11 @@ class BlockMerger {
 
   private visit(node: PlainAccess): void {
     const isStore = node.op === "store";
+    if (!isStore && node.access.bytes >= DWORD_BYTES && this.groups.length === 0) return;
     const isOwn = ({ members: [first] }: Group): boolean =>
       first.op === node.op &&
       shareBase(first, node) &&
-      first.access.flags.join() === node.access.flags.join();
+      (first.access.flags === node.access.flags || first.access.flags.join() === node.access.flags.join());
     const overlaps = (other: PlainAccess): boolean => mayOverlap(other, node);
     this.closeIf((group) => {
       const { members, passed } = group;

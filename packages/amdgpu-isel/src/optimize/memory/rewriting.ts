@@ -8,7 +8,8 @@ import type { Node } from "../../graph/node.ts";
 export function onlyUsedBy(graph: Graph, isWanted: (user: Node) => boolean): [Node, Node[]][] {
   const users = new Map<Node, Node[]>();
   for (const { nodes } of graph.blocks) {
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
       if (!isWanted(node)) continue;
       const list = users.get(node.inputs[0]) ?? [];
       list.push(node);
@@ -25,7 +26,8 @@ export function rewriteNodes(build: Builder, rewrites: ReadonlyMap<Node, () => v
     const { nodes } = block;
     build.block = block;
     block.nodes = [];
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
       const rewrite = rewrites.get(node);
       build.origin = node.origin;
       if (rewrite) rewrite();

@@ -113,10 +113,17 @@ function saturated(integers: Integers, name: string, left: Value, right: Value):
   return choose(context, loses, name === "sshl" ? integers.signedLimit(left) : integers.of(-1), shifted);
 }
 
+const SATURATED = {
+  uadd: "uaddSaturated",
+  usub: "usubSaturated",
+  sadd: "saddSaturated",
+  ssub: "ssubSaturated",
+} as const;
+
 /** Where the instructions' `clamp` bit will do. An unsigned dword is found again by selection, if it is not scalar. */
 function clamped(context: Context, name: Sum, { type, operands }: IrInstruction): Value | undefined {
   const { build } = context;
-  const op = `${name}Saturated` as const;
+  const op = SATURATED[name];
   const bits = context.elementBits(type);
   const [left, right] = operands.slice(0, 2).map((each) => context.value(each));
   if (!context.target.has("vop3p") || [...left, ...right].every((each) => each.op === "constant"))

@@ -1,5 +1,5 @@
 /** What a row of the table of intrinsics is, and the tools that rows share. */
-import type { AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
+import { perTargetAndKey, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import { scalarTypeOf, type IrInstruction, type IrType, type IrValue } from "@wavesmith/llvm-ir";
 import type { Operand } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
@@ -141,6 +141,10 @@ export function opcodeFor(context: Context, call: IrInstruction, names: string):
   return opcode;
 }
 
+const sourcesOf = perTargetAndKey((_, { operands, defCount }: AmdgpuOpcode) =>
+  operands.slice(defCount).filter(({ name }) => !name?.endsWith("_modifiers")),
+);
+
 /** One instruction for the call. Refuses it if the CPU lacks that, or if a value does not fit its operand. */
 export function emit(
   context: Context,
@@ -150,7 +154,7 @@ export function emit(
   options?: MachineOptions,
 ): Node {
   const opcode = opcodeFor(context, call, names);
-  const slots = opcode.operands.slice(opcode.defCount).filter(({ name }) => !name?.endsWith("_modifiers"));
+  const slots = sourcesOf(context.target, opcode);
   operands.forEach((operand, place) => {
     if (!(operand instanceof Node) || operand.bits === BOOL) return;
     const width = slots.at(place)?.class?.width ?? 0;

@@ -75,7 +75,9 @@ export class Provenance {
     }
     const phis: IrInstruction[] = [];
     for (const index of order) {
-      for (const instruction of blocks[index].instructions) {
+      const { instructions } = blocks[index];
+      for (let at = 0; at < instructions.length; at++) {
+        const instruction = instructions[at];
         if (instruction.opcode === "phi" && instruction.type.kind === "pointer") phis.push(instruction);
         this.visit(instruction);
       }
