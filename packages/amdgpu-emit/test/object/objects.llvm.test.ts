@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { compile } from "@wavesmith/compiler";
+import { amdgpu, compile, Compiler } from "@wavesmith/compiler";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exampleIr, exampleMir, exampleNames } from "../../../../tools/examples/build.ts";
 import { programIr } from "../../../../tools/kernels/source.ts";
@@ -16,6 +16,11 @@ const CPUS = ["gfx1200", "gfx1100", "gfx942", "gfx900"];
 const OTHER_FAMILIES = ["gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1030", "gfx1151", "gfx10-3-generic"];
 const folder = mkdtempSync(join(tmpdir(), "wavesmith-"));
 afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Without the pass that renames registers, the counts of registers must be llc's. */
+const { pipeline } = amdgpu.backend;
+const passes = pipeline.passes.filter(({ name }) => name !== "postmisched");
+const compiler = new Compiler({ ...amdgpu.backend, pipeline: { ...pipeline, passes } });
 
 function saved(name: string, bytes: Uint8Array) {
   writeFileSync(join(folder, name), bytes);
@@ -62,7 +67,7 @@ describe.each(CASES)("%s on %s %s", (_, cpu, features, ir) => {
 
   beforeAll(() => {
     const llc = (...more: string[]) => runLlvm("llc", [...flags, "-enable-ipra=0", ...more], ir());
-    const result = compile(llc("-stop-after=prologepilog"), { cpu, features });
+    const result = compiler.compile(llc("-stop-after=prologepilog"), { cpu, features });
     llc("-filetype=obj", "-o", files.llc);
     runLlvm(
       "llvm-mc",

@@ -103,6 +103,8 @@ function isAddend(opcode: AmdgpuOpcode, { name }: OperandDescription): boolean {
 
 /** The sources that on some CPUs cannot be even an inline constant. */
 function needsRegister(target: AmdgpuTarget, opcode: AmdgpuOpcode, use: OperandDescription): boolean {
+  // The hardware takes one, but llc refuses such MIR.
+  if (opcode.is("SDWA")) return true;
   if (use.name === "soffset") return target.has("restricted-soffset");
   return isAddend(opcode, use) && target.hasErratum("mfma-inline-literal-bug");
 }

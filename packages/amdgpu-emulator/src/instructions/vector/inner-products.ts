@@ -48,36 +48,42 @@ export function sparseProduct(instruction: DecodedInstruction, shape: Shape): In
   const { cbsz = 0, abid = 0, index_key: set = cbsz === 0 ? abid : 0 } = instruction.fields;
   const indexRow = rowOf(operandOf(instruction, "idx", "src2"));
   const places = placesOf(instruction, shape, 1);
-  return ({ rows }, a, b) =>
-    (row, column, start) => {
+  return ({ rows }, a, b) => {
+    // The result may overwrite the indices' register, as it may a scale's.
+    const indices = rows[indexRow].slice();
+    return (row, column, start) => {
       let sum = start;
       for (let kept = 0; kept < depth / 2; kept++) {
         const [lane, element] = [Math.floor(kept / counts[0]) * size + row, kept % counts[0]];
-        const index = (rows[indexRow][lane] >> (2 * (set * counts[0] + element))) & 3;
+        const index = (indices[lane] >> (2 * (set * counts[0] + element))) & 3;
         sum += a[lane * counts[0] + element] * b[column * counts[1] + places[4 * (kept >> 1) + index]];
       }
       return sum;
     };
+  };
 }
 
 /** Each group of lanes has the scales of one block. The last two operands pick their bytes. */
 export function scaledProduct(instruction: DecodedInstruction, shape: Shape): InnerProduct {
   const { size, depth } = shape;
   const [aPlaces, bPlaces] = [0, 1].map((side) => placesOf(instruction, shape, side));
-  const [aScale, bScale] = [0, 1].map((side): ((wave: Wave, lane: number) => number) => {
+  const [aScale, bScale] = [0, 1].map((side): ((wave: Wave) => number[]) => {
     const operand = instruction.operands[`scale_src${side}`];
-    if (!operand) return () => 1;
+    if (!operand) return ({ size: lanes }) => new Array<number>(lanes).fill(1);
     const [row, byte] = [rowOf(operand), (Number(instruction.machine.operands.at(side - 2)) >> 2) & 3];
-    return ({ rows }, lane) => scaleFromBits(rows[row][lane] >> (8 * byte));
+    return ({ rows }) => Array.from(rows[row], (word) => scaleFromBits(word >> (8 * byte)));
   });
-  return (wave, a, b) => (row, column, start) => {
-    let sum = start;
-    for (let block = 0; block < depth / BLOCK; block++) {
-      let part = 0;
-      for (let k = block * BLOCK; k < (block + 1) * BLOCK; k++)
-        part += a[row * BLOCK + aPlaces[k]] * b[column * BLOCK + bPlaces[k]];
-      sum += part * aScale(wave, block * size + row) * bScale(wave, block * size + column);
-    }
-    return sum;
+  return (wave, a, b) => {
+    const [aScales, bScales] = [aScale(wave), bScale(wave)];
+    return (row, column, start) => {
+      let sum = start;
+      for (let block = 0; block < depth / BLOCK; block++) {
+        let part = 0;
+        for (let k = block * BLOCK; k < (block + 1) * BLOCK; k++)
+          part += a[row * BLOCK + aPlaces[k]] * b[column * BLOCK + bPlaces[k]];
+        sum += part * aScales[block * size + row] * bScales[block * size + column];
+      }
+      return sum;
+    };
   };
 }
