@@ -17,9 +17,9 @@ const OTHER_FAMILIES = ["gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1030", "gfx
 const folder = mkdtempSync(join(tmpdir(), "wavesmith-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** Without the pass that renames registers, the counts of registers must be llc's. */
+/** Without the passes that rename registers or read them in pairs, the counts of registers must be llc's. */
 const { pipeline } = amdgpu.backend;
-const passes = pipeline.passes.filter(({ name }) => name !== "postmisched");
+const passes = pipeline.passes.filter(({ name }) => !["postmisched", "amdgpu-widen-moves"].includes(name));
 const compiler = new Compiler({ ...amdgpu.backend, pipeline: { ...pipeline, passes } });
 
 function saved(name: string, bytes: Uint8Array) {
