@@ -169,3 +169,12 @@ describe("lowerControlFlow", () => {
     }).toThrow("'f' has a loop with more than 500 entrances");
   });
 });
+
+it("keeps a graph's analysis until an edge changes", () => {
+  const graph = shaped([[1, 2], [2]]);
+  const before = graph.flow();
+  expect(graph.flow()).toBe(before);
+  expect(before.forest.loops).toEqual([]);
+  graph.blocks[2].successors[0] = graph.blocks[1];
+  expect(graph.flow().forest.loops.map(({ header }) => header)).toEqual([1]);
+});

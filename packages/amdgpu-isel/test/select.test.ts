@@ -184,3 +184,10 @@ it.each([
   const [[assembly]] = select("gfx1100", text);
   expect(assembly.operands.at(-1)).toMatchObject({ kind: "immediate", value });
 });
+
+it("embeds the IR without its comments", () => {
+  const text = '; a "quote\n@s = constant [3 x i8] c"a;\n" ; and; "more"\n@"t;" = global i8 0 ; end';
+  expect(selectModule(text, { triple: "amdgcn-amd-amdhsa", cpu: "gfx900" }).irText).toBe(
+    '\n@s = constant [3 x i8] c"a;\n" \n@"t;" = global i8 0 ',
+  );
+});

@@ -279,3 +279,29 @@ test("a use is accepted exactly where no path avoids its definition", () => {
     expect(faultOf(`define void @f(i1 %c) {\n${blocks.join("\n")}\n}`) !== undefined).toBe(reached.has(use));
   }
 });
+
+describe("text that comes again", () => {
+  const instructionsOf = (code: string) =>
+    parseIrModule(`define void @f(<2 x i8> %v) {\n${code}\nret void\n}`).functions.get("f").readBody()
+      .blocks[0].instructions;
+  const shuffle = (type: string, mask: string) => `shufflevector <2 x i8> %v, <2 x i8> %v, ${type} ${mask}\n`;
+
+  test("a mask is checked against each type that it is given", () => {
+    const pair = shuffle("<2 x i32>", "<i32 3, i32 0>");
+    expect(instructionsOf(pair + pair)[1].indices).toEqual([3, 0]);
+    expect(() => instructionsOf(pair + shuffle("<3 x i32>", "<i32 3, i32 0>"))).toThrow("too few elements");
+  });
+
+  test("a '>' in a comment does not end a type", () => {
+    const [first, second] = instructionsOf(
+      "freeze <2 /* > */ x i16> poison\nfreeze <2 /* > */ x i32> poison",
+    );
+    expect([first.type.text, second.type.text]).toEqual(["<2 x i16>", "<2 x i32>"]);
+  });
+
+  test("words stay apart, though there are more than the reader remembers", () => {
+    const widths = Array.from({ length: 6000 }, (_, index) => `i${index + 1}`);
+    const read = instructionsOf(widths.map((type) => `freeze ${type} poison`).join("\n"));
+    expect(read.slice(0, -1).map(({ type }) => type.text)).toEqual(widths);
+  });
+});

@@ -96,6 +96,7 @@ export class WaveCode {
   finish(): void {
     const { graph } = this.build;
     this.placeOpenings();
+    let mayHaveDead = graph.variables.length === 0;
     promoteVariables(graph, this.divergentVariables, this.tree);
     for (const node of this.logicNodes) {
       if (node.op !== "and" && node.op !== "or") continue;
@@ -103,7 +104,8 @@ export class WaveCode {
       const neutral = node.op === "and" ? -1 : 0;
       if (isConstant(left, neutral)) replace(node, right);
       else if (isConstant(right, neutral)) replace(node, left);
+      mayHaveDead ||= node.replacement !== undefined;
     }
-    removeDeadNodes(graph);
+    if (mayHaveDead) removeDeadNodes(graph);
   }
 }

@@ -170,47 +170,48 @@ export interface NodeVariable extends DebugVariable {
 
 export const NO_REGISTER = -1;
 
+/** The fields that most passes read come first, so that they share cache lines. */
 export class Node {
-  /** Where it stands; `undefined` for constants and other values that need no place. */
-  block: Block | undefined = undefined;
   /** Set once another node stands for this one. `resolve` follows it. */
   replacement: Node | undefined = undefined;
+  /** How often live nodes use it. Set by `removeDeadNodes`. */
+  uses = 0;
+  effect: Effect = "none";
+  /** Where it stands; `undefined` for constants and other values that need no place. */
+  block: Block | undefined = undefined;
+  machine: MachineDetail | undefined = undefined;
+  access: Access | undefined = undefined;
+  /** Whether it may differ between the lanes that are active where it stands. Set by `lowerControlFlow`. */
+  divergent = false;
+  /** For selection: whether it lives in vector registers. */
+  inVgpr = false;
+  /** For selection: its virtual register, once something has asked for it. */
+  register = NO_REGISTER;
   /**
    * A constant's bits as a signed integer; the first dword of a `part`; the number of a `result` or a
    * variable; the offset that an access adds to its address, which only `optimize` sets.
    */
   value = 0;
-  /** `InstructionFlag` bits, such as `NoNaNs` and `NoUnsignedWrap`. */
-  flags = 0;
-  effect: Effect = "none";
-  access: Access | undefined = undefined;
-  /** The alias scopes of the IR's access. They hold only while the node moves the bytes that it did at first. */
-  scopes:
-    { readonly annotations: readonly MemoryAnnotation[]; readonly bytes: number | undefined } | undefined =
-    undefined;
-  machine: MachineDetail | undefined = undefined;
-  /** For `liveIn`, `reserved` and `stackAddress`. */
-  place: PhysicalRegister | StackOperand | undefined = undefined;
-  origin: Origin | undefined = undefined;
-  /** The source variables that it is the value of. */
-  variables: NodeVariable[] | undefined = undefined;
+  /** Whether an input has been replaced since it was simplified. */
+  isStale = false;
   /** The bits that are known to be 0, in its first dword and in its second. */
   zeros = 0;
   highZeros = 0;
   /** How many of its top bits are known to be equal. */
   signBits = 1;
-  /** Whether it may differ between the lanes that are active where it stands. Set by `lowerControlFlow`. */
-  divergent = false;
-  /** Whether an input has been replaced since it was simplified. */
-  isStale = false;
-  /** How often live nodes use it. Set by `removeDeadNodes`. */
-  uses = 0;
-  /** For selection: whether it lives in vector registers. */
-  inVgpr = false;
+  /** `InstructionFlag` bits, such as `NoNaNs` and `NoUnsignedWrap`. */
+  flags = 0;
+  origin: Origin | undefined = undefined;
   /** For selection: whether a bool is a mask of all ones or all zeros, whichever lanes are active. */
   isWholeMask = false;
-  /** For selection: its virtual register, once something has asked for it. */
-  register = NO_REGISTER;
+  /** For `liveIn`, `reserved` and `stackAddress`. */
+  place: PhysicalRegister | StackOperand | undefined = undefined;
+  /** The alias scopes of the IR's access. They hold only while the node moves the bytes that it did at first. */
+  scopes:
+    { readonly annotations: readonly MemoryAnnotation[]; readonly bytes: number | undefined } | undefined =
+    undefined;
+  /** The source variables that it is the value of. */
+  variables: NodeVariable[] | undefined = undefined;
 
   constructor(
     /** Dense, and unique in its graph. */

@@ -30,6 +30,13 @@ export function selectArithmetic(selection: Selection, node: Node): void {
   }
 }
 
+function swapped(inputs: readonly Node[]): Node[] {
+  const copy = inputs.slice();
+  copy[0] = inputs[1];
+  copy[1] = inputs[0];
+  return copy;
+}
+
 function selectByRule(selection: Selection, node: Node): void {
   const { op, type, inputs } = node;
   const { vector, scalar } = selection.rules.choose(op, type);
@@ -40,11 +47,6 @@ function selectByRule(selection: Selection, node: Node): void {
     (op === "shl" || op === "lshr" || op === "ashr"
       ? opcode.name.includes("REV")
       : isCommutative(op) && !inputs[1].inVgpr);
-  const sources =
-    op === "fcanonicalize"
-      ? [inputs[0], inputs[0]]
-      : isReversed
-        ? [inputs[1], inputs[0], ...inputs.slice(2)]
-        : inputs;
+  const sources = op === "fcanonicalize" ? [inputs[0], inputs[0]] : isReversed ? swapped(inputs) : inputs;
   selection.writer.write(opcode, [node], sources, { type, typedSources: FLOAT_INPUTS[op] });
 }

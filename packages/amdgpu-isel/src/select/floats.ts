@@ -57,7 +57,7 @@ function selectMultiplyAdd(selection: Selection, node: Node, type: FloatType): b
   const isLiteral = (value: Node): boolean =>
     type === "f32" && encodingOf(target, value, "b32") === "literal";
   if (isLiteral(addend) && factors[1].inVgpr && !isLiteral(factors[0]) && selection.has("V_FMAAK_F32")) {
-    selection.write("V_FMAAK_F32", node, [...factors, addend.value], { type });
+    selection.write("V_FMAAK_F32", node, [factors[0], factors[1], addend.value], { type });
     return true;
   }
   if (isLiteral(b) && addend.inVgpr && addend.uses > 1 && selection.has("V_FMAMK_F32")) {
@@ -65,7 +65,7 @@ function selectMultiplyAdd(selection: Selection, node: Node, type: FloatType): b
     return true;
   }
   const inPlace = addend.inVgpr ? rules.find("V_FMAC_#", type) : undefined;
-  if (inPlace) writer.write(inPlace, [node], [...factors, addend], { type });
+  if (inPlace) writer.write(inPlace, [node], [factors[0], factors[1], addend], { type });
   return inPlace !== undefined;
 }
 

@@ -147,7 +147,7 @@ export class InstructionWriter {
     typedSources: number,
   ): number[] | undefined {
     if (!isFloat(type) && type !== "v2i16") return undefined;
-    const all = new Array<number>(sources.length).fill(0);
+    const all = sources.map(() => 0);
     for (let place = 0; place < Math.min(sources.length, typedSources, shape.sources.length); place++) {
       const source = sources[place];
       if (!(source instanceof Node) || !shape.sources[place].hasModifiers) continue;
@@ -230,7 +230,7 @@ export class InstructionWriter {
     if (!slot.takesVector && !this.takeBus(node)) return this.throughM0(node);
     const inVgpr =
       slot.takesVector && node.bits !== BOOL && (node.inVgpr || !slot.takesScalar || !this.takeBus(node));
-    return this.constrain(inVgpr ? values.vector(node) : values.scalar(node), wanted, shape);
+    return this.constrain(inVgpr ? values.vector(node) : values.scalar(node), slot, wanted, shape);
   }
 
   /** V_WRITELANE_B32 has two scalar operands, and on gfx9 may read both only if one is m0. */
@@ -239,10 +239,19 @@ export class InstructionWriter {
     return physical(this.target.m0);
   }
 
-  private constrain(operand: RegisterOperand, wanted: RegisterClass, { opcode }: Shape): RegisterOperand {
+  private constrain(
+    operand: RegisterOperand,
+    slot: Slot,
+    wanted: RegisterClass,
+    { opcode }: Shape,
+  ): RegisterOperand {
     if (operand.kind === "physical") return operand;
     const own = this.registers.list[operand.register].class;
-    if (!own || fitsClass(this.target.registers, own, operand.part, wanted)) return operand;
+    if (!own || (own === slot.suitedBy && !operand.part)) return operand;
+    if (fitsClass(this.target.registers, own, operand.part, wanted)) {
+      if (!operand.part) slot.suitedBy = own;
+      return operand;
+    }
     if ((operand.part ?? own).width !== wanted.width)
       throw new Error(`${opcode.name} takes ${wanted.name}, but was given ${operand.part?.name ?? own.name}`);
     const register = this.registers.create(wanted);

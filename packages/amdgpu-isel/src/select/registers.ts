@@ -46,7 +46,7 @@ export class Registers {
   classOf(node: Node): RegisterClass {
     const { bits, inVgpr } = node;
     if (bits === BOOL) return this.mask;
-    if (this.accumulators.has(node)) return this.agprs(bits);
+    if (this.accumulators.size > 0 && this.accumulators.has(node)) return this.agprs(bits);
     // What inline assembly writes keeps the class of its constraint, which also has the halves of vcc.
     const { machine } = node.op === "result" ? node.inputs[0] : node;
     const stated = bits === DWORD && !inVgpr ? machine?.assembly?.[node.value].registerClass : undefined;

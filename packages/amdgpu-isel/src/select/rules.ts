@@ -136,6 +136,7 @@ export interface Choice {
 export class RuleBook {
   static readonly of = perTarget((target) => new RuleBook(target));
   private readonly choices = new Map<Type, Map<string, Choice>>();
+  private readonly opcodes = new Map<Type, Map<string, AmdgpuOpcode | undefined>>();
 
   private constructor(private readonly target: AmdgpuTarget) {}
 
@@ -155,7 +156,10 @@ export class RuleBook {
   /** The opcode for a name in which `#` stands for the type. */
   find(name: string | undefined, type: Type): AmdgpuOpcode | undefined {
     if (name === undefined) return undefined;
-    return findOpcode(this.target, name.includes("#") ? name.replaceAll("#", SPELLINGS[type]) : name);
+    let byName = this.opcodes.get(type);
+    if (!byName) this.opcodes.set(type, (byName = new Map<string, AmdgpuOpcode | undefined>()));
+    if (!byName.has(name)) byName.set(name, findOpcode(this.target, name.replaceAll("#", SPELLINGS[type])));
+    return byName.get(name);
   }
 }
 

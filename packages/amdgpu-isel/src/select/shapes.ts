@@ -6,7 +6,7 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import { NOT_TIED, type OperandDescription } from "@wavesmith/mir-core";
-import { UNIT_BITS } from "@wavesmith/register-info";
+import { UNIT_BITS, type RegisterClass } from "@wavesmith/register-info";
 import { Modifier } from "./modifiers.ts";
 
 export interface Slot {
@@ -23,6 +23,8 @@ export interface Slot {
   readonly takesVector: boolean;
   /** Whether it is a matrix instruction's addend, on a CPU that keeps those in a file of their own. */
   readonly isSeparateSum: boolean;
+  /** The last class whose whole registers were found to suit it. Nearly always, the next one is the same. */
+  suitedBy: RegisterClass | undefined;
 }
 
 export interface Shape {
@@ -94,6 +96,7 @@ function describeSlot(
     takesScalar: banks.includes(sgpr),
     takesVector,
     isSeparateSum: isAddend(opcode, use) && target.processor.registerFiles.agprs === "separate",
+    suitedBy: undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 /** Constants as nodes. An address or an expression is made anew at each use, and value numbering shares it later. */
 import type { IrConstantExpression, IrValue } from "@wavesmith/llvm-ir";
+import type { Node } from "../graph/node.ts";
 import { compute } from "./computations.ts";
 import type { Context, Value } from "./context.ts";
 import { integerOf } from "./integers.ts";
@@ -25,7 +26,7 @@ function nodesOf(context: Context, constant: IrValue): Value {
       return context.shape(constant.type).widths.map((bits) => build.undefined(bits));
     case "aggregate":
       context.shape(constant.type);
-      return constant.elements.flatMap((element) => context.value(element));
+      return elementNodes(context, constant.elements);
     case "bytes":
       context.shape(constant.type);
       return Array.from(constant.bytes, (byte) => build.constant(byte));
@@ -38,6 +39,12 @@ function nodesOf(context: Context, constant: IrValue): Value {
         `'${constant.kind === "opaque" ? constant.keyword : constant.kind}' as a value`,
       );
   }
+}
+
+function elementNodes(context: Context, elements: readonly IrValue[]): Value {
+  const nodes: Node[] = [];
+  for (const element of elements) for (const node of context.value(element)) nodes.push(node);
+  return nodes;
 }
 
 function expressionNodes(context: Context, expression: IrConstantExpression): Value {

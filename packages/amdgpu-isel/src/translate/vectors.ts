@@ -92,7 +92,10 @@ export function insertElement(context: Context, { operands, type }: Computation)
   const index = indexOf(context, operands[2]);
   if (index.op === "constant") {
     const first = (index.value >>> 0) * each;
-    return first < nodes.length ? nodes.toSpliced(first, each, ...element) : undefinedLike(context, nodes);
+    if (first >= nodes.length) return undefinedLike(context, nodes);
+    const changed = nodes.slice();
+    for (let word = 0; word < each; word++) changed[first + word] = element[word];
+    return changed;
   }
   if (fitsDword(context, type)) {
     const field = context.field(type);
