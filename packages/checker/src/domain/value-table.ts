@@ -1,4 +1,12 @@
-import { Taint, Value, type ProgramPoint, type ValueKind } from "./value.ts";
+import {
+  accepts,
+  alternatives,
+  Taint,
+  UNDEFINED,
+  Value,
+  type ProgramPoint,
+  type ValueKind,
+} from "./value.ts";
 
 const HASH_MULTIPLIER = 0x01000193;
 /** Keeps hashes among the integers that engines store without boxing. */
@@ -68,6 +76,18 @@ export class ValueTable {
   choice(values: readonly Value[]): Value {
     const distinct = values.length === 1 ? values : [...new Set(values)];
     return distinct.length === 1 ? distinct[0] : this.fresh("choice", undefined, undefined, distinct);
+  }
+
+  /** For each subrange, a value that accepts only what both do. `undefined` if some have nothing in common. */
+  acceptedByBoth(left: readonly Value[], right: readonly Value[]): Value[] | undefined {
+    const values: Value[] = [];
+    for (const [index, x] of left.entries()) {
+      const y = right[index];
+      const common = x === UNDEFINED ? [y] : alternatives(x).filter((each) => accepts(y, each));
+      if (common.length === 0) return undefined;
+      values.push(this.choice(common));
+    }
+    return values;
   }
 
   #hash(name: string, inputs: readonly Value[]): number {

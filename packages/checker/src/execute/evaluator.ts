@@ -2,13 +2,18 @@ import { RegisterFlag, type RegisterOperand, type StackOperand } from "@wavesmit
 import { contains, endUnit, overlaps } from "@wavesmith/register-info";
 import type { Group, Side } from "../domain/state.ts";
 import { areSame } from "../domain/value-table.ts";
-import { Taint, UNDEFINED, type ProgramPoint, type Value } from "../domain/value.ts";
+import { isOpen, Taint, UNDEFINED, type ProgramPoint, type Value } from "../domain/value.ts";
 import type { Expression, Operation } from "../effect.ts";
 import { undecided } from "../findings.ts";
 import { contents, nameOf } from "./explain.ts";
 import type { Groups } from "./groups.ts";
 import { operate, type Computations } from "./operate.ts";
 import type { Proof } from "./proof.ts";
+
+interface GroupValues {
+  readonly group: Group;
+  readonly values: readonly Value[];
+}
 
 /** Works out what expressions stand for in one of the two functions. */
 export class Evaluator {
@@ -159,29 +164,43 @@ export class Evaluator {
    * group, so that the result is the same whether or not the other function has split it yet.
    */
   #acrossLanes(operation: Operation, count: number, point: ProgramPoint): readonly Value[] {
-    const { table } = this.proof;
     const read = this.groups.active(this.side, point).map((group) => ({
       group,
       values: operation.inputs.flatMap((each) => this.input(each, point, group)),
     }));
-    const subranges = this.groups.mask(this.side);
-    for (const { group, values } of read) {
-      // One function may have split the groups further than the other, so name the widest that agrees.
-      for (const ancestor of group.lineage) {
-        const kin = read.filter((each) => each.group.lineage.includes(ancestor));
-        if (!kin.every((each) => areSame(each.values, values))) continue;
-        if (kin[0].group === group) subranges.push(table.constant(BigInt(ancestor)), ...values);
-        break;
-      }
-    }
+    const subranges = this.#byWidestGroups(read, (a, b) => (areSame(a, b) ? a : undefined));
     const first = read.at(0)?.values;
     const isOneValue = first !== undefined && read.every(({ values }) => areSame(values, first));
     if (operation.operator !== "firstLane" || !isOneValue || !this.#isUniform(first)) {
-      return this.#apply(operation, subranges, count, point);
+      // Where the original leaves values open, the other function may have made the pieces agree.
+      const narrowed =
+        read.length > 1 && subranges.some(isOpen)
+          ? this.#byWidestGroups(read, (a, b) => this.proof.table.acceptedByBoth(a, b))
+          : undefined;
+      return this.#apply(operation, subranges, count, point, narrowed);
     }
     if (this.side === "allocated" && this.proof.original)
       this.computations.record(operation.name, subranges, first);
     return first;
+  }
+
+  /** The mask, then each widest group whose pieces agree, with the values that they agree on. */
+  #byWidestGroups(
+    read: readonly GroupValues[],
+    agree: (a: readonly Value[], b: readonly Value[]) => readonly Value[] | undefined,
+  ): Value[] {
+    const subranges = this.groups.mask(this.side);
+    for (const { group, values } of read) {
+      for (const ancestor of group.lineage) {
+        const kin = read.filter((each) => each.group.lineage.includes(ancestor));
+        let agreed: readonly Value[] | undefined = values;
+        for (const each of kin) agreed &&= agree(agreed, each.values);
+        if (!agreed) continue;
+        if (kin[0].group === group) subranges.push(this.proof.table.constant(BigInt(ancestor)), ...agreed);
+        break;
+      }
+    }
+    return subranges;
   }
 
   /** Whether a value is the same in every lane: a constant, or a fixed place in the frame. */
@@ -196,10 +215,11 @@ export class Evaluator {
     inputs: readonly Value[],
     count: number,
     point: ProgramPoint,
+    narrowed?: readonly Value[],
   ): readonly Value[] {
     const { algebra, original } = this.proof;
     algebra.point = point;
-    if (this.side === "original") return this.computations.wanted(operation, inputs, count, point);
+    if (this.side === "original") return this.computations.wanted(operation, inputs, count, point, narrowed);
     const result = operate(algebra, operation, inputs, count);
     if (original) this.computations.record(operation.name, inputs, result);
     return result;

@@ -93,23 +93,25 @@ export class Computations {
     this.#recent = [];
   }
 
-  /** The result that the original wants. */
+  /** The result that the original wants. `narrowed` is another spelling of inputs that it accepts. */
   wanted(
     operation: Operation,
     inputs: readonly Value[],
     count: number,
     point: ProgramPoint,
+    narrowed?: readonly Value[],
   ): readonly Value[] {
     const { algebra } = this;
     const all = (value: Value): Value[] => new Array<Value>(count).fill(value);
     const hopeless = inputs.some(isHopeless);
     if (!hopeless && !inputs.some(isOpen)) return operate(algebra, operation, inputs, count);
-    let results = hopeless ? [] : this.#taken(operation, inputs, count);
     if (hopeless) {
       const unknown = inputs.find(({ kind }) => kind === "unknown");
       // Nothing equals this result, but it keeps the trail that leads to the fault.
       return unknown ? all(unknown) : algebra.split(algebra.derived(operation.name, inputs), count);
     }
+    let results = this.#taken(operation, inputs, count);
+    if (narrowed) results.push(...this.#taken(operation, narrowed, count));
     if (results.length === 0) {
       if (SPREADING.includes(operation.operator) && isWhollyUndefined(inputs, count)) return all(UNDEFINED);
       results = combinations(inputs).map((each) => operate(algebra, operation, each, count));

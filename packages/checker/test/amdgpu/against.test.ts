@@ -342,3 +342,23 @@ test("a copy of SCC gives 1 or 0, as its expansion does", () => {
   expect(verdict(selecting(1), original)).toBe("proved");
   expect(verdict(selecting(-1), original)).toBe("wrong");
 });
+
+test("a comparison of a value made from an undefined one is proved, though the lanes part after it", () => {
+  const body = ([loaded, known, open, mask, chosen, saved]: string[], unset: string, compared = open) => {
+    const name = (register: string) => register.split(":")[0];
+    return `${load(loaded, 0)}
+    ${known} = V_BFREV_B32_e32 ${name(loaded)} !
+    ${open} = V_BFREV_B32_e32 undef ${unset} !
+    ${mask} = V_CMP_GT_U32_e64 7, ${name(compared)} !
+    ${chosen} = V_CNDMASK_B32_e64 0, 1, 0, ${name(known)}, ${name(mask)} !
+    $vcc = V_CMP_EQ_U32_e64 0, $vgpr0 !
+    ${saved} = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec, implicit-def $scc, implicit $exec
+    ${use(name(chosen))}
+    S_ENDPGM 0`;
+  };
+  const virtual = ["%0:vgpr_32", "%1:vgpr_32", "%2:vgpr_32", "%3:sreg_64_xexec", "%4:vgpr_32", "%5:sreg_64"];
+  const physical = ["$vgpr1", "$vgpr2", "$vgpr3", "$sgpr4_sgpr5", "$vgpr4", "$sgpr6_sgpr7"];
+  const original = body(virtual, "%6:vgpr_32");
+  expect(verdict(body(physical, "$vgpr7"), original)).toBe("proved");
+  expect(verdict(body(physical, "$vgpr7", "$vgpr1"), original)).toBe("wrong");
+});
