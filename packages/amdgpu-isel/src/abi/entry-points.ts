@@ -184,6 +184,8 @@ export function receiveKernelArguments(
       // llc reads a fat pointer as it lies in memory, unless one of these makes it read the resource first.
       return (attributes.inreg ?? attributes.noalias) === undefined ? fromMemoryOrder(build, nodes) : nodes;
     }
+    // A byte or a half in it then has a known place in its dword.
+    segment.address.zeros |= DWORD_BYTES - 1;
     const address = offsetAddress(build, segment.address, start);
     return [layout.bitsOf(type) === QWORD ? address : build.part(address, 0)];
   });

@@ -99,7 +99,7 @@ function divideByShift(integers: Integers, a: Node, b: Node, { remainder }: Divi
 }
 
 /** The condition and the two values of a choice between constants, of which one of 64 bits has a select for each half. */
-function constantArms(build: Builder, value: Node): readonly [Node, Node, Node] | undefined {
+export function constantArms(build: Builder, value: Node): readonly [Node, Node, Node] | undefined {
   const halves = value.op === "pack" ? value.inputs : [value];
   const condition = halves.find(({ op }) => op === "select")?.inputs[0];
   // A choice of -1 or 0 by one bit has become that bit's extension.

@@ -6,7 +6,7 @@ import { floatRange, greatestMagnitude, SMALLEST_NORMAL } from "../graph/float-r
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { BOOL, DWORD, widthOf } from "../graph/operations.ts";
-import { constantFloat } from "../graph/simplify/float-constants.ts";
+import { constantFloat, isOrdinary } from "../graph/simplify/float-constants.ts";
 import {
   alwaysKeepsDenormals,
   Floats,
@@ -17,6 +17,7 @@ import {
   type Accuracy,
   type ScalarFloat,
 } from "./accuracy.ts";
+import { constantArms } from "./division.ts";
 import { copySign, isInClass } from "./floats.ts";
 
 /** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */
@@ -29,6 +30,8 @@ const KEEP_DENORMALS = 3;
 export function divideFloats(build: Builder, type: ScalarFloat, a: Node, b: Node, accuracy: Accuracy): Node {
   const floats = new Floats(build, type);
   const dividend = constantFloat(a, type);
+  const known = dividend === undefined ? undefined : knownQuotient(build, type, dividend, b);
+  if (known) return known;
   if (dividend === -1) return divideFloats(build, type, build.float(type, 1), floats.op("fneg", b), accuracy);
   const isReciprocal = dividend === 1;
   const times = (reciprocal: Node): Node => (isReciprocal ? reciprocal : floats.op("fmul", a, reciprocal));
@@ -51,7 +54,9 @@ export function divideFloats(build: Builder, type: ScalarFloat, a: Node, b: Node
   if (type === "f16")
     return allowsReciprocal ? times(floats.op("rcp", b)) : divideHalves(build, a, b, accuracy);
   const isModerate = !needsScaling(build, b) && greatestMagnitude(floatRange(b)) <= 1 / SMALLEST_NORMAL.f32;
-  if (accuracy.ulps >= 1 && (isReciprocal || allowsReciprocal))
+  // As in llc, `arcp` with `ninf` accepts a reciprocal that is one step off.
+  const isRough = accuracy.ulps >= 1 || (allowsReciprocal && accuracy.flags & InstructionFlag.NoInfinities);
+  if (isRough && (isReciprocal || allowsReciprocal))
     return times(
       keepsDenormals(build) && !isModerate ? divideMantissas(build, undefined, b) : floats.op("rcp", b),
     );
@@ -62,6 +67,20 @@ export function divideFloats(build: Builder, type: ScalarFloat, a: Node, b: Node
   // The reciprocal of a large divisor would be flushed.
   const scale = floats.select(floats.op("fogt", floats.op("fabs", b), 2 ** 96), 2 ** -32, 1);
   return floats.op("fmul", scale, times(floats.op("rcp", floats.op("fmul", b, scale))));
+}
+
+/** By a constant, or by a choice of two. A double has so many more bits that rounding its quotient again is harmless. */
+function knownQuotient(build: Builder, type: ScalarFloat, dividend: number, b: Node): Node | undefined {
+  if (build.graph.changesMode) return undefined;
+  const over = (node: Node): Node | undefined => {
+    const divisor = constantFloat(node, type) ?? NaN;
+    const numbers = [dividend, divisor, dividend / divisor];
+    return numbers.every((each) => isOrdinary(each, type)) ? build.float(type, numbers[2]) : undefined;
+  };
+  const arms = constantArms(build, b);
+  if (!arms) return over(b);
+  const [ifTrue, ifFalse] = [over(arms[1]), over(arms[2])];
+  return ifTrue && ifFalse && build.select(arms[0], ifTrue, ifFalse);
 }
 
 function isPowerOfTwo(value: number): boolean {
@@ -192,13 +211,22 @@ function setDenormalMode(build: Builder, forFloats: number): void {
 /** How many bits of the quotient one reciprocal gives with room to spare. */
 const REMAINDER_STEP = { f32: 12, f64: 20 } as const;
 
-/** Exact, by long division of the mantissas in a loop. */
-export function floatRemainder(build: Builder, type: ScalarFloat, a: Node, b: Node): Node {
+/** Exact, by long division of the mantissas in a loop. With `afn`, it is `a - trunc(a / b) * b`. */
+export function floatRemainder(
+  build: Builder,
+  type: ScalarFloat,
+  a: Node,
+  b: Node,
+  accuracy: Accuracy,
+): Node {
   if (type === "f16") {
     const [top, bottom] = [a, b].map((each) => build.op("fpext", "f16", [each]));
-    return build.op("fptrunc", "f32", [floatRemainder(build, "f32", top, bottom)]);
+    return build.op("fptrunc", "f32", [floatRemainder(build, "f32", top, bottom, accuracy)]);
   }
   const floats = new Floats(build, type);
+  // A rough quotient could fall just short of a whole number, and leave a whole divisor.
+  if (mayApproximate(accuracy))
+    return floats.residual(floats.op("ftrunc", divideExactly(build, type, a, b)), b, a);
   const [top, bottom] = [a, b].map((each) => floats.op("fabs", each));
   const divisor = floats.op("frexpMantissa", bottom);
   const reciprocal = floats.op("rcp", divisor);

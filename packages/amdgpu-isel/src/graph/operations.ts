@@ -214,3 +214,10 @@ export const UNSIGNED_FORM: Partial<Record<Predicate, IntegerPredicate>> = {
 
 /** For each minimum and maximum, the comparison under which it gives its first input. */
 export const KEEPS_LEFT = { smin: "slt", smax: "sgt", umin: "ult", umax: "ugt" } as const;
+
+export const OTHER_BOUND: Partial<Record<Operation, Arithmetic>> = {
+  smin: "smax",
+  smax: "smin",
+  umin: "umax",
+  umax: "umin",
+};

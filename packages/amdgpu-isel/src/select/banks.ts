@@ -8,8 +8,11 @@
 import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
-import { isVectorGroup, type Block, type MachineDetail, type Node } from "../graph/node.ts";
+import { trailingZeros } from "../graph/known-bits.ts";
+import { isVectorGroup, type Access, type Block, type MachineDetail, type Node } from "../graph/node.ts";
 import { BOOL } from "../graph/operations.ts";
+import { SIGN_BITS } from "../graph/simplify/floats.ts";
+import { constantOf } from "../graph/simplify/integers.ts";
 import { medianInputs } from "./medians.ts";
 import { RuleBook } from "./rules.ts";
 
@@ -36,9 +39,9 @@ export function assignBanks(graph: Graph): void {
       for (let at = 0; at < nodes.length; at++) {
         const node = nodes[at];
         assignBank(target, rules, node);
-        // What is only stored needs a VGPR anyway, and the vector unit takes a median in one step.
-        const stored = node.op === "store" ? node.inputs[1] : undefined;
-        if (stored?.uses === 1 && medianInputs(stored)) stored.inVgpr = true;
+        if (node.op === "store") raiseStored(node.inputs[1]);
+        else if (node.inVgpr && !node.divergent && (node.type === "f16" || node.machine?.type === "f16"))
+          for (const input of node.inputs) raiseHalfLoad(target, input);
       }
       if (exit?.machine) assignBank(target, rules, exit);
     }
@@ -46,6 +49,36 @@ export function assignBanks(graph: Graph): void {
     if (rising.length === 0) return;
     (round < MAX_ROUNDS ? rising : inHeaders).forEach(raise);
   }
+}
+
+/** What is only stored needs a VGPR anyway, and the vector unit takes a median or copies a sign in one step. */
+function raiseStored(value: Node): void {
+  if (value.inVgpr || value.uses !== 1) return;
+  if (value.op === "pack") value.inputs.forEach(raiseStored);
+  value.inVgpr =
+    value.op === "pack" ? anyInVgpr(value) : copiesSign(value) || medianInputs(value) !== undefined;
+}
+
+function copiesSign({ op, type, inputs }: Node): boolean {
+  const masks = (input: Node, mask: number): boolean => input.uses === 1 && constantOf(input, "and") === mask;
+  return op === "or" && type === "i32" && masks(inputs[0], ~SIGN_BITS.f32) && masks(inputs[1], SIGN_BITS.f32);
+}
+
+/** Cutting a half from an unknown place in its dword takes five steps, which are lost if only the vector unit wants it. */
+function raiseHalfLoad(target: AmdgpuTarget, value: Node): void {
+  if (value.inVgpr || value.uses !== 1) return;
+  const { op, access, inputs } = value;
+  if (op === "fneg" || op === "fabs") {
+    raiseHalfLoad(target, inputs[0]);
+    value.inVgpr = inputs[0].inVgpr;
+  } else if (op === "load" && access?.addressSpace === AddressSpace.Global)
+    value.inVgpr = placeInDword(value, access) === undefined && !target.hasOpcode("S_LOAD_U8_IMM");
+}
+
+/** At which byte of an aligned dword an access starts, if that is known. */
+export function placeInDword({ inputs: [base], value }: Node, { alignment }: Access): number | undefined {
+  if (alignment >= DWORD_BYTES) return 0;
+  return 2 ** trailingZeros(base) >= DWORD_BYTES ? value & (DWORD_BYTES - 1) : undefined;
 }
 
 /** A uniform phi that some lanes reach with no value. It must stay scalar, or those lanes would differ. */

@@ -2,7 +2,7 @@
  * Booleans, selects and branches.
  *
  * In a register, a boolean is always a lane mask. SCC is never kept: a scalar comparison is done
- * again, straight before each select or branch that reads it.
+ * again, straight before each branch, or run of selects, that reads it.
  */
 import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
 import { isConstant, type Block, type Node } from "../graph/node.ts";

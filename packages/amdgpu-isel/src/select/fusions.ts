@@ -1,9 +1,9 @@
 /** Instructions that do two operations: `outer(inner(a, b), c)` becomes `opcode a, b, c`. */
 import { mayAdd } from "../graph/known-bits.ts";
 import { isConstant, type Node } from "../graph/node.ts";
-import { isCommutative, type Arithmetic, type Operation } from "../graph/operations.ts";
+import { isCommutative, OTHER_BOUND, type Arithmetic, type Operation } from "../graph/operations.ts";
 import { constantOf } from "../graph/simplify/integers.ts";
-import { medianInputs, OTHER_BOUND } from "./medians.ts";
+import { medianInputs } from "./medians.ts";
 import { plainSource } from "./modifiers.ts";
 import { fuseMultiply, multiplyFast, multiplyHighFast } from "./products.ts";
 import type { Selection } from "./selection.ts";

@@ -1,13 +1,6 @@
 /** The median of three integers, as `max(min(a, b), min(max(a, b), c))` or with minima and maxima exchanged. */
 import type { Node } from "../graph/node.ts";
-import type { Arithmetic, Operation } from "../graph/operations.ts";
-
-export const OTHER_BOUND: Partial<Record<Operation, Arithmetic>> = {
-  smin: "smax",
-  smax: "smin",
-  umin: "umax",
-  umax: "umin",
-};
+import { OTHER_BOUND, type Operation } from "../graph/operations.ts";
 
 /** The three, if the node is their median, and one instruction for it would save others. */
 export function medianInputs(node: Node): Node[] | undefined {

@@ -5,6 +5,7 @@ import type { Access, Node } from "../graph/node.ts";
 import { BYTE, DWORD } from "../graph/operations.ts";
 import { smallValue } from "../graph/simplify/fold.ts";
 import { wideBase, withNarrowOffset } from "./addressing.ts";
+import { placeInDword } from "./banks.ts";
 import { memoryOperands } from "./memory-operands.ts";
 import type { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
@@ -32,13 +33,16 @@ export function selectScalarLoad(selection: Selection, node: Node, access: Acces
 /** Reads the aligned dword that a byte or a half is in. */
 function cutFromDword(selection: Selection, node: Node, access: Access): Node {
   const { build } = selection;
-  const { bytes, alignment, signed = false } = access;
-  const address = build.op("add", "i64", [
-    wideBase(selection, node),
-    build.widen(build.constant(node.value), true),
-  ]);
+  const { bytes, signed = false } = access;
+  const at = (offset: number): Node =>
+    build.op("add", "i64", [wideBase(selection, node), build.widen(build.constant(offset), true)]);
   const whole = { ...access, bytes: DWORD_BYTES, alignment: DWORD_BYTES, signed: undefined };
-  if (alignment >= DWORD_BYTES) return build.extend(build.load(address, whole), bytes * BYTE, signed);
+  const place = placeInDword(node, access);
+  if (place !== undefined) {
+    const dword = build.load(at(node.value - place), whole);
+    return build.extend(build.int("lshr", dword, place * BYTE), bytes * BYTE, signed);
+  }
+  const address = at(node.value);
   const low = build.part(address, 0);
   const dword = build.load(build.pack([build.int("and", low, -DWORD_BYTES), build.part(address, 1)]), whole);
   return build.extend(build.int("lshr", dword, build.int("mul", low, BYTE)), bytes * BYTE, signed);

@@ -25,6 +25,7 @@ import { selectMachine } from "./machine.ts";
 import { selectAccess } from "./memory.ts";
 import { attachPieces, describeVariables, markArrival } from "./debug-values.ts";
 import { readBackInvariants } from "./read-backs.ts";
+import { withoutRepeatedComparisons } from "./repeated-comparisons.ts";
 import { Selection } from "./selection.ts";
 import { definition } from "./values.ts";
 
@@ -79,12 +80,15 @@ function selectBlock(selection: Selection, block: Block, phiOperands: Map<Node, 
   const exitLength = out.length;
   for (const successor of block.successors) passToPhis(selection, block, successor, phiOperands);
   out.endGroup();
+  let scalarSelects = 0;
   // Rules add nodes at the end of the list, so those are taken next.
   for (let node = block.nodes.pop(); node; node = block.nodes.pop()) {
     const isWanted = node.register !== NO_REGISTER || node.effect === "kept" || node.effect === "clobbers";
     if (isWanted || (node.machine && selection.laterResults.has(node))) selectGroup(selection, node);
+    if (node.op === "select" && !node.inVgpr) scalarSelects++;
   }
-  return out.endBlock(values.takeShared(), exitLength);
+  const instructions = out.endBlock(values.takeShared(), exitLength);
+  return scalarSelects > 1 ? withoutRepeatedComparisons(instructions) : instructions;
 }
 
 const MOST_SEARCHED = 16;

@@ -149,14 +149,12 @@ export function floatArithmetic(context: Context, computation: Computation): Val
   if (opcode === "fneg") return changeSigns(context, "fneg", type, values[0]);
   if (opcode === "fsub" && context.elementBits(type) === HALF && values[0].every(isMinusZero))
     return changeSigns(context, "fneg", type, values[1]);
-  if (opcode === "frem")
-    return mapFloats(context, type, values, (each, [left, right]) =>
-      floatRemainder(build, each, left, right),
-    );
-  if (opcode !== "fdiv") return addOrMultiply(context, opcode, type, values, nodeFlags(flags));
+  if (opcode !== "fdiv" && opcode !== "frem")
+    return addOrMultiply(context, opcode, type, values, nodeFlags(flags));
   const accuracy = accuracyOf(context, computation);
+  const expand = opcode === "fdiv" ? divideFloats : floatRemainder;
   return mapFloats(context, type, values, (each, [left, right]) =>
-    divideFloats(build, each, left, right, accuracy),
+    expand(build, each, left, right, accuracy),
   );
 }
 

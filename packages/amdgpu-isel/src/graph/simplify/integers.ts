@@ -2,7 +2,7 @@
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { signedBits, unsignedBits } from "../known-bits.ts";
 import { isConstant, type Node } from "../node.ts";
-import { DWORD, HALF, type Arithmetic } from "../operations.ts";
+import { DWORD, HALF, OTHER_BOUND, type Arithmetic } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { LOW_HALF, withBits } from "./demanded.ts";
 import { allConstant, fold } from "./fold.ts";
@@ -87,17 +87,29 @@ function withConstant(build: ValueBuilder, node: Node, constant: number): Node |
       return build.int(node.op, left, constant & SHIFT_MASK);
     case "signExtend":
       return simplifySignExtend(build, node, constant);
+    case "smin":
+    case "umax":
+      return crossedBound(node);
     case "umin":
       if (~left.zeros >>> 0 <= constant >>> 0) return left;
       // With one signedness for both bounds, they can be one instruction.
       return left.op === "smax" && left.zeros < 0 && constant >= 0
         ? build.int("smin", left, constant)
-        : undefined;
+        : crossedBound(node);
     case "smax":
-      return left.zeros < 0 && constant <= 0 ? left : undefined;
+      return left.zeros < 0 && constant <= 0 ? left : crossedBound(node);
     default:
       return undefined;
   }
+}
+
+/** The outer bound of a clamp, if the inner one leaves no value on its near side. */
+function crossedBound({ op, inputs: [inner, bound] }: Node): Node | undefined {
+  const other = OTHER_BOUND[op];
+  if (!other || constantOf(inner, other) === undefined) return undefined;
+  return (fold({ op, inputs: [inner.inputs[1], bound] }) ?? 0) >>> 0 === bound.value >>> 0
+    ? bound
+    : undefined;
 }
 
 function simplifyAdd(build: ValueBuilder, node: Node, constant: number): Node | undefined {
