@@ -1,6 +1,7 @@
 /** Which instructions can be half of a VOPD pair, and the pair that two of them make. */
 import {
   NO_VGPR,
+  perTargetAndKey,
   portCollisions,
   UNITS_PER_DWORD,
   type AmdgpuTarget,
@@ -98,10 +99,17 @@ function fillSlots(
     if (source.kind === "immediate") {
       half.literal = port === "literal" ? Number(source.value) | 0 : literalOf(source);
     } else if (source.kind !== "physical" || port === "literal") return undefined;
-    else if (source.register.bank === target.banks.vgpr) half[port] = vgprOf(target, source);
+    else if (source.register.bank === target.banks.vgpr) setPort(half, port, vgprOf(target, source));
     else half.scalar = source.register;
   }
   return vdst === NO_VGPR ? undefined : half;
+}
+
+/** A store by a computed name is slow, and this is pairing's innermost step. */
+export function setPort(half: Half, port: Slot, vgpr: number): void {
+  if (port === "src0") half.src0 = vgpr;
+  else if (port === "src1") half.src1 = vgpr;
+  else if (port === "src2") half.src2 = vgpr;
 }
 
 function vgprOf({ banks }: AmdgpuTarget, operand: Operand): number {
@@ -179,7 +187,8 @@ export function clashes(target: AmdgpuTarget, a: Half, b: Half): number {
 
 /** How two halves that `mayPair` and have no `clashes` issue together. */
 export function pairing(target: AmdgpuTarget, first: Half, second: Half): Pairing | undefined {
-  const [x, y] = canLead(first, second) ? [first, second] : [second, first];
+  const x = canLead(first, second) ? first : second;
+  const y = x === first ? second : first;
   if (!canLead(x, y)) return undefined;
   if (collisions(target, x, y, areMoves(x, y)) === 0) return { x, y };
   const otherY = commute(y);
@@ -188,6 +197,14 @@ export function pairing(target: AmdgpuTarget, first: Half, second: Half): Pairin
   return otherX && collisions(target, otherX, y, false) === 0 ? { x: otherX, y } : undefined;
 }
 
+/** By X and then Y. The name is the table's own string, which later passes look up faster than one that was joined. */
+const pairOpcodes = perTargetAndKey((_, x: Operation) =>
+  perTargetAndKey(
+    (target, y: Operation) =>
+      target.describe(`V_DUAL_${x.name}_X_${y.name}${target.code.encoding.opcodeSuffix}`).name,
+  ),
+);
+
 /** The pair's instruction. `first` is the earlier of the two that it replaces. */
 export function pairInstruction(
   target: AmdgpuTarget,
@@ -195,16 +212,17 @@ export function pairInstruction(
   first: Instruction,
   second: Instruction,
 ): Instruction {
-  const sources = ({ operands, operation }: Half): Operand[] => operands.slice(1, 1 + operation.slots.length);
-  const operands = [x.operands[0], y.operands[0], ...sources(x), ...sources(y)];
+  const operands = [x.operands[0], y.operands[0]];
+  for (const half of [x, y])
+    for (let at = 1; at <= half.operation.slots.length; at++) operands.push(half.operands[at]);
   const explicitCount = operands.length;
-  for (const operand of [...first.operands, ...second.operands]) {
-    if (operand.kind === "physical" && isImplicit(operand) && !operands.includes(operand, explicitCount))
-      operands.push(operand);
-  }
+  for (const given of [first.operands, second.operands])
+    for (const operand of given)
+      if (operand.kind === "physical" && isImplicit(operand) && !operands.includes(operand, explicitCount))
+        operands.push(operand);
   const debugLocation = first.extras?.debugLocation ?? second.extras?.debugLocation;
   return {
-    opcode: `V_DUAL_${x.operation.name}_X_${y.operation.name}${target.code.encoding.opcodeSuffix}`,
+    opcode: pairOpcodes(target, x.operation)(target, y.operation),
     operands,
     flags: first.flags | second.flags,
     memory: first.memory,

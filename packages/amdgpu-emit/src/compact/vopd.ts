@@ -39,8 +39,12 @@ export const createVopd: Pass<AmdgpuFunctionInfo> = {
   run(fn) {
     const target = amdgpu(fn);
     if (target.waveSize !== 32 || !target.has("vopd")) return fn;
-    const freedom = freedomOf(fn);
-    return mapBlocks(fn, (block) => pairBlock(fn, block, freedom));
+    let freedom: Freedom | undefined;
+    return mapBlocks(fn, (block) => {
+      const halves = block.instructions.map((each) => halfOf(target, each));
+      const spans = spansOf(target, block.instructions, halves);
+      return spans.length === 0 ? block : pairBlock(fn, block, halves, spans, (freedom ??= freedomOf(fn)));
+    });
   },
 };
 
@@ -52,17 +56,20 @@ interface Span {
   readonly hasGuests: boolean;
 }
 
-function pairBlock(fn: AmdgpuFunction, block: Block, freedom: Freedom): Block {
+function pairBlock(
+  fn: AmdgpuFunction,
+  block: Block,
+  halves: readonly (Half | undefined)[],
+  spans: readonly Span[],
+  freedom: Freedom,
+): Block {
   const target = amdgpu(fn);
   const { instructions } = block;
-  const halves = instructions.map((each) => halfOf(target, each));
-  const spans = spansOf(target, instructions, halves);
-  if (spans.length === 0) return block;
   const live = liveOut(fn, block);
   const pieces: (readonly Instruction[])[] = [];
   let done = instructions.length;
   let stepped = done;
-  for (const { start, end, hasGuests } of spans.reverse()) {
+  for (const { start, end, hasGuests } of spans.toReversed()) {
     while (stepped > end) stepBackward(live, instructions[--stepped]);
     const allowed = hasGuests ? { top: 0, isUsable: freedom.isUsable.map(() => false) } : freedom;
     const paired = pairRegion(
@@ -76,7 +83,9 @@ function pairBlock(fn: AmdgpuFunction, block: Block, freedom: Freedom): Block {
     done = start;
   }
   pieces.push(instructions.slice(0, done));
-  return withInstructions(block, pieces.reverse().flat());
+  const code: Instruction[] = [];
+  for (const piece of pieces.reverse()) for (const each of piece) code.push(each);
+  return withInstructions(block, code);
 }
 
 /** The regions that have two halves or more, one of which can be X. */
@@ -86,6 +95,7 @@ function spansOf(
   halves: readonly (Half | undefined)[],
 ): Span[] {
   const spans: Span[] = [];
+  if (!halves.some((half) => half?.operation.canBeX)) return spans;
   let [start, length, count, hasX, hasGuests] = [0, 0, 0, false, false];
   for (let at = 0; at <= instructions.length; at++) {
     const instruction = instructions.at(at);

@@ -56,6 +56,11 @@ export function rewriteAlongFlow<State>(fn: AmdgpuFunction, rewriter: BlockRewri
   return rewriteEach(fn, (block, index) => results[index]?.instructions ?? block.instructions);
 }
 
+function unreachedFirst({ successors, reversePostorder }: ControlFlow): number[] {
+  const reached = new Set(reversePostorder);
+  return [...successors.keys()].filter((block) => !reached.has(block)).concat(reversePostorder);
+}
+
 class Sweeps<State> {
   private readonly graph: ControlFlow;
   private readonly order: readonly number[];
@@ -69,8 +74,7 @@ class Sweeps<State> {
     private readonly rewriter: BlockRewriter<State>,
   ) {
     const { blockCount, reversePostorder, predecessors } = (this.graph = controlFlow(fn));
-    const reached = new Set(reversePostorder);
-    this.order = [...fn.blocks.keys()].filter((block) => !reached.has(block)).concat(reversePostorder);
+    this.order = reversePostorder.length === blockCount ? reversePostorder : unreachedFirst(this.graph);
     this.isLoopTarget = new Uint8Array(blockCount);
     const isPassed = new Uint8Array(blockCount);
     for (const block of this.order) {

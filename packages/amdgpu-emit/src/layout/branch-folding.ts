@@ -47,9 +47,8 @@ function isEmpty({ fork, isOpaque, isPinned, body }: FlowNode): boolean {
 
 /** Has an entry for each block that can run. */
 function reachablePredecessors(nodes: readonly FlowNode[]): Map<FlowNode, FlowNode[]> {
-  const predecessors = new Map(
-    nodes.flatMap((node) => (node.isPinned ? [[node, new Array<FlowNode>()]] : [])),
-  );
+  const predecessors = new Map<FlowNode, FlowNode[]>();
+  for (const node of nodes) if (node.isPinned) predecessors.set(node, []);
   // A Map's iterator also visits what is added on the way.
   for (const node of predecessors.keys()) {
     for (const successor of successorsOf(node)) {

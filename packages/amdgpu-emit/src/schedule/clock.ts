@@ -1,9 +1,10 @@
 /** The time that one wave takes through allocated code, by the model of `costOf`. */
 import { cachesOf, Scope, Unit, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { isDebug, RegisterFlag, type Block, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, type Block, type Instruction } from "@wavesmith/mir-core";
 import type { RegisterBank } from "@wavesmith/register-info";
 import { factTable, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
-import { dwordTotal, endDword, firstDword, rolesOf, UNIT_COUNT, type Role } from "./roles.ts";
+import { FIRST_READ, Footprints, READS_END, WRITES_END } from "./footprints.ts";
+import { dwordTotal, rolesOf, UNIT_COUNT, type Role } from "./roles.ts";
 
 /** Where the parts of the state start. The last has two entries for each dword of the registers. */
 const FREE = 0;
@@ -27,7 +28,10 @@ export class Clock {
   private readonly table: FactTable;
   private readonly roles: OpcodeCache<Role>;
 
-  constructor(target: AmdgpuTarget) {
+  constructor(
+    target: AmdgpuTarget,
+    readonly footprints = new Footprints(),
+  ) {
     this.state = new Float64Array(DWORDS + 2 * dwordTotal(target));
     this.fencesAll = cachesOf(target).releaseScope <= Scope.WorkGroup;
     this.table = factTable(target);
@@ -46,8 +50,15 @@ export class Clock {
       const facts = this.table.of(instruction);
       const role = this.roles.of(facts);
       if (role.issue === 0 && isDebug(instruction)) continue;
-      this.issue(instruction, role, facts.opcode.isCall ? this.loaded : this.readyTime(instruction, role));
+      this.step(instruction, role, facts.opcode.isCall);
     }
+  }
+
+  /** Moves past one instruction. No earlier footprint lasts. */
+  step(instruction: Instruction, role: Role, isCall: boolean): void {
+    this.footprints.clear();
+    const footprint = this.footprints.add(instruction);
+    this.issue(footprint, role, isCall ? this.loaded : this.readyTime(footprint, role));
   }
 
   copy(other: Clock): void {
@@ -76,18 +87,20 @@ export class Clock {
   }
 
   /** When its sources are there, and no load is still to write its results. */
-  readyTime({ operands }: Instruction, { unit, isFence }: Role): number {
+  readyTime(footprint: number, { unit, isFence }: Role): number {
     const { state } = this;
     if (isFence)
       return Math.max(state[BACK + Unit.Lds], this.fencesAll ? state[BACK + Unit.VectorMemory] : 0);
+    const { entries } = this.footprints;
     let ready = 0;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (operand.kind !== "physical") continue;
-      const isResult = operand.flags & RegisterFlag.Def;
-      const end = DWORDS + 2 * endDword(operand.register);
-      for (let at = DWORDS + 2 * firstDword(operand.register); at < end; at += 2)
-        if (state[at] > ready && (!isResult || waitsToOverwrite(state[at + 1], unit))) ready = state[at];
+    let at = footprint + FIRST_READ;
+    for (const end = entries[footprint + READS_END]; at < end; at++) {
+      const written = state[DWORDS + 2 * entries[at]];
+      if (written > ready) ready = written;
+    }
+    for (const end = entries[footprint + WRITES_END]; at < end; at++) {
+      const place = DWORDS + 2 * entries[at];
+      if (state[place] > ready && waitsToOverwrite(state[place + 1], unit)) ready = state[place];
     }
     return ready;
   }
@@ -99,7 +112,7 @@ export class Clock {
     return Math.max(this.now, this.state[FREE + unit], vector);
   }
 
-  issue({ operands }: Instruction, role: Role, ready: number): void {
+  issue(footprint: number, role: Role, ready: number): void {
     const { state } = this;
     const { unit } = role;
     const issued = Math.max(ready, this.startTime(role));
@@ -111,15 +124,12 @@ export class Clock {
     state[FREE + unit] = start + role.busy;
     if (sharesVectorIssue(unit)) state[FREE + Unit.Vector] = this.now;
     state[BACK + unit] = done;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Def)) continue;
+    const { entries } = this.footprints;
+    for (let at = entries[footprint + READS_END], end = entries[footprint + WRITES_END]; at < end; at++) {
       if (role.isAccess && done > this.loaded) this.loaded = done;
-      const end = DWORDS + 2 * endDword(operand.register);
-      for (let at = DWORDS + 2 * firstDword(operand.register); at < end; at += 2) {
-        state[at] = done;
-        state[at + 1] = unit;
-      }
+      const place = DWORDS + 2 * entries[at];
+      state[place] = done;
+      state[place + 1] = unit;
     }
   }
 }

@@ -6,7 +6,7 @@
  * which barriers and volatile and atomic accesses write.
  */
 import { amdgpu, DWORD_BYTES, isInvariant, isOrdered, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDebug, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, type Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind, type Facts, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
 import { Effects } from "../hardware/hazards/effects.ts";
 import type { InstructionRecord } from "../hardware/hazards/recent.ts";
@@ -14,16 +14,24 @@ import { ruleTables, type RuleTable } from "../hardware/hazards/rule-table.ts";
 import { Space, spacesOf } from "../hardware/memory/spaces.ts";
 import { SpillSlots } from "../hardware/memory/spill-slots.ts";
 import { waitsToOverwrite, type Clock } from "./clock.ts";
-import { dwordTotal, endDword, firstDword, rolesOf, type Role } from "./roles.ts";
+import { FIRST_READ, READS_END, WRITES_END } from "./footprints.ts";
+import { dwordTotal, rolesOf, type Role } from "./roles.ts";
 
 const SPACES = Object.values(Space);
 
+/** Most lists of a graph have one or two entries, so they are linked. */
+interface Edge {
+  readonly node: Node;
+  /** In cycles from start to start, or for a hazard in wait states. */
+  delay: number;
+  readonly next: Edge | undefined;
+}
+
 export class Node implements InstructionRecord {
-  /** The nodes that must come after it, and for each, the cycles from this one's start to its own. */
-  readonly after: Node[] = [];
-  readonly delays: number[] = [];
+  /** The nodes that must come after it, the latest first. */
+  after: Edge | undefined = undefined;
   /** The earlier nodes that it needs wait states after. */
-  hazards: { readonly earlier: Node; readonly states: number }[] | undefined;
+  hazards: Edge | undefined = undefined;
   predecessors = 0;
 
   // Scratch state for the order at hand.
@@ -38,6 +46,7 @@ export class Node implements InstructionRecord {
     readonly facts: Facts,
     readonly kind: number,
     readonly role: Role,
+    readonly footprint: number,
     /** Its place in the region as that was given. */
     readonly index: number,
   ) {}
@@ -53,7 +62,7 @@ export class GraphBuilder {
   private readonly order: number;
   private readonly slotLocations = new Map<number, number>();
   private readonly writers: (Node | undefined)[];
-  private readonly readers: (Node[] | undefined)[];
+  private readonly readers: (Edge | undefined)[];
   private touched: number[] = [];
 
   constructor(
@@ -68,43 +77,37 @@ export class GraphBuilder {
     this.slots = new SpillSlots(fn);
     this.order = dwordTotal(target);
     this.writers = new Array<Node | undefined>(this.order + 1 + SPACES.length).fill(undefined);
-    this.readers = new Array<Node[] | undefined>(this.writers.length).fill(undefined);
+    this.readers = new Array<Edge | undefined>(this.writers.length).fill(undefined);
   }
 
-  /** The nodes in their given order. Debug instructions get none. */
+  /** The nodes in their given order. Debug instructions get none. They last until the clock's next `step`. */
   build(instructions: readonly Instruction[]): Node[] {
     const nodes: Node[] = [];
-    instructions.forEach((each, index) => isDebug(each) || nodes.push(this.add(each, index)));
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      const facts = this.table.of(instruction);
+      if (!facts.opcode.isMeta || !isDebug(instruction)) nodes.push(this.add(instruction, facts, index));
+    }
     for (const location of this.touched) this.writers[location] = this.readers[location] = undefined;
     this.touched = [];
     return nodes;
   }
 
-  private add(instruction: Instruction, index: number): Node {
-    const facts = this.table.of(instruction);
+  private add(instruction: Instruction, facts: Facts, index: number): Node {
     const kind = this.rules.from === 0 ? 0 : this.effects.of(instruction, facts);
-    const node = new Node(instruction, facts, kind, this.roles.of(facts), index);
-    const { operands } = instruction;
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind !== "physical") continue;
-      const end = endDword(operand.register);
-      for (let dword = firstDword(operand.register); dword < end; dword++) {
-        const writer = this.writers[dword];
-        if (operand.flags & RegisterFlag.Def) {
-          const waits = writer && waitsToOverwrite(writer.role.unit, node.role.unit);
-          if (waits) this.link(writer, node, writer.role.latency);
-        } else {
-          if (writer) this.link(writer, node, writer.role.latency);
-          this.read(node, dword);
-        }
-      }
+    const { footprints } = this.clock;
+    const footprint = footprints.add(instruction);
+    const node = new Node(instruction, facts, kind, this.roles.of(facts), footprint, index);
+    const { entries } = footprints;
+    let at = footprint + FIRST_READ;
+    for (const end = entries[footprint + READS_END]; at < end; at++) {
+      const writer = this.writers[entries[at]];
+      this.read(node, entries[at], writer ? writer.role.latency : 0);
     }
-    for (let at = 0; at < operands.length; at++) {
-      const operand = operands[at];
-      if (operand.kind !== "physical" || !(operand.flags & RegisterFlag.Def)) continue;
-      const end = endDword(operand.register);
-      for (let dword = firstDword(operand.register); dword < end; dword++) this.write(node, dword);
+    for (const end = entries[footprint + WRITES_END]; at < end; at++) {
+      const writer = this.writers[entries[at]];
+      const waits = writer && waitsToOverwrite(writer.role.unit, node.role.unit);
+      this.write(node, entries[at], waits ? writer.role.latency : 0);
     }
     if (node.role.isBarrier) this.write(node, this.order);
     else if (facts.opcode.mayLoad || facts.opcode.mayStore) this.orderAccess(node);
@@ -147,42 +150,41 @@ export class GraphBuilder {
     return location;
   }
 
-  private read(node: Node, location: number): void {
-    const writer = this.writers[location];
-    const readers = this.readers[location];
-    if (writer) this.link(writer, node, 0);
-    else if (!readers) this.touched.push(location);
-    if (readers) readers.push(node);
-    else this.readers[location] = [node];
+  private read(node: Node, location: number, delay = 0): void {
+    const next = this.follow(node, location, delay);
+    this.readers[location] = { node, delay: 0, next };
   }
 
-  private write(node: Node, location: number): void {
-    const writer = this.writers[location];
-    const readers = this.readers[location];
-    if (writer) this.link(writer, node, 0);
-    else if (!readers) this.touched.push(location);
-    if (readers) {
-      for (const reader of readers) {
-        const isAwaited = node.role.isFence && this.clock.isFenced(reader.role.unit);
-        this.link(reader, node, isAwaited ? reader.role.latency : 0);
-      }
+  private write(node: Node, location: number, delay = 0): void {
+    for (let edge = this.follow(node, location, delay); edge; edge = edge.next) {
+      const reader = edge.node;
+      const isAwaited = node.role.isFence && this.clock.isFenced(reader.role.unit);
+      this.link(reader, node, isAwaited ? reader.role.latency : 0);
     }
     this.writers[location] = node;
     this.readers[location] = undefined;
   }
 
+  /** Puts a node after the last write of a location, and gives the reads since. */
+  private follow(node: Node, location: number, delay: number): Edge | undefined {
+    const writer = this.writers[location];
+    const readers = this.readers[location];
+    if (writer) this.link(writer, node, delay);
+    else if (!readers) this.touched.push(location);
+    return readers;
+  }
+
   private link(earlier: Node, later: Node, delay: number): void {
     if (earlier === later) return;
-    const { after, delays } = earlier;
-    const last = after.length - 1;
-    if (last >= 0 && after[last] === later) {
-      if (delay > delays[last]) delays[last] = delay;
+    const { after } = earlier;
+    if (after?.node === later) {
+      if (delay > after.delay) after.delay = delay;
       return;
     }
     const states = earlier.kind === 0 ? 0 : this.rules.statesBetween(earlier, later);
-    if (states > 0) (later.hazards ??= []).push({ earlier, states });
-    after.push(later);
-    delays.push(Math.max(delay, earlier.role.issue + states * later.role.issue));
+    if (states > 0) later.hazards = { node: earlier, delay: states, next: later.hazards };
+    const least = earlier.role.issue + states * later.role.issue;
+    earlier.after = { node: later, delay: Math.max(delay, least), next: after };
     later.predecessors++;
   }
 }

@@ -13,7 +13,7 @@ import {
   type AmdgpuFunction,
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
-import { withOperands, type Instruction } from "@wavesmith/mir-core";
+import { physical, withOperands, type Instruction } from "@wavesmith/mir-core";
 import type {
   PhysicalRegister,
   ReadonlyRegisterSet,
@@ -21,7 +21,7 @@ import type {
   RegisterSet,
 } from "@wavesmith/register-info";
 import { freedomOf, invitesGuests } from "../compact/pairing/freedom.ts";
-import { factTable, Kind, resultOf } from "../hardware/facts.ts";
+import { factTable, Kind, resultOf, type Facts } from "../hardware/facts.ts";
 import { countersOf } from "../hardware/waits/counters.ts";
 import { endDword, firstDword } from "./roles.ts";
 import { isLive, Webs, type Mention, type Span, type Web } from "./webs.ts";
@@ -44,12 +44,14 @@ export class Renamer {
     const { vgpr, sgpr } = target.banks;
     this.kept = reservedRegisters(fn).clone();
     if (!fn.properties.tracksRegLiveness) return;
+    const table = factTable(target);
     let scalars = 0;
     for (const { instructions } of fn.blocks) {
       for (const instruction of instructions) {
-        if (mayHideValues(target, instruction)) return;
-        for (const operand of instruction.operands) {
-          const register = resultOf(operand);
+        if (mayHideValues(target, instruction, table.of(instruction))) return;
+        const { operands } = instruction;
+        for (let at = 0; at < operands.length; at++) {
+          const register = resultOf(operands[at]);
           if (register?.bank === sgpr && register.unit < target.vcc.unit && !this.kept.hasAny(register))
             scalars = Math.max(scalars, endDword(register));
         }
@@ -71,14 +73,16 @@ export class Renamer {
     for (const web of webs.movable) this.place(web, webs.times, file);
     let renamed: Instruction[] | undefined;
     for (const { at, index, register, web } of webs.mentions) {
-      const moved = web.root.shift === 0 ? undefined : this.shifted(register, web.root.shift);
+      const { shift } = web.root;
+      if (shift === 0) continue;
+      const moved = this.shifted(register, shift);
       const instruction = (renamed ?? region)[at];
       const operand = instruction.operands[index];
       if (!moved || operand.kind !== "physical") continue;
       renamed ??= [...region];
       renamed[at] = withOperands(
         instruction,
-        instruction.operands.with(index, { ...operand, register: moved }),
+        instruction.operands.with(index, physical(moved, operand.flags, operand.tiedTo)),
       );
     }
     return renamed;
@@ -86,30 +90,32 @@ export class Renamer {
 
   private place(web: Web, times: readonly number[], file: Occupancy): void {
     const { mentions } = web;
-    const [{ facts, register, at }] = mentions;
-    const [start, end] = [times[at], times[mentions[mentions.length - 1].at]];
+    const { facts, register, at } = mentions[0];
+    const start = times[at];
+    const end = times[mentions[mentions.length - 1].at];
     const enough = facts.opcode.mayLoad ? LOAD_DISTANCE : ALU_DISTANCE;
-    let best = { shift: 0, distance: start - file.lastUse(firstDword(register), endDword(register), start) };
-    if (best.distance >= enough || mentions.some((each) => this.kept.hasAny(each.register))) return;
-    let [low, high, step] = [Infinity, 0, 1];
+    let furthest = start - file.lastUse(firstDword(register), endDword(register), start);
+    if (furthest >= enough) return;
+    let low = firstDword(register);
+    let high = 0;
+    let step = 1;
     for (const each of mentions) {
+      if (this.kept.hasAny(each.register)) return;
       low = Math.min(low, firstDword(each.register));
       high = Math.max(high, endDword(each.register));
       step = Math.max(step, this.stepOf(each));
     }
+    let shift = 0;
     const first = register.bank.firstUnit / UNITS_PER_DWORD;
     const limit = this.limits.get(register.bank) ?? 0;
-    for (
-      let to = first + ((low - first) % step);
-      to + high - low <= limit && best.distance < enough;
-      to += step
-    ) {
+    for (let to = first + ((low - first) % step); to + high - low <= limit && furthest < enough; to += step) {
       const distance = file.idleAround(to, to + high - low, start, end);
-      if (distance > best.distance && mentions.every((each) => this.fits(each, to - low)))
-        best = { shift: to - low, distance };
+      if (distance <= furthest || !this.allFit(mentions, to - low)) continue;
+      shift = to - low;
+      furthest = distance;
     }
-    web.shift = best.shift;
-    if (best.shift !== 0) file.lend(low + best.shift, high + best.shift, end);
+    web.shift = shift;
+    if (shift !== 0) file.lend(low + shift, high + shift, end);
   }
 
   private stepOf({ register, facts }: Mention): number {
@@ -118,10 +124,12 @@ export class Renamer {
     return facts.opcode.name.startsWith("V_DUAL_") ? BANKS : Math.min(dwords, 2);
   }
 
-  private fits({ register, facts, index }: Mention, shift: number): boolean {
-    const moved = this.shifted(register, shift);
-    const allowed = facts.opcode.operands.at(index)?.class;
-    return moved !== undefined && allowed !== undefined && allowed.has(moved);
+  private allFit(mentions: readonly Mention[], shift: number): boolean {
+    for (const { register, facts, index } of mentions) {
+      const moved = this.shifted(register, shift);
+      if (!moved || !facts.opcode.operands.at(index)?.class?.has(moved)) return false;
+    }
+    return true;
   }
 
   private shifted({ unit, width }: PhysicalRegister, shift: number): PhysicalRegister | undefined {
@@ -133,8 +141,7 @@ export class Renamer {
  * Whether a register that looks idle may matter: to code that switches on lanes which have left, or to code that
  * waits for its own loads.
  */
-function mayHideValues(target: AmdgpuTarget, instruction: Instruction): boolean {
-  const { kind, opcode } = factTable(target).of(instruction);
+function mayHideValues(target: AmdgpuTarget, instruction: Instruction, { kind, opcode }: Facts): boolean {
   if (kind & Kind.Asm || (opcode.hasSideEffects && countersOf(target).isWait(opcode.name))) return true;
   return (kind & Kind.Salu) !== 0 && writes(instruction, target.exec) && invitesGuests(instruction);
 }
@@ -148,13 +155,15 @@ interface Track {
 
 /** When each dword is in use. The starts that it is asked about must not fall. */
 class Occupancy {
-  private readonly tracks: (Track | undefined)[] = [];
+  private readonly tracks: (Track | undefined)[];
 
   constructor(
     private readonly webs: Webs,
     private readonly liveAfter: RegisterSet,
     private readonly reserved: ReadonlyRegisterSet,
-  ) {}
+  ) {
+    this.tracks = new Array<Track | undefined>(webs.spans.length).fill(undefined);
+  }
 
   /** The last use of some dwords by what starts before a time. */
   lastUse(low: number, high: number, start: number): number {
@@ -193,7 +202,7 @@ class Occupancy {
   }
 
   private newTrack(dword: number): Track {
-    const spans = this.webs.spans.get(dword);
+    const spans = this.webs.spans[dword];
     const isTaken =
       this.reserved.hasUnit(dword * UNITS_PER_DWORD) || (!spans && isLive(this.liveAfter, dword));
     return { spans: spans ?? [], next: 0, lastUse: isTaken ? Infinity : -LOAD_DISTANCE };

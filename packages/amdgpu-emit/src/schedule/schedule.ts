@@ -17,7 +17,7 @@ function run(fn: AmdgpuFunction): AmdgpuFunction {
   const regions = new Survey(fn).regionsThatMatter();
   if (regions.length === 0) return fn;
   const clock = new Clock(amdgpu(fn));
-  const search = new Search(fn, clock, new Clock(amdgpu(fn)));
+  const search = new Search(fn, clock, new Clock(amdgpu(fn), clock.footprints));
   let next = 0;
   const blocks = fn.blocks.map((block, index) => {
     if (next === regions.length) return block;
@@ -33,10 +33,13 @@ function run(fn: AmdgpuFunction): AmdgpuFunction {
       clock.pass(instructions, done, start);
       const liveAfter = (): RegisterSet => (live ??= liveAfterEach(fn, block, own))[place];
       const better = search.improve(instructions.slice(start, end), liveAfter);
-      better?.forEach((each, at) => ((changed ??= [...instructions])[start + at] = each));
+      if (better) {
+        changed ??= instructions.slice();
+        for (let at = start; at < end; at++) changed[at] = better[at - start];
+      }
       done = end;
     }
-    clock.pass(instructions, done, instructions.length);
+    if (next < regions.length) clock.pass(instructions, done, instructions.length);
     return changed ? { ...block, instructions: changed } : block;
   });
   return { ...fn, blocks };

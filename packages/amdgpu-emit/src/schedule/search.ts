@@ -5,7 +5,7 @@ import type { RegisterSet } from "@wavesmith/register-info";
 import { withoutKills } from "../hardware/hazards/upcoming.ts";
 import type { Clock } from "./clock.ts";
 import { GraphBuilder, type Node } from "./graph.ts";
-import { Issuer, listSchedule, prioritizeByHeight, prioritizeByNeed } from "./list.ts";
+import { Issuer, ListScheduler, prioritizeByHeight, prioritizeByNeed } from "./list.ts";
 import { Renamer } from "./rename.ts";
 
 /** The share of a load's remaining time that the code after a region is taken to wait. */
@@ -23,6 +23,7 @@ interface Candidate {
 
 export class Search {
   private readonly graphs: GraphBuilder;
+  private readonly list: ListScheduler;
   private renamer: Renamer | undefined;
 
   constructor(
@@ -31,10 +32,12 @@ export class Search {
     private readonly trial: Clock,
   ) {
     this.graphs = new GraphBuilder(fn, clock);
+    this.list = new ListScheduler(trial);
   }
 
   /** Faster code for a region, if any is found. The clock moves past the region either way. */
   improve(region: readonly Instruction[], liveAfter: () => RegisterSet): Instruction[] | undefined {
+    this.clock.footprints.clear();
     const nodes = this.graphs.build(region);
     const given = this.time(region, (clock) => issueAll(nodes, clock));
     let best = this.reorder(region, nodes, given);
@@ -50,7 +53,7 @@ export class Search {
     let best = known;
     for (const prioritize of [prioritizeByNeed, prioritizeByHeight]) {
       prioritize(nodes);
-      const found = this.time(region, (clock) => listSchedule(nodes, clock));
+      const found = this.time(region, () => this.list.schedule(nodes));
       if (found.cycles < best.cycles) best = found;
       if (isGoodEnough(best)) break;
     }
@@ -77,16 +80,18 @@ function isGoodEnough({ cycles, stalls }: Candidate): boolean {
 
 function issueAll(order: readonly Node[], clock: Clock): readonly Node[] {
   const issuer = new Issuer(clock);
-  for (const node of order) issuer.issue(node);
+  for (let at = 0; at < order.length; at++) issuer.issue(order[at]);
   return order;
 }
 
 /** Debug instructions stay behind the instruction that they followed. */
 function codeOf({ region, order }: Candidate): Instruction[] {
   const code: Instruction[] = [];
+  const hasDebug = region.length > order.length;
   for (const { index, instruction } of order) {
     code.push(withoutKills(instruction));
-    for (let at = index + 1; at < region.length && isDebug(region[at]); at++) code.push(region[at]);
+    for (let at = index + 1; hasDebug && at < region.length && isDebug(region[at]); at++)
+      code.push(region[at]);
   }
   return code;
 }

@@ -97,7 +97,7 @@ export class Survey {
           continue;
         }
         if (role.isBoundary || isFixed(instruction)) break;
-        clock.issue(instruction, role, clock.readyTime(instruction, role));
+        clock.step(instruction, role, false);
         this.busy[role.unit] += role.busy * weight;
         this.hasBarriers ||= role.isBarrier;
         length++;

@@ -14,7 +14,7 @@ import {
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type RegisterSet } from "@wavesmith/register-info";
 import { factTable, Kind, type Facts } from "../hardware/facts.ts";
-import { endDword, firstDword } from "./roles.ts";
+import { dwordTotal, endDword, firstDword } from "./roles.ts";
 
 const BEFORE = -1;
 
@@ -63,11 +63,12 @@ export class Webs {
   /** Those of debug instructions too. */
   readonly mentions: Mention[] = [];
   /** In order, by dword. */
-  readonly spans = new Map<number, Span[]>();
+  readonly spans: (Span[] | undefined)[];
   /** By place in the region. */
   readonly times: number[] = [];
   /** The webs that may move, in the order of their starts. */
   readonly movable: Web[] = [];
+  private readonly usedDwords: number[] = [];
   private execWrittenAt = BEFORE;
 
   constructor(
@@ -76,61 +77,65 @@ export class Webs {
     liveAfter: RegisterSet,
   ) {
     const table = factTable(target);
-    let time = 0;
-    region.forEach((instruction, at) => {
+    this.spans = new Array<Span[] | undefined>(dwordTotal(target)).fill(undefined);
+    for (let at = 0, time = 0; at < region.length; at++) {
+      const instruction = region[at];
+      const facts = table.of(instruction);
       this.times.push(time);
-      if (isDebug(instruction)) this.addDebug(instruction, table.of(instruction), at);
-      else this.add(instruction, table.of(instruction), at, time++);
-    });
-    for (const [dword, spans] of this.spans) {
-      if (!isLive(liveAfter, dword)) continue;
-      const last = spans[spans.length - 1];
+      if (facts.opcode.isMeta && isDebug(instruction)) this.addDebug(instruction, facts, at);
+      else this.add(instruction, facts, at, time++);
+    }
+    for (const dword of this.usedDwords) {
+      const last = isLive(liveAfter, dword) ? this.lastSpan(dword) : undefined;
+      if (!last) continue;
       last.end = Infinity;
       last.web.root.isPinned = true;
     }
     for (const mention of this.mentions) {
       const { root } = mention.web;
-      if (root.isPinned || isDebug(region[mention.at])) continue;
+      if (root.isPinned || (mention.facts.opcode.isMeta && isDebug(region[mention.at]))) continue;
       if (root.mentions.push(mention) === 1) this.movable.push(root);
     }
   }
 
   private add(instruction: Instruction, facts: Facts, at: number, time: number): void {
     const { operands } = instruction;
-    const tied: (Web | undefined)[] = [];
+    let tied: (Web | undefined)[] | undefined;
     const accumulator = facts.kind & (Kind.Mfma | Kind.Wmma) ? facts.opcode.operandIndex("src2") : undefined;
-    operands.forEach((operand, index) => {
-      if (!this.isGeneral(operand) || (isDef(operand) && isWhole(operand))) return;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (!this.isGeneral(operand) || (isDef(operand) && isWhole(operand))) continue;
       const web = this.read(operand.register, time);
       if (!isWhole(operand) || index === accumulator) web.isPinned = true;
       const def = tiedDefIndex(facts.opcode, instruction, index);
-      if (def !== NOT_TIED) tied[def] = web;
+      if (def !== NOT_TIED) (tied ??= [])[def] = web;
       this.mentions.push({ at, index, register: operand.register, facts, web });
-    });
-    operands.forEach((operand, index) => {
-      if (operand.kind !== "physical" || !isDef(operand)) return;
+    }
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== "physical" || !isDef(operand)) continue;
       if (overlaps(operand.register, this.target.exec)) this.execWrittenAt = time;
-      if (!this.isGeneral(operand) || !isWhole(operand)) return;
+      if (!this.isGeneral(operand) || !isWhole(operand)) continue;
       // These write lanes that are switched off.
       const own = new Web((facts.kind & (Kind.Mfma | Kind.Wmma | Kind.Silent)) !== 0);
-      const web = tied.at(index)?.join(own) ?? own;
+      const web = tied?.at(index)?.join(own) ?? own;
       for (let dword = firstDword(operand.register); dword < endDword(operand.register); dword++) {
-        const spans = this.spansOf(dword);
         // An implicit operand of the same instruction may name the tuple around it.
-        if (spans.at(-1)?.end === time && operands.some((each) => this.isGeneral(each) && !isWhole(each)))
-          web.root.isPinned = true;
-        spans.push({ web, start: time, end: time });
+        if (this.lastSpan(dword)?.end === time && this.namesInPart(instruction)) web.root.isPinned = true;
+        this.open(dword, web, time);
       }
       this.mentions.push({ at, index, register: operand.register, facts, web });
-    });
+    }
+  }
+
+  private namesInPart({ operands }: Instruction): boolean {
+    return operands.some((each) => this.isGeneral(each) && !isWhole(each));
   }
 
   private read(register: PhysicalRegister, time: number): Web {
     let web: Web | undefined;
     for (let dword = firstDword(register); dword < endDword(register); dword++) {
-      const spans = this.spansOf(dword);
-      if (spans.length === 0) spans.push({ web: new Web(true), start: BEFORE, end: time });
-      const span = spans[spans.length - 1];
+      const span = this.lastSpan(dword) ?? this.open(dword, new Web(true), BEFORE);
       span.end = time;
       web = span.web.join(web ?? span.web);
       // Under another exec it may read lanes that an earlier write left there.
@@ -142,15 +147,25 @@ export class Webs {
   private addDebug({ operands }: Instruction, facts: Facts, at: number): void {
     operands.forEach((operand, index) => {
       if (operand.kind !== "physical") return;
-      const web = this.spans.get(firstDword(operand.register))?.at(-1)?.web;
+      const web = this.lastSpan(firstDword(operand.register))?.web;
       if (web) this.mentions.push({ at, index, register: operand.register, facts, web });
     });
   }
 
-  private spansOf(dword: number): Span[] {
-    let spans = this.spans.get(dword);
-    if (!spans) this.spans.set(dword, (spans = []));
-    return spans;
+  private lastSpan(dword: number): Span | undefined {
+    const spans = this.spans[dword];
+    return spans?.[spans.length - 1];
+  }
+
+  private open(dword: number, web: Web, start: number): Span {
+    const span = { web, start, end: start };
+    const spans = this.spans[dword];
+    if (spans) spans.push(span);
+    else {
+      this.spans[dword] = [span];
+      this.usedDwords.push(dword);
+    }
+    return span;
   }
 
   private isGeneral(operand: Instruction["operands"][number]): operand is PhysicalOperand {

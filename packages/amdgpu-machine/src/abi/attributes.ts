@@ -10,13 +10,27 @@ export interface Range {
 
 const INTEGER = /^\s*(?:\d+|0x[\da-f]+)\s*$/i;
 
+/** Functions repeat a few texts, and many passes ask. The bound is for a process that compiles for long. */
+const MOST_REMEMBERED = 256;
+const parsed = new Map<string, readonly number[]>();
+
+/** None if the text is anything but comma-separated numbers. */
+function parseIntegers(text: string): readonly number[] {
+  let numbers = parsed.get(text);
+  if (numbers) return numbers;
+  const pieces = text.replace(/,\s*$/, "").split(",");
+  numbers = pieces.every((piece) => INTEGER.test(piece)) ? pieces.map(Number) : [];
+  if (parsed.size === MOST_REMEMBERED) parsed.clear();
+  parsed.set(text, numbers);
+  return numbers;
+}
+
 /** The comma-separated numbers of an attribute; none if the function lacks it. */
-function integers(fn: MachineFunction, name: string, fewest: number, most: number): number[] {
+function integers(fn: MachineFunction, name: string, fewest: number, most: number): readonly number[] {
   const text = fn.ir.attributes[name];
   if (text === undefined) return [];
-  const pieces = text.replace(/,\s*$/, "").split(",");
-  if (pieces.length >= fewest && pieces.length <= most && pieces.every((piece) => INTEGER.test(piece)))
-    return pieces.map(Number);
+  const numbers = parseIntegers(text);
+  if (numbers.length >= fewest && numbers.length <= most) return numbers;
   const expected = most === 1 ? "a whole number" : fewest === 1 ? '"MIN" or "MIN,MAX"' : '"MIN,MAX"';
   throw unsupported({
     message: `the attribute "${name}" of '${printable(fn.name)}' must be ${expected}, not "${printable(text)}"`,

@@ -45,19 +45,30 @@ const PRELOADED_SGPRS: readonly (readonly [ArgumentName, number])[] = [
 
 interface KnownBudget {
   readonly target: AmdgpuFunction["target"];
-  readonly info: AmdgpuFunction["info"];
+  readonly waves: Range;
+  readonly argumentInfo: AmdgpuFunction["info"]["argumentInfo"];
+  readonly preloaded: number;
   readonly budget: RegisterBudget;
 }
 
-/** Nearly every pass asks, and the answer follows from the IR's attributes, the target and the info. */
+/** Nearly every pass asks, and the answer follows from the IR's attributes, the target and little of the info. */
 const knownBudgets = new WeakMap<AmdgpuFunction["ir"], KnownBudget>();
 
 export function registerBudget(fn: AmdgpuFunction): RegisterBudget {
   const known = knownBudgets.get(fn.ir);
-  if (known?.target === fn.target && known.info === fn.info) return known.budget;
+  const { target } = fn;
+  const { argumentInfo } = fn.info;
   const waves = wavesPerUnit(fn);
+  const preloaded = preloadedArgumentSgprs(fn);
+  if (
+    known?.target === target &&
+    known.waves === waves &&
+    known.argumentInfo === argumentInfo &&
+    known.preloaded === preloaded
+  )
+    return known.budget;
   const budget = { sgprs: scalarBudget(fn, waves), ...splitVectorBudget(fn, vectorBudget(fn, waves)) };
-  knownBudgets.set(fn.ir, { target: fn.target, info: fn.info, budget });
+  knownBudgets.set(fn.ir, { target, waves, argumentInfo, preloaded, budget });
   return budget;
 }
 

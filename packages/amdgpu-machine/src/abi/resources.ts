@@ -252,7 +252,9 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule, outside: OutsideCalls): Body
       if (callee !== undefined) called.add(callee);
       if (opcode.isReturn && RETURNS.includes(each.opcode)) named.add(target.sgpr(RETURN_ADDRESS, 2));
       if (relay && copiesThroughVgpr(each, target)) named.add(relay);
-      for (const operand of each.operands) {
+      const { operands } = each;
+      for (let at = 0; at < operands.length; at++) {
+        const operand = operands[at];
         if (operand.kind === "physical") {
           // Every flat instruction names flat_scratch, even where no address can lead to the stack.
           if (!overlaps(operand.register, flatScratch) || !opcode.is("FLAT")) named.add(operand.register);

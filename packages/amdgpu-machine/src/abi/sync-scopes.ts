@@ -41,23 +41,22 @@ const ADDED_BY_TARGET = [
   "cluster-one-as",
 ];
 
-/** A comment, a string, or a scope with its name. */
-const SCOPE_OR_TEXT = /syncscope\("([^"]*)"\)|"[^"]*"|;.*/g;
+const OPENING = 'syncscope("';
 
 /**
  * The names of scopes, by the numbers that `ATOMIC_FENCE` gives them. LLVM numbers its own two, then
  * those of the module's IR as it first meets them, then the rest of AMDGPU's.
  */
-export function syncScopeNames(irText: string | undefined): string[] {
+export function syncScopeNames(irText = ""): string[] {
   const names = new Set(BUILT_IN);
-  if (irText?.includes("syncscope(")) {
-    // Debug info, which is most of a text that has it, comes after the last scope.
-    let last = 0;
-    for (let at = irText.indexOf("syncscope("); at >= 0; at = irText.indexOf("syncscope(", at + 1)) last = at;
-    for (const match of irText.matchAll(SCOPE_OR_TEXT)) {
-      if (match.index > last) break;
-      names.add(match.at(1) ?? "");
-    }
+  const stringOrComment = /"[^"]*"|;.*/g;
+  let passed = 0;
+  for (let at = irText.indexOf(OPENING); at >= 0; at = irText.indexOf(OPENING, at + 1)) {
+    const start = at + OPENING.length;
+    const end = irText.indexOf('"', start);
+    while (passed <= end) passed = stringOrComment.test(irText) ? stringOrComment.lastIndex : Infinity;
+    // The name is a string of its own, unless all this lies in a comment or in another string.
+    if (passed === end + 1 && irText[passed] === ")") names.add(irText.slice(start, end));
   }
   for (const name of ADDED_BY_TARGET) names.add(name);
   return [...names];

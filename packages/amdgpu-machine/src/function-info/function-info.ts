@@ -111,6 +111,8 @@ export const PLACEHOLDERS = {
   stackPtrOffsetReg: "sp_reg",
 } as const;
 
+const PLACEHOLDER_NAMES = new Set<string>(Object.values(PLACEHOLDERS));
+
 export function isPlaceholder(register: PhysicalRegister): boolean {
-  return Object.values<string>(PLACEHOLDERS).includes(register.name);
+  return PLACEHOLDER_NAMES.has(register.name);
 }

@@ -8,7 +8,9 @@ export function registerOf(operand: Operand | undefined): PhysicalRegister | und
 }
 
 function touches(instruction: Instruction, register: PhysicalRegister, asDef: boolean): boolean {
-  for (const operand of instruction.operands) {
+  const { operands } = instruction;
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
     if (operand.kind === "physical" && isDef(operand) === asDef && overlaps(operand.register, register))
       return !isDebug(instruction);
   }

@@ -2,6 +2,7 @@
 
 const LEAST_INTEGER = -16n;
 const GREATEST_INTEGER = 64n;
+const [LEAST_SMALL, GREATEST_SMALL] = [Number(LEAST_INTEGER), Number(GREATEST_INTEGER)];
 
 export type OperandBits = 16 | 32 | 64;
 
@@ -20,6 +21,7 @@ export function isInlineConstant(
   bits: OperandBits,
   hasInverseTwoPi: boolean,
 ): boolean {
+  if (typeof value === "number" && value >= LEAST_SMALL && value <= GREATEST_SMALL) return true;
   const exact = BigInt(value);
   const signed = BigInt.asIntN(bits, exact);
   if (signed !== exact && BigInt.asUintN(bits, exact) !== exact) return false;

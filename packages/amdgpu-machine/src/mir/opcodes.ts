@@ -1,5 +1,5 @@
 /** The AMDGPU opcodes of one hardware mode, decoded on first use. */
-import { OpcodeTable, type DecodedOpcode } from "@wavesmith/mir-core";
+import { OpcodeTable, type DecodedOpcode, type Opcode } from "@wavesmith/mir-core";
 import { OPCODE_CPUS, OPCODE_TRAITS, OPCODES } from "../tables/opcodes.ts";
 import { NO_OPERAND, type AmdgpuOpcode } from "./opcode.ts";
 import { registerTable } from "./registers.ts";
@@ -11,6 +11,11 @@ function traitSet(index: number): ReadonlySet<string> {
   let traits = traitSets.get(index);
   if (!traits) traitSets.set(index, (traits = new Set(OPCODE_TRAITS[index].split(" "))));
   return traits;
+}
+
+/** Where the first operand of each name is. */
+function placesOf({ operands }: Opcode): Map<string | undefined, number> {
+  return new Map(operands.map(({ name }, index) => [name, index] as const).reverse());
 }
 
 export class AmdgpuOpcodes {
@@ -40,13 +45,10 @@ export class AmdgpuOpcodes {
     if (!decoded) return undefined;
     const { opcode, shapeNumbers } = decoded;
     const traits = traitSet(shapeNumbers[0]);
+    let places: Map<string | undefined, number> | undefined;
     const result: AmdgpuOpcode = Object.assign(opcode, {
       is: (trait: Trait): boolean => traits.has(trait),
-      operandIndex: (wanted: OperandName): number => {
-        for (let index = 0; index < opcode.operands.length; index++)
-          if (opcode.operands[index].name === wanted) return index;
-        return NO_OPERAND;
-      },
+      operandIndex: (wanted: OperandName): number => (places ??= placesOf(opcode)).get(wanted) ?? NO_OPERAND,
       related: (relation: Relation): string | undefined => this.#related(decoded, relation),
     });
     this.decoded.set(opcode.name, Object.freeze(result));

@@ -33,7 +33,9 @@ export function freedomOf(fn: AmdgpuFunction): Freedom {
   for (const { instructions } of fn.blocks)
     for (const instruction of instructions) {
       if (isDebug(instruction)) continue;
-      for (const operand of instruction.operands) {
+      const { operands } = instruction;
+      for (let at = 0; at < operands.length; at++) {
+        const operand = operands[at];
         if (operand.kind !== "physical") continue;
         mayHaveAgprs ||= operand.register.bank === agpr;
         if (operand.register.bank !== vgpr) continue;
@@ -46,11 +48,12 @@ export function freedomOf(fn: AmdgpuFunction): Freedom {
   const { isEntryFunction } = fn.info;
   const most = isEntryFunction && !mayHaveAgprs ? mostAtSameOccupancy(fn, top) : top;
   const kept = reservedRegisters(fn).clone().addAll(calleeSavedRegisters(fn));
-  const isUsable = Array.from({ length: Math.min(most, vgpr.unitCount / UNITS_PER_DWORD) }, (_, index) => {
+  const isUsable: boolean[] = [];
+  for (let index = 0; index < Math.min(most, vgpr.unitCount / UNITS_PER_DWORD); index++) {
     const unit = vgpr.firstUnit + index * UNITS_PER_DWORD;
     const isOwn = isEntryFunction || (written.hasUnit(unit) && written.hasUnit(unit + 1));
-    return fn.properties.tracksRegLiveness && isOwn && !kept.hasUnit(unit);
-  });
+    isUsable.push(fn.properties.tracksRegLiveness && isOwn && !kept.hasUnit(unit));
+  }
   return { isUsable, top };
 }
 

@@ -7,7 +7,7 @@
  * choose from.
  */
 import { NO_VGPR, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { clashes, mayPair, type Half } from "../halves.ts";
+import { clashes, mayPair, setPort, type Half } from "../halves.ts";
 import type { Placement } from "./placement.ts";
 import { SLOTS_PER_NODE, type Node, type Region, type Web } from "./region.ts";
 
@@ -69,7 +69,8 @@ export class Matchmaker {
       if (distance(at) === Infinity) break;
       const other = candidates[at];
       if (other.partner || distance(at) > SLOTS_PER_NODE * REACH) continue;
-      const [first, second] = other.slot < node.slot ? [other, node] : [node, other];
+      const first = other.slot < node.slot ? other : node;
+      const second = first === node ? other : node;
       if (!this.isPromising(first, second)) continue;
       if (this.join(first, second)) return true;
       tries++;
@@ -80,7 +81,8 @@ export class Matchmaker {
   /** Rules out two that depend on each other directly, would hold up a load, or whose pinned registers clash. */
   private isPromising(first: Node, second: Node): boolean {
     if (second.before.includes(first) || delaysLoad(first, second) || delaysLoad(second, first)) return false;
-    const [a, b] = [halfAt(first, true), halfAt(second, true)];
+    const a = halfAt(first, true);
+    const b = halfAt(second, true);
     return a !== undefined && b !== undefined && mayPair(a, b) && clashes(this.target, a, b) === 0;
   }
 
@@ -147,6 +149,7 @@ export class Matchmaker {
     let left = this.clashesOf(first, second);
     const helps = (web: Web): boolean => this.clashesOf(first, second) < left && this.keepsPairs(web);
     const renames = (web: Web): boolean => {
+      if (web.limit === 0) return false;
       const parity = web.register % 2;
       return this.placement.rename(
         web,
@@ -164,7 +167,8 @@ export class Matchmaker {
     paired.every((node) => !node.partner || this.clashesOf(node, node.partner) === 0);
 
   private clashesOf(first: Node, second: Node): number {
-    const [a, b] = [halfAt(first, false), halfAt(second, false)];
+    const a = halfAt(first, false);
+    const b = halfAt(second, false);
     return a && b ? clashes(this.target, a, b) : Infinity;
   }
 }
@@ -182,10 +186,12 @@ function readsLoad({ before }: Node): boolean {
 function halfAt({ half, webs }: Node, isPinnedOnly: boolean): Half | undefined {
   if (!half) return undefined;
   const { slots } = half.operation;
-  for (let at = 0; at <= slots.length; at++) {
+  for (let at = 0; at <= slots.length && at < webs.length; at++) {
     const web = webs[at];
-    const port = at === 0 ? "vdst" : slots[at - 1];
-    if (web && port !== "literal") half[port] = isPinnedOnly && web.limit > 0 ? NO_VGPR : web.register;
+    if (!web) continue;
+    const vgpr = isPinnedOnly && web.limit > 0 ? NO_VGPR : web.register;
+    if (at === 0) half.vdst = vgpr;
+    else setPort(half, slots[at - 1], vgpr);
   }
   return half;
 }

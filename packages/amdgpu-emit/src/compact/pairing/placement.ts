@@ -19,21 +19,23 @@ export const writePosition = (slot: number): number => 2 * slot + 1;
 export class Placement {
   /** How many nodes stand in each slot. */
   private readonly crowd: Uint8Array;
-  /** By register. One that nothing has held has none. */
-  private readonly held: (Int32Array | undefined)[];
+  /** A row of words for each register. */
+  private readonly held: Int32Array;
+  private readonly rowWords: number;
   private readonly end: number;
-  private readonly changedWebs: { web: Web; register: number; start: number; end: number }[] = [];
-  private readonly movedNodes: { node: Node; slot: number }[] = [];
+  private changedWebs: { web: Web; register: number; start: number; end: number }[] = [];
+  private movedNodes: { node: Node; slot: number }[] = [];
   /** Searches go round the registers, so that one is not written again just after it was read. */
   private next = 0;
 
   constructor(
-    { nodes, webs }: Region,
+    { nodes, webs, last }: Region,
     private readonly freedom: Freedom,
   ) {
     this.crowd = new Uint8Array(SLOTS_PER_NODE * (nodes.length + 1));
-    this.held = new Array<undefined>(freedom.isUsable.length).fill(undefined);
     this.end = readPosition(this.crowd.length);
+    this.rowWords = wordOf(this.end) + 1;
+    this.held = new Int32Array(last.length * this.rowWords);
     for (const { slot } of nodes) this.crowd[slot] = 1;
     for (const web of webs) {
       this.measure(web);
@@ -46,10 +48,9 @@ export class Placement {
   }
 
   isFree(register: number, start: number, end: number): boolean {
-    const words = this.held[register];
-    if (!words) return true;
-    for (let word = Math.floor(start / WORD_BITS); word * WORD_BITS < end; word++)
-      if (words[word] & maskOf(word, start, end)) return false;
+    const row = register * this.rowWords;
+    for (let word = wordOf(Math.max(start, 0)); word * WORD_BITS < end; word++)
+      if (this.held[row + word] & maskOf(word, start, end)) return false;
     return true;
   }
 
@@ -90,7 +91,7 @@ export class Placement {
 
   commit(): void {
     for (const { web } of this.changedWebs) this.freedom.top = Math.max(this.freedom.top, web.register + 1);
-    this.changedWebs.length = this.movedNodes.length = 0;
+    this.forget();
   }
 
   undo(): void {
@@ -103,7 +104,12 @@ export class Placement {
     }
     for (const { web } of changedWebs) this.mark(web, true);
     for (const { node, slot } of movedNodes.reverse()) this.setSlot(node, slot);
-    changedWebs.length = movedNodes.length = 0;
+    this.forget();
+  }
+
+  private forget(): void {
+    this.changedWebs = [];
+    this.movedNodes = [];
   }
 
   private setSlot(node: Node, slot: number): void {
@@ -156,12 +162,17 @@ export class Placement {
   }
 
   private mark({ register, start, end }: Web, isHeld: boolean): void {
-    const words = (this.held[register] ??= new Int32Array(Math.floor(this.end / WORD_BITS) + 1));
-    for (let word = Math.floor(start / WORD_BITS); word * WORD_BITS < end; word++) {
+    const { held } = this;
+    const row = register * this.rowWords;
+    for (let word = wordOf(start); word * WORD_BITS < end; word++) {
       const mask = maskOf(word, start, end);
-      words[word] = isHeld ? words[word] | mask : words[word] & ~mask;
+      held[row + word] = isHeld ? held[row + word] | mask : held[row + word] & ~mask;
     }
   }
+}
+
+function wordOf(position: number): number {
+  return (position / WORD_BITS) | 0;
 }
 
 /** The bits of a word that lie from `start` to just before `end`. */
@@ -171,7 +182,10 @@ function maskOf(word: number, start: number, end: number): number {
 }
 
 function writesEarly({ instruction }: Node): boolean {
-  return instruction.operands.some(
-    (each) => each.kind === "physical" && each.flags & RegisterFlag.EarlyClobber,
-  );
+  const { operands } = instruction;
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (operand.kind === "physical" && operand.flags & RegisterFlag.EarlyClobber) return true;
+  }
+  return false;
 }

@@ -19,7 +19,7 @@ import { rolesOf, type Role } from "./roles.ts";
 
 export class Node {
   /** For each operand that is one VGPR, its web. */
-  readonly webs: (Web | undefined)[] = [];
+  readonly webs: (Web | undefined)[];
   /** Every web that it reads or writes. */
   readonly touched: Web[] = [];
   /** The nodes that must stay before it and after it. The latter are listed only if it is movable. */
@@ -41,6 +41,7 @@ export class Node {
     public slot: number,
   ) {
     this.isMovable = role.isMovable;
+    this.webs = new Array<Web | undefined>(instruction.operands.length);
   }
 }
 
@@ -101,7 +102,8 @@ export class Region {
   add(instruction: Instruction, half: Half | undefined): void {
     const slot = SLOTS_PER_NODE * this.nodes.length;
     const { operands } = instruction;
-    if (isDebug(instruction)) {
+    const role = rolesOf(this.target, instruction.opcode);
+    if (role.opcode.isMeta && isDebug(instruction)) {
       const webs = operands.map((each) =>
         each.kind === "physical" && each.register.bank === this.target.banks.vgpr
           ? this.observe(each.register)
@@ -110,7 +112,7 @@ export class Region {
       this.notes.push({ instruction, slot, webs });
       return;
     }
-    const node = new Node(instruction, rolesOf(this.target, instruction.opcode), half, slot + SLOTS_PER_NODE);
+    const node = new Node(instruction, role, half, slot + SLOTS_PER_NODE);
     const previous = this.nodes.at(-1);
     if (previous) node.loadsBefore = previous.loadsBefore + Number(previous.role.isLoad);
     this.nodes.push(node);
@@ -170,7 +172,7 @@ export class Region {
       return;
     }
     const isPartial = register.width < UNITS_PER_DWORD || (flags & RegisterFlag.Implicit) !== 0;
-    const continues = isPartial || isTied(this.target, node.instruction, at);
+    const continues = isPartial || isTied(node, at);
     for (let vgpr = firstVgpr(register); vgpr < endVgpr(register); vgpr++) {
       const old = this.last[vgpr];
       const web =
@@ -205,9 +207,10 @@ function endVgpr(register: PhysicalRegister): number {
   return Math.ceil((endUnit(register) - register.bank.firstUnit) / UNITS_PER_DWORD);
 }
 
-function isTied(target: AmdgpuTarget, instruction: Instruction, definition: number): boolean {
-  const opcode = target.describe(instruction.opcode);
-  return instruction.operands.some((_, at) => tiedDefIndex(opcode, instruction, at) === definition);
+function isTied({ instruction, role }: Node, definition: number): boolean {
+  for (let at = 0; at < instruction.operands.length; at++)
+    if (tiedDefIndex(role.opcode, instruction, at) === definition) return true;
+  return false;
 }
 
 function touch(node: Node, web: Web, { register, flags }: PhysicalOperand, at: number): void {
@@ -218,9 +221,12 @@ function touch(node: Node, web: Web, { register, flags }: PhysicalOperand, at: n
 }
 
 function noteRead(location: Location, node: Node): void {
-  if (location.readers.at(-1) === node) return;
+  const { readers } = location;
+  if (readers.length > 0 && readers[readers.length - 1] === node) return;
   if (location.writer) order(location.writer, node);
-  location.readers.push(node);
+  // Most values are read once, and a first `push` would make room for many.
+  if (readers.length === 0) location.readers = [node];
+  else readers.push(node);
 }
 
 function noteWrite(location: Location, node: Node): void {

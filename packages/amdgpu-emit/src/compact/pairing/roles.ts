@@ -1,7 +1,13 @@
 /** What pairing asks about an opcode, worked out once for each target. */
-import { perTargetAndKey, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  perTargetAndKey,
+  UNITS_PER_DWORD,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 
 export interface Role {
+  readonly opcode: AmdgpuOpcode;
   /** Whether nothing may pass it. */
   readonly isFence: boolean;
   /** Whether it is a vector instruction that works on its operands alone, each lane for itself. */
@@ -35,6 +41,7 @@ export const rolesOf = perTargetAndKey((target: AmdgpuTarget, name: string): Rol
     return staysInLane ? (NAMED_VGPRS.find(names) ?? 0) : 0;
   });
   return {
+    opcode,
     isFence,
     isMovable: opcode.is("VALU") && staysInLane && !mayLoad && !mayStore,
     isLoad: mayLoad && !name.startsWith("S_"),

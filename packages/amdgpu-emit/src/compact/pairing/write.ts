@@ -9,6 +9,7 @@ import {
   type Operand,
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
+import { withoutKills } from "../../hardware/hazards/upcoming.ts";
 import { halfOf, pairing, pairInstruction } from "../halves.ts";
 import { writePosition, type Placement } from "./placement.ts";
 import { firstVgpr, type Node, type Note, type Region } from "./region.ts";
@@ -23,8 +24,8 @@ export function writeRegion(
   const entries: { slot: number; instruction: Instruction }[] = [];
   const done = new Set<Node>();
   for (const node of nodes) {
-    if (done.has(node)) continue;
     const { slot, partner } = node;
+    if (partner && done.has(node)) continue;
     const own = renamed(target, node);
     if (partner) done.add(partner);
     entries.push({ slot, instruction: partner ? pairOf(target, own, renamed(target, partner)) : own });
@@ -47,24 +48,20 @@ function pairOf(target: AmdgpuTarget, first: Instruction, second: Instruction): 
 
 /** Which read is the last may have changed, so none says that it is. */
 function renamed(target: AmdgpuTarget, { instruction, webs }: Node): Instruction {
-  let { operands } = instruction;
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
+  const given = instruction.operands;
+  let operands: Operand[] | undefined;
+  for (let at = 0; at < given.length; at++) {
+    const operand = given[at];
     if (operand.kind !== "physical") continue;
     const vgpr = webs[at]?.register;
     if (vgpr !== undefined && vgpr !== firstVgpr(operand.register))
-      operands = operands.with(at, inVgpr(target, operand, vgpr));
-    else if (operand.flags & RegisterFlag.Killed)
-      operands = operands.with(
-        at,
-        physical(operand.register, operand.flags & ~RegisterFlag.Killed, operand.tiedTo),
-      );
+      (operands ??= given.slice())[at] = inVgpr(target, operand, vgpr);
   }
-  return operands === instruction.operands ? instruction : withOperands(instruction, operands);
+  return withoutKills(operands ? withOperands(instruction, operands) : instruction);
 }
 
 function inVgpr(target: AmdgpuTarget, { flags, tiedTo }: PhysicalOperand, vgpr: number): Operand {
-  return physical(target.register(`vgpr${vgpr}`), flags & ~RegisterFlag.Killed, tiedTo);
+  return physical(target.vgpr(vgpr), flags & ~RegisterFlag.Killed, tiedTo);
 }
 
 /** A debug instruction that follows its values, or names no register where they are gone. */

@@ -44,7 +44,9 @@ export class Effects {
   /** The instruction's `Kind` and `Effect` bits. */
   of(instruction: Instruction, facts: Facts): number {
     let kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
-    for (const operand of instruction.operands) {
+    const { operands } = instruction;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
       if (operand.kind !== "physical") continue;
       const { register } = operand;
       if (!(operand.flags & RegisterFlag.Def)) {

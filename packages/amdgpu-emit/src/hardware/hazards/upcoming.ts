@@ -8,6 +8,7 @@ import {
   withFlags,
   withOperands,
   type Instruction,
+  type Operand,
 } from "@wavesmith/mir-core";
 import { Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 
@@ -84,10 +85,12 @@ export class Upcoming {
 
 /** An instruction that has moved up may no longer be the last to read its sources. */
 export function withoutKills(instruction: Instruction): Instruction {
-  if (!instruction.operands.some((each) => isRegister(each) && each.flags & RegisterFlag.Killed))
-    return instruction;
-  const operands = instruction.operands.map((each) =>
-    isRegister(each) ? withFlags(each, each.flags & ~RegisterFlag.Killed) : each,
-  );
-  return withOperands(instruction, operands);
+  const given = instruction.operands;
+  let operands: Operand[] | undefined;
+  for (let at = 0; at < given.length; at++) {
+    const each = given[at];
+    if (isRegister(each) && each.flags & RegisterFlag.Killed)
+      (operands ??= given.slice())[at] = withFlags(each, each.flags & ~RegisterFlag.Killed);
+  }
+  return operands ? withOperands(instruction, operands) : instruction;
 }

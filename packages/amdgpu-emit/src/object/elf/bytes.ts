@@ -89,8 +89,10 @@ export function highDword(value: number): number {
   return Math.floor(value / DWORD_RANGE);
 }
 
+const ENCODER = new TextEncoder();
+
 export function utf8(text: string): Uint8Array {
-  return new TextEncoder().encode(text);
+  return ENCODER.encode(text);
 }
 
 /** Names, each ended by a zero. The empty one comes first. */
