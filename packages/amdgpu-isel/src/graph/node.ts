@@ -68,32 +68,19 @@ export interface Access {
 
 /** A copy with every field, in one order. The accesses of nodes are all made so, as objects of one shape are read faster. */
 export function accessLike(access: Access): Access {
-  const {
-    addressSpace,
-    bytes,
-    alignment,
-    signed,
-    flags,
-    atomicity,
-    operation,
-    pointer,
-    object,
-    isUnclobbered,
-    isFrozen,
-  } = access;
   return {
-    addressSpace,
-    bytes,
-    alignment,
-    signed,
-    flags,
-    atomicity,
-    operation,
-    pointer,
-    object,
-    isUnclobbered,
-    isFrozen,
-  };
+    addressSpace: access.addressSpace,
+    bytes: access.bytes,
+    alignment: access.alignment,
+    signed: access.signed,
+    flags: access.flags,
+    atomicity: access.atomicity,
+    operation: access.operation,
+    pointer: access.pointer,
+    object: access.object,
+    isUnclobbered: access.isUnclobbered,
+    isFrozen: access.isFrozen,
+  } satisfies Record<keyof Access, unknown>;
 }
 
 /** One operand of inline assembly. Outputs come first; each `reguse` takes the node's next input. */
@@ -220,7 +207,10 @@ export class Node {
     public type: Type,
     /** 0 for no value, `BOOL`, or a multiple of 32 up to 1024. */
     public bits: number,
-    /** A phi's are in the order of its block's predecessors. */
+    /**
+     * A phi's are in the order of its block's predecessors. Hot loops go over this and `Block.nodes` by index: the
+     * engine stores such lists in several ways, and then stops inlining a `for…of` over them.
+     */
     public inputs: Node[],
   ) {}
 }
