@@ -94,3 +94,29 @@ it("compares once for a run of selects, and again for another condition", () => 
   const text = assembly("i32 %x, <4 x i32> %a, <4 x i32> %b, <4 x i32> %e", "<4 x i32>", code);
   expect(text.match(/s_cmp_eq_u32 s\d+, \d/g)?.map((each) => each.at(-1))).toEqual(["1", "2"]);
 });
+
+it.each([
+  [-128, 127, true],
+  [0, 255, true],
+  [-127, 127, false],
+])("shifts, clamps from %i to %i and packs two bytes in one step: %s", (least, most, isOneStep) => {
+  const byte = (name: string) => `%${name}1 = ashr i32 %${name}, 3
+    %${name}2 = call i32 @llvm.smax.i32(i32 %${name}1, i32 ${least})
+    %${name}3 = call i32 @llvm.smin.i32(i32 %${name}2, i32 ${most})
+    %${name}4 = trunc i32 %${name}3 to i8`;
+  const code = `${byte("a")}\n${byte("b")}
+    %v = insertelement <2 x i8> poison, i8 %a4, i32 0\n%w = insertelement <2 x i8> %v, i8 %b4, i32 1
+    %r = bitcast <2 x i8> %w to i16`;
+  expect(assembly("i32 %a, i32 %b", "i16", code, "gfx950").includes("v_ashr_pk")).toBe(isOneStep);
+  const numbers = [-5000, -1024, -9, 0, 77, 1023, 2047, 5000];
+  const pairs = numbers.flatMap((a) => numbers.map((b) => [a, b]));
+  const clamped = (value: number) => Math.min(Math.max(value >> 3, least), most) & 0xff;
+  const wanted = pairs.map(([a, b]) => BigInt(clamped(a) | (clamped(b) << 8)));
+  const inputs = pairs.map(([a, b]) => [BigInt(a >>> 0), BigInt(b >>> 0)] as const);
+  expect(evaluate("gfx950", { type: "i32", result: "i16", code }, inputs)).toEqual([wanted, wanted]);
+});
+
+it("folds a negation into fmad.ftz", () => {
+  const code = "%n = fneg half %b\n%r = call half @llvm.amdgcn.fmad.ftz.f16(half %a, half %n, half 2.0)";
+  expect(assembly("half %a, half %b", "half", code)).toMatch(/v_mad_legacy_f16 v\d+, \w+, -[sv]\d+, 2\.0/);
+});

@@ -5,6 +5,7 @@ import { BYTE } from "../graph/operations.ts";
 import { withBits } from "../graph/simplify/demanded.ts";
 import { highHalfOf } from "../graph/simplify/integers.ts";
 import type { Selection } from "./selection.ts";
+import { packShiftedBytes } from "./shifted-bytes.ts";
 
 const NARROW_BUFFER_STORE = /^(BUFFER_STORE_(BYTE|SHORT))(_(?!D16|TFE).*)$/;
 const HIGH_HALF_SUFFIX = "_D16_HI";
@@ -17,9 +18,12 @@ export interface StoredData {
 }
 
 /** What a store of one or two bytes reads. It ignores the high bits, so nothing need clear them. */
-export function narrowData({ target }: Selection, data: Node, bytes: number, mayBeHigh: boolean): StoredData {
+export function narrowData(selection: Selection, data: Node, bytes: number, mayBeHigh: boolean): StoredData {
   const value = withBits(data, 2 ** (bytes * BYTE) - 1);
-  const whole = mayBeHigh && target.hasOpcode("DS_WRITE_B16_D16_HI") ? highHalfOf(value) : undefined;
+  const packed = bytes === HALF_BYTES ? packShiftedBytes(selection, value) : undefined;
+  if (packed) return { value: packed, suffix: "" };
+  const whole =
+    mayBeHigh && selection.target.hasOpcode("DS_WRITE_B16_D16_HI") ? highHalfOf(value) : undefined;
   return whole?.inVgpr ? { value: whole, suffix: HIGH_HALF_SUFFIX } : { value, suffix: "" };
 }
 

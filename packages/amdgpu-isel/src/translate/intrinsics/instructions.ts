@@ -77,6 +77,14 @@ function mixedDot(elements: number, bits: number): Intrinsic {
   });
 }
 
+/** Its sources are typed, so that negations and absolute values fold into them. */
+function flushingMultiplyAdd(context: Context, call: IrInstruction): Value {
+  const type = formatOf(call.type);
+  if (call.type.kind === "vector" || type === "bf16") throw misuse(context, call);
+  const sources = argumentsOf(call).map((value) => context.node(value));
+  return [emit(context, call, `V_MAD_${type.toUpperCase()}`, sources, { type })];
+}
+
 function scaleForDivision(context: Context, call: IrInstruction): Value {
   const { type, operands } = call;
   if (
@@ -119,7 +127,7 @@ export const instructionIntrinsics = (): IntrinsicTable => ({
   "amdgcn.div.fixup": instruction("F:FFF", "V_DIV_FIXUP_#"),
   "amdgcn.fmul.legacy": instruction("f:ff", "V_MUL_LEGACY_F32", OF_FLOATS),
   "amdgcn.fma.legacy": instruction("f:fff", "V_FMA_LEGACY_F32", OF_FLOATS),
-  "amdgcn.fmad.ftz": instruction("F:FFF", "V_MAD_#"),
+  "amdgcn.fmad.ftz": row("F:FFF", flushingMultiplyAdd),
   ...rows(
     ["cubeid", "cubema", "cubesc", "cubetc"],
     (name) => instruction("f:fff", `${opcodeNamed(name)}_F32`, OF_FLOATS),
