@@ -132,13 +132,18 @@ export function flushDenormal(value: number, { smallestNormal }: FloatFormat): n
   return Math.abs(value) < smallestNormal ? value * 0 : value;
 }
 
+/** What a half's last digit is worth, by its exponent field. */
+const HALF_UNITS = Float64Array.from({ length: HALF_INFINITY >> HALF.fractionBits }, (_, field) =>
+  powerOfTwo(Math.max(field, 1) - HALF.bias - HALF.fractionBits),
+);
+
 export function halfFromBits(bits: number): number {
   const field = (bits & HALF_INFINITY) >> HALF.fractionBits;
   const fraction = bits & ((1 << HALF.fractionBits) - 1);
   const sign = bits & HALF_SIGN ? -1 : 1;
   if ((bits & HALF_INFINITY) === HALF_INFINITY) return fraction === 0 ? sign * Infinity : NaN;
   const digits = field === 0 ? fraction : fraction + (1 << HALF.fractionBits);
-  return sign * digits * powerOfTwo(Math.max(field, 1) - HALF.bias - HALF.fractionBits);
+  return sign * digits * HALF_UNITS[field];
 }
 
 export function halfToBits(value: number, rounding: number = Rounding.Nearest): number {

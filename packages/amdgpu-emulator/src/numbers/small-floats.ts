@@ -41,16 +41,19 @@ function smallFloat(exponentBits: number, fractionBits: number, family: Family):
   return { ...format, bits: 1 + exponentBits + fractionBits, decode, encode };
 }
 
+/** Each format has a table of its values, so it is made once and not for each instruction. */
+const madeFormats: Partial<Record<Family, Readonly<Record<string, SmallFloat>>>> = {};
+
 /** By the names that instructions have for them. `kind` is that of the 8-bit ones. */
 export function smallFloats(kind: "none" | "fnuz" | "ocp"): Readonly<Record<string, SmallFloat>> {
   const family = kind === "ocp" ? kind : "fnuz";
-  return {
+  return (madeFormats[family] ??= {
     FP8: smallFloat(4, 3, family),
     BF8: smallFloat(5, 2, family),
     FP6: smallFloat(2, 3, "finite"),
     BF6: smallFloat(3, 2, "finite"),
     FP4: smallFloat(2, 1, "finite"),
-  };
+  });
 }
 
 /** A scale is the byte that a float has for its exponent. */

@@ -32,20 +32,28 @@ interface FixedBits {
   readonly count: number;
 }
 
+/** The encodings whose first dword has these fixed bits, by their value. */
+interface Group {
+  readonly mask: number;
+  readonly byValue: Map<number, Encoding[]>;
+}
+
 export class Decoder {
   private readonly isa: Isa;
   private readonly fixed = new Map<Layout, FixedBits>();
-  /** By the mask of the first dword's fixed bits, and then by their value. */
-  private readonly groups = new Map<number, Map<number, Encoding[]>>();
+  private readonly groups: readonly Group[];
 
   constructor(table: EncodingTable) {
     this.isa = table.isa;
+    const groups = new Map<number, Group>();
     for (const encoding of table.distinct()) {
       const mask = this.fixedBits(encoding).masks[0];
-      const group = this.groups.get(mask) ?? new Map<number, Encoding[]>();
+      const group = groups.get(mask) ?? { mask, byValue: new Map<number, Encoding[]>() };
       const value = encoding.base[0] & mask;
-      this.groups.set(mask, group.set(value, [...(group.get(value) ?? []), encoding]));
+      group.byValue.set(value, [...(group.byValue.get(value) ?? []), encoding]);
+      groups.set(mask, group);
     }
+    this.groups = [...groups.values()];
   }
 
   decode(bytes: Uint8Array, offset: number): MachineInstruction | undefined {
@@ -72,8 +80,10 @@ export class Decoder {
 
   private matching(words: readonly number[]): Encoding[] {
     const found: Encoding[] = [];
-    for (const [mask, group] of this.groups) {
-      for (const encoding of group.get(words[0] & mask) ?? []) {
+    for (const { mask, byValue } of this.groups) {
+      const candidates = byValue.get(words[0] & mask);
+      if (!candidates) continue;
+      for (const encoding of candidates) {
         const { masks } = this.fixedBits(encoding);
         const { base } = encoding;
         if (base.length <= words.length && masks.every((fixed, at) => ((words[at] ^ base[at]) & fixed) === 0))

@@ -77,8 +77,10 @@ export class ValueNames {
     const computes = isOfCall ? isCopy && instruction.operands[1].kind === "physical" : !isCopy;
     const origin = computes ? this.debug.originOf(instruction) : undefined;
     if (!origin) return undefined;
-    const { mayLoad } = amdgpu(this.fn).describe(instruction.opcode);
     const visible = this.debug.visibleAt(origin);
+    // Triton gives lines but no variables, and then there is no need to read the source.
+    if (visible.length === 0) return undefined;
+    const { mayLoad } = amdgpu(this.fn).describe(instruction.opcode);
     const assigned =
       origin.text === undefined ? undefined : assignedName(origin.text, origin.column, mayLoad);
     const variable = assigned === undefined ? undefined : visible.find(({ name }) => name === assigned);
