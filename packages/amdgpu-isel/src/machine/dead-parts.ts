@@ -26,8 +26,6 @@ type Dwords = number;
 const ALL: Dwords = -1;
 const MOST_DWORDS = 32;
 
-const MOVES_PARTS = new Set(["COPY", "PHI", "REG_SEQUENCE", "INSERT_SUBREG"]);
-const LIFETIME_MARKERS = new Set(["LIFETIME_START", "LIFETIME_END"]);
 const REMOVED: Instruction[] = [];
 
 export function removeDeadParts(fn: AmdgpuFunction): AmdgpuFunction {
@@ -56,9 +54,9 @@ class Needs {
 
   rewrite(instruction: Instruction): Instruction | Instruction[] {
     if (isDebug(instruction)) return this.rewriteDebug(instruction);
-    if (LIFETIME_MARKERS.has(instruction.opcode) || this.isDead(instruction)) return REMOVED;
+    if (isLifetimeMarker(instruction.opcode) || this.isDead(instruction)) return REMOVED;
     const { operands } = instruction;
-    const movesParts = MOVES_PARTS.has(instruction.opcode);
+    const movesParts = onlyMovesParts(instruction.opcode);
     let changed: Operand[] | undefined;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
@@ -96,7 +94,7 @@ class Needs {
 
   private givesNothing({ opcode, operands }: Instruction): boolean {
     if (opcode === "IMPLICIT_DEF") return true;
-    if (!MOVES_PARTS.has(opcode)) return false;
+    if (!onlyMovesParts(opcode)) return false;
     for (let at = 1; at < operands.length; at++) {
       const operand = operands[at];
       if (operand.kind === "physical") return false;
@@ -115,7 +113,7 @@ class Needs {
 
   private needInputs(instruction: Instruction): void {
     const { operands } = instruction;
-    const movesParts = MOVES_PARTS.has(instruction.opcode);
+    const movesParts = onlyMovesParts(instruction.opcode);
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
       if (operand.kind === "virtual" && !(operand.flags & (RegisterFlag.Def | RegisterFlag.Undef)))
@@ -130,7 +128,7 @@ class Needs {
     this.pending.push(register);
   }
 
-  /** The dwords that one of `MOVES_PARTS` needs of one input, counted from that input's start. */
+  /** The dwords that an instruction that only moves parts needs of one input, counted from that input's start. */
   private neededOf({ opcode, operands }: Instruction, index: number): Dwords {
     const result = operands[0];
     if (result.kind !== "virtual") return ALL;
@@ -142,6 +140,14 @@ class Needs {
     if (isBase) return part.width < UNITS_PER_DWORD ? needed : needed & ~dwordsOf(part);
     return (needed & dwordsOf(part)) >>> firstDword(part);
   }
+}
+
+function onlyMovesParts(opcode: string): boolean {
+  return opcode === "COPY" || opcode === "PHI" || opcode === "REG_SEQUENCE" || opcode === "INSERT_SUBREG";
+}
+
+function isLifetimeMarker(opcode: string): boolean {
+  return opcode === "LIFETIME_START" || opcode === "LIFETIME_END";
 }
 
 function firstDword({ offset }: Part): number {

@@ -19,7 +19,7 @@ export function hintVcc(fn: AmdgpuFunction): AmdgpuFunction {
   let freeFrom = 0;
   for (const [register, { start, end }] of [...lives].sort(([, a], [, b]) => a.end - b.end)) {
     const known = virtualRegisters[register];
-    if (start < freeFrom || !known?.class?.has(target.vcc) || known.preferred !== undefined) continue;
+    if (start < freeFrom || !known || known.preferred !== undefined) continue;
     virtualRegisters[register] = { ...known, preferred: target.vcc };
     freeFrom = end;
   }
@@ -27,8 +27,9 @@ export function hintVcc(fn: AmdgpuFunction): AmdgpuFunction {
 }
 
 /** The masks that stay within one block. */
-function findLives({ blocks }: AmdgpuFunction, target: AmdgpuTarget): Map<number, Life> {
+function findLives({ blocks, virtualRegisters }: AmdgpuFunction, target: AmdgpuTarget): Map<number, Life> {
   const lives = new Map<number, Life>();
+  const isMask = virtualRegisters.map((each) => each?.class?.has(target.vcc) === true);
   let time = 0;
   blocks.forEach(({ instructions }, block) => {
     for (const each of instructions) {
@@ -37,7 +38,7 @@ function findLives({ blocks }: AmdgpuFunction, target: AmdgpuTarget): Map<number
       const { operands } = each;
       for (let at = 0; at < operands.length; at++) {
         const operand = operands[at];
-        if (operand.kind !== "virtual") continue;
+        if (operand.kind !== "virtual" || !isMask[operand.register]) continue;
         const life = lives.get(operand.register);
         if (life?.block === block) life.end = time;
         else if (life) lives.delete(operand.register);

@@ -132,7 +132,7 @@ function allocateVectors(fn: AmdgpuFunction): AmdgpuFunction {
   const vgprs = poolOf(fn, target.banks.vgpr);
   const agprs = poolOf(fn, target.banks.agpr);
   const inAgprs = agprValues(fn);
-  const isVgpr = (register: number): boolean => !inAgprs.has(register) && mayTake(fn, register, vgprs.bank);
+  const isVgpr = (register: number): boolean => mayTake(fn, register, vgprs.bank) && !inAgprs.has(register);
 
   let result = fn;
   if (inAgprs.size > 0)

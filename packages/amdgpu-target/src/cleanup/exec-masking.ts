@@ -50,9 +50,12 @@ function tidyBlock(fn: AmdgpuFunction, block: Block, reserved: () => ReadonlyReg
   while (end < block.instructions.length && canBeOrdinary(block.instructions[end])) end++;
   if (end === first) return block;
 
-  const code = block.instructions.map((each, at) => (at >= first && at < end ? ordinary(each) : each));
-  const at = code.findIndex((each, at) => at >= first && at < end && setsExec(target, each));
-  if (at < 0 || !fn.properties.tracksRegLiveness || isOpaque(code[at])) return withInstructions(block, code);
+  const code = block.instructions.slice();
+  for (let at = first; at < end; at++) code[at] = ordinary(code[at]);
+  let at = first;
+  while (at < end && !setsExec(target, code[at])) at++;
+  if (at === end || !fn.properties.tracksRegLiveness || isOpaque(code[at]))
+    return withInstructions(block, code);
 
   const liveAfter = liveOut(fn, block);
   const after = code.slice(at + 1);

@@ -33,8 +33,17 @@ export interface LoopForest {
   readonly innermost: readonly (Loop | undefined)[];
 }
 
+/** Passes that change no edge share one graph, and so its loops. */
+const known = new WeakMap<ControlFlow, LoopForest>();
+
 /** Finds every cycle, reducible or not. */
 export function findLoops(cfg: ControlFlow): LoopForest {
+  let forest = known.get(cfg);
+  if (!forest) known.set(cfg, (forest = searchLoops(cfg)));
+  return forest;
+}
+
+function searchLoops(cfg: ControlFlow): LoopForest {
   if (isAcyclic(cfg))
     return {
       loops: [],

@@ -18,15 +18,14 @@ import type { Target } from "./target.ts";
 export const NO_MEMORY: readonly MemoryOperand[] = [];
 
 /** A physical operand is shared by all its mentions, which keeps allocated code small in memory. */
-const sharedOperands = new WeakMap<PhysicalRegister, Map<number, PhysicalOperand>>();
+const sharedByFlags: (WeakMap<PhysicalRegister, PhysicalOperand> | undefined)[] = [];
 
 export function physical(register: PhysicalRegister, flags = 0, tiedTo: number = NOT_TIED): PhysicalOperand {
   if (tiedTo !== NOT_TIED) return { kind: "physical", register, flags, tiedTo, part: undefined };
-  let byFlags = sharedOperands.get(register);
-  if (!byFlags) sharedOperands.set(register, (byFlags = new Map<number, PhysicalOperand>()));
-  let operand = byFlags.get(flags);
+  const shared = (sharedByFlags[flags] ??= new WeakMap());
+  let operand = shared.get(register);
   if (!operand)
-    byFlags.set(flags, (operand = { kind: "physical", register, flags, tiedTo, part: undefined }));
+    shared.set(register, (operand = { kind: "physical", register, flags, tiedTo, part: undefined }));
   return operand;
 }
 
@@ -81,14 +80,16 @@ export function buildInstruction(
   memory: readonly MemoryOperand[] = NO_MEMORY,
 ): Instruction {
   const { implicitDefs, implicitUses } = describe(target, opcode);
-  const firstImplicit = operands.findIndex((each) => "flags" in each && each.flags & RegisterFlag.Implicit);
-  const declared = [
-    ...implicitDefs.map((register) => physical(register, RegisterFlag.Implicit | RegisterFlag.Def)),
-    ...implicitUses.map((register) => physical(register, RegisterFlag.Implicit)),
-  ];
-  return instruction(
-    opcode,
-    operands.toSpliced(firstImplicit < 0 ? operands.length : firstImplicit, 0, ...declared),
-    memory,
-  );
+  const all: Operand[] = [];
+  let at = 0;
+  for (; at < operands.length && !isImplicitOperand(operands[at]); at++) all.push(operands[at]);
+  for (const register of implicitDefs) all.push(physical(register, RegisterFlag.Implicit | RegisterFlag.Def));
+  for (const register of implicitUses) all.push(physical(register, RegisterFlag.Implicit));
+  for (; at < operands.length; at++) all.push(operands[at]);
+  // The copy has no room to spare.
+  return instruction(opcode, all.slice(), memory);
+}
+
+function isImplicitOperand(operand: Operand): boolean {
+  return "flags" in operand && (operand.flags & RegisterFlag.Implicit) !== 0;
 }

@@ -6,8 +6,6 @@ import type { Opcode } from "./opcode.ts";
 import { NOT_TIED, RegisterFlag, type Operand, type RegisterMask, type RegisterOperand } from "./operand.ts";
 import type { Target } from "./target.ts";
 
-const DEBUG_OPCODES = new Set(["DBG_VALUE", "DBG_VALUE_LIST", "DBG_INSTR_REF", "DBG_PHI", "DBG_LABEL"]);
-
 /** The description of an opcode that is known to exist, such as that of a parsed instruction. */
 export function describe(target: Target, opcode: string): Opcode {
   const description = target.opcode(opcode);
@@ -34,7 +32,8 @@ export function readsValue(operand: RegisterOperand): boolean {
 
 /** Whether the instruction only describes variables, and so must have no effect on the code. */
 export function isDebug(instruction: Instruction): boolean {
-  return DEBUG_OPCODES.has(instruction.opcode);
+  // Every walk asks this, and V8 compares so short a prefix in line.
+  return instruction.opcode.startsWith("DBG");
 }
 
 export function isPhi({ opcode }: Instruction): boolean {

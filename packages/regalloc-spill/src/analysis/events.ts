@@ -44,7 +44,7 @@ export class Events {
     private readonly mergesWrites?: (subrange: number) => boolean,
   ) {
     this.operands = scan.operands;
-    this.accessFlags = Uint8Array.from(scan.flags);
+    this.accessFlags = new Uint8Array(scan.flags);
     this.accessIndexes = new Int32Array(scan.operands.length);
     this.firstSubrange = new Int32Array(scan.operands.length);
     this.endSubrange = new Int32Array(scan.operands.length);

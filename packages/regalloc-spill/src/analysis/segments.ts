@@ -48,7 +48,7 @@ class SegmentWalk implements Segments {
   readonly observed = new Map<number, number>();
   readonly nodeCount: number;
   private readonly parents: Int32Array;
-  private readonly liveInNodes: Int32Array;
+  private readonly liveInNodes: readonly number[];
   // For each subrange: its latest segment, the block in which that holds a value, the write that gave
   // the value, and the latest event that names the subrange as a use.
   private readonly latest: (Segment | undefined)[];
@@ -59,7 +59,7 @@ class SegmentWalk implements Segments {
   constructor(private readonly view: View) {
     const { events, subranges, liveIn } = view;
     let nodeCount = events.operands.length;
-    this.liveInNodes = Int32Array.from(liveIn, ({ length }) => (nodeCount += length) - length);
+    this.liveInNodes = liveIn.map(({ length }) => (nodeCount += length) - length);
     this.nodeCount = nodeCount;
     this.parents = new Int32Array(nodeCount).fill(NONE);
     this.carriesValue = new Uint8Array(events.count);

@@ -4,6 +4,7 @@
  */
 import { amdgpu, writes, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, isPhi, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import { isPure } from "../code.ts";
 
 /** For each value that a block hands to a phi, the phi's own register. */
@@ -50,7 +51,8 @@ function delayed(
         place = Math.max(place, steps.get(operand.register) ?? at);
     if (place === at) result.push(each);
     else arriving.set(place, [...(arriving.get(place) ?? []), each]);
-    result.push(...(arriving.get(at) ?? []));
+    const arrivals = arriving.get(at);
+    if (arrivals) result.push(...arrivals);
   });
   return result;
 }
@@ -61,6 +63,7 @@ function findSteps(
   code: readonly Instruction[],
   handOvers: HandOvers,
 ): Map<number, number> {
+  const mode = target.register("mode");
   const presents = new Set(handOvers.values());
   const steps = new Map<number, number>();
   const lastUse = new Map<number, number>();
@@ -75,7 +78,7 @@ function findSteps(
       const limit = Math.min(nextFence, nextUse.get(result.register) ?? code.length);
       if (last !== undefined && last < limit && canWait(target, each)) steps.set(result.register, last);
     }
-    if (isFence(target, each)) nextFence = at;
+    if (isFence(target, each, mode)) nextFence = at;
     for (const operand of each.operands) {
       if (operand.kind !== "virtual" || isDef(operand)) continue;
       if (handOvers.has(operand.register)) nextUse.set(operand.register, at);
@@ -101,13 +104,9 @@ function canWait(target: AmdgpuTarget, instruction: Instruction): boolean {
 }
 
 /** Whether the lanes or the mode may be others after it. */
-function isFence(target: AmdgpuTarget, instruction: Instruction): boolean {
+function isFence(target: AmdgpuTarget, instruction: Instruction, mode: PhysicalRegister): boolean {
   const { hasSideEffects, isCall, isTerminator } = target.describe(instruction.opcode);
   return (
-    hasSideEffects ||
-    isCall ||
-    isTerminator ||
-    writes(instruction, target.exec) ||
-    writes(instruction, target.register("mode"))
+    hasSideEffects || isCall || isTerminator || writes(instruction, target.exec) || writes(instruction, mode)
   );
 }

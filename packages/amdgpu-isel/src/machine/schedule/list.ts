@@ -9,9 +9,9 @@
  * 4. a later one.
  */
 import { Unit, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { Heap } from "@wavesmith/mir-core/internal";
 import { Clock } from "./clock.ts";
 import { Headroom } from "./headroom.ts";
-import { PlaceHeap } from "./heap.ts";
 import type { Limit } from "./limits.ts";
 import { LoadQueue } from "./load-queue.ts";
 import { Bank, type Node } from "./node.ts";
@@ -50,9 +50,9 @@ class ListScheduler {
   private readonly farLoads: LoadQueue;
   private readonly nearLoads: LoadQueue;
   /** The nodes whose predecessors are placed, by the time when their inputs are ready. From then on, they are below. */
-  private readonly pending = new PlaceHeap();
-  private readonly products = new PlaceHeap();
-  private readonly fillers = new PlaceHeap();
+  private readonly pending = new Heap(isReadySooner);
+  private readonly products = new Heap(isEarlier);
+  private readonly fillers = new Heap(isEarlier);
   private readonly scalarsForAddresses: number;
   private isLimited = false;
 
@@ -74,10 +74,14 @@ class ListScheduler {
     const order: Node[] = [];
     for (const node of base) if (node.waiting === 0) this.offer(node);
     while (order.length < base.length) {
-      while (pending.firstKey <= clock.now) this.offer(base[pending.pop()]);
+      let next = pending.peek();
+      for (; next && next.readyAt <= clock.now; next = pending.peek()) {
+        pending.pop();
+        this.offer(next);
+      }
       const node = this.choose();
       if (!node) {
-        clock.waitUntil(Math.min(clock.startOf(base[headroom.front]), pending.firstKey));
+        clock.waitUntil(Math.min(clock.startOf(base[headroom.front]), next?.readyAt ?? Infinity));
         continue;
       }
       order.push(node);
@@ -86,7 +90,7 @@ class ListScheduler {
       for (const later of node.after) {
         if (--later.waiting > 0) continue;
         if (later.readyAt <= clock.now) this.offer(later);
-        else pending.push(later.readyAt, later.place);
+        else pending.push(later);
       }
     }
     return { order, stalls: clock.stalls, isLimited: this.isLimited };
@@ -95,8 +99,8 @@ class ListScheduler {
   private offer(node: Node): void {
     this.farLoads.offer(node);
     this.nearLoads.offer(node);
-    if (node.cost.unit === Unit.Matrix) this.products.push(0, node.place);
-    else if (!node.isLoad) this.fillers.push(0, node.place);
+    if (node.cost.unit === Unit.Matrix) this.products.push(node);
+    else if (!node.isLoad) this.fillers.push(node);
   }
 
   private choose(): Node | undefined {
@@ -121,12 +125,13 @@ class ListScheduler {
   }
 
   /** The earliest of a heap's first few nodes that can run now. */
-  private firstOf(heap: PlaceHeap, tries: number): Node | undefined {
-    const { base, limit } = this;
-    const passed: number[] = [];
+  private firstOf(heap: Heap<Node>, tries: number): Node | undefined {
+    if (!heap.peek()) return undefined;
+    const { limit } = this;
+    const passed: Node[] = [];
     let found: Node | undefined;
-    while (!heap.isEmpty && heap.firstPlace - this.headroom.front <= REACH.arithmetic) {
-      const node = base[heap.firstPlace];
+    const last = this.headroom.front + REACH.arithmetic;
+    for (let node = heap.peek(); node && node.place <= last; node = heap.peek()) {
       if (!node.isPlaced) {
         if (
           this.canStart(node) &&
@@ -135,11 +140,11 @@ class ListScheduler {
         )
           found = node;
         if (found || passed.length + 1 === tries) break;
-        passed.push(node.place);
+        passed.push(node);
       }
       heap.pop();
     }
-    for (const place of passed) heap.push(0, place);
+    for (const node of passed) heap.push(node);
     return found;
   }
 
@@ -159,6 +164,14 @@ class ListScheduler {
   private fitsScalars(node: Node, scalar: number): boolean {
     return node.place === this.headroom.front || this.headroom.allows(node, Bank.Scalar, scalar);
   }
+}
+
+function isEarlier(a: Node, b: Node): boolean {
+  return a.place < b.place;
+}
+
+function isReadySooner(a: Node, b: Node): boolean {
+  return a.readyAt < b.readyAt;
 }
 
 function isFarLoad({ isLoad, cost }: Node): boolean {

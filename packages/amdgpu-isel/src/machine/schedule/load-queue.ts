@@ -4,7 +4,7 @@
  * A node's goal is the earliest of these loads that depends on it, or the node itself. Taking nodes by their goals
  * issues the loads in the base order, each just after the arithmetic for its address.
  */
-import { PlaceHeap } from "./heap.ts";
+import { Heap } from "@wavesmith/mir-core/internal";
 import type { Node } from "./node.ts";
 
 const NO_GOAL = 1 << 30;
@@ -17,10 +17,12 @@ export class LoadQueue {
   private readonly goals: Int32Array;
   /** By place: the most of these loads on one path to it. */
   private readonly depths: Int32Array;
-  private readonly ready = new PlaceHeap();
+  private readonly ready = new Heap<Node>(
+    (a, b) => (this.goals[a.place] - this.goals[b.place] || a.place - b.place) < 0,
+  );
 
   constructor(
-    private readonly base: readonly Node[],
+    base: readonly Node[],
     isMember: (node: Node) => boolean,
     /** How many places a load may be ahead of its own. */
     private readonly reach: number,
@@ -30,8 +32,10 @@ export class LoadQueue {
     const goals = (this.goals = new Int32Array(length).fill(NO_GOAL));
     const depths = (this.depths = new Int32Array(length));
     for (const { place } of this.loads) goals[place] = place;
-    for (let at = length - 1; at >= 0; at--)
+    for (let at = length - 1; at >= 0; at--) {
+      if (goals[at] === NO_GOAL) continue;
       for (const { place } of base[at].before) goals[place] = Math.min(goals[place], goals[at]);
+    }
     for (let at = 0; at < length; at++) {
       if (goals[at] === NO_GOAL) continue;
       for (const { writer } of base[at].reads)
@@ -41,15 +45,17 @@ export class LoadQueue {
   }
 
   /** Takes note of a node whose inputs are ready. */
-  offer({ place }: Node): void {
-    if (place < this.goals.length && this.goals[place] !== NO_GOAL) this.ready.push(this.goals[place], place);
+  offer(node: Node): void {
+    const { place } = node;
+    if (place < this.goals.length && this.goals[place] !== NO_GOAL) this.ready.push(node);
   }
 
   /** The ready node with the earliest goal, if that is within reach of this place. */
   next(front: number): Node | undefined {
-    const { ready, base } = this;
-    while (!ready.isEmpty && base[ready.firstPlace].isPlaced) ready.pop();
-    return ready.firstKey - front <= this.reach ? base[ready.firstPlace] : undefined;
+    const { ready } = this;
+    while (ready.peek()?.isPlaced) ready.pop();
+    const node = ready.peek();
+    return node && this.goals[node.place] - front <= this.reach ? node : undefined;
   }
 
   /** The units of VGPRs that a node must leave for the loads that its goal would pass, and that are needed sooner. */

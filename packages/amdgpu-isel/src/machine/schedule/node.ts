@@ -64,7 +64,6 @@ export class Value {
   escapes = false;
 
   // Scratch state for the algorithm at hand.
-  mark = 0;
   unplacedReaders = 0;
   lastReader: Node | undefined = undefined;
 

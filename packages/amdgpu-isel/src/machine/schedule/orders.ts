@@ -59,14 +59,11 @@ export function isProduct({ cost, instruction }: Node): boolean {
 
 /** The instructions that use what a load of the region gave. Loads and their addresses are not among them. */
 function workOnLoadedValues(nodes: readonly Node[]): Node[] {
-  const found = new Set<Node>();
-  for (const node of nodes) {
-    const usesLoad = node.reads.some(
-      ({ writer }) => writer && (writer.cost.unit > Unit.ScalarMemory || found.has(writer)),
-    );
-    if (usesLoad && !node.isLoad) found.add(node);
-  }
-  return [...found];
+  const isLoaded = ({ writer }: Value): boolean =>
+    writer !== undefined && (writer.cost.unit > Unit.ScalarMemory || writer.mark === 1);
+  // A writer comes before its readers, so its mark is fresh.
+  for (const node of nodes) node.mark = Number(!node.isLoad && node.reads.some(isLoaded));
+  return nodes.filter(({ mark }) => mark === 1);
 }
 
 /**
@@ -89,7 +86,7 @@ export function depthFirst(nodes: readonly Node[], wanted: Iterable<Node>): Node
   for (const node of nodes) {
     node.mark = 0;
     node.waiting = node.before.length;
-    if (node.before.length > 1) node.before.sort((a, b) => a.index - b.index);
+    if (!isInGivenOrder(node.before)) node.before.sort((a, b) => a.index - b.index);
   }
   const path: Node[] = [];
   const place = (root: Node): void => {
@@ -110,11 +107,15 @@ export function depthFirst(nodes: readonly Node[], wanted: Iterable<Node>): Node
   return order;
 }
 
+function isInGivenOrder(nodes: readonly Node[]): boolean {
+  for (let at = 1; at < nodes.length; at++) if (nodes[at - 1].index > nodes[at].index) return false;
+  return true;
+}
+
 function countReaders(order: readonly Node[]): void {
   for (const node of order) {
     node.mark = 0;
     for (const value of node.reads) value.unplacedReaders = value.readers.length;
-    for (const value of node.writes) value.unplacedReaders = value.readers.length;
   }
 }
 

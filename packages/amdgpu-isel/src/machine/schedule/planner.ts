@@ -6,7 +6,7 @@ import { listSchedule } from "./list.ts";
 import type { Node, Pressure } from "./node.ts";
 import { LEANER_ORDERS, measure } from "./orders.ts";
 import type { Region } from "./regions.ts";
-import { spillTraffic } from "./spills.ts";
+import { SpillModel } from "./spills.ts";
 
 /** A spilled VGPR costs about this many spilled SGPRs. */
 const VECTOR_WEIGHT = 4;
@@ -95,11 +95,13 @@ export class Planner {
     const bases = this.basesOf(region, () => false);
     if (bases.leastSpilling) return bases.leastSpilling;
     const nodes = this.nodesOf(region);
+    const model = new SpillModel(nodes, region);
     let best = { base: bases.all[0], cost: Infinity };
     for (const base of bases.all.toSorted((a, b) => a.peak.vector - b.peak.vector)) {
       const scalars = Math.max(base.peak.scalar - limit.scalar, 0);
       const cost =
-        VECTOR_WEIGHT * spillTraffic(arranged(nodes, region, base), limit.vector, best.cost / VECTOR_WEIGHT) +
+        VECTOR_WEIGHT *
+          model.traffic(base.places ?? placesOf(nodes), limit.vector, best.cost / VECTOR_WEIGHT) +
         scalars;
       if (cost < best.cost) best = { base, cost };
     }
@@ -145,9 +147,24 @@ function placesOf(order: readonly Node[]): Places {
   return places;
 }
 
-function arranged(nodes: readonly Node[], { start, end }: Region, { places }: BaseOrder): readonly Node[] {
+function arranged(
+  nodes: readonly Node[],
+  { start, end, hasHints }: Region,
+  { places }: BaseOrder,
+): readonly Node[] {
   if (!places) return nodes;
-  const byPlace = new Array<Node>(end - start);
-  for (const node of nodes) byPlace[node.index - start] = node;
-  return Array.from(places, (place) => byPlace[place - start]);
+  let byPlace = nodes;
+  if (hasHints || nodes.length < end - start) {
+    const spread = new Array<Node>(end - start);
+    for (const node of nodes) spread[node.index - start] = node;
+    byPlace = spread;
+  }
+  return itemsAt(byPlace, places, start);
+}
+
+/** The items at these places, of a list whose first is at `start`. */
+export function itemsAt<Item>(items: readonly Item[], places: Places, start = 0): Item[] {
+  const found: Item[] = [];
+  for (let at = 0; at < places.length; at++) found.push(items[places[at] - start]);
+  return found;
 }

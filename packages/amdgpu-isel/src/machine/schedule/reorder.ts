@@ -4,7 +4,7 @@ import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@
 import type { Liveness } from "@wavesmith/mir-core/internal";
 import type { Part } from "@wavesmith/register-info";
 import { markUndefinedParts } from "../undefined-parts.ts";
-import type { Plan } from "./planner.ts";
+import { itemsAt, type Plan } from "./planner.ts";
 
 export function reorder(fn: AmdgpuFunction, liveness: Liveness, plans: readonly Plan[]): AmdgpuFunction {
   const changed = new Map<number, Instruction[]>();
@@ -37,7 +37,7 @@ function writesPart({ operands }: Instruction): boolean {
 
 /** The region's code in its new order. Each debug instruction follows the last write of the register that it names. */
 function withDebug(given: readonly Instruction[], { region: { start, end }, places }: Plan): Instruction[] {
-  if (places.length === end - start) return Array.from(places, (place) => given[place]);
+  if (places.length === end - start) return itemsAt(given, places);
   const followers = new Map<number, Instruction[]>();
   /** By register, the writes so far. */
   const writes = new Map<number, { readonly at: number; readonly part: Part | undefined }[]>();

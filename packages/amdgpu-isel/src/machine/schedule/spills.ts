@@ -2,68 +2,129 @@
  * Estimates what an order spills, by Belady's rule: where the VGPRs run out, the value whose next use is furthest goes.
  * The peak of the pressure does not tell: the leanest order of a matrix product reloads every sum for each term.
  */
-import { PlaceHeap } from "./heap.ts";
+import { Heap } from "@wavesmith/mir-core/internal";
 import { Bank, type Node, type Value } from "./node.ts";
+import type { Region } from "./regions.ts";
 
-interface Held {
-  readonly value: Value;
-  /** The places of the reads that are to come, the last first. */
-  readonly uses: number[];
-  isInRegister: boolean;
-  isInMemory: boolean;
-}
+const NONE = -1;
+const Trait = { IsWritten: 1 << 0, Escapes: 1 << 1 } as const;
+const State = { InRegister: 1 << 0, InMemory: 1 << 1 } as const;
 
-/**
- * The units that are stored and loaded. What the region does not name is taken to be in memory.
- * Counting stops at `enough`.
- */
-export function spillTraffic(order: readonly Node[], capacity: number, enough: number): number {
-  const all: Held[] = [];
-  const heldOf = (value: Value): Held => {
-    // A mark may be left from another walk.
-    if (value.mark >= all.length || all[value.mark].value !== value)
-      value.mark = all.push({ value, uses: [], isInRegister: false, isInMemory: false }) - 1;
-    return all[value.mark];
-  };
-  for (let at = order.length - 1; at >= 0; at--)
-    for (const value of order[at].reads) if (value.bank === Bank.Vector) heldOf(value).uses.push(at);
+const isLater = (a: number, b: number): boolean => a > b;
 
-  /** By place: the values in registers that are next read there. The last has those that are only read later. */
-  const due = Array.from({ length: order.length + 1 }, (): Held[] => []);
-  const furthest = new PlaceHeap();
-  let live = 0;
-  let traffic = 0;
-  const hold = (held: Held): void => {
-    const next = held.uses.at(-1) ?? order.length;
-    held.isInRegister = true;
-    live += held.value.width;
-    if (due[next].push(held) === 1) furthest.push(order.length - next, next);
-  };
-  for (const held of all) if (!held.value.writer) hold(held);
+/** A region's accesses to VGPRs as plain numbers, since several orders are weighed and such regions are long. */
+export class SpillModel {
+  /** The ids of the values that each node reads, and then of those that it writes. */
+  private readonly accesses: number[] = [];
+  /** By a node's place in the region: where its reads start, where its writes do, and where they end. */
+  private readonly firstReads: Int32Array;
+  private readonly firstWrites: Int32Array;
+  private readonly ends: Int32Array;
+  // By a value's id.
+  private readonly widths: number[] = [];
+  private readonly traits: number[] = [];
 
-  for (let at = 0; at < order.length && traffic < enough; at++) {
-    const { reads, writes } = order[at];
-    for (const value of reads) {
-      if (value.bank !== Bank.Vector) continue;
-      const held = heldOf(value);
-      if (held.isInRegister) live -= value.width;
-      else traffic += value.width;
-      held.uses.pop();
-      if (held.uses.length > 0 || value.escapes) hold(held);
-    }
-    for (const value of writes) if (value.bank === Bank.Vector && value.isUsed) hold(heldOf(value));
-    while (live > capacity && furthest.firstPlace > at) {
-      const victims = due[furthest.firstPlace];
-      const [held] = victims.splice(-1);
-      if (victims.length === 0) furthest.pop();
-      const { width, writer, escapes } = held.value;
-      // What the region only reads is stored before it. What it leaves in memory is loaded again later.
-      if (!held.isInMemory && (writer || !escapes)) traffic += width;
-      if (held.uses.length === 0) traffic += width;
-      held.isInRegister = false;
-      held.isInMemory = true;
-      live -= width;
+  constructor(
+    nodes: readonly Node[],
+    private readonly region: Region,
+  ) {
+    const { start, end } = region;
+    this.firstReads = new Int32Array(end - start);
+    this.firstWrites = new Int32Array(end - start);
+    this.ends = new Int32Array(end - start);
+    for (const { index, reads, writes } of nodes) {
+      this.firstReads[index - start] = this.accesses.length;
+      for (const value of reads) this.add(value);
+      this.firstWrites[index - start] = this.accesses.length;
+      for (const value of writes) if (value.isUsed) this.add(value);
+      this.ends[index - start] = this.accesses.length;
     }
   }
-  return traffic;
+
+  /**
+   * The units that are stored and loaded, if the instructions at these places of the block run in this order. What the
+   * region does not name is taken to be in memory. Counting stops at `enough`.
+   */
+  traffic(order: Readonly<Int32Array>, capacity: number, enough: number): number {
+    const { accesses, widths, traits, firstReads, firstWrites, ends } = this;
+    const { length } = order;
+    const { firstUses, nextUses, incoming } = this.findUses(order);
+    const states = new Uint8Array(widths.length);
+    // By time, a stack of the values in registers that are next read then. The last has those only read later.
+    const tops = new Int32Array(length + 1).fill(NONE);
+    const below = new Int32Array(widths.length);
+    const furthest = new Heap(isLater);
+    let live = 0;
+    let traffic = 0;
+    const hold = (value: number, until: number): void => {
+      states[value] |= State.InRegister;
+      live += widths[value];
+      below[value] = tops[until];
+      tops[until] = value;
+      if (below[value] === NONE) furthest.push(until);
+    };
+    for (const value of incoming) hold(value, firstUses[value]);
+
+    for (let time = 0; time < length && traffic < enough; time++) {
+      const node = order[time] - this.region.start;
+      for (let at = firstReads[node]; at < firstWrites[node]; at++) {
+        const value = accesses[at];
+        if (states[value] & State.InRegister) live -= widths[value];
+        else traffic += widths[value];
+        if (nextUses[at] < length || traits[value] & Trait.Escapes) hold(value, nextUses[at]);
+      }
+      for (let at = firstWrites[node]; at < ends[node]; at++) hold(accesses[at], firstUses[accesses[at]]);
+      while (live > capacity) {
+        const until = furthest.peek() ?? time;
+        if (until <= time) break;
+        const value = tops[until];
+        tops[until] = below[value];
+        if (tops[until] === NONE) furthest.pop();
+        // What the region only reads is stored before it. What it leaves in memory is loaded again later.
+        if (!(states[value] & State.InMemory) && traits[value] !== Trait.Escapes) traffic += widths[value];
+        if (until === length) traffic += widths[value];
+        states[value] = State.InMemory;
+        live -= widths[value];
+      }
+    }
+    return traffic;
+  }
+
+  private add({ id, bank, width, writer, escapes }: Value): void {
+    if (bank !== Bank.Vector) return;
+    this.accesses.push(id);
+    while (this.widths.length <= id) {
+      this.widths.push(0);
+      this.traits.push(0);
+    }
+    this.widths[id] = width;
+    this.traits[id] = (writer ? Trait.IsWritten : 0) | (escapes ? Trait.Escapes : 0);
+  }
+
+  private findUses(order: Readonly<Int32Array>): Uses {
+    const { accesses, traits, firstReads, firstWrites } = this;
+    const firstUses = new Int32Array(traits.length).fill(order.length);
+    const nextUses = new Int32Array(accesses.length);
+    const incoming: number[] = [];
+    for (let time = order.length - 1; time >= 0; time--) {
+      const node = order[time] - this.region.start;
+      for (let at = firstReads[node]; at < firstWrites[node]; at++) {
+        const value = accesses[at];
+        if (firstUses[value] === order.length && !(traits[value] & Trait.IsWritten)) incoming.push(value);
+        nextUses[at] = firstUses[value];
+        firstUses[value] = time;
+      }
+    }
+    return { firstUses, nextUses, incoming };
+  }
+}
+
+/** The times at which an order reads values. Its length stands for never. */
+interface Uses {
+  /** By value. */
+  readonly firstUses: Int32Array;
+  /** By access, the next read of the same value. */
+  readonly nextUses: Int32Array;
+  /** The values from before the region. */
+  readonly incoming: readonly number[];
 }

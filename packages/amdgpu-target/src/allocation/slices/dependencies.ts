@@ -5,6 +5,7 @@
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
 import type { Subranges } from "@wavesmith/mir-core/internal";
+import type { RegisterBank } from "@wavesmith/register-info";
 
 export const NONE = -1;
 
@@ -35,6 +36,7 @@ export class Dependencies {
   // For each read: its instruction, and the read of the same value before it.
   private readonly readers: number[] = [];
   private readonly earlierReads: number[] = [];
+  private readonly scalarBank: RegisterBank;
 
   constructor(
     private readonly fn: AmdgpuFunction,
@@ -43,6 +45,7 @@ export class Dependencies {
     code: readonly Instruction[],
     isPure: (instruction: Instruction) => boolean,
   ) {
+    this.scalarBank = amdgpu(fn).banks.sgpr;
     dwords.clear();
     let lastOrdered = NONE;
     let lastReal = NONE;
@@ -118,7 +121,7 @@ export class Dependencies {
   }
 
   private isVector({ register }: VirtualOperand): boolean {
-    return this.fn.virtualRegisters[register]?.class?.banks[0] !== amdgpu(this.fn).banks.sgpr;
+    return this.fn.virtualRegisters[register]?.class?.banks[0] !== this.scalarBank;
   }
 
   /** The operand's first dword. A register is numbered when it is first met. */

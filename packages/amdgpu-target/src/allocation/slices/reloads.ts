@@ -11,7 +11,7 @@ export function countReloads(
   order: Readonly<Int32Array>,
   registers: number,
 ): number {
-  const readsLeft = Int32Array.from(readCounts);
+  const readsLeft = new Int32Array(readCounts);
   // Every use in turn, and for each value in a register the place of its latest.
   const uses = new Int32Array(reads.items.length + writes.items.length);
   const latest = new Int32Array(readCounts.length).fill(UNSEEN);
