@@ -113,9 +113,20 @@ export function putTogether(fn: AmdgpuFunction, nodes: readonly FlowNode[]): Amd
   const blocks = nodes.map((node, index): Block => {
     const branches = branchesOf(fn, node, nodes.at(index + 1));
     const instructions = branches.length > 0 ? node.body.concat(branches) : node.body;
-    return { ...node.block, instructions, successors: successorList(node) };
+    const { block } = node;
+    const listed = successorList(node);
+    // The analyses of control flow are kept for as long as the lists of successors are.
+    const successors = areSame(listed, block.successors) ? block.successors : listed;
+    return { ...block, instructions, successors };
   });
   return { ...fn, blocks };
+}
+
+function areSame(a: readonly Successor[], b: readonly Successor[]): boolean {
+  return (
+    a.length === b.length &&
+    a.every(({ block, probability }, at) => block === b[at].block && probability === b[at].probability)
+  );
 }
 
 function branchesOf(

@@ -69,7 +69,7 @@ function only<Value>(isPresent: boolean, value: Value): Value | undefined {
 }
 
 /** Fields that we always leave at zero, such as the rounding modes and the exceptions, are not listed. */
-const fields = (): readonly Field[] => [
+const listFields = (): readonly Field[] => [
   field("group_segment_fixed_size", Word.Lds, 0, ({ fn }) => fn.info.ldsSize),
   field("private_segment_fixed_size", Word.Scratch, 0, ({ resources }) => resources.scratchBytes),
   field("kernarg_size", Word.Kernarg, 0, ({ kernargBytes }) => kernargBytes),
@@ -132,6 +132,8 @@ const fields = (): readonly Field[] => [
   field("inst_pref_size", Word.Rsrc3, 4, prefetchedLines),
 ];
 
+let fields: readonly Field[] | undefined;
+
 export function kernelDescriptor(kernel: Kernel): KernelDescriptor {
   checkLimits(kernel);
   const target = amdgpu(kernel.fn);
@@ -140,11 +142,11 @@ export function kernelDescriptor(kernel: Kernel): KernelDescriptor {
   const store = (word: number, bit: number, value: number): void => {
     words[word / Uint32Array.BYTES_PER_ELEMENT] |= value << bit;
   };
-  for (const { directive, value, position } of fields()) {
+  for (const { directive, value, position } of (fields ??= listFields())) {
     const found = value(kernel, target);
     if (found === undefined) continue;
     directives.set(directive, Number(found));
-    if (position) store(...position, Number(found));
+    if (position) store(position[0], position[1], Number(found));
   }
   const rules = target.code.descriptor;
   store(Word.Rsrc1, 0, extraBlocks(allocatedVgprs(kernel), vgprBlock(rules, target.waveSize)));

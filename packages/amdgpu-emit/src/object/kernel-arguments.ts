@@ -47,18 +47,18 @@ function describeArgument(
   { metadata }: ParsedFunction,
 ): MetadataMap {
   const fromOpenCl = (list: string): string | undefined => {
-    const entry = metadata.get(`kernel_arg_${list}`)?.operands.at(argument.id);
+    const entry = metadata.get(list)?.operands.at(argument.id);
     return entry?.kind === "string" && entry.text !== "" ? entry.text : undefined;
   };
-  const qualifiers = fromOpenCl("type_qual")?.split(" ") ?? [];
+  const qualifiers = fromOpenCl("kernel_arg_type_qual")?.split(" ") ?? [];
   const flag = (qualifier: string): true | undefined => qualifiers.includes(qualifier) || undefined;
   const { attributes, type, pointeeType } = argument;
   const space = addressSpaceOf(attributes.byref === undefined ? type : pointeeType);
-  const opaqueKind = flag("pipe") ? "pipe" : opaqueKindOf(fromOpenCl("base_type") ?? "");
-  const access = fromOpenCl("access_qual");
+  const opaqueKind = flag("pipe") ? "pipe" : opaqueKindOf(fromOpenCl("kernel_arg_base_type") ?? "");
+  const access = fromOpenCl("kernel_arg_access_qual");
   return {
-    ".name": fromOpenCl("name") ?? argument.name,
-    ".type_name": fromOpenCl("type"),
+    ".name": fromOpenCl("kernel_arg_name") ?? argument.name,
+    ".type_name": fromOpenCl("kernel_arg_type"),
     ".offset": offset,
     ".size": size,
     ".value_kind": opaqueKind ?? plainKindOf(space),

@@ -21,6 +21,7 @@ import type {
   RegisterSet,
 } from "@wavesmith/register-info";
 import { freedomOf, invitesGuests } from "../compact/pairing/freedom.ts";
+import { BANKS } from "../compact/pairing/placement.ts";
 import { factTable, Kind, resultOf, type Facts } from "../hardware/facts.ts";
 import { countersOf } from "../hardware/waits/counters.ts";
 import { endDword, firstDword } from "./roles.ts";
@@ -29,8 +30,6 @@ import { isLive, Webs, type Mention, type Span, type Web } from "./webs.ts";
 /** In instructions: a register that has been idle for so long is as good as any, to an ALU result and to a load. */
 const ALU_DISTANCE = 16;
 const LOAD_DISTANCE = 256;
-/** A move by a multiple of this keeps a register's bank, and a tuple's alignment. */
-const BANKS = 4;
 
 export class Renamer {
   private readonly target: AmdgpuTarget;
@@ -118,6 +117,7 @@ export class Renamer {
     if (shift !== 0) file.lend(low + shift, high + shift, end);
   }
 
+  /** A move by a multiple of `BANKS` keeps a register's bank, and a tuple's alignment. */
   private stepOf({ register, facts }: Mention): number {
     const dwords = register.width / UNITS_PER_DWORD;
     if (register.bank === this.target.banks.sgpr) return dwords > 2 ? BANKS : dwords;

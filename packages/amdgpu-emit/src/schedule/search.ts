@@ -12,6 +12,8 @@ import { Renamer } from "./rename.ts";
 const LATER_WAIT = 0.5;
 /** The search ends once stalls are less than this share of a region's time. */
 const GOOD_ENOUGH = 0.05;
+/** The order by height seldom beats that by need, but in a region this long which that has improved. */
+const LONG_REGION = 64;
 
 interface Candidate {
   /** What the nodes were made from, with the debug instructions. */
@@ -50,14 +52,15 @@ export class Search {
   }
 
   private reorder(region: readonly Instruction[], nodes: readonly Node[], known: Candidate): Candidate {
-    let best = known;
-    for (const prioritize of [prioritizeByNeed, prioritizeByHeight]) {
-      prioritize(nodes);
+    const fasterOf = (rival: Candidate): Candidate => {
       const found = this.time(region, () => this.list.schedule(nodes));
-      if (found.cycles < best.cycles) best = found;
-      if (isGoodEnough(best)) break;
-    }
-    return best;
+      return found.cycles < rival.cycles ? found : rival;
+    };
+    prioritizeByNeed(nodes);
+    const best = fasterOf(known);
+    if (best === known || nodes.length < LONG_REGION || isGoodEnough(best)) return best;
+    prioritizeByHeight(nodes);
+    return fasterOf(best);
   }
 
   private time(region: readonly Instruction[], issue: (clock: Clock) => readonly Node[]): Candidate {

@@ -265,13 +265,12 @@ function scanBody(fn: AmdgpuFunction, ir: IrModule, outside: OutsideCalls): Body
       }
     }
   }
-  const units = named.units();
   const callees = Array.from(called, (name) => ir.aliases.get(name) ?? name);
   const outsideCallees = [...called].filter((name) => outside.mayLeave(name));
   const own: Usage = {
-    sgprs: countUsed(units, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
-    vgprs: countUsed(units, target.banks.vgpr),
-    agprs: countUsed(units, target.banks.agpr),
+    sgprs: countUsed(named, target.banks.sgpr, endUnit(target.sgpr(scalarFile(target).addressable - 1))),
+    vgprs: countUsed(named, target.banks.vgpr),
+    agprs: countUsed(named, target.banks.agpr),
     vcc: named.hasAny(vcc),
     flatScratch: named.hasAny(flatScratch) || isGivenFlatScratch(fn),
     scratchBytes: fn.frame.stackSize + uncountedRealignment(fn),
@@ -300,12 +299,9 @@ function isGivenFlatScratch(fn: AmdgpuFunction): boolean {
   return initializesFlatScratch(fn) && fn.liveIns.some(({ register }) => register === given);
 }
 
-/** One more than the highest register of the bank that has any of these units, which rise. */
-function countUsed(
-  units: readonly number[],
-  bank: RegisterBank,
-  end = bank.firstUnit + bank.unitCount,
-): number {
-  const last = units.findLast((unit) => unit < end) ?? -1;
+/** One more than the highest register of the bank that has any of these units. */
+function countUsed(units: RegisterSet, bank: RegisterBank, end = bank.firstUnit + bank.unitCount): number {
+  let last = end - 1;
+  while (last >= bank.firstUnit && !units.hasUnit(last)) last--;
   return last < bank.firstUnit ? 0 : Math.floor((last - bank.firstUnit) / bank.registerWidth) + 1;
 }

@@ -17,8 +17,9 @@ export const NO_VGPR = -1;
 const SOURCE_BANKS = 4;
 const RESULT_BANKS = 2;
 
+/** The number of banks is a power of two. */
 function collide(a: number, b: number, banks: number): number {
-  return Number(a !== NO_VGPR && b !== NO_VGPR && a % banks === b % banks);
+  return a !== NO_VGPR && b !== NO_VGPR && ((a ^ b) & (banks - 1)) === 0 ? 1 : 0;
 }
 
 /** At how many ports two halves want the same bank. A pair may have none. */

@@ -14,7 +14,7 @@ import { SLOTS_PER_NODE, type Node, type Region, type Web } from "./region.ts";
 /** How many instructions may lie between two halves. */
 const REACH = 40;
 /** How many partners a half may try to move to. */
-const MOST_TRIES = 6;
+const MOST_TRIES = 4;
 /** How many of the instructions that it depends on may rise with a half. */
 const MOST_CARRIED = 4;
 

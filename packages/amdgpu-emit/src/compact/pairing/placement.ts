@@ -29,7 +29,7 @@ export class Placement {
   private next = 0;
 
   constructor(
-    { nodes, webs, last }: Region,
+    { nodes, webs, last, passing }: Region,
     private readonly freedom: Freedom,
   ) {
     this.crowd = new Uint8Array(SLOTS_PER_NODE * (nodes.length + 1));
@@ -37,6 +37,8 @@ export class Placement {
     this.rowWords = wordOf(this.end) + 1;
     this.held = new Int32Array(last.length * this.rowWords);
     for (const { slot } of nodes) this.crowd[slot] = 1;
+    for (const register of passing)
+      this.held.fill(-1, register * this.rowWords, (register + 1) * this.rowWords);
     for (const web of webs) {
       this.measure(web);
       this.mark(web, true);

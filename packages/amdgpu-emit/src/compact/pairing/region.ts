@@ -90,6 +90,8 @@ export class Region {
   readonly notes: Note[] = [];
   /** By VGPR, the web that is last in it. */
   readonly last: (Web | undefined)[];
+  /** The VGPRs that it does not name, but whose values pass through it. */
+  readonly passing: number[] = [];
   private readonly scalars = new Map<number, Location>();
 
   constructor(
@@ -135,9 +137,10 @@ export class Region {
       const unit = firstUnit + register * UNITS_PER_DWORD;
       if (this.freedom.isUsable[register] && !live.hasUnit(unit) && !live.hasUnit(unit + 1)) return;
       if (!web && !this.freedom.isUsable[register]) return;
-      const kept = web ?? this.open(register, undefined);
-      kept.isLiveOut = true;
-      kept.limit = 0;
+      if (web) {
+        web.isLiveOut = true;
+        web.limit = 0;
+      } else this.passing.push(register);
     });
   }
 
