@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { SETS, type ProgramSet } from "./corpus/sets.ts";
-import { CPU_NAMES, type Cpu } from "./cpus.ts";
+import { CPU_NAMES } from "./cpus.ts";
 import { Failure } from "./process.ts";
 import { STAGES, type Stage } from "./results.ts";
 

@@ -82,7 +82,9 @@ async function killer(): Promise<void> {
   while (killSeconds > 0 && counts.sent < requests) {
     await sleep(2 * Math.random() * killSeconds * MILLISECONDS);
     const pid = /pid (\d+)/.exec(await wavesmith(["server", "status"]))?.[1];
-    if (pid !== undefined && process.kill(Number(pid), "SIGKILL")) counts.kills++;
+    if (pid === undefined) continue;
+    process.kill(Number(pid), "SIGKILL");
+    counts.kills++;
   }
 }
 

@@ -44,7 +44,7 @@ export async function serveStreams(installation: Installation, start: Start): Pr
     else {
       const cancel = new AbortController();
       // Responses with the id 0 can be told apart only by their order.
-      const earlier = Promise.all(requestId === 0 ? underWay : []);
+      const earlier = Promise.all(requestId === 0 ? [...underWay] : []);
       cancels.set(requestId, cancel);
       const answered = earlier.then(async () => {
         const response = await respond(request, start, pool, cancel.signal);
