@@ -46,6 +46,23 @@ describe("an address", () => {
   });
 
   it.each([
+    [[5000, 5001, 5002], 1],
+    [[5000, 9000, 13000], 3],
+  ])("shares a far scalar base between guarded blocks only if it is in reach: %j", (offsets, expected) => {
+    const guarded = offsets.map(
+      (offset) => `%c${offset} = icmp ult i32 %w, ${offset}
+        br i1 %c${offset}, label %then${offset}, label %end${offset}
+        then${offset}:
+        %a${offset} = getelementptr i32, ${GLOBAL} %own, i32 ${offset}
+        store volatile i32 %w, ${GLOBAL} %a${offset}
+        br label %end${offset}
+        end${offset}:`,
+    );
+    const body = `%small = and i32 %v, 1023\n%own = getelementptr i32, ${GLOBAL} %p, i32 %small\n${guarded.join("\n")}`;
+    expect(count(blocksOf(body).flat(), /^S_ADDC_U32/)).toBe(expected);
+  });
+
+  it.each([
     ["nsw", 1],
     ["", 2],
   ])("follows from its neighbour only if their distance is exact: '%s'", (flag, expected) => {
@@ -324,4 +341,48 @@ describe("arithmetic", () => {
     for (const cpu of ["gfx950", code.length % 2 ? "gfx900" : "gfx1200"])
       expect(evaluate(cpu, { type, code }, pairs)).toEqual([wanted, wanted]);
   });
+});
+
+describe("a comparison of a high half with a constant", () => {
+  const PREDICATES = ["ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"];
+
+  it.each(PREDICATES)("is right on both sides of the bound: %s", (predicate) => {
+    const text = `target triple = "amdgcn-amd-amdhsa"
+      define amdgpu_kernel void @f(${GLOBAL} %out) {
+        %id = call i32 @llvm.amdgcn.workitem.id.x()
+        %own = getelementptr i32, ${GLOBAL} %out, i32 %id
+        %x = load i32, ${GLOBAL} %own
+        %high = lshr i32 %x, 16
+        %c = icmp ${predicate} i32 %high, 36864
+        %r = zext i1 %c to i32
+        store i32 %r, ${GLOBAL} %own
+        ret void
+      }`;
+    const values = [0, 0x8fffffff, 0x90000000, 0x9000ffff, 0x90010000, 0xffffffff];
+    const lanes = Uint32Array.from(values);
+    const code = loadCodeObject(compile(text, { cpu: "gfx1100" }).codeObject());
+    code.launch("f", { grid: 1, block: values.length, arguments: [lanes] });
+    const holds = (high: number) =>
+      high === 36864 ? predicate[2] === "e" : high < 36864 === (predicate[1] === "l");
+    expect([...lanes]).toEqual(values.map((each) => Number(holds(each >>> 16))));
+  });
+
+  it.each([
+    ["ugt", 0],
+    ["eq", 1],
+  ])("needs no shift if it is an ordering: %s", (predicate, expected) => {
+    const body = `%high = lshr i32 %v, 16\n%c = icmp ${predicate} i32 %high, 20\n%i = select i1 %c, i32 %w, i32 %s\n${storeAt("i")}`;
+    expect(count(blocksOf(body).flat(), /^V_LSHRREV_B32/)).toBe(expected);
+  });
+});
+
+it.each([
+  ["undef", 0],
+  ["%x", 2],
+])("folds float arithmetic on an undefined value, and no other: %s", (value, expected) => {
+  const body = `%x = sitofp i32 %v to float
+    %scaled = fmul float ${value}, 3.0
+    %least = call float @llvm.maxnum.f32(float %scaled, float 1.0)
+    store float %least, ${GLOBAL} %p`;
+  expect(count(blocksOf(body).flat(), /^V_(MUL|MAX)_F32/)).toBe(expected);
 });

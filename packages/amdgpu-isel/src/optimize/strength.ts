@@ -25,6 +25,7 @@ import {
   rangeOf,
   sumOf,
   textOf,
+  type Factor,
   type Polynomial,
   type Term,
 } from "./polynomials.ts";
@@ -139,7 +140,10 @@ class Reducer {
       return this.reach(access, key, near.anchor, near.distance);
     const wrapped = cost > WRAP_INSTRUCTIONS * costs.plain ? this.pastWrap(access, sum, loop) : undefined;
     if (wrapped) return wrapped;
-    const isWorthIt = cost > costs.wideSum && loop !== undefined && loop.vectorRoom >= 2;
+    // A step costs the vector unit one sum too, but spares the scalar unit the scaling of a counter.
+    const hasScaledCounter = shared.some((term) => term.perRound && !this.isVector(term) && term.scale !== 1);
+    const isCheaper = cost > costs.wideSum || (cost === costs.wideSum && hasScaledCounter);
+    const isWorthIt = isCheaper && loop !== undefined && loop.vectorRoom >= 2;
     if (isWorthIt && shared.every((term) => isInvariant(term, loop))) {
       loop.vectorRoom -= 2;
       return this.carry(access, key, sum, scalars, loop);
@@ -181,15 +185,37 @@ class Reducer {
     const scalars = sumOf(sum, steps, -1);
     const key = `scalar ${keyOf(steps, loop)}`;
     const near = this.nearest(key, scalars);
-    if (near && (steps.length > 0 || variableTerms(near.distance) < variableTerms(scalars)))
-      return this.reach(access, key, near.anchor, near.distance);
-    if (steps.length === 0)
-      return this.pays(scalars.slice(1), loop, gain)
-        ? this.remember(key, buildSum(this.build, scalars, QWORD), scalars).node
-        : undefined;
+    const { build } = this;
+    const above = steps.length === 0 && scalars[0].key === "" ? this.blockAbove(scalars) : undefined;
+    if (near && (steps.length > 0 || variableTerms(near.distance) < variableTerms(scalars))) {
+      const rises = above && variableTerms(near.distance) === 0 && near.anchor.block !== build.block;
+      return build.at(rises ? above : build.block, () => this.reach(access, key, near.anchor, near.distance));
+    }
+    if (steps.length === 0) {
+      const hasScalarSum = access.inputs[0].inputs.some(
+        (each) => each.op === "add" && !build.banks.isVector(each),
+      );
+      if (!(above && hasScalarSum) && !this.pays(scalars.slice(1), loop, gain)) return undefined;
+      const base = build.at(above ?? build.block, () => buildSum(build, scalars, QWORD));
+      return this.remember(key, base, scalars, above).node;
+    }
     if (!loop || loop.scalarRoom < 2 || !steps.every((term) => isInvariant(term, loop))) return undefined;
     loop.scalarRoom -= 2;
     return this.carry(access, key, sum, scalars, loop);
+  }
+
+  /**
+   * The block before this one, if it can compute a base. There the base also serves the guarded accesses that follow,
+   * and it sinks back if there are none.
+   */
+  private blockAbove(base: Polynomial): Block | undefined {
+    const { build, tree, forest } = this;
+    const here = build.block.index;
+    const above = tree.parent[here];
+    if (build.block.predecessors.length !== 1 || forest.innermost[above] !== forest.innermost[here])
+      return undefined;
+    const isAvailable = ({ node }: Factor): boolean => !node.block || tree.dominates(node.block.index, above);
+    return base.every(({ factors }) => factors.every(isAvailable)) ? build.graph.blocks[above] : undefined;
   }
 
   /** Computes before the loop what does not change in it, as a counter if it has steps, and adds the rest here. */
@@ -297,7 +323,9 @@ class Reducer {
         if (index.op !== "pack" || !build.banks.isVector(index)) continue;
         // One multiply-add extends, scales and adds an index, which its own sign also uses.
         const isOwn = term.uses === 1 && index.uses === 1 && index.inputs[0].uses <= 2;
-        const stepwise = costs.wideSum + costs.move + (2 * costs.plain) / Math.max(1, term.uses);
+        // Where many bases share the scaled index, a distance between them would need the same move.
+        const move = term.uses > 2 ? 0 : costs.move;
+        const stepwise = costs.wideSum + move + (2 * costs.plain) / Math.max(1, term.uses);
         return (
           Math.min(costs.multiply, stepwise) +
           below(node.inputs[1 - side]) +

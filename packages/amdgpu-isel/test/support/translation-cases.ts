@@ -243,6 +243,18 @@ function copies() {
         call void @llvm.memmove(${GLOBAL} %to, ${GLOBAL} %from, i64 ${length}, i1 false)`,
       ),
     ]),
+    ...[3, 70].map((to) =>
+      kernel(
+        `move.long.${to}`,
+        `%own = alloca [800 x i8], addrspace(5)
+        call void @llvm.memcpy(${PRIVATE} %own, ${GLOBAL} %in, i32 800, i1 false)
+        %to = getelementptr i8, ${PRIVATE} %own, i32 ${to}
+        %from = getelementptr i8, ${PRIVATE} %own, i32 20
+        call void @llvm.memmove(${PRIVATE} %to, ${PRIVATE} %from, i32 601, i1 false)
+        %p = getelementptr i8, ${PRIVATE} %own, i32 500
+        call void @llvm.memcpy(${GLOBAL} %out, ${PRIVATE} %p, i32 200, i1 false)`,
+      ),
+    ),
     kernel(
       "copy.long",
       `%own = alloca [1300 x i8], addrspace(5)

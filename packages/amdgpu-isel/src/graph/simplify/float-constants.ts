@@ -3,10 +3,18 @@ import { denormalModes } from "@wavesmith/amdgpu-machine";
 import { floatValue } from "../float-bits.ts";
 import { floatRange, SMALLEST_NORMAL, type FloatRange } from "../float-ranges.ts";
 import type { Node } from "../node.ts";
-import { isPredicate, type FloatType, type Predicate } from "../operations.ts";
+import { isPredicate, type FloatType, type Operation, type Predicate } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 
 type Scalar = keyof typeof SMALLEST_NORMAL;
+
+/** As on the hardware, -0 is less than +0. */
+const ARITHMETIC: Partial<Record<Operation, (a: number, b: number) => number>> = {
+  fadd: (a, b) => a + b,
+  fmul: (a, b) => a * b,
+  fmin: Math.min,
+  fmax: Math.max,
+};
 
 /** The number that a constant stands for. */
 export function constantFloat(node: Node, type: FloatType): number | undefined {
@@ -33,9 +41,12 @@ export function foldFloat(build: ValueBuilder, { op, inputs }: Node, type: Scala
     const answer = isKnown ? compareRange(op, floatRange(inputs[0]), bound) : undefined;
     return answer === undefined ? undefined : build.boolean(answer);
   }
-  if ((op !== "fadd" && op !== "fmul") || inputs[0].op !== "constant") return undefined;
-  const [a, b] = [number(0), number(1)];
-  const result = op === "fadd" ? a + b : a * b;
+  const compute = ARITHMETIC[op];
+  if (!compute) return undefined;
+  // An unused element of a vector is often undefined. Zero is one of its values, and lets the work on it fold away.
+  const [a, b] = [inputs[0].op === "undefined" ? 0 : number(0), number(1)];
+  if (Number.isNaN(a)) return undefined;
+  const result = compute(a, b);
   return [a, b, result].every((each) => isOrdinary(each, type)) ? build.float(type, result) : undefined;
 }
 

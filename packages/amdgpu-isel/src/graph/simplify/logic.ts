@@ -1,7 +1,7 @@
 /** Rules for booleans, comparisons of integers, and selects. Those for booleans hold in every bit of a lane mask. */
 import { signedBits, unsignedBits } from "../known-bits.ts";
 import { isConstant, type Node } from "../node.ts";
-import { BOOL, DWORD, isPredicate, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
+import { BOOL, DWORD, HALF, isPredicate, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { allConstant, bigValue, smallValue } from "./fold.ts";
 
@@ -88,7 +88,26 @@ export function simplifyComparison(build: ValueBuilder, node: Node, predicate: P
   const atLeast = compare(predicate, 0n, BigInt(right.value));
   return atLeast === compare(predicate, BigInt(~left.zeros), BigInt(right.value))
     ? build.boolean(atLeast)
-    : undefined;
+    : compareUnshifted(build, predicate, left, right.value);
+}
+
+/** Orders the high half of a dword where it lies, unless SDWA can read it there. The bound is within its range. */
+function compareUnshifted(
+  build: ValueBuilder,
+  predicate: Predicate,
+  left: Node,
+  bound: number,
+): Node | undefined {
+  if (
+    left.op !== "lshr" ||
+    !isConstant(left.inputs[1], HALF) ||
+    bound >>> HALF !== 0 ||
+    build.graph.target.has("sdwa")
+  )
+    return undefined;
+  const unsigned = UNSIGNED_FORM[predicate] ?? predicate;
+  const low = unsigned === "ugt" || unsigned === "ule" ? 2 ** HALF - 1 : 0;
+  return build.int(unsigned, left.inputs[0], (bound << HALF) | low);
 }
 
 function narrowComparison(

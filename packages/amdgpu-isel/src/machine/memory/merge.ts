@@ -36,6 +36,8 @@ const WINDOW = 48;
 const VECTOR_REACH = 200;
 /** One scalar load may fill this share of the SGPRs. */
 const WIDEST_SCALAR_SHARE = 0.25;
+/** It may always fetch an image's descriptor, which takes its registers together anyway. */
+const IMAGE_DESCRIPTOR_DWORDS = 8;
 
 /** An access's place in its block. */
 interface Slot {
@@ -64,7 +66,8 @@ class Merging {
   constructor(private readonly fn: AmdgpuFunction) {
     this.registers = new Registers(fn);
     this.target = amdgpu(fn);
-    this.room = { target: this.target, scalarDwords: registerBudget(fn).sgprs * WIDEST_SCALAR_SHARE };
+    const scalarDwords = Math.max(IMAGE_DESCRIPTOR_DWORDS, registerBudget(fn).sgprs * WIDEST_SCALAR_SHARE);
+    this.room = { target: this.target, scalarDwords };
   }
 
   block(block: Block): Block {

@@ -12,7 +12,7 @@ import { arithmetic, constantOfWidth, convertAddress } from "./addresses.ts";
 import { signedConstant } from "./offsets.ts";
 import { loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
-const MAX_UNROLLED_BYTES = 256;
+const MAX_UNROLLED_BYTES = 512;
 /** How much is read before it is written, which is how many registers a copy takes. */
 const BATCH_BYTES = 64;
 const EACH_BYTE = 0x01010101;
@@ -96,14 +96,16 @@ function sweep(
 /** Whole steps, and the bytes that are left over: after them going upwards, and before them going downwards. */
 function loop(context: Context, transfer: Transfer, length: Node, isUpwards: boolean): void {
   const { build } = context;
-  const whole = arithmetic(build, "and", length, -WIDEST_ACCESS);
+  const isKnown = length.op === "constant" && length.bits === DWORD && length.value >= 0;
+  // Each round waits once for its loads. An unknown length takes short steps, as its rest goes byte by byte.
+  const step = isKnown ? BATCH_BYTES : WIDEST_ACCESS;
+  const whole = arithmetic(build, "and", length, -step);
   const rest = (): void => {
-    if (length.op !== "constant" || length.bits !== DWORD || length.value < 0)
-      sweep(context, transfer, whole, length, 1, isUpwards);
+    if (!isKnown) sweep(context, transfer, whole, length, 1, isUpwards);
     else if (whole !== length) transfer(whole.value, length.value - whole.value);
   };
   if (!isUpwards) rest();
-  sweep(context, transfer, constantOfWidth(build, length.bits, 0), whole, WIDEST_ACCESS, isUpwards);
+  sweep(context, transfer, constantOfWidth(build, length.bits, 0), whole, step, isUpwards);
   if (isUpwards) rest();
 }
 
