@@ -32,6 +32,22 @@ export const SHAPES: readonly Shape[] = [
   },
   { name: "blocks", description: "Blocks", stage: "compile", cpu: "gfx1200", size: 5_000, write: manyBlocks },
   {
+    name: "idle",
+    description: "Values live across as many divergent branches",
+    stage: "compile",
+    cpu: "gfx1200",
+    size: 400,
+    write: (size) => idleValues(size, "%id"),
+  },
+  {
+    name: "idle-uniform",
+    description: "Values live across as many uniform branches",
+    stage: "compile",
+    cpu: "gfx1200",
+    size: 400,
+    write: (size) => idleValues(size, "%limit"),
+  },
+  {
     name: "functions",
     description: "Functions",
     stage: "compile",
@@ -115,6 +131,27 @@ join${n + 1}:
 join0:
   %x0 = call i32 @llvm.amdgcn.workitem.id.x()
 ${steps.join("")}  store i32 %x${count}, ptr addrspace(1) %p
+  ret void
+}
+declare i32 @llvm.amdgcn.workitem.id.x()
+`;
+}
+
+/** Values that are loaded first and stored last, with an `if` on `tested` between for each of them. */
+function idleValues(count: number, tested: string): string {
+  const lines = (write: (n: number) => string): string => numbers(count).map(write).join("\n");
+  const branch = (n: number): string => `  %c${n} = icmp ugt i32 ${tested}, ${n}
+  br i1 %c${n}, label %then${n}, label %join${n}
+then${n}:
+  store volatile i32 ${n}, ptr addrspace(1) %own
+  br label %join${n}
+join${n}:`;
+  return `define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %limit) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %p, i32 %id
+${lines((n) => `  %v${n} = load volatile i32, ptr addrspace(1) %own`)}
+${lines(branch)}
+${lines((n) => `  store volatile i32 %v${n}, ptr addrspace(1) %own`)}
   ret void
 }
 declare i32 @llvm.amdgcn.workitem.id.x()

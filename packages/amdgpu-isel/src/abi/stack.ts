@@ -9,7 +9,7 @@ import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { alignmentAt } from "./memory.ts";
 
-const IN_MEMORY = { type: "default", offset: 0, stackId: "default" } as const;
+export const IN_MEMORY = { type: "default", offset: 0, stackId: "default" } as const;
 
 export class Stack {
   private readonly objects: StackObject[] = [];

@@ -3,6 +3,7 @@ import { Builder } from "../graph/builder.ts";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
 import { findChoices, lowerBranches, orientBranches } from "./branches.ts";
+import { demoteIdleValues } from "./demotion.ts";
 import { makeTailCalls, unifyExits } from "./exits.ts";
 import { keepFailingLanes, separateFailures } from "./failures.ts";
 import { lowerBooleanPhi, takeBooleanPhis } from "./lane-masks.ts";
@@ -29,6 +30,7 @@ export function lowerControlFlow(graph: Graph): void {
   const build = new Builder(graph, graph.blocks[0]);
   separateFailures(build);
   let analysis = analyze(build);
+  if (demoteIdleValues(build, analysis.loops)) analysis = analyze(build);
   if (addWaterfalls(build, analysis.loops)) analysis = analyze(build);
   if (removeShortBranches(build, analysis.loops)) analysis = analyze(build);
   if (analysis.plan.mayEndMasked) {
