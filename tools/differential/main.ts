@@ -1,4 +1,4 @@
-/** `npm run differential -- FILE.ll... [options]`. docs/emulator.md describes it. */
+/** `npm run differential -- FILE.ll... [options]`. docs/internals/emulator.md describes it. */
 import { compile } from "@wavesmith/compiler";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-/** Has llc look for missing waits and hazards in finished MIR, or in what we make of IR. See docs/hardware.md. */
+/** Has llc look for missing waits and hazards in finished MIR, or in what we make of IR. See docs/internals/hardware.md. */
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-/** Measures how many faults the checker finds. See docs/checker.md. */
+/** Measures how many faults the checker finds. See docs/internals/checker.md. */
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";

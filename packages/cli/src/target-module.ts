@@ -44,7 +44,7 @@ export function loadBackends(name: string | undefined): Backend[] {
   if (!lacking && Array.isArray(field(backend, "architectures"))) return [backend as Backend];
   throw invalid({
     message: `the default export of '${printable(name)}' is not a target: its '${lacking?.[0] ?? "architectures"}' is missing or wrong`,
-    hint: "export a Backend, as docs/adding-a-target.md shows",
+    hint: "export a Backend, as docs/internals/adding-a-target.md shows",
   });
 }
 

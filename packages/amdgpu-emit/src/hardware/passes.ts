@@ -1,4 +1,4 @@
-/** The passes that give the hardware what it needs. See docs/hardware.md. */
+/** The passes that give the hardware what it needs. See docs/internals/hardware.md. */
 export { insertClauses } from "./clauses.ts";
 export { insertDelays } from "./delays.ts";
 export { avoidHazards } from "./hazards/recognize.ts";

@@ -1,4 +1,4 @@
-/** The limits on what the parser takes. docs/mir.md states them. */
+/** The limits on what the parser takes. docs/internals/mir.md states them. */
 
 /** The highest number of a virtual register, block, stack object or table entry. */
 export const MAX_ID = 2 ** 22 - 1;
