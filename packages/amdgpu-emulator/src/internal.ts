@@ -14,3 +14,4 @@ export { Memory, region, type Region, type Space } from "./machine/memory.ts";
 export { type Images, Mode, type Wave } from "./machine/wave.ts";
 export * from "./numbers/floats.ts";
 export * from "./numbers/integers.ts";
+export { smallFloats } from "./numbers/small-floats.ts";

@@ -1,6 +1,7 @@
 import { CompileError } from "@wavesmith/diagnostics";
 import { expect, test } from "vitest";
-import { decode, ELEMENT_TYPES, elementTypeOf, encode } from "../src/run/elements.ts";
+import { ELEMENT_TYPES, elementTypeNamed, elementTypeOf } from "../src/run/element-types.ts";
+import { decode, encode } from "../src/run/elements.ts";
 import { readNpy, writeNpy } from "../src/run/npy.ts";
 
 function npy(header: string, data: number[], version = 1) {
@@ -18,8 +19,8 @@ function npy(header: string, data: number[], version = 1) {
 const header = (descr: string, shape: string, order = "False") =>
   `{'descr': ${descr}, 'fortran_order': ${order}, 'shape': ${shape}, }\n`;
 
-function read(file: Buffer) {
-  const { type, shape, bytes } = readNpy(file, "a.npy");
+function read(file: Buffer, wanted = "") {
+  const { type, shape, bytes } = readNpy(file, "a.npy", elementTypeNamed(wanted));
   return `${type.name} [${shape.join()}] ${decode(bytes, type).join(" ")}`;
 }
 
@@ -46,9 +47,21 @@ test.for<[Buffer, string]>([
   [npy(header("'|u1'", "(1,)"), [0, 0]), "has 2 bytes of data"],
   [npy(header("'|u1'", "(-1,)"), []), "no valid shape"],
   [npy(header("'|u1'", "(0,)"), [], 4), "version 4"],
+  [npy(header("'<V1'", "(0,)"), []), "which 8-bit float"],
   [Buffer.from("1,2,3\n"), "does not begin as a .npy file does"],
 ])("refuses %#", ([file, cause]) => {
   expect(() => read(file)).toThrow(cause);
+});
+
+test.for<[string, string, number[], string]>([
+  ["'<V2'", "", [0xc0, 0x3f], "bf16 [1] 1.5"],
+  ["'>u2'", "bf16", [0x3f, 0xc0], "bf16 [1] 1.5"],
+  ["'<V1'", "fp8e4m3", [0x7e], "fp8e4m3 [1] 448"],
+  ["'<f1'", "fp8e5m2", [0xfc], "fp8e5m2 [1] -inf"],
+  ["'|u1'", "fp8e4m3fnuz", [0x7f], "fp8e4m3fnuz [1] 240"],
+  ["'|i1'", "fp8e5m2fnuz", [0x80], "fp8e5m2fnuz [1] nan"],
+])("%s holds the bits of a type that NumPy lacks: %s", ([description, wanted, data, expected]) => {
+  expect(read(npy(header(description, "(1,)"), data), wanted)).toBe(expected);
 });
 
 test("a file that is cut off anywhere is refused", () => {
@@ -67,6 +80,11 @@ test.for([
   ["half", "0.1 65504 6e-8 -0 inf nan"],
   ["float", "0.1 16777216 1e-45 3.4028235e+38 -inf"],
   ["double", "0.1 0.30000000000000004 5e-324"],
+  ["bf16", "0.1 256 3.39e+38 9e-41 -0 -inf nan"],
+  ["fp8e4m3", "0.1 -448 0.002 -0 nan"],
+  ["fp8e5m2", "57344 0.00002 inf nan"],
+  ["fp8e4m3fnuz", "240 0.001 nan"],
+  ["fp8e5m2fnuz", "-57344 0.000008 nan"],
   ["long", "-9223372036854775808 9223372036854775807"],
   ["ulong", "18446744073709551615"],
 ])("%s prints as it was typed", ([name, text]) => {

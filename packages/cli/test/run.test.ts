@@ -57,6 +57,8 @@ describe("a wrong command line exits 1 with the cause", () => {
     ["1 1 1", /3 given, 4 needed\n {2}hint: saxpy takes 0: float.*, 1: float\*.*, 3: uint/],
     ["two 1 1 1", /argument 0 \(float.*\): 'two' is not a number/],
     ["1e39 1 1 1", /too large for float/],
+    ["1 fp8e4m3:500 1 1", /500 is too large for fp8e4m3/],
+    ["1 fp8e4m3:inf 1 1", /fp8e4m3 has no infinity/],
     ["1 1 1 1.5", /'1.5' is not a whole number/],
     ["1 1 1 -1", /-1 does not fit in uint/],
     ["1,2 1 1 1", /it takes 4 bytes, but '1,2' as float makes 8/],

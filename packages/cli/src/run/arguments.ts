@@ -2,7 +2,8 @@
 import type { ArgumentValue, Kernel, KernelArgument } from "@wavesmith/amdgpu-emulator";
 import { CompileError, invalid, unsupported } from "@wavesmith/diagnostics";
 import { readBytes } from "../files.ts";
-import { BYTE, countUp, elementTypeNamed, elementTypeOf, encode, type ElementType } from "./elements.ts";
+import { BYTE, elementTypeNamed, elementTypeOf, isFloat, type ElementType } from "./element-types.ts";
+import { countUp, encode } from "./elements.ts";
 import { elementCount, isNpy, readNpy, type Tensor } from "./npy.ts";
 
 export interface Passed {
@@ -136,7 +137,7 @@ export function namesNpy(path: string): boolean {
 function readFile(path: string, types: Types): Tensor {
   const file = readBytes(path);
   const type = types.type ?? BYTE;
-  if (isNpy(file) || namesNpy(path)) return checkType(readNpy(file, path), path, types);
+  if (isNpy(file) || namesNpy(path)) return checkType(readNpy(file, path, types.type), path, types);
   if (NOT_RAW.test(path) && type.bytes > 1 && !types.stated) {
     throw unsupported({
       message: `'${path}' is neither a .npy file nor raw data`,
@@ -154,10 +155,12 @@ function readFile(path: string, types: Types): Tensor {
 /** Nothing is converted, so NumPy's default types, which are wider than most kernels', must not slip through. */
 function checkType(tensor: Tensor, path: string, { type: wanted }: Types): Tensor {
   const { type } = tensor;
-  if (!wanted || (wanted.bytes === type.bytes && (wanted.kind === "f") === (type.kind === "f")))
-    return tensor;
+  if (!wanted || wanted === type) return tensor;
+  if (wanted.bytes === type.bytes && !isFloat(wanted) && !isFloat(type)) return tensor;
+  const conversion =
+    wanted.letter === "V" ? "convert it with ml_dtypes" : `save a.astype('${wanted.letter}${wanted.bytes}')`;
   throw invalid({
     message: `'${path}' holds ${type.name}, not ${wanted.name}`,
-    hint: `save a.astype('${wanted.kind}${wanted.bytes}'), or write ${type.name}:${path} to pass its bytes as they are`,
+    hint: `${conversion}, or write ${type.name}:${path} to pass its bytes as they are`,
   });
 }

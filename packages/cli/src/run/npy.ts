@@ -1,6 +1,6 @@
 /** NumPy's .npy files: a magic string, a version, a Python dictionary that gives the type and shape, and the data. */
 import { invalid, unsupported } from "@wavesmith/diagnostics";
-import { BYTE, ELEMENT_TYPES, type ElementType } from "./elements.ts";
+import { BYTE, ELEMENT_TYPES, type ElementType } from "./element-types.ts";
 
 /** Elements in little-endian bytes, with the last index running fastest. */
 export interface Tensor {
@@ -29,7 +29,8 @@ export function elementCount(shape: readonly number[]): number {
   return shape.reduce((product, size) => product * size, 1);
 }
 
-export function readNpy(file: Buffer, name: string): Tensor {
+/** NumPy has no bf16 or fp8. A file holds their bits, as opaque bytes or as integers, and `wanted` says what they are. */
+export function readNpy(file: Buffer, name: string, wanted?: ElementType): Tensor {
   const { header, data } = split(file, name);
   const field = (key: string, value: RegExp): string => {
     const match = new RegExp(`['"]${key}['"]\\s*:\\s*${value.source}`).exec(header);
@@ -37,7 +38,7 @@ export function readNpy(file: Buffer, name: string): Tensor {
     throw invalid({ message: `the header of '${name}' gives no valid ${key}` });
   };
   const description = field("descr", /['"]?([^'",]+)/);
-  const type = typeDescribed(description, name);
+  const type = typeDescribed(description, name, wanted);
   const shape = (field("shape", /\(([\d\s,L]*)\)/).match(/\d+/g) ?? []).map(Number);
   if (field("fortran_order", /(True|False)/) === "True" && shape.filter((size) => size > 1).length > 1) {
     throw unsupported({
@@ -50,7 +51,7 @@ export function readNpy(file: Buffer, name: string): Tensor {
     throw invalid({ message: `'${name}' has ${data.length} bytes of data, but its header says ${needed}` });
   }
   const bytes = new Uint8Array(data);
-  if (description.startsWith(">")) {
+  if (/^>[^V]/.test(description)) {
     for (let at = 0; at < needed; at += type.bytes) bytes.subarray(at, at + type.bytes).reverse();
   }
   return { type, shape, bytes };
@@ -79,10 +80,19 @@ function split(file: Buffer, name: string): { header: string; data: Buffer } {
   return { header: file.toString("latin1", start, start + length), data: file.subarray(start + length) };
 }
 
-function typeDescribed(description: string, name: string): ElementType {
-  const code = description.replace(/^[<>|=]/, "");
-  const type = code === "b1" ? BYTE : ELEMENT_TYPES.find(({ kind, bytes }) => code === `${kind}${bytes}`);
-  if (type) return type;
+function typeDescribed(description: string, name: string, wanted: ElementType | undefined): ElementType {
+  // ml_dtypes writes `f1` for its float8_e5m2.
+  const code = description.replace(/^[<>|=]/, "").replace(/^f1$/, "V1");
+  if (wanted?.letter === "V" && new RegExp(`^[Viu]${wanted.bytes}$`).test(code)) return wanted;
+  const types =
+    code === "b1" ? [BYTE] : ELEMENT_TYPES.filter(({ letter, bytes }) => code === `${letter}${bytes}`);
+  if (types.length === 1) return types[0];
+  if (types.length > 1) {
+    throw invalid({
+      message: `'${name}' does not say which 8-bit float it holds`,
+      hint: `put one of ${types.map((type) => type.name).join(", ")} in front, as in ${types[0].name}:${name}`,
+    });
+  }
   throw unsupported({
     message: `'${name}' holds ${code.startsWith("[") ? "records" : `the type ${description}`}, not integers or floats`,
     hint: "a.view(numpy.uint8) gives an array's bytes",
@@ -91,7 +101,7 @@ function typeDescribed(description: string, name: string): ElementType {
 
 /** The pieces of a file of version 1. */
 export function writeNpy({ type, shape, bytes }: Tensor): Uint8Array[] {
-  const description = `${type.bytes === 1 ? "|" : "<"}${type.kind}${type.bytes}`;
+  const description = `${type.bytes === 1 ? "|" : "<"}${type.letter}${type.bytes}`;
   const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
   const dictionary = `{'descr': '${description}', 'fortran_order': False, 'shape': (${sizes}), }`;
   const opening = Buffer.concat([MAGIC, Uint8Array.of(1, 0, 0, 0)]);
