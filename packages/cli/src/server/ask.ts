@@ -37,7 +37,8 @@ export async function ask(
       const answer = header as Answer;
       if (answer.kind === "working") return;
       resolve({ answer, body: bytes });
-      socket.destroy();
+      // The server hangs up. To do so here, Node would first make standard error, which a build shares, non-blocking.
+      socket.setTimeout(0).unref();
     });
     send(socket, question, body && [body]);
   });

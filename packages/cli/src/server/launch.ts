@@ -1,5 +1,9 @@
 import { closeSync, openSync, readdirSync } from "node:fs";
 import { NULL_DEVICE } from "../files.ts";
+import { defaultThreads } from "../pool/size.ts";
+
+/** Node's default, whatever the number of cores. */
+const MOST_ENGINE_THREADS = 4;
 
 /**
  * Starts a server that outlives this process and holds nothing of it: no terminal, no folder, and none of the pipes
@@ -14,7 +18,10 @@ export async function launch(program: string, flags: readonly string[] = []): Pr
     open.has(each) ? nothing : "ignore",
   );
   const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
-  const server = spawn(process.execPath, [program, "server", "run", ...flags], {
+  // The threads on which V8 optimizes must leave a core to the job that a client waits for.
+  const engineThreads = Math.min(Math.max(defaultThreads() - 1, 1), MOST_ENGINE_THREADS);
+  const args = [`--v8-pool-size=${engineThreads}`, program, "server", "run", ...flags];
+  const server = spawn(process.execPath, args, {
     cwd: "/",
     detached: true,
     env,

@@ -1,7 +1,7 @@
 /**
  * What a client and its server say. Both are of one build, so nothing here has to last.
  *
- * A connection carries one question. The server sends `working` now and then, and then its answer, or else hangs up.
+ * A connection carries one question. The server sends `working` now and then, then its answer if it has one, and hangs up.
  * A client hangs up to cancel. A frame is two lengths, a JSON header, and the bytes of an input or an output.
  */
 import type { Socket } from "node:net";

@@ -75,8 +75,10 @@ class Server {
     receive(socket, (header, input) => {
       const question = header as Question;
       if (question.kind === "job") void this.answer(socket, { ...question.job, input });
-      else send(socket, this.status());
-      if (question.kind === "stop") socket.end(this.onStop);
+      else {
+        send(socket, this.status());
+        socket.end(question.kind === "stop" ? this.onStop : undefined);
+      }
     });
   }
 
