@@ -1,3 +1,4 @@
+export { demangle, matchesSymbol, readableNames, type DemangleOptions } from "./demangle/demangle.ts";
 export { CompileError, invalid, unsupported } from "./diagnostic.ts";
 export type { Diagnostic, ErrorKind, Location } from "./diagnostic.ts";
 export { paint } from "./paint.ts";
