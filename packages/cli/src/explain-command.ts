@@ -1,4 +1,4 @@
-import { invalid, printable, type Source } from "@wavesmith/diagnostics";
+import { demangle, invalid, printable, type Source } from "@wavesmith/diagnostics";
 import {
   AllocatedError,
   explain,
@@ -43,8 +43,9 @@ export const explainCommand: Command = {
       alias: "f",
       value: "NAME,...",
       isList: true,
-      help: "Only these; * stands for any text",
+      help: "Only these, by symbol or C++ name; * stands for any text",
     },
+    { name: "lds", value: "BYTES", help: "The dynamic LDS of the launch, which Triton calls shared" },
     { name: "full", help: "List every value, and report on every function in full" },
     { name: "json", help: "Write JSON" },
     { name: "html", help: "Write a page with the pressure, the live ranges, the source and the code" },
@@ -117,6 +118,19 @@ function countOf(given: Arguments, flag: string): number | undefined {
   throw invalid({ message: `--${flag} takes a whole number, not '${printable(text)}'` });
 }
 
+/** A comma within the brackets of a C++ name does not end it. */
+function patternsOf(list: string | undefined): string[] | undefined {
+  if (list === undefined) return undefined;
+  const patterns = [""];
+  let depth = 0;
+  for (const character of list) {
+    depth += Number("<(".includes(character)) - Number(">)".includes(character));
+    if (character === "," && depth <= 0) patterns.push("");
+    else patterns[patterns.length - 1] += character;
+  }
+  return patterns.map((each) => each.trim());
+}
+
 function optionalSource(given: Arguments, flag: string): Source | undefined {
   const path = given.value(flag);
   return path === undefined ? undefined : readSource(path);
@@ -140,7 +154,8 @@ function explainSource(
     language: languageOf(name, text),
     ...targetOptions(given),
     fpContract: fpContractOf(given),
-    functions: given.value("function")?.split(","),
+    functions: patternsOf(given.value("function")),
+    dynamicLds: countOf(given, "lds"),
     allocated: allocated?.text,
     advice: !given.has("no-advice"),
     timeline: format === "html",
@@ -172,10 +187,10 @@ function judge(explanation: Explanation, requirements: Requirements): number {
   const say = (kind: string, name: string, message: string): void => {
     writeStream(STDERR, `${printable(explanation.file)}: ${kind}: '${printable(name)}': ${message}\n`);
   };
-  for (const { name } of explanation.functions) {
-    if (requirements.baseline?.has(name) === false) say("note", name, "it is not in the baseline");
+  for (const { name, displayName } of explanation.functions) {
+    if (requirements.baseline?.has(name) === false) say("note", displayName, "it is not in the baseline");
   }
   const regressions = findRegressions(explanation, requirements);
-  for (const each of regressions) say("error", each.function, each.message);
+  for (const each of regressions) say("error", demangle(each.function), each.message);
   return regressions.length > 0 ? ExitStatus.invalid : ExitStatus.done;
 }

@@ -1,6 +1,6 @@
 /** The checker's verdicts, for a person. */
 import type { Finding, FunctionCheck, ModuleCheck, Verdict } from "@wavesmith/compiler";
-import { printable, type Source } from "@wavesmith/diagnostics";
+import { demangle, printable, type Source } from "@wavesmith/diagnostics";
 
 export const VERDICT_STATUS: Readonly<Record<Verdict, number>> = { proved: 0, wrong: 1, undecided: 2 };
 
@@ -39,7 +39,7 @@ function describeFinding(
     return text.length > MAX_QUOTED_CHARACTERS ? `${text.slice(0, MAX_QUOTED_CHARACTERS)}...` : text;
   };
   const isQuotable = (number: number): boolean => number > 0 && number <= lines.length;
-  const parts = [`${file}${line > 0 ? `:${line}` : ""}: ${WORDS[fn.verdict]}: in ${fn.name}, ${message}`];
+  const parts = [`${file}${line > 0 ? `:${line}` : ""}: ${WORDS[fn.verdict]}: in ${demangle(fn.name)}, ${message}`];
   if (isQuotable(line)) parts.push(`    ${quote(line)}`);
   if (expected !== undefined) parts.push(`  expected: ${expected}`);
   if (found !== undefined) parts.push(`  found: ${found}`);

@@ -1,3 +1,4 @@
+import { demangle } from "./demangle/demangle.ts";
 import type { CompileError, Diagnostic, ErrorKind, Location } from "./diagnostic.ts";
 import { plainText } from "./text.ts";
 
@@ -34,10 +35,15 @@ function render({ message, location, hint }: Diagnostic, label: string, source: 
   const text = location && lineAt(source.text, location.line);
   const span = location && spanOf(location, text ?? "");
   const place = span ? `${source.name}:${span.line}:${span.column}` : source.name;
-  const lines = [`${place}: ${label}: ${clip(message)}`];
+  const lines = [`${place}: ${label}: ${clip(withCppNames(message))}`];
   if (span && text !== undefined) lines.push(...quote(text, span));
   if (hint !== undefined) lines.push(`  hint: ${clip(hint)}`);
   return lines.map((line) => `${printable(line)}\n`).join("");
+}
+
+/** A symbol after an `@` is a piece of the IR's text, and stays. */
+function withCppNames(message: string): string {
+  return message.replace(/(?<=^|[ '])_Z[\w$]+/g, (symbol) => demangle(symbol));
 }
 
 function lineAt(text: string, line: number): string | undefined {

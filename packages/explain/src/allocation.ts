@@ -5,9 +5,12 @@ import {
   moduleResources,
   waveSlots,
   type AmdgpuFunction,
+  type Resources,
 } from "@wavesmith/amdgpu-machine";
+import { readableNames } from "@wavesmith/diagnostics";
 import { explainBudgets } from "./budgets.ts";
 import { figuresOf, resourcesOf, type AmdgpuModule } from "./figures.ts";
+import { totalLds, type Launch } from "./launch.ts";
 import { explainLimits } from "./limits.ts";
 import type { Figures, FunctionExplanation } from "./model.ts";
 import type { DebugInfo } from "./names/debug-info.ts";
@@ -21,12 +24,17 @@ import { timelineOf } from "./timeline.ts";
 /** A module at one stage, with its functions by name. */
 export class Stage {
   private readonly functions: ReadonlyMap<string, AmdgpuFunction>;
+  private readable: ReadonlyMap<string, string> | undefined;
 
   constructor(
     readonly module: AmdgpuModule,
     readonly debug: DebugInfo,
   ) {
     this.functions = new Map(module.functions.map((fn) => [fn.name, fn]));
+  }
+
+  displayName(name: string): string {
+    return (this.readable ??= readableNames(this.functions.keys())).get(name) ?? name;
   }
 
   has(name: string): boolean {
@@ -53,6 +61,7 @@ export interface Allocation {
 export class FunctionStudy {
   readonly fn: AmdgpuFunction;
   private readonly after: Stage;
+  private readonly used: Resources;
   private readonly names: ValueNames;
   /** An allocation of the very instructions that `before` has. */
   private readonly counterpart: AmdgpuFunction;
@@ -62,12 +71,14 @@ export class FunctionStudy {
   constructor(
     private readonly allocation: Allocation,
     name: string,
+    private readonly launch: Launch,
   ) {
     const { isFromIr, before, own, given } = allocation;
     const original = before.get(name);
     const paired = given && !isFromIr && keepsOrder(original, given.get(name)) ? given : own;
     this.after = given ?? own;
     this.fn = this.after.get(name);
+    this.used = resourcesOf(this.after.module, this.fn, totalLds(this.fn, launch));
     this.names = new ValueNames(original, before.debug, isFromIr);
     this.counterpart = paired.get(name);
     // Code that came allocated has no earlier self.
@@ -79,26 +90,27 @@ export class FunctionStudy {
   }
 
   figures(): Figures {
-    return figuresOf(this.after.module, this.fn, this.spills);
+    return figuresOf(this.fn, this.used, this.spills);
   }
 
   /** With a timeline, if there is a way to number its files. */
   explain(fileIndex?: (file: string) => number): Omit<FunctionExplanation, "advice"> {
-    const { fn, after, spills, names } = this;
-    const used = resourcesOf(after.module, fn);
+    const { fn, after, used, launch, spills, names } = this;
     const banks = measureBanks(this.allocation.before.get(fn.name), this.counterpart, this.matches, names);
     const peaks = banks.map((bank) => bank.peak());
     const isShort = ({ live, available }: (typeof peaks)[number]): number => Number(live > available);
     return {
       name: fn.name,
+      displayName: after.displayName(fn.name),
       cpu: fn.target.cpu,
       isKernel: isEntryPoint(fn),
       ...this.figures(),
       hasDynamicStack: used.hasDynamicStack,
       ldsBytes: fn.info.ldsSize,
+      ...launch,
       budgets: explainBudgets(fn),
       maxOccupancy: waveSlots(amdgpu(fn)),
-      limits: explainLimits(fn, used, moduleResources(after.module)),
+      limits: explainLimits(fn, used, totalLds(fn, launch), moduleResources(after.module)),
       peaks: peaks.sort((a, b) => isShort(b) - isShort(a)),
       spilledValues: rankSpills(spills, banks),
       ...(fileIndex && banks.length > 0 && { timeline: timelineOf(banks, spills, names, fileIndex) }),

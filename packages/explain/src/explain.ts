@@ -6,6 +6,7 @@ import { findAdvice, type Trial } from "./advice.ts";
 import { FunctionStudy, Stage, type Allocation } from "./allocation.ts";
 import { withAttributes } from "./attributes.ts";
 import type { AmdgpuModule } from "./figures.ts";
+import { launchesOf, type Launch } from "./launch.ts";
 import { FORMAT_VERSION, type Advice, type Explanation, type Figures } from "./model.ts";
 import { DebugInfo } from "./names/debug-info.ts";
 import { Sources } from "./names/sources.ts";
@@ -15,8 +16,10 @@ import { selectFunctions } from "./selection.ts";
 export interface ExplainOptions extends InputOptions {
   /** What to call the input. */
   readonly file?: string;
-  /** The functions to explain; a `*` stands for any text. */
+  /** The functions to explain, by their symbols or their C++ names; a `*` stands for any text. */
   readonly functions?: readonly string[];
+  /** The bytes of LDS that the launch adds to a kernel's own. */
+  readonly dynamicLds?: number;
   /** Framed MIR, such as `llc -stop-after=prologepilog` writes, to explain in place of Wavesmith's allocation. */
   readonly allocated?: string;
   /** Whether to try other attributes, which compiles the input up to three more times. By default, it does. */
@@ -49,17 +52,19 @@ function explainText(text: string, options: ExplainOptions): Explanation {
   const files: string[] = [];
   const fileIndex = (name: string): number =>
     files.includes(name) ? files.indexOf(name) : files.push(name) - 1;
+  const launches = launchesOf(module, names.map((name) => own.before.get(name)), options.dynamicLds);
+  const launchOf = (name: string): Launch => launches[names.indexOf(name)];
   const subjects = names.map((name) => {
-    const study = new FunctionStudy({ ...own, given }, name);
+    const study = new FunctionStudy({ ...own, given }, name, launchOf(name));
     return { fn: study.fn, found: study.explain(options.timeline ? fileIndex : undefined) };
   });
 
   const cameAllocated = module.functions.length > 0 && module.functions.every(isFramed);
   const wantsAdvice = (options.advice ?? true) && !cameAllocated;
-  const tried = wantsAdvice && !given ? findAdvice(subjects, trialOf(text, options, own)) : undefined;
+  const tried = wantsAdvice && !given ? findAdvice(subjects, trialOf(text, options, own, launchOf)) : undefined;
   const adviceFor = (name: string): Advice | undefined =>
     wantsAdvice && given
-      ? { goal: "compare", attributes: {}, result: new FunctionStudy(own, name).figures() }
+      ? { goal: "compare", attributes: {}, result: new FunctionStudy(own, name, launchOf(name)).figures() }
       : tried?.get(name);
   const chosen = new Set(names);
   return {
@@ -124,7 +129,7 @@ function checkCounterparts(names: readonly string[], before: Stage, given: Stage
   }
 }
 
-function trialOf(text: string, options: ExplainOptions, { before: { debug } }: Allocation): Trial {
+function trialOf(text: string, options: ExplainOptions, { before: { debug } }: Allocation, launchOf: (name: string) => Launch): Trial {
   return (changes) => {
     const figures = new Map<string, Figures>();
     try {
@@ -132,7 +137,7 @@ function trialOf(text: string, options: ExplainOptions, { before: { debug } }: A
       for (const [name, wanted] of changes) {
         const { attributes } = allocation.before.get(name).ir;
         const isTaken = Object.entries(wanted).every(([key, value]) => (attributes[key] ?? null) === value);
-        if (isTaken) figures.set(name, new FunctionStudy(allocation, name).figures());
+        if (isTaken) figures.set(name, new FunctionStudy(allocation, name, launchOf(name)).figures());
       }
     } catch (error) {
       // A budget may be too small to compile with, and then it is no advice.

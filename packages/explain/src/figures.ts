@@ -1,6 +1,7 @@
 import {
   countSpills,
   moduleResources,
+  wavesAllowedByGroups,
   type AmdgpuFunction,
   type AmdgpuFunctionInfo,
   type Resources,
@@ -11,14 +12,15 @@ import type { Spill } from "./spills/spilled-values.ts";
 
 export type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
 
-export function resourcesOf(module: AmdgpuModule, { name }: AmdgpuFunction): Resources {
-  const resources = moduleResources(module).get(name);
-  if (!resources) throw new Error(`'${name}' is not in its module`);
-  return resources;
+/** `ldsBytes` counts dynamic LDS, which the compiler knows nothing of. */
+export function resourcesOf(module: AmdgpuModule, fn: AmdgpuFunction, ldsBytes: number): Resources {
+  const resources = moduleResources(module).get(fn.name);
+  if (!resources) throw new Error(`'${fn.name}' is not in its module`);
+  return { ...resources, occupancy: Math.min(resources.occupancy, wavesAllowedByGroups(fn, ldsBytes)) };
 }
 
-export function figuresOf(module: AmdgpuModule, fn: AmdgpuFunction, spills: readonly Spill[]): Figures {
-  const { sgprs, vgprs, agprs, scratchBytes, occupancy } = resourcesOf(module, fn);
+export function figuresOf(fn: AmdgpuFunction, used: Resources, spills: readonly Spill[]): Figures {
+  const { sgprs, vgprs, agprs, scratchBytes, occupancy } = used;
   const { lanes, scratch } = countSpills(fn);
   const parked = spills.flatMap(({ tier, moves }) =>
     tier === "registers" ? moves.filter(({ isStore }) => isStore) : [],

@@ -18,6 +18,7 @@ import type { Limit } from "./model.ts";
 export function explainLimits(
   fn: AmdgpuFunction,
   used: Resources,
+  ldsBytes: number,
   all: ReadonlyMap<string, Resources>,
 ): Limit[] {
   const target = amdgpu(fn);
@@ -39,7 +40,7 @@ export function explainLimits(
   ];
 
   const byGroupSize = wavesAllowedByGroups(fn, 0);
-  const lds = amountLimit("lds", fn.info.ldsSize, used.occupancy, (bytes) => wavesAllowedByGroups(fn, bytes));
+  const lds = amountLimit("lds", ldsBytes, used.occupancy, (bytes) => wavesAllowedByGroups(fn, bytes));
   if (lds.waves < byGroupSize) limits.push(lds);
   limits.push({ resource: "work-group-size", used: workGroupSizes(fn).max, waves: byGroupSize });
 

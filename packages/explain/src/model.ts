@@ -51,11 +51,19 @@ export interface Figures {
 
 /** One function, explained. */
 export interface FunctionExplanation extends Figures {
+  /** Its symbol. */
   readonly name: string;
+  /** Demangled, and with its parameters only if they tell it from another function. */
+  readonly displayName: string;
   readonly cpu: string;
   readonly isKernel: boolean;
   readonly hasDynamicStack: boolean;
+  /** Without dynamic LDS. */
   readonly ldsBytes: number;
+  /** Whether it uses LDS whose size is set at its launch. */
+  readonly hasDynamicLds: boolean;
+  /** That size, if it was given. Occupancy then counts it. */
+  readonly dynamicLdsBytes?: number;
   readonly budgets: readonly Budget[];
   readonly maxOccupancy: number;
   /** Every resource that allows fewer than `maxOccupancy` waves, the tightest first. */

@@ -1,4 +1,4 @@
-import { didYouMean, invalid, printable } from "@wavesmith/diagnostics";
+import { didYouMean, invalid, matchesSymbol, printable, readableNames } from "@wavesmith/diagnostics";
 import type { AmdgpuModule } from "./figures.ts";
 import { calleesOf } from "./limits.ts";
 
@@ -16,23 +16,12 @@ export function selectFunctions(
     const called = new Set(functions.flatMap(calleesOf));
     return names.filter((name) => !name.startsWith(KERNEL_COPY) || called.has(name));
   }
-  const idle = patterns.find((pattern) => !names.some((name) => matches(name, pattern)));
-  if (idle === undefined) return names.filter((name) => patterns.some((pattern) => matches(name, pattern)));
-  const listed = `${names.slice(0, MOST_LISTED).map(printable).join(" ")}${names.length > MOST_LISTED ? " ..." : ""}`;
+  const idle = patterns.find((pattern) => !names.some((name) => matchesSymbol(name, pattern)));
+  if (idle === undefined) return names.filter((name) => patterns.some((pattern) => matchesSymbol(name, pattern)));
+  const readable = [...readableNames(names).values()];
+  const listed = `${readable.slice(0, MOST_LISTED).map(printable).join(", ")}${names.length > MOST_LISTED ? ", ..." : ""}`;
   throw invalid({
     message: `no function is named '${printable(idle)}'`,
-    hint: didYouMean(idle, names) ?? `a * stands for any text; the functions are: ${listed}`,
+    hint: didYouMean(idle, [...readable, ...names]) ?? `a * stands for any text; the functions are: ${listed}`,
   });
-}
-
-function matches(name: string, pattern: string): boolean {
-  const [first, ...middle] = pattern.split("*");
-  const last = middle.pop();
-  if (last === undefined) return name === first;
-  let at = name.startsWith(first) ? first.length : -1;
-  for (const piece of middle) {
-    const found = at < 0 ? -1 : name.indexOf(piece, at);
-    at = found < 0 ? -1 : found + piece.length;
-  }
-  return at >= 0 && name.slice(at).endsWith(last);
 }

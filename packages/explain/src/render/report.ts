@@ -146,13 +146,24 @@ function registerRow(fn: FunctionExplanation, { bank, registers, source, detail 
   ];
 }
 
-function memoryRow({ scratchBytes, hasDynamicStack, ldsBytes }: FunctionExplanation): Row {
+function memoryRow(fn: FunctionExplanation): Row {
+  const { scratchBytes, hasDynamicStack } = fn;
   const scratch = `${hasDynamicStack ? "at least " : ""}${counted(scratchBytes, "byte")} of scratch a lane`;
-  return sentence(
-    scratchBytes > 0 || hasDynamicStack ? scratch : "no scratch",
-    ", ",
-    ldsBytes > 0 ? `${counted(ldsBytes, "byte")} of LDS` : "no LDS",
-  );
+  return sentence(scratchBytes > 0 || hasDynamicStack ? scratch : "no scratch", ", ", ldsOf(fn));
+}
+
+function lacksLdsSize({ hasDynamicLds, dynamicLdsBytes }: FunctionExplanation): boolean {
+  return hasDynamicLds && dynamicLdsBytes === undefined;
+}
+
+function ldsOf(fn: FunctionExplanation): string {
+  const { ldsBytes, dynamicLdsBytes = 0 } = fn;
+  const parts = [
+    ldsBytes > 0 && `${counted(ldsBytes, "byte")} of LDS`,
+    dynamicLdsBytes > 0 && `${counted(dynamicLdsBytes, "byte")} of dynamic LDS`,
+    lacksLdsSize(fn) && "dynamic LDS of unknown size",
+  ];
+  return parts.filter(Boolean).join(" and ") || "no LDS";
 }
 
 function occupancyRows({ occupancy, maxOccupancy, limits }: FunctionExplanation): Row[] {

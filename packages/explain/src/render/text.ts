@@ -41,12 +41,12 @@ export function renderText(
   const reports = functions
     .filter(isWhole)
     .map((fn) => [
-      `${paint(printable(fn.name), "strong")}  ${paint(`${fn.isKernel ? "kernel" : "function"} for ${printable(fn.cpu)}, ${whoseAllocation(explanation)}`, "faint")}`,
+      `${paint(printable(fn.displayName), "strong")}  ${paint(`${fn.isKernel ? "kernel" : "function"} for ${printable(fn.cpu)}, ${whoseAllocation(explanation)}`, "faint")}`,
       ...sectionsOf(fn, full ? Infinity : MOST_ROWS).flatMap((section) => sectionLines(section, paint)),
     ]);
   const brief = functions
     .filter((fn) => !isWhole(fn))
-    .map((fn): Row => ({ cells: [{ text: fn.name, tone: "strong" }, { text: summaryOf(fn) }] }));
+    .map((fn): Row => ({ cells: [{ text: fn.displayName, tone: "strong" }, { text: summaryOf(fn) }] }));
   const closing = [
     ...layOut(brief, paint),
     ...(brief.length > 0 && reports.length === 0
