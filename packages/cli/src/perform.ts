@@ -8,7 +8,7 @@ import {
   type CompileResult,
   type FunctionReport,
 } from "@wavesmith/compiler";
-import { printable, type Source } from "@wavesmith/diagnostics";
+import { printable, readableNames, type Source } from "@wavesmith/diagnostics";
 import { ExitStatus, failure, type Input } from "./failure.ts";
 import { isStandardOutput, NULL_DEVICE, outputName, STDERR, STDOUT, type Stream } from "./files.ts";
 import { languageOf, type Format } from "./formats.ts";
@@ -61,13 +61,7 @@ function compileSource(job: Job, source: Source, { watching, ...surroundings }: 
   const stream = isStandardOutput(output ?? NULL_DEVICE) ? STDERR : STDOUT;
   const messages: [Stream, string][] = [];
   if (summaryPrefix !== undefined)
-    messages.push([
-      stream,
-      result
-        .reports(finished)
-        .map((each) => `${summaryPrefix}${summarise(each)}\n`)
-        .join(""),
-    ]);
+    messages.push([stream, summaries(result.reports(finished), summaryPrefix)]);
   if (!checked) return { status: ExitStatus.done, contents, messages };
   const { verdict } = checked.check;
   if (verdict !== "proved" || summaryPrefix !== undefined)
@@ -88,14 +82,14 @@ function describeCheck(
     : describeVerdicts(checked.inputCheck, source);
 }
 
-function summarise({
-  name,
-  registers,
-  spills,
-  scratchBytes,
-  hasDynamicStack,
-  occupancy,
-}: FunctionReport): string {
+function summaries(reports: readonly FunctionReport[], prefix: string): string {
+  const names = readableNames(reports.map(({ name }) => name));
+  return reports
+    .map((each) => `${prefix}${printable(names.get(each.name) ?? each.name)}: ${summarise(each)}\n`)
+    .join("");
+}
+
+function summarise({ registers, spills, scratchBytes, hasDynamicStack, occupancy }: FunctionReport): string {
   const used = Object.entries(registers).map(([bank, count]) => `${count} ${bank}`);
   const spilled = Object.entries(spills).flatMap(([place, count]) =>
     count > 0 ? `${count} to ${place}` : [],
@@ -106,5 +100,5 @@ function summarise({
     `scratch ${scratchBytes}${hasDynamicStack ? "+" : ""} bytes`,
   ];
   if (occupancy !== undefined) figures.push(`occupancy ${occupancy}`);
-  return `${printable(name)}: ${figures.join("; ")}`;
+  return figures.join("; ");
 }

@@ -39,7 +39,9 @@ function describeFinding(
     return text.length > MAX_QUOTED_CHARACTERS ? `${text.slice(0, MAX_QUOTED_CHARACTERS)}...` : text;
   };
   const isQuotable = (number: number): boolean => number > 0 && number <= lines.length;
-  const parts = [`${file}${line > 0 ? `:${line}` : ""}: ${WORDS[fn.verdict]}: in ${demangle(fn.name)}, ${message}`];
+  const parts = [
+    `${file}${line > 0 ? `:${line}` : ""}: ${WORDS[fn.verdict]}: in ${demangle(fn.name)}, ${message}`,
+  ];
   if (isQuotable(line)) parts.push(`    ${quote(line)}`);
   if (expected !== undefined) parts.push(`  expected: ${expected}`);
   if (found !== undefined) parts.push(`  found: ${found}`);

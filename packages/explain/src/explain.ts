@@ -52,7 +52,11 @@ function explainText(text: string, options: ExplainOptions): Explanation {
   const files: string[] = [];
   const fileIndex = (name: string): number =>
     files.includes(name) ? files.indexOf(name) : files.push(name) - 1;
-  const launches = launchesOf(module, names.map((name) => own.before.get(name)), options.dynamicLds);
+  const launches = launchesOf(
+    module,
+    names.map((name) => own.before.get(name)),
+    options.dynamicLds,
+  );
   const launchOf = (name: string): Launch => launches[names.indexOf(name)];
   const subjects = names.map((name) => {
     const study = new FunctionStudy({ ...own, given }, name, launchOf(name));
@@ -61,7 +65,8 @@ function explainText(text: string, options: ExplainOptions): Explanation {
 
   const cameAllocated = module.functions.length > 0 && module.functions.every(isFramed);
   const wantsAdvice = (options.advice ?? true) && !cameAllocated;
-  const tried = wantsAdvice && !given ? findAdvice(subjects, trialOf(text, options, own, launchOf)) : undefined;
+  const tried =
+    wantsAdvice && !given ? findAdvice(subjects, trialOf(text, options, own, launchOf)) : undefined;
   const adviceFor = (name: string): Advice | undefined =>
     wantsAdvice && given
       ? { goal: "compare", attributes: {}, result: new FunctionStudy(own, name, launchOf(name)).figures() }
@@ -129,7 +134,12 @@ function checkCounterparts(names: readonly string[], before: Stage, given: Stage
   }
 }
 
-function trialOf(text: string, options: ExplainOptions, { before: { debug } }: Allocation, launchOf: (name: string) => Launch): Trial {
+function trialOf(
+  text: string,
+  options: ExplainOptions,
+  { before: { debug } }: Allocation,
+  launchOf: (name: string) => Launch,
+): Trial {
   return (changes) => {
     const figures = new Map<string, Figures>();
     try {

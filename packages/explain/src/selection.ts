@@ -17,11 +17,13 @@ export function selectFunctions(
     return names.filter((name) => !name.startsWith(KERNEL_COPY) || called.has(name));
   }
   const idle = patterns.find((pattern) => !names.some((name) => matchesSymbol(name, pattern)));
-  if (idle === undefined) return names.filter((name) => patterns.some((pattern) => matchesSymbol(name, pattern)));
+  if (idle === undefined)
+    return names.filter((name) => patterns.some((pattern) => matchesSymbol(name, pattern)));
   const readable = [...readableNames(names).values()];
   const listed = `${readable.slice(0, MOST_LISTED).map(printable).join(", ")}${names.length > MOST_LISTED ? ", ..." : ""}`;
   throw invalid({
     message: `no function is named '${printable(idle)}'`,
-    hint: didYouMean(idle, [...readable, ...names]) ?? `a * stands for any text; the functions are: ${listed}`,
+    hint:
+      didYouMean(idle, [...readable, ...names]) ?? `a * stands for any text; the functions are: ${listed}`,
   });
 }

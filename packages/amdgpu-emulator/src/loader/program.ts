@@ -1,5 +1,5 @@
 import { amdgpuTarget, hex, processorNamed, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { printable, unsupported } from "@wavesmith/diagnostics";
+import { demangle, printable, unsupported } from "@wavesmith/diagnostics";
 import { CallFrames } from "../dwarf/call-frames.ts";
 import { SourceMap, unlessDamaged } from "../dwarf/source-map.ts";
 import { unwind } from "../dwarf/unwind.ts";
@@ -63,7 +63,8 @@ export class Program {
   symbolAt(address: number): string {
     for (const symbol of this.image.symbols.values()) {
       const offset = address - symbol.address;
-      if (offset >= 0 && offset < symbol.size) return `${printable(symbol.name)}+${hex(offset)}`;
+      if (offset >= 0 && offset < symbol.size)
+        return `${printable(demangle(symbol.name, { signature: false }))}+${hex(offset)}`;
     }
     return "no function";
   }
