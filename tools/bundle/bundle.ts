@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { devNull } from "node:os";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ import {
   BUNDLE_NAME,
   BUNDLE_OPENING,
   CACHE_FILE,
+  CC_NAME,
   LAUNCHER_NAME,
   loadCommand,
   TABLE_FOLDER,
@@ -19,6 +20,8 @@ import { TableFiles } from "./table-files.ts";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const ENTRY = join(ROOT, "packages/cli/src/core.ts");
+const CC_FOLDER = join(ROOT, "packages/cli/src/cc");
+const CMAKE_FILE = "wavesmith.cmake";
 
 const BUILD_CHARACTERS = 12;
 
@@ -58,8 +61,12 @@ export async function bundleCommand(folder: string): Promise<void> {
   requireAscii([bundle, ...tables.files().values()]);
   // The bundle names each table by its hash, and holds all that the launcher and the server agree on.
   const hash = createHash("sha256").update(bundle).digest("hex").slice(0, BUILD_CHARACTERS);
-  const launcher = { [LAUNCHER_NAME]: join(ROOT, "tools/bundle/launcher.ts") };
-  await build({ ...common, entry: launcher, define: { BUILD: JSON.stringify(hash) } });
+  const scripts = {
+    [LAUNCHER_NAME]: join(ROOT, "tools/bundle/launcher.ts"),
+    [CC_NAME]: join(CC_FOLDER, "main.ts"),
+  };
+  await build({ ...common, entry: scripts, define: { BUILD: JSON.stringify(hash) } });
+  copyFileSync(join(CC_FOLDER, CMAKE_FILE), join(folder, CMAKE_FILE));
   writeTables(join(folder, TABLE_FOLDER), tables);
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
   writeCache(folder);

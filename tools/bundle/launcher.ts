@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { runProcess, type Core } from "../../packages/cli/src/process.ts";
-import { loadCommand } from "./load.ts";
+import { loadCc, loadCommand } from "./load.ts";
 
 /** The bundle's hash, which the build fills in. */
 declare const BUILD: string;
@@ -10,4 +10,5 @@ void runProcess({
   program: __filename,
   build: BUILD,
   load: () => (core ??= loadCommand(__dirname, require).command),
+  runCc: (args, installation) => loadCc(__dirname, require).runCc(args, installation),
 });

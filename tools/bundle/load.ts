@@ -5,10 +5,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import type * as cc from "../../packages/cli/src/cc/main.ts";
 import type { Core } from "../../packages/cli/src/process.ts";
 
 export const BUNDLE_NAME = "command";
 export const LAUNCHER_NAME = "wavesmith";
+export const CC_NAME = "cc";
 export const TABLE_FOLDER = "tables";
 export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
 
@@ -38,4 +40,8 @@ export function loadCommand(folder: string, require: NodeJS.Require): { command:
   (script.runInThisContext() as Bundle)(module, require, table);
   if (!module.exports) throw new Error(`${filename} exports nothing`);
   return { command: module.exports, script };
+}
+
+export function loadCc(folder: string, require: NodeJS.Require): typeof cc {
+  return require(join(folder, `${CC_NAME}.js`)) as typeof cc;
 }

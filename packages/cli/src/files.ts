@@ -167,6 +167,10 @@ export function isStandardOutput(path: string): boolean {
   return path === STANDARD_STREAM || path === "/dev/stdout";
 }
 
+export function isFile(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).isFile();
+}
+
 export function isFolder(path: string): boolean {
   return fs.existsSync(path) && fs.statSync(path).isDirectory();
 }
@@ -175,7 +179,7 @@ function codeOf(error: unknown): unknown {
   return error instanceof Error && "code" in error ? error.code : undefined;
 }
 
-function fileError(action: "read" | "write", name: string, error: unknown): CompileError {
+export function fileError(action: "read" | "write", name: string, error: unknown): CompileError {
   // Node says "ENOENT: no such file or directory, open 'x'".
   const reason = (error instanceof Error ? error.message : String(error)).replace(/^\w+: ([^,]*).*/s, "$1");
   return invalid({ message: `cannot ${action} '${name}': ${reason}` });

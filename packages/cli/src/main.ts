@@ -1,4 +1,5 @@
 import { didYouMean, invalid } from "@wavesmith/diagnostics";
+import { ccCommand } from "./cc/command.ts";
 import { checkCommand } from "./check-command.ts";
 import { show, showVersion, startCommand, type Command, type Task } from "./command.ts";
 import { compileCommand } from "./compile-command.ts";
@@ -16,6 +17,7 @@ const COMMANDS: readonly Command[] = [
   explainCommand,
   checkCommand,
   runKernelCommand,
+  ccCommand,
   llcCommand,
   serverCommand(start),
 ];

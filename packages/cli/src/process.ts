@@ -15,9 +15,11 @@ import { Client } from "./server/client.ts";
 /** All of the command that needs the compiler. */
 export type Core = typeof core;
 
-interface Loadable extends Installation {
+export interface Loadable extends Installation {
   /** It takes longer than a client's whole run. */
   load(): Core;
+  /** Runs `wavesmith cc` with the arguments that follow. */
+  runCc(args: readonly string[], installation: Loadable): Promise<number>;
 }
 
 /** Does what the process or the thread was started for. */
@@ -29,6 +31,8 @@ export async function runProcess(installation: Loadable): Promise<void> {
 }
 
 async function run(args: readonly string[], installation: Loadable): Promise<number> {
+  // Its arguments are another program's, `@FILE` among them.
+  if (args[0] === "cc") return installation.runCc(args.slice(1), installation);
   const task = start(withFlagFile(args), installation);
   if (typeof task === "number") return task;
   return typeof task === "function" ? task(installation) : runPlan(task, installation);

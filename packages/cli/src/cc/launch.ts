@@ -1,0 +1,130 @@
+/**
+ * Gets Wavesmith into a compiler's command. The compiler is first asked, with `-###`, which steps it would take, and its
+ * own arguments are never changed, since clang hashes them into its symbols. Then one of these happens:
+ *
+ * - If no step runs LLVM's back end for the device, the command runs as it is.
+ * - The old offload driver's `-fgpu-rdc` link reads a file that the driver writes by itself. So the driver runs,
+ *   and finds a stand-in for lld on its path.
+ * - Otherwise the steps are replayed.
+ */
+import { basename, delimiter, dirname } from "node:path";
+import { ExitStatus } from "../failure.ts";
+import type { Context } from "./context.ts";
+import { fallBack, firstError, say } from "./fallback.ts";
+import { linkDevice } from "./link.ts";
+import { replay, wantsColour, withColour } from "./replay.ts";
+import { mayHaveDeviceCode, showsDeviceCode } from "./signs.ts";
+import { makeStandIn, SUBJECT_VARIABLE } from "./stand-in.ts";
+import * as steps from "./steps.ts";
+import { expandResponseFiles } from "./words.ts";
+import type { Step } from "./workshop.ts";
+
+/** The driver does the work of these flags itself, in no step. */
+const DRIVER_FLAG = /^(-v|--verbose|-MJ.*|-gen-cdb-fragment-path)$/;
+
+export async function launch(command: Step, context: Context): Promise<number> {
+  const { workshop, settings } = context;
+  const words = expandResponseFiles(command);
+  const asItIs = async (): Promise<number> => (await workshop.run(command)).status;
+  if (steps.isDeviceLink(words))
+    return linkDevice(words, process.env[SUBJECT_VARIABLE] ?? subjectOf([words]), false, context);
+  if (!mayHaveDeviceCode(words)) return asItIs();
+
+  const { status, printed } = await workshop.run(withFlag(command, "-###"), {
+    captures: true,
+    input: new Uint8Array(),
+    environment: { TMPDIR: workshop.scratch },
+  });
+  const listing = steps.readListing(printed);
+  if (!listing.isFromClang && showsDeviceCode(words)) {
+    const reason = `'${command[0]}' does not list its steps as clang -### does: ${firstError(printed) || "it says nothing"}`;
+    return fallBack({ subject: "the device code", reason }, settings, asItIs);
+  }
+  if (status !== ExitStatus.done || listing.hasErrors || !listing.steps.some(isForDevice)) return asItIs();
+
+  for (const result of steps.resultsOf(listing.steps))
+    if (!result.startsWith(workshop.scratch)) workshop.guard(result);
+  const subject = subjectOf(listing.steps);
+  const obstacle = refuseListing(listing.steps, printed);
+  if (obstacle !== undefined) return fallBack({ subject, reason: obstacle }, settings, asItIs);
+  if (!listing.steps.some(runsBackEnd)) {
+    const ended = await asItIs();
+    if (ended === ExitStatus.done && !settings.coversLink && defersToLink(listing.steps, words))
+      noteLink(subject);
+    return ended;
+  }
+  const link = listing.steps.find(steps.isDeviceLink);
+  if (link && !listing.steps.some(steps.isDeviceGeneration) && listing.steps.some(readsDriversFile))
+    return runWithStandIn(command, link[0], subject, context);
+
+  // Short of its steps, the driver does all as usual: it warns in its own words, and writes a compilation database.
+  if (listing.hasWarnings || words.some((word) => DRIVER_FLAG.test(word)))
+    await workshop.run(withFlag(command, "-fdriver-only"));
+  return replay(wantsColour(words) ? listing.steps.map(withColour) : listing.steps, subject, context);
+}
+
+function withFlag(command: Step, flag: string): Step {
+  const end = command.includes("--") ? command.indexOf("--") : command.length;
+  return [...command.slice(0, end), flag, ...command.slice(end)];
+}
+
+function runsBackEnd(step: Step): boolean {
+  return steps.isDeviceGeneration(step) || steps.isDeviceLink(step) || steps.isLinkerWrapper(step);
+}
+
+function isForDevice(step: Step): boolean {
+  return runsBackEnd(step) || steps.isDeviceCompile(step) || isForSpirv(step);
+}
+
+function isForSpirv(step: Step): boolean {
+  return steps.tripleOf(step).startsWith("spirv64-amd");
+}
+
+function refuseListing(listed: readonly Step[], text: string): string | undefined {
+  if (listed.some(isForSpirv)) return "SPIR-V is compiled only when the program runs";
+  return text.includes("\ufffd") ? "a path or an argument is not UTF-8" : undefined;
+}
+
+/** The assembly that embeds the linked device code. */
+function readsDriversFile(step: Step): boolean {
+  return step.some((word) => word.endsWith(".mcin"));
+}
+
+/** The one source file, or else what is made. */
+function subjectOf(listed: readonly Step[]): string {
+  const sources = new Set(listed.flatMap((step) => steps.valuesAfter(step, "-main-file-name")));
+  const names = sources.size === 1 ? [...sources] : steps.resultsOf(listed);
+  return basename(names.at(-1) ?? "the device code");
+}
+
+function defersToLink(listed: readonly Step[], words: Step): boolean {
+  return (
+    !words.includes("-emit-llvm") &&
+    listed.some((step) => steps.isDeviceCompile(step) && step.includes("-emit-llvm-bc"))
+  );
+}
+
+function noteLink(subject: string): void {
+  say(
+    "warning",
+    `${subject} is compiled for the device only when it is linked, and by LLVM unless the link runs through ` +
+      'wavesmith cc too. If it does, add --covers-link. CMake needs -DCMAKE_PROJECT_INCLUDE="$(wavesmith cc --cmake)"',
+  );
+}
+
+async function runWithStandIn(
+  command: Step,
+  linker: string,
+  subject: string,
+  context: Context,
+): Promise<number> {
+  const { workshop, settings } = context;
+  const standIn = makeStandIn(linker, subject, context);
+  const COMPILER_PATH = [dirname(standIn.path), process.env.COMPILER_PATH].filter(Boolean).join(delimiter);
+  const { status } = await workshop.run(command, {
+    environment: { COMPILER_PATH, TMPDIR: workshop.scratch },
+  });
+  if (status !== ExitStatus.done || standIn.wasStarted()) return status;
+  const reason = `clang did not start the linker in '${dirname(workshop.scratch)}'; set TMPDIR to a folder where programs may run`;
+  return fallBack({ subject, reason }, settings, () => Promise.resolve(status));
+}

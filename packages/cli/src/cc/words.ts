@@ -1,0 +1,44 @@
+/** Command lines as text: response files, and the lines that `clang -###` prints. */
+import fs from "node:fs";
+import { isFile } from "../files.ts";
+
+/** Quotes of either kind hold spaces, and a backslash takes the next character as it is, even within quotes. */
+const WORD = /(?:"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'|\\[^]|[^\s"'\\])+/g;
+const QUOTING = /"((?:\\[^]|[^"\\])*)"|'((?:\\[^]|[^'\\])*)'|(\\[^])/g;
+
+export function splitWords(text: string): string[] {
+  return Array.from(text.matchAll(WORD), ([word]) =>
+    word.replace(QUOTING, (_, double?: string, single?: string, escaped?: string) =>
+      (double ?? single ?? escaped ?? "").replace(/\\([^])/g, "$1"),
+    ),
+  );
+}
+
+export function joinWords(words: readonly string[]): string {
+  return words.map((word) => `"${word.replace(/["\\]/g, "\\$&")}"`).join(" ");
+}
+
+/**
+ * Puts each `@FILE`'s words in its place. One that names no regular file stays, since a pipe can be read only once,
+ * and so does one that comes again, which ends any cycle.
+ */
+export function expandResponseFiles(args: readonly string[]): string[] {
+  const expanded: string[] = [];
+  const seen = new Set<string>();
+  const left = [...args].reverse();
+  for (let word; (word = left.pop()) !== undefined;) {
+    if (!word.startsWith("@") || seen.has(word) || !isFile(word.slice(1))) expanded.push(word);
+    else {
+      seen.add(word);
+      for (const each of splitWords(readText(word.slice(1))).reverse()) left.push(each);
+    }
+  }
+  return expanded;
+}
+
+/** clang also takes the UTF-16 that Windows's tools write. */
+function readText(path: string): string {
+  const bytes = fs.readFileSync(path);
+  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
+  return new TextDecoder(encoding).decode(bytes);
+}
