@@ -29,8 +29,23 @@ export interface Kernel {
  * - A value takes a typed array of exactly its bytes, a bigint, or a number. A number is stored as a float if
  *   the type's name is `half`, `float` or `double`, and must otherwise be an integer.
  * - A pointer to LDS takes the number of bytes to set aside.
+ * - A buffer or a value that holds pointers takes a `Struct`.
  */
-export type ArgumentValue = number | bigint | ArrayBufferView | null;
+export type ArgumentValue = number | bigint | ArrayBufferView | Struct | null;
+
+/** Bytes with pointers among them. The launch writes each buffer's address into `bytes`. */
+export interface Struct {
+  readonly bytes: ArrayBufferView;
+  readonly pointers: readonly Pointer[];
+}
+
+/** Eight bytes of a struct that point to a buffer, which the kernel reads and writes in place. */
+export interface Pointer {
+  readonly offset: number;
+  readonly to: ArrayBufferView | Struct;
+  /** What a fault calls the buffer. */
+  readonly name?: string;
+}
 
 /** A size in one to three dimensions. */
 export type Extent = number | readonly number[];
@@ -62,3 +77,17 @@ export interface CodeObject {
   /** Runs a kernel to its end. Throws a `CompileError` for a wrong launch, and a `Fault` for a wrong kernel. */
   launch(kernel: string, launch: Launch): LaunchResult;
 }
+
+/** What one translation unit was compiled to for one target: a code object or, before a link, bitcode. */
+export interface DeviceCode {
+  /** A CPU and perhaps its features, such as `gfx942:xnack-`. */
+  readonly target: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Undoes a bundle's compression. It gives `undefined` if the data is damaged or makes more than `size` bytes. */
+export type Decompress = (
+  method: "zlib" | "zstd",
+  compressed: Uint8Array,
+  size: number,
+) => Uint8Array | undefined;

@@ -13,11 +13,12 @@ const DEFAULT_STEP_LIMIT = 100_000_000;
 /** Loads a linked code object (`.hsaco`). Throws a `CompileError` if the bytes are not one. */
 export function loadCodeObject(bytes: Uint8Array): CodeObject {
   const program = new Program(bytes);
-  const image = program.instantiate();
+  let image: Region[] | undefined;
   return {
     cpu: program.target.cpu,
     kernels: [...program.kernels.values()].map(describe),
-    launch: (name, options) => launch(program, image, kernelNamed(program, name), options),
+    launch: (name, options) =>
+      launch(program, (image ??= program.instantiate()), kernelNamed(program, name), options),
   };
 }
 

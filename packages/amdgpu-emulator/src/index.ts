@@ -1,11 +1,16 @@
 export type {
   ArgumentValue,
   CodeObject,
+  Decompress,
+  DeviceCode,
   Extent,
   Kernel,
   KernelArgument,
   Launch,
   LaunchResult,
+  Pointer,
+  Struct,
 } from "./api.ts";
 export { loadCodeObject } from "./code-object.ts";
 export { Fault, type FaultKind, type FaultSite, type StackFrame } from "./fault.ts";
+export { unbundle } from "./loader/containers.ts";

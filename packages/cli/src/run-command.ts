@@ -1,29 +1,35 @@
-import { Fault, loadCodeObject, type CodeObject, type Kernel } from "@wavesmith/amdgpu-emulator";
-import { didYouMean, invalid, printable } from "@wavesmith/diagnostics";
+import { Fault } from "@wavesmith/amdgpu-emulator";
+import { invalid, printable } from "@wavesmith/diagnostics";
 import type { Command } from "./command.ts";
 import { ExitStatus, reportFailure } from "./failure.ts";
 import { readBytes, STDERR, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { describeArguments, readArguments } from "./run/arguments.ts";
+import { readArguments } from "./run/arguments.ts";
+import { loadUnits } from "./run/device-code.ts";
+import { findKernel, INITIALIZER, type Found } from "./run/kernels.ts";
 import { deliver, planOutputs } from "./run/outputs.ts";
+import { signatureOf } from "./run/signature.ts";
 
 export const runKernelCommand: Command = {
   name: "run",
-  usage: "CODE.hsaco KERNEL [ARGUMENT...] [--grid X,Y,Z] --block X,Y,Z",
-  summary: "Run a kernel on the CPU. Arguments are numbers, 1,2,3, zeros:N, range:N, .npy or raw files",
+  usage: "FILE KERNEL [ARGUMENT...] [--grid X,Y,Z] --block X,Y,Z",
+  summary: "Run a kernel of a code object or a HIP program on the CPU",
   examples: [
     "wavesmith run sum.hsaco sum range:64 zeros:1 64 --block 64 --print 1",
     "wavesmith run scale.hsaco scale float:2.5 x.npy zeros:16x16 --grid 4 --block 64 --save 2=y.npy",
+    "wavesmith run app 'fill<float>' zeros:8 1.5 --cpu gfx942 --block 8 --print 0",
+    "wavesmith run app step '{float*:1,2,3,4, int:4}' --block 4 --print 0.0",
   ],
   dashes: "--",
   flags: [
+    { name: "cpu", value: "CPU", help: "Whose code to run, if the file has code for several" },
     { name: "grid", value: "X,Y,Z", help: "How many work-groups (default: 1)" },
     { name: "block", value: "X,Y,Z", help: "How many work-items in each (default: what the kernel demands)" },
     {
       name: "print",
       value: "ARGUMENT",
       isList: true,
-      help: "Print a buffer, by its name or its place from 0",
+      help: "Print a buffer, by its name or its place from 0; 2.0 is a struct's first field",
     },
     { name: "save", value: "ARGUMENT=FILE", isList: true, help: "Write a buffer to a .npy or raw file" },
     { name: "lds", value: "BYTES", help: "Dynamic LDS, beyond what the kernel and its arguments take" },
@@ -31,10 +37,11 @@ export const runKernelCommand: Command = {
   ],
   run(given) {
     const path = given.files.at(0);
-    if (path === undefined) throw invalid({ message: "run takes a code object and the name of a kernel" });
+    if (path === undefined)
+      throw invalid({ message: "run takes a code object or a HIP program, and the name of a kernel" });
     const bytes = readBytes(path);
     try {
-      launch(loadCodeObject(bytes), given);
+      launch(findKernel(loadUnits(bytes, given.value("cpu")), given.files.at(1)), given);
       return ExitStatus.done;
     } catch (error) {
       return error instanceof Fault
@@ -44,12 +51,9 @@ export const runKernelCommand: Command = {
   },
 };
 
-/** The kernel that calls constructors. The runtime launches it when it loads a code object. */
-const INITIALIZER = "amdgcn.device.init";
-
-function launch(code: CodeObject, given: Arguments): void {
-  const kernel = findKernel(code, given.files.at(1));
-  const passed = readArguments(kernel, given.files.slice(2));
+function launch({ code, kernel }: Found, given: Arguments): void {
+  const signature = signatureOf(kernel);
+  const { values, buffers } = readArguments(signature, given.files.slice(2));
   const block = extent(given, "block") ?? kernel.requiredBlock;
   if (!block) {
     throw invalid({
@@ -57,28 +61,18 @@ function launch(code: CodeObject, given: Arguments): void {
       hint: "give the work-items in a group, as in --block 64",
     });
   }
-  const outputs = planOutputs(kernel, passed, given.value("print"), given.value("save"));
+  const outputs = planOutputs(signature, buffers, given.value("print"), given.value("save"));
+  const common = { stepLimit: count(given, "steps") };
   if (kernel.name !== INITIALIZER && code.kernels.some(({ name }) => name === INITIALIZER))
-    code.launch(INITIALIZER, { grid: 1, block: 1, stepLimit: count(given, "steps") });
+    code.launch(INITIALIZER, { ...common, grid: 1, block: 1 });
   code.launch(kernel.name, {
+    ...common,
     grid: extent(given, "grid") ?? 1,
     block,
-    arguments: passed.map(({ value }) => value),
+    arguments: values,
     dynamicLds: count(given, "lds"),
-    stepLimit: count(given, "steps"),
   });
   for (const output of outputs) deliver(output);
-}
-
-function findKernel({ kernels }: CodeObject, wanted: string | undefined): Kernel {
-  const kernel = kernels.find(({ name }) => name === wanted);
-  if (kernel) return kernel;
-  if (kernels.length === 0) throw invalid({ message: "the code object holds no kernel" });
-  const names = kernels.map(({ name }) => name);
-  const choices =
-    kernels.length === 1 ? describeArguments(kernels[0]) : `the kernels are: ${names.join(" ")}`;
-  if (wanted === undefined) throw invalid({ message: "no kernel was named", hint: choices });
-  throw invalid({ message: `there is no kernel '${wanted}'`, hint: didYouMean(wanted, names) ?? choices });
 }
 
 function extent(given: Arguments, flag: string): number[] | undefined {

@@ -4,9 +4,9 @@ import { type CompileError, invalid, printable, unsupported } from "@wavesmith/d
 import type { ArgumentValue } from "../api.ts";
 import type { ExplicitArgument } from "../loader/metadata.ts";
 import type { LoadedKernel } from "../loader/program.ts";
-import { bufferAddress } from "../machine/address-map.ts";
-import { region, type Region } from "../machine/memory.ts";
+import type { Region } from "../machine/memory.ts";
 import { halfToBits } from "../numbers/floats.ts";
+import { Buffers, bytesOf } from "./buffers.ts";
 
 export interface BoundArguments {
   /** The kernarg segment, without the hidden arguments. */
@@ -33,7 +33,7 @@ function valueBytes(
   wrong: (problem: string) => CompileError,
 ): ArrayBufferView {
   if (value === null) throw wrong("is a value, and cannot be null");
-  if (typeof value === "object") return value;
+  if (typeof value === "object") return bytesOf(value);
   const encodeFloat = FLOAT_ENCODERS.get(typeName);
   if (encodeFloat) return encodeFloat(Number(value));
   if (typeof value !== "bigint" && !Number.isSafeInteger(value)) {
@@ -56,10 +56,10 @@ export function bindArguments(
     throw invalid({ message: `${name} takes ${kernel.arguments.length} arguments, not ${values.length}` });
   }
   const kernarg = new Uint8Array(kernel.kernargBytes);
-  const buffers = new Map<ArrayBufferView, Region>();
+  const buffers = new Buffers();
   let ldsBytes = kernel.descriptor.ldsBytes + dynamicLds;
 
-  const bytesOf = (
+  const encode = (
     argument: ExplicitArgument,
     value: ArgumentValue,
     label: string,
@@ -68,13 +68,9 @@ export function bindArguments(
     switch (argument.kind) {
       case "value":
         return valueBytes(argument, value, wrong);
-      case "buffer": {
-        if (value === null) return integerBytes(0, argument.size);
-        if (!ArrayBuffer.isView(value)) throw wrong("is a buffer, and takes a typed array or null");
-        const buffer = buffers.get(value) ?? region(label, bufferAddress(buffers.size), value, true);
-        buffers.set(value, buffer);
-        return integerBytes(buffer.start, argument.size);
-      }
+      case "buffer":
+        if (typeof value !== "object") throw wrong("is a buffer, and takes a typed array or null");
+        return integerBytes(value === null ? 0 : buffers.addressOf(bytesOf(value), label), argument.size);
       case "lds": {
         if (typeof value !== "number" || !Number.isInteger(value) || value < 0)
           throw wrong("points to LDS, and takes a number of bytes");
@@ -92,9 +88,11 @@ export function bindArguments(
   kernel.arguments.forEach((argument, index) => {
     const label = `argument ${index}${argument.name === undefined ? "" : ` (${printable(argument.name)})`}`;
     const wrong = (problem: string): CompileError => invalid({ message: `${label} of ${name} ${problem}` });
-    const { buffer, byteOffset, byteLength } = bytesOf(argument, values[index], label, wrong);
+    const value = values[index];
+    if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) buffers.link(value, label);
+    const { buffer, byteOffset, byteLength } = encode(argument, value, label, wrong);
     if (byteLength !== argument.size) throw wrong(`has ${argument.size} bytes, not ${byteLength}`);
     kernarg.set(new Uint8Array(buffer, byteOffset, byteLength), argument.offset);
   });
-  return { kernarg, buffers: [...buffers.values()], ldsBytes };
+  return { kernarg, buffers: buffers.regions, ldsBytes };
 }

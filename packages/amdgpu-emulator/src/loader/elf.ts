@@ -1,7 +1,8 @@
 /** Reads a linked ELF file as a loader does: segments, dynamic relocations, symbols and notes. */
 import { alignUp } from "@wavesmith/mir-core/internal";
 import { type CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import { joinDwords } from "../numbers/integers.ts";
+import { Reader } from "./reader.ts";
+import { ELF_MAGIC, isForAmdgpu, readSections } from "./sections.ts";
 
 export interface Segment {
   readonly start: number;
@@ -26,25 +27,13 @@ export interface Image {
   readonly metadata: readonly Uint8Array[];
 }
 
-const MAGIC = 0x464c457f;
-const MACHINE_AMDGPU = 224;
 const SHARED_OBJECT = 3;
 const METADATA_NOTE = 32;
 const MAX_IMAGE_BYTES = 2 ** 30;
 
 /** Offsets of fields, and `size` of a whole record. */
-const Header = {
-  type: 16,
-  machine: 18,
-  segments: 32,
-  sections: 40,
-  segmentCount: 56,
-  sectionCount: 60,
-  sectionNames: 62,
-  size: 64,
-};
+const Header = { type: 16, segments: 32, segmentCount: 56, size: 64 };
 const ProgramHeader = { flags: 4, offset: 8, address: 16, fileBytes: 32, memoryBytes: 40, size: 56 };
-const SectionHeader = { type: 4, offset: 24, bytes: 32, link: 40, size: 64 };
 const SymbolEntry = { info: 4, section: 6, value: 8, bytes: 16, size: 24 };
 const RelocationEntry = { type: 8, symbol: 12, addend: 16, size: 24 };
 const NoteHeader = { descriptionBytes: 4, type: 8, size: 12 };
@@ -60,50 +49,6 @@ const RelocationType = { None: 0, AbsoluteLow: 1, AbsoluteHigh: 2, Absolute64: 3
 
 export function damaged(what: string): CompileError {
   return invalid({ message: `the code object is damaged: ${what}` });
-}
-
-/** Little-endian fields. Reading past the end is a `RangeError`. */
-class Reader {
-  readonly view: DataView;
-
-  constructor(readonly bytes: Uint8Array) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  }
-
-  half(at: number): number {
-    return this.view.getUint16(at, true);
-  }
-
-  word(at: number): number {
-    return this.view.getUint32(at, true);
-  }
-
-  long(at: number): number {
-    return joinDwords(this.word(at), this.word(at + 4));
-  }
-
-  slice(at: number, length: number): Uint8Array {
-    if (at + length > this.bytes.length) throw new RangeError();
-    return this.bytes.subarray(at, at + length);
-  }
-
-  /** Symbols are bytes, but the metadata's names are UTF-8, and the two must match. */
-  text(at: number): string {
-    let escaped = "";
-    for (let end = at; this.view.getUint8(end) !== 0; end++)
-      escaped += `%${this.bytes[end].toString(16).padStart(2, "0")}`;
-    try {
-      return decodeURIComponent(escaped);
-    } catch {
-      return escaped;
-    }
-  }
-
-  /** Where each record of a table starts. */
-  records(at: number, count: number, size: number): number[] {
-    this.slice(at, count * size);
-    return Array.from({ length: count }, (_, index) => at + index * size);
-  }
 }
 
 /** Loads a file, relocated for `base`. */
@@ -128,11 +73,13 @@ export function loadImage(bytes: Uint8Array, base: number): Image {
 }
 
 function checkHeader(file: Reader): void {
-  if (file.bytes.length < Header.size || file.word(0) !== MAGIC) {
-    throw invalid({ message: "this is not a code object: it has no ELF header" });
+  if (file.bytes.length < Header.size || !file.startsWith(ELF_MAGIC)) {
+    throw invalid({
+      message: "this is not a code object: it has no ELF header",
+      hint: "IR must first be compiled to a .hsaco file",
+    });
   }
-  if (file.half(Header.machine) !== MACHINE_AMDGPU)
-    throw invalid({ message: "this ELF file is not for AMDGPU" });
+  if (!isForAmdgpu(file)) throw invalid({ message: "this ELF file is not for AMDGPU" });
   if (file.half(Header.type) !== SHARED_OBJECT) {
     throw invalid({
       message: "this code object is not linked",
@@ -205,43 +152,25 @@ function patch(view: DataView, at: number, type: number, value: bigint): void {
     throw unsupported({ message: `the emulator cannot apply a dynamic relocation of type ${type}` });
 }
 
-function sectionHeaders(file: Reader): number[] {
-  return file.records(file.long(Header.sections), file.half(Header.sectionCount), SectionHeader.size);
-}
-
-/** By their names after `.debug_`. They are no copies. A damaged file may give a `RangeError`. */
-export function readDebugSections(bytes: Uint8Array): Map<string, Uint8Array> {
-  const file = new Reader(bytes);
-  const headers = sectionHeaders(file);
-  const contents = (header: number): Uint8Array =>
-    file.slice(file.long(header + SectionHeader.offset), file.long(header + SectionHeader.bytes));
-  const sections = new Map<string, Uint8Array>();
-  const namesHeader = headers.at(file.half(Header.sectionNames));
-  if (namesHeader === undefined) return sections;
-  const names = new Reader(contents(namesHeader));
-  for (const header of headers) {
-    const name = /^\.debug_(.+)/.exec(names.text(file.word(header)))?.[1];
-    if (name !== undefined) sections.set(name, contents(header));
-  }
-  return sections;
-}
-
 function readSymbols(file: Reader): Map<string, ElfSymbol> {
-  const sections = sectionHeaders(file);
+  const sections = readSections(file);
   const symbols = new Map<string, ElfSymbol>();
-  for (const section of sections) {
-    const type = file.word(section + SectionHeader.type);
-    if (type !== SectionType.Symbols && type !== SectionType.DynamicSymbols) continue;
-    const strings = file.long(
-      sections[0] + file.word(section + SectionHeader.link) * SectionHeader.size + SectionHeader.offset,
-    );
-    const count = Math.floor(file.long(section + SectionHeader.bytes) / SymbolEntry.size);
-    for (const entry of file.records(file.long(section + SectionHeader.offset), count, SymbolEntry.size)) {
-      const kind = file.bytes[entry + SymbolEntry.info] & SymbolType.Mask;
-      if (file.half(entry + SymbolEntry.section) === 0) continue;
+  // A linked file has at most one of each.
+  for (const wanted of [SectionType.DynamicSymbols, SectionType.Symbols]) {
+    const section = sections.find(({ type }) => type === wanted);
+    if (!section) continue;
+    const table = new Reader(section.contents());
+    const strings = new Reader(sections.at(section.link)?.contents() ?? new Uint8Array());
+    for (const entry of table.records(
+      0,
+      Math.floor(table.bytes.length / SymbolEntry.size),
+      SymbolEntry.size,
+    )) {
+      const kind = table.bytes[entry + SymbolEntry.info] & SymbolType.Mask;
+      if (table.half(entry + SymbolEntry.section) === 0) continue;
       if (kind !== SymbolType.Function && kind !== SymbolType.Object) continue;
-      const name = file.text(strings + file.word(entry));
-      const [address, size] = [file.long(entry + SymbolEntry.value), file.long(entry + SymbolEntry.bytes)];
+      const name = strings.text(table.word(entry));
+      const [address, size] = [table.long(entry + SymbolEntry.value), table.long(entry + SymbolEntry.bytes)];
       symbols.set(name, { name, address, size, isFunction: kind === SymbolType.Function });
     }
   }

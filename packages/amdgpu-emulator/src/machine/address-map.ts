@@ -19,6 +19,8 @@ export const EXIT_ADDRESS = 6 * WINDOW;
 export const SHARED_APERTURE = 0x10000;
 export const PRIVATE_APERTURE = 0x20000;
 
+export const MAX_BUFFERS = 8000;
+
 export function bufferAddress(index: number): number {
   return (FIRST_BUFFER_WINDOW + index) * WINDOW - BUFFER_LEAD;
 }

@@ -75,7 +75,7 @@ export const ELEMENT_TYPES: readonly ElementType[] = [
     get: (view, offset) => view.getFloat64(offset, true),
     set: (view, offset, value) => view.setFloat64(offset, value, true),
   },
-  { name: "bf16", alias: "__bf16", letter: "V", ...twoBytes(bfloatFromBits, bfloatToBits) },
+  { name: "bf16", letter: "V", ...twoBytes(bfloatFromBits, bfloatToBits) },
   { name: "fp8e4m3", letter: "V", ...oneByte("ocp", "FP8") },
   { name: "fp8e5m2", letter: "V", ...oneByte("ocp", "BF8") },
   { name: "fp8e4m3fnuz", letter: "V", ...oneByte("fnuz", "FP8") },
@@ -90,9 +90,30 @@ export function elementTypeNamed(word: string): ElementType | undefined {
   return ELEMENT_TYPES.find(({ name, alias }) => word === name || word === alias);
 }
 
-/** What a type of the metadata, such as `float4*`, is made of. A struct's name gives `undefined`. */
+/** What OpenCL and C++ call the types, beside their own names. */
+const SPELLINGS = new Map(
+  Object.entries({
+    char: ["signed char"],
+    uchar: ["unsigned char", "bool"],
+    ushort: ["unsigned short"],
+    uint: ["unsigned int"],
+    long: ["long long"],
+    ulong: ["unsigned long", "unsigned long long"],
+    half: ["_Float16", "__half", "__half2"],
+    bf16: ["__bf16", "std::bfloat16_t", "hip_bfloat16", "__hip_bfloat16", "__hip_bfloat162"],
+    fp8e4m3fnuz: ["__hip_fp8_e4m3_fnuz"],
+    fp8e5m2fnuz: ["__hip_fp8_e5m2_fnuz"],
+    fp8e4m3: ["__hip_fp8_e4m3"],
+    fp8e5m2: ["__hip_fp8_e5m2"],
+  }).flatMap(([name, spellings]) => spellings.map((spelling) => [spelling, name])),
+);
+
+/** What a source's type, such as `float4*` or `int const*`, is made of. A struct's name gives `undefined`. */
 export function elementTypeOf(typeName = ""): ElementType | undefined {
-  const word = typeName.replace(/^atomic_|\s*(__attribute__.*|\*)$/g, "").replace("unsigned ", "u");
-  if (word === "__bf16") return elementTypeNamed(word);
-  return ELEMENT_TYPES.find(({ name }) => name === word.replace(/\d+$/, ""));
+  const word = typeName
+    .replace(/ ?(\b(const|volatile|restrict|AS\d|vector\[\d+])(?!\w)|__attribute__.*)/g, "")
+    .replace(/^atomic_|\*$/g, "")
+    .replace(/^HIP_vector_type<([\w ]+), \w+>$/, "$1");
+  const name = SPELLINGS.get(word) ?? word.replace(/\d+$/, "");
+  return ELEMENT_TYPES.find((type) => type.name === name);
 }

@@ -1,12 +1,13 @@
 /** The buffers that are printed or saved once the kernel has finished. */
-import type { Kernel } from "@wavesmith/amdgpu-emulator";
 import { invalid } from "@wavesmith/diagnostics";
 import { dirname } from "node:path";
 import { isFolder, STANDARD_STREAM, STDOUT, writeOutput, writeStream } from "../files.ts";
 import { refuseOverwrites } from "../overwrites.ts";
-import { describeArguments, namesNpy, type Passed } from "./arguments.ts";
 import { decode } from "./elements.ts";
 import { writeNpy, type Tensor } from "./npy.ts";
+import { describeArguments, type Signature } from "./signature.ts";
+import type { Buffers } from "./structs.ts";
+import { namesNpy } from "./tensors.ts";
 
 export interface Output {
   readonly buffer: Tensor;
@@ -15,23 +16,22 @@ export interface Output {
 }
 
 /** A comma parts two requests only if a name and `=` follow it, so a path may hold commas. */
-const BETWEEN_SAVES = /,(?=\w+=)/;
+const BETWEEN_SAVES = /,(?=\w+(?:\.\d+)*=)/;
 /** Long rows are written in pieces of this many elements. */
 const PRINTED_AT_ONCE = 4096;
 
 /** Checks the requests before the run, which may be long. */
-export function planOutputs(
-  kernel: Kernel,
-  passed: readonly Passed[],
-  print?: string,
-  save?: string,
-): Output[] {
+export function planOutputs(signature: Signature, buffers: Buffers, print?: string, save?: string): Output[] {
   const bufferNamed = (word: string): Tensor => {
-    const position = kernel.arguments.findIndex(({ name }, at) => word === name || word === String(at));
-    const buffer = position < 0 ? undefined : passed[position].buffer;
+    const [first, ...fields] = word.split(".");
+    const position = signature.arguments.findIndex(({ name }, at) => first === name || first === String(at));
+    const buffer = buffers.get([position, ...fields].join("."));
     if (buffer) return buffer;
-    const message = position < 0 ? `there is no argument '${word}'` : `argument ${word} is not a buffer`;
-    throw invalid({ message, hint: describeArguments(kernel) });
+    const held = [...buffers.keys()].filter((place) => place.startsWith(`${position}.`));
+    throw invalid({
+      message: position < 0 ? `there is no argument '${first}'` : `argument ${word} is not a buffer`,
+      hint: held.length > 0 ? `the struct's buffers are: ${held.join(" ")}` : describeArguments(signature),
+    });
   };
   const saves = (save?.split(BETWEEN_SAVES) ?? []).map(readSave);
   // A buffer may be saved over the file that it came from.
@@ -43,7 +43,7 @@ export function planOutputs(
 }
 
 function readSave(request: string): { word: string; path: string } {
-  const match = /^(\w+)=(.+)$/s.exec(request);
+  const match = /^([\w.]+)=(.+)$/s.exec(request);
   if (!match) {
     throw invalid({
       message: `--save takes ARGUMENT=FILE, not '${request}'`,
