@@ -1,7 +1,7 @@
 /** Draws the terminal's report on an example, for the README. */
 import { explain, renderText } from "@wavesmith/explain";
 import { writeFileSync } from "node:fs";
-import { exampleIr, readExample } from "./build.ts";
+import { readExample } from "./build.ts";
 
 const EXAMPLE = "moments";
 const OUTPUT = new URL("../../docs/images/explain.svg", import.meta.url);
@@ -46,13 +46,9 @@ function drawLine(line: string, row: number): { shapes: string[]; columns: numbe
   return { shapes, columns };
 }
 
-// clang reads the example from a pipe, so the debug info has to be told its name.
-const ir = exampleIr(EXAMPLE, "gfx1200", ["-g"]).replace(
-  /filename: "(?:<stdin>|-)"/g,
-  `filename: "${EXAMPLE}.cl"`,
-);
+const ir = readExample(`${EXAMPLE}.ll`);
 const report = renderText(explain(ir, { readSource: () => readExample(`${EXAMPLE}.cl`) }), { colour: true });
-const lines = `$ wavesmith explain ${EXAMPLE}.ll\n\n${report}`.trimEnd().split("\n").map(drawLine);
+const lines = `$ wavesmith explain examples/${EXAMPLE}.ll\n\n${report}`.trimEnd().split("\n").map(drawLine);
 const width = Math.ceil(2 * MARGIN + COLUMN * Math.max(...lines.map(({ columns }) => columns)));
 const height = 2 * MARGIN + ROW * (lines.length - 0.5);
 writeFileSync(
