@@ -9,6 +9,6 @@ let core: Core | undefined;
 void runProcess({
   program: __filename,
   build: BUILD,
-  load: () => (core ??= loadCommand(__dirname, require).command),
+  load: () => (core ??= loadCommand(__dirname, require, BUILD).command),
   runCc: (args, installation) => loadCc(__dirname, require).runCc(args, installation),
 });

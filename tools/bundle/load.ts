@@ -18,16 +18,21 @@ export const CACHE_FILE = `${BUNDLE_NAME}.cache`;
 const GLOBALS = "Array, BigInt, Boolean, Int32Array, Map, Math, Number, Object, Set, String, Uint8Array";
 
 /** The bundle is one function expression that opens and closes with these. */
-export const BUNDLE_OPENING = `(function (module, require, table) { "use strict"; const { ${GLOBALS} } = globalThis;`;
+export const BUNDLE_OPENING = `(function (module, require, table, BUILD) { "use strict"; const { ${GLOBALS} } = globalThis;`;
 export const BUNDLE_CLOSING = "})";
 
 type Bundle = (
   module: { exports: Core | undefined },
   require: NodeJS.Require,
   table: (name: string) => unknown,
+  build: string | undefined,
 ) => void;
 
-export function loadCommand(folder: string, require: NodeJS.Require): { command: Core; script: Script } {
+export function loadCommand(
+  folder: string,
+  require: NodeJS.Require,
+  build?: string,
+): { command: Core; script: Script } {
   const filename = join(folder, `${BUNDLE_NAME}.js`);
   const cache = join(folder, CACHE_FILE);
   // V8 sets aside bytecode from another version of itself, and compiles the text instead.
@@ -37,7 +42,7 @@ export function loadCommand(folder: string, require: NodeJS.Require): { command:
   const table = (name: string): unknown =>
     JSON.parse(readFileSync(join(folder, TABLE_FOLDER, name), "latin1"));
   const module: Parameters<Bundle>[0] = { exports: undefined };
-  (script.runInThisContext() as Bundle)(module, require, table);
+  (script.runInThisContext() as Bundle)(module, require, table, build);
   if (!module.exports) throw new Error(`${filename} exports nothing`);
   return { command: module.exports, script };
 }

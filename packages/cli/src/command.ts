@@ -51,8 +51,13 @@ export function withFlagFile(args: readonly string[]): readonly string[] {
   return [...args.slice(0, -1), ...lines.filter(Boolean)];
 }
 
-export function showVersion(): number {
-  return show(`wavesmith ${manifest.version}`);
+/** The hash of the bundle, which its loader gives. The sources have none. */
+declare const BUILD: string | undefined;
+
+/** The build is for tools that cache what Wavesmith writes, since one version may have many. */
+export function showVersion(withBuild = false): number {
+  const build = withBuild && typeof BUILD === "string" ? ` (build ${BUILD})` : "";
+  return show(`wavesmith ${manifest.version}${build}`);
 }
 
 export function show(...paragraphs: string[]): number {

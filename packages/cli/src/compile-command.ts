@@ -34,6 +34,7 @@ export const compileCommand: Command = {
       value: "FORMAT",
       help: "hsaco, obj, asm or mir (default: as OUT's extension says, or mir)",
     },
+    { name: "listing", value: "FILE", help: "Also write the assembly, from the same compilation" },
     ...TARGET_FLAGS,
     FP_CONTRACT_FLAG,
     TARGET_MODULE_FLAG,
@@ -53,9 +54,12 @@ export const compileCommand: Command = {
     const output = given.value("output") ?? STANDARD_STREAM;
     const format = chooseFormat(given.value("emit"), isFolder(output) ? "" : output);
     const outputs = outputsFor(files, output, format);
+    const listing = given.value("listing");
+    if (listing !== undefined && (files.length > 1 || format === "mir"))
+      throw invalid({ message: "--listing needs one input, and an output of machine code" });
     const targetModule = given.value(TARGET_MODULE_FLAG.name);
     const backends = loadBackends(targetModule);
-    refuseOverwrites([...files, ...targetModuleFiles(targetModule)], outputs);
+    refuseOverwrites([...files, ...targetModuleFiles(targetModule)], outputs.concat(listing ?? []));
     const options = {
       ...targetOptions(given),
       fpContract: fpContractOf(given),
@@ -66,6 +70,7 @@ export const compileCommand: Command = {
       file,
       output: outputs[index],
       format,
+      listing,
       options,
       check: given.has("check"),
       summaryPrefix: given.has("quiet") ? undefined : prefixOf(file),

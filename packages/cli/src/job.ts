@@ -15,6 +15,8 @@ export interface Request {
   readonly file: string;
   readonly output: string | undefined;
   readonly format: Format;
+  /** Where the assembly goes, beside the output. */
+  readonly listing?: string;
   readonly options: Pick<CompileOptions, PlainOptions> & { readonly passes?: PassRange | readonly string[] };
   readonly check?: boolean;
   /** What stands before the line for each function; `undefined` for no such lines. */
@@ -30,5 +32,6 @@ export interface Outcome {
   readonly status: number;
   /** Of the output; `undefined` leaves that as it was. */
   readonly contents?: readonly Uint8Array[];
+  readonly assembly?: string;
   readonly messages: readonly (readonly [Stream, string])[];
 }

@@ -45,7 +45,7 @@ function startWithoutCommand(args: readonly string[]): Task {
   const choices = `the commands are: ${names.join(" ")}; see wavesmith --help`;
   const first = args.at(0);
   if (first === undefined) throw invalid({ message: "no command was given", hint: choices });
-  if (/^--?version$/.test(first)) return showVersion();
+  if (/^--?version$/.test(first)) return showVersion(args.includes("--verbose"));
   if (first === "help" && args.length > 1) return start([args[1], "--help"]);
   if (!/^(-h|-{0,2}help)$/.test(first)) {
     throw invalid({ message: `there is no command '${first}'`, hint: didYouMean(first, names) ?? choices });

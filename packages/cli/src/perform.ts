@@ -56,17 +56,18 @@ function compileSource(job: Job, source: Source, { watching, ...surroundings }: 
   const finished = format === "mir" ? result.module : result.finalModule();
   const write = (): Uint8Array[] => Array.from(WRITERS[format](result), (chunk) => Buffer.from(chunk));
   const contents = output === undefined ? undefined : (watcher?.timer("write", write) ?? write());
+  const assembly = job.listing === undefined ? undefined : result.assembly();
   watcher?.finish();
 
-  const stream = isStandardOutput(output ?? NULL_DEVICE) ? STDERR : STDOUT;
+  const stream = [output ?? NULL_DEVICE, job.listing ?? NULL_DEVICE].some(isStandardOutput) ? STDERR : STDOUT;
   const messages: [Stream, string][] = [];
   if (summaryPrefix !== undefined)
     messages.push([stream, summaries(result.reports(finished), summaryPrefix)]);
-  if (!checked) return { status: ExitStatus.done, contents, messages };
+  if (!checked) return { status: ExitStatus.done, contents, assembly, messages };
   const { verdict } = checked.check;
   if (verdict !== "proved" || summaryPrefix !== undefined)
     messages.push([verdict === "proved" ? stream : STDERR, describeCheck(job, source, checked)]);
-  return { status: VERDICT_STATUS[verdict], contents, messages };
+  return { status: VERDICT_STATUS[verdict], contents, assembly, messages };
 }
 
 /** Findings cite a text that the user has: the framed MIR if it is kept, and else the input. */

@@ -111,8 +111,9 @@ export class PlanRun {
 }
 
 /** Gives what is left to say. */
-function write({ file, output }: Request, { contents, ...rest }: Outcome): Outcome {
+function write({ file, output, listing }: Request, { contents, assembly, ...rest }: Outcome): Outcome {
   try {
+    if (assembly !== undefined && listing !== undefined) writeOutput(listing, [assembly]);
     if (contents && output !== undefined) writeOutput(output, contents);
     return rest;
   } catch (error) {

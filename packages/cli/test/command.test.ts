@@ -51,6 +51,13 @@ describe("the bundle", () => {
     },
   );
 
+  test("lists the assembly of the code object that it writes", () => {
+    expect(wavesmith("compile examples/moments.ll -o listed.hsaco --listing listed.s").status).toBe(0);
+    const result = compile(readExample("moments.ll"));
+    expect(fs.readFileSync(join(folder, "listed.hsaco")).equals(result.codeObject())).toBe(true);
+    expect(read("listed.s")).toBe(compile(readExample("moments.ll")).assembly());
+  });
+
   test("has bytecode that a new process takes", () => {
     const script = `const read = (name, encoding) => fs.readFileSync("dist/command" + name, encoding);
       new vm.Script(read(".js", "latin1"), { cachedData: read(".cache") }).cachedDataRejected`;
@@ -260,6 +267,8 @@ test.each([
   ["compile ok.mir --triple x86_64-linux", 2, /no target.*\n.*amdgcn/],
   ["llc ok.mir -run-pass=early-ifcvt -o -", 2, /the passes are: .* greedy /],
   ["llc ok.mir -mcpu=gfx900", 2, /HSA runtime only[^]*amdgcn-amd-amdhsa/],
+  ["compile ok.mir --listing ok.s", 1, /--listing needs one input, and an output of machine code/],
+  ["compile ok.mir -o ok.o --listing ok.mir", 1, /would be overwritten/],
   ["llc ok.mir -O4 -run-pass=none", 1, /-O takes 0 or 1 or 2 or 3/],
 ])("%s exits with %i", (line, expected, message) => {
   const { status, stdout, stderr } = wavesmith(line);
@@ -270,6 +279,7 @@ test.each([
 
 test.each([
   ["--version", /^wavesmith \d+\.\d+\.\d+\n$/],
+  ["--version --verbose", /^wavesmith [\d.]+ \(build [\da-f]{12}\)\n$/],
   ["--help", /compile[^]*llc[^]*Examples/],
   ["help run", /--block[^]*Examples/],
   ["compile -h", /--cpu CPU[^]*Examples/],
