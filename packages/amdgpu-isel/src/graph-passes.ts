@@ -4,27 +4,27 @@ import { lowerControlFlow } from "./flow/lower.ts";
 import { removeDeadNodes } from "./graph/dead-nodes.ts";
 import type { Graph } from "./graph/graph.ts";
 import { promoteVariables } from "./graph/variables.ts";
-import { reduceStrength } from "./optimize/arithmetic.ts";
-import { simplifyBlocks } from "./optimize/blocks.ts";
-import { shareByteMasks } from "./optimize/byte-masks.ts";
-import { markUnclobberedLoads } from "./optimize/clobbers.ts";
-import { contractProducts } from "./optimize/contraction.ts";
-import { expandDivisions } from "./optimize/divisions.ts";
+import { reduceStrength } from "./optimize/integers/reduce-strength.ts";
+import { simplifyBlocks } from "./graph/blocks.ts";
+import { shareByteMasks } from "./optimize/floats/byte-masks.ts";
+import { markUnclobberedLoads } from "./optimize/memory/clobbers.ts";
+import { contractProducts } from "./optimize/floats/contraction.ts";
+import { expandDivisions } from "./optimize/floats/divisions.ts";
 import { removeFreezes } from "./optimize/freeze.ts";
 import { dropUnusedChannels } from "./optimize/memory/channels.ts";
-import { hoistInvariantLoads } from "./optimize/memory/invariants.ts";
+import { hoistInvariantLoads } from "./optimize/motion/invariant-loads.ts";
 import { mergeNarrowAccesses } from "./optimize/memory/merging.ts";
 import { extendLoads, narrowLoads } from "./optimize/memory/narrowing.ts";
-import { hoistLoads } from "./optimize/load-motion/hoist.ts";
-import { sinkLdsReads } from "./optimize/load-motion/sink.ts";
-import { findSpans } from "./optimize/load-motion/spans.ts";
-import { hoistInvariants, sinkToUses } from "./optimize/motion.ts";
+import { hoistLoads } from "./optimize/motion/early-loads.ts";
+import { sinkLdsReads } from "./optimize/motion/late-reads.ts";
+import { findSpans } from "./optimize/motion/spans.ts";
+import { hoistInvariants, sinkToUses } from "./optimize/motion/arithmetic.ts";
 import { numberValues } from "./optimize/numbering.ts";
-import { pairFloats } from "./optimize/pair-floats.ts";
-import { pairHalves } from "./optimize/pair-halves.ts";
+import { pairFloats } from "./optimize/floats/pair-floats.ts";
+import { pairHalves } from "./optimize/floats/pair-halves.ts";
 import { joinTuplePhis } from "./optimize/tuple-phis.ts";
-import { unpairFloats } from "./optimize/unpair-floats.ts";
-import { foldDppMoves } from "./select/dpp.ts";
+import { unpairFloats } from "./optimize/floats/unpair-floats.ts";
+import { foldDppMoves } from "./optimize/dpp.ts";
 
 /** Unlike a pass over MIR, it changes its function in place, and a run cannot stop after it. */
 export interface GraphPass {
@@ -46,7 +46,7 @@ const RUNS: Readonly<Record<(typeof GRAPH_PASSES)[number], GraphPass["run"]>> = 
   "pair-floats": pairFloats,
   "pair-halves": pairHalves,
   "share-byte-masks": shareByteMasks,
-  "merge-narrow-accesses": mergeAccesses,
+  "merge-narrow-accesses": mergeAndExtendAccesses,
   "drop-unused-channels": dropUnusedChannels,
   "fold-dpp-moves": foldDppMoves,
   "move-code": moveCode,
@@ -67,7 +67,7 @@ function numberAlongDominators(graph: Graph): void {
   numberValues(graph, graph.flow().tree);
 }
 
-function mergeAccesses(graph: Graph): void {
+function mergeAndExtendAccesses(graph: Graph): void {
   if (mergeNarrowAccesses(graph)) {
     numberValues(graph, graph.flow().tree, false);
     tidy(graph);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { compile } from "@wavesmith/compiler";
 import { expect, test } from "vitest";
 import { llvmFolder } from "../../../tools/testing/llvm.ts";
-import { lookUp } from "../src/translate/intrinsics/intrinsics.ts";
+import { lookUp } from "../src/translate/intrinsics/table.ts";
 import { reasonToRefuse } from "../src/translate/intrinsics/refusals.ts";
 import { kernel, moduleOf } from "./support/translation-cases.ts";
 

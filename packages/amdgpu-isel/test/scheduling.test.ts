@@ -7,7 +7,7 @@ import { GLOBAL, kernel, moduleOf } from "./support/translation-cases.ts";
 const assemblyOf = (code: string, cpu: string) => compile(moduleOf([code, SCOPES], cpu)).assembly();
 
 const mirOf = (code: string) =>
-  compile(moduleOf([code], "gfx942"), { stopAfter: "machine-scheduler" }).text();
+  compile(moduleOf([code], "gfx942"), { passes: { stopAfter: "machine-scheduler" } }).text();
 
 /** A letter for each instruction of interest, in their order. */
 function outline(code: string, letters: Record<string, RegExp>, cpu = "gfx942") {

@@ -9,7 +9,6 @@ import {
   STACK_ALIGNMENT,
   stackPointer,
 } from "@wavesmith/amdgpu-machine";
-import { alignUp } from "@wavesmith/mir-core/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import {
   IrFlag,
@@ -19,7 +18,9 @@ import {
   type ParsedModule,
 } from "@wavesmith/llvm-ir";
 import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
+import { alignUp } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
+import { alignmentAt } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, MachineOptions, Node } from "../graph/node.ts";
 import { sparesGlobalMemory } from "./call-effects.ts";
@@ -37,7 +38,7 @@ import {
 import { fromDwords, toDwords } from "./dwords.ts";
 import type { Inputs } from "./inputs.ts";
 import { scratchResource } from "./machine-function.ts";
-import { alignmentAt, loadDword, loadFields, privateArea, type Area } from "./memory.ts";
+import { loadDword, loadFields, privateArea, type Area } from "./memory.ts";
 import type { Stack } from "./stack.ts";
 import { LIST_PARAMETER, storeVariadicArguments } from "./variadics.ts";
 

@@ -15,8 +15,9 @@ import {
   type ArgumentSlot,
 } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
-import { alignUp } from "@wavesmith/mir-core/internal";
 import type { DataLayout, ParsedFunction } from "@wavesmith/llvm-ir";
+import { alignUp } from "@wavesmith/mir-core/internal";
+import { offsetAddress } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { QWORD } from "../graph/operations.ts";
@@ -25,7 +26,7 @@ import { dwordCount, fromDwords } from "./dwords.ts";
 import { fromMemoryOrder } from "./fat-pointers.ts";
 import { fieldsOf } from "./flat-types.ts";
 import { withInfo } from "./machine-function.ts";
-import { INVARIANT, loadFields, offsetAddress, type Area } from "./memory.ts";
+import { INVARIANT, loadFields, type Area } from "./memory.ts";
 
 export const WORK_ITEM_ID_BITS = 10;
 export const WORK_ITEM_ID_MASK = 2 ** WORK_ITEM_ID_BITS - 1;

@@ -2,14 +2,13 @@
  * A fat buffer pointer is a resource and a 32-bit offset into it. Its node has the resource first, as a call's arguments do.
  * As an integer, and so in memory, it has the offset first.
  */
-import { AddressSpace } from "@wavesmith/amdgpu-machine";
+import { AddressSpace, RESOURCE_DWORDS } from "@wavesmith/amdgpu-machine";
 import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
-import type { Field } from "./flat-types.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
+import type { Field } from "./flat-types.ts";
 
 export const FAT_POINTER_BITS = 160;
-const RESOURCE_DWORDS = 4;
 const DWORDS = [0, 1, 2, 3, 4];
 
 /** Of a scalar or a vector. */

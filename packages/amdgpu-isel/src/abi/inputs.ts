@@ -11,6 +11,7 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import type { ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
 import { InstructionFlag, physical } from "@wavesmith/mir-core";
+import { offsetAddress } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
 import { assumeAtMost } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
@@ -22,7 +23,7 @@ import {
   WORK_ITEM_ID_BITS,
   WORK_ITEM_ID_MASK,
 } from "./entry-points.ts";
-import { INVARIANT, loadAt, offsetAddress } from "./memory.ts";
+import { INVARIANT, loadAt } from "./memory.ts";
 
 /** Where the high dword of each aperture is: a register from gfx9 on, and before that a hidden argument or, in version 4, a field of the queue. */
 const APERTURES = {

@@ -1,6 +1,7 @@
 /** Values as they lie in memory that the ABI owns: the kernel's arguments, and results too large for registers. */
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
-import { InstructionFlag, type MemoryPointer } from "@wavesmith/mir-core";
+import type { MemoryPointer } from "@wavesmith/mir-core";
+import { alignmentAt, offsetAddress } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Access, Node } from "../graph/node.ts";
 import { BYTE, DWORD, QWORD } from "../graph/operations.ts";
@@ -22,18 +23,6 @@ export interface Area {
 
 export function privateArea(address: Node, alignment: number): Area {
   return { address, addressSpace: AddressSpace.Private, alignment, flags: [] };
-}
-
-/** The alignment of an offset from an aligned address. */
-export function alignmentAt(alignment: number, offset: number): number {
-  return offset === 0 ? alignment : Math.min(alignment, offset & -offset);
-}
-
-export function offsetAddress(build: Builder, address: Node, offset: number): Node {
-  if (offset === 0) return address;
-  const flags = InstructionFlag.NoUnsignedWrap | InstructionFlag.InBounds;
-  if (address.bits === DWORD) return build.int("add", address, offset, flags);
-  return build.op("add", "i64", [address, build.constant64(offset, 0)], flags);
 }
 
 function accessAt({ addressSpace, alignment, flags, pointer }: Area, offset: number, bytes: number): Access {

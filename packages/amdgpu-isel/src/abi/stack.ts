@@ -2,12 +2,12 @@
  * A function's stack objects, and the code that moves its stack pointer. With flat scratch that pointer
  * is a lane's own address. Without, it counts the bytes of the whole wave.
  */
-import { alignUp } from "@wavesmith/mir-core/internal";
 import { STACK_ALIGNMENT, stackPointer, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { physical, stackSlot, type DebugVariable, type StackObject } from "@wavesmith/mir-core";
+import { alignUp } from "@wavesmith/mir-core/internal";
+import { alignmentAt } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { alignmentAt } from "./memory.ts";
 
 export const IN_MEMORY = { type: "default", offset: 0, stackId: "default" } as const;
 
@@ -62,7 +62,7 @@ export class Stack {
     const after = build.graph.addBlock();
     build.jump(round);
     build.block = round;
-    const granted = build.machine("V_READFIRSTLANE_B32", [size], { divergence: "never", effect: "pinned" });
+    const granted = build.readFirstLane(size);
     this.restore(build.int("add", start, granted));
     build.branch(build.int("ugt", size, granted), round, after);
     build.block = after;

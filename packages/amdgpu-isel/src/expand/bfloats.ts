@@ -6,16 +6,17 @@
 import { denormalModes } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
+import { SMALLEST_NORMAL } from "../graph/float-ranges.ts";
 import { trailingZeros } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF } from "../graph/operations.ts";
-import { Floats, hasDynamicDenormals } from "./accuracy.ts";
+import { hasDynamicDenormals } from "./accuracy.ts";
+import { Floats } from "./float-builder.ts";
 
 const SIGN = 0x8000;
 const EXPONENT = 0x7f80;
 const JUST_UNDER_HALF = 0x7fff;
 const QUIET_BIT = 0x400000;
-const SMALLEST_NORMAL = 2 ** -126;
 /** The exponent of the smallest denormal. */
 const LEAST_EXPONENT = -133;
 /** How much more a double's exponent is biased. */
@@ -105,7 +106,7 @@ export function withDenormalsNarrowed(build: Builder, value: Node, usual: Node):
     build.int("and", build.int("lshr", high, HALF), SIGN),
     build.int("and", build.int("lshr", high, MANTISSA_SHIFT), SIGN - 1),
   );
-  return build.select(doubles.op("folt", doubles.op("fabs", value), SMALLEST_NORMAL), small, usual);
+  return build.select(doubles.op("folt", doubles.op("fabs", value), SMALLEST_NORMAL.f32), small, usual);
 }
 
 /** Far less than a product of bfloats can tell, and far more than a double can. */

@@ -3,8 +3,9 @@ import type { Builder } from "../graph/builder.ts";
 import { unsignedBits } from "../graph/known-bits.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../graph/operations.ts";
-import { Floats, type ScalarFloat } from "./accuracy.ts";
+import type { ScalarFloat } from "./accuracy.ts";
 import { floatToBfloat, withDenormalsNarrowed, withDenormalsWidened } from "./bfloats.ts";
+import { Floats } from "./float-builder.ts";
 import { shiftWords, signOf, withSign } from "./multiword.ts";
 
 export type AnyFloat = ScalarFloat | "bf16";

@@ -7,12 +7,11 @@
  */
 import type { Builder } from "../graph/builder.ts";
 import { signedBits, unsignedBits } from "../graph/known-bits.ts";
-import { isConstant, type Node } from "../graph/node.ts";
-import { DWORD, FAST_FACTOR_BITS, QWORD, type Arithmetic } from "../graph/operations.ts";
+import { bigValue, constantOf, isConstant } from "../graph/match.ts";
+import type { Node } from "../graph/node.ts";
+import { DWORD, FAST_FACTOR_BITS, integerType, QWORD, type Arithmetic } from "../graph/operations.ts";
 import { withBits } from "../graph/simplify/demanded.ts";
-import { bigValue } from "../graph/simplify/fold.ts";
-import { constantOf } from "../graph/simplify/integers.ts";
-import { Floats } from "./accuracy.ts";
+import { Floats } from "./float-builder.ts";
 import { multiplyHigh64, signOf, withSign } from "./multiword.ts";
 
 export interface Division {
@@ -39,7 +38,7 @@ class Integers {
   ) {}
 
   op(op: Arithmetic, a: Node | bigint, b: Node | bigint): Node {
-    return this.build.op(op, this.bits === DWORD ? "i32" : "i64", [this.lift(a), this.lift(b)]);
+    return this.build.op(op, integerType(this.bits), [this.lift(a), this.lift(b)]);
   }
 
   shift(op: "lshr" | "ashr", value: Node, by: number): Node {
@@ -89,8 +88,7 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
 
 /** By a power of two that is shifted left. A divisor of 0 is undefined behaviour, so its bit has not been lost. */
 function divideByShift(integers: Integers, a: Node, b: Node, { remainder }: Division): Node | undefined {
-  if (b.op !== "shl" || b.type !== (a.bits === DWORD ? "i32" : "i64") || b.inputs[0].op !== "constant")
-    return undefined;
+  if (b.op !== "shl" || b.type !== integerType(a.bits) || b.inputs[0].op !== "constant") return undefined;
   const first = bigValue(b.inputs[0]);
   if (first <= 0n || !isPowerOfTwo(first)) return undefined;
   return remainder

@@ -3,13 +3,13 @@ import { costOf, denormalField } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { floatRange, greatestMagnitude, SMALLEST_NORMAL } from "../graph/float-ranges.ts";
+import { constantFloat } from "../graph/match.ts";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { BOOL, DWORD, widthOf } from "../graph/operations.ts";
-import { constantFloat, isOrdinary } from "../graph/simplify/float-constants.ts";
+import { isOrdinary } from "../graph/simplify/float-constants.ts";
 import {
   alwaysKeepsDenormals,
-  Floats,
   hasDynamicDenormals,
   keepsDenormals,
   mayApproximate,
@@ -18,6 +18,7 @@ import {
   type ScalarFloat,
 } from "./accuracy.ts";
 import { constantArms } from "./division.ts";
+import { Floats } from "./float-builder.ts";
 import { copySign, isInClass } from "./floats.ts";
 
 /** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */

@@ -5,7 +5,8 @@ import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
 import { HALF, type FloatType } from "../graph/operations.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
-import { Floats, type ScalarFloat } from "./accuracy.ts";
+import type { ScalarFloat } from "./accuracy.ts";
+import { Floats } from "./float-builder.ts";
 
 const HALF_EXPONENT_LIMIT = 2 ** (HALF - 1) - 1;
 

@@ -4,7 +4,14 @@
  */
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { DWORD, QWORD, UNSIGNED_FORM, type Arithmetic, type IntegerPredicate } from "../graph/operations.ts";
+import {
+  DWORD,
+  integerType,
+  QWORD,
+  UNSIGNED_FORM,
+  type Arithmetic,
+  type IntegerPredicate,
+} from "../graph/operations.ts";
 
 type Words = readonly Node[];
 
@@ -45,7 +52,7 @@ function ripple(build: Builder, op: "add" | "sub", a: Words, b: Words): Words {
 
 /** Negates an integer where `sign`, from `signOf`, is all ones. */
 export function withSign(build: Builder, words: Words, sign: Node): Words {
-  const type = sign.bits === DWORD ? "i32" : "i64";
+  const type = integerType(sign.bits);
   const flipped = words.map((word) => build.op("xor", type, [word, sign]));
   return words.length === 1
     ? [build.op("sub", type, [flipped[0], sign])]

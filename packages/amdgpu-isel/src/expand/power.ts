@@ -7,7 +7,8 @@
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { Floats, mayApproximate, type Accuracy } from "./accuracy.ts";
+import { mayApproximate, type Accuracy } from "./accuracy.ts";
+import { Floats } from "./float-builder.ts";
 import { copySign, polynomial, splitFloat } from "./floats.ts";
 import { exactProduct, powerOfSum, transcendental, type FloatSum } from "./transcendental.ts";
 

@@ -1,7 +1,8 @@
 /** Exponentials, logarithms and rough sines, from the hardware's approximations in base 2 and in turns. */
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
-import { Floats, keepsDenormals, mayApproximate, needsScaling, type Accuracy } from "./accuracy.ts";
+import { keepsDenormals, mayApproximate, needsScaling, type Accuracy } from "./accuracy.ts";
+import { Floats } from "./float-builder.ts";
 import { shortSinusoid, sinusoid } from "./trigonometry.ts";
 
 export type Transcendental = "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "sin" | "cos";

@@ -12,8 +12,8 @@ import { floatRange, greatestMagnitude } from "../graph/float-ranges.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
-import { either } from "../translate/structures.ts";
-import { Floats } from "./accuracy.ts";
+import { either } from "../graph/structures.ts";
+import { Floats } from "./float-builder.ts";
 import { polynomial } from "./floats.ts";
 
 type Reduced = readonly [quarters: Node, rest: Node];

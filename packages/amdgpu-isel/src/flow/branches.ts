@@ -5,13 +5,13 @@
  * join if none is left; the join switches the saved lanes on again. So a loop needs no mask of the lanes that
  * have left. Only a region with a side entrance has no one start, and collects its masked-off lanes as it goes.
  */
+import { negated } from "../graph/match.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { COMPARISONS, isPredicate } from "../graph/operations.ts";
-import { negated } from "../graph/simplify/logic.ts";
 import { ExecSaves } from "./exec-saves.ts";
 import { onlyEndsWave } from "./exits.ts";
 import { edgeBetween, lanesFrom, leavesOf, type Edge } from "./lane-masks.ts";
-import type { Region, EdgeBundle, PlannedBlock } from "./regions.ts";
+import type { EdgeBundle, PlannedBlock, Region } from "./regions.ts";
 import { blockOf } from "./reroute.ts";
 import type { WaveCode } from "./wave-code.ts";
 

@@ -14,9 +14,8 @@ import { Heap } from "@wavesmith/mir-core/internal";
 import { IN_MEMORY } from "../abi/stack.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { Access, Block, Node } from "../graph/node.ts";
-import { BOOL, DWORD } from "../graph/operations.ts";
-import { readFirstLane } from "../translate/wave/lanes.ts";
+import { dwordCountOf, type Access, type Block, type Node } from "../graph/node.ts";
+import { BOOL } from "../graph/operations.ts";
 import { contains, type Loops } from "./layout.ts";
 import { differsIn } from "./uniformity.ts";
 
@@ -46,10 +45,6 @@ export function demoteIdleValues(build: Builder, loops: Loops): boolean {
   const slots = addSlots(graph, demoted);
   for (const block of graph.blocks) rewriteBlock(build, block, slots, loops);
   return true;
-}
-
-function dwordCount({ bits }: Node): number {
-  return Math.ceil(bits / DWORD);
 }
 
 /** Calls `visit` with each input of the phis of a block's successors that comes from that block. */
@@ -102,15 +97,15 @@ function surplus(lives: readonly Life[]): Life[] {
   for (const life of lives) {
     for (let over = soonest.peek(); over && over.end <= life.start; over = soonest.peek()) {
       soonest.pop();
-      if (!gone.has(over)) dwords -= dwordCount(over.value);
+      if (!gone.has(over)) dwords -= dwordCountOf(over.value);
     }
     soonest.push(life);
     latest.push(life);
-    dwords += dwordCount(life.value);
+    dwords += dwordCountOf(life.value);
     while (dwords > MOST_IDLE_DWORDS) {
       const last = latest.pop() ?? life;
       gone.add(last);
-      dwords -= dwordCount(last.value);
+      dwords -= dwordCountOf(last.value);
     }
   }
   return lives.filter((life) => gone.has(life));
@@ -129,7 +124,7 @@ function addSlots(graph: Graph, lives: readonly Life[]): Slots {
     return id;
   };
   const slots = new Map(
-    lives.map((life) => [life.value, Array.from({ length: dwordCount(life.value) }, () => take(life))]),
+    lives.map((life) => [life.value, Array.from({ length: dwordCountOf(life.value) }, () => take(life))]),
   );
   graph.fn = {
     ...fn,
@@ -192,6 +187,6 @@ function store(build: Builder, value: Node, slots: readonly number[]): void {
 
 function load(build: Builder, value: Node, slots: readonly number[], isDivergent: boolean): Node {
   const own = build.pack(slots.map((slot) => build.load(addressOf(build, slot), accessOf(slot))));
-  const bits = isDivergent ? own : readFirstLane(build, own);
+  const bits = isDivergent ? own : build.readFirstLane(own);
   return value.bits === BOOL ? build.int("ne", bits, 0) : bits;
 }

@@ -4,7 +4,7 @@ import { unsupported } from "@wavesmith/diagnostics";
 import type { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
-import { makeJump, mergeValues } from "./edges.ts";
+import { makeJump, mergeValues } from "../graph/edges.ts";
 import { doomedBlocks } from "./failures.ts";
 
 /** The blocks that return, and those that are never left but are not doomed. */

@@ -13,7 +13,7 @@ import type { Graph } from "../graph/graph.ts";
 import { type Block, type Node } from "../graph/node.ts";
 import { Trap } from "../graph/opcodes.ts";
 import { COMPARISONS, isPredicate } from "../graph/operations.ts";
-import { makeJump } from "./edges.ts";
+import { makeJump } from "../graph/edges.ts";
 
 /** Makes each such check a `branchIfAny`, whose first successor is a new block on the failing edge. */
 export function separateFailures(build: Builder): void {

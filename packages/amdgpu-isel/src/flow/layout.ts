@@ -9,7 +9,7 @@ import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import type { Graph } from "../graph/graph.ts";
 import { replace, type Block } from "../graph/node.ts";
 import { onlyValueOf } from "../graph/variables.ts";
-import { forgetPredecessors } from "./edges.ts";
+import { forgetPredecessors } from "../graph/edges.ts";
 import { exitsOf } from "./exits.ts";
 import { checkBefore, doomedBlocks } from "./failures.ts";
 import { normalizeLoops } from "./loops.ts";

@@ -2,7 +2,7 @@
 import type { Loop, LoopForest } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import type { Block } from "../graph/node.ts";
-import { gatherEdges, mergeValues } from "./edges.ts";
+import { gatherEdges, mergeValues } from "../graph/edges.ts";
 import { MAX_LOOP_DEPTH, MAX_LOOP_ENTRANCES, pastLimit } from "./limits.ts";
 
 export function normalizeLoops(build: Builder): void {

@@ -11,9 +11,10 @@
  *
  * One sweep over the blocks, with a stack of the open regions, does it. The graph is not changed.
  */
+import { edgePlaces } from "../graph/edges.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Block, Node } from "../graph/node.ts";
-import { edgePlaces } from "../graph/variables.ts";
+import { addTo } from "../lists.ts";
 import { doomedBlocks } from "./failures.ts";
 import { contains, type Loop, type Loops } from "./layout.ts";
 import { MAX_DETOURS, pastLimit } from "./limits.ts";
@@ -118,7 +119,7 @@ function copiesInVain(loop: Loop, exits: readonly PlannedEdge[]): boolean {
   });
 }
 
-export class Planner implements Plan {
+export class RegionPlanner implements Plan {
   readonly plannedBlocks: PlannedBlock[] = [];
   readonly joiningPhis = new Set<Node>();
   mayEndMasked = false;
@@ -253,11 +254,7 @@ export class Planner implements Plan {
   private mergeBundles(from: PlannedBlock, isFlow: boolean): EdgeBundle[] {
     const byTarget = new Map<Block, EdgeBundle[]>();
     for (const { bundles } of from.arrivals) {
-      for (const bundle of bundles) {
-        const parts = byTarget.get(bundle.target);
-        if (parts) parts.push(bundle);
-        else byTarget.set(bundle.target, [bundle]);
-      }
+      for (const bundle of bundles) addTo(byTarget, bundle.target, bundle);
     }
     const merged = Array.from(byTarget, ([target, parts]): EdgeBundle => {
       const { place } = parts[0];

@@ -1,7 +1,7 @@
 /** Adds a plan's new blocks to the graph, and leads the edges and the inputs of phis through them. */
 import type { Builder } from "../graph/builder.ts";
 import type { Block, Node } from "../graph/node.ts";
-import { makeJump } from "./edges.ts";
+import { makeJump } from "../graph/edges.ts";
 import type { PlannedEdge, EdgeBundle, PlannedBlock } from "./regions.ts";
 
 export function blockOf(planned: PlannedBlock | undefined): Block {

@@ -6,8 +6,8 @@
 import type { Builder } from "../graph/builder.ts";
 import type { Block, Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
-import { simplifyBlocks } from "../optimize/blocks.ts";
-import { forgetPredecessors, makeJump } from "./edges.ts";
+import { simplifyBlocks } from "../graph/blocks.ts";
+import { forgetPredecessors, makeJump } from "../graph/edges.ts";
 import type { Loops } from "./layout.ts";
 
 /** A longer arm is worth jumping over when no lane takes it. */

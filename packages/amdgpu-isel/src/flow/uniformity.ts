@@ -7,22 +7,18 @@
  */
 import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { Graph } from "../graph/graph.ts";
-import type { Block, Node } from "../graph/node.ts";
+import { arrivesInVgpr, type Block, type Node } from "../graph/node.ts";
 import type { Loops } from "./layout.ts";
-import { Planner, type Plan } from "./regions.ts";
+import { RegionPlanner, type Plan } from "./regions.ts";
 
 /** A value takes one sweep to pass each back edge. After this much work, all that loops carry counts as divergent. */
 const SWEEP_BUDGET = 2_000_000;
 const FEWEST_SWEEPS = 8;
 
 export function findDivergence(graph: Graph, loops: Loops): Plan {
-  for (const node of graph.placeless.values()) {
-    const { op, place } = node;
-    node.divergent =
-      op === "liveIn" && place !== undefined && "bank" in place && place.bank === graph.target.banks.vgpr;
-  }
+  for (const node of graph.placeless.values()) node.divergent = arrivesInVgpr(node);
   for (let left = Math.max(FEWEST_SWEEPS, SWEEP_BUDGET / graph.nodeCount); ; left--) {
-    const planner = new Planner(graph, loops);
+    const planner = new RegionPlanner(graph, loops);
     for (const block of graph.blocks) {
       planner.enter(block);
       markBlock(block, loops);

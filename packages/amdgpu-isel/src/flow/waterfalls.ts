@@ -4,7 +4,8 @@
  */
 import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Builder } from "../graph/builder.ts";
-import type { Block, Node } from "../graph/node.ts";
+import { handOverExit } from "../graph/edges.ts";
+import { allNodesOf, type Block, type Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
 import { isScalarClass } from "../machine/code.ts";
 import type { Loops } from "./layout.ts";
@@ -63,7 +64,7 @@ export function addWaterfalls(build: Builder, loops: Loops): boolean {
   }
   if (results.size === 0) return graph.blocks.length > length;
   for (const block of graph.blocks) {
-    for (const user of [...block.phis, ...block.nodes, ...(block.exit ? [block.exit] : [])]) {
+    for (const user of allNodesOf(block)) {
       user.inputs = user.inputs.map((input) => {
         const result = results.get(input);
         return result && result !== user && input.block !== block ? result : input;
@@ -90,7 +91,9 @@ function surround(build: Builder, block: Block, waterfall: Waterfall, results: M
   const { node, places } = waterfall;
   const [start, end] = extentOf(block.nodes, waterfall);
   const [header, body, latch, after] = Array.from({ length: 4 }, () => graph.addBlock());
-  moveTail(block, end, after);
+  handOverExit(block, after);
+  after.nodes = block.nodes.splice(end);
+  for (const each of after.nodes) each.block = after;
   body.nodes = block.nodes.splice(start);
   for (const each of body.nodes) each.block = body;
   build.origin = node.origin;
@@ -104,7 +107,7 @@ function surround(build: Builder, block: Block, waterfall: Waterfall, results: M
     const dwords = Array.from({ length: wanted.bits / DWORD }, (_, dword) => {
       const own = build.part(wanted, dword);
       if (own.op === "constant") return own;
-      return build.machine("V_READFIRSTLANE_B32", [own], { divergence: "never", effect: "pinned" });
+      return build.readFirstLane(own);
     });
     // One instruction compares an aligned pair of dwords.
     for (let dword = 0; dword < dwords.length; dword += 2) {
@@ -127,14 +130,4 @@ function surround(build: Builder, block: Block, waterfall: Waterfall, results: M
   }
   build.block = latch;
   build.branch(isServed, after, header);
-}
-
-/** Gives another block this one's nodes from `first` on, its exit and its successors. */
-function moveTail(block: Block, first: number, to: Block): void {
-  to.nodes = block.nodes.splice(first);
-  to.exit = block.exit;
-  to.successors = block.successors;
-  for (const node of to.nodes) node.block = to;
-  if (to.exit) to.exit.block = to;
-  for (const { predecessors } of to.successors) predecessors[predecessors.indexOf(block)] = to;
 }

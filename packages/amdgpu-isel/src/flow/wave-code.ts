@@ -5,7 +5,8 @@
 import type { DominatorTree } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
-import { isConstant, replace, resolve, type Block, type Node } from "../graph/node.ts";
+import { isConstant } from "../graph/match.ts";
+import { replace, resolve, type Block, type Node } from "../graph/node.ts";
 import { BOOL } from "../graph/operations.ts";
 import { promoteVariables } from "../graph/variables.ts";
 import type { Loops } from "./layout.ts";

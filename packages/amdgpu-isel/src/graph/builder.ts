@@ -2,8 +2,10 @@
 import type { AmdgpuOpcode, AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { DebugVariable, Operand, StackOperand } from "@wavesmith/mir-core";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
+import type { Graph } from "./graph.ts";
 import {
   accessLike,
+  isOrdered,
   Node,
   type Access,
   type Block,
@@ -15,7 +17,6 @@ import { readsMode } from "./opcodes.ts";
 import { BOOL, BYTE, DWORD } from "./operations.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { ValueBuilder } from "./value-builder.ts";
-import type { Graph } from "./graph.ts";
 
 const NONE: readonly never[] = [];
 
@@ -69,6 +70,14 @@ export class Builder extends ValueBuilder {
     return this.withEffect("perLane", value.bits, [value], "pinned");
   }
 
+  /** The uniform value that the first active lane has. */
+  readFirstLane(value: Node): Node {
+    const options = { divergence: "never", effect: "pinned" } as const;
+    return this.pack(
+      this.dwordsOf(value).map((dword) => this.machine("V_READFIRSTLANE_B32", [dword], options)),
+    );
+  }
+
   /** A place that can be written many times. `promoteVariables` turns all of them into SSA. */
   addVariable(bits: number): number {
     return this.graph.variables.push(bits) - 1;
@@ -87,10 +96,9 @@ export class Builder extends ValueBuilder {
 
   /** Fewer than 4 bytes are extended to 32 bits. */
   load(address: Node, access: Access): Node {
-    const isOrdered = access.atomicity !== undefined || access.flags.includes("volatile");
     const bits = access.bytes * BYTE;
     const node = this.graph.createNode("load", "bits", Math.max(bits, DWORD), [address]);
-    node.effect = isOrdered ? "clobbers" : "pinned";
+    node.effect = isOrdered(access) ? "clobbers" : "pinned";
     node.access = accessLike(access);
     if (bits < DWORD) {
       node.zeros = access.signed ? 0 : -1 << bits;

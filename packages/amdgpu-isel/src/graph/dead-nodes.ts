@@ -1,6 +1,6 @@
 /** Marks from the nodes that must stay, and sweeps the rest, so that cycles of phis go too. */
 import type { Graph } from "./graph.ts";
-import { resolve, type Node } from "./node.ts";
+import { hasEffect, resolve, type Node } from "./node.ts";
 
 /** Also resolves every input that has been replaced, and counts each node's uses. */
 export function removeDeadNodes(graph: Graph): void {
@@ -14,7 +14,7 @@ export function removeDeadNodes(graph: Graph): void {
   for (const { nodes, exit } of graph.blocks) {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes[at];
-      if ((node.effect === "kept" || node.effect === "clobbers") && !node.replacement) reach(node);
+      if (hasEffect(node) && !node.replacement) reach(node);
     }
     if (exit) reach(exit);
   }

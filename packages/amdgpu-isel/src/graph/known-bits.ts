@@ -5,6 +5,7 @@
  * mask that was dropped for them would let poison out: through a `freeze`, or into the next element of a vector.
  */
 import { InstructionFlag } from "@wavesmith/mir-core";
+import { isSignOf } from "./match.ts";
 import { resolve, type Block, type Node } from "./node.ts";
 import { DWORD, HALF, isPredicate, QWORD } from "./operations.ts";
 
@@ -13,7 +14,7 @@ const SHIFT_MASK = DWORD - 1;
 const COUNT_BITS = 6;
 
 /** How many of its top bits are known to be 0. */
-export function leadingZeros(node: Node): number {
+function leadingZeros(node: Node): number {
   if (node.bits === DWORD) return Math.clz32(~node.zeros);
   return node.highZeros === -1 ? DWORD + Math.clz32(~node.zeros) : Math.clz32(~node.highZeros);
 }
@@ -120,7 +121,11 @@ function inferMoved(node: Node): void {
     const high = inputs[1];
     node.zeros = low.zeros;
     node.highZeros = high.zeros;
-    node.signBits = isSignOf(high, low) ? DWORD + low.signBits : high.signBits;
+    const isExtended =
+      high.op === "constant" && low.op === "constant"
+        ? high.value === low.value >> SHIFT_MASK
+        : isSignOf(high, low);
+    node.signBits = isExtended ? DWORD + low.signBits : high.signBits;
   } else if (node.op === "part" && inputs[0].bits === QWORD) {
     const whole = inputs[0];
     node.zeros = node.value === 0 ? whole.zeros : whole.highZeros;
@@ -132,12 +137,6 @@ function inferMoved(node: Node): void {
     node.highZeros = inputs[1].highZeros & inputs[2].highZeros;
     node.signBits = Math.min(inputs[1].signBits, inputs[2].signBits);
   }
-}
-
-function isSignOf(high: Node, low: Node): boolean {
-  if (high.op === "constant") return low.op === "constant" && high.value === low.value >> SHIFT_MASK;
-  if (high.op !== "ashr" || high.type !== "i32") return false;
-  return high.inputs[0] === low && high.inputs[1].op === "constant" && high.inputs[1].value === SHIFT_MASK;
 }
 
 function inferBitwise(node: Node): void {

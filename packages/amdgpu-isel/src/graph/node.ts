@@ -10,7 +10,7 @@ import type {
   StackOperand,
 } from "@wavesmith/mir-core";
 import type { PhysicalRegister, RegisterClass } from "@wavesmith/register-info";
-import type { FloatType, Operation, Type } from "./operations.ts";
+import { DWORD, type FloatType, type Operation, type Type } from "./operations.ts";
 
 /** The IR instruction that a node came from. It never affects the code. */
 export interface Origin {
@@ -81,6 +81,11 @@ export function accessLike(access: Access): Access {
     isUnclobbered: access.isUnclobbered,
     isFrozen: access.isFrozen,
   } satisfies Record<keyof Access, unknown>;
+}
+
+/** Whether it is volatile or atomic. */
+export function isOrdered({ atomicity, flags }: Access): boolean {
+  return atomicity !== undefined || flags.includes("volatile");
 }
 
 /** One operand of inline assembly. Outputs come first; each `reguse` takes the node's next input. */
@@ -191,7 +196,7 @@ export class Node {
   origin: Origin | undefined = undefined;
   /** For selection: whether a bool is a mask of all ones or all zeros, whichever lanes are active. */
   isWholeMask = false;
-  /** For `liveIn`, `reserved` and `stackAddress`. */
+  /** For `liveIn`, `reserved` and `stackAddress`: see `registerOf` and `stackSlotOf`. */
   place: PhysicalRegister | StackOperand | undefined = undefined;
   /** The alias scopes of the IR's access. They hold only while the node moves the bytes that it did at first. */
   scopes:
@@ -248,7 +253,37 @@ export function replace(node: Node, by: Node): void {
   if (node.variables && by.block) by.variables = by.variables?.concat(node.variables) ?? node.variables;
 }
 
-/** Whether the node is this 32-bit or boolean constant. `true` is -1. */
-export function isConstant(node: Node, value: number): boolean {
-  return node.op === "constant" && node.inputs.length === 0 && node.value === (value | 0);
+/** The register of a `liveIn` or a `reserved`. */
+export function registerOf({ place }: Node): PhysicalRegister | undefined {
+  return place && "bank" in place ? place : undefined;
+}
+
+/** The object of a `stackAddress`. */
+export function stackSlotOf({ place }: Node): StackOperand | undefined {
+  return place && "kind" in place ? place : undefined;
+}
+
+/** Whether it is an input of the function that each lane has for itself. */
+export function arrivesInVgpr(node: Node): boolean {
+  return node.op === "liveIn" && registerOf(node)?.bank.name === "vgpr";
+}
+
+/** Whether it stays even if nothing uses it. */
+export function hasEffect({ effect }: Node): boolean {
+  return effect === "kept" || effect === "clobbers";
+}
+
+/** Whether it is arithmetic that can move by itself. The results of one instruction must stay together. */
+export function movesFreely({ op, effect, machine }: Node): boolean {
+  return effect === "none" && op !== "result" && (machine?.results.length ?? 0) <= 1;
+}
+
+/** How many registers it takes, if a boolean takes one. */
+export function dwordCountOf({ bits }: Node): number {
+  return Math.ceil(bits / DWORD);
+}
+
+/** A block's phis, its other nodes and its exit. */
+export function allNodesOf({ phis, nodes, exit }: Block): Node[] {
+  return phis.concat(nodes, exit ?? []);
 }

@@ -43,6 +43,27 @@ export function readsMode({ implicitUses }: AmdgpuOpcode): boolean {
 /** The operand of `S_TRAP`. */
 export const Trap = { Abort: 2, Debug: 3 } as const;
 
+/** The bits of a source's modifiers. */
+export const Modifier = {
+  Negate: 1,
+  Absolute: 2,
+  /** In a packed instruction, in place of `Absolute`. */
+  NegateHigh: 2,
+  /** The low result reads the high element. */
+  LowFromHigh: 4,
+  /** The high result reads the high element. */
+  HighFromHigh: 8,
+} as const;
+
+/** In other than packed instructions, these pick a half or a byte. That of the result is among the first source's. */
+export const OP_SEL = Modifier.LowFromHigh;
+export const RESULT_OP_SEL = Modifier.HighFromHigh;
+
 /** The modifiers of a packed integer source: each half from its own, and for `SIGNED` taken as signed. */
-export const UNSIGNED = 8;
-export const SIGNED = 9;
+export const UNSIGNED = Modifier.HighFromHigh;
+export const SIGNED = UNSIGNED | Modifier.Negate;
+
+/** For messages. */
+export function cpuName({ cpu }: AmdgpuTarget): string {
+  return cpu || "the default CPU";
+}

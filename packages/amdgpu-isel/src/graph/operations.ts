@@ -14,13 +14,21 @@ export const BYTE = 8;
 export const HALF = 16;
 export const DWORD = 32;
 export const QWORD = 64;
+export const HALF_BYTES = HALF / BYTE;
 export const QWORD_BYTES = QWORD / BYTE;
+/** The mask of a dword's low half. */
+export const LOW_HALF = 0xffff;
 /** The vector unit multiplies numbers of this width as fast as it adds. */
 export const FAST_FACTOR_BITS = 24;
 
 export function widthOf(type: Type): number {
   if (type === "bool") return BOOL;
   return type === "i64" || type === "f64" || type === "v2f32" ? QWORD : DWORD;
+}
+
+/** The type of the integers that a node of at most 64 bits holds. */
+export function integerType(bits: number): "i32" | "i64" {
+  return bits <= DWORD ? "i32" : "i64";
 }
 
 export function isFloat(type: Type): type is FloatType {

@@ -5,6 +5,7 @@ import { inferBits } from "./known-bits.ts";
 import { accessLike, type Block, type Node, type Origin } from "./node.ts";
 import {
   BOOL,
+  BYTE,
   DWORD,
   isFloat,
   QWORD,
@@ -149,6 +150,13 @@ export class ValueBuilder {
     return this.add(node);
   }
 
+  dwordsOf(value: Node): Node[] {
+    if (value.bits === DWORD) return [value];
+    const dwords: Node[] = [];
+    for (let dword = 0; dword * DWORD < value.bits; dword++) dwords.push(this.part(value, dword));
+    return dwords;
+  }
+
   /** The dword of a tuple that an index picks. An index past its end gives one of them. */
   extract(tuple: Node, index: Node): Node {
     return this.add(this.graph.createNode("extract", "bits", DWORD, [tuple, index]));
@@ -165,9 +173,29 @@ export class ValueBuilder {
     return signed ? this.int("signExtend", value, bits) : this.int("and", value, 2 ** bits - 1);
   }
 
+  /** Some bytes of a dword, extended as a load of them would be. */
+  bytesOf(dword: Node, first: number, count: number, signed = false): Node {
+    return this.extend(this.int("lshr", dword, first * BYTE), count * BYTE, signed);
+  }
+
   /** From 32 bits to 64. */
   widen(value: Node, signed: boolean): Node {
     return this.pack([value, signed ? this.int("ashr", value, DWORD - 1) : this.constant(0)]);
+  }
+
+  /**
+   * Builds a block again, node by node. What `visit` builds comes just before the node that it is shown, and has that
+   * node's origin. `visit` tells whether the node itself stays.
+   */
+  rebuild(block: Block, visit: (node: Node) => boolean): void {
+    const { nodes } = block;
+    block.nodes = [];
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
+      this.block = block;
+      this.origin = node.origin;
+      if (visit(node)) block.nodes.push(node);
+    }
   }
 
   /** Puts a node at the end of the block, unless a simpler one will do. */

@@ -8,6 +8,7 @@
 import { NO_BLOCK, type DominatorTree } from "@wavesmith/mir-core";
 import { Builder } from "./builder.ts";
 import { removeDeadNodes } from "./dead-nodes.ts";
+import { edgePlaces } from "./edges.ts";
 import type { Graph } from "./graph.ts";
 import { replace, resolve, type Block, type Node } from "./node.ts";
 
@@ -77,17 +78,6 @@ function placePhis(build: Builder, tree: DominatorTree): Node[] {
     }
   });
   return phis;
-}
-
-/** For each block, its place among the predecessors of each of its successors. */
-export function edgePlaces(blocks: readonly Block[]): number[][] {
-  const places = blocks.map((): number[] => []);
-  for (const block of blocks) {
-    block.predecessors.forEach(
-      ({ index, successors }, place) => (places[index][successors.indexOf(block)] = place),
-    );
-  }
-  return places;
 }
 
 function rename(build: Builder, tree: DominatorTree, firstPhi: number): void {

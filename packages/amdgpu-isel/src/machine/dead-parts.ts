@@ -19,7 +19,7 @@ import {
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 import type { Part } from "@wavesmith/register-info";
-import { definitions, isPure, isUndefined, NO_REGISTER } from "./code.ts";
+import { definitions, isPure, isUndefined, NO_LOCATION } from "./code.ts";
 
 /** A set of a register's dwords, one bit each. The widest register has 32. */
 type Dwords = number;
@@ -81,7 +81,7 @@ class Needs {
     if (!instruction.operands.some(isGone)) return instruction;
     return withOperands(
       instruction,
-      instruction.operands.map((operand) => (isGone(operand) ? NO_REGISTER : operand)),
+      instruction.operands.map((operand) => (isGone(operand) ? NO_LOCATION : operand)),
     );
   }
 

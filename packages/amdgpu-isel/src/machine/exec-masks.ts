@@ -29,7 +29,7 @@ const DEAD_DEF = RegisterFlag.Implicit | RegisterFlag.Def | RegisterFlag.Dead;
 /** What reads a register, a bit for each kind: `SI_END_CF`, or anything else. */
 const Readers = { None: 0, Ends: 1 << 0, Others: 1 << 1 } as const;
 
-export function lowerControlFlow(fn: AmdgpuFunction): AmdgpuFunction {
+export function lowerExecMasks(fn: AmdgpuFunction): AmdgpuFunction {
   const lowering = new Lowering(fn);
   const lowered = mapBlocks(fn, (block) => lowering.block(block));
   return lowered === fn ? fn : { ...lowered, virtualRegisters: lowering.registers.all };

@@ -4,7 +4,7 @@ import type { Pass } from "@wavesmith/mir-core";
 import { coalesce } from "./coalesce/coalesce.ts";
 import { removeDeadParts } from "./dead-parts.ts";
 import { shortenElseRanges } from "./else-ranges.ts";
-import { lowerControlFlow } from "./exec-masks.ts";
+import { lowerExecMasks } from "./exec-masks.ts";
 import { mergeAccesses } from "./memory/merge.ts";
 import { sinkArguments } from "./memory/sink-arguments.ts";
 import { delaySteps } from "./moves/late-steps.ts";
@@ -24,7 +24,7 @@ export const machinePasses: readonly Pass<AmdgpuFunctionInfo>[] = inPassOrder([
   pass("detect-dead-lanes", removeDeadParts, expectSsa),
   pass("machine-sink", sinkArguments, expectSsa),
   pass("si-load-store-opt", mergeAccesses, expectSsa),
-  pass("si-lower-control-flow", lowerControlFlow, expectSsa),
+  pass("si-lower-control-flow", lowerExecMasks, expectSsa),
   pass("twoaddressinstruction", lowerToTwoAddresses, expectSsa),
   pass("phi-node-elimination", eliminatePhis),
   pass("register-coalescer", coalesce, expectNoPhis),

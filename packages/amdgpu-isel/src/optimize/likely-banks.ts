@@ -7,7 +7,7 @@
 import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { DominatorTree } from "@wavesmith/mir-core";
 import type { Graph } from "../graph/graph.ts";
-import type { Block, Node } from "../graph/node.ts";
+import { arrivesInVgpr, type Block, type Node } from "../graph/node.ts";
 import { isFloat } from "../graph/operations.ts";
 
 /** A node is at least as far down this list as its inputs. */
@@ -67,12 +67,11 @@ export class LikelyBanks {
     this.banks[node.id] = isReadBack || node.machine?.divergence === "never" ? Bank.Scalar : bank;
   }
 
-  private ownBank({ op, type, place, access, machine }: Node): number {
+  private ownBank(node: Node): number {
+    const { op, type, access, machine } = node;
     switch (op) {
       case "liveIn":
-        return place && "bank" in place && place.bank === this.graph.target.banks.vgpr
-          ? Bank.Divergent
-          : Bank.Scalar;
+        return arrivesInVgpr(node) ? Bank.Divergent : Bank.Scalar;
       case "atomic":
         return Bank.Divergent;
       case "machine":

@@ -11,8 +11,8 @@ import type { Graph } from "../graph/graph.ts";
 import { inferBits, inferPhiBits } from "../graph/known-bits.ts";
 import { replace, resolve, type MachineDetail, type Node } from "../graph/node.ts";
 import { isCommutative } from "../graph/operations.ts";
-import { separateOffset, widenConstantLoad } from "./addresses.ts";
-import { removeIfTrivial } from "./blocks.ts";
+import { separateOffset, widenConstantLoad } from "./memory/offsets.ts";
+import { removeIfTrivial } from "../graph/blocks.ts";
 import { findWholeUses, lowHalfOnly } from "./low-halves.ts";
 import { Forwarding } from "./memory/forwarding.ts";
 

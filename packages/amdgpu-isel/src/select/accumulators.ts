@@ -5,17 +5,13 @@
  */
 import type { Graph } from "../graph/graph.ts";
 import type { Node } from "../graph/node.ts";
+import { addTo } from "../lists.ts";
 
 export function findAccumulators({ blocks, target }: Graph): ReadonlySet<Node> {
   if (target.processor.registerFiles.agprs !== "separate") return new Set();
   const phisTaking = new Map<Node, Node[]>();
-  for (const phi of blocks.flatMap(({ phis }) => phis)) {
-    for (const input of phi.inputs) {
-      const phis = phisTaking.get(input);
-      if (phis) phis.push(phi);
-      else phisTaking.set(input, [phi]);
-    }
-  }
+  for (const phi of blocks.flatMap(({ phis }) => phis))
+    for (const input of phi.inputs) addTo(phisTaking, input, phi);
   const found = new Set(
     blocks.flatMap(({ nodes }) => nodes.filter(({ machine }) => machine?.opcode.startsWith("V_MFMA"))),
   );

@@ -9,11 +9,18 @@ import { AddressSpace, DWORD_BYTES, type AmdgpuTarget } from "@wavesmith/amdgpu-
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
 import { trailingZeros } from "../graph/known-bits.ts";
-import { isVectorGroup, type Access, type Block, type MachineDetail, type Node } from "../graph/node.ts";
+import { constantOf } from "../graph/match.ts";
+import {
+  isVectorGroup,
+  registerOf,
+  type Access,
+  type Block,
+  type MachineDetail,
+  type Node,
+} from "../graph/node.ts";
 import { BOOL } from "../graph/operations.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
-import { constantOf } from "../graph/simplify/integers.ts";
-import { medianInputs } from "./medians.ts";
+import { medianInputs } from "./patterns/medians.ts";
 import { RuleBook } from "./rules.ts";
 
 const MAX_ROUNDS = 4;
@@ -125,7 +132,7 @@ function needsVgpr(target: AmdgpuTarget, rules: RuleBook, node: Node): boolean {
   switch (node.op) {
     case "liveIn":
     case "reserved":
-      return node.place !== undefined && "bank" in node.place && isVector(target, node.place);
+      return isVector(target, registerOf(node));
     case "stackAddress":
       return !target.usesFlatScratch;
     case "machine":
@@ -157,8 +164,8 @@ function needsVgpr(target: AmdgpuTarget, rules: RuleBook, node: Node): boolean {
   }
 }
 
-function isVector({ banks }: AmdgpuTarget, { bank }: PhysicalRegister): boolean {
-  return bank === banks.vgpr || bank === banks.agpr;
+function isVector({ banks }: AmdgpuTarget, register: PhysicalRegister | undefined): boolean {
+  return register?.bank === banks.vgpr || register?.bank === banks.agpr;
 }
 
 function resultNeedsVgpr(target: AmdgpuTarget, node: Node, index: number): boolean {

@@ -5,12 +5,11 @@
  * again, straight before each branch, or run of selects, that reads it.
  */
 import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
-import { isConstant, type Block, type Node } from "../graph/node.ts";
+import { constantOf, isConstant, isOneBit, negated } from "../graph/match.ts";
+import type { Block, Node } from "../graph/node.ts";
 import { COMPARISONS, DWORD, isPredicate, type Operation } from "../graph/operations.ts";
-import { constantOf } from "../graph/simplify/integers.ts";
-import { negated } from "../graph/simplify/logic.ts";
-import type { Argument } from "./operands.ts";
 import type { Selection } from "./selection.ts";
+import type { Argument } from "./writing/writer.ts";
 
 const KEEPS_SCC = { keepsScc: true } as const;
 /** How many nodes back to look for a copy of exec. */
@@ -78,7 +77,7 @@ function compareScalars(selection: Selection, node: Node): void {
   const [left, right] = node.inputs;
   const mask =
     isConstant(right, 0) && (node.op === "eq" || node.op === "ne") ? constantOf(left, "and") : undefined;
-  if (mask !== undefined && mask !== 0 && (mask & (mask - 1)) === 0 && left.uses === 1) {
+  if (mask !== undefined && isOneBit(mask) && left.uses === 1) {
     const name = node.op === "eq" ? "S_BITCMP0_B32" : "S_BITCMP1_B32";
     selection.write(name, undefined, [left.inputs[0], DWORD - 1 - Math.clz32(mask)], KEEPS_SCC);
     return;

@@ -5,7 +5,7 @@ import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Graph } from "../graph/graph.ts";
 import { resolve, type Node, type NodeVariable } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
-import type { Output } from "./output.ts";
+import type { Output } from "./writing/output.ts";
 import type { Selection } from "./selection.ts";
 
 const NO_REGISTER_OPERAND: Operand = { kind: "no-register", flags: RegisterFlag.Debug, tiedTo: NOT_TIED };

@@ -1,9 +1,9 @@
 /** A dword of a tuple, picked at run time: by relative addressing if the index is uniform and the tuple fits, and else by selects. */
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, virtual } from "@wavesmith/mir-core";
+import { constantOf } from "../graph/match.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
-import { constantOf } from "../graph/simplify/integers.ts";
 import type { Selection } from "./selection.ts";
 
 /** Below this many dwords, selects are no longer than setting up the index. */

@@ -4,7 +4,7 @@ import { inlineAsmGroupWord } from "@wavesmith/mir-core/internal";
 import type { RegisterClass } from "@wavesmith/register-info";
 import { isVectorGroup, type AssemblyGroup, type Node } from "../graph/node.ts";
 import type { Selection } from "./selection.ts";
-import { definition } from "./values.ts";
+import { definition } from "./writing/values.ts";
 
 const { Def, Implicit, EarlyClobber } = RegisterFlag;
 

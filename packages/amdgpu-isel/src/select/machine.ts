@@ -4,14 +4,14 @@ import { immediate, physical, RegisterFlag, virtual, type Operand } from "@waves
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { NO_REGISTER, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
-import { globalAddress } from "./addressing.ts";
+import { globalAddress } from "./memory/addressing.ts";
 import { blockOperand } from "./conditions.ts";
-import { narrowBufferStore } from "./half-accesses.ts";
+import { narrowBufferStore } from "./memory/half-accesses.ts";
 import { selectInlineAssembly } from "./inline-assembly.ts";
-import { memoryOperands } from "./memory-operands.ts";
-import type { Argument } from "./operands.ts";
+import { memoryOperands } from "./memory/operands.ts";
+import type { Argument } from "./writing/writer.ts";
 import type { Selection } from "./selection.ts";
-import { definition } from "./values.ts";
+import { definition } from "./writing/values.ts";
 
 const { Def, Implicit } = RegisterFlag;
 /** Their first operand is a global address, which has a form with a uniform base. */

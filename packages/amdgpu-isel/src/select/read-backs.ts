@@ -43,7 +43,7 @@ export function readBackInvariants(graph: Graph): boolean {
 function scalarCopy(graph: Graph, block: Block, value: Node): Node {
   const build = new Builder(graph, block);
   build.origin = value.origin;
-  const copy = build.machine("V_READFIRSTLANE_B32", [value], { divergence: "never", effect: "pinned" });
+  const copy = build.readFirstLane(value);
   copy.zeros = value.zeros;
   copy.signBits = value.signBits;
   return copy;

@@ -39,7 +39,7 @@ const INTEGER: Rules = {
   packHalves: { vector: "V_PERM_B32", scalar: "S_PACK_LL_B32_B16" },
 };
 
-/** Sums and products take more than the one instruction here: see wide.ts. */
+/** Sums and products take more than the one instruction here: see patterns/wide.ts. */
 const WIDE: Rules = {
   add: { vector: "V_ADD_CO_U32", scalar: "S_ADD_U32" },
   sub: { vector: "V_SUB_CO_U32", scalar: "S_SUB_U32" },
@@ -102,7 +102,7 @@ const PACKED: Rules = {
   fcanonicalize: { vector: "V_PK_MAX_#" },
 };
 
-export const BY_TYPE: Readonly<Record<Type, Rules>> = {
+const BY_TYPE: Readonly<Record<Type, Rules>> = {
   bits: {},
   bool: {},
   i32: INTEGER,

@@ -13,21 +13,29 @@ import {
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import { removeDeadNodes } from "../graph/dead-nodes.ts";
+import { edgePlaces } from "../graph/edges.ts";
 import type { Graph } from "../graph/graph.ts";
-import { NO_REGISTER, type Block, type Node } from "../graph/node.ts";
-import { selectArithmetic } from "./arithmetic.ts";
+import { hasEffect, NO_REGISTER, registerOf, type Block, type Node } from "../graph/node.ts";
 import { assignBanks } from "./banks.ts";
-import { selectFromTable } from "./byte-tables.ts";
-import { selectBranch, selectSelect } from "./conditions.ts";
+import { blockOperand, selectBranch, selectSelect } from "./conditions.ts";
+import { attachPieces, describeVariables, markArrival } from "./debug-values.ts";
 import { selectExtract, selectInsert } from "./indexing.ts";
 import { selectMachine } from "./machine.ts";
-import { selectAccess } from "./memory.ts";
-import { attachPieces, describeVariables, markArrival } from "./debug-values.ts";
+import { selectAccess } from "./memory/accesses.ts";
+import { selectArithmetic } from "./patterns/arithmetic.ts";
+import { selectFromTable } from "./patterns/byte-tables.ts";
 import { readBackInvariants } from "./read-backs.ts";
 import { withoutRepeatedComparisons } from "./repeated-comparisons.ts";
 import { Selection } from "./selection.ts";
-import { definition } from "./values.ts";
+import { definition } from "./writing/values.ts";
+
+/** An input of the function that is used, and where it comes. */
+interface Arrival {
+  readonly node: Node;
+  readonly register: PhysicalRegister;
+}
 
 /** Control flow must have been lowered, so that no node is dead. */
 export function selectInstructions(graph: Graph): AmdgpuFunction {
@@ -43,17 +51,20 @@ export function selectInstructions(graph: Graph): AmdgpuFunction {
   for (const { phis } of graph.blocks) {
     for (const phi of phis) phiOperands.set(phi, [definition(selection.registers.of(phi))]);
   }
+  const places = edgePlaces(graph.blocks);
   const bodies = graph.blocks
     .toReversed()
-    .map((block) => selectBlock(selection, block, phiOperands))
+    .map((block) => selectBlock(selection, block, places[block.index], phiOperands))
     .reverse();
 
-  const arrivals = [...graph.placeless.values()].filter(
-    (node) => node.op === "liveIn" && node.register !== NO_REGISTER,
-  );
-  const liveIns = arrivals.flatMap(({ place, register }): FunctionLiveIn[] =>
-    place && "bank" in place ? [{ register: place, virtual: register }] : [],
-  );
+  const arrivals = [...graph.placeless.values()].flatMap((node): Arrival[] => {
+    const register = registerOf(node);
+    return register && node.op === "liveIn" && node.register !== NO_REGISTER ? [{ node, register }] : [];
+  });
+  const liveIns = arrivals.map(({ node, register }): FunctionLiveIn => ({
+    register,
+    virtual: node.register,
+  }));
   const blocks = graph.blocks.map((block): MachineBlock => {
     const isEntry = block.index === 0;
     const opening = selection.out.capture(() => {
@@ -72,18 +83,26 @@ export function selectInstructions(graph: Graph): AmdgpuFunction {
   return { ...graph.fn, blocks, liveIns, virtualRegisters: selection.registers.list };
 }
 
-function selectBlock(selection: Selection, block: Block, phiOperands: Map<Node, Operand[]>): Instruction[] {
+/** `places` says where the block stands among the predecessors of each of its successors. */
+function selectBlock(
+  selection: Selection,
+  block: Block,
+  places: readonly number[],
+  phiOperands: Map<Node, Operand[]>,
+): Instruction[] {
   const { out, values, build } = selection;
   values.block = build.block = block;
   if (block.exit?.uses) selection.registers.of(block.exit);
   if (block.exit) selectGroup(selection, block.exit);
   const exitLength = out.length;
-  for (const successor of block.successors) passToPhis(selection, block, successor, phiOperands);
+  block.successors.forEach(({ phis }, way) => {
+    passToPhis(selection, phis, places[way], phiOperands);
+  });
   out.endGroup();
   let scalarSelects = 0;
   // Rules add nodes at the end of the list, so those are taken next.
   for (let node = block.nodes.pop(); node; node = block.nodes.pop()) {
-    const isWanted = node.register !== NO_REGISTER || node.effect === "kept" || node.effect === "clobbers";
+    const isWanted = node.register !== NO_REGISTER || hasEffect(node);
     if (isWanted || (node.machine && selection.laterResults.has(node))) selectGroup(selection, node);
     if (node.op === "select" && !node.inVgpr) scalarSelects++;
   }
@@ -91,31 +110,17 @@ function selectBlock(selection: Selection, block: Block, phiOperands: Map<Node, 
   return scalarSelects > 1 ? withoutRepeatedComparisons(instructions) : instructions;
 }
 
-const MOST_SEARCHED = 16;
-const placesInPredecessors = new WeakMap<Block, Map<Block, number>>();
-
-/** A block that many lead to gets a table, so that the time stays linear. */
-function placeAmongPredecessors(from: Block, to: Block): number {
-  if (to.predecessors.length <= MOST_SEARCHED) return to.predecessors.indexOf(from);
-  let places = placesInPredecessors.get(to);
-  if (!places)
-    placesInPredecessors.set(to, (places = new Map(to.predecessors.map((each, place) => [each, place]))));
-  return places.get(from) ?? 0;
-}
-
 function passToPhis(
   { registers, values, out }: Selection,
-  from: Block,
-  to: Block,
+  phis: readonly Node[],
+  place: number,
   phiOperands: Map<Node, Operand[]>,
 ): void {
-  if (to.phis.length === 0) return;
-  const place = placeAmongPredecessors(from, to);
-  for (const phi of to.phis) {
+  for (const phi of phis) {
     out.locate(phi.origin);
     const input = phi.inputs[place];
     const operand = registers.isInAgprs(phi) ? values.inAgprs(input) : values.unshared(input, phi.inVgpr);
-    phiOperands.get(phi)?.push(operand, { kind: "block", block: from.index });
+    phiOperands.get(phi)?.push(operand, blockOperand(values.block));
   }
 }
 
@@ -127,14 +132,12 @@ function writePhis(selection: Selection, { phis }: Block, phiOperands: Map<Node,
   for (const phi of phis) describeVariables(selection, phi);
 }
 
-function copyArguments(selection: Selection, arrivals: readonly Node[]): void {
-  for (const node of arrivals)
-    if (node.place && "bank" in node.place) markArrival(selection, node, node.place);
+function copyArguments(selection: Selection, arrivals: readonly Arrival[]): void {
+  for (const { node, register } of arrivals) markArrival(selection, node, register);
   selection.out.locate(undefined);
-  for (const { place, register } of arrivals) {
-    if (place && "bank" in place) selection.out.emitNamed("COPY", [definition(register), physical(place)]);
-  }
-  for (const node of arrivals) describeVariables(selection, node);
+  for (const { node, register } of arrivals)
+    selection.out.emitNamed("COPY", [definition(node.register), physical(register)]);
+  for (const { node } of arrivals) describeVariables(selection, node);
 }
 
 function selectGroup(selection: Selection, node: Node): void {

@@ -4,15 +4,15 @@ import { unsupported } from "@wavesmith/diagnostics";
 import { Builder } from "../graph/builder.ts";
 import type { Graph } from "../graph/graph.ts";
 import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
-import { findOpcode } from "../graph/opcodes.ts";
+import { cpuName, findOpcode } from "../graph/opcodes.ts";
 import { DWORD } from "../graph/operations.ts";
 import { findAccumulators } from "./accumulators.ts";
 import { assignBank } from "./banks.ts";
-import { InstructionWriter, type Argument, type WriteOptions } from "./operands.ts";
-import { Output } from "./output.ts";
-import { Registers } from "./registers.ts";
 import { RuleBook } from "./rules.ts";
-import { definition, Values } from "./values.ts";
+import { Output } from "./writing/output.ts";
+import { Registers } from "./writing/registers.ts";
+import { definition, Values } from "./writing/values.ts";
+import { InstructionWriter, type Argument, type WriteOptions } from "./writing/writer.ts";
 
 /** A load that writes half of its register. */
 interface HalfLoad {
@@ -77,7 +77,7 @@ export class Selection {
   refuse(problem: string): never {
     const { origin } = this.build;
     const location = origin ? { line: origin.line, column: origin.column } : { line: this.graph.fn.line };
-    throw unsupported({ message: `${this.target.cpu || "the default CPU"} ${problem}`, location });
+    throw unsupported({ message: `${cpuName(this.target)} ${problem}`, location });
   }
 
   /** A value that exists only between two instructions of one group. */

@@ -1,13 +1,13 @@
 /** Values as dense strings of bits, the way that they lie in memory. A string is a list of dwords, the first lowest. */
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { joinElement, splitElement } from "../abi/dwords.ts";
-import { type Field } from "../abi/flat-types.ts";
+import { fatPointerFromBits, fatPointerToBits, isFatField } from "../abi/fat-pointers.ts";
+import type { Field } from "../abi/flat-types.ts";
 import type { Builder } from "../graph/builder.ts";
 import { BYTE_PLACES, traceByte } from "../graph/bytes.ts";
+import { constantOf } from "../graph/match.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, BYTE, DWORD, HALF, QWORD } from "../graph/operations.ts";
-import { constantOf } from "../graph/simplify/integers.ts";
-import { fatPointerFromBits, fatPointerToBits, isFatField } from "../abi/fat-pointers.ts";
 
 /** Builds a string of bits from its low end. What lies above its end in the last dword is unspecified. */
 export class BitString {
@@ -60,13 +60,6 @@ export function sliceBits(build: Builder, dwords: readonly Node[], first: number
   return slice;
 }
 
-export function dwordsOf(build: Builder, node: Node): Node[] {
-  if (node.bits === DWORD) return [node];
-  const dwords: Node[] = [];
-  for (let dword = 0; dword * DWORD < node.bits; dword++) dwords.push(build.part(node, dword));
-  return dwords;
-}
-
 /** The dwords that a vector of bytes or bits was taken from. */
 const origins = new WeakMap<readonly Node[], readonly Node[]>();
 
@@ -100,7 +93,7 @@ function joinBytes(build: Builder, bytes: readonly Node[]): Node {
 /** The bits of a scalar or a vector. */
 export function toBits(build: Builder, nodes: readonly Node[], field: Field): readonly Node[] {
   if (field.bits === DWORD) return nodes;
-  if (field.bits === QWORD && field.length === 1) return dwordsOf(build, nodes[0]);
+  if (field.bits === QWORD && field.length === 1) return build.dwordsOf(nodes[0]);
   const origin = origins.get(nodes);
   if (origin) return origin;
   if (field.bits === BYTE && field.length > 1)

@@ -5,7 +5,7 @@ import { QWORD } from "../graph/operations.ts";
 import type { Context, Value } from "./context.ts";
 import { translateInlineAssembly } from "./inline-assembly.ts";
 import { VOID } from "./inlining/drafts.ts";
-import { translateIntrinsic } from "./intrinsics/intrinsics.ts";
+import { translateIntrinsic } from "./intrinsics/table.ts";
 
 /** `undefined` if the call has also returned from the function. `next` is the instruction after it. */
 export function translateCall(context: Context, call: IrInstruction, next: IrInstruction): Value | undefined {
@@ -18,7 +18,7 @@ export function translateCall(context: Context, call: IrInstruction, next: IrIns
   if (symbol !== undefined && context.module.leftOut.has(symbol)) {
     const trap = { ...callee, name: "llvm.trap" };
     translateIntrinsic(context, { ...call, type: VOID, operands: [trap] }, trap.name);
-    return context.value({ kind: "undef", type: call.type });
+    return context.undefined(call.type);
   }
   if (context.elementBits(callee.type) !== QWORD)
     throw context.unsupported(`a call through '${callee.type.text}'`);

@@ -1,12 +1,12 @@
 /** Conversions between types, but for those between address spaces. */
 import { IrFlag } from "@wavesmith/llvm-ir";
-import { floatToInteger, integerToFloat } from "../expand/conversions.ts";
+import { fatPointerFromBits, isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
+import { convertFloat, floatToInteger, integerToFloat, type AnyFloat } from "../expand/conversions.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD } from "../graph/operations.ts";
-import { dwordsOf, fromBits, toBits } from "./bits.ts";
+import { fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
-import { converted, formatOf, type Format } from "./floats.ts";
-import { fatPointerFromBits, isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
+import { formatOf } from "./floats.ts";
 import { byteMasks } from "./packed-vectors.ts";
 import { filled, resize, roomFor, wordsOf } from "./widths.ts";
 
@@ -24,7 +24,7 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
     return context.mapElements(operands, (words) => [
       fatPointerFromBits(
         build,
-        resize(build, words, from, to, false).flatMap((word) => dwordsOf(build, word)),
+        resize(build, words, from, to, false).flatMap((word) => build.dwordsOf(word)),
       ),
     ]);
   if (opcode === "ptrtoaddr" && isFatPointer(source.type))
@@ -35,7 +35,7 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
     switch (opcode) {
       case "fptrunc":
       case "fpext":
-        return [converted(context, formatOf(source.type), formatOf(type), words[0])];
+        return [convertFloat(context.build, formatOf(source.type), formatOf(type), words[0])];
       case "fptosi":
       case "fptoui":
         return toInteger(context, formatOf(source.type), words[0], to, opcode === "fptosi");
@@ -58,7 +58,7 @@ export function convert(context: Context, { opcode, operands, type, flags }: Com
 
 export function toInteger(
   context: Context,
-  format: Format,
+  format: AnyFloat,
   node: Node,
   bits: number,
   signed: boolean,
@@ -67,7 +67,7 @@ export function toInteger(
   return resize(context.build, floatToInteger(context.build, format, node, room, signed), room, bits, signed);
 }
 
-function toFloat(context: Context, format: Format, words: Value, bits: number, signed: boolean): Node {
+function toFloat(context: Context, format: AnyFloat, words: Value, bits: number, signed: boolean): Node {
   const { build } = context;
   if (bits !== BOOL || format === "bf16")
     return integerToFloat(build, format, filled(build, words, bits, signed), signed);

@@ -23,7 +23,7 @@ function nodesOf(context: Context, constant: IrValue): Value {
       return context.shape(constant.type).widths.map((bits) => build.zero(bits));
     case "undef":
     case "poison":
-      return context.shape(constant.type).widths.map((bits) => build.undefined(bits));
+      return context.undefined(constant.type);
     case "aggregate":
       context.shape(constant.type);
       return elementNodes(context, constant.elements);

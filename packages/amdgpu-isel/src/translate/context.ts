@@ -137,6 +137,11 @@ export class Context {
     return known ?? this.translateConstant(this, value);
   }
 
+  /** Any value of the type. */
+  undefined(type: IrType): Value {
+    return this.shape(type).widths.map((bits) => this.build.undefined(bits));
+  }
+
   /** A value of one node. */
   node(value: IrValue): Node {
     return this.value(value)[0];

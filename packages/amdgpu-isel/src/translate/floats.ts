@@ -3,17 +3,14 @@ import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Accuracy, ScalarFloat } from "../expand/accuracy.ts";
 import { sharesFloatMode } from "../expand/bfloats.ts";
-import { convertFloat } from "../expand/conversions.ts";
+import { convertFloat, type AnyFloat } from "../expand/conversions.ts";
 import { divideFloats, floatRemainder } from "../expand/float-division.ts";
 import { floatValue } from "../graph/float-bits.ts";
 import type { Node } from "../graph/node.ts";
-import { COMPARISONS, HALF, type FloatType, type Predicate } from "../graph/operations.ts";
-import { LOW_HALF } from "../graph/simplify/demanded.ts";
+import { COMPARISONS, HALF, LOW_HALF, type FloatType, type Predicate } from "../graph/operations.ts";
 import { SIGN_BITS } from "../graph/simplify/floats.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
-
-export type Format = ScalarFloat | "bf16";
 
 /** The names of the graph, by those of the IR. */
 const PREDICATES = Object.fromEntries(
@@ -22,20 +19,16 @@ const PREDICATES = Object.fromEntries(
     .map(({ inverse }): [string, Predicate] => [inverse.slice(1), inverse]),
 );
 
-export function formatOf(type: IrType): Format {
+export function formatOf(type: IrType): AnyFloat {
   const scalar = scalarTypeOf(type);
   const format = scalar.kind === "float" ? scalar.format : undefined;
   return format === "float" ? "f32" : format === "double" ? "f64" : format === "half" ? "f16" : "bf16";
 }
 
 /** The type in which values of a format are computed. */
-export function workingType({ build, target }: Context, format: Format): ScalarFloat {
+export function workingType({ build, target }: Context, format: AnyFloat): ScalarFloat {
   if (format === "bf16") return sharesFloatMode(build) ? "f32" : "f64";
   return format === "f16" && !target.has("16-bit-insts") ? "f32" : format;
-}
-
-export function converted({ build }: Context, from: Format, to: Format, node: Node): Node {
-  return from === to ? node : convertFloat(build, from, to, node);
 }
 
 /** Applies a function to one element of each operand at a time. `inputs` is the function's to keep. */
@@ -48,8 +41,8 @@ export function mapFloats(
   const format = formatOf(type);
   const working = workingType(context, format);
   return operands[0].map((_, index) => {
-    const inputs = operands.map((nodes) => converted(context, format, working, nodes[index]));
-    return converted(context, working, format, apply(working, inputs, index));
+    const inputs = operands.map((nodes) => convertFloat(context.build, format, working, nodes[index]));
+    return convertFloat(context.build, working, format, apply(working, inputs, index));
   });
 }
 
@@ -171,7 +164,10 @@ export function compareFloats(context: Context, { operands, predicate, flags }: 
     build.op(
       test,
       working,
-      [converted(context, format, working, node), converted(context, format, working, right[index])],
+      [
+        convertFloat(context.build, format, working, node),
+        convertFloat(context.build, format, working, right[index]),
+      ],
       nodeFlags(flags),
     ),
   );

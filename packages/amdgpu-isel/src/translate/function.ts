@@ -24,7 +24,7 @@ import { translateAtomicUpdate, translateCompareExchange, translateFence } from 
 import { hasScopes, noteScopes } from "./memory/scopes.ts";
 import { Provenance } from "./memory/provenance.ts";
 import { modeChanges } from "./mode-changes.ts";
-import { isPacked } from "./packed-vectors.ts";
+import { hasDwordPhis } from "./packed-vectors.ts";
 import { refuseQuadArithmetic } from "./quads.ts";
 import { lowerSwitch } from "./switches.ts";
 import { expandDeferred } from "./wave/deferred.ts";
@@ -166,7 +166,7 @@ class BodyTranslator {
         : this.translateInstruction(instruction);
     } catch (error) {
       context.module.refusals.add(error);
-      return context.shape(instruction.type).widths.map((bits) => context.build.undefined(bits));
+      return context.undefined(instruction.type);
     }
   }
 
@@ -190,7 +190,7 @@ class BodyTranslator {
   private translatePhi({ type }: IrInstruction): Value {
     const { context } = this;
     const { build } = context;
-    if (!isPacked(context, type))
+    if (!hasDwordPhis(context, type))
       return context.shape(type).widths.map((bits) => build.phi(build.block, bits));
     const field = context.field(type);
     const length = Math.ceil((field.bits * field.length) / DWORD);
@@ -207,7 +207,7 @@ class BodyTranslator {
       const inputs: Node[] = [];
       for (const value of values) {
         const nodes = context.value(value);
-        for (const node of isPacked(context, value.type)
+        for (const node of hasDwordPhis(context, value.type)
           ? toBits(context.build, nodes, context.field(value.type))
           : nodes)
           inputs.push(node);

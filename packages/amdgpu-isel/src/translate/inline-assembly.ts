@@ -2,12 +2,12 @@
 import type { IrInlineAssembly, IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
 import { isVectorGroup, type AssemblyGroup, type Node } from "../graph/node.ts";
-import { BOOL, DWORD, HALF } from "../graph/operations.ts";
-import { dwordsOf, fromBits, toBits } from "./bits.ts";
+import { BOOL, DWORD, HALF, LOW_HALF } from "../graph/operations.ts";
+import { fromBits, toBits } from "./bits.ts";
 import type { Context, Value } from "./context.ts";
 import { MAX_TUPLE_DWORDS } from "./indexing.ts";
-import { signedConstant } from "./memory/offsets.ts";
 import { placeOf, storeBytes } from "./memory/places.ts";
+import { signedConstant } from "./operands.ts";
 import { lengthOf } from "./shapes.ts";
 
 /** The bits of the instruction's second operand. */
@@ -20,7 +20,6 @@ const REGISTER_RANGE = /^\{([vsa])(?:(\d+)|\[(\d+)(?::(\d+))?\])\}$/;
 const REGISTER_HALF = /(?<=^\{v\d+)\.([lh])(?=\}$)/;
 const OPERAND = /\$(?:\$|(\d+)|\{(\d+)(?::r)?\})/g;
 const ONLY_FOR_HALVES = /\bv_(?:mov|swap)_b16(?!.*\.[lh]\b)/i;
-const LOW_HALF = 0xffff;
 const IMMEDIATE = /^(?:[inIJABC]|\^D[AB])$/;
 /** For one dword, and the start of the name for more. */
 const CLASS_NAMES: Readonly<Record<string, readonly [string, string] | undefined>> = {
@@ -70,7 +69,7 @@ export function translateInlineAssembly(
   return outputs.flatMap(({ type, pointer }, index) => {
     const result = halves.get(index) === "h" ? build.int("lshr", results[index], HALF) : results[index];
     const field = context.field(type);
-    const value = result.bits === BOOL ? [result] : fromBits(build, dwordsOf(build, result), field);
+    const value = result.bits === BOOL ? [result] : fromBits(build, build.dwordsOf(result), field);
     if (!pointer) return value;
     const place = placeOf(context, pointer, context.layout.alignOf(type), []);
     storeBytes(context, place, 0, context.layout.storeSizeOf(type), toBits(build, value, field));

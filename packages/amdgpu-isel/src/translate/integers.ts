@@ -1,6 +1,7 @@
 /** Integer arithmetic and comparisons, at every width. An operand is extended only if its high bits would matter. */
 import type { IrType } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
+import { isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
 import { divide } from "../expand/division.ts";
 import {
   addWords,
@@ -15,13 +16,13 @@ import {
   BOOL,
   DWORD,
   FAST_FACTOR_BITS,
+  integerType,
   KEEPS_LEFT,
   QWORD,
   type IntegerPredicate,
 } from "../graph/operations.ts";
 import { packPairs, unpackPairs } from "./bits.ts";
 import { nodeFlags, type Computation, type Context, type Value } from "./context.ts";
-import { isFatPointer, splitFatPointer } from "../abi/fat-pointers.ts";
 import { operatePacked } from "./packed-vectors.ts";
 import { filled, resize, wordsOf } from "./widths.ts";
 
@@ -95,7 +96,7 @@ export function operate(
 ): Value {
   const { build } = context;
   if (bits === BOOL) return operateOnBooleans(context, op, left, right);
-  const type = bits <= DWORD ? "i32" : "i64";
+  const type = integerType(bits);
   // What a flag promises of a narrow integer does not hold of the bits above it.
   const ownFlags = bits === DWORD || bits === QWORD ? flags : 0;
   switch (op) {
@@ -161,7 +162,7 @@ function operateOnWhole(
       divide(build, left[0], right[0], { signed, remainder, exact: (flags & InstructionFlag.Exact) !== 0 }),
     ];
   }
-  if (bits <= QWORD) return [build.op(op, bits <= DWORD ? "i32" : "i64", [left[0], right[0]])];
+  if (bits <= QWORD) return [build.op(op, integerType(bits), [left[0], right[0]])];
   return choose(context, compareMultiword(build, KEEPS_LEFT[op], left, right), left, right);
 }
 
@@ -205,8 +206,7 @@ export function compareWords(
   second: Value,
 ): Node {
   const { build } = context;
-  if (bits === DWORD || bits === QWORD)
-    return build.op(predicate, bits === DWORD ? "i32" : "i64", [first[0], second[0]]);
+  if (bits === DWORD || bits === QWORD) return build.op(predicate, integerType(bits), [first[0], second[0]]);
   const isEquality = predicate === "eq" || predicate === "ne";
   if (bits === BOOL && isEquality) {
     const differs = build.op("xor", "bool", [first[0], second[0]]);
@@ -216,7 +216,7 @@ export function compareWords(
   const right = filled(build, wordsOf(build, second), bits, predicate.startsWith("s"));
   return bits > QWORD
     ? compareMultiword(build, predicate, left, right)
-    : build.op(predicate, bits <= DWORD ? "i32" : "i64", [left[0], right[0]]);
+    : build.op(predicate, integerType(bits), [left[0], right[0]]);
 }
 
 /** An integer of any width, from a constant or from 32 bits without a sign. */

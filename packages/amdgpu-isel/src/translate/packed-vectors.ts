@@ -8,7 +8,8 @@
 import type { IrType, IrValue } from "@wavesmith/llvm-ir";
 import type { Builder } from "../graph/builder.ts";
 import { EACH_BYTE } from "../graph/bytes.ts";
-import { isConstant, type Node } from "../graph/node.ts";
+import { isConstant } from "../graph/match.ts";
+import type { Node } from "../graph/node.ts";
 import { BYTE, HALF, type Arithmetic } from "../graph/operations.ts";
 import { fromBits, isAtHand, toBits } from "./bits.ts";
 import type { Context, Value } from "./context.ts";
@@ -19,7 +20,7 @@ const TOP_BITS = 0x80808080;
 const EACH_HALF = 0x00010001;
 
 /** Whether a phi of this type is one of dwords. */
-export function isPacked(context: Context, type: IrType): boolean {
+export function hasDwordPhis(context: Context, type: IrType): boolean {
   return context.isPaired(type) || (type.kind === "vector" && context.elementBits(type) === BYTE);
 }
 

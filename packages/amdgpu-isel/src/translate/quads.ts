@@ -1,7 +1,7 @@
 /** Values of `fp128` may be moved about, as 128 bits. There is no library to compute with them. */
 import { scalarTypeOf, type IrType } from "@wavesmith/llvm-ir";
 import type { Computation, Context } from "./context.ts";
-import { calleeName } from "./memory/provenance.ts";
+import { calleeName } from "./operands.ts";
 
 const MOVES = new Set(
   "load store phi select freeze bitcast extractvalue insertvalue extractelement insertelement shufflevector".split(

@@ -1,4 +1,5 @@
 /** How many nodes of which widths each type takes, worked out once for a module. */
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported, type Location } from "@wavesmith/diagnostics";
 import { scalarTypeOf, type DataLayout, type IrType } from "@wavesmith/llvm-ir";
 import { fieldsOf, flatWidths, type Field } from "../abi/flat-types.ts";
@@ -59,4 +60,9 @@ export class Shapes {
 
 export function lengthOf(type: IrType): number {
   return type.kind === "vector" ? type.length : 1;
+}
+
+export function addressSpaceOf(type: IrType): number {
+  const scalar = scalarTypeOf(type);
+  return scalar.kind === "pointer" ? scalar.addressSpace : AddressSpace.Flat;
 }

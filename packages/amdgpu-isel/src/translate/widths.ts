@@ -1,9 +1,8 @@
 /** Changing the width of an integer. The bits of its nodes above that width are unspecified. */
+import { FAT_POINTER_BITS, fatPointerToBits } from "../abi/fat-pointers.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../graph/operations.ts";
-import { dwordsOf } from "./bits.ts";
-import { FAT_POINTER_BITS, fatPointerToBits } from "../abi/fat-pointers.ts";
 
 /** The width of the nodes that hold an integer, all together. */
 export function roomFor(bits: number): number {
@@ -34,7 +33,7 @@ export function resize(
   const dwords =
     from === BOOL
       ? [build.select(words[0], build.constant(signed ? -1 : 1), build.constant(0))]
-      : words.flatMap((word) => dwordsOf(build, word)).slice(0, Math.ceil(from / DWORD));
+      : words.flatMap((word) => build.dwordsOf(word)).slice(0, Math.ceil(from / DWORD));
   const last = dwords.length - 1;
   if (from !== BOOL) dwords[last] = build.extend(dwords[last], from - last * DWORD, signed);
   if (to <= DWORD) return dwords;

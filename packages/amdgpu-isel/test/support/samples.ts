@@ -2,9 +2,9 @@
 import { amdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import { COMPARISONS } from "../../src/graph/operations.ts";
-import { FUSIONS } from "../../src/select/fusions.ts";
+import { FUSIONS } from "../../src/select/patterns/fusions.ts";
 import { TRANSLATORS } from "../../src/translate/computations.ts";
-import { allRows } from "../../src/translate/intrinsics/intrinsics.ts";
+import { allRows } from "../../src/translate/intrinsics/table.ts";
 import { matrixCalls } from "./matrix-cases.ts";
 
 export interface Sample {

@@ -1,6 +1,6 @@
 import type { Node } from "../node.ts";
+import { LOW_HALF } from "../operations.ts";
 
-export const LOW_HALF = 0xffff;
 /** Every link of a long chain may be asked about, so none is followed all the way back. */
 const MAX_STEPS = 16;
 

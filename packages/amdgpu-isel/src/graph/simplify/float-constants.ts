@@ -1,9 +1,9 @@
 /** Float operations whose result is known: from constants, or from a value's range. */
 import { denormalModes } from "@wavesmith/amdgpu-machine";
-import { floatValue } from "../float-bits.ts";
 import { floatRange, SMALLEST_NORMAL, type FloatRange } from "../float-ranges.ts";
+import { constantFloat } from "../match.ts";
 import type { Node } from "../node.ts";
-import { isPredicate, type FloatType, type Operation, type Predicate } from "../operations.ts";
+import { isPredicate, type Operation, type Predicate } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 
 type Scalar = keyof typeof SMALLEST_NORMAL;
@@ -15,14 +15,6 @@ const ARITHMETIC: Partial<Record<Operation, (a: number, b: number) => number>> =
   fmin: Math.min,
   fmax: Math.max,
 };
-
-/** The number that a constant stands for. */
-export function constantFloat(node: Node, type: FloatType): number | undefined {
-  if (node.op !== "constant" || type === "v2f16" || type === "v2f32") return undefined;
-  return type === "f64"
-    ? floatValue(type, node.inputs[0].value, node.inputs[1].value)
-    : floatValue(type, node.value);
-}
 
 /** Whether it is neither a NaN nor a denormal, and so the same in every mode. */
 export function isOrdinary(value: number, type: Scalar): boolean {

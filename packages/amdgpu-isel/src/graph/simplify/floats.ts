@@ -1,10 +1,11 @@
 /** Rules for floats. None changes a result in any bit. */
 import { denormalModes } from "@wavesmith/amdgpu-machine";
-import { isConstant, type Node } from "../node.ts";
-import type { FloatType, Operation } from "../operations.ts";
+import { constantFloat, isConstant } from "../match.ts";
+import type { Node } from "../node.ts";
+import { LOW_HALF, type FloatType, type Operation } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
-import { LOW_HALF, withBits } from "./demanded.ts";
-import { constantFloat, foldFloat, isOrdinary } from "./float-constants.ts";
+import { withBits } from "./demanded.ts";
+import { foldFloat, isOrdinary } from "./float-constants.ts";
 
 /** The sign bits, in the dword or dwords that have them. */
 export const SIGN_BITS: Readonly<Record<FloatType, number>> = {

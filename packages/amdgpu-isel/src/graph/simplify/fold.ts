@@ -1,10 +1,9 @@
 /** Integer operations on constants. */
+import { bigValue } from "../match.ts";
 import type { Node } from "../node.ts";
-import { DWORD, QWORD, type Operation } from "../operations.ts";
+import { DWORD, LOW_HALF, QWORD, type Operation } from "../operations.ts";
 
 type Fold = (a: number, b: number, c: number) => number;
-
-const HALF_MASK = 0xffff;
 
 const FOLDS: Partial<Record<Operation, Fold>> = {
   add: (a, b) => a + b,
@@ -28,7 +27,7 @@ const FOLDS: Partial<Record<Operation, Fold>> = {
   firstOneFromTop: (a) => (a === 0 ? -1 : Math.clz32(a)),
   firstOneFromBottom: (a) => (a === 0 ? -1 : DWORD - 1 - Math.clz32(a & -a)),
   reverseBytes: (a) => (a << 24) | ((a & 0xff00) << 8) | ((a >>> 8) & 0xff00) | (a >>> 24),
-  packHalves: (low, high) => (low & HALF_MASK) | (high << 16),
+  packHalves: (low, high) => (low & LOW_HALF) | (high << 16),
 };
 
 const WIDE_FOLDS: Partial<Record<Operation, (a: bigint, b: bigint) => bigint>> = {
@@ -39,25 +38,6 @@ const WIDE_FOLDS: Partial<Record<Operation, (a: bigint, b: bigint) => bigint>> =
   lshr: (a, b) => BigInt.asUintN(QWORD, a) >> (b & 63n),
   ashr: (a, b) => a >> (b & 63n),
 };
-
-export function allConstant({ inputs }: Node): boolean {
-  for (let place = 0; place < inputs.length; place++) if (inputs[place].op !== "constant") return false;
-  return true;
-}
-
-/** A constant of 32 or 64 bits, as a signed number. */
-export function bigValue({ inputs, value }: Node): bigint {
-  return inputs.length === 0
-    ? BigInt(value)
-    : (BigInt(inputs[1].value) << 32n) | BigInt(inputs[0].value >>> 0);
-}
-
-/** The value of a constant, if 32 bits hold it as a signed number. */
-export function smallValue(node: Node): number | undefined {
-  if (node.op !== "constant") return undefined;
-  if (node.inputs.length === 0) return node.value;
-  return node.signBits > DWORD ? node.inputs[0].value : undefined;
-}
 
 export function fold({ op, inputs }: Pick<Node, "op" | "inputs">): number | undefined {
   return FOLDS[op]?.(inputs[0].value, inputs.at(1)?.value ?? 0, inputs.at(2)?.value ?? 0);

@@ -1,11 +1,12 @@
 /** Rules for 32-bit integers. */
 import { InstructionFlag } from "@wavesmith/mir-core";
 import { signedBits, unsignedBits } from "../known-bits.ts";
-import { isConstant, type Node } from "../node.ts";
-import { DWORD, HALF, OTHER_BOUND, type Arithmetic } from "../operations.ts";
+import { allConstant, constantOf, highHalfOf, isConstant, rightShiftOf } from "../match.ts";
+import type { Node } from "../node.ts";
+import { DWORD, HALF, LOW_HALF, OTHER_BOUND } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
-import { LOW_HALF, withBits } from "./demanded.ts";
-import { allConstant, fold } from "./fold.ts";
+import { withBits } from "./demanded.ts";
+import { fold } from "./fold.ts";
 
 const SHIFT_MASK = DWORD - 1;
 
@@ -18,18 +19,6 @@ export function simplifyInteger(build: ValueBuilder, node: Node): Node | undefin
   if (node.op === "packHalves") return simplifyHalves(build, node);
   const right = node.inputs[1];
   return right.op === "constant" ? withConstant(build, node, right.value) : withVariable(build, node);
-}
-
-/**
- * The constant of `op(x, constant)`, if the node is that. A shift counts only if it is by 1 to 31: an
- * amount may turn out to be constant after the last simplification, when a phi of one value goes.
- */
-export function constantOf(node: Node, op: Arithmetic): number | undefined {
-  if (node.op !== op || node.type !== "i32") return undefined;
-  const right = node.inputs[1];
-  if (right.op !== "constant") return undefined;
-  const isShift = op === "shl" || op === "lshr" || op === "ashr";
-  return isShift && (right.value <= 0 || right.value >= DWORD) ? undefined : right.value;
 }
 
 function withVariable(build: ValueBuilder, node: Node): Node | undefined {
@@ -149,8 +138,7 @@ function simplifyShift(build: ValueBuilder, node: Node, by: number): Node | unde
     return build.extend(left.inputs[1], HALF, op === "ashr");
   if (op === "lshr" && by === SHIFT_MASK && constantOf(left, "ashr") !== undefined)
     return build.int(op, left.inputs[0], by);
-  if (op === "shl" && (constantOf(left, "lshr") ?? constantOf(left, "ashr")) === by)
-    return build.int("and", left.inputs[0], -1 << by);
+  if (op === "shl" && rightShiftOf(left) === by) return build.int("and", left.inputs[0], -1 << by);
   const source = withBits(left, op === "shl" ? -1 >>> by : -1 << by);
   // An extension that is shifted out changes nothing, but a mask tells how large the result can be.
   if (source === left || (op === "shl" && by < HALF)) return undefined;
@@ -186,9 +174,4 @@ function simplifyHalves(build: ValueBuilder, { inputs }: Node): Node | undefined
   if (low.op === "undefined" || isConstant(low, 0)) return build.int("shl", high, HALF);
   const whole = highHalfOf(high);
   return whole && withBits(whole, LOW_HALF) === low ? whole : undefined;
-}
-
-/** The value whose high half is in this one's low half, if there is one. */
-export function highHalfOf(node: Node): Node | undefined {
-  return (constantOf(node, "lshr") ?? constantOf(node, "ashr")) === HALF ? node.inputs[0] : undefined;
 }

@@ -1,14 +1,9 @@
 /** Rules for booleans, comparisons of integers, and selects. Those for booleans hold in every bit of a lane mask. */
 import { signedBits, unsignedBits } from "../known-bits.ts";
-import { isConstant, type Node } from "../node.ts";
+import { allConstant, bigValue, isConstant, negated, smallValue } from "../match.ts";
+import type { Node } from "../node.ts";
 import { BOOL, DWORD, HALF, isPredicate, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
-import { allConstant, bigValue, smallValue } from "./fold.ts";
-
-/** The x of `not x`, for a boolean or 32 bits. */
-export function negated(node: Node): Node | undefined {
-  return node.op === "xor" && isConstant(node.inputs[1], -1) ? node.inputs[0] : undefined;
-}
 
 export function simplifyBoolean(build: ValueBuilder, { op, inputs: [left, right] }: Node): Node | undefined {
   if (left === right) return op === "xor" ? build.boolean(false) : left;

@@ -1,8 +1,8 @@
 /** Rules for packing values into tuples and taking them apart. */
+import { allConstant } from "../match.ts";
 import type { Node } from "../node.ts";
 import { DWORD, QWORD } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
-import { allConstant } from "./fold.ts";
 
 export function simplifyTuple(build: ValueBuilder, node: Node): Node | undefined {
   switch (node.op) {

@@ -1,10 +1,11 @@
 /** Rules for 64-bit integers. Most find that 32-bit operations will do. */
 import { signedBits, trailingZeros, unsignedBits } from "../known-bits.ts";
-import { isConstant, type Node } from "../node.ts";
+import { allConstant, bigValue, isConstant, smallValue } from "../match.ts";
+import type { Node } from "../node.ts";
 import { DWORD, KEEPS_LEFT, QWORD } from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 import { withBits } from "./demanded.ts";
-import { allConstant, bigValue, foldWide, smallValue } from "./fold.ts";
+import { foldWide } from "./fold.ts";
 
 const SHIFT_MASK = QWORD - 1;
 

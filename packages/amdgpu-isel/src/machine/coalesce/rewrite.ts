@@ -19,7 +19,7 @@ import {
 import { fitsClass } from "@wavesmith/mir-core/internal";
 import type { RegisterBank } from "@wavesmith/register-info";
 import { inPlaceForm, withoutAccumulatorCopy } from "../accumulators.ts";
-import { isSameRegister, NO_REGISTER, type Registers } from "../code.ts";
+import { isSameRegister, NO_LOCATION, type Registers } from "../code.ts";
 import { moveConstant, movedConstant } from "./constants.ts";
 import type { Groups } from "./groups.ts";
 import { NO_VALUE } from "./timeline.ts";
@@ -108,7 +108,7 @@ class Rewriter {
     if (operand.kind !== "virtual") return operand;
     const placed = this.placed(operand);
     const held = this.valueIn(placed, this.time - 1);
-    return held === NO_VALUE || held === this.values.observed.get(operand) ? placed : NO_REGISTER;
+    return held === NO_VALUE || held === this.values.observed.get(operand) ? placed : NO_LOCATION;
   }
 
   private copy(copy: Instruction): void {

@@ -4,6 +4,7 @@
  */
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { buildInstruction, immediate, virtual, withOperands, type Instruction } from "@wavesmith/mir-core";
+import { addTo } from "../../lists.ts";
 import { defOf, derived, type Registers } from "../code.ts";
 import type { Access } from "./access.ts";
 import { WIDE_STRIDE } from "./forms.ts";
@@ -30,10 +31,7 @@ export function findNewBases(
     const { base, start, end, stores } = access;
     const shift = shiftOf(access);
     if (shift <= 0 || !mayPair(access) || start % (end - start) !== 0) continue;
-    const key = [base, shift, end - start, stores].join();
-    const others = windows.get(key);
-    if (others) others.push(access);
-    else windows.set(key, [access]);
+    addTo(windows, [base, shift, end - start, stores].join(), access);
   }
   if (windows.size === 0 || !target.supports(target.describe(ADD))) return [];
   return [...windows.values()].filter(needsBase).map((each) => rebased(target, registers, each));

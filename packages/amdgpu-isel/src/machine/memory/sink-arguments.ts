@@ -21,6 +21,7 @@ import {
   withInstructions,
   type Instruction,
 } from "@wavesmith/mir-core";
+import { addTo } from "../../lists.ts";
 import { isPure } from "../code.ts";
 
 /** The share of the SGPRs that loads in the entry block may fill. */
@@ -40,9 +41,7 @@ export function sinkArguments(fn: AmdgpuFunction): AmdgpuFunction {
     const load = loads.get(register);
     if (!load || home === ENTRY) continue;
     leaving.add(load);
-    const others = arriving.get(home);
-    if (others) others.push(load);
-    else arriving.set(home, [load]);
+    addTo(arriving, home, load);
   }
   return mapBlocks(fn, (block, index) => {
     const { instructions } = block;

@@ -5,6 +5,7 @@
 import { amdgpu, writes, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, isPhi, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
+import { addTo } from "../../lists.ts";
 import { isPure } from "../code.ts";
 
 /** For each value that a block hands to a phi, the phi's own register. */
@@ -50,7 +51,7 @@ function delayed(
       if (operand.kind === "virtual" && (isDef(operand) || isDebug(each)))
         place = Math.max(place, steps.get(operand.register) ?? at);
     if (place === at) result.push(each);
-    else arriving.set(place, [...(arriving.get(place) ?? []), each]);
+    else addTo(arriving, place, each);
     const arrivals = arriving.get(at);
     if (arrivals) result.push(...arrivals);
   });

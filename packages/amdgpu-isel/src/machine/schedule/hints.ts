@@ -7,6 +7,7 @@
  */
 import { Unit, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
+import { addTo } from "../../lists.ts";
 import type { Node } from "./node.ts";
 import { depthFirst, isProduct } from "./orders.ts";
 
@@ -80,8 +81,7 @@ function pipelinesOf(nodes: readonly Node[], kinds: ReadonlyMap<Node, number>): 
   for (const { instruction, index } of nodes) {
     if (instruction.opcode !== "SCHED_GROUP_BARRIER") continue;
     const [mask, size, id] = [0, 1, 2].map((at) => immediate(instruction, at));
-    const group = { mask, size, end: index };
-    if (!bySyncId.get(id)?.push(group)) bySyncId.set(id, [group]);
+    addTo(bySyncId, id, { mask, size, end: index });
   }
   const strategy = nodes.find(({ instruction }) => instruction.opcode === "IGLP_OPT");
   if (bySyncId.size > 0 || !strategy) return bySyncId.values();

@@ -3,6 +3,7 @@ import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isDef, mapBlocks, withInstructions, type Instruction } from "@wavesmith/mir-core";
 import type { Liveness } from "@wavesmith/mir-core/internal";
 import type { Part } from "@wavesmith/register-info";
+import { addTo } from "../../lists.ts";
 import { markUndefinedParts } from "../undefined-parts.ts";
 import { itemsAt, type Plan } from "./planner.ts";
 
@@ -47,17 +48,13 @@ function withDebug(given: readonly Instruction[], { region: { start, end }, plac
     const named = each.operands.filter((operand) => operand.kind === "virtual");
     if (!isDebug(each)) {
       previous = at;
-      for (const { register, part } of named.filter(isDef)) {
-        if (!writes.get(register)?.push({ at, part })) writes.set(register, [{ at, part }]);
-      }
+      for (const { register, part } of named.filter(isDef)) addTo(writes, register, { at, part });
       continue;
     }
     const read = named.at(0);
     const write = read && writes.get(read.register)?.findLast(({ part }) => partsOverlap(part, read.part));
     const leader = read ? (write?.at ?? atStart) : previous;
-    const list = followers.get(leader);
-    if (list) list.push(each);
-    else followers.set(leader, [each]);
+    addTo(followers, leader, each);
   }
   const rest = [...places].flatMap((place) => [given[place]].concat(followers.get(place) ?? []));
   return (followers.get(atStart) ?? []).concat(rest);

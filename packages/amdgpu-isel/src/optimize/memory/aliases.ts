@@ -2,8 +2,7 @@
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { MemoryPointer } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";
-import type { Access, Node } from "../../graph/node.ts";
-import { BYTE } from "../../graph/operations.ts";
+import { isOrdered, type Access, type Node } from "../../graph/node.ts";
 
 /** A load or a store that is neither volatile nor atomic. Its address is its first input plus its `value`. */
 export type PlainAccess = Node & { access: Access };
@@ -13,14 +12,7 @@ export const Memory = { None: 0, Global: 1, Local: 2, Private: 4, All: 7 } as co
 
 export function isPlainAccess(node: Node): node is PlainAccess {
   const { op, access } = node;
-  return (
-    (op === "load" || op === "store") && !!access && !access.atomicity && !access.flags.includes("volatile")
-  );
-}
-
-/** Whether a node other than a plain access may write memory, or let the writes of other lanes and waves be seen. */
-export function isMemoryBarrier({ effect }: Node): boolean {
-  return effect === "clobbers" || effect === "kept";
+  return (op === "load" || op === "store") && !!access && !isOrdered(access);
 }
 
 export function memoriesOf({ addressSpace, flags }: Access): number {
@@ -65,9 +57,5 @@ export function loadedFrom(
   const first = (offset - within) / DWORD_BYTES;
   if (bytes >= DWORD_BYTES) return within === 0 ? build.part(value, first, bytes / DWORD_BYTES) : undefined;
   if (within + bytes > DWORD_BYTES) return undefined;
-  return build.extend(
-    build.int("lshr", build.part(value, first), within * BYTE),
-    bytes * BYTE,
-    signed ?? false,
-  );
+  return build.bytesOf(build.part(value, first), within, bytes, signed);
 }

@@ -8,10 +8,9 @@
  */
 import type { DominatorTree } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";
-import { resolve, type Block, type Node } from "../../graph/node.ts";
+import { hasEffect, resolve, type Block, type Node } from "../../graph/node.ts";
 import {
   covers,
-  isMemoryBarrier,
   isPlainAccess,
   loadedFrom,
   mayOverlap,
@@ -65,7 +64,7 @@ export class Forwarding {
   /** Takes note of a node with an effect. For a load, gives its value if that is known. */
   visit(node: Node): Node | undefined {
     if (!isPlainAccess(node)) {
-      if (isMemoryBarrier(node)) this.write(undefined, Memory.All);
+      if (hasEffect(node)) this.write(undefined, Memory.All);
     } else if (node.op === "store") this.write(node, memoriesOf(node.access));
     else if (memoriesOf(node.access) !== Memory.None) return this.valueOf(node);
     return undefined;
@@ -138,6 +137,6 @@ function writtenOnWays(blocks: readonly Block[], { parent, preorder }: Dominator
 }
 
 function writtenBy(node: Node): number {
-  if (!isMemoryBarrier(node)) return Memory.None;
+  if (!hasEffect(node)) return Memory.None;
   return isPlainAccess(node) ? memoriesOf(node.access) : Memory.All;
 }

@@ -6,18 +6,16 @@
  * group may move up to its first, and every store down to its last. A group is closed when that would no longer hold.
  */
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
-import { alignmentAt } from "../../abi/memory.ts";
-import { widestAccess } from "../../graph/access-widths.ts";
+import { alignmentAt, widestAccess } from "../../graph/accesses.ts";
 import { Builder } from "../../graph/builder.ts";
 import type { Graph } from "../../graph/graph.ts";
-import { replace, resolve, type Access, type Block, type Node } from "../../graph/node.ts";
+import { rightShiftOf } from "../../graph/match.ts";
+import { hasEffect, replace, resolve, type Access, type Block, type Node } from "../../graph/node.ts";
 import { BYTE, DWORD } from "../../graph/operations.ts";
 import { withBits } from "../../graph/simplify/demanded.ts";
-import { constantOf } from "../../graph/simplify/integers.ts";
 import {
   covers,
   endOf,
-  isMemoryBarrier,
   isPlainAccess,
   loadedFrom,
   mayOverlap,
@@ -64,19 +62,16 @@ class BlockMerger {
       const node = nodes[at];
       if (node.effect === "none") continue;
       if (isPlainAccess(node)) this.visit(node);
-      else if (isMemoryBarrier(node) || node.machine) this.closeIf(() => true);
+      else if (hasEffect(node) || node.machine) this.closeIf(() => true);
     }
     this.closeIf(() => true);
     if (changes.size === 0) return false;
-    build.block = block;
-    block.nodes = [];
-    for (const node of nodes) {
+    build.rebuild(block, (node) => {
       const run = changes.get(node);
-      build.origin = node.origin;
       if (run && node.op === "load") loadRun(build, run);
       else if (run) storeRun(build, run);
-      else if (!changes.has(node)) block.nodes.push(node);
-    }
+      return !changes.has(node);
+    });
     return true;
   }
 
@@ -203,8 +198,7 @@ function joinFields(build: Builder, stores: readonly PlainAccess[]): Node {
   });
   const [{ value: lowest }, ...others] = fields;
   const comesFromLowest = ({ value, bits, shift }: (typeof fields)[number]): boolean =>
-    (constantOf(value, "lshr") ?? constantOf(value, "ashr")) === shift &&
-    withBits(resolve(value.inputs[0]), (2 ** bits - 1) << shift) === lowest;
+    rightShiftOf(value) === shift && withBits(resolve(value.inputs[0]), (2 ** bits - 1) << shift) === lowest;
   if (others.every(comesFromLowest)) return lowest;
   if (fields.every(({ bits }) => bits === DWORD / 2)) return build.int("packHalves", lowest, others[0].value);
   return fields

@@ -1,11 +1,11 @@
 /** Fits each load to its users: it reads only the dwords that they take, and extends a sign if they all do. */
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
-import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
-import { widestAccess } from "../../graph/access-widths.ts";
+import { alignmentAt, offsetAddress, widestAccess } from "../../graph/accesses.ts";
 import { Builder } from "../../graph/builder.ts";
 import { removeDeadNodes } from "../../graph/dead-nodes.ts";
 import type { Graph } from "../../graph/graph.ts";
-import { accessLike, isConstant, replace, type Node } from "../../graph/node.ts";
+import { isConstant } from "../../graph/match.ts";
+import { accessLike, replace, type Node } from "../../graph/node.ts";
 import { BYTE, DWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import { isPlainAccess } from "./aliases.ts";
 import { onlyUsedBy, rewriteNodes } from "./rewriting.ts";

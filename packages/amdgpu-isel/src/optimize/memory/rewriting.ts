@@ -3,6 +3,7 @@ import type { Builder } from "../../graph/builder.ts";
 import { removeDeadNodes } from "../../graph/dead-nodes.ts";
 import type { Graph } from "../../graph/graph.ts";
 import type { Node } from "../../graph/node.ts";
+import { addTo } from "../../lists.ts";
 
 /** The nodes that are used only as the first input of such users, each with its users. */
 export function onlyUsedBy(graph: Graph, isWanted: (user: Node) => boolean): [Node, Node[]][] {
@@ -10,10 +11,7 @@ export function onlyUsedBy(graph: Graph, isWanted: (user: Node) => boolean): [No
   for (const { nodes } of graph.blocks) {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes[at];
-      if (!isWanted(node)) continue;
-      const list = users.get(node.inputs[0]) ?? [];
-      list.push(node);
-      users.set(node.inputs[0], list);
+      if (isWanted(node)) addTo(users, node.inputs[0], node);
     }
   }
   return [...users].filter(([node, list]) => list.length === node.uses);
@@ -23,16 +21,11 @@ export function onlyUsedBy(graph: Graph, isWanted: (user: Node) => boolean): [No
 export function rewriteNodes(build: Builder, rewrites: ReadonlyMap<Node, () => void>): void {
   if (rewrites.size === 0) return;
   for (const block of new Set(Array.from(rewrites.keys(), (node) => node.block ?? build.block))) {
-    const { nodes } = block;
-    build.block = block;
-    block.nodes = [];
-    for (let at = 0; at < nodes.length; at++) {
-      const node = nodes[at];
+    build.rebuild(block, (node) => {
       const rewrite = rewrites.get(node);
-      build.origin = node.origin;
-      if (rewrite) rewrite();
-      else block.nodes.push(node);
-    }
+      rewrite?.();
+      return !rewrite;
+    });
   }
   removeDeadNodes(build.graph);
 }

@@ -14,7 +14,7 @@ import {
   type ParsedFunction,
   type ParsedModule,
 } from "@wavesmith/llvm-ir";
-import { calleeName } from "../memory/provenance.ts";
+import { calleeName } from "../operands.ts";
 import { InlinedLocations } from "./locations.ts";
 import { inlineCalls, type Callee, type Inliner } from "./splice.ts";
 

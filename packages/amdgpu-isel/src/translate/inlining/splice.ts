@@ -17,10 +17,10 @@ import {
   type ParsedFunction,
 } from "@wavesmith/llvm-ir";
 import { QWORD } from "../../graph/operations.ts";
-import { calleeName } from "../memory/provenance.ts";
+import { calleeName } from "../operands.ts";
 import {
-  DraftBlock,
   draftAt,
+  DraftBlock,
   finishBody,
   integer,
   intrinsicAt,

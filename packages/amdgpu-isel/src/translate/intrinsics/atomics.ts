@@ -9,11 +9,11 @@ import {
 } from "@wavesmith/llvm-ir";
 import { HALF, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
-import { addressSpaceOf } from "../memory/addresses.ts";
 import { ORDERING_NUMBERS, translateAtomicUpdate } from "../memory/atomics.ts";
-import { signedConstant } from "../memory/offsets.ts";
 import { accessOf, placeOf } from "../memory/places.ts";
-import { argumentsOf, emit, misuse, row, rows, type Intrinsic, type IntrinsicTable } from "./intrinsic.ts";
+import { argumentsOf, signedConstant } from "../operands.ts";
+import { addressSpaceOf } from "../shapes.ts";
+import { emit, misuse, row, rows, type Intrinsic, type IntrinsicTable } from "./rows.ts";
 
 const EMPTY: IrMetadataNode = { kind: "node", id: undefined, tag: "", operands: [], fields: new Map() };
 /** The intrinsics stood for the instruction, whatever the memory and the denormal mode. */

@@ -8,7 +8,7 @@ import type { Value } from "../context.ts";
 import { integerOf } from "../integers.ts";
 import { filled } from "../widths.ts";
 import { elementwise, type Integers } from "./integers.ts";
-import { immediateOf, row, type IntrinsicTable, type Lowering } from "./intrinsic.ts";
+import { immediateOf, row, type IntrinsicTable, type Lowering } from "./rows.ts";
 
 function fieldOf({ bits }: Integers): Field {
   return { bits, isPointer: false, isVector: false, length: 1, offset: 0 };

@@ -2,16 +2,16 @@
 import { AddressSpace, DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import { physical, type Operand } from "@wavesmith/mir-core";
-import { isConstant, type Access, type Node } from "../../graph/node.ts";
+import { isFatPointer } from "../../abi/fat-pointers.ts";
+import { constantOf, isConstant } from "../../graph/match.ts";
+import type { Access, Node } from "../../graph/node.ts";
 import { findOpcode, SIZE_NAMES } from "../../graph/opcodes.ts";
 import { BYTE, DWORD, HALF, QWORD } from "../../graph/operations.ts";
-import { constantOf } from "../../graph/simplify/integers.ts";
-import { dwordsOf, fromBits } from "../bits.ts";
+import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { isFatPointer } from "../../abi/fat-pointers.ts";
 import { lengthOf } from "../shapes.ts";
 import { loadedType } from "./failure-reports.ts";
-import { emit, immediateOf, lacking, misuse, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
+import { emit, immediateOf, lacking, misuse, packed, row, unpacked, type Intrinsic } from "./rows.ts";
 
 const FORMAT_LIMIT = 128;
 const CHANNELS = "XYZW";
@@ -184,7 +184,7 @@ function load(context: Context, call: IrInstruction, format: FormatSource, isAto
     startsAsZero: hasReport,
   });
   if (!hasReport) return unpacked(context, call, node);
-  const dwords = dwordsOf(context.build, node);
+  const dwords = context.build.dwordsOf(node);
   return [...fromBits(context.build, dwords.slice(0, -1), context.field(data)), ...dwords.slice(-1)];
 }
 
@@ -216,7 +216,7 @@ function update(context: Context, call: IrInstruction, name: string): Value {
   // The first CPU to add floats could not give back the old value.
   if (!findOpcode(context.target, `${opcode}_RTN`) && !context.isUsed(call)) {
     emit(context, call, opcode, [...sources, cache & ~Policy.Returns], options);
-    return context.value({ kind: "undef", type: call.type });
+    return context.undefined(call.type);
   }
   const old = emit(context, call, `${opcode}_RTN`, [...sources, cache | Policy.Returns], options);
   return unpacked(context, call, build.part(old, 0, values[0].bits / DWORD));

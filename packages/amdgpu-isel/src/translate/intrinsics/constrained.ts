@@ -5,9 +5,9 @@
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
 import { DWORD } from "../../graph/operations.ts";
 import type { Context } from "../context.ts";
-import { calleeName } from "../memory/provenance.ts";
-import { matches, misuse, row, type Intrinsic } from "./intrinsic.ts";
+import { calleeName } from "../operands.ts";
 import { INSTRUCTION_ROWS, textOf, type RowOf } from "./plain-operations.ts";
+import { matches, misuse, row, type Intrinsic } from "./rows.ts";
 
 const PREFIX = "experimental.constrained.";
 

@@ -4,7 +4,7 @@
  */
 import type { IrInstruction, IrType } from "@wavesmith/llvm-ir";
 import type { Context } from "../context.ts";
-import { isPlain, misuse } from "./intrinsic.ts";
+import { isPlain, misuse, resultPair } from "./rows.ts";
 
 export interface LoadedType {
   readonly data: IrType;
@@ -14,8 +14,7 @@ export interface LoadedType {
 export function loadedType(context: Context, call: IrInstruction): LoadedType {
   const { type } = call;
   if (isPlain(type)) return { data: type, hasReport: false };
-  if (type.kind !== "struct" || type.fields.length !== 2) throw misuse(context, call);
-  const [data, report] = type.fields;
+  const [data, report] = resultPair(context, call);
   if (!isPlain(data) || report.text !== "i32") throw misuse(context, call);
   return { data, hasReport: true };
 }

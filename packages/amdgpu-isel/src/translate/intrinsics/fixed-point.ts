@@ -4,7 +4,7 @@ import type { Value } from "../context.ts";
 import { choose } from "../integers.ts";
 import { resize } from "../widths.ts";
 import { elementwise, Integers } from "./integers.ts";
-import { immediateOf, misuse, row, rows, type Intrinsic, type IntrinsicTable } from "./intrinsic.ts";
+import { immediateOf, misuse, row, rows, type Intrinsic, type IntrinsicTable } from "./rows.ts";
 
 const NAMES = ["smul", "umul", "sdiv", "udiv"];
 

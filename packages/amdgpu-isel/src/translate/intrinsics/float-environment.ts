@@ -5,8 +5,8 @@ import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
 import type { Context, Value } from "../context.ts";
 import { formatOf } from "../floats.ts";
-import { calleeName } from "../memory/provenance.ts";
-import { checkLengths, emit, immediateOf, KEPT, misuse, row, type IntrinsicTable } from "./intrinsic.ts";
+import { calleeName } from "../operands.ts";
+import { checkLengths, emit, immediateOf, KEPT, misuse, row, type IntrinsicTable } from "./rows.ts";
 
 const Register = { Mode: 1, TrapStatus: 3 } as const;
 const lowBits = (register: number, bits: number): number => hardwareField({ register, offset: 0, bits });

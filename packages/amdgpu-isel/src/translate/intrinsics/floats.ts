@@ -1,7 +1,9 @@
 /** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
-import { Floats, type Accuracy, type ScalarFloat } from "../../expand/accuracy.ts";
+import type { Accuracy, ScalarFloat } from "../../expand/accuracy.ts";
 import { fusedForBfloat, fusedInFloats, isExactInFloats } from "../../expand/bfloats.ts";
+import { convertFloat, type AnyFloat } from "../../expand/conversions.ts";
+import { Floats } from "../../expand/float-builder.ts";
 import { divideFloats, FAST_DIVISION_ULPS, squareRoot } from "../../expand/float-division.ts";
 import { copySign, extremum, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
 import { power } from "../../expand/power.ts";
@@ -10,35 +12,33 @@ import type { Builder } from "../../graph/builder.ts";
 import { LARGEST } from "../../graph/float-ranges.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF, type Arithmetic, type FloatType } from "../../graph/operations.ts";
+import { repeat } from "../../graph/structures.ts";
 import { toInteger } from "../casts.ts";
 import { nodeFlags, type Context, type Value } from "../context.ts";
 import {
   accuracyOf,
   addOrMultiply,
   changeSigns,
-  converted,
   formatOf,
   mapFloats,
   mapPairs,
   workingType,
-  type Format,
 } from "../floats.ts";
 import { choose } from "../integers.ts";
-import { calleeName } from "../memory/provenance.ts";
-import { repeat } from "../structures.ts";
+import { argumentsOf, calleeName } from "../operands.ts";
 import { resize } from "../widths.ts";
 import { Integers } from "./integers.ts";
 import {
-  argumentsOf,
   checkLengths,
   immediateOf,
   misuse,
+  resultPair,
   row,
   rows,
   type Intrinsic,
   type IntrinsicTable,
   type Lowering,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
 const EXPONENT_LIMIT = 2 ** (DWORD - 1);
 
@@ -119,7 +119,7 @@ function fromFloats(
     checkLengths(context, call, call.type, value.type);
     return context
       .value(value)
-      .flatMap((node) => apply(context, working, converted(context, format, working, node), call));
+      .flatMap((node) => apply(context, working, convertFloat(context.build, format, working, node), call));
   };
 }
 
@@ -136,7 +136,7 @@ function saturatingConversion(signed: boolean): Lowering {
     const { build } = context;
     const integers = new Integers(context, context.elementBits(call.type));
     const type = from === "f16" ? "f32" : from;
-    const node = converted(context, from, type, narrow);
+    const node = convertFloat(context.build, from, type, narrow);
     const plain = toInteger(context, type, node, integers.bits, signed);
     if (integers.bits === DWORD) return plain;
     const end = 2n ** BigInt(signed ? integers.bits - 1 : integers.bits);
@@ -161,9 +161,9 @@ function fusedMultiplyAdd(): Intrinsic {
     const operands = valuesOf(context, call);
     return operands[0].map((_, index) => {
       const wide = isExactInFloats(context.build) ? "f32" : "f64";
-      const [a, b, c] = operands.map((nodes) => converted(context, "bf16", wide, nodes[index]));
+      const [a, b, c] = operands.map((nodes) => convertFloat(context.build, "bf16", wide, nodes[index]));
       if (wide === "f32") return fusedInFloats(context.build, a, b, c);
-      return converted(context, "f64", "bf16", fusedForBfloat(context.build, a, b, c));
+      return convertFloat(context.build, "f64", "bf16", fusedForBfloat(context.build, a, b, c));
     });
   });
 }
@@ -254,43 +254,31 @@ function integerPower(context: Context, call: IrInstruction): Value {
 }
 
 function split(context: Context, call: IrInstruction): Value {
-  const { type, operands } = call;
-  if (
-    type.kind !== "struct" ||
-    type.fields.length !== 2 ||
-    type.fields[0] !== operands[0].type ||
-    scalarTypeOf(type.fields[1]).kind !== "integer"
-  )
+  const [type, exponentType] = resultPair(context, call);
+  if (type !== call.operands[0].type || scalarTypeOf(exponentType).kind !== "integer")
     throw misuse(context, call);
-  checkLengths(context, call, ...type.fields);
+  checkLengths(context, call, type, exponentType);
   const exponents: Node[] = [];
-  const mantissas = mapFloats(context, type.fields[0], valuesOf(context, call), (each, [node]) => {
+  const mantissas = mapFloats(context, type, valuesOf(context, call), (each, [node]) => {
     const [mantissa, exponent] = splitFloat(context.build, each, node);
-    exponents.push(...resize(context.build, [exponent], DWORD, context.elementBits(type.fields[1]), true));
+    exponents.push(...resize(context.build, [exponent], DWORD, context.elementBits(exponentType), true));
     return mantissa;
   });
   return mantissas.concat(exponents);
 }
 
 function sineAndCosine(context: Context, call: IrInstruction): Value {
-  const { type, operands } = call;
-  if (
-    type.kind !== "struct" ||
-    type.fields.length !== 2 ||
-    type.fields.some((field) => field !== operands[0].type)
-  )
-    throw misuse(context, call);
-  return (["sin", "cos"] as const).flatMap((name) =>
-    elementary(name).lower(context, { ...call, type: operands[0].type }),
-  );
+  const { type } = call.operands[0];
+  if (resultPair(context, call).some((each) => each !== type)) throw misuse(context, call);
+  return (["sin", "cos"] as const).flatMap((name) => elementary(name).lower(context, { ...call, type }));
 }
 
 /** These intrinsics hold the `half` in an `i16`. */
-function convertHalf(context: Context, call: IrInstruction, from: Format, to: Format): Value {
+function convertHalf(context: Context, call: IrInstruction, from: AnyFloat, to: AnyFloat): Value {
   const types = [call.type, call.operands[0].type];
   checkLengths(context, call, ...types);
   if (!types.some(({ text }) => text === "i16")) throw misuse(context, call);
-  return [converted(context, from, to, context.node(call.operands[0]))];
+  return [convertFloat(context.build, from, to, context.node(call.operands[0]))];
 }
 
 function elementary(name: Parameters<typeof transcendental>[1]): Intrinsic {

@@ -1,19 +1,19 @@
 /** Target-independent intrinsics that belong to no family. */
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import { alignmentAt } from "../../abi/memory.ts";
+import { alignmentAt } from "../../graph/accesses.ts";
 import type { Node } from "../../graph/node.ts";
 import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
+import { repeat } from "../../graph/structures.ts";
+import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
 import { choose, integerOf } from "../integers.ts";
 import { arithmetic, constantOfWidth } from "../memory/addresses.ts";
 import { loadBytes, placeOf, storeBytes } from "../memory/places.ts";
-import { calleeName } from "../memory/provenance.ts";
-import { repeat } from "../structures.ts";
+import { argumentAlignment, calleeName } from "../operands.ts";
 import { resize } from "../widths.ts";
-import { fromBits } from "../bits.ts";
 import { elementwise, Integers } from "./integers.ts";
-import { dwordsOfValue, immediateOf, misuse, row, rows, type IntrinsicTable } from "./intrinsic.ts";
+import { dwordsOfValue, immediateOf, misuse, row, rows, type IntrinsicTable } from "./rows.ts";
 
 /** A move hides the value's origin from every rule that would contract or reassociate through it. */
 function fence(context: Context, call: IrInstruction): Value {
@@ -53,7 +53,7 @@ function loadRelative(context: Context, call: IrInstruction): Value {
 function fillWithPattern(context: Context, call: IrInstruction): Value {
   const { build, layout } = context;
   const [pointer, pattern, count] = call.operands;
-  const alignment = Number(call.call?.arguments[0].attributes.align ?? 1);
+  const alignment = argumentAlignment(call, 0);
   const place = placeOf(context, pointer, alignment, immediateOf(context, call, 3) === 0 ? [] : ["volatile"]);
   const stride = layout.sizeOf(pattern.type);
   if (place.address.bits > QWORD || layout.bitsOf(pattern.type) % BYTE !== 0)

@@ -8,17 +8,17 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS } from "@wavesmith/register-info";
+import { convertFloat } from "../../expand/conversions.ts";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF, QWORD } from "../../graph/operations.ts";
-import { dwordsOf, packPairs, unpackPairs } from "../bits.ts";
+import { packPairs, unpackPairs } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { converted, formatOf } from "../floats.ts";
-import { calleeName } from "../memory/provenance.ts";
+import { formatOf } from "../floats.ts";
+import { argumentsOf, calleeName } from "../operands.ts";
 import { lengthOf } from "../shapes.ts";
 import { cachePolicy, Policy, resourceAccess } from "./buffers.ts";
 import { loadedType } from "./failure-reports.ts";
 import {
-  argumentsOf,
   emit,
   immediateOf,
   lacking,
@@ -26,9 +26,10 @@ import {
   opcodeFor,
   packed,
   row,
+  spelled,
   unpacked,
   type Intrinsic,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
 /** In the order of the hardware's numbers. */
 const DIMENSIONS = ["1d", "2d", "3d", "cube", "1darray", "2darray", "2dmsaa", "2darraymsaa"];
@@ -146,7 +147,7 @@ function translateImage(context: Context, call: IrInstruction, operation: ImageO
   const access = name === "getresinfo" ? undefined : resourceAccess(dwords * DWORD_BYTES, policy);
   const node = emit(context, call, opcode.name, operands, { access, startsAsZero: tfe || lwe });
   if (isStore) return [];
-  const results = dwordsOf(build, node);
+  const results = build.dwordsOf(node);
   return result(
     isHalf ? unpackPairs(build, results, channels) : results.slice(0, dwords),
     results.at(dwords),
@@ -207,7 +208,7 @@ function addressDword(context: Context, call: IrInstruction, value: IrValue): No
     throw misuse(context, call);
   const node = context.node(value);
   return type.kind === "float"
-    ? converted(context, formatOf(type), "f32", node)
+    ? convertFloat(context.build, formatOf(type), "f32", node)
     : context.build.extend(node, type.bits, false);
 }
 
@@ -219,7 +220,7 @@ function imageOpcode(
   addresses: number,
 ): AmdgpuOpcode {
   const { addressing, code } = context.target.processor;
-  const stem = `IMAGE_${name.toUpperCase().replace("GETRES", "GET_RES").replaceAll(".", "_")}_V${channels}`;
+  const stem = `IMAGE_${spelled(name).replace("GETRES", "GET_RES")}_V${channels}`;
   const own = code?.encoding.opcodeSuffix ?? "";
   const suffix = own === "" && name.startsWith("atomic") ? "_vi" : own;
   const isSeparate = addresses <= addressing.separateImageAddresses;

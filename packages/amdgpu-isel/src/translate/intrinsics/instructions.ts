@@ -5,18 +5,21 @@ import { SIGNED, UNSIGNED } from "../../graph/opcodes.ts";
 import { BOOL, DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { formatOf } from "../floats.ts";
+import { argumentsOf } from "../operands.ts";
 import {
-  argumentsOf,
   emit,
   immediateOf,
   misuse,
   packed,
+  resultPair,
   row,
   rows,
+  signsOf,
+  spelled,
   unpacked,
   type Intrinsic,
   type IntrinsicTable,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
 const OF_FLOATS: MachineOptions = { type: "f32" };
 
@@ -47,7 +50,7 @@ function instruction(signature: string, opcode: string, options?: MachineOptions
 }
 
 export function opcodeNamed(name: string): string {
-  return `V_${name.toUpperCase().replaceAll(".", "_")}`;
+  return `V_${spelled(name)}`;
 }
 
 /** Some CPUs have only an instruction that takes each factor as signed or not. */
@@ -64,10 +67,7 @@ function signedDot(elements: number, bits: number): Intrinsic {
 
 function mixedDot(elements: number, bits: number): Intrinsic {
   return row("i:#i#ii#", (context, call) => {
-    const modifiers = [
-      ...[0, 2].map((place) => (immediateOf(context, call, place) === 0 ? UNSIGNED : SIGNED)),
-      UNSIGNED,
-    ];
+    const modifiers = signsOf(context, call);
     const sources = [1, 3, 4].map((place) => context.node(call.operands[place]));
     return [
       emit(context, call, `V_DOT${elements}_I32_IU${bits}`, [...sources, immediateOf(context, call, 5)], {
@@ -86,17 +86,12 @@ function flushingMultiplyAdd(context: Context, call: IrInstruction): Value {
 }
 
 function scaleForDivision(context: Context, call: IrInstruction): Value {
-  const { type, operands } = call;
-  if (
-    type.kind !== "struct" ||
-    type.fields.length !== 2 ||
-    type.fields[0] !== operands[0].type ||
-    type.fields[1].text !== "i1"
-  )
-    throw misuse(context, call);
+  const { operands } = call;
+  const [type, flag] = resultPair(context, call);
+  if (type !== operands[0].type || flag.text !== "i1") throw misuse(context, call);
   const [numerator, denominator] = [0, 1].map((place) => packed(context, operands[place]));
   const scaled = immediateOf(context, call, 2) === 0 ? denominator : numerator;
-  const opcode = `V_DIV_SCALE_${formatOf(type.fields[0]).toUpperCase()}`;
+  const opcode = `V_DIV_SCALE_${formatOf(type).toUpperCase()}`;
   const node = emit(context, call, opcode, [scaled, denominator, numerator], {
     results: [scaled.bits, BOOL],
   });

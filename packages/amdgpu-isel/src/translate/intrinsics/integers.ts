@@ -1,7 +1,7 @@
 /** Intrinsics for integers as numbers: extrema, overflow, saturation and reductions. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Node } from "../../graph/node.ts";
-import { BYTE, DWORD, HALF, type IntegerPredicate } from "../../graph/operations.ts";
+import { BOOL, BYTE, DWORD, HALF, type IntegerPredicate } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import {
   choose,
@@ -13,7 +13,7 @@ import {
 } from "../integers.ts";
 import { mapDwords, operatePacked } from "../packed-vectors.ts";
 import { resize } from "../widths.ts";
-import { checkLengths, misuse, row, rows, type IntrinsicTable, type Lowering } from "./intrinsic.ts";
+import { checkLengths, misuse, resultPair, row, rows, type IntrinsicTable, type Lowering } from "./rows.ts";
 
 /** Arithmetic at one width. */
 export class Integers {
@@ -81,15 +81,10 @@ function checkedProduct(integers: Integers, signed: boolean, left: Value, right:
 
 function withOverflow(name: Checked): Lowering {
   return (context, call) => {
-    const { type, operands } = call;
-    if (
-      type.kind !== "struct" ||
-      type.fields.length !== 2 ||
-      type.fields[0] !== operands[0].type ||
-      context.elementBits(type.fields[1]) !== 1
-    )
-      throw misuse(context, call);
-    checkLengths(context, call, ...type.fields);
+    const { operands } = call;
+    const [type, flags] = resultPair(context, call);
+    if (type !== operands[0].type || context.elementBits(flags) !== BOOL) throw misuse(context, call);
+    checkLengths(context, call, type, flags);
     const integers = new Integers(context, context.elementBits(operands[0].type));
     const rights = context.elements(operands[1]);
     const results = context

@@ -1,12 +1,14 @@
 /** Intrinsics that pass values between lanes. The hardware moves one dword at a time. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { physical } from "@wavesmith/mir-core";
+import { convertFloat } from "../../expand/conversions.ts";
 import { assumeAtMost } from "../../graph/known-bits.ts";
 import type { Node } from "../../graph/node.ts";
+import { OP_SEL } from "../../graph/opcodes.ts";
 import { BOOL, DWORD, type IntegerPredicate, type Predicate } from "../../graph/operations.ts";
 import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { converted, formatOf, workingType } from "../floats.ts";
+import { formatOf, workingType } from "../floats.ts";
 import { compareWords } from "../integers.ts";
 import { PER_LANE, UNIFORM } from "../wave/lanes.ts";
 import { resize } from "../widths.ts";
@@ -15,14 +17,13 @@ import {
   emit,
   immediateOf,
   misuse,
+  resultPair,
   row,
   rows,
   type Intrinsic,
   type IntrinsicTable,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
-/** The modifier bit that holds a permutation's `fi` and `bound_ctrl`. */
-const OP_SEL = 4;
 /** The operand that says that `dpp8` reads no inactive lane. */
 const DPP8_ACTIVE_ONLY = 0xe9;
 
@@ -109,7 +110,7 @@ function integerBallot(context: Context, call: IrInstruction): Value {
   const predicate = INTEGER_PREDICATES.find(
     (_, index) => index + FIRST_INTEGER_PREDICATE === immediateOf(context, call, 2),
   );
-  if (!predicate) return poison(context, call);
+  if (!predicate) return context.undefined(call.type);
   if (left.type.kind === "vector") throw context.unsupported("a ballot that compares vectors");
   return ballot(
     context,
@@ -124,18 +125,13 @@ function integerBallot(context: Context, call: IrInstruction): Value {
   );
 }
 
-/** What a comparison gives whose predicate is out of range. */
-function poison(context: Context, { type }: IrInstruction): Value {
-  return context.shape(type).widths.map((bits) => context.build.undefined(bits));
-}
-
 function floatBallot(context: Context, call: IrInstruction): Value {
   const predicate = FLOAT_PREDICATES.find((_, index) => index + 1 === immediateOf(context, call, 2));
-  if (!predicate) return poison(context, call);
+  if (!predicate) return context.undefined(call.type);
   const format = formatOf(call.operands[0].type);
   const working = workingType(context, format);
   const inputs = [0, 1].map((place) =>
-    converted(context, format, working, context.node(call.operands[place])),
+    convertFloat(context.build, format, working, context.node(call.operands[place])),
   );
   return ballot(context, call, context.build.op(predicate, working, inputs));
 }
@@ -173,9 +169,8 @@ function permuteRows(opcode: string, selectors: number): Intrinsic {
 /** Exchanges runs of lanes between two values, and gives both. */
 function swapRuns(opcode: string): Intrinsic {
   return row("*:ii##", (context, call) => {
-    const { type, operands } = call;
-    if (type.kind !== "struct" || type.fields.map(({ text }) => text).join() !== "i32,i32")
-      throw misuse(context, call);
+    const { operands } = call;
+    if (resultPair(context, call).some(({ text }) => text !== "i32")) throw misuse(context, call);
     const values = [0, 1].map((place) => context.node(operands[place]));
     const controls = [2, 3].map((place) => immediateOf(context, call, place));
     const first = emit(context, call, opcode, [...values, ...controls], PER_LANE);

@@ -1,15 +1,17 @@
 /** Accesses to those elements of a vector that a mask picks. Each element has its own branch, as the others may fault. */
 import type { IrInstruction, IrValue } from "@wavesmith/llvm-ir";
-import { alignmentAt } from "../../abi/memory.ts";
+import { alignmentAt } from "../../graph/accesses.ts";
 import type { Node } from "../../graph/node.ts";
 import { BOOL, BYTE, DWORD } from "../../graph/operations.ts";
+import { either } from "../../graph/structures.ts";
 import { fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { addressSpaceOf, arithmetic } from "../memory/addresses.ts";
+import { arithmetic } from "../memory/addresses.ts";
 import { loadBytes, placeOf, storeBytes, type MemoryPlace } from "../memory/places.ts";
-import { either } from "../structures.ts";
+import { argumentAlignment, argumentsOf } from "../operands.ts";
+import { addressSpaceOf } from "../shapes.ts";
 import { resize } from "../widths.ts";
-import { argumentsOf, checkLengths, immediateOf, misuse, row, type IntrinsicTable } from "./intrinsic.ts";
+import { checkLengths, immediateOf, misuse, row, type IntrinsicTable } from "./rows.ts";
 
 /** Where the elements are: each at its index, each at its own pointer, or the picked ones side by side. */
 type Layout = "indexed" | "scattered" | "compressed";
@@ -30,7 +32,7 @@ function accessElements(context: Context, call: IrInstruction, layout: Layout, i
   const alignment =
     operands.length > 3
       ? immediateOf(context, call, pointerPlace + 1) || 1
-      : Number(call.call?.arguments[pointerPlace].attributes.align ?? 1);
+      : argumentAlignment(call, pointerPlace);
 
   let picked = build.constant(0);
   const locate = (index: number): [MemoryPlace, number] => {

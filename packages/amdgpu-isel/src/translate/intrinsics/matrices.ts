@@ -1,11 +1,23 @@
 /** The matrix instructions: MFMA and WMMA, with their sparse and scaled forms. Their opcodes follow from their names. */
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import { isConstant, type MachineOptions, type Node } from "../../graph/node.ts";
-import { SIGNED, UNSIGNED } from "../../graph/opcodes.ts";
+import { isConstant } from "../../graph/match.ts";
+import type { MachineOptions, Node } from "../../graph/node.ts";
+import { OP_SEL, UNSIGNED } from "../../graph/opcodes.ts";
 import { DWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
-import { emit, immediateOf, misuse, opcodeFor, packed, row, unpacked, type Intrinsic } from "./intrinsic.ts";
+import {
+  emit,
+  immediateOf,
+  misuse,
+  opcodeFor,
+  packed,
+  row,
+  signsOf,
+  spelled,
+  unpacked,
+  type Intrinsic,
+} from "./rows.ts";
 
 const FUSED = /^amdgcn\.(mfma|smfmac)\.([fi]\d+\.\d+x\d+x\d+)([\w.]+)$/;
 const WAVE =
@@ -17,8 +29,6 @@ const SPARSE_WAVE =
 const FORMAT_BITS = [8, 8, 6, 6, 4];
 /** The modifiers that pick each byte of a scale. */
 const SCALE_BYTES = [0, 4, 8, 12];
-/** On the accumulator of a gfx11 WMMA with 16-bit results: they are in the high halves. */
-const HIGH_HALVES = 4;
 
 /** The best first: those that work in VGPRs, and those that write over their accumulator. */
 const FORMS = ["_mac_vgprcd", "_vgprcd", "_mac", ""];
@@ -27,10 +37,6 @@ const AGPR_FORMS = ["_mac", ""];
 const SPARE_VGPRS = 8;
 
 const ACROSS_LANES: MachineOptions = { effect: "pinned", divergence: "always" };
-
-function spelled(name: string): string {
-  return name.toUpperCase().replaceAll(".", "_");
-}
 
 export function matrixIntrinsic(name: string): Intrinsic | undefined {
   const fused = FUSED.exec(name);
@@ -128,21 +134,14 @@ function waveOpcode({ target: { waveSize } }: Context, stem: string): string {
 function floatProduct(context: Context, call: IrInstruction, stem: string): Value {
   const sources = [0, 1, 2].map((place) => packed(context, call.operands[place]));
   const isHigh = call.operands[3].kind === "number" && immediateOf(context, call, 3) !== 0;
-  const modifiers = [
-    UNSIGNED,
-    UNSIGNED,
-    UNSIGNED | (isHigh && !context.target.processor.alu.packsWmmaResults ? HIGH_HALVES : 0),
-  ];
+  // On gfx11, a 16-bit result is in either half of its dword.
+  const half = isHigh && !context.target.processor.alu.packsWmmaResults ? OP_SEL : 0;
+  const modifiers = [UNSIGNED, UNSIGNED, UNSIGNED | half];
   return unpacked(
     context,
     call,
     emit(context, call, waveOpcode(context, stem), sources, { ...ACROSS_LANES, modifiers }),
   );
-}
-
-/** The modifiers of an integer product, which has a flag for the sign before each factor. */
-function signsOf(context: Context, call: IrInstruction): number[] {
-  return [...[0, 2].map((place) => (immediateOf(context, call, place) === 0 ? UNSIGNED : SIGNED)), UNSIGNED];
 }
 
 function sparseWaveProduct(context: Context, call: IrInstruction, stem: string, isInteger: boolean): Value {

@@ -2,13 +2,13 @@
 import { AddressSpace, DWORD_BYTES, offsetLimit } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction, IrValue } from "@wavesmith/llvm-ir";
 import { isFatPointer, splitFatPointer } from "../../abi/fat-pointers.ts";
+import { constantOf } from "../../graph/match.ts";
 import type { Access, MachineOptions, Node } from "../../graph/node.ts";
 import { SIZE_NAMES } from "../../graph/opcodes.ts";
-import { constantOf } from "../../graph/simplify/integers.ts";
 import type { Context, Value } from "../context.ts";
+import { argumentsOf } from "../operands.ts";
 import { cachePolicy, Policy, policyOperands } from "./buffers.ts";
 import {
-  argumentsOf,
   emit,
   immediateOf,
   lacking,
@@ -19,7 +19,7 @@ import {
   unpacked,
   type Intrinsic,
   type IntrinsicTable,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
 /** One more than the largest offset of an LDS instruction. */
 const LDS_OFFSETS = 1 << 16;

@@ -1,6 +1,6 @@
 /** Names and signatures that earlier versions of LLVM wrote, as today's. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import { signedConstant } from "../memory/offsets.ts";
+import { signedConstant } from "../operands.ts";
 
 const RENAMED: readonly (readonly [RegExp, string])[] = [
   [/^experimental\.vector\.reduce\.(?:v2\.)?/, "vector.reduce."],

@@ -3,7 +3,8 @@ import type { IrInstruction, IrOpcode, IrType, IrValue } from "@wavesmith/llvm-i
 import { BOOL } from "../../graph/operations.ts";
 import { compute } from "../computations.ts";
 import type { Context, Value } from "../context.ts";
-import { argumentsOf, checkLengths, matches, misuse, row, type Intrinsic } from "./intrinsic.ts";
+import { argumentsOf } from "../operands.ts";
+import { checkLengths, matches, misuse, row, type Intrinsic } from "./rows.ts";
 
 /** Gives the row of a plain intrinsic. */
 export type RowOf = (name: string) => Intrinsic | undefined;

@@ -6,8 +6,9 @@ import { scalarTypeOf, type IrInstruction, type IrValue } from "@wavesmith/llvm-
 import { BOOL } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { choose } from "../integers.ts";
-import { argumentsOf, checkLengths, misuse, row, type Intrinsic } from "./intrinsic.ts";
+import { argumentsOf } from "../operands.ts";
 import { INSTRUCTION_ROWS, lowerAs, operandOf, textOf, type RowOf } from "./plain-operations.ts";
+import { checkLengths, misuse, row, type Intrinsic } from "./rows.ts";
 
 const PREFIX = "vp.";
 /** Those that have the name of a plain intrinsic. */

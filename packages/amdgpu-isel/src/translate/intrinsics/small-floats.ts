@@ -1,10 +1,11 @@
 /** Conversions to and from floats of 8, 6 and 4 bits, and those that round at random. Each is one instruction. */
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Node } from "../../graph/node.ts";
+import { OP_SEL, RESULT_OP_SEL } from "../../graph/opcodes.ts";
 import type { Context, Value } from "../context.ts";
+import { argumentsOf } from "../operands.ts";
 import { opcodeNamed } from "./instructions.ts";
 import {
-  argumentsOf,
   emit,
   immediateOf,
   misuse,
@@ -13,16 +14,13 @@ import {
   unpacked,
   type Intrinsic,
   type IntrinsicTable,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
 const BYTE_FLOATS = ["fp8", "bf8"];
 const SIX_BIT_FLOATS = ["fp6", "bf6"];
 const HALVES = ["f16", "bf16"];
 const WIDE_FLOATS = ["f32", ...HALVES];
 
-/** In a source's modifiers. That of the result is among the first source's. */
-const OP_SEL = 4;
-const RESULT_OP_SEL = 8;
 /** SDWA numbers the four bytes, and then the two halves. */
 const SDWA_FIRST_HALF = 4;
 

@@ -1,11 +1,14 @@
-/** Counters and barriers that the hardware keeps for several waves: in LDS, in GDS, and in the global wave sync unit. */
-import { AddressSpace } from "@wavesmith/amdgpu-machine";
+/** Barriers, and the counters that the hardware keeps for several waves: in LDS, in GDS, and in the global wave sync unit. */
+import { AddressSpace, workGroupSizes } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Node } from "../../graph/node.ts";
 import { DWORD, HALF } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
-import { addressSpaceOf } from "../memory/addresses.ts";
+import { signedConstant } from "../operands.ts";
+import { addressSpaceOf } from "../shapes.ts";
+import { assembly } from "./assembly.ts";
 import {
+  control,
   emit,
   immediateOf,
   lacking,
@@ -13,10 +16,12 @@ import {
   ORDERED,
   row,
   rows,
+  spelled,
   type Intrinsic,
   type IntrinsicTable,
-} from "./intrinsic.ts";
-import { assembly } from "./assembly.ts";
+} from "./rows.ts";
+
+const WORK_GROUP_BARRIER = -1;
 
 const SIX_BITS = 0x3f;
 /** A named barrier's number is in its address, above these bits. */
@@ -50,7 +55,7 @@ function waveSync(name: string, signature: string): Intrinsic {
     const padding = target.has("vgpr-align2") ? [build.undefined(DWORD)] : [];
     const data = call.operands.slice(0, -2).map((operand) => build.pack([context.node(operand), ...padding]));
     const resource = build.int("shl", context.node(call.operands[data.length]), HALF);
-    return withM0(context, call, `DS_GWS_${name.toUpperCase().replaceAll(".", "_")}`, data, resource);
+    return withM0(context, call, `DS_GWS_${spelled(name)}`, data, resource);
   });
 }
 
@@ -74,6 +79,30 @@ function orderedCount(context: Context, call: IrInstruction, isSwap: boolean): V
     ((dwords - 1) << OrderedShift.Dwords);
   const address = addressIn(context, call, AddressSpace.Region);
   return withM0(context, call, "DS_ORDERED_COUNT", [context.node(call.operands[1]), offset], address);
+}
+
+/** A work-group of one wave needs no barrier but one against the scheduler. */
+function barrier(context: Context, call: IrInstruction): Value {
+  const { target, build } = context;
+  if (workGroupSizes(build.graph.fn).max <= target.waveSize) emit(context, call, "WAVE_BARRIER", [], ORDERED);
+  else if (target.hasOpcode("S_BARRIER")) emit(context, call, "S_BARRIER", [], ORDERED);
+  else
+    for (const opcode of ["S_BARRIER_SIGNAL_IMM", "S_BARRIER_WAIT"])
+      emit(context, call, opcode, [WORK_GROUP_BARRIER], ORDERED);
+  return [];
+}
+
+/** The signal or the wait of a split barrier. A lone wave has nobody to wait for. */
+function halfBarrier(opcode: string): Intrinsic {
+  return row("v:#", (context, call) => {
+    const { target, build } = context;
+    const id = immediateOf(context, call, 0);
+    const isAlone = workGroupSizes(build.graph.fn).max <= target.waveSize;
+    const isWorkGroups = signedConstant(call.operands[0]) === WORK_GROUP_BARRIER;
+    if (isAlone && isWorkGroups && target.hasOpcode(opcode)) emit(context, call, "WAVE_BARRIER", [], ORDERED);
+    else emit(context, call, opcode, [id], ORDERED);
+    return [];
+  });
 }
 
 /** A second argument is the number of its members. */
@@ -115,6 +144,10 @@ export const synchronizationIntrinsics = (): IntrinsicTable => ({
     (name) => row("i:pi######", (context, call) => orderedCount(context, call, name === "swap")),
     "amdgcn.ds.ordered.",
   ),
+  "amdgcn.s.barrier": row("v:", barrier),
+  "amdgcn.s.barrier.signal": halfBarrier("S_BARRIER_SIGNAL_IMM"),
+  "amdgcn.s.barrier.wait": halfBarrier("S_BARRIER_WAIT"),
+  "amdgcn.wave.barrier": control("WAVE_BARRIER", 0, ORDERED),
   "amdgcn.s.barrier.signal.isfirst": row("b:#", signalAndAsk),
   "amdgcn.s.barrier.init": namedBarrier("v:pi", "S_BARRIER_INIT_M0"),
   "amdgcn.s.barrier.signal.var": namedBarrier("v:pi", "S_BARRIER_SIGNAL_M0"),

@@ -1,10 +1,9 @@
 /** The intrinsics of a `va_list`, which holds the flat address of the next argument. */
 import { DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrValue } from "@wavesmith/llvm-ir";
-import { dwordsOf } from "../bits.ts";
 import type { Context } from "../context.ts";
 import { loadBytes, placeOf, storeBytes, type MemoryPlace } from "../memory/places.ts";
-import { row, type IntrinsicTable } from "./intrinsic.ts";
+import { row, type IntrinsicTable } from "./rows.ts";
 
 const LIST_BYTES = 8;
 
@@ -17,7 +16,7 @@ export function variadicIntrinsics(): IntrinsicTable {
     va_start: row("v:p", (context, { operands: [list] }) => {
       const address = context.abi.variadicArguments;
       if (!address) throw context.invalid("@llvm.va_start in a function that is not variadic");
-      storeBytes(context, listAt(context, list), 0, LIST_BYTES, dwordsOf(context.build, address));
+      storeBytes(context, listAt(context, list), 0, LIST_BYTES, context.build.dwordsOf(address));
       return [];
     }),
     va_copy: row("v:pp", (context, { operands: [to, from] }) => {

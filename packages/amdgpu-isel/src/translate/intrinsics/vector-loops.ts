@@ -3,20 +3,12 @@ import { scalarTypeOf, type IrInstruction, type IrType } from "@wavesmith/llvm-i
 import { BOOL, DWORD, QWORD } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { choose } from "../integers.ts";
-import { calleeName } from "../memory/provenance.ts";
+import { calleeName } from "../operands.ts";
 import { lengthOf } from "../shapes.ts";
 import { resize } from "../widths.ts";
 import { Integers } from "./integers.ts";
-import {
-  checkLengths,
-  immediateOf,
-  misuse,
-  row,
-  rows,
-  type Intrinsic,
-  type IntrinsicTable,
-} from "./intrinsic.ts";
 import { INSTRUCTION_ROWS, lowerAs, operandOf, type RowOf } from "./plain-operations.ts";
+import { checkLengths, immediateOf, misuse, row, rows, type Intrinsic, type IntrinsicTable } from "./rows.ts";
 
 function single(element: IrType): IrType {
   return { kind: "vector", element, length: 1, isScalable: false, text: `<1 x ${element.text}>` };

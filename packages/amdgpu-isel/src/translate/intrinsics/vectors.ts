@@ -3,19 +3,11 @@ import type { IrInstruction } from "@wavesmith/llvm-ir";
 import { BOOL } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { choose } from "../integers.ts";
+import { argumentsOf } from "../operands.ts";
 import { lengthOf } from "../shapes.ts";
 import { resize } from "../widths.ts";
 import { Integers } from "./integers.ts";
-import {
-  argumentsOf,
-  checkLengths,
-  immediateOf,
-  misuse,
-  row,
-  rows,
-  type Intrinsic,
-  type IntrinsicTable,
-} from "./intrinsic.ts";
+import { checkLengths, immediateOf, misuse, row, rows, type Intrinsic, type IntrinsicTable } from "./rows.ts";
 
 const FACTORS = ["2", "3", "4", "5", "6", "7", "8"];
 

@@ -3,10 +3,10 @@ import type { IrInstruction } from "@wavesmith/llvm-ir";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
+import { DWORD, integerType, QWORD } from "../../graph/operations.ts";
+import { repeat } from "../../graph/structures.ts";
 import { fromBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { repeat } from "../structures.ts";
 import { activeMask, countLanes, instruction, PER_LANE, readLane, UNIFORM } from "../wave/lanes.ts";
 import { canScan, Combiner, type Combination } from "../wave/scans.ts";
 import {
@@ -17,7 +17,7 @@ import {
   row,
   type Intrinsic,
   type IntrinsicTable,
-} from "./intrinsic.ts";
+} from "./rows.ts";
 
 /** The second argument of a reduction that asks for DPP. */
 const BY_DPP = 2;
@@ -30,7 +30,7 @@ function foldLanes(
   combine: (sum: Node, term: Node, lane: Node) => Node,
 ): Node {
   const size = build.target.waveSize;
-  const type = size === QWORD ? "i64" : "i32";
+  const type = integerType(size);
   return repeat(build, [start, activeMask(build)], ([sum, left]) => {
     const lane = instruction(build, `S_FF1_I32_B${size}`, [left]);
     const term = readLane(build, value, lane);
@@ -60,7 +60,7 @@ function reduction(op: Combination, isDifference = false): Intrinsic {
     if (!isDifference) return [total];
     const zero = build.zero(bits);
     if (isFloat) return [combiner.apply(zero, build.op("fneg", bits === QWORD ? "f64" : "f32", [total]))];
-    return [build.op("sub", bits === QWORD ? "i64" : "i32", [zero, total])];
+    return [build.op("sub", integerType(bits), [zero, total])];
   });
 }
 

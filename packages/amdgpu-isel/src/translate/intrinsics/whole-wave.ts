@@ -10,9 +10,9 @@ import type { IrInstruction, IrValue } from "@wavesmith/llvm-ir";
 import { fromBits } from "../bits.ts";
 import { compute, TRANSLATORS } from "../computations.ts";
 import type { Context, Value } from "../context.ts";
-import { calleeName } from "../memory/provenance.ts";
-import { leaveWholeWave, readFirstLane, withAllLanes } from "../wave/lanes.ts";
-import { dwordsOfValue, row, rows, type IntrinsicTable } from "./intrinsic.ts";
+import { calleeName } from "../operands.ts";
+import { leaveWholeWave, withAllLanes } from "../wave/lanes.ts";
+import { dwordsOfValue, row, rows, type IntrinsicTable } from "./rows.ts";
 
 const SET_INACTIVE = /^llvm\.amdgcn\.set\.inactive\b/;
 const WHOLE_WAVE = /^llvm\.amdgcn\.(?:strict\.)?wwm\b/;
@@ -72,7 +72,7 @@ function inWholeWave(context: Context, call: IrInstruction, pureCalls: PureCalls
     const active = dwordsOfValue(context, step);
     return {
       active,
-      first: active.map((dword) => readFirstLane(build, dword)),
+      first: active.map((dword) => build.readFirstLane(dword)),
     };
   });
   const outside = steps.map(({ id }) => values[id]);

@@ -1,15 +1,17 @@
 /** Arithmetic on pointers, and casts between address spaces. */
 import { AddressSpace, nullPointerOf } from "@wavesmith/amdgpu-machine";
-import { IrFlag, scalarTypeOf, type IrInstruction, type IrType, type IrValue } from "@wavesmith/llvm-ir";
+import { IrFlag, type IrInstruction, type IrValue } from "@wavesmith/llvm-ir";
 import { InstructionFlag } from "@wavesmith/mir-core";
-import type { Builder } from "../../graph/builder.ts";
-import { isConstant, type Node } from "../../graph/node.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
-import { dwordsOf } from "../bits.ts";
-import type { Address, Computation, Context, Value } from "../context.ts";
-import { resize } from "../widths.ts";
 import { isFatPointer, withOffset } from "../../abi/fat-pointers.ts";
-import { offsetsOf, signedConstant, type Offsets, type Term } from "./offsets.ts";
+import type { Builder } from "../../graph/builder.ts";
+import { bigValue, isConstant } from "../../graph/match.ts";
+import type { Node } from "../../graph/node.ts";
+import { DWORD, integerType, QWORD } from "../../graph/operations.ts";
+import type { Address, Computation, Context, Value } from "../context.ts";
+import { signedConstant } from "../operands.ts";
+import { addressSpaceOf } from "../shapes.ts";
+import { resize } from "../widths.ts";
+import { offsetsOf, type Offsets, type Term } from "./offsets.ts";
 
 /** A constant is taken out of an index only if an instruction's offset field can hold it. */
 const MAX_PEELED_OFFSET = 4095;
@@ -20,11 +22,6 @@ const MAX_PEELED_LOCAL_OFFSET = 65_535;
  * to the same alloca, so any aperture will do that is far from where signed and unsigned numbers wrap.
  */
 const PROMOTED_APERTURE = 0x2000_0000;
-
-export function addressSpaceOf(type: IrType): number {
-  const scalar = scalarTypeOf(type);
-  return scalar.kind === "pointer" ? scalar.addressSpace : AddressSpace.Flat;
-}
 
 export function constantOfWidth(build: Builder, bits: number, value: number): Node {
   return bits === DWORD ? build.constant(value) : build.constant64(value, Math.floor(value / 2 ** DWORD));
@@ -39,7 +36,7 @@ export function arithmetic(
   flags = 0,
 ): Node {
   const second = typeof right === "number" ? constantOfWidth(build, left.bits, right) : right;
-  return build.op(op, left.bits === DWORD ? "i32" : "i64", [left, second], flags);
+  return build.op(op, integerType(left.bits), [left, second], flags);
 }
 
 /** A pointer's address: in the address space that it was cast from, if it is flat and that is known. */
@@ -100,7 +97,7 @@ function advance(context: Context, base: Address, offsets: Offsets, irFlags: num
   let isExact = isConstantLast;
   const limit = peelingLimit(base.addressSpace);
   if (terms.length > 0 && address.op === "add" && address.inputs[1].op === "constant") {
-    const inner = smallConstant(address.inputs[1]);
+    const inner = Number(bigValue(address.inputs[1]));
     if (Math.abs(inner + constant) <= limit) {
       constant += inner;
       address = address.inputs[0];
@@ -147,10 +144,6 @@ function peelingLimit(addressSpace: number): number {
   return addressSpace === AddressSpace.Global || addressSpace === AddressSpace.Constant
     ? MAX_PEELED_OFFSET
     : -1;
-}
-
-function smallConstant({ inputs, value }: Node): number {
-  return inputs.length === 0 ? value : inputs[1].value * 2 ** DWORD + (inputs[0].value >>> 0);
 }
 
 /** An index, and how it is extended to the pointer's width. */
@@ -227,7 +220,7 @@ export function convertAddress(
   if (from === AddressSpace.BufferResource && to === AddressSpace.FatBuffer)
     return build.pack([address, build.constant(0)]);
   if (to === AddressSpace.FatBuffer && address.op === "undefined") return build.undefined(bits);
-  if (to === AddressSpace.FatBuffer && dwordsOf(build, address).every((dword) => isConstant(dword, 0)))
+  if (to === AddressSpace.FatBuffer && build.dwordsOf(address).every((dword) => isConstant(dword, 0)))
     return build.pack(new Array<Node>(bits / DWORD).fill(build.constant(0)));
   if (address.bits > QWORD || bits > QWORD || from === AddressSpace.Region || to === AddressSpace.Region) {
     throw context.unsupported(`a cast from address space ${from} to ${to}`);

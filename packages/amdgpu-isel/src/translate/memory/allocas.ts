@@ -6,10 +6,10 @@ import { BYTE, DWORD, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { declaredVariables } from "../debug-info.ts";
 import { MAX_TUPLE_DWORDS } from "../indexing.ts";
+import { signedConstant } from "../operands.ts";
 import { resize } from "../widths.ts";
 import { Cells, offsetsAt, type Positions } from "./cells.ts";
 import { groupByLifetimes, type Sized } from "./lifetimes.ts";
-import { signedConstant } from "./offsets.ts";
 import type { Derivation, Root } from "./provenance.ts";
 
 const MAX_PROMOTED_BYTES = 1024;

@@ -3,16 +3,16 @@ import { AddressSpace, DWORD_BYTES, Scope, syncScope } from "@wavesmith/amdgpu-m
 import { IrFlag, type IrInstruction, type IrOrdering, type IrType } from "@wavesmith/llvm-ir";
 import type { Atomicity } from "@wavesmith/mir-core";
 import type { Access, AtomicOperation, Node } from "../../graph/node.ts";
-import { BYTE, DWORD, QWORD } from "../../graph/operations.ts";
-import { dwordsOf, fromBits, toBits } from "../bits.ts";
+import { BYTE, DWORD, integerType, QWORD } from "../../graph/operations.ts";
+import { either, repeat } from "../../graph/structures.ts";
+import { fromBits, toBits } from "../bits.ts";
 import type { Context, Value } from "../context.ts";
-import { either, repeat } from "../structures.ts";
+import { signedConstant } from "../operands.ts";
 import { COMBINATIONS, updateOncePerWave, type Update } from "../wave/atomics.ts";
 import { comesFromLane } from "../wave/deferred.ts";
 import { arithmetic, convertAddress, isInAperture } from "./addresses.ts";
 import { nativeOperation, updatedValue } from "./atomic-operations.ts";
 import { loadFrom, storeTo, updateIn } from "./instructions.ts";
-import { signedConstant } from "./offsets.ts";
 import { accessOf, checkWritable, loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 /** LLVM's numbers, as `ATOMIC_FENCE` takes them. */
@@ -88,7 +88,7 @@ class AtomicAccess {
 
   fromNode(node: Node): Value {
     const { context } = this;
-    return fromBits(context.build, dwordsOf(context.build, node), context.field(this.type));
+    return fromBits(context.build, context.build.dwordsOf(node), context.field(this.type));
   }
 
   /** Scratch is a lane's own, so nothing there need be atomic. */
@@ -141,7 +141,7 @@ class AtomicAccess {
     const old = onlyStores
       ? context.build.undefined(Math.max(bytes * BYTE, DWORD))
       : context.build.pack(loadBytes(context, place, 0, bytes));
-    storeBytes(context, place, 0, bytes, dwordsOf(context.build, change(old)));
+    storeBytes(context, place, 0, bytes, context.build.dwordsOf(change(old)));
     return old;
   }
 
@@ -298,8 +298,7 @@ export function translateCompareExchange(context: Context, instruction: IrInstru
   const value = context.node(instruction.operands[2]);
   const exact = (node: Node): Node =>
     node.bits === DWORD ? build.extend(node, atomic.bytes * BYTE, false) : node;
-  const matches = (old: Node): Node =>
-    build.op("eq", old.bits === DWORD ? "i32" : "i64", [exact(old), exact(expected)]);
+  const matches = (old: Node): Node => build.op("eq", integerType(old.bits), [exact(old), exact(expected)]);
   const old = atomic.update(
     (found) => build.select(matches(found), value, found),
     () => updateIn(context, atomic.place, atomic.place.address, value, atomic.access("cmpxchg"), expected),

@@ -8,7 +8,7 @@ import type { DebugVariable } from "@wavesmith/mir-core";
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
 import { BYTE, DWORD } from "../../graph/operations.ts";
-import { BitString, dwordsOf, sliceBits } from "../bits.ts";
+import { BitString, sliceBits } from "../bits.ts";
 import { pick, put } from "../indexing.ts";
 
 interface Cell {
@@ -119,7 +119,7 @@ export class Cells {
       const { start, end, variable } = this.cellAt[at];
       const count = Math.min(end, offset + bytes) - at;
       bits.append(
-        sliceBits(build, dwordsOf(build, build.readVariable(variable)), (at - start) * BYTE, count * BYTE),
+        sliceBits(build, build.dwordsOf(build.readVariable(variable)), (at - start) * BYTE, count * BYTE),
         count * BYTE,
       );
       at += count;

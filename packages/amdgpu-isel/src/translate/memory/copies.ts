@@ -1,27 +1,26 @@
 /** `memcpy`, `memmove` and `memset`: straight code for a short constant length, and otherwise loops. */
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
 import type { IrInstruction } from "@wavesmith/llvm-ir";
-import { alignmentAt } from "../../abi/memory.ts";
-import { WIDEST_ACCESS } from "../../graph/access-widths.ts";
+import { alignmentAt, WIDEST_ACCESS } from "../../graph/accesses.ts";
+import { EACH_BYTE } from "../../graph/bytes.ts";
 import type { Node } from "../../graph/node.ts";
 import { BYTE, DWORD, HALF, QWORD } from "../../graph/operations.ts";
+import { either, repeat } from "../../graph/structures.ts";
 import type { Context, Value } from "../context.ts";
-import { either, repeat } from "../structures.ts";
+import { argumentAlignment, signedConstant } from "../operands.ts";
 import { resize } from "../widths.ts";
 import { arithmetic, constantOfWidth, convertAddress } from "./addresses.ts";
-import { signedConstant } from "./offsets.ts";
 import { loadBytes, placeOf, storeBytes, type MemoryPlace } from "./places.ts";
 
 const MAX_UNROLLED_BYTES = 512;
 /** How much is read before it is written, which is how many registers a copy takes. */
 const BATCH_BYTES = 64;
-const EACH_BYTE = 0x01010101;
 
 /** Writes `bytes` bytes at an offset: a constant one, or one that is a multiple of `bytes`. */
 type Transfer = (offset: number | Node, bytes: number) => void;
 
 function placeAt(context: Context, call: IrInstruction, operand: number): MemoryPlace {
-  const alignment = Number(call.call?.arguments[operand].attributes.align ?? 1);
+  const alignment = argumentAlignment(call, operand);
   const place = placeOf(
     context,
     call.operands[operand],

@@ -1,6 +1,12 @@
 /** One load, store or atomic at a place. In a buffer, `address` is the offset, and the node names its instruction. */
 import { AddressSpace, DWORD_BYTES } from "@wavesmith/amdgpu-machine";
-import type { Access, AtomicOperation, MachineOptions, Node } from "../../graph/node.ts";
+import {
+  isOrdered,
+  type Access,
+  type AtomicOperation,
+  type MachineOptions,
+  type Node,
+} from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
 import { DWORD } from "../../graph/operations.ts";
 import type { Context } from "../context.ts";
@@ -40,7 +46,7 @@ function refuseInGds(context: Context, { addressSpace }: Access): void {
 export function loadFrom(context: Context, { resource }: Place, address: Node, access: Access): Node {
   refuseInGds(context, access);
   if (!resource) return context.build.load(address, access);
-  const effect = access.atomicity || access.flags.includes("volatile") ? "clobbers" : "pinned";
+  const effect = isOrdered(access) ? "clobbers" : "pinned";
   return inBuffer(context, plainTransferName("LOAD", access.bytes), [], [resource, address], {
     access,
     effect,

@@ -6,12 +6,12 @@
  * Dynamic LDS, whose size is given at the launch, starts after all the rest.
  */
 import { AddressSpace, isEntryPoint, LdsUses } from "@wavesmith/amdgpu-machine";
-import { alignUp } from "@wavesmith/mir-core/internal";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import type { IrVariable, ParsedFunction, ParsedModule } from "@wavesmith/llvm-ir";
+import { alignUp } from "@wavesmith/mir-core/internal";
+import { WIDEST_ACCESS } from "../../graph/accesses.ts";
+import { addTo } from "../../lists.ts";
 
-/** The widest access. A variable is aligned for the widest that fits in it. */
-const WIDEST_ACCESS = 16;
 const MAX_LDS_BYTES = 2 ** 24;
 
 interface Span {
@@ -104,11 +104,7 @@ export class LdsLayout {
   private addKernel(kernel: ParsedFunction, variables: ReadonlySet<IrVariable>): void {
     const layout = new KernelLayout(reservedBytes(kernel), variables);
     this.kernels.set(kernel, layout);
-    for (const variable of variables) {
-      const users = this.users.get(variable) ?? [];
-      users.push(layout);
-      this.users.set(variable, users);
-    }
+    for (const variable of variables) addTo(this.users, variable, layout);
   }
 
   private sizeOf({ valueType, name, location }: IrVariable): number {
@@ -118,6 +114,7 @@ export class LdsLayout {
     return size;
   }
 
+  /** A variable is aligned for the widest access that fits in it. */
   private alignmentOf(variable: IrVariable): number {
     const size = this.sizeOf(variable);
     const useful = size === 0 ? 1 : Math.min(WIDEST_ACCESS, 2 ** Math.floor(Math.log2(size)));

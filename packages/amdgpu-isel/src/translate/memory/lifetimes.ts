@@ -6,7 +6,8 @@
  * conflict with the one that starts. The largest alloca goes first, and each joins the first group that it fits.
  */
 import type { IrBody, IrInstruction, IrValue } from "@wavesmith/llvm-ir";
-import { calleeName, type Provenance } from "./provenance.ts";
+import { calleeName } from "../operands.ts";
+import type { Provenance } from "./provenance.ts";
 
 /** Sets of allocas are bits of a `bigint`, so only so many of the largest take part. */
 const MAX_SHARERS = 256;

@@ -1,5 +1,6 @@
 /** What the indices of a `getelementptr` add to its pointer. */
 import type { DataLayout, IrConstantExpression, IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
+import { signedConstant } from "../operands.ts";
 
 export interface Term {
   readonly index: IrValue;
@@ -15,21 +16,6 @@ export interface Offsets {
 
 /** Constants are summed as doubles while that is exact. */
 const MAX_CONSTANT = 2 ** 48;
-
-/** The value of an integer constant, or of a vector of equal ones, with its sign; inexact if it is huge. */
-export function signedConstant(value: IrValue): number | undefined {
-  if (value.kind === "zero") return 0;
-  if (value.kind === "aggregate") {
-    return value.elements.every((each) => each === value.elements[0])
-      ? signedConstant(value.elements[0])
-      : undefined;
-  }
-  if (value.kind !== "number" || value.type.kind !== "integer") return undefined;
-  const unsigned = Number(value.bits);
-  return unsigned < 2 ** (value.type.bits - 1)
-    ? unsigned
-    : Number(BigInt.asIntN(value.type.bits, value.bits));
-}
 
 export function offsetsOf(
   { operands, elementType }: IrInstruction | IrConstantExpression,

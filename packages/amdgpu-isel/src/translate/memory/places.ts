@@ -2,20 +2,26 @@
 import { AddressSpace, DWORD_BYTES, isKernel } from "@wavesmith/amdgpu-machine";
 import type { IrValue } from "@wavesmith/llvm-ir";
 import type { MemoryPointer } from "@wavesmith/mir-core";
-import { alignmentAt, offsetAddress } from "../../abi/memory.ts";
-import { WIDEST_ACCESS, widestAccess } from "../../graph/access-widths.ts";
-import type { Access, Node } from "../../graph/node.ts";
+import { splitFatPointer } from "../../abi/fat-pointers.ts";
+import {
+  alignmentAt,
+  offsetAddress,
+  TRIPLE_BYTES,
+  WIDEST_ACCESS,
+  widestAccess,
+} from "../../graph/accesses.ts";
+import { stackSlotOf, type Access, type Node } from "../../graph/node.ts";
+import { cpuName } from "../../graph/opcodes.ts";
 import { BYTE, DWORD } from "../../graph/operations.ts";
-import { BitString, dwordsOf, sliceBits } from "../bits.ts";
+import { BitString, sliceBits } from "../bits.ts";
 import type { Address, Context } from "../context.ts";
-import { addressOf, addressSpaceOf, arithmetic, convertAddress } from "./addresses.ts";
+import { addressSpaceOf } from "../shapes.ts";
+import { addressOf, arithmetic, convertAddress } from "./addresses.ts";
 import { positionsOf } from "./allocas.ts";
 import type { Cells, Positions } from "./cells.ts";
-import { splitFatPointer } from "../../abi/fat-pointers.ts";
 import { loadFrom, storeTo } from "./instructions.ts";
 import { powerOfTwoIn, type Derivation, type Root } from "./provenance.ts";
 
-const THREE_DWORDS = 12;
 const SUPPORTED_SPACES: readonly number[] = [
   AddressSpace.Flat,
   AddressSpace.Global,
@@ -64,7 +70,7 @@ export function placeOf(
     addressSpace === AddressSpace.Region &&
     !(target.has("gds") && target.processor.addressing.takesGdsAtomics)
   )
-    throw context.unsupported(`an access to GDS on ${target.cpu || "the default CPU"}`);
+    throw context.unsupported(`an access to GDS on ${cpuName(target)}`);
   if (!SUPPORTED_SPACES.includes(addressSpace))
     throw context.unsupported(`an access to address space ${addressSpace}`);
   const alignment = Math.max(
@@ -132,11 +138,8 @@ function objectPointer(context: Context, { value }: Root, addressSpace: number):
       return undefined;
     return { kind: "ir-global", symbol: { kind: "global", name: value.name, offset: 0, targetFlags: [] } };
   }
-  const slot =
-    value.kind === "instruction" && addressSpace === AddressSpace.Private
-      ? context.node(value).place
-      : undefined;
-  return slot && "object" in slot ? slot : undefined;
+  const isOnStack = value.kind === "instruction" && addressSpace === AddressSpace.Private;
+  return isOnStack ? stackSlotOf(context.node(value)) : undefined;
 }
 
 export function accessOf(
@@ -153,11 +156,11 @@ function pieceAt(context: Context, place: MemoryPlace, offset: number, left: num
     widestAccess(context.target, place.addressSpace, alignmentAt(place.alignment, offset)),
   );
   if (
-    most >= THREE_DWORDS &&
+    most >= TRIPLE_BYTES &&
     most < WIDEST_ACCESS &&
     context.target.processor.addressing.hasThreeDwordAccesses
   )
-    return THREE_DWORDS;
+    return TRIPLE_BYTES;
   return 1 << (DWORD - 1 - Math.clz32(most));
 }
 
@@ -173,7 +176,7 @@ export function loadBytes(
   const bits = new BitString(build);
   for (let offset = start; offset < start + bytes;) {
     const size = pieceAt(context, place, offset, start + bytes - offset);
-    bits.append(dwordsOf(build, loadPiece(context, place, offset, size)), size * BYTE);
+    bits.append(build.dwordsOf(loadPiece(context, place, offset, size)), size * BYTE);
     offset += size;
   }
   return bits.dwords;
@@ -199,7 +202,7 @@ function loadPiece(context: Context, place: MemoryPlace, offset: number, size: n
     ...accessOf(place, 0, DWORD_BYTES),
     alignment: DWORD_BYTES,
   });
-  return build.extend(build.int("lshr", dword, phase * BYTE), size * BYTE, false);
+  return build.bytesOf(dword, phase, size);
 }
 
 export function storeBytes(

@@ -13,6 +13,7 @@ import type {
   ParsedFunction,
   ParsedModule,
 } from "@wavesmith/llvm-ir";
+import { calleeName } from "../operands.ts";
 import { offsetsOf } from "./offsets.ts";
 
 /** The alignment of what the ABI's pointers point to. */
@@ -192,10 +193,4 @@ function atRoot(value: IrValue, alignment: number): Derivation {
 
 function isUndefined({ kind }: IrValue): boolean {
   return kind === "undef" || kind === "poison";
-}
-
-/** Empty for anything but a direct call. */
-export function calleeName({ call, operands }: IrInstruction): string {
-  const callee = call && operands[operands.length - 1];
-  return callee?.kind === "global" ? callee.name : "";
 }

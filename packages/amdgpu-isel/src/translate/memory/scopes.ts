@@ -2,7 +2,7 @@
 import type { IrBody, IrInstruction } from "@wavesmith/llvm-ir";
 import type { MemoryAnnotation } from "@wavesmith/mir-core";
 import type { Node } from "../../graph/node.ts";
-import { calleeName } from "./provenance.ts";
+import { calleeName } from "../operands.ts";
 
 const KINDS = ["alias.scope", "noalias"];
 const COPY_TO_LDS = /^(GLOBAL_LOAD_LDS|BUFFER_LOAD_\w+_LDS)_/;

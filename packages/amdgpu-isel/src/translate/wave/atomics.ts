@@ -6,9 +6,9 @@
  */
 import type { Builder } from "../../graph/builder.ts";
 import type { Node } from "../../graph/node.ts";
-import { either } from "../structures.ts";
+import { either } from "../../graph/structures.ts";
 import type { Site } from "./deferred.ts";
-import { countLanes, countLanesBelow, isFirstLane, readFirstLane } from "./lanes.ts";
+import { countLanes, countLanesBelow, isFirstLane } from "./lanes.ts";
 import { canScan, Combiner, type Combination } from "./scans.ts";
 
 /** For each operation of `atomicrmw`, how two of its operands make one. */
@@ -53,7 +53,7 @@ export function updateOncePerWave(
     () => [unset],
   );
   if (!site.isUsed) return unset;
-  const old = readFirstLane(build, found);
+  const old = build.readFirstLane(found);
   const changed = change(old, below ?? combiner.repeated(value, () => countLanesBelow(build)));
   // The leader has no lanes below it, and even the identity would quiet a NaN.
   const isExactForLeader = !combiner.isFloat && (below !== undefined || !combiner.isIdempotent);

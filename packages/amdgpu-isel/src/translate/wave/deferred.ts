@@ -8,12 +8,12 @@ import type { Location } from "@wavesmith/diagnostics";
 import type { DominatorTree } from "@wavesmith/mir-core";
 import { layOut } from "../../flow/layout.ts";
 import { differsIn, findDivergence } from "../../flow/uniformity.ts";
+import { simplifyBlocks } from "../../graph/blocks.ts";
 import type { Builder } from "../../graph/builder.ts";
-import { replace, resolve, type Block, type Node } from "../../graph/node.ts";
+import { negated } from "../../graph/match.ts";
+import { allNodesOf, arrivesInVgpr, replace, resolve, type Block, type Node } from "../../graph/node.ts";
 import { DWORD } from "../../graph/operations.ts";
-import { negated } from "../../graph/simplify/logic.ts";
 import { promoteVariables } from "../../graph/variables.ts";
-import { simplifyBlocks } from "../../optimize/blocks.ts";
 
 /** What is known where a stand-in is. */
 export interface Site {
@@ -38,8 +38,8 @@ const FEWEST_LANE_BITS = 4;
 
 /** Whether a value comes from a lane's number by arithmetic alone. It is then as good as certain to be divergent. */
 export function comesFromLane(node: Node, depth = MAX_DEPTH): boolean {
-  const { op, place, machine, effect, inputs } = node;
-  if (op === "liveIn") return place !== undefined && "bank" in place && place.bank.name === "vgpr";
+  const { op, machine, effect, inputs } = node;
+  if (op === "liveIn") return arrivesInVgpr(node);
   if (effect !== "none" || depth === 0) return false;
   return machine ? machine.divergence === "always" : inputs.some((each) => comesFromLane(each, depth - 1));
 }
@@ -96,8 +96,7 @@ function findSites(build: Builder, deferred: ReadonlyMap<Node, Deferred>): Map<N
       });
     }
   }
-  for (const { phis, nodes, exit } of graph.blocks)
-    for (const node of [...phis, ...nodes, ...(exit ? [exit] : [])]) node.divergent = false;
+  for (const node of graph.blocks.flatMap(allNodesOf)) node.divergent = false;
   return sites;
 }
 

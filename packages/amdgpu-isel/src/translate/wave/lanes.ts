@@ -5,7 +5,6 @@ import { assumeAtMost } from "../../graph/known-bits.ts";
 import type { MachineOptions, Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
 import { BOOL } from "../../graph/operations.ts";
-import { dwordsOf } from "../bits.ts";
 
 export const UNIFORM: MachineOptions = { effect: "pinned", divergence: "never" };
 export const PER_LANE: MachineOptions = { effect: "pinned", divergence: "always" };
@@ -44,25 +43,24 @@ export function countLanes(build: Builder): Node {
 export function countLanesBelow(build: Builder): Node {
   const mask = activeMask(build);
   const options = { effect: "none", divergence: "always" } as const;
-  const count = dwordsOf(build, mask).reduce(
-    (sum, dword, half) => instruction(build, `V_MBCNT_${half ? "HI" : "LO"}_U32_B32`, [dword, sum], options),
-    build.constant(0),
-  );
+  const count = build
+    .dwordsOf(mask)
+    .reduce(
+      (sum, dword, half) =>
+        instruction(build, `V_MBCNT_${half ? "HI" : "LO"}_U32_B32`, [dword, sum], options),
+      build.constant(0),
+    );
   assumeAtMost(count, mask.bits - 1);
   return count;
 }
 
 /** Applies a move between lanes to each dword of a value. */
 export function byDwords(build: Builder, value: Node, move: (dword: Node, place: number) => Node): Node {
-  return build.pack(dwordsOf(build, value).map(move));
+  return build.pack(build.dwordsOf(value).map(move));
 }
 
 export function readLane(build: Builder, value: Node, lane: Node): Node {
   return byDwords(build, value, (dword) => instruction(build, "V_READLANE_B32", [dword, lane], UNIFORM));
-}
-
-export function readFirstLane(build: Builder, value: Node): Node {
-  return byDwords(build, value, (dword) => instruction(build, "V_READFIRSTLANE_B32", [dword], UNIFORM));
 }
 
 /** Gives the lanes that were active one dword, and the others another. */

@@ -8,9 +8,10 @@
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { extremum } from "../../expand/floats.ts";
 import type { Builder } from "../../graph/builder.ts";
-import { isConstant, type Node } from "../../graph/node.ts";
+import { isConstant } from "../../graph/match.ts";
+import type { Node } from "../../graph/node.ts";
 import { findOpcode } from "../../graph/opcodes.ts";
-import { DWORD, QWORD } from "../../graph/operations.ts";
+import { DWORD, integerType, QWORD } from "../../graph/operations.ts";
 import { byDwords, instruction, leaveWholeWave, PER_LANE, readLane, withAllLanes } from "./lanes.ts";
 
 export type Combination =
@@ -64,7 +65,7 @@ export class Combiner {
     const { build, op } = this;
     if (op === "fmin" || op === "fmax")
       return extremum(build, op === "fmin" ? "minnum" : "maxnum", this.floatType, left, right, 0);
-    return build.op(op, op === "fadd" ? this.floatType : this.integerType, [left, right]);
+    return build.op(op, op === "fadd" ? this.floatType : integerType(this.bits), [left, right]);
   }
 
   /** The combination of `count` copies of a value. Only a sum of integers, or `xor`, may have none. */
@@ -74,7 +75,7 @@ export class Combiner {
     if (op === "fadd")
       return build.op("fmul", this.floatType, [value, build.op("uitofp", this.floatType, [count()])]);
     const factor = op === "xor" ? build.int("and", count(), 1) : count();
-    return build.op("mul", this.integerType, [
+    return build.op("mul", integerType(this.bits), [
       value,
       this.bits === QWORD ? build.widen(factor, false) : factor,
     ]);
@@ -95,10 +96,6 @@ export class Combiner {
 
   private get floatType(): "f32" | "f64" {
     return this.bits === QWORD ? "f64" : "f32";
-  }
-
-  private get integerType(): "i32" | "i64" {
-    return this.bits === QWORD ? "i64" : "i32";
   }
 
   /** CPUs that can permute rows have lost the controls that cross them. */
