@@ -25,13 +25,19 @@ export interface Kernel {
 
 /**
  * What is passed for an argument.
- * - A buffer takes a typed array, which the kernel reads and writes in place, or `null`.
+ * - A buffer takes a typed array, which the kernel reads and writes in place, an `Interior`, or `null`.
  * - A value takes a typed array of exactly its bytes, a bigint, or a number. A number is stored as a float if
  *   the type's name is `half`, `float` or `double`, and must otherwise be an integer.
  * - A pointer to LDS takes the number of bytes to set aside.
  * - A buffer or a value that holds pointers takes a `Struct`.
  */
-export type ArgumentValue = number | bigint | ArrayBufferView | Struct | null;
+export type ArgumentValue = number | bigint | ArrayBufferView | Interior | Struct | null;
+
+/** A buffer that the argument points into, and not to the start of. */
+export interface Interior {
+  readonly bytes: ArrayBufferView;
+  readonly offset: number;
+}
 
 /** Bytes with pointers among them. The launch writes each buffer's address into `bytes`. */
 export interface Struct {

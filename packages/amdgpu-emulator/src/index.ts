@@ -4,6 +4,7 @@ export type {
   Decompress,
   DeviceCode,
   Extent,
+  Interior,
   Kernel,
   KernelArgument,
   Launch,

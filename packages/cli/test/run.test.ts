@@ -48,6 +48,10 @@ test("a fault names its place, and leaves the outputs as they were", () => {
   expect(fs.readFileSync(kept, "utf8")).toBe("old");
 });
 
+test("arguments may point into one buffer", () => {
+  expect(saxpy("10", "at:4:range:6", "at:12:range:6", "2", "--print", "1").stdout).toBe("0 1 2 13 24 5\n");
+});
+
 test("--steps stops a long run", () => {
   expect(saxpy("1", "1", "1", "1", "--steps", "3").stderr).toContain("allow it more with --steps");
 });
@@ -63,6 +67,7 @@ describe("a wrong command line exits 1 with the cause", () => {
     ["1 1 1 -1", /-1 does not fit in uint/],
     ["1,2 1 1 1", /it takes 4 bytes, but '1,2' as float makes 8/],
     ["1 zeros:many 1 1", /'many' is not a shape/],
+    ["1 at:9:1,2 1 1", /points to byte 9 of a buffer of 8 bytes/],
     ["1 absent.npy 1 1", /cannot read 'absent.npy'/],
     ["1 1 1 1 --print 0", /argument 0 is not a buffer/],
     ["1 1 1 1 --print 4", /there is no argument '4'/],

@@ -68,9 +68,15 @@ export function bindArguments(
     switch (argument.kind) {
       case "value":
         return valueBytes(argument, value, wrong);
-      case "buffer":
+      case "buffer": {
         if (typeof value !== "object") throw wrong("is a buffer, and takes a typed array or null");
-        return integerBytes(value === null ? 0 : buffers.addressOf(bytesOf(value), label), argument.size);
+        if (value === null) return integerBytes(0, argument.size);
+        const bytes = bytesOf(value);
+        const offset = ArrayBuffer.isView(value) || "pointers" in value ? 0 : value.offset;
+        if (!Number.isInteger(offset) || offset < 0 || offset > bytes.byteLength)
+          throw wrong(`points to byte ${offset} of a buffer of ${bytes.byteLength} bytes`);
+        return integerBytes(buffers.addressOf(bytes, label) + offset, argument.size);
+      }
       case "lds": {
         if (typeof value !== "number" || !Number.isInteger(value) || value < 0)
           throw wrong("points to LDS, and takes a number of bytes");
@@ -89,7 +95,7 @@ export function bindArguments(
     const label = `argument ${index}${argument.name === undefined ? "" : ` (${printable(argument.name)})`}`;
     const wrong = (problem: string): CompileError => invalid({ message: `${label} of ${name} ${problem}` });
     const value = values[index];
-    if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) buffers.link(value, label);
+    if (typeof value === "object" && value !== null && "pointers" in value) buffers.link(value, label);
     const { buffer, byteOffset, byteLength } = encode(argument, value, label, wrong);
     if (byteLength !== argument.size) throw wrong(`has ${argument.size} bytes, not ${byteLength}`);
     kernarg.set(new Uint8Array(buffer, byteOffset, byteLength), argument.offset);

@@ -1,11 +1,11 @@
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import type { Struct } from "../api.ts";
+import type { Interior, Struct } from "../api.ts";
 import { bufferAddress, MAX_BUFFERS } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
 
 const POINTER_BYTES = 8;
 
-export function bytesOf(value: ArrayBufferView | Struct): ArrayBufferView {
+export function bytesOf(value: ArrayBufferView | Interior | Struct): ArrayBufferView {
   return ArrayBuffer.isView(value) ? value : value.bytes;
 }
 

@@ -2,6 +2,7 @@
 import type { ArgumentValue, KernelArgument } from "@wavesmith/amdgpu-emulator";
 import { CompileError, invalid, unsupported } from "@wavesmith/diagnostics";
 import { BYTE, elementTypeNamed, elementTypeOf, type ElementType } from "./element-types.ts";
+import type { Tensor } from "./npy.ts";
 import { describeArgument, describeArguments, type Signature } from "./signature.ts";
 import { isStruct, readStruct, type Buffers } from "./structs.ts";
 import { isStrayWord, readTensor, type Types } from "./tensors.ts";
@@ -13,6 +14,7 @@ export interface Passed {
 
 /** A vector of three takes the room of four. */
 const PADDED_LENGTH = 4;
+const INTERIOR = /^at:(\d+):(.*)$/s;
 
 export function readArguments(signature: Signature, words: readonly string[]): Passed {
   const hint = describeArguments(signature);
@@ -22,9 +24,10 @@ export function readArguments(signature: Signature, words: readonly string[]): P
     throw invalid({ message, hint });
   }
   const buffers: Buffers = new Map();
+  const shared = new Map<string, Tensor>();
   const values = all.map((declared, position) => {
     try {
-      return readArgument(declared, words[position], String(position), buffers);
+      return readArgument(declared, words[position], String(position), buffers, shared);
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       const [cause] = error.diagnostics;
@@ -40,6 +43,7 @@ function readArgument(
   word: string,
   place: string,
   buffers: Buffers,
+  shared: Map<string, Tensor>,
 ): ArgumentValue {
   // A buffer may be written as it is in a struct, with a star.
   const prefix = /^(\w+)\*?:/.exec(word);
@@ -62,9 +66,13 @@ function readArgument(
     case "buffer": {
       if (isStruct(word)) return readStruct(word, place, buffers);
       if (what === "null") return null;
-      const buffer = readTensor(what, types);
+      const interior = INTERIOR.exec(what);
+      const whole = interior?.[2] ?? what;
+      const buffer = (interior && shared.get(whole)) ?? readTensor(whole, types);
       buffers.set(place, buffer);
-      return buffer.bytes;
+      if (!interior) return buffer.bytes;
+      shared.set(whole, buffer);
+      return { bytes: buffer.bytes, offset: Number(interior[1]) };
     }
   }
 }
