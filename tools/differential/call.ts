@@ -51,6 +51,8 @@ export const HIDDEN_SLOTS: readonly Slot[] = [
     { valueKind: `hidden_group_size_${axis}`, offset: 12 + 2 * index, size: 2 },
   ]),
   { valueKind: "hidden_grid_dims", offset: 64, size: 2 },
+  { valueKind: "hidden_hostcall_buffer", offset: 80, size: 8 },
+  { valueKind: "hidden_heap_v1", offset: 96, size: 8 },
 ];
 
 /** All callers of a local function are known, so it may break the convention. */

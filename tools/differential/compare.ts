@@ -1,15 +1,21 @@
 /**
  * Runs every function of two code objects on the same inputs, and compares what they leave.
  *
- * A try counts if the reference runs to its end. A difference is held against the candidate unless the reference
+ * A try counts if the reference runs to its end, or to a failed assertion. A difference is held against the candidate unless the reference
  * differs from itself there when it starts from other garbage or from a defined variant, or the try has undefined
  * behaviour, or, where the two may order their instructions differently, the inputs make it race.
  */
 import { hex } from "@wavesmith/amdgpu-machine";
-import type { FaultSite } from "@wavesmith/amdgpu-emulator";
+import type { Fault, FaultSite } from "@wavesmith/amdgpu-emulator";
 import { Program } from "@wavesmith/amdgpu-emulator/internal";
 import { whyNotCallable } from "./call.ts";
-import { agreeAt, type Observation, type SpaceName, type Strictness } from "./observation.ts";
+import {
+  agreeAt,
+  type Observation,
+  printedDifference,
+  type SpaceName,
+  type Strictness,
+} from "./observation.ts";
 import { describeAddress, Run } from "./run.ts";
 import { readSubjects, type Subject } from "./subject.ts";
 import { PROFILE_COUNT, Trial } from "./trial.ts";
@@ -54,8 +60,10 @@ function observer(runs: readonly Run[], variables: readonly string[]): (run: Run
       .sort((a, b) => a - b)
       .map((start) => ({ space, start })),
   );
+  const blocks = runs.flatMap(({ heap }) => [...heap.blocks.values()]);
   return (run) => [
     ...pages.map(({ space, start }) => run.observePage(space, start)),
+    ...blocks.map((block) => run.observeBlock(block)),
     ...variables.flatMap((name) => run.observeVariable(name) ?? []),
     ...run.observeCall(),
   ];
@@ -71,6 +79,10 @@ function strayLoad(one: Run, other: Run): number | undefined {
     }
   }
   return undefined;
+}
+
+function failsAssertion({ printed }: Run, { kind }: Fault): boolean {
+  return kind === "trap" && printed !== "";
 }
 
 function describeStore(site: FaultSite | undefined): string {
@@ -131,21 +143,22 @@ class Comparison {
       const expected = new Run(this.reference, trial, stepLimit);
       const fault = expected.finish();
       verdict = { ...verdict, steps: verdict.steps + expected.dispatch.steps };
-      if (fault) {
+      if (fault && !failsAssertion(expected, fault)) {
         if (verdict.outcome === "not-run") verdict = { ...verdict, detail: fault.message };
         continue;
       }
       const hasEffect =
         verdict.hasEffect ||
         !subject.isKernel ||
+        expected.printed !== "" ||
         SPACES.some((space) => expected.dirtyPages(space).length > 0);
-      const difference = this.#difference(trial, expected);
+      const difference = this.#difference(trial, expected, fault !== undefined);
       if (difference === undefined) {
         counted++;
         verdict = { ...verdict, outcome: "same", detail: "", hasEffect };
         continue;
       }
-      const excuse = this.#excuse(trial, expected);
+      const excuse = fault ? undefined : this.#excuse(trial, expected);
       if (excuse === undefined)
         return { ...verdict, outcome: "different", detail: `try ${number}: ${difference}`, hasEffect };
       if (counted === 0) verdict = { ...verdict, outcome: "inconclusive", detail: excuse };
@@ -179,11 +192,15 @@ class Comparison {
     return storedPages.size > 1 ? "where it stores depends on an undefined value" : undefined;
   }
 
-  #difference(trial: Trial, expected: Run): string | undefined {
+  #difference(trial: Trial, expected: Run, mustTrap: boolean): string | undefined {
     const { strictness } = this.options;
     const actual = this.#fresh(this.candidate, trial, expected);
     const fault = actual.finish();
-    if (fault) return `the candidate faults: ${fault.message}`;
+    if (fault && !(mustTrap && fault.kind === "trap")) return `the candidate faults: ${fault.message}`;
+    const misprint = printedDifference(expected.printed, actual.printed, strictness);
+    if (misprint !== undefined) return misprint;
+    // Stores may be moved past a trap.
+    if (mustTrap) return fault ? undefined : "only the reference traps";
     const observe = observer([expected, actual], this.#variables);
     const [wanted, got] = [observe(expected), observe(actual)];
     const isUnsettled = this.#doubter(trial, observe);

@@ -30,6 +30,10 @@ export class MadeUpMemory implements Space {
     this.#memory = new Memory(regions, (address) => this.#touch(address));
   }
 
+  add(added: Region): void {
+    this.#memory.add(added);
+  }
+
   has(address: number): boolean {
     return this.#memory.has(address);
   }

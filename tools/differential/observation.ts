@@ -124,3 +124,34 @@ export function agreeAt(
     );
   });
 }
+
+/** With a tolerance, a printed fraction may also differ by one in its last digit. */
+function printsAlike(expected: string, actual: string): boolean {
+  const [wanted, got] = [expected, actual].map((line) => line.split(/(-?\d+\.\d+(?:e[-+]\d+)?)/i));
+  const isNear = (word: string, other: string): boolean => {
+    const [digits, exponent = "0"] = word.split(/e/i);
+    const lastPlace = 10 ** (Number(exponent) - digits.split(".")[1].length);
+    return (
+      Math.abs(Number(word) - Number(other)) < 1.5 * lastPlace + TOLERANCES.float * Math.abs(Number(word))
+    );
+  };
+  return (
+    wanted.length === got.length &&
+    wanted.every((word, at) => word === got[at] || (at % 2 === 1 && isNear(word, got[at])))
+  );
+}
+
+/** The first line that two runs print differently. */
+export function printedDifference(
+  expected: string,
+  actual: string,
+  strictness: Strictness,
+): string | undefined {
+  const [wanted, got] = [expected, actual].map((text) => text.split(/(?<=\n)/));
+  for (let line = 0; line < Math.max(wanted.length, got.length); line++) {
+    const [a, b] = [wanted, got].map((lines) => lines.at(line) ?? "");
+    if (a !== b && !(strictness === "tolerant" && printsAlike(a, b)))
+      return `line ${line + 1} of what they print\n  reference ${JSON.stringify(a)}\n  candidate ${JSON.stringify(b)}`;
+  }
+  return undefined;
+}

@@ -7,11 +7,14 @@ import {
   EXIT_ADDRESS,
   Garbage,
   geometryOf,
+  Heap,
   IMAGE_BASE,
   launchRegions,
   type LoadedKernel,
   type Program,
   type Region,
+  Runtime,
+  RUNTIME_BASE,
   volume,
   type Wave,
 } from "@wavesmith/amdgpu-emulator/internal";
@@ -23,8 +26,6 @@ import { leavesOf } from "./subject.ts";
 import { LDS_WINDOW, mix, type Trial } from "./trial.ts";
 
 const BUFFER_WINDOW = bufferAddress(1) - bufferAddress(0);
-/** Past this are the apertures, and addresses too large to be exact. */
-const HIGHEST_ADDRESS = 2 ** 47;
 /** A function's work-group leaves some lanes off, and is two waves of 32. */
 const FUNCTION_BLOCK = [8, 5];
 
@@ -47,7 +48,7 @@ function ldsParameterAt(address: number): number {
 
 /** The program and what the runtime provides keep their bounds. */
 function mayBeMadeUp(address: number): boolean {
-  return (address >= 0 && address < IMAGE_BASE / 2) || (address > EXIT_ADDRESS && address < HIGHEST_ADDRESS);
+  return (address >= 0 && address < IMAGE_BASE / 2) || (address > EXIT_ADDRESS && address < RUNTIME_BASE);
 }
 
 export function describeAddress(space: SpaceName, address: number): string {
@@ -85,6 +86,9 @@ export class Run {
   readonly dispatch: Dispatch;
   /** How many work-groups have started. */
   groups = 0;
+  /** What it has printed, on both streams. */
+  printed = "";
+  readonly heap = new Heap();
   readonly #variables: readonly Region[];
   readonly #call: Call | undefined;
   readonly #lanes = new Map<Wave, number[]>();
@@ -146,6 +150,7 @@ export class Run {
       geometry,
       global,
       lds,
+      host: new Runtime(global, this.heap, kernel?.printfFormats ?? [], (text) => (this.printed += text)),
       images,
       garbage: garbageOf(garbage),
       stepLimit,
@@ -180,6 +185,19 @@ export class Run {
       floats: this.trial.subject.floats,
       name: (index) => describeAddress(space, address + 4 * index),
       home: { space, address },
+    };
+  }
+
+  /** A block that this run lacks is seen as zeros. */
+  observeBlock({ start, end }: Region): Observation {
+    const dwords = new Int32Array(Math.ceil((end - start) / 4));
+    const own = this.heap.blocks.get(start);
+    if (own?.end === end) new Uint8Array(dwords.buffer).set(new Uint8Array(own.view.buffer));
+    return {
+      dwords,
+      floats: this.trial.subject.floats,
+      name: (index) => `byte ${4 * index} of the block from malloc at ${hex(start)}`,
+      home: { space: "global", address: start },
     };
   }
 

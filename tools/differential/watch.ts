@@ -1,5 +1,6 @@
 /** Slower runs that explain a difference: who stored a value, and whether the inputs made the function race or undefined. */
 import type { FaultSite } from "@wavesmith/amdgpu-emulator";
+import { FIRST_BLOCK_ADDRESS, RUNTIME_BASE } from "@wavesmith/amdgpu-emulator/internal";
 import type { Watcher } from "./made-up-memory.ts";
 import type { Home } from "./observation.ts";
 import type { Run } from "./run.ts";
@@ -51,7 +52,8 @@ export function races(run: Run): boolean {
     const touches = new Map<number, Touch[]>();
     memory.watcher = (address, _, stored) => {
       const { index, barriersPassed, lane, current: instruction } = run.dispatch.wave;
-      if (hasRace || lane < 0) return;
+      // The device library orders its own accesses to what the runtime provides.
+      if (hasRace || lane < 0 || (address >= RUNTIME_BASE && address < FIRST_BLOCK_ADDRESS)) return;
       const phase = `${run.groups} ${index} ${barriersPassed}`;
       const earlier = touches.get(address)?.filter((touch) => touch.phase === phase) ?? [];
       hasRace = earlier.some(

@@ -67,7 +67,15 @@ export interface Launch {
   readonly dynamicLds?: number;
   /** How many instructions all waves together may run. The default is 100 million. */
   readonly stepLimit?: number;
+  /** Takes what `printf` and a failed `assert` print. Without it, that is dropped. */
+  readonly print?: Print;
 }
+
+/** Where a kernel prints: `printf` to the first, and `assert` to the second. */
+export type Stream = "stdout" | "stderr";
+
+/** It is called while the kernel runs, once for each `printf` of each work-item. */
+export type Print = (text: string, stream: Stream) => void;
 
 /** What a finished launch cost. */
 export interface LaunchResult {
@@ -75,7 +83,7 @@ export interface LaunchResult {
   readonly steps: number;
 }
 
-/** A loaded code object. Its global variables keep their values from one launch to the next. */
+/** A loaded code object. Its global variables and its heap keep their values from one launch to the next. */
 export interface CodeObject {
   /** Such as `gfx942`. */
   readonly cpu: string;

@@ -7,18 +7,31 @@ import { launchRegions } from "./launch/packet.ts";
 import { type LoadedKernel, Program } from "./loader/program.ts";
 import { Garbage } from "./machine/garbage.ts";
 import { Memory, region, type Region } from "./machine/memory.ts";
+import { Heap } from "./runtime/heap.ts";
+import { Runtime } from "./runtime/runtime.ts";
 
 const DEFAULT_STEP_LIMIT = 100_000_000;
+
+/** What one launch leaves for the next. */
+interface Lasting {
+  readonly image: readonly Region[];
+  readonly heap: Heap;
+}
 
 /** Loads a linked code object (`.hsaco`). Throws a `CompileError` if the bytes are not one. */
 export function loadCodeObject(bytes: Uint8Array): CodeObject {
   const program = new Program(bytes);
-  let image: Region[] | undefined;
+  let lasting: Lasting | undefined;
   return {
     cpu: program.target.cpu,
     kernels: [...program.kernels.values()].map(describe),
     launch: (name, options) =>
-      launch(program, (image ??= program.instantiate()), kernelNamed(program, name), options),
+      launch(
+        program,
+        (lasting ??= { image: program.instantiate(), heap: new Heap() }),
+        kernelNamed(program, name),
+        options,
+      ),
   };
 }
 
@@ -48,7 +61,7 @@ function checkCount(value: number, what: string): void {
 
 function launch(
   program: Program,
-  image: readonly Region[],
+  { image, heap }: Lasting,
   kernel: LoadedKernel,
   options: Launch,
 ): LaunchResult {
@@ -86,6 +99,7 @@ function launch(
     geometry,
     global,
     lds: new Memory([lds]),
+    host: new Runtime(global, heap, kernel.printfFormats, options.print),
     garbage,
     stepLimit,
     prepare,

@@ -10,6 +10,8 @@ export type {
   Launch,
   LaunchResult,
   Pointer,
+  Print,
+  Stream,
   Struct,
 } from "./api.ts";
 export { loadCodeObject } from "./code-object.ts";

@@ -15,3 +15,5 @@ export { type Images, Mode, type Wave } from "./machine/wave.ts";
 export * from "./numbers/floats.ts";
 export * from "./numbers/integers.ts";
 export { smallFloats } from "./numbers/small-floats.ts";
+export { Heap } from "./runtime/heap.ts";
+export { Runtime } from "./runtime/runtime.ts";

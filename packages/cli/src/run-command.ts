@@ -1,8 +1,8 @@
-import { Fault } from "@wavesmith/amdgpu-emulator";
+import { Fault, type Print } from "@wavesmith/amdgpu-emulator";
 import { invalid, printable } from "@wavesmith/diagnostics";
 import type { Command } from "./command.ts";
 import { ExitStatus, reportFailure } from "./failure.ts";
-import { readBytes, STDERR, writeStream } from "./files.ts";
+import { readBytes, STDERR, STDOUT, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
 import { readArguments } from "./run/arguments.ts";
 import { loadUnits } from "./run/device-code.ts";
@@ -51,6 +51,8 @@ export const runKernelCommand: Command = {
   },
 };
 
+const print: Print = (text, stream) => writeStream(stream === "stdout" ? STDOUT : STDERR, text);
+
 function launch({ code, kernel }: Found, given: Arguments): void {
   const signature = signatureOf(kernel);
   const { values, buffers } = readArguments(signature, given.files.slice(2));
@@ -62,7 +64,7 @@ function launch({ code, kernel }: Found, given: Arguments): void {
     });
   }
   const outputs = planOutputs(signature, buffers, given.value("print"), given.value("save"));
-  const common = { stepLimit: count(given, "steps") };
+  const common = { stepLimit: count(given, "steps"), print };
   if (kernel.name !== INITIALIZER && code.kernels.some(({ name }) => name === INITIALIZER))
     code.launch(INITIALIZER, { ...common, grid: 1, block: 1 });
   code.launch(kernel.name, {

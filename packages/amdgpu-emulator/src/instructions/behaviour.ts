@@ -117,3 +117,8 @@ export function rowReader(operand: DecodedOperand | undefined, dword: number, sp
   const read = scalarReader(operand, dword);
   return (wave) => spare.fill(read(wave));
 }
+
+/** The 16 bits that a scalar instruction may hold. */
+export function immediate({ fields }: DecodedInstruction): number {
+  return fields.simm16 ?? 0;
+}

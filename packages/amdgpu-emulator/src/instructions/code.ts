@@ -25,6 +25,7 @@ import { scalarLoad } from "./memory/scalar-loads.ts";
 import { vectorMemory } from "./memory/vector-memory.ts";
 import { scalarArithmetic } from "./scalar/arithmetic.ts";
 import { control } from "./scalar/control.ts";
+import { waveState } from "./scalar/wave-state.ts";
 import { barrier, globalWaveSync } from "./synchronization.ts";
 import { byteFloat } from "./vector/byte-floats.ts";
 import { crossLane } from "./vector/cross-lane.ts";
@@ -33,7 +34,7 @@ import { matrix } from "./vector/matrix.ts";
 import { packed } from "./vector/packed.ts";
 import { scaledConversion } from "./vector/scaled-conversions.ts";
 
-const SCALAR: readonly Builder[] = [scalarArithmetic, control, scalarFloat, barrier];
+const SCALAR: readonly Builder[] = [scalarArithmetic, control, waveState, scalarFloat, barrier];
 const VECTOR: readonly Builder[] = [lanewise, crossLane, packed, matrix, byteFloat, scaledConversion];
 
 const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
@@ -41,8 +42,8 @@ const BUILDERS: Readonly<Partial<Record<Form, readonly Builder[]>>> = {
   SOP2: SCALAR,
   SOPC: SCALAR,
   SOPK: SCALAR,
-  SOPP: [control, barrier],
-  SMEM: [scalarLoad, control],
+  SOPP: [control, waveState, barrier],
+  SMEM: [scalarLoad, control, waveState],
   VOP1: VECTOR,
   VOP2: VECTOR,
   VOPC: VECTOR,

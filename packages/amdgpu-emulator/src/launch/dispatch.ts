@@ -11,8 +11,8 @@ import type { Descriptor } from "../loader/descriptor.ts";
 import type { Program } from "../loader/program.ts";
 import type { Garbage } from "../machine/garbage.ts";
 import { GlobalWaveSync } from "../machine/global-wave-sync.ts";
-import { Memory, region, type Region, type Space } from "../machine/memory.ts";
-import { type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.ts";
+import { lazyRegion, Memory, type Space } from "../machine/memory.ts";
+import { type Host, type Images, NO_LANE, type Surroundings, Wave } from "../machine/wave.ts";
 import { coordinates, type Geometry, volume } from "./geometry.ts";
 import { startWave } from "./initial-state.ts";
 
@@ -28,6 +28,7 @@ export interface DispatchOptions {
   readonly geometry: Geometry;
   readonly global: Surroundings["global"];
   readonly lds: Space;
+  readonly host: Host;
   readonly garbage: Garbage;
   readonly stepLimit: number;
   readonly images?: Images;
@@ -44,18 +45,6 @@ export function scratchBytesOf({ hasScratch, scratchBytes, hasDynamicStack }: De
   return hasScratch ? alignUp(scratchBytes, 4) + (hasDynamicStack ? DYNAMIC_STACK_BYTES : 0) : 0;
 }
 
-/** Few kernels use it, so its bytes are made when first reached. */
-function globalDataShare(garbage: Garbage): Space {
-  let whole: Region | undefined;
-  return new Memory([], (address) => {
-    if (!whole) {
-      whole = region("GDS", 0, new Uint8Array(GDS_BYTES), true);
-      garbage.fill(whole.view);
-    }
-    return address < GDS_BYTES ? whole : undefined;
-  });
-}
-
 export class Dispatch {
   steps = 0;
   readonly waves: readonly Wave[];
@@ -64,7 +53,7 @@ export class Dispatch {
   #wave: Wave;
 
   constructor(private readonly options: DispatchOptions) {
-    const { program, descriptor, geometry, global, lds, garbage, images } = options;
+    const { program, descriptor, geometry, global, lds, host, garbage, images } = options;
     const { waveSize, allocation } = descriptor;
     const waves: Wave[] = [];
     const surroundings = {
@@ -72,7 +61,9 @@ export class Dispatch {
       gws: new GlobalWaveSync(),
       global,
       lds,
-      gds: globalDataShare(garbage),
+      gds: new Memory([lazyRegion("GDS", 0, GDS_BYTES, (view) => garbage.fill(view))]),
+      host,
+      clock: { ticks: 0 },
       images,
       garbage,
       waveSize,
@@ -86,14 +77,18 @@ export class Dispatch {
   }
 
   run(): void {
-    const { program, descriptor, geometry, global, prepare } = this.options;
+    const { program, descriptor, geometry, global, host, prepare } = this.options;
     try {
       for (let index = 0; index < volume(geometry.grid); index++) {
         this.#group = coordinates(index, geometry.grid);
         for (const wave of this.waves)
           startWave(wave, descriptor, program.target, geometry.block, this.#group, global);
         prepare(this.waves);
-        this.#runGroup(index + 1 === volume(geometry.grid));
+        try {
+          this.#runGroup(index + 1 === volume(geometry.grid));
+        } finally {
+          host.flush();
+        }
       }
     } catch (error) {
       if (!(error instanceof Violation)) throw error;

@@ -2,8 +2,11 @@
 import { alignUp } from "@wavesmith/mir-core/internal";
 import type { Slot } from "../loader/metadata.ts";
 import {
+  HEAP_ADDRESS,
+  HOSTCALL_ADDRESS,
   KERNARG_ADDRESS,
   PACKET_ADDRESS,
+  PRINTF_ADDRESS,
   PRIVATE_APERTURE,
   QUEUE_ADDRESS,
   SHARED_APERTURE,
@@ -37,7 +40,7 @@ function filled(bytes: Uint8Array, fields: readonly Field[]): Uint8Array {
   return bytes;
 }
 
-/** The rest are zero: remainders, offsets, and services such as `printf` that are not there. */
+/** The rest are zero: remainders, offsets, and what serves grid-wide barriers and launches from the device. */
 function hiddenValues({ geometry, dynamicLdsBytes }: PacketContents): Map<string, number> {
   const values = new Map([
     ["hidden_grid_dims", geometry.dimensions],
@@ -45,6 +48,9 @@ function hiddenValues({ geometry, dynamicLdsBytes }: PacketContents): Map<string
     ["hidden_private_base", PRIVATE_APERTURE],
     ["hidden_shared_base", SHARED_APERTURE],
     ["hidden_queue_ptr", QUEUE_ADDRESS],
+    ["hidden_printf_buffer", PRINTF_ADDRESS],
+    ["hidden_hostcall_buffer", HOSTCALL_ADDRESS],
+    ["hidden_heap_v1", HEAP_ADDRESS],
   ]);
   for (const axis of AXES) {
     values.set(`hidden_block_count_${"xyz"[axis]}`, geometry.grid[axis]);

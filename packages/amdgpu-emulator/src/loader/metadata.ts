@@ -25,6 +25,8 @@ export interface KernelMetadata {
   readonly kernargBytes: number;
   readonly maxBlockSize: number;
   readonly requiredBlock: readonly number[] | undefined;
+  /** Those of the module that it was compiled in. */
+  readonly printfFormats: readonly string[];
 }
 
 const MAX_BLOCK_SIZE = 1024;
@@ -76,7 +78,7 @@ function readArgument(map: unknown): ExplicitArgument {
   };
 }
 
-function readKernel(map: unknown): KernelMetadata {
+function readKernel(map: unknown, printfFormats: readonly string[]): KernelMetadata {
   const all = list(map, ".args").map(readArgument);
   const isHidden = ({ valueKind }: Slot): boolean => valueKind.startsWith("hidden_");
   const required = list(map, ".reqd_workgroup_size").map(Number);
@@ -91,6 +93,7 @@ function readKernel(map: unknown): KernelMetadata {
     kernargBytes,
     maxBlockSize: Math.min(count(map, ".max_flat_workgroup_size", MAX_BLOCK_SIZE), MAX_BLOCK_SIZE),
     requiredBlock: required.length > 0 ? required : undefined,
+    printfFormats,
   };
 }
 
@@ -103,5 +106,6 @@ export function readMetadata(note: Uint8Array): { cpu: string; kernels: KernelMe
   }
   // Such as amdgcn-amd-amdhsa--gfx942:xnack-.
   const cpu = text(root, "amdhsa.target").split(":")[0].split("-").slice(4).join("-");
-  return { cpu, kernels: list(root, "amdhsa.kernels").map(readKernel) };
+  const formats = list(root, "amdhsa.printf").filter((each) => typeof each === "string");
+  return { cpu, kernels: list(root, "amdhsa.kernels").map((kernel) => readKernel(kernel, formats)) };
 }

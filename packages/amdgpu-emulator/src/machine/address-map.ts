@@ -19,7 +19,14 @@ export const EXIT_ADDRESS = 6 * WINDOW;
 export const SHARED_APERTURE = 0x10000;
 export const PRIVATE_APERTURE = 0x20000;
 
+/** What the runtime provides lies above the buffers, and below the apertures. */
 export const MAX_BUFFERS = 8000;
+export const RUNTIME_BASE = 2 ** 47;
+export const HOSTCALL_ADDRESS = RUNTIME_BASE + WINDOW;
+export const PRINTF_ADDRESS = RUNTIME_BASE + 2 * WINDOW;
+export const HEAP_ADDRESS = RUNTIME_BASE + 3 * WINDOW;
+export const FIRST_BLOCK_ADDRESS = RUNTIME_BASE + 4 * WINDOW;
+export const BLOCKS_END = 2 * RUNTIME_BASE - WINDOW;
 
 export function bufferAddress(index: number): number {
   return (FIRST_BUFFER_WINDOW + index) * WINDOW - BUFFER_LEAD;

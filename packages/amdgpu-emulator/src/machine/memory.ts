@@ -16,6 +16,28 @@ export function region(name: string, start: number, bytes: ArrayBufferView, isWr
   return { name, start, end: start + bytes.byteLength, view, isWritable };
 }
 
+/** A writable region that few kernels use, so its bytes are made, and `prepare`d, when it is first reached. */
+export function lazyRegion(
+  name: string,
+  start: number,
+  size: number,
+  prepare?: (view: DataView) => void,
+): Region {
+  let made: DataView | undefined;
+  return {
+    name,
+    start,
+    end: start + size,
+    get view() {
+      if (made) return made;
+      made = new DataView(new ArrayBuffer(size));
+      prepare?.(made);
+      return made;
+    },
+    isWritable: true,
+  };
+}
+
 /** Somewhere to load from and store to. An access has 1, 2 or 4 bytes, and a short load is unsigned. */
 export interface Space {
   load(address: number, bytes: number): number;
@@ -45,21 +67,27 @@ export function storeByteByByte(space: Space, address: number, bytes: number, va
 
 /** An address this near to a region is described by it. */
 const NEARBY = 2 ** 32;
+const NOTHING = region("nothing", 0, new Uint8Array(), false);
 
 /** Global memory or LDS: regions with nothing between them. */
 export class Memory implements Space {
+  /** In the order of their addresses. */
   readonly #regions: Region[];
   readonly #makeUp: ((address: number) => Region | undefined) | undefined;
-  #recent = region("nothing", 0, new Uint8Array(), false);
+  #recent = NOTHING;
 
   /** `makeUp` may supply a region for an address that is in none. It is asked again each time. */
   constructor(regions: readonly Region[], makeUp?: (address: number) => Region | undefined) {
-    this.#regions = [...regions];
+    this.#regions = regions.toSorted((a, b) => a.start - b.start || a.end - b.end);
     this.#makeUp = makeUp;
   }
 
+  /** It takes the place of a region that starts at the same address. */
   add(added: Region): void {
-    this.#regions.push(added);
+    const before = this.#countUpTo(added.start);
+    if (before > 0 && this.#regions[before - 1].start === added.start) this.#regions[before - 1] = added;
+    else this.#regions.splice(before, 0, added);
+    this.#recent = NOTHING;
   }
 
   has(address: number): boolean {
@@ -84,12 +112,23 @@ export class Memory implements Space {
 
   #find(address: number): Region | undefined {
     if (address >= this.#recent.start && address < this.#recent.end) return this.#recent;
-    for (const each of this.#regions) {
-      if (address >= each.start && address < each.end) return (this.#recent = each);
-    }
+    const before = this.#countUpTo(address);
+    if (before > 0 && address < this.#regions[before - 1].end)
+      return (this.#recent = this.#regions[before - 1]);
     const madeUp = this.#makeUp?.(address);
     if (madeUp) this.#recent = madeUp;
     return madeUp;
+  }
+
+  /** How many regions start at the address or below it. */
+  #countUpTo(address: number): number {
+    let [low, high] = [0, this.#regions.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#regions[middle].start <= address) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   #stray(access: string, address: number): Violation {

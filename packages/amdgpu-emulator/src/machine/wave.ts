@@ -49,6 +49,13 @@ export interface Images {
   write(descriptor: Int32Array, coordinates: readonly number[], channel: number, value: number): void;
 }
 
+/** What a kernel may ask of the CPU that launched it. */
+export interface Host {
+  interrupt(wave: Wave): void;
+  /** Prints what waits in a buffer. It is called after each work-group, and when the kernel is stopped. */
+  flush(): void;
+}
+
 /** What the waves of a work-group share. */
 export interface Surroundings {
   readonly global: Space & { has(address: number): boolean };
@@ -56,6 +63,9 @@ export interface Surroundings {
   /** All the work-groups of a launch share this too, and `gws`. */
   readonly gds: Space;
   readonly gws: GlobalWaveSync;
+  readonly host: Host;
+  /** What any wave of the launch last read from a clock. */
+  readonly clock: { ticks: number };
   readonly waves: readonly Wave[];
   readonly images: Images | undefined;
   readonly garbage: Garbage;
@@ -82,8 +92,6 @@ export class Wave {
   barriersPassed = 0;
   /** A bit for each queue that the latest flat access really used. */
   flatQueues = 0;
-  /** What the wave last read from a clock. */
-  clock = 0;
   /** Where this wave's share of scratch is in global memory. */
   scratchBase = 0;
   readonly size: number;

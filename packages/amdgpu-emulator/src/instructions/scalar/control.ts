@@ -1,21 +1,19 @@
-/** Branches, calls, waits and the wave's own state. */
+/** Branches, calls, waits and traps. */
 import { type AmdgpuTarget, Scalar, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
-import { notEmulated, Violation } from "../../fault.ts";
-import { EXIT_ADDRESS, IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from "../../machine/address-map.ts";
+import { Violation } from "../../fault.ts";
+import { EXIT_ADDRESS, IMAGE_BASE } from "../../machine/address-map.ts";
 import { Queue } from "../../machine/waits.ts";
-import { HIDDEN_FLAT_SCRATCH, Mode, type Wave } from "../../machine/wave.ts";
-import { lowMask, packHalves, signExtend, unsignedField } from "../../numbers/integers.ts";
+import type { Wave } from "../../machine/wave.ts";
+import { signExtend, unsignedField } from "../../numbers/integers.ts";
 import {
   type Behaviour,
   doNothing,
   type Builder,
+  immediate,
   operandOf,
   scalarOf,
-  type ScalarReader,
-  scalarReader,
   type Table,
 } from "../behaviour.ts";
-import { INDEX_MASK, INDEXED_OPERANDS_SHIFT } from "../indexing.ts";
 
 /** Hints, cache control and waits that no register depends on. One wave runs at a time, with no caches. */
 const WITHOUT_EFFECT = new Set([
@@ -26,7 +24,6 @@ const WITHOUT_EFFECT = new Set([
   "S_SETPRIO",
   "S_VERSION",
   "S_WAKEUP",
-  "S_SENDMSG",
   "S_WAITCNT_DEPCTR",
   "S_WAITCNT_VSCNT",
   "S_WAITCNT_EXPCNT",
@@ -61,13 +58,6 @@ const WITHOUT_EFFECT = new Set([
 ]);
 
 const DEBUG_TRAP = 3;
-const GET_REAL_TIME = 0x83;
-const TICKS_PER_READ = 1000;
-const HardwareRegister = { Mode: 1, TrapStatus: 3, MemoryBases: 15 };
-
-function immediate({ fields }: DecodedInstruction): number {
-  return fields.simm16 ?? 0;
-}
 
 function branchIf(isTaken: (wave: Wave) => boolean): Builder {
   return (instruction) => {
@@ -130,95 +120,6 @@ function combinedCounts(bits: number, { code }: AmdgpuTarget): Counts {
   return [[Queue.Vector, count("vmcnt")], ...lgkm(count("lgkmcnt"))];
 }
 
-function withField(whole: number, offset: number, width: number, value: number): number {
-  const mask = lowMask(width) << offset;
-  return (whole & ~mask) | ((value << offset) & mask);
-}
-
-function setMode(offset: number, width: number, read: ScalarReader): Behaviour {
-  return (wave) => {
-    wave.mode = withField(wave.mode, offset, width, read(wave));
-  };
-}
-
-function hardwareField(instruction: DecodedInstruction): { id: number; offset: number; width: number } {
-  const bits = immediate(instruction);
-  return {
-    id: unsignedField(bits, 0, 6),
-    offset: unsignedField(bits, 6, 5),
-    width: unsignedField(bits, 11, 5) + 1,
-  };
-}
-
-/** Reads what the instruction holds as an operand or as a plain number. */
-function operandOrField({ operands, fields }: DecodedInstruction, name: string): ScalarReader {
-  const field = fields[name];
-  return field === undefined ? scalarReader(operands[name]) : () => field;
-}
-
-/** The index in `Wave.scalars` of a hardware register that holds half of the address of flat scratch. */
-function flatScratchHalf(id: number, { processor, code }: AmdgpuTarget): number | undefined {
-  const { FLAT_SCR_LO, FLAT_SCR_HI } = code.encoding.hardwareRegisters;
-  const half = [FLAT_SCR_LO, FLAT_SCR_HI].indexOf(id);
-  return half >= 0 && processor.launch.flatScratch === "hardware-registers"
-    ? HIDDEN_FLAT_SCRATCH + half
-    : undefined;
-}
-
-function setRegister(source: string): Builder {
-  return (instruction, context) => {
-    const { id, offset, width } = hardwareField(instruction);
-    const read = operandOrField(instruction, source);
-    if (id === HardwareRegister.Mode) return setMode(offset, width, read);
-    if (id === HardwareRegister.TrapStatus)
-      return (wave) => {
-        wave.trapStatus = withField(wave.trapStatus, offset, width, read(wave));
-      };
-    const half = flatScratchHalf(id, context);
-    if (half === undefined) throw notEmulated(`how to set hardware register ${id}`);
-    return (wave) => {
-      wave.scalars[half] = withField(wave.scalars[half], offset, width, read(wave));
-    };
-  };
-}
-
-const getRegister: Builder = (instruction) => {
-  const { id, offset, width } = hardwareField(instruction);
-  if (!Object.values(HardwareRegister).includes(id)) throw notEmulated(`hardware register ${id}`);
-  const destination = scalarOf(operandOf(instruction, "sdst"));
-  const bases = packHalves(PRIVATE_APERTURE >> 16, SHARED_APERTURE >> 16);
-  return (wave) => {
-    wave.scalars[destination] = unsignedField(
-      id === HardwareRegister.Mode ? wave.mode : id === HardwareRegister.TrapStatus ? wave.trapStatus : bases,
-      offset,
-      width,
-    );
-  };
-};
-
-/** Only reading a clock moves it on, so that the times do not depend on how a kernel was compiled. */
-const readClock: Builder = (instruction) => {
-  const destination = scalarOf(operandOf(instruction, "sdst"));
-  return (wave) => {
-    wave.setAddress(destination, (wave.clock += TICKS_PER_READ));
-  };
-};
-
-const askForMessage: Builder = (instruction, context) => {
-  if (instruction.fields.src0 !== GET_REAL_TIME) throw notEmulated("the answer to this message");
-  return readClock(instruction, context);
-};
-
-function setIndexing(index: ScalarReader | undefined, operands: ScalarReader | undefined): Behaviour {
-  return (wave) => {
-    const { scalars } = wave;
-    if (index) scalars[Scalar.M0] = (scalars[Scalar.M0] & ~INDEX_MASK) | (index(wave) & INDEX_MASK);
-    if (operands)
-      scalars[Scalar.M0] = withField(scalars[Scalar.M0], INDEXED_OPERANDS_SHIFT, 4, operands(wave));
-    if (index && operands) wave.isIndexing = true;
-  };
-}
-
 function become(status: Wave["status"]): Builder {
   return () => (wave) => {
     wave.status = status;
@@ -275,22 +176,6 @@ const BUILDERS: Table<Builder> = {
     [Queue.Lds, unsignedField(bits, 0, 6)],
   ]),
   S_WAIT_STORECNT_DSCNT: waitFor((bits) => [[Queue.Lds, unsignedField(bits, 0, 6)]]),
-
-  S_ROUND_MODE: (instruction) => setMode(Mode.FloatRounding, 4, operandOrField(instruction, "simm16")),
-  S_DENORM_MODE: (instruction) => setMode(Mode.FloatDenormals, 4, operandOrField(instruction, "simm16")),
-  S_SETREG_B32: setRegister("sdst"),
-  S_SETREG_IMM32_B32: setRegister("imm"),
-  S_GETREG_B32: getRegister,
-  S_MEMTIME: readClock,
-  S_MEMREALTIME: readClock,
-  S_SENDMSG_RTN_B64: askForMessage,
-  S_SET_GPR_IDX_ON: (instruction) =>
-    setIndexing(operandOrField(instruction, "src0"), operandOrField(instruction, "src1")),
-  S_SET_GPR_IDX_IDX: (instruction) => setIndexing(operandOrField(instruction, "src0"), undefined),
-  S_SET_GPR_IDX_MODE: (instruction) => setIndexing(undefined, operandOrField(instruction, "simm16")),
-  S_SET_GPR_IDX_OFF: () => (wave) => {
-    wave.isIndexing = false;
-  },
 };
 
 export const control: Builder = (instruction, context) =>
