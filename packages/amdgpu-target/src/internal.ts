@@ -4,3 +4,4 @@ export { laneModel } from "./allocation/lanes.ts";
 export { poolOf } from "./allocation/pools.ts";
 export { agprValues } from "./allocation/vector-banks.ts";
 export { handOver } from "./hand-over.ts";
+export { beforeSpilling } from "./allocation/relief.ts";

@@ -78,6 +78,16 @@ export function allocate<Info>(
   return rewrite(fn, better ?? assignment, request);
 }
 
+/** What `allocate` does before it spills: cheap derived values move to their readers, if the pressure is too high. */
+export function relievePressure<Info>(
+  fn: MachineFunction<Info>,
+  request: AllocationRequest,
+): MachineFunction<Info> {
+  const selected = fn.virtualRegisters.map((_, register) => request.selects(register));
+  const { view, segments, curve } = measure(fn, { ...request, selected });
+  return excess(curve) > 0 ? sinkDerivedValues(fn, view, segments, request, curve) : fn;
+}
+
 function measure<Info>(fn: MachineFunction<Info>, selection: Selection): Measured<Info> {
   const analysis = analyze(fn, selection);
   const { view, segments, fixed } = analysis;

@@ -1,4 +1,4 @@
-export { allocate } from "./allocate.ts";
+export { allocate, relievePressure } from "./allocate.ts";
 export type {
   AllocationRequest,
   LaneModel,

@@ -76,6 +76,11 @@ export class Clock {
     return count;
   }
 
+  /** When the last result that was written to a dword is there. */
+  readableAt(dword: number): number {
+    return this.state[DWORDS + 2 * dword];
+  }
+
   idle(cycles: number): void {
     this.now += cycles;
     this.stalled += cycles;
