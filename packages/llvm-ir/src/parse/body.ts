@@ -1,11 +1,13 @@
 /** Reads a function's body. */
 import { didYouMean } from "@wavesmith/diagnostics";
+import { checkBody, type DraftBlock } from "../check/body.ts";
+import { returnFault, ruleOf } from "../check/instructions.ts";
 import type { IrArgument, IrBody, IrDebugRecord, IrInstruction } from "../model/code.ts";
 import type { IrMetadataNode } from "../model/metadata.ts";
 import { IrFlag, type IrOpcode } from "../model/opcodes.ts";
+import { isTerminator, Operation } from "../model/operation.ts";
 import type { IrType } from "../model/types.ts";
 import { readCall, readDebugRecord } from "./calls.ts";
-import { checkBody, type DraftBlock } from "./check-body.ts";
 import { COMPUTATIONS, readComputation } from "./computations.ts";
 import * as control from "./control-instructions.ts";
 import type { Cursor } from "./cursor.ts";
@@ -13,42 +15,41 @@ import type { Key } from "./lexer.ts";
 import { Locals } from "./locals.ts";
 import * as memory from "./memory-instructions.ts";
 import { readAttachment, readNode } from "./metadata.ts";
-import { Operation, readFlags } from "./operation.ts";
+import { readFlags } from "./operands.ts";
 
 interface Statement {
   readonly opcode: IrOpcode;
-  readonly isTerminator: boolean;
   readonly read: ((locals: Locals, operation: Operation) => void) | undefined;
 }
 
-function row(opcode: IrOpcode, isTerminator: boolean, read?: Statement["read"]): [string, Statement] {
-  return [opcode, { opcode, isTerminator, read }];
+function row(opcode: IrOpcode, read?: Statement["read"]): [string, Statement] {
+  return [opcode, { opcode, read }];
 }
 
 /** The instructions that are neither computations nor calls. */
 const STATEMENTS = new Map([
-  row("alloca", false, memory.readAlloca),
-  row("load", false, memory.readLoad),
-  row("store", false, memory.readStore),
-  row("fence", false, memory.readFence),
-  row("cmpxchg", false, memory.readCompareExchange),
-  row("atomicrmw", false, memory.readAtomicUpdate),
-  row("phi", false, control.readPhi),
-  row("va_arg", false, control.readVariadicArgument),
-  row("landingpad", false, control.readLandingPad),
-  row("catchpad", false, control.readPad),
-  row("cleanuppad", false, control.readPad),
-  row("ret", true, control.readReturn),
-  row("br", true, control.readBranch),
-  row("switch", true, control.readSwitch),
-  row("indirectbr", true, control.readIndirectBranch),
-  row("invoke", true, control.readBranchingCall),
-  row("callbr", true, control.readBranchingCall),
-  row("resume", true, control.readResume),
-  row("catchswitch", true, control.readCatchSwitch),
-  row("catchret", true, control.readCatchReturn),
-  row("cleanupret", true, control.readCleanupReturn),
-  row("unreachable", true),
+  row("alloca", memory.readAlloca),
+  row("load", memory.readAccess),
+  row("store", memory.readAccess),
+  row("fence", memory.readFence),
+  row("cmpxchg", memory.readCompareExchange),
+  row("atomicrmw", memory.readAtomicUpdate),
+  row("phi", control.readPhi),
+  row("va_arg", control.readVariadicArgument),
+  row("landingpad", control.readLandingPad),
+  row("catchpad", control.readPad),
+  row("cleanuppad", control.readPad),
+  row("ret", control.readReturn),
+  row("br", control.readBranch),
+  row("switch", control.readSwitch),
+  row("indirectbr", control.readIndirectBranch),
+  row("invoke", control.readBranchingCall),
+  row("callbr", control.readBranchingCall),
+  row("resume", control.readResume),
+  row("catchswitch", control.readCatchSwitch),
+  row("catchret", control.readCatchReturn),
+  row("cleanupret", control.readCleanupReturn),
+  row("unreachable"),
 ]);
 
 /** A parameter, with the name or number that the text gives it. */
@@ -69,7 +70,6 @@ class BodyReader {
   private valueCount = 0;
   /** The debug records that wait for the next instruction. */
   private records: IrDebugRecord[] = [];
-  private isBlockOpen = false;
 
   constructor(
     private readonly cursor: Cursor,
@@ -99,7 +99,6 @@ class BodyReader {
       start,
     );
     const instructions: IrInstruction[] = [];
-    this.isBlockOpen = true;
     do {
       if (cursor.token === "label" || cursor.token === "}") {
         throw cursor.error(
@@ -110,14 +109,10 @@ class BodyReader {
       }
       if (cursor.token === "#") this.records.push(readDebugRecord(locals));
       else this.readInstruction(instructions);
-      locals.endStatement();
-    } while (this.continuesBlock());
+      locals.standIns.endStatement();
+    } while (!isTerminator(instructions.at(-1)));
     const successors = instructions[instructions.length - 1].targets;
     this.blocks.push({ index, name, instructions, successors, predecessors: [] });
-  }
-
-  private continuesBlock(): boolean {
-    return this.isBlockOpen;
   }
 
   private readInstruction(instructions: IrInstruction[]): void {
@@ -140,10 +135,9 @@ class BodyReader {
       operation.debugRecords = this.records;
       this.records = [];
     }
-    locals.track(operation.operands);
+    locals.standIns.track(operation.operands);
     if (operation.type.kind !== "void") locals.defineValue(key, operation, start);
     else if (key !== undefined) throw cursor.error("this instruction gives no value to name", start);
-    if (operation.opcode === "ret") this.checkReturn(operation, start);
     instructions.push(operation);
   }
 
@@ -152,12 +146,23 @@ class BodyReader {
     const { cursor, locals } = this;
     const computation = COMPUTATIONS.get(cursor.word);
     if (computation) return readComputation(locals, computation, false);
+    const { start, types } = cursor;
     const statement = STATEMENTS.get(cursor.word);
-    if (!statement) return this.readPlainCall();
+    const operation = statement ? this.readStatement(statement) : this.readPlainCall();
+    if (!operation) return undefined;
+    const fault =
+      operation.opcode === "ret"
+        ? returnFault(operation, this.resultType, types)
+        : ruleOf(operation.opcode).check(operation, types);
+    if (fault !== undefined) throw cursor.error(fault, start);
+    return operation;
+  }
+
+  private readStatement(statement: Statement): Operation {
+    const { cursor, locals } = this;
     const operation = new Operation(statement.opcode, cursor.types.void);
     cursor.next();
     statement.read?.(locals, operation);
-    this.isBlockOpen = !statement.isTerminator;
     return operation;
   }
 
@@ -178,12 +183,6 @@ class BodyReader {
     readAttachments(cursor, operation);
     this.records.push({ ...record, location: operation.debugLocation });
     return undefined;
-  }
-
-  private checkReturn({ operands }: Operation, offset: number): void {
-    const type = operands.at(0)?.type ?? this.cursor.types.void;
-    if (type !== this.resultType)
-      throw this.cursor.error(`the function returns '${this.resultType.text}', not '${type.text}'`, offset);
   }
 }
 

@@ -1,6 +1,9 @@
 /** Reads calls and debug records. */
+import { accepts } from "../check/instructions.ts";
+import { DEBUG_INTRINSIC, DEBUG_RECORD_KINDS } from "../model/debug-records.ts";
 import type { IrAttributed, IrDebugRecord, IrOperandBundle, IrValue } from "../model/code.ts";
 import type { IrMetadataNode } from "../model/metadata.ts";
+import { FAST_MATH, NONE, type Operation } from "../model/operation.ts";
 import type { IrAttributes } from "../model/summary.ts";
 import type { IrFunctionType, IrType } from "../model/types.ts";
 import {
@@ -17,19 +20,8 @@ import type { Cursor } from "./cursor.ts";
 import type { Key } from "./lexer.ts";
 import type { Locals } from "./locals.ts";
 import { atNode, readMetadata, readNode } from "./metadata.ts";
-import { FAST_MATH, NONE, readFlags, readTypedValue, type Operation } from "./operation.ts";
+import { readFlags, readTypedValue } from "./operands.ts";
 import { readAddressSpace, readType } from "./types.ts";
-
-/** The kinds of record, by the names of `#dbg_` records and of `llvm.dbg.` intrinsics. */
-const RECORD_KINDS = new Map<string, IrDebugRecord["kind"]>([
-  ["value", "value"],
-  ["declare", "declare"],
-  ["declare_value", "value"],
-  ["addr", "declare"],
-  ["assign", "assign"],
-  ["label", "label"],
-]);
-const DEBUG_INTRINSIC = "llvm.dbg.";
 
 /** Reads from after `call`, `invoke` or `callbr` to the end of the operand bundles. Gives a record for a debug intrinsic. */
 export function readCall(locals: Locals, operation: Operation): IrDebugRecord | undefined {
@@ -39,7 +31,7 @@ export function readCall(locals: Locals, operation: Operation): IrDebugRecord | 
   const returnAttributes = readAttributeList(cursor).attributes;
   const pointer = cursor.types.pointer(readAddressSpace(cursor));
   const written = readType(cursor);
-  const { start, key } = cursor;
+  const { key } = cursor;
   if (cursor.at("@") && typeof key === "string" && key.startsWith(DEBUG_INTRINSIC)) {
     const record = readRecord(locals, key.slice(DEBUG_INTRINSIC.length), true);
     readCallAttributes(cursor);
@@ -49,7 +41,6 @@ export function readCall(locals: Locals, operation: Operation): IrDebugRecord | 
   const operands: IrValue[] = [];
   const argumentAttributes = readArguments(locals, operands);
   const type = written.kind === "function" ? written : impliedType(cursor, written, callee, operands);
-  if (!accepts(type, operands)) throw cursor.error(`these arguments do not fit '${type.text}'`, start);
   operands.push(callee);
   operation.operands = operands;
   operation.elementType = type;
@@ -75,7 +66,7 @@ function impliedType(
 ): IrFunctionType {
   const symbol = callee.kind === "global" ? cursor.scope.symbols.get(callee.name) : undefined;
   const own = symbol?.kind === "function" ? symbol.type : undefined;
-  if (own?.result === result && !own.isVariadic && accepts(own, values)) return own;
+  if (own?.result === result && !own.isVariadic && accepts(own, values, values.length)) return own;
   return cursor.types.function(
     result,
     values.map(({ type }) => type),
@@ -83,12 +74,7 @@ function impliedType(
   );
 }
 
-function accepts({ parameters, isVariadic }: IrFunctionType, values: readonly IrValue[]): boolean {
-  const countFits = isVariadic ? values.length >= parameters.length : values.length === parameters.length;
-  return countFits && parameters.every((type, index) => values[index].type === type);
-}
-
-function readAssembly(cursor: Cursor, type: IrType): IrValue {
+export function readAssembly(cursor: Cursor, type: IrType): IrValue {
   const hasSideEffects = cursor.acceptWord("sideeffect");
   const alignsStack = cursor.acceptWord("alignstack");
   cursor.acceptWord("inteldialect");
@@ -115,7 +101,7 @@ function readArguments(locals: Locals, values: IrValue[]): IrAttributed[] {
   return attributes;
 }
 
-function readCallAttributes(cursor: Cursor): IrAttributes {
+export function readCallAttributes(cursor: Cursor): IrAttributes {
   const { start } = cursor;
   const groups: Key[] = [];
   let own: AttributeTable | undefined;
@@ -135,7 +121,7 @@ function readBundles(locals: Locals): IrOperandBundle[] {
     const tag = cursor.takeString();
     const operands: IrValue[] = [];
     readArguments(locals, operands);
-    locals.track(operands);
+    locals.standIns.track(operands);
     bundles.push({ tag, operands });
   } while (cursor.accept(","));
   cursor.expect("]");
@@ -150,7 +136,7 @@ export function readDebugRecord(locals: Locals): IrDebugRecord {
 /** An intrinsic's arguments have the type `metadata` before them, and its location is an attachment. */
 function readRecord(locals: Locals, name: string, isIntrinsic: boolean): IrDebugRecord {
   const { cursor } = locals;
-  const kind = RECORD_KINDS.get(name);
+  const kind = DEBUG_RECORD_KINDS.get(name);
   if (!kind) throw cursor.error("expected a debug record, such as '#dbg_value'");
   const values: IrValue[] = [];
   const nodes: IrMetadataNode[] = [];
@@ -165,7 +151,7 @@ function readRecord(locals: Locals, name: string, isIntrinsic: boolean): IrDebug
     isFirst = false;
   } while (cursor.accept(","));
   cursor.expect(")");
-  locals.track(values);
+  locals.standIns.track(values);
   const expression = kind === "label" ? undefined : nodes.at(1);
   return {
     kind,

@@ -1,13 +1,14 @@
 /** Reads constants. */
 import { didYouMean } from "@wavesmith/diagnostics";
 import type { IrConstant } from "../model/constants.ts";
+import { isSized } from "../model/type-table.ts";
 import { memberTypeOf, type IrType } from "../model/types.ts";
 import { bytesOfString } from "../names.ts";
 import { COMPUTATIONS, readComputation, type Computation } from "./computations.ts";
 import { spell, type Cursor } from "./cursor.ts";
 import type { Key, Token } from "./lexer.ts";
 import { floatBits, integerBits } from "./numbers.ts";
-import { isSized, readType } from "./types.ts";
+import { readType } from "./types.ts";
 
 const WORD_CONSTANTS = new Set(["true", "false", "null", "none", "undef", "poison", "zeroinitializer"]);
 const WRAPPED_GLOBALS = new Set(["dso_local_equivalent", "no_cfi"]);

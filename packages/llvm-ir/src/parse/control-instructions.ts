@@ -1,8 +1,9 @@
 /** Reads terminators, phis and the instructions of exception handling. Each function starts after the opcode. */
 import type { IrValue } from "../model/code.ts";
+import { FAST_MATH, type Operation } from "../model/operation.ts";
 import { readCall } from "./calls.ts";
 import type { Locals } from "./locals.ts";
-import { acceptOperandComma, FAST_MATH, readFlags, readTypedValue, type Operation } from "./operation.ts";
+import { acceptOperandComma, readFlags, readTypedValue } from "./operands.ts";
 import { readType } from "./types.ts";
 
 function newTargets(operation: Operation): number[] {
@@ -31,23 +32,13 @@ export function readBranch(locals: Locals, operation: Operation): void {
 
 export function readSwitch(locals: Locals, operation: Operation): void {
   const { cursor } = locals;
-  const { start } = cursor;
   const targets = newTargets(operation);
   const operands = [readTypedValue(locals)];
-  const { type } = operands[0];
-  if (type.kind !== "integer") throw cursor.error("'switch' needs an integer", start);
-  const seen = new Set<bigint>();
   cursor.expect(",");
   locals.readLabel(targets);
   cursor.expect("[");
   while (!cursor.accept("]")) {
-    const offset = cursor.start;
-    const value = readTypedValue(locals);
-    if (value.kind !== "number" || value.type !== type)
-      throw cursor.error(`a case must be a constant '${type.text}'`, offset);
-    if (seen.has(value.bits)) throw cursor.error("this case comes twice", offset);
-    seen.add(value.bits);
-    operands.push(value);
+    operands.push(readTypedValue(locals));
     cursor.expect(",");
     locals.readLabel(targets);
   }

@@ -7,7 +7,7 @@ import type { IrType } from "../model/types.ts";
 import { quoteName } from "../names.ts";
 import { Lexer, type Key } from "./lexer.ts";
 import type { Source } from "./source.ts";
-import { TypeTable, type NamedStruct } from "./type-table.ts";
+import { TypeTable, type NamedStruct } from "../model/type-table.ts";
 
 /** How deep types, constants and metadata may nest. */
 export const MAX_NESTING = 256;

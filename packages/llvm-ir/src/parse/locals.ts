@@ -4,11 +4,12 @@
  */
 import { didYouMean } from "@wavesmith/diagnostics";
 import type { IrArgument, IrInstruction, IrValue } from "../model/code.ts";
+import { StandIns } from "../model/stand-ins.ts";
 import type { IrType } from "../model/types.ts";
 import { readConstant } from "./constants.ts";
 import { spell, type Cursor } from "./cursor.ts";
 import type { Key } from "./lexer.ts";
-import type { OperandReader } from "./operation.ts";
+import type { OperandReader } from "./operands.ts";
 
 interface Use {
   readonly key: Key;
@@ -21,14 +22,11 @@ interface BlockUse extends Use {
 }
 
 export class Locals implements OperandReader {
+  readonly standIns = new StandIns<Use>();
   private readonly named = new Map<string, IrArgument | IrInstruction>();
   private readonly numbered: (IrArgument | IrInstruction | undefined)[] = [];
   private readonly blocks = new Map<Key, number>();
   private nextNumber = 0;
-  /** What each stand-in for a later value stands for. */
-  private readonly standIns = new Map<IrValue, Use>();
-  private readonly listsWithStandIns: (readonly IrValue[])[] = [];
-  private standInsSeen = 0;
   private readonly blockUses: BlockUse[] = [];
 
   constructor(readonly cursor: Cursor) {}
@@ -41,19 +39,7 @@ export class Locals implements OperandReader {
     const known = this.defined(key);
     if (known !== undefined)
       return known.type === type ? known : this.mismatch(known, type, { key, offset: start });
-    const standIn: IrValue = { kind: "opaque", type, keyword: "" };
-    this.standIns.set(standIn, { key, offset: start });
-    return standIn;
-  }
-
-  /** Takes charge of a list of values, if it may hold one that `value` has given since the last call. */
-  track(values: readonly IrValue[]): void {
-    if (this.standIns.size > this.standInsSeen) this.listsWithStandIns.push(values);
-  }
-
-  /** Ends an instruction or a record, all of whose lists have been tracked. */
-  endStatement(): void {
-    this.standInsSeen = this.standIns.size;
+    return this.standIns.add(type, { key, offset: start });
   }
 
   /** Reads a block's name, and appends the block to `targets`. */
@@ -90,13 +76,7 @@ export class Locals implements OperandReader {
         throw this.undefinedName(`the block ${spell("%", key)}`, { key, offset }, this.blocks.keys());
       targets[index] = block;
     }
-    for (const list of this.listsWithStandIns) {
-      for (let index = 0; index < list.length; index++) {
-        const use = list[index].kind === "opaque" ? this.standIns.get(list[index]) : undefined;
-        // The list is still ours: the body has not been handed out.
-        if (use) (list as IrValue[])[index] = this.lookUp(use, list[index].type);
-      }
-    }
+    this.standIns.resolve((use, type) => this.lookUp(use, type));
   }
 
   private defined(key: Key): IrArgument | IrInstruction | undefined {

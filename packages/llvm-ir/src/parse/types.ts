@@ -1,4 +1,5 @@
 /** Reads types, and the definitions of named ones. */
+import { isMemberType } from "../model/type-table.ts";
 import type { IrType } from "../model/types.ts";
 import { MAX_NESTING, spell, type Cursor } from "./cursor.ts";
 import type { Key } from "./lexer.ts";
@@ -35,24 +36,6 @@ export function readType(cursor: Cursor): IrType {
       cursor.expect("*");
     } else return type;
   }
-}
-
-/** A type that values in memory can have. */
-export function readSizedType(cursor: Cursor): IrType {
-  const { start } = cursor;
-  const type = readType(cursor);
-  if (!isSized(type)) throw cursor.error(`'${type.text}' has no size`, start);
-  return type;
-}
-
-export function isSized(type: IrType): boolean {
-  return type.kind === "struct" ? !type.isOpaque : isMemberType(type);
-}
-
-function isMemberType({ kind }: IrType): boolean {
-  return (
-    kind !== "void" && kind !== "label" && kind !== "metadata" && kind !== "token" && kind !== "function"
-  );
 }
 
 /** An optional `addrspace(N)`. */

@@ -1,4 +1,4 @@
-import type { IrFloatFormat, IrFunctionType, IrStructType, IrType } from "../model/types.ts";
+import type { IrFloatFormat, IrFunctionType, IrStructType, IrType } from "./types.ts";
 import { quoteName } from "../names.ts";
 
 const FLOAT_BITS: Readonly<Record<IrFloatFormat, number>> = {
@@ -137,4 +137,14 @@ function listText(types: readonly IrType[]): string {
 
 function clip(text: string): string {
   return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}...` : text;
+}
+
+export function isMemberType({ kind }: IrType): boolean {
+  return (
+    kind !== "void" && kind !== "label" && kind !== "metadata" && kind !== "token" && kind !== "function"
+  );
+}
+
+export function isSized(type: IrType): boolean {
+  return type.kind === "struct" ? !type.isOpaque : isMemberType(type);
 }
