@@ -1,4 +1,5 @@
 import { CompileError, paint, renderError, type Source } from "@wavesmith/diagnostics";
+import type { Bitcode } from "@wavesmith/llvm-ir";
 import { STDERR, writeStream } from "./files.ts";
 import type { Outcome } from "./job.ts";
 import { hasColour } from "./terminal.ts";
@@ -6,8 +7,8 @@ import { hasColour } from "./terminal.ts";
 export const ExitStatus = { done: 0, invalid: 1, unsupported: 2, internal: 70 } as const;
 
 export interface Input extends Source {
-  /** Places an error in another way, where the text's lines mean nothing to the user. */
-  readonly place?: (error: CompileError) => CompileError;
+  /** What the text was made of. Its lines then mean nothing to the user. */
+  readonly bitcode?: Bitcode;
 }
 
 const COMMAND_LINE: Input = { name: "wavesmith", text: "" };
@@ -25,7 +26,7 @@ export function report({ status, messages }: Outcome): number {
 
 export function failure(thrown: unknown, source = COMMAND_LINE, isColoured = hasColour(STDERR)): Outcome {
   const error = thrown instanceof CompileError ? thrown : asInternal(thrown);
-  const plain = renderError(source.place?.(error) ?? error, source);
+  const plain = renderError(source.bitcode?.place(error) ?? error, source);
   let text = isColoured ? plain.split("\n").map(colourLine).join("\n") : plain;
   if (error.kind === "internal")
     text += (error.cause instanceof Error ? `${error.cause.stack ?? ""}\n` : "") + BUG_NOTE;

@@ -8,13 +8,13 @@ import {
   type CompileResult,
   type FunctionReport,
 } from "@wavesmith/compiler";
-import { printable, readableNames, type Source } from "@wavesmith/diagnostics";
+import { printable, readableNames } from "@wavesmith/diagnostics";
 import { ExitStatus, failure, type Input } from "./failure.ts";
 import { isStandardOutput, NULL_DEVICE, outputName, STDERR, STDOUT, type Stream } from "./files.ts";
 import { languageOf, type Format } from "./formats.ts";
 import type { Job, Outcome } from "./job.ts";
 import { PassWatcher, type Watching } from "./pass-watcher.ts";
-import { sourceOf } from "./source.ts";
+import { inFull, sourceOf } from "./source.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** What only the thread that does a job can give it. */
@@ -44,15 +44,15 @@ export function optionsOf({ options, file }: Job, text: string): CompileOptions 
   return { ...options, language: options.language ?? languageOf(file, text) };
 }
 
-function compileSource(job: Job, source: Source, { watching, ...surroundings }: Surroundings): Outcome {
-  const { text } = source;
+function compileSource(job: Job, source: Input, { watching, ...surroundings }: Surroundings): Outcome {
+  const { text, bitcode: input = text } = source;
   const { format, output, summaryPrefix } = job;
   const given = { ...optionsOf(job, text), ...surroundings };
   const watcher = watching && new PassWatcher(watching, text, given);
   const isForMachineCode = format !== "mir" || given.passes === undefined;
   const options = { ...given, ...watcher?.options(), isForMachineCode };
-  const checked = job.check ? compileAndCheck(text, options) : undefined;
-  const result = checked ?? compile(text, options);
+  const checked = job.check ? compileAndCheck(input, options) : undefined;
+  const result = checked ?? compile(input, options);
   const finished = format === "mir" ? result.module : result.finalModule();
   const write = (): Uint8Array[] => Array.from(WRITERS[format](result), (chunk) => Buffer.from(chunk));
   const contents = output === undefined ? undefined : (watcher?.timer("write", write) ?? write());
@@ -71,16 +71,12 @@ function compileSource(job: Job, source: Source, { watching, ...surroundings }: 
 }
 
 /** Findings cite a text that the user has: the framed MIR if it is kept, and else the input. */
-function describeCheck(
-  { format, output = NULL_DEVICE }: Job,
-  source: Source,
-  checked: CheckedResult,
-): string {
+function describeCheck({ format, output = NULL_DEVICE }: Job, source: Input, checked: CheckedResult): string {
   const name = outputName(output);
   if (checked.check.verdict === "proved") return describeVerdicts(checked.check, { name, text: "" });
   return format === "mir" && output !== NULL_DEVICE
     ? describeVerdicts(checked.check, { name, text: checked.text() })
-    : describeVerdicts(checked.inputCheck, source);
+    : describeVerdicts(checked.inputCheck, inFull(source));
 }
 
 function summaries(reports: readonly FunctionReport[], prefix: string): string {

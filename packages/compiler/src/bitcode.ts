@@ -1,13 +1,15 @@
-import { withText, type Guard } from "@wavesmith/llvm-ir";
+import { withOutline, type Bitcode, type IrInput } from "@wavesmith/llvm-ir";
 import type { CompileResult } from "./options.ts";
 
-/** Compiles an input's text. Machine code is made on demand, so its errors too must be placed if the input is bitcode. */
+/** Compiles an input's text, or its outline. Output is made on demand, so its errors too must be placed if the input is bitcode. */
 export function compileInput<Result extends CompileResult>(
-  input: string | Uint8Array,
-  compileText: (text: string) => Result,
+  input: IrInput,
+  compileText: (text: string, bitcode: Bitcode | undefined) => Result,
 ): Result {
-  return withText(input, (text, guard) => {
-    const result = compileText(text);
+  return withOutline(input, (text, bitcode) => {
+    const result = compileText(text, bitcode);
+    if (!bitcode) return result;
+    const { guard } = bitcode;
     return {
       ...result,
       finalModule: () => guard(() => result.finalModule()),
@@ -23,7 +25,7 @@ export function compileInput<Result extends CompileResult>(
   });
 }
 
-function* guardEach(chunks: Iterable<string>, guard: Guard): Generator<string> {
+function* guardEach(chunks: Iterable<string>, guard: Bitcode["guard"]): Generator<string> {
   const iterator = chunks[Symbol.iterator]();
   const next = (): IteratorResult<string> => guard(() => iterator.next());
   for (let step = next(); step.done !== true; step = next()) yield step.value;

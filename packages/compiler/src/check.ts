@@ -1,6 +1,7 @@
 /** Text in, verdicts out. */
 import { checkModule, type CheckedBackend, type Finding, type ModuleCheck } from "@wavesmith/checker";
 import { CompileError, unsupported } from "@wavesmith/diagnostics";
+import type { Bitcode, IrInput } from "@wavesmith/llvm-ir";
 import { isFramed, parseMir, type Backend, type MachineModule } from "@wavesmith/mir-core";
 import { isPartlyAllocated } from "@wavesmith/mir-core/internal";
 import { compileInput } from "./bitcode.ts";
@@ -51,16 +52,20 @@ export interface CheckedResult extends CompileResult {
  * is wanted, the passes that reorder the code on its way there are checked too.
  */
 export function compileAndCheck(
-  input: string | Uint8Array,
+  input: IrInput,
   options: CompileOptions & BackendOptions = {},
 ): CheckedResult {
-  return compileInput(input, (text) => compileAndCheckText(text, options));
+  return compileInput(input, (text, bitcode) => compileAndCheckText(text, bitcode, options));
 }
 
-function compileAndCheckText(text: string, options: CompileOptions & BackendOptions): CheckedResult {
+function compileAndCheckText(
+  text: string,
+  bitcode: Bitcode | undefined,
+  options: CompileOptions & BackendOptions,
+): CheckedResult {
   const backend = checkedBackend(text, options);
   const passChecks = new PassChecks(backend.pipeline);
-  const result = compilerFor(text, options).compile(text, {
+  const result = compilerFor(text, options).compile(bitcode ?? text, {
     ...options,
     afterPass(event) {
       passChecks.judge(event);

@@ -1,10 +1,9 @@
 import type { AmdgpuFunctionInfo } from "@wavesmith/amdgpu-target";
 import { unsupported } from "@wavesmith/diagnostics";
-import { withText } from "@wavesmith/llvm-ir";
+import { openInput, withOutline, type IrInput } from "@wavesmith/llvm-ir";
 import type { Backend } from "@wavesmith/mir-core";
 import { riscvBackend } from "@wavesmith/riscv-target";
 import { wholeAmdgpuBackend } from "./amdgpu.ts";
-import { compileInput } from "./bitcode.ts";
 import { Compiler } from "./compiler.ts";
 import { findTriple } from "./input.ts";
 import type { CompileOptions, CompileResult } from "./options.ts";
@@ -24,16 +23,14 @@ export interface BackendOptions {
 }
 
 /** Compiles LLVM IR, as text or bitcode, or MIR with the target that its triple names. Throws a `CompileError`. */
-export function compile(
-  input: string | Uint8Array,
-  options: CompileOptions & BackendOptions = {},
-): CompileResult {
-  return compileInput(input, (text) => compilerFor(text, options).compile(text, options));
+export function compile(input: IrInput, options: CompileOptions & BackendOptions = {}): CompileResult {
+  const opened = openInput(input);
+  return compilerFor(opened, options).compile(opened, options);
 }
 
 /** The compiler for the target that a text's triple names. */
-export function compilerFor(input: string | Uint8Array, options: BackendOptions = {}): Compiler {
-  return withText(input, (text) => new Compiler(chooseBackend(text, options)));
+export function compilerFor(input: IrInput, options: BackendOptions = {}): Compiler {
+  return withOutline(input, (text) => new Compiler(chooseBackend(text, options)));
 }
 
 function chooseBackend(text: string, { triple, backends = [] }: BackendOptions): Backend {

@@ -1,5 +1,5 @@
 import { CompileError, printable, Refusals, unsupported, type Diagnostic } from "@wavesmith/diagnostics";
-import { withText } from "@wavesmith/llvm-ir";
+import { withOutline, type IrInput } from "@wavesmith/llvm-ir";
 import {
   insertPass,
   parseMir,
@@ -34,7 +34,7 @@ import type {
 import { hasStart, planPasses, splitBefore } from "./plan.ts";
 import { membership, type Division } from "./shares.ts";
 
-type SelectingOptions<Info> = CompileOptions<Info> & Pick<SelectionChoice, "selects">;
+type SelectingOptions<Info> = CompileOptions<Info> & Pick<SelectionChoice, "selects" | "bitcode">;
 type RunWatchers<Info> = Omit<PassOptions<Info>, "passes">;
 
 /** One target's parser, passes and writers. Every method throws a `CompileError` on bad input. */
@@ -45,19 +45,16 @@ export class Compiler<Info = unknown> {
    * Parses, verifies and runs the passes. With no `passes` given, the functions must be complete
    * and their CPU known; with them, unfinished functions are taken as llc takes them.
    */
-  compile(input: string | Uint8Array, options: CompileOptions<Info> = {}): CompileResult<Info> {
-    return compileInput(input, (text) => this.compileText(text, options));
+  compile(input: IrInput, options: CompileOptions<Info> = {}): CompileResult<Info> {
+    return compileInput(input, (text, bitcode) => this.compileText(text, { ...options, bitcode }));
   }
 
   /** Takes one share of LLVM IR through all the passes. The text that it gives is only for the option `shares`. */
-  compileShare(
-    input: string | Uint8Array,
-    options: CompileOptions<Info>,
-    division: Division,
-    index: number,
-  ): string {
+  compileShare(input: IrInput, options: CompileOptions<Info>, division: Division, index: number): string {
     const selects = membership(division, index);
-    const result = compileInput(input, (text) => this.compileText(text, { ...options, selects }));
+    const result = compileInput(input, (text, bitcode) =>
+      this.compileText(text, { ...options, selects, bitcode }),
+    );
     const { ir, functions } = result.input;
     // Selection may have found which function an indirect call leads to.
     const stranger = functions
@@ -70,7 +67,7 @@ export class Compiler<Info = unknown> {
 
   private joinShares(
     text: string,
-    options: CompileOptions<Info>,
+    options: SelectingOptions<Info>,
     shares: readonly string[],
   ): CompileResult<Info> {
     const { backend } = this;
@@ -129,9 +126,9 @@ export class Compiler<Info = unknown> {
   }
 
   /** Reads and verifies MIR of any stage, or selects MIR from LLVM IR. */
-  parse(input: string | Uint8Array, options: InputOptions = {}): MachineModule<Info> {
-    return withText(input, (text) =>
-      Refusals.gather((refusals) => this.read(text, options, false, refusals)),
+  parse(input: IrInput, options: InputOptions = {}): MachineModule<Info> {
+    return withOutline(input, (text, bitcode) =>
+      Refusals.gather((refusals) => this.read(text, { ...options, bitcode }, false, refusals)),
     );
   }
 
@@ -217,7 +214,16 @@ export class Compiler<Info = unknown> {
 
   private select(
     text: string,
-    { triple, cpu, features, fpContract, selects, passes = [], timer = untimed }: SelectingOptions<Info>,
+    {
+      triple,
+      cpu,
+      features,
+      fpContract,
+      selects,
+      bitcode,
+      passes = [],
+      timer = untimed,
+    }: SelectingOptions<Info>,
     refusals: Refusals,
   ): MachineModule<Info> {
     const { selector, architectures } = this.backend;
@@ -227,7 +233,7 @@ export class Compiler<Info = unknown> {
     }
     if (hasStart(passes))
       throw llvmIrRefusal(text, "it needs every pass", "leave the start out, or give MIR");
-    return selector.select(text, { triple, cpu, features, fpContract, selects, refusals }, timer);
+    return selector.select(text, { triple, cpu, features, fpContract, selects, bitcode, refusals }, timer);
   }
 
   private follow(

@@ -4,7 +4,7 @@
  * A function is compiled against its callees, and a private one for its callers, so a share is made of whole
  * components of the graph of references. The largest component goes first, each to the share that is then smallest.
  */
-import { parseIrModule, withText, type ParsedModule } from "@wavesmith/llvm-ir";
+import { parseIrModule, withOutline, type IrInput, type ParsedModule } from "@wavesmith/llvm-ir";
 import { NO_BLOCK, reverseEdges, searchDepthFirst } from "@wavesmith/llvm-ir/internal";
 import { isLlvmIr } from "./input.ts";
 
@@ -20,8 +20,8 @@ interface Group {
 }
 
 /** Up to `count` shares of LLVM IR; `undefined` if dividing it would save no time. */
-export function divide(input: string | Uint8Array, count: number): Division | undefined {
-  const ir = withText(input, (text) => (isLlvmIr(text, undefined) ? parseIrModule(text) : undefined));
+export function divide(input: IrInput, count: number): Division | undefined {
+  const ir = withOutline(input, (text) => (isLlvmIr(text) ? parseIrModule(text) : undefined));
   const shares = Array.from({ length: count }, (): Group => ({ names: [], length: 0 }));
   for (const { names, length } of ir ? components(ir).sort((a, b) => b.length - a.length) : []) {
     const smallest = shares.reduce((a, b) => (b.length < a.length ? b : a));

@@ -1,5 +1,5 @@
-export { isBitcode, textOf } from "./bitcode/disassemble.ts";
-export { placeInBitcode, withText, type Guard } from "./bitcode/places.ts";
+export { isBitcode } from "./bitcode/container.ts";
+export { Bitcode, openInput, textOf, withOutline, withText, type IrInput } from "./input.ts";
 export type { IrAttributes, IrFunction, IrModule, IrParameter } from "./model/summary.ts";
 export { quoteName, quoteString, unescapeString } from "./names.ts";
 export {

@@ -7,7 +7,7 @@ const FIRST_NON_ASCII = 0x80;
 const BYTE_MASK = 0xff;
 const ESCAPES = /\\\\|(?:\\[0-7][\da-f])+|(?:\\[89a-f][\da-f])+/gi;
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/gu;
-const PLAIN_NAME = /^[-a-zA-Z._][-\w.]*$/;
+export const PLAIN_NAME = /^[-a-zA-Z._][-\w.]*$/;
 
 /** The text that stands between a string's quotes, with its escapes resolved. */
 export function unescapeString(text: string): string {

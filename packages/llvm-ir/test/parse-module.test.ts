@@ -225,9 +225,9 @@ test.for([
   ["br label %y\ny: %d = phi i32 [ 1, %0 ], [ 2, %y ] ret void", "names %y more often", 3, 4],
   [
     "switch i32 %a, label %y [ i32 1, label %y i32 1, label %y ]\ny: ret void",
-    "this case comes twice",
+    "the case 1 comes twice",
     2,
-    43,
+    1,
   ],
   ["%b = load i32, ptr null, align 3\nret void", "a power of two", 2, 32],
 ])("the body %j is refused", ([body, message, line, column]) => {

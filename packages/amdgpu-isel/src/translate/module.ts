@@ -37,7 +37,7 @@ export function translateModule(
   options: SelectionChoice = {},
   timer: Timer = untimed,
 ): TranslatedModule {
-  const given = timer("parse", () => parseWithStructorKernels(source));
+  const given = timer("parse", () => parseWithStructorKernels(source, options));
   const { refusals = new Refusals() } = options;
   const triple = options.triple ?? given.triple;
   const leftOut = functionsForOtherWaves(given, ({ attributes, location }) =>
@@ -88,8 +88,9 @@ export function translateModule(
   };
 }
 
-function parseWithStructorKernels(source: string): ParsedModule {
-  const parse = (text: string): ParsedModule => parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT });
+function parseWithStructorKernels(source: string, { bitcode }: SelectionChoice): ParsedModule {
+  const parse = (text: string): ParsedModule =>
+    parseIrModule(text, { dataLayout: AMDGPU_DATA_LAYOUT, bitcode });
   const given = parse(source);
   const kernels = structorKernels(given);
   return kernels === "" ? given : parse(source + kernels);

@@ -25,9 +25,9 @@ export function threadTasks({ backends }: Surroundings, arrivalsNow: () => numbe
     perform: (job, shares) => perform(job, { backends, shares }),
     divide: (job, count) => divide(job.input, count),
     compileShare(job, division, index) {
-      const { text } = sourceOf(job.file, job.input);
+      const { text, bitcode } = sourceOf(job.file, job.input);
       const options = { ...optionsOf(job, text), backends };
-      return compilerFor(text, options).compileShare(text, options, division, index);
+      return compilerFor(text, options).compileShare(bitcode ?? text, options, division, index);
     },
     practise(job, arrivals) {
       const giveWay = (): void => {

@@ -63,24 +63,25 @@ export interface Block {
 /** A record, and a cursor over its operands. */
 export class BitRecord {
   code = 0;
-  /** Rounded above 2^53, where `exact` has the value. */
+  /** The first `count` are its own. They are rounded above 2^53, where `exact` has the value. */
   readonly operands: number[] = [];
+  count = 0;
   exact: Map<number, bigint> | undefined = undefined;
   blob = NO_BYTES;
   position = 0;
 
   get left(): number {
-    return this.operands.length - this.position;
+    return this.count - this.position;
   }
 
   next(): number {
-    if (this.position >= this.operands.length) throw damaged(`a record of code ${this.code} is too short`);
+    if (this.position >= this.count) throw damaged(`a record of code ${this.code} is too short`);
     return this.operands[this.position++];
   }
 
   /** Older writers leave out the last operands, which are then zero. */
   optional(): number {
-    return this.position < this.operands.length ? this.operands[this.position++] : 0;
+    return this.position < this.count ? this.operands[this.position++] : 0;
   }
 
   nextBig(): bigint {
@@ -127,6 +128,12 @@ export interface Contents {
   readonly blocks: Block[];
 }
 
+/** Is given what a block holds, in order. */
+export interface Visitor {
+  add(record: BitRecord): void;
+  enter?(block: Block): void;
+}
+
 export class Bitstream {
   private position = 0;
   private end = 0;
@@ -143,48 +150,53 @@ export class Bitstream {
   }
 
   read(block: Block): Contents {
-    const contents = this.readLevel(block);
-    let { shared } = block;
-    for (const inner of contents.blocks) {
-      if (inner.id === BLOCK_INFO) shared = new Map();
-      inner.shared = shared;
-      if (inner.id === BLOCK_INFO) this.readLevel(inner);
-    }
-    return contents;
+    const records: BitRecord[] = [];
+    const blocks: Block[] = [];
+    this.scan(block, { add: (record) => records.push(record), enter: (inner) => blocks.push(inner) });
+    return { records, blocks };
+  }
+
+  /** Faster than `read`, since one object stands for each record in turn. */
+  walk(block: Block, visitor: Visitor): void {
+    this.scan(block, visitor, new BitRecord());
   }
 
   /** The records of all the blocks that have this id. */
   records(blocks: readonly Block[], id: number): BitRecord[] {
-    let records: BitRecord[] = [];
-    for (const block of blocks) {
-      if (block.id !== id) continue;
-      const more = this.readLevel(block).records;
-      if (records.length === 0) records = more;
-      else for (const record of more) records.push(record);
-    }
+    const records: BitRecord[] = [];
+    for (const block of blocks)
+      if (block.id === id) this.scan(block, { add: (record) => records.push(record) });
     return records;
   }
 
-  private readLevel(block: Block): Contents {
+  private scan(block: Block, visitor: Visitor, reused?: BitRecord): void {
     this.position = block.start;
     this.end = block.end;
-    const records: BitRecord[] = [];
-    const blocks: Block[] = [];
-    const own = block.shared?.get(block.id)?.slice() ?? [];
+    let { shared } = block;
+    const own = shared?.get(block.id)?.slice() ?? [];
     let defined = own;
     for (let id = this.fixed(block.idWidth); id !== Builtin.end; id = this.fixed(block.idWidth)) {
       if (id >= Builtin.record) {
-        const record = this.record(
+        const record = reused ?? new BitRecord();
+        this.readRecord(
+          record,
           id === Builtin.record ? UNABBREVIATED : entryOf(own, id - Builtin.count, "abbreviation"),
         );
         if (block.id === BLOCK_INFO && record.code === SET_BLOCK_ID)
-          block.shared?.set(record.next(), (defined = []));
-        records.push(record);
-      } else if (id === Builtin.block) blocks.push(this.skipBlock());
-      else if (defined.push(this.abbreviation()) > MOST_FIELDS && defined !== own)
+          shared?.set(record.next(), (defined = []));
+        visitor.add(record);
+      } else if (id === Builtin.block) {
+        const inner = this.skipBlock();
+        const isInfo = inner.id === BLOCK_INFO && block.id !== BLOCK_INFO;
+        if (isInfo) shared = new Map();
+        inner.shared = shared;
+        if (isInfo) this.read(inner);
+        else visitor.enter?.(inner);
+        this.position = inner.end;
+        this.end = block.end;
+      } else if (defined.push(this.abbreviation()) > MOST_FIELDS && defined !== own)
         throw damaged("too many abbreviations");
     }
-    return { records, blocks };
   }
 
   private skipBlock(): Block {
@@ -223,34 +235,38 @@ export class Bitstream {
     return fieldOf(width === 0 ? Encoding.literal : encoding, width);
   }
 
-  private record({ code, scalars, elements, hasBlob }: Abbreviation): BitRecord {
-    const record = new BitRecord();
+  private readRecord(record: BitRecord, { code, scalars, elements, hasBlob }: Abbreviation): void {
+    record.count = record.position = 0;
+    record.exact = undefined;
     record.code = code.width === 0 ? code.base : this.scalar(code, record);
     if (scalars.length > 0) this.readOperands(record, scalars, scalars.length);
     if (elements) this.readOperands(record, elements, this.available(this.vbr(6)));
     if (hasBlob) record.blob = this.blob();
-    return record;
   }
 
   /** Nearly all of a file passes through this loop, mostly before the engine has optimized it, so it avoids calls. */
   private readOperands(record: BitRecord, fields: readonly Field[], count: number): void {
     const { bytes } = this;
     const { operands } = record;
+    const first = record.count;
+    const step = fields.length > 1 ? 1 : 0;
     let { position } = this;
     for (let index = 0; index < count; index++) {
-      const field = fields[index % fields.length];
+      const field = fields[index * step];
       const at = position >>> 3;
       const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
       const chunk = (word >> (position & 7)) & field.mask;
       if (chunk < field.limit) {
-        operands.push(field.base + chunk);
+        operands[first + index] = field.base + chunk;
         position += field.width;
       } else {
         this.position = position;
-        operands.push(this.scalar(field, record));
+        record.count = first + index;
+        operands[first + index] = this.scalar(field, record);
         position = this.position;
       }
     }
+    record.count = first + count;
     this.position = position;
     if (position > this.end) throw this.cutShort();
   }
@@ -313,7 +329,7 @@ export class Bitstream {
       value += (chunk >= more ? chunk - more : chunk) * scale;
     }
     if (record && value > Number.MAX_SAFE_INTEGER)
-      (record.exact ??= new Map()).set(record.operands.length, this.exactVbr(start, width));
+      (record.exact ??= new Map()).set(record.count, this.exactVbr(start, width));
     return value;
   }
 

@@ -1,139 +1,251 @@
-/** Spells a function's body. An instruction's location and debug records come after it in bitcode. */
-import type { BitRecord, Block } from "./bitstream.ts";
+/** The second walk over a function's block, which makes its model. Each instruction gets the line that it has in the text. */
+import { invalid } from "@wavesmith/diagnostics";
+import { checkBody, type DraftBlock } from "../check/body.ts";
+import { returnFault, ruleOf } from "../check/instructions.ts";
+import type {
+  IrBody,
+  IrCallSite,
+  IrDebugRecord,
+  IrMetadataValue,
+  IrOperandBundle,
+  IrValue,
+} from "../model/code.ts";
+import { DEBUG_INTRINSIC, DEBUG_RECORD_KINDS } from "../model/debug-records.ts";
+import type { IrMetadata, IrMetadataNode } from "../model/metadata.ts";
+import type { ParsedFunction } from "../model/module.ts";
+import { isTerminator, NONE, type Operation } from "../model/operation.ts";
+import { StandIns } from "../model/stand-ins.ts";
+import type { IrType } from "../model/types.ts";
+import type { AttributeList } from "./attributes.ts";
+import type { BitRecord } from "./bitstream.ts";
+import { CodeReader } from "./code-reader.ts";
 import { damaged, entryOf } from "./errors.ts";
-import { readInstruction, type Surroundings } from "./instructions.ts";
-import { Locals } from "./locals.ts";
-import { BlockId, type Tables } from "./tables.ts";
+import type { ModelTables } from "./model-tables.ts";
+import { plainName } from "./spelling.ts";
+import type { SurveyedBody } from "./survey.ts";
 import type { Type } from "./types.ts";
-import { typed } from "./values.ts";
 
-const Code = {
-  blockCount: 1,
-  sameLocation: 33,
-  location: 35,
-  bundle: 55,
-  addressUsers: 60,
-  simpleValue: 64,
-} as const;
-const DEBUG_RECORDS = new Map([
-  [61, "value"],
-  [62, "declare"],
-  [63, "assign"],
-  [Code.simpleValue, "value"],
-  [65, "label"],
-  [66, "declare_value"],
-]);
-const METADATA_OPERAND = 0x80000000;
+const INSTRUCTION_COLUMN = 3;
 
-export interface Body {
-  readonly parameterNames: readonly string[];
-  /** The function's own. */
-  readonly attachments: string;
-  readonly text: string;
+/** Metadata that stands for one value; or for a `DIArgList`, and then its `metadata` is an empty one. */
+export interface DescribedValues extends IrMetadataValue {
+  readonly values: readonly IrValue[];
 }
 
-export function readBody(
-  tables: Tables,
-  block: Block,
-  parameters: readonly Type[],
-  stackSpace: number,
-): Body {
-  const { stream, values, metadata, types } = tables;
-  const valueCount = values.values.length;
-  const metadataCount = metadata.references.length;
-  const { records, blocks } = stream.read(block);
-  const inner = (id: number): BitRecord[] => stream.records(blocks, id);
-
-  const locals = new Locals(tables, inner(BlockId.names));
-  const parameterNames = parameters.map((type) => locals.defineValue(type));
-  values.addConstants(inner(BlockId.constants));
-  metadata.addBlock(inner(BlockId.metadata), (type, id) => `${types.at(type).text} ${locals.text(id)}`);
-  const code = new CodeReader(locals, stackSpace);
-  for (const record of records) code.add(record);
-  let attachments = "";
-  for (const record of inner(BlockId.attachments)) {
-    if (record.left % 2 === 0) attachments = metadata.attachments(record, " ");
-    else code.attach(record.next(), metadata.attachments(record, ", "));
-  }
-  const text = locals.resolve(code.text());
-
-  values.values.length = valueCount;
-  metadata.references.length = metadataCount;
-  return { parameterNames, attachments, text };
+/** A debug record with all its operands, some of which the model leaves out. */
+export interface WrittenRecord {
+  readonly keyword: string;
+  readonly operands: readonly IrValue[];
 }
 
-class CodeReader implements Surroundings {
-  /** For each instruction, its label if it starts a block, its debug records, and its own line. */
-  private readonly statements: { before: string; line: string }[] = [];
-  bundles: string[] = [];
-  private location = "";
-  private isBlockOpen = false;
+type DraftRecord = { -readonly [Field in keyof IrDebugRecord]: IrDebugRecord[Field] };
+
+export class BodyReader extends CodeReader {
+  /** The instructions, with the calls of debug intrinsics among them. */
+  readonly statements: Operation[] = [];
+  private readonly blocks: DraftBlock[] = [];
+  /** The function's own, by number: its parameters, its constants as they are used, and its results. */
+  private readonly values: (IrValue | undefined)[];
+  private readonly firstId = this.tables.values.values.length;
+  private readonly standIns = new StandIns<number>();
+  /** Those of the block that is open. */
+  private instructions: Operation[] | undefined;
+  private blockName = "";
+  private readonly bundles: IrOperandBundle[] = [];
+  /** Records from calls of intrinsics, which wait for the next instruction. */
+  private readonly waiting: DraftRecord[] = [];
+  private location: IrMetadataNode | undefined;
+  private locationCount = 0;
+  private valueCount: number;
+  private unnamedCount: number;
+  private line: number;
 
   constructor(
-    private readonly locals: Locals,
-    readonly stackSpace: number,
-  ) {}
-
-  add(record: BitRecord): void {
-    const { code } = record;
-    const debugKind = DEBUG_RECORDS.get(code);
-    if (code === Code.location) this.location = `, !dbg ${this.locals.tables.metadata.location(record)}`;
-    if (code === Code.location || code === Code.sameLocation)
-      this.attach(this.statements.length - 1, this.location);
-    else if (debugKind !== undefined) this.addDebugRecord(debugKind, record);
-    else if (code === Code.bundle) this.bundles.push(this.bundle(record));
-    else if (code !== Code.blockCount && code !== Code.addressUsers) this.addInstruction(record);
+    private readonly model: ModelTables,
+    private readonly fn: ParsedFunction,
+    private readonly body: SurveyedBody,
+    /** Gets the records that stand before each instruction. */
+    private readonly written?: Map<Operation, WrittenRecord[]>,
+  ) {
+    super(model.tables, model.types);
+    this.values = [...fn.arguments, ...body.constants.map(() => undefined)];
+    this.nextId = this.firstId + this.values.length;
+    this.valueCount = fn.arguments.length;
+    this.unnamedCount = fn.arguments.filter(({ name }) => name === undefined).length;
+    this.line = fn.location.line;
   }
 
-  attach(index: number, attachments: string): void {
-    entryOf(this.statements, index, "instruction").line += attachments;
+  read(): IrBody {
+    const { blocks, body } = this;
+    this.tables.stream.walk(body.block, this);
+    if (this.instructions || blocks.length === 0) throw damaged("the last block has no terminator");
+    this.standIns.resolve((id, type) => withType(entryOf(this.values, id - this.firstId, "value"), type));
+    for (const { targets } of this.statements) for (const target of targets) entryOf(blocks, target, "block");
+    for (const record of body.attachments) this.attach(record);
+    return { blocks, order: checkBody(blocks), valueCount: this.valueCount };
   }
 
-  text(): string {
-    if (this.isBlockOpen) throw damaged("the last block has no terminator");
-    return this.statements.map(({ before, line }) => before + line).join("\n");
+  valueAt(id: number, type?: IrType): IrValue {
+    if (id >= this.nextId) {
+      if (!type) throw damaged(`there is no value ${id}`);
+      return this.standIns.add(type, id);
+    }
+    const index = id - this.firstId;
+    const value =
+      index < 0
+        ? this.model.moduleValue(id)
+        : (this.values[index] ??= this.model.value(
+            entryOf(this.body.constants, index - this.fn.arguments.length, "value"),
+          ));
+    return type ? withType(value, type) : value;
   }
 
-  private addInstruction(record: BitRecord): void {
-    const { locals } = this;
-    const before = this.isBlockOpen ? "" : `${locals.defineBlock()}:\n`;
-    const { type, text, isTerminator } = readInstruction(record, locals, this);
-    const line = type.text === "void" ? `  ${text}` : `  ${locals.defineValue(type)} = ${text}`;
-    this.statements.push({ before, line: locals.tables.budget.spend(line) });
-    this.isBlockOpen = isTerminator !== true;
-    if (this.bundles.length > 0) this.bundles = [];
+  metadataAt(id: number): IrMetadataValue | DescribedValues {
+    const { entries } = this.tables.metadata;
+    const entry =
+      id < entries.length ? entries[id] : entryOf(this.body.metadata, id - entries.length, "metadata");
+    if (!entry.values) return this.model.metadata(entry.text);
+    const values = entry.values.map(({ id, type }) => this.valueAt(id, this.typeOf(type)));
+    this.standIns.track(values);
+    return {
+      kind: "metadata",
+      type: this.types.metadata,
+      metadata: entry.isList ? this.model.metadata(entry.text).metadata : undefined,
+      values,
+    };
   }
 
-  private addDebugRecord(kind: string, record: BitRecord): void {
-    const text = `    #dbg_${kind}(${this.debugOperands(record)})\n`;
-    entryOf(this.statements, this.statements.length - 1, "instruction").before +=
-      this.locals.tables.budget.spend(text);
+  typeOf(type: Type): IrType {
+    return this.model.type(type);
   }
 
-  private bundle(record: BitRecord): string {
-    const { locals } = this;
-    const { bundleTags, metadata, budget } = locals.tables;
-    const tag = budget.spend(entryOf(bundleTags, record.next(), "bundle tag"));
-    const operands = record.repeat(() => {
-      if (record.operands[record.position] !== METADATA_OPERAND) return typed(locals.value(record));
-      record.next();
-      return `metadata ${metadata.at(locals.id(record.next()))}`;
-    });
-    return `${tag}(${budget.list(operands, String)})`;
+  callSite(attributes: AttributeList, convention: number, argumentCount: number): IrCallSite {
+    const site = this.model.callSite(attributes, convention, argumentCount);
+    return this.bundles.length > 0 ? { ...site, bundles: this.bundles.splice(0) } : site;
   }
 
-  /** Bitcode has the location, the variable, the expression and then the value. Text has the value first and the location last. */
-  private debugOperands(record: BitRecord): string {
-    const { at } = this.locals.tables.metadata;
-    const location = at(record.next());
-    const variable = at(record.next());
-    if (record.left === 0) return `${variable}, ${location}`;
-    const expression = at(record.next());
-    const value = record.code === Code.simpleValue ? typed(this.locals.value(record)) : at(record.next());
-    if (record.left === 0) return `${value}, ${variable}, ${expression}, ${location}`;
-    // An assignment goes on with its id, its address's expression and its address.
-    const id = at(record.next());
-    const addressExpression = at(record.next());
-    return `${value}, ${variable}, ${expression}, ${id}, ${at(record.next())}, ${addressExpression}, ${location}`;
+  protected addInstruction(operation: Operation): void {
+    const { types, standIns } = this;
+    const { opcode } = operation;
+    const fault =
+      opcode === "ret"
+        ? returnFault(operation, this.fn.type.result, types)
+        : ruleOf(opcode).check(operation, types);
+    if (fault !== undefined) throw invalid({ message: fault });
+    standIns.track(operation.operands);
+    standIns.endStatement();
+    const instructions = this.instructions ?? this.openBlock();
+    operation.block = this.blocks.length;
+    operation.line = ++this.line;
+    operation.column = INSTRUCTION_COLUMN;
+    this.statements.push(operation);
+    if (opcode === "call" && this.addIntrinsicRecord(operation)) return;
+    operation.id = this.valueCount++;
+    if (this.waiting.length > 0) operation.debugRecords = this.waiting.splice(0);
+    instructions.push(operation);
+    if (operation.type !== types.void) this.define(operation);
+    else if (isTerminator(operation)) this.closeBlock(instructions, operation);
   }
+
+  protected addLocation(record?: BitRecord): void {
+    if (record) this.location = this.model.node(this.body.locations[this.locationCount++]);
+    this.lastStatement().debugLocation = this.location;
+    if (this.waiting.length > 0) this.waiting[this.waiting.length - 1].location = this.location;
+  }
+
+  protected addBundle(bundle: IrOperandBundle): void {
+    this.standIns.track(bundle.operands);
+    this.bundles.push(bundle);
+  }
+
+  protected addDebugRecord(keyword: string, operands: readonly IrValue[]): void {
+    const { standIns, written } = this;
+    const operation = this.lastStatement();
+    const record = debugRecord(keyword, operands);
+    record.location = nodeIn(operands.at(-1));
+    standIns.track(operands);
+    standIns.track(record.values);
+    standIns.endStatement();
+    operation.debugRecords = withItem(operation.debugRecords, record);
+    operation.line = ++this.line;
+    written?.set(operation, withItem(written.get(operation) ?? NONE, { keyword, operands }));
+  }
+
+  private addIntrinsicRecord({ operands }: Operation): boolean {
+    const callee = operands[operands.length - 1];
+    if (callee.kind !== "global" || !callee.name.startsWith(DEBUG_INTRINSIC)) return false;
+    this.waiting.push(debugRecord(callee.name.slice(DEBUG_INTRINSIC.length), operands));
+    return true;
+  }
+
+  private lastStatement(): Operation {
+    return entryOf(this.statements, this.statements.length - 1, "instruction");
+  }
+
+  private openBlock(): Operation[] {
+    const label = this.body.blockNames.get(this.blocks.length);
+    this.blockName = label === undefined ? String(this.unnamedCount++) : plainName(label);
+    this.line++;
+    return (this.instructions = []);
+  }
+
+  private closeBlock(instructions: readonly Operation[], { block: index, targets }: Operation): void {
+    this.blocks.push({ index, name: this.blockName, instructions, successors: targets, predecessors: [] });
+    this.instructions = undefined;
+  }
+
+  private define(operation: Operation): void {
+    const name = this.body.valueNames.get(this.nextId++);
+    if (name === undefined) this.unnamedCount++;
+    else operation.name = plainName(name);
+    this.values.push(operation);
+  }
+
+  private attach(record: readonly number[]): void {
+    const attachments = new Map<string, IrMetadataNode>();
+    for (let index = 1; index < record.length; index += 2) {
+      const node = nodeIn(this.metadataAt(record[index + 1]));
+      if (!node) throw damaged("an attachment is no node");
+      attachments.set(this.tables.metadata.kind(record[index]), node);
+    }
+    entryOf(this.statements, record[0], "instruction").metadata = attachments;
+  }
+}
+
+/** Appends in place, but never to the shared empty list. */
+function withItem<Item>(list: readonly Item[], item: Item): Item[] {
+  const own = list.length > 0 ? (list as Item[]) : [];
+  own.push(item);
+  return own;
+}
+
+function withType(value: IrValue, type: IrType): IrValue {
+  if (value.type !== type)
+    throw invalid({ message: `an operand is '${value.type.text}', not '${type.text}'` });
+  return value;
+}
+
+function nodeIn(value: IrValue | undefined): IrMetadataNode | undefined {
+  const metadata: IrMetadata = value?.kind === "metadata" ? value.metadata : undefined;
+  return metadata?.kind === "node" ? metadata : undefined;
+}
+
+export function isDescribed(value: IrValue): value is DescribedValues {
+  return value.kind === "metadata" && "values" in value;
+}
+
+function debugRecord(keyword: string, operands: readonly IrValue[]): DraftRecord {
+  const kind = DEBUG_RECORD_KINDS.get(keyword);
+  if (!kind) throw damaged(`'${keyword}' is no kind of debug record`);
+  const [first] = operands;
+  if (kind === "label")
+    return { kind, values: NONE, variable: nodeIn(first), expression: undefined, location: undefined };
+  const values = first.kind !== "metadata" ? [first] : isDescribed(first) ? first.values : NONE;
+  return {
+    kind,
+    values,
+    variable: nodeIn(operands.at(1)),
+    expression: nodeIn(operands.at(2)),
+    location: undefined,
+  };
 }

@@ -1,4 +1,5 @@
-import { invalid, unsupported, type CompileError } from "@wavesmith/diagnostics";
+import { CompileError, invalid, unsupported } from "@wavesmith/diagnostics";
+import { quoteName } from "../names.ts";
 
 export function damaged(reason: string): CompileError {
   return invalid({ message: `this bitcode is damaged: ${reason}` });
@@ -10,6 +11,20 @@ export function unknown(what: string): CompileError {
     message: `this bitcode has ${what}, which is not read`,
     hint: "the file may be damaged",
   });
+}
+
+/** Does work on a function's body. Its errors name the function, since they can be on no line. */
+export function inFunction<Result>(name: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    const diagnostics = error.diagnostics.map(({ message, hint }) => ({
+      message: `in @${quoteName(name)}: ${message}`,
+      hint,
+    }));
+    throw new CompileError(error.kind, diagnostics);
+  }
 }
 
 /** The entry that the file refers to by number. */
@@ -28,8 +43,13 @@ const MOST_CHARACTERS = 500_000_000;
 export class TextBudget {
   private left: number;
 
-  constructor(fileBytes: number) {
+  constructor(private readonly fileBytes: number) {
     this.left = Math.min(BASE_CHARACTERS + CHARACTERS_PER_BYTE * fileBytes, MOST_CHARACTERS);
+  }
+
+  /** As much again, for another text of the same file. */
+  renewed(): TextBudget {
+    return new TextBudget(this.fileBytes);
   }
 
   spend(text: string): string {

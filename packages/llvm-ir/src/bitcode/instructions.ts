@@ -1,61 +1,37 @@
-/** Spells each instruction's record, and works out the type of its result. */
-import { conventionName } from "../parse/attributes.ts";
+/** Takes each instruction's record apart. The rules that text has too check it later, and work out its type. */
+import { ruleOf } from "../check/instructions.ts";
+import type { IrAtomicity, IrOrdering, IrValue } from "../model/code.ts";
+import { IrFlag, type IrOpcode } from "../model/opcodes.ts";
+import { ATOMIC_UPDATES, FAST_MATH, NONE, Operation, ORDERINGS } from "../model/operation.ts";
+import { scalarTypeOf } from "../model/types.ts";
 import type { BitRecord } from "./bitstream.ts";
 import { damaged, entryOf, unknown } from "./errors.ts";
-import type { Locals } from "./locals.ts";
-import {
-  addressSpace,
-  alignment,
-  binaryOperation,
-  CASTS,
-  comparison,
-  elementPointer,
-  fastMath,
-  flagWords,
-  words,
-  WRAP_FLAGS,
-} from "./spelling.ts";
-import { BOOLEAN, memberOf, pointerType, scalarOf, shapedLike, VOID, type Type } from "./types.ts";
-import { typed, type Value } from "./values.ts";
+import type { Operands } from "./operands.ts";
+import { binaryOpcode, castOpcode, comparisonOpcode, flagsOf, predicateOf } from "./operations.ts";
+import { alignmentOf } from "./spelling.ts";
 
-export interface Instruction extends Value {
-  readonly isTerminator?: boolean;
-}
+type Reader = (record: BitRecord, from: Operands) => Operation;
 
-/** What else an instruction's text depends on. */
-export interface Surroundings {
-  /** The operand bundles that came before a call. */
-  readonly bundles: readonly string[];
-  /** The address space of an `alloca` that names none, by the data layout. */
-  readonly stackSpace: number;
-}
-
-type Reader = (record: BitRecord, locals: Locals, surroundings: Surroundings) => Instruction;
-
-const ORDERINGS = words("- unordered monotonic acquire release acq_rel seq_cst");
-const UPDATES = words(
-  "xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin uinc_wrap udec_wrap usub_cond usub_sat fmaximum fminimum",
-);
-const SYSTEM_SCOPE = 1;
 const CallBit = { tail: 1, mustTail: 1 << 14, noTail: 1 << 16, fastMath: 1 << 17 } as const;
+const CONVENTION_MASK = 1023;
 const Code = { atomicLoad: 41, atomicStore: 45, oldUpdate: 38 } as const;
 
 const READERS: Readonly<Record<number, Reader | undefined>> = {
   2: binary,
   3: cast,
-  6: extractElement,
+  6: (record, from) => withResult("extractelement", from, [from.value(record), from.value(record)]),
   7: insertElement,
   8: shuffle,
-  10: (record, locals) => terminator(`ret ${record.left > 0 ? typed(locals.value(record)) : "void"}`),
+  10: (record, from) => withoutResult("ret", from, record.left > 0 ? [from.value(record)] : NONE),
   11: branch,
   12: multiwayBranch,
-  15: () => terminator("unreachable"),
+  15: (_, from) => withoutResult("unreachable", from, NONE),
   16: phi,
   19: alloca,
   20: load,
   23: variadicArgument,
-  26: extractValue,
-  27: insertValue,
+  26: (record, from) => member("extractvalue", record, from, [from.value(record)]),
+  27: (record, from) => member("insertvalue", record, from, [from.value(record), from.value(record)]),
   28: compare,
   29: select,
   34: call,
@@ -67,7 +43,7 @@ const READERS: Readonly<Record<number, Reader | undefined>> = {
   [Code.atomicStore]: store,
   46: compareExchange,
   56: negate,
-  58: freeze,
+  58: (record, from) => withResult("freeze", from, [from.value(record)]),
   59: atomicUpdate,
 };
 const REFUSED: Readonly<Record<number, string | undefined>> = {
@@ -78,261 +54,246 @@ const REFUSED: Readonly<Record<number, string | undefined>> = {
   57: "callbr",
 };
 
-export function readInstruction(record: BitRecord, locals: Locals, surroundings: Surroundings): Instruction {
+/** Its type is `void` exactly if it gives no value. */
+export function readInstruction(record: BitRecord, from: Operands): Operation {
   const read = READERS[record.code];
   if (!read) throw unknown(`the instruction ${REFUSED[record.code] ?? `code ${record.code}`}`);
-  return read(record, locals, surroundings);
+  return read(record, from);
 }
 
-function terminator(text: string): Instruction {
-  return { type: VOID, text, isTerminator: true };
+function withoutResult(opcode: IrOpcode, { types }: Operands, operands: readonly IrValue[]): Operation {
+  const operation = new Operation(opcode, types.void);
+  operation.operands = operands;
+  return operation;
 }
 
-function binary(record: BitRecord, locals: Locals): Instruction {
-  const left = locals.value(record);
-  const right = locals.plain(record);
-  const operation = binaryOperation(record.next(), scalarOf(left.type).kind === "float", record.optional());
-  return { type: left.type, text: `${operation} ${typed(left)}, ${right}` };
+/** The type that is left out is only a start. */
+function withResult(
+  opcode: IrOpcode,
+  from: Operands,
+  operands: readonly IrValue[],
+  type = from.types.boolean,
+): Operation {
+  const operation = new Operation(opcode, type);
+  operation.operands = operands;
+  return operation;
 }
 
-function negate(record: BitRecord, locals: Locals): Instruction {
-  const value = locals.value(record);
+function flagged(operation: Operation, bits: number): Operation {
+  if (bits !== 0) operation.flags = flagsOf(bits, ruleOf(operation.opcode).flags);
+  return operation;
+}
+
+function pair(record: BitRecord, from: Operands): IrValue[] {
+  const first = from.value(record);
+  return [first, from.plain(record, first.type)];
+}
+
+function binary(record: BitRecord, from: Operands): Operation {
+  const operands = pair(record, from);
+  const opcode = binaryOpcode(record.next(), scalarTypeOf(operands[0].type).kind === "float");
+  return flagged(withResult(opcode, from, operands), record.optional());
+}
+
+function negate(record: BitRecord, from: Operands): Operation {
+  const operands = [from.value(record)];
   if (record.next() !== 0) throw unknown("a unary operation other than fneg");
-  return { type: value.type, text: `fneg${fastMath(record.optional())} ${typed(value)}` };
+  return flagged(withResult("fneg", from, operands), record.optional());
 }
 
-function freeze(record: BitRecord, locals: Locals): Instruction {
-  const value = locals.value(record);
-  return { type: value.type, text: `freeze ${typed(value)}` };
+function cast(record: BitRecord, from: Operands): Operation {
+  const operands = [from.value(record)];
+  const type = from.type(record);
+  return flagged(withResult(castOpcode(record.next()), from, operands, type), record.optional());
 }
 
-function cast(record: BitRecord, locals: Locals): Instruction {
-  const value = locals.value(record);
-  const type = locals.type(record);
-  const name = entryOf(CASTS, record.next(), "cast");
-  const bits = record.optional();
-  const flags = name.startsWith("fp")
-    ? fastMath(bits)
-    : flagWords(name === "trunc" ? WRAP_FLAGS : ["nneg"], bits);
-  return { type, text: `${name}${flags} ${typed(value)} to ${type.text}` };
+function compare(record: BitRecord, from: Operands): Operation {
+  const operands = pair(record, from);
+  const code = record.next();
+  const operation = withResult(comparisonOpcode(code), from, operands);
+  operation.predicate = predicateOf(code);
+  return flagged(operation, record.optional());
 }
 
-function compare(record: BitRecord, locals: Locals): Instruction {
-  const left = locals.value(record);
-  const right = locals.plain(record);
-  return {
-    type: shapedLike(left.type, BOOLEAN),
-    text: `${comparison(record.next(), record.optional())} ${typed(left)}, ${right}`,
-  };
+function select(record: BitRecord, from: Operands): Operation {
+  const values = pair(record, from);
+  return flagged(withResult("select", from, [from.value(record), values[0], values[1]]), record.optional());
 }
 
-function select(record: BitRecord, locals: Locals): Instruction {
-  const chosen = locals.value(record);
-  const operands = `${typed(chosen)}, ${chosen.type.text} ${locals.plain(record)}`;
-  const condition = typed(locals.value(record));
-  return { type: chosen.type, text: `select${fastMath(record.optional())} ${condition}, ${operands}` };
+function insertElement(record: BitRecord, from: Operands): Operation {
+  const vector = from.value(record);
+  return withResult("insertelement", from, [
+    vector,
+    from.plain(record, scalarTypeOf(vector.type)),
+    from.value(record),
+  ]);
 }
 
-function extractElement(record: BitRecord, locals: Locals): Instruction {
-  const vector = locals.value(record);
-  return {
-    type: scalarOf(vector.type),
-    text: `extractelement ${typed(vector)}, ${typed(locals.value(record))}`,
-  };
+function shuffle(record: BitRecord, from: Operands): Operation {
+  const first = from.value(record);
+  return withResult("shufflevector", from, [first, from.plain(record, first.type), from.value(record)]);
 }
 
-function insertElement(record: BitRecord, locals: Locals): Instruction {
-  const vector = locals.value(record);
-  const element = `${scalarOf(vector.type).text} ${locals.plain(record)}`;
-  return {
-    type: vector.type,
-    text: `insertelement ${typed(vector)}, ${element}, ${typed(locals.value(record))}`,
-  };
+function member(
+  opcode: IrOpcode,
+  record: BitRecord,
+  from: Operands,
+  operands: readonly IrValue[],
+): Operation {
+  const operation = withResult(opcode, from, operands);
+  operation.indices = record.take();
+  return operation;
 }
 
-function shuffle(record: BitRecord, locals: Locals): Instruction {
-  const first = locals.value(record);
-  const second = `${first.type.text} ${locals.plain(record)}`;
-  const mask = locals.value(record);
-  return {
-    type: shapedLike(mask.type, scalarOf(first.type)),
-    text: `shufflevector ${typed(first)}, ${second}, ${typed(mask)}`,
-  };
+function address(record: BitRecord, from: Operands): Operation {
+  const bits = record.next();
+  const elementType = from.type(record);
+  const operands = [from.value(record)];
+  while (record.left > 0) operands.push(from.value(record));
+  const operation = withResult("getelementptr", from, operands);
+  operation.elementType = elementType;
+  return flagged(operation, bits);
 }
 
-function extractValue(record: BitRecord, locals: Locals): Instruction {
-  const whole = locals.value(record);
-  const indices = record.take();
-  return {
-    type: indices.reduce<Type>(memberOf, whole.type),
-    text: `extractvalue ${typed(whole)}, ${indices.join(", ")}`,
-  };
-}
-
-function insertValue(record: BitRecord, locals: Locals): Instruction {
-  const whole = locals.value(record);
-  return {
-    type: whole.type,
-    text: `insertvalue ${typed(whole)}, ${typed(locals.value(record))}, ${record.take().join(", ")}`,
-  };
-}
-
-function address(record: BitRecord, locals: Locals): Instruction {
-  const opening = `${elementPointer(record.next())} ${locals.type(record).text}`;
-  const base = locals.value(record);
-  let text = `${opening}, ${typed(base)}`;
-  let { type } = base;
-  while (record.left > 0) {
-    const index = locals.value(record);
-    text += `, ${locals.tables.budget.spend(typed(index))}`;
-    if (type.kind !== "vector") type = shapedLike(index.type, type);
-  }
-  return { type, text };
-}
-
-function branch(record: BitRecord, locals: Locals): Instruction {
-  const first = `label ${locals.block(record.next())}`;
-  if (record.left === 0) return terminator(`br ${first}`);
-  const second = `label ${locals.block(record.next())}`;
-  return terminator(`br i1 ${locals.plain(record)}, ${first}, ${second}`);
-}
-
-function multiwayBranch(record: BitRecord, locals: Locals): Instruction {
-  const { budget, values } = locals.tables;
-  const opening = `switch ${locals.type(record).text} ${locals.plain(record)}, label ${locals.block(record.next())}`;
-  const cases = record.repeat(() =>
-    budget.spend(`    ${typed(values.at(record.next()))}, label ${locals.block(record.next())}\n`),
+function branch(record: BitRecord, from: Operands): Operation {
+  const targets = record.take(record.left > 1 ? 2 : 1);
+  const operation = withoutResult(
+    "br",
+    from,
+    targets.length > 1 ? [from.plain(record, from.types.boolean)] : NONE,
   );
-  return terminator(`${opening} [\n${cases.join("")}  ]`);
+  operation.targets = targets;
+  return operation;
 }
 
-function phi(record: BitRecord, locals: Locals): Instruction {
-  const type = locals.type(record);
-  const edges: string[] = [];
-  while (record.left > 1)
-    edges.push(`[ ${locals.text(locals.id(record.nextSmallSigned()))}, ${locals.block(record.next())} ]`);
-  return {
-    type,
-    text: `phi${fastMath(record.optional())} ${type.text} ${locals.tables.budget.list(edges, String)}`,
-  };
+function multiwayBranch(record: BitRecord, from: Operands): Operation {
+  const type = from.type(record);
+  const operands = [from.plain(record, type)];
+  const targets = [record.next()];
+  while (record.left > 0) {
+    operands.push(from.valueAt(record.next(), type));
+    targets.push(record.next());
+  }
+  const operation = withoutResult("switch", from, operands);
+  operation.targets = targets;
+  return operation;
 }
 
-function alloca(record: BitRecord, locals: Locals, { stackSpace }: Surroundings): Instruction {
-  const allocated = locals.type(record);
-  const count = `, ${locals.type(record).text} ${locals.text(record.next())}`;
+function phi(record: BitRecord, from: Operands): Operation {
+  const type = from.type(record);
+  const operands: IrValue[] = [];
+  const targets: number[] = [];
+  while (record.left > 1) {
+    operands.push(from.valueAt(from.id(record.nextSmallSigned()), type));
+    targets.push(record.next());
+  }
+  const operation = withResult("phi", from, operands, type);
+  operation.targets = targets;
+  return flagged(operation, record.optional());
+}
+
+function alloca(record: BitRecord, from: Operands): Operation {
+  const elementType = from.type(record);
+  const countType = from.type(record);
+  const count = from.valueAt(record.next(), countType);
   // The alignment's five low bits and three high bits lie on either side of three flags.
   const packed = record.next();
-  const align = alignment((packed & 31) | (((packed >>> 8) & 7) << 5));
-  const space = record.left > 0 ? record.next() : stackSpace;
-  const text = `alloca ${allocated.text}${count === ", i32 1" ? "" : count}${align}${space ? `,${addressSpace(space)}` : ""}`;
-  return { type: pointerType(space), text };
+  const type = from.types.pointer(record.left > 0 ? record.next() : from.tables.stackSpace);
+  const isSingle = count.kind === "number" && count.bits === 1n && countType.text === "i32";
+  const operation = withResult("alloca", from, isSingle ? NONE : [count], type);
+  operation.elementType = elementType;
+  operation.align = alignmentOf((packed & 31) | (((packed >>> 8) & 7) << 5));
+  return operation;
 }
 
-function ordering(record: BitRecord): string {
-  return ` ${entryOf(ORDERINGS, record.next(), "ordering")}`;
+function ordering(record: BitRecord): IrOrdering {
+  return entryOf(ORDERINGS, record.next() - 1, "ordering");
 }
 
-/** An ordering and a scope, which text has the other way round. */
-function atomicity(record: BitRecord, { tables }: Locals): string {
-  const order = ordering(record);
-  const scope = record.next();
-  return scope === SYSTEM_SCOPE ? order : ` syncscope(${entryOf(tables.syncScopes, scope, "scope")})${order}`;
-}
-
-function volatility(record: BitRecord): string {
-  return record.next() ? " volatile" : "";
-}
-
-function access(name: string, operands: string, record: BitRecord, locals: Locals): string {
-  const align = alignment(record.next());
-  const rest = `${volatility(record)} ${operands}`;
-  const isAtomic = record.code === Code.atomicLoad || record.code === Code.atomicStore;
-  return isAtomic ? `${name} atomic${rest}${atomicity(record, locals)}${align}` : name + rest + align;
-}
-
-function load(record: BitRecord, locals: Locals): Instruction {
-  const pointer = typed(locals.value(record));
-  const type = locals.type(record);
-  return { type, text: access("load", `${type.text}, ${pointer}`, record, locals) };
-}
-
-function store(record: BitRecord, locals: Locals): Instruction {
-  const pointer = typed(locals.value(record));
-  return { type: VOID, text: access("store", `${typed(locals.value(record))}, ${pointer}`, record, locals) };
-}
-
-function fence(record: BitRecord, locals: Locals): Instruction {
-  return { type: VOID, text: `fence${atomicity(record, locals)}` };
-}
-
-function atomicUpdate(record: BitRecord, locals: Locals): Instruction {
-  const pointer = typed(locals.value(record));
-  const value =
-    record.code === Code.oldUpdate ? locals.tables.values.at(locals.id(record.next())) : locals.value(record);
-  const operation = entryOf(UPDATES, record.next(), "atomic operation");
-  const text = `atomicrmw${volatility(record)} ${operation} ${pointer}, ${typed(value)}`;
-  return { type: value.type, text: text + atomicity(record, locals) + alignment(record.optional()) };
-}
-
-function compareExchange(record: BitRecord, locals: Locals): Instruction {
-  const pointer = typed(locals.value(record));
-  const expected = locals.value(record);
-  const operands = `${pointer}, ${typed(expected)}, ${expected.type.text} ${locals.plain(record)}`;
-  const rest = `${volatility(record)} ${operands}${atomicity(record, locals)}${ordering(record)}`;
+function atomicity(record: BitRecord, { tables }: Operands): IrAtomicity {
   return {
-    type: {
-      kind: "struct",
-      text: `{ ${expected.type.text}, i1 }`,
-      size: 0,
-      members: [expected.type, BOOLEAN],
-    },
-    text: `cmpxchg${record.next() ? " weak" : ""}${rest}${alignment(record.optional())}`,
+    ordering: ordering(record),
+    failureOrdering: undefined,
+    scope: entryOf(tables.syncScopes, record.next(), "scope"),
   };
 }
 
-function variadicArgument(record: BitRecord, locals: Locals): Instruction {
-  const list = `${locals.type(record).text} ${locals.plain(record)}`;
-  const type = locals.type(record);
-  return { type, text: `va_arg ${list}, ${type.text}` };
+function volatility(record: BitRecord): number {
+  return record.next() ? IrFlag.volatile : 0;
 }
 
-export function convention(number: number): string {
-  return number === 0 ? "" : ` ${conventionName(number)}`;
+function access(operation: Operation, record: BitRecord, from: Operands): Operation {
+  operation.align = alignmentOf(record.next());
+  operation.flags = volatility(record);
+  if (record.code === Code.atomicLoad || record.code === Code.atomicStore)
+    operation.atomicity = atomicity(record, from);
+  return operation;
 }
 
-function fixedArgument(record: BitRecord, locals: Locals, type: Type): Value {
-  const id = locals.id(record.next());
-  return { type, text: type.text === "metadata" ? locals.tables.metadata.at(id) : locals.text(id) };
+function load(record: BitRecord, from: Operands): Operation {
+  return access(withResult("load", from, [from.value(record)], from.type(record)), record, from);
 }
 
-function call(record: BitRecord, locals: Locals, { bundles }: Surroundings): Instruction {
-  const { attributes, budget } = locals.tables;
-  const list = attributes.at(record.next());
+function store(record: BitRecord, from: Operands): Operation {
+  const pointer = from.value(record);
+  return access(withoutResult("store", from, [from.value(record), pointer]), record, from);
+}
+
+function fence(record: BitRecord, from: Operands): Operation {
+  const operation = withoutResult("fence", from, NONE);
+  operation.atomicity = atomicity(record, from);
+  return operation;
+}
+
+function atomicUpdate(record: BitRecord, from: Operands): Operation {
+  const pointer = from.value(record);
+  const value = record.code === Code.oldUpdate ? from.valueAt(from.id(record.next())) : from.value(record);
+  const operation = withResult("atomicrmw", from, [pointer, value]);
+  operation.predicate = entryOf(ATOMIC_UPDATES, record.next(), "atomic operation");
+  operation.flags = volatility(record);
+  operation.atomicity = atomicity(record, from);
+  operation.align = alignmentOf(record.optional());
+  return operation;
+}
+
+function compareExchange(record: BitRecord, from: Operands): Operation {
+  const operation = withResult("cmpxchg", from, [from.value(record), ...pair(record, from)]);
+  operation.flags = volatility(record);
+  operation.atomicity = { ...atomicity(record, from), failureOrdering: ordering(record) };
+  if (record.next()) operation.flags |= IrFlag.weak;
+  operation.align = alignmentOf(record.optional());
+  return operation;
+}
+
+function variadicArgument(record: BitRecord, from: Operands): Operation {
+  const list = from.plain(record, from.type(record));
+  return withResult("va_arg", from, [list], from.type(record));
+}
+
+function call(record: BitRecord, from: Operands): Operation {
+  const attributes = from.tables.attributes.at(record.next());
   const bits = record.next();
-  const flags = bits & CallBit.fastMath ? fastMath(record.next()) : "";
-  const signature = locals.type(record);
+  const fastMath = bits & CallBit.fastMath ? flagsOf(record.next(), FAST_MATH) : 0;
+  const signature = from.tables.types.at(record.next());
   if (signature.kind !== "function") throw damaged("a call's type is no function's");
-  const callee = locals.value(record);
   const { members } = signature;
-  const type = members[0];
-  let passed = "";
-  for (let slot = 1; slot < members.length || record.left > 0; slot++) {
-    const argument =
-      slot < members.length ? fixedArgument(record, locals, members[slot]) : locals.value(record);
-    passed += budget.spend(`${slot > 1 ? ", " : ""}${argument.type.text}${list.of(slot)} ${argument.text}`);
+  const callee = from.value(record);
+  const operands: IrValue[] = [];
+  for (let slot = 1; slot < members.length; slot++) {
+    const id = from.id(record.next());
+    const type = members[slot];
+    operands.push(type.text === "metadata" ? from.metadataAt(id) : from.valueAt(id, from.typeOf(type)));
   }
-  const tail =
-    bits & CallBit.mustTail
-      ? "musttail "
-      : bits & CallBit.tail
-        ? "tail "
-        : bits & CallBit.noTail
-          ? "notail "
-          : "";
-  const opening = `${tail}call${flags}${convention((bits >>> 1) & 1023)}${list.of(0)}${addressSpace(callee.type.size)}`;
-  const ending = list.ofFunction + (bundles.length > 0 ? ` [ ${bundles.join(", ")} ]` : "");
-  return {
-    type,
-    text: `${opening} ${(signature.size ? signature : type).text} ${callee.text}(${passed})${ending}`,
-  };
+  while (record.left > 0) operands.push(from.value(record));
+  const operation = withResult("call", from, operands, from.typeOf(members[0]));
+  operation.call = from.callSite(attributes, (bits >>> 1) & CONVENTION_MASK, operands.length);
+  operation.elementType = from.typeOf(signature);
+  operation.flags = fastMath | tailFlag(bits);
+  operands.push(callee);
+  return operation;
+}
+
+function tailFlag(bits: number): number {
+  if (bits & CallBit.mustTail) return IrFlag.musttail;
+  return bits & CallBit.tail ? IrFlag.tail : bits & CallBit.noTail ? IrFlag.notail : 0;
 }

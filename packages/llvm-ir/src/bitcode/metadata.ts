@@ -6,6 +6,8 @@ import { Bitstream, type BitRecord } from "./bitstream.ts";
 import { debugExpression, debugNode } from "./debug-nodes.ts";
 import { damaged, entryOf, type TextBudget } from "./errors.ts";
 import { characters, escaped, hexEscape, quoted } from "./spelling.ts";
+import type { Type, TypeTable } from "./types.ts";
+import { typed, type ValueTable } from "./values.ts";
 
 const Code = {
   value: 2,
@@ -23,20 +25,32 @@ const Code = {
   argumentList: 46,
 } as const;
 
+export interface Metadata {
+  /** How it is referred to. A value of a function has no text of its own. */
+  readonly text: string;
+  /** The values that it stands for. */
+  readonly values: readonly { readonly type: Type; readonly id: number }[] | undefined;
+  /** Whether they are a `DIArgList`. */
+  readonly isList: boolean;
+}
+
 export class MetadataTable {
-  /** How each id is referred to. */
-  readonly references: string[] = [];
+  readonly entries: Metadata[] = [];
   readonly definitions: string[] = [];
   readonly namedLists: string[] = [];
   /** By value id, which each record has been read past. */
   private readonly symbolAttachments = new Map<number, BitRecord>();
   private readonly kinds = new Map<number, string>();
   /** Equal locations are one node, though bitcode repeats them at each instruction. */
-  private readonly locations = new Map<string, string>();
+  private readonly locations = new Map<string, number>();
 
-  constructor(private readonly budget: TextBudget) {}
+  constructor(
+    private readonly types: TypeTable,
+    private readonly values: ValueTable,
+    private readonly budget: TextBudget,
+  ) {}
 
-  readonly at = (id: number): string => this.budget.spend(entryOf(this.references, id, "metadata"));
+  readonly at = (id: number): string => this.budget.spend(entryOf(this.entries, id, "metadata").text);
 
   /** The attachments of a variable or a declaration. */
   ofSymbol(id: number, separator: string): string {
@@ -48,35 +62,44 @@ export class MetadataTable {
     this.kinds.set(record.next(), identifier(record.take()));
   }
 
+  /** An attachment's name, without its `!`. */
+  kind(id: number): string {
+    const kind = this.kinds.get(id);
+    if (kind === undefined) throw damaged("an attachment is of no known kind");
+    return kind;
+  }
+
   /** The rest of a record, as `!kind !node`, each after `separator`. */
   attachments(record: BitRecord, separator: string): string {
     let text = "";
-    while (record.left > 0) {
-      const kind = this.kinds.get(record.next());
-      if (kind === undefined) throw damaged("an attachment is of no known kind");
-      text += `${separator}${this.budget.spend(kind)} ${this.at(record.next())}`;
-    }
+    while (record.left > 0)
+      text += `${separator}!${this.budget.spend(this.kind(record.next()))} ${this.at(record.next())}`;
     return text;
   }
 
-  /** An instruction's location. */
-  location(record: BitRecord): string {
-    const { 0: line, 1: column, 2: scope, 3: inlinedAt, 4: isImplicit, 5: group, 6: rank } = record.operands;
+  /** The N of the `!N` that is an instruction's location. */
+  location(record: BitRecord): number {
+    const line = record.next();
+    const column = record.next();
+    const scope = record.next();
+    const inlinedAt = record.next();
     let text = `!DILocation(line: ${line}${column ? `, column: ${column}` : ""}, scope: ${this.at(scope - 1)}`;
     if (inlinedAt) text += `, inlinedAt: ${this.at(inlinedAt - 1)}`;
-    if (isImplicit) text += ", isImplicitCode: true";
+    if (record.optional()) text += ", isImplicitCode: true";
+    const group = record.optional();
+    const rank = record.optional();
     if (group) text += `, atomGroup: ${group}`;
     text += rank ? `, atomRank: ${rank})` : ")";
-    let reference = this.locations.get(text);
-    if (reference === undefined) {
-      this.locations.set(text, (reference = `!${this.definitions.length}`));
-      this.definitions.push(`${reference} = ${text}`);
+    let number = this.locations.get(text);
+    if (number === undefined) {
+      this.locations.set(text, (number = this.definitions.length));
+      this.definitions.push(`!${number} = ${text}`);
     }
-    return reference;
+    return number;
   }
 
-  addBlock(records: readonly BitRecord[], valueText: (type: number, id: number) => string): void {
-    const { references, definitions } = this;
+  addBlock(records: readonly BitRecord[]): void {
+    const { definitions } = this;
     const firstNumber = definitions.length;
     const nodes: BitRecord[] = [];
     const lists: [name: string, record: BitRecord][] = [];
@@ -84,21 +107,40 @@ export class MetadataTable {
     for (const record of records) {
       const { code } = record;
       if (code === Code.strings) this.addStrings(record);
-      else if (code === Code.value) references.push(valueText(record.next(), record.next()));
-      else if (code === Code.expression) references.push(debugExpression(record));
-      else if (code === Code.argumentList)
-        references.push(`!DIArgList(${record.take().map(this.at).join(", ")})`);
+      else if (code === Code.value) this.addValue(record);
+      else if (code === Code.expression) this.addText(debugExpression(record));
+      else if (code === Code.argumentList) this.addArgumentList(record);
       else if (code === Code.kind) this.addKind(record);
       else if (code === Code.name) name = identifier(record.take());
       else if (code === Code.namedList) lists.push([this.budget.spend(name), record]);
       else if (code === Code.symbolAttachment) this.symbolAttachments.set(record.next(), record);
       else if (code !== Code.index && code !== Code.indexOffset)
-        references.push(`!${firstNumber + nodes.push(record) - 1}`);
+        this.addText(`!${firstNumber + nodes.push(record) - 1}`);
     }
     for (const record of nodes)
       definitions.push(`!${definitions.length} = ${this.node(record, definitions.length)}`);
     for (const [opening, record] of lists)
-      this.namedLists.push(`${opening} = !{${record.take().map(this.at).join(", ")}}`);
+      this.namedLists.push(`!${opening} = !{${record.take().map(this.at).join(", ")}}`);
+  }
+
+  private addText(text: string): void {
+    this.entries.push({ text, values: undefined, isList: false });
+  }
+
+  private addValue(record: BitRecord): void {
+    const type = this.types.at(record.next());
+    const id = record.next();
+    const constant = this.values.values.at(id);
+    this.entries.push({ text: constant ? typed(constant) : "", values: [{ type, id }], isList: false });
+  }
+
+  private addArgumentList(record: BitRecord): void {
+    const values = record.take().map((id) => {
+      const { values, isList } = entryOf(this.entries, id, "metadata");
+      if (!values || isList) throw damaged("a list of arguments holds what is no value");
+      return values[0];
+    });
+    this.entries.push({ text: "!DIArgList()", values, isList: true });
   }
 
   private node(record: BitRecord, number: number): string {
@@ -108,7 +150,7 @@ export class MetadataTable {
     }
     const text = debugNode(record, this.at);
     if (record.operands[0] & 1) return `distinct ${text}`;
-    if (record.code === Code.location) this.locations.set(text, `!${number}`);
+    if (record.code === Code.location) this.locations.set(text, number);
     return text;
   }
 
@@ -119,11 +161,11 @@ export class MetadataTable {
     let offset = record.next();
     for (const length of new Bitstream(blob.subarray(0, offset)).numbers(count)) {
       if (offset + length > blob.length) throw damaged("a metadata string is cut short");
-      this.references.push(`!${quoted(all.slice(offset, (offset += length)))}`);
+      this.addText(`!${quoted(all.slice(offset, (offset += length)))}`);
     }
   }
 }
 
 function identifier(bytes: readonly number[]): string {
-  return `!${escaped(bytes).replace(/^\d|[^-\w$.\\]/g, hexEscape)}`;
+  return escaped(bytes).replace(/^\d|[^-\w$.\\]/g, hexEscape);
 }

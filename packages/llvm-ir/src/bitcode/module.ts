@@ -1,10 +1,22 @@
-/** Spells a module's top level, in the order in which LLVM prints it. */
+/** Spells a module's outline, in the order in which LLVM prints a module. */
+import { add } from "../maps.ts";
+import { TypeTable } from "../model/type-table.ts";
+import { nameOf } from "../names.ts";
+import { conventionName } from "../parse/attributes.ts";
 import type { BitRecord, Block } from "./bitstream.ts";
-import { readBody, type Body } from "./body.ts";
-import { CompileError } from "@wavesmith/diagnostics";
-import { damaged, entryOf, unknown } from "./errors.ts";
-import { convention } from "./instructions.ts";
-import { addressSpace, alignment, escaped, quoted, spelledName, words } from "./spelling.ts";
+import { damaged, entryOf, inFunction, unknown } from "./errors.ts";
+import { outlinedBody } from "./packed-bodies.ts";
+import {
+  addressSpace,
+  alignmentOf,
+  convention,
+  escaped,
+  plainName,
+  quoted,
+  spelledName,
+  words,
+} from "./spelling.ts";
+import { surveyBody, type SurveyedBody } from "./survey.ts";
 import { BlockId, type Tables } from "./tables.ts";
 import { pointerType, type Type } from "./types.ts";
 import { typed } from "./values.ts";
@@ -50,12 +62,14 @@ interface SymbolRecord {
 }
 
 export class ModuleReader {
+  /** By the function's name. */
+  readonly bodies = new Map<string, SurveyedBody>();
+  private readonly surveyTypes = new TypeTable();
   private readonly header: string[] = [];
   private readonly comdatLines: string[] = [];
   private readonly comdats: string[] = [];
   private readonly sections: string[] = [];
   private readonly symbols: SymbolRecord[] = [];
-  private stackSpace = 0;
   private unnamedCount = 0;
 
   constructor(
@@ -69,7 +83,7 @@ export class ModuleReader {
     this.readTables(blocks);
     for (const record of records) this.addRecord(record);
     values.addConstants(stream.records(blocks, BlockId.constants));
-    metadata.addBlock(stream.records(blocks, BlockId.metadata), (_, id) => typed(values.at(id)));
+    metadata.addBlock(stream.records(blocks, BlockId.metadata));
     const bodies = blocks.filter(({ id }) => id === BlockId.function).reverse();
     const symbols = this.symbols.map((symbol) => {
       if (symbol.code === Code.function) return this.function(symbol, bodies);
@@ -83,6 +97,7 @@ export class ModuleReader {
       attributes.definitions,
       metadata.namedLists,
       metadata.definitions,
+      floatFormats(types.all),
     ];
     return parts.flatMap((lines) => (lines.length > 0 ? [`${lines.join("\n")}\n`] : [])).join("\n");
   }
@@ -95,8 +110,8 @@ export class ModuleReader {
     for (const record of records(BlockId.attributeGroups)) attributes.addGroup(record);
     for (const record of records(BlockId.attributeLists)) attributes.addList(record);
     for (const record of records(BlockId.metadataKinds)) metadata.addKind(record);
-    for (const record of records(BlockId.bundleTags)) bundleTags.push(quoted(record.take()));
-    for (const record of records(BlockId.syncScopes)) syncScopes.push(quoted(record.take()));
+    for (const record of records(BlockId.bundleTags)) bundleTags.push(plainName(quoted(record.take())));
+    for (const record of records(BlockId.syncScopes)) syncScopes.push(plainName(quoted(record.take())));
   }
 
   private addRecord(record: BitRecord): void {
@@ -109,7 +124,7 @@ export class ModuleReader {
         break;
       case Code.dataLayout: {
         const layout = escaped(record.take());
-        this.stackSpace = Number(/(?:^|-)A(\d+)/.exec(layout)?.[1] ?? 0);
+        this.tables.stackSpace = Number(/(?:^|-)A(\d+)/.exec(layout)?.[1] ?? 0);
         this.header.push(`target datalayout = "${layout}"`);
         break;
       }
@@ -154,7 +169,7 @@ export class ModuleReader {
     const fields = record.take().concat(PADDING);
     const space = code === Code.variable ? fields[1] >>> 2 : fields[code === Code.function ? 16 : 1];
     this.symbols.push({ code, id: values.length, name, fields, space });
-    values.push({ type: pointerType(space), text: name });
+    values.push({ type: pointerType(space), text: name, namesGlobal: true });
   }
 
   private placement(name: string, section: number, comdat: number, align: number, separator: string): string {
@@ -163,7 +178,7 @@ export class ModuleReader {
     const inComdat = group
       ? `${separator} comdat${group.slice(1) === name.slice(1) ? "" : `(${group})`}`
       : "";
-    return inSection + inComdat + alignment(align, separator);
+    return inSection + inComdat + (align ? `${separator} align ${alignmentOf(align) ?? 1}` : "");
   }
 
   private variable({ id, name, fields, space }: SymbolRecord): string {
@@ -233,16 +248,19 @@ export class ModuleReader {
     if (collector) throw unknown(`a garbage collector for ${name}`);
     const [result, ...parameters] = signature.members;
     const list = attributes.at(listId);
-    const body = isDeclaration ? undefined : this.body(name, bodies.pop(), parameters);
+    const body = isDeclaration ? undefined : this.survey(nameOf(name), bodies.pop(), parameters.length);
+    let unnamedCount = 0;
+    const parameterName = (index: number): string =>
+      body ? ` %${body.valueNames.get(values.values.length + index) ?? unnamedCount++}` : "";
     const declared = budget.list(
       parameters,
-      ({ text }, index) => text + list.of(index + 1) + (body ? ` ${body.parameterNames[index]}` : ""),
+      ({ text }, index) => text + list.of(index + 1) + parameterName(index),
     );
     const variadic = signature.size ? `${declared && ", "}...` : "";
     const data = Object.entries({ prefix, prologue, personality }).map(([word, value]) =>
       value ? ` ${word} ${typed(values.at(value - 1))}` : "",
     );
-    const opening = `${binding(linkage, isLocal, visibility)}${convention(callingConvention)}${list.of(0)} ${result.text}`;
+    const opening = `${binding(linkage, isLocal, visibility)}${convention(conventionName(callingConvention))}${list.of(0)} ${result.text}`;
     const ending =
       storage(0, unnamed) +
       addressSpace(space) +
@@ -250,22 +268,22 @@ export class ModuleReader {
       this.placement(name, section, comdat, align, "") +
       data.join("");
     const header = budget.spend(`${opening} ${name}(${declared}${variadic})${ending}`);
-    const attachments = body?.attachments ?? metadata.ofSymbol(id, " ");
-    return body ? `\ndefine${header}${attachments} {\n${body.text}\n}` : `\ndeclare${attachments}${header}`;
+    if (!body) return `\ndeclare${metadata.ofSymbol(id, " ")}${header}`;
+    return `\ndefine${header}${body.ownAttachments} ${outlinedBody(body, this.bodies.size - 1, budget)}`;
   }
 
-  private body(name: string, block: Block | undefined, parameters: readonly Type[]): Body {
-    try {
+  private survey(name: string, block: Block | undefined, parameterCount: number): SurveyedBody {
+    return inFunction(name, () => {
       if (!block) throw damaged("the body is missing");
-      return readBody(this.tables, block, parameters, this.stackSpace);
-    } catch (error) {
-      if (!(error instanceof CompileError)) throw error;
-      throw new CompileError(
-        error.kind,
-        error.diagnostics.map((each) => ({ ...each, message: `in ${name}: ${each.message}` })),
-      );
-    }
+      return add(this.bodies, name, surveyBody(this.tables, this.surveyTypes, block, parameterCount));
+    });
   }
+}
+
+/** A comment, so that a search of the outline finds each format that a body may use. */
+function floatFormats(types: readonly Type[]): string[] {
+  const formats = types.filter(({ kind }) => kind === "float").map(({ text }) => text);
+  return formats.length > 0 ? [`; Floats: ${formats.join(", ")}`] : [];
 }
 
 function binding(linkage: number, isLocal: number, visibility: number): string {

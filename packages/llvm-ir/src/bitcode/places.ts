@@ -1,40 +1,20 @@
 /** Nobody has seen the text that bitcode is turned into, so an error names a function and a source line instead of a line of it. */
 import { CompileError, type Diagnostic } from "@wavesmith/diagnostics";
 import { unescapeString } from "../names.ts";
-import { isBitcode, textOf } from "./disassemble.ts";
 
 const SYMBOL = /@(?:"[^"]*"|[-\w.]+)/;
 const QUOTED_CHARACTERS = 160;
 
-/** Does `work` on an input's text. If the input is bitcode, its errors say where they are in other terms than lines. */
-export function withText<Result>(
-  input: string | Uint8Array,
-  work: (text: string, guard: Guard) => Result,
-): Result {
-  const text = textOf(input);
-  if (typeof input === "string" || !isBitcode(input)) return work(text, (step) => step());
-  const guard: Guard = (step) => {
-    try {
-      return step();
-    } catch (error) {
-      throw error instanceof CompileError ? placeInBitcode(error, text) : error;
-    }
-  };
-  return guard(() => work(text, guard));
-}
-
-/** Treats the errors of a step that runs after `withText` has returned in the same way. */
-export type Guard = <Result>(step: () => Result) => Result;
-
-/** The error, with each line of `text`, which `textOf` made of bitcode, put into words. */
-export function placeInBitcode(error: CompileError, text: string): CompileError {
+/** The error, with each line of the bitcode's text that it cites put into words. */
+export function placeInBitcode<Thrown>(error: Thrown, text: () => string): Thrown | CompileError {
+  if (!(error instanceof CompileError)) return error;
   // A subclass marks an error whose lines are those of another input.
   if (
     Object.getPrototypeOf(error) !== CompileError.prototype ||
     !error.diagnostics.some(({ location }) => location)
   )
     return error;
-  const lines = text.split("\n");
+  const lines = text().split("\n");
   return new CompileError(
     error.kind,
     error.diagnostics.map((each) => placed(each, lines)),
@@ -46,7 +26,7 @@ function placed({ location, ...rest }: Diagnostic, lines: readonly string[]): Di
   const line = location && lines.at(location.line - 1);
   if (!location || line === undefined) return rest;
   let owner = location.line - 1;
-  while (owner > 0 && /^(?: |\}|[^@]*:$)/.test(lines[owner])) owner--;
+  while (owner > 0 && /^(?:[ }^]|$|[^@]*:$)/.test(lines[owner])) owner--;
   const symbol = /^(?:define|declare|@)/.test(lines[owner]) ? SYMBOL.exec(lines[owner])?.[0] : undefined;
   const statement = line
     .trim()
@@ -56,7 +36,7 @@ function placed({ location, ...rest }: Diagnostic, lines: readonly string[]): Di
   const places = [
     symbol && `in ${symbol}`,
     source && `from ${source}`,
-    lines[owner] === line && symbol ? "" : `at '${statement}'`,
+    (lines[owner] === line && symbol) || statement === "" ? "" : `at '${statement}'`,
   ];
   return { ...rest, message: `${rest.message} (${places.filter(Boolean).join(", ")})` };
 }

@@ -1,5 +1,8 @@
-/** How text spells the strings, flags and operations that bitcode numbers. */
-import { entryOf } from "./errors.ts";
+/** How text spells the strings, flags and settings that bitcode numbers. */
+import { IrFlag } from "../model/opcodes.ts";
+import { FAST_MATH } from "../model/operation.ts";
+import { nameOf, PLAIN_NAME } from "../names.ts";
+import { damaged } from "./errors.ts";
 
 type Bytes = Uint8Array | readonly number[];
 
@@ -36,7 +39,12 @@ export function quoted(bytes: Bytes | string): string {
 /** A name as it stands after its sigil. */
 export function spelledName(bytes: Bytes): string {
   const text = characters(bytes);
-  return /^[-a-zA-Z._][-\w.]*$/.test(text) ? text : quoted(text);
+  return PLAIN_NAME.test(text) ? text : quoted(text);
+}
+
+/** The model's form of a `spelledName`, or of a `quoted` string. */
+export function plainName(spelled: string): string {
+  return spelled.startsWith('"') ? nameOf(spelled) : spelled;
 }
 
 /** A table of words by number, in which `-` marks a number without one. */
@@ -54,46 +62,27 @@ export function flagWords(table: readonly (string | undefined)[], bits: number):
   return text;
 }
 
-export const CASTS = words(
-  "trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr bitcast addrspacecast ptrtoaddr",
-);
-export const WRAP_FLAGS = words("nuw nsw");
-const INTEGER_OPERATIONS = words("add sub mul udiv sdiv urem srem shl lshr ashr and or xor");
-const WRAPPING_OPERATIONS = new Set(["add", "sub", "mul", "shl"]);
-const FLOAT_OPERATIONS = words("fadd fsub fmul - fdiv - frem");
-const FLOAT_PREDICATES = words("false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true");
-const INTEGER_PREDICATES = words("eq ne ugt uge ult ule sgt sge slt sle");
-const FIRST_INTEGER_PREDICATE = 32;
-const FAST_MATH = words("fast nnan ninf nsz arcp contract afn reassoc");
+/** In an order that LLVM's parser takes. */
+const FLAG_WORDS = Object.entries(IrFlag).sort(([a], [b]) => Number(b === "weak") - Number(a === "weak"));
 
-export function fastMath(bits: number): string {
-  return flagWords(FAST_MATH, bits);
+/** The words for bits of `IrFlag`, each after a space. */
+export function flagText(flags: number): string {
+  if (flags === 0) return "";
+  if (flags === FAST_MATH) return " fast";
+  const spelled = flags & IrFlag.inbounds ? flags & ~IrFlag.nusw : flags;
+  return FLAG_WORDS.map(([word, bit]) => (spelled & bit ? ` ${word}` : "")).join("");
 }
 
-export function binaryOperation(code: number, isFloat: boolean, flags: number): string {
-  const name = entryOf(isFloat ? FLOAT_OPERATIONS : INTEGER_OPERATIONS, code, "binary operation");
-  if (flags === 0) return name;
-  if (isFloat) return name + fastMath(flags);
-  if (WRAPPING_OPERATIONS.has(name)) return name + flagWords(WRAP_FLAGS, flags);
-  return `${name} ${name === "or" ? "disjoint" : "exact"}`;
-}
-
-export function comparison(predicate: number, flags: number): string {
-  if (predicate < FIRST_INTEGER_PREDICATE)
-    return `fcmp${fastMath(flags)} ${entryOf(FLOAT_PREDICATES, predicate, "predicate")}`;
-  return `icmp${flags & 1 ? " samesign" : ""} ${entryOf(INTEGER_PREDICATES, predicate - FIRST_INTEGER_PREDICATE, "predicate")}`;
-}
-
-const OFFSET_FLAGS = words("inbounds nusw nuw");
-
-/** `inbounds` implies `nusw`. */
-export function elementPointer(flags: number): string {
-  return `getelementptr${flagWords(OFFSET_FLAGS, flags & 1 ? flags & ~2 : flags)}`;
-}
+const LARGEST_ALIGNMENT = 33;
 
 /** An alignment is stored as its logarithm plus one. */
-export function alignment(stored: number, separator = ","): string {
-  return stored === 0 ? "" : `${separator} align ${2 ** (stored - 1)}`;
+export function alignmentOf(stored: number): number | undefined {
+  if (stored > LARGEST_ALIGNMENT) throw damaged("an alignment is over 2^32");
+  return stored === 0 ? undefined : stored < 32 ? 1 << (stored - 1) : 2 ** (stored - 1);
+}
+
+export function convention(name: string): string {
+  return name === "ccc" ? "" : ` ${name}`;
 }
 
 export function addressSpace(space: number): string {

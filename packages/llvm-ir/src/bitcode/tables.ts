@@ -28,9 +28,10 @@ export class Tables {
   readonly attributes: AttributeTable;
   readonly values: ValueTable;
   readonly metadata: MetadataTable;
-  /** In quotes. */
   readonly bundleTags: string[] = [];
   readonly syncScopes: string[] = [];
+  /** The address space of an `alloca` that names none, by the data layout. */
+  stackSpace = 0;
 
   constructor(
     readonly stream: Bitstream,
@@ -39,6 +40,6 @@ export class Tables {
     this.types = new TypeTable(budget);
     this.attributes = new AttributeTable(this.types, budget);
     this.values = new ValueTable(this.types, budget);
-    this.metadata = new MetadataTable(budget);
+    this.metadata = new MetadataTable(this.types, this.values, budget);
   }
 }

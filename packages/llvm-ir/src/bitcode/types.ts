@@ -1,4 +1,5 @@
 /** The table of types. A typed pointer is spelled as an opaque one, as LLVM upgrades it. */
+import { MAX_INTEGER_BITS } from "../model/type-table.ts";
 import type { BitRecord } from "./bitstream.ts";
 import { damaged, entryOf, unknown, type TextBudget } from "./errors.ts";
 import { addressSpace, spelledName } from "./spelling.ts";
@@ -44,35 +45,18 @@ const OTHERS: Readonly<Record<number, string | undefined>> = {
   22: "token",
   24: "x86_amx",
 };
-const MOST_INTEGER_BITS = 2 ** 23;
 
 function simple(kind: Type["kind"], text: string, size = 0): Type {
   return { kind, text, size, members: [] };
 }
 
-export const VOID = simple("other", "void");
-export const BOOLEAN = simple("integer", "i1", 1);
-
 export function checkedWidth(bits: number): number {
-  if (bits === 0 || bits > MOST_INTEGER_BITS) throw damaged(`an integer has ${bits} bits`);
+  if (bits === 0 || bits > MAX_INTEGER_BITS) throw damaged(`an integer has ${bits} bits`);
   return bits;
 }
 
 export function pointerType(space: number): Type {
   return simple("pointer", `ptr${addressSpace(space)}`, space);
-}
-
-/** `element`, or a vector of it if `shape` is a vector. */
-export function shapedLike(shape: Type, element: Type): Type {
-  return shape.kind === "vector" ? vectorType(shape.size, element) : element;
-}
-
-function vectorType(size: number, element: Type): Type {
-  return { kind: "vector", text: `<${size} x ${element.text}>`, size, members: [element] };
-}
-
-export function memberOf(type: Type, index: number): Type {
-  return entryOf(type.members, type.kind === "struct" ? index : 0, "member");
 }
 
 export function scalarOf(type: Type): Type {
@@ -87,14 +71,14 @@ export function braced(list: string, isPacked: boolean): string {
 export class TypeTable {
   /** A line for each named struct. */
   readonly definitions: string[] = [];
-  private readonly types: Type[] = [];
+  readonly all: Type[] = [];
   private name = "";
   private unnamedCount = 0;
 
   constructor(private readonly budget: TextBudget) {}
 
   at(id: number): Type {
-    return entryOf(this.types, id, "type");
+    return entryOf(this.all, id, "type");
   }
 
   add(record: BitRecord): void {
@@ -102,7 +86,7 @@ export class TypeTable {
     else if (record.code !== Code.count) {
       const type = this.read(record);
       this.budget.spend(type.text);
-      this.types.push(type);
+      this.all.push(type);
     }
   }
 
@@ -123,9 +107,10 @@ export class TypeTable {
         return { kind: "array", text: `[${size} x ${element.text}]`, size, members: [element] };
       }
       case Code.vector: {
-        const type = vectorType(record.next(), this.at(record.next()));
+        const size = record.next();
+        const element = this.at(record.next());
         if (record.optional()) throw unknown("a scalable vector");
-        return type;
+        return { kind: "vector", text: `<${size} x ${element.text}>`, size, members: [element] };
       }
       case Code.function: {
         const size = record.next();

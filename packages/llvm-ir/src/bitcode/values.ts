@@ -1,16 +1,21 @@
 /**
- * The numbered values: symbols, constants, and then those of one function. Constants may refer forwards, so a block of
+ * The numbered values: symbols, constants, and then the constants of one function. Constants may refer forwards, so a block of
  * them is spelled in dependence order, with an explicit stack.
  */
+import { ruleOf } from "../check/instructions.ts";
+import type { IrOpcode } from "../model/opcodes.ts";
 import { readRange } from "./attributes.ts";
 import type { BitRecord } from "./bitstream.ts";
 import { damaged, entryOf, unknown, type TextBudget } from "./errors.ts";
-import { binaryOperation, CASTS, comparison, elementPointer, flagWords, quoted, words } from "./spelling.ts";
-import { braced, memberOf, scalarOf, type Type, type TypeTable } from "./types.ts";
+import { binaryOpcode, castOpcode, comparisonOpcode, flagsOf, predicateOf } from "./operations.ts";
+import { flagText, flagWords, quoted, words } from "./spelling.ts";
+import { braced, scalarOf, type Type, type TypeTable } from "./types.ts";
 
 export interface Value {
   readonly type: Type;
   readonly text: string;
+  /** Whether the text may have an `@name` in it. */
+  readonly namesGlobal: boolean;
 }
 
 export function typed({ type, text }: Value): string {
@@ -79,7 +84,8 @@ export class ValueTable {
       this.missing = [];
       constant.record.position = 0;
       const text = this.budget.spend(this.spell(constant.record, constant.type));
-      if (this.missing.length === 0) values[id] = { type: constant.type, text };
+      if (this.missing.length === 0)
+        values[id] = { type: constant.type, text, namesGlobal: text.includes("@") };
       else if (constant.isVisited) throw damaged("a constant contains itself");
       else for (const each of [id, ...this.missing]) stack.push(each);
       constant.isVisited = true;
@@ -122,7 +128,7 @@ export class ValueTable {
       case Code.terminatedString:
         return `c${quoted([...record.take(), 0])}`;
       case Code.data: {
-        const element = memberOf(type, 0);
+        const element = entryOf(type.members, 0, "member");
         const next = (): string =>
           element.kind === "float" ? floatText(element, record) : integerText(element, record.nextBig());
         return bracketed(type, record.repeat(() => `${element.text} ${next()}`).join(", "));
@@ -147,10 +153,10 @@ export class ValueTable {
       case Code.binary: {
         const code = record.next();
         const operands = `${next()}, ${next()}`;
-        return `${binaryOperation(code, scalarOf(type).kind === "float", record.optional())} (${operands})`;
+        return `${flagged(binaryOpcode(code, scalarOf(type).kind === "float"), record.optional())} (${operands})`;
       }
       case Code.cast: {
-        const name = entryOf(CASTS, record.next(), "cast");
+        const name = castOpcode(record.next());
         record.next();
         const id = record.next();
         const source = this.values[id];
@@ -167,7 +173,8 @@ export class ValueTable {
         return `insertelement (${next()}, ${next()}, ${this.pair(record)})`;
       case Code.compare: {
         const operands = `${this.pair(record)}, ${next()}`;
-        return `${comparison(record.next(), 0)} (${operands})`;
+        const code = record.next();
+        return `${comparisonOpcode(code)} ${predicateOf(code)} (${operands})`;
       }
       case Code.oldGep:
       case Code.inboundsGep:
@@ -187,8 +194,12 @@ export class ValueTable {
     if (code === Code.indexedGep) flags &= 1;
     const range = code === Code.rangedGep ? ` inrange(${readRange(record, record.next())})` : "";
     const operands = record.repeat(() => this.pair(record));
-    return `${elementPointer(flags)}${range} (${element.text}, ${this.budget.list(operands, String)})`;
+    return `${flagged("getelementptr", flags)}${range} (${element.text}, ${this.budget.list(operands, String)})`;
   }
+}
+
+function flagged(opcode: IrOpcode, bits: number): string {
+  return opcode + flagText(flagsOf(bits, ruleOf(opcode).flags));
 }
 
 function zeroOf(type: Type): string {

@@ -62,7 +62,7 @@ export interface IrAlias extends IrSymbolProperties {
 
 /** A whole module. */
 export interface ParsedModule extends IrModule {
-  /** What was read, with `\n` at the ends of its lines and no byte order mark. */
+  /** What was read, with `\n` at the ends of its lines and no byte order mark. Of bitcode, the outline. */
   readonly text: string;
   readonly sourceFileName: string | undefined;
   readonly dataLayout: DataLayout;

@@ -1,4 +1,5 @@
 import type { IrFloatFormat, IrFunctionType, IrStructType, IrType } from "./types.ts";
+import { add } from "../maps.ts";
 import { quoteName } from "../names.ts";
 
 const FLOAT_BITS: Readonly<Record<IrFloatFormat, number>> = {
@@ -10,8 +11,9 @@ const FLOAT_BITS: Readonly<Record<IrFloatFormat, number>> = {
   fp128: 128,
   ppc_fp128: 128,
 };
+export const MAX_INTEGER_BITS = 2 ** 23;
 /** Type names can double a type's text with each line of input, so it is cut short. */
-const MAX_TEXT_LENGTH = 2000;
+export const MAX_TEXT_LENGTH = 2000;
 
 /** A named struct, which may be used before its fields are known. */
 export type NamedStruct = { -readonly [Field in keyof IrStructType]: IrStructType[Field] };
@@ -124,11 +126,6 @@ export class TypeTable {
     for (const type of types) key += `${this.idOf(type)},`;
     return key;
   }
-}
-
-function add<Key, Value>(map: Map<Key, Value>, key: Key, value: NoInfer<Value>): Value {
-  map.set(key, value);
-  return value;
 }
 
 function listText(types: readonly IrType[]): string {

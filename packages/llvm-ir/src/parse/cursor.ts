@@ -1,4 +1,4 @@
-import type { IrAttributed, IrValue } from "../model/code.ts";
+import type { IrAttributed, IrBody, IrValue } from "../model/code.ts";
 import type { IrConstant } from "../model/constants.ts";
 import type { IrMetadataNode } from "../model/metadata.ts";
 import type { IrSymbol } from "../model/module.ts";
@@ -15,6 +15,14 @@ export const MAX_NESTING = 256;
 /** All that a bracketed stretch is searched for: brackets, globals, and what may hide either. */
 const LANDMARK = /[()[\]{}<>;/"@]/g;
 const BODY_LANDMARK = /[{};/"@]/g;
+
+/** The bodies of a module that was read from an outline of bitcode. */
+export interface PackedBodies {
+  /** `undefined` for a function whose body is in the text. */
+  read(name: string): IrBody | undefined;
+  localNames(name: string): readonly string[];
+  fillIn(outline: string): string;
+}
 
 /** What a module's parts share, some of which are read long after its top level. */
 export class ModuleScope {
@@ -42,6 +50,7 @@ export class ModuleScope {
   readonly forwardNodes = new Map<number, number>();
   /** Whether the top level has been read, so that a name that is unknown now is undefined. */
   isComplete = false;
+  packed: PackedBodies | undefined;
 
   constructor(
     readonly source: Source,
@@ -58,8 +67,9 @@ export class Cursor extends Lexer {
   constructor(
     readonly scope: ModuleScope,
     offset: number,
+    source = scope.source,
   ) {
-    super(scope.source, offset);
+    super(source, offset);
     this.types = scope.types;
   }
 

@@ -98,7 +98,10 @@ export function readFunction(cursor: Cursor): FunctionText {
     hasUnreachable: UNREACHABLE.test(body),
     references,
     bodyLength: body.length,
-    readBody: () => (isDeclaration ? NO_BODY : readBody(new Cursor(scope, bodyStart), named, result)),
+    readBody: () =>
+      isDeclaration
+        ? NO_BODY
+        : (scope.packed?.read(name) ?? readBody(new Cursor(scope, bodyStart), named, result)),
     ...propertiesOf(cursor, { name, offset, prefix, addressSpace, clauses, metadata }),
   };
   const complete = (mayInlineUnreachable: boolean): void => {

@@ -22,6 +22,7 @@ class LazyNode implements IrMetadataNode {
     readonly id: number | undefined,
     /** Of a node without an id. */
     private readonly offset: number,
+    private readonly source = scope.source,
   ) {}
 
   get tag(): string {
@@ -39,7 +40,7 @@ class LazyNode implements IrMetadataNode {
   private contents(): Contents {
     if (this.parsed) return this.parsed;
     const offset = this.id === undefined ? undefined : this.scope.nodeOffsets.get(this.id);
-    return (this.parsed = readContents(new Cursor(this.scope, offset ?? this.offset)));
+    return (this.parsed = readContents(new Cursor(this.scope, offset ?? this.offset, this.source)));
   }
 }
 
@@ -62,7 +63,7 @@ export function readNode(cursor: Cursor): IrMetadataNode {
 function readInlineNode(cursor: Cursor): IrMetadataNode {
   const { scope, start } = cursor;
   skipNode(cursor);
-  return new LazyNode(scope, undefined, start);
+  return new LazyNode(scope, undefined, start, cursor.source);
 }
 
 export function numberedNode(scope: ModuleScope, id: number): IrMetadataNode | undefined {

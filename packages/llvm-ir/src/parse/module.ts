@@ -6,7 +6,7 @@ import type { IrSymbol, IrVariable, ParsedModule } from "../model/module.ts";
 import { nameOf } from "../names.ts";
 import { readAttributeGroup } from "./attributes.ts";
 import { isImplicitlyDeclared, undefinedGlobal } from "./constants.ts";
-import { Cursor, ModuleScope } from "./cursor.ts";
+import { Cursor, ModuleScope, type PackedBodies } from "./cursor.ts";
 import { readFunction, type FunctionText } from "./functions.ts";
 import type { Key } from "./lexer.ts";
 import { numberedNode, readNodeDefinition, readNodeList } from "./metadata.ts";
@@ -27,7 +27,11 @@ export interface ModuleOptions {
   readonly isStrict: boolean;
 }
 
-export function readModule(text: string, options: ModuleOptions): ParsedModule {
+export function readModule(
+  text: string,
+  options: ModuleOptions,
+  unpack?: (scope: ModuleScope) => PackedBodies,
+): ParsedModule {
   if (BITCODE.test(text)) {
     throw invalid({
       message: "this is LLVM bitcode, decoded as if it were text",
@@ -35,6 +39,7 @@ export function readModule(text: string, options: ModuleOptions): ParsedModule {
     });
   }
   const scope = new ModuleScope(new Source(text, options.firstLine), options.isStrict);
+  scope.packed = unpack?.(scope);
   return new ModuleReader(new Cursor(scope, 0), options).read();
 }
 
@@ -78,7 +83,8 @@ class ModuleReader {
       metadataNode: (id) => numberedNode(scope, id),
       flags: flagsOf(scope.isStrict ? (namedMetadata.get("llvm.module.flags") ?? []) : []),
       assembly,
-      localNames: (name) => findLocals(functions.get(name)),
+      localNames: (name) => findLocals(functions.get(name), scope.packed?.localNames(name)),
+      withBodies: (text) => scope.packed?.fillIn(text) ?? text,
     };
   }
 
@@ -214,8 +220,8 @@ function flagsOf(nodes: readonly IrMetadataNode[]): Map<string, IrMetadata> {
   return flags;
 }
 
-function findLocals(text: FunctionText | undefined): Set<string> {
-  const names = new Set<string>();
+function findLocals(text: FunctionText | undefined, packed: readonly string[] | undefined): Set<string> {
+  const names = new Set(packed);
   if (!text) return names;
   for (const { name } of text.fn.parameters) if (name !== undefined) names.add(name);
   for (const pattern of [NAMED_VALUE, LABEL]) {

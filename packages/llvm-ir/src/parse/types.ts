@@ -1,11 +1,10 @@
 /** Reads types, and the definitions of named ones. */
-import { isMemberType } from "../model/type-table.ts";
+import { isMemberType, MAX_INTEGER_BITS } from "../model/type-table.ts";
 import type { IrType } from "../model/types.ts";
 import { MAX_NESTING, spell, type Cursor } from "./cursor.ts";
 import type { Key } from "./lexer.ts";
 
 const INTEGER_TYPE = /^i\d+$/;
-const MAX_INTEGER_BITS = 2 ** 23;
 const MAX_VECTOR_LENGTH = 2 ** 16;
 /** `addrspace("A")` and its like, as AMDGPU's data layout defines them. */
 const SYMBOLIC_ADDRESS_SPACES = new Map([

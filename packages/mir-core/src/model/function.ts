@@ -216,7 +216,7 @@ export interface MachineFunction<Info = unknown> {
 }
 
 export interface MachineModule<Info = unknown> {
-  /** The embedded IR, verbatim; `undefined` if the file has none. */
+  /** The embedded IR, verbatim; `undefined` if the file has none. From bitcode it is an outline, which `ir.withBodies` fills in. */
   readonly irText: string | undefined;
   /** The line of the file on which `irText` starts. By default, the first. */
   readonly irLine?: number;

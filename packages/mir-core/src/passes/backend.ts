@@ -1,4 +1,5 @@
 import type { Refusals } from "@wavesmith/diagnostics";
+import type { Bitcode } from "@wavesmith/llvm-ir";
 import type { ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { MachineFunction, MachineModule } from "../model/function.ts";
 import type { FeatureChange } from "../tables/processor-table.ts";
@@ -36,6 +37,8 @@ export type FpContract = "fast" | "on" | "off";
 /** What to select instructions for, and how. */
 export interface SelectionChoice extends TargetChoice {
   readonly fpContract?: FpContract;
+  /** Where the bodies are, if the text is an outline of bitcode. It is for `parseIrModule`. */
+  readonly bitcode?: Bitcode;
   /** Which functions to select. By default, all. */
   readonly selects?: (name: string) => boolean;
   /** Takes the errors of single functions, which are then left out of the module. */

@@ -33,7 +33,7 @@ export function* printMirChunks<Info>(
   options: PrintOptions<Info>,
 ): Generator<string> {
   const physicalTexts = new Map<PhysicalOperand, string>();
-  if (module.irText !== undefined) yield* printIr(module.irText);
+  if (module.irText !== undefined) yield* printIr(module.ir.withBodies(module.irText));
   for (const fn of module.functions.map(withListableRegisters)) {
     const survey = surveyBody(fn.blocks, fn.virtualRegisters.length);
     const context = { fn, simplify: options.simplify ?? false };

@@ -1,11 +1,9 @@
-/**
- * Turns bitcode into the text of the same module. MIR has to embed that text anyway, and one parser then checks both forms
- * and makes the same model of them. Use-list orders, summaries and the linker's symbol table are passed over.
- */
+/** Finds the module in a file of bitcode. Use-list orders, summaries and the linker's symbol table are passed over. */
 import { invalid, unsupported } from "@wavesmith/diagnostics";
 import { Bitstream, type Block } from "./bitstream.ts";
 import { damaged, TextBudget, unknown } from "./errors.ts";
 import { ModuleReader } from "./module.ts";
+import type { SurveyedBodies } from "./packed-bodies.ts";
 import { escaped } from "./spelling.ts";
 import { BlockId, Tables } from "./tables.ts";
 
@@ -26,10 +24,10 @@ export function isBitcode(bytes: Uint8Array): boolean {
   return startsWith(bytes, MAGIC) || startsWith(bytes, WRAPPER_MAGIC);
 }
 
-/** The text of an input: a string as it is, bitcode as LLVM IR, and other bytes as UTF-8. Bad bitcode throws a `CompileError`. */
-export function textOf(input: string | Uint8Array): string {
-  if (typeof input === "string") return input;
-  return isBitcode(input) ? disassemble(unwrapped(input)) : new TextDecoder().decode(input);
+export interface Outline {
+  readonly text: string;
+  readonly tables: Tables;
+  readonly bodies: SurveyedBodies;
 }
 
 function unwrapped(bytes: Uint8Array): Uint8Array {
@@ -42,7 +40,8 @@ function unwrapped(bytes: Uint8Array): Uint8Array {
   return inner;
 }
 
-function disassemble(bytes: Uint8Array): string {
+export function readOutline(file: Uint8Array): Outline {
+  const bytes = unwrapped(file);
   const stream = new Bitstream(bytes);
   const blocks = stream.topLevel();
   const only = (id: number, what: string): Block => {
@@ -55,7 +54,9 @@ function disassemble(bytes: Uint8Array): string {
   checkProducer(stream, only(BlockId.identification, "identification"));
   const module = only(BlockId.module, "module");
   const strings = stream.read(only(BlockId.strings, "string table")).records.at(0)?.blob ?? new Uint8Array();
-  return OPENING + new ModuleReader(new Tables(stream, new TextBudget(bytes.length)), strings).read(module);
+  const tables = new Tables(stream, new TextBudget(bytes.length));
+  const reader = new ModuleReader(tables, strings);
+  return { text: OPENING + reader.read(module), tables, bodies: reader.bodies };
 }
 
 /** Another version may give a known record a new meaning, so it is refused even if every code is known. */
