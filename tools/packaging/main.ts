@@ -1,10 +1,11 @@
 /** `npm run test:packaging [-- libraries|tarball|git]`, after `npm run build`: tries what would be published. */
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
+import { packagesOf } from "../architecture/rules.ts";
 import { failingExamples, typeErrors, undeclaredImports } from "./libraries.ts";
 import { pack, projectWith, ROOT, run, type Tarball } from "./project.ts";
 
@@ -16,7 +17,7 @@ const CHECKS = new Map<string, (folder: string) => string[] | Promise<string[]>>
 ]);
 
 async function tryLibraries(folder: string): Promise<string[]> {
-  const workspaces = readdirSync(join(ROOT, "packages")).map((name) => `packages/${name}`);
+  const workspaces = packagesOf(ROOT).map((name) => `packages/${name}`);
   const tarballs = pack(folder, ...workspaces.filter(isPublished).map((each) => `--workspace=${each}`));
   const project = projectWith(
     join(folder, "project"),

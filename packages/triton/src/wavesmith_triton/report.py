@@ -1,0 +1,61 @@
+"""The report of `wavesmith explain` on a kernel, with the settings and the LDS of its launch."""
+
+from typing import Literal
+
+from triton.compiler import CompiledKernel
+from triton.runtime.autotuner import Autotuner, Heuristics
+from triton.runtime.jit import JITFunction
+
+from . import server
+from .backend import target_flags
+from .errors import WavesmithError
+from .launch import LAST_KERNEL
+
+
+def explain(
+    kernel: object,
+    /,
+    *,
+    format: Literal["text", "html", "json"] = "text",
+    advice: bool = True,
+    full: bool = False,
+) -> str:
+    """
+    Says what fills a kernel's registers, what spills and why, and what would help.
+
+    `kernel` is what a launch, `triton.compile`, `run` or `warmup` gave. A `@triton.jit` function stands for the
+    variant of it that was compiled last. Each piece of `advice` takes a compilation. `full` lists every value.
+    """
+    if format not in ("text", "html", "json"):
+        raise ValueError(f"format must be 'text', 'html' or 'json', not {format!r}")
+    compiled = _compiled(kernel)
+    if "llir" not in compiled.asm:
+        raise WavesmithError(f"Triton kept no IR of '{compiled.name}': unset TRITON_STORE_BINARY_ONLY")
+    metadata = compiled.metadata._asdict()
+    has_asan = metadata.get("TRITON_ENABLE_ASAN") == "true"
+    switches = {f"--{format}": format != "text", "--no-advice": not advice, "--full": full}
+    flags = [
+        *target_flags(metadata["arch"], metadata["enable_fp_fusion"], has_asan),
+        f"--lds={metadata['shared']}",
+        *(switch for switch, is_on in switches.items() if is_on),
+    ]
+    with server.scratch_folder() as folder:
+        file = f"{compiled.name[:100]}.llir"
+        (folder / file).write_text(compiled.asm["llir"], "utf-8")
+        return server.command(["explain", file, *flags], folder)
+
+
+def _compiled(kernel: object) -> CompiledKernel:
+    while isinstance(kernel, Autotuner | Heuristics):
+        kernel = kernel.fn
+    if isinstance(kernel, JITFunction):
+        launched = [each for cache, *_ in kernel.device_caches.values() for each in cache.values()]
+        last = launched[-1] if launched else getattr(kernel, LAST_KERNEL, None)
+        if last is None:
+            raise WavesmithError(f"'{kernel.__name__}' has not been compiled: launch it, or call warmup")
+        kernel = last
+    if not isinstance(kernel, CompiledKernel):
+        raise TypeError(
+            f"explain takes a compiled kernel or a @triton.jit function, not a {type(kernel).__name__}"
+        )
+    return kernel
