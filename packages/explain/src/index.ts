@@ -1,5 +1,6 @@
 export { withAttributes, type AttributeChanges } from "./attributes.ts";
 export { AllocatedError, explain, type ExplainOptions } from "./explain.ts";
+export { reportsAtLaunch, type LaunchReport } from "./launch-reports.ts";
 export * from "./model.ts";
 export {
   findRegressions,

@@ -1,6 +1,7 @@
 /** What the page asks of a worker, and what it gets back. All of it is plain data. */
 import type { ErrorKind, Diagnostic } from "@wavesmith/diagnostics";
-import type { Finding, Verdict } from "@wavesmith/compiler";
+import type { Finding, FunctionReport, Verdict } from "@wavesmith/compiler";
+import type { LaunchReport } from "@wavesmith/explain";
 
 /** A text, and how to compile it. */
 export interface Job {
@@ -9,6 +10,13 @@ export interface Job {
   readonly cpu?: string;
   /** Attributes for every function, such as `amdgpu-num-vgpr`. */
   readonly budget: Readonly<Record<string, string>>;
+  /** The bytes of LDS that a launch adds. They change occupancy, and not the code. */
+  readonly dynamicLds?: number;
+}
+
+/** Whether the two give the same code. */
+export function isSameJob(a: Job, b: Job): boolean {
+  return a.text === b.text && a.cpu === b.cpu && JSON.stringify(a.budget) === JSON.stringify(b.budget);
 }
 
 /** Why there is no answer. */
@@ -22,8 +30,14 @@ export interface QuotedFinding extends Finding {
   readonly code?: string;
 }
 
-export interface CheckedFunction {
+/** Only AMDGPU's functions have a launch. */
+export type Figures = FunctionReport & Partial<LaunchReport>;
+
+export interface CompiledFunction {
   readonly name: string;
+  /** The name, demangled. */
+  readonly title: string;
+  readonly figures?: Figures;
   readonly verdict: Verdict;
   readonly findings: readonly QuotedFinding[];
   /** Set if it came already allocated, so that there was nothing to compare it with. */
@@ -33,7 +47,8 @@ export interface CheckedFunction {
 export interface Compiled {
   readonly cpus: readonly string[];
   readonly verdict: Verdict;
-  readonly functions: readonly CheckedFunction[];
+  /** Kernels first, and of those the ones with most scratch. */
+  readonly functions: readonly CompiledFunction[];
   /** Code may be allocated and checked, and yet be for a CPU that there is no assembly for. */
   readonly assembly: string | Failure;
   readonly milliseconds: number;
@@ -41,14 +56,15 @@ export interface Compiled {
 
 export interface PassChoice {
   readonly functionName: string;
-  /** Without one, or if the function did not go through it, the first pass that did anything. */
-  readonly label?: string;
+  /** If the function did not go through it: the pass that spilled, or else the first that did anything. */
+  readonly label: string;
 }
 
 export interface PassSummary {
   readonly label: string;
   /** Whether the pass gave back the very function that it was given. */
   readonly isIdle: boolean;
+  readonly hasSpilled: boolean;
 }
 
 /** A unified diff of MIR: each line starts with one of the `MARKS`. */
@@ -68,8 +84,13 @@ export interface PassDetail {
 /** The text of the files that debug info may name, by their names without folders. */
 export type Sources = Readonly<Record<string, string>>;
 
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+}
+
 interface Methods {
   compile: { parameters: [Job]; result: Compiled };
+  codeObject: { parameters: [Job]; result: Uint8Array };
   /** Gives a page of HTML. */
   explain: { parameters: [Job, Sources]; result: string };
   inspectPass: { parameters: [Job, PassChoice]; result: PassDetail };

@@ -2,39 +2,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
-import { buildSite, serveSite, type Site } from "../../../tools/playground/site.ts";
-import { launchBrowser } from "../../../tools/testing/browser.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { buildSite } from "../../../tools/playground/site.ts";
+import { kernel, kernelFrom, LAPTOP, PATIENCE, usePlayground, userOf } from "./playground.ts";
 
-const PATIENCE = { timeout: 100_000 };
 const HOSTILE_NAME = "</script><b>";
 
-let site: Site;
-let browser: Browser;
-let page: Page;
-const crashes: Error[] = [];
-
-beforeAll(async () => {
-  [site, browser] = await Promise.all([serveSite(0), launchBrowser()]);
-  page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  page.setDefaultTimeout(PATIENCE.timeout);
-  page.on("pageerror", (error) => crashes.push(error));
-  await page.goto(site.url);
-});
-
-afterEach(() => {
-  expect(crashes.splice(0)).toEqual([]);
-});
-
-afterAll(async () => {
-  await browser.close();
-  await site.close();
-});
-
-function kernel(name: string, body = "store i32 42, ptr addrspace(1) %out") {
-  return `define amdgpu_kernel void @"${name}"(ptr addrspace(1) %out) {\n  ${body}\n  ret void\n}\n`;
-}
+const { browser, visit } = await usePlayground();
+const { page, report, paste, status, open, shown } = await visit();
 
 /** MIR for gfx942 that keeps 80 values live throughout. */
 function longFunction(instructions: number) {
@@ -58,20 +33,6 @@ ${lines.join("\n")}
 ...
 `;
 }
-
-async function paste(text: string) {
-  const input = page.getByRole("textbox", { name: "LLVM IR or MIR" });
-  await input.press("ControlOrMeta+a");
-  await input.evaluate((target, pasted) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", pasted);
-    target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-  }, text);
-}
-
-const status = (on = page) => on.locator("#status:not([data-state=working])").innerText();
-const open = (name: string) => page.getByRole("tab", { name }).click();
-const shown = (selector: string) => expect.poll(() => page.locator(selector).innerText(), PATIENCE);
 
 test("the first example is compiled, proved and highlighted", async () => {
   expect(await status()).toMatch(/1 function · gfx1200.*proved/s);
@@ -101,10 +62,75 @@ test.each(["moments.ll", "moments.mir"])("a larger budget ends the spills of %s"
   await page.getByLabel("VGPRs").fill("96");
   expect(await spillCode()).toBe(false);
   await open("Report");
-  await page.frameLocator("#report-page").getByText('set by "amdgpu-num-vgpr"="96"').waitFor();
+  await report.getByText('set by "amdgpu-num-vgpr"="96"').waitFor();
   await page.getByLabel("VGPRs").fill("-1");
   expect(await status()).toContain("takes a whole number");
   await page.getByLabel("VGPRs").clear();
+});
+
+test("the figures stand above every panel, and Passes opens at the spills of the pass that made them", async () => {
+  const fresh = await visit("#example=moments.ll&panel=passes");
+  onTestFinished(() => fresh.page.close());
+  await fresh.shown("#figures").toMatch(/24 VGPRs\s+\d+ spilled to scratch.*occupancy 16/s);
+  await fresh.shown("#changes-summary").toContain("greedy,2");
+  expect(await fresh.page.locator("#pass .spilled").allInnerTexts()).toEqual(["greedy,2 · spilled"]);
+  await fresh.shown("#changes").toContain("SI_SPILL_V");
+  await fresh.page.getByLabel("Pass", { exact: true }).selectOption("prologepilog");
+  await fresh.shown("#changes-summary").toContain("prologepilog");
+  await fresh.page.getByRole("button", { name: "greedy,2" }).click();
+  await fresh.shown("#changes-summary").toContain("greedy,2");
+});
+
+test("occupancy counts the launch's LDS, above the panels and in the report", async () => {
+  const shared = "@shared = external addrspace(3) global [0 x i8]\n";
+  await paste(shared + kernel("k", "store volatile i32 1, ptr addrspace(3) @shared"));
+  await open("Report");
+  await shown("#figures").toContain("occupancy at most 16");
+  await page.getByLabel("LDS").fill("65536");
+  onTestFinished(() => page.getByLabel("LDS").clear());
+  await page.getByLabel("CPU").selectOption("gfx942");
+  onTestFinished(async () => void (await page.getByLabel("CPU").selectOption("")));
+  await shown("#figures").toMatch(/occupancy 4$/);
+  await report.getByText("65,536 bytes of").first().waitFor();
+  await page.getByLabel("LDS").fill("65540");
+  await shown("#problems").toContain("cannot be launched with 65540 bytes");
+});
+
+test("a change of budget keeps the function and the place in the report, and adds nothing to the history", async () => {
+  await paste(kernel("first") + kernel("_Z6secondPi"));
+  await open("Report");
+  await report.getByRole("heading", { name: "first" }).waitFor();
+  const entries = await page.evaluate(() => history.length);
+  await page.getByLabel("Function").selectOption({ label: "second" });
+  await report.getByRole("heading", { name: "second" }).waitFor();
+  await report.getByRole("button", { name: "Chart and code" }).click();
+  await page.getByLabel("VGPRs").fill("48");
+  onTestFinished(() => page.getByLabel("VGPRs").clear());
+  await report.locator("article:visible", { hasText: /second.*48/s }).waitFor();
+  await expect.poll(async () => (await report.locator("#chart").boundingBox()).y, PATIENCE).toBeLessThan(300);
+  const code = await report.locator("#code").boundingBox();
+  expect(code.y + code.height).toBeLessThan(LAPTOP.height);
+  expect(await page.evaluate(() => history.length)).toBe(entries);
+});
+
+test("a report that is finished behind another panel has its chart when it is opened", async () => {
+  await open("Assembly");
+  await paste(kernelFrom("k.cl", "behind"));
+  await status();
+  // Both clicks come in one turn, so that no machine is too fast.
+  await page.evaluate(() =>
+    ["report-tab", "checker-tab"].forEach((id) => document.getElementById(id).click()),
+  );
+  await report.locator("h1", { hasText: "behind" }).waitFor({ state: "attached" });
+  await report.locator("body.framed").waitFor({ state: "attached" });
+  await open("Report");
+  const paintedPixels = () =>
+    report.locator("#chart").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width || 1, canvas.height || 1);
+      return data.filter((value, at) => at % 4 === 3 && value > 0).length;
+    });
+  await expect.poll(paintedPixels, PATIENCE).toBeGreaterThan(2000);
+  await report.locator("#code .current").waitFor();
 });
 
 test("IR goes to the CPU that is chosen, and MIR says why it cannot", async () => {
@@ -140,12 +166,13 @@ test("a budget that cannot be written into the text is refused, not ignored", as
 
 test(`a function named ${HOSTILE_NAME} shows as text in every panel`, async () => {
   await paste(kernel(HOSTILE_NAME));
-  for (const name of ["Assembly", "Checker", "Passes"]) {
+  for (const name of ["Assembly", "Checker"]) {
     await open(name);
-    await shown("[role=tabpanel]:visible").toContain(HOSTILE_NAME);
+    await shown("#output [role=tabpanel]:visible").toContain(HOSTILE_NAME);
   }
+  await shown("#function").toContain(HOSTILE_NAME);
   await open("Report");
-  await page.frameLocator("#report-page").getByRole("heading", { name: HOSTILE_NAME }).waitFor();
+  await report.getByRole("heading", { name: HOSTILE_NAME }).waitFor();
   expect(await page.locator("b").count()).toBe(0);
 });
 
@@ -156,13 +183,13 @@ test("the keyboard leads out of the editor, along the tabs and down the passes",
   await page.getByRole("textbox", { name: "LLVM IR or MIR" }).focus();
   for (const key of ["Tab", "ArrowLeft"]) await page.keyboard.press(key);
   const summary = await page.locator("#passes:not([aria-busy=true]) #changes-summary").innerText();
-  for (const key of ["Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
   await shown("#changes-summary").not.toBe(summary);
 });
 
 test("a narrow window does not scroll sideways", async () => {
   await page.setViewportSize({ width: 360, height: 700 });
-  onTestFinished(() => page.setViewportSize({ width: 1400, height: 900 }));
+  onTestFinished(() => page.setViewportSize(LAPTOP));
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
 
@@ -202,6 +229,6 @@ test("the built folder works with no server, and asks for nothing but its own fi
   const requests: string[] = [];
   offline.on("request", (request) => requests.push(request.url()));
   await offline.goto(pathToFileURL(join(folder, "index.html")).href);
-  expect(await status(offline)).toContain("proved");
+  expect(await userOf(offline).status()).toContain("proved");
   expect(requests.filter((url) => !/^(?:file|blob|data):/.test(url))).toEqual([]);
 });

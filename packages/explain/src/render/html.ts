@@ -9,6 +9,19 @@ import { sectionsOf, summaryOf, whoseAllocation, type Cell, type Row, type Secti
 const MOST_ROWS = 9;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+const EXPLORER = `<div id="explorer" hidden>
+<div class="card" id="pressure">
+<div class="toolbar"><h2>Pressure before spilling</h2><span id="banks"></span>
+<span id="tools"><button id="peak" title="Go to the peak (P)">Peak</button><button id="zoom-out" aria-label="Zoom out" title="Zoom out (−)">−</button><button id="zoom-in" aria-label="Zoom in" title="Zoom in (+), or drag across the chart">+</button></span></div>
+<div id="plot"><canvas id="chart" role="slider" tabindex="0" aria-valuemin="1" aria-label="Registers live at each instruction"></canvas></div>
+<div id="ranges" tabindex="0" role="group" aria-label="When each value is live"><div><canvas></canvas></div></div>
+<div class="toolbar"><p id="status"></p>
+<span class="legend"><i class="live"></i>live <i class="over"></i>over <i class="limit"></i>available <i class="store"></i>store <i class="reload"></i>reload <i class="loop"></i>loop</span></div>
+</div>
+<div class="card pane"><h2 id="file"></h2><p id="no-source" class="faint">This file's text was not found.</p><div id="source" class="listing" tabindex="0" role="group" aria-label="Source"><div></div></div></div>
+<div class="card pane"><h2>Code before allocation</h2><div id="code" class="listing" tabindex="0" role="group" aria-label="Code"><div></div></div></div>
+</div>`;
+
 /** One self-contained page. It has a chart and listings if the explanation was made with `timeline`. */
 export function renderHtml(explanation: Explanation): string {
   const { file, functions, sources = [] } = explanation;
@@ -19,12 +32,14 @@ export function renderHtml(explanation: Explanation): string {
   ].find((at) => at >= 0);
   const data = {
     sources,
-    functions: functions.map(({ timeline, peaks }) => ({ timeline, bank: peaks.at(0)?.bank })),
+    first,
+    functions: functions.map(({ name, timeline, peaks }) => ({ name, timeline, bank: peaks.at(0)?.bank })),
   };
   const choices = functions.map(
-    (fn, at) =>
-      `<option${at === first ? " selected" : ""}>${escaped(`${fn.name} — ${summaryOf(fn)}`)}</option>`,
+    (fn) => `<option>${escaped(`${fn.displayName} — ${summaryOf(fn)}`)}</option>`,
   );
+  const articles = functions.map((fn, at) => articleOf(fn, whoseAllocation(explanation), at === first));
+  // Without `autocomplete`, Back would put the picker's old choice above whichever report the script shows.
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -33,21 +48,11 @@ export function renderHtml(explanation: Explanation): string {
 <title>${escaped(file)} · Wavesmith</title>
 <style>${PAGE_STYLE}</style>
 <header><b>Wavesmith</b><span class="faint">${escaped(file)}</span>
-<select id="function" aria-label="Function"${functions.length > 1 ? "" : " hidden"}>${choices.join("")}</select></header>
-${functions.map((fn, at) => articleOf(fn, whoseAllocation(explanation), at === first)).join("\n") || "<p>There is no function to explain.</p>"}
-<main id="explorer" hidden>
-<div class="card">
-<div class="toolbar"><h2>Pressure before spilling</h2><span id="banks"></span>
-<span class="legend"><i class="live"></i>live <i class="over"></i>over <i class="limit"></i>available <i class="store"></i>store <i class="reload"></i>reload <i class="loop"></i>loop</span>
-<button id="peak">Go to the peak</button><button id="whole">Zoom out</button></div>
-<canvas id="chart" role="img" aria-label="Registers live along the function, against those available"></canvas>
-<div id="ranges"><div><canvas role="img" aria-label="When each value is live"></canvas></div></div>
-<p id="status" class="faint"></p>
-</div>
-<div class="panes">
-<div class="card"><h2 id="file">Source</h2><div id="source" class="listing" tabindex="0"><div></div></div></div>
-<div class="card"><h2>Code before allocation</h2><div id="code" class="listing" tabindex="0"><div></div></div></div>
-</div>
+<select id="function" aria-label="Function" autocomplete="off"${functions.length > 1 ? "" : " hidden"}>${choices.join("")}</select>
+<nav id="jumps" hidden><button id="to-findings">Findings</button><button id="to-explorer">Chart and code</button></nav></header>
+<main>
+<div id="findings">${articles.join("\n") || "<p>There is no function to explain.</p>"}</div>
+${EXPLORER}
 </main>
 <script id="data" type="application/json">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
 <script>${PAGE_SCRIPT}</script>
@@ -61,25 +66,25 @@ function escaped(text: string): string {
 
 function articleOf(fn: FunctionExplanation, whose: string, isShown: boolean): string {
   const sections = sectionsOf(fn, MOST_ROWS);
-  const isPeak = ({ title }: Section): boolean => title.endsWith("peak");
   const isFigures = ({ title }: Section): boolean => ["Registers", "Memory", "Occupancy"].includes(title);
   const cards = [
     sections.filter(isFigures),
-    sections.filter(isPeak),
-    sections.filter((each) => !isFigures(each) && !isPeak(each)),
+    ...sections.filter((each) => !isFigures(each)).map((each) => [each]),
   ];
-  return `<article${isShown ? "" : " hidden"}><h1>${escaped(fn.name)}</h1>
+  return `<article${isShown ? "" : " hidden"}><h1 title="${escaped(fn.name)}">${escaped(fn.displayName)}</h1>
 <p class="faint">${escaped(`${fn.isKernel ? "Kernel" : "Function"} for ${fn.cpu}, ${whose}`)}</p>
-<div class="cards">${cards.map((card) => (card.length > 0 ? `<div class="card">${card.map(sectionOf).join("")}</div>` : "")).join("")}</div></article>`;
+<div class="cards">${cards.map((card) => `<div class="card">${card.map(sectionOf).join("")}</div>`).join("")}</div></article>`;
 }
 
+/** Rows of cells that follow each other make one table. */
 function sectionOf({ title, rows }: Section): string {
-  const lineOf = (row: Row): string =>
-    "phrases" in row ? `<p>${row.phrases.map((each) => element("span", each)).join("")}</p>` : "";
-  const tableRowOf = (row: Row): string =>
-    "cells" in row ? `<tr>${row.cells.map((each) => element("td", each)).join("")}</tr>` : "";
-  const table = rows.map(tableRowOf).join("");
-  return `<section><h2>${title}</h2>${rows.map(lineOf).join("")}${table && `<table>${table}</table>`}</section>`;
+  const isCells = (at: number): boolean => at in rows && "cells" in rows[at];
+  const rowOf = (row: Row, at: number): string => {
+    if ("phrases" in row) return `<p>${row.phrases.map((each) => element("span", each)).join("")}</p>`;
+    const cells = row.cells.map((each) => element("td", each)).join("");
+    return `${isCells(at - 1) ? "" : "<table>"}<tr>${cells}</tr>${isCells(at + 1) ? "" : "</table>"}`;
+  };
+  return `<section><h2>${escaped(title)}</h2>${rows.map(rowOf).join("")}</section>`;
 }
 
 function element(tag: string, { text, tone = "plain", isNumber, share }: Cell): string {

@@ -1,5 +1,5 @@
-/** The editor for the input, and the read-only ones for output. They draw only the lines in view. */
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+/** The editors for the input and its sources, and the read-only ones for output. They draw only the lines in view. */
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
@@ -17,6 +17,8 @@ import { classHighlighter } from "@lezer/highlight";
 import { MARKS } from "../protocol.ts";
 import { irAndMir } from "./languages.ts";
 
+const LEAD_PIXELS = 64;
+
 /** Tab is not bound, so that it always moves the focus on. */
 function basics(label: string): Extension {
   return [
@@ -28,23 +30,76 @@ function basics(label: string): Extension {
   ];
 }
 
-export function inputEditor(parent: HTMLElement, onEdit: () => void): EditorView {
-  return new EditorView({
-    parent,
-    extensions: [
+function editing(hint: string, onEdit: () => void): Extension {
+  return [
+    placeholder(hint),
+    lineNumbers(),
+    highlightActiveLineGutter(),
+    history(),
+    keymap.of(historyKeymap),
+    EditorView.updateListener.of(({ docChanged }) => {
+      if (docChanged) onEdit();
+    }),
+  ];
+}
+
+export class InputEditor {
+  readonly view: EditorView;
+  private readonly extensions: Extension;
+
+  constructor(parent: HTMLElement, onEdit: () => void) {
+    this.extensions = [
       basics("LLVM IR or MIR"),
       irAndMir,
-      placeholder("Paste LLVM IR or MIR, or pick an example."),
       lintGutter(),
-      lineNumbers(),
-      highlightActiveLineGutter(),
-      history(),
-      keymap.of([...historyKeymap, ...lintKeymap]),
-      EditorView.updateListener.of(({ docChanged }) => {
-        if (docChanged) onEdit();
+      keymap.of(lintKeymap),
+      editing("Paste LLVM IR or MIR, drop a file here, or pick an example.", onEdit),
+    ];
+    this.view = new EditorView({ parent, extensions: this.extensions });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Starts afresh: this is no edit, and there is nothing to undo. */
+  reset(doc: string): void {
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+  }
+
+  /** One step to undo, apart from the typing around it. */
+  replace(insert: string): void {
+    const changes = { from: 0, to: this.view.state.doc.length, insert };
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    scrollTo(this.view, 0);
+  }
+}
+
+export class SourceEditor {
+  private readonly view: EditorView;
+  private shown = "";
+
+  constructor(
+    parent: HTMLElement,
+    private readonly onEdit: (text: string) => void,
+  ) {
+    this.view = new EditorView({ parent });
+  }
+
+  /** Each file has its own steps to undo, so Undo cannot bring in another's text. */
+  show(name: string, doc: string, { isFixed }: { readonly isFixed: boolean }): void {
+    const key = JSON.stringify([name, isFixed]);
+    if (key === this.shown && doc === this.view.state.doc.toString()) return;
+    this.shown = key;
+    const extensions = [
+      basics("Source"),
+      EditorState.readOnly.of(isFixed),
+      editing(`Paste ${name} here, or open it.`, () => {
+        this.onEdit(this.view.state.doc.toString());
       }),
-    ],
-  });
+    ];
+    this.view.setState(EditorState.create({ doc, extensions }));
+  }
 }
 
 export function outputEditor(parent: HTMLElement, label: string, ...extensions: Extension[]): EditorView {
@@ -55,8 +110,10 @@ export function setText(view: EditorView, text: string): void {
   view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
 }
 
-export function scrollToTop(view: EditorView): void {
-  view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true });
+/** Puts a place near the top, with a few lines above it. */
+export function scrollTo(view: EditorView, anchor: number): void {
+  const effects = EditorView.scrollIntoView(anchor, { y: "start", yMargin: LEAD_PIXELS });
+  view.dispatch({ selection: { anchor }, effects });
 }
 
 const LINE_STYLES = new Map<string, Decoration>(

@@ -1,40 +1,70 @@
-/** The page: compiles whenever the input or a choice changes. */
-import type { Compiled, Job, Sources } from "../protocol.ts";
+/** The page: compiles whenever the input or a choice changes, and keeps its address in step. */
+import type { Compiled } from "../protocol.ts";
+import { Address } from "./address.ts";
+import { Choices } from "./choices.ts";
 import { byId } from "./dom.ts";
-import { inputEditor, scrollToTop, setText } from "./editors.ts";
+import { InputEditor } from "./editors.ts";
+import { exampleNamed, examples } from "./examples.ts";
+import { copyOnClick } from "./giving.ts";
+import { attempt } from "./notice.ts";
+import { onOpen, type Opened } from "./opening.ts";
 import { Output } from "./output.ts";
 import { FAILURE_WORDS, showProblems } from "./problems.ts";
 import { Remote } from "./remote.ts";
+import type { Session } from "./session.ts";
+import { SourcePanel } from "./source-panel.ts";
+import { Tabs } from "./tabs.ts";
 import { verdictBadge } from "./verdicts.ts";
 
-/** The build fills these in. The worker's code is in the page, since a page opened as a file can load none. */
+/** The build fills this in. The worker's code is in the page, since a page opened as a file can load none. */
 declare const WORKER_CODE: string;
-/** The files of `examples/`, by name. */
-declare const EXAMPLES: Sources;
-/** The CPUs that there is assembly for. The build lists them, which spares the page the machine's tables. */
-declare const CPUS: readonly string[];
 
 const PAUSE_IN_TYPING_MS = 300;
-const INPUT_FILE = /\.(?:ll|mir)$/;
-/** It spills, so every panel has something to show. */
-const FIRST_EXAMPLE = "moments";
 
-const choices = byId("choices", HTMLFormElement);
 const example = byId("example", HTMLSelectElement);
-const cpu = byId("cpu", HTMLSelectElement);
 const status = byId("status", HTMLElement);
 const problems = byId("problems", HTMLElement);
 
 const script = URL.createObjectURL(new Blob([WORKER_CODE], { type: "text/javascript" }));
 const compiler = new Remote(script);
-const output = new Output({ compiler, explainer: new Remote(script) }, EXAMPLES);
-const editor = inputEditor(byId("input", HTMLElement), () => {
-  example.value = "";
-  compileAfter(PAUSE_IN_TYPING_MS);
+const address = new Address(currentSession);
+const output = new Output({ compiler, explainer: new Remote(script) }, () => {
+  address.saveSoon();
 });
+const choices = new Choices((isTyped) => {
+  changed(isTyped ? PAUSE_IN_TYPING_MS : 0);
+});
+const editor = new InputEditor(byId("input", HTMLElement), () => {
+  example.value = "";
+  changed(PAUSE_IN_TYPING_MS);
+});
+const sources = new SourcePanel(() => {
+  changed(PAUSE_IN_TYPING_MS);
+});
+const inputTabs = new Tabs(byId("input-tabs", HTMLElement));
 let timer: number | undefined;
 /** Rises with every change. An answer to an older version would put its errors in the wrong places. */
 let version = 0;
+
+function currentSession(): Session {
+  return { text: editor.text, sources: sources.given, settings: { ...choices.settings, ...output.settings } };
+}
+
+async function restore(): Promise<void> {
+  try {
+    const session = await address.read();
+    editor.reset(session.text);
+    sources.given = session.sources;
+    choices.settings = output.settings = session.settings;
+  } finally {
+    compileAfter(0);
+  }
+}
+
+function changed(delay: number): void {
+  address.saveSoon();
+  compileAfter(delay);
+}
 
 function compileAfter(delay: number): void {
   version++;
@@ -46,45 +76,28 @@ function compileAfter(delay: number): void {
 
 async function compile(): Promise<void> {
   const asked = version;
-  const job = currentJob();
-  const obstacle = obstacleTo(job);
+  const { text, view } = editor;
+  example.value = exampleNamed(text) ?? "";
+  sources.follow(text);
+  const obstacle = choices.fault ?? (text.trim() === "" ? "Nothing to compile" : undefined);
   if (obstacle !== undefined) {
     compiler.cancel();
-    showProblems(editor, problems);
+    showProblems(view, problems);
     setStatus("waiting", obstacle);
     return;
   }
+  const job = choices.jobFor(text);
   const reply = await compiler.ask("compile", job);
   if (!reply || asked !== version) return;
   if ("failure" in reply) {
-    showProblems(editor, problems, reply.failure);
+    showProblems(view, problems, reply.failure);
     setStatus("failed", FAILURE_WORDS[reply.failure.kind]);
     return;
   }
   const { assembly, verdict } = reply.value;
-  showProblems(editor, problems, typeof assembly === "string" ? undefined : assembly);
+  showProblems(view, problems, typeof assembly === "string" ? undefined : assembly);
   setStatus("done", summarize(reply.value), verdictBadge(verdict));
-  output.show(job, reply.value);
-}
-
-/** Each field of the budget has the name of the attribute that it sets. */
-function budgetFields(): HTMLInputElement[] {
-  return [...choices.querySelectorAll("input")];
-}
-
-function currentJob(): Job {
-  const given = budgetFields().filter(({ value }) => value !== "");
-  return {
-    text: editor.state.doc.toString(),
-    cpu: cpu.value || undefined,
-    budget: Object.fromEntries(given.map(({ name, valueAsNumber }) => [name, String(valueAsNumber)])),
-  };
-}
-
-function obstacleTo({ text }: Job): string | undefined {
-  const wrong = budgetFields().find(({ validity }) => !validity.valid);
-  if (wrong) return `${wrong.name} takes a whole number from ${wrong.min} to ${wrong.max}`;
-  return text.trim() === "" ? "Nothing to compile" : undefined;
+  output.show({ job, sources: sources.known, compiled: reply.value });
 }
 
 function summarize({ cpus, functions: { length }, milliseconds }: Compiled): string {
@@ -97,20 +110,39 @@ function setStatus(state: "working" | "waiting" | "failed" | "done", ...content:
   status.replaceChildren(...content);
 }
 
-function loadExample(name: string): void {
-  setText(editor, EXAMPLES[name]);
-  scrollToTop(editor);
-  example.value = name;
-  // MIR is for one CPU only.
-  if (name.endsWith(".mir")) cpu.value = "";
-  compileAfter(0);
+function load(name: string, text: string): void {
+  editor.replace(text);
+  choices.suit(name);
+  changed(0);
 }
 
-const inputs = Object.keys(EXAMPLES).filter((name) => INPUT_FILE.test(name));
-example.append(...inputs.map((name) => new Option(name)));
-cpu.append(...CPUS.map((name) => new Option(name)));
-choices.addEventListener("input", ({ target }) => {
-  if (target === example) loadExample(example.value);
-  else compileAfter(target === cpu ? 0 : PAUSE_IN_TYPING_MS);
+function open({ input, sources: opened }: Opened): void {
+  sources.given = { ...sources.given, ...opened };
+  if (input) load(input.name, input.text);
+  else changed(0);
+  sources.follow(editor.text);
+  inputTabs.current = input ? "program" : "source";
+  const stranger = Object.keys(opened).find((name) => !sources.wants(name));
+  if (stranger !== undefined)
+    throw new Error(
+      `${stranger} was taken as a source, but the input asks for none of that name. ` +
+        "Only IR and MIR are compiled here: make them with clang -g -S -emit-llvm, or take Triton's .llir file.",
+    );
+}
+
+example.append(...Array.from(examples.keys(), (name) => new Option(name)));
+example.addEventListener("input", () => {
+  const name = example.value;
+  load(name, examples.get(name) ?? "");
+  example.value = name;
 });
-loadExample(inputs.find((name) => name.startsWith(FIRST_EXAMPLE)) ?? inputs[0]);
+onOpen(open);
+copyOnClick("copy-link", async () => {
+  const { fragment, isWhole } = await address.save();
+  if (!isWhole) throw new Error("This text is too large for a link. Share its file instead.");
+  return new URL(`#${fragment}`, location.href).href;
+});
+addEventListener("popstate", () => {
+  attempt(restore);
+});
+attempt(restore);

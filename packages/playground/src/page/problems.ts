@@ -33,7 +33,7 @@ export function describeFailure({ kind, diagnostics }: Failure): string {
   return [`${FAILURE_WORDS[kind]}:`, ...diagnostics.slice(0, MAX_PROBLEMS).map(withHint)].join("\n");
 }
 
-function withHint({ message, hint }: Diagnostic): string {
+export function withHint({ message, hint }: Diagnostic): string {
   return hint === undefined ? message : `${message}\nhint: ${hint}`;
 }
 

@@ -1,10 +1,10 @@
 /**
- * A worker, as the page sees it. Only the newest request is ever answered.
+ * A worker, as the page sees it. Of each kind of request, only the newest is answered.
  *
  * Compiling cannot be interrupted, so a request for another job ends a busy worker and starts a new one.
  * A request for the same job waits instead, since it can use what the worker is making.
  */
-import { internalFailure, type Method, type Reply, type Request } from "../protocol.ts";
+import { internalFailure, isSameJob, type Method, type Reply, type Request } from "../protocol.ts";
 
 interface Call {
   readonly request: Request;
@@ -14,7 +14,7 @@ interface Call {
 export class Remote {
   private worker: Worker | undefined;
   private running: Call | undefined;
-  private waiting: Call | undefined;
+  private readonly waiting = new Map<Method, Call>();
 
   constructor(private readonly script: string) {}
 
@@ -23,11 +23,11 @@ export class Remote {
     method: Name,
     ...parameters: Request<Name>["parameters"]
   ): Promise<Reply<Name> | undefined> {
-    if (this.running?.request.parameters[0] !== parameters[0]) this.cancel();
-    this.running?.settle(undefined);
-    this.waiting?.settle(undefined);
+    if (this.running && !isSameJob(this.running.request.parameters[0], parameters[0])) this.cancel();
+    if (this.running?.request.method === method) this.running.settle(undefined);
+    this.waiting.get(method)?.settle(undefined);
     return new Promise((resolve) => {
-      this.waiting = { request: { method, parameters }, settle: resolve };
+      this.waiting.set(method, { request: { method, parameters }, settle: resolve });
       if (!this.running) this.startNext();
     });
   }
@@ -36,14 +36,16 @@ export class Remote {
   cancel(): void {
     if (this.running) this.endWorker();
     this.running?.settle(undefined);
-    this.waiting?.settle(undefined);
-    this.running = this.waiting = undefined;
+    for (const { settle } of this.waiting.values()) settle(undefined);
+    this.running = undefined;
+    this.waiting.clear();
   }
 
   private startNext(): void {
-    this.running = this.waiting;
-    this.waiting = undefined;
-    if (this.running) (this.worker ??= this.startWorker()).postMessage(this.running.request);
+    this.running = [...this.waiting.values()].at(0);
+    if (!this.running) return;
+    this.waiting.delete(this.running.request.method);
+    (this.worker ??= this.startWorker()).postMessage(this.running.request);
   }
 
   private startWorker(): Worker {

@@ -7,7 +7,7 @@ export class Tabs {
 
   constructor(
     list: HTMLElement,
-    private readonly onChange: () => void,
+    private readonly onChange?: () => void,
   ) {
     this.tabs = [...list.querySelectorAll("button")];
     for (const [place, tab] of this.tabs.entries()) {
@@ -29,6 +29,15 @@ export class Tabs {
     return panelOf(this.tabs[this.place]).id;
   }
 
+  /** An id that is no panel's stands for the first. */
+  set current(id: string) {
+    this.place = Math.max(
+      0,
+      this.tabs.findIndex((tab) => panelOf(tab).id === id),
+    );
+    this.draw();
+  }
+
   private placeAfter(key: string): number | undefined {
     const { length } = this.tabs;
     const places: Partial<Record<string, number>> = {
@@ -44,7 +53,7 @@ export class Tabs {
     this.place = place;
     this.draw();
     this.tabs[place].focus();
-    this.onChange();
+    this.onChange?.();
   }
 
   private draw(): void {

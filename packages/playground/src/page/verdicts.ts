@@ -1,6 +1,6 @@
 /** The checker's verdicts. */
 import type { Verdict } from "@wavesmith/compiler";
-import type { CheckedFunction, QuotedFinding } from "../protocol.ts";
+import type { CompiledFunction, QuotedFinding } from "../protocol.ts";
 import { element, setChildren } from "./dom.ts";
 
 const WORDS: Readonly<Record<Verdict, string>> = {
@@ -14,13 +14,13 @@ export function verdictBadge(verdict: Verdict): HTMLElement {
 }
 
 /** Those with findings come first. */
-export function showVerdicts(list: HTMLElement, functions: readonly CheckedFunction[]): void {
-  const isProved = ({ verdict }: CheckedFunction): number => Number(verdict === "proved");
+export function showVerdicts(list: HTMLElement, functions: readonly CompiledFunction[]): void {
+  const isProved = ({ verdict }: CompiledFunction): number => Number(verdict === "proved");
   setChildren(list, functions.toSorted((a, b) => isProved(a) - isProved(b)).map(entryFor));
 }
 
-function entryFor({ name, verdict, findings, alone }: CheckedFunction): HTMLElement {
-  const entry = element("li", "", verdictBadge(verdict), " ", element("code", "", name));
+function entryFor({ title, verdict, findings, alone }: CompiledFunction): HTMLElement {
+  const entry = element("li", "", verdictBadge(verdict), " ", element("code", "", title));
   if (alone) entry.append(" checked alone, since it came already allocated");
   for (const finding of findings) entry.append(element("pre", "", describeFinding(finding)));
   return entry;

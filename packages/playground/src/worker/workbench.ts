@@ -3,15 +3,16 @@ import {
   compileAndCheck,
   CompileError,
   compilerFor,
+  type CheckedResult,
   type CompileResult,
   type Compiler,
-  type FunctionCheck,
 } from "@wavesmith/compiler";
 import { explain, renderHtml } from "@wavesmith/explain";
 import type { PassEvent } from "@wavesmith/mir-core";
 import {
+  baseName,
   internalFailure,
-  type CheckedFunction,
+  isSameJob,
   type Compiled,
   type Failure,
   type Job,
@@ -22,11 +23,15 @@ import {
 } from "../protocol.ts";
 import { describeChanges } from "./changes.ts";
 import { applyChoices } from "./choices.ts";
+import { describeFunctions } from "./functions.ts";
+import { hasSpilled, isAllocation } from "./spilling.ts";
 
 interface Compilation {
-  readonly key: string;
+  readonly job: Job;
   readonly compiler: Compiler;
-  readonly compiled: Compiled;
+  readonly result: CheckedResult;
+  readonly assembly: Compiled["assembly"];
+  readonly milliseconds: number;
   /** By function. Passes share what they leave alone, so this holds little more than the changes. */
   readonly events: ReadonlyMap<string, readonly PassEvent[]>;
 }
@@ -35,30 +40,50 @@ export class Workbench implements Service {
   private last: Compilation | undefined;
 
   compile(job: Job): Compiled {
-    return this.compilationOf(job).compiled;
+    const { compiler, result, assembly, milliseconds } = this.compilationOf(job);
+    return {
+      cpus: [...new Set(result.module.functions.map((fn) => fn.target.cpu))],
+      verdict: result.inputCheck.verdict,
+      functions: describeFunctions(compiler, result, job),
+      assembly,
+      milliseconds,
+    };
+  }
+
+  codeObject(job: Job): Uint8Array {
+    return this.compilationOf(job).result.codeObject();
   }
 
   explain(job: Job, sources: Sources): string {
     const { text, target } = applyChoices(job);
     const byName = new Map(Object.entries(sources));
-    const readSource = (path: string): string | undefined =>
-      byName.get(path.slice(path.lastIndexOf("/") + 1));
-    return renderHtml(explain(text, { ...target, file: "input", timeline: true, readSource }));
+    const readSource = (path: string): string | undefined => byName.get(baseName(path));
+    const { dynamicLds } = job;
+    return renderHtml(explain(text, { ...target, dynamicLds, file: "input", timeline: true, readSource }));
   }
 
   inspectPass(job: Job, { functionName, label }: PassChoice): PassDetail {
     const { compiler, events } = this.compilationOf(job);
     const own = events.get(functionName) ?? [];
-    const event = own.find((each) => each.label === label) ?? own.find((each) => each.before !== each.after);
+    const spillers = own.filter(hasSpilled);
+    // The vector registers are allocated last, and their spills cost most.
+    const event =
+      own.find((each) => each.label === label) ??
+      spillers.findLast(isAllocation) ??
+      spillers.at(0) ??
+      own.find((each) => each.before !== each.after);
     return {
-      passes: own.map((each) => ({ label: each.label, isIdle: each.before === each.after })),
+      passes: own.map((each) => ({
+        label: each.label,
+        isIdle: each.before === each.after,
+        hasSpilled: spillers.includes(each),
+      })),
       chosen: event && { label: event.label, changes: describeChanges(compiler, event.before, event.after) },
     };
   }
 
   private compilationOf(job: Job): Compilation {
-    const key = JSON.stringify(job);
-    if (this.last?.key !== key) this.last = { key, ...compileJob(job) };
+    if (!this.last || !isSameJob(this.last.job, job)) this.last = compileJob(job);
     return this.last;
   }
 }
@@ -68,7 +93,7 @@ export function failureOf(error: unknown): Failure {
   return internalFailure(String(error));
 }
 
-function compileJob(job: Job): Omit<Compilation, "key"> {
+function compileJob(job: Job): Compilation {
   const start = performance.now();
   const { text, target } = applyChoices(job);
   const events = new Map<string, PassEvent[]>();
@@ -78,21 +103,9 @@ function compileJob(job: Job): Omit<Compilation, "key"> {
     events.set(event.before.name, own);
   };
   const result = compileAndCheck(text, { ...target, afterPass });
-  const { verdict, functions } = result.inputCheck;
-  const lines = verdict === "proved" ? [] : job.text.split("\n");
-  const compiled = {
-    cpus: [...new Set(result.module.functions.map((fn) => fn.target.cpu))],
-    verdict,
-    functions: functions.map((fn) => withQuotes(fn, lines)),
-    assembly: assemblyOf(result),
-    milliseconds: performance.now() - start,
-  };
-  return { compiler: compilerFor(text, target), compiled, events };
-}
-
-function withQuotes(fn: FunctionCheck, lines: readonly string[]): CheckedFunction {
-  const quote = (line: number): string | undefined => (line > 0 ? lines.at(line - 1)?.trim() : undefined);
-  return { ...fn, findings: fn.findings.map((finding) => ({ ...finding, code: quote(finding.line) })) };
+  const assembly = assemblyOf(result);
+  const milliseconds = performance.now() - start;
+  return { job, compiler: compilerFor(text, target), result, assembly, milliseconds, events };
 }
 
 function assemblyOf(result: CompileResult): string | Failure {

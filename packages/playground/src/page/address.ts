@@ -1,0 +1,49 @@
+/**
+ * Keeps the session in the page's entry of the history, and never adds an entry. The entry's state has all of
+ * it at once, for a reload or Back. Its address follows once the text is packed, for whoever copies that.
+ */
+import { linkTo, readLink, type Link } from "./link.ts";
+import { isSession, type Session } from "./session.ts";
+
+/** Browsers ignore a page that changes its history too often. */
+const PAUSE_MS = 250;
+
+export class Address {
+  private timer: number | undefined;
+  /** Rises whenever a link that is still being packed goes out of date. */
+  private version = 0;
+
+  constructor(private readonly session: () => Session) {
+    addEventListener("beforeunload", () => {
+      if (this.timer !== undefined) void this.save();
+    });
+  }
+
+  /** What the entry holds. Throws if that is a link that cannot be read. */
+  async read(): Promise<Session> {
+    this.drop();
+    const state: unknown = history.state;
+    return isSession(state) ? state : readLink(location.hash.slice(1));
+  }
+
+  saveSoon(): void {
+    this.drop();
+    this.timer = setTimeout(() => void this.save(), PAUSE_MS);
+  }
+
+  async save(): Promise<Link> {
+    this.drop();
+    const { version } = this;
+    const session = this.session();
+    history.replaceState(session, "");
+    const link = await linkTo(session);
+    if (version === this.version) history.replaceState(session, "", `#${link.fragment}`);
+    return link;
+  }
+
+  private drop(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.version++;
+  }
+}
