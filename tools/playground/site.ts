@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SOURCE = join(ROOT, "packages/playground/src");
 const EXAMPLES = join(ROOT, "examples");
-const EXAMPLE_FILE = /\.(?:ll|mir|cl|hip|py)$/;
+const EXAMPLE_FILE = /\.(?:ll|mir|cl|hip|py|h)$/;
 const LOOPBACK = "127.0.0.1";
 
 const FOR_BROWSERS: BuildOptions = {

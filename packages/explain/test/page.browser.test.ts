@@ -20,6 +20,8 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
+const readSource = (path: string) => (path.endsWith("moments.cl") ? example("moments.cl") : undefined);
+
 async function open(text: string, cpu = "gfx1200", options: BrowserContextOptions = {}) {
   const page = await browser.newPage({ viewport: LAPTOP, ...options });
   const faults: string[] = [];
@@ -31,7 +33,7 @@ async function open(text: string, cpu = "gfx1200", options: BrowserContextOption
     expect(faults).toEqual([]);
   });
   const file = join(folder, "report.html");
-  writeFileSync(file, renderHtml(explain(text, { cpu, timeline: true, advice: false })));
+  writeFileSync(file, renderHtml(explain(text, { cpu, timeline: true, advice: false, readSource })));
   await page.goto(pathToFileURL(file).href);
   return page;
 }
@@ -95,8 +97,8 @@ test("the keyboard moves along the chart and the listings, zooms, and finds the 
   expect(await after("Tab", "Tab", "Tab", "ArrowUp")).toBe(peak - 1);
   const line = () => page.locator("#source .current span").first().textContent().then(Number);
   const before = await line();
-  await after("Shift+Tab", "ArrowDown");
-  expect(await line()).toBeGreaterThan(before);
+  await after("Shift+Tab", "ArrowUp");
+  expect(await line()).toBeLessThan(before);
 });
 
 test("the instruction that is pointed at stands out from the others of its line", async () => {

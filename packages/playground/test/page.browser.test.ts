@@ -40,6 +40,16 @@ test("the first example is compiled, proved and highlighted", async () => {
   for (const id of ["input", "assembly"]) await page.locator(`#${id} .tok-keyword`).first().waitFor();
 });
 
+test("an example comes with its source, which the report quotes and names", async () => {
+  await open("Source");
+  await shown("#source-text").toContain("kernel void moments");
+  await open("IR or MIR");
+  await open("Report");
+  await report.locator("#source .current", { hasText: /\w/ }).waitFor();
+  await report.getByRole("cell", { name: "sum", exact: true }).first().waitFor();
+  await open("Assembly");
+});
+
 test("every example compiles", async () => {
   const names = await page.locator("#example option:enabled").allInnerTexts();
   expect(names).toEqual(expect.arrayContaining(["saxpy.ll", "saxpy.mir"]));

@@ -41,7 +41,7 @@ test("a reload, Back, the address and a copied link all bring back the text, its
     await each.shown("#source-text").toContain("<b>größe</b>");
   };
   // There is no pause after the last key.
-  await page.reload();
+  await Promise.all([page.waitForEvent("load"), page.evaluate(() => location.reload())]);
   await expectAll(user);
   expect(await page.evaluate(() => history.length)).toBe(entries);
   await page.goto("about:blank");
@@ -150,11 +150,14 @@ test("the assembly is copied, and it, the code object and the report are saved",
   expect(await page.getByRole("button", { name: "Save .hsaco" }).isDisabled()).toBe(true);
 });
 
-test("IR and MIR are opened or dropped, and a file that is neither is refused", async () => {
+test("IR, bitcode and MIR are opened or dropped, and a file that is neither is refused", async () => {
   const { page, openFiles, shown } = await visit();
   await page.getByLabel("CPU").selectOption("gfx942");
   await openFiles({ "c.mir": example("collatz.mir") });
   await shown("#status").toMatch(/\d functions · gfx1200/);
+  await openFiles({ module: readFileSync("packages/compiler/test/samples/zig.bc") });
+  await shown("#input").toContain("target triple");
+  await shown("#status").toMatch(/ · gfx(?!1200).*proved/s);
   await openFiles({ "saved.txt": `\uFEFF${kernel("windows").replaceAll("\n", "\r\n")}` });
   await shown("#assembly").toContain("windows:");
   await page.locator("#input .cm-content").evaluate((target, text) => {

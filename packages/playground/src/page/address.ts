@@ -5,19 +5,19 @@
 import { linkTo, readLink, type Link } from "./link.ts";
 import { isSession, type Session } from "./session.ts";
 
-/** Browsers ignore a page that changes its history too often. */
 const PAUSE_MS = 250;
+/** Browsers ignore a page that changes its history too often, so steady typing waits for a pause. */
+const MOST_PROMPT_SAVES = 60;
+const COUNTED_MS = 10_000;
 
 export class Address {
   private timer: number | undefined;
   /** Rises whenever a link that is still being packed goes out of date. */
   private version = 0;
 
-  constructor(private readonly session: () => Session) {
-    addEventListener("beforeunload", () => {
-      if (this.timer !== undefined) void this.save();
-    });
-  }
+  private promptSaves = 0;
+
+  constructor(private readonly session: () => Session) {}
 
   /** What the entry holds. Throws if that is a link that cannot be read. */
   async read(): Promise<Session> {
@@ -26,9 +26,13 @@ export class Address {
     return isSession(state) ? state : readLink(location.hash.slice(1));
   }
 
-  saveSoon(): void {
+  update(): void {
     this.drop();
     this.timer = setTimeout(() => void this.save(), PAUSE_MS);
+    if (this.promptSaves === MOST_PROMPT_SAVES) return;
+    this.promptSaves++;
+    setTimeout(() => this.promptSaves--, COUNTED_MS);
+    history.replaceState(this.session(), "");
   }
 
   async save(): Promise<Link> {
@@ -43,7 +47,6 @@ export class Address {
 
   private drop(): void {
     clearTimeout(this.timer);
-    this.timer = undefined;
     this.version++;
   }
 }

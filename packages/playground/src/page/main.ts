@@ -29,7 +29,7 @@ const script = URL.createObjectURL(new Blob([WORKER_CODE], { type: "text/javascr
 const compiler = new Remote(script);
 const address = new Address(currentSession);
 const output = new Output({ compiler, explainer: new Remote(script) }, () => {
-  address.saveSoon();
+  address.update();
 });
 const choices = new Choices((isTyped) => {
   changed(isTyped ? PAUSE_IN_TYPING_MS : 0);
@@ -62,7 +62,7 @@ async function restore(): Promise<void> {
 }
 
 function changed(delay: number): void {
-  address.saveSoon();
+  address.update();
   compileAfter(delay);
 }
 
