@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { linkWithLld, llcObject } from "../../../tools/testing/code-objects.ts";
 import { debugIr, nestedTrapIr } from "../../../tools/testing/debug-info.ts";
 import { Fault, loadCodeObject } from "../src/index.ts";
-import { readDebugSections } from "../src/loader/elf.ts";
+import { readDebugSections } from "../src/loader/sections.ts";
 import { CallStack } from "../src/machine/call-stack.ts";
 
 /** Only lane 3 meets the 7. */

@@ -3,7 +3,7 @@ import { sgprNumber, waveNumbers } from "@wavesmith/amdgpu-machine";
 import { CallFrames } from "../src/dwarf/call-frames.ts";
 import { registersOf, unwind } from "../src/dwarf/unwind.ts";
 import { Code } from "../src/instructions/code.ts";
-import { readDebugSections } from "../src/loader/elf.ts";
+import { readDebugSections } from "../src/loader/sections.ts";
 import type { Wave } from "../src/machine/wave.ts";
 
 const range = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);

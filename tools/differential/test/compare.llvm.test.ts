@@ -1,6 +1,7 @@
 import { compile } from "@wavesmith/compiler";
 import { describe, expect, it } from "vitest";
 import { linkWithLld, llcObject } from "../../testing/code-objects.ts";
+import { hipIr } from "../../testing/device-library.ts";
 import { compareCodeObjects } from "../compare.ts";
 
 const program = (cpu) => `
@@ -152,4 +153,21 @@ attributes #0 = { "target-cpu"="gfx1200" }
   it("finds that we read a kernel's fat pointers as llc does", () => {
     expect(judge(compile(ir).codeObject())[2]).toMatchObject({ outcome: "same", hasEffect: true });
   });
+});
+
+it("compares what kernels print, their failed assertions and their blocks from malloc", () => {
+  const source = `extern "C" {
+__global__ void prints(int n) { printf("%d", n + 11); }
+__global__ void asserts() { printf("%d", 12), fail(); }
+__global__ void allocates(int **out) { *(out[threadId] = (int *)allocate(8)) = 13; }
+}`;
+  const ir = hipIr(source, "gfx942");
+  const options = { strictness: "tolerant", only: /^(prints|asserts|allocates)$/, tries: 1 } as const;
+  const judge = (candidate) => compareCodeObjects(ir, build(ir), candidate, options);
+  expect(judge(compile(ir).codeObject())).toMatchObject(Array(3).fill({ outcome: "same", hasEffect: true }));
+  expect(judge(build(hipIr(source.replace(/1[123]/g, "14"), "gfx942"))).map(({ detail }) => detail)).toEqual([
+    expect.stringContaining("line 1 of what they print"),
+    expect.stringContaining("line 1 of what they print"),
+    expect.stringContaining("byte 0 of the block from malloc"),
+  ]);
 });

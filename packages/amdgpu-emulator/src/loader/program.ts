@@ -11,7 +11,6 @@ import type { Wave } from "../machine/wave.ts";
 import { type Descriptor, readDescriptor } from "./descriptor.ts";
 import { damaged, type Image, loadImage } from "./elf.ts";
 import { type KernelMetadata, readMetadata } from "./metadata.ts";
-import { Reader } from "./reader.ts";
 import { readDebugSections } from "./sections.ts";
 
 export interface LoadedKernel extends KernelMetadata {
@@ -73,8 +72,7 @@ export class Program {
 
   /** DWARF is read only now, so it costs nothing until a kernel is stopped. */
   backtrace(wave: Wave): StackFrame[] {
-    const sections =
-      unlessDamaged(() => readDebugSections(new Reader(this.bytes))) ?? new Map<string, Uint8Array>();
+    const sections = unlessDamaged(() => readDebugSections(this.bytes)) ?? new Map<string, Uint8Array>();
     const unwound = unlessDamaged(() => unwind(new CallFrames(sections), wave, wave.current));
     const calls = unwound?.isComplete ? unwound.callers.map(({ address }) => address) : wave.calls.sites();
     const sourceMap = new SourceMap(sections);

@@ -1,5 +1,5 @@
 /** The sections of a 64-bit ELF file, for the GPU or the host. A damaged file may give a `RangeError`. */
-import type { Reader } from "./reader.ts";
+import { Reader } from "./reader.ts";
 
 export interface Section {
   readonly name: string;
@@ -42,10 +42,10 @@ export function readSections(file: Reader): Section[] {
 }
 
 /** By their names after `.debug_`. */
-export function readDebugSections(file: Reader): Map<string, Uint8Array> {
+export function readDebugSections(bytes: Uint8Array): Map<string, Uint8Array> {
   const prefix = ".debug_";
   return new Map(
-    readSections(file)
+    readSections(new Reader(bytes))
       .filter(({ name }) => name.startsWith(prefix))
       .map(({ name, contents }) => [name.slice(prefix.length), contents()]),
   );
