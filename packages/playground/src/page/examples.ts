@@ -14,6 +14,7 @@ const files = new Map(Object.entries(EXAMPLES));
 export const examples: ReadonlyMap<string, string> = new Map(
   [...files].filter(([name]) => INPUT_FILE.test(name)),
 );
+const ownDebugInfo = new Set(Array.from(examples.values(), debugInfoOf));
 
 export function exampleNamed(text: string): string | undefined {
   return [...examples].find(([, each]) => each === text)?.[0];
@@ -21,8 +22,7 @@ export function exampleNamed(text: string): string | undefined {
 
 /** An example's sources fit a text only while it has all that example's debug info. A name proves nothing. */
 export function exampleSourcesFor(text: string): ReadonlyMap<string, string> {
-  const own = debugInfoOf(text);
-  return [...examples.values()].some((each) => debugInfoOf(each) === own) ? files : new Map();
+  return ownDebugInfo.has(debugInfoOf(text)) ? files : new Map();
 }
 
 function debugInfoOf(text: string): string {

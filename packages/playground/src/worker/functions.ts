@@ -2,16 +2,23 @@
 import { amdgpu, type CheckedResult, type Compiler } from "@wavesmith/compiler";
 import { readableNames } from "@wavesmith/diagnostics";
 import { reportsAtLaunch } from "@wavesmith/explain";
+import type { MachineModule } from "@wavesmith/mir-core";
 import type { CompiledFunction, Figures, Job } from "../protocol.ts";
 
 type AmdgpuModule = Parameters<typeof reportsAtLaunch>[0];
 
-export function describeFunctions(compiler: Compiler, result: CheckedResult, job: Job): CompiledFunction[] {
-  const { module, inputCheck } = result;
+/** The figures are those of `module`. The passes after allocation can still change them. */
+export function describeFunctions(
+  compiler: Compiler,
+  result: CheckedResult,
+  module: MachineModule,
+  job: Job,
+): CompiledFunction[] {
+  const { inputCheck } = result;
   const reports: Figures[] =
     compiler.backend === amdgpu.backend
       ? reportsAtLaunch(module as AmdgpuModule, job.dynamicLds)
-      : result.reports();
+      : result.reports(module);
   const figures = new Map(reports.map((each) => [each.name, each]));
   const titles = readableNames(figures.keys());
   const lines = inputCheck.verdict === "proved" ? [] : job.text.split("\n");

@@ -44,7 +44,12 @@ export class Workbench implements Service {
     return {
       cpus: [...new Set(result.module.functions.map((fn) => fn.target.cpu))],
       verdict: result.inputCheck.verdict,
-      functions: describeFunctions(compiler, result, job),
+      functions: describeFunctions(
+        compiler,
+        result,
+        typeof assembly === "string" ? result.finalModule() : result.module,
+        job,
+      ),
       assembly,
       milliseconds,
     };
