@@ -1,6 +1,6 @@
 /**
- * Gets Wavesmith into a compiler's command. The compiler is first asked, with `-###`, which steps it would take, and its
- * own arguments are never changed, since clang hashes them into its symbols. Then one of these happens:
+ * Gets Wavesmith into a compiler's command. The compiler is first asked, with `-###`, which steps it would take. It never
+ * gets a temporary path as an argument, since clang hashes those into its symbols. Then one of these happens:
  *
  * - If no step runs LLVM's back end for the device, the command runs as it is.
  * - The old offload driver's `-fgpu-rdc` link reads a file that the driver writes by itself. So the driver runs,
@@ -9,6 +9,7 @@
  */
 import { basename, delimiter, dirname } from "node:path";
 import { ExitStatus } from "../failure.ts";
+import { isFile, readBytes, writeOutput } from "../files.ts";
 import type { Context } from "./context.ts";
 import { fallBack, firstError, say } from "./fallback.ts";
 import { linkDevice } from "./link.ts";
@@ -57,10 +58,15 @@ export async function launch(command: Step, context: Context): Promise<number> {
   if (link && !listing.steps.some(steps.isDeviceGeneration) && listing.steps.some(readsDriversFile))
     return runWithStandIn(command, link[0], subject, context);
 
-  // Short of its steps, the driver does all as usual: it warns in its own words, and writes a compilation database.
-  if (listing.hasWarnings || words.some((word) => DRIVER_FLAG.test(word)))
-    await workshop.run(withFlag(command, "-fdriver-only"));
+  if (listing.hasWarnings || words.some((word) => DRIVER_FLAG.test(word))) await runDriverAlone(command, words, context);
   return replay(wantsColour(words) ? listing.steps.map(withColour) : listing.steps, subject, context);
+}
+
+/** Short of its steps, the driver does all as usual: it warns in its own words, and writes a compilation database. */
+async function runDriverAlone(command: Step, words: Step, { workshop }: Context): Promise<void> {
+  await workshop.run(withFlag(command, "-fdriver-only"));
+  const database = [...steps.valuesAfter(words, "-MJ"), ...steps.valuesWithin(words, "-MJ")].find(isFile);
+  if (database !== undefined) writeOutput(database, [readBytes(database).toString().replaceAll(', "-fdriver-only"', "")]);
 }
 
 function withFlag(command: Step, flag: string): Step {
