@@ -5,19 +5,38 @@
 # WAVESMITH_CC_FLAGS is a list of flags for `wavesmith cc`, such as --no-fallback.
 include_guard(GLOBAL)
 
-set(_wavesmith_cc "${CMAKE_CURRENT_LIST_DIR}/wavesmith.js" cc --covers-link ${WAVESMITH_CC_FLAGS})
+function(_wavesmith_launch_target target)
+  set(launcher "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/wavesmith.js" cc --covers-link ${WAVESMITH_CC_FLAGS})
 
-# hipcc, and the target hip::device, compile device code as C++. A launcher that is there already runs inside this one.
-foreach(_wavesmith_language HIP CXX)
-  set(_wavesmith_variable CMAKE_${_wavesmith_language}_COMPILER_LAUNCHER)
-  if(NOT "${${_wavesmith_variable}}" MATCHES "wavesmith(\\.js)?;cc")
-    set(${_wavesmith_variable} ${_wavesmith_cc} ${${_wavesmith_variable}})
-  else()
-    string(REGEX REPLACE "^(.*wavesmith(\\.js)?;cc)" "${_wavesmith_cc}" ${_wavesmith_variable} "${${_wavesmith_variable}}")
+  # hipcc, and the target hip::device, compile device code as C++. Any other launcher runs inside this one.
+  foreach(property HIP_COMPILER_LAUNCHER CXX_COMPILER_LAUNCHER)
+    get_property(inner TARGET ${target} PROPERTY ${property})
+    string(REGEX REPLACE "^.*wavesmith(\\.js)?;cc(;|$)" "" inner "${inner}")
+    set_property(TARGET ${target} PROPERTY ${property} ${launcher} ${inner})
+  endforeach()
+
+  # Most versions of CMake have no HIP_LINKER_LAUNCHER. This older property is a line for the shell.
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+    get_property(outer TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
+    if(NOT outer)
+      get_property(outer GLOBAL PROPERTY RULE_LAUNCH_LINK)
+    endif()
+    list(JOIN launcher "\" \"" line)
+    set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${outer} \"${line}\"")
   endif()
-endforeach()
+endfunction()
 
-# Most versions of CMake have no launcher for HIP's links alone. This one is a line for the shell.
-list(JOIN _wavesmith_cc "\" \"" _wavesmith_line)
-get_property(_wavesmith_earlier GLOBAL PROPERTY RULE_LAUNCH_LINK)
-set_property(GLOBAL PROPERTY RULE_LAUNCH_LINK "${_wavesmith_earlier} \"${_wavesmith_line}\"")
+function(_wavesmith_launch_folder folder)
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    _wavesmith_launch_target(${target})
+  endforeach()
+  get_property(folders DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(each IN LISTS folders)
+    _wavesmith_launch_folder("${each}")
+  endforeach()
+endfunction()
+
+# This comes last, so that a project which chooses launchers of its own does not replace Wavesmith's.
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _wavesmith_launch_folder "${CMAKE_SOURCE_DIR}")
