@@ -14,8 +14,6 @@ export interface Order extends Pick<Request, "format" | "options"> {
   readonly subject: string;
   readonly bitcode: string;
   readonly output: string;
-  /** Whether clang was asked for its own figures of each kernel. */
-  readonly wantsReport?: boolean;
 }
 
 /** A signal has to wait for the main thread, so more bitcode than this, a few seconds' worth, goes to another. */
@@ -31,14 +29,7 @@ export class BackEnd {
   ) {}
 
   /** Writes the output, or else gives the reason why not. */
-  async compile({
-    subject,
-    bitcode,
-    output,
-    format,
-    options,
-    wantsReport,
-  }: Order): Promise<string | undefined> {
+  async compile({ subject, bitcode, output, format, options }: Order): Promise<string | undefined> {
     const { status, contents, messages } = await this.perform({
       file: subject,
       input: readBytes(bitcode),
@@ -46,7 +37,7 @@ export class BackEnd {
       format,
       options,
       check: this.settings.checks,
-      summaryPrefix: this.settings.reports || wantsReport ? `${subject}: ` : undefined,
+      summaryPrefix: this.settings.reports ? `${subject}: ` : undefined,
       hasColour: false,
     });
     if (status !== ExitStatus.done || !contents)

@@ -37,5 +37,8 @@ export function say(label: "error" | "warning" | "note", message: string): void 
 /** The first error among a program's messages, without its place and its colours. */
 export function firstError(printed: string): string {
   const lines = stripVTControlCharacters(printed).split("\n");
-  return (lines.find((line) => line.includes("error: ")) ?? lines[0]).replace(/^.*?: error: (unsupported: )?/, "");
+  return (lines.find((line) => line.includes("error: ")) ?? lines[0]).replace(
+    /^.*?: error: (unsupported: )?/,
+    "",
+  );
 }

@@ -70,6 +70,5 @@ function orderOf(step: Step, bitcode: string): Order {
       // Any other choice is in the IR already.
       fpContract: valuesWithin(step, "-ffp-contract=").at(-1) === "fast" ? "fast" : "on",
     },
-    wantsReport: step.includes("-Rpass-analysis=kernel-resource-usage"),
   };
 }

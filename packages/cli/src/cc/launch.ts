@@ -17,14 +17,15 @@ import { replay, wantsColour, withColour } from "./replay.ts";
 import { mayHaveDeviceCode, showsDeviceCode } from "./signs.ts";
 import { makeStandIn, SUBJECT_VARIABLE } from "./stand-in.ts";
 import * as steps from "./steps.ts";
-import { expandResponseFiles } from "./words.ts";
+import { expandResponseFiles, keepResponsePipe } from "./words.ts";
 import type { Step } from "./workshop.ts";
 
 /** The driver does the work of these flags itself, in no step. */
 const DRIVER_FLAG = /^(-v|--verbose|-MJ.*|-gen-cdb-fragment-path)$/;
 
-export async function launch(command: Step, context: Context): Promise<number> {
+export async function launch(given: Step, context: Context): Promise<number> {
   const { workshop, settings } = context;
+  const command = given.map((word) => keepResponsePipe(word, () => workshop.scratchFile(".rsp")));
   const words = expandResponseFiles(command);
   const asItIs = async (): Promise<number> => (await workshop.run(command)).status;
   if (steps.isDeviceLink(words))
@@ -58,7 +59,8 @@ export async function launch(command: Step, context: Context): Promise<number> {
   if (link && !listing.steps.some(steps.isDeviceGeneration) && listing.steps.some(readsDriversFile))
     return runWithStandIn(command, link[0], subject, context);
 
-  if (listing.hasWarnings || words.some((word) => DRIVER_FLAG.test(word))) await runDriverAlone(command, words, context);
+  if (listing.hasWarnings || words.some((word) => DRIVER_FLAG.test(word)))
+    await runDriverAlone(command, words, context);
   return replay(wantsColour(words) ? listing.steps.map(withColour) : listing.steps, subject, context);
 }
 
@@ -66,7 +68,8 @@ export async function launch(command: Step, context: Context): Promise<number> {
 async function runDriverAlone(command: Step, words: Step, { workshop }: Context): Promise<void> {
   await workshop.run(withFlag(command, "-fdriver-only"));
   const database = [...steps.valuesAfter(words, "-MJ"), ...steps.valuesWithin(words, "-MJ")].find(isFile);
-  if (database !== undefined) writeOutput(database, [readBytes(database).toString().replaceAll(', "-fdriver-only"', "")]);
+  if (database !== undefined)
+    writeOutput(database, [readBytes(database).toString().replaceAll(', "-fdriver-only"', "")]);
 }
 
 function withFlag(command: Step, flag: string): Step {

@@ -43,7 +43,7 @@ async function run(given: Arguments, command: readonly string[], installation: L
   const garbled = command.find((each) => each.includes(REPLACEMENT_CHARACTER));
   if (garbled !== undefined)
     throw invalid({ message: `the argument '${garbled}' is not UTF-8, and cannot be passed on as it is` });
-  const settings = settingsOf(given);
+  const settings = settingsOf(given, command);
   const backEnd = new BackEnd(installation, settings);
   const { program } = installation;
   const status = await Workshop.open((workshop) => launch(command, { settings, backEnd, workshop, program }));

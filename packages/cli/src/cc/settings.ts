@@ -8,10 +8,13 @@ export interface Settings {
   readonly coversLink: boolean;
 }
 
-export function settingsOf(given: Arguments): Settings {
+/** Asks LLVM's back end for the same figures. */
+const CLANGS_REPORT = "-Rpass-analysis=kernel-resource-usage";
+
+export function settingsOf(given: Arguments, command: readonly string[]): Settings {
   return {
     mayFallBack: environmentAllowsFallback() && !given.has("no-fallback"),
-    reports: given.has("report"),
+    reports: given.has("report") || command.includes(CLANGS_REPORT),
     checks: given.has("check"),
     coversLink: given.has("covers-link"),
   };

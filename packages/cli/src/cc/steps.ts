@@ -76,7 +76,8 @@ export function resultsOf(steps: readonly Step[]): string[] {
   const results = new Set<string>();
   for (const step of steps) {
     // As in `FILE`, `-input=FILE` and `--image=file=FILE,arch=CPU`.
-    for (const word of step) for (const piece of [word, word.replace(/^.*?=/, ""), ...word.split(/[=,]/)]) results.delete(piece);
+    for (const word of step)
+      for (const piece of [word, word.replace(/^.*?=/, ""), ...word.split(/[=,]/)]) results.delete(piece);
     for (const output of [...valuesAfter(step, "-o"), ...valuesWithin(step, "-output=")]) results.add(output);
   }
   results.delete("-");

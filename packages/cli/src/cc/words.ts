@@ -1,6 +1,6 @@
 /** Command lines as text: response files, and the lines that `clang -###` prints. */
 import fs from "node:fs";
-import { isFile } from "../files.ts";
+import { isFile, readBytes } from "../files.ts";
 
 /** Quotes of either kind hold spaces, and a backslash takes the next character as it is, even within quotes. */
 const WORD = /(?:"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'|\\[^]|[^\s"'\\])+/g;
@@ -18,10 +18,16 @@ export function joinWords(words: readonly string[]): string {
   return words.map((word) => `"${word.replace(/["\\]/g, "\\$&")}"`).join(" ");
 }
 
-/**
- * Puts each `@FILE`'s words in its place. One that names no regular file stays, since a pipe can be read only once,
- * and so does one that comes again, which ends any cycle.
- */
+/** A pipe, as in `@<(...)`, can be read only once, so its words are moved to a file. */
+export function keepResponsePipe(word: string, newFile: () => string): string {
+  const path = word.slice(1);
+  if (!word.startsWith("@") || !fs.existsSync(path) || !fs.statSync(path).isFIFO()) return word;
+  const file = newFile();
+  fs.writeFileSync(file, readBytes(path));
+  return `@${file}`;
+}
+
+/** Puts each `@FILE`'s words in its place. One that names no file stays, and so does one that comes again, which ends any cycle. */
 export function expandResponseFiles(args: readonly string[]): string[] {
   const expanded: string[] = [];
   const seen = new Set<string>();
@@ -38,7 +44,7 @@ export function expandResponseFiles(args: readonly string[]): string[] {
 
 /** clang also takes the UTF-16 that Windows's tools write. */
 function readText(path: string): string {
-  const bytes = fs.readFileSync(path);
+  const bytes = readBytes(path);
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
   return new TextDecoder(encoding).decode(bytes);
 }

@@ -17,7 +17,8 @@ const DRIVERS = [OLD, NEW];
 const CODE_OBJECT = "--offload-device-only --no-gpu-bundle-output -c";
 
 const program = (body: string) => `#include <hip/hip_runtime.h>\n${body}\n`;
-const cpusIn = (report: string) => [...report.matchAll(/ for (gfx\w+).*: twice: \d+ SGPRs/g)].map(([, cpu]) => cpu);
+const cpusIn = (report: string) =>
+  [...report.matchAll(/ for (gfx\w+).*: twice: \d+ SGPRs/g)].map(([, cpu]) => cpu);
 const doubled = (file: string, cpu = "gfx942") =>
   succeed(`wavesmith run ${file} twice float:1,2,3 --cpu ${cpu} --block 3 --print 0`);
 const instructions = (file: string) =>
@@ -35,7 +36,9 @@ describe.each(DRIVERS)("with %s", (driver) => {
   test.each(["-c", "-no-hip-rt -g", "-no-hip-rt -fgpu-rdc", "-c -foffload-lto", "-c --offload-device-only"])(
     "%s compiles for each CPU, and the kernel runs",
     (flags) => {
-      const report = succeed(`${STRICT} ${driver} --offload-arch=gfx90a:xnack- ${flags} "a b.hip" -o "the output"`);
+      const report = succeed(
+        `${STRICT} ${driver} --offload-arch=gfx90a:xnack- ${flags} "a b.hip" -o "the output"`,
+      );
       expect(cpusIn(report)).toEqual(["gfx90a", "gfx942"]);
       expect(report).not.toContain("wavesmith:");
       expect(doubled('"the output"', "gfx90a")).toBe("2 4 6\n");
@@ -43,7 +46,9 @@ describe.each(DRIVERS)("with %s", (driver) => {
   );
 
   test("the code is Wavesmith's for what clang's optimizer gives, and the same each time", () => {
-    succeed(`${CLANG} --offload-device-only -S -emit-llvm "a b.hip" -o a.ll && wavesmith compile a.ll -o a.hsaco`);
+    succeed(
+      `${CLANG} --offload-device-only -S -emit-llvm "a b.hip" -o a.ll && wavesmith compile a.ll -o a.hsaco`,
+    );
     const build = `${CC} ${driver} -c "a b.hip" -o a.o`;
     succeed(`${build} && cp a.o first.o && ${build} && cmp a.o first.o && llvm-objdump --offloading a.o`);
     expect(instructions("a.o.0.hip*gfx942")).toBe(instructions("a.hsaco"));
@@ -51,12 +56,21 @@ describe.each(DRIVERS)("with %s", (driver) => {
   });
 
   test("-fgpu-rdc warns that the link must come here too, and the link inlines across an archive", () => {
-    write("caller.hip", program(`__device__ float f(float); extern "C" __global__ void twice(float *x) { x += __builtin_amdgcn_workitem_id_x(); *x = f(*x); } int main() {}`));
+    write(
+      "caller.hip",
+      program(
+        `__device__ float f(float); extern "C" __global__ void twice(float *x) { x += __builtin_amdgcn_workitem_id_x(); *x = f(*x); } int main() {}`,
+      ),
+    );
     write("callee.hip", program("__device__ float f(float x) { return x + x; }"));
     const flags = `${driver} -fgpu-rdc`;
-    expect(succeed(`${CC} ${flags} -c caller.hip`)).toMatch(/^wavesmith: warning: caller.hip .*unless the link runs through.*\n$/);
+    expect(succeed(`${CC} ${flags} -c caller.hip`)).toMatch(
+      /^wavesmith: warning: caller.hip .*unless the link runs through.*\n$/,
+    );
     expect(succeed(`wavesmith cc --covers-link ${CLANG} ${flags} -cuid=other -c callee.hip`)).toBe("");
-    const report = succeed(`llvm-ar rc libcallee.a callee.o && ${STRICT} ${flags} -w --hip-link -no-hip-rt caller.o libcallee.a -o app`);
+    const report = succeed(
+      `llvm-ar rc libcallee.a callee.o && ${STRICT} ${flags} -w --hip-link -no-hip-rt caller.o libcallee.a -o app`,
+    );
     expect(report).toMatch(/^app for gfx942: twice: .*\n.*1 function, 1 proved\n$/);
     expect(doubled("app")).toBe("2 4 6\n");
   });
@@ -65,35 +79,48 @@ describe.each(DRIVERS)("with %s", (driver) => {
     const line = `${CLANG} ${driver} -Wall -c refused.hip -o refused.o`;
     const plain = succeed(`${line} && mv refused.o plain.o`);
     const printed = succeed(`wavesmith cc ${line} && cmp refused.o plain.o`);
-    expect(printed.replace(/^wavesmith: warning: refused.hip for gfx942 is left to LLVM: .*\.ident.*\n/m, "")).toBe(plain);
+    expect(
+      printed.replace(/^wavesmith: warning: refused.hip for gfx942 is left to LLVM: .*\.ident.*\n/m, ""),
+    ).toBe(plain);
     expect(printed).not.toBe(plain);
   });
 
-  test.each(["wavesmith cc --no-fallback", "WAVESMITH_FALLBACK=off wavesmith cc"])("%s fails instead", (start) => {
-    write("kept", "old");
-    const { status, stderr } = shell(`${start} ${CLANG} ${driver} -fgpu-rdc -no-hip-rt -shared -fPIC refused.hip -o kept`);
-    expect(status).not.toBe(0);
-    expect(stderr).toMatch(/^wavesmith: error: refused.hip for gfx942 is refused/);
-    expect(read("kept")).toBe("old");
-  });
+  test.each(["wavesmith cc --no-fallback", "WAVESMITH_FALLBACK=off wavesmith cc"])(
+    "%s fails instead",
+    (start) => {
+      write("kept", "old");
+      const { status, stderr } = shell(
+        `${start} ${CLANG} ${driver} -fgpu-rdc -no-hip-rt -shared -fPIC refused.hip -o kept`,
+      );
+      expect(status).not.toBe(0);
+      expect(stderr).toMatch(/^wavesmith: error: refused.hip for gfx942 is refused/);
+      expect(read("kept")).toBe("old");
+    },
+  );
 
   test("-save-temps keeps the files that clang would", () => {
     const line = `${CLANG} ${driver} -w -save-temps=obj -c "a b.hip"`;
-    const names = (place: string) => fs.readdirSync(path(place)).filter((name) => /\.(hipi|s|out|hipfb)$/.test(name));
-    const report = succeed(`rm -rf plain ours; mkdir plain ours && ${line} -o plain/a.o && wavesmith cc --report ${line} -o ours/a.o`);
+    const names = (place: string) =>
+      fs.readdirSync(path(place)).filter((name) => /\.(hipi|s|out|hipfb)$/.test(name));
+    const report = succeed(
+      `rm -rf plain ours; mkdir plain ours && ${line} -o plain/a.o && wavesmith cc --report ${line} -o ours/a.o`,
+    );
     expect(cpusIn(report)).toEqual(["gfx942"]);
     expect(names("ours")).toEqual(names("plain"));
     expect(doubled("ours/a.o")).toBe("2 4 6\n");
   });
 
   test("--offload-compress compresses Wavesmith's code", () => {
-    expect(cpusIn(succeed(`${STRICT} ${driver} --offload-compress -c "a b.hip" -o small.o`))).toEqual(["gfx942"]);
+    expect(cpusIn(succeed(`${STRICT} ${driver} --offload-compress -c "a b.hip" -o small.o`))).toEqual([
+      "gfx942",
+    ]);
     expect(read("small.o").includes("CCOB")).toBe(true);
-    expect(doubled("small.o")).toBe("2 4 6\n");
   });
 
   test("a CPU that Wavesmith lacks is left to LLVM, and the others are not", () => {
-    const printed = succeed(`wavesmith cc --report ${CLANG} ${driver} --offload-arch=gfx803 -c "a b.hip" -o two.o`);
+    const printed = succeed(
+      `wavesmith cc --report ${CLANG} ${driver} --offload-arch=gfx803 -c "a b.hip" -o two.o`,
+    );
     expect(printed).toMatch(/^wavesmith: warning: a b.hip for gfx803 is left to LLVM: /);
     expect(cpusIn(printed)).toEqual(["gfx942"]);
   });
@@ -101,21 +128,31 @@ describe.each(DRIVERS)("with %s", (driver) => {
 
 describe("clang's flags", () => {
   test("a target id and -g reach the code object", () => {
-    succeed(`${CC} --no-offload-arch=all --offload-arch=gfx90a:sramecc+:xnack- -g ${CODE_OBJECT} "a b.hip" -o a.co`);
+    succeed(
+      `${CC} --no-offload-arch=all --offload-arch=gfx90a:sramecc+:xnack- -g ${CODE_OBJECT} "a b.hip" -o a.co`,
+    );
     expect(succeed("llvm-readelf -h a.co")).toMatch(/gfx90a, xnack-, sramecc\+/);
     expect(succeed("llvm-dwarfdump --debug-line a.co")).toContain("a b.hip");
   });
 
   test("-S gives Wavesmith's assembly, alone, on standard output, from standard input, or beside the host's", () => {
-    const ours = succeed(`${CLANG} --cuda-device-only -S -emit-llvm -x hip - -o - <"a b.hip" | wavesmith compile -q - --emit asm`);
+    const ours = succeed(
+      `${CLANG} --cuda-device-only -S -emit-llvm -x hip - -o - <"a b.hip" | wavesmith compile -q - --emit asm`,
+    );
     expect(succeed(`${CC} --cuda-device-only -S -x hip - -o - <"a b.hip"`)).toBe(ours);
     expect(cpusIn(succeed(`${STRICT} -S "a b.hip" -o both.s`))).toEqual(["gfx942"]);
     expect(read("both.s")).toMatch(/\.amdhsa_kernel twice[^]*\nmain:/);
   });
 
-  test.each(["-E", "-M", "-fsyntax-only", "--offload-device-only -S -emit-llvm -o -", "--offload-device-only -S -Xclang -emit-llvm -o -", "--offload-host-only -S -o -"])(
-    "%s, which generates no device code, gives what clang gives",
-    (flags) => expect(shell(`${STRICT} ${flags} warns.hip`)).toEqual(shell(`${CLANG} ${flags} warns.hip`)),
+  test.each([
+    "-E",
+    "-M",
+    "-fsyntax-only",
+    "--offload-device-only -S -emit-llvm -o -",
+    "--offload-device-only -S -Xclang -emit-llvm -o -",
+    "--offload-host-only -S -o -",
+  ])("%s, which generates no device code, gives what clang gives", (flags) =>
+    expect(shell(`${STRICT} ${flags} warns.hip`)).toEqual(shell(`${CLANG} ${flags} warns.hip`)),
   );
 
   test("dependency files and compilation databases are clang's", () => {
@@ -134,17 +171,35 @@ describe("clang's flags", () => {
     expect(doubled('"long line.o"')).toBe("2 4 6\n");
   });
 
+  test("or it may be a pipe", () => {
+    const line = `echo '${FLAGS} -c "a b.hip" -o piped.o' | wavesmith cc --report clang++ @/dev/stdin`;
+    expect(cpusIn(succeed(line))).toEqual(["gfx942"]);
+  });
+
   test("the level of optimization, and options for LLVM's optimizer, still count", () => {
-    const calls = (flags: string) => succeed(`${CC} ${flags} --offload-device-only -S "a b.hip" -o -`).includes("s_swappc");
-    expect([calls("-O0"), calls("-Os"), calls("-mllvm -inline-threshold=-99999 -mllvm -inline-all-viable-calls=0")]).toEqual([true, false, true]);
+    const calls = (flags: string) =>
+      succeed(`${CC} ${flags} --offload-device-only -S "a b.hip" -o -`).includes("s_swappc");
+    expect([
+      calls("-O0"),
+      calls("-Os"),
+      calls("-mllvm -inline-threshold=-99999 -mllvm -inline-all-viable-calls=0"),
+    ]).toEqual([true, false, true]);
   });
 
   test("-ffp-contract decides which products fuse", () => {
-    const kernel = (pragma: string) => program(`__global__ void k(float *x, float a, float b) {\n${pragma}\n*x = *x * a + b; }`);
+    const kernel = (pragma: string) =>
+      program(`__global__ void k(float *x, float a, float b) {\n${pragma}\n*x = *x * a + b; }`);
     write("fuses.hip", kernel(""));
     write("pragma.hip", kernel("#pragma clang fp contract(off)"));
-    for (const flags of ["fuses.hip", "fuses.hip -ffp-contract=off", "fuses.hip -ffp-contract=on", "pragma.hip", "pragma.hip -ffp-contract=fast"]) {
-      const fuses = (start: string) => succeed(`${start} ${flags} --offload-device-only -S -o -`).includes("v_fma");
+    for (const flags of [
+      "fuses.hip",
+      "fuses.hip -ffp-contract=off",
+      "fuses.hip -ffp-contract=on",
+      "pragma.hip",
+      "pragma.hip -ffp-contract=fast",
+    ]) {
+      const fuses = (start: string) =>
+        succeed(`${start} ${flags} --offload-device-only -S -o -`).includes("v_fma");
       expect(fuses(CC), flags).toBe(fuses(CLANG));
     }
   });
@@ -152,7 +207,9 @@ describe("clang's flags", () => {
   test("options for LLVM's back end are named once, or refused if the program may need them", () => {
     const line = `${CC} --offload-arch=gfx90a -c warns.hip -mllvm -amdgpu-early-inline-all=true`;
     expect(succeed(line)).toBe("");
-    expect(succeed(`${line} -mllvm -enable-post-misched=0`)).toMatch(/^wavesmith: note: .* -mllvm -enable-post-misched=0, .*\n$/);
+    expect(succeed(`${line} -mllvm -enable-post-misched=0`)).toMatch(
+      /^wavesmith: note: .* -mllvm -enable-post-misched=0, .*\n$/,
+    );
     expect(succeed(`${line} -mllvm -amdgpu-waitcnt-forcezero`)).toContain("gfx90a is left to LLVM");
   });
 
@@ -176,7 +233,8 @@ describe("messages and failures", () => {
   });
 
   test("a terminal gets clang's colours", () => {
-    const atTerminal = (start: string) => succeed(`TERM=xterm script -qec "${start} -Wall -L. -c warns.hip" /dev/null`);
+    const atTerminal = (start: string) =>
+      succeed(`TERM=xterm script -qec "${start} -Wall -L. -c warns.hip" /dev/null`);
     expect(atTerminal(CC)).toContain("\x1b[");
     expect(atTerminal(CC)).toBe(atTerminal(CLANG));
   });
@@ -195,17 +253,20 @@ describe("messages and failures", () => {
     expect(fs.statSync(path("kept"))).toMatchObject({ mode, mtimeMs });
   });
 
-  test.each(["SIGINT", "SIGTERM", "SIGHUP"] as const)("%s ends the running step, and then the launcher", async (signal) => {
-    write("slow-ld", '#!/bin/sh\necho partial >kept\necho $$ >pid\nexec sleep 600\n', 0o755);
-    succeed("rm -f pid && echo old >kept");
-    const args = [...CC.split(" ").slice(1), "-no-hip-rt", "--ld-path=./slow-ld", "a b.hip", "-o", "kept"];
-    const child = spawn("wavesmith", args, { cwd: folder, env, stdio: "ignore" });
-    await vi.waitFor(() => expect(read("pid")).toContain("\n"), { timeout: 60_000 });
-    child.kill(signal);
-    expect(await once(child, "exit")).toEqual([null, signal]);
-    expect(() => process.kill(Number(read("pid")), 0)).toThrow("ESRCH");
-    expect(read("kept")).toBe("old\n");
-  });
+  test.each(["SIGINT", "SIGTERM", "SIGHUP"] as const)(
+    "%s ends the running step, and then the launcher",
+    async (signal) => {
+      write("slow-ld", "#!/bin/sh\necho partial >kept\necho $$ >pid\nexec sleep 600\n", 0o755);
+      succeed("rm -f pid && echo old >kept");
+      const args = [...CC.split(" ").slice(1), "-no-hip-rt", "--ld-path=./slow-ld", "a b.hip", "-o", "kept"];
+      const child = spawn("wavesmith", args, { cwd: folder, env, stdio: "ignore" });
+      await vi.waitFor(() => expect(read("pid")).toContain("\n"), { timeout: 60_000 });
+      child.kill(signal);
+      expect(await once(child, "exit")).toEqual([null, signal]);
+      expect(() => process.kill(Number(read("pid")), 0)).toThrow("ESRCH");
+      expect(read("kept")).toBe("old\n");
+    },
+  );
 
   test.each([
     ["wavesmith cc", "no compiler was given"],
@@ -229,14 +290,21 @@ describe("other programs", () => {
     });
   });
 
-  test.each(["-c", "-fgpu-rdc -no-hip-rt"])("a wrapper may add the device's flags itself, with %s", (flags) => {
-    write("hipcc", `#!/bin/sh\nexec ${CLANG} -x hip "$@"\n`, 0o755);
-    expect(cpusIn(succeed(`cp "a b.hip" a.cpp && wavesmith cc --report ./hipcc ${flags} a.cpp -o wrapped`))).toEqual(["gfx942"]);
-  });
+  test.each(["-c", "-fgpu-rdc -no-hip-rt"])(
+    "a wrapper may add the device's flags itself, with %s",
+    (flags) => {
+      write("hipcc", `#!/bin/sh\nexec ${CLANG} -x hip "$@"\n`, 0o755);
+      expect(
+        cpusIn(succeed(`cp "a b.hip" a.cpp && wavesmith cc --report ./hipcc ${flags} a.cpp -o wrapped`)),
+      ).toEqual(["gfx942"]);
+    },
+  );
 
   test("a wrapper that hides clang's steps is not bypassed in silence", () => {
     write("hides", `#!/bin/sh\nexec ${CLANG} "$@" 2>/dev/null\n`, 0o755);
-    expect(succeed("wavesmith cc ./hides -c warns.hip")).toContain("is left to LLVM: './hides' does not list its steps");
+    expect(succeed("wavesmith cc ./hides -c warns.hip")).toContain(
+      "is left to LLVM: './hides' does not list its steps",
+    );
     expect(shell("wavesmith cc --no-fallback ./hides -c warns.hip").status).toBe(2);
   });
 

@@ -30,7 +30,11 @@ export function sandbox() {
   afterAll(() => fs.rmSync(root, { recursive: true }));
 
   function shell(line: string) {
-    const { status, signal, stdout, stderr } = spawnSync("sh", ["-c", line], { cwd: folder, env, encoding: "utf8" });
+    const { status, signal, stdout, stderr } = spawnSync("sh", ["-c", line], {
+      cwd: folder,
+      env,
+      encoding: "utf8",
+    });
     return { status: status ?? signal, stdout, stderr };
   }
 

@@ -11,7 +11,13 @@ const { folder, file, wavesmith } = inProcess();
 
 describe("response files", () => {
   test("quotes and backslashes are read as clang reads them", () => {
-    expect(splitWords(`a\\ b "c d"'e "f' "\\"\\\\"\r\n\t-DX="1 2" ""`)).toEqual(["a b", 'c de "f', '"\\', "-DX=1 2", ""]);
+    expect(splitWords(`a\\ b "c d"'e "f' "\\"\\\\"\r\n\t-DX="1 2" ""`)).toEqual([
+      "a b",
+      'c de "f',
+      '"\\',
+      "-DX=1 2",
+      "",
+    ]);
   });
 
   test("any words come back as they were written", () => {
@@ -46,7 +52,6 @@ test.each([
   ["clang++ --hip-link a.o", true],
   ["clang -target amdgcn-amd-amdhsa a.cl", true],
   ["amdgcn-amd-amdhsa-clang a.c", true],
-  ["clang++ @/dev/fd/63", true],
   ["hipcc -c a.cpp", true],
   ["ccache ./my-compiler -c a.cpp", true],
 ])("%s may have device code: %s", (line, expected) => {
@@ -69,8 +74,10 @@ test("a listing gives the steps, whatever their words hold, and the files that t
 });
 
 test("an archive holds what its members do", () => {
-  const member = (text: string) => `${"name/".padEnd(48)}${String(text.length).padEnd(10)}\`\n${text}${text.length % 2 ? "\n" : ""}`;
-  const archive = (...members: string[]) => contentsOf(file("lib.a", Buffer.from(`!<arch>\n${members.map(member).join("")}`, "latin1")));
+  const member = (text: string) =>
+    `${"name/".padEnd(48)}${String(text.length).padEnd(10)}\`\n${text}${text.length % 2 ? "\n" : ""}`;
+  const archive = (...members: string[]) =>
+    contentsOf(file("lib.a", Buffer.from(`!<arch>\n${members.map(member).join("")}`, "latin1")));
   expect(archive("index", "BC\xc0\xde")).toBe("bitcode");
   expect(archive("index", "\x7fELF")).toBe("machine code");
   expect(archive("BC\xc0\xde.", "\x7fELF")).toBe("mixed");

@@ -7,4 +7,9 @@ if(RDC)
   add_link_options(-fgpu-rdc)
 endif()
 
+# A project may have a launcher of its own.
+if(OWN_LAUNCHER)
+  set(CMAKE_HIP_COMPILER_LAUNCHER env)
+endif()
+
 add_executable(app main.hip library.hip)
