@@ -7,15 +7,16 @@ import {
   type AmdgpuFunction,
   type Resources,
 } from "@wavesmith/amdgpu-machine";
+import { beforeSpilling } from "@wavesmith/amdgpu-target/internal";
 import { readableNames } from "@wavesmith/diagnostics";
 import { explainBudgets } from "./budgets.ts";
 import { figuresOf, resourcesOf, type AmdgpuModule } from "./figures.ts";
 import { totalLds, type Launch } from "./launch.ts";
 import { explainLimits } from "./limits.ts";
-import type { Figures, FunctionExplanation } from "./model.ts";
+import type { Figures, FunctionExplanation, Peak } from "./model.ts";
 import type { DebugInfo } from "./names/debug-info.ts";
 import { ValueNames } from "./names/values.ts";
-import { measureBanks } from "./pressure.ts";
+import { measureBanks, type BankPressure } from "./pressure.ts";
 import { keepsOrder, matchInstructions, type Matches } from "./spills/match.ts";
 import { groupMoves, rankSpills, type Spill } from "./spills/spilled-values.ts";
 import { traceSpills } from "./spills/trace.ts";
@@ -57,11 +58,16 @@ export interface Allocation {
   readonly given?: Stage;
 }
 
+/** What one function's own code tells. */
+export type Findings = Omit<FunctionExplanation, "advice" | "shortfalls" | "spillingCallees" | "hotLoop">;
+
 /** One function's spills, followed back to its values. */
 export class FunctionStudy {
   readonly fn: AmdgpuFunction;
   private readonly after: Stage;
   private readonly used: Resources;
+  /** The code that pressure is measured on. */
+  private readonly original: AmdgpuFunction;
   private readonly names: ValueNames;
   /** An allocation of the very instructions that `before` has. */
   private readonly counterpart: AmdgpuFunction;
@@ -69,20 +75,20 @@ export class FunctionStudy {
   private readonly spills: readonly Spill[];
 
   constructor(
-    private readonly allocation: Allocation,
+    { isFromIr, before, own, given }: Allocation,
     name: string,
-    private readonly launch: Launch,
+    private readonly launch: Launch = { hasDynamicLds: false },
   ) {
-    const { isFromIr, before, own, given } = allocation;
-    const original = before.get(name);
-    const paired = given && !isFromIr && keepsOrder(original, given.get(name)) ? given : own;
+    const input = before.get(name);
+    const paired = given && !isFromIr && keepsOrder(input, given.get(name)) ? given : own;
     this.after = given ?? own;
     this.fn = this.after.get(name);
     this.used = resourcesOf(this.after.module, this.fn, totalLds(this.fn, launch));
-    this.names = new ValueNames(original, before.debug, isFromIr);
     this.counterpart = paired.get(name);
     // Code that came allocated has no earlier self.
-    const isSame = original === this.counterpart;
+    const isSame = input === this.counterpart;
+    const original = (this.original = isSame || paired !== own ? input : beforeSpilling(input, this.counterpart));
+    this.names = new ValueNames(original, before.debug, isFromIr);
     this.matches = isSame ? new Map() : matchInstructions(original, this.counterpart, paired === own);
     const moves = traceSpills(this.fn, paired === this.after ? this.matches : new Map());
     const allocatedNames = given ? new ValueNames(this.fn, given.debug, false) : this.names;
@@ -93,12 +99,16 @@ export class FunctionStudy {
     return figuresOf(this.fn, this.used, this.spills);
   }
 
+  peaks(banks = this.measure()): Peak[] {
+    const isShort = ({ live, available }: Peak): number => Number(live > available);
+    return banks.map((bank) => bank.peak()).sort((a, b) => isShort(b) - isShort(a));
+  }
+
   /** With a timeline, if there is a way to number its files. */
-  explain(fileIndex?: (file: string) => number): Omit<FunctionExplanation, "advice"> {
+  explain(fileIndex?: (file: string) => number): Findings {
     const { fn, after, used, launch, spills, names } = this;
-    const banks = measureBanks(this.allocation.before.get(fn.name), this.counterpart, this.matches, names);
-    const peaks = banks.map((bank) => bank.peak());
-    const isShort = ({ live, available }: (typeof peaks)[number]): number => Number(live > available);
+    const { language } = names.debug;
+    const banks = this.measure();
     return {
       name: fn.name,
       displayName: after.displayName(fn.name),
@@ -108,12 +118,16 @@ export class FunctionStudy {
       hasDynamicStack: used.hasDynamicStack,
       ldsBytes: fn.info.ldsSize,
       ...launch,
-      budgets: explainBudgets(fn),
+      budgets: explainBudgets(fn, language),
       maxOccupancy: waveSlots(amdgpu(fn)),
-      limits: explainLimits(fn, used, totalLds(fn, launch), moduleResources(after.module)),
-      peaks: peaks.sort((a, b) => isShort(b) - isShort(a)),
+      limits: explainLimits(fn, used, totalLds(fn, launch), moduleResources(after.module), language),
+      peaks: this.peaks(banks),
       spilledValues: rankSpills(spills, banks),
       ...(fileIndex && banks.length > 0 && { timeline: timelineOf(banks, spills, names, fileIndex) }),
     };
+  }
+
+  private measure(): BankPressure[] {
+    return measureBanks(this.original, this.counterpart, this.matches, this.names);
   }
 }

@@ -1,13 +1,16 @@
+import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { amdgpu, compilerFor, type InputOptions } from "@wavesmith/compiler";
 import { CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import { withText } from "@wavesmith/llvm-ir";
 import { isFramed } from "@wavesmith/mir-core";
-import { findAdvice, type Trial } from "./advice.ts";
+import { findAdvice, type Counsel, type Outcome, type Trial } from "./advice.ts";
 import { FunctionStudy, Stage, type Allocation } from "./allocation.ts";
 import { withAttributes } from "./attributes.ts";
-import type { AmdgpuModule } from "./figures.ts";
+import { CallGraph } from "./callees.ts";
+import { bySpills, totalSpills, type AmdgpuModule } from "./figures.ts";
+import { hasLoop, hotLoopOf } from "./hot-loop.ts";
 import { launchesOf, type Launch } from "./launch.ts";
-import { FORMAT_VERSION, type Advice, type Explanation, type Figures } from "./model.ts";
+import { FORMAT_VERSION, type Explanation, type SpillingCallee } from "./model.ts";
 import { DebugInfo } from "./names/debug-info.ts";
 import { Sources } from "./names/sources.ts";
 import { selectFunctions } from "./selection.ts";
@@ -45,42 +48,72 @@ function explainText(text: string, options: ExplainOptions): Explanation {
   const own = compileFor(text, options, (module) => new DebugInfo(module, file, sources));
   const given =
     options.allocated === undefined ? undefined : readAllocated(options.allocated, own, options, sources);
-  const { module } = own.before;
+  const { module, debug } = own.before;
   const names = selectFunctions(module, options.functions);
   if (given) checkCounterparts(names, own.before, given);
 
   const files: string[] = [];
   const fileIndex = (name: string): number =>
     files.includes(name) ? files.indexOf(name) : files.push(name) - 1;
-  const launches = launchesOf(
-    module,
-    names.map((name) => own.before.get(name)),
-    options.dynamicLds,
-  );
-  const launchOf = (name: string): Launch => launches[names.indexOf(name)];
-  const subjects = names.map((name) => {
-    const study = new FunctionStudy({ ...own, given }, name, launchOf(name));
-    return { fn: study.fn, found: study.explain(options.timeline ? fileIndex : undefined) };
-  });
+  const launches = launchesOf(module, names.map((name) => own.before.get(name)), options.dynamicLds);
+  const studies = new Map<string, FunctionStudy>();
+  const studyOf = (name: string): FunctionStudy => {
+    const study = studies.get(name) ?? new FunctionStudy({ ...own, given }, name, launches.get(name));
+    studies.set(name, study);
+    return study;
+  };
+  const subjects = names.map(studyOf).map((study) => ({ fn: study.fn, found: study.explain(options.timeline ? fileIndex : undefined) }));
 
   const cameAllocated = module.functions.length > 0 && module.functions.every(isFramed);
-  const wantsAdvice = (options.advice ?? true) && !cameAllocated;
-  const tried =
-    wantsAdvice && !given ? findAdvice(subjects, trialOf(text, options, own, launchOf)) : undefined;
-  const adviceFor = (name: string): Advice | undefined =>
-    wantsAdvice && given
-      ? { goal: "compare", attributes: {}, result: new FunctionStudy(own, name, launchOf(name)).figures() }
-      : tried?.get(name);
+  let counsel: readonly Counsel[];
+  if (options.advice === false || cameAllocated) counsel = names.map(() => ({ advice: [] }));
+  else if (given) counsel = names.map((name) => comparison(new FunctionStudy(own, name, launches.get(name))));
+  else counsel = findAdvice(subjects, debug.language, trialOf(text, options, debug, launches));
+
+  const after = given ?? own.own;
+  const calls = new CallGraph(after.module);
+  const scheduled = given || cameAllocated ? undefined : scheduleLoops(after, names, calls);
+  const functions = subjects.map(({ found }, at) => {
+    const late = scheduled?.get(found.name);
+    const hotLoop = late && hotLoopOf(late, found.occupancy, debug);
+    const callees = calls.reachedFrom(found.name).filter(({ name }) => own.before.has(name));
+    const spillingCallees = callees
+      .map(({ name, isCertain }): SpillingCallee => ({ name, displayName: after.displayName(name), spills: studyOf(name).figures().spills, isCertain }))
+      .filter((each) => totalSpills(each) > 0)
+      .sort((a, b) => bySpills(b, a));
+    return { ...found, spillingCallees, ...counsel[at], ...(hotLoop && { hotLoop }) };
+  });
   const chosen = new Set(names);
   return {
     version: FORMAT_VERSION,
     file,
     allocator: given || cameAllocated ? "given" : "wavesmith",
     selector: own.isFromIr ? "wavesmith" : "given",
-    functions: subjects.map(({ found }) => ({ ...found, advice: [adviceFor(found.name) ?? []].flat() })),
+    language: debug.language,
+    debugInfo: debug.level,
+    functions,
     omitted: module.functions.map(({ name }) => name).filter((name) => !chosen.has(name)),
     ...(options.timeline && { sources: files.map((name) => sources.contents(name)) }),
   };
+}
+
+function comparison(study: FunctionStudy): Counsel {
+  return { advice: [{ goal: "compare", attributes: {}, change: "", result: study.figures() }] };
+}
+
+/** Those of the functions that have loops, with their instructions in their final order. */
+function scheduleLoops(stage: Stage, names: readonly string[], calls: CallGraph): Map<string, AmdgpuFunction> | undefined {
+  const looping = names.filter((name) => hasLoop(stage.get(name)));
+  const needed = new Set(looping.flatMap((name) => [name, ...calls.reachedFrom(name).map((each) => each.name)]));
+  const functions = stage.module.functions.filter(({ name }) => needed.has(name));
+  try {
+    const late = amdgpu.run({ ...stage.module, functions }, { passes: { stopAfter: "postmisched" } });
+    return new Map(late.functions.map((fn) => [fn.name, fn]));
+  } catch (error) {
+    // Wavesmith allocates for more CPUs and instructions than it writes code for.
+    if (error instanceof CompileError && error.kind === "unsupported") return undefined;
+    throw error;
+  }
 }
 
 function compileFor(
@@ -134,25 +167,22 @@ function checkCounterparts(names: readonly string[], before: Stage, given: Stage
   }
 }
 
-function trialOf(
-  text: string,
-  options: ExplainOptions,
-  { before: { debug } }: Allocation,
-  launchOf: (name: string) => Launch,
-): Trial {
+function trialOf(text: string, options: ExplainOptions, debug: DebugInfo, launches: ReadonlyMap<string, Launch>): Trial {
   return (changes) => {
-    const figures = new Map<string, Figures>();
+    const outcomes = new Map<string, Outcome>();
     try {
       const allocation = compileFor(withAttributes(text, changes), options, () => debug);
       for (const [name, wanted] of changes) {
         const { attributes } = allocation.before.get(name).ir;
         const isTaken = Object.entries(wanted).every(([key, value]) => (attributes[key] ?? null) === value);
-        if (isTaken) figures.set(name, new FunctionStudy(allocation, name, launchOf(name)).figures());
+        if (!isTaken) continue;
+        const study = new FunctionStudy(allocation, name, launches.get(name));
+        outcomes.set(name, { figures: study.figures(), peaks: () => study.peaks() });
       }
     } catch (error) {
       // A budget may be too small to compile with, and then it is no advice.
       if (!(error instanceof CompileError) || error.kind === "internal") throw error;
     }
-    return figures;
+    return outcomes;
   };
 }

@@ -7,7 +7,7 @@ import {
   type Resources,
 } from "@wavesmith/amdgpu-machine";
 import type { MachineModule } from "@wavesmith/mir-core";
-import type { Figures } from "./model.ts";
+import type { Figures, FunctionExplanation } from "./model.ts";
 import type { Spill } from "./spills/spilled-values.ts";
 
 export type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
@@ -36,4 +36,14 @@ export function figuresOf(fn: AmdgpuFunction, used: Resources, spills: readonly 
 /** The dwords that are stored, in all tiers. */
 export function totalSpills({ spills }: Pick<Figures, "spills">): number {
   return spills.lanes + spills.registers + spills.scratch;
+}
+
+/** Orders by spills to scratch, and then by all spills. */
+export function bySpills(a: Pick<Figures, "spills">, b: Pick<Figures, "spills">): number {
+  return a.spills.scratch - b.spills.scratch || totalSpills(a) - totalSpills(b);
+}
+
+/** What a function saves for its caller does not count. */
+export function spillsOwnValues({ spilledValues }: Pick<FunctionExplanation, "spilledValues">): boolean {
+  return spilledValues.some(({ reason }) => reason !== "callee-saved");
 }

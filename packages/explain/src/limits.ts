@@ -11,15 +11,17 @@ import {
   type AmdgpuFunction,
   type Resources,
 } from "@wavesmith/amdgpu-machine";
-import { calleeNames } from "@wavesmith/mir-core/internal";
 import { Attribute, supposing } from "./attributes.ts";
-import type { Limit } from "./model.ts";
+import { calleesOf } from "./callees.ts";
+import { settingOf } from "./language.ts";
+import type { Language, Limit } from "./model.ts";
 
 export function explainLimits(
   fn: AmdgpuFunction,
   used: Resources,
   ldsBytes: number,
   all: ReadonlyMap<string, Resources>,
+  language: Language,
 ): Limit[] {
   const target = amdgpu(fn);
   const scalars = scalarFile(target);
@@ -51,7 +53,8 @@ export function explainLimits(
       scalars.wavesWith(scalars.fewestFor(wanted)),
       vectors.wavesWith(vectors.fewestFor(wanted)),
     );
-    limits.push({ resource: "waves-per-eu", used: wanted, waves });
+    const setting = settingOf(language, fn, Attribute.waves, fn.ir.attributes[Attribute.waves] ?? "");
+    limits.push({ resource: "waves-per-eu", used: wanted, waves, setting });
   }
   return limits.filter(({ waves }) => waves < waveSlots(target)).sort((a, b) => a.waves - b.waves);
 }
@@ -72,9 +75,4 @@ function amountLimit(
     else tooMuch = middle;
   }
   return { resource, used, waves, shed: used - enough, wavesAfter: wavesWith(enough) };
-}
-
-/** The other functions that this one calls by name. */
-export function calleesOf(fn: AmdgpuFunction): string[] {
-  return calleeNames(fn).filter((name) => name !== fn.name);
 }

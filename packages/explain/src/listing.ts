@@ -1,6 +1,14 @@
 import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { controlFlow, findLoops, isDebug, type Instruction } from "@wavesmith/mir-core";
 
+const LOOP_RUNS = 8;
+const DEEPEST_COUNTED_LOOP = 8;
+
+/** How often code within this many loops is taken to run, as in the allocator. */
+export function runsAt(loopDepth: number): number {
+  return LOOP_RUNS ** Math.min(loopDepth, DEEPEST_COUNTED_LOOP);
+}
+
 /** A function's instructions in one row, debug ones aside, with its blocks in a given order. */
 export class Listing {
   readonly instructions: Instruction[] = [];

@@ -11,12 +11,21 @@ export interface Explanation {
   readonly allocator: "wavesmith" | "given";
   /** Who chose the instructions that pressure is measured on: Wavesmith for LLVM IR, and for MIR whatever wrote it. */
   readonly selector: "wavesmith" | "given";
+  readonly language: Language;
+  readonly debugInfo: DebugLevel;
+  /** In the module's order. */
   readonly functions: readonly FunctionExplanation[];
   /** The functions of the module that were not asked for. */
   readonly omitted: readonly string[];
   /** The text of the files that places name. Only with the `timeline` option. */
   readonly sources?: readonly SourceFile[];
 }
+
+/** What the input was compiled from, as far as it shows. Settings are written as that language writes them. */
+export type Language = "triton" | "hip" | "opencl" | "ir";
+
+/** How much the input says of its source. */
+export type DebugLevel = "none" | "lines" | "variables";
 
 /** A file that places refer to. */
 export interface SourceFile {
@@ -72,7 +81,13 @@ export interface FunctionExplanation extends Figures {
   readonly peaks: readonly Peak[];
   /** The costliest first. */
   readonly spilledValues: readonly SpilledValue[];
+  /** At any depth, the worst first. */
+  readonly spillingCallees: readonly SpillingCallee[];
   readonly advice: readonly Advice[];
+  /** Set if no setting stops its spills: what is too much even after the advice. Empty if the pressure fits. */
+  readonly shortfalls?: readonly Shortfall[];
+  /** Only for Wavesmith's allocation, on a CPU that it writes code for. */
+  readonly hotLoop?: HotLoop;
   readonly timeline?: Timeline;
 }
 
@@ -83,6 +98,8 @@ export interface Budget {
   readonly source: "attribute" | "work-group-size" | "hardware";
   /** The attribute as the IR writes it, or the largest work-group. */
   readonly detail?: string;
+  /** The same in the source's language, if it has words for it. */
+  readonly setting?: string;
 }
 
 /** A resource that holds occupancy down. */
@@ -99,6 +116,8 @@ export interface Limit {
   readonly wavesAfter?: number;
   /** A callee that needs this many registers itself. */
   readonly callee?: string;
+  /** For `waves-per-eu`: the attribute in the source's language. */
+  readonly setting?: string;
 }
 
 /** A source variable with all its pieces, or else a value of the IR. */
@@ -109,6 +128,8 @@ export interface Value {
    * other variable in scope without records has its vector type. `ir`: the IR's or the MIR's own name.
    */
   readonly namedBy: "debug-info" | "assignment" | "type" | "ir";
+  /** What a value of the IR is for, if there is debug info and it names no variable. */
+  readonly role?: "address" | "temporary";
   /** Where it is declared or computed. */
   readonly place?: Place;
 }
@@ -125,11 +146,19 @@ export interface Peak {
   /** The budget, less the registers that are reserved, fixed or overwritten by a call there. */
   readonly available: number;
   readonly place?: Place;
+  /** If that is in an inlined helper: the calls that lead to it, the innermost first. */
+  readonly inlinedAt?: readonly InlinedCall[];
   readonly loopDepth: number;
   /** Set at a call: the callee's name, or empty if it is not known. */
   readonly callee?: string;
   /** The largest first. */
   readonly values: readonly LiveValue[];
+}
+
+/** A call that is no longer there. Triton does not say what was called. */
+export interface InlinedCall {
+  readonly callee?: string;
+  readonly place: Place;
 }
 
 /**
@@ -154,12 +183,56 @@ export interface SpilledValue extends Value {
   readonly reasonPlace?: Place;
 }
 
+/** A function that spills while its caller runs. */
+export interface SpillingCallee extends Pick<FunctionExplanation, "name" | "displayName" | "spills"> {
+  /** False if only a call through a pointer may reach it. */
+  readonly isCertain: boolean;
+}
+
 /** What Wavesmith got by compiling the input with some attributes changed. */
 export interface Advice {
   readonly goal: "fewer-spills" | "more-waves" | "compare";
   /** New values by name; `null` takes the attribute away. */
   readonly attributes: Readonly<Record<string, string | null>>;
+  /** The same in the source's language, as in `with waves_per_eu=2`. */
+  readonly change: string;
   readonly result: Figures;
+}
+
+/** How many fewer registers must be live at a bank's peak for all to fit. */
+export interface Shortfall extends Pick<Peak, "bank" | "place" | "callee"> {
+  readonly registers: number;
+}
+
+/** A part of a SIMD that works beside the others. */
+export type UnitName = "scalar" | "vector" | "transcendental" | "matrix" | "scalar-memory" | "lds" | "vector-memory";
+
+/** One trip of one wave round the loop that takes most time. All its cycles are estimates, by the scheduler's model. */
+export interface HotLoop {
+  readonly place?: Place;
+  readonly loopDepth: number;
+  /** Each arm of a branch, and each inner loop, counts as run once. */
+  readonly hasBranches: boolean;
+  /** The time in callees is left out. */
+  readonly hasCalls: boolean;
+  /** If the wave had the SIMD to itself. */
+  readonly cycles: number;
+  /** The busiest unit, if the function's waves together keep it busy. */
+  readonly bound: UnitName | "latency";
+  /** For how long the trip keeps each unit, the busiest first. */
+  readonly units: readonly { readonly unit: UnitName; readonly cycles: number }[];
+  /** The longest first. */
+  readonly stalls: readonly Stall[];
+}
+
+/** The cycles for which a line waits for results. */
+export interface Stall {
+  readonly place?: Place;
+  readonly cycles: number;
+  /** The unit that makes them, or `reload` for spills that come back from scratch. */
+  readonly waitsFor: UnitName | "reload";
+  /** The line that asked for them. */
+  readonly from?: Place;
 }
 
 /** The function before allocation, instruction by instruction. Every index is one into `code`. */

@@ -109,13 +109,16 @@ export class BankPressure {
       ...value,
       registers: inRegisters(units),
     }));
-    const place = this.placeAt(at);
+    const located = this.locatedNear(at);
+    const place = located && this.names.debug.placeOf(located);
+    const inlinedAt = located ? this.names.debug.inliningOf(located) : [];
     const callee = this.calleeAt(at);
     return {
       bank: this.bank,
       live: inRegisters(this.curve.pressure[at]),
       available: inRegisters(this.curve.limit[at]),
       ...(place && { place }),
+      ...(inlinedAt.length > 0 && { inlinedAt }),
       loopDepth: this.listing.loopDepths[this.rowAt(at)],
       ...(callee !== undefined && { callee }),
       values: values.sort((a, b) => b.registers - a.registers),
@@ -141,17 +144,15 @@ export class BankPressure {
       });
     if (shortages.length === 0) return { reason: "alignment" };
     const at = shortages.includes(this.peakPosition) ? this.peakPosition : shortages[0];
-    const reasonPlace = this.placeAt(at);
+    const located = this.locatedNear(at);
+    const reasonPlace = located && this.names.debug.placeOf(located);
     return { reason: this.calleeAt(at) === undefined ? "peak" : "call", ...(reasonPlace && { reasonPlace }) };
   }
 
-  private placeAt(position: number): Place | undefined {
+  private locatedNear(position: number): Instruction | undefined {
     const row = this.rowAt(position);
-    for (let at = row; at >= Math.max(0, row - NEARBY_INSTRUCTIONS); at--) {
-      const place = this.names.debug.placeOf(this.listing.instructions[at]);
-      if (place) return place;
-    }
-    return undefined;
+    const nearby = this.listing.instructions.slice(Math.max(0, row - NEARBY_INSTRUCTIONS), row + 1);
+    return nearby.findLast((each) => this.names.debug.placeOf(each));
   }
 
   private calleeAt(position: number): string | undefined {

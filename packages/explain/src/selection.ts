@@ -1,6 +1,6 @@
 import { didYouMean, invalid, matchesSymbol, printable, readableNames } from "@wavesmith/diagnostics";
+import { calleesOf } from "./callees.ts";
 import type { AmdgpuModule } from "./figures.ts";
-import { calleesOf } from "./limits.ts";
 
 /** clang keeps a callable copy of each OpenCL kernel, which nearly nothing calls. */
 const KERNEL_COPY = "__clang_ocl_kern_imp_";

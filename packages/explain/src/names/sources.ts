@@ -10,7 +10,12 @@ export class Sources {
 
   /** Makes a file known. Its text is the one given, or else what lies at the path. */
   open(file: string, { text, path = file }: { text?: string; path?: string }): void {
-    if (!this.files.has(file)) this.files.set(file, (text ?? this.read(path))?.split(/\r?\n/));
+    if (!this.files.has(file)) this.files.set(file, (text ?? this.read(path))?.replace(/^\uFEFF/, "").split(/\r\n?|\n/));
+  }
+
+  /** None, if it could not be read. */
+  lines(file: string): readonly string[] {
+    return this.files.get(file) ?? [];
   }
 
   line(file: string, line: number): string | undefined {
@@ -23,6 +28,6 @@ export class Sources {
   }
 
   contents(file: string): SourceFile {
-    return { file, text: this.files.get(file)?.join("\n") ?? "" };
+    return { file, text: this.lines(file).join("\n") };
   }
 }

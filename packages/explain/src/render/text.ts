@@ -1,17 +1,10 @@
 /** The report for a terminal. */
 import { paint as inStyle, printable } from "@wavesmith/diagnostics";
-import { totalSpills } from "../figures.ts";
+import { spillsOwnValues } from "../figures.ts";
 import type { Explanation, FunctionExplanation } from "../model.ts";
-import {
-  counted,
-  sectionsOf,
-  summaryOf,
-  whoseAllocation,
-  type Cell,
-  type Row,
-  type Section,
-  type Tone,
-} from "./report.ts";
+import { notesOf, overviewOf, worstFirst } from "./overview.ts";
+import { sectionsOf, whoseAllocation } from "./report.ts";
+import type { Cell, Row, Section, Tone } from "./rows.ts";
 
 /** How to write the report. */
 export interface TextOptions {
@@ -22,6 +15,7 @@ export interface TextOptions {
 }
 
 const MOST_ROWS = 7;
+const MOST_IN_OVERVIEW = 20;
 const TITLE_WIDTH = 11;
 const LINE_WIDTH = 110;
 const WIDEST_COLUMN = 36;
@@ -29,40 +23,30 @@ const BAR_WIDTH = 20;
 
 type Paint = (text: string, tone?: Tone) => string;
 
-/** Kernels and functions that spill get a screen each, and the others a line. */
+/** An overview if there are several functions, and then a screen for each kernel and each function that spills. */
 export function renderText(
   explanation: Explanation,
   { colour = false, full = false }: TextOptions = {},
 ): string {
   const { file, functions, omitted } = explanation;
+  if (functions.length + omitted.length === 0) return `${printable(file)} defines no function.\n`;
   const paint = painter(colour);
+  const heading = (name: string, about: string): string =>
+    `${paint(printable(name), "strong")}  ${paint(`${printable(about)}, ${whoseAllocation(explanation)}`, "faint")}`;
   const isWhole = (fn: FunctionExplanation): boolean =>
-    full || functions.length === 1 || fn.isKernel || totalSpills(fn) > 0;
-  const reports = functions
-    .filter(isWhole)
-    .map((fn) => [
-      `${paint(printable(fn.displayName), "strong")}  ${paint(`${fn.isKernel ? "kernel" : "function"} for ${printable(fn.cpu)}, ${whoseAllocation(explanation)}`, "faint")}`,
-      ...sectionsOf(fn, full ? Infinity : MOST_ROWS).flatMap((section) => sectionLines(section, paint)),
-    ]);
-  const brief = functions
-    .filter((fn) => !isWhole(fn))
-    .map((fn): Row => ({ cells: [{ text: fn.displayName, tone: "strong" }, { text: summaryOf(fn) }] }));
-  const closing = [
-    ...layOut(brief, paint),
-    ...(brief.length > 0 && reports.length === 0
-      ? [paint(`This is ${whoseAllocation(explanation)}.`, "faint")]
-      : []),
-    ...(omitted.length > 0
-      ? [
-          paint(
-            `Left out: ${omitted.length === 1 ? printable(omitted[0]) : counted(omitted.length, "function")}`,
-            "faint",
-          ),
-        ]
-      : []),
-    ...(functions.length + omitted.length === 0 ? [`${printable(file)} defines no function.`] : []),
+    full || functions.length === 1 || fn.isKernel || spillsOwnValues(fn);
+  const overview = layOut(overviewOf(explanation, full ? Infinity : MOST_IN_OVERVIEW), paint).map((line) => `  ${line}`);
+  const parts = [
+    overview.length > 0 ? [heading(file, `${functions.length} functions, the worst first`), "", ...overview] : [],
+    ...worstFirst(functions)
+      .filter(isWhole)
+      .map((fn) => [
+        heading(fn.displayName, `${fn.isKernel ? "kernel" : "function"} for ${fn.cpu}`),
+        ...sectionsOf(fn, full ? Infinity : MOST_ROWS).flatMap((section) => sectionLines(section, paint)),
+      ]),
+    notesOf(explanation).map((note) => paint(printable(note), "faint")),
   ];
-  return `${[...reports, closing].flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+  return `${parts.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
 const STYLES = { strong: "bold", faint: "dim", name: "cyan", good: "green", bad: "red" } as const;

@@ -1,16 +1,13 @@
 /** From the moves of single dwords to what each value's spills cost, and why it has them. */
 import { isEntryPoint, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { runsAt } from "../listing.ts";
 import type { SpilledValue, Tier, Value } from "../model.ts";
 import type { ValueNames } from "../names/values.ts";
 import type { BankPressure } from "../pressure.ts";
 import type { Dword, Move } from "./trace.ts";
 
-/** As in the allocator, a loop is taken to run this often. */
-const LOOP_RUNS = 8;
-const DEEPEST_COUNTED_LOOP = 8;
 const TIER_COSTS: Readonly<Record<Tier, number>> = { lanes: 1, registers: 1, scratch: 8 };
 const CALLERS_REGISTERS: Value = { name: "the caller's registers", namedBy: "ir" };
-const UNTRACED = "(unnamed)";
 
 /** The moves of one value in one tier. */
 export interface Spill {
@@ -29,13 +26,7 @@ export function groupMoves(
   const valueOf = ({ virtual, writer, record }: Dword): Value => {
     if (virtual) return names.of(virtual.register, virtual.offset);
     if (!writer && !record && !isEntryPoint(fn)) return CALLERS_REGISTERS;
-    const result = writer?.operands.at(0);
-    const width = result?.kind === "physical" ? result.register.width : 0;
-    return (
-      (record && allocatedNames.recordedBy(record)) ??
-      (writer && allocatedNames.inferredFor(writer, width)) ??
-      allocatedNames.intern(UNTRACED, "ir", writer && allocatedNames.debug.originOf(writer)?.place)
-    );
+    return allocatedNames.ofAllocated(writer, record);
   };
   const groups = new Map<Value, Record<Tier, Move[]>>();
   for (const move of moves) {
@@ -61,7 +52,7 @@ export function rankSpills(spills: readonly Spill[], banks: readonly BankPressur
     const { value, tier, moves } = spill;
     const stores = moves.filter(({ isStore }) => isStore).length;
     const runs = moves.reduce(
-      (sum, { loopDepth }) => sum + LOOP_RUNS ** Math.min(loopDepth, DEEPEST_COUNTED_LOOP),
+      (sum, { loopDepth }) => sum + runsAt(loopDepth),
       0,
     );
     return {

@@ -1,5 +1,5 @@
 /**
- * Reads off a line of C what an instruction's result is assigned to.
+ * Reads off a line of C what an instruction's result is assigned to, and what a call passes.
  *
  * When LLVM breaks an array up into registers for AMDGPU, it drops the array's debug records, so the
  * variables that matter most have none. But clang gives each instruction the column of its operator,
@@ -47,4 +47,33 @@ function rootOf(line: string, start: number, isLoad: boolean): number | undefine
   }
   // The expression goes on in the next line.
   return undefined;
+}
+
+const CALLEE = /(?:\w+::)*(\w+)\s*(?:<[^;()]*>\s*)?\(/y;
+/** A variable, or its address, with any subscripts and members. */
+const VARIABLE = /^&?\s*([A-Za-z_]\w*)((?:\[(?:[^[\]]|\[[^[\]]*\])*\]|\.\w+)*)$/;
+
+export interface Call {
+  readonly callee: string;
+  /** `undefined` for one that is more than a variable, or a part of one. */
+  readonly arguments: readonly ({ readonly name: string; readonly isPart: boolean } | undefined)[];
+}
+
+/** The call that starts at this column, if the text holds all of it. */
+export function callAt(text: string, column: number): Call | undefined {
+  CALLEE.lastIndex = column;
+  const head = column < 0 || text.length > LONGEST_LINE ? null : CALLEE.exec(text);
+  if (!head) return undefined;
+  const written = [""];
+  let depth = 0;
+  for (const character of text.slice(column + head[0].length)) {
+    depth += Number("([{".includes(character)) - Number(")]}".includes(character));
+    if (depth < 0) break;
+    if (character === "," && depth === 0) written.push("");
+    else written[written.length - 1] += character;
+  }
+  // A comma between template arguments would be taken for the end of an argument.
+  if (depth >= 0 || written.some((each) => /\w<[^<>=]*$/.test(each))) return undefined;
+  const found = written.map((each) => VARIABLE.exec(each.trim()));
+  return { callee: head[1], arguments: found.map((each) => (each ? { name: each[1], isPart: each[2] !== "" } : undefined)) };
 }
