@@ -77,12 +77,17 @@ function consider(search: Search, attributes: AttributeChanges, outcome: Outcome
 
 function counselOf({ found, best, advice }: Search): Counsel {
   const isUncured = spillsOwnValues(found) && totalSpills(best.figures) > 0;
-  return { advice: advice ? [advice] : [], ...(isUncured && { shortfalls: best.peaks().flatMap(shortfallOf) }) };
+  return {
+    advice: advice ? [advice] : [],
+    ...(isUncured && { shortfalls: best.peaks().flatMap(shortfallOf) }),
+  };
 }
 
 function shortfallOf({ bank, live, available, place, callee }: Peak): Shortfall[] {
   if (live <= available) return [];
-  return [{ bank, registers: live - available, ...(place && { place }), ...(callee !== undefined && { callee }) }];
+  return [
+    { bank, registers: live - available, ...(place && { place }), ...(callee !== undefined && { callee }) },
+  ];
 }
 
 function changesFor(subject: Subject, language: Language): AttributeChanges[] {
@@ -109,13 +114,13 @@ function largerBudgets({ fn, found }: Subject, language: Language): AttributeCha
       ...uncapped,
       ...askingForWaves(fewestWaves - 1 - less, language),
     })),
-    ...sizes.filter(
-      (size) => size < groups.max && size >= Math.max(groups.min, amdgpu(fn).waveSize),
-    ).map((size) => ({
-      ...uncapped,
-      ...(hasWaves && { [Attribute.waves]: null }),
-      [Attribute.groupSize]: `${groups.min},${size}`,
-    })),
+    ...sizes
+      .filter((size) => size < groups.max && size >= Math.max(groups.min, amdgpu(fn).waveSize))
+      .map((size) => ({
+        ...uncapped,
+        ...(hasWaves && { [Attribute.waves]: null }),
+        [Attribute.groupSize]: `${groups.min},${size}`,
+      })),
   ];
 
   let previous = fn;
@@ -144,10 +149,17 @@ function largerBudgets({ fn, found }: Subject, language: Language): AttributeCha
 function moreWaves({ fn, found }: Subject, language: Language): AttributeChanges[] {
   const { limits, occupancy } = found;
   const binding = limits.filter(({ waves }) => waves <= occupancy);
-  const length = fn.blocks.reduce((sum, { instructions }) => sum + instructions.filter((each) => !isDebug(each)).length, 0);
+  const length = fn.blocks.reduce(
+    (sum, { instructions }) => sum + instructions.filter((each) => !isDebug(each)).length,
+    0,
+  );
   const canRise = binding.every(
     ({ resource, callee, used, shed = used }) =>
-      (resource === "vgpr" || resource === "sgpr") && callee === undefined && (length <= LARGE_KERNEL || shed <= used * NEAR_SHARE),
+      (resource === "vgpr" || resource === "sgpr") &&
+      callee === undefined &&
+      (length <= LARGE_KERNEL || shed <= used * NEAR_SHARE),
   );
-  return binding.length > 0 && canRise && !lacksLdsSize(found) ? [askingForWaves(occupancy + 1, language)] : [];
+  return binding.length > 0 && canRise && !lacksLdsSize(found)
+    ? [askingForWaves(occupancy + 1, language)]
+    : [];
 }

@@ -87,7 +87,8 @@ export class FunctionStudy {
     this.counterpart = paired.get(name);
     // Code that came allocated has no earlier self.
     const isSame = input === this.counterpart;
-    const original = (this.original = isSame || paired !== own ? input : beforeSpilling(input, this.counterpart));
+    const original = (this.original =
+      isSame || paired !== own ? input : beforeSpilling(input, this.counterpart));
     this.names = new ValueNames(original, before.debug, isFromIr);
     this.matches = isSame ? new Map() : matchInstructions(original, this.counterpart, paired === own);
     const moves = traceSpills(this.fn, paired === this.after ? this.matches : new Map());

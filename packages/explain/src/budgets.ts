@@ -28,10 +28,18 @@ function explainBudget(fn: AmdgpuFunction, bank: Bank, language: Language): Budg
     const value = fn.ir.attributes[name];
     freed = supposing(freed, { [name]: null });
     if (value !== undefined && isLarger(freed))
-      return { bank, registers, source: "attribute", detail: `"${name}"="${value}"`, setting: settingOf(language, fn, name, value) };
+      return {
+        bank,
+        registers,
+        source: "attribute",
+        detail: `"${name}"="${value}"`,
+        setting: settingOf(language, fn, name, value),
+      };
   }
-  if (!isLarger(supposing(freed, { [Attribute.groupSize]: "1,1" }))) return { bank, registers, source: "hardware" };
+  if (!isLarger(supposing(freed, { [Attribute.groupSize]: "1,1" })))
+    return { bank, registers, source: "hardware" };
   const { max } = workGroupSizes(fn);
-  const setting = language === "triton" ? settingOf(language, fn, Attribute.groupSize, String(max)) : undefined;
+  const setting =
+    language === "triton" ? settingOf(language, fn, Attribute.groupSize, String(max)) : undefined;
   return { bank, registers, source: "work-group-size", detail: String(max), ...(setting && { setting }) };
 }

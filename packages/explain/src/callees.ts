@@ -16,13 +16,18 @@ export class CallGraph {
   constructor({ functions, ir }: AmdgpuModule) {
     for (const fn of functions) {
       const target = amdgpu(fn);
-      this.direct.set(fn.name, calleesOf(fn).map((name) => ir.aliases.get(name) ?? name));
+      this.direct.set(
+        fn.name,
+        calleesOf(fn).map((name) => ir.aliases.get(name) ?? name),
+      );
       const isIndirect = fn.blocks.some(({ instructions }) =>
         instructions.some((each) => target.describe(each.opcode).isCall && calleeOf(each) === undefined),
       );
       if (isIndirect) this.indirectCallers.add(fn.name);
     }
-    this.addressTaken = functions.flatMap((fn) => (!isEntryPoint(fn) && ir.functions.get(fn.name)?.isAddressTaken ? fn.name : []));
+    this.addressTaken = functions.flatMap((fn) =>
+      !isEntryPoint(fn) && ir.functions.get(fn.name)?.isAddressTaken ? fn.name : [],
+    );
   }
 
   /** The others that a function reaches at any depth. A call through a pointer may reach any whose address is taken. */
@@ -30,7 +35,9 @@ export class CallGraph {
     const certain = this.closure([start]);
     const callsByPointer = [...certain].some((name) => this.indirectCallers.has(name));
     const possible = callsByPointer ? this.closure([...certain, ...this.addressTaken]) : certain;
-    return [...possible].flatMap((name) => (name !== start && this.direct.has(name) ? { name, isCertain: certain.has(name) } : []));
+    return [...possible].flatMap((name) =>
+      name !== start && this.direct.has(name) ? { name, isCertain: certain.has(name) } : [],
+    );
   }
 
   private closure(roots: readonly string[]): Set<string> {

@@ -55,14 +55,20 @@ function explainText(text: string, options: ExplainOptions): Explanation {
   const files: string[] = [];
   const fileIndex = (name: string): number =>
     files.includes(name) ? files.indexOf(name) : files.push(name) - 1;
-  const launches = launchesOf(module, names.map((name) => own.before.get(name)), options.dynamicLds);
+  const launches = launchesOf(
+    module,
+    names.map((name) => own.before.get(name)),
+    options.dynamicLds,
+  );
   const studies = new Map<string, FunctionStudy>();
   const studyOf = (name: string): FunctionStudy => {
     const study = studies.get(name) ?? new FunctionStudy({ ...own, given }, name, launches.get(name));
     studies.set(name, study);
     return study;
   };
-  const subjects = names.map(studyOf).map((study) => ({ fn: study.fn, found: study.explain(options.timeline ? fileIndex : undefined) }));
+  const subjects = names
+    .map(studyOf)
+    .map((study) => ({ fn: study.fn, found: study.explain(options.timeline ? fileIndex : undefined) }));
 
   const cameAllocated = module.functions.length > 0 && module.functions.every(isFramed);
   let counsel: readonly Counsel[];
@@ -78,7 +84,12 @@ function explainText(text: string, options: ExplainOptions): Explanation {
     const hotLoop = late && hotLoopOf(late, found.occupancy, debug);
     const callees = calls.reachedFrom(found.name).filter(({ name }) => own.before.has(name));
     const spillingCallees = callees
-      .map(({ name, isCertain }): SpillingCallee => ({ name, displayName: after.displayName(name), spills: studyOf(name).figures().spills, isCertain }))
+      .map(({ name, isCertain }): SpillingCallee => ({
+        name,
+        displayName: after.displayName(name),
+        spills: studyOf(name).figures().spills,
+        isCertain,
+      }))
       .filter((each) => totalSpills(each) > 0)
       .sort((a, b) => bySpills(b, a));
     return { ...found, spillingCallees, ...counsel[at], ...(hotLoop && { hotLoop }) };
@@ -102,9 +113,15 @@ function comparison(study: FunctionStudy): Counsel {
 }
 
 /** Those of the functions that have loops, with their instructions in their final order. */
-function scheduleLoops(stage: Stage, names: readonly string[], calls: CallGraph): Map<string, AmdgpuFunction> | undefined {
+function scheduleLoops(
+  stage: Stage,
+  names: readonly string[],
+  calls: CallGraph,
+): Map<string, AmdgpuFunction> | undefined {
   const looping = names.filter((name) => hasLoop(stage.get(name)));
-  const needed = new Set(looping.flatMap((name) => [name, ...calls.reachedFrom(name).map((each) => each.name)]));
+  const needed = new Set(
+    looping.flatMap((name) => [name, ...calls.reachedFrom(name).map((each) => each.name)]),
+  );
   const functions = stage.module.functions.filter(({ name }) => needed.has(name));
   try {
     const late = amdgpu.run({ ...stage.module, functions }, { passes: { stopAfter: "postmisched" } });
@@ -167,7 +184,12 @@ function checkCounterparts(names: readonly string[], before: Stage, given: Stage
   }
 }
 
-function trialOf(text: string, options: ExplainOptions, debug: DebugInfo, launches: ReadonlyMap<string, Launch>): Trial {
+function trialOf(
+  text: string,
+  options: ExplainOptions,
+  debug: DebugInfo,
+  launches: ReadonlyMap<string, Launch>,
+): Trial {
   return (changes) => {
     const outcomes = new Map<string, Outcome>();
     try {

@@ -41,7 +41,9 @@ export function hotLoopOf(fn: AmdgpuFunction, waves: number, debug: DebugInfo): 
   return {
     ...(place && { place }),
     loopDepth: loop.depth,
-    hasBranches: blocks.slice(0, -1).some((block) => cfg.successors[block].filter((each) => loop.contains(each)).length > 1),
+    hasBranches: blocks
+      .slice(0, -1)
+      .some((block) => cfg.successors[block].filter((each) => loop.contains(each)).length > 1),
     hasCalls: body.some((each) => registerMaskOf(each)),
     cycles,
     bound: units.length > 0 && units[0].cycles * waves >= cycles ? units[0].unit : "latency",
@@ -55,7 +57,10 @@ function hottestLoop(fn: AmdgpuFunction): Loop | undefined {
   const heat = new Map<Loop, number>();
   findLoops(controlFlow(fn)).innermost.forEach((loop, block) => {
     if (!loop) return;
-    const cycles = fn.blocks[block].instructions.reduce((sum, { opcode }) => sum + costOf(target, opcode).busy, 0);
+    const cycles = fn.blocks[block].instructions.reduce(
+      (sum, { opcode }) => sum + costOf(target, opcode).busy,
+      0,
+    );
     heat.set(loop, (heat.get(loop) ?? 0) + cycles * runsAt(loop.depth));
   });
   return [...heat].sort((a, b) => b[1] - a[1]).at(0)?.[0];
@@ -75,7 +80,8 @@ function busyUnits(target: AmdgpuTarget, body: readonly Instruction[]): HotLoop[
 /** The branch that closes a loop has the line of its `for`. */
 function placeOfLoop(body: readonly Instruction[], debug: DebugInfo): Place | undefined {
   const located = body.filter((each) => each.opcode !== "DBG_VALUE" && debug.placeOf(each));
-  const last = located.findLast(({ operands }) => operands.some(({ kind }) => kind === "block")) ?? located.at(-1);
+  const last =
+    located.findLast(({ operands }) => operands.some(({ kind }) => kind === "block")) ?? located.at(-1);
   return last && debug.placeOf(last);
 }
 

@@ -25,7 +25,8 @@ export function settingOf(language: Language, fn: AmdgpuFunction, name: string, 
   if (language === "hip" && name === Attribute.groupSize && first === 1) return `__launch_bounds__(${last})`;
   const { min, max } = workGroupSizes(fn);
   const hasBounds = language === "hip" && min === 1 && max < LARGEST_WORK_GROUP;
-  if (hasBounds && name === Attribute.waves && numbers.length === 1) return `__launch_bounds__(${max}, ${first})`;
+  if (hasBounds && name === Attribute.waves && numbers.length === 1)
+    return `__launch_bounds__(${max}, ${first})`;
   return `__attribute__((${name.replaceAll("-", "_")}(${numbers.join(", ")})))`;
 }
 
@@ -33,6 +34,10 @@ export function settingOf(language: Language, fn: AmdgpuFunction, name: string, 
 export function describeChanges(language: Language, fn: AmdgpuFunction, changes: AttributeChanges): string {
   const setting = (name: string, value: string): string => settingOf(language, fn, name, value);
   return Object.entries(changes)
-    .map(([name, value]) => (value === null ? `without ${setting(name, fn.ir.attributes[name] ?? "")}` : `with ${setting(name, value)}`))
+    .map(([name, value]) =>
+      value === null
+        ? `without ${setting(name, fn.ir.attributes[name] ?? "")}`
+        : `with ${setting(name, value)}`,
+    )
     .join(" and ");
 }

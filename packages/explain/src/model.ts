@@ -205,7 +205,8 @@ export interface Shortfall extends Pick<Peak, "bank" | "place" | "callee"> {
 }
 
 /** A part of a SIMD that works beside the others. */
-export type UnitName = "scalar" | "vector" | "transcendental" | "matrix" | "scalar-memory" | "lds" | "vector-memory";
+export type UnitName =
+  "scalar" | "vector" | "transcendental" | "matrix" | "scalar-memory" | "lds" | "vector-memory";
 
 /** One trip of one wave round the loop that takes most time. All its cycles are estimates, by the scheduler's model. */
 export interface HotLoop {

@@ -75,5 +75,8 @@ export function callAt(text: string, column: number): Call | undefined {
   // A comma between template arguments would be taken for the end of an argument.
   if (depth >= 0 || written.some((each) => /\w<[^<>=]*$/.test(each))) return undefined;
   const found = written.map((each) => VARIABLE.exec(each.trim()));
-  return { callee: head[1], arguments: found.map((each) => (each ? { name: each[1], isPart: each[2] !== "" } : undefined)) };
+  return {
+    callee: head[1],
+    arguments: found.map((each) => (each ? { name: each[1], isPart: each[2] !== "" } : undefined)),
+  };
 }

@@ -76,8 +76,12 @@ export class CVariables implements Evidence {
 
   private typedAt(frame: Frame, bits: number): Claim | undefined {
     if (bits < TELLING_VECTOR_BITS) return undefined;
-    const fitting = this.debug.visibleAt(frame).filter((each) => each.vectorBits === bits && !this.recorded.has(each));
-    return fitting.length === 1 ? this.claim({ variable: fitting[0], frame, isPart: false }, "type") : undefined;
+    const fitting = this.debug
+      .visibleAt(frame)
+      .filter((each) => each.vectorBits === bits && !this.recorded.has(each));
+    return fitting.length === 1
+      ? this.claim({ variable: fitting[0], frame, isPart: false }, "type")
+      : undefined;
   }
 
   private outlasts(register: number, call: Frame): boolean {
@@ -106,7 +110,8 @@ export class CVariables implements Evidence {
     if (parameter === 0 || !caller?.place) return undefined;
     const call = callAt(this.debug.textFrom(caller.place, LINES_OF_A_CALL), caller.column);
     // What a macro calls has the macro's column.
-    if (!call || (frame.function !== LAMBDA && frame.function?.replace(/<.*/, "") !== call.callee)) return undefined;
+    if (!call || (frame.function !== LAMBDA && frame.function?.replace(/<.*/, "") !== call.callee))
+      return undefined;
     const unwritten = this.debug.visibleAt(frame).filter(({ name }) => name === "this").length;
     const argument = parameter > unwritten ? call.arguments.at(parameter - unwritten - 1) : undefined;
     return argument && this.lookUp(argument.name, caller, isPart || argument.isPart);

@@ -62,7 +62,11 @@ export class DebugInfo {
   ) {
     const { irText = "" } = module;
     this.language = languageOf(irText);
-    this.level = !irText.includes("!DILocation(") ? "none" : irText.includes("!DILocalVariable(") ? "variables" : "lines";
+    this.level = !irText.includes("!DILocation(")
+      ? "none"
+      : irText.includes("!DILocalVariable(")
+        ? "variables"
+        : "lines";
     if (this.level !== "none") this.ir = wholeIr(module);
   }
 
@@ -84,7 +88,10 @@ export class DebugInfo {
 
   /** Some lines of a source, joined. */
   textFrom({ file, line }: Place, count: number): string {
-    return this.sources.lines(file).slice(line - 1, line - 1 + count).join("\n");
+    return this.sources
+      .lines(file)
+      .slice(line - 1, line - 1 + count)
+      .join("\n");
   }
 
   /** Of a Python source that could be read. */
@@ -152,7 +159,8 @@ export class DebugInfo {
   private frameAt(location: IrMetadataNode | undefined): Frame | undefined {
     return chain(location, "inlinedAt").reduceRight((caller: Frame | undefined, each) => {
       const [line, column] = ["line", "column"].map((field) => Number(word(each, field) ?? 0));
-      if (!this.frames.has(each)) this.frames.set(each, this.frame(link(each, "scope"), caller, line, column));
+      if (!this.frames.has(each))
+        this.frames.set(each, this.frame(link(each, "scope"), caller, line, column));
       return this.frames.get(each);
     }, undefined);
   }
@@ -160,12 +168,19 @@ export class DebugInfo {
   /** MIR may write a location out in place. Those of a mark's line and column are something else. */
   private writtenFrame(location: Metadata): Frame | undefined {
     const field = (name: string): string => new RegExp(`\\b${name}: (!?\\d+)`).exec(location)?.[1] ?? "";
-    const [line, column] = location.includes("isImplicitCode") ? [0, 0] : [Number(field("line")), Number(field("column"))];
+    const [line, column] = location.includes("isImplicitCode")
+      ? [0, 0]
+      : [Number(field("line")), Number(field("column"))];
     const scope = this.node(field("scope"));
     return scope && this.frame(scope, this.frameAt(this.node(field("inlinedAt"))), line, column);
   }
 
-  private frame(scope: IrMetadataNode | undefined, caller: Frame | undefined, line: number, column: number): Frame {
+  private frame(
+    scope: IrMetadataNode | undefined,
+    caller: Frame | undefined,
+    line: number,
+    column: number,
+  ): Frame {
     const file = link(scope, "file");
     const place = this.place(file, line);
     return {

@@ -1,6 +1,13 @@
 /** Which instructions write and read each virtual register, and what follows from that. */
 import { amdgpu, type AmdgpuFunction, type OperandName } from "@wavesmith/amdgpu-machine";
-import { controlFlow, findLoops, isDebug, isDef, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
+import {
+  controlFlow,
+  findLoops,
+  isDebug,
+  isDef,
+  type Instruction,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
 
 const ADDRESS_OPERANDS: readonly OperandName[] = ["vaddr", "saddr", "addr", "sbase", "srsrc", "soffset"];
 /** A search for a reader passes through no more registers than this. */
@@ -22,7 +29,8 @@ export class Flow {
         if (depth[block] > 0) this.loopDepths.set(each, depth[block]);
         if (isDebug(each)) continue;
         for (const operand of each.operands) {
-          if (operand.kind === "virtual") ((isDef(operand) ? this.writers : this.readers)[operand.register] ??= []).push(each);
+          if (operand.kind === "virtual")
+            ((isDef(operand) ? this.writers : this.readers)[operand.register] ??= []).push(each);
         }
       }
     });
@@ -44,7 +52,8 @@ export class Flow {
       for (const reader of this.readers[each] ?? []) {
         const fact = describe(reader);
         if (fact !== undefined) facts.push(fact);
-        else if (followed.size < MOST_FOLLOWED) for (const result of resultsOf(reader)) followed.add(result.register);
+        else if (followed.size < MOST_FOLLOWED)
+          for (const result of resultsOf(reader)) followed.add(result.register);
       }
     }
     return facts;
@@ -61,13 +70,18 @@ export class Flow {
     const data = new Set<number>();
     const addInputs = ({ opcode, operands }: Instruction): void => {
       const described = target.describe(opcode);
-      const addresses = described.mayLoad || described.mayStore ? ADDRESS_OPERANDS.map((name) => described.operandIndex(name)) : [];
+      const addresses =
+        described.mayLoad || described.mayStore
+          ? ADDRESS_OPERANDS.map((name) => described.operandIndex(name))
+          : [];
       operands.forEach((operand, index) => {
-        if (operand.kind === "virtual" && !isDef(operand) && !addresses.includes(index)) data.add(operand.register);
+        if (operand.kind === "virtual" && !isDef(operand) && !addresses.includes(index))
+          data.add(operand.register);
       });
     };
     for (const each of this.code) {
-      if (!isDebug(each) && (resultsOf(each).length === 0 || target.describe(each.opcode).mayStore)) addInputs(each);
+      if (!isDebug(each) && (resultsOf(each).length === 0 || target.describe(each.opcode).mayStore))
+        addInputs(each);
     }
     for (const register of data) this.writersOf(register).forEach(addInputs);
     return data;

@@ -29,7 +29,8 @@ export function statementsOf(lines: readonly string[]): Statement[] {
       else if (/^["']/.test(token)) quote = token;
       else depth += Number("([{".includes(token)) - Number(")]}".includes(token));
     }
-    if (depth <= 0 && !isContinued && quote?.length !== 3) [statement, depth, quote] = [undefined, 0, undefined];
+    if (depth <= 0 && !isContinued && quote?.length !== 3)
+      [statement, depth, quote] = [undefined, 0, undefined];
     return own;
   });
 }

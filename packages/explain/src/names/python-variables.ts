@@ -37,7 +37,9 @@ export class PythonVariables implements Evidence {
   private assignmentOf(instruction: Instruction): Place | undefined {
     const shown = this.debug.shownFrameOf(instruction);
     const frames = shown ? outwards(shown) : [];
-    const assigning = frames.find(({ place }) => place && this.debug.statementAt(place)?.target !== undefined);
+    const assigning = frames.find(
+      ({ place }) => place && this.debug.statementAt(place)?.target !== undefined,
+    );
     return (assigning ?? shown)?.place;
   }
 
@@ -64,5 +66,10 @@ export class PythonVariables implements Evidence {
 
 /** A variable that is assigned on several lines, or in a helper and its caller, is one. */
 function claim(name: string, namedBy: Value["namedBy"], place: Place | undefined): Claim {
-  return { value: { name, namedBy, ...(place && { place }) }, key: name, inlineDepth: 0, isLastResort: false };
+  return {
+    value: { name, namedBy, ...(place && { place }) },
+    key: name,
+    inlineDepth: 0,
+    isLastResort: false,
+  };
 }

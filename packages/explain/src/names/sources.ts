@@ -10,7 +10,8 @@ export class Sources {
 
   /** Makes a file known. Its text is the one given, or else what lies at the path. */
   open(file: string, { text, path = file }: { text?: string; path?: string }): void {
-    if (!this.files.has(file)) this.files.set(file, (text ?? this.read(path))?.replace(/^\uFEFF/, "").split(/\r\n?|\n/));
+    if (!this.files.has(file))
+      this.files.set(file, (text ?? this.read(path))?.replace(/^\uFEFF/, "").split(/\r\n?|\n/));
   }
 
   /** None, if it could not be read. */

@@ -42,7 +42,9 @@ export class ValueNames {
     this.flow = new Flow(fn);
     this.evidence = new (debug.language === "triton" ? PythonVariables : CVariables)(fn, debug, this.flow);
     if (debug.level === "none") return;
-    const claims = this.findClaims().sort((a, b) => a.claim.inlineDepth - b.claim.inlineDepth || b.loopDepth - a.loopDepth);
+    const claims = this.findClaims().sort(
+      (a, b) => a.claim.inlineDepth - b.claim.inlineDepth || b.loopDepth - a.loopDepth,
+    );
     const copies = this.flow.code.flatMap((each) => this.copiesIn(each));
     for (const isLastResort of [false, true]) {
       for (const { claim, operand } of claims) {
@@ -63,7 +65,8 @@ export class ValueNames {
   ofAllocated(writer: Instruction | undefined, record: Instruction | undefined): Value {
     const result = writer?.operands.at(0);
     const width = result?.kind === "physical" ? result.register.width : 0;
-    const claim = (record && this.evidence.recordedBy(record)) ?? (writer && this.evidence.inferredFor(writer, width));
+    const claim =
+      (record && this.evidence.recordedBy(record)) ?? (writer && this.evidence.inferredFor(writer, width));
     const place = writer && this.debug.shownFrameOf(writer)?.place;
     const value: Value = { name: UNTRACED, namedBy: "ir", ...(place && { place }) };
     return this.intern(claim ?? { value, key: [UNTRACED, place?.line, place?.file].join(" ") });
@@ -82,7 +85,9 @@ export class ValueNames {
       const loopDepth = flow.loopDepthOf(each);
       if (isDebug(each)) {
         const claim = evidence.recordedBy(each, register);
-        deepestWrites[register] ??= flow.writersOf(register).reduce((most, writer) => Math.max(most, flow.loopDepthOf(writer)), 0);
+        deepestWrites[register] ??= flow
+          .writersOf(register)
+          .reduce((most, writer) => Math.max(most, flow.loopDepthOf(writer)), 0);
         if (claim) recorded.push({ claim, operand, loopDepth: Math.min(loopDepth, deepestWrites[register]) });
       } else if (isDef(operand)) {
         const claim = evidence.inferredFor(each, this.widthOf(operand), register);
@@ -97,7 +102,8 @@ export class ValueNames {
     const { opcode, operands } = instruction;
     let from: Operand | undefined;
     if (opcode === "COPY") from = operands[1];
-    else if (MATRIX_PRODUCT.test(opcode)) from = namedOperand(amdgpu(this.fn).describe(opcode), instruction, "src2");
+    else if (MATRIX_PRODUCT.test(opcode))
+      from = namedOperand(amdgpu(this.fn).describe(opcode), instruction, "src2");
     return from?.kind === "virtual" && operands[0].kind === "virtual" ? [[from, operands[0]]] : [];
   }
 
@@ -119,9 +125,14 @@ export class ValueNames {
     const name = (inIr ?? (own === undefined ? numbered : `%${own}`)).replace(PIECE_SUFFIX, "");
     const place = (writer && debug.placeOf(writer)) ?? this.firstUse(register);
     // With lines alone, a name that clang kept in the IR is the best that there is.
-    const isTelling = debug.level === "none" || (debug.level === "lines" && debug.language !== "triton" && !/^%t?\d+$/.test(name));
+    const isTelling =
+      debug.level === "none" ||
+      (debug.level === "lines" && debug.language !== "triton" && !/^%t?\d+$/.test(name));
     const role = isTelling ? undefined : flow.isAddress(register) ? "address" : "temporary";
-    return this.intern({ key: `${name} ${role}`, value: { name, namedBy: "ir", ...(role && { role }), ...(place && { place }) } });
+    return this.intern({
+      key: `${name} ${role}`,
+      value: { name, namedBy: "ir", ...(role && { role }), ...(place && { place }) },
+    });
   }
 
   /** What is hoisted out of a loop loses its line. */

@@ -12,14 +12,19 @@ function triedRows(fn: FunctionExplanation, advice: Advice): Row[] {
   const { goal, change, result } = advice;
   if (goal === "compare") return [sentence(`compiled by Wavesmith: ${summaryOf(result)}`)];
   return [
-    sentence(say(change, "name"), " ", say(outcomeOf(fn, advice), totalSpills(result) === 0 ? "good" : "plain")),
+    sentence(
+      say(change, "name"),
+      " ",
+      say(outcomeOf(fn, advice), totalSpills(result) === 0 ? "good" : "plain"),
+    ),
     sentence(say(`compiled so: ${summaryOf(result)}`, "faint")),
   ];
 }
 
 function outcomeOf({ spills, occupancy }: FunctionExplanation, { goal, result }: Advice): string {
   const isClean = totalSpills(result) === 0;
-  if (goal === "more-waves") return `occupancy is ${result.occupancy}, ${isClean ? "and nothing spills" : "but it spills"}`;
+  if (goal === "more-waves")
+    return `occupancy is ${result.occupancy}, ${isClean ? "and nothing spills" : "but it spills"}`;
   const price = result.occupancy < occupancy ? `, but occupancy falls to ${result.occupancy}` : "";
   if (isClean) return `there are no spills${price}`;
   return `${spills.scratch > 0 && result.spills.scratch === 0 ? "nothing spills to scratch" : "it spills less"}${price}`;
@@ -36,6 +41,8 @@ function shortfallRows({ shortfalls, advice, isKernel }: FunctionExplanation, wh
     );
   return [
     ...(isKernel ? [sentence(advice.length > 0 ? "no setting helps further" : "no setting helps")] : []),
-    ...(shortfalls.length > 0 ? shortfalls.map(remedy) : [sentence("the peak fits, but too tightly: a few registers must go")]),
+    ...(shortfalls.length > 0
+      ? shortfalls.map(remedy)
+      : [sentence("the peak fits, but too tightly: a few registers must go")]),
   ];
 }

@@ -31,7 +31,9 @@ export function hotLoopRows(fn: FunctionExplanation, mostRows: number, where: Pl
   if (!hotLoop) return [];
   const { place, cycles, hasBranches, hasCalls, stalls } = hotLoop;
   const terms = [hasBranches && "through every branch", hasCalls && "without its calls"].filter(Boolean);
-  const worst = stalls.filter((stall) => mostRows === Infinity || stall.cycles >= cycles * LEAST_STALL).slice(0, mostRows);
+  const worst = stalls
+    .filter((stall) => mostRows === Infinity || stall.cycles >= cycles * LEAST_STALL)
+    .slice(0, mostRows);
   return [
     sentence(
       "an estimated ",
@@ -45,7 +47,10 @@ export function hotLoopRows(fn: FunctionExplanation, mostRows: number, where: Pl
         say(where(stall.place)),
         figure(stall.cycles),
         bar(stall.cycles / cycles, stall.waitsFor === "reload" ? "bad" : "plain"),
-        say(`waits for ${RESULTS[stall.waitsFor]}${stall.from ? `, from ${where(stall.from)}` : ""}`, "faint"),
+        say(
+          `waits for ${RESULTS[stall.waitsFor]}${stall.from ? `, from ${where(stall.from)}` : ""}`,
+          "faint",
+        ),
       ],
     })),
   ];
@@ -54,7 +59,16 @@ export function hotLoopRows(fn: FunctionExplanation, mostRows: number, where: Pl
 function boundRow(fn: FunctionExplanation, { bound, units, cycles }: HotLoop): Row {
   const { unit, cycles: busy } = units[0];
   const waves = `${lacksLdsSize(fn) && fn.occupancy > 1 ? "up to " : ""}${counted(fn.occupancy, "wave")}`;
-  if (bound !== "latency") return sentence(`with ${waves}, bound by `, say(UNITS[unit], "strong"), `, which a trip keeps for ${withCommas(busy)}`);
+  if (bound !== "latency")
+    return sentence(
+      `with ${waves}, bound by `,
+      say(UNITS[unit], "strong"),
+      `, which a trip keeps for ${withCommas(busy)}`,
+    );
   const share = Math.floor((100 * busy * fn.occupancy) / cycles);
-  return sentence(`with ${waves}, bound by `, say("latency", "strong"), `: the busiest, ${UNITS[unit]}, works ${share}% of the time`);
+  return sentence(
+    `with ${waves}, bound by `,
+    say("latency", "strong"),
+    `: the busiest, ${UNITS[unit]}, works ${share}% of the time`,
+  );
 }

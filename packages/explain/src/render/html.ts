@@ -4,7 +4,9 @@ import { totalSpills } from "../figures.ts";
 import type { Explanation, FunctionExplanation } from "../model.ts";
 import { PAGE_SCRIPT } from "./page-script.ts";
 import { PAGE_STYLE } from "./page-style.ts";
-import { sectionsOf, summaryOf, whoseAllocation, type Cell, type Row, type Section } from "./report.ts";
+import { sectionsOf, whoseAllocation } from "./report.ts";
+import type { Cell, Row, Section } from "./rows.ts";
+import { summaryOf } from "./words.ts";
 
 const MOST_ROWS = 9;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";

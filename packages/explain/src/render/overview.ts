@@ -7,9 +7,14 @@ import { baseName, calleeName } from "./words.ts";
 
 /** By the cost of spills, a caller having that of its callees too. Then kernels, the lowest occupancy first. */
 export function worstFirst(functions: readonly FunctionExplanation[]): FunctionExplanation[] {
-  const own = new Map(functions.map(({ name, spilledValues }) => [name, sum(spilledValues, ({ cost }) => cost)]));
+  const own = new Map(
+    functions.map(({ name, spilledValues }) => [name, sum(spilledValues, ({ cost }) => cost)]),
+  );
   const costs = new Map(
-    functions.map((fn) => [fn, sum([fn, ...fn.spillingCallees], (each) => own.get(each.name) ?? totalSpills(each))]),
+    functions.map((fn) => [
+      fn,
+      sum([fn, ...fn.spillingCallees], (each) => own.get(each.name) ?? totalSpills(each)),
+    ]),
   );
   return functions.toSorted(
     (a, b) =>
@@ -36,7 +41,13 @@ export function overviewOf({ functions }: Explanation, mostRows: number): Row[] 
   });
   const rest = functions.length - mostRows;
   return [
-    headings(...banks.map((bank) => `${bank.toUpperCase()}s#`), "spills#", "scratch#", "occupancy#", "function"),
+    headings(
+      ...banks.map((bank) => `${bank.toUpperCase()}s#`),
+      "spills#",
+      "scratch#",
+      "occupancy#",
+      "function",
+    ),
     ...worstFirst(functions).slice(0, mostRows).map(rowOf),
     ...(rest > 0 ? [sentence(say(`and ${rest} more`, "faint"))] : []),
   ];
@@ -56,7 +67,8 @@ export function notesOf(explanation: Explanation): string[] {
     functions.some(lacksLdsSize) &&
       `Give the size of dynamic LDS with --lds BYTES${language === "triton" ? "; Triton has it in kernel.metadata.shared" : ""}.`,
     functions.length > 0 && namesHint(explanation),
-    omitted.length > 0 && `Left out: ${omitted.length === 1 ? calleeName(omitted[0]) : counted(omitted.length, "function")}`,
+    omitted.length > 0 &&
+      `Left out: ${omitted.length === 1 ? calleeName(omitted[0]) : counted(omitted.length, "function")}`,
   ];
   return notes.filter((note) => typeof note === "string");
 }
@@ -65,8 +77,11 @@ function namesHint({ functions, language, debugInfo }: Explanation): string | un
   const isTriton = language === "triton";
   if (debugInfo === "none")
     return `There is no debug info. ${isTriton ? "Unset TRITON_DISABLE_LINE_INFO" : "Compile with -g"} to see the source's names and lines.`;
-  if (debugInfo === "lines" && !isTriton) return "The debug info has only lines. Compile with -g to see the source's names too.";
-  const lost = functions.flatMap(({ peaks }) => peaks.at(0)?.place ?? []).find(({ text }) => text === undefined);
+  if (debugInfo === "lines" && !isTriton)
+    return "The debug info has only lines. Compile with -g to see the source's names too.";
+  const lost = functions
+    .flatMap(({ peaks }) => peaks.at(0)?.place ?? [])
+    .find(({ text }) => text === undefined);
   if (!lost) return undefined;
   const orElse = debugInfo === "lines" ? ", or set LLVM_EXTRACT_DI_LOCAL_VARIABLES=1," : "";
   return `${baseName(lost.file)} was not found. Put it beside the input${orElse} to see more names.`;

@@ -36,4 +36,3 @@ export function sectionsOf(fn: FunctionExplanation, mostRows: number): Section[]
     { title: "Advice", rows: adviceRows(fn, where) },
   ].filter(({ rows }) => rows.length > 0);
 }
-

@@ -4,7 +4,10 @@ import type { Budget, FunctionExplanation, Limit } from "../model.ts";
 import { bar, counted, figure, say, sentence, withCommas, type Row } from "./rows.ts";
 import { BANK_NAMES, calleeName } from "./words.ts";
 
-export function registerRow(fn: FunctionExplanation, { bank, registers, source, detail = "", setting }: Budget): Row[] {
+export function registerRow(
+  fn: FunctionExplanation,
+  { bank, registers, source, detail = "", setting }: Budget,
+): Row[] {
   const used = fn.registers[bank];
   if (bank === "agpr" && used === 0) return [];
   const isShort = fn.peaks.some((peak) => peak.bank === bank && peak.live > peak.available);
@@ -55,7 +58,11 @@ export function occupancyRows(fn: FunctionExplanation): Row[] {
     binding.length > 1 && `; to rise, every limit at ${occupancy} must give`,
   ].find(Boolean);
   return [
-    sentence(say(String(occupancy), isFull ? "good" : "strong"), ` of ${maxOccupancy} waves a SIMD`, note || ""),
+    sentence(
+      say(String(occupancy), isFull ? "good" : "strong"),
+      ` of ${maxOccupancy} waves a SIMD`,
+      note || "",
+    ),
     ...limits.map((limit): Row => {
       const tone = binding.includes(limit) ? "plain" : "faint";
       return {
@@ -80,6 +87,7 @@ function remedyFor({ used, shed, wavesAfter = 0, callee }: Limit): string {
     shed === undefined
       ? []
       : [`shed ${withCommas(shed)}, down to ${withCommas(used - shed)}, for ${wavesAfter}`];
-  return [...remedy, ...(callee === undefined ? [] : [`its callee ${calleeName(callee)} needs them`])].join("; ");
+  return [...remedy, ...(callee === undefined ? [] : [`its callee ${calleeName(callee)} needs them`])].join(
+    "; ",
+  );
 }
-

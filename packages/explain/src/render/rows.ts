@@ -19,7 +19,11 @@ export interface Section {
 }
 
 export const say = (text: string, tone?: Tone): Cell => ({ text, tone });
-export const figure = (count: number, tone?: Tone): Cell => ({ text: withCommas(count), tone, isNumber: true });
+export const figure = (count: number, tone?: Tone): Cell => ({
+  text: withCommas(count),
+  tone,
+  isNumber: true,
+});
 export const bar = (share: number, tone: Tone): Cell => ({ text: "", tone, share: Math.min(1, share) });
 export const sentence = (...phrases: (Cell | string)[]): Row => ({
   phrases: phrases.map((each) => (typeof each === "string" ? say(each) : each)),
@@ -35,7 +39,13 @@ export function counted(count: number, noun: string): string {
 
 /** The heads of a table's columns. Those of numbers end in `#`, which is not shown. */
 export function headings(...words: string[]): Row {
-  return { cells: words.map((word) => ({ text: word.replace("#", ""), tone: "faint", isNumber: word.endsWith("#") })) };
+  return {
+    cells: words.map((word) => ({
+      text: word.replace("#", ""),
+      tone: "faint",
+      isNumber: word.endsWith("#"),
+    })),
+  };
 }
 
 export function sum<Each>(list: readonly Each[], amountOf: (each: Each) => number): number {

@@ -35,9 +35,13 @@ export function renderText(
     `${paint(printable(name), "strong")}  ${paint(`${printable(about)}, ${whoseAllocation(explanation)}`, "faint")}`;
   const isWhole = (fn: FunctionExplanation): boolean =>
     full || functions.length === 1 || fn.isKernel || spillsOwnValues(fn);
-  const overview = layOut(overviewOf(explanation, full ? Infinity : MOST_IN_OVERVIEW), paint).map((line) => `  ${line}`);
+  const overview = layOut(overviewOf(explanation, full ? Infinity : MOST_IN_OVERVIEW), paint).map(
+    (line) => `  ${line}`,
+  );
   const parts = [
-    overview.length > 0 ? [heading(file, `${functions.length} functions, the worst first`), "", ...overview] : [],
+    overview.length > 0
+      ? [heading(file, `${functions.length} functions, the worst first`), "", ...overview]
+      : [],
     ...worstFirst(functions)
       .filter(isWhole)
       .map((fn) => [

@@ -1,6 +1,14 @@
 /** The rows on the values that fill the registers, and on those that spill. */
 import { totalSpills } from "../figures.ts";
-import type { FunctionExplanation, InlinedCall, LiveValue, Peak, Place, SpilledValue, Value } from "../model.ts";
+import type {
+  FunctionExplanation,
+  InlinedCall,
+  LiveValue,
+  Peak,
+  Place,
+  SpilledValue,
+  Value,
+} from "../model.ts";
 import { bar, counted, figure, headings, say, sentence, sum, type Cell, type Row } from "./rows.ts";
 import { calleeName, fileAndLine, spillsOf, type PlaceWriter } from "./words.ts";
 
@@ -56,7 +64,10 @@ function quoted(place: Place | undefined): Row[] {
 /** A long chain loses its middle. */
 function inliningRows(calls: readonly InlinedCall[], mostRows: number): Row[] {
   const rows = calls.map(({ callee, place }) =>
-    sentence(callee === undefined ? "" : `in ${callee.replace(/(?<=\w)<.{20,}>$/, "<…>")}, `, `inlined at ${fileAndLine(place)}`),
+    sentence(
+      callee === undefined ? "" : `in ${callee.replace(/(?<=\w)<.{20,}>$/, "<…>")}, `,
+      `inlined at ${fileAndLine(place)}`,
+    ),
   );
   const skipped = rows.length - Math.ceil(mostRows / 2);
   if (skipped > 1) rows.splice(1, skipped, sentence(say(`through ${skipped} more calls`, "faint")));
@@ -70,7 +81,10 @@ export function spillRows(fn: FunctionExplanation, mostRows: number, where: Plac
 }
 
 function calleeRows({ spillingCallees }: FunctionExplanation, mostRows: number): Row[] {
-  const { shown, rest } = firstOf(spillingCallees.map((each) => [each]), mostRows);
+  const { shown, rest } = firstOf(
+    spillingCallees.map((each) => [each]),
+    mostRows,
+  );
   return [
     ...shown.map(([callee]) =>
       sentence(
@@ -174,4 +188,3 @@ function labelOf(group: readonly Value[]): Cell {
     group[0].namedBy === "ir" ? "plain" : "name",
   );
 }
-

@@ -51,10 +51,7 @@ export function rankSpills(spills: readonly Spill[], banks: readonly BankPressur
   const ranked = spills.map((spill): SpilledValue => {
     const { value, tier, moves } = spill;
     const stores = moves.filter(({ isStore }) => isStore).length;
-    const runs = moves.reduce(
-      (sum, { loopDepth }) => sum + runsAt(loopDepth),
-      0,
-    );
+    const runs = moves.reduce((sum, { loopDepth }) => sum + runsAt(loopDepth), 0);
     return {
       ...value,
       tier,
