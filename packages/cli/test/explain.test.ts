@@ -12,7 +12,7 @@ test("the report says whose allocation it is, and what would help", () => {
   const { status, stdout } = wavesmith("explain", tight);
   expect(status).toBe(0);
   expect(stdout).toContain("moments  kernel for gfx1200, Wavesmith's allocation");
-  expect(stdout).toContain('without "amdgpu-num-vgpr" there are no spills');
+  expect(stdout).toContain("without __attribute__((amdgpu_num_vgpr(24))) there are no spills");
 });
 
 test("the output's extension chooses the format", () => {

@@ -3,11 +3,18 @@
  *
  * A loop is as hot as the cycles that its own blocks take to issue, times how often it is taken to run. One trip
  * passes through each of its blocks once. The waves of a SIMD share its units and fill one another's stalls, so the
- * loop is bound by its busiest unit if that has enough to do for all of them, and otherwise by latency.
+ * loop is bound by its busiest unit if that has enough to do for all of them, and otherwise by one wave's time.
  */
 import { timeTrip, type Wait } from "@wavesmith/amdgpu-emit/internal";
 import { amdgpu, costOf, Unit, type AmdgpuFunction, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { controlFlow, findLoops, registerMaskOf, type Instruction, type Loop } from "@wavesmith/mir-core";
+import {
+  controlFlow,
+  findLoops,
+  isDebug,
+  registerMaskOf,
+  type Instruction,
+  type Loop,
+} from "@wavesmith/mir-core";
 import { runsAt } from "./listing.ts";
 import type { HotLoop, Place, Stall, UnitName } from "./model.ts";
 import type { DebugInfo } from "./names/debug-info.ts";
@@ -23,6 +30,8 @@ const UNIT_NAMES: Readonly<Record<Unit, UnitName>> = {
   [Unit.Lds]: "lds",
   [Unit.VectorMemory]: "vector-memory",
 };
+/** A unit that works this share of the time is the bound. */
+const SATURATED = 0.9;
 
 export function hasLoop(fn: AmdgpuFunction): boolean {
   return findLoops(controlFlow(fn)).loops.length > 0;
@@ -46,10 +55,22 @@ export function hotLoopOf(fn: AmdgpuFunction, waves: number, debug: DebugInfo): 
       .some((block) => cfg.successors[block].filter((each) => loop.contains(each)).length > 1),
     hasCalls: body.some((each) => registerMaskOf(each)),
     cycles,
-    bound: units.length > 0 && units[0].cycles * waves >= cycles ? units[0].unit : "latency",
+    bound: boundOf(units[0], cycles, waits, waves),
     units,
-    stalls: stallsOf(fn, waits, debug),
+    stalls: stallsOf(fn, body, waits, debug),
   };
+}
+
+function boundOf(
+  busiest: HotLoop["units"][number],
+  cycles: number,
+  waits: readonly Wait[],
+  waves: number,
+): HotLoop["bound"] {
+  const busy = busiest.cycles * waves;
+  if (busy >= cycles * SATURATED) return busiest.unit;
+  const waiting = waits.reduce((sum, wait) => sum + wait.cycles, 0);
+  return 2 * waiting >= cycles - busy ? "latency" : "issue";
 }
 
 function hottestLoop(fn: AmdgpuFunction): Loop | undefined {
@@ -67,7 +88,7 @@ function hottestLoop(fn: AmdgpuFunction): Loop | undefined {
 }
 
 function busyUnits(target: AmdgpuTarget, body: readonly Instruction[]): HotLoop["units"] {
-  const busy = new Map<UnitName, number>();
+  const busy = new Map<UnitName, number>([["scalar", 0]]);
   const add = (unit: UnitName, cycles: number): unknown => busy.set(unit, (busy.get(unit) ?? 0) + cycles);
   for (const { opcode } of body) {
     const cost = costOf(target, opcode);
@@ -79,20 +100,30 @@ function busyUnits(target: AmdgpuTarget, body: readonly Instruction[]): HotLoop[
 
 /** The branch that closes a loop has the line of its `for`. */
 function placeOfLoop(body: readonly Instruction[], debug: DebugInfo): Place | undefined {
-  const located = body.filter((each) => each.opcode !== "DBG_VALUE" && debug.placeOf(each));
+  const located = body.filter((each) => !isDebug(each) && debug.placeOf(each));
   const last =
     located.findLast(({ operands }) => operands.some(({ kind }) => kind === "block")) ?? located.at(-1);
   return last && debug.placeOf(last);
 }
 
 /** The waits of one line for one kind of result from one line count as one stall. */
-function stallsOf(fn: AmdgpuFunction, waits: readonly Wait[], debug: DebugInfo): Stall[] {
+function stallsOf(
+  fn: AmdgpuFunction,
+  body: readonly Instruction[],
+  waits: readonly Wait[],
+  debug: DebugInfo,
+): Stall[] {
   const transfers = new Transfers(fn);
+  // Spill code has no line, and counts as that of the code before it.
+  let last: Place | undefined;
+  const places = new Map(
+    body.filter((each) => !isDebug(each)).map((each) => [each, (last = debug.placeOf(each) ?? last)]),
+  );
   const stalls = new Map<string, Stall>();
   for (const { instruction, awaited, cycles } of waits) {
     const isReload = transfers.of(awaited)?.tier === "scratch";
     const waitsFor = isReload ? "reload" : UNIT_NAMES[costOf(amdgpu(fn), awaited.opcode).unit];
-    const [place, from] = [debug.placeOf(instruction), isReload ? undefined : debug.placeOf(awaited)];
+    const [place, from] = [places.get(instruction) ?? last, isReload ? undefined : debug.placeOf(awaited)];
     const key = JSON.stringify([place?.file, place?.line, waitsFor, from?.file, from?.line]);
     const sum = cycles + (stalls.get(key)?.cycles ?? 0);
     stalls.set(key, { ...(place && { place }), cycles: sum, waitsFor, ...(from && { from }) });

@@ -3,6 +3,9 @@ import { amdgpu, workGroupSizes, type AmdgpuFunction } from "@wavesmith/amdgpu-m
 import { Attribute, type AttributeChanges } from "./attributes.ts";
 import type { Language } from "./model.ts";
 
+/** clang keeps a callable copy of each OpenCL kernel, which nearly nothing calls. */
+export const KERNEL_COPY = "__clang_ocl_kern_imp_";
+
 /** HIP's device library is written in OpenCL, so only a kernel's own marks tell. */
 const MARKS: readonly (readonly [Language, RegExp])[] = [
   ["triton", /producer: "triton"|^\s*@global_smem = external /m],

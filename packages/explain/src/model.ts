@@ -130,6 +130,8 @@ export interface Value {
   readonly namedBy: "debug-info" | "assignment" | "type" | "ir";
   /** What a value of the IR is for, if there is debug info and it names no variable. */
   readonly role?: "address" | "temporary";
+  /** The inlined helper that it is a parameter of, if no variable of the caller's was found for it. */
+  readonly parameterOf?: string;
   /** Where it is declared or computed. */
   readonly place?: Place;
 }
@@ -218,8 +220,11 @@ export interface HotLoop {
   readonly hasCalls: boolean;
   /** If the wave had the SIMD to itself. */
   readonly cycles: number;
-  /** The busiest unit, if the function's waves together keep it busy. */
-  readonly bound: UnitName | "latency";
+  /**
+   * The busiest unit, if the function's waves together keep it busy. Otherwise `latency` if waits for results are
+   * what mostly leaves it idle, and `issue` if the waves' other instructions are.
+   */
+  readonly bound: UnitName | "latency" | "issue";
   /** For how long the trip keeps each unit, the busiest first. */
   readonly units: readonly { readonly unit: UnitName; readonly cycles: number }[];
   /** The longest first. */

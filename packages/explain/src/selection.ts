@@ -1,9 +1,8 @@
 import { didYouMean, invalid, matchesSymbol, printable, readableNames } from "@wavesmith/diagnostics";
 import { calleesOf } from "./callees.ts";
 import type { AmdgpuModule } from "./figures.ts";
+import { KERNEL_COPY } from "./language.ts";
 
-/** clang keeps a callable copy of each OpenCL kernel, which nearly nothing calls. */
-const KERNEL_COPY = "__clang_ocl_kern_imp_";
 const MOST_LISTED = 12;
 
 /** The names of the functions that match a pattern. Without patterns: all but the copies that nothing calls. */

@@ -3,7 +3,7 @@ import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import schema from "../schema.json" with { type: "json" };
 import { AllocatedError, explain, renderText, withAttributes, type ExplainOptions } from "../src/index.ts";
-import { assignedName } from "../src/names/assignments.ts";
+import { assignedName } from "../src/names/c-source.ts";
 import { example, holding, kernelMir, longFunction } from "./inputs.ts";
 
 const only = (text: string, options: ExplainOptions = {}) =>

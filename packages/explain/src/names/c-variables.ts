@@ -122,11 +122,13 @@ export class CVariables implements Evidence {
     const inlineDepth = outwards(frame).length - 1;
     // What is stored through a pointer is no part of it.
     if ((isPointer && isPart) || (frame.isLibrary && inlineDepth > 0)) return undefined;
+    const isLastResort = parameter > 0 && inlineDepth > 0;
+    const parameterOf = isLastResort ? frame.function : undefined;
     return {
-      value: { name, namedBy, ...(place && { place }) },
+      value: { name, namedBy, ...(parameterOf && { parameterOf }), ...(place && { place }) },
       key: [name, place?.line, place?.file].join(" "),
       inlineDepth,
-      isLastResort: parameter > 0 && inlineDepth > 0,
+      isLastResort,
     };
   }
 }

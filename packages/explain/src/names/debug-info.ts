@@ -2,7 +2,7 @@
 import { markOf, wholeIr } from "@wavesmith/amdgpu-machine";
 import type { IrMetadataNode, ParsedModule } from "@wavesmith/llvm-ir";
 import type { Instruction, MachineModule, Metadata } from "@wavesmith/mir-core";
-import { languageOf } from "../language.ts";
+import { KERNEL_COPY, languageOf } from "../language.ts";
 import type { DebugLevel, InlinedCall, Language, Place } from "../model.ts";
 import { statementsOf, type Statement } from "./python-source.ts";
 import type { Sources } from "./sources.ts";
@@ -183,14 +183,19 @@ export class DebugInfo {
   ): Frame {
     const file = link(scope, "file");
     const place = this.place(file, line);
+    const subprogram = subprogramOf(scope);
+    const name = word(subprogram, "name");
+    // clang inlines the callable copy of an OpenCL kernel into the kernel itself.
+    const isKernelBody =
+      word(subprogram, "linkageName")?.startsWith(KERNEL_COPY) && caller?.function === name;
     return {
       place,
       text: place && this.sources.line(place.file, line),
       column: column - 1,
       scope,
-      function: word(subprogramOf(scope), "name"),
+      function: name,
       isLibrary: LIBRARY.test(pathOf(file)),
-      caller,
+      caller: isKernelBody ? undefined : caller,
     };
   }
 

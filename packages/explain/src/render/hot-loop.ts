@@ -48,7 +48,7 @@ export function hotLoopRows(fn: FunctionExplanation, mostRows: number, where: Pl
         figure(stall.cycles),
         bar(stall.cycles / cycles, stall.waitsFor === "reload" ? "bad" : "plain"),
         say(
-          `waits for ${RESULTS[stall.waitsFor]}${stall.from ? `, from ${where(stall.from)}` : ""}`,
+          `waits for ${RESULTS[stall.waitsFor]}${stall.from && where(stall.from) !== where(stall.place) ? `, from ${where(stall.from)}` : ""}`,
           "faint",
         ),
       ],
@@ -59,16 +59,17 @@ export function hotLoopRows(fn: FunctionExplanation, mostRows: number, where: Pl
 function boundRow(fn: FunctionExplanation, { bound, units, cycles }: HotLoop): Row {
   const { unit, cycles: busy } = units[0];
   const waves = `${lacksLdsSize(fn) && fn.occupancy > 1 ? "up to " : ""}${counted(fn.occupancy, "wave")}`;
-  if (bound !== "latency")
+  const opening = `with ${waves}, bound by `;
+  if (bound === unit)
     return sentence(
-      `with ${waves}, bound by `,
+      opening,
       say(UNITS[unit], "strong"),
-      `, which a trip keeps for ${withCommas(busy)}`,
+      `, which each trip needs for ${withCommas(busy)} of them`,
     );
   const share = Math.floor((100 * busy * fn.occupancy) / cycles);
   return sentence(
-    `with ${waves}, bound by `,
-    say("latency", "strong"),
-    `: the busiest, ${UNITS[unit]}, works ${share}% of the time`,
+    opening,
+    say(bound === "issue" ? "issuing in order" : "latency", "strong"),
+    `; the busiest part, ${UNITS[unit]}, works ${share}% of the time`,
   );
 }

@@ -64,6 +64,9 @@ export function notesOf(explanation: Explanation): string[] {
     language === "triton" &&
       functions.some(({ shortfalls }) => shortfalls) &&
       "Smaller tiles, more num_warps or fewer num_stages may leave each lane less to hold. They were not tried.",
+    (language === "hip" || language === "opencl") &&
+      functions.some(isHeldByItsCallers) &&
+      "A function's budget follows its kernels' work-group sizes only if it is static or inlined. That was not tried.",
     functions.some(lacksLdsSize) &&
       `Give the size of dynamic LDS with --lds BYTES${language === "triton" ? "; Triton has it in kernel.metadata.shared" : ""}.`,
     functions.length > 0 && namesHint(explanation),
@@ -71,6 +74,10 @@ export function notesOf(explanation: Explanation): string[] {
       `Left out: ${omitted.length === 1 ? calleeName(omitted[0]) : counted(omitted.length, "function")}`,
   ];
   return notes.filter((note) => typeof note === "string");
+}
+
+function isHeldByItsCallers({ isKernel, shortfalls, budgets }: FunctionExplanation): boolean {
+  return !isKernel && shortfalls !== undefined && budgets.some(({ source }) => source === "work-group-size");
 }
 
 function namesHint({ functions, language, debugInfo }: Explanation): string | undefined {

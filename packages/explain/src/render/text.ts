@@ -19,6 +19,7 @@ const MOST_IN_OVERVIEW = 20;
 const TITLE_WIDTH = 11;
 const LINE_WIDTH = 110;
 const WIDEST_COLUMN = 36;
+const WIDEST_CELL = 120;
 const BAR_WIDTH = 20;
 
 type Paint = (text: string, tone?: Tone) => string;
@@ -91,7 +92,7 @@ function layOut(rows: readonly Row[], paint: Paint): string[] {
 }
 
 function textOf({ text, share }: Cell): string {
-  if (share === undefined) return printable(text);
+  if (share === undefined) return clipped(printable(text), WIDEST_CELL);
   const halves = share > 0 ? Math.max(1, Math.round(share * BAR_WIDTH * 2)) : 0;
   return "━".repeat(Math.floor(halves / 2)) + "╸".repeat(halves % 2);
 }

@@ -46,15 +46,19 @@ export function peakRows(
     ),
     ...quoted(place),
     ...inliningRows(inlinedAt, mostRows),
-    ...shown.map((group) =>
-      row(
-        labelOf(group),
-        sizeOf(group),
-        `${where(group[0].place)}${group[0].namedBy === "type" ? ", known by its type" : ""}`,
-      ),
-    ),
+    ...shown.map((group) => row(labelOf(group), sizeOf(group), where(group[0].place) + caveatOf(group[0]))),
     ...(rest.length > 0 ? [row(say(counted(rest.length, "other"), "faint"), sizeOf(rest), "")] : []),
   ];
+}
+
+function caveatOf({ namedBy, parameterOf }: Value): string {
+  if (parameterOf !== undefined) return `, passed to ${helperName(parameterOf)}`;
+  return namedBy === "type" ? ", known by its type" : "";
+}
+
+/** Long template arguments would bury the rest of the row. */
+function helperName(name: string): string {
+  return name.replace(/(?<=\w)<.{20,}>$/, "<…>");
 }
 
 function quoted(place: Place | undefined): Row[] {
@@ -64,10 +68,7 @@ function quoted(place: Place | undefined): Row[] {
 /** A long chain loses its middle. */
 function inliningRows(calls: readonly InlinedCall[], mostRows: number): Row[] {
   const rows = calls.map(({ callee, place }) =>
-    sentence(
-      callee === undefined ? "" : `in ${callee.replace(/(?<=\w)<.{20,}>$/, "<…>")}, `,
-      `inlined at ${fileAndLine(place)}`,
-    ),
+    sentence(callee === undefined ? "" : `in ${helperName(callee)}, `, `inlined at ${fileAndLine(place)}`),
   );
   const skipped = rows.length - Math.ceil(mostRows / 2);
   if (skipped > 1) rows.splice(1, skipped, sentence(say(`through ${skipped} more calls`, "faint")));
