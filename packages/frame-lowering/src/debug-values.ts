@@ -1,16 +1,15 @@
 /** Points debug values that name stack objects at the frame's base register instead. */
 import {
   immediate,
-  NOT_TIED,
   physical,
   RegisterFlag,
   withOperands,
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
+import { NO_REGISTER } from "@wavesmith/mir-core/internal";
 import type { FrameAddress, FrameCode } from "./frame-target.ts";
 
-const NO_REGISTER: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
 const EXPRESSION = /^!DIExpression\((.*)\)$/s;
 const FRAGMENT = "DW_OP_LLVM_fragment";
 const STACK_VALUE = "DW_OP_stack_value";

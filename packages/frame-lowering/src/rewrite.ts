@@ -3,20 +3,17 @@ import { unsupported } from "@wavesmith/diagnostics";
 import {
   describe,
   firstTerminator,
-  InstructionFlag,
   isDebug,
   isInsideBundle,
-  isRegister,
   locate,
   mapBlocks,
-  RegisterFlag,
-  withFlags,
   withInstructions,
   type Block,
   type Instruction,
   type LiveIn,
   type MachineFunction,
 } from "@wavesmith/mir-core";
+import { changeBlock, unbundled } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { BlockState } from "./block-state.ts";
 import { relocateDebugValue } from "./debug-values.ts";
@@ -134,19 +131,12 @@ function dissolveBundles(block: Block, changes: (instruction: Instruction) => bo
   return withInstructions(block, loose);
 }
 
-function unbundled(instruction: Instruction): Instruction {
-  const operands = instruction.operands.map((each) =>
-    isRegister(each) ? withFlags(each, each.flags & ~RegisterFlag.Internal) : each,
-  );
-  return { ...instruction, operands, flags: instruction.flags & ~InstructionFlag.InsideBundle };
-}
-
 /** The block with more live-ins, and the list in LLVM's order: plain registers, then tuples. */
 function withLiveIns(block: Block, added: readonly PhysicalRegister[]): Block {
   const liveIns = added.length === 0 ? block.liveIns : including(block.liveIns, new Set(added));
   if (liveIns === block.liveIns && liveIns.length < 2) return block;
   const sorted = inListOrder(liveIns);
-  return sorted === block.liveIns ? block : { ...block, liveIns: sorted };
+  return sorted === block.liveIns ? block : changeBlock(block, { liveIns: sorted });
 }
 
 /** Sorts plain numbers that hold each entry's place and index, which needs no call for each comparison. */

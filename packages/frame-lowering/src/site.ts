@@ -3,6 +3,7 @@
  * there, not an operand of the instruction being replaced, not off limits and not already lent.
  */
 import { describe, type Block, type Instruction, type StackOperand } from "@wavesmith/mir-core";
+import { locatedAs } from "@wavesmith/mir-core/internal";
 import { overlaps, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import type { BlockState } from "./block-state.ts";
 
@@ -60,8 +61,7 @@ export class BlockSite implements Site {
   }
 
   emit(instruction: Instruction): void {
-    const debugLocation = this.origin?.extras?.debugLocation;
-    this.code.push(debugLocation === undefined ? instruction : { ...instruction, extras: { debugLocation } });
+    this.code.push(locatedAs(this.origin, instruction));
   }
 
   emitOwn(instruction: Instruction): void {

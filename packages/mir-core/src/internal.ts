@@ -8,7 +8,18 @@ export { findEarlyInstruction } from "./passes/stage.ts";
 export { Dictionary } from "./tables/dictionary.ts";
 export { readRow, type PackedDictionary } from "./tables/format.ts";
 export { fitsClass } from "./verify/class-fit.ts";
-export { NO_MEMORY } from "./model/build.ts";
+export {
+  locatedAs,
+  mapOperands,
+  NO_MEMORY,
+  NO_REGISTER,
+  notKilled,
+  offsetBy,
+  unbundled,
+  withInstructionFlags,
+  withoutKills,
+} from "./model/build.ts";
+export { changeBlock } from "./model/edit.ts";
 export { withItem } from "@wavesmith/llvm-ir/internal";
 export { Accesses } from "./analysis/accesses.ts";
 export { controlFlowOf } from "./analysis/control-flow.ts";
@@ -17,6 +28,6 @@ export { LivenessSolver } from "./analysis/liveness-solver.ts";
 export { excess, LiveSet, PressureSum, type PressureCurve } from "./analysis/pressure.ts";
 export { findLiveness, type Liveness } from "./analysis/subrange-liveness.ts";
 export { Subranges } from "./analysis/subranges.ts";
-export { blockWeights } from "./analysis/weights.ts";
+export { blockWeights, LOOP_WEIGHT } from "./analysis/weights.ts";
 export { printGlobal } from "./text/print/values.ts";
 export { blame } from "./passes/driver.ts";

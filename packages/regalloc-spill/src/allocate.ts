@@ -89,12 +89,9 @@ export function relievePressure<Info>(
 }
 
 function measure<Info>(fn: MachineFunction<Info>, selection: Selection): Measured<Info> {
-  const analysis = analyze(fn, selection);
-  const { view, segments, fixed } = analysis;
-  return {
-    ...analysis,
-    curve: { pressure: pressureOf(view, segments), limit: limitOf(view, selection.pool, fixed) },
-  };
+  const { view, segments, fixed } = analyze(fn, selection);
+  const curve = { pressure: pressureOf(view, segments), limit: limitOf(view, selection.pool, fixed) };
+  return { fn, view, segments, fixed, curve };
 }
 
 /** Lowers the pressure without memory, if it is too high. */
@@ -120,7 +117,7 @@ function spillAndAssign<Info>(
   request: AllocationRequest,
   selection: Selection,
 ): Assigned<Info> {
-  const curve = { ...measured.curve, limit };
+  const curve = { pressure: measured.curve.pressure, limit };
   const spilled = excess(curve) > 0 ? spill(measured.fn, measured.view, request, curve) : undefined;
   const { fn, view, segments, fixed } = spilled
     ? analyze(spilled.fn, { ...selection, isCached: spilled.isCached })

@@ -1,5 +1,5 @@
 /** An instruction as the operations that the hardware does for it, spelled so that equal work looks equal. */
-import { dwordsAt, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { dwordsAt, inWave, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   isDef,
@@ -105,11 +105,6 @@ function operation(target: AmdgpuTarget, name: string, operands: readonly Operan
     outputs.push(...opcode.implicitDefs.map((each) => inWave(target, each)));
   }
   return { name, inputs, outputs, commutes: COMMUTING.test(name) };
-}
-
-/** An opcode declares its lane masks as a wave of 64 has them. */
-function inWave({ vcc, exec }: AmdgpuTarget, register: PhysicalRegister): PhysicalRegister {
-  return register.name === "vcc" ? vcc : register.name === "exec" ? exec : register;
 }
 
 /** Whether a definition names a tuple of which the instruction may write only a part. */

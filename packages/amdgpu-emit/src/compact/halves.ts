@@ -126,17 +126,11 @@ function commutes({ operation, operands, scalar }: Half): boolean {
 
 /** The same half with its first two sources exchanged, which sends them through other ports. */
 function commute(half: Half): Half | undefined {
-  const { operation, operands, src0, src1 } = half;
+  const { operation, operands, vdst, src0, src1, src2, scalar, literal } = half;
   const other = commutes(half) ? OPERATIONS.get(operation.commuted ?? "") : undefined;
-  return (
-    other && {
-      ...half,
-      operation: other,
-      operands: operands.toSpliced(1, 2, operands[2], operands[1]),
-      src0: src1,
-      src1: src0,
-    }
-  );
+  if (!other) return undefined;
+  const exchanged = operands.toSpliced(1, 2, operands[2], operands[1]);
+  return { operation: other, operands: exchanged, vdst, src0: src1, src1: src0, src2, scalar, literal };
 }
 
 function reads(half: Half, vgpr: number): boolean {

@@ -2,7 +2,13 @@
  * Vector instructions that fit a short form. Such a form has no modifiers, takes only a VGPR as its
  * second source, and has `vcc` as its carry, condition or result of comparison.
  */
-import { constantOf, NO_OPERAND, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import {
+  constantOf,
+  NO_OPERAND,
+  nullMask,
+  type AmdgpuOpcode,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
 import {
   immediate,
   NOT_TIED,
@@ -125,7 +131,7 @@ function isZero(operand: Operand): boolean {
 function unusedCarry(target: AmdgpuTarget, opcode: AmdgpuOpcode): Rule | undefined {
   const index = opcode.operandIndex("sdst");
   if (!target.code.encoding.discardsCarries || index !== 1) return undefined;
-  const nowhere = target.register(target.waveSize === 32 ? "sgpr_null" : "sgpr_null64");
+  const nowhere = nullMask(target);
   if (!opcode.operands[index].class?.has(nowhere)) return undefined;
   return (instruction) => {
     const carry = instruction.operands[index];

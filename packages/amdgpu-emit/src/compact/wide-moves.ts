@@ -24,11 +24,12 @@ import {
   mapBlocks,
   RegisterFlag,
   withInstructions,
+  withOperands,
   type Instruction,
   type Pass,
 } from "@wavesmith/mir-core";
+import { withoutKills } from "@wavesmith/mir-core/internal";
 import { indexInBank, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
-import { withoutKills } from "../hardware/hazards/upcoming.ts";
 import { isInline } from "./literals.ts";
 import { rolesOf } from "./pairing/roles.ts";
 
@@ -101,7 +102,7 @@ function join(target: AmdgpuTarget, code: Instruction[], second: Move): boolean 
 
   const kept = [first, second].flatMap(({ instruction }) => withoutKills(instruction).operands.slice(2));
   const operands = [...new Set(kept)].filter((each) => registerOf(each) !== target.exec);
-  const joined = { ...first.instruction, opcode: wide.opcode, operands: [...wide.operands, ...operands] };
+  const joined = withOperands(first.instruction, [...wide.operands, ...operands], wide.opcode);
   const late = passed.filter((each) => !sinks || describes(each, first.to));
   const before = passed.filter((each) => !late.includes(each));
   code.splice(at, Infinity, ...before.map(withoutKills), joined, ...late);

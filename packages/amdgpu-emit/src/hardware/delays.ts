@@ -9,6 +9,8 @@
 import {
   amdgpu,
   costOf,
+  endDword,
+  firstDword,
   immediateAt,
   perTarget,
   UNITS_PER_DWORD,
@@ -16,7 +18,7 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import { isInsideBundle, RegisterFlag, type Instruction, type Pass } from "@wavesmith/mir-core";
-import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import {
   factTable,
   isVector,
@@ -200,12 +202,8 @@ class DelayInserter {
 
   /** Special registers lie past the end, and are not followed. */
   private endDword(register: PhysicalRegister): number {
-    return Math.min(Math.ceil(endUnit(register) / UNITS_PER_DWORD), this.writes.length);
+    return Math.min(endDword(register), this.writes.length);
   }
-}
-
-function firstDword({ unit }: PhysicalRegister): number {
-  return Math.floor(unit / UNITS_PER_DWORD);
 }
 
 /** A third delay has no room, and is dropped. */

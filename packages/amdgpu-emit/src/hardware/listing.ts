@@ -3,9 +3,9 @@ import {
   instruction as build,
   InstructionFlag,
   isInsideBundle,
-  withOperands,
   type Instruction,
 } from "@wavesmith/mir-core";
+import { mapOperands, offsetBy, withInstructionFlags } from "@wavesmith/mir-core/internal";
 import type { Facts } from "./facts.ts";
 
 /** Every instruction that is added inside a bundle is one word long. */
@@ -15,12 +15,6 @@ const NONE = -1;
 /** An instruction with one immediate and no other operand, such as a wait or a hint. */
 export function control(opcode: string, value: number): Instruction {
   return build(opcode, [immediate(value)]);
-}
-
-/** Gives an instruction that a pass adds the source location of the one that it stands for. */
-export function locatedAs(origin: Instruction | undefined, added: Instruction): Instruction {
-  const debugLocation = origin?.extras?.debugLocation;
-  return debugLocation === undefined ? added : { ...added, extras: { debugLocation } };
 }
 
 /** A block's instructions, as a pass copies them and adds its own in between. */
@@ -58,10 +52,10 @@ export class Listing {
   private keepInBundle(instruction: Instruction): void {
     const { instructions } = this;
     for (let at = instructions.length - this.added; at < instructions.length; at++)
-      instructions[at] = {
-        ...instructions[at],
-        flags: instructions[at].flags | InstructionFlag.InsideBundle,
-      };
+      instructions[at] = withInstructionFlags(
+        instructions[at],
+        instructions[at].flags | InstructionFlag.InsideBundle,
+      );
     if (this.drift !== NONE) this.drift += this.added * ADDED_BYTES;
     instructions.push(this.drift > 0 ? movedOn(instruction, this.drift) : instruction);
     if (instruction.opcode === "S_GETPC_B64") this.drift = 0;
@@ -70,8 +64,5 @@ export class Listing {
 
 /** A relative address counts from its own literal, so its offset must grow as the literal moves from `S_GETPC`. */
 function movedOn(instruction: Instruction, bytes: number): Instruction {
-  const operands = instruction.operands.map((each) =>
-    each.kind === "global" ? { ...each, offset: Number(each.offset) + bytes } : each,
-  );
-  return withOperands(instruction, operands);
+  return mapOperands(instruction, (each) => (each.kind === "global" ? offsetBy(each, bytes) : each));
 }

@@ -4,6 +4,7 @@
  */
 import { DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import type { Block } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { codeAlignment } from "../object/machine-code.ts";
 import { BlockMaker } from "./split.ts";
 
@@ -23,7 +24,7 @@ export function alignAssembly(fn: AmdgpuFunction): AmdgpuFunction {
     if (!asksForAlignment(block)) return block;
     const alignment = Math.max(codeAlignment(fn, block.instructions[0]), block.attributes?.alignment ?? 0);
     largest = Math.max(largest, alignment);
-    return { ...block, attributes: { ...block.attributes, alignment } };
+    return changeBlock(block, { attributes: { ...block.attributes, alignment } });
   });
   return { ...fn, blocks, properties: { ...fn.properties, alignment: largest } };
 }

@@ -7,7 +7,7 @@
 import { amdgpu, assemble, DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import type { Block, Instruction } from "@wavesmith/mir-core";
-import { alignUp } from "@wavesmith/mir-core/internal";
+import { alignUp, changeBlock } from "@wavesmith/mir-core/internal";
 import { codeBytes } from "../object/machine-code.ts";
 import { targetOf } from "./branches.ts";
 
@@ -94,5 +94,5 @@ function padded(fn: AmdgpuFunction, { block, firstTerminator, nopsAtStart, nopsA
   const nops = (length: number): Instruction[] =>
     Array.from({ length }, () => assemble(amdgpu(fn), "S_NOP", [0]));
   const instructions = block.instructions.toSpliced(firstTerminator, 0, ...nops(nopsAtEnd));
-  return { ...block, instructions: [...nops(nopsAtStart), ...instructions] };
+  return changeBlock(block, { instructions: [...nops(nopsAtStart), ...instructions] });
 }

@@ -20,6 +20,7 @@ import {
   type Instruction,
   type LiveIn,
 } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import {
   endUnit,
   overlaps,
@@ -128,7 +129,10 @@ function withoutRepeats(
     const instructions = revive(target, blocks[index].instructions, new Set(repeats.get(index)), revived);
     const added = liveInList(target, revived);
     if (added.length > 0) revivedOnEntry[index] = revived;
-    blocks[index] = { ...blocks[index], instructions, liveIns: withAdded(blocks[index].liveIns, added) };
+    blocks[index] = changeBlock(blocks[index], {
+      instructions,
+      liveIns: withAdded(blocks[index].liveIns, added),
+    });
   }
   return { ...fn, blocks };
 }

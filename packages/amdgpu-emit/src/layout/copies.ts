@@ -32,6 +32,7 @@ import {
   type Instruction,
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { endUnit, overlaps, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { plainMove, stillLive } from "./moves.ts";
 
@@ -79,7 +80,7 @@ class Propagator {
       if (this.record(forwarded)) code.push(forwarded);
     }
     const changed = withInstructions(block, code);
-    return changed === block ? block : { ...block, instructions: this.withoutDeadMoves(changed) };
+    return changed === block ? block : changeBlock(block, { instructions: this.withoutDeadMoves(changed) });
   }
 
   /** The register that a copy has made equal to this one. */

@@ -4,6 +4,7 @@
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import type { Block } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { codeKind } from "../object/machine-code.ts";
 import { targetOf } from "./branches.ts";
 import { CERTAIN, lastCodeBefore } from "./flow-graph.ts";
@@ -28,7 +29,7 @@ export function removeShortSkips(fn: AmdgpuFunction): AmdgpuFunction {
     if (!isShortRun(fn, blocks, index + 1, targetOf(instructions[at]))) continue;
     const successors = [{ block: blocks[index + 1].id, probability: CERTAIN }];
     if (!blocks[index].successors.some(({ block }) => block === successors[0].block)) continue;
-    blocks[index] = { ...blocks[index], instructions: instructions.toSpliced(at, 1), successors };
+    blocks[index] = changeBlock(blocks[index], { instructions: instructions.toSpliced(at, 1), successors });
     isChanged = true;
   }
   return isChanged ? { ...fn, blocks } : fn;

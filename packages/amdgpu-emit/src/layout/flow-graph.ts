@@ -4,6 +4,7 @@
  */
 import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, isInsideBundle, type Block, type Instruction, type Successor } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { branchTo, isFork, JUMP, opposite, retargeted, targetOf } from "./branches.ts";
 
 /** A probability is a share of this. */
@@ -110,14 +111,14 @@ function endsFlow(fn: AmdgpuFunction, { opcode }: Instruction): boolean {
 
 /** The function with these blocks, in this order. */
 export function putTogether(fn: AmdgpuFunction, nodes: readonly FlowNode[]): AmdgpuFunction {
-  const blocks = nodes.map((node, index): Block => {
+  const blocks = Array.from(nodes, (node, index): Block => {
     const branches = branchesOf(fn, node, nodes.at(index + 1));
     const instructions = branches.length > 0 ? node.body.concat(branches) : node.body;
     const { block } = node;
     const listed = successorList(node);
     // The analyses of control flow are kept for as long as the lists of successors are.
     const successors = areSame(listed, block.successors) ? block.successors : listed;
-    return { ...block, instructions, successors };
+    return changeBlock(block, { instructions, successors });
   });
   return { ...fn, blocks };
 }

@@ -3,15 +3,10 @@
  * instructions around them, which are about to change, and their passes will write them anew.
  */
 import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { mapBlocks, type Instruction } from "@wavesmith/mir-core";
+import { mapInstructions, type Instruction } from "@wavesmith/mir-core";
 
 export function dropHints(fn: AmdgpuFunction): AmdgpuFunction {
-  return mapBlocks(fn, (block) => {
-    const { instructions } = block;
-    return instructions.some(isHint)
-      ? { ...block, instructions: instructions.filter((each) => !isHint(each)) }
-      : block;
-  });
+  return mapInstructions(fn, (each) => (isHint(each) ? [] : each));
 }
 
 function isHint({ opcode }: Instruction): boolean {

@@ -2,6 +2,7 @@
 import { amdgpu, assemble, waveSized, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
 import { locate, type Block, type Instruction } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { branchTo } from "./branches.ts";
 import { CERTAIN } from "./flow-graph.ts";
 import { BlockMaker } from "./split.ts";
@@ -38,7 +39,7 @@ function lowerEarlyEnds(fn: AmdgpuFunction): AmdgpuFunction {
     return maker.split(block, cuts).map((piece, index): Block => {
       if (index === cuts.length) return piece;
       const successors = [...piece.successors, { block: exit.id, probability: 0 }];
-      return { ...piece, instructions: piece.instructions.with(-1, branch), successors };
+      return changeBlock(piece, { instructions: piece.instructions.with(-1, branch), successors });
     });
   });
   return { ...fn, blocks: [...blocks, exit] };
@@ -52,7 +53,9 @@ function lowerRunningOn(fn: AmdgpuFunction): AmdgpuFunction {
   const successors = [{ block: end.id, probability: CERTAIN }];
   const jump = branchTo(fn.target, end.id);
   const blocks = fn.blocks.map((block) =>
-    runsOn(block) ? { ...block, instructions: block.instructions.with(-1, jump), successors } : block,
+    runsOn(block)
+      ? changeBlock(block, { instructions: block.instructions.with(-1, jump), successors })
+      : block,
   );
   return { ...fn, blocks: [...blocks, end] };
 }

@@ -7,10 +7,8 @@
  */
 import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { controlFlow, findLoops, type ControlFlow, type Loop, type LoopForest } from "@wavesmith/mir-core";
+import { LOOP_WEIGHT } from "@wavesmith/mir-core/internal";
 import { CERTAIN, putTogether, takeApart, type FlowNode } from "./flow-graph.ts";
-
-/** How often a loop is taken to go round. */
-export const LOOP_WEIGHT = 8;
 
 export function placeBlocks(fn: AmdgpuFunction): AmdgpuFunction {
   if (fn.blocks.length <= 1) return fn;

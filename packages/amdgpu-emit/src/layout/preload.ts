@@ -11,6 +11,7 @@ import {
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-machine";
 import type { Instruction } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { branchTo, targetOf } from "./branches.ts";
 import { BlockMaker } from "./split.ts";
 
@@ -51,7 +52,7 @@ export function addPreloadPrologue(fn: AmdgpuFunction): AmdgpuFunction {
     ...entry.liveIns.filter(({ register }) => register !== segment),
     { register: segment, partMask: undefined },
   ];
-  const prologue = { ...new BlockMaker(fn).make(code, entry), liveIns };
-  const aligned = { ...entry, attributes: { ...entry.attributes, alignment: SKIPPED_BYTES } };
+  const prologue = changeBlock(new BlockMaker(fn).make(code, entry), { liveIns });
+  const aligned = changeBlock(entry, { attributes: { ...entry.attributes, alignment: SKIPPED_BYTES } });
   return { ...fn, blocks: [prologue, ...fn.blocks.with(0, aligned)] };
 }

@@ -8,7 +8,8 @@
 import { amdgpu, DWORD_BYTES, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
 import { isInsideBundle, type Block, type Instruction } from "@wavesmith/mir-core";
-import { codeBytes, codeKind } from "../object/machine-code.ts";
+import { changeBlock } from "@wavesmith/mir-core/internal";
+import { codeBytes, mostCodeBytes } from "../object/machine-code.ts";
 import { alignAssembly } from "./aligned-assembly.ts";
 import { avoidFaultyOffsets } from "./branch-offsets.ts";
 import { branchTo, retargeted, targetOf } from "./branches.ts";
@@ -53,21 +54,10 @@ export function relaxBranches(fn: AmdgpuFunction): AmdgpuFunction {
 }
 
 function addRelays(fn: AmdgpuFunction): AmdgpuFunction {
-  if (isSurelySmall(fn)) return fn;
+  // This spares most functions the work of finding their instructions' sizes.
+  if (mostCodeBytes(fn, LONGEST_INSTRUCTION) <= REACH) return fn;
   const relaxer = new Relaxer(fn);
   return relaxer.relax() ? relaxer.finish() : fn;
-}
-
-/** Spares most functions the work of finding their instructions' sizes. */
-function isSurelySmall(fn: AmdgpuFunction): boolean {
-  let bytes = 0;
-  for (const { instructions, attributes } of fn.blocks) {
-    bytes += attributes?.alignment ?? 0;
-    for (const each of instructions) {
-      bytes += codeKind(fn, each.opcode) === "assembly" ? codeBytes(fn, each) : LONGEST_INSTRUCTION;
-    }
-  }
-  return bytes <= REACH;
 }
 
 class Relaxer {
@@ -108,7 +98,7 @@ class Relaxer {
         if (edge.block !== following.id) return edge;
         return [{ ...edge, block: bridge.id }, ...(isAlsoNamed ? [{ ...edge, probability: 0 }] : [])];
       });
-      return [{ ...block, successors }, bridge, ...relays];
+      return [changeBlock(block, { successors }), bridge, ...relays];
     });
     return { ...this.fn, blocks };
   }
@@ -229,5 +219,5 @@ function redirected({ block, exits }: Stretch): Block {
     instructions = instructions.with(at, retargeted(instructions[at], via.block.id));
     successors = successors.map((edge) => (edge.block === target ? { ...edge, block: via.block.id } : edge));
   }
-  return instructions === block.instructions ? block : { ...block, instructions, successors };
+  return instructions === block.instructions ? block : changeBlock(block, { instructions, successors });
 }

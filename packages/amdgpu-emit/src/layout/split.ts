@@ -1,6 +1,7 @@
 /** Making new blocks after registers are allocated. */
 import { amdgpu, reservedRegisters, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { liveOut, stepBackward, type Block, type Instruction } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import { CERTAIN } from "./flow-graph.ts";
 import { liveInList } from "./moves.ts";
 
@@ -15,7 +16,16 @@ export class BlockMaker {
   /** A block that goes on to this one, if any, and has the same live-ins. */
   make(instructions: readonly Instruction[], successor?: Block): Block {
     const successors = successor ? [{ block: successor.id, probability: CERTAIN }] : [];
-    return { id: this.nextId++, successors, liveIns: successor?.liveIns ?? [], instructions, line: 0 };
+    const liveIns = successor?.liveIns ?? [];
+    return {
+      id: this.nextId++,
+      irBlock: undefined,
+      attributes: undefined,
+      successors,
+      liveIns,
+      instructions,
+      line: 0,
+    };
   }
 
   /** Cuts a block before each of these instructions, given by rising indices. Each piece falls into the next. */
@@ -30,11 +40,11 @@ export class BlockMaker {
       const instructions = block.instructions.slice(cuts[index], cuts.at(index + 1));
       for (const each of instructions.toReversed()) stepBackward(live, each);
       const liveIns = liveInList(amdgpu(fn), live.deleteAll(reserved));
-      const piece = { ...this.make(instructions), successors, liveIns };
+      const piece = changeBlock(this.make(instructions), { successors, liveIns });
       pieces.push(piece);
       successors = [{ block: piece.id, probability: CERTAIN }];
     }
-    pieces.push({ ...block, instructions: block.instructions.slice(0, cuts[0]), successors });
+    pieces.push(changeBlock(block, { instructions: block.instructions.slice(0, cuts[0]), successors }));
     return pieces.reverse();
   }
 }

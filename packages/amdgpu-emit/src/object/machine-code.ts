@@ -7,7 +7,7 @@ import {
   type AmdgpuFunction,
 } from "@wavesmith/amdgpu-machine";
 import { CompileError, Refusals } from "@wavesmith/diagnostics";
-import { locate, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, isInlineAsm, locate, type Instruction } from "@wavesmith/mir-core";
 import { inlineAssemblyText } from "./inline-assembly.ts";
 
 /** They are not marked as meta instructions, but are no code either. */
@@ -35,10 +35,21 @@ export function codeBytes(fn: AmdgpuFunction, instruction: Instruction): number 
   } catch (error) {
     // Other statements of inline assembly may be at fault too.
     const all = fn.blocks.flatMap(({ instructions }) => instructions);
-    const statements = all.filter(({ opcode }) => codeKind(fn, opcode) === "assembly");
+    const statements = all.filter(isInlineAsm);
     Refusals.gather((refusals) => refusals.each([instruction, ...statements], (each) => measure(fn, each)));
     throw error;
   }
+}
+
+/** A bound on a function's size that is quick to find, if no instruction takes more than `longest` bytes. */
+export function mostCodeBytes(fn: AmdgpuFunction, longest: number): number {
+  let bytes = 0;
+  for (const { instructions, attributes } of fn.blocks) {
+    bytes += attributes?.alignment ?? 0;
+    for (const each of instructions)
+      if (!isDebug(each)) bytes += longest + (isInlineAsm(each) ? codeBytes(fn, each) : 0);
+  }
+  return bytes;
 }
 
 function measure(fn: AmdgpuFunction, instruction: Instruction): number {
@@ -55,13 +66,8 @@ function measure(fn: AmdgpuFunction, instruction: Instruction): number {
 
 /** What an instruction's address must be a multiple of. */
 export function codeAlignment(fn: AmdgpuFunction, instruction: Instruction): number {
-  const text = instruction.operands.at(0);
-  if (
-    text?.kind !== "external" ||
-    codeKind(fn, instruction.opcode) !== "assembly" ||
-    !/align/i.test(text.name)
-  )
-    return DWORD_BYTES;
+  const text = isInlineAsm(instruction) ? instruction.operands.at(0) : undefined;
+  if (text?.kind !== "external" || !/align/i.test(text.name)) return DWORD_BYTES;
   try {
     return instructionsOf(amdgpu(fn))
       .assemble(inlineAssemblyText(instruction))

@@ -1,7 +1,7 @@
 /** The dwords that instructions read and write, as plain numbers, for code that is timed many times over. */
+import { endDword, firstDword } from "@wavesmith/amdgpu-machine";
 import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { endDword, firstDword } from "./roles.ts";
 
 /** The entries of a footprint before its dwords: where its reads end, and where its writes end. */
 export const READS_END = 0;

@@ -6,6 +6,8 @@
  */
 import {
   amdgpu,
+  endDword,
+  firstDword,
   isEntryPoint,
   reservedRegisters,
   UNITS_PER_DWORD,
@@ -24,7 +26,6 @@ import { freedomOf, invitesGuests } from "../compact/pairing/freedom.ts";
 import { BANKS } from "../compact/pairing/placement.ts";
 import { factTable, Kind, resultOf, type Facts } from "../hardware/facts.ts";
 import { countersOf } from "../hardware/waits/counters.ts";
-import { endDword, firstDword } from "./roles.ts";
 import { isLive, Webs, type Mention, type Span, type Web } from "./webs.ts";
 
 /** In instructions: a register that has been idle for so long is as good as any, to an ALU result and to a load. */

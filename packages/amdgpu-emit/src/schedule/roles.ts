@@ -8,7 +8,6 @@ import {
   type AmdgpuTarget,
   type Cost,
 } from "@wavesmith/amdgpu-machine";
-import type { PhysicalRegister } from "@wavesmith/register-info";
 import { Kind, OpcodeCache, type Facts } from "../hardware/facts.ts";
 
 export interface Role extends Cost {
@@ -50,14 +49,6 @@ function isBoundary({ opcode, kind }: Facts): boolean {
   if (kind & (Kind.Call | Kind.Asm | Kind.Export | Kind.LdsDirect)) return true;
   if (kind & Kind.Silent) return opcode.defCount === 0;
   return HIDDEN_OPERANDS.test(opcode.name) || opcode.implicitDefs.some(({ name }) => name === "mode");
-}
-
-export function firstDword({ unit }: PhysicalRegister): number {
-  return (unit / UNITS_PER_DWORD) | 0;
-}
-
-export function endDword({ unit, width }: PhysicalRegister): number {
-  return ((unit + width + UNITS_PER_DWORD - 1) / UNITS_PER_DWORD) | 0;
 }
 
 export function dwordTotal({ registers }: AmdgpuTarget): number {

@@ -5,7 +5,15 @@
  * code as it stands. Only the regions whose stalls matter to the whole function then get a graph and are scheduled.
  */
 import { amdgpu, type AmdgpuFunction, type AmdgpuFunctionInfo } from "@wavesmith/amdgpu-machine";
-import { liveOut, stepBackward, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
+import {
+  liveOut,
+  mapBlocks,
+  stepBackward,
+  type Block,
+  type Instruction,
+  type Pass,
+} from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import type { RegisterSet } from "@wavesmith/register-info";
 import { Clock } from "./clock.ts";
 import { Search } from "./search.ts";
@@ -19,7 +27,7 @@ function run(fn: AmdgpuFunction): AmdgpuFunction {
   const clock = new Clock(amdgpu(fn));
   const search = new Search(fn, clock, new Clock(amdgpu(fn), clock.footprints));
   let next = 0;
-  const blocks = fn.blocks.map((block, index) => {
+  return mapBlocks(fn, (block, index) => {
     if (next === regions.length) return block;
     const first = next;
     while (regions.at(next)?.block === index) next++;
@@ -40,9 +48,8 @@ function run(fn: AmdgpuFunction): AmdgpuFunction {
       done = end;
     }
     if (next < regions.length) clock.pass(instructions, done, instructions.length);
-    return changed ? { ...block, instructions: changed } : block;
+    return changed ? changeBlock(block, { instructions: changed }) : block;
   });
-  return { ...fn, blocks };
 }
 
 /** What is live after each of some regions of a block. */

@@ -1,8 +1,8 @@
 /** Tries a few orders of a region, with its own registers and with others, and keeps the fastest. */
 import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { isDebug, type Instruction } from "@wavesmith/mir-core";
+import { withoutKills } from "@wavesmith/mir-core/internal";
 import type { RegisterSet } from "@wavesmith/register-info";
-import { withoutKills } from "../hardware/hazards/upcoming.ts";
 import type { Clock } from "./clock.ts";
 import { GraphBuilder, type Node } from "./graph.ts";
 import { Issuer, ListScheduler, prioritizeByHeight, prioritizeByNeed } from "./list.ts";

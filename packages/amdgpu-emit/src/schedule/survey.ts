@@ -14,8 +14,8 @@ import {
   type Block,
   type Instruction,
 } from "@wavesmith/mir-core";
+import { blockWeights } from "@wavesmith/mir-core/internal";
 import { factTable, type FactTable, type OpcodeCache } from "../hardware/facts.ts";
-import { LOOP_WEIGHT } from "../layout/placement.ts";
 import { Clock } from "./clock.ts";
 import { rolesOf, UNIT_COUNT, type Role } from "./roles.ts";
 
@@ -25,8 +25,7 @@ const IGNORED_SHARE = 0.03;
 const MARGIN = 2;
 /** Waves that meet at barriers stall together, and LDS that is sized at launch may leave room for few. */
 const WAVES_AT_BARRIERS = 4;
-/** Deeper loops count as this deep. */
-const MOST_DEPTH = 8;
+
 const FIXED = InstructionFlag.InsideBundle | InstructionFlag.FrameSetup | InstructionFlag.FrameDestroy;
 
 /** A stretch of a block within which instructions may change places. */
@@ -53,9 +52,9 @@ export class Survey {
     this.table = factTable(target);
     this.roles = rolesOf(target);
     this.clock = new Clock(target);
-    const depths = fn.blocks.length > 1 ? findLoops(controlFlow(fn)).depth : [0];
+    const weights = blockWeights(findLoops(controlFlow(fn)));
     fn.blocks.forEach((block, index) => {
-      this.add(block, index, LOOP_WEIGHT ** Math.min(depths[index], MOST_DEPTH));
+      this.add(block, index, weights[index]);
     });
   }
 

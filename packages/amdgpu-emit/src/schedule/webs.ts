@@ -2,7 +2,7 @@
  * The webs of a region: the sets of operands that must keep their registers in step, because one reads what another
  * wrote. One forward walk finds them, and the spans for which they hold each dword.
  */
-import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { endDword, firstDword, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
   isDebug,
   isDef,
@@ -14,7 +14,7 @@ import {
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister, type RegisterSet } from "@wavesmith/register-info";
 import { factTable, Kind, type Facts } from "../hardware/facts.ts";
-import { dwordTotal, endDword, firstDword } from "./roles.ts";
+import { dwordTotal } from "./roles.ts";
 
 const BEFORE = -1;
 

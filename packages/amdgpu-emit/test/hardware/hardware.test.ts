@@ -238,6 +238,12 @@ describe("hazards on gfx1010", () => {
     ]);
   });
 
+  test("do not depend on how many debug instructions there are", () => {
+    const code = [lds, fromSgprs, END];
+    const marks = new Array<string>(5000).fill("DBG_PHI $vgpr1, 1");
+    expect(hazards([...marks, ...code]).slice(marks.length)).toEqual(hazards(code));
+  });
+
   test("end before a return", () => {
     expect(
       hazards([fromSgprs, scalar(8, "$sgpr4_sgpr5"), "S_SETPC_B64_return $sgpr30_sgpr31"], "internal").slice(

@@ -65,7 +65,7 @@ export function selectInstructions(graph: Graph): AmdgpuFunction {
     register,
     virtual: node.register,
   }));
-  const blocks = graph.blocks.map((block): MachineBlock => {
+  const blocks = Array.from(graph.blocks, (block): MachineBlock => {
     const isEntry = block.index === 0;
     const opening = selection.out.capture(() => {
       if (isEntry) copyArguments(selection, arrivals);
@@ -74,7 +74,8 @@ export function selectInstructions(graph: Graph): AmdgpuFunction {
     return {
       id: block.index,
       irBlock: block.irBlock,
-      successors: block.successors.map(({ index }) => ({ block: index, probability: undefined })),
+      attributes: undefined,
+      successors: Array.from(block.successors, ({ index }) => ({ block: index, probability: undefined })),
       liveIns: isEntry ? liveIns.map(({ register }) => ({ register, partMask: undefined })) : [],
       instructions: opening.concat(bodies[block.index]),
       line: 0,

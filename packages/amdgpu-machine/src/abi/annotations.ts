@@ -9,7 +9,7 @@ const UNKNOWN_BUNDLE: AnnotationRow = ["refused in IR", "its meaning is unknown"
 
 const indices = new Map<AnnotationKind, ReadonlyMap<string, AnnotationRow>>();
 
-export function annotationRow(kind: AnnotationKind, name: string): AnnotationRow | undefined {
+function annotationRow(kind: AnnotationKind, name: string): AnnotationRow | undefined {
   let index = indices.get(kind);
   if (!index) {
     index = new Map(ANNOTATIONS[kind].flatMap((row) => row[2].split(/\s+/).map((each) => [each, row])));

@@ -171,7 +171,7 @@ export class EncodingTable {
     let layout = this.layouts.get(index);
     if (layout) return layout;
     const [form, extension, fieldRow, template, modifierText] = this.packed.layouts[index].split(";");
-    const fields = readRow(fieldRow).map((field) => this.field(field));
+    const fields = Array.from(readRow(fieldRow), (field) => this.field(field));
     const pieces = (this.isa.waveSize === 32 ? template.replaceAll("vcc", "vcc_lo") : template).split(/[{}]/);
     const texts = pieces.filter((_, at) => at % 2 === 0);
     const modifiers = modifierText === "" ? [] : modifierText.split(" ").map(readModifier);

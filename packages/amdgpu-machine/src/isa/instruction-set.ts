@@ -59,7 +59,7 @@ function makeSet(table: EncodingTable): InstructionSet {
   return {
     encodes: (opcode) => lowerer.encodes(opcode),
     lower: (instruction) => lowerer.lower(instruction),
-    sizeOf: ({ size }) => size,
+
     print: (instruction, blockLabel = defaultLabel) => printer.print(instruction, blockLabel),
     encode,
     decode: (bytes, offset) => {

@@ -169,7 +169,6 @@ export interface InstructionSet {
   encodes(opcode: Opcode): boolean;
   /** The machine instruction for one of MIR's, whose registers are physical. */
   lower(instruction: Instruction): MachineInstruction;
-  sizeOf(instruction: MachineInstruction): number;
   /** One line for `llvm-mc`, without indentation. */
   print(instruction: MachineInstruction, blockLabel?: (block: number) => string): string;
   encode(instruction: MachineInstruction, sink: CodeSink): void;

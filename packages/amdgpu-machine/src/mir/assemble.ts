@@ -52,6 +52,16 @@ export function waveSized(target: AmdgpuTarget, stem: string): string {
   return `${stem}_B${target.waveSize}`;
 }
 
+/** Opcodes imply `$vcc` and `$exec`, but a wave of 32 touches only their low halves. */
+export function inWave({ vcc, exec }: AmdgpuTarget, register: PhysicalRegister): PhysicalRegister {
+  return register.name === "vcc" ? vcc : register.name === "exec" ? exec : register;
+}
+
+/** Where a lane mask goes that nothing reads. */
+export function nullMask(target: AmdgpuTarget): PhysicalRegister {
+  return target.register(target.waveSize === 32 ? "sgpr_null" : "sgpr_null64");
+}
+
 export function dwordCount({ width }: PhysicalRegister): number {
   return Math.ceil(width / UNITS_PER_DWORD);
 }

@@ -20,12 +20,11 @@ import {
   mapInstructions,
   registerMaskOf,
   stepBackward,
-  withOperands,
   type Instruction,
   type MachineModule,
   type RegisterMask,
 } from "@wavesmith/mir-core";
-import { calleeOf } from "@wavesmith/mir-core/internal";
+import { calleeOf, mapOperands } from "@wavesmith/mir-core/internal";
 import { RegisterSet, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 
 type AmdgpuModule = MachineModule<AmdgpuFunctionInfo>;
@@ -39,8 +38,9 @@ export function maskedCallee(fn: AmdgpuFunction, instruction: Instruction): stri
 }
 
 export function withMask(call: Instruction, mask: RegisterMask): Instruction {
-  const operands = call.operands.map((each) => (each.kind === "register-mask" ? { ...each, mask } : each));
-  return withOperands(call, operands);
+  return mapOperands(call, (each) =>
+    each.kind === "register-mask" ? { kind: "register-mask", mask } : each,
+  );
 }
 
 /** Makes private every function that can be. */

@@ -1,5 +1,5 @@
 /** Instructions without side effects, which an allocator or frame lowering may add, drop or rewrite. */
-import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-machine";
+import { inWave, UNITS_PER_DWORD } from "@wavesmith/amdgpu-machine";
 import { operation, type Assignment, type Effect, type Expression, type Operator } from "@wavesmith/checker";
 import { immediate, physical, withFlags, type RegisterOperand } from "@wavesmith/mir-core";
 import {
@@ -7,7 +7,6 @@ import {
   asRegister,
   assign,
   impliedWrite,
-  inWave,
   isNeutral,
   laneMask,
   named,

@@ -1,5 +1,6 @@
 /** What the descriptions of instructions are built from. */
 import {
+  inWave,
   namedOperand,
   type AmdgpuFunction,
   type AmdgpuOpcode,
@@ -61,11 +62,6 @@ export function isNeutral(operand: Operand | undefined): boolean {
 export function widthOf({ fn }: Subject, operand: RegisterOperand): number {
   if (operand.kind === "physical") return operand.register.width;
   return operand.part?.width ?? fn.virtualRegisters[operand.register]?.class?.width ?? 0;
-}
-
-/** Opcodes imply `$vcc` and `$exec`, but a wave of 32 touches only their low halves. */
-export function inWave(target: AmdgpuTarget, register: PhysicalRegister): PhysicalRegister {
-  return register.name === "vcc" ? target.vcc : register.name === "exec" ? target.exec : register;
 }
 
 /** The write of a register that the opcode implies. One that is marked dead gets a value that nothing may use. */

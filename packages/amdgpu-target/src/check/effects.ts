@@ -1,5 +1,5 @@
 /** What each AMDGPU instruction does to registers, lanes, the stack, exec and SCC. */
-import { amdgpu, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
+import { amdgpu, inWave, type AmdgpuFunction, type AmdgpuOpcode } from "@wavesmith/amdgpu-machine";
 import { NO_EFFECT, opaqueEffect, operation, type Effect, type OpaqueEffect } from "@wavesmith/checker";
 import {
   isDef,
@@ -12,7 +12,7 @@ import {
   type RegisterOperand,
 } from "@wavesmith/mir-core";
 import { computationRule } from "./computations.ts";
-import { asRegister, assign, inWave, isNeutral, type Rule, type Subject } from "./decoding.ts";
+import { asRegister, assign, isNeutral, type Rule, type Subject } from "./decoding.ts";
 import { stackAccessRule } from "./stack-accesses.ts";
 
 const BY_NAME = new Map<string, Rule>([

@@ -19,16 +19,15 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import {
   buildInstruction,
-  isDebug,
   isDef,
   physical,
   RegisterFlag,
   stepBackward,
-  withFlags,
   withOperands,
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
+import { mapOperands, withoutKills } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister, ReadonlyRegisterSet } from "@wavesmith/register-info";
 
 /** A write of exec, with the instructions on either side of it. */
@@ -214,15 +213,7 @@ function readingExec(target: AmdgpuTarget, instruction: Instruction, old: Physic
     operand.kind === "physical" && operand.register === old && !isDef(operand)
       ? physical(target.exec)
       : operand;
-  return withOperands(instruction, instruction.operands.map(replace));
-}
-
-/** For an instruction that another has moved past: what it killed may now be read after it. */
-function withoutKills(instruction: Instruction): Instruction {
-  if (isDebug(instruction)) return instruction;
-  const revive = (operand: Operand): Operand =>
-    operand.kind === "physical" ? withFlags(operand, operand.flags & ~RegisterFlag.Killed) : operand;
-  return withOperands(instruction, instruction.operands.map(revive));
+  return mapOperands(instruction, replace);
 }
 
 /** A new instruction, with the flags and the source position of the one that it replaces. */

@@ -21,16 +21,13 @@ import {
   NO_BLOCK,
   postDominators,
   readsValue,
-  RegisterFlag,
   virtual,
-  withFlags,
   withInstructions,
-  withOperands,
   type ControlFlow,
   type Instruction,
-  type Operand,
   type Pass,
 } from "@wavesmith/mir-core";
+import { mapOperands, notKilled } from "@wavesmith/mir-core/internal";
 
 /** The blocks, by index, in which a scalar is defined and read. */
 interface Scalar {
@@ -121,12 +118,7 @@ function kill(register: number): Instruction {
 }
 
 function withoutLastUses(each: Instruction, registers: ReadonlySet<number>): Instruction {
-  const revive = (operand: Operand): Operand =>
-    operand.kind === "virtual" && registers.has(operand.register)
-      ? withFlags(operand, operand.flags & ~RegisterFlag.Killed)
-      : operand;
-  const operands = each.operands.map(revive);
-  return operands.every((operand, index) => operand === each.operands[index])
-    ? each
-    : withOperands(each, operands);
+  return mapOperands(each, (operand) =>
+    operand.kind === "virtual" && registers.has(operand.register) ? notKilled(operand) : operand,
+  );
 }

@@ -17,12 +17,12 @@ import {
   locate,
   physical,
   RegisterFlag,
-  withOperands,
   type Instruction,
   type MemoryOperand,
   type StackObject,
   type StackOperand,
 } from "@wavesmith/mir-core";
+import { mapOperands, withInstructionFlags } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 
 /** The registers that may serve as temporaries where they are free, best first. */
@@ -65,12 +65,12 @@ export class Emitter {
   /** Emits an instruction. If it sets SCC, nothing reads that. */
   op(opcode: string, ...args: Argument[]): void {
     const built = assemble(this.target, opcode, args);
-    const operands = built.operands.map((each) =>
+    const withDeadScc = mapOperands(built, (each) =>
       each.kind === "physical" && each.register === this.target.scc && each.flags & RegisterFlag.Def
         ? physical(each.register, DEAD_DEF)
         : each,
     );
-    this.emit(withOperands(built, operands));
+    this.emit(withDeadScc);
   }
 
   /** Emits an instruction for the sake of the SCC that it sets. */
@@ -151,6 +151,6 @@ export class Emitter {
   }
 
   private emit(instruction: Instruction): void {
-    this.site.emit(this.flags === 0 ? instruction : { ...instruction, flags: this.flags });
+    this.site.emit(withInstructionFlags(instruction, this.flags));
   }
 }

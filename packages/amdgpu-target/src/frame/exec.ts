@@ -2,6 +2,7 @@
 import { ALL_LANES, waveSized } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, type Block } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
+import { closesWholeWave, opensWholeWave } from "../allocation/lanes.ts";
 import type { Emitter } from "./emitter.ts";
 
 /**
@@ -105,9 +106,9 @@ function strictRegions(block: Block): Uint8Array {
   if (regions) return regions;
   regionsByBlock.set(block, (regions = new Uint8Array(block.instructions.length)));
   let inside = 0;
-  for (const [index, { opcode }] of block.instructions.entries()) {
-    if (opcode.startsWith("ENTER_STRICT_")) inside = 1;
-    else if (opcode.startsWith("EXIT_STRICT_")) inside = 0;
+  for (const [index, each] of block.instructions.entries()) {
+    if (opensWholeWave(each)) inside = 1;
+    else if (closesWholeWave(each)) inside = 0;
     regions[index] = inside;
   }
   return regions;

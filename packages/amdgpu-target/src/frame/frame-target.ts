@@ -23,6 +23,7 @@ import {
   type PhysicalRegister,
   type ReadonlyRegisterSet,
 } from "@wavesmith/register-info";
+import { SGPR_SPILL_STACK } from "../allocation/spill-code.ts";
 import { isWholeWave } from "./conventions.ts";
 import type { Temporaries } from "./emitter.ts";
 import { canInitFlatScratch, type ScratchNeeds } from "./entry.ts";
@@ -68,7 +69,7 @@ function withoutProgramEnds(usage: Usage): Usage {
 /** An SGPR spill that still names its slot got no lane. One dword in each lane holds all its registers. */
 function withSlotsInMemory(fn: AmdgpuFunction, { objects }: Usage): AmdgpuFunction {
   const stack = fn.stack.map((each) =>
-    each.stackId === "sgpr-spill" && objects.has(each.id)
+    each.stackId === SGPR_SPILL_STACK && objects.has(each.id)
       ? { ...each, stackId: "default", size: DWORD_BYTES }
       : each,
   );

@@ -11,15 +11,8 @@ import {
   type AmdgpuFunctionInfo,
 } from "@wavesmith/amdgpu-machine";
 import { unsupported } from "@wavesmith/diagnostics";
-import {
-  locate,
-  mapBlocks,
-  physical,
-  withInstructions,
-  withOperands,
-  type Instruction,
-  type Operand,
-} from "@wavesmith/mir-core";
+import { locate, mapBlocks, mapInstructions, physical, type Operand } from "@wavesmith/mir-core";
+import { changeBlock, mapOperands } from "@wavesmith/mir-core/internal";
 import { contains, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 import { preloadedSgprs } from "./entry.ts";
 import type { RegisterPool } from "./register-pool.ts";
@@ -60,21 +53,19 @@ function withResource(fn: AmdgpuFunction, pool: RegisterPool, resource: Physical
 }
 
 function rename(fn: AmdgpuFunction, from: PhysicalRegister, to: PhysicalRegister): AmdgpuFunction {
-  const moved = (register: PhysicalRegister): PhysicalRegister => {
-    if (register === from) return to;
-    if (!contains(from, register)) return register;
-    return fn.target.registers.registerAt(register.unit - from.unit + to.unit, register.width) ?? register;
-  };
+  const moved = (register: PhysicalRegister): PhysicalRegister =>
+    register === from
+      ? to
+      : (fn.target.registers.registerAt(register.unit - from.unit + to.unit, register.width) ?? register);
   const moveOperand = (each: Operand): Operand =>
-    each.kind === "physical" ? physical(moved(each.register), each.flags, each.tiedTo) : each;
-  const moveInstruction = (each: Instruction): Instruction =>
-    each.operands.some((operand) => operand.kind === "physical" && contains(from, operand.register))
-      ? withOperands(each, each.operands.map(moveOperand))
+    each.kind === "physical" && contains(from, each.register)
+      ? physical(moved(each.register), each.flags, each.tiedTo)
       : each;
-  return mapBlocks(fn, (block) => ({
-    ...withInstructions(block, block.instructions.map(moveInstruction)),
-    liveIns: block.liveIns.filter(({ register }) => !contains(from, register)),
-  }));
+  return mapBlocks(
+    mapInstructions(fn, (each) => mapOperands(each, moveOperand)),
+    (block) =>
+      changeBlock(block, { liveIns: block.liveIns.filter(({ register }) => !contains(from, register)) }),
+  );
 }
 
 /** Settles the registers that later passes clobber for a moment: for a long branch, and for copies between AGPRs. */

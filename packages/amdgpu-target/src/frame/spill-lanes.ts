@@ -1,7 +1,7 @@
 /** What the SGPR spills that a function already has mean for its prologue. */
-import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDebug, isDef, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
-import { overlaps, RegisterSet, SpilledReg, type PhysicalRegister } from "@wavesmith/register-info";
+import { amdgpu, UNITS_PER_DWORD, writes, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { isDebug, registerMaskOf, type Instruction } from "@wavesmith/mir-core";
+import { RegisterSet, SpilledReg, type PhysicalRegister } from "@wavesmith/register-info";
 import type { RegisterPool } from "./register-pool.ts";
 
 /** An SGPR going to or coming from a lane or a slot. */
@@ -73,10 +73,7 @@ function entrySaves(fn: AmdgpuFunction): ScalarSpill[] {
 }
 
 function overwrites(instruction: Instruction, register: PhysicalRegister): boolean {
-  if (registerMaskOf(instruction)?.preserved.hasAll(register) === false) return true;
-  return instruction.operands.some(
-    (each) => each.kind === "physical" && isDef(each) && overlaps(each.register, register),
-  );
+  return registerMaskOf(instruction)?.preserved.hasAll(register) === false || writes(instruction, register);
 }
 
 /** Lanes for `count` SGPRs, from prologue to epilogue; fewer if the VGPRs run out. */

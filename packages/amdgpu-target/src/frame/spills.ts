@@ -4,11 +4,11 @@ import {
   isDef,
   physical,
   RegisterFlag,
-  withFlags,
   type Instruction,
   type Operand,
   type StackOperand,
 } from "@wavesmith/mir-core";
+import { notKilled } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Emitter } from "./emitter.ts";
 import { withAllLanes } from "./exec.ts";
@@ -61,7 +61,7 @@ function carriedOperands(out: Emitter, instruction: Instruction): Operand[] {
     each.kind === "physical" &&
     each.register !== stackPtrOffsetReg &&
     each.register.unit !== out.target.exec.unit
-      ? [withFlags(each, each.flags & ~RegisterFlag.Killed)]
+      ? [notKilled(each)]
       : [],
   );
 }

@@ -38,7 +38,7 @@ export function controlFlow({ name, blocks }: Outline): ControlFlow {
   for (const [index, { id }] of blocks.entries()) indices.set(id, index);
   const indexOf = lookUpIn(indices, name);
   const cfg = controlFlowOf(
-    blocks.map((each) => each.successors.map(({ block }) => indexOf(block))),
+    Array.from(blocks, (each) => Array.from(each.successors, ({ block }) => indexOf(block))),
     indexOf,
   );
   known.set(key, { outline: blocks.map(({ id, successors }) => ({ id, successors })), cfg });
@@ -61,7 +61,8 @@ function withoutRepeats(targets: readonly number[]): readonly number[] {
 
 /** The graph with these edges. By default a block's id is its index. */
 export function controlFlowOf(edges: Edges, indexOf: ControlFlow["indexOf"] = (id) => id): ControlFlow {
-  const successors = edges.map(withoutRepeats);
+  // Once it is optimized, `map` gives another kind of array, which every reader would be optimized for again.
+  const successors = Array.from(edges, withoutRepeats);
   return {
     blockCount: successors.length,
     successors,

@@ -68,7 +68,7 @@ export class LivenessSolver {
 
   /** For each block, the subranges that are live into it, in rising order. */
   solve(): number[][] {
-    const liveIn = this.cfg.successors.map((): number[] => []);
+    const liveIn = Array.from(this.cfg.successors, (): number[] => []);
     if (!this.hasEdges) return liveIn;
     const flood = new Flood(this.cfg);
     for (let subrange = 0; subrange < this.latest.length; subrange++) {

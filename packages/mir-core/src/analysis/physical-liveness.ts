@@ -9,7 +9,7 @@ import {
   type ReadonlyRegisterSet,
   type RegisterInfo,
 } from "@wavesmith/register-info";
-import { mapBlocks } from "../model/edit.ts";
+import { changeBlock, mapBlocks } from "../model/edit.ts";
 import type { Block, LiveIn, MachineFunction } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import { RegisterFlag } from "../model/operand.ts";
@@ -77,7 +77,7 @@ export function recomputeLiveIns<Info>(
     if (index === 0) return block;
     // Nothing reaches a block without predecessors, yet what it reads must still be listed.
     if (cfg.predecessors[index].length > 0) needed[index].retainAll(defined[index]);
-    return { ...block, liveIns: list(needed[index].deleteAll(reserved)) };
+    return changeBlock(block, { liveIns: list(needed[index].deleteAll(reserved)) });
   });
 }
 
@@ -94,7 +94,7 @@ export function withLiveIns<Info>(
   const unlisted = neededOnEntry(fn, controlFlow(fn))[0].deleteAll(reserved);
   for (const { register } of entry.liveIns) unlisted.delete(register);
   const liveIns = [...entry.liveIns, ...liveInLister(fn.target.registers)(unlisted)];
-  return recomputeLiveIns({ ...fn, blocks: fn.blocks.with(0, { ...entry, liveIns }) }, reserved);
+  return recomputeLiveIns({ ...fn, blocks: fn.blocks.with(0, changeBlock(entry, { liveIns })) }, reserved);
 }
 
 function neededOnEntry(fn: MachineFunction, cfg: ControlFlow): RegisterSet[] {

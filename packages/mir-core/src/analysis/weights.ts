@@ -2,7 +2,7 @@
 import type { LoopForest } from "./loops.ts";
 
 /** How many times a loop is taken to run. */
-const LOOP_WEIGHT = 8;
+export const LOOP_WEIGHT = 8;
 /** Deeper loops weigh no more, which keeps sums of weights exact. */
 const MAX_WEIGHED_DEPTH = 8;
 

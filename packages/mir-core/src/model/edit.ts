@@ -21,13 +21,34 @@ export function mapBlocks<Info>(
   fn: MachineFunction<Info>,
   rebuild: (block: Block, index: number) => Block,
 ): MachineFunction<Info> {
-  const blocks = fn.blocks.map(rebuild);
-  return isSameList(blocks, fn.blocks) ? fn : { ...fn, blocks };
+  const given = fn.blocks;
+  let blocks: Block[] | undefined;
+  for (let index = 0; index < given.length; index++) {
+    const block = rebuild(given[index], index);
+    if (block !== given[index]) (blocks ??= given.slice())[index] = block;
+  }
+  return blocks ? { ...fn, blocks } : fn;
+}
+
+/** The block with other parts. Unlike a copy by `...`, it has the shape of every other block. */
+export function changeBlock(
+  block: Block,
+  changes: Partial<Pick<Block, "attributes" | "successors" | "liveIns" | "instructions">>,
+): Block {
+  return {
+    id: block.id,
+    irBlock: block.irBlock,
+    attributes: changes.attributes ?? block.attributes,
+    successors: changes.successors ?? block.successors,
+    liveIns: changes.liveIns ?? block.liveIns,
+    instructions: changes.instructions ?? block.instructions,
+    line: block.line,
+  };
 }
 
 /** The block with other instructions; the same block if they are the ones that it has. */
 export function withInstructions(block: Block, instructions: readonly Instruction[]): Block {
-  return isSameList(instructions, block.instructions) ? block : { ...block, instructions };
+  return isSameList(instructions, block.instructions) ? block : changeBlock(block, { instructions });
 }
 
 /** The function with each instruction replaced by one, by several or by none. */

@@ -1,11 +1,10 @@
 /** The ends of register allocation: what a function must be like before it, and is like after. */
 import { unsupported } from "@wavesmith/diagnostics";
-import { withOperands } from "../model/build.ts";
+import { mapOperands, NO_REGISTER } from "../model/build.ts";
 import { mapInstructions, updateFunction } from "../model/edit.ts";
 import type { MachineFunction } from "../model/function.ts";
 import type { Instruction } from "../model/instruction.ts";
 import type { Opcode } from "../model/opcode.ts";
-import { NOT_TIED, type Operand, type VirtualOperand } from "../model/operand.ts";
 import { describe, isDebug, locate } from "../model/query.ts";
 
 const SSA_OPCODES = new Set(["PHI", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG"]);
@@ -67,20 +66,15 @@ export function finishAllocation<Info>(fn: MachineFunction<Info>): MachineFuncti
   });
 }
 
-const NOWHERE: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
-
-function isVirtual(operand: Operand): operand is VirtualOperand {
-  return operand.kind === "virtual";
-}
-
 /** What is still virtual now is a variable that was never in a register, or has no bank to go to. */
 function withoutVirtualOperands(fn: MachineFunction, instruction: Instruction): Instruction {
-  const left = instruction.operands.find(isVirtual);
-  if (!left) return instruction;
-  if (isDebug(instruction)) {
-    const operands = instruction.operands.map((operand) => (operand.kind === "virtual" ? NOWHERE : operand));
-    return withOperands(instruction, operands);
-  }
+  const { operands } = instruction;
+  let at = 0;
+  while (at < operands.length && operands[at].kind !== "virtual") at++;
+  const left = at < operands.length ? operands[at] : undefined;
+  if (left?.kind !== "virtual") return instruction;
+  if (isDebug(instruction))
+    return mapOperands(instruction, (each) => (each.kind === "virtual" ? NO_REGISTER : each));
   const className = fn.virtualRegisters[left.register]?.class?.name ?? "_";
   throw unsupported({
     message: `%${left.register} has the class ${className}, which no register can be allocated for at this stage`,

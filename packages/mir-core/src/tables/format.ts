@@ -11,7 +11,10 @@ export type Row = string;
 export const RADIX = 36;
 
 export function readRow(row: Row): number[] {
-  return row === "" ? [] : row.split(",").map((digits) => parseInt(digits, RADIX));
+  const items: (string | number)[] = row === "" ? [] : row.split(",");
+  // In a new array, one large number would make V8 hold them all as floats, and then every width and count made from them.
+  for (let at = 0; at < items.length; at++) items[at] = parseInt(String(items[at]), RADIX);
+  return items as number[];
 }
 
 /**

@@ -47,7 +47,7 @@ export class OpcodeTable {
     const opcode: Opcode = {
       name: internalized(this.#names.name(index)),
       defCount,
-      operands: readRow(this.#packed.operandLists[operands]).map((each) => this.#operand(each)),
+      operands: Array.from(readRow(this.#packed.operandLists[operands]), (each) => this.#operand(each)),
       implicitDefs: this.#registerList(defs),
       implicitUses: this.#registerList(uses),
       isVariadic: flag("isVariadic"),

@@ -119,8 +119,9 @@ class Series {
   }
 
   #numberOfMember(member: number): number {
+    // A quotient is a float to V8, and one such register would make every register's unit a float.
     return Number.isInteger(member) && member >= 0 && member < this.#count
-      ? this.#firstNumber + member
+      ? (this.#firstNumber + member) | 0
       : NONE;
   }
 }

@@ -1,4 +1,5 @@
 import { mapBlocks, withInstructions, type Instruction, type MachineFunction } from "@wavesmith/mir-core";
+import { changeBlock } from "@wavesmith/mir-core/internal";
 import type { LiveInLister } from "./live-ins.ts";
 import type { SlotIndexes } from "./slot-indexes.ts";
 import type { View } from "./view.ts";
@@ -36,7 +37,7 @@ export function rebuild<Info>(
     const code = rebuildCode(given.instructions, indexes, index, insertions, rewrite);
     const block = code ? withInstructions(given, code) : given;
     const liveIns = listLiveIns?.(index, block.liveIns) ?? block.liveIns;
-    return liveIns === block.liveIns ? block : { ...block, liveIns };
+    return liveIns === block.liveIns ? block : changeBlock(block, { liveIns });
   });
 }
 

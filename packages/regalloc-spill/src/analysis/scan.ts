@@ -63,14 +63,17 @@ export class Scan {
   readonly operands: VirtualOperand[] = [];
   readonly flags: number[] = [];
   private readonly ranks: Readonly<Int16Array>;
+  /** With all of its fields, whichever the caller gave. */
+  private readonly selection: Selection;
 
   constructor(
     private readonly fn: MachineFunction,
     blockOrder: readonly number[],
-    private readonly selection: Selection,
+    { selected, pool, alsoBank, lanes, isWholeWave }: Selection,
   ) {
-    this.ranks = unitRanks(selection.pool);
-    this.records = fn.blocks.map(() => []);
+    this.selection = { selected, pool, alsoBank, lanes, isWholeWave };
+    this.ranks = unitRanks(pool);
+    this.records = Array.from(fn.blocks, () => []);
     for (const block of blockOrder) {
       const { instructions } = fn.blocks[block];
       for (let index = 0; index < instructions.length; index++) this.visit(instructions[index], index, block);

@@ -34,15 +34,9 @@ export function viewOf(fn: MachineFunction, selection: Selection): View {
       writes[subrange] > 1 && !isCached?.(subranges.registerOf(subrange), subranges.offset(subrange));
     events = new Events(scan, indexes, subranges, merges);
   }
-  return {
-    ...graph,
-    fn,
-    divergence,
-    indexes,
-    subranges,
-    events,
-    liveIn: liveSubranges(graph, indexes, subranges, events),
-  };
+  const { cfg, loops, blockOrder, weights } = graph;
+  const liveIn = liveSubranges(graph, indexes, subranges, events);
+  return { cfg, loops, blockOrder, weights, fn, divergence, indexes, subranges, events, liveIn };
 }
 
 /**

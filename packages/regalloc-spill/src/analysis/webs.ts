@@ -40,8 +40,9 @@ export function findWebs(view: View, segments: Segments): Webs {
   const all: Web[] = [];
   const byRoot = new Array<Web | undefined>(segments.nodeCount).fill(undefined);
   const webOf = (node: number): Web | undefined => byRoot[segments.find(node)];
-  const ofAccess = events.operands.map((_, access) => {
-    if (events.isWeightless(access)) return undefined;
+  const ofAccess = new Array<Web | undefined>(events.operands.length).fill(undefined);
+  for (let access = 0; access < ofAccess.length; access++) {
+    if (events.isWeightless(access)) continue;
     const value = events.value(access);
     const offset = subranges.offset(events.firstSubrange[access]);
     const end = offset + events.subrangeCount(access) * value.subrangeWidth;
@@ -66,8 +67,8 @@ export function findWebs(view: View, segments: Segments): Webs {
       };
       all.push((byRoot[root] = web));
     }
-    return web;
-  });
+    ofAccess[access] = web;
+  }
   for (const segment of segments.all) {
     const web = webOf(segment.node);
     if (web) web.segments = withItem(web.segments, segment);

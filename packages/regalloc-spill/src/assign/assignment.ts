@@ -4,7 +4,7 @@ import { readPosition, slotIndexAt } from "../analysis/slot-indexes.ts";
 import type { View } from "../analysis/view.ts";
 import type { Web, Webs } from "../analysis/webs.ts";
 import type { RegisterPool } from "../contract.ts";
-import { candidateTable, type CandidateTable, type Shape } from "./candidates.ts";
+import { candidateTable, type Candidates, type CandidateTable, type Shape } from "./candidates.ts";
 import type { Hint } from "./hints.ts";
 import { RegisterFile, type Stretch } from "./register-file.ts";
 
@@ -75,6 +75,14 @@ export class Assignment {
 
   isWaiting(web: Web): boolean {
     return this.bases[web.index] === UNPLACED && !this.usesOfWeb.has(web);
+  }
+
+  /** The bases that a web may take in one piece. */
+  candidates(web: Web): Candidates {
+    const isWhole = web.end - web.offset === web.value.width;
+    return isWhole
+      ? this.table.ofWhole(web.value)
+      : this.table.of(shapeOf(this.problem.view, this.pool, web.accesses));
   }
 
   splitCost(web: Web): number {

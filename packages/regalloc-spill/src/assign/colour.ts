@@ -8,7 +8,7 @@
  */
 import type { Web } from "../analysis/webs.ts";
 import type { RegisterPool } from "../contract.ts";
-import { Assignment, isGlobal, isPinned, shapeOf, UNPLACED, type Problem } from "./assignment.ts";
+import { Assignment, isGlobal, isPinned, UNPLACED, type Problem } from "./assignment.ts";
 import type { Candidates } from "./candidates.ts";
 import type { Hint } from "./hints.ts";
 import { clear, evictionCost, split } from "./split.ts";
@@ -74,7 +74,9 @@ class Colouring {
   tryAnywhere(web: Web): boolean {
     if (this.tryHints(web)) return true;
     const { assignment } = this;
-    const tight = assignment.problem.isFull ? tightestBase(assignment, web, this.candidates(web)) : undefined;
+    const tight = assignment.problem.isFull
+      ? tightestBase(assignment, web, assignment.candidates(web))
+      : undefined;
     const base = tight ?? this.firstFreeBase(web);
     if (base !== undefined) this.placeWithPartners(web, base);
     return base !== undefined;
@@ -100,7 +102,7 @@ class Colouring {
     if (!isGlobal(assignment.problem.view, web)) return false;
     let best: number | undefined;
     let bestCost = assignment.splitCost(web);
-    for (const base of this.candidates(web).all()) {
+    for (const base of assignment.candidates(web).all()) {
       const cost = evictionCost(assignment, web.segments, base);
       if (cost < bestCost) {
         best = base;
@@ -140,7 +142,7 @@ class Colouring {
 
   /** Prefers a base where the web's main partner fits too, if that takes no register not yet in use. */
   private firstFreeBase(web: Web): number | undefined {
-    const candidates = this.candidates(web);
+    const candidates = this.assignment.candidates(web);
     const { bases } = candidates;
     const { file } = this.assignment;
     let rank = file.firstFit(web.segments, bases, 0);
@@ -159,13 +161,7 @@ class Colouring {
   }
 
   private accepts(web: Web, base: number): boolean {
-    return this.candidates(web).allows(base) && this.assignment.file.fits(web.segments, base);
-  }
-
-  private candidates(web: Web): Candidates {
-    const { table, pool, problem } = this.assignment;
-    const isWhole = web.end - web.offset === web.value.width;
-    return isWhole ? table.ofWhole(web.value) : table.of(shapeOf(problem.view, pool, web.accesses));
+    return this.assignment.candidates(web).allows(base) && this.assignment.file.fits(web.segments, base);
   }
 
   private hints(web: Web): readonly Hint[] {

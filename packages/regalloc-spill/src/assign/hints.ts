@@ -44,7 +44,7 @@ export function findHints(
       if (!to || !from || to === from) continue;
       const shift = offsetOf(access + 1) - offsetOf(access);
       add(to, { partner: from, shift, weight });
-      add(from, { partner: to, shift: -shift, weight });
+      add(from, { partner: to, shift: 0 - shift, weight });
     }
   }
 

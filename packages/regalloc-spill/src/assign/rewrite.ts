@@ -2,7 +2,6 @@
 import {
   instruction,
   isDef,
-  NOT_TIED,
   physical,
   RegisterFlag,
   withOperands,
@@ -11,6 +10,7 @@ import {
   type Operand,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
+import { NO_REGISTER } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { liveInLister } from "../analysis/live-ins.ts";
 import { keptValue, mergingWrites } from "../analysis/merging.ts";
@@ -25,7 +25,6 @@ import { registerAt, splitCode } from "./split-code.ts";
 
 const KEPT_FLAGS =
   RegisterFlag.Def | RegisterFlag.Implicit | RegisterFlag.Internal | RegisterFlag.EarlyClobber;
-const NO_LOCATION: Operand = Object.freeze({ kind: "no-register", flags: 0, tiedTo: NOT_TIED });
 
 export function rewrite<Info>(
   fn: MachineFunction<Info>,
@@ -125,15 +124,15 @@ class Rewriter {
     const { events } = this.view;
     const web = this.assignment.problem.webs.ofAccess[access];
     const base = web ? this.assignment.bases[web.index] : UNPLACED;
-    if (!web) return NO_LOCATION;
+    if (!web) return NO_REGISTER;
     if (base === UNPLACED) return this.justWritten(access);
     const operand = events.operands[access];
     const { offset, width } = operand.part ?? { offset: 0, width: web.value.class.width };
     const position = writePosition(events.accessIndexes[access]);
     const isInside = offset >= web.offset && offset + width <= web.end;
-    if (!isInside || !this.assignment.file.isHeldBy(web, base + offset, width, position)) return NO_LOCATION;
+    if (!isInside || !this.assignment.file.isHeldBy(web, base + offset, width, position)) return NO_REGISTER;
     const register = this.view.fn.target.registers.registerAt(base + offset, width);
-    return register ? physical(register, operand.flags & RegisterFlag.Debug) : NO_LOCATION;
+    return register ? physical(register, operand.flags & RegisterFlag.Debug) : NO_REGISTER;
   }
 
   /** A split web is in a register after each write, until it is stored. */
@@ -152,7 +151,7 @@ class Rewriter {
       events.isWrite(write) && this.liveSubranges[write] > 0 && indexes.soleInstruction(slotIndex);
     return isWritten && register === operand.register && covers && base !== undefined
       ? physical(this.register(operand, base), operand.flags & RegisterFlag.Debug)
-      : NO_LOCATION;
+      : NO_REGISTER;
   }
 
   private base(access: number): number {

@@ -9,7 +9,7 @@ import { OUTSIDE, unitRanks } from "../analysis/pool.ts";
 import { readPosition, slotIndexAt } from "../analysis/slot-indexes.ts";
 import type { Web } from "../analysis/webs.ts";
 import type { Lingering } from "../contract.ts";
-import { shapeOf, UNPLACED, type Assignment } from "./assignment.ts";
+import { UNPLACED, type Assignment } from "./assignment.ts";
 import { FIXED, type Stretch } from "./register-file.ts";
 
 interface Shadow extends Stretch {
@@ -79,7 +79,7 @@ function unitsAtNoCost({ problem, bases, pool }: Assignment, { rooms }: Lingerin
 
 /** Gives a web a place that does not cover this unit, unless it has its own for a reason. */
 function moveAway(assignment: Assignment, web: Web, unit: number, free: Uint8Array): boolean {
-  const { problem, bases, file, table, pool } = assignment;
+  const { problem, bases, file, pool } = assignment;
   const own = bases[web.index];
   if (
     problem.hints[web.index]?.some(
@@ -87,8 +87,7 @@ function moveAway(assignment: Assignment, web: Web, unit: number, free: Uint8Arr
     )
   )
     return false;
-  const isWhole = web.end - web.offset === web.value.width;
-  const candidates = isWhole ? table.ofWhole(web.value) : table.of(shapeOf(problem.view, pool, web.accesses));
+  const candidates = assignment.candidates(web);
   const { firstUnit } = pool.bank;
   const suits = (base: number): boolean =>
     (unit < base + web.offset || unit >= base + web.end) &&

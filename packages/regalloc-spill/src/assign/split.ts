@@ -100,15 +100,16 @@ export function effectsAt({ problem: { view, webs } }: Assignment, web: Web, slo
     if (webs.ofAccess[events.accesses[event]] !== web) continue;
     const subrange = events.subranges[event];
     const kind = events.kinds[event];
-    const place = { offset: subranges.offset(subrange), width: subranges.width(subrange) };
+    const offset = subranges.offset(subrange);
+    const width = subranges.width(subrange);
     if (kind === EventKind.Read && !keepsStoppedLanes(view, event)) {
       if (webs.carriesValue[event]) effects.reads.add(subrange);
       else if (!events.hasEarlyWrite(slotIndex)) continue;
-      effects.claim.push({ ...place, start: readPosition(slotIndex), end: writePosition(slotIndex) });
+      effects.claim.push({ offset, width, start: readPosition(slotIndex), end: writePosition(slotIndex) });
     } else if (kind === EventKind.Write) {
       const start = events.has(event, AccessFlag.Early) ? readPosition(slotIndex) : writePosition(slotIndex);
       if (webs.carriesValue[event]) effects.writes.add(subrange);
-      effects.claim.push({ ...place, start, end: readPosition(slotIndex + 1) });
+      effects.claim.push({ offset, width, start, end: readPosition(slotIndex + 1) });
     }
   }
   return effects;

@@ -48,7 +48,7 @@ export function pairStores(
     unpaired.delete(partner);
     unpaired.delete(store.subrange);
     if (waiting !== undefined && canWait(stores[waiting], store.slotIndex))
-      paired[waiting] = { ...store, subrange: partner };
+      paired[waiting] = { slotIndex: store.slotIndex, subrange: partner, access: store.access };
     else unpaired.set(store.subrange, index);
   });
   return paired;

@@ -12,7 +12,12 @@ import {
   type Instruction,
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
-import { endUnit, type PhysicalRegister, type ReadonlyRegisterSet } from "@wavesmith/register-info";
+import {
+  endUnit,
+  indexInBank,
+  type PhysicalRegister,
+  type ReadonlyRegisterSet,
+} from "@wavesmith/register-info";
 import type { Half } from "../halves.ts";
 import type { Freedom } from "./freedom.ts";
 import { rolesOf, type Role } from "./roles.ts";
@@ -147,7 +152,7 @@ export class Region {
   /** A web that only a debug instruction names holds its register for no time. */
   private observe(register: PhysicalRegister): Web[] {
     const webs: Web[] = [];
-    for (let vgpr = firstVgpr(register); vgpr < endVgpr(register); vgpr++)
+    for (let vgpr = indexInBank(register); vgpr < endVgpr(register); vgpr++)
       webs.push(this.last[vgpr] ?? this.open(vgpr, undefined));
     return webs;
   }
@@ -159,7 +164,7 @@ export class Region {
         noteRead(this.scalar(unit), node);
       return;
     }
-    for (let vgpr = firstVgpr(register); vgpr < endVgpr(register); vgpr++) {
+    for (let vgpr = indexInBank(register); vgpr < endVgpr(register); vgpr++) {
       const web = this.last[vgpr] ?? this.open(vgpr, undefined);
       noteRead(web, node);
       touch(node, web, operand, at);
@@ -176,7 +181,7 @@ export class Region {
     }
     const isPartial = register.width < UNITS_PER_DWORD || (flags & RegisterFlag.Implicit) !== 0;
     const continues = isPartial || isTied(node, at);
-    for (let vgpr = firstVgpr(register); vgpr < endVgpr(register); vgpr++) {
+    for (let vgpr = indexInBank(register); vgpr < endVgpr(register); vgpr++) {
       const old = this.last[vgpr];
       const web =
         continues || old?.writer === node ? (old ?? this.open(vgpr, undefined)) : this.open(vgpr, node);
@@ -200,10 +205,6 @@ export class Region {
     if (!location) this.scalars.set(dword, (location = { writer: undefined, readers: [] }));
     return location;
   }
-}
-
-export function firstVgpr({ unit, bank }: PhysicalRegister): number {
-  return Math.floor((unit - bank.firstUnit) / UNITS_PER_DWORD);
 }
 
 function endVgpr(register: PhysicalRegister): number {

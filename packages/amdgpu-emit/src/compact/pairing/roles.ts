@@ -32,7 +32,7 @@ export const rolesOf = perTargetAndKey((target: AmdgpuTarget, name: string): Rol
   const { hasSideEffects, isCall, isTerminator, mayLoad, mayStore } = opcode;
   const isFence = hasSideEffects || isCall || isTerminator || FENCES.test(name);
   const staysInLane = !CROSSES_LANES.test(name);
-  const limits = opcode.operands.map((operand) => {
+  const limits = Array.from(opcode.operands, (operand) => {
     const names = (count: number): boolean => {
       const last = target.banks.vgpr.firstUnit + (count - 1) * UNITS_PER_DWORD;
       const register = target.registers.registerAt(last, UNITS_PER_DWORD);

@@ -1,20 +1,17 @@
 /** Writes a region out again, in its new order, with its new registers and its pairs. */
 import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import {
-  NOT_TIED,
   physical,
   RegisterFlag,
-  withOperands,
   type Instruction,
   type Operand,
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
-import { withoutKills } from "../../hardware/hazards/upcoming.ts";
+import { mapOperands, NO_REGISTER, notKilled } from "@wavesmith/mir-core/internal";
+import { indexInBank } from "@wavesmith/register-info";
 import { halfOf, pairing, pairInstruction } from "../halves.ts";
 import { writePosition, type Placement } from "./placement.ts";
-import { firstVgpr, type Node, type Note, type Region } from "./region.ts";
-
-const NO_LOCATION: Operand = Object.freeze({ kind: "no-register", flags: 0, tiedTo: NOT_TIED });
+import type { Node, Note, Region } from "./region.ts";
 
 export function writeRegion(
   target: AmdgpuTarget,
@@ -48,16 +45,12 @@ function pairOf(target: AmdgpuTarget, first: Instruction, second: Instruction): 
 
 /** Which read is the last may have changed, so none says that it is. */
 function renamed(target: AmdgpuTarget, { instruction, webs }: Node): Instruction {
-  const given = instruction.operands;
-  let operands: Operand[] | undefined;
-  for (let at = 0; at < given.length; at++) {
-    const operand = given[at];
-    if (operand.kind !== "physical") continue;
+  return mapOperands(instruction, (operand, at) => {
     const vgpr = webs[at]?.register;
-    if (vgpr !== undefined && vgpr !== firstVgpr(operand.register))
-      (operands ??= given.slice())[at] = inVgpr(target, operand, vgpr);
-  }
-  return withoutKills(operands ? withOperands(instruction, operands) : instruction);
+    const hasMoved =
+      operand.kind === "physical" && vgpr !== undefined && vgpr !== indexInBank(operand.register);
+    return hasMoved ? inVgpr(target, operand, vgpr) : notKilled(operand);
+  });
 }
 
 function inVgpr(target: AmdgpuTarget, { flags, tiedTo }: PhysicalOperand, vgpr: number): Operand {
@@ -71,20 +64,18 @@ function locating(
   position: number,
   placement: Placement,
 ): Instruction | undefined {
-  const operands = instruction.operands.map((operand, at) => {
+  const located = mapOperands(instruction, (operand, at) => {
     const held = webs[at];
     if (!held || operand.kind !== "physical") return operand;
-    const first = firstVgpr(operand.register);
+    const first = indexInBank(operand.register);
     const isIntact = held.every(
       ({ register, end }) => end > position || placement.isFree(register, end, position + 1),
     );
-    if (!isIntact) return NO_LOCATION;
+    if (!isIntact) return NO_REGISTER;
     if (held.every((web, part) => web.register === first + part)) return operand;
     return operand.register.width === UNITS_PER_DWORD
       ? inVgpr(target, operand, held[0].register)
-      : NO_LOCATION;
+      : NO_REGISTER;
   });
-  return instruction.opcode === "DBG_PHI" && operands[0] === NO_LOCATION
-    ? undefined
-    : withOperands(instruction, operands);
+  return instruction.opcode === "DBG_PHI" && located.operands[0] === NO_REGISTER ? undefined : located;
 }

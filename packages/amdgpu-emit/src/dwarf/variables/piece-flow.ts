@@ -14,9 +14,10 @@ import {
   makerAt,
   markOf,
   valueOfPiece,
-  type Mark,
+  writes,
   type AmdgpuFunction,
   type AmdgpuTarget,
+  type Mark,
 } from "@wavesmith/amdgpu-machine";
 import {
   controlFlow,
@@ -26,7 +27,6 @@ import {
   type Loop,
   type Operand,
 } from "@wavesmith/mir-core";
-import { overlaps } from "@wavesmith/register-info";
 import { codeKind } from "../../object/machine-code.ts";
 import { lookUp } from "../look-up.ts";
 import { isVectorNumber, numbersIn, registerNumbers } from "../registers.ts";
@@ -96,7 +96,7 @@ export class PieceFlow {
         if (!holdings) return;
         for (const instruction of instructions) this.step(holdings, instruction);
         const isDivergent = instructions.some(
-          (each) => EXEC_BRANCH.test(each.opcode) || this.writesExec(each),
+          (each) => EXEC_BRANCH.test(each.opcode) || writes(each, this.target.exec),
         );
         for (const next of flow.successors[index]) {
           const left = isDivergent ? outermostLeft(innermost[index], next) : undefined;
@@ -192,16 +192,10 @@ export class PieceFlow {
   private followExec(holdings: Holdings, instruction: Instruction): void {
     const { opcode } = instruction;
     if (EXEC_BRANCH.test(opcode)) holdings.maskDepth = 0;
-    if (!this.writesExec(instruction)) return;
+    if (!writes(instruction, this.target.exec)) return;
     if (!NARROWS_EXEC.test(opcode)) holdings.widenExec();
     const depth = holdings.maskDepth + (WIDENS_EXEC.test(opcode) ? -1 : 1);
     holdings.maskDepth = Math.min(Math.max(depth, 0), DEEPEST_MASK);
-  }
-
-  private writesExec({ operands }: Instruction): boolean {
-    return operands.some(
-      (each) => each.kind === "physical" && isDef(each) && overlaps(each.register, this.target.exec),
-    );
   }
 }
 

@@ -1,6 +1,6 @@
 /** Inline assembly is not decoded here. It counts as every kind of instruction that its text could hold. */
 import type { Instruction } from "@wavesmith/mir-core";
-import { Kind } from "../facts.ts";
+import { Kind, type Facts } from "../facts.ts";
 import type { InstructionRecord } from "./recent.ts";
 
 const KINDS_BY_TEXT: readonly (readonly [RegExp, number])[] = [
@@ -30,8 +30,9 @@ export function assemblyText({ operands }: Instruction): string {
   return operands[0].kind === "external" ? operands[0].name : "";
 }
 
-/** The `Kind` bits of an `INLINEASM` instruction. */
-export function assemblyKind(instruction: Instruction): number {
+/** An instruction's `Kind` bits: its opcode's or, for inline assembly, those of its text. */
+export function kindOf(instruction: Instruction, facts: Facts): number {
+  if (!(facts.kind & Kind.Asm)) return facts.kind;
   const text = assemblyText(instruction);
   let kind: number = Kind.Asm;
   const isAny = RAW_WORDS.test(text);

@@ -5,21 +5,15 @@
  * The clock counts VALU instructions. An access or an export waits for every VALU result, and so empties
  * the history. A call or a return cures all that an instruction on its other side could suffer from.
  */
-import { assemble, physicalAt, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import {
-  immediate,
-  physical,
-  RegisterFlag,
-  withOperands,
-  type Block,
-  type Instruction,
-} from "@wavesmith/mir-core";
+import { assemble, nullMask, physicalAt, writes, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
+import { immediate, physical, RegisterFlag, type Block, type Instruction } from "@wavesmith/mir-core";
+import { mapOperands } from "@wavesmith/mir-core/internal";
 import { RegisterSet, type ReadonlyRegisterSet } from "@wavesmith/register-info";
 import { factTable, isVector, Kind, sourceOf, WAITS_FOR_VALU, type FactTable } from "../facts.ts";
 import { ANYTHING, covers, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
-import { assemblyKind } from "./assembly.ts";
+import { kindOf } from "./assembly.ts";
 import { leavesFunction, type Boundaries } from "./boundaries.ts";
 import {
   followTrans,
@@ -112,7 +106,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     if (this.hasWave64Hazards) this.masks = masks.clone();
     for (const instruction of instructions) {
       const facts = this.table.of(instruction);
-      const kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
+      const kind = kindOf(instruction, facts);
       if (kind & Kind.Silent) this.out.keep(instruction, facts);
       else this.visit({ instruction, facts, kind });
     }
@@ -251,8 +245,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
 
   /** Around a call any VGPR may still await a load, so this one touches none. */
   private compareInVain(): void {
-    const nowhere = this.target.register(this.target.waveSize === 64 ? "sgpr_null64" : "sgpr_null");
-    this.addValu(assemble(this.target, "V_CMP_EQ_U32_e64", [nowhere, 0, 0]));
+    this.addValu(assemble(this.target, "V_CMP_EQ_U32_e64", [nullMask(this.target), 0, 0]));
   }
 
   private addValu(instruction: Instruction): void {
@@ -268,10 +261,7 @@ export class DependencyWaitInserter implements BlockRewriter<State> {
     this.since &= ~Since.Access;
     const end = facts.opcode.operands.length;
     const first = end - (waitsForAccesses ? 2 : 1);
-    const operands = instruction.operands.map((each, index) =>
-      index >= first && index < end ? immediate(0) : each,
-    );
-    return withOperands(instruction, operands);
+    return mapOperands(instruction, (each, index) => (index >= first && index < end ? immediate(0) : each));
   }
 }
 

@@ -9,7 +9,7 @@ import {
 import { RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { overlaps } from "@wavesmith/register-info";
 import { isVector, Kind, namedImmediate, OpcodeCache, usesGds, type Facts } from "../facts.ts";
-import { assemblyKind } from "./assembly.ts";
+import { kindOf } from "./assembly.ts";
 import { Effect } from "./rule.ts";
 
 const WHOLE_DWORD = 6;
@@ -43,7 +43,7 @@ export class Effects {
 
   /** The instruction's `Kind` and `Effect` bits. */
   of(instruction: Instruction, facts: Facts): number {
-    let kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
+    let kind = kindOf(instruction, facts);
     const { operands } = instruction;
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];

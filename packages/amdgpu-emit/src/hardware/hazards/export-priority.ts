@@ -3,7 +3,7 @@
  * exports until they are done. Kernels and compute shaders export nothing, and are left alone.
  */
 import { amdgpu, assemble, immediateAt, isEntryPoint, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
+import { isDebug, physical, RegisterFlag, type Instruction } from "@wavesmith/mir-core";
 import { factTable, Kind } from "../facts.ts";
 import { rewriteEach } from "../flow.ts";
 import { control } from "../listing.ts";
@@ -36,8 +36,11 @@ export function setExportPriorities(fn: AmdgpuFunction): AmdgpuFunction {
     instructions.forEach((each, at) => {
       const isLow = each.opcode === SET_PRIORITY && immediateAt(each, 0) < RAISED;
       out.push(isLow ? control(SET_PRIORITY, immediateAt(each, 0) + RAISED) : each);
-      const next = instructions.at(at + 1);
-      if (isExport(each) && !isExport(next)) out.push(...afterExports(next));
+      if (!isExport(each)) return;
+      let after = at + 1;
+      while (after < instructions.length && isDebug(instructions[after])) after++;
+      const next = instructions.at(after);
+      if (!isExport(next)) out.push(...afterExports(next));
     });
     return out;
   });

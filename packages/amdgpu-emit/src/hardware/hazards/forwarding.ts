@@ -23,9 +23,16 @@ export function readsTransTooSoon(recent: Recent, record: InstructionRecord): bo
 
 /** Takes note that a transcendental instruction is issued. */
 export function followTrans(recent: Recent): void {
-  recent.issued = recent.issued.map((each) => {
-    if (!(each.kind & Kind.Trans)) return each;
-    return { ...each, kind: each.kind & Mark.Followed ? Kind.Valu : each.kind | Mark.Followed };
+  const { issued } = recent;
+  issued.forEach(({ instruction, facts, kind, at, until }, index) => {
+    if (!(kind & Kind.Trans)) return;
+    issued[index] = {
+      instruction,
+      facts,
+      kind: kind & Mark.Followed ? Kind.Valu : kind | Mark.Followed,
+      at,
+      until,
+    };
   });
 }
 

@@ -19,13 +19,13 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import { isDef, type Block, type Instruction } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
-import { codeBytes, codeKind } from "../../object/machine-code.ts";
+import { mostCodeBytes } from "../../object/machine-code.ts";
 import { factTable, Kind, resultOf, type FactTable } from "../facts.ts";
 import { ANYTHING, covers, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { Listing } from "../listing.ts";
 import { countersOf, Wait } from "../waits/counters.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
-import { assemblyKind } from "./assembly.ts";
+import { kindOf } from "./assembly.ts";
 import { leavesFunction, type Boundaries } from "./boundaries.ts";
 import type { InstructionRecord } from "./recent.ts";
 
@@ -67,16 +67,6 @@ const BRANCH_REACH = 0x20000;
 /** No instruction is longer, even with its cures. */
 const MOST_BYTES = 32;
 
-function mayOutgrowBranches(fn: AmdgpuFunction): boolean {
-  let bytes = 0;
-  for (const { instructions, attributes } of fn.blocks) {
-    bytes += attributes?.alignment ?? 0;
-    for (const each of instructions)
-      bytes += MOST_BYTES + (codeKind(fn, each.opcode) === "assembly" ? codeBytes(fn, each) : 0);
-  }
-  return bytes > BRANCH_REACH;
-}
-
 interface State {
   /** `Pending` bits. */
   pending: number;
@@ -107,7 +97,7 @@ export class LateReadGuard implements BlockRewriter<State> {
     const empty = new RegisterSet(target.banks.sgpr.unitCount);
     this.table = factTable(target);
     this.hazards = hazardsOf(target);
-    this.mayGainBranches = mayOutgrowBranches(fn);
+    this.mayGainBranches = mostCodeBytes(fn, MOST_BYTES) > BRANCH_REACH;
     this.entry = this.state = copyOf({ pending: 0, vectorSources: empty, scalarSources: empty });
     if (boundaries.hasForeignCallers) this.assumeAnything();
   }
@@ -144,9 +134,9 @@ export class LateReadGuard implements BlockRewriter<State> {
 
   private recordOf(instruction: Instruction): InstructionRecord {
     const facts = this.table.of(instruction);
-    if (!(facts.kind & Kind.Asm)) return { instruction, facts, kind: facts.kind };
-    const kind = assemblyKind(instruction);
-    return { instruction, facts, kind: kind & Kind.Salu ? kind | Kind.Smem : kind };
+    const kind = kindOf(instruction, facts);
+    // The text does not tell a scalar load from other scalar instructions.
+    return { instruction, facts, kind: kind & Kind.Asm && kind & Kind.Salu ? kind | Kind.Smem : kind };
   }
 
   /** The `Pending` bits of what the instruction could overtake. */

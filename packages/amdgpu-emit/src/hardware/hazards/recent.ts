@@ -34,7 +34,7 @@ export function joinHistories(known: History, other: History): History | Anythin
 
 /** A history that moves on through a block. The pass chooses what its clock counts. */
 export class Recent {
-  issued: Issued[];
+  readonly issued: Issued[];
   private now = 0;
 
   constructor(history: History) {
@@ -66,7 +66,7 @@ export class Recent {
 
   save(): History {
     const now = this.now;
-    return this.issued.map(({ instruction, facts, kind, at, until }) => {
+    return Array.from(this.issued, ({ instruction, facts, kind, at, until }) => {
       return { instruction, facts, kind, at: at - now, until: until - now };
     });
   }

@@ -28,7 +28,7 @@ import {
 } from "../flow.ts";
 import { Listing } from "../listing.ts";
 import { addAluWait, ALU_WAIT, AluField, drains } from "./alu-wait.ts";
-import { assemblyKind } from "./assembly.ts";
+import { kindOf } from "./assembly.ts";
 import { leavesFunction } from "./boundaries.ts";
 
 export const waitForSgprs: Pass<AmdgpuFunctionInfo> = {
@@ -113,7 +113,7 @@ class SgprWaitInserter implements BlockRewriter<State> {
   }
 
   private visit(instruction: Instruction, facts: Facts): void {
-    const kind = facts.kind & Kind.Asm ? assemblyKind(instruction) : facts.kind;
+    const kind = kindOf(instruction, facts);
     if (facts.kind & Kind.Smem || (facts.kind & (Kind.Vmem | Kind.Flat)) === Kind.Vmem) {
       this.finish(ALL_FIELDS);
     } else if (instruction.opcode === ALU_WAIT) {

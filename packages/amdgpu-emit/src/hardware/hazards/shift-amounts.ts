@@ -14,7 +14,8 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import { isDebug, physical, RegisterFlag, withOperands, type Instruction } from "@wavesmith/mir-core";
-import { overlaps, RegisterSet, type PhysicalRegister } from "@wavesmith/register-info";
+import { mapOperands } from "@wavesmith/mir-core/internal";
+import { indexInBank, overlaps, RegisterSet } from "@wavesmith/register-info";
 import { names } from "../facts.ts";
 import { rewriteEach } from "../flow.ts";
 import { control } from "../listing.ts";
@@ -28,7 +29,7 @@ export function moveShiftAmounts(fn: AmdgpuFunction): AmdgpuFunction {
   let named: RegisterSet | undefined;
   const isAtRisk = ({ opcode, operands }: Instruction): boolean => {
     const amount = SHIFTS.has(opcode) ? registerOf(operands[AMOUNT]) : undefined;
-    if (amount?.bank !== target.banks.vgpr || (indexOf(amount) + 1) % BLOCK !== 0) return false;
+    if (amount?.bank !== target.banks.vgpr || (indexInBank(amount) + 1) % BLOCK !== 0) return false;
     const next = target.registers.registerAt(amount.unit + amount.width, amount.width);
     return next?.bank !== amount.bank || !(named ??= namedRegisters(fn)).hasAny(next);
   };
@@ -37,10 +38,6 @@ export function moveShiftAmounts(fn: AmdgpuFunction): AmdgpuFunction {
       ? instructions.flatMap((each) => (isAtRisk(each) ? withSafeAmount(target, each) : each))
       : instructions,
   );
-}
-
-function indexOf({ unit, bank }: PhysicalRegister): number {
-  return (unit - bank.firstUnit) / bank.registerWidth;
 }
 
 function namedRegisters({ blocks, target }: AmdgpuFunction): RegisterSet {
@@ -55,7 +52,7 @@ function namedRegisters({ blocks, target }: AmdgpuFunction): RegisterSet {
 function withSafeAmount(target: AmdgpuTarget, shift: Instruction): Instruction[] {
   const result = physicalAt(shift, RESULT).register;
   if (names(shift.operands[VALUE], result)) return withSwappedPair(target, shift);
-  const low = target.vgpr(indexOf(result));
+  const low = target.vgpr(indexInBank(result));
   const { register, flags } = physicalAt(shift, AMOUNT);
   return [
     assemble(target, "V_MOV_B32_e32", [low, physical(register, flags & RegisterFlag.Undef)]),
@@ -64,7 +61,7 @@ function withSafeAmount(target: AmdgpuTarget, shift: Instruction): Instruction[]
 }
 
 function withSwappedPair(target: AmdgpuTarget, shift: Instruction): Instruction[] {
-  const high = indexOf(physicalAt(shift, AMOUNT).register) - 1;
+  const high = indexInBank(physicalAt(shift, AMOUNT).register) - 1;
   const low = overlaps(physicalAt(shift, RESULT).register, target.vgpr(0, 2)) ? 2 : 0;
   const swaps = (): Instruction[] =>
     [0, 1].map((half) => {
@@ -76,11 +73,11 @@ function withSwappedPair(target: AmdgpuTarget, shift: Instruction): Instruction[
         physical(a, RegisterFlag.Undef),
       ]);
     });
-  const operands = shift.operands.map((each, index) => {
+  const swapped = mapOperands(shift, (each, index) => {
     if (index > VALUE || each.kind !== "physical" || !overlaps(each.register, target.vgpr(high, 2)))
       return each;
-    return { ...each, register: index === AMOUNT ? target.vgpr(low + 1) : target.vgpr(low, 2) };
+    return physical(index === AMOUNT ? target.vgpr(low + 1) : target.vgpr(low, 2), each.flags, each.tiedTo);
   });
   // The low pair may still await a load.
-  return [control("S_WAITCNT", 0), ...swaps(), withOperands(shift, operands), ...swaps()];
+  return [control("S_WAITCNT", 0), ...swaps(), swapped, ...swaps()];
 }

@@ -1,15 +1,6 @@
 /** The rest of a block, from which an instruction may be taken early to serve as a wait state. */
 import { areIndependent, perTarget } from "@wavesmith/amdgpu-machine";
-import {
-  isDebug,
-  isInsideBundle,
-  isRegister,
-  RegisterFlag,
-  withFlags,
-  withOperands,
-  type Instruction,
-  type Operand,
-} from "@wavesmith/mir-core";
+import { isDebug, isInsideBundle, type Instruction } from "@wavesmith/mir-core";
 import { Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 
 /** How many instructions are searched for one that can move up. */
@@ -81,16 +72,4 @@ export class Upcoming {
       return "blocks";
     return this.mobilities.of(this.table.of(instruction));
   }
-}
-
-/** An instruction that has moved up may no longer be the last to read its sources. */
-export function withoutKills(instruction: Instruction): Instruction {
-  const given = instruction.operands;
-  let operands: Operand[] | undefined;
-  for (let at = 0; at < given.length; at++) {
-    const each = given[at];
-    if (isRegister(each) && each.flags & RegisterFlag.Killed)
-      (operands ??= given.slice())[at] = withFlags(each, each.flags & ~RegisterFlag.Killed);
-  }
-  return operands ? withOperands(instruction, operands) : instruction;
 }

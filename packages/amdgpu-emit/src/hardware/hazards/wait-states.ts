@@ -8,6 +8,7 @@
  */
 import { immediateAt, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Block, Instruction } from "@wavesmith/mir-core";
+import { withoutKills } from "@wavesmith/mir-core/internal";
 import { factTable, Kind, type FactTable } from "../facts.ts";
 import { ANYTHING, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
 import { control, Listing } from "../listing.ts";
@@ -17,7 +18,7 @@ import { foreignCode } from "./foreign.ts";
 import { joinHistories, Recent, type History, type InstructionRecord } from "./recent.ts";
 import { ruleTables, type RuleTable } from "./rule-table.ts";
 import { extendClause, joinClauses, mustBreakClause, NO_CLAUSE, type SoftClause } from "./soft-clause.ts";
-import { Upcoming, withoutKills } from "./upcoming.ts";
+import { Upcoming } from "./upcoming.ts";
 
 /** The most wait states that one `S_NOP` gives. */
 const NOP_STATES = 16;

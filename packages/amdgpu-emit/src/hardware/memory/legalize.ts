@@ -23,20 +23,16 @@ import {
 } from "@wavesmith/amdgpu-machine";
 import {
   immediate,
-  InstructionFlag,
   isInsideBundle,
-  isRegister,
   locate,
-  RegisterFlag,
-  withFlags,
   withOperands,
   type Instruction,
   type MachineModule,
   type Pass,
 } from "@wavesmith/mir-core";
+import { locatedAs, unbundled } from "@wavesmith/mir-core/internal";
 import { factTable, Kind, namedImmediate, type Facts, type FactTable } from "../facts.ts";
 import { rewriteEach } from "../flow.ts";
-import { locatedAs } from "../listing.ts";
 import { softWait } from "../waits/counters.ts";
 import { ScalarLoads } from "../waits/scalar-loads.ts";
 import {
@@ -90,13 +86,6 @@ function withPolicy(instruction: Instruction, { opcode }: Facts, set: number, cl
   if (index === NO_OPERAND || set === 0) return instruction;
   const policy = (immediateAt(instruction, index) & ~cleared) | set;
   return withOperands(instruction, instruction.operands.with(index, immediate(policy)));
-}
-
-function unbundled(member: Instruction): Instruction {
-  const operands = member.operands.map((each) =>
-    isRegister(each) ? withFlags(each, each.flags & ~RegisterFlag.Internal) : each,
-  );
-  return { ...member, operands, flags: member.flags & ~InstructionFlag.InsideBundle };
 }
 
 class Legalizer {

@@ -20,9 +20,10 @@ import {
   type AmdgpuTarget,
 } from "@wavesmith/amdgpu-machine";
 import { RegisterFlag, type Block, type Instruction, type Pass } from "@wavesmith/mir-core";
+import { locatedAs } from "@wavesmith/mir-core/internal";
 import { factTable, isVector, Kind, OpcodeCache, type Facts, type FactTable } from "../facts.ts";
 import { ANYTHING, rewriteAlongFlow, type Anything, type BlockRewriter, type Rewritten } from "../flow.ts";
-import { control, Listing, locatedAs } from "../listing.ts";
+import { control, Listing } from "../listing.ts";
 import { Space, spacesOf } from "../memory/spaces.ts";
 import { countersOf, Wait, type Counters } from "./counters.ts";
 import { Endings } from "./endings.ts";

@@ -6,8 +6,15 @@
  * counters. Where a counter's operations finish in order, the wait for a register is the count of those
  * issued after its own: its age. Numbers only rise, so nothing is ever cleared.
  */
-import { Counter, COUNTER_COUNT, UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import { endUnit, type PhysicalRegister } from "@wavesmith/register-info";
+import {
+  Counter,
+  COUNTER_COUNT,
+  endDword,
+  firstDword,
+  UNITS_PER_DWORD,
+  type AmdgpuTarget,
+} from "@wavesmith/amdgpu-machine";
+import type { PhysicalRegister } from "@wavesmith/register-info";
 import { countersOf, type Counters, type Wait } from "./counters.ts";
 import { COUNTED_EVENTS, Event } from "./events.ts";
 
@@ -34,12 +41,12 @@ export const Resource = {
 } as const;
 const FIRST_REGISTER_RESOURCE = 2;
 
-function firstResource({ unit }: PhysicalRegister): number {
-  return FIRST_REGISTER_RESOURCE + Math.floor(unit / UNITS_PER_DWORD);
+function firstResource(register: PhysicalRegister): number {
+  return FIRST_REGISTER_RESOURCE + firstDword(register);
 }
 
 function endResource(register: PhysicalRegister): number {
-  return FIRST_REGISTER_RESOURCE + Math.ceil(endUnit(register) / UNITS_PER_DWORD);
+  return FIRST_REGISTER_RESOURCE + endDword(register);
 }
 
 /** What is outstanding after either; `known` itself if the other adds nothing. The younger of two holds counts. */

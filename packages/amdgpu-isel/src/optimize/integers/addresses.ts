@@ -253,7 +253,7 @@ class Reducer {
     const { least, limit } = offsetRange(this.build.target, AddressSpace.Global);
     const offset = access.value + constant;
     const fits = constant === 0 || (this.takesScalarBase(access) && offset >= least && offset < limit);
-    if (fits) access.value = offset;
+    if (fits) access.value = offset | 0;
     return fits;
   }
 

@@ -172,7 +172,7 @@ function isSameObject(a: Access["pointer"], b: Access["pointer"]): boolean {
 function loadRun(build: Builder, { members, access }: Run): void {
   const [{ inputs, value: offset }] = members;
   const whole = build.load(resolve(inputs[0]), access);
-  whole.value = offset;
+  whole.value = offset | 0;
   for (const member of members) {
     const field = loadedFrom(build, whole, member.value - offset, member.access);
     if (!field) throw new Error("a narrow load must lie within the dword that it is merged into");
@@ -182,7 +182,7 @@ function loadRun(build: Builder, { members, access }: Run): void {
 
 function storeRun(build: Builder, { members, access }: Run): void {
   const [{ inputs, value: offset }] = members;
-  build.store(resolve(inputs[0]), joinFields(build, members), access).value = offset;
+  build.store(resolve(inputs[0]), joinFields(build, members), access).value = offset | 0;
 }
 
 /** What the stores write, side by side. Where they take a value apart, it is that value. */

@@ -71,7 +71,8 @@ export function separateOffset(build: Builder, access: Node): void {
   const rest = joined(build, found);
   if (offset === 0 && rest.op === "constant") return;
   const excess = build.constant(constant - offset);
-  access.value = offset;
+  // One float here would make V8 box the value of every node.
+  access.value = offset | 0;
   access.inputs[0] =
     address.bits === QWORD
       ? build.op("add", "i64", [rest, build.widen(excess, true)])
@@ -191,7 +192,7 @@ export function widenConstantLoad(build: Builder, load: Node, add: (load: Node) 
     return undefined;
   const whole = build.graph.createNode("load", "bits", DWORD, [base]);
   whole.effect = "pinned";
-  whole.value = offset - within;
+  whole.value = (offset - within) | 0;
   whole.access = accessLike({ ...access, bytes: DWORD_BYTES, alignment: DWORD_BYTES, signed: undefined });
   const field = build.bytesOf(add(whole), within, access.bytes, access.signed);
   // An older node also serves where this load does not run, and its `!range` says nothing.

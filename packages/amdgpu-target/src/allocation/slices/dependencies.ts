@@ -3,7 +3,14 @@
  * Virtual registers are followed by dword. All that is not pure keeps its order.
  */
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDebug, isDef, RegisterFlag, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
+import {
+  isDebug,
+  isDef,
+  RegisterFlag,
+  virtual,
+  type Instruction,
+  type VirtualOperand,
+} from "@wavesmith/mir-core";
 import type { Subranges } from "@wavesmith/mir-core/internal";
 import type { RegisterBank } from "@wavesmith/register-info";
 
@@ -79,7 +86,7 @@ export class Dependencies {
     for (let at = 0; at < operands.length; at++) {
       const operand = operands[at];
       if (operand.kind !== "virtual") continue;
-      if (endsWholeValue(operand)) this.overwrite({ ...operand, part: undefined }, node);
+      if (endsWholeValue(operand)) this.overwrite(virtual(operand.register), node);
       if (isDef(operand)) this.write(operand, node);
     }
   }

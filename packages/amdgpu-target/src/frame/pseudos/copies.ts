@@ -16,16 +16,8 @@ import {
   hasUnifiedAgprs,
 } from "@wavesmith/amdgpu-machine";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
-import {
-  isRegister,
-  locate,
-  physical,
-  RegisterFlag,
-  withFlags,
-  withOperands,
-  type Instruction,
-  type Operand,
-} from "@wavesmith/mir-core";
+import { locate, physical, RegisterFlag, withOperands, type Instruction } from "@wavesmith/mir-core";
+import { notKilled } from "@wavesmith/mir-core/internal";
 import { indexInBank, overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 
 /** SDWA's selector for a low half; the next one is for a high half. */
@@ -48,11 +40,7 @@ export function expandCopy(fn: AmdgpuFunction, copy: Instruction): Instruction[]
 
   const moves = new Copier(fn, copy, target).moves(to.register, from.register);
   const last = moves[moves.length - 1];
-  return moves.with(-1, withOperands(last, [...last.operands, ...implicit.map(unkilled)]));
-}
-
-function unkilled(operand: Operand): Operand {
-  return isRegister(operand) ? withFlags(operand, operand.flags & ~RegisterFlag.Killed) : operand;
+  return moves.with(-1, withOperands(last, [...last.operands, ...implicit.map(notKilled)]));
 }
 
 export function hasWideMove(target: AmdgpuTarget): boolean {

@@ -94,9 +94,11 @@ function inPlaceOf(pseudo: Instruction, expansion: readonly Instruction[]): Inst
   const isNested = (pseudo.flags & InstructionFlag.InsideBundle) !== 0;
   return expansion
     .filter(({ opcode }) => !(isNested && opcode === "BUNDLE"))
-    .map((each) => ({
-      ...each,
-      flags: each.flags | (pseudo.flags & INHERITED_FLAGS),
+    .map(({ opcode, operands, flags, memory }) => ({
+      opcode,
+      operands,
+      flags: flags | (pseudo.flags & INHERITED_FLAGS),
+      memory,
       extras: expansion.length === 1 ? pseudo.extras : extras,
       line: pseudo.line,
     }));

@@ -26,6 +26,7 @@ import {
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
+import { mapOperands, offsetBy, withInstructionFlags } from "@wavesmith/mir-core/internal";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
 
 /** An instruction takes 4 bytes, and its literal 4 more. */
@@ -43,14 +44,15 @@ function bundle(members: readonly Instruction[]): Instruction[] {
   const written = new Set<PhysicalRegister>();
   const read = new Set<PhysicalRegister>();
   const inside = members.map((member) => {
-    const operands = member.operands.map((each) => {
+    const marked = mapOperands(member, (each) => {
       if (each.kind !== "physical" || !readsValue(each)) return each;
       const isInternal = [...written].some((other) => overlaps(other, each.register));
       if (!isInternal) read.add(each.register);
       return isInternal ? physical(each.register, each.flags | RegisterFlag.Internal, each.tiedTo) : each;
     });
-    for (const each of operands) if (each.kind === "physical" && isDef(each)) written.add(each.register);
-    return { ...member, operands, flags: member.flags | InstructionFlag.InsideBundle };
+    for (const each of marked.operands)
+      if (each.kind === "physical" && isDef(each)) written.add(each.register);
+    return withInstructionFlags(marked, member.flags | InstructionFlag.InsideBundle);
   });
   const header = [...Array.from(written, implicitDef), ...Array.from(read, (each) => implicitUse(each))];
   return [instruction("BUNDLE", header), ...inside];
@@ -75,7 +77,7 @@ export function expandRelativeAddress(fn: AmdgpuFunction, pseudo: Instruction): 
   const literal = (index: number, wordsAhead: number): Operand => {
     const operand = pseudo.operands[index];
     const distance = (start.length - 1 + wordsAhead) * WORD_BYTES;
-    return operand.kind === "global" ? { ...operand, offset: Number(operand.offset) + distance } : operand;
+    return operand.kind === "global" ? offsetBy(operand, distance) : operand;
   };
   if (pseudo.opcode.endsWith("64"))
     return bundle([...start, assemble(target, "S_ADD_U64", [pair, pair, literal(1, 1)])]);
