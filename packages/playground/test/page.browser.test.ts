@@ -197,10 +197,17 @@ test("the keyboard leads out of the editor, along the tabs and down the passes",
   await shown("#changes-summary").not.toBe(summary);
 });
 
-test("a narrow window does not scroll sideways", async () => {
-  await page.setViewportSize({ width: 360, height: 700 });
+test("a narrow window does not scroll sideways, nor by itself", async () => {
+  await page.setViewportSize({ width: 360, height: 500 });
   onTestFinished(() => page.setViewportSize(LAPTOP));
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await open("Assembly");
+  await page.evaluate(() => scrollTo(0, 0));
+  await page.getByLabel("Example").selectOption("collatz.ll");
+  await shown("#function").toContain("collatz");
+  await page.evaluate(
+    () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+  );
+  expect(await page.evaluate(() => [document.documentElement.scrollWidth, scrollY])).toEqual([360, 0]);
 });
 
 test("a newer text ends the worker that is busy with 50,000 instructions", async () => {

@@ -9,6 +9,7 @@ import type { Cell, Row, Section } from "./rows.ts";
 import { summaryOf } from "./words.ts";
 
 const MOST_ROWS = 9;
+const LONGEST_UNBROKEN = 14;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 const EXPLORER = `<div id="explorer" hidden>
@@ -94,5 +95,5 @@ function element(tag: string, { text, tone = "plain", isNumber, share }: Cell): 
     share === undefined
       ? escaped(text)
       : `<span class="bar"><i style="width:${(share * 100).toFixed(1)}%"></i></span>`;
-  return `<${tag} class="${tone}${isNumber ? " number" : ""}">${contents}</${tag}>`;
+  return `<${tag} class="${tone}${isNumber ? " number" : text.length > LONGEST_UNBROKEN ? " long" : ""}">${contents}</${tag}>`;
 }

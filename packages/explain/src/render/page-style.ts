@@ -41,7 +41,8 @@ header select { flex: 0 8 auto; min-width: 90px; text-overflow: ellipsis; }
 section + section { margin-top: 8px; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 td { padding: 1px 10px 1px 0; white-space: nowrap; vertical-align: baseline; }
-td:last-child { padding-right: 0; white-space: normal; }
+td:last-child { padding-right: 0; }
+td.long { white-space: normal; overflow-wrap: anywhere; min-width: 13ch; }
 .number { text-align: right; }
 .bar { display: inline-block; width: 70px; height: 7px; border-radius: 4px; background: var(--rule); overflow: hidden; }
 .bar i { display: block; height: 100%; background: currentColor; }
@@ -51,7 +52,7 @@ td:last-child { padding-right: 0; white-space: normal; }
 .toolbar { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: center; }
 #tools, .legend { margin-left: auto; }
 #status { flex: 1 1 290px; margin: 4px 0 0; }
-.legend { color: var(--faint); font-size: 12px; }
+.legend { color: var(--faint); font-size: 12px; white-space: nowrap; }
 .legend i { display: inline-block; width: 10px; height: 10px; margin: 0 4px 0 6px; vertical-align: -1px; }
 i.live { background: var(--live); } i.over { background: var(--bad); }
 i.store, i.reload { width: 3px; background: var(--bad); } i.reload { background: var(--reload); }
@@ -89,6 +90,8 @@ canvas { display: block; cursor: crosshair; user-select: none; touch-action: pan
   #plot { height: max(15dvh, 90px); }
   #ranges { max-height: 48px; }
   .bar { width: 40px; }
+  .legend { margin: 0; font-size: 11px; }
+  .legend i { margin: 0 3px 0 0; }
 }
 @media (pointer: coarse) {
   select, button { min-width: 36px; min-height: 34px; }

@@ -19,10 +19,17 @@ import { irAndMir } from "./languages.ts";
 
 const LEAD_PIXELS = 64;
 
+/** CodeMirror would scroll the page too, which on a phone takes the reader away from what they were doing. */
+const scrollingAlone = EditorView.scrollHandler.of((view, { head }, { y, yMargin }) => {
+  if (y === "start") view.scrollDOM.scrollTo(0, view.lineBlockAt(head).top - yMargin);
+  return y === "start";
+});
+
 /** Tab is not bound, so that it always moves the focus on. */
 function basics(label: string): Extension {
   return [
     syntaxHighlighting(classHighlighter),
+    scrollingAlone,
     highlightSpecialChars(),
     highlightSelectionMatches(),
     keymap.of([...defaultKeymap, ...searchKeymap]),
