@@ -1,5 +1,5 @@
 import type { AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { amdgpu, compilerFor, type InputOptions } from "@wavesmith/compiler";
+import { amdgpu, compilerFor, type CompileResult, type InputOptions } from "@wavesmith/compiler";
 import { CompileError, invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import { withText } from "@wavesmith/llvm-ir";
 import { isFramed } from "@wavesmith/mir-core";
@@ -25,6 +25,8 @@ export interface ExplainOptions extends InputOptions {
   readonly dynamicLds?: number;
   /** Framed MIR, such as `llc -stop-after=prologepilog` writes, to explain in place of Wavesmith's allocation. */
   readonly allocated?: string;
+  /** What `compile` made of this input with these options, which spares compiling it again. */
+  readonly compiled?: Pick<CompileResult, "unallocated" | "module">;
   /** Whether to try other attributes, which compiles the input up to three more times. By default, it does. */
   readonly advice?: boolean;
   /** Whether to add the sources and each instruction's pressure, which `renderHtml` draws. */
@@ -32,6 +34,8 @@ export interface ExplainOptions extends InputOptions {
   /** Gives the text of a file that the debug info names, if it can. */
   readonly readSource?: (path: string) => string | undefined;
 }
+
+type Stages = Record<"unallocated" | "module", AmdgpuModule>;
 
 /** An error whose lines are those of the text given as `allocated`. */
 export class AllocatedError extends CompileError {}
@@ -135,7 +139,7 @@ function scheduleLoops(
 
 function compileFor(
   text: string,
-  { cpu, triple, features, language, fpContract }: ExplainOptions,
+  { cpu, triple, features, language, fpContract, compiled }: ExplainOptions,
   debugInfoOf: (module: AmdgpuModule) => DebugInfo,
 ): Allocation {
   const { backend } = compilerFor(text, { triple });
@@ -143,7 +147,8 @@ function compileFor(
     throw unsupported({
       message: `only code for AMDGPU can be explained, and this is for ${backend.architectures[0]}`,
     });
-  const { unallocated, module } = amdgpu.compile(text, { cpu, triple, features, language, fpContract });
+  const { unallocated, module } =
+    (compiled as Stages | undefined) ?? amdgpu.compile(text, { cpu, triple, features, language, fpContract });
   const debug = debugInfoOf(unallocated);
   // MIR's IR is only a piece of its text, which starts at some line.
   const isFromIr = unallocated.irText !== undefined && unallocated.irLine === undefined;
@@ -193,7 +198,11 @@ function trialOf(
   return (changes) => {
     const outcomes = new Map<string, Outcome>();
     try {
-      const allocation = compileFor(withAttributes(text, changes), options, () => debug);
+      const allocation = compileFor(
+        withAttributes(text, changes),
+        { ...options, compiled: undefined },
+        () => debug,
+      );
       for (const [name, wanted] of changes) {
         const { attributes } = allocation.before.get(name).ir;
         const isTaken = Object.entries(wanted).every(([key, value]) => (attributes[key] ?? null) === value);

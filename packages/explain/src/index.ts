@@ -9,5 +9,6 @@ export {
   type Regression,
   type Requirements,
 } from "./regressions.ts";
-export { renderHtml } from "./render/html.ts";
+export { renderHtml, type HtmlOptions } from "./render/html.ts";
+export type { Remedies } from "./render/overview.ts";
 export { renderText, type TextOptions } from "./render/text.ts";

@@ -88,11 +88,17 @@ export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 }
 
+export interface ReportRequest {
+  readonly sources: Sources;
+  /** Advice takes up to three more compilations. */
+  readonly advice: boolean;
+}
+
 interface Methods {
   compile: { parameters: [Job]; result: Compiled };
   codeObject: { parameters: [Job]; result: Uint8Array };
   /** Gives a page of HTML. */
-  explain: { parameters: [Job, Sources]; result: string };
+  explain: { parameters: [Job, ReportRequest]; result: string };
   inspectPass: { parameters: [Job, PassChoice]; result: PassDetail };
 }
 

@@ -57,8 +57,19 @@ function calleeNote({ spillingCallees: { length } }: FunctionExplanation): strin
   return length === 0 ? "" : length === 1 ? "a callee spills" : `${length} callees spill`;
 }
 
+/** How the reader gives a report what it lacks. Each is the start of a sentence. */
+export interface Remedies {
+  readonly lds: string;
+  readonly source: string;
+}
+
+const ON_THE_COMMAND_LINE: Remedies = {
+  lds: "Give the size of dynamic LDS with --lds BYTES",
+  source: "Put it beside the input",
+};
+
 /** What was left out, and how to get a report that says more. */
-export function notesOf(explanation: Explanation): string[] {
+export function notesOf(explanation: Explanation, remedies = ON_THE_COMMAND_LINE): string[] {
   const { functions, omitted, language } = explanation;
   const notes = [
     language === "triton" &&
@@ -68,8 +79,8 @@ export function notesOf(explanation: Explanation): string[] {
       functions.some(isHeldByItsCallers) &&
       "A function's budget follows its kernels' work-group sizes only if it is static or inlined. That was not tried.",
     functions.some(lacksLdsSize) &&
-      `Give the size of dynamic LDS with --lds BYTES${language === "triton" ? "; Triton has it in kernel.metadata.shared" : ""}.`,
-    functions.length > 0 && namesHint(explanation),
+      `${remedies.lds}${language === "triton" ? "; Triton has it in kernel.metadata.shared" : ""}.`,
+    functions.length > 0 && namesHint(explanation, remedies),
     omitted.length > 0 &&
       `Left out: ${omitted.length === 1 ? calleeName(omitted[0]) : counted(omitted.length, "function")}`,
   ];
@@ -80,7 +91,7 @@ function isHeldByItsCallers({ isKernel, shortfalls, budgets }: FunctionExplanati
   return !isKernel && shortfalls !== undefined && budgets.some(({ source }) => source === "work-group-size");
 }
 
-function namesHint({ functions, language, debugInfo }: Explanation): string | undefined {
+function namesHint({ functions, language, debugInfo }: Explanation, remedies: Remedies): string | undefined {
   const isTriton = language === "triton";
   if (debugInfo === "none")
     return `There is no debug info. ${isTriton ? "Unset TRITON_DISABLE_LINE_INFO" : "Compile with -g"} to see the source's names and lines.`;
@@ -91,5 +102,5 @@ function namesHint({ functions, language, debugInfo }: Explanation): string | un
     .find(({ text }) => text === undefined);
   if (!lost) return undefined;
   const orElse = debugInfo === "lines" ? ", or set LLVM_EXTRACT_DI_LOCAL_VARIABLES=1," : "";
-  return `${baseName(lost.file)} was not found. Put it beside the input${orElse} to see more names.`;
+  return `${baseName(lost.file)} was not found. ${remedies.source}${orElse} to see more names.`;
 }

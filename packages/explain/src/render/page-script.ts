@@ -9,8 +9,8 @@ export const PAGE_SCRIPT = String.raw`
 "use strict";
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const { sources, functions, first } = JSON.parse(byId("data").textContent);
-const picker = byId("function"), explorer = byId("explorer"), isFramed = parent !== window;
+const { sources, functions } = JSON.parse(byId("data").textContent);
+const picker = byId("function"), findings = byId("findings"), explorer = byId("explorer"), isFramed = parent !== window;
 let chosen, timeline, bank, current;
 
 function create(tag, text, className = "") {
@@ -61,14 +61,18 @@ function showBank(name) {
   goToPeak();
 }
 
-/** A name that is not there stands for the function that the page opens with. */
+function showFindings() {
+  findings.querySelectorAll("article").forEach((each, at) => (each.hidden = at !== chosen));
+  findings.querySelectorAll("[data-function]").forEach((each, at) => (each.ariaPressed = at === chosen));
+}
+
+/** A name that is not there stands for the worst function, which is the first. */
 function showFunction(name) {
-  const found = functions.findIndex((each) => each.name === name), place = found < 0 ? first : found;
+  const place = Math.max(0, functions.findIndex((each) => each.name === name));
   picker.selectedIndex = place;
   if (place === chosen) return;
   chosen = place;
-  document.querySelectorAll("article").forEach((each, at) => (each.hidden = at !== chosen));
-  for (const button of document.querySelectorAll("[data-function]")) button.ariaPressed = Number(button.dataset.function) === chosen;
+  showFindings();
   timeline = functions[chosen]?.timeline;
   explorer.hidden = byId("jumps").hidden = !timeline;
   if (!timeline) return;
@@ -90,7 +94,10 @@ function followAddress() {
 }
 
 picker.onchange = () => choose(picker.selectedIndex);
-for (const button of document.querySelectorAll("[data-function]")) button.onclick = () => choose(Number(button.dataset.function));
+findings.onclick = ({ target }) => {
+  const button = target.closest("tr")?.querySelector("[data-function]");
+  if (button) choose(Number(button.dataset.function));
+};
 byId("peak").onclick = goToPeak;
 byId("to-findings").onclick = () => scrollTo(0, 0);
 byId("to-explorer").onclick = () => {
@@ -102,12 +109,17 @@ matchMedia("(prefers-color-scheme: dark)").onchange = draw;
 // A page that is loaded out of sight has no size until it is shown.
 new ResizeObserver(() => timeline && pointEverywhere(current)).observe(explorer);
 
+// The page around it keeps the reader's place from one report to the next, and may send findings that came late.
 if (isFramed) {
   let isExploring = false;
   document.body.classList.add("framed");
   addEventListener("message", ({ source, data }) => {
     if (source !== parent) return;
-    showFunction(data.function);
+    if (data.fullerPage) {
+      findings.replaceChildren(...new DOMParser().parseFromString(data.fullerPage, "text/html").getElementById("findings").children);
+      showFindings();
+    }
+    if (data.function !== undefined) showFunction(data.function);
     if (data.isExploring) scrollTo(0, document.documentElement.scrollHeight);
   });
   addEventListener("scroll", () => {

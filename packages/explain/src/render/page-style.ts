@@ -43,6 +43,17 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 td { padding: 1px 10px 1px 0; white-space: nowrap; vertical-align: baseline; }
 td:last-child { padding-right: 0; }
 td.long { white-space: normal; overflow-wrap: anywhere; min-width: 13ch; }
+th { padding-right: 10px; font-weight: normal; text-align: left; }
+.note { margin: 10px 2px 0; color: var(--faint); }
+#overview { margin-bottom: 12px; }
+#overview > div { max-height: 160px; overflow: auto; }
+#overview table { width: 100%; }
+#overview th { position: sticky; top: 0; background: var(--card); font-size: 12px; }
+#overview :is(td, th) { padding: 1px 4px; }
+#overview td { cursor: pointer; }
+#overview td:first-child { white-space: normal; }
+#overview button { min-width: 10ch; padding: 0; border: 0; border-radius: 0; background: none; color: var(--name); text-align: left; white-space: normal; overflow-wrap: anywhere; }
+#overview tr:has([aria-pressed="true"]) { background: var(--linked); box-shadow: inset 2px 0 var(--name); }
 .number { text-align: right; }
 .bar { display: inline-block; width: 70px; height: 7px; border-radius: 4px; background: var(--rule); overflow: hidden; }
 .bar i { display: block; height: 100%; background: currentColor; }

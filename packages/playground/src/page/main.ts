@@ -28,7 +28,7 @@ const problems = byId("problems", HTMLElement);
 const script = URL.createObjectURL(new Blob([WORKER_CODE], { type: "text/javascript" }));
 const compiler = new Remote(script);
 const address = new Address(currentSession);
-const output = new Output({ compiler, explainer: new Remote(script) }, () => {
+const output = new Output({ compiler, adviser: new Remote(script) }, () => {
   address.update();
 });
 const choices = new Choices((isTyped) => {

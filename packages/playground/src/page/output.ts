@@ -13,10 +13,10 @@ import type { Settings } from "./session.ts";
 import { Tabs } from "./tabs.ts";
 import { showVerdicts } from "./verdicts.ts";
 
-/** Explaining compiles several times over, so it has a worker of its own and holds up nothing else. */
+/** Advice compiles several times over, so for a large module it has a worker of its own and holds up nothing else. */
 export interface Workers {
   readonly compiler: Remote;
-  readonly explainer: Remote;
+  readonly adviser: Remote;
 }
 
 export interface Result {
@@ -25,6 +25,8 @@ export interface Result {
   readonly compiled: Compiled;
 }
 
+/** In characters. Below this, advice comes sooner than a second worker would start. */
+const LARGE_ASSEMBLY = 150_000;
 const LONGEST_FILE_NAME = 80;
 
 export class Output {
@@ -83,7 +85,7 @@ export class Output {
   /** What is there stays in view, dimmed, so that nothing jumps while one types. */
   outdate(): void {
     this.result = undefined;
-    this.workers.explainer.cancel();
+    this.workers.adviser.cancel();
     this.root.classList.add("outdated");
     this.offerActions();
   }
@@ -123,11 +125,18 @@ export class Output {
   }
 
   private async explain(result: Result): Promise<void> {
+    const { job, sources, compiled } = result;
+    const isLarge = typeof compiled.assembly === "string" && compiled.assembly.length > LARGE_ASSEMBLY;
     this.explained = result;
     this.report.expect();
-    const reply = await this.workers.explainer.ask("explain", result.job, result.sources);
-    if (!reply) return;
-    this.report.show(reply, this.bar.chosen);
+    const first = await this.workers.compiler.ask("explain", job, { sources, advice: !isLarge });
+    if (!first || result !== this.result) return;
+    this.report.show(first, this.bar.chosen);
+    if (isLarge && "value" in first) {
+      this.report.expectAdvice();
+      const advised = await this.workers.adviser.ask("explain", job, { sources, advice: true });
+      if (advised) this.report.addAdvice(advised);
+    }
     this.offerActions();
   }
 

@@ -3,7 +3,7 @@ import type { Reply } from "../protocol.ts";
 import { byId } from "./dom.ts";
 import { describeFailure } from "./problems.ts";
 
-/** The messages in both directions. */
+/** Where the reader is. Either side may say so. */
 interface View {
   readonly function?: string;
   /** Whether the chart is in sight, rather than the findings. */
@@ -15,6 +15,7 @@ export class ReportPanel {
   html: string | undefined;
   private readonly root = byId("report", HTMLElement);
   private frame = byId("report-page", HTMLIFrameElement);
+  private loaded: Promise<unknown> | undefined;
   private view: View = {};
 
   constructor(onChoice: (functionName: string) => void) {
@@ -32,21 +33,43 @@ export class ReportPanel {
 
   /** Each page gets a new frame, since a second page in the same one would add to the history. */
   show(reply: Reply<"explain">, functionName: string): void {
-    this.html = "value" in reply ? reply.value : undefined;
+    this.take(reply);
     this.view = { ...this.view, function: functionName };
-    byId("no-report", HTMLElement).textContent = "failure" in reply ? describeFailure(reply.failure) : "";
     const frame = this.frame.cloneNode() as HTMLIFrameElement;
     frame.srcdoc = this.html ?? "";
-    frame.addEventListener("load", () => {
-      frame.contentWindow?.postMessage(this.view, "*");
+    this.loaded = new Promise((resolve) => {
+      frame.addEventListener("load", resolve);
     });
     this.frame.replaceWith(frame);
     this.frame = frame;
-    this.root.ariaBusy = "false";
+    this.send(this.view);
+  }
+
+  expectAdvice(): void {
+    this.html = undefined;
+    this.root.classList.add("advising");
+  }
+
+  /** The page in view takes the new findings, so the chart stays as its reader has it. */
+  addAdvice(reply: Reply<"explain">): void {
+    this.take(reply);
+    this.send({ fullerPage: this.html });
   }
 
   goTo(functionName: string): void {
     this.view = { ...this.view, function: functionName };
-    this.frame.contentWindow?.postMessage({ function: functionName }, "*");
+    this.send({ function: functionName });
+  }
+
+  private take(reply: Reply<"explain">): void {
+    this.html = "value" in reply ? reply.value : undefined;
+    byId("no-report", HTMLElement).textContent = "failure" in reply ? describeFailure(reply.failure) : "";
+    this.root.ariaBusy = "false";
+    this.root.classList.remove("advising");
+  }
+
+  private send(message: View | { readonly fullerPage?: string }): void {
+    const { frame } = this;
+    void this.loaded?.then(() => frame.contentWindow?.postMessage(message, "*"));
   }
 }

@@ -1,4 +1,4 @@
-/** Does the page's work. It keeps the last compilation, so that looking at a pass compiles nothing. */
+/** Does the page's work. It keeps the last compilation, so that the report and a look at a pass compile nothing again. */
 import {
   compileAndCheck,
   CompileError,
@@ -7,7 +7,7 @@ import {
   type CompileResult,
   type Compiler,
 } from "@wavesmith/compiler";
-import { explain, renderHtml } from "@wavesmith/explain";
+import { explain, renderHtml, type Remedies } from "@wavesmith/explain";
 import type { PassEvent } from "@wavesmith/mir-core";
 import {
   baseName,
@@ -18,13 +18,18 @@ import {
   type Job,
   type PassChoice,
   type PassDetail,
+  type ReportRequest,
   type Service,
-  type Sources,
 } from "../protocol.ts";
 import { describeChanges } from "./changes.ts";
 import { applyChoices } from "./choices.ts";
 import { describeFunctions } from "./functions.ts";
 import { hasSpilled, isAllocation } from "./spilling.ts";
+
+const REMEDIES: Remedies = {
+  lds: "Give the size of dynamic LDS in the field at the top",
+  source: "Open it or paste it under Source",
+};
 
 interface Compilation {
   readonly job: Job;
@@ -59,12 +64,19 @@ export class Workbench implements Service {
     return this.compilationOf(job).result.codeObject();
   }
 
-  explain(job: Job, sources: Sources): string {
+  explain(job: Job, { sources, advice }: ReportRequest): string {
     const { text, target } = applyChoices(job);
     const byName = new Map(Object.entries(sources));
-    const readSource = (path: string): string | undefined => byName.get(baseName(path));
-    const { dynamicLds } = job;
-    return renderHtml(explain(text, { ...target, dynamicLds, file: "input", timeline: true, readSource }));
+    const explanation = explain(text, {
+      ...target,
+      compiled: this.kept(job)?.result,
+      dynamicLds: job.dynamicLds,
+      advice,
+      file: "input",
+      timeline: true,
+      readSource: (path) => byName.get(baseName(path)),
+    });
+    return renderHtml(explanation, { remedies: REMEDIES });
   }
 
   inspectPass(job: Job, { functionName, label }: PassChoice): PassDetail {
@@ -88,8 +100,11 @@ export class Workbench implements Service {
   }
 
   private compilationOf(job: Job): Compilation {
-    if (!this.last || !isSameJob(this.last.job, job)) this.last = compileJob(job);
-    return this.last;
+    return (this.last = this.kept(job) ?? compileJob(job));
+  }
+
+  private kept(job: Job): Compilation | undefined {
+    return this.last && isSameJob(this.last.job, job) ? this.last : undefined;
   }
 }
 
