@@ -10,9 +10,9 @@ export type LaunchReport = FunctionReport & Launch;
 export function reportsAtLaunch(module: AmdgpuModule, dynamicLds?: number): LaunchReport[] {
   const { functions } = module;
   const launches = launchesOf(module, functions, dynamicLds);
-  return reportModule(module).map((report, at) => ({
-    ...report,
-    ...launches[at],
-    occupancy: resourcesOf(module, functions[at], totalLds(functions[at], launches[at])).occupancy,
-  }));
+  return reportModule(module).map((report, at) => {
+    const launch = launches.get(report.name) ?? { hasDynamicLds: false };
+    const { occupancy } = resourcesOf(module, functions[at], totalLds(functions[at], launch));
+    return { ...report, ...launch, occupancy };
+  });
 }

@@ -155,6 +155,16 @@ test("the function that is chosen outlasts Back and a reload, and the picker nam
   await expectTwice();
 });
 
+test("a module opens at its worst function, below an overview that leads to the others", async () => {
+  const page = await open(`${TWICE}\n${holding(32, { attributes: '"amdgpu-num-vgpr"="24"' })}`);
+  expect(await page.locator("#overview button").allTextContents()).toEqual(["hold", "twice"]);
+  expect(await page.locator("article:visible h1").textContent()).toBe("hold");
+  await page.getByRole("button", { name: "twice" }).click();
+  expect(await page.locator("article:visible h1").textContent()).toBe("twice");
+  expect(await page.locator("#function :checked").textContent()).toMatch(/^twice /);
+  expect(await page.locator(".note").textContent()).toContain("Compile with -g");
+});
+
 test("markup in a name shows as text", async () => {
   const page = await open(holding(4, { name: '"</script><b>"' }));
   expect(await page.locator("h1").textContent()).toBe("</script><b>");

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -96,6 +96,7 @@ test("occupancy counts the launch's LDS, above the panels and in the report", as
   await paste(shared + kernel("k", "store volatile i32 1, ptr addrspace(3) @shared"));
   await open("Report");
   await shown("#figures").toContain("occupancy at most 16");
+  await report.getByText("dynamic LDS in the field at the top").waitFor();
   await page.getByLabel("LDS").fill("65536");
   onTestFinished(() => page.getByLabel("LDS").clear());
   await page.getByLabel("CPU").selectOption("gfx942");
@@ -109,10 +110,10 @@ test("occupancy counts the launch's LDS, above the panels and in the report", as
 test("a change of budget keeps the function and the place in the report, and adds nothing to the history", async () => {
   await paste(kernel("first") + kernel("_Z6secondPi"));
   await open("Report");
-  await report.getByRole("heading", { name: "first" }).waitFor();
+  await report.getByRole("heading", { name: "first", exact: true }).waitFor();
   const entries = await page.evaluate(() => history.length);
-  await page.getByLabel("Function").selectOption({ label: "second" });
-  await report.getByRole("heading", { name: "second" }).waitFor();
+  await report.getByRole("button", { name: "second" }).click();
+  await shown("#function :checked").toBe("second");
   await report.getByRole("button", { name: "Chart and code" }).click();
   await page.getByLabel("VGPRs").fill("48");
   onTestFinished(() => page.getByLabel("VGPRs").clear());
@@ -163,6 +164,35 @@ test("an error is underlined where it is, until it is mended", async () => {
   await page.keyboard.type("7");
   expect(await status()).toContain("proved");
   expect(await page.locator(".cm-lintRange-error, #problems li").count()).toBe(0);
+});
+
+test("a source that is pasted in place of its IR is told from IR", async () => {
+  await paste("@triton.jit\ndef add(x):\n    pass\n");
+  await shown("#problems").toContain("neither LLVM IR nor MIR");
+});
+
+test("a large module's report comes first, and its advice joins it without moving the chart", async () => {
+  const fresh = await visit("#example=saxpy.ll");
+  onTestFinished(() => fresh.page.close());
+  const padding = `@padding = addrspace(1) global [30000 x i32] [${Array.from({ length: 30_000 }, (_, at) => `i32 ${at * 7919}`).join(", ")}]\n`;
+  await fresh.paste(readFileSync("examples/moments.ll", "utf8") + padding);
+  await fresh.shown("#function").toContain("moments");
+  // The advice is held back until the test lets it go, so that no machine is too fast.
+  await fresh.page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (request) {
+      if (request.parameters[1]?.advice) window.advise = () => postMessage.call(this, request);
+      else postMessage.call(this, request);
+    };
+  });
+  await fresh.open("Report");
+  await fresh.report.locator("#code .current").waitFor();
+  await fresh.report.getByRole("slider").press("Home");
+  expect(await fresh.page.getByRole("button", { name: "Save .html" }).isDisabled()).toBe(true);
+  await fresh.page.evaluate(() => window.advise());
+  await fresh.report.getByText("there are no spills").waitFor();
+  expect(await fresh.report.getByRole("slider").getAttribute("aria-valuenow")).toBe("1");
+  expect(await fresh.page.getByRole("button", { name: "Save .html" }).isDisabled()).toBe(false);
 });
 
 test("a budget that cannot be written into the text is refused, not ignored", async () => {

@@ -9,7 +9,7 @@ import { MOST_BYTES, MOST_MEBIBYTES } from "./session.ts";
 
 /** Triton calls its IR `.llir`. */
 const INPUT_NAME = /\.(?:ll|llir|mir)$/i;
-const INPUT_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define |--- \|)/;
+const INPUT_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define |declare |--- \|)/;
 
 interface OpenedFile {
   readonly name: string;

@@ -1,6 +1,6 @@
 /** Writes the CPU and the budget that were chosen into a text's attributes. Every line keeps its number. */
 import { compilerFor, type TargetOptions } from "@wavesmith/compiler";
-import { unsupported } from "@wavesmith/diagnostics";
+import { invalid, unsupported } from "@wavesmith/diagnostics";
 import { withAttributes, type AttributeChanges } from "@wavesmith/explain";
 import { readIrModule, type IrFunction } from "@wavesmith/llvm-ir";
 import type { Job } from "../protocol.ts";
@@ -10,10 +10,16 @@ const DEFAULT_CPU = "gfx1200";
 /** The only one that there is assembly for. */
 const DEFAULT_TRIPLE = "amdgcn-amd-amdhsa";
 const MIR_DOCUMENT = /^(?:---|name:)/m;
+const IR_ENTITY = /^[ \t\uFEFF]*(?:(?:define|declare|target|source_filename)\b|@\S+ =)/m;
 
 export function applyChoices({ text, cpu, budget }: Job): { text: string; target: TargetOptions } {
   const target = targetOf(text, cpu);
   const isMir = MIR_DOCUMENT.test(text);
+  if (!isMir && !IR_ENTITY.test(text))
+    throw invalid({
+      message: "this is neither LLVM IR nor MIR",
+      hint: "make IR from HIP or OpenCL with clang -g -S -emit-llvm; Triton has it in kernel.asm['llir']",
+    });
   // MIR's instructions were selected for one CPU, so only its budget can change.
   const movedTo = isMir ? undefined : cpu;
   if (movedTo === undefined && Object.keys(budget).length === 0) return { text, target };
