@@ -36,3 +36,31 @@ test("an error names the function and the source line", () => {
   expect(() => compile(bitcode).object()).toThrow(/'bogus' \(in @_Z3sum\w+, from debug-info.hip:21:3/);
   expect(() => [...compile(bitcode).assemblyChunks()]).toThrow("from debug-info.hip:21:3");
 });
+
+test("what only the bodies tell of a module is known from bitcode too", () => {
+  const text = `
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
+@shared = internal addrspace(3) global i32 poison
+define internal void @start() {
+  fence syncscope("wavefront") acq_rel
+  ret void
+}
+define internal void @bump(ptr addrspace(3) %cell) alwaysinline {
+  %old = atomicrmw add ptr addrspace(3) %cell, i32 1 syncscope("workgroup") seq_cst
+  ret void
+}
+define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+  call void @bump(ptr addrspace(3) @shared)
+  fence syncscope("agent") release
+  %quad = load fp128, ptr addrspace(1) %out
+  %negated = fneg fp128 %quad
+  store fp128 %negated, ptr addrspace(1) %out
+  ret void
+}`;
+  const options = { cpu: "gfx942" };
+  const result = compile(run("llvm-as", text), options);
+  const expected = compile(text, options).object();
+  expect(result.object()).toEqual(expected);
+  expect(result.text()).toContain('fence syncscope("agent") release');
+  expect(compile(result.text(), options).object()).toEqual(expected);
+});

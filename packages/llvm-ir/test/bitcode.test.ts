@@ -81,6 +81,7 @@ test.each(["llvm14.bc", "debug-info.bc", "zig.bc"])(
         bytes[4 + random.below(bytes.length - 4)] ^= 1 << random.below(8);
       try {
         outline(bytes);
+        if (round % 4 === 0) textOf(bytes);
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         refused++;

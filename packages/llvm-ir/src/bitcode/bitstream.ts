@@ -9,16 +9,18 @@ import { damaged, entryOf } from "./errors.ts";
 const Builtin = { end: 0, block: 1, abbreviation: 2, record: 3, count: 4 } as const;
 const Encoding = { literal: 0, fixed: 1, vbr: 2, array: 3, char6: 4, blob: 5 } as const;
 const CHAR6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+const CHAR6_MASK = 63;
 const BLOCK_INFO = 0;
 const SET_BLOCK_ID = 1;
 const WORD_BITS = 32;
 /** The most bits that one unaligned read of four bytes holds. */
 const QUICK_BITS = 24;
+const EXACT_BITS = 53;
 const LARGEST_SCALE = 2 ** 64;
 const MOST_FIELDS = 64;
 const NO_BYTES: Uint8Array = new Uint8Array();
 
-/** How an operand is stored. Most are one chunk under `limit`, and then their value is `base` plus that chunk. */
+/** How an operand is stored. Most are one chunk under `limit`, and then their value is `base` plus that chunk. A VBR's larger chunk has more after it. */
 interface Field {
   readonly encoding: number;
   /** Of a chunk, in bits. */
@@ -255,10 +257,18 @@ export class Bitstream {
       const field = fields[index * step];
       const at = position >>> 3;
       const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
-      const chunk = (word >> (position & 7)) & field.mask;
-      if (chunk < field.limit) {
+      const bits = word >> (position & 7);
+      const { width, mask, limit } = field;
+      const chunk = bits & mask;
+      if (chunk < limit) {
         operands[first + index] = field.base + chunk;
-        position += field.width;
+        position += width;
+      } else if (2 * width <= QUICK_BITS && ((bits >> width) & mask) < limit) {
+        operands[first + index] = chunk + (((bits >> width) & mask) - 1) * limit;
+        position += 2 * width;
+      } else if (field.encoding === Encoding.char6) {
+        operands[first + index] = CHAR6.charCodeAt(bits & CHAR6_MASK);
+        position += width;
       } else {
         this.position = position;
         record.count = first + index;
@@ -335,10 +345,17 @@ export class Bitstream {
 
   private exactVbr(start: number, width: number): bigint {
     const end = this.position;
+    const more = 2 ** (width - 1);
     let value = 0n;
     this.position = start;
-    for (let shift = 0n; this.position < end; shift += BigInt(width - 1))
-      value |= BigInt.asUintN(width - 1, BigInt(this.fixed(width))) << shift;
+    for (let shift = 0; this.position < end;) {
+      let part = 0;
+      let bits = 0;
+      for (; bits + width <= EXACT_BITS && this.position < end; bits += width - 1)
+        part += (this.fixed(width) % more) * 2 ** bits;
+      value |= BigInt(part) << BigInt(shift);
+      shift += bits;
+    }
     return value;
   }
 }

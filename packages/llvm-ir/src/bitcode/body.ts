@@ -13,7 +13,8 @@ import type {
 import { DEBUG_INTRINSIC, DEBUG_RECORD_KINDS } from "../model/debug-records.ts";
 import type { IrMetadata, IrMetadataNode } from "../model/metadata.ts";
 import type { ParsedFunction } from "../model/module.ts";
-import { isTerminator, NONE, type Operation } from "../model/operation.ts";
+import type { IrOpcode } from "../model/opcodes.ts";
+import { isTerminator, NONE, Operation } from "../model/operation.ts";
 import { StandIns } from "../model/stand-ins.ts";
 import type { IrType } from "../model/types.ts";
 import type { AttributeList } from "./attributes.ts";
@@ -56,6 +57,7 @@ export class BodyReader extends CodeReader {
   private readonly waiting: DraftRecord[] = [];
   private location: IrMetadataNode | undefined;
   private locationCount = 0;
+  private lastTarget = 0;
   private valueCount: number;
   private unnamedCount: number;
   private line: number;
@@ -80,9 +82,13 @@ export class BodyReader extends CodeReader {
     this.tables.stream.walk(body.block, this);
     if (this.instructions || blocks.length === 0) throw damaged("the last block has no terminator");
     this.standIns.resolve((id, type) => withType(entryOf(this.values, id - this.firstId, "value"), type));
-    for (const { targets } of this.statements) for (const target of targets) entryOf(blocks, target, "block");
+    if (this.lastTarget >= blocks.length) throw damaged(`there is no block ${this.lastTarget}`);
     for (const record of body.attachments) this.attach(record);
     return { blocks, order: checkBody(blocks), valueCount: this.valueCount };
+  }
+
+  start(opcode: IrOpcode, type: IrType): Operation {
+    return new Operation(opcode, type);
   }
 
   valueAt(id: number, type?: IrType): IrValue {
@@ -134,6 +140,8 @@ export class BodyReader extends CodeReader {
     if (fault !== undefined) throw invalid({ message: fault });
     standIns.track(operation.operands);
     standIns.endStatement();
+    if (operation.targets !== NONE)
+      for (const target of operation.targets) this.lastTarget = Math.max(this.lastTarget, target);
     const instructions = this.instructions ?? this.openBlock();
     operation.block = this.blocks.length;
     operation.line = ++this.line;

@@ -2,7 +2,7 @@
 import { ruleOf } from "../check/instructions.ts";
 import type { IrAtomicity, IrOrdering, IrValue } from "../model/code.ts";
 import { IrFlag, type IrOpcode } from "../model/opcodes.ts";
-import { ATOMIC_UPDATES, FAST_MATH, NONE, Operation, ORDERINGS } from "../model/operation.ts";
+import { ATOMIC_UPDATES, FAST_MATH, NONE, ORDERINGS, type Operation } from "../model/operation.ts";
 import { scalarTypeOf } from "../model/types.ts";
 import type { BitRecord } from "./bitstream.ts";
 import { damaged, entryOf, unknown } from "./errors.ts";
@@ -19,7 +19,7 @@ const Code = { atomicLoad: 41, atomicStore: 45, oldUpdate: 38 } as const;
 const READERS: Readonly<Record<number, Reader | undefined>> = {
   2: binary,
   3: cast,
-  6: (record, from) => withResult("extractelement", from, [from.value(record), from.value(record)]),
+  6: extractElement,
   7: insertElement,
   8: shuffle,
   10: (record, from) => withoutResult("ret", from, record.left > 0 ? [from.value(record)] : NONE),
@@ -46,6 +46,17 @@ const READERS: Readonly<Record<number, Reader | undefined>> = {
   58: (record, from) => withResult("freeze", from, [from.value(record)]),
   59: atomicUpdate,
 };
+const PLAIN_READERS: readonly (Reader | undefined)[] = [
+  binary,
+  cast,
+  extractElement,
+  insertElement,
+  shuffle,
+  compare,
+  select,
+  address,
+];
+const PLAIN_VALUES = Array.from({ length: 64 }, (_, code) => PLAIN_READERS.includes(READERS[code]));
 const REFUSED: Readonly<Record<number, string | undefined>> = {
   13: "invoke",
   31: "indirectbr",
@@ -54,6 +65,11 @@ const REFUSED: Readonly<Record<number, string | undefined>> = {
   57: "callbr",
 };
 
+/** Whether the record gives a value, and holds no scope, callee or absolute number of a value. */
+export function isPlainValue({ code }: BitRecord): boolean {
+  return code < PLAIN_VALUES.length && PLAIN_VALUES[code];
+}
+
 /** Its type is `void` exactly if it gives no value. */
 export function readInstruction(record: BitRecord, from: Operands): Operation {
   const read = READERS[record.code];
@@ -61,10 +77,8 @@ export function readInstruction(record: BitRecord, from: Operands): Operation {
   return read(record, from);
 }
 
-function withoutResult(opcode: IrOpcode, { types }: Operands, operands: readonly IrValue[]): Operation {
-  const operation = new Operation(opcode, types.void);
-  operation.operands = operands;
-  return operation;
+function withoutResult(opcode: IrOpcode, from: Operands, operands: readonly IrValue[]): Operation {
+  return withResult(opcode, from, operands, from.types.void);
 }
 
 /** The type that is left out is only a start. */
@@ -74,7 +88,7 @@ function withResult(
   operands: readonly IrValue[],
   type = from.types.boolean,
 ): Operation {
-  const operation = new Operation(opcode, type);
+  const operation = from.start(opcode, type);
   operation.operands = operands;
   return operation;
 }
@@ -118,6 +132,10 @@ function compare(record: BitRecord, from: Operands): Operation {
 function select(record: BitRecord, from: Operands): Operation {
   const values = pair(record, from);
   return flagged(withResult("select", from, [from.value(record), values[0], values[1]]), record.optional());
+}
+
+function extractElement(record: BitRecord, from: Operands): Operation {
+  return withResult("extractelement", from, [from.value(record), from.value(record)]);
 }
 
 function insertElement(record: BitRecord, from: Operands): Operation {

@@ -1,4 +1,6 @@
 import type { IrCallSite, IrValue } from "../model/code.ts";
+import type { IrOpcode } from "../model/opcodes.ts";
+import type { Operation } from "../model/operation.ts";
 import type { TypeTable } from "../model/type-table.ts";
 import type { IrType } from "../model/types.ts";
 import type { AttributeList } from "./attributes.ts";
@@ -16,6 +18,7 @@ export abstract class Operands {
     readonly types: TypeTable,
   ) {}
 
+  abstract start(opcode: IrOpcode, type: IrType): Operation;
   /** Without a type, the value must have been defined. */
   abstract valueAt(id: number, type?: IrType): IrValue;
   abstract metadataAt(id: number): IrValue;

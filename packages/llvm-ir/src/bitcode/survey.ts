@@ -3,13 +3,15 @@
  * own metadata and locations, which are numbered for the whole module, its number of lines, and what it mentions.
  */
 import type { IrOperandBundle, IrValue } from "../model/code.ts";
-import { isTerminator, type Operation } from "../model/operation.ts";
+import type { IrOpcode } from "../model/opcodes.ts";
+import { isTerminator, Operation } from "../model/operation.ts";
 import type { TypeTable } from "../model/type-table.ts";
 import type { IrType } from "../model/types.ts";
 import { quoteString } from "../names.ts";
 import type { BitRecord, Block } from "./bitstream.ts";
 import { CodeReader } from "./code-reader.ts";
 import { damaged } from "./errors.ts";
+import { isPlainValue } from "./instructions.ts";
 import type { Metadata } from "./metadata.ts";
 import { spelledName } from "./spelling.ts";
 import { BlockId, type Tables } from "./tables.ts";
@@ -51,6 +53,7 @@ export function surveyBody(
 /** Tells only `void` from other types, and only the constants that name a global from other values. */
 class Surveyor extends CodeReader {
   private readonly anyValue: IrValue = { kind: "poison", type: this.types.boolean };
+  private readonly operation = new Operation("ret", this.types.void);
   private readonly mentions = new Set<string>();
   private readonly attachments: number[][] = [];
   private readonly locations: number[] = [];
@@ -59,6 +62,8 @@ class Surveyor extends CodeReader {
   private ownAttachments = "";
   private lineCount = 0;
   private isBlockOpen = false;
+  /** Since the last instruction. */
+  private hasSeenGlobal = false;
 
   survey(block: Block, parameterCount: number): SurveyedBody {
     const { values } = this.tables.values;
@@ -86,6 +91,14 @@ class Surveyor extends CodeReader {
     };
   }
 
+  /** Most records need not be taken apart, since none of their numbers could lead to a global. */
+  override add(record: BitRecord): void {
+    if (this.isBlockOpen && isPlainValue(record) && !this.mayNameGlobal(record)) {
+      this.nextId++;
+      this.lineCount++;
+    } else super.add(record);
+  }
+
   enter(block: Block): void {
     const { stream, values, metadata } = this.tables;
     if (block.id === BlockId.constants) {
@@ -110,12 +123,20 @@ class Surveyor extends CodeReader {
     }
   }
 
+  start(opcode: IrOpcode, type: IrType): Operation {
+    const { operation } = this;
+    operation.opcode = opcode;
+    operation.type = type;
+    operation.atomicity = undefined;
+    return operation;
+  }
+
   valueAt(id: number): IrValue {
     const { values } = this.tables.values;
     const value = id < values.length ? values[id] : undefined;
-    return value?.namesGlobal
-      ? { kind: "opaque", type: this.anyValue.type, keyword: value.text }
-      : this.anyValue;
+    if (!value?.namesGlobal) return this.anyValue;
+    this.hasSeenGlobal = true;
+    return { kind: "opaque", type: this.anyValue.type, keyword: value.text };
   }
 
   metadataAt(id: number): IrValue {
@@ -134,8 +155,9 @@ class Surveyor extends CodeReader {
 
   protected addInstruction(operation: Operation): void {
     const { opcode, operands, atomicity } = operation;
-    let count = operands.length;
-    if (opcode === "call") this.mention(operands[--count], "()");
+    let count = this.hasSeenGlobal ? operands.length : 0;
+    this.hasSeenGlobal = false;
+    if (opcode === "call" && count > 0) this.mention(operands[--count], "()");
     for (let index = 0; index < count; index++) this.mention(operands[index]);
     if (atomicity?.scope) this.mentions.add(`syncscope(${quoteString(atomicity.scope)})`);
     if (opcode === "unreachable") this.mentions.add(opcode);
@@ -156,6 +178,15 @@ class Surveyor extends CodeReader {
   protected addDebugRecord(_: string, operands: readonly IrValue[]): void {
     this.mention(operands[0]);
     this.lineCount++;
+  }
+
+  private mayNameGlobal({ operands, count }: BitRecord): boolean {
+    const { values } = this.tables.values;
+    for (let index = 0; index < count; index++) {
+      const id = this.id(operands[index]);
+      if (id < values.length && values[id]?.namesGlobal) return true;
+    }
+    return false;
   }
 
   private mention(value: IrValue, suffix = ""): void {

@@ -113,6 +113,7 @@ export class ValueTable {
       case Code.poison:
         return "poison";
       case Code.integer:
+        if (isSmall(record, type)) return String(record.nextSmallSigned());
         return splat(type, integerText(scalarOf(type), record.nextSigned()));
       case Code.wideInteger:
         return splat(type, String(record.nextWide(record.left, integerWidth(scalarOf(type)))));
@@ -196,6 +197,11 @@ export class ValueTable {
     const operands = record.repeat(() => this.pair(record));
     return `${flagged("getelementptr", flags)}${range} (${element.text}, ${this.budget.list(operands, String)})`;
   }
+}
+
+/** Most integers need no `bigint`. A stored 1 is minus zero, which stands for the least 64-bit number. */
+function isSmall({ operands }: BitRecord, { kind, size }: Type): boolean {
+  return kind === "integer" && size >= 32 && operands[0] < 2 ** 31 && operands[0] !== 1;
 }
 
 function flagged(opcode: IrOpcode, bits: number): string {

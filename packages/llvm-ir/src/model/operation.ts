@@ -50,7 +50,7 @@ export class Operation implements IrInstruction {
   column = 0;
 
   constructor(
-    readonly opcode: IrOpcode,
+    public opcode: IrOpcode,
     public type: IrType,
   ) {}
 }
