@@ -3,8 +3,8 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { createRequire } from "node:module";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build, type Options } from "tsup";
+import { ROOT } from "../testing/folders.ts";
 import {
   BUNDLE_CLOSING,
   BUNDLE_NAME,
@@ -17,8 +17,6 @@ import {
 } from "./load.ts";
 import { TableFiles } from "./table-files.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-
 const ENTRY = join(ROOT, "packages/cli/src/core.ts");
 const CC_FOLDER = join(ROOT, "packages/cli/src/cc");
 const CMAKE_FILE = "wavesmith.cmake";
@@ -29,6 +27,9 @@ const BUILD_CHARACTERS = 12;
 const WARM_UP_INPUTS = ["moments.mir", "collatz.mir", "moments.ll", "collatz.ll", "softmax.ll"].map((name) =>
   join(ROOT, "examples", name),
 );
+
+/** The same for the reader of bitcode. */
+const WARM_UP_BITCODE = join(ROOT, "packages/llvm-ir/test/samples/debug-info.bc");
 
 /** Builds the command from source, with all that it imports, as `wavesmith.js` in a folder. */
 export async function bundleCommand(folder: string): Promise<void> {
@@ -94,5 +95,6 @@ function writeCache(folder: string): void {
       command.main(["compile", input, "-q", "--emit", format, "-o", devNull]);
     command.main(["llc", "-stop-after=prologepilog", input, "-o", devNull]);
   }
+  command.main(["compile", WARM_UP_BITCODE, "-q", "--emit", "hsaco", "-o", devNull]);
   writeFileSync(join(folder, CACHE_FILE), script.createCachedData());
 }

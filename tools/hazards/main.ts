@@ -1,8 +1,10 @@
 /** Has llc look for missing waits and hazards in finished MIR, or in what we make of IR. See docs/internals/hardware.md. */
 import fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { amdgpu } from "@wavesmith/compiler";
+import { cpuNamedIn } from "../testing/code-objects.ts";
+import { cpuOfFolder } from "../testing/folders.ts";
 import { findOmissions } from "./oracle.ts";
 
 const USAGE =
@@ -49,11 +51,7 @@ function isComplete(file: string): boolean {
 
 function judge(file: string): ReturnType<typeof findOmissions> {
   const text = fs.readFileSync(file, "utf8");
-  // A folder of inputs is often named for their CPU.
-  const cpu =
-    values.cpu ??
-    /"target-cpu"="([\w-]+)"/.exec(text)?.[1] ??
-    /^gfx[\w-]+$/.exec(basename(dirname(file)))?.[0];
+  const cpu = values.cpu ?? (cpuNamedIn(text) || cpuOfFolder(file));
   if (cpu === undefined) throw new Error("nothing names its CPU; give --cpu");
   const triple = /target triple = "([^"]+)"/.exec(text)?.[1] ?? TRIPLE;
   const { features = "" } = values;

@@ -1,9 +1,11 @@
 /** Measures how many faults the checker finds. See docs/internals/checker.md. */
 import fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { amdgpu } from "@wavesmith/compiler";
-import { runTrials, seededRandom, type Trial } from "./trial.ts";
+import { cpuOfFolder } from "../testing/folders.ts";
+import { Random } from "../testing/random.ts";
+import { runTrials, type Trial } from "./trial.ts";
 
 const USAGE = "usage: npm run mutate -- [--count N] [--seed N] [--cpu CPU] [--keep FOLDER] BEFORE.mir...";
 
@@ -23,14 +25,13 @@ if (files.length === 0 || !Number.isInteger(total) || total < 1 || !Number.isInt
 }
 
 if (values.keep !== undefined) fs.mkdirSync(values.keep, { recursive: true });
-const random = seededRandom(seed);
+const random = new Random(seed);
 const tally = new Map<string, Record<Trial["verdict"], number>>();
 let made = 0;
 files.forEach((file, index) => {
   const count = Math.round((total * (index + 1)) / files.length) - made;
   if (count <= 0) return;
-  // A folder of inputs is often named for their CPU.
-  const cpu = values.cpu ?? /^gfx\w+$/.exec(basename(dirname(file)))?.[0];
+  const cpu = values.cpu ?? cpuOfFolder(file);
   for (const trial of runTrials(fs.readFileSync(file, "utf8"), { cpu }, count, random)) record(file, trial);
 });
 console.table(Object.fromEntries([...tally].sort(([a], [b]) => a.localeCompare(b))));

@@ -13,11 +13,9 @@ import {
   type PhysicalOperand,
 } from "@wavesmith/mir-core";
 import { overlaps, type PhysicalRegister } from "@wavesmith/register-info";
+import type { Random } from "../testing/random.ts";
 
 export type Role = "spill" | "reload" | "copy" | "exec write";
-
-/** Gives a whole number below its limit. */
-export type Random = (limit: number) => number;
 
 /** An instruction to mutate. */
 export interface Victim {
@@ -98,7 +96,7 @@ function swap({ code, index }: Victim): readonly Instruction[] | undefined {
 
 /** Moves it up or down, past the nearest instruction that it depends on or that depends on it. */
 function move({ fn, code, index, random }: Victim): readonly Instruction[] | undefined {
-  const step = random(2) === 0 ? -1 : 1;
+  const step = random.below(2) === 0 ? -1 : 1;
   for (let at = index + step; at >= 0 && at < code.length; at += step) {
     const { isBranch, isReturn } = describe(fn.target, code[at].opcode);
     if (isBranch || isReturn) return undefined;
@@ -129,7 +127,7 @@ function changeRegister({ fn, code, index, random }: Victim): readonly Instructi
   const instruction = code[index];
   const { operands: declared } = describe(fn.target, instruction.opcode);
   const places = [...declared.keys()].filter((at) => instruction.operands[at].kind === "physical");
-  const at = places.at(random(Math.max(places.length, 1)));
+  const at = places.at(random.below(Math.max(places.length, 1)));
   const operand = at === undefined ? undefined : instruction.operands[at];
   if (at === undefined || operand?.kind !== "physical") return undefined;
   const { bank, unit, width } = operand.register;
@@ -139,7 +137,7 @@ function changeRegister({ fn, code, index, random }: Victim): readonly Instructi
     .map((each) => fn.target.registers.registerAt(unit + each * bank.registerWidth, width))
     .filter(fits);
   if (neighbours.length === 0) return undefined;
-  const register = neighbours[random(neighbours.length)];
+  const register = random.pick(neighbours);
   const isChanged = (place: number): boolean =>
     place === at || declared.at(place)?.tiedTo === at || declared[at].tiedTo === place;
   const operands = instruction.operands.map((each, place) =>
@@ -159,7 +157,7 @@ function nudge(
     .map((each) => Number(operand.value) + each * step)
     .filter((each) => each >= 0);
   return values.length > 0
-    ? code.with(index, replace(code[index], at, immediate(values[random(values.length)])))
+    ? code.with(index, replace(code[index], at, immediate(random.pick(values))))
     : undefined;
 }
 

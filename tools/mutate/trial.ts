@@ -3,7 +3,8 @@ import { amdgpuBackend, type AmdgpuFunction, type AmdgpuFunctionInfo } from "@wa
 import { checkModule, type Verdict } from "@wavesmith/checker";
 import { amdgpu, type TargetOptions } from "@wavesmith/compiler";
 import { withInstructions, type MachineModule } from "@wavesmith/mir-core";
-import { MUTATIONS, roleOf, type Random, type Role } from "./mutations.ts";
+import type { Random } from "../testing/random.ts";
+import { MUTATIONS, roleOf, type Role } from "./mutations.ts";
 
 type Module = MachineModule<AmdgpuFunctionInfo>;
 
@@ -28,16 +29,6 @@ interface Candidate {
   readonly index: number;
 }
 
-/** A small linear congruential generator: the same seed gives the same mutations everywhere. */
-export function seededRandom(seed: number): Random {
-  const [multiplier, increment, modulus] = [1664525, 1013904223, 2 ** 32];
-  let state = seed >>> 0;
-  return (limit) => {
-    state = (Math.imul(state, multiplier) + increment) >>> 0;
-    return Math.floor((state / modulus) * limit);
-  };
-}
-
 /** Compiles the text, and makes `count` trials. Each role that the code has is drawn equally often. */
 export function* runTrials(
   text: string,
@@ -52,9 +43,9 @@ export function* runTrials(
   const byRole = [...candidatesByRole(compiled)];
   const names = Object.keys(MUTATIONS);
   for (let made = 0, draws = 0; made < count && draws < count * MAX_DRAWS && byRole.length > 0; draws++) {
-    const [role, candidates] = byRole[random(byRole.length)];
-    const candidate = candidates[random(candidates.length)];
-    const mutation = names[random(names.length)];
+    const [role, candidates] = random.pick(byRole);
+    const candidate = random.pick(candidates);
+    const mutation = random.pick(names);
     const mutated = mutate(compiled, candidate, mutation, random);
     if (!mutated) continue;
     made++;

@@ -5,7 +5,7 @@ import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import ts from "typescript";
 import { snippetsOf } from "../docs/snippets.ts";
-import { ROOT } from "./project.ts";
+import { ROOT } from "../testing/folders.ts";
 
 interface Manifest {
   readonly dependencies?: Readonly<Record<string, string>>;

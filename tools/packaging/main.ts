@@ -6,8 +6,9 @@ import { pathToFileURL } from "node:url";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { packagesOf } from "../architecture/rules.ts";
+import { ROOT } from "../testing/folders.ts";
 import { failingExamples, typeErrors, undeclaredImports } from "./libraries.ts";
-import { pack, projectWith, ROOT, run, type Tarball } from "./project.ts";
+import { pack, projectWith, run, type Tarball } from "./project.ts";
 
 /** Each gets an empty folder, and gives one message for each fault. */
 const CHECKS = new Map<string, (folder: string) => string[] | Promise<string[]>>([

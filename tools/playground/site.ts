@@ -3,9 +3,8 @@ import { EMITTED_PROCESSORS } from "@wavesmith/amdgpu-machine";
 import { build, context, type BuildOptions } from "esbuild";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { ROOT } from "../testing/folders.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SOURCE = join(ROOT, "packages/playground/src");
 const EXAMPLES = join(ROOT, "examples");
 const EXAMPLE_FILE = /\.(?:ll|mir|cl|hip|py|h)$/;

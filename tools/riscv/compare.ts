@@ -1,8 +1,7 @@
 /** Whether a C program does the same when Wavesmith allocates its registers and lowers its frames. */
 import { compileAndCheck } from "@wavesmith/compiler";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { inFolder } from "../testing/folders.ts";
 import { csmith, emitIr, emitMir, link, run, type Run } from "./toolchain.ts";
 
 const PROGRAMS = new URL("programs/", import.meta.url);
@@ -65,13 +64,4 @@ function compare(ir: string, folder: string): Comparison | undefined {
   });
   const spills = builds.map((reports) => reports.reduce((sum, each) => sum + each.spills.stack, 0));
   return { expected, faults, functions: builds[0].length, spills };
-}
-
-function inFolder<Result>(work: (folder: string) => Result): Result {
-  const folder = mkdtempSync(join(tmpdir(), "wavesmith-riscv-"));
-  try {
-    return work(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }

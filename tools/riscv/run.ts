@@ -1,4 +1,4 @@
-/** Compares our builds with llc's, for our own programs and Csmith's: `run.ts [COUNT [FIRST_SEED]]`. */
+/** Compares our builds with llc's, for our own programs and Csmith's: `npm run riscv -- [COUNT [FIRST_SEED]]`. */
 import { compareCsmith, compareOwn, ownPrograms, type Comparison } from "./compare.ts";
 
 const count = Number(process.argv.at(2) ?? 200);

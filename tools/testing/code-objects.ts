@@ -1,22 +1,13 @@
 /** Objects and code objects from LLVM's programs, for comparing with ours and linking with them. */
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inFolder } from "./folders.ts";
 import { runLlvm } from "./llvm.ts";
-
-/** Gives the work a path in a fresh folder, which lasts until it returns. */
-function withPath<Result>(work: (path: string) => Result): Result {
-  const folder = mkdtempSync(join(tmpdir(), "wavesmith-"));
-  try {
-    return work(join(folder, "out"));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
 
 /** Gives the file that the work writes. */
 export function fileFrom(work: (output: string) => void): Uint8Array {
-  return withPath((path) => {
+  return inFolder((folder) => {
+    const path = join(folder, "out");
     work(path);
     return readFileSync(path);
   });
@@ -57,7 +48,8 @@ export function linkWithLld(...objects: readonly Uint8Array[]): Uint8Array {
 
 /** Gives `use` the path of a file with these contents, which lasts until it returns. */
 export function withFile<Result>(contents: Uint8Array, use: (path: string) => Result): Result {
-  return withPath((path) => {
+  return inFolder((folder) => {
+    const path = join(folder, "out");
     writeFileSync(path, contents);
     return use(path);
   });

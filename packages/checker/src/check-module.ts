@@ -1,5 +1,5 @@
 /** Checks callees before their callers, so that each call is judged by what its callee really changes. */
-import { type MachineFunction, type MachineModule } from "@wavesmith/mir-core";
+import type { MachineFunction, MachineModule } from "@wavesmith/mir-core";
 import { RegisterSet } from "@wavesmith/register-info";
 import { calleeNames } from "@wavesmith/mir-core/internal";
 import type { Clobbers } from "./execute/calls.ts";

@@ -28,6 +28,7 @@ type Fields = Readonly<Record<string, unknown>>;
  * What the two share is skipped, and an instruction is added, removed or replaced as a whole.
  */
 export function patchesBetween<Value>(before: Value, after: Value): Patch[] {
+  // So that the caller may give them to `applyPatches`.
   enablePatches();
   return [...difference(before, after, [])];
 }

@@ -1,12 +1,11 @@
 /** What can be told of an input before it is parsed. */
 import { plainText, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
+import { refuseDecodedBitcode } from "@wavesmith/llvm-ir/internal";
 import type { InputOptions, TargetOptions } from "./options.ts";
 
 /** MIR indents the IR that it embeds, so only an IR file has one of these in its first column. */
 const IR_OPENING = /^(?:; ModuleID|source_filename|target (?:triple|datalayout)|define|declare|@\S+ =) /m;
 const TRIPLE = /^[^\S\r\n]*target[ \t]+triple[ \t]*=[ \t]*"([^"\n]+)"/m;
-/** `BC`, 0xC0, 0xDE, once decoded as UTF-8. */
-const BITCODE_OPENING = "BC\uFFFD";
 const SNIFFED_CHARACTERS = 65_536;
 
 /** The module's `target triple`, and where it stands. */
@@ -37,12 +36,7 @@ export function withStatedTarget<Options extends TargetOptions>(text: string, op
 
 /** Whether the text is LLVM IR rather than MIR. Throws if it is bitcode that was decoded as text. */
 export function isLlvmIr(text: string, language?: InputOptions["language"]): boolean {
-  if (text.startsWith(BITCODE_OPENING)) {
-    throw unsupported({
-      message: "this is LLVM bitcode, decoded as if it were text",
-      hint: "pass its bytes, as a Uint8Array",
-    });
-  }
+  refuseDecodedBitcode(text);
   return language === undefined ? findIrOpening(text) !== undefined : language === "ir";
 }
 

@@ -2,3 +2,4 @@
 export { dominatorTree, type DominatorTree } from "./graph/dominator-tree.ts";
 export { withItem } from "./graph/lists.ts";
 export { NO_BLOCK, reverseEdges, reversePostorder, searchDepthFirst, type Edges } from "./graph/search.ts";
+export { refuseDecodedBitcode } from "./parse/source.ts";

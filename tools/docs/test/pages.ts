@@ -3,7 +3,12 @@ import { existsSync, readdirSync } from "node:fs";
 export function everyPage() {
   const manuals = readdirSync("docs", { recursive: true }).map((name) => `docs/${name}`);
   const readmes = readdirSync("packages").map((name) => `packages/${name}/README.md`);
-  return ["README.md", "examples/README.md", ...manuals, ...readmes].filter(
-    (page) => page.endsWith(".md") && existsSync(page),
-  );
+  return [
+    "README.md",
+    "CHANGELOG.md",
+    "examples/README.md",
+    "tools/tables/README.md",
+    ...manuals,
+    ...readmes,
+  ].filter((page) => page.endsWith(".md") && existsSync(page));
 }

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { readExample } from "../../examples/build.ts";
 import { MUTATIONS } from "../mutations.ts";
-import { runTrials, seededRandom } from "../trial.ts";
+import { Random } from "../../testing/random.ts";
+import { runTrials } from "../trial.ts";
 
 const COUNT = 50;
 const DWORDS = 40;
@@ -34,7 +35,7 @@ ${uses}    SI_RETURN
 }
 
 test("the checker finds nearly all of a seeded sample of mutations", () => {
-  const random = seededRandom(1);
+  const random = new Random(1);
   const trials = [caller(), readExample("collatz.mir")].flatMap((text) => [
     ...runTrials(text, {}, COUNT, random),
   ]);

@@ -59,7 +59,6 @@ export class Groups {
     const isBorrowing = mask[0].kind === "constant" || mask[0].is("not");
     for (const group of this.proof.state.groups) {
       group.isActive = group.facts.isIn(mask) === true;
-
       group.facts.keepNear(mask, group.isActive);
       if (group.isActive && !isBorrowing) group.parkedAt = RUNNING;
       else if (!group.isActive && group.parkedAt === RUNNING) group.parkedAt = point.ordinal;

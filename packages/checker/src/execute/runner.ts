@@ -21,6 +21,8 @@ import type { Computations } from "./operate.ts";
 import type { Proof } from "./proof.ts";
 import { followSpill } from "./spills.ts";
 
+const WHOLE_WAVE: readonly undefined[] = [undefined];
+
 /** An instruction at which the two functions must be in step. Without an effect, it has been run. */
 export interface Stop {
   readonly point: ProgramPoint;
@@ -203,5 +205,3 @@ export class Runner {
     }
   }
 }
-
-const WHOLE_WAVE: readonly undefined[] = [undefined];

@@ -10,15 +10,13 @@ import { Cursor, ModuleScope, type PackedBodies } from "./cursor.ts";
 import { readFunction, type FunctionText } from "./functions.ts";
 import type { Key } from "./lexer.ts";
 import { numberedNode, readNodeDefinition, readNodeList } from "./metadata.ts";
-import { Source } from "./source.ts";
+import { refuseDecodedBitcode, Source } from "./source.ts";
 import { readGlobal } from "./symbols.ts";
 import { checkNamedTypes, readTypeDefinition } from "./types.ts";
 
 // Each starts with a fixed character, which makes the search many times faster.
 const NAMED_VALUE = /%([-a-zA-Z$._][-\w$.]*|"[^"\n]*")[ \t]*=/g;
 const LABEL = /:(?<=([-\w$.]+|"[^"\n]*"):)/g;
-/** The magic numbers of bitcode and of its wrapper, decoded as UTF-8 or as Latin-1. */
-const BITCODE = /^(?:BC[\u00c0\ufffd]|[\u00de\ufffd]{1,2}\u00c0?\p{Cc}\v)/u;
 
 export interface ModuleOptions {
   readonly firstLine: number;
@@ -32,12 +30,7 @@ export function readModule(
   options: ModuleOptions,
   unpack?: (scope: ModuleScope) => PackedBodies,
 ): ParsedModule {
-  if (BITCODE.test(text)) {
-    throw invalid({
-      message: "this is LLVM bitcode, decoded as if it were text",
-      hint: "pass its bytes, as a Uint8Array",
-    });
-  }
+  refuseDecodedBitcode(text);
   const scope = new ModuleScope(new Source(text, options.firstLine), options.isStrict);
   scope.packed = unpack?.(scope);
   return new ModuleReader(new Cursor(scope, 0), options).read();

@@ -1,5 +1,17 @@
 import { invalid, plainText, unsupported, type CompileError, type Location } from "@wavesmith/diagnostics";
 
+/** The magic numbers of bitcode and of its wrapper, decoded as UTF-8 or as Latin-1. */
+const BITCODE = /^(?:BC[\u00c0\ufffd]|[\u00de\ufffd]{1,2}\u00c0?\p{Cc}\v)/u;
+
+export function refuseDecodedBitcode(text: string): void {
+  if (BITCODE.test(text)) {
+    throw invalid({
+      message: "this is LLVM bitcode, decoded as if it were text",
+      hint: "pass its bytes, as a Uint8Array",
+    });
+  }
+}
+
 /** A module's text, and the way from an offset in it to a line and a column. */
 export class Source {
   readonly text: string;

@@ -16,7 +16,7 @@ import {
   type SymbolOperand,
   type VirtualOperand,
 } from "./operand.ts";
-import { describe, isRegister } from "./query.ts";
+import { describe, isImplicitOperand, isRegister } from "./query.ts";
 import type { Target } from "./target.ts";
 
 export const NO_MEMORY: readonly MemoryOperand[] = [];
@@ -146,8 +146,4 @@ export function buildInstruction(
   for (; at < operands.length; at++) all.push(operands[at]);
   // The copy has no room to spare.
   return instruction(opcode, all.slice(), memory);
-}
-
-function isImplicitOperand(operand: Operand): boolean {
-  return "flags" in operand && (operand.flags & RegisterFlag.Implicit) !== 0;
 }

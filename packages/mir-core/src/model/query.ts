@@ -25,6 +25,11 @@ export function isImplicit(operand: RegisterOperand): boolean {
   return (operand.flags & RegisterFlag.Implicit) !== 0;
 }
 
+/** The same for an operand of any kind, `$noreg` included. */
+export function isImplicitOperand(operand: Operand): boolean {
+  return "flags" in operand && (operand.flags & RegisterFlag.Implicit) !== 0;
+}
+
 /** Whether the operand is a use that needs a value from before its instruction or bundle. */
 export function readsValue(operand: RegisterOperand): boolean {
   return (operand.flags & (RegisterFlag.Def | RegisterFlag.Undef | RegisterFlag.Internal)) === 0;

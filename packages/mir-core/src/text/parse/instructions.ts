@@ -7,7 +7,7 @@ import type { MemoryOperand } from "../../model/memory-operand.ts";
 import type { Opcode } from "../../model/opcode.ts";
 import type { Target } from "../../model/target.ts";
 import { NOT_TIED, RegisterFlag, type Operand, type RegisterOperand } from "../../model/operand.ts";
-import { isDebug, isDef, isImplicit, isRegister } from "../../model/query.ts";
+import { isDebug, isDef, isImplicit, isImplicitOperand, isRegister } from "../../model/query.ts";
 import type { ImplicitAlias } from "../dialect.ts";
 import { EXTRAS, INSTRUCTION_FLAGS } from "../keywords.ts";
 import { MAX_OPCODE_SEARCHES, MAX_OPERANDS } from "../limits.ts";
@@ -235,10 +235,6 @@ export class InstructionReader {
       if (opcode.operands.at(index)?.tiedTo === operand.tiedTo) operands[index] = untied(operand);
     });
   }
-}
-
-function isImplicitOperand(operand: Operand): boolean {
-  return "flags" in operand && (operand.flags & RegisterFlag.Implicit) !== 0;
 }
 
 function untied(operand: RegisterOperand): RegisterOperand {

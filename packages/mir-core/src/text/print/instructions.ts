@@ -177,7 +177,6 @@ export class InstructionPrinter {
     let text = `${prefix(operand.flags & ~RegisterFlag.Renamable, isLeading)}%${details.name ?? register}`;
     if (part) text += `.${part.name}`;
     // llc leaves the class off a later definition too, but one that is not in `registers:` needs it.
-
     const showsClass =
       isLeading || this.survey.defined[register] === 0 || (this.hasUnlisted && isDef(operand));
     if (showsClass) text += `:${printKind(details)}`;

@@ -1,4 +1,0 @@
-import type { Options } from "tsup";
-
-/** One of esbuild's. */
-export type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
