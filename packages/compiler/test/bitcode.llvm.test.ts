@@ -49,12 +49,9 @@ define internal void @bump(ptr addrspace(3) %cell) alwaysinline {
   %old = atomicrmw add ptr addrspace(3) %cell, i32 1 syncscope("workgroup") seq_cst
   ret void
 }
-define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+define amdgpu_kernel void @k() {
   call void @bump(ptr addrspace(3) @shared)
   fence syncscope("agent") release
-  %quad = load fp128, ptr addrspace(1) %out
-  %negated = fneg fp128 %quad
-  store fp128 %negated, ptr addrspace(1) %out
   ret void
 }`;
   const options = { cpu: "gfx942" };
@@ -63,4 +60,16 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out) {
   expect(result.object()).toEqual(expected);
   expect(result.text()).toContain('fence syncscope("agent") release');
   expect(compile(result.text(), options).object()).toEqual(expected);
+});
+
+test("a type that only a body names is refused by name", () => {
+  const text = `define void @f(ptr %p) {
+  %quad = load fp128, ptr %p
+  %negated = fneg fp128 %quad
+  store fp128 %negated, ptr %p
+  ret void
+}`;
+  expect(() => compile(run("llvm-as", text), { cpu: "gfx942" })).toThrow(
+    "arithmetic on 'fp128' (in @f, at '%negated = fneg fp128 %quad')",
+  );
 });
