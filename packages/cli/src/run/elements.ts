@@ -1,4 +1,5 @@
 /** Elements to and from text. */
+import { FLOAT } from "@wavesmith/amdgpu-emulator/internal";
 import { invalid } from "@wavesmith/diagnostics";
 import { isFloat, type ElementType, type FloatType, type IntegerType } from "./element-types.ts";
 
@@ -10,8 +11,8 @@ const SPECIAL_FLOATS = new Map([
   ["-inf", -Infinity],
   ["nan", NaN],
 ]);
-/** This many digits tell any two doubles apart. */
-const MOST_DIGITS = 17;
+/** A decimal of up to so many digits survives being a normal float, so a shorter one need not be tried. */
+const FLOAT_DIGITS = 6;
 const ONE_ELEMENT = new DataView(new ArrayBuffer(Float64Array.BYTES_PER_ELEMENT));
 
 export function encode(words: readonly string[], type: ElementType): Uint8Array {
@@ -69,13 +70,14 @@ function parseFloatWord(word: string, type: FloatType): number {
 }
 
 function spellFloat(value: number, type: FloatType): string {
-  for (const [word, special] of SPECIAL_FLOATS) if (Object.is(value, special)) return word;
+  if (!Number.isFinite(value)) return String(value).toLowerCase().replace("infinity", "inf");
   if (Object.is(value, -0)) return "-0";
-  for (let digits = 1; digits < MOST_DIGITS && !Number.isSafeInteger(value); digits++) {
+  if (Number.isSafeInteger(value) || type.name === "double") return String(value);
+  const isNormalFloat = type.name === "float" && Math.abs(value) >= FLOAT.smallestNormal;
+  for (let digits = isNormalFloat ? FLOAT_DIGITS : 1; ; digits++) {
     const shorter = Number(value.toPrecision(digits));
     if (rounded(shorter, type) === value) return String(shorter);
   }
-  return String(value);
 }
 
 function rounded(value: number, { get, set }: FloatType): number {
