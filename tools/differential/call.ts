@@ -14,6 +14,7 @@ import {
   signExtend,
   type Slot,
   type Wave,
+  WORK_ITEM_ID_BITS,
   writeScratchDescriptor,
 } from "@wavesmith/amdgpu-emulator/internal";
 import type { IrArgument, IrAttributes } from "@wavesmith/llvm-ir";
@@ -36,7 +37,6 @@ const Sgpr = {
 const ARGUMENT_VGPRS = 31;
 const RESULT_VGPRS = 32;
 const WORK_ITEM_IDS = 31;
-const WORK_ITEM_ID_BITS = 10;
 const STACK_BYTES = 1 << 16;
 const STACK_ALIGNMENT = 16;
 const ALL_VGPRS = 256;

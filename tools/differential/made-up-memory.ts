@@ -2,7 +2,7 @@
 import { Memory, region, type Region, type Space } from "@wavesmith/amdgpu-emulator/internal";
 
 const PAGE_DWORDS = 64;
-export const PAGE_BYTES = 4 * PAGE_DWORDS;
+const PAGE_BYTES = 4 * PAGE_DWORDS;
 /** A function that touches more than this is stopped. */
 const MAX_PAGES = 1 << 15;
 

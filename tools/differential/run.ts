@@ -61,6 +61,15 @@ export function describeAddress(space: SpaceName, address: number): string {
     : `byte ${address - bufferAddress(parameter)} of argument ${parameter} (${hex(address)})`;
 }
 
+/** Other garbage has any bits, so that even a large sum changes in every byte if a term of it was never written. */
+function ldsContents(trial: Trial, garbage: number, address: number): number {
+  const parameter = ldsParameterAt(address);
+  if (parameter >= 0) return trial.memory(parameter, address);
+  return garbage === 0
+    ? trial.dword(trial.subject.floats.at(0) ?? "integer", mix(0), address)
+    : mix(garbage, address);
+}
+
 function kernelArguments(trial: Trial, kernel: LoadedKernel): Uint8Array {
   const { fn, layout } = trial.subject;
   const kernarg = new Uint8Array(kernel.kernargBytes);
@@ -117,10 +126,6 @@ export class Run {
       scratchBytes,
     });
     const image = program.instantiate();
-    const ldsContents = (address: number): number =>
-      ldsParameterAt(address) >= 0
-        ? trial.memory(ldsParameterAt(address), address)
-        : trial.dword(subject.floats.at(0) ?? "integer", mix(garbage), address);
     this.#variables = image.filter(({ isWritable }) => isWritable);
     this.#call = kernel ? undefined : new Call(trial, program);
     this.memories = {
@@ -129,7 +134,10 @@ export class Run {
         mayBeMadeUp,
         [...provided, ...image],
       ),
-      lds: new MadeUpMemory(ldsContents, () => true),
+      lds: new MadeUpMemory(
+        (address) => ldsContents(trial, garbage, address),
+        () => true,
+      ),
       image: new MadeUpMemory(
         () => 0,
         () => true,

@@ -5,6 +5,7 @@ import {
   bufferAddress,
   doubleHighBits,
   doubleLowBits,
+  dwordOf,
   floatToBits,
   halfToBits,
   highDword,
@@ -127,10 +128,6 @@ function withinPromise(value: bigint, bits: number, { attributes }: IrArgument):
 function withinClasses(value: number, { attributes: { nofpclass = "" } }: IrArgument): number {
   const isAllowed = (each: number): boolean => !(each < 0 ? /\bn?norm/ : /\bp?norm/).test(nofpclass);
   return [value, -value].find(isAllowed) ?? 0;
-}
-
-function dwordOf(value: bigint, index: number): number {
-  return Number(BigInt.asIntN(32, value >> BigInt(32 * index)));
 }
 
 /** A dword of an array of bounded integers. */

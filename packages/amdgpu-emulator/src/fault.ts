@@ -21,7 +21,7 @@ export interface StackFrame {
 export interface FaultSite {
   /** The instruction's address in the code object, as a disassembler shows it. */
   readonly address: number;
-  /** The function that holds the instruction, and the offset in it, such as `scale+0x1c`. */
+  /** The function that holds the instruction, and the offset in it, such as `scale+0x1c`. A C++ name is demangled. */
   readonly symbol: string;
   /** The instruction's text. */
   readonly instruction: string;

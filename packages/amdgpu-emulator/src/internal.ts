@@ -1,9 +1,9 @@
 /** What the project's own tools use. It is not for other programs, and may change in any release. */
 export { flatScratchRegister } from "./instructions/memory/addressing.ts";
 export { writeScratchDescriptor } from "./instructions/memory/buffer-descriptor.ts";
-export { integerBytes } from "./launch/arguments.ts";
-export { Dispatch, scratchBytesOf } from "./launch/dispatch.ts";
-export { type Geometry, geometryOf, volume } from "./launch/geometry.ts";
+export { Dispatch } from "./launch/dispatch.ts";
+export { geometryOf, volume } from "./launch/geometry.ts";
+export { WORK_ITEM_ID_BITS } from "./launch/initial-state.ts";
 export { launchRegions } from "./launch/packet.ts";
 export type { Descriptor } from "./loader/descriptor.ts";
 export type { Slot } from "./loader/metadata.ts";

@@ -16,7 +16,8 @@ template <class T> __global__ void fill(T *p, T v) { *p = v; }
 template __global__ void fill(float *, float);
 __attribute__((used)) static __global__ void own(unsigned long long *p) { *p = UNIT; }`;
 const SOURCES = [
-  `#define UNIT 1${SHARED} template __global__ void fill(int *, int);`,
+  `#define UNIT 1${SHARED} template __global__ void fill(int *, int);
+__global__ void put(const int *) {} __global__ void put(int *p) { *p = 4; }`,
   `#define UNIT 2${SHARED} namespace demo { __global__ void twice(const short *__restrict in, _Float16 *out) { *out = 2 * *in; } }`,
 ];
 
@@ -43,6 +44,10 @@ describe("a library of two units, one from each of clang's drivers", () => {
   test("takes the types from a mangled name", () => {
     expect(on("demo::twice", "-3", "0", "--print", "1").stdout).toBe("-6\n");
     expect(on("demo::twice").stderr).toContain("demo::twice takes 0: short const*");
+  });
+
+  test("tells overloads apart", () => {
+    expect(on("put(int *)", "0", "--print", "0").stdout).toBe("4\n");
   });
 
   test("tells static kernels of one name apart", () => {

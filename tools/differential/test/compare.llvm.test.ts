@@ -171,3 +171,19 @@ __global__ void allocates(int **out) { *(out[threadId] = (int *)allocate(8)) = 1
     expect.stringContaining("byte 0 of the block from malloc"),
   ]);
 });
+
+it("is not misled by a sum with a small term from LDS that was never written", () => {
+  const sum = (offset) => `target triple = "amdgcn-amd-amdhsa"
+@cells = addrspace(3) global [64 x float] poison
+define amdgpu_kernel void @sum(ptr addrspace(1) %out) "target-cpu"="gfx942" {
+  %four = load volatile <4 x float>, ptr addrspace(3) getelementptr (float, ptr addrspace(3) @cells, i32 ${offset})
+  %r = call float @llvm.vector.reduce.fadd(float 1023.0, <4 x float> %four)
+  store float %r, ptr addrspace(1) %out
+  ret void
+}`;
+  const verdicts = compareCodeObjects(sum(0), build(sum(0)), build(sum(32)), {
+    strictness: "exact",
+    tries: 24,
+  });
+  expect(verdicts).toMatchObject([{ outcome: "same" }]);
+});

@@ -6,7 +6,7 @@ interface Waiter {
   status: string;
 }
 
-export class GwsResource {
+class GwsResource {
   /** The waves that wait, the earliest first. */
   readonly #queue: Waiter[] = [];
 

@@ -11,6 +11,14 @@ export function highDword(value: number): number {
   return Math.floor(value / DWORD_RANGE);
 }
 
+export function wideValue(low: number, high: number): bigint {
+  return (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
+}
+
+export function dwordOf(value: bigint, dword: number): number {
+  return Number(BigInt.asIntN(32, value >> BigInt(32 * dword)));
+}
+
 export function saturate(value: number, least: number, most: number): number {
   return Number.isNaN(value) ? 0 : Math.min(Math.max(value, least), most);
 }

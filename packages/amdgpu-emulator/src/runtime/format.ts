@@ -1,6 +1,7 @@
 /** C's `printf`, with OpenCL's vectors. Widths count bytes, so each character of these strings is one byte. */
 import { notEmulated } from "../fault.ts";
 import { doubleFromBits, floatFromBits, halfFromBits, isNegative } from "../numbers/floats.ts";
+import { dwordOf } from "../numbers/integers.ts";
 import { floatText } from "./float-text.ts";
 
 /** Gives the bytes of the next argument, or `undefined` if there is none. A string comes whole, not as a pointer. */
@@ -66,7 +67,7 @@ function integerIn(bytes: Uint8Array): bigint {
 
 function floatIn(bytes: Uint8Array): number {
   const bits = integerIn(bytes);
-  const [low, high] = [bits, bits >> 32n].map((each) => Number(BigInt.asIntN(32, each)));
+  const [low, high] = [dwordOf(bits, 0), dwordOf(bits, 1)];
   if (bytes.length === 2) return halfFromBits(low);
   return bytes.length === 4 ? floatFromBits(low) : doubleFromBits(low, high);
 }

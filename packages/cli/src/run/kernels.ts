@@ -16,13 +16,11 @@ export const INITIALIZER = "amdgcn.device.init";
 const FINALIZER = "amdgcn.device.fini";
 /** A mangled name that is `static` or in an unnamed namespace, or has a part that is. */
 const LOCAL = /^_Z.*(L\d|_GLOBAL__N_)/;
-const MOST_LISTED = 40;
+const MOST_LISTED_CHARACTERS = 1800;
 
 export function findKernel(units: Units, wanted: string | undefined): Found {
   const all = kernelsOf(units.filter((unit): unit is CodeObject => !(unit instanceof CompileError)));
-  const exact = all.filter(({ kernel, suffix }) => kernel.name + suffix === wanted);
-  const matching =
-    exact.length > 0 || wanted === undefined ? exact : all.filter((each) => isNamed(each, wanted));
+  const matching = wanted === undefined ? [] : named(all, wanted);
   if (matching.length === 1) return matching[0];
   if (matching.length > 1)
     throw invalid({
@@ -58,6 +56,16 @@ function kernelsOf(codes: readonly CodeObject[]): Found[] {
   );
 }
 
+function named(all: readonly Found[], wanted: string): Found[] {
+  const symbol = all.find(({ kernel, suffix }) => kernel.name + suffix === wanted);
+  if (symbol) return [symbol];
+  // The star of `f(float*)` is also a wildcard, which `f(float const*)` matches.
+  const matching = all.filter((each) => isNamed(each, wanted));
+  const dense = (name: string): string => name.replaceAll(" ", "");
+  const literal = namesOf(matching).map(dense).indexOf(dense(wanted));
+  return literal < 0 ? matching : [matching[literal]];
+}
+
 function isNamed({ kernel, suffix }: Found, wanted: string): boolean {
   const name = wanted.endsWith(suffix) ? wanted.slice(0, wanted.length - suffix.length) : wanted;
   return matchesSymbol(kernel.name, name);
@@ -68,8 +76,12 @@ function namesOf(kernels: readonly Found[]): string[] {
   return kernels.map(({ kernel, suffix }) => (readable.get(kernel.name) ?? kernel.name) + suffix);
 }
 
+/** A message has room for only so many. */
 function list(names: readonly string[]): string {
-  const shown = names.slice(0, MOST_LISTED).map((name) => (/^[\w.:]+$/.test(name) ? name : `'${name}'`));
+  let length = 0;
+  const shown = names
+    .map((name) => (/^[\w.:]+$/.test(name) ? name : `'${name}'`))
+    .filter((name, index) => (length += name.length + 1) <= MOST_LISTED_CHARACTERS || index === 0);
   const rest = names.length - shown.length;
-  return shown.join(" ") + (rest > 0 ? `, and ${rest} more: a name with * lists those that match` : "");
+  return shown.join(" ") + (rest > 0 ? `, and ${rest} more; a name with * lists those that match` : "");
 }

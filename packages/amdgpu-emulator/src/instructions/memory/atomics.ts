@@ -11,7 +11,7 @@ import {
   halfToBits,
 } from "../../numbers/floats.ts";
 import { maxNumber, minNumber } from "../../numbers/functions.ts";
-import { packHalves } from "../../numbers/integers.ts";
+import { dwordOf, packHalves, wideValue } from "../../numbers/integers.ts";
 import type { Table } from "../behaviour.ts";
 
 type Update = (old: bigint, data: bigint, more: bigint, bits: number) => bigint;
@@ -19,14 +19,6 @@ type Update = (old: bigint, data: bigint, more: bigint, bits: number) => bigint;
 export interface Atomic {
   readonly dwords: number;
   readonly update: Update;
-}
-
-export function wideValue(low: number, high: number): bigint {
-  return (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
-}
-
-export function dwordOf(value: bigint, dword: number): number {
-  return Number(BigInt.asIntN(32, value >> BigInt(32 * dword)));
 }
 
 function toFloat(value: bigint, bits: number): number {

@@ -10,7 +10,7 @@ export const ldsCounter: Builder = (instruction) => {
   const step = STEPS[instruction.operation];
   if (step === undefined) return undefined;
   const { offset = 0, gds } = instruction.fields;
-  if (gds) throw notEmulated("the global data share");
+  if (gds) throw notEmulated("the counters of the global data share");
   const row = rowOf(operandOf(instruction, "vdst"));
   return (wave) => {
     const { count, list } = wave.activeLanes();

@@ -3,7 +3,8 @@ import type { DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
 import { NO_LANE } from "../../machine/wave.ts";
 import { type Builder, operandOf, rowOf, scalarOf } from "../behaviour.ts";
-import { type Atomic, atomicNamed, dwordOf, wideValue } from "./atomics.ts";
+import { dwordOf, wideValue } from "../../numbers/integers.ts";
+import { type Atomic, atomicNamed } from "./atomics.ts";
 
 const TRANSFERS = ["IMAGE_LOAD", "IMAGE_STORE", "IMAGE_SAMPLE", "IMAGE_SAMPLE_LZ"];
 /** The bit of its cache policy with which an atomic gives back the old value. */

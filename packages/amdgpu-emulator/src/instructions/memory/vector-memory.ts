@@ -2,10 +2,10 @@
 import { hex, Scalar, type AmdgpuTarget, type DecodedInstruction } from "@wavesmith/amdgpu-machine";
 import { outOfBounds, Violation } from "../../fault.ts";
 import { NO_LANE } from "../../machine/wave.ts";
-import { packHalves, signExtend } from "../../numbers/integers.ts";
+import { dwordOf, packHalves, signExtend, wideValue } from "../../numbers/integers.ts";
 import { type Behaviour, type Builder, operandOf, rowOf } from "../behaviour.ts";
 import { type Access, type Locator, locatorOf, LaneAddress } from "./addressing.ts";
-import { type Atomic, atomicNamed, dwordOf, wideValue } from "./atomics.ts";
+import { type Atomic, atomicNamed } from "./atomics.ts";
 import { formattedAccess } from "./formatted-accesses.ts";
 import { type Transfer, transferOf } from "./transfers.ts";
 

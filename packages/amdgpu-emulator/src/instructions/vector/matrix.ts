@@ -1,10 +1,9 @@
 /**
  * MFMA and WMMA: D = A × B + C, over all lanes whatever `exec` holds.
  *
- * Each operand is a list of elements in every lane. A layout says which lanes hold the row of A and the
- * column of B that an element of D needs. A and B spread the inner dimension alike, so its order is of
- * no account. Products of floats and doubles are fused in one by one; narrower ones are summed exactly
- * enough and rounded once.
+ * Each operand is a list of elements in every lane, and a layout pairs the lanes of A and B. They spread the inner
+ * dimension alike, so its order is of no account. Products of floats and doubles are fused in one by one; narrower
+ * ones are summed exactly enough and rounded once.
  */
 import type { DecodedOperand } from "@wavesmith/amdgpu-machine";
 import { notEmulated } from "../../fault.ts";
