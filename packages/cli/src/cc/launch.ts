@@ -7,7 +7,7 @@
  *   and finds a stand-in for lld on its path.
  * - Otherwise the steps are replayed.
  */
-import { basename, delimiter, dirname } from "node:path";
+import { basename } from "node:path";
 import { ExitStatus } from "../failure.ts";
 import { isFile, readBytes, writeOutput } from "../files.ts";
 import type { Context } from "./context.ts";
@@ -15,13 +15,21 @@ import { fallBack, firstError, say } from "./fallback.ts";
 import { linkDevice } from "./link.ts";
 import { replay, wantsColour, withColour } from "./replay.ts";
 import { mayHaveDeviceCode, showsDeviceCode } from "./signs.ts";
-import { makeStandIn, SUBJECT_VARIABLE } from "./stand-in.ts";
+import { linkThroughStandIn, SUBJECT_VARIABLE } from "./stand-in.ts";
 import * as steps from "./steps.ts";
-import { expandResponseFiles, keepResponsePipe } from "./words.ts";
-import type { Step } from "./workshop.ts";
+import { expandResponseFiles, isGarbled, keepResponsePipe } from "./words.ts";
+import type { Ending, RunOptions, Step } from "./workshop.ts";
 
 /** The driver does the work of these flags itself, in no step. */
 const DRIVER_FLAG = /^(-v|--verbose|-MJ.*|-gen-cdb-fragment-path)$/;
+
+interface DeviceCommand {
+  readonly command: Step;
+  /** The command with its response files expanded. */
+  readonly words: Step;
+  readonly listing: steps.Listing;
+  readonly asItIs: () => Promise<number>;
+}
 
 export async function launch(given: Step, context: Context): Promise<number> {
   const { workshop, settings } = context;
@@ -43,25 +51,37 @@ export async function launch(given: Step, context: Context): Promise<number> {
     return fallBack({ subject: "the device code", reason }, settings, asItIs);
   }
   if (status !== ExitStatus.done || listing.hasErrors || !listing.steps.some(isForDevice)) return asItIs();
+  return launchForDevice({ command, words, listing, asItIs }, context);
+}
 
-  for (const result of steps.resultsOf(listing.steps))
+async function launchForDevice(
+  { command, words, listing, asItIs }: DeviceCommand,
+  context: Context,
+): Promise<number> {
+  const { workshop, settings } = context;
+  const listed = listing.steps;
+  for (const result of steps.resultsOf(listed))
     if (!result.startsWith(workshop.scratch)) workshop.guard(result);
-  const subject = subjectOf(listing.steps);
-  const obstacle = refuseListing(listing.steps, printed);
-  if (obstacle !== undefined) return fallBack({ subject, reason: obstacle }, settings, asItIs);
-  if (!listing.steps.some(runsBackEnd)) {
-    const ended = await asItIs();
-    if (ended === ExitStatus.done && !settings.coversLink && defersToLink(listing.steps, words))
-      noteLink(subject);
-    return ended;
-  }
-  const link = listing.steps.find(steps.isDeviceLink);
-  if (link && !listing.steps.some(steps.isDeviceGeneration) && listing.steps.some(readsDriversFile))
-    return runWithStandIn(command, link[0], subject, context);
+  const subject = subjectOf(listed);
+  const reason = refuseSteps(listed);
+  if (reason !== undefined) return fallBack({ subject, reason }, settings, asItIs);
 
-  if (listing.hasWarnings || words.some((word) => DRIVER_FLAG.test(word)))
+  if (!listed.some(runsBackEnd)) {
+    const status = await asItIs();
+    if (status === ExitStatus.done && !settings.coversLink && defersToLink(listed, words))
+      warnOfLink(subject);
+    return status;
+  }
+
+  const linker = listed.find(steps.isDeviceLink)?.[0];
+  if (linker !== undefined && listed.some(readsDriversFile)) {
+    const run = (options: RunOptions): Promise<Ending> => workshop.run(command, options);
+    return linkThroughStandIn({ linker, subject, run, hasDeviceCode: () => true }, context);
+  }
+
+  if (listing.saysMore || words.some((word) => DRIVER_FLAG.test(word)))
     await runDriverAlone(command, words, context);
-  return replay(wantsColour(words) ? listing.steps.map(withColour) : listing.steps, subject, context);
+  return replay(wantsColour(words) ? listed.map(withColour) : listed, subject, context);
 }
 
 /** Short of its steps, the driver does all as usual: it warns in its own words, and writes a compilation database. */
@@ -89,9 +109,9 @@ function isForSpirv(step: Step): boolean {
   return steps.tripleOf(step).startsWith("spirv64-amd");
 }
 
-function refuseListing(listed: readonly Step[], text: string): string | undefined {
+function refuseSteps(listed: readonly Step[]): string | undefined {
   if (listed.some(isForSpirv)) return "SPIR-V is compiled only when the program runs";
-  return text.includes("\ufffd") ? "a path or an argument is not UTF-8" : undefined;
+  return listed.flat().some(isGarbled) ? "a path or an argument is not UTF-8" : undefined;
 }
 
 /** The assembly that embeds the linked device code. */
@@ -113,27 +133,10 @@ function defersToLink(listed: readonly Step[], words: Step): boolean {
   );
 }
 
-function noteLink(subject: string): void {
+function warnOfLink(subject: string): void {
   say(
     "warning",
     `${subject} is compiled for the device only when it is linked, and by LLVM unless the link runs through ` +
       'wavesmith cc too. If it does, add --covers-link. CMake needs -DCMAKE_PROJECT_INCLUDE="$(wavesmith cc --cmake)"',
   );
-}
-
-async function runWithStandIn(
-  command: Step,
-  linker: string,
-  subject: string,
-  context: Context,
-): Promise<number> {
-  const { workshop, settings } = context;
-  const standIn = makeStandIn(linker, subject, context);
-  const COMPILER_PATH = [dirname(standIn.path), process.env.COMPILER_PATH].filter(Boolean).join(delimiter);
-  const { status } = await workshop.run(command, {
-    environment: { COMPILER_PATH, TMPDIR: workshop.scratch },
-  });
-  if (status !== ExitStatus.done || standIn.wasStarted()) return status;
-  const reason = `clang did not start the linker in '${dirname(workshop.scratch)}'; set TMPDIR to a folder where programs may run`;
-  return fallBack({ subject, reason }, settings, () => Promise.resolve(status));
 }

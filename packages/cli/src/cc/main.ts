@@ -9,12 +9,11 @@ import { BackEnd } from "./back-end.ts";
 import { ccCommand } from "./command.ts";
 import { launch } from "./launch.ts";
 import { settingsOf } from "./settings.ts";
+import { isGarbled } from "./words.ts";
 import { Workshop } from "./workshop.ts";
 
 /** The build puts it beside the command. */
 const CMAKE_FILE = "wavesmith.cmake";
-/** What Node makes of a byte that is not UTF-8. The byte itself is lost. */
-const REPLACEMENT_CHARACTER = "\ufffd";
 
 /** Takes the arguments after `cc`, and gives the exit status. */
 export async function runCc(args: readonly string[], installation: Loadable): Promise<number> {
@@ -40,7 +39,7 @@ async function run(given: Arguments, command: readonly string[], installation: L
   }
   if (command.length === 0)
     throw invalid({ message: "no compiler was given", hint: "see wavesmith cc --help" });
-  const garbled = command.find((each) => each.includes(REPLACEMENT_CHARACTER));
+  const garbled = command.find(isGarbled);
   if (garbled !== undefined)
     throw invalid({ message: `the argument '${garbled}' is not UTF-8, and cannot be passed on as it is` });
   const settings = settingsOf(given, command);

@@ -5,11 +5,11 @@ import { ExitStatus } from "../failure.ts";
 import { isFile, STDERR } from "../files.ts";
 import { isTerminal } from "../terminal.ts";
 import type { Context } from "./context.ts";
-import { fallBack, say } from "./fallback.ts";
+import { say } from "./fallback.ts";
 import { generate } from "./generate.ts";
 import { linkDevice } from "./link.ts";
 import { runStep } from "./run-step.ts";
-import { makeStandIn } from "./stand-in.ts";
+import { linkThroughStandIn } from "./stand-in.ts";
 import { isCompile, isDeviceGeneration, isDeviceLink, isLinkerWrapper } from "./steps.ts";
 import type { Step } from "./workshop.ts";
 
@@ -46,23 +46,25 @@ async function replayStep(step: Step, subject: string, context: Context): Promis
   return status;
 }
 
-/** The wrapper starts a clang for each CPU, and that one is told where its linker is. */
-async function runLinkerWrapper(step: Step, subject: string, context: Context): Promise<number> {
-  const [wrapper, ...args] = step;
-  const beside = join(dirname(wrapper), "ld.lld");
-  const standIn = makeStandIn(fs.existsSync(beside) ? beside : "ld.lld", subject, context);
-  const redirection = `--device-compiler=${DEVICE_TRIPLE}=--ld-path=${standIn.path}`;
-  const { status } = await runStep([wrapper, redirection, ...args], context.workshop);
-  if (status !== ExitStatus.done || standIn.wasStarted() || !hasDeviceInput(args)) return status;
-  const reason = `${basename(wrapper)} did not start the linker that it was given`;
-  return fallBack({ subject, reason }, context.settings, () => Promise.resolve(status));
+/** The wrapper starts a clang for each CPU, which starts the lld that is beside it, or else the one on `PATH`. */
+function runLinkerWrapper(step: Step, subject: string, context: Context): Promise<number> {
+  const beside = join(dirname(step[0]), "ld.lld");
+  return linkThroughStandIn(
+    {
+      linker: fs.existsSync(beside) ? beside : "ld.lld",
+      subject,
+      run: (options) => runStep(step, context.workshop, options),
+      hasDeviceCode: () => hasDeviceInput(step),
+    },
+    context,
+  );
 }
 
-function hasDeviceInput(args: Step): boolean {
+function hasDeviceInput(step: Step): boolean {
   const carries = (bytes: Buffer): boolean =>
     bytes.includes(OFFLOAD_SECTION) && bytes.includes(DEVICE_TRIPLE);
   return (
-    args.includes("--emit-fatbin-only") ||
-    args.some((word) => /\.(o|a)$/.test(word) && isFile(word) && carries(fs.readFileSync(word)))
+    step.includes("--emit-fatbin-only") ||
+    step.some((word) => /\.(o|a)$/.test(word) && isFile(word) && carries(fs.readFileSync(word)))
   );
 }

@@ -12,7 +12,7 @@ const LEADING_WORDS = 3;
 
 /** Runs one of the driver's steps as the driver would, with its temporary files in the scratch folder. */
 export async function runStep(step: Step, workshop: Workshop, options: RunOptions = {}): Promise<Ending> {
-  const environment = { TMPDIR: workshop.scratch };
+  const environment = { ...options.environment, TMPDIR: workshop.scratch };
   const ending = await workshop.run(shorten(step, workshop), { ...options, environment });
   if (ending.signal) {
     say("error", `${basename(step[0])} was ended by ${ending.signal}`);

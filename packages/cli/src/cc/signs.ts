@@ -12,7 +12,7 @@ const OTHER_TOOLS = /^(.*-)?(ar|ranlib|ld(\.\w+)?|lld|strip|objcopy|cmake)(-[\d.
 
 const DEVICE_FLAG =
   /^(--?offload-|--cuda-gpu-arch|--amdgpu-target|--hip-link|-fgpu-rdc|-fopenmp-targets|-x(hip|cu)|--language=(hip|cu)|--config)/;
-const DEVICE_WORD = /^(hip|cuda)(-cpp-output)?$|\.(hip|hipi|cu)$|^(--target=)?amdgcn/;
+const DEVICE_WORD = /^(hip|cuda)(-cpp-output)?$|\.(hip|hipi|cu)$|^(--target=)?amdgcn|(^|\/)hipcc$/;
 /** With these, a compiler only answers. */
 const QUESTION =
   /^(-###|--version|--?help.*|--?print-(?!ivar).*|-dump(full)?version|-dumpmachine|-ccc-print-.*)$/;

@@ -1,39 +1,53 @@
-/** A script that other programs start in place of the device's linker, and which runs `wavesmith cc LINKER ARGUMENTS...`. */
+/**
+ * Reaches a device link that another program starts. clang looks for its linker in `COMPILER_PATH` first, and there it
+ * finds a script that runs `wavesmith cc LINKER ARGUMENTS...`. The script leaves a mark, so a link that went round it is known.
+ */
 import fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
+import { ExitStatus } from "../failure.ts";
 import type { Context } from "./context.ts";
+import { fallBack } from "./fallback.ts";
 import { flagsOf } from "./settings.ts";
+import type { Ending, RunOptions } from "./workshop.ts";
 
 /** Tells the launcher that the script starts what the link is for, since the linker's own output has a temporary name. */
 export const SUBJECT_VARIABLE = "WAVESMITH_CC_SUBJECT";
 
 const EXECUTABLE = 0o700;
 
-export interface StandIn {
-  /** It has the linker's name, in a folder of its own. */
-  readonly path: string;
-  wasStarted(): boolean;
+export interface IndirectLink {
+  /** The real one. */
+  readonly linker: string;
+  readonly subject: string;
+  /** Runs the program that starts the linker. */
+  run(options: RunOptions): Promise<Ending>;
+  /** Is asked only if the script was not started. */
+  hasDeviceCode(): boolean;
 }
 
-export function makeStandIn(
-  linker: string,
-  subject: string,
-  { workshop, settings, program }: Context,
-): StandIn {
+export async function linkThroughStandIn(link: IndirectLink, context: Context): Promise<number> {
+  const { workshop, settings } = context;
   const folder = workshop.scratchFile("");
-  const [path, mark] = [join(folder, basename(linker)), join(folder, "started")];
+  const mark = join(folder, "started");
+  fs.mkdirSync(folder);
+  fs.writeFileSync(join(folder, basename(link.linker)), scriptFor(link, mark, context), { mode: EXECUTABLE });
+
+  const COMPILER_PATH = [folder, process.env.COMPILER_PATH].filter(Boolean).join(delimiter);
+  const { status } = await link.run({ environment: { COMPILER_PATH, TMPDIR: workshop.scratch } });
+  if (status !== ExitStatus.done || fs.existsSync(mark) || !link.hasDeviceCode()) return status;
+  const reason = `clang did not start the linker that COMPILER_PATH names; may programs run in '${dirname(workshop.scratch)}'?`;
+  return fallBack({ subject: link.subject, reason }, settings, () => Promise.resolve(status));
+}
+
+function scriptFor({ linker, subject }: IndirectLink, mark: string, { settings, program }: Context): string {
   const command = [process.execPath, ...process.execArgv, program, "cc", ...flagsOf(settings), linker];
-  // The server's address goes by the user's own TMPDIR.
-  const variables = `TMPDIR=${quote(process.env.TMPDIR ?? "")} ${SUBJECT_VARIABLE}=${quote(subject)}`;
-  const lines = [
+  return [
     "#!/bin/sh",
     `: >${quote(mark)}`,
-    `export ${variables}`,
-    `exec ${command.map(quote).join(" ")} "$@"`,
-  ];
-  fs.mkdirSync(folder);
-  fs.writeFileSync(path, `${lines.join("\n")}\n`, { mode: EXECUTABLE });
-  return { path, wasStarted: () => fs.existsSync(mark) };
+    // The server's address goes by the user's own TMPDIR.
+    `export TMPDIR=${quote(process.env.TMPDIR ?? "")} ${SUBJECT_VARIABLE}=${quote(subject)}`,
+    `exec ${command.map(quote).join(" ")} "$@"\n`,
+  ].join("\n");
 }
 
 function quote(word: string): string {

@@ -1,5 +1,6 @@
 /** The steps into which clang's driver breaks a command, as `-###` lists them. */
 import { basename } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { splitWords } from "./words.ts";
 import type { Step } from "./workshop.ts";
 
@@ -8,19 +9,22 @@ export interface Listing {
   readonly isFromClang: boolean;
   readonly steps: readonly Step[];
   readonly hasErrors: boolean;
-  readonly hasWarnings: boolean;
+  /** Whether the driver, or a wrapper of it, has said something that a real run would say too. */
+  readonly saysMore: boolean;
 }
 
 /** A step's line has every word in quotes, and a word may hold a line break. */
 const STEP_LINE = /^(?: "(?:\\[^]|[^"\\])*")+$/gm;
+const BANNER_LINE =
+  /^(.*clang version .*|(Target|Thread model|InstalledDir|Build config|.*onfiguration file.*): .*| \(in-process\))$/gm;
 
 export function readListing(text: string): Listing {
   const rest = text.replace(STEP_LINE, "");
   return {
     isFromClang: /^InstalledDir: /m.test(rest),
     steps: Array.from(text.matchAll(STEP_LINE), ([line]) => splitWords(line)),
-    hasErrors: /\berror: /.test(rest),
-    hasWarnings: /\b(warning|remark): /i.test(rest),
+    hasErrors: /^\S+: (fatal )?error: /m.test(stripVTControlCharacters(rest)),
+    saysMore: rest.replace(BANNER_LINE, "").trim() !== "",
   };
 }
 

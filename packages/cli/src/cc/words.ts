@@ -14,6 +14,11 @@ export function splitWords(text: string): string[] {
   );
 }
 
+/** Node puts this character in place of a byte that is not UTF-8, and the byte is lost. */
+export function isGarbled(word: string): boolean {
+  return word.includes("\ufffd");
+}
+
 export function joinWords(words: readonly string[]): string {
   return words.map((word) => `"${word.replace(/["\\]/g, "\\$&")}"`).join(" ");
 }

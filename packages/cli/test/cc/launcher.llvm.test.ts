@@ -300,6 +300,11 @@ describe("other programs", () => {
     },
   );
 
+  test("what a wrapper says is heard once", () => {
+    write("talks", `#!/bin/sh\necho hello\nexec ${CLANG} "$@"\n`, 0o755);
+    expect(shell("wavesmith cc ./talks -c warns.hip")).toEqual({ status: 0, stdout: "hello\n", stderr: "" });
+  });
+
   test("a wrapper that hides clang's steps is not bypassed in silence", () => {
     write("hides", `#!/bin/sh\nexec ${CLANG} "$@" 2>/dev/null\n`, 0o755);
     expect(succeed("wavesmith cc ./hides -c warns.hip")).toContain(

@@ -68,7 +68,7 @@ test("a listing gives the steps, whatever their words hold, and the files that t
       ' "bundler" "-input=a, b.o" "-output=a.out"',
     ].join("\n"),
   );
-  expect(listing).toMatchObject({ isFromClang: true, hasErrors: false, hasWarnings: true });
+  expect(listing).toMatchObject({ isFromClang: true, hasErrors: false, saysMore: true });
   expect(listing.steps[0]).toEqual(["clang", "-cc1", '-DX="error: $\n"', "-o", "a, b.o"]);
   expect(resultsOf(listing.steps)).toEqual(["a.out"]);
 });
