@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { runProcess, type Core } from "../../packages/cli/src/process.ts";
+import type { Core } from "../../packages/cli/src/loadable.ts";
+import { runProcess } from "../../packages/cli/src/process.ts";
 import { loadCc, loadCommand } from "./load.ts";
 
 /** The bundle's hash, which the build fills in. */

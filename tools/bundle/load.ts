@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import type * as cc from "../../packages/cli/src/cc/main.ts";
-import type { Core } from "../../packages/cli/src/process.ts";
+import type { Core } from "../../packages/cli/src/loadable.ts";
 
 export const BUNDLE_NAME = "command";
 export const LAUNCHER_NAME = "wavesmith";

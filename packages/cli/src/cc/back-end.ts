@@ -2,10 +2,9 @@
 import { ExitStatus } from "../failure.ts";
 import { readBytes, STDERR, writeOutput, writeStream } from "../files.ts";
 import type { Job, Outcome, Request } from "../job.ts";
-import type { ThreadPool } from "../pool/pool.ts";
 import { defaultThreads } from "../pool/size.ts";
-import type { Loadable } from "../process.ts";
-import { Client } from "../server/client.ts";
+import type { Loadable } from "../loadable.ts";
+import { Dispatcher } from "../dispatcher.ts";
 import { firstError } from "./fallback.ts";
 import type { Settings } from "./settings.ts";
 
@@ -20,8 +19,7 @@ export interface Order extends Pick<Request, "format" | "options"> {
 const MOST_BYTES_ON_MAIN_THREAD = 256 << 10;
 
 export class BackEnd {
-  private client: Client | undefined;
-  private pool: ThreadPool | undefined;
+  private dispatcher: Dispatcher | undefined;
 
   constructor(
     private readonly installation: Loadable,
@@ -49,23 +47,15 @@ export class BackEnd {
   }
 
   close(): void {
-    this.client?.close();
+    this.dispatcher?.close();
   }
 
-  private async perform(job: Job): Promise<Outcome> {
-    this.client ??= Client.open(this.installation);
-    return (await this.client?.perform(job)) ?? (await this.onThread(job)) ?? this.here(job);
-  }
-
-  private async onThread(job: Job): Promise<Outcome | undefined> {
-    if (job.input.length <= MOST_BYTES_ON_MAIN_THREAD) return undefined;
-    this.pool ??= new (this.installation.load().ThreadPool)(this.installation, { threads: defaultThreads() });
-    return this.pool.perform(job);
-  }
-
-  private here(job: Job): Outcome {
-    const core = this.installation.load();
-    core.claimEngine();
-    return core.perform(job);
+  /** Only a launch that compiles looks for the server. */
+  private perform(job: Job): Promise<Outcome> {
+    this.dispatcher ??= new Dispatcher(this.installation, {
+      usesServer: true,
+      threadsFor: ({ input }) => (input.length > MOST_BYTES_ON_MAIN_THREAD ? defaultThreads() : 0),
+    });
+    return this.dispatcher.perform(job);
   }
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { show, startCommand } from "../command.ts";
 import { reportFailure } from "../failure.ts";
 import type { Arguments } from "../flags.ts";
-import type { Loadable } from "../process.ts";
+import type { Loadable } from "../loadable.ts";
 import { BackEnd } from "./back-end.ts";
 import { ccCommand } from "./command.ts";
 import { launch } from "./launch.ts";
