@@ -37,6 +37,7 @@ export interface CompiledFunction {
   readonly name: string;
   /** The name, demangled. */
   readonly title: string;
+  /** Absent for what the report leaves out too: the second copy that clang makes of an OpenCL kernel. */
   readonly figures?: Figures;
   readonly verdict: Verdict;
   readonly findings: readonly QuotedFinding[];
@@ -47,7 +48,7 @@ export interface CompiledFunction {
 export interface Compiled {
   readonly cpus: readonly string[];
   readonly verdict: Verdict;
-  /** Kernels first, and of those the ones with most scratch. */
+  /** Kernels first: those with most scratch, then those with fewest waves. */
   readonly functions: readonly CompiledFunction[];
   /** Code may be allocated and checked, and yet be for a CPU that there is no assembly for. */
   readonly assembly: string | Failure;

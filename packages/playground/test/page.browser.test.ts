@@ -166,6 +166,12 @@ test("an error is underlined where it is, until it is mended", async () => {
   expect(await page.locator(".cm-lintRange-error, #problems li").count()).toBe(0);
 });
 
+test("the picker offers no function that the report leaves out", async () => {
+  await paste(kernel("twin") + kernel("__clang_ocl_kern_imp_twin").replace("amdgpu_kernel ", ""));
+  expect(await status()).toContain("2 functions");
+  expect(await page.locator("#function option").allTextContents()).toEqual(["twin"]);
+});
+
 test("a source that is pasted in place of its IR is told from IR", async () => {
   await paste("@triton.jit\ndef add(x):\n    pass\n");
   await shown("#problems").toContain("neither LLVM IR nor MIR");

@@ -1,6 +1,6 @@
 /** The part of the page's script that draws pressure and live ranges. It takes one sample for each pixel. */
 export const CHART_SCRIPT = String.raw`
-const RANGE_ROW = 16, MARKS_HEIGHT = 20, LETTER = 6.7, COUNT_WIDTH = 36, LEAST_DRAG = 5, FEWEST_SHOWN = 8;
+const RANGE_ROW = 16, MARKS_HEIGHT = 20, LETTER = 6.7, COUNT_WIDTH = 36, LEAST_DRAG = 5, FEWEST_SHOWN = 8, MOST_HEADROOM = 3;
 const chart = byId("chart"), ranges = byId("ranges"), rangeCanvas = ranges.querySelector("canvas");
 /** The instructions in the chart; the pixels left of the plot and across it; the ends of a drag. */
 let from, to, gutter, plotWidth, dragStart, dragEnd;
@@ -35,7 +35,9 @@ function samples() {
 function drawPressure() {
   const height = chart.parentElement.clientHeight, floor = height - MARKS_HEIGHT;
   const { box, label } = penFor(chart, height), rows = samples();
-  const top = rows.reduce((most, row) => Math.max(most, bank.live[row], bank.available[row]), 1) * 1.08;
+  const highest = (counts) => rows.reduce((most, row) => Math.max(most, counts[row]), 1);
+  // A limit far above the pressure would flatten it.
+  const top = clamp(highest(bank.available), highest(bank.live), highest(bank.live) * MOST_HEADROOM) * 1.08;
   const yOf = (count) => floor * (1 - count / top);
   const step = Math.max(1, 2 ** Math.ceil(Math.log2((top * 18) / floor)));
   for (let count = 0; count < top; count += step) {

@@ -39,20 +39,21 @@ header select { flex: 0 8 auto; min-width: 90px; text-overflow: ellipsis; }
 .cards > .card { flex: 1 1 auto; overflow-x: auto; }
 .cards p { width: 0; min-width: max(100%, 280px); }
 section + section { margin-top: 8px; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-td { padding: 1px 10px 1px 0; white-space: nowrap; vertical-align: baseline; }
+table { border-collapse: collapse; font-size: 12px; font-variant-numeric: tabular-nums; }
+td { padding: 1px 8px 1px 0; white-space: nowrap; vertical-align: baseline; }
 td:last-child { padding-right: 0; }
-td.long { white-space: normal; overflow-wrap: anywhere; min-width: 13ch; }
+td.long { white-space: normal; overflow-wrap: anywhere; min-width: 11ch; }
 th { padding-right: 10px; font-weight: normal; text-align: left; }
 .note { margin: 10px 2px 0; color: var(--faint); }
 #overview { margin-bottom: 12px; }
 #overview > div { max-height: 160px; overflow: auto; }
 #overview table { width: 100%; }
-#overview th { position: sticky; top: 0; background: var(--card); font-size: 12px; }
+#overview th { position: sticky; top: 0; background: var(--card); }
 #overview :is(td, th) { padding: 1px 4px; }
 #overview td { cursor: pointer; }
-#overview td:first-child { white-space: normal; }
-#overview button { min-width: 10ch; padding: 0; border: 0; border-radius: 0; background: none; color: var(--name); text-align: left; white-space: normal; overflow-wrap: anywhere; }
+#overview td:first-child { min-width: 14ch; white-space: normal; }
+#overview button + span { white-space: nowrap; }
+#overview button { padding: 0; border: 0; border-radius: 0; background: none; color: var(--name); text-align: left; white-space: normal; overflow-wrap: anywhere; }
 #overview tr:has([aria-pressed="true"]) { background: var(--linked); box-shadow: inset 2px 0 var(--name); }
 .number { text-align: right; }
 .bar { display: inline-block; width: 70px; height: 7px; border-radius: 4px; background: var(--rule); overflow: hidden; }
@@ -88,7 +89,7 @@ canvas { display: block; cursor: crosshair; user-select: none; touch-action: pan
 @media (width >= 1100px) {
   main { display: flex; height: calc(100dvh - var(--header)); }
   #findings { flex: 1; overflow: auto; }
-  #findings:has(+ :not([hidden])) { flex: 0 0 clamp(460px, 38%, 640px); }
+  #findings:has(+ :not([hidden])) { flex: 0 0 clamp(480px, 41%, 640px); }
   #explorer { flex: 1; min-width: 0; padding-left: 0; }
   #jumps, .framed header { display: none; }
   .framed { --header: 12px; padding-top: var(--header); }

@@ -27,10 +27,10 @@ export class FunctionBar {
   }
 
   show(functions: readonly CompiledFunction[]): void {
-    this.functions = functions;
+    this.functions = functions.filter(({ figures }) => figures);
     setChildren(
       this.picker,
-      functions.map(({ name, title }) => new Option(title, name)),
+      this.functions.map(({ name, title }) => new Option(title, name)),
     );
     this.choose(this.wanted);
   }

@@ -20,7 +20,7 @@ export function describeFunctions(
       ? reportsAtLaunch(module as AmdgpuModule, job.dynamicLds)
       : result.reports(module);
   const figures = new Map(reports.map((each) => [each.name, each]));
-  const titles = readableNames(figures.keys());
+  const titles = readableNames(module.functions.map(({ name }) => name));
   const lines = inputCheck.verdict === "proved" ? [] : job.text.split("\n");
   const quote = (line: number): string | undefined => (line > 0 ? lines.at(line - 1)?.trim() : undefined);
   const kernels = new Set(
@@ -28,6 +28,7 @@ export function describeFunctions(
   );
   const isKernel = ({ name }: CompiledFunction): number => Number(kernels.has(name));
   const scratch = (fn: CompiledFunction): number => fn.figures?.scratchBytes ?? 0;
+  const waves = (fn: CompiledFunction): number => fn.figures?.occupancy ?? 0;
   return inputCheck.functions
     .map((fn) => ({
       ...fn,
@@ -35,5 +36,5 @@ export function describeFunctions(
       figures: figures.get(fn.name),
       findings: fn.findings.map((finding) => ({ ...finding, code: quote(finding.line) })),
     }))
-    .sort((a, b) => isKernel(b) - isKernel(a) || scratch(b) - scratch(a));
+    .sort((a, b) => isKernel(b) - isKernel(a) || scratch(b) - scratch(a) || waves(a) - waves(b));
 }
