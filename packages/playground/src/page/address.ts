@@ -12,18 +12,20 @@ const COUNTED_MS = 10_000;
 
 export class Address {
   private timer: number | undefined;
-  /** Rises whenever a link that is still being packed goes out of date. */
+  /** Rises whenever a link that is still being packed or unpacked goes out of date. */
   private version = 0;
 
   private promptSaves = 0;
 
   constructor(private readonly session: () => Session) {}
 
-  /** What the entry holds. Throws if that is a link that cannot be read. */
-  async read(): Promise<Session> {
+  /** What the entry holds, unless the user has moved on by then. Throws if that is a link that cannot be read. */
+  async read(): Promise<Session | undefined> {
     this.drop();
+    const { version } = this;
     const state: unknown = history.state;
-    return isSession(state) ? state : readLink(location.hash.slice(1));
+    const session = isSession(state) ? state : await readLink(location.hash.slice(1));
+    return version === this.version ? session : undefined;
   }
 
   update(): void {

@@ -53,9 +53,11 @@ function currentSession(): Session {
 async function restore(): Promise<void> {
   try {
     const session = await address.read();
+    if (!session) return;
     editor.reset(session.text);
     sources.given = session.sources;
     choices.settings = output.settings = session.settings;
+    address.update();
   } finally {
     compileAfter(0);
   }

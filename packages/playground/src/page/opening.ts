@@ -43,9 +43,13 @@ export function onOpen(take: (opened: Opened) => void): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
+    // While files are over the page, the report's frame lets them through.
+    const hasLeft = event.type === "drop" || (event.type === "dragleave" && !event.relatedTarget);
+    document.body.classList.toggle("taking-files", !hasLeft);
     if (event.type === "drop") open(event.dataTransfer.files);
   };
-  for (const type of ["dragover", "drop"] as const) addEventListener(type, takeDrag, { capture: true });
+  for (const type of ["dragover", "dragleave", "drop"] as const)
+    addEventListener(type, takeDrag, { capture: true });
 }
 
 async function readAll(files: readonly File[]): Promise<Opened> {
