@@ -17,9 +17,6 @@ import { UNIT_BITS, type PhysicalRegister, type RegisterClass } from "@wavesmith
 
 const NONE: readonly never[] = [];
 
-/** What a debug instruction names in place of a value that is gone. */
-export const NO_LOCATION: Operand = { kind: "no-register", flags: 0, tiedTo: NOT_TIED };
-
 /** A function's virtual registers, and those that a pass adds. */
 export class Registers {
   readonly all: (VirtualRegister | undefined)[];

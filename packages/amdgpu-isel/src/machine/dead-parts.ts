@@ -18,8 +18,9 @@ import {
   type Operand,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
+import { mapOperands, NO_REGISTER } from "@wavesmith/mir-core/internal";
 import type { Part } from "@wavesmith/register-info";
-import { definitions, isPure, isUndefined, NO_LOCATION } from "./code.ts";
+import { definitions, isPure, isUndefined } from "./code.ts";
 
 /** A set of a register's dwords, one bit each. The widest register has 32. */
 type Dwords = number;
@@ -78,11 +79,7 @@ class Needs {
   private rewriteDebug(instruction: Instruction): Instruction {
     const isGone = (operand: Operand): boolean =>
       operand.kind === "virtual" && !this.needed[operand.register];
-    if (!instruction.operands.some(isGone)) return instruction;
-    return withOperands(
-      instruction,
-      instruction.operands.map((operand) => (isGone(operand) ? NO_LOCATION : operand)),
-    );
+    return mapOperands(instruction, (operand) => (isGone(operand) ? NO_REGISTER : operand));
   }
 
   private visit(instruction: Instruction): void {

@@ -239,7 +239,7 @@ class Lowering {
     return derived(
       origin,
       opcode,
-      operands.map((each) => (isPhysical(each, scc) ? physical(scc, DEAD_DEF) : each)),
+      Array.from(operands, (each) => (isPhysical(each, scc) ? physical(scc, DEAD_DEF) : each)),
     );
   }
 

@@ -17,7 +17,9 @@ export function selectInlineAssembly(
 ): void {
   const { target, values, registers, out } = selection;
   const [text = 0, extra = 0] = node.machine?.operands ?? [];
-  const operands = [text, extra].map((each): Operand => (typeof each === "number" ? immediate(each) : each));
+  const operands = Array.from([text, extra], (each): Operand =>
+    typeof each === "number" ? immediate(each) : each,
+  );
   const sources = groups
     .filter(({ kind }) => kind === "reguse")
     .map((group, place) => values.unshared(node.inputs[place], isVectorGroup(group)))

@@ -76,7 +76,7 @@ export function selectInstructions(graph: Graph): AmdgpuFunction {
       irBlock: block.irBlock,
       attributes: undefined,
       successors: Array.from(block.successors, ({ index }) => ({ block: index, probability: undefined })),
-      liveIns: isEntry ? liveIns.map(({ register }) => ({ register, partMask: undefined })) : [],
+      liveIns: isEntry ? Array.from(liveIns, ({ register }) => ({ register, partMask: undefined })) : [],
       instructions: opening.concat(bodies[block.index]),
       line: 0,
     };

@@ -54,7 +54,7 @@ export function foldExecWrite(
   write: Instruction,
   liveAfter: ReadonlyRegisterSet,
 ): Instruction[] {
-  const plain = before.map((each) =>
+  const plain = Array.from(before, (each) =>
     savedCopy(target, each) ? withOperands(each, each.operands.slice(0, 2)) : each,
   );
   let window: Window = { target, before: plain, write, after: [], liveAtEnd: liveAfter };

@@ -16,10 +16,10 @@ import {
   type Operand,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
-import { fitsClass } from "@wavesmith/mir-core/internal";
+import { fitsClass, mapOperands, NO_REGISTER } from "@wavesmith/mir-core/internal";
 import type { RegisterBank } from "@wavesmith/register-info";
 import { inPlaceForm, withoutAccumulatorCopy } from "../accumulators.ts";
-import { isSameRegister, NO_LOCATION, type Registers } from "../code.ts";
+import { isSameRegister, type Registers } from "../code.ts";
 import { moveConstant, movedConstant } from "./constants.ts";
 import type { Groups } from "./groups.ts";
 import { NO_VALUE } from "./timeline.ts";
@@ -43,7 +43,9 @@ export function rewriteJoined(
     ...fn,
     blocks,
     registerOrder: undefined,
-    virtualRegisters: registers.all.map((each, register) => (groups.isLeader(register) ? each : undefined)),
+    virtualRegisters: Array.from(registers.all, (each, register) =>
+      groups.isLeader(register) ? each : undefined,
+    ),
     liveIns: fn.liveIns.map(({ register }) => ({ register, virtual: undefined })),
   };
 }
@@ -68,12 +70,7 @@ class Rewriter {
     this.lastCopy = NO_COPY;
     for (const each of instructions) {
       if (isDebug(each)) {
-        this.code.push(
-          withOperands(
-            each,
-            each.operands.map((operand) => this.observed(operand)),
-          ),
-        );
+        this.code.push(mapOperands(each, (operand) => this.observed(operand)));
         continue;
       }
       const renamed = this.renamed(each);
@@ -108,7 +105,7 @@ class Rewriter {
     if (operand.kind !== "virtual") return operand;
     const placed = this.placed(operand);
     const held = this.valueIn(placed, this.time - 1);
-    return held === NO_VALUE || held === this.values.observed.get(operand) ? placed : NO_LOCATION;
+    return held === NO_VALUE || held === this.values.observed.get(operand) ? placed : NO_REGISTER;
   }
 
   private copy(copy: Instruction): void {
