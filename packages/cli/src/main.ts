@@ -1,15 +1,15 @@
 import { didYouMean, invalid } from "@wavesmith/diagnostics";
 import { ccCommand } from "./cc/command.ts";
-import { checkCommand } from "./check-command.ts";
-import { show, showVersion, startCommand, type Command, type Task } from "./command.ts";
-import { compileCommand } from "./compile-command.ts";
-import { explainCommand } from "./explain-command.ts";
-import { reportFailure } from "./failure.ts";
-import { columns } from "./flags.ts";
-import { llcCommand } from "./llc-command.ts";
-import { perform } from "./perform.ts";
-import { PlanRun } from "./plan.ts";
-import { runKernelCommand } from "./run-command.ts";
+import { checkCommand } from "./commands/check.ts";
+import { show, showVersion, startCommand, type Command, type Task } from "./commands/command.ts";
+import { compileCommand } from "./commands/compile.ts";
+import { explainCommand } from "./commands/explain.ts";
+import { columns } from "./commands/flags.ts";
+import { llcCommand } from "./commands/llc.ts";
+import { reportFailure } from "./io/failure.ts";
+import { perform } from "./jobs/perform.ts";
+import { PlanRun } from "./jobs/plan.ts";
+import { runKernelCommand } from "./run/command.ts";
 import { serverCommand } from "./server/command.ts";
 
 const COMMANDS: readonly Command[] = [

@@ -1,11 +1,11 @@
 /** The start of the command's own process. It imports nothing of the compiler, which a server may make needless. */
-import { startCommand, withFlagFile, type Task } from "./command.ts";
-import { compileCommand } from "./compile-command.ts";
-import { reportFailure } from "./failure.ts";
-import { Dispatcher } from "./dispatcher.ts";
+import { startCommand, withFlagFile, type Task } from "./commands/command.ts";
+import { compileCommand } from "./commands/compile.ts";
+import { llcCommand } from "./commands/llc.ts";
+import { reportFailure } from "./io/failure.ts";
+import { Dispatcher } from "./jobs/dispatcher.ts";
+import { PlanRun, type Plan } from "./jobs/plan.ts";
 import type { Loadable } from "./loadable.ts";
-import { llcCommand } from "./llc-command.ts";
-import { PlanRun, type Plan } from "./plan.ts";
 import { COLD_SHARE_BYTES, defaultThreads } from "./pool/size.ts";
 import { THREAD_ARGUMENT, WORKER_ARGUMENT } from "./roles.ts";
 

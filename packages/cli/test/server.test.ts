@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { bundleCommand } from "../../../tools/bundle/bundle.ts";
 import { EXAMPLES_FOLDER } from "../../../tools/examples/build.ts";
-import { perform } from "../src/perform.ts";
+import { perform } from "../src/jobs/perform.ts";
 import { ThreadPool } from "../src/pool/pool.ts";
 import { Threads } from "../src/pool/threads.ts";
 

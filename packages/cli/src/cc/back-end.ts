@@ -1,10 +1,10 @@
 /** Compiles clang's bitcode: on the server if one answers, and else in this process. */
-import { ExitStatus } from "../failure.ts";
-import { readBytes, STDERR, writeOutput, writeStream } from "../files.ts";
-import type { Job, Outcome, Request } from "../job.ts";
-import { defaultThreads } from "../pool/size.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { readBytes, STDERR, writeOutput, writeStream } from "../io/files.ts";
+import { Dispatcher } from "../jobs/dispatcher.ts";
+import type { Job, Outcome, Request } from "../jobs/job.ts";
 import type { Loadable } from "../loadable.ts";
-import { Dispatcher } from "../dispatcher.ts";
+import { defaultThreads } from "../pool/size.ts";
 import { firstError } from "./fallback.ts";
 import type { Settings } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 import { invalid } from "@wavesmith/diagnostics";
-import type { Command } from "../command.ts";
+import type { Command } from "../commands/command.ts";
 
 /** The launcher's entry in the help. A process that is started for it goes to `main.ts`, and loads no other command. */
 export const ccCommand: Command = {

@@ -1,9 +1,9 @@
 /** What happens to device code that Wavesmith does not compile. It is never left to LLVM in silence. */
 import { paint, printable } from "@wavesmith/diagnostics";
 import { stripVTControlCharacters } from "node:util";
-import { ExitStatus } from "../failure.ts";
-import { STDERR, writeStream } from "../files.ts";
-import { hasColour } from "../terminal.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { STDERR, writeStream } from "../io/files.ts";
+import { hasColour } from "../io/terminal.ts";
 import type { Settings } from "./settings.ts";
 
 export interface Refusal {

@@ -3,14 +3,14 @@
  * after the same optimizations, and Wavesmith writes the file that the next step expects.
  */
 import { isBitcode } from "@wavesmith/llvm-ir";
-import { ExitStatus } from "../failure.ts";
-import { isFile, readBytes, STANDARD_STREAM, STDERR, writeStream } from "../files.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { isFile, readBytes, STANDARD_STREAM, STDERR, writeStream } from "../io/files.ts";
 import type { Order } from "./back-end.ts";
 import type { Context } from "./context.ts";
 import { fallBack } from "./fallback.ts";
 import { noteLlvmOptions, refuseLlvmOptions } from "./llvm-options.ts";
-import { generatingFlag, replaceValue, tripleOf, valuesAfter, valuesWithin } from "./steps.ts";
 import { runStep } from "./run-step.ts";
+import { generatingFlag, replaceValue, tripleOf, valuesAfter, valuesWithin } from "./steps.ts";
 import type { Step } from "./workshop.ts";
 
 /** What LLVM's back end does for these, the IR does not ask for. */

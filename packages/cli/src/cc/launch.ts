@@ -8,8 +8,8 @@
  * - Otherwise the steps are replayed.
  */
 import { basename } from "node:path";
-import { ExitStatus } from "../failure.ts";
-import { isFile, readBytes, writeOutput } from "../files.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { isFile, readBytes, writeOutput } from "../io/files.ts";
 import type { Context } from "./context.ts";
 import { fallBack, firstError, say } from "./fallback.ts";
 import { linkDevice } from "./link.ts";

@@ -1,5 +1,5 @@
 import { isBitcode } from "@wavesmith/llvm-ir";
-import { isFile, readBytes } from "../files.ts";
+import { isFile, readBytes } from "../io/files.ts";
 
 /** `mixed` is an archive that holds both kinds, or whose members are elsewhere. */
 export type Contents = "bitcode" | "machine code" | "mixed" | "nothing";

@@ -3,8 +3,8 @@
  * bitcode, and then, once Wavesmith has compiled that, with the object in the bitcode's place.
  */
 import fs from "node:fs";
-import { ExitStatus } from "../failure.ts";
-import { STDERR, writeStream } from "../files.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { STDERR, writeStream } from "../io/files.ts";
 import type { Context } from "./context.ts";
 import { fallBack, firstError } from "./fallback.ts";
 import { contentsOf, type Contents } from "./link-inputs.ts";

@@ -1,9 +1,9 @@
 /** The start of `wavesmith cc`, which is bundled apart so that no other command pays for it, nor it for them. */
 import { invalid } from "@wavesmith/diagnostics";
 import { dirname, join } from "node:path";
-import { show, startCommand } from "../command.ts";
-import { reportFailure } from "../failure.ts";
-import type { Arguments } from "../flags.ts";
+import { show, startCommand } from "../commands/command.ts";
+import type { Arguments } from "../commands/flags.ts";
+import { reportFailure } from "../io/failure.ts";
 import type { Loadable } from "../loadable.ts";
 import { BackEnd } from "./back-end.ts";
 import { ccCommand } from "./command.ts";

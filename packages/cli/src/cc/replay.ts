@@ -1,9 +1,9 @@
 /** Runs the driver's steps in its place, with Wavesmith in each that would have run LLVM's back end for the device. */
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ExitStatus } from "../failure.ts";
-import { isFile, STDERR } from "../files.ts";
-import { isTerminal } from "../terminal.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { isFile, STDERR } from "../io/files.ts";
+import { isTerminal } from "../io/terminal.ts";
 import type { Context } from "./context.ts";
 import { say } from "./fallback.ts";
 import { generate } from "./generate.ts";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { basename } from "node:path";
-import { ExitStatus } from "../failure.ts";
+import { ExitStatus } from "../io/failure.ts";
 import { say } from "./fallback.ts";
 import { joinWords } from "./words.ts";
 import type { Ending, RunOptions, Step, Workshop } from "./workshop.ts";

@@ -1,5 +1,5 @@
 import { invalid } from "@wavesmith/diagnostics";
-import type { Arguments } from "../flags.ts";
+import type { Arguments } from "../commands/flags.ts";
 
 export interface Settings {
   readonly mayFallBack: boolean;

@@ -4,7 +4,7 @@
  */
 import fs from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
-import { ExitStatus } from "../failure.ts";
+import { ExitStatus } from "../io/failure.ts";
 import type { Context } from "./context.ts";
 import { fallBack } from "./fallback.ts";
 import { flagsOf } from "./settings.ts";

@@ -1,6 +1,6 @@
 /** Command lines as text: response files, and the lines that `clang -###` prints. */
 import fs from "node:fs";
-import { isFile, readBytes } from "../files.ts";
+import { isFile, readBytes } from "../io/files.ts";
 
 /** Quotes of either kind hold spaces, and a backslash takes the next character as it is, even within quotes. */
 const WORD = /(?:"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'|\\[^]|[^\s"'\\])+/g;

@@ -8,8 +8,8 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { ExitStatus } from "../failure.ts";
-import { fileError } from "../files.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { fileError } from "../io/files.ts";
 import { guardFile } from "./guard.ts";
 
 /** A program and its arguments. */

@@ -1,7 +1,7 @@
 /** Does jobs on threads: each on one, or its functions spread over several while those would be idle. */
-import { ExitStatus } from "../failure.ts";
 import type { Installation } from "../installation.ts";
-import type { Job, Outcome } from "../job.ts";
+import { ExitStatus } from "../io/failure.ts";
+import type { Job, Outcome } from "../jobs/job.ts";
 import { Practice } from "./practice.ts";
 import { COLD_SHARE_BYTES, WARM_SHARE_BYTES } from "./size.ts";
 import type { ThreadSettings } from "./thread.ts";

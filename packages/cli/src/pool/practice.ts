@@ -2,7 +2,7 @@
  * Warms idle threads up. V8 needs many seconds of work before it has optimized the compiler, so the last few jobs are
  * done over again, and their outcomes thrown away. One thread practises at a time, until as many are warm as are wanted.
  */
-import type { Job } from "../job.ts";
+import type { Job } from "../jobs/job.ts";
 import type { Threads } from "./threads.ts";
 
 /** Of work or practice, after which a thread gains little more. */

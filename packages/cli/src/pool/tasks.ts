@@ -1,8 +1,8 @@
 /** What a pool may ask of one of its threads. A task that throws has failed, and its job is done in another way. */
 import { compilerFor, divide, type Division } from "@wavesmith/compiler";
-import type { Job, Outcome } from "../job.ts";
-import { optionsOf, perform, type Surroundings } from "../perform.ts";
-import { sourceOf } from "../source.ts";
+import { sourceOf } from "../io/source.ts";
+import type { Job, Outcome } from "../jobs/job.ts";
+import { optionsOf, perform, type Surroundings } from "../jobs/perform.ts";
 
 export interface Tasks {
   /** With `shares`, the functions are those that `compileShare` gave. */

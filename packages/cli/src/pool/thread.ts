@@ -1,6 +1,6 @@
 /** One thread of a pool. */
+import { loadBackends } from "../commands/target-module.ts";
 import type { Installation } from "../installation.ts";
-import { loadBackends } from "../target-module.ts";
 import { threadTasks, type Reply, type Tasks } from "./tasks.ts";
 
 /** What a pool tells each of its threads as it starts. */

@@ -1,8 +1,8 @@
 /** The buffers that are printed or saved once the kernel has finished. */
 import { invalid } from "@wavesmith/diagnostics";
 import { dirname } from "node:path";
-import { isFolder, STANDARD_STREAM, STDOUT, writeOutput, writeStream } from "../files.ts";
-import { refuseOverwrites } from "../overwrites.ts";
+import { isFolder, STANDARD_STREAM, STDOUT, writeOutput, writeStream } from "../io/files.ts";
+import { refuseOverwrites } from "../io/overwrites.ts";
 import { decode } from "./elements.ts";
 import { writeNpy, type Tensor } from "./npy.ts";
 import { describeArguments, type Signature } from "./signature.ts";

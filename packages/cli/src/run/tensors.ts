@@ -1,6 +1,6 @@
 /** The elements that a word of the command line stands for: a list, `zeros:`, `range:` or a file. */
 import { invalid, unsupported } from "@wavesmith/diagnostics";
-import { readBytes } from "../files.ts";
+import { readBytes } from "../io/files.ts";
 import { BYTE, isFloat, type ElementType } from "./element-types.ts";
 import { countUp, encode } from "./elements.ts";
 import { elementCount, isNpy, readNpy, type Tensor } from "./npy.ts";

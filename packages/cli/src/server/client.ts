@@ -1,7 +1,7 @@
 /** Hands jobs to the user's server, and starts one when runs follow one another. Whatever goes wrong, it only declines. */
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import type { Installation } from "../installation.ts";
-import type { Job, Outcome } from "../job.ts";
+import type { Job, Outcome } from "../jobs/job.ts";
 import { findAddress, type Address } from "./address.ts";
 import { ask } from "./ask.ts";
 import { launch } from "./launch.ts";

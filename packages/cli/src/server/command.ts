@@ -1,8 +1,8 @@
 import { didYouMean, invalid, printable, unsupported } from "@wavesmith/diagnostics";
 import { existsSync, rmSync } from "node:fs";
-import { show, type Command, type Service, type Task } from "../command.ts";
-import { ExitStatus } from "../failure.ts";
+import { show, type Command, type Service, type Task } from "../commands/command.ts";
 import type { Installation } from "../installation.ts";
+import { ExitStatus } from "../io/failure.ts";
 import { findAddress, type Address } from "./address.ts";
 import { ask } from "./ask.ts";
 import { isServerOff } from "./client.ts";

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync } from "node:fs";
-import { NULL_DEVICE } from "../files.ts";
+import { NULL_DEVICE } from "../io/files.ts";
 import { defaultThreads } from "../pool/size.ts";
 
 /** Node's default, whatever the number of cores. */

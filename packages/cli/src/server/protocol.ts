@@ -5,7 +5,7 @@
  * A client hangs up to cancel. A frame is two lengths, a JSON header, and the bytes of an input or an output.
  */
 import type { Socket } from "node:net";
-import type { Job, Outcome } from "../job.ts";
+import type { Job, Outcome } from "../jobs/job.ts";
 
 export type Question =
   { readonly kind: "job"; readonly job: Omit<Job, "input"> } | { readonly kind: "status" | "stop" };

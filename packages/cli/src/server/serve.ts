@@ -6,11 +6,11 @@
  */
 import { linkSync, rmSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
-import { ExitStatus } from "../failure.ts";
 import type { Installation } from "../installation.ts";
-import type { Job } from "../job.ts";
-import { defaultThreads } from "../pool/size.ts";
+import { ExitStatus } from "../io/failure.ts";
+import type { Job } from "../jobs/job.ts";
 import { ThreadPool } from "../pool/pool.ts";
+import { defaultThreads } from "../pool/size.ts";
 import type { Address } from "./address.ts";
 import { ask } from "./ask.ts";
 import { receive, send, WORKING_MILLISECONDS, type Question, type Status } from "./protocol.ts";

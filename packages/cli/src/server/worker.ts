@@ -3,13 +3,13 @@
  * response has the exit status and all that was printed. Requests run at once, and each is answered exactly once.
  */
 import { invalid } from "@wavesmith/diagnostics";
-import type { Task } from "../command.ts";
-import { ExitStatus, reportFailure } from "../failure.ts";
-import { captureStreams, STDOUT, writeStream } from "../files.ts";
+import type { Task } from "../commands/command.ts";
 import type { Installation } from "../installation.ts";
-import type { Job, Outcome } from "../job.ts";
-import { perform } from "../perform.ts";
-import { PlanRun, type Within } from "../plan.ts";
+import { ExitStatus, reportFailure } from "../io/failure.ts";
+import { captureStreams, STDOUT, writeStream } from "../io/files.ts";
+import type { Job, Outcome } from "../jobs/job.ts";
+import { perform } from "../jobs/perform.ts";
+import { PlanRun, type Within } from "../jobs/plan.ts";
 import { ThreadPool } from "../pool/pool.ts";
 import { defaultThreads } from "../pool/size.ts";
 import { jsonTexts } from "./json-stream.ts";

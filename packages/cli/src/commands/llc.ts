@@ -1,10 +1,10 @@
 import { invalid } from "@wavesmith/diagnostics";
+import { STANDARD_STREAM } from "../io/files.ts";
+import { refuseOverwrites } from "../io/overwrites.ts";
+import { EXTENSIONS, type Format } from "../jobs/formats.ts";
+import type { Request } from "../jobs/job.ts";
 import type { Command } from "./command.ts";
-import { STANDARD_STREAM } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { EXTENSIONS, type Format } from "./formats.ts";
-import type { Request } from "./job.ts";
-import { refuseOverwrites } from "./overwrites.ts";
 import { FP_CONTRACT_FLAG, fpContractOf } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 

@@ -1,14 +1,14 @@
 import { Fault, type Print } from "@wavesmith/amdgpu-emulator";
 import { invalid, printable } from "@wavesmith/diagnostics";
-import type { Command } from "./command.ts";
-import { ExitStatus, reportFailure } from "./failure.ts";
-import { readBytes, STDERR, STDOUT, writeStream } from "./files.ts";
-import type { Arguments } from "./flags.ts";
-import { readArguments } from "./run/arguments.ts";
-import { loadUnits } from "./run/device-code.ts";
-import { findKernel, INITIALIZER, type Found } from "./run/kernels.ts";
-import { deliver, planOutputs } from "./run/outputs.ts";
-import { signatureOf } from "./run/signature.ts";
+import type { Command } from "../commands/command.ts";
+import type { Arguments } from "../commands/flags.ts";
+import { ExitStatus, reportFailure } from "../io/failure.ts";
+import { readBytes, STDERR, STDOUT, writeStream } from "../io/files.ts";
+import { readArguments } from "./arguments.ts";
+import { loadUnits } from "./device-code.ts";
+import { findKernel, INITIALIZER, type Found } from "./kernels.ts";
+import { deliver, planOutputs } from "./outputs.ts";
+import { signatureOf } from "./signature.ts";
 
 export const runKernelCommand: Command = {
   name: "run",

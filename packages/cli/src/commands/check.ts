@@ -1,13 +1,13 @@
 import { check, OriginalError, type Backend, type ModuleCheck } from "@wavesmith/compiler";
 import { invalid, type Source } from "@wavesmith/diagnostics";
+import { reportFailure } from "../io/failure.ts";
+import { STANDARD_STREAM, STDOUT, writeStream } from "../io/files.ts";
+import { readSource } from "../io/source.ts";
+import { describeVerdicts, VERDICT_STATUS } from "../jobs/verdicts.ts";
 import type { Command } from "./command.ts";
-import { reportFailure } from "./failure.ts";
-import { STANDARD_STREAM, STDOUT, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { readSource } from "./source.ts";
 import { TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG } from "./target-module.ts";
-import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** Rises when a field of the JSON changes its meaning or goes. New fields may come without it. */
 const JSON_VERSION = 1;

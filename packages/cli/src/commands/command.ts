@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import manifest from "../package.json" with { type: "json" };
-import { ExitStatus } from "./failure.ts";
-import { readBytes, STDOUT, writeStream } from "./files.ts";
+import manifest from "../../package.json" with { type: "json" };
+import type { Installation } from "../installation.ts";
+import { ExitStatus } from "../io/failure.ts";
+import { readBytes, STDOUT, writeStream } from "../io/files.ts";
+import type { Plan } from "../jobs/plan.ts";
 import { describeFlags, parseFlags, type Arguments, type Dashes, type Flag } from "./flags.ts";
-import type { Installation } from "./installation.ts";
-import type { Plan } from "./plan.ts";
 
 /** Work that takes a process of its own. It gives the exit status. */
 export type Service = (installation: Installation) => Promise<number>;

@@ -1,8 +1,8 @@
+import type { Loadable } from "../loadable.ts";
+import type { ThreadPool } from "../pool/pool.ts";
+import { Client } from "../server/client.ts";
 import type { Job, Outcome } from "./job.ts";
-import type { Loadable } from "./loadable.ts";
 import type { Surroundings } from "./perform.ts";
-import type { ThreadPool } from "./pool/pool.ts";
-import { Client } from "./server/client.ts";
 
 export interface Dispatching {
   readonly usesServer: boolean;

@@ -1,6 +1,6 @@
 import { printable } from "@wavesmith/diagnostics";
-import { STDERR, writeStream } from "./files.ts";
-import { isTerminal, terminalColumns } from "./terminal.ts";
+import { STDERR, writeStream } from "../io/files.ts";
+import { isTerminal, terminalColumns } from "../io/terminal.ts";
 
 const QUIET_MILLISECONDS = 1000;
 const REDRAW_MILLISECONDS = 100;

@@ -12,15 +12,15 @@ import {
 } from "@wavesmith/explain";
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
+import { ExitStatus, reportFailure } from "../io/failure.ts";
+import { isStandardOutput, STANDARD_STREAM, STDERR, STDOUT, writeOutput, writeStream } from "../io/files.ts";
+import { refuseOverwrites } from "../io/overwrites.ts";
+import { readSource } from "../io/source.ts";
+import { hasColour } from "../io/terminal.ts";
+import { languageOf } from "../jobs/formats.ts";
 import type { Command } from "./command.ts";
-import { ExitStatus, reportFailure } from "./failure.ts";
-import { isStandardOutput, STANDARD_STREAM, STDERR, STDOUT, writeOutput, writeStream } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { languageOf } from "./formats.ts";
-import { refuseOverwrites } from "./overwrites.ts";
-import { readSource } from "./source.ts";
 import { FP_CONTRACT_FLAG, fpContractOf, TARGET_FLAGS, targetOptions } from "./target-flags.ts";
-import { hasColour } from "./terminal.ts";
 
 const FORMATS = ["json", "html"] as const;
 type Format = (typeof FORMATS)[number] | "text";

@@ -1,11 +1,11 @@
 import { invalid, printable } from "@wavesmith/diagnostics";
 import { basename, extname, join } from "node:path";
+import { isFolder, NULL_DEVICE, STANDARD_STREAM } from "../io/files.ts";
+import { refuseOverwrites } from "../io/overwrites.ts";
+import { chooseFormat, EXTENSIONS, type Format } from "../jobs/formats.ts";
+import { MAX_DEFAULT_THREADS } from "../pool/size.ts";
 import type { Command } from "./command.ts";
-import { isFolder, NULL_DEVICE, STANDARD_STREAM } from "./files.ts";
 import type { Arguments } from "./flags.ts";
-import { chooseFormat, EXTENSIONS, type Format } from "./formats.ts";
-import { refuseOverwrites } from "./overwrites.ts";
-import { MAX_DEFAULT_THREADS } from "./pool/size.ts";
 import { FP_CONTRACT_FLAG, fpContractOf, TARGET_FLAGS, targetOptions } from "./target-flags.ts";
 import { loadBackends, TARGET_MODULE_FLAG, targetModuleFiles } from "./target-module.ts";
 

@@ -4,7 +4,7 @@ import { invalid, printable } from "@wavesmith/diagnostics";
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { isServing } from "./files.ts";
+import { isServing } from "../io/files.ts";
 import type { Flag } from "./flags.ts";
 
 export const TARGET_MODULE_FLAG: Flag = {

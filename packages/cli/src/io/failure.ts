@@ -1,7 +1,7 @@
 import { CompileError, paint, renderError, type Source } from "@wavesmith/diagnostics";
 import type { Bitcode } from "@wavesmith/llvm-ir";
+import type { Outcome } from "../jobs/job.ts";
 import { STDERR, writeStream } from "./files.ts";
-import type { Outcome } from "./job.ts";
 import { hasColour } from "./terminal.ts";
 
 export const ExitStatus = { done: 0, invalid: 1, unsupported: 2, internal: 70 } as const;

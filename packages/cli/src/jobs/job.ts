@@ -4,7 +4,7 @@
  */
 import type { CompileOptions } from "@wavesmith/compiler";
 import type { PassRange } from "@wavesmith/mir-core";
-import type { Stream } from "./files.ts";
+import type { Stream } from "../io/files.ts";
 import type { Format } from "./formats.ts";
 
 type PlainOptions = "cpu" | "triple" | "features" | "fpContract" | "language" | "simplify" | "verifyEach";

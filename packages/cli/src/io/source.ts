@@ -1,7 +1,7 @@
 /** From an input's bytes to its text. */
 import { CompileError } from "@wavesmith/diagnostics";
 import { isBitcode, openInput } from "@wavesmith/llvm-ir";
-import { tuneEngine } from "./engine.ts";
+import { tuneEngine } from "../engine.ts";
 import type { Input } from "./failure.ts";
 import { inputName, readBytes } from "./files.ts";
 

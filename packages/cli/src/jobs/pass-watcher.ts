@@ -2,7 +2,7 @@ import { compilerFor, type BackendOptions, type CompileOptions, type Compiler } 
 import { printable } from "@wavesmith/diagnostics";
 import { readIrModule } from "@wavesmith/llvm-ir";
 import type { MachineFunction, PassEvent, Timer } from "@wavesmith/mir-core";
-import { STDERR, writeStream } from "./files.ts";
+import { STDERR, writeStream } from "../io/files.ts";
 
 const TIME_COLUMN_WIDTH = 10;
 

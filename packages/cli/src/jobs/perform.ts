@@ -9,12 +9,12 @@ import {
   type FunctionReport,
 } from "@wavesmith/compiler";
 import { printable, readableNames } from "@wavesmith/diagnostics";
-import { ExitStatus, failure, type Input } from "./failure.ts";
-import { isStandardOutput, NULL_DEVICE, outputName, STDERR, STDOUT, type Stream } from "./files.ts";
+import { ExitStatus, failure, type Input } from "../io/failure.ts";
+import { isStandardOutput, NULL_DEVICE, outputName, STDERR, STDOUT, type Stream } from "../io/files.ts";
+import { inFull, sourceOf } from "../io/source.ts";
 import { languageOf, type Format } from "./formats.ts";
 import type { Job, Outcome } from "./job.ts";
 import { PassWatcher, type Watching } from "./pass-watcher.ts";
-import { inFull, sourceOf } from "./source.ts";
 import { describeVerdicts, VERDICT_STATUS } from "./verdicts.ts";
 
 /** What only the thread that does a job can give it. */

@@ -3,13 +3,13 @@
  * Outputs are written as their jobs end, and messages in the order of the files. One bad file does not hold up the rest.
  */
 import { basename } from "node:path";
-import { ExitStatus, failure, report } from "./failure.ts";
-import { inputName, readBytes, STDERR, writeOutput } from "./files.ts";
+import { ExitStatus, failure, report } from "../io/failure.ts";
+import { inputName, readBytes, STDERR, writeOutput } from "../io/files.ts";
+import { hasColour } from "../io/terminal.ts";
+import { defaultThreads } from "../pool/size.ts";
 import type { Job, Outcome, Request } from "./job.ts";
 import type { Surroundings } from "./perform.ts";
-import { defaultThreads } from "./pool/size.ts";
 import { Progress } from "./progress.ts";
-import { hasColour } from "./terminal.ts";
 
 export interface Plan extends Pick<Surroundings, "backends" | "watching"> {
   readonly requests: readonly Request[];
