@@ -36,9 +36,9 @@ function placed({ location, ...rest }: Diagnostic, lines: readonly string[]): Di
   const places = [
     symbol && `in ${symbol}`,
     source && `from ${source}`,
-    (lines[owner] === line && symbol) || statement === "" ? "" : `at '${statement}'`,
-  ];
-  return { ...rest, message: `${rest.message} (${places.filter(Boolean).join(", ")})` };
+    (lines[owner] === line && symbol) || /^(?:;|$)/.test(statement) ? "" : `at '${statement}'`,
+  ].filter(Boolean);
+  return places.length > 0 ? { ...rest, message: `${rest.message} (${places.join(", ")})` } : rest;
 }
 
 function sourceLine(line: string, lines: readonly string[]): string | undefined {
