@@ -1,3 +1,4 @@
+import importlib
 import re
 import struct
 from types import SimpleNamespace
@@ -217,4 +218,4 @@ def test_a_gpu_that_wavesmith_lacks_goes_to_llvm(capfd):
 def test_another_release_of_triton_is_refused(monkeypatch):
     monkeypatch.setattr(triton, "__version__", "3.7.0")
     with pytest.raises(WavesmithError, match=r"for Triton 3\.6, not 3\.7\.0"):
-        enable()
+        importlib.reload(wavesmith_triton._release)

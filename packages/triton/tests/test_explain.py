@@ -1,4 +1,5 @@
 import json
+import linecache
 import re
 
 import numpy as np
@@ -12,9 +13,9 @@ from kernels import product
 pytestmark = pytest.mark.usefixtures("strict")
 
 
-def spilling_product():
+def spilling_product(function=product):
     half, single = np.ones(1, np.float16), np.ones(1, np.float32)
-    return warmup(product, half, half, single, 64, 128, 16, waves_per_eu=8, num_stages=1)
+    return warmup(function, half, half, single, 64, 128, 16, waves_per_eu=8, num_stages=1)
 
 
 def test_the_report_has_pythons_names_the_launchs_lds_and_the_codes_figures():
@@ -22,7 +23,7 @@ def test_the_report_has_pythons_names_the_launchs_lds_and_the_codes_figures():
     report = explain(kernel)
     assert re.search(r"^ +total +\d+", report, re.MULTILINE)
     assert "waves_per_eu=" in report
-    assert f"{kernel.metadata.shared} bytes of LDS" in report
+    assert f"{kernel.metadata.shared:,} bytes of dynamic LDS" in report
     scratch = re.search(r"\.private_segment_fixed_size: (\d+)", kernel.asm["amdgcn"])[1]
     assert f"{scratch} bytes of scratch" in report
 
@@ -31,6 +32,15 @@ def test_a_function_stands_for_its_last_variant_and_there_are_other_formats():
     spilling_product()
     assert json.loads(explain(product, format="json", advice=False))["functions"][0]["name"] == "product"
     assert "tl.dot" in explain(product, format="html", advice=False)
+
+
+@pytest.mark.parametrize("name", ["/no/such/ipykernel/1.py", "<ipython-input-1>"])
+def test_a_notebooks_cell_has_names_too(name, monkeypatch):
+    cell = "".join(product.raw_src)
+    monkeypatch.setitem(linecache.cache, name, (len(cell), None, product.raw_src, name))
+    scope = {"__name__": "__main__", "triton": triton, "tl": triton.language}
+    exec(compile(cell, name, "exec"), scope)
+    assert re.search(r"^ +total +\d+", explain(spilling_product(scope["product"]), advice=False), re.MULTILINE)
 
 
 def test_what_cannot_be_explained():

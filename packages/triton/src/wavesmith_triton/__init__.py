@@ -1,5 +1,6 @@
 """Makes Wavesmith the AMDGPU back end of Triton, explains its kernels, and runs them with no GPU."""
 
+from . import _release as _release
 from .errors import WavesmithError
 from .launch import run, warmup
 from .report import explain

@@ -1,5 +1,8 @@
 """The report of `wavesmith explain` on a kernel, with the settings and the LDS of its launch."""
 
+import linecache
+import re
+from pathlib import Path
 from typing import Literal
 
 from triton.compiler import CompiledKernel
@@ -10,6 +13,8 @@ from . import server
 from .backend import target_flags
 from .errors import WavesmithError
 from .launch import LAST_KERNEL
+
+SOURCE_FILE = re.compile(r'!DIFile\(filename: "([^"]+)", directory: "([^"]*)"')
 
 
 def explain(
@@ -42,7 +47,16 @@ def explain(
     with server.scratch_folder() as folder:
         file = f"{compiled.name[:100]}.llir"
         (folder / file).write_text(compiled.asm["llir"], "utf-8")
+        _copy_unsaved_sources(compiled.asm["llir"], folder)
         return server.command(["explain", file, *flags], folder)
+
+
+def _copy_unsaved_sources(ir: str, folder: Path) -> None:
+    """Names are read off the source, and a notebook's cells are only in Python's memory."""
+    for name, directory in SOURCE_FILE.findall(ir):
+        path = Path(directory, name)
+        if not path.exists() and (lines := linecache.getlines(str(path))):
+            (folder / path.name).write_text("".join(lines), "utf-8")
 
 
 def _compiled(kernel: object) -> CompiledKernel:

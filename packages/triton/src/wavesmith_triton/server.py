@@ -174,6 +174,9 @@ def version() -> str:
 
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """For the files of one command."""
-    with tempfile.TemporaryDirectory(prefix="wavesmith-") as folder:
+    """For the files of one command. A `TemporaryDirectory` would also go when a child forked meanwhile exits."""
+    folder = tempfile.mkdtemp(prefix="wavesmith-")
+    try:
         yield Path(folder).absolute()
+    finally:
+        shutil.rmtree(folder)

@@ -2,12 +2,10 @@
 
 import dataclasses
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-import triton
 from triton.backends import backends
 from triton.backends.amd.compiler import HIPBackend
 from triton.runtime.autotuner import Autotuner
@@ -20,8 +18,6 @@ from .errors import WavesmithError
 VARIABLE = "WAVESMITH_TRITON"
 ON = {"1", "on", "true", "yes"}
 OFF = {"", "0", "off", "false", "no"}
-# Another release may tell LLVM things that we would not pass on.
-TRITON_RELEASE = "3.6"
 
 Owner = TypeVar("Owner")
 
@@ -86,18 +82,10 @@ def follow_environment() -> None:
     words = {word.strip() for word in value.lower().split(",")}
     if not words <= ON | {"strict", "check"}:
         raise WavesmithError(f"{VARIABLE} takes 1, 0, strict, check or strict,check, not {value!r}")
-    settings = Settings(fallback="strict" not in words, check="check" in words)
-    try:
-        _install(settings)
-    except WavesmithError as error:
-        if not settings.fallback:
-            raise
-        sys.stderr.write(f"wavesmith: all kernels fall back to LLVM: {error}\n")
+    _install(Settings(fallback="strict" not in words, check="check" in words))
 
 
 def _install(settings: Settings) -> None:
-    if not triton.__version__.startswith(f"{TRITON_RELEASE}."):
-        raise WavesmithError(f"the plug-in is for Triton {TRITON_RELEASE}, not {triton.__version__}")
     _register(WavesmithBackend.with_settings(settings))
     for owner, name, make in CACHES:
         setattr(owner, name, SeparateCache(name, settings, make))
