@@ -123,7 +123,9 @@ function stallsOf(
   for (const { instruction, awaited, cycles } of waits) {
     const isReload = transfers.of(awaited)?.tier === "scratch";
     const waitsFor = isReload ? "reload" : UNIT_NAMES[costOf(amdgpu(fn), awaited.opcode).unit];
-    const [place, from] = [places.get(instruction) ?? last, isReload ? undefined : debug.placeOf(awaited)];
+    const place = places.get(instruction) ?? last;
+    const asked = ["reload", "scalar", "vector"].includes(waitsFor) ? undefined : debug.placeOf(awaited);
+    const from = asked?.line === place?.line && asked?.file === place?.file ? undefined : asked;
     const key = JSON.stringify([place?.file, place?.line, waitsFor, from?.file, from?.line]);
     const sum = cycles + (stalls.get(key)?.cycles ?? 0);
     stalls.set(key, { ...(place && { place }), cycles: sum, waitsFor, ...(from && { from }) });

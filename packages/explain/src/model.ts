@@ -237,7 +237,7 @@ export interface Stall {
   readonly cycles: number;
   /** The unit that makes them, or `reload` for spills that come back from scratch. */
   readonly waitsFor: UnitName | "reload";
-  /** The line that asked for them. */
+  /** The line that asked for them, if it is another and they are not plain arithmetic. */
   readonly from?: Place;
 }
 

@@ -45,6 +45,9 @@ export class ValueNames {
     const claims = this.findClaims().sort(
       (a, b) => a.claim.inlineDepth - b.claim.inlineDepth || b.loopDepth - a.loopDepth,
     );
+    // A variable is shown with the line of its widest piece.
+    const weight = ({ claim, operand }: PartClaim): number => (claim.value.place ? this.widthOf(operand) : 0);
+    for (const { claim } of claims.toSorted((a, b) => weight(b) - weight(a))) this.intern(claim);
     const copies = this.flow.code.flatMap((each) => this.copiesIn(each));
     for (const isLastResort of [false, true]) {
       for (const { claim, operand } of claims) {

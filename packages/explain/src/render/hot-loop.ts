@@ -1,7 +1,7 @@
 /** The rows on the time of the hottest loop. */
 import { lacksLdsSize } from "../launch.ts";
 import type { FunctionExplanation, HotLoop, Stall, UnitName } from "../model.ts";
-import { bar, counted, figure, say, sentence, withCommas, type Row } from "./rows.ts";
+import { bar, counted, figure, say, sentence, type Row } from "./rows.ts";
 import type { PlaceWriter } from "./words.ts";
 
 const UNITS: Readonly<Record<UnitName, string>> = {
@@ -48,7 +48,7 @@ export function hotLoopRows(fn: FunctionExplanation, mostRows: number, where: Pl
         figure(stall.cycles),
         bar(stall.cycles / cycles, stall.waitsFor === "reload" ? "bad" : "plain"),
         say(
-          `waits for ${RESULTS[stall.waitsFor]}${stall.from && where(stall.from) !== where(stall.place) ? `, from ${where(stall.from)}` : ""}`,
+          `waits for ${RESULTS[stall.waitsFor]}${stall.from ? `, from ${where(stall.from)}` : ""}`,
           "faint",
         ),
       ],
@@ -64,7 +64,7 @@ function boundRow(fn: FunctionExplanation, { bound, units, cycles }: HotLoop): R
     return sentence(
       opening,
       say(UNITS[unit], "strong"),
-      `, which each trip needs for ${withCommas(busy)} of them`,
+      `, which each trip needs for ${counted(busy, "cycle")}`,
     );
   const share = Math.floor((100 * busy * fn.occupancy) / cycles);
   return sentence(

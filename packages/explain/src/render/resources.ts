@@ -34,8 +34,8 @@ export function registerRow(
 
 export function memoryRow(fn: FunctionExplanation): Row {
   const { scratchBytes, hasDynamicStack } = fn;
-  const scratch = `${hasDynamicStack ? "at least " : ""}${counted(scratchBytes, "byte")} of scratch a lane`;
-  return sentence(scratchBytes > 0 || hasDynamicStack ? scratch : "no scratch", ", ", ldsOf(fn));
+  const known = scratchBytes > 0 && `${hasDynamicStack ? "at least " : ""}${counted(scratchBytes, "byte")} of scratch a lane`;
+  return sentence(known || (hasDynamicStack ? "a stack of unknown size" : "no scratch"), ", ", ldsOf(fn));
 }
 
 function ldsOf(fn: FunctionExplanation): string {
