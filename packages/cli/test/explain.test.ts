@@ -61,3 +61,27 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test("C++ names are shown, and are matched with their commas", () => {
+  const names = ["_Z4tileILi1ELi2EEvv", "_Z4tileILi3ELi4EEvv", "_Z5otherv"];
+  const input = file(
+    "cpp.ll",
+    names.map((name) => `define amdgpu_kernel void @${name}() { ret void }`).join("\n"),
+  );
+  const picked = wavesmith(
+    "explain",
+    input,
+    "--cpu",
+    "gfx942",
+    "--function",
+    "tile<3, 4>,other",
+    "--lds",
+    "65536",
+  );
+  expect(picked.stdout).toMatch(
+    /^tile<3, 4> {2}kernel[^]*65,536 bytes of dynamic LDS[^]*Left out: tile<1, 2>/m,
+  );
+  expect(wavesmith("compile", input, "--cpu", "gfx942", "-o", join(folder, "cpp.s")).stdout).toMatch(
+    /^tile<1, 2>: \d+ SGPRs/,
+  );
+});

@@ -34,7 +34,7 @@ import type {
 import { hasStart, planPasses, splitBefore } from "./plan.ts";
 import { membership, type Division } from "./shares.ts";
 
-type SelectingOptions<Info> = CompileOptions<Info> & Pick<SelectionChoice, "selects" | "bitcode">;
+type SelectingOptions<Info> = CompileOptions<Info> & Pick<SelectionChoice, "bitcode">;
 type RunWatchers<Info> = Omit<PassOptions<Info>, "passes">;
 
 /** One target's parser, passes and writers. Every method throws a `CompileError` on bad input. */

@@ -62,6 +62,8 @@ export interface CompileOptions<Info = unknown> extends InputOptions, PassOption
   readonly isForMachineCode?: boolean;
   /** What `compileShare` gave for each share of this text. The result then has their functions, after the last pass. */
   readonly shares?: readonly string[];
+  /** Which functions of LLVM IR to compile. By default, all. One that calls any that is left out may get other code. */
+  readonly selects?: (name: string) => boolean;
 }
 
 /** A module's machine code. The first call runs the passes that are left, and each may throw a `CompileError`. */

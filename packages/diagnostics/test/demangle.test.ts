@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { demangle, matchesSymbol, readableNames } from "../src/index.ts";
+import { demangle, invalid, matchesSymbol, readableNames, renderError } from "../src/index.ts";
 import { SYMBOLS } from "./symbols.ts";
 
 describe("demangle", () => {
@@ -51,4 +51,9 @@ it("matches a symbol by any of its names", () => {
   ];
   expect(right.filter(matched)).toEqual(right);
   expect(["sum", "demo", "demo::sum<4>", "demo::sum<40>(float*)"].filter(matched)).toEqual([]);
+});
+
+it("is used for the symbols in an error, but not for the IR's own words", () => {
+  const error = invalid({ message: "'_Z1fi' calls @_Z1gv" });
+  expect(renderError(error, { name: "a.ll", text: "" })).toBe("a.ll: error: 'f(int)' calls @_Z1gv\n");
 });

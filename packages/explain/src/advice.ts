@@ -44,6 +44,8 @@ interface Search extends Subject {
   readonly changes: readonly AttributeChanges[];
   best: Outcome;
   advice?: Advice;
+  /** Whether a change could not be compiled, so that it is not known what it would do. */
+  hasGap?: boolean;
 }
 
 /** One for each subject. */
@@ -61,6 +63,7 @@ export function findAdvice(subjects: readonly Subject[], language: Language, tri
     open = open.filter((search) => {
       const outcome = outcomes.get(search.fn.name);
       if (outcome) consider(search, search.changes[round], outcome, language);
+      else search.hasGap = true;
       return !outcome || totalSpills(outcome.figures) > 0;
     });
   }
@@ -75,8 +78,8 @@ function consider(search: Search, attributes: AttributeChanges, outcome: Outcome
   search.advice = { goal, attributes, change: describeChanges(language, search.fn, attributes), result };
 }
 
-function counselOf({ found, best, advice }: Search): Counsel {
-  const isUncured = spillsOwnValues(found) && totalSpills(best.figures) > 0;
+function counselOf({ found, best, advice, hasGap }: Search): Counsel {
+  const isUncured = spillsOwnValues(found) && totalSpills(best.figures) > 0 && !hasGap;
   return {
     advice: advice ? [advice] : [],
     ...(isUncured && { shortfalls: best.peaks().flatMap(shortfallOf) }),

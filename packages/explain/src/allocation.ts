@@ -18,12 +18,14 @@ import type { DebugInfo } from "./names/debug-info.ts";
 import { ValueNames } from "./names/values.ts";
 import { measureBanks, type BankPressure } from "./pressure.ts";
 import { keepsOrder, matchInstructions, type Matches } from "./spills/match.ts";
-import { groupMoves, rankSpills, type Spill } from "./spills/spilled-values.ts";
+import { CALLERS_REGISTERS, groupMoves, rankSpills, type Spill } from "./spills/spilled-values.ts";
 import { traceSpills } from "./spills/trace.ts";
 import { timelineOf } from "./timeline.ts";
 
 /** A module at one stage, with its functions by name. */
 export class Stage {
+  /** With any that were not compiled, as they were not asked for. */
+  readonly defined: readonly string[];
   private readonly functions: ReadonlyMap<string, AmdgpuFunction>;
   private readable: ReadonlyMap<string, string> | undefined;
 
@@ -32,10 +34,14 @@ export class Stage {
     readonly debug: DebugInfo,
   ) {
     this.functions = new Map(module.functions.map((fn) => [fn.name, fn]));
+    const inIr = [...module.ir.functions.values()].flatMap(({ name, isDeclaration }) =>
+      isDeclaration ? [] : name,
+    );
+    this.defined = [...new Set([...inIr, ...this.functions.keys()])];
   }
 
   displayName(name: string): string {
-    return (this.readable ??= readableNames(this.functions.keys())).get(name) ?? name;
+    return (this.readable ??= readableNames(this.defined)).get(name) ?? name;
   }
 
   has(name: string): boolean {
@@ -98,6 +104,10 @@ export class FunctionStudy {
 
   figures(): Figures {
     return figuresOf(this.fn, this.used, this.spills);
+  }
+
+  spillsOwnValues(): boolean {
+    return this.spills.some(({ value }) => value !== CALLERS_REGISTERS);
   }
 
   peaks(banks = this.measure()): Peak[] {

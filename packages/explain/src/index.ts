@@ -1,7 +1,9 @@
 export { withAttributes, type AttributeChanges } from "./attributes.ts";
-export { AllocatedError, explain, type ExplainOptions } from "./explain.ts";
+export { explain } from "./explain.ts";
+export { AllocatedError } from "./given-allocation.ts";
 export { reportsAtLaunch, type LaunchReport } from "./launch-reports.ts";
 export * from "./model.ts";
+export type { ExplainOptions } from "./options.ts";
 export {
   findRegressions,
   readBaseline,

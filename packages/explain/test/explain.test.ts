@@ -3,7 +3,6 @@ import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import schema from "../schema.json" with { type: "json" };
 import { AllocatedError, explain, renderText, withAttributes, type ExplainOptions } from "../src/index.ts";
-import { assignedName } from "../src/names/c-source.ts";
 import { example, holding, kernelMir, longFunction } from "./inputs.ts";
 
 const only = (text: string, options: ExplainOptions = {}) =>
@@ -22,6 +21,7 @@ describe("budgets", () => {
       registers,
       source,
       detail,
+      setting: source === "attribute" ? detail : undefined,
     });
   });
 });
@@ -44,7 +44,7 @@ describe("occupancy", () => {
   test("an attribute that asks for few waves is a limit", () => {
     const attributes = '"amdgpu-flat-work-group-size"="1,64" "amdgpu-waves-per-eu"="1,2"';
     expect(only(holding(4, { attributes }), { cpu: "gfx900" }).limits).toEqual([
-      { resource: "waves-per-eu", used: 2, waves: 2 },
+      { resource: "waves-per-eu", used: 2, waves: 2, setting: '"amdgpu-waves-per-eu"="1,2"' },
     ]);
   });
 
@@ -118,24 +118,6 @@ describe("advice", () => {
   });
 });
 
-describe("names from the source", () => {
-  // The ^ stands before the instruction's column.
-  test.each([
-    ["acc[i][j] = ^mfma(a[i], b[j], acc[i][j]);", false, "acc"],
-    ["for (int i = 0; i < n; i++) pa[i] = ^A[k + t];", true, "pa"],
-    ["pa[i] = ^A[k + t];", false, undefined],
-    ["pa[i] = A[k ^+ t];", false, undefined],
-    ["sum[k] ^+= power *= sample;", false, "sum"],
-    ["sum[k] += power ^*= sample;", false, "power"],
-    ["float y = a * b ^+ c, z = 1;", false, "y"],
-    ["y = a ^* b + c;", false, undefined],
-    ["if (x == ^f(y)) return;", false, undefined],
-    ["p->x = ^f(y);", false, undefined],
-  ])("%s (a load: %s) gives %s", (line, isLoad, name) => {
-    expect(assignedName(line.replace("^", ""), line.indexOf("^"), isLoad)).toBe(name);
-  });
-});
-
 describe("the whole", () => {
   test("the data keeps to the schema, which can also refuse", () => {
     const validate = new Ajv().compile(schema);
@@ -143,6 +125,9 @@ describe("the whole", () => {
     for (const explanation of [
       explain(example("collatz.ll"), { timeline: true }),
       explain(example("moments.ll"), { timeline: true }),
+      explain(example("matmul.ll"), { dynamicLds: 2048, advice: false }),
+      explain(example("softmax.ll")),
+      explain(holding(64, { attributes: '"amdgpu-flat-work-group-size"="1024,1024"' }), { cpu: "gfx900" }),
       explain(example("moments.mir"), { allocated: framed }),
       explain(framed, { cpu: "gfx1200" }),
       explain(longFunction(100), { cpu: "gfx942" }),

@@ -98,3 +98,22 @@ test("what is stored through a pointer is not named after it", () => {
   expect(products.length).toBeGreaterThan(0);
   expect(products.filter((line) => line.startsWith("C = "))).toEqual([]);
 });
+
+test("inlined helpers' registers have the names of the kernel's arrays, and the chain ends at its line", () => {
+  const flags =
+    "-x hip --offload-device-only --offload-arch=gfx942 -nogpulib -nogpuinc -O3 -g -S -emit-llvm -o -";
+  const ir = runLlvm("clang", [...flags.split(" "), `${import.meta.dirname}/kernels/helpers.hip`]);
+  const { language, functions } = explain(ir, { readSource, advice: false });
+  const [{ displayName, peaks }] = functions;
+  expect([language, displayName]).toEqual(["hip", "demo::mix<40>"]);
+  const held = Object.fromEntries(peaks[0].values.map(({ name, registers }) => [name, registers]));
+  expect(held).toMatchObject({ sums: 40, products: 20, squares: 10 });
+  const outermost = peaks[0].inlinedAt?.at(-1).place ?? peaks[0].place;
+  expect([24, 25, 27]).toContain(outermost.line);
+});
+
+test("an OpenCL kernel is not shown as inlined into itself, and its advice is in OpenCL", () => {
+  const [{ peaks, advice }] = explain(exampleIr("moments", "gfx1200", ["-g"])).functions;
+  expect(peaks[0].inlinedAt).toBeUndefined();
+  expect(advice[0].change).toBe("without __attribute__((amdgpu_num_vgpr(24)))");
+});

@@ -5,6 +5,7 @@ const LONGEST_QUOTE = 240;
 /** The files that places refer to. Each is read once. */
 export class Sources {
   private readonly files = new Map<string, readonly string[] | undefined>();
+  private readonly numbered: string[] = [];
 
   constructor(private readonly read: (path: string) => string | undefined) {}
 
@@ -28,7 +29,13 @@ export class Sources {
     return text ? { file, line, text: text.slice(0, LONGEST_QUOTE) } : { file, line };
   }
 
-  contents(file: string): SourceFile {
-    return { file, text: this.lines(file).join("\n") };
+  /** Numbers the files in the order in which they are asked for. */
+  indexOf(file: string): number {
+    return this.numbered.includes(file) ? this.numbered.indexOf(file) : this.numbered.push(file) - 1;
+  }
+
+  /** Those that have numbers. */
+  indexed(): SourceFile[] {
+    return this.numbered.map((file) => ({ file, text: this.lines(file).join("\n") }));
   }
 }

@@ -36,7 +36,7 @@ function shortfallRows({ shortfalls, advice, isKernel }: FunctionExplanation, wh
   const remedy = ({ bank, registers, place, callee }: Shortfall): Row =>
     sentence(
       "to stop the spills, ",
-      say(`about ${counted(registers, BANK_NAMES[bank])} must go`, "strong"),
+      say(`at least ${counted(registers, BANK_NAMES[bank])} must go`, "strong"),
       ` from the ${callee === undefined ? "peak" : "call"}${place ? ` at ${where(place)}` : ""}`,
     );
   return [

@@ -19,8 +19,16 @@ export function sectionsOf(fn: FunctionExplanation, mostRows: number): Section[]
   const where = placeWriter(fn);
   const isBinding = (bank: Bank): boolean =>
     fn.limits.some(({ resource, shed }) => resource === bank && shed !== undefined);
+  const spillsScalars = fn.spilledValues.some(
+    ({ tier, reason }) => tier === "lanes" && reason !== "callee-saved",
+  );
   const peaks = fn.peaks.filter(
-    ({ bank, live, available }, rank) => rank === 0 || live > available || bank === "agpr" || isBinding(bank),
+    ({ bank, live, available }, rank) =>
+      rank === 0 ||
+      live > available ||
+      bank === "agpr" ||
+      (bank === "sgpr" && spillsScalars) ||
+      isBinding(bank),
   );
   const rowsEach = peaks.length > 1 ? Math.ceil(mostRows / 2) : mostRows;
   return [

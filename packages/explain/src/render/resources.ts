@@ -34,7 +34,9 @@ export function registerRow(
 
 export function memoryRow(fn: FunctionExplanation): Row {
   const { scratchBytes, hasDynamicStack } = fn;
-  const known = scratchBytes > 0 && `${hasDynamicStack ? "at least " : ""}${counted(scratchBytes, "byte")} of scratch a lane`;
+  const known =
+    scratchBytes > 0 &&
+    `${hasDynamicStack ? "at least " : ""}${counted(scratchBytes, "byte")} of scratch a lane`;
   return sentence(known || (hasDynamicStack ? "a stack of unknown size" : "no scratch"), ", ", ldsOf(fn));
 }
 

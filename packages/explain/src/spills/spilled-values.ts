@@ -7,7 +7,7 @@ import type { BankPressure } from "../pressure.ts";
 import type { Dword, Move } from "./trace.ts";
 
 const TIER_COSTS: Readonly<Record<Tier, number>> = { lanes: 1, registers: 1, scratch: 8 };
-const CALLERS_REGISTERS: Value = { name: "the caller's registers", namedBy: "ir" };
+export const CALLERS_REGISTERS: Value = { name: "the caller's registers", namedBy: "ir" };
 
 /** The moves of one value in one tier. */
 export interface Spill {
