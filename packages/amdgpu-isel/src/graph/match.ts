@@ -1,7 +1,7 @@
 /** The questions that rules and patterns ask about a node. None looks further than its inputs. */
 import { floatValue } from "./float-bits.ts";
 import { resolve, type Node } from "./node.ts";
-import { DWORD, HALF, type Arithmetic, type FloatType } from "./operations.ts";
+import { DWORD, HALF, QWORD, type Arithmetic, type FloatType } from "./operations.ts";
 
 /** Whether the node is this 32-bit or boolean constant. `true` is -1. */
 export function isConstant(node: Node, value: number): boolean {
@@ -81,6 +81,11 @@ export function isOneBit(bits: number): boolean {
 /** Whether one dword is the sign of another, in all its bits. */
 export function isSignOf(high: Node, low: Node): boolean {
   return constantOf(high, "ashr") === DWORD - 1 && high.inputs[0] === low;
+}
+
+/** Whether it is a dword that is extended to 64 bits, with its sign or without. */
+export function isWidened({ op, bits, inputs }: Node): boolean {
+  return op === "pack" && bits === QWORD && (isConstant(inputs[1], 0) || isSignOf(inputs[1], inputs[0]));
 }
 
 /** Some neighbouring bits of a dword. */

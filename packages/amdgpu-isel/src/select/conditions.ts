@@ -5,9 +5,20 @@
  * again, straight before each branch, or run of selects, that reads it.
  */
 import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
+import { signedBits, unsignedBits } from "../graph/known-bits.ts";
 import { constantOf, isConstant, isOneBit, negated } from "../graph/match.ts";
 import type { Block, Node } from "../graph/node.ts";
-import { COMPARISONS, DWORD, isPredicate, type Operation } from "../graph/operations.ts";
+import {
+  COMPARISONS,
+  DWORD,
+  HALF,
+  isPredicate,
+  LOW_HALF,
+  UNSIGNED_FORM,
+  type Operation,
+  type Predicate,
+} from "../graph/operations.ts";
+import { withBits } from "../graph/simplify/demanded.ts";
 import type { Selection } from "./selection.ts";
 import type { Argument } from "./writing/writer.ts";
 
@@ -34,13 +45,32 @@ export function selectBoolean(selection: Selection, node: Node): boolean {
   } else if (isPredicate(node.op)) {
     // The short form wants its scalar first.
     const isSwapped = !node.inputs[1].inVgpr && node.inputs[0].inVgpr;
-    const { vector } = selection.rules.choose(isSwapped ? COMPARISONS[node.op].swapped : node.op, node.type);
+    const predicate = isSwapped ? COMPARISONS[node.op].swapped : node.op;
+    const inputs = isSwapped ? node.inputs.toReversed() : node.inputs;
+    if (node.type === "i32" && compareHalves(selection, node, predicate, inputs)) return true;
+    const { vector } = selection.rules.choose(predicate, node.type);
     if (!vector) return false;
-    selection.writer.write(vector, [node], isSwapped ? node.inputs.toReversed() : node.inputs, {
-      type: node.type,
-    });
+    selection.writer.write(vector, [node], inputs, { type: node.type });
   } else return false;
   return true;
+}
+
+/** Where SDWA cannot extend a half as it reads it, a 16-bit comparison needs no extension. */
+function compareHalves(
+  selection: Selection,
+  node: Node,
+  predicate: Predicate,
+  inputs: readonly Node[],
+): boolean {
+  const isExtension = (each: Node): boolean =>
+    each.inVgpr && each.uses === 1 && each.block === node.block && withBits(each, LOW_HALF) !== each;
+  if (!inputs.some(isExtension) || selection.target.has("sdwa-scalar")) return false;
+  const areUnsigned = inputs.every((each) => unsignedBits(each) <= HALF);
+  if (!areUnsigned && !inputs.every((each) => signedBits(each) <= HALF)) return false;
+  const opcode = selection.rules.forHalves(areUnsigned ? (UNSIGNED_FORM[predicate] ?? predicate) : predicate);
+  const halves = inputs.map((each) => (isExtension(each) ? withBits(each, LOW_HALF) : each));
+  if (opcode) selection.writer.write(opcode, [node], halves);
+  return opcode !== undefined;
 }
 
 /** With no `result`, it is done for the SCC that it sets. */

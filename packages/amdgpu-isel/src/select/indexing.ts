@@ -1,6 +1,7 @@
 /** A dword of a tuple, picked at run time: by relative addressing if the index is uniform and the tuple fits, and else by selects. */
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import { physical, RegisterFlag, virtual } from "@wavesmith/mir-core";
+import { pickBySelects, putBySelects } from "../graph/choices.ts";
 import { constantOf } from "../graph/match.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
@@ -65,12 +66,7 @@ export function selectExtract(selection: Selection, node: Node): void {
       clamped(selection, offset > 0 ? index.inputs[0] : index, dwords.length - offset),
     );
     selection.write("V_MOVRELS_B32_e32", node, [dwords[offset]], { trailing, before });
-  } else {
-    let picked = build.part(tuple, 0);
-    for (let dword = 1; dword < tuple.bits / DWORD; dword++)
-      picked = build.select(build.int("eq", index, dword), build.part(tuple, dword), picked);
-    selection.alias(node, picked);
-  }
+  } else selection.alias(node, pickBySelects(build, build.dwordsOf(tuple), index));
 }
 
 export function selectInsert(selection: Selection, node: Node): void {
@@ -79,9 +75,7 @@ export function selectInsert(selection: Selection, node: Node): void {
   const family = usesIndexMode(selection) ? "V_INDIRECT_REG_WRITE_GPR_IDX" : "V_INDIRECT_REG_WRITE_MOVREL";
   const opcode = relativeOpcode(selection, family, node);
   if (!opcode) {
-    const pick = (dword: number): Node =>
-      build.select(build.int("eq", index, dword), value, build.part(tuple, dword));
-    selection.alias(node, build.pack(Array.from({ length: tuple.bits / DWORD }, (_, dword) => pick(dword))));
+    selection.alias(node, build.pack(putBySelects(build, build.dwordsOf(tuple), index, value)));
     return;
   }
   const safeIndex = clamped(selection, index, tuple.bits / DWORD);

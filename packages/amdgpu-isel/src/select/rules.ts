@@ -2,7 +2,7 @@
 import { perTarget, type AmdgpuOpcode, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
-import { isPredicate, type Arithmetic, type Predicate, type Type } from "../graph/operations.ts";
+import { HALF, isPredicate, type Arithmetic, type Predicate, type Type } from "../graph/operations.ts";
 
 interface Rule {
   readonly vector?: string;
@@ -151,6 +151,11 @@ export class RuleBook {
       byOperation.set(op, choice);
     }
     return choice;
+  }
+
+  /** The vector unit's comparison of two 16-bit integers. */
+  forHalves(predicate: Predicate): AmdgpuOpcode | undefined {
+    return findOpcode(this.target, `V_CMP_${CONDITIONS[predicate]}${HALF}`);
   }
 
   /** The opcode for a name in which `#` stands for the type. */

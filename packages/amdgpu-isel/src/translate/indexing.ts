@@ -1,5 +1,6 @@
 /** Choosing among nodes by an index that is known only when the code runs. */
 import type { Builder } from "../graph/builder.ts";
+import { pickBySelects, putBySelects } from "../graph/choices.ts";
 import type { Node } from "../graph/node.ts";
 import { BOOL, DWORD } from "../graph/operations.ts";
 
@@ -28,11 +29,7 @@ function dwordsAt(build: Builder, choices: readonly Node[], dword: number): Node
 
 /** `choices[index]`; anything if the index is past the end. */
 export function pick(build: Builder, choices: readonly Node[], index: Node): Node {
-  if (usesSelects(choices)) {
-    return choices.reduce((chosen, choice, place) =>
-      build.select(build.int("eq", index, place), choice, chosen),
-    );
-  }
+  if (usesSelects(choices)) return pickBySelects(build, choices, index);
   return build.pack(
     Array.from({ length: choices[0].bits / DWORD }, (_, dword) =>
       build.extract(dwordsAt(build, choices, dword), index),
@@ -42,8 +39,7 @@ export function pick(build: Builder, choices: readonly Node[], index: Node): Nod
 
 /** The choices with `value` at `index`. */
 export function put(build: Builder, choices: readonly Node[], index: Node, value: Node): Node[] {
-  if (usesSelects(choices))
-    return choices.map((choice, place) => build.select(build.int("eq", index, place), value, choice));
+  if (usesSelects(choices)) return putBySelects(build, choices, index, value);
   const tuples = Array.from({ length: value.bits / DWORD }, (_, dword) =>
     build.insert(dwordsAt(build, choices, dword), index, build.part(value, dword)),
   );

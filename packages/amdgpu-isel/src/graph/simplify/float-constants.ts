@@ -8,13 +8,35 @@ import type { ValueBuilder } from "../value-builder.ts";
 
 type Scalar = keyof typeof SMALLEST_NORMAL;
 
-/** As on the hardware, -0 is less than +0. */
-const ARITHMETIC: Partial<Record<Operation, (a: number, b: number) => number>> = {
+const LEAST_EXPONENT = Math.log2(SMALLEST_NORMAL.f32);
+const INTEGER_RANGES = { fptosi: [-(2 ** 31), 2 ** 31 - 1], fptoui: [0, 2 ** 32 - 1] } as const;
+
+/**
+ * Each gives the true result, or one that rounds to the same narrower float, or else a NaN. The hardware only
+ * approximates logarithms and powers, so those are known just where they are whole.
+ */
+const ARITHMETIC: Partial<Record<Operation, (a: number, b: number, c: number) => number>> = {
   fadd: (a, b) => a + b,
   fmul: (a, b) => a * b,
-  fmin: Math.min,
-  fmax: Math.max,
+  fma: exactMultiplyAdd,
+  // As on the hardware, -0 is less than +0.
+  fmin: (a, b) => Math.min(a, b),
+  fmax: (a, b) => Math.max(a, b),
+  ffloor: Math.floor,
+  fceil: Math.ceil,
+  ftrunc: Math.trunc,
+  frint: (a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
+  log2: (a) => (2 ** Math.round(Math.log2(a)) === a ? Math.round(Math.log2(a)) : NaN),
+  exp2: (a) => (Number.isInteger(a) && a >= LEAST_EXPONENT ? 2 ** a : NaN),
 };
+
+/** A double holds the product of two floats, and their sum with a third unless that loses some bits of either term. */
+function exactMultiplyAdd(a: number, b: number, c: number): number {
+  const product = a * b;
+  const sum = product + c;
+  const areFloats = [a, b, c].every((each) => Math.fround(each) === each);
+  return areFloats && sum - product === c && sum - c === product ? sum : NaN;
+}
 
 /** Whether it is neither a NaN nor a denormal, and so the same in every mode. */
 export function isOrdinary(value: number, type: Scalar): boolean {
@@ -33,13 +55,20 @@ export function foldFloat(build: ValueBuilder, { op, inputs }: Node, type: Scala
     const answer = isKnown ? compareRange(op, floatRange(inputs[0]), bound) : undefined;
     return answer === undefined ? undefined : build.boolean(answer);
   }
+  if (op === "fptosi" || op === "fptoui") {
+    const [least, greatest] = INTEGER_RANGES[op];
+    return build.constant(Math.min(Math.max(number(0), least), greatest));
+  }
   const compute = ARITHMETIC[op];
   if (!compute) return undefined;
   // An unused element of a vector is often undefined. Zero is one of its values, and lets the work on it fold away.
-  const [a, b] = [inputs[0].op === "undefined" ? 0 : number(0), number(1)];
-  if (Number.isNaN(a)) return undefined;
-  const result = compute(a, b);
-  return [a, b, result].every((each) => isOrdinary(each, type)) ? build.float(type, result) : undefined;
+  const first = inputs[0].op === "undefined" ? 0 : number(0);
+  if (Number.isNaN(first)) return undefined;
+  const [second = 0, third = 0] = inputs.slice(1).map((input) => constantFloat(input, type) ?? NaN);
+  const result = compute(first, second, third);
+  return [first, second, third, result].every((each) => isOrdinary(each, type))
+    ? build.float(type, result)
+    : undefined;
 }
 
 function canonicalConstant(build: ValueBuilder, constant: Node, type: Scalar): Node | undefined {

@@ -1,6 +1,10 @@
 /**
- * A kernel loads its arguments at its start, where few wide loads fetch them all. If they would take too
- * many of its SGPRs, each is loaded instead in the last block that comes before all its uses and is in no loop.
+ * A kernel loads its arguments at its start, where few wide loads fetch them all. If they would take too many of its
+ * SGPRs, each is loaded later instead.
+ *
+ * Its latest place is the last block that comes before all its uses and is in no loop. The wave would wait for it
+ * there, so it goes back up the dominator tree for as long as the arguments keep to their share in the blocks between.
+ * Those that are needed first choose first.
  */
 import {
   amdgpu,
@@ -19,30 +23,42 @@ import {
   NO_BLOCK,
   readsValue,
   withInstructions,
+  type ControlFlow,
+  type DominatorTree,
   type Instruction,
 } from "@wavesmith/mir-core";
 import { addTo } from "../../lists.ts";
 import { isPure } from "../code.ts";
 
-/** The share of the SGPRs that loads in the entry block may fill. */
+/** The share of the SGPRs that arguments may fill. */
 const GREATEST_SHARE = 0.33;
+/** A load rises past at most this many blocks, which keeps the time linear. */
+const FURTHEST_RISE = 64;
 const ENTRY = 0;
+
+/** The blocks, by their indexes, across which an argument must be live. */
+interface Life {
+  readonly load: Instruction;
+  readonly units: number;
+  start: number;
+  end: number;
+}
 
 export function sinkArguments(fn: AmdgpuFunction): AmdgpuFunction {
   if (fn.blocks.length <= 1) return fn;
   const loads = constantLoads(fn);
-  let units = 0;
-  for (const register of loads.keys()) units += fn.virtualRegisters[register]?.class?.width ?? 0;
-  if (units === 0 || units <= registerBudget(fn).sgprs * UNITS_PER_DWORD * GREATEST_SHARE) return fn;
+  const room = registerBudget(fn).sgprs * UNITS_PER_DWORD * GREATEST_SHARE;
+  if ([...loads.keys()].reduce((sum, register) => sum + unitsOf(fn, register), 0) <= room) return fn;
+
+  const cfg = controlFlow(fn);
+  const tree = dominators(cfg);
+  const { depth } = findLoops(cfg);
+  const lives = shortestLives(fn, loads, cfg, tree, depth);
+  startEarlier(lives, tree, depth, room);
 
   const arriving = new Map<number, Instruction[]>();
-  const leaving = new Set<Instruction>();
-  for (const [register, home] of findHomes(fn, loads)) {
-    const load = loads.get(register);
-    if (!load || home === ENTRY) continue;
-    leaving.add(load);
-    addTo(arriving, home, load);
-  }
+  for (const { load, start } of lives) if (start !== ENTRY) addTo(arriving, start, load);
+  const leaving = new Set([...arriving.values()].flat());
   return mapBlocks(fn, (block, index) => {
     const { instructions } = block;
     if (index === ENTRY)
@@ -52,14 +68,13 @@ export function sinkArguments(fn: AmdgpuFunction): AmdgpuFunction {
       );
     const added = arriving.get(index);
     if (!added) return block;
-    return withInstructions(
-      block,
-      instructions.filter(isPhi).concat(
-        added,
-        instructions.filter((each) => !isPhi(each)),
-      ),
-    );
+    const rest = instructions.filter((each) => !isPhi(each));
+    return withInstructions(block, instructions.filter(isPhi).concat(added, rest));
   });
+}
+
+function unitsOf({ virtualRegisters }: AmdgpuFunction, register: number): number {
+  return virtualRegisters[register]?.class?.width ?? 0;
 }
 
 /** The entry block's scalar loads of what never changes, by their results. */
@@ -76,28 +91,73 @@ function constantLoads(fn: AmdgpuFunction): Map<number, Instruction> {
   return loads;
 }
 
-function findHomes(fn: AmdgpuFunction, loads: ReadonlyMap<number, Instruction>): Map<number, number> {
-  const cfg = controlFlow(fn);
-  const tree = dominators(cfg);
-  const { depth } = findLoops(cfg);
-  const homes = new Map<number, number>();
+function shortestLives(
+  fn: AmdgpuFunction,
+  loads: ReadonlyMap<number, Instruction>,
+  cfg: ControlFlow,
+  tree: DominatorTree,
+  depth: ArrayLike<number>,
+): Life[] {
+  const lives = new Map<number, Life>();
+  const use = (register: number, load: Instruction, block: number): void => {
+    const life = lives.get(register) ?? { load, units: unitsOf(fn, register), start: block, end: block };
+    life.start = tree.commonDominator(life.start, block);
+    life.end = Math.max(life.end, block);
+    lives.set(register, life);
+  };
   fn.blocks.forEach(({ instructions }, block) => {
     for (const each of instructions) {
       if (isDebug(each)) continue;
       const { operands } = each;
       for (let at = 0; at < operands.length; at++) {
         const operand = operands[at];
-        if (operand.kind !== "virtual" || !readsValue(operand) || !loads.has(operand.register)) continue;
-        const from = isPhi(each) ? operands[at + 1] : undefined;
-        const user = from?.kind === "block" ? cfg.indexOf(from.block) : block;
-        homes.set(operand.register, tree.commonDominator(homes.get(operand.register) ?? user, user));
+        if (operand.kind !== "virtual" || !readsValue(operand)) continue;
+        const load = loads.get(operand.register);
+        const from = load && isPhi(each) ? operands[at + 1] : undefined;
+        if (load) use(operand.register, load, from?.kind === "block" ? cfg.indexOf(from.block) : block);
       }
     }
   });
-  for (const [register, latest] of homes) {
-    let home = latest;
-    while (home !== NO_BLOCK && depth[home] > 0) home = tree.parent[home];
-    homes.set(register, home === NO_BLOCK ? ENTRY : home);
+  const pastLoops = new Int32Array(depth.length + 1).fill(depth.length);
+  for (let block = depth.length - 1; block >= 0; block--)
+    pastLoops[block] = depth[block] > 0 ? pastLoops[block + 1] : block;
+  for (const life of lives.values()) {
+    life.start = outsideLoops(life.start, tree, depth);
+    life.end = pastLoops[life.end];
   }
-  return homes;
+  return [...lives.values()];
+}
+
+/** The block itself, or its nearest dominator that is in no loop. */
+function outsideLoops(block: number, { parent }: DominatorTree, depth: ArrayLike<number>): number {
+  let found = block;
+  while (found !== NO_BLOCK && depth[found] > 0) found = parent[found];
+  return found === NO_BLOCK ? ENTRY : found;
+}
+
+/** It goes by the order of the blocks, which is only a guess at what is live together. */
+function startEarlier(
+  lives: readonly Life[],
+  tree: DominatorTree,
+  depth: ArrayLike<number>,
+  room: number,
+): void {
+  /** The units of arguments that are live at the end of each block. */
+  const taken = new Int32Array(depth.length + 1);
+  for (const { start, end, units } of lives) {
+    taken[start] += units;
+    taken[Math.max(start, end)] -= units;
+  }
+  for (let block = 1; block < taken.length; block++) taken[block] += taken[block - 1];
+
+  for (const life of lives.toSorted((a, b) => a.start - b.start)) {
+    const earliest = life.start - FURTHEST_RISE;
+    while (life.start !== ENTRY) {
+      const above = outsideLoops(tree.parent[life.start], tree, depth);
+      const passed = taken.subarray(above, life.start);
+      if (above < earliest || above > life.start || passed.some((units) => units + life.units > room)) break;
+      for (let at = 0; at < passed.length; at++) passed[at] += life.units;
+      life.start = above;
+    }
+  }
 }

@@ -13,6 +13,7 @@
  */
 import { AddressSpace, constantBusWidth, costOf } from "@wavesmith/amdgpu-machine";
 import type { DominatorTree, LoopForest } from "@wavesmith/mir-core";
+import { isWidened } from "../../graph/match.ts";
 import type { Block, Node } from "../../graph/node.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import { offsetRange } from "../memory/offsets.ts";
@@ -320,7 +321,7 @@ class Reducer {
     if (node.op === "add" && node.bits === QWORD) {
       for (const [side, term] of node.inputs.entries()) {
         const index = term.op === "shl" ? term.inputs[0] : term;
-        if (index.op !== "pack" || !build.banks.isVector(index)) continue;
+        if (!isWidened(index) || !build.banks.isVector(index)) continue;
         // One multiply-add extends, scales and adds an index, which its own sign also uses.
         const isOwn = term.uses === 1 && index.uses === 1 && index.inputs[0].uses <= 2;
         // Where many bases share the scaled index, a distance between them would need the same move.

@@ -1,6 +1,7 @@
 /** Sums and products of 64-bit integers. */
 import { constantBusWidth } from "@wavesmith/amdgpu-machine";
 import { signedBits, unsignedBits } from "../../graph/known-bits.ts";
+import { smallValue } from "../../graph/match.ts";
 import type { Node } from "../../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../../graph/operations.ts";
 import type { Selection } from "../selection.ts";
@@ -14,14 +15,17 @@ const MAX_FUSED_SHIFT = 4;
 const MAX_INLINE_SHIFT = 6;
 /** The same for a literal that is also positive. */
 const MAX_LITERAL_SHIFT = 30;
+/** Far less than a relocation's addend holds. */
+const MAX_SYMBOL_OFFSET = 2 ** 20;
 
 /** Tells whether it has selected the node. */
 export function selectWide(selection: Selection, node: Node): boolean {
   if (node.op === "shl") return shiftNarrow(selection, node);
   if (node.op === "mul") selectProduct(selection, node);
   else if (node.op !== "add" && node.op !== "sub") return false;
-  else if (!node.inVgpr) selectScalarSum(selection, node);
-  else if (node.op === "sub" || !fuseSum(selection, node)) selectVectorSum(selection, node);
+  else if (!node.inVgpr) {
+    if (!offsetSymbol(selection, node)) selectScalarSum(selection, node);
+  } else if (node.op === "sub" || !fuseSum(selection, node)) selectVectorSum(selection, node);
   return true;
 }
 
@@ -94,6 +98,19 @@ function selectVectorSum(selection: Selection, node: Node): void {
   writer.write(selection.opcode(isAdd ? "V_ADD_CO_U32" : "V_SUB_CO_U32"), [halves[0], carry], half(0));
   selection.write(isAdd ? "V_ADDC_U32" : "V_SUBB_U32", halves[1], [...half(1), carry]);
   selection.values.sequence(definition(node.register), halves, true);
+}
+
+/** A constant that is added to a symbol's address goes into the relocation. */
+function offsetSymbol(selection: Selection, node: Node): boolean {
+  const [symbol, addend] = node.inputs;
+  if (node.op !== "add" || symbol.machine?.opcode !== "SI_PC_ADD_REL_OFFSET") return false;
+  const offset = smallValue(addend) ?? Infinity;
+  if (Math.abs(offset) > MAX_SYMBOL_OFFSET || !selection.absorbs(node, symbol)) return false;
+  const halves = symbol.machine.operands.flatMap((each) =>
+    typeof each === "object" && each.kind === "global" ? { ...each, offset } : [],
+  );
+  selection.write(symbol.machine.opcode, node, halves);
+  return true;
 }
 
 function selectScalarSum(selection: Selection, node: Node): void {
