@@ -59,7 +59,8 @@ describe("a float operation on constants", () => {
 describe("a comparison of halves", () => {
   const VALUES = [0, 1, 20, 21, 0x7fff, 0x8000, 0xffec, 0xffff].map((low) => BigInt(0x1234_0000 + low));
   const pairs = VALUES.flatMap((a) => VALUES.map((b) => [a, b ^ 0x8000_0000n] as const));
-  const extended = (value: bigint, how: string) => (how === "sext" ? BigInt.asIntN(16, value) : value & 0xffffn);
+  const extended = (value: bigint, how: string) =>
+    how === "sext" ? BigInt.asIntN(16, value) : value & 0xffffn;
 
   it.each([
     ["slt", "zext", "zext", "%y", 1],
@@ -82,18 +83,21 @@ describe("a comparison of halves", () => {
   });
 });
 
-it.each([6, 11, 16, 37])("one of %i elements is picked with a comparison for each bit of its index", (length) => {
-  const vector = `<${length} x i32>`;
-  const places = Array.from({ length }, (_, place) => place);
-  const code = `%one = insertelement ${vector} poison, i32 %b, i32 0
+it.each([6, 11, 16, 37])(
+  "one of %i elements is picked with a comparison for each bit of its index",
+  (length) => {
+    const vector = `<${length} x i32>`;
+    const places = Array.from({ length }, (_, place) => place);
+    const code = `%one = insertelement ${vector} poison, i32 %b, i32 0
     %all = shufflevector ${vector} %one, ${vector} poison, ${vector} zeroinitializer
     %v = xor ${vector} %all, <${places.map((place) => `i32 ${place * place}`).join()}>
     %r = extractelement ${vector} %v, i32 %a`;
-  expect(count(codeFor("i32", code), /v_cmp/)).toBe(Math.ceil(Math.log2(length)));
-  const wanted = places.map((place) => BigInt((place * place) ^ 77));
-  const pairs = places.map((place) => [BigInt(place), 77n] as const);
-  expect(evaluate("gfx942", { type: "i32", code }, pairs)).toEqual([wanted, wanted]);
-});
+    expect(count(codeFor("i32", code), /v_cmp/)).toBe(Math.ceil(Math.log2(length)));
+    const wanted = places.map((place) => BigInt((place * place) ^ 77));
+    const pairs = places.map((place) => [BigInt(place), 77n] as const);
+    expect(evaluate("gfx942", { type: "i32", code }, pairs)).toEqual([wanted, wanted]);
+  },
+);
 
 it("an offset from a symbol goes into its relocation", () => {
   const text = assemblyOf(`@table = internal addrspace(1) global [8 x i32] zeroinitializer
@@ -136,7 +140,8 @@ it("a descriptor is loaded before the arithmetic for its image's address", () =>
 
 it("arguments that do not all fit are loaded ahead of their blocks, as far as they do", () => {
   const steps = Array.from({ length: 24 }, (_, step) => step);
-  const text = assemblyOf(`define amdgpu_kernel void @k(${steps.map((step) => `${GLOBAL} %p${step}`).join()}) {
+  const text =
+    assemblyOf(`define amdgpu_kernel void @k(${steps.map((step) => `${GLOBAL} %p${step}`).join()}) {
     %id = call i32 @llvm.amdgcn.workitem.id.x()
     br label %test0
     ${steps

@@ -107,10 +107,18 @@ class ListScheduler {
     const next = this.base[this.headroom.front];
     return (
       this.firstOf(this.products, 1) ??
-      this.towardsLoad(this.farLoads) ??
-      this.towardsLoad(this.nearLoads) ??
+      this.towardsAnyLoad() ??
       (this.canStart(next) ? next : this.firstOf(this.fillers, FILLERS_TRIED))
     );
+  }
+
+  /** A wait for one scalar load is a wait for all, so they go before the arithmetic that could hide them. */
+  private towardsAnyLoad(): Node | undefined {
+    const far = this.towardsLoad(this.farLoads);
+    if (!far) return this.towardsLoad(this.nearLoads);
+    const isScalarNext =
+      !far.isLoad && this.nearLoads.next(this.headroom.front)?.cost.unit === Unit.ScalarMemory;
+    return (isScalarNext ? this.towardsLoad(this.nearLoads) : undefined) ?? far;
   }
 
   private towardsLoad(queue: LoadQueue): Node | undefined {

@@ -2,8 +2,7 @@
  * The loads of one kind that are yet to be issued, and the ready nodes that they need.
  *
  * A node's goal is the earliest of these loads that depends on it, or the node itself. Taking nodes by their goals
- * issues the loads in the base order, each just after the arithmetic for its address. A load that it needs, such as that
- * of a descriptor, goes before that arithmetic.
+ * issues the loads in the base order, each just after the arithmetic for its address.
  */
 import { Heap } from "@wavesmith/mir-core/internal";
 import type { Node } from "./node.ts";
@@ -19,10 +18,7 @@ export class LoadQueue {
   /** By place: the most of these loads on one path to it. */
   private readonly depths: Int32Array;
   private readonly ready = new Heap<Node>(
-    (a, b) =>
-      (this.goals[a.place] - this.goals[b.place] ||
-        Number(b.isLoad) - Number(a.isLoad) ||
-        a.place - b.place) < 0,
+    (a, b) => (this.goals[a.place] - this.goals[b.place] || a.place - b.place) < 0,
   );
 
   constructor(
