@@ -162,3 +162,18 @@ it("arguments that do not all fit are loaded ahead of their blocks, as far as th
   expect(dwords).toBeGreaterThan(24);
   expect(dwords).toBeLessThan(2 * steps.length);
 });
+
+it.each([
+  ["a constant", "%d = add i32 0, 1000", () => 1000n],
+  ["a small variable", "%m = and i32 %b, 1023\n%d = or i32 %m, 1", (b: bigint) => (b & 1023n) | 1n],
+])("a remainder by %s is small enough for a fast product", (_, divisor, valueOf) => {
+  const code = `${divisor}\n%rest = urem i32 %a, %d\n%r = mul i32 %rest, %rest`;
+  expect(codeFor("i32", code)).toMatch(/v_mul_u32_u24\w* v\d+, (v\d+), \1\n/);
+  const pairs = [0n, 999n, 1022n, 0xffff_ffffn].flatMap((a) => [0n, 1023n].map((b) => [a, b] as const));
+  const wanted = pairs.map(([a, b]) => (a % valueOf(b)) ** 2n);
+  expect(evaluate("gfx1100", { type: "i32", code }, pairs)).toEqual([wanted, wanted]);
+});
+
+it("a store to an undefined address takes no register for an offset", () => {
+  expect(assemblyOf(`define void @f(i32 %x) {\nstore volatile i32 %x, ${GLOBAL} poison\nret void }`)).not.toContain("v_mov");
+});

@@ -6,7 +6,7 @@
  * quotient is at most two too small.
  */
 import type { Builder } from "../graph/builder.ts";
-import { signedBits, unsignedBits } from "../graph/known-bits.ts";
+import { assumeAtMost, signedBits, unsignedBits } from "../graph/known-bits.ts";
 import { bigValue, constantOf, isConstant } from "../graph/match.ts";
 import type { Node } from "../graph/node.ts";
 import { DWORD, FAST_FACTOR_BITS, integerType, QWORD, type Arithmetic } from "../graph/operations.ts";
@@ -68,10 +68,8 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
   if (a.bits === QWORD && width + (signed ? 1 : 0) <= DWORD)
     return build.widen(divide(build, build.part(a, 0), build.part(b, 0), { ...division, signed }), signed);
   const integers = new Integers(build, a.bits);
-  if (b.op === "constant" && bigValue(b) !== 0n)
-    return divideByConstant(integers, a, bigValue(b), { ...division, signed });
-  if (!signed)
-    return divideByShift(integers, a, b, division) ?? divideUnsigned(integers, a, b, division.remainder);
+  if (!signed) return divideWithoutSign(integers, a, b, { ...division, signed });
+if (isKnownDivisor(b)) return divideByConstant(integers, a, bigValue(b), division);
   // A dword holds the magnitude of any signed dword.
   const narrow = width <= DWORD && a.bits === QWORD ? new Integers(build, DWORD) : integers;
   const magnitude = (value: Node): Node => {
@@ -84,6 +82,21 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
   const size = divideUnsigned(narrow, magnitude(a), magnitude(b), division.remainder, signedBits(a));
   const sign = signOf(build, division.remainder ? a : integers.op("xor", a, b));
   return withSign(build, [narrow === integers ? size : build.widen(size, false)], sign)[0];
+}
+
+function isKnownDivisor(node: Node): boolean {
+  return node.op === "constant" && bigValue(node) !== 0n;
+}
+
+function divideWithoutSign(integers: Integers, a: Node, b: Node, division: Division): Node {
+  const firstNew = integers.build.graph.nodeCount;
+  const result = isKnownDivisor(b)
+    ? divideByConstant(integers, a, bigValue(b), division)
+    : (divideByShift(integers, a, b, division) ?? divideUnsigned(integers, a, b, division.remainder));
+  // Known bits cannot follow the steps to a remainder. An older node is also used where the divisor may be 0.
+  if (division.remainder && result.bits === DWORD && result.block && result.id >= firstNew)
+    assumeAtMost(result, 2 ** Math.min(unsignedBits(a), unsignedBits(b)) - 1);
+  return result;
 }
 
 /** By a power of two that is shifted left. A divisor of 0 is undefined behaviour, so its bit has not been lost. */

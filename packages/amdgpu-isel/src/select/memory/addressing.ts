@@ -53,7 +53,8 @@ export function globalAddress(selection: Selection, node: Node): Address {
     return { family: "BUFFER", mode: base.inVgpr ? "_ADDR64" : "_OFFSET", operands: { vaddr: base, srsrc } };
   }
   if (globalAccess === "flat") return { family: "FLAT", mode: "", operands: { vaddr: base } };
-  const terms = withNarrowOffset(selection, base) ?? (base.inVgpr ? undefined : [base, build.constant(0)]);
+  const isScalar = !base.inVgpr && base.op !== "undefined";
+const terms = withNarrowOffset(selection, base) ?? (isScalar ? [base, build.constant(0)] : undefined);
   if (!terms) return { family: "GLOBAL", mode: "", operands: { vaddr: base } };
   return { family: "GLOBAL", mode: "_SADDR", operands: { saddr: terms[0], vaddr: terms[1] } };
 }
