@@ -175,5 +175,7 @@ it.each([
 });
 
 it("a store to an undefined address takes no register for an offset", () => {
-  expect(assemblyOf(`define void @f(i32 %x) {\nstore volatile i32 %x, ${GLOBAL} poison\nret void }`)).not.toContain("v_mov");
+  expect(
+    assemblyOf(`define void @f(i32 %x) {\nstore volatile i32 %x, ${GLOBAL} poison\nret void }`),
+  ).not.toContain("v_mov");
 });

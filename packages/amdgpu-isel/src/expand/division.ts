@@ -69,7 +69,7 @@ export function divide(build: Builder, a: Node, b: Node, division: Division): No
     return build.widen(divide(build, build.part(a, 0), build.part(b, 0), { ...division, signed }), signed);
   const integers = new Integers(build, a.bits);
   if (!signed) return divideWithoutSign(integers, a, b, { ...division, signed });
-if (isKnownDivisor(b)) return divideByConstant(integers, a, bigValue(b), division);
+  if (isKnownDivisor(b)) return divideByConstant(integers, a, bigValue(b), division);
   // A dword holds the magnitude of any signed dword.
   const narrow = width <= DWORD && a.bits === QWORD ? new Integers(build, DWORD) : integers;
   const magnitude = (value: Node): Node => {

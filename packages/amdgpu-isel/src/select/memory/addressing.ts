@@ -54,7 +54,7 @@ export function globalAddress(selection: Selection, node: Node): Address {
   }
   if (globalAccess === "flat") return { family: "FLAT", mode: "", operands: { vaddr: base } };
   const isScalar = !base.inVgpr && base.op !== "undefined";
-const terms = withNarrowOffset(selection, base) ?? (isScalar ? [base, build.constant(0)] : undefined);
+  const terms = withNarrowOffset(selection, base) ?? (isScalar ? [base, build.constant(0)] : undefined);
   if (!terms) return { family: "GLOBAL", mode: "", operands: { vaddr: base } };
   return { family: "GLOBAL", mode: "_SADDR", operands: { saddr: terms[0], vaddr: terms[1] } };
 }
