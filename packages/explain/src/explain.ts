@@ -11,7 +11,7 @@ import { launchesOf, type Launch } from "./launch.ts";
 import { FORMAT_VERSION, type Explanation, type SpillingCallee } from "./model.ts";
 import { Sources } from "./names/sources.ts";
 import type { ExplainOptions } from "./options.ts";
-import { selectFunctions } from "./selection.ts";
+import { matchingFunctions, usualFunctions } from "./selection.ts";
 
 /** Compiles LLVM IR or MIR for AMDGPU, and explains each function's registers. Throws a `CompileError`. */
 export function explain(input: string | Uint8Array, options: ExplainOptions = {}): Explanation {
@@ -26,7 +26,7 @@ function explainText(text: string, options: ExplainOptions): Explanation {
   const given =
     options.allocated === undefined ? undefined : readAllocated(options.allocated, own, options, sources);
   const { module, debug, defined } = own.before;
-  const names = selectFunctions(own.before, options.functions);
+  const names = options.functions ? matchingFunctions(own.before, options.functions) : usualFunctions(module);
   if (given) checkCounterparts(names, own.before, given);
 
   const launches = launchesOf(

@@ -2,7 +2,7 @@ import { reportModule } from "@wavesmith/amdgpu-machine";
 import type { FunctionReport } from "@wavesmith/compiler";
 import { resourcesOf, type AmdgpuModule } from "./figures.ts";
 import { launchesOf, totalLds, type Launch } from "./launch.ts";
-import { selectFunctions } from "./selection.ts";
+import { usualFunctions } from "./selection.ts";
 
 /** The compiler's figures of a function, and what its launch adds. */
 export type LaunchReport = FunctionReport & Launch;
@@ -12,7 +12,7 @@ export type LaunchReport = FunctionReport & Launch;
  * The module has its frames, and nothing is compiled.
  */
 export function reportsAtLaunch(module: AmdgpuModule, dynamicLds?: number): LaunchReport[] {
-  const names = new Set(selectFunctions(module, undefined));
+  const names = new Set(usualFunctions(module));
   const launches = launchesOf(
     module,
     module.functions.filter(({ name }) => names.has(name)),
