@@ -34,11 +34,20 @@ export function claimEngine(): void {
 }
 
 export function tuneEngine(inputCharacters: number): void {
-  if (!mayTune || inputCharacters < MIN_INPUT_CHARACTERS || !process.versions.v8.startsWith(MEASURED_V8))
-    return;
+  if (!mayTune || inputCharacters < MIN_INPUT_CHARACTERS) return;
   mayTune = false;
+  optimizeQuickly();
+  if (inputCharacters <= MAX_CHARACTERS_FOR_SOONER) setFlags([COLLECT_SOONER]);
+}
+
+/** This holds for the whole process, whose later threads then cannot use the bundle's bytecode. */
+export function optimizeQuickly(): void {
+  setFlags(OPTIMIZE_QUICKLY);
+}
+
+function setFlags(flags: readonly string[]): void {
+  if (!process.versions.v8.startsWith(MEASURED_V8)) return;
   const require = createRequire(process.execPath);
   const v8 = require("node:v8") as typeof import("node:v8");
-  v8.setFlagsFromString(OPTIMIZE_QUICKLY.join(" "));
-  if (inputCharacters <= MAX_CHARACTERS_FOR_SOONER) v8.setFlagsFromString(COLLECT_SOONER);
+  v8.setFlagsFromString(flags.join(" "));
 }

@@ -12,6 +12,7 @@ export interface PoolOptions {
   readonly targetModule?: string;
   /** Whether it will live long enough for practice to pay. */
   readonly isLasting?: boolean;
+  readonly optimizesQuickly?: boolean;
 }
 
 /** After this much work, a thread does a share sooner than a warmer one does two. */
@@ -32,7 +33,8 @@ export class ThreadPool {
     private readonly options: PoolOptions,
   ) {
     const arrivals = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-    this.settings = { build: installation.build, targetModule: options.targetModule, arrivals };
+    const { targetModule, optimizesQuickly = false } = options;
+    this.settings = { build: installation.build, targetModule, optimizesQuickly, arrivals };
     this.practice = options.isLasting ? new Practice(arrivals) : undefined;
   }
 

@@ -1,5 +1,6 @@
 /** One thread of a pool. */
 import { loadBackends } from "../commands/target-module.ts";
+import { optimizeQuickly } from "../engine.ts";
 import type { Installation } from "../installation.ts";
 import { threadTasks, type Reply, type Tasks } from "./tasks.ts";
 
@@ -8,6 +9,7 @@ export interface ThreadSettings {
   /** The pool's own. A thread that finds other code on the disk does nothing. */
   readonly build: string | undefined;
   readonly targetModule: string | undefined;
+  readonly optimizesQuickly: boolean;
   /** Its one cell counts the jobs that the pool has been given. */
   readonly arrivals: Int32Array;
 }
@@ -23,6 +25,7 @@ export async function serveThread({ build }: Installation): Promise<void> {
   ]);
   const settings = threads.workerData as ThreadSettings;
   if (settings.build !== build) throw new Error("the command was built again after its pool started");
+  if (settings.optimizesQuickly) optimizeQuickly();
   const backends = loadBackends(settings.targetModule);
   const tasks = threadTasks({ backends }, () => Atomics.load(settings.arrivals, 0));
   let workedMilliseconds = 0;

@@ -37,10 +37,12 @@ export function serverCommand(startTask: (args: readonly string[]) => Task): Com
     flags: [
       { name: "idle", value: "SECONDS", help: `End after this long without work (default: ${IDLE_SECONDS})` },
       { name: "stdio", help: "Serve the standard streams, in Bazel's JSON worker protocol" },
+      { name: "jit", help: "With --stdio: warm up sooner, and use no CPU time between requests" },
     ],
     run(given): Service {
       if (given.has("stdio"))
-        return (installation) => serveStreams(installation, (args) => startTask([...given.files, ...args]));
+        return (installation) =>
+          serveStreams(installation, (args) => startTask([...given.files, ...args]), given.has("jit"));
       const word = given.files.join(" ");
       const action = ACTIONS.get(word);
       const words = [...ACTIONS.keys()];

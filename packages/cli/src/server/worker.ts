@@ -33,8 +33,16 @@ interface WorkResponse {
 type Start = (args: readonly string[]) => Task;
 
 /** Ends when its input does, and every request is answered. */
-export async function serveStreams(installation: Installation, start: Start): Promise<number> {
-  const pool = new ThreadPool(installation, { threads: defaultThreads(), isLasting: true });
+export async function serveStreams(
+  installation: Installation,
+  start: Start,
+  isForJit: boolean,
+): Promise<number> {
+  const pool = new ThreadPool(installation, {
+    threads: defaultThreads(),
+    isLasting: !isForJit,
+    optimizesQuickly: isForJit,
+  });
   const cancels = new Map<number, AbortController>();
   const underWay = new Set<Promise<void>>();
   for await (const text of jsonTexts(process.stdin.setEncoding("utf8"))) {

@@ -15,6 +15,7 @@ from typing import ClassVar, NamedTuple
 
 from triton import knobs
 from triton.backends.amd.compiler import HIPBackend, HIPOptions
+from triton.backends.compiler import GPUTarget
 
 from . import server
 from .errors import WavesmithError
@@ -78,6 +79,11 @@ class WavesmithBackend(HIPBackend):
     @classmethod
     def with_settings(cls, settings: Settings) -> type["WavesmithBackend"]:
         return type(cls.__name__, (cls,), {"settings": settings, "_announced": set()})
+
+    def __init__(self, target: GPUTarget) -> None:
+        super().__init__(target)
+        # Triton now hashes its own files, which takes longer than the server's start.
+        server.start()
 
     @classmethod
     def make_amdgcn(cls, src: str, metadata: dict[str, object], options: HIPOptions) -> str:

@@ -41,7 +41,7 @@ class Connection:
         try:
             # In a session of its own, it outlives a Ctrl+C at Python's prompt.
             self._process = subprocess.Popen(
-                [command, "server", "--stdio"],
+                [command, "server", "--stdio", "--jit"],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -165,6 +165,12 @@ def command(arguments: Sequence[str], folder: Path | None = None) -> str:
     if status != 0:
         raise WavesmithError(output.rstrip())
     return output
+
+
+def start() -> None:
+    """Lets the server load while the caller does other work. The first command tells of a failure."""
+    with contextlib.suppress(WavesmithError):
+        _connect()
 
 
 def version() -> str:
