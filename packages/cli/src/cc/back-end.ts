@@ -31,7 +31,8 @@ export class BackEnd {
     const { status, contents, messages } = await this.perform({
       file: subject,
       input: readBytes(bitcode),
-      output,
+      // The job writes nothing, and only names its output.
+      output: subject,
       format,
       options,
       check: this.settings.checks,

@@ -14,7 +14,7 @@ export interface Listing {
 }
 
 /** A step's line has every word in quotes, and a word may hold a line break. */
-const STEP_LINE = /^(?: "(?:\\[^]|[^"\\])*")+$/gm;
+const STEP_LINE = /^(?: "[^"\\]*(?:\\[^][^"\\]*)*")+$/gm;
 const BANNER_LINE =
   /^(.*clang version .*|(Target|Thread model|InstalledDir|Build config|.*onfiguration file.*): .*| \(in-process\))$/gm;
 

@@ -3,12 +3,12 @@ import fs from "node:fs";
 import { isFile, readBytes } from "../io/files.ts";
 
 /** Quotes of either kind hold spaces, and a backslash takes the next character as it is, even within quotes. */
-const WORD = /(?:"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'|\\[^]|[^\s"'\\])+/g;
-const QUOTING = /"((?:\\[^]|[^"\\])*)"|'((?:\\[^]|[^'\\])*)'|(\\[^])/g;
+const QUOTED = /"([^"\\]*(?:\\[^][^"\\]*)*)"|'([^'\\]*(?:\\[^][^'\\]*)*)'|(\\[^])/g;
+const WORD = new RegExp(`(?:${QUOTED.source}|[^\\s"'\\\\]+)+`, "g");
 
 export function splitWords(text: string): string[] {
   return Array.from(text.matchAll(WORD), ([word]) =>
-    word.replace(QUOTING, (_, double?: string, single?: string, escaped?: string) =>
+    word.replace(QUOTED, (_, double?: string, single?: string, escaped?: string) =>
       (double ?? single ?? escaped ?? "").replace(/\\([^])/g, "$1"),
     ),
   );

@@ -69,7 +69,12 @@ export class Workshop {
   }
 
   guard(path: string): void {
-    this.restorers.push(guardFile(path, this.scratchFile(".old")));
+    const copy = this.scratchFile(".old");
+    try {
+      this.restorers.push(guardFile(path, copy));
+    } catch (error) {
+      throw fileError("keep a copy of", path, error);
+    }
   }
 
   async run([program, ...args]: Step, { captures, input, environment }: RunOptions = {}): Promise<Ending> {

@@ -179,7 +179,7 @@ function codeOf(error: unknown): unknown {
   return error instanceof Error && "code" in error ? error.code : undefined;
 }
 
-export function fileError(action: "read" | "write", name: string, error: unknown): CompileError {
+export function fileError(action: string, name: string, error: unknown): CompileError {
   // Node says "ENOENT: no such file or directory, open 'x'".
   const reason = (error instanceof Error ? error.message : String(error)).replace(/^\w+: ([^,]*).*/s, "$1");
   return invalid({ message: `cannot ${action} '${name}': ${reason}` });

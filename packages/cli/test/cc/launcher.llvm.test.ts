@@ -71,7 +71,7 @@ describe.each(DRIVERS)("with %s", (driver) => {
     const report = succeed(
       `llvm-ar rc libcallee.a callee.o && ${STRICT} ${flags} -w --hip-link -no-hip-rt caller.o libcallee.a -o app`,
     );
-    expect(report).toMatch(/^app for gfx942: twice: .*\n.*1 function, 1 proved\n$/);
+    expect(report).toMatch(/^app for gfx942: twice: .*\napp for gfx942: 1 function, 1 proved\n$/);
     expect(doubled("app")).toBe("2 4 6\n");
   });
 

@@ -73,6 +73,16 @@ test("a listing gives the steps, whatever their words hold, and the files that t
   expect(resultsOf(listing.steps)).toEqual(["a.out"]);
 });
 
+test("a link of 200,000 files is read", () => {
+  const link = [
+    "ld",
+    ...Array.from({ length: 200_000 }, (_, n) => `a long path/to/object-${n}.o`),
+    "-o",
+    "app",
+  ];
+  expect(resultsOf(readListing(` ${joinWords(link)}\n`).steps)).toEqual(["app"]);
+});
+
 test("an archive holds what its members do", () => {
   const member = (text: string) =>
     `${"name/".padEnd(48)}${String(text.length).padEnd(10)}\`\n${text}${text.length % 2 ? "\n" : ""}`;
