@@ -16,7 +16,7 @@ export interface Order extends Pick<Request, "format" | "options"> {
 }
 
 /** A signal has to wait for the main thread, so more bitcode than this, a few seconds' worth, goes to another. */
-const MOST_BYTES_ON_MAIN_THREAD = 256 << 10;
+const MOST_BYTES_ON_MAIN_THREAD = 128 << 10;
 
 export class BackEnd {
   private dispatcher: Dispatcher | undefined;

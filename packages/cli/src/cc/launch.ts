@@ -10,6 +10,7 @@
 import { basename } from "node:path";
 import { ExitStatus } from "../io/failure.ts";
 import { isFile, readBytes, writeOutput } from "../io/files.ts";
+import { runUncached } from "./caches.ts";
 import type { Context } from "./context.ts";
 import { fallBack, firstError, say } from "./fallback.ts";
 import { linkDevice } from "./link.ts";
@@ -40,7 +41,7 @@ export async function launch(given: Step, context: Context): Promise<number> {
     return linkDevice(words, process.env[SUBJECT_VARIABLE] ?? subjectOf([words]), false, context);
   if (!mayHaveDeviceCode(words)) return asItIs();
 
-  const { status, printed } = await workshop.run(withFlag(command, "-###"), {
+  const { status, printed } = await runUncached(withFlag(command, "-###"), workshop, {
     captures: true,
     input: new Uint8Array(),
     environment: { TMPDIR: workshop.scratch },
@@ -75,7 +76,7 @@ async function launchForDevice(
 
   const linker = listed.find(steps.isDeviceLink)?.[0];
   if (linker !== undefined && listed.some(readsDriversFile)) {
-    const run = (options: RunOptions): Promise<Ending> => workshop.run(command, options);
+    const run = (options: RunOptions): Promise<Ending> => runUncached(command, workshop, options);
     return linkThroughStandIn({ linker, subject, run, hasDeviceCode: () => true }, context);
   }
 
@@ -86,7 +87,7 @@ async function launchForDevice(
 
 /** Short of its steps, the driver does all as usual: it warns in its own words, and writes a compilation database. */
 async function runDriverAlone(command: Step, words: Step, { workshop }: Context): Promise<void> {
-  await workshop.run(withFlag(command, "-fdriver-only"));
+  await runUncached(withFlag(command, "-fdriver-only"), workshop);
   const database = [...steps.valuesAfter(words, "-MJ"), ...steps.valuesWithin(words, "-MJ")].find(isFile);
   if (database !== undefined)
     writeOutput(database, [readBytes(database).toString().replaceAll(', "-fdriver-only"', "")]);

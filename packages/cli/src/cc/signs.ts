@@ -1,9 +1,8 @@
 /** Tells from a command line alone whether it is worth asking the compiler for its steps. */
 import { basename } from "node:path";
+import { withoutCaches } from "./caches.ts";
 import type { Step } from "./workshop.ts";
 
-/** These stand before the compiler. */
-const CACHES = /^(ccache|sccache|buildcache|distcc|icecc)$/;
 /** Unlike hipcc or a script, these add no device code of their own accord. A target and a version may be in the name. */
 const PLAIN_COMPILERS =
   /^(?!.*(amdgcn|hip))(.*-)?((amd)?clang(\+\+)?|gcc|g\+\+|cc|c\+\+|gfortran)(-[\d.]+)?$/;
@@ -19,7 +18,7 @@ const QUESTION =
 
 /** Takes a command with its response files expanded. */
 export function mayHaveDeviceCode(command: Step): boolean {
-  const program = command.map((word) => basename(word)).find((name) => !CACHES.test(name)) ?? "";
+  const program = basename(withoutCaches(command)[0]);
   if (OTHER_TOOLS.test(program) || command.some((word) => QUESTION.test(word))) return false;
   return !PLAIN_COMPILERS.test(program) || showsDeviceCode(command) || "CCC_OVERRIDE_OPTIONS" in process.env;
 }

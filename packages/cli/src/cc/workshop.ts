@@ -8,6 +8,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { ExitStatus } from "../io/failure.ts";
 import { fileError } from "../io/files.ts";
 import { guardFile } from "./guard.ts";
@@ -49,7 +50,11 @@ export class Workshop {
     for (const signal of INTERRUPTS) process.on(signal, workshop.interrupt);
     let status: number = ExitStatus.invalid;
     try {
-      return (status = await work(workshop));
+      status = await work(workshop);
+      // A signal that came while this thread was compiling is heard only after a whole turn of the event loop.
+      await setImmediate();
+      await setImmediate();
+      return status;
     } finally {
       workshop.close(status === ExitStatus.done);
     }

@@ -300,6 +300,12 @@ describe("other programs", () => {
     },
   );
 
+  test("a cache, which would serve a stale listing, gets only the commands that generate no device code", () => {
+    write("ccache", '#!/bin/sh\necho cached\nexec "$@"\n', 0o755);
+    expect(succeed(`wavesmith cc ./ccache ${CLANG} -c warns.hip`)).toBe("");
+    expect(succeed(`wavesmith cc ./ccache ${CLANG} --offload-host-only -c warns.hip`)).toBe("cached\n");
+  });
+
   test("what a wrapper says is heard once", () => {
     write("talks", `#!/bin/sh\necho hello\nexec ${CLANG} "$@"\n`, 0o755);
     expect(shell("wavesmith cc ./talks -c warns.hip")).toEqual({ status: 0, stdout: "hello\n", stderr: "" });
