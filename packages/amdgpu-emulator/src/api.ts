@@ -33,7 +33,7 @@ export interface Kernel {
  */
 export type ArgumentValue = number | bigint | ArrayBufferView | Interior | Struct | null;
 
-/** A buffer that the argument points into, and not to the start of. */
+/** A pointer to some byte of a buffer. */
 export interface Interior {
   readonly bytes: ArrayBufferView;
   readonly offset: number;
@@ -48,7 +48,7 @@ export interface Struct {
 /** Eight bytes of a struct that point to a buffer, which the kernel reads and writes in place. */
 export interface Pointer {
   readonly offset: number;
-  readonly to: ArrayBufferView | Struct;
+  readonly to: ArrayBufferView | Interior | Struct;
   /** What a fault calls the buffer. */
   readonly name?: string;
 }

@@ -109,6 +109,11 @@ __global__ void check(int n) { printf("n is %d\n", n); if (n < 0) fail(); }`;
     expect(run(code, "step", job, "--print", "0").stderr).toContain("buffers are: 0.1 0.2.1 0.3.0 0.3.1");
   });
 
+  test("takes fields that point into one buffer", () => {
+    const sharing = job.replace("int*:7, int*:0", "int*:at:8:range:3, int*:at:0:range:3");
+    expect(run(code, "step", sharing, "--print", "0.3.0").stdout).toBe("2 1 2\n");
+  });
+
   test.for([
     ["{int:1, null}", "it takes 40 bytes, but '{int:1, null}' makes 16"],
     ["{1, 2}", "the field '1, 2' does not start with a type"],

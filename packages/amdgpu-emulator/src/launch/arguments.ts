@@ -68,15 +68,9 @@ export function bindArguments(
     switch (argument.kind) {
       case "value":
         return valueBytes(argument, value, wrong);
-      case "buffer": {
+      case "buffer":
         if (typeof value !== "object") throw wrong("is a buffer, and takes a typed array or null");
-        if (value === null) return integerBytes(0, argument.size);
-        const bytes = bytesOf(value);
-        const offset = ArrayBuffer.isView(value) || "pointers" in value ? 0 : value.offset;
-        if (!Number.isInteger(offset) || offset < 0 || offset > bytes.byteLength)
-          throw wrong(`points to byte ${offset} of a buffer of ${bytes.byteLength} bytes`);
-        return integerBytes(buffers.addressOf(bytes, label) + offset, argument.size);
-      }
+        return integerBytes(value === null ? 0 : buffers.addressOf(value, label), argument.size);
       case "lds": {
         if (typeof value !== "number" || !Number.isInteger(value) || value < 0)
           throw wrong("points to LDS, and takes a number of bytes");

@@ -1,11 +1,13 @@
 import { invalid, printable, unsupported } from "@wavesmith/diagnostics";
-import type { Interior, Struct } from "../api.ts";
+import type { Pointer, Struct } from "../api.ts";
 import { bufferAddress, MAX_BUFFERS } from "../machine/address-map.ts";
 import { region, type Region } from "../machine/memory.ts";
 
 const POINTER_BYTES = 8;
 
-export function bytesOf(value: ArrayBufferView | Interior | Struct): ArrayBufferView {
+type Pointee = Pointer["to"];
+
+export function bytesOf(value: Pointee): ArrayBufferView {
   return ArrayBuffer.isView(value) ? value : value.bytes;
 }
 
@@ -17,11 +19,15 @@ export class Buffers {
     return [...this.#regions.values()];
   }
 
-  addressOf(bytes: ArrayBufferView, name: string): number {
+  addressOf(to: Pointee, name: string): number {
+    const bytes = bytesOf(to);
+    const offset = "offset" in to ? to.offset : 0;
+    if (!Number.isInteger(offset) || offset < 0 || offset > bytes.byteLength)
+      throw invalid({ message: `${name} points to byte ${offset} of a buffer of ${bytes.byteLength} bytes` });
     const buffer = this.#regions.get(bytes) ?? region(name, bufferAddress(this.#regions.size), bytes, true);
     if (this.#regions.set(bytes, buffer).size > MAX_BUFFERS)
       throw unsupported({ message: `a launch may have at most ${MAX_BUFFERS} buffers` });
-    return buffer.start;
+    return buffer.start + offset;
   }
 
   /** Fills in the pointers of a struct, and of all that it leads to. They may form a cycle. */
@@ -34,8 +40,8 @@ export class Buffers {
           throw invalid({
             message: `${label} has a pointer at byte ${offset} of a struct of ${view.byteLength} bytes`,
           });
-        view.setBigUint64(offset, BigInt(this.addressOf(bytesOf(to), printable(name))), true);
-        if (!ArrayBuffer.isView(to)) structs.add(to);
+        view.setBigUint64(offset, BigInt(this.addressOf(to, printable(name))), true);
+        if ("pointers" in to) structs.add(to);
       }
     }
   }

@@ -1,10 +1,10 @@
 /** From the words of the command line to a kernel's arguments. Each word is `[TYPE:]WHAT`, or a struct. */
 import type { ArgumentValue, KernelArgument } from "@wavesmith/amdgpu-emulator";
 import { CompileError, invalid, unsupported } from "@wavesmith/diagnostics";
+import { Buffers } from "./buffers.ts";
 import { BYTE, elementTypeNamed, elementTypeOf, type ElementType } from "./element-types.ts";
-import type { Tensor } from "./npy.ts";
 import { describeArgument, describeArguments, type Signature } from "./signature.ts";
-import { isStruct, readStruct, type Buffers } from "./structs.ts";
+import { isStruct, readStruct } from "./structs.ts";
 import { isStrayWord, readTensor, type Types } from "./tensors.ts";
 
 export interface Passed {
@@ -14,7 +14,6 @@ export interface Passed {
 
 /** A vector of three takes the room of four. */
 const PADDED_LENGTH = 4;
-const INTERIOR = /^at:(\d+):(.*)$/s;
 
 export function readArguments(signature: Signature, words: readonly string[]): Passed {
   const hint = describeArguments(signature);
@@ -23,11 +22,10 @@ export function readArguments(signature: Signature, words: readonly string[]): P
     const message = `wrong number of arguments for ${name}: ${words.length} given, ${all.length} needed`;
     throw invalid({ message, hint });
   }
-  const buffers: Buffers = new Map();
-  const shared = new Map<string, Tensor>();
+  const buffers = new Buffers();
   const values = all.map((declared, position) => {
     try {
-      return readArgument(declared, words[position], String(position), buffers, shared);
+      return readArgument(declared, words[position], String(position), buffers);
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       const [cause] = error.diagnostics;
@@ -43,7 +41,6 @@ function readArgument(
   word: string,
   place: string,
   buffers: Buffers,
-  shared: Map<string, Tensor>,
 ): ArgumentValue {
   // A buffer may be written as it is in a struct, with a star.
   const prefix = /^(\w+)\*?:/.exec(word);
@@ -63,17 +60,9 @@ function readArgument(
         message: `it takes ${declared.size} bytes, but '${word}' makes ${struct.bytes.length}`,
       });
     }
-    case "buffer": {
+    case "buffer":
       if (isStruct(word)) return readStruct(word, place, buffers);
-      if (what === "null") return null;
-      const interior = INTERIOR.exec(what);
-      const whole = interior?.[2] ?? what;
-      const buffer = (interior && shared.get(whole)) ?? readTensor(whole, types);
-      buffers.set(place, buffer);
-      if (!interior) return buffer.bytes;
-      shared.set(whole, buffer);
-      return { bytes: buffer.bytes, offset: Number(interior[1]) };
-    }
+      return what === "null" ? null : buffers.add(place, what, types);
   }
 }
 

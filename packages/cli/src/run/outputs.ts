@@ -3,10 +3,10 @@ import { invalid } from "@wavesmith/diagnostics";
 import { dirname } from "node:path";
 import { isFolder, STANDARD_STREAM, STDOUT, writeOutput, writeStream } from "../io/files.ts";
 import { refuseOverwrites } from "../io/overwrites.ts";
+import type { Buffers } from "./buffers.ts";
 import { decode } from "./elements.ts";
 import { writeNpy, type Tensor } from "./npy.ts";
 import { describeArguments, type Signature } from "./signature.ts";
-import type { Buffers } from "./structs.ts";
 import { namesNpy } from "./tensors.ts";
 
 export interface Output {
@@ -25,9 +25,9 @@ export function planOutputs(signature: Signature, buffers: Buffers, print?: stri
   const bufferNamed = (word: string): Tensor => {
     const [first, ...fields] = word.split(".");
     const position = signature.arguments.findIndex(({ name }, at) => first === name || first === String(at));
-    const buffer = buffers.get([position, ...fields].join("."));
+    const buffer = buffers.byPlace.get([position, ...fields].join("."));
     if (buffer) return buffer;
-    const held = [...buffers.keys()].filter((place) => place.startsWith(`${position}.`));
+    const held = [...buffers.byPlace.keys()].filter((place) => place.startsWith(`${position}.`));
     throw invalid({
       message: position < 0 ? `there is no argument '${first}'` : `argument ${word} is not a buffer`,
       hint: held.length > 0 ? `the struct's buffers are: ${held.join(" ")}` : describeArguments(signature),

@@ -5,8 +5,8 @@
 import type { Pointer } from "@wavesmith/amdgpu-emulator";
 import { invalid, unsupported } from "@wavesmith/diagnostics";
 import { alignUp } from "@wavesmith/mir-core/internal";
+import type { Buffers } from "./buffers.ts";
 import { elementTypeNamed } from "./element-types.ts";
-import type { Tensor } from "./npy.ts";
 import { readTensor } from "./tensors.ts";
 
 /** A whole struct, or one field. */
@@ -15,9 +15,6 @@ export interface Layout {
   readonly alignment: number;
   readonly pointers: readonly Pointer[];
 }
-
-/** By their places, such as `2` for an argument and `2.0` for its first field. The kernel changes them in place. */
-export type Buffers = Map<string, Tensor>;
 
 const POINTER_BYTES = 8;
 const MAX_DEPTH = 32;
@@ -75,8 +72,7 @@ function readField(field: string, place: string, buffers: Buffers): Layout {
   const [, name = "", star, what] = /^(\w+)(\*?):\s*(.*)$/s.exec(field) ?? [];
   const type = elementTypeNamed(name);
   if (!type) throw invalid({ message: `the field '${field}' does not start with a type`, hint: EXAMPLE });
-  const tensor = readTensor(what, { stated: type, type });
-  if (!star) return { bytes: tensor.bytes, alignment: type.bytes, pointers: [] };
-  buffers.set(place, tensor);
-  return pointer(tensor.bytes);
+  const types = { stated: type, type };
+  if (star) return pointer(buffers.add(place, what, types));
+  return { bytes: readTensor(what, types).bytes, alignment: type.bytes, pointers: [] };
 }
