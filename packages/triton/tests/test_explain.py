@@ -34,13 +34,16 @@ def test_a_function_stands_for_its_last_variant_and_there_are_other_formats():
     assert "tl.dot" in explain(product, format="html", advice=False)
 
 
-@pytest.mark.parametrize("name", ["/no/such/ipykernel/1.py", "<ipython-input-1>"])
-def test_a_notebooks_cell_has_names_too(name, monkeypatch):
+def test_a_notebooks_cell_has_names_too_even_if_an_earlier_notebook_compiled_it(monkeypatch):
     cell = "".join(product.raw_src)
-    monkeypatch.setitem(linecache.cache, name, (len(cell), None, product.raw_src, name))
-    scope = {"__name__": "__main__", "triton": triton, "tl": triton.language}
-    exec(compile(cell, name, "exec"), scope)
-    assert re.search(r"^ +total +\d+", explain(spilling_product(scope["product"]), advice=False), re.MULTILINE)
+    for name in ["/no/such/ipykernel/1.py", "<ipython-input-1>", "/no/such/größe.py"]:
+        with monkeypatch.context() as patch:
+            patch.setitem(linecache.cache, name, (len(cell), None, product.raw_src, name))
+            scope = {"__name__": "__main__", "triton": triton, "tl": triton.language}
+            exec(compile(cell, name, "exec"), scope)
+            report = explain(spilling_product(scope["product"]), advice=False)
+        assert re.search(r"^ +total +\d+", report, re.MULTILINE)
+        assert f"at {name.rpartition('/')[2]}:" in report
 
 
 def test_what_cannot_be_explained():

@@ -184,6 +184,12 @@ def test_wrong_grids(grid):
         run(multiply_add, grid, x, x, x, 1)
 
 
+def test_a_wrong_arch():
+    x = np.float32([1])
+    with pytest.raises(ValueError, match="must name an AMD GPU"):
+        run(multiply_add, (1,), x, x, x, 1, arch="MI300X")
+
+
 def test_the_manuals_example_prints_what_it_says(python):
     manual = (Path(__file__).parents[3] / "docs/triton.md").read_text()
     code, printed = re.search(r"```python\n(.*?)```\n\n```text\n(.*?)```", manual, re.DOTALL).groups()

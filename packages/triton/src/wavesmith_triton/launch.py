@@ -1,6 +1,7 @@
 """What `kernel[grid](...)` does, up to the driver, for NumPy arrays and with no GPU."""
 
 import copy
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -83,6 +84,8 @@ def _compile(kernel: object, args: list[object], kwargs: Arguments) -> tuple[Com
     function = _unwrap(kernel, args, kwargs)
     is_parameter = "arch" in function.arg_names
     arch = DEFAULT_ARCH if is_parameter else str(kwargs.pop("arch", DEFAULT_ARCH))
+    if not re.fullmatch(r"gfx\d{1,2}[\da-f]{2}", arch):
+        raise ValueError(f"arch must name an AMD GPU, as in {DEFAULT_ARCH!r}, not {arch!r}")
     target = GPUTarget("hip", arch, vars(HIPOptions(arch=arch))["warp_size"])
     backend = Specializer(target)
     kwargs["debug"] = kwargs.get("debug", function.debug) or knobs.runtime.debug

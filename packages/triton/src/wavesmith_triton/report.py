@@ -1,11 +1,12 @@
 """The report of `wavesmith explain` on a kernel, with the settings and the LDS of its launch."""
 
 import linecache
+import os
 import re
 from pathlib import Path
 from typing import Literal
 
-from triton.compiler import CompiledKernel
+from triton.compiler import ASTSource, CompiledKernel
 from triton.runtime.autotuner import Autotuner, Heuristics
 from triton.runtime.jit import JITFunction
 
@@ -14,7 +15,7 @@ from .backend import target_flags
 from .errors import WavesmithError
 from .launch import LAST_KERNEL
 
-SOURCE_FILE = re.compile(r'!DIFile\(filename: "([^"]+)", directory: "([^"]*)"')
+SOURCE_FILE = re.compile(r'!DIFile\(filename: "(?P<name>[^"]+)", directory: "(?P<directory>[^"]*)"')
 
 
 def explain(
@@ -46,17 +47,36 @@ def explain(
     ]
     with server.scratch_folder() as folder:
         file = f"{compiled.name[:100]}.llir"
-        (folder / file).write_text(compiled.asm["llir"], "utf-8")
-        _copy_unsaved_sources(compiled.asm["llir"], folder)
+        (folder / file).write_text(_with_sources(compiled, folder), "utf-8")
         return server.command(["explain", file, *flags], folder)
 
 
-def _copy_unsaved_sources(ir: str, folder: Path) -> None:
-    """Names are read off the source, and a notebook's cells are only in Python's memory."""
-    for name, directory in SOURCE_FILE.findall(ir):
-        path = Path(directory, name)
-        if not path.exists() and (lines := linecache.getlines(str(path))):
-            (folder / path.name).write_text("".join(lines), "utf-8")
+def _with_sources(kernel: CompiledKernel, folder: Path) -> str:
+    """
+    Gives the IR, with the kernel's source file replaced by a copy of what Python has read. Names are read off it.
+
+    A notebook's cells are on no disk, and IR from Triton's cache may name a file that has since moved or changed.
+    """
+    ir: str = kernel.asm["llir"]
+    files = list(SOURCE_FILE.finditer(ir))
+    for file in files:
+        path = Path(file["directory"], file["name"])
+        if not path.exists():
+            _copy_source(str(path), folder)
+    if not (files and isinstance(kernel.src, ASTSource)):
+        return ir
+    own = kernel.src.fn.fn.__code__.co_filename
+    if not _copy_source(own, folder):
+        return ir
+    name = "".join(f"\\{byte:02X}" for byte in os.fsencode(Path(own).name))
+    return ir.replace(files[0][0], f'!DIFile(filename: "{name}", directory: ""')
+
+
+def _copy_source(path: str, folder: Path) -> bool:
+    lines = linecache.getlines(path)
+    if lines:
+        (folder / Path(path).name).write_text("".join(lines), "utf-8")
+    return bool(lines)
 
 
 def _compiled(kernel: object) -> CompiledKernel:
