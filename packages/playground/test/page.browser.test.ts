@@ -166,6 +166,26 @@ test("an error is underlined where it is, until it is mended", async () => {
   expect(await page.locator(".cm-lintRange-error, #problems li").count()).toBe(0);
 });
 
+test("the assembly follows the chosen function, and keeps its place through a change of budget", async () => {
+  const scroller = page.locator("#assembly .cm-scroller");
+  const top = () => expect.poll(() => scroller.evaluate(({ scrollTop }) => scrollTop), PATIENCE);
+  await open("Assembly");
+  await paste(kernel("above") + kernel("below") + kernel("last"));
+  await page.getByLabel("Function").selectOption("below");
+  await top().toBeGreaterThan(500);
+  const place = await scroller.evaluate((pane) => {
+    pane.scrollTop += 400;
+    return new Promise((resolve) => pane.addEventListener("scroll", () => resolve(pane.scrollTop)));
+  });
+  await page.getByLabel("VGPRs").fill("64");
+  onTestFinished(() => page.getByLabel("VGPRs").clear());
+  await status();
+  await page.evaluate(
+    () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+  );
+  await top().toBeCloseTo(place, -2);
+});
+
 test("the picker offers no function that the report leaves out", async () => {
   await paste(kernel("twin") + kernel("__clang_ocl_kern_imp_twin").replace("amdgpu_kernel ", ""));
   expect(await status()).toContain("2 functions");

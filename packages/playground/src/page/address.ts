@@ -9,6 +9,8 @@ const PAUSE_MS = 250;
 /** Browsers ignore a page that changes its history too often, so steady typing waits for a pause. */
 const MOST_PROMPT_SAVES = 60;
 const COUNTED_MS = 10_000;
+/** In characters. Saving more at each key would be felt, so that waits too. */
+const LONGEST_PROMPT_SAVE = 200_000;
 
 export class Address {
   private timer: number | undefined;
@@ -31,17 +33,17 @@ export class Address {
   update(): void {
     this.drop();
     this.timer = setTimeout(() => void this.save(), PAUSE_MS);
-    if (this.promptSaves === MOST_PROMPT_SAVES) return;
+    const session = this.session();
+    if (this.promptSaves === MOST_PROMPT_SAVES || session.text.length > LONGEST_PROMPT_SAVE) return;
     this.promptSaves++;
     setTimeout(() => this.promptSaves--, COUNTED_MS);
-    history.replaceState(this.session(), "");
+    history.replaceState(session, "");
   }
 
   async save(): Promise<Link> {
     this.drop();
     const { version } = this;
     const session = this.session();
-    history.replaceState(session, "");
     const link = await linkTo(session);
     if (version === this.version) history.replaceState(session, "", `#${link.fragment}`);
     return link;

@@ -118,8 +118,8 @@ export function setText(view: EditorView, text: string): void {
 }
 
 /** Puts a place near the top, with a few lines above it. */
-export function scrollTo(view: EditorView, anchor: number): void {
-  const effects = EditorView.scrollIntoView(anchor, { y: "start", yMargin: LEAD_PIXELS });
+export function scrollTo(view: EditorView, anchor: number, yMargin = LEAD_PIXELS): void {
+  const effects = EditorView.scrollIntoView(anchor, { y: "start", yMargin });
   view.dispatch({ selection: { anchor }, effects });
 }
 
