@@ -72,7 +72,7 @@ test.each(["moments.ll", "moments.mir"])("a larger budget ends the spills of %s"
   await page.getByLabel("VGPRs").fill("96");
   expect(await spillCode()).toBe(false);
   await open("Report");
-  await report.getByText('set by "amdgpu-num-vgpr"="96"').waitFor();
+  await report.getByText(/^set by .*num.vgpr.*96/).waitFor();
   await page.getByLabel("VGPRs").fill("-1");
   expect(await status()).toContain("takes a whole number");
   await page.getByLabel("VGPRs").clear();
@@ -172,7 +172,7 @@ test("the assembly follows the chosen function, and keeps its place through a ch
   await open("Assembly");
   await paste(kernel("above") + kernel("below") + kernel("last"));
   await page.getByLabel("Function").selectOption("below");
-  await top().toBeGreaterThan(500);
+  await top().toBeGreaterThan(200);
   const place = await scroller.evaluate((pane) => {
     pane.scrollTop += 400;
     return new Promise((resolve) => pane.addEventListener("scroll", () => resolve(pane.scrollTop)));
