@@ -21,7 +21,8 @@ const EXPLORER = `<div id="explorer" hidden>
 <div id="plot"><canvas id="chart" role="slider" tabindex="0" aria-valuemin="1" aria-label="Registers live at each instruction"></canvas></div>
 <div id="ranges" tabindex="0" role="group" aria-label="When each value is live"><div><canvas></canvas></div></div>
 <div class="toolbar"><p id="status"></p>
-<span class="legend"><i class="live"></i>live <i class="over"></i>over <i class="limit"></i>available <i class="store"></i>store <i class="reload"></i>reload <i class="loop"></i>loop</span></div>
+<span class="legend"><i class="live"></i>live <i class="over"></i>over <i class="limit"></i>available <i class="store"></i>store <i class="reload"></i>reload <i class="loop"></i>loop</span>
+<span class="legend" id="keys">← → PgUp PgDn move · + − zoom · P finds the peak</span></div>
 </div>
 <div class="card pane"><h2 id="file"></h2><p id="no-source" class="faint">This file's text was not found.</p><div id="source" class="listing" tabindex="0" role="group" aria-label="Source"><div></div></div></div>
 <div class="card pane"><h2>Code before allocation</h2><div id="code" class="listing" tabindex="0" role="group" aria-label="Code"><div></div></div></div>

@@ -116,17 +116,13 @@ function revealInChart(row) {
   if (row < from || row >= to) frame(row - (to - from) / 2, to - from);
 }
 
-const chartKeys = (() => {
-  const step = (count) => () => pointEverywhere(clamp(current + count, 0, timeline.code.length - 1));
-  const leap = (sign) => () => step(sign * Math.ceil((to - from) / 10))();
-  return {
-    ArrowLeft: step(-1), ArrowRight: step(1), ArrowUp: step(-1), ArrowDown: step(1),
-    PageUp: leap(-1), PageDown: leap(1), Home: step(-Infinity), End: step(Infinity),
-    "+": () => zoomBy(2), "=": () => zoomBy(2), "-": () => zoomBy(1 / 2), 0: () => zoomBy(1 / timeline.code.length),
-    p: () => goToPeak(),
-  };
-})();
-onKeys(chart, chartKeys);
+const stepBy = (count) => pointEverywhere(clamp(current + count, 0, timeline.code.length - 1));
+const tenth = () => Math.ceil((to - from) / 10);
+onKeys(chart, {
+  ArrowLeft: () => stepBy(-1), ArrowRight: () => stepBy(1), ArrowUp: () => stepBy(-1), ArrowDown: () => stepBy(1),
+  PageUp: () => stepBy(-tenth()), PageDown: () => stepBy(tenth()), Home: () => stepBy(-Infinity), End: () => stepBy(Infinity),
+  "+": () => zoomBy(2), "=": () => zoomBy(2), "-": () => zoomBy(1 / 2), p: goToPeak,
+});
 
 // A finger cannot hover, so its drag points, where a mouse's zooms.
 for (const canvas of [chart, rangeCanvas]) {

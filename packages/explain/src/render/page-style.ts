@@ -65,6 +65,8 @@ th { padding-right: 10px; font-weight: normal; text-align: left; }
 #tools, .legend { margin-left: auto; }
 #status { flex: 1 1 290px; margin: 4px 0 0; }
 .legend { color: var(--faint); font-size: 12px; white-space: nowrap; }
+#keys, #pressure:has(#chart:focus-visible) .legend { display: none; }
+#pressure:has(#chart:focus-visible) #keys { display: inline; }
 .legend i { display: inline-block; width: 10px; height: 10px; margin: 0 4px 0 6px; vertical-align: -1px; }
 i.live { background: var(--live); } i.over { background: var(--bad); }
 i.store, i.reload { width: 3px; background: var(--bad); } i.reload { background: var(--reload); }
