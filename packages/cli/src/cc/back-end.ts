@@ -15,8 +15,8 @@ export interface Order extends Pick<Request, "format" | "options"> {
   readonly output: string;
 }
 
-/** A signal has to wait for the main thread, so more bitcode than this, a few seconds' worth, goes to another. */
-const MOST_BYTES_ON_MAIN_THREAD = 128 << 10;
+/** The main thread compiles a quarter faster than another, but keeps a signal waiting. This much bitcode takes it several seconds. */
+const MOST_BYTES_ON_MAIN_THREAD = 256 << 10;
 
 export class BackEnd {
   private dispatcher: Dispatcher | undefined;
