@@ -302,3 +302,11 @@ test.each([
 ])("the memory model refuses %s", (line, message) => {
   expect(() => after(legalizeMemory, "gfx900", [line, END])).toThrow(message);
 });
+
+test("a debug instruction does not end a run of exports", () => {
+  const color = "EXP 0, $vgpr0, $vgpr0, $vgpr0, $vgpr0, 0, 0, 15, implicit $exec";
+  const mark = "DBG_PHI $vgpr0, 1";
+  const priorities = (code: string[]) =>
+    after(avoidHazards, "gfx1150", code, "amdgpu_ps").filter((line) => line.startsWith("S_SETPRIO"));
+  expect(priorities([color, mark, color, mark, END])).toEqual(["S_SETPRIO 2", "S_SETPRIO 0"]);
+});
