@@ -39,6 +39,7 @@ test("an error names the function and the source line", () => {
 
 test("what only the bodies tell of a module is known from bitcode too", () => {
   const text = `
+target triple = "amdgcn-amd-amdhsa"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
 @shared = internal addrspace(3) global i32 poison
 define internal void @start() {

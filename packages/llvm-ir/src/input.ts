@@ -1,7 +1,7 @@
 /** What the readers take: text, or bytes that may be bitcode. */
 import { CompileError } from "@wavesmith/diagnostics";
 import { isBitcode, readOutline, type Outline } from "./bitcode/container.ts";
-import { BitcodeBodies } from "./bitcode/packed-bodies.ts";
+import { BitcodeParts } from "./bitcode/outline.ts";
 import { placeInBitcode } from "./bitcode/places.ts";
 import type { ParsedModule } from "./model/module.ts";
 import { readModule, type ModuleOptions } from "./parse/module.ts";
@@ -10,7 +10,7 @@ export type IrInput = string | Uint8Array | Bitcode;
 
 /** Bitcode whose top level has been read. Its bodies are read when they are asked for. Bad bitcode throws a `CompileError`. */
 export class Bitcode {
-  /** The module's text, but that in place of its instructions each body has empty lines and what it mentions. */
+  /** The module's text, but for its metadata nodes. In place of its instructions, a body has empty lines and what it mentions. */
   readonly outline: string;
   readonly #contents: Outline;
   #text: string | undefined;
@@ -54,7 +54,7 @@ export class Bitcode {
   /** For `parseIrModule`. */
   parse(outline: string, options: ModuleOptions): ParsedModule {
     const { tables, bodies } = this.#contents;
-    return readModule(outline, options, (scope) => new BitcodeBodies(tables, bodies, scope));
+    return readModule(outline, options, (scope) => new BitcodeParts(tables, bodies, scope));
   }
 }
 

@@ -107,9 +107,7 @@ export class BodyReader extends CodeReader {
   }
 
   metadataAt(id: number): IrMetadataValue | DescribedValues {
-    const { entries } = this.tables.metadata;
-    const entry =
-      id < entries.length ? entries[id] : entryOf(this.body.metadata, id - entries.length, "metadata");
+    const entry = this.body.metadata.at(id);
     if (!entry.values) return this.model.metadata(entry.text);
     const values = entry.values.map(({ id, type }) => this.valueAt(id, this.typeOf(type)));
     this.standIns.track(values);

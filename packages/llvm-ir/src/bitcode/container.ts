@@ -3,7 +3,7 @@ import { invalid, unsupported } from "@wavesmith/diagnostics";
 import { Bitstream, type Block } from "./bitstream.ts";
 import { damaged, TextBudget, unknown } from "./errors.ts";
 import { ModuleReader } from "./module.ts";
-import type { SurveyedBodies } from "./packed-bodies.ts";
+import type { SurveyedBodies } from "./outline.ts";
 import { escaped } from "./spelling.ts";
 import { BlockId, Tables } from "./tables.ts";
 

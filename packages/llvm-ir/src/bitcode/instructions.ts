@@ -14,7 +14,7 @@ type Reader = (record: BitRecord, from: Operands) => Operation;
 
 const CallBit = { tail: 1, mustTail: 1 << 14, noTail: 1 << 16, fastMath: 1 << 17 } as const;
 const CONVENTION_MASK = 1023;
-const Code = { atomicLoad: 41, atomicStore: 45, oldUpdate: 38 } as const;
+const Code = { load: 20, atomicLoad: 41, atomicStore: 45, oldUpdate: 38 } as const;
 
 const READERS: Readonly<Record<number, Reader | undefined>> = {
   2: binary,
@@ -28,7 +28,7 @@ const READERS: Readonly<Record<number, Reader | undefined>> = {
   15: (_, from) => withoutResult("unreachable", from, NONE),
   16: phi,
   19: alloca,
-  20: load,
+  [Code.load]: load,
   23: variadicArgument,
   26: (record, from) => member("extractvalue", record, from, [from.value(record)]),
   27: (record, from) => member("insertvalue", record, from, [from.value(record), from.value(record)]),
@@ -56,7 +56,10 @@ const PLAIN_READERS: readonly (Reader | undefined)[] = [
   select,
   address,
 ];
-const PLAIN_VALUES = Array.from({ length: 64 }, (_, code) => PLAIN_READERS.includes(READERS[code]));
+const PLAIN_VALUES = Array.from(
+  { length: 64 },
+  (_, code) => code === Code.load || PLAIN_READERS.includes(READERS[code]),
+);
 const REFUSED: Readonly<Record<number, string | undefined>> = {
   13: "invoke",
   31: "indirectbr",

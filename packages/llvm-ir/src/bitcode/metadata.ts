@@ -1,12 +1,14 @@
 /**
- * Metadata. Bitcode numbers strings, values and nodes together, and each function numbers its own on from the module's.
- * Text numbers only nodes, once for the whole module. Nodes refer forwards, so a block's are numbered before any is spelled.
+ * Metadata. Text numbers only nodes, once for the whole module. Debug info is most of a module that has it, so a node gets its
+ * number at once, and is spelled when it is first looked into.
  */
+import { add } from "../maps.ts";
 import { Bitstream, type BitRecord } from "./bitstream.ts";
 import { debugExpression, debugNode } from "./debug-nodes.ts";
-import { damaged, entryOf, type TextBudget } from "./errors.ts";
+import { damaged, type TextBudget } from "./errors.ts";
+import { MetadataIds } from "./metadata-ids.ts";
 import { characters, escaped, hexEscape, quoted } from "./spelling.ts";
-import type { Type, TypeTable } from "./types.ts";
+import type { TypeTable } from "./types.ts";
 import { typed, type ValueTable } from "./values.ts";
 
 const Code = {
@@ -25,19 +27,17 @@ const Code = {
   argumentList: 46,
 } as const;
 
-export interface Metadata {
-  /** How it is referred to. A value of a function has no text of its own. */
-  readonly text: string;
-  /** The values that it stands for. */
-  readonly values: readonly { readonly type: Type; readonly id: number }[] | undefined;
-  /** Whether they are a `DIArgList`. */
-  readonly isList: boolean;
+interface PackedNode {
+  readonly record: BitRecord;
+  readonly ids: MetadataIds;
 }
 
 export class MetadataTable {
-  readonly entries: Metadata[] = [];
-  readonly definitions: string[] = [];
+  /** The module's own. */
+  readonly ids: MetadataIds;
   readonly namedLists: string[] = [];
+  /** By the N of `!N`. */
+  private readonly nodes: (string | PackedNode)[] = [];
   /** By value id, which each record has been read past. */
   private readonly symbolAttachments = new Map<number, BitRecord>();
   private readonly kinds = new Map<number, string>();
@@ -48,14 +48,24 @@ export class MetadataTable {
     private readonly types: TypeTable,
     private readonly values: ValueTable,
     private readonly budget: TextBudget,
-  ) {}
+  ) {
+    this.ids = new MetadataIds(budget);
+  }
 
-  readonly at = (id: number): string => this.budget.spend(entryOf(this.entries, id, "metadata").text);
+  get nodeCount(): number {
+    return this.nodes.length;
+  }
+
+  /** What follows `!N =`. */
+  nodeText(number: number): string {
+    const node = this.nodes[number];
+    return typeof node === "string" ? node : (this.nodes[number] = spellNode(node));
+  }
 
   /** The attachments of a variable or a declaration. */
   ofSymbol(id: number, separator: string): string {
     const record = this.symbolAttachments.get(id);
-    return record ? this.attachments(record, separator) : "";
+    return record ? this.attachments(record, this.ids, separator) : "";
   }
 
   addKind(record: BitRecord): void {
@@ -70,100 +80,94 @@ export class MetadataTable {
   }
 
   /** The rest of a record, as `!kind !node`, each after `separator`. */
-  attachments(record: BitRecord, separator: string): string {
+  attachments(record: BitRecord, ids: MetadataIds, separator: string): string {
     let text = "";
     while (record.left > 0)
-      text += `${separator}!${this.budget.spend(this.kind(record.next()))} ${this.at(record.next())}`;
+      text += `${separator}!${this.budget.spend(this.kind(record.next()))} ${ids.text(record.next())}`;
     return text;
   }
 
   /** The N of the `!N` that is an instruction's location. */
-  location(record: BitRecord): number {
+  location(record: BitRecord, ids: MetadataIds): number {
     const line = record.next();
     const column = record.next();
     const scope = record.next();
     const inlinedAt = record.next();
-    let text = `!DILocation(line: ${line}${column ? `, column: ${column}` : ""}, scope: ${this.at(scope - 1)}`;
-    if (inlinedAt) text += `, inlinedAt: ${this.at(inlinedAt - 1)}`;
+    let text = `!DILocation(line: ${line}${column ? `, column: ${column}` : ""}, scope: ${ids.text(scope - 1)}`;
+    if (inlinedAt) text += `, inlinedAt: ${ids.text(inlinedAt - 1)}`;
     if (record.optional()) text += ", isImplicitCode: true";
     const group = record.optional();
     const rank = record.optional();
     if (group) text += `, atomGroup: ${group}`;
     text += rank ? `, atomRank: ${rank})` : ")";
-    let number = this.locations.get(text);
-    if (number === undefined) {
-      this.locations.set(text, (number = this.definitions.length));
-      this.definitions.push(`!${number} = ${text}`);
-    }
-    return number;
+    return this.locations.get(text) ?? add(this.locations, text, this.nodes.push(text) - 1);
   }
 
-  addBlock(records: readonly BitRecord[]): void {
-    const { definitions } = this;
-    const firstNumber = definitions.length;
-    const nodes: BitRecord[] = [];
+  addBlock(records: readonly BitRecord[], ids = this.ids): void {
+    const { nodes } = this;
+    const locations: number[] = [];
     const lists: [name: string, record: BitRecord][] = [];
     let name = "";
     for (const record of records) {
       const { code } = record;
-      if (code === Code.strings) this.addStrings(record);
-      else if (code === Code.value) this.addValue(record);
-      else if (code === Code.expression) this.addText(debugExpression(record));
-      else if (code === Code.argumentList) this.addArgumentList(record);
+      if (code === Code.strings) addStrings(record, ids);
+      else if (code === Code.value) this.addValue(record, ids);
+      else if (code === Code.expression) ids.add(debugExpression(record));
+      else if (code === Code.argumentList) addArgumentList(record, ids);
       else if (code === Code.kind) this.addKind(record);
       else if (code === Code.name) name = identifier(record.take());
       else if (code === Code.namedList) lists.push([this.budget.spend(name), record]);
       else if (code === Code.symbolAttachment) this.symbolAttachments.set(record.next(), record);
-      else if (code !== Code.index && code !== Code.indexOffset)
-        this.addText(`!${firstNumber + nodes.push(record) - 1}`);
+      else if (code !== Code.index && code !== Code.indexOffset) {
+        if (code === Code.location && !isDistinct(record)) locations.push(nodes.length);
+        ids.add(`!${nodes.push({ record, ids }) - 1}`);
+      }
     }
-    for (const record of nodes)
-      definitions.push(`!${definitions.length} = ${this.node(record, definitions.length)}`);
+    // These may refer forwards.
+    for (const number of locations) this.locations.set(this.nodeText(number), number);
     for (const [opening, record] of lists)
-      this.namedLists.push(`!${opening} = !{${record.take().map(this.at).join(", ")}}`);
+      this.namedLists.push(`!${opening} = !{${record.take().map(ids.text).join(", ")}}`);
   }
 
-  private addText(text: string): void {
-    this.entries.push({ text, values: undefined, isList: false });
-  }
-
-  private addValue(record: BitRecord): void {
+  private addValue(record: BitRecord, ids: MetadataIds): void {
     const type = this.types.at(record.next());
     const id = record.next();
     const constant = this.values.values.at(id);
-    this.entries.push({ text: constant ? typed(constant) : "", values: [{ type, id }], isList: false });
+    ids.add(constant ? typed(constant) : "", [{ type, id }]);
   }
+}
 
-  private addArgumentList(record: BitRecord): void {
-    const values = record.take().map((id) => {
-      const { values, isList } = entryOf(this.entries, id, "metadata");
-      if (!values || isList) throw damaged("a list of arguments holds what is no value");
-      return values[0];
-    });
-    this.entries.push({ text: "!DIArgList()", values, isList: true });
-  }
+function addArgumentList(record: BitRecord, ids: MetadataIds): void {
+  const values = record.take().map((id) => {
+    const { values, isList } = ids.at(id);
+    if (!values || isList) throw damaged("a list of arguments holds what is no value");
+    return values[0];
+  });
+  ids.add("!DIArgList()", values, true);
+}
 
-  private node(record: BitRecord, number: number): string {
-    if (record.code === Code.tuple || record.code === Code.distinctTuple) {
-      const members = record.take().map((id) => (id === 0 ? "null" : this.at(id - 1)));
-      return `${record.code === Code.tuple ? "" : "distinct "}!{${members.join(", ")}}`;
-    }
-    const text = debugNode(record, this.at);
-    if (record.operands[0] & 1) return `distinct ${text}`;
-    if (record.code === Code.location) this.locations.set(text, number);
-    return text;
+function addStrings(record: BitRecord, ids: MetadataIds): void {
+  const { blob } = record;
+  const all = characters(blob);
+  const count = record.next();
+  let offset = record.next();
+  for (const length of new Bitstream(blob.subarray(0, offset)).numbers(count)) {
+    if (offset + length > blob.length) throw damaged("a metadata string is cut short");
+    ids.add(`!${quoted(all.slice(offset, (offset += length)))}`);
   }
+}
 
-  private addStrings(record: BitRecord): void {
-    const { blob } = record;
-    const all = characters(blob);
-    const count = record.next();
-    let offset = record.next();
-    for (const length of new Bitstream(blob.subarray(0, offset)).numbers(count)) {
-      if (offset + length > blob.length) throw damaged("a metadata string is cut short");
-      this.addText(`!${quoted(all.slice(offset, (offset += length)))}`);
-    }
-  }
+/** Of a specialized node. */
+function isDistinct({ operands }: BitRecord): boolean {
+  return (operands[0] & 1) !== 0;
+}
+
+function spellNode({ record, ids }: PackedNode): string {
+  record.position = 0;
+  if (record.code !== Code.tuple && record.code !== Code.distinctTuple)
+    return (isDistinct(record) ? "distinct " : "") + debugNode(record, ids.text);
+  const members = record.take().map((id) => (id === 0 ? "null" : ids.text(id - 1)));
+  return `${record.code === Code.tuple ? "" : "distinct "}!{${members.join(", ")}}`;
 }
 
 function identifier(bytes: readonly number[]): string {

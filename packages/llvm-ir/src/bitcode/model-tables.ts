@@ -13,6 +13,7 @@ import { readAssembly, readCallAttributes } from "../parse/calls.ts";
 import { readConstant } from "../parse/constants.ts";
 import { Cursor, type ModuleScope } from "../parse/cursor.ts";
 import { numberedNode, readMetadata } from "../parse/metadata.ts";
+import { integerBits } from "../parse/numbers.ts";
 import { Source } from "../parse/source.ts";
 import { readType } from "../parse/types.ts";
 import type { AttributeList } from "./attributes.ts";
@@ -22,8 +23,6 @@ import type { Value } from "./values.ts";
 
 export class ModelTables {
   readonly types: TypeTable;
-  /** The text of each thing that has been read. */
-  readonly spellings = new Map<object, string>();
   private readonly knownTypes = new Map<Type, IrType>();
   private readonly moduleValues = new Map<number, IrValue>();
   private readonly constants = new Map<IrType, Map<string, IrValue>>();
@@ -34,6 +33,8 @@ export class ModelTables {
   constructor(
     readonly tables: Tables,
     private readonly scope: ModuleScope,
+    /** Gets the text of each thing that is read. */
+    private readonly spellings?: Map<object, string>,
   ) {
     this.types = scope.types;
   }
@@ -54,9 +55,7 @@ export class ModelTables {
   value(value: Value): IrValue {
     const type = this.type(value.type);
     const known = this.constants.get(type) ?? add(this.constants, type, new Map<string, IrValue>());
-    const read = (cursor: Cursor): IrValue =>
-      cursor.acceptWord("asm") ? readAssembly(cursor, type) : readConstant(cursor, type);
-    return known.get(value.text) ?? add(known, value.text, this.read(value.text, read));
+    return known.get(value.text) ?? add(known, value.text, this.constant(value.text, type));
   }
 
   metadata(text: string): IrMetadataValue {
@@ -86,9 +85,21 @@ export class ModelTables {
     });
   }
 
+  private constant(text: string, type: IrType): IrValue {
+    // Most are integers, which need no lexer.
+    const bits = type.kind === "integer" ? integerBits(text, type.bits) : undefined;
+    if (bits !== undefined) return this.spelled<IrValue>({ kind: "number", type, bits }, text);
+    return this.read(text, (cursor) =>
+      cursor.acceptWord("asm") ? readAssembly(cursor, type) : readConstant(cursor, type),
+    );
+  }
+
   private read<Result extends object | undefined>(text: string, read: (cursor: Cursor) => Result): Result {
-    const result = read(new Cursor(this.scope, 0, new Source(text, 1)));
-    if (result) this.spellings.set(result, text);
-    return result;
+    return this.spelled(read(new Cursor(this.scope, 0, new Source(text, 1))), text);
+  }
+
+  private spelled<Thing extends object | undefined>(thing: Thing, text: string): Thing {
+    if (thing) this.spellings?.set(thing, text);
+    return thing;
   }
 }

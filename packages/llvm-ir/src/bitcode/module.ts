@@ -5,7 +5,7 @@ import { nameOf } from "../names.ts";
 import { conventionName } from "../parse/attributes.ts";
 import type { BitRecord, Block } from "./bitstream.ts";
 import { damaged, entryOf, inFunction, unknown } from "./errors.ts";
-import { outlinedBody } from "./packed-bodies.ts";
+import { outlinedBody } from "./outline.ts";
 import {
   addressSpace,
   alignmentOf,
@@ -96,7 +96,6 @@ export class ModuleReader {
       symbols,
       attributes.definitions,
       metadata.namedLists,
-      metadata.definitions,
       floatFormats(types.all),
     ];
     return parts.flatMap((lines) => (lines.length > 0 ? [`${lines.join("\n")}\n`] : [])).join("\n");

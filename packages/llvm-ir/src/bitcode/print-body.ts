@@ -6,23 +6,38 @@ import { IrFlag } from "../model/opcodes.ts";
 import { FAST_MATH, type Operation } from "../model/operation.ts";
 import type { IrType } from "../model/types.ts";
 import { quoteName, quoteString } from "../names.ts";
+import type { ModuleScope } from "../parse/cursor.ts";
 import { BodyReader, isDescribed, type WrittenRecord } from "./body.ts";
 import type { TextBudget } from "./errors.ts";
-import type { ModelTables } from "./model-tables.ts";
+import { ModelTables } from "./model-tables.ts";
 import { addressSpace, convention, flagText } from "./spelling.ts";
 import type { SurveyedBody } from "./survey.ts";
+import type { Tables } from "./tables.ts";
 
-export function printBody(
-  model: ModelTables,
-  fn: ParsedFunction,
-  body: SurveyedBody,
-  budget: TextBudget,
-): string {
+/** Gives the function that prints each body of one module. */
+export function bodyPrinterFor(
+  tables: Tables,
+  scope: ModuleScope,
+): (fn: ParsedFunction, body: SurveyedBody) => string {
+  const spellings = new Map<object, string>();
+  const model = new ModelTables(tables, scope, spellings);
+  model.readLongTypes();
+  const budget = tables.budget.renewed();
+  return (fn, body) => printBody(fn, body, { model, spellings, budget });
+}
+
+interface Printing {
+  readonly model: ModelTables;
+  readonly spellings: ReadonlyMap<object, string>;
+  readonly budget: TextBudget;
+}
+
+function printBody(fn: ParsedFunction, body: SurveyedBody, { model, spellings, budget }: Printing): string {
   const written = new Map<Operation, WrittenRecord[]>();
   const reader = new BodyReader(model, fn, body, written);
   const { blocks } = reader.read();
   const labels = blocks.map(({ index, name }) => body.blockNames.get(index) ?? name);
-  const printer = new BodyPrinter(model.spellings, labels, budget);
+  const printer = new BodyPrinter(spellings, labels, budget);
   let unnamedCount = 0;
   const define = ({ id, name }: { id: number; name: string | undefined }): void => {
     printer.names[id] = `%${name === undefined ? unnamedCount++ : quoteName(name)}`;

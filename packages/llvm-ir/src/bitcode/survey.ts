@@ -12,7 +12,7 @@ import type { BitRecord, Block } from "./bitstream.ts";
 import { CodeReader } from "./code-reader.ts";
 import { damaged } from "./errors.ts";
 import { isPlainValue } from "./instructions.ts";
-import type { Metadata } from "./metadata.ts";
+import type { MetadataIds } from "./metadata-ids.ts";
 import { spelledName } from "./spelling.ts";
 import { BlockId, type Tables } from "./tables.ts";
 import type { Type } from "./types.ts";
@@ -31,8 +31,7 @@ export interface SurveyedBody {
   readonly attachments: readonly (readonly number[])[];
   /** They are numbered on from the parameters. */
   readonly constants: readonly (Value | undefined)[];
-  /** It is numbered on from the module's. */
-  readonly metadata: readonly Metadata[];
+  readonly metadata: MetadataIds;
   /** The N of `!N` for each record of a location. */
   readonly locations: readonly number[];
   /** As text spells them, by number. */
@@ -54,7 +53,10 @@ export function surveyBody(
 class Surveyor extends CodeReader {
   private readonly anyValue: IrValue = { kind: "poison", type: this.types.boolean };
   private readonly operation = new Operation("ret", this.types.void);
+  private readonly ids = this.tables.metadata.ids.forFunction();
   private readonly mentions = new Set<string>();
+  /** Those of the mentions, so that their text is made once. */
+  private readonly callees = new Set<string>();
   private readonly attachments: number[][] = [];
   private readonly locations: number[] = [];
   private readonly valueNames = new Map<number, string>();
@@ -67,16 +69,13 @@ class Surveyor extends CodeReader {
 
   survey(block: Block, parameterCount: number): SurveyedBody {
     const { values } = this.tables.values;
-    const { entries } = this.tables.metadata;
     const valueCount = values.length;
-    const metadataCount = entries.length;
     for (let index = 0; index < parameterCount; index++) values.push(undefined);
     this.nextId = values.length;
     this.tables.stream.walk(block, this);
     if (this.isBlockOpen || this.lineCount === 0) throw damaged("the last block has no terminator");
     const { lineCount, mentions, ownAttachments, attachments, locations, valueNames, blockNames } = this;
     const constants = values.splice(valueCount).slice(parameterCount);
-    const metadata = entries.splice(metadataCount);
     return {
       block,
       lineCount,
@@ -84,7 +83,7 @@ class Surveyor extends CodeReader {
       ownAttachments,
       attachments,
       constants,
-      metadata,
+      metadata: this.ids,
       locations,
       valueNames,
       blockNames,
@@ -105,7 +104,7 @@ class Surveyor extends CodeReader {
       if (this.lineCount > 0) throw damaged("constants come after an instruction");
       values.addConstants(stream.read(block).records);
       this.nextId = values.values.length;
-    } else if (block.id === BlockId.metadata) metadata.addBlock(stream.read(block).records);
+    } else if (block.id === BlockId.metadata) metadata.addBlock(stream.read(block).records, this.ids);
     else if (block.id === BlockId.names) {
       stream.walk(block, {
         add: (record) => {
@@ -116,7 +115,7 @@ class Surveyor extends CodeReader {
     } else if (block.id === BlockId.attachments) {
       stream.walk(block, {
         add: (record) => {
-          if (record.left % 2 === 0) this.ownAttachments = metadata.attachments(record, " ");
+          if (record.left % 2 === 0) this.ownAttachments = metadata.attachments(record, this.ids, " ");
           else this.attachments.push(record.take());
         },
       });
@@ -140,8 +139,8 @@ class Surveyor extends CodeReader {
   }
 
   metadataAt(id: number): IrValue {
-    for (const { id: value } of this.tables.metadata.entries.at(id)?.values ?? [])
-      this.mention(this.valueAt(value));
+    const { values } = this.ids.at(id);
+    if (values) for (const value of values) this.mention(this.valueAt(value.id));
     return this.anyValue;
   }
 
@@ -157,7 +156,7 @@ class Surveyor extends CodeReader {
     const { opcode, operands, atomicity } = operation;
     let count = this.hasSeenGlobal ? operands.length : 0;
     this.hasSeenGlobal = false;
-    if (opcode === "call" && count > 0) this.mention(operands[--count], "()");
+    if (opcode === "call" && count > 0) this.mentionCallee(operands[--count]);
     for (let index = 0; index < count; index++) this.mention(operands[index]);
     if (atomicity?.scope) this.mentions.add(`syncscope(${quoteString(atomicity.scope)})`);
     if (opcode === "unreachable") this.mentions.add(opcode);
@@ -168,7 +167,7 @@ class Surveyor extends CodeReader {
   }
 
   protected addLocation(record?: BitRecord): void {
-    if (record) this.locations.push(this.tables.metadata.location(record));
+    if (record) this.locations.push(this.tables.metadata.location(record, this.ids));
   }
 
   protected addBundle({ operands }: IrOperandBundle): void {
@@ -189,7 +188,13 @@ class Surveyor extends CodeReader {
     return false;
   }
 
-  private mention(value: IrValue, suffix = ""): void {
-    if (value.kind === "opaque") this.mentions.add(value.keyword + suffix);
+  private mention(value: IrValue): void {
+    if (value.kind === "opaque") this.mentions.add(value.keyword);
+  }
+
+  private mentionCallee(value: IrValue): void {
+    if (value.kind !== "opaque" || this.callees.has(value.keyword)) return;
+    this.callees.add(value.keyword);
+    this.mentions.add(`${value.keyword}()`);
   }
 }

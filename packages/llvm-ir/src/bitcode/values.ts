@@ -67,29 +67,34 @@ export class ValueTable {
 
   addConstants(records: readonly BitRecord[]): void {
     const { values } = this;
-    const first = values.length;
-    const pending: { record: BitRecord; type: Type; isVisited: boolean }[] = [];
+    const waiting = new Map<number, { record: BitRecord; type: Type; isVisited: boolean }>();
     let type: Type = { kind: "integer", text: "i32", size: 32, members: [] };
     for (const record of records) {
       if (record.code === Code.setType) type = this.types.at(record.next());
       else {
-        pending.push({ record, type, isVisited: false });
-        values.push(undefined);
+        const value = this.attempt(record, type);
+        if (!value) waiting.set(values.length, { record, type, isVisited: false });
+        values.push(value);
       }
     }
-    const stack = pending.map((_, index) => values.length - 1 - index);
+    const stack = [...waiting.keys()].reverse();
     for (let id = stack.pop(); id !== undefined; id = stack.pop()) {
       if (values[id]) continue;
-      const constant = entryOf(pending, id - first, "constant");
-      this.missing = [];
-      constant.record.position = 0;
-      const text = this.budget.spend(this.spell(constant.record, constant.type));
-      if (this.missing.length === 0)
-        values[id] = { type: constant.type, text, namesGlobal: text.includes("@") };
-      else if (constant.isVisited) throw damaged("a constant contains itself");
-      else for (const each of [id, ...this.missing]) stack.push(each);
+      const constant = waiting.get(id);
+      if (!constant) throw damaged(`there is no constant ${id}`);
+      if ((values[id] = this.attempt(constant.record, constant.type))) continue;
+      if (constant.isVisited) throw damaged("a constant contains itself");
       constant.isVisited = true;
+      for (const each of [id, ...this.missing]) stack.push(each);
     }
+  }
+
+  /** Gives nothing if some operands are `missing`. */
+  private attempt(record: BitRecord, type: Type): Value | undefined {
+    if (this.missing.length > 0) this.missing = [];
+    record.position = 0;
+    const text = this.budget.spend(this.spell(record, type));
+    return this.missing.length > 0 ? undefined : { type, text, namesGlobal: text.includes("@") };
   }
 
   private operand(id: number): string {

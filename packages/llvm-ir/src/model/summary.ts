@@ -39,6 +39,6 @@ export interface IrModule {
   readonly metadata: ReadonlySet<number>;
   /** The names of a function's parameters, values and blocks. Each call reads the function's body. */
   localNames(functionName: string): ReadonlySet<string>;
-  /** Puts the instructions into a text that was made of this module's, if that is an outline of bitcode. */
+  /** Puts the instructions and the metadata nodes into a text that was made of this module's, if that is an outline of bitcode. */
   withBodies(text: string): string;
 }

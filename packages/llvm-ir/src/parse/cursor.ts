@@ -16,11 +16,14 @@ export const MAX_NESTING = 256;
 const LANDMARK = /[()[\]{}<>;/"@]/g;
 const BODY_LANDMARK = /[{};/"@]/g;
 
-/** The bodies of a module that was read from an outline of bitcode. */
-export interface PackedBodies {
+/** What an outline of bitcode leaves out. */
+export interface PackedParts {
   /** `undefined` for a function whose body is in the text. */
   read(name: string): IrBody | undefined;
   localNames(name: string): readonly string[];
+  /** The nodes from `!0` up to this. */
+  readonly nodeCount: number;
+  nodeText(id: number): string;
   fillIn(outline: string): string;
 }
 
@@ -50,13 +53,17 @@ export class ModuleScope {
   readonly forwardNodes = new Map<number, number>();
   /** Whether the top level has been read, so that a name that is unknown now is undefined. */
   isComplete = false;
-  packed: PackedBodies | undefined;
+  packed: PackedParts | undefined;
 
   constructor(
     readonly source: Source,
     /** Whether unknown attributes and undefined names are errors. */
     readonly isStrict: boolean,
   ) {}
+
+  hasNode(id: number): boolean {
+    return this.nodeOffsets.has(id) || id < (this.packed?.nodeCount ?? 0);
+  }
 }
 
 /** A lexer that knows its module. */

@@ -1,7 +1,9 @@
 /** Reads metadata. A node is passed over where it stands, and parsed when it is first looked into. */
+import { add } from "../maps.ts";
 import type { IrMetadata, IrMetadataField, IrMetadataNode } from "../model/metadata.ts";
 import { readTypedConstant } from "./constants.ts";
 import { Cursor, type ModuleScope } from "./cursor.ts";
+import { Source } from "./source.ts";
 import { atType } from "./types.ts";
 
 /** Debug info is most of a module that has it, and nearly always has a line to each node. */
@@ -38,9 +40,15 @@ class LazyNode implements IrMetadataNode {
   }
 
   private contents(): Contents {
-    if (this.parsed) return this.parsed;
-    const offset = this.id === undefined ? undefined : this.scope.nodeOffsets.get(this.id);
-    return (this.parsed = readContents(new Cursor(this.scope, offset ?? this.offset, this.source)));
+    return (this.parsed ??= readContents(this.cursor()));
+  }
+
+  private cursor(): Cursor {
+    const { scope, id } = this;
+    const offset = id === undefined ? undefined : scope.nodeOffsets.get(id);
+    if (id !== undefined && offset === undefined && scope.packed && scope.hasNode(id))
+      return new Cursor(scope, 0, new Source(scope.packed.nodeText(id), 1));
+    return new Cursor(scope, offset ?? this.offset, this.source);
   }
 }
 
@@ -52,7 +60,7 @@ export function readNode(cursor: Cursor): IrMetadataNode {
   let node = scope.nodes.get(key);
   if (!node) {
     if (!scope.isComplete) scope.forwardNodes.set(key, start);
-    else if (!scope.nodeOffsets.has(key)) throw cursor.error(`!${key} is not defined`);
+    else if (!scope.hasNode(key)) throw cursor.error(`!${key} is not defined`);
     node = new LazyNode(scope, key, start);
     scope.nodes.set(key, node);
   }
@@ -67,9 +75,9 @@ function readInlineNode(cursor: Cursor): IrMetadataNode {
 }
 
 export function numberedNode(scope: ModuleScope, id: number): IrMetadataNode | undefined {
-  const offset = scope.nodeOffsets.get(id);
-  if (offset !== undefined && !scope.nodes.has(id)) scope.nodes.set(id, new LazyNode(scope, id, offset));
-  return scope.nodes.get(id);
+  return (
+    scope.nodes.get(id) ?? (scope.hasNode(id) ? add(scope.nodes, id, new LazyNode(scope, id, 0)) : undefined)
+  );
 }
 
 /** A node, a string, a constant or `null`. */

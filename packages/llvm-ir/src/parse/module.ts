@@ -6,7 +6,7 @@ import type { IrSymbol, IrVariable, ParsedModule } from "../model/module.ts";
 import { nameOf } from "../names.ts";
 import { readAttributeGroup } from "./attributes.ts";
 import { isImplicitlyDeclared, undefinedGlobal } from "./constants.ts";
-import { Cursor, ModuleScope, type PackedBodies } from "./cursor.ts";
+import { Cursor, ModuleScope, type PackedParts } from "./cursor.ts";
 import { readFunction, type FunctionText } from "./functions.ts";
 import type { Key } from "./lexer.ts";
 import { numberedNode, readNodeDefinition, readNodeList } from "./metadata.ts";
@@ -28,7 +28,7 @@ export interface ModuleOptions {
 export function readModule(
   text: string,
   options: ModuleOptions,
-  unpack?: (scope: ModuleScope) => PackedBodies,
+  unpack?: (scope: ModuleScope) => PackedParts,
 ): ParsedModule {
   refuseDecodedBitcode(text);
   const scope = new ModuleScope(new Source(text, options.firstLine), options.isStrict);
@@ -71,7 +71,7 @@ class ModuleReader {
       aliases,
       symbols: scope.symbols,
       globals: new Set(scope.symbols.keys()),
-      metadata: new Set(scope.nodeOffsets.keys()),
+      metadata: nodeIds(scope),
       namedMetadata,
       metadataNode: (id) => numberedNode(scope, id),
       flags: flagsOf(scope.isStrict ? (namedMetadata.get("llvm.module.flags") ?? []) : []),
@@ -180,13 +180,13 @@ class ModuleReader {
 
   private checkNames(): void {
     const { cursor } = this;
-    const { mentions, symbols, forwardNodes, nodeOffsets } = cursor.scope;
+    const { mentions, symbols, forwardNodes } = cursor.scope;
     checkNamedTypes(cursor, this.typeOffsets);
     for (const [name, offset] of mentions) {
       if (!symbols.has(name) && !isImplicitlyDeclared(name)) throw undefinedGlobal(cursor, name, offset);
     }
     for (const [id, offset] of forwardNodes)
-      if (!nodeOffsets.has(id)) throw cursor.error(`!${id} is not defined`, offset);
+      if (!cursor.scope.hasNode(id)) throw cursor.error(`!${id} is not defined`, offset);
     this.checkAliases();
   }
 
@@ -204,6 +204,12 @@ class ModuleReader {
       });
     }
   }
+}
+
+function nodeIds({ nodeOffsets, packed }: ModuleScope): Set<number> {
+  const ids = new Set(nodeOffsets.keys());
+  for (let id = 0; id < (packed?.nodeCount ?? 0); id++) ids.add(id);
+  return ids;
 }
 
 function flagsOf(nodes: readonly IrMetadataNode[]): Map<string, IrMetadata> {

@@ -1,16 +1,16 @@
 /**
- * Joins a module's bodies, which stay in the bitcode, to the parse of its outline.
+ * Joins a module's bodies and metadata nodes, which stay in the bitcode, to the parse of its outline.
  *
- * The outline is the module's text but for the instructions. In their place each body has as many empty lines, and then
+ * The outline is the module's text but for the instructions and the nodes. For each instruction a body has an empty line, and then
  * its number and what it mentions. So the parser learns from the outline all that it learns by passing over a real body.
  */
 import type { IrBody } from "../model/code.ts";
 import type { ParsedFunction } from "../model/module.ts";
-import type { ModuleScope, PackedBodies } from "../parse/cursor.ts";
+import type { ModuleScope, PackedParts } from "../parse/cursor.ts";
 import { BodyReader } from "./body.ts";
 import { damaged, inFunction, type TextBudget } from "./errors.ts";
 import { ModelTables } from "./model-tables.ts";
-import { printBody } from "./print-body.ts";
+import { bodyPrinterFor } from "./print-body.ts";
 import { plainName } from "./spelling.ts";
 import type { SurveyedBody } from "./survey.ts";
 import type { Tables } from "./tables.ts";
@@ -28,11 +28,11 @@ export function outlinedBody(
   return `{${"\n".repeat(lineCount + 1)}^${number} ${budget.list([...mentions], String)} }`;
 }
 
-export class BitcodeBodies implements PackedBodies {
+export class BitcodeParts implements PackedParts {
   private readonly model: ModelTables;
 
   constructor(
-    tables: Tables,
+    private readonly tables: Tables,
     private readonly bodies: SurveyedBodies,
     private readonly scope: ModuleScope,
   ) {
@@ -48,15 +48,23 @@ export class BitcodeBodies implements PackedBodies {
     return body ? [...body.valueNames.values(), ...body.blockNames.values()].map(plainName) : [];
   }
 
+  get nodeCount(): number {
+    return this.tables.metadata.nodeCount;
+  }
+
+  nodeText(id: number): string {
+    return this.tables.metadata.nodeText(id);
+  }
+
   fillIn(outline: string): string {
-    const { model } = this;
     const names = [...this.bodies.keys()];
-    const budget = model.tables.budget.renewed();
-    model.readLongTypes();
-    return outline.replace(OUTLINED_BODY, (_, number: string) => {
-      const text = this.withBody(names[Number(number)], (fn, body) => printBody(model, fn, body, budget));
-      return `{\n${text ?? ""}}`;
-    });
+    const print = bodyPrinterFor(this.tables, this.scope);
+    const code = outline.replace(
+      OUTLINED_BODY,
+      (_, number: string) => `{\n${this.withBody(names[Number(number)], print) ?? ""}}`,
+    );
+    const nodes = Array.from({ length: this.nodeCount }, (_, id) => `!${id} = ${this.nodeText(id)}\n`);
+    return `${code}\n${nodes.join("")}`;
   }
 
   private withBody<Result>(
