@@ -29,6 +29,9 @@ const BUFFER_WINDOW = bufferAddress(1) - bufferAddress(0);
 /** A function's work-group leaves some lanes off, and is two waves of 32. */
 const FUNCTION_BLOCK = [8, 5];
 
+/** These bits make a float of any width large. */
+const HUGE = 0x60006000;
+
 const garbages = new Map<number, Garbage>();
 
 function garbageOf(seed: number): Garbage {
@@ -61,13 +64,13 @@ export function describeAddress(space: SpaceName, address: number): string {
     : `byte ${address - bufferAddress(parameter)} of argument ${parameter} (${hex(address)})`;
 }
 
-/** Other garbage has any bits, so that even a large sum changes in every byte if a term of it was never written. */
+/** Other garbage is huge, so that even a large sum changes in every byte if a term of it was never written. */
 function ldsContents(trial: Trial, garbage: number, address: number): number {
   const parameter = ldsParameterAt(address);
   if (parameter >= 0) return trial.memory(parameter, address);
   return garbage === 0
     ? trial.dword(trial.subject.floats.at(0) ?? "integer", mix(0), address)
-    : mix(garbage, address);
+    : mix(garbage, address) | HUGE;
 }
 
 function kernelArguments(trial: Trial, kernel: LoadedKernel): Uint8Array {

@@ -174,16 +174,18 @@ __global__ void allocates(int **out) { *(out[threadId] = (int *)allocate(8)) = 1
 
 it("is not misled by a sum with a small term from LDS that was never written", () => {
   const sum = (offset) => `target triple = "amdgcn-amd-amdhsa"
-@cells = addrspace(3) global [64 x float] poison
+@cells = addrspace(3) global [128 x float] poison
 define amdgpu_kernel void @sum(ptr addrspace(1) %out) "target-cpu"="gfx942" {
-  %four = load volatile <4 x float>, ptr addrspace(3) getelementptr (float, ptr addrspace(3) @cells, i32 ${offset})
-  %r = call float @llvm.vector.reduce.fadd(float 1023.0, <4 x float> %four)
-  store float %r, ptr addrspace(1) %out
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  %cell = getelementptr [2 x float], ptr addrspace(3) @cells, i32 %i, i32 ${offset}
+  %term = load volatile float, ptr addrspace(3) %cell
+  %r = fadd float %term, 16511.5
+  %to = getelementptr float, ptr addrspace(1) %out, i32 %i
+  store float %r, ptr addrspace(1) %to
   ret void
 }`;
-  const verdicts = compareCodeObjects(sum(0), build(sum(0)), build(sum(32)), {
+  const verdicts = compareCodeObjects(sum(0), build(sum(0)), build(sum(1)), {
     strictness: "exact",
-    tries: 24,
   });
   expect(verdicts).toMatchObject([{ outcome: "same" }]);
 });

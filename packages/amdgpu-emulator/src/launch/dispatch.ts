@@ -61,7 +61,11 @@ export class Dispatch {
       gws: new GlobalWaveSync(),
       global,
       lds,
-      gds: new Memory([lazyRegion("GDS", 0, GDS_BYTES, (view) => garbage.fill(view))]),
+      gds: new Memory([
+        lazyRegion("GDS", 0, GDS_BYTES, (view) => {
+          garbage.fill(view);
+        }),
+      ]),
       host,
       clock: { ticks: 0 },
       images,

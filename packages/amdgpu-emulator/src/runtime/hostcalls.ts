@@ -23,7 +23,9 @@ const Signal = { mailbox: 16 };
 const Part = { signal: 64, mailbox: 128, headers: 256, payloads: 4096 };
 
 function layOut(view: DataView): void {
-  const set = (at: number, value: number): void => view.setBigUint64(at, BigInt(value), true);
+  const set = (at: number, value: number): void => {
+    view.setBigUint64(at, BigInt(value), true);
+  };
   set(Queue.headers, HOSTCALL_ADDRESS + Part.headers);
   set(Queue.payloads, HOSTCALL_ADDRESS + Part.payloads);
   set(Queue.doorbell, HOSTCALL_ADDRESS + Part.signal);

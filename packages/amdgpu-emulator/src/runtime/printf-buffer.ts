@@ -34,9 +34,9 @@ interface NumberedFormat {
 }
 
 export class PrintfBuffer {
-  readonly region = lazyRegion("printf's buffer", PRINTF_ADDRESS, BUFFER_BYTES + RESERVE_BYTES, (view) =>
-    view.setUint32(Header.capacity, view.byteLength, true),
-  );
+  readonly region = lazyRegion("printf's buffer", PRINTF_ADDRESS, BUFFER_BYTES + RESERVE_BYTES, (view) => {
+    view.setUint32(Header.capacity, view.byteLength, true);
+  });
   readonly #byNumber = new Map<number, NumberedFormat>();
   readonly #byHash = new Map<bigint, string>();
 

@@ -51,7 +51,9 @@ export const runKernelCommand: Command = {
   },
 };
 
-const print: Print = (text, stream) => writeStream(stream === "stdout" ? STDOUT : STDERR, text);
+const print: Print = (text, stream) => {
+  writeStream(stream === "stdout" ? STDOUT : STDERR, text);
+};
 
 function launch({ code, kernel }: Found, given: Arguments): void {
   const signature = signatureOf(kernel);

@@ -32,7 +32,7 @@ function chooseTarget(targets: readonly string[], wanted: string | undefined): s
   if (wanted !== undefined && targets.includes(wanted)) return wanted;
   const fitting = targets.filter((target) => wanted === undefined || target.split(":")[0] === wanted);
   if (fitting.length === 1) return fitting[0];
-  if (fitting.length === 0)
+  if (fitting.length === 0 && wanted !== undefined)
     throw invalid({
       message: `the file holds no code for '${wanted}'`,
       hint: `it has code for: ${targets.join(" ")}`,

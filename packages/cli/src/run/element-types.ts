@@ -35,7 +35,9 @@ function twoBytes(fromBits: (bits: number) => number, toBits: (value: number) =>
   return {
     bytes: 2,
     get: (view, offset) => fromBits(view.getUint16(offset, true)),
-    set: (view, offset, value) => view.setUint16(offset, toBits(value), true),
+    set: (view, offset, value) => {
+      view.setUint16(offset, toBits(value), true);
+    },
   };
 }
 
@@ -43,7 +45,9 @@ function oneByte(family: "ocp" | "fnuz", format: "FP8" | "BF8"): Access {
   return {
     bytes: 1,
     get: (view, offset) => smallFloats(family)[format].decode(view.getUint8(offset)),
-    set: (view, offset, value) => view.setUint8(offset, smallFloats(family)[format].encode(value)),
+    set: (view, offset, value) => {
+      view.setUint8(offset, smallFloats(family)[format].encode(value));
+    },
   };
 }
 
@@ -65,7 +69,9 @@ export const ELEMENT_TYPES: readonly ElementType[] = [
     letter: "f",
     bytes: 4,
     get: (view, offset) => view.getFloat32(offset, true),
-    set: (view, offset, value) => view.setFloat32(offset, value, true),
+    set: (view, offset, value) => {
+      view.setFloat32(offset, value, true);
+    },
   },
   {
     name: "double",
@@ -73,7 +79,9 @@ export const ELEMENT_TYPES: readonly ElementType[] = [
     letter: "f",
     bytes: 8,
     get: (view, offset) => view.getFloat64(offset, true),
-    set: (view, offset, value) => view.setFloat64(offset, value, true),
+    set: (view, offset, value) => {
+      view.setFloat64(offset, value, true);
+    },
   },
   { name: "bf16", letter: "V", ...twoBytes(bfloatFromBits, bfloatToBits) },
   { name: "fp8e4m3", letter: "V", ...oneByte("ocp", "FP8") },

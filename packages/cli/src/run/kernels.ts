@@ -22,7 +22,7 @@ export function findKernel(units: Units, wanted: string | undefined): Found {
   const all = kernelsOf(units.filter((unit): unit is CodeObject => !(unit instanceof CompileError)));
   const matching = wanted === undefined ? [] : named(all, wanted);
   if (matching.length === 1) return matching[0];
-  if (matching.length > 1)
+  if (matching.length > 1 && wanted !== undefined)
     throw invalid({
       message: `several kernels are named '${wanted}'`,
       hint: `name one of: ${list(namesOf(matching))}`,

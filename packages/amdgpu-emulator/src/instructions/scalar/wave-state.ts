@@ -128,7 +128,11 @@ const askForMessage: Builder = (instruction, context) => {
 };
 
 const sendMessage: Builder = (instruction) =>
-  immediate(instruction) === Message.Interrupt ? (wave) => wave.surroundings.host.interrupt(wave) : doNothing;
+  immediate(instruction) === Message.Interrupt
+    ? (wave) => {
+        wave.surroundings.host.interrupt(wave);
+      }
+    : doNothing;
 
 function setIndexing(index: ScalarReader | undefined, operands: ScalarReader | undefined): Behaviour {
   return (wave) => {
