@@ -1,6 +1,7 @@
 import importlib
 import re
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
@@ -86,6 +87,15 @@ def test_a_function_keeps_both_back_ends_apart(is_defined_enabled):
     disable()
     disable()
     assert launch() is theirs
+
+
+@pytest.mark.usefixtures("driver", "strict")
+def test_tritons_compiling_in_the_background():
+    pointer = triton.MockTensor(np.dtype(np.float32))
+    with ThreadPoolExecutor(1) as pool, triton.AsyncCompileMode(pool):
+        future = triton.jit(multiply_add.fn).warmup(pointer, pointer, pointer, 100, grid=(1,))
+        assert wavesmith_triton.explain(future, advice=False).startswith("multiply_add")
+    assert is_ours(future.result())
 
 
 def test_an_autotuner_keeps_both_back_ends_apart():

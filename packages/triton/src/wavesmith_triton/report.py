@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from triton import FutureKernel
 from triton.compiler import ASTSource, CompiledKernel
 from triton.runtime.autotuner import Autotuner, Heuristics
 from triton.runtime.jit import JITFunction
@@ -88,6 +89,8 @@ def _compiled(kernel: object) -> CompiledKernel:
         if last is None:
             raise WavesmithError(f"'{kernel.__name__}' has not been compiled: launch it, or call warmup")
         kernel = last
+    if isinstance(kernel, FutureKernel):
+        kernel = kernel.result()
     if not isinstance(kernel, CompiledKernel):
         raise TypeError(
             f"explain takes a compiled kernel or a @triton.jit function, not a {type(kernel).__name__}"
