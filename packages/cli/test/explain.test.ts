@@ -74,7 +74,7 @@ test("C++ names are shown, and are matched with their commas", () => {
     "--cpu",
     "gfx942",
     "--function",
-    "tile<3, 4>,other",
+    "tile<3,4>,tile<3, *,oth*",
     "--lds",
     "65536",
   );

@@ -132,7 +132,7 @@ export interface Value {
   readonly role?: "address" | "temporary";
   /** The inlined helper that it is a parameter of, if no variable of the caller's was found for it. */
   readonly parameterOf?: string;
-  /** Where it is declared or computed. */
+  /** Where it is declared, computed or passed. */
   readonly place?: Place;
 }
 

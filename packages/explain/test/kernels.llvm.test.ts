@@ -108,8 +108,8 @@ test("inlined helpers' registers have the names of the kernel's arrays, and the 
   expect([language, displayName]).toEqual(["hip", "demo::mix<40>"]);
   const held = Object.fromEntries(peaks[0].values.map(({ name, registers }) => [name, registers]));
   expect(held).toMatchObject({ sums: 40, products: 20, squares: 10 });
-  const outermost = peaks[0].inlinedAt?.at(-1).place ?? peaks[0].place;
-  expect([24, 25, 27]).toContain(outermost.line);
+  // The peak is in some helper of one of the loop's three statements.
+  expect([24, 25, 27]).toContain(peaks[0].inlinedAt.at(-1).place.line);
 });
 
 test("an OpenCL kernel is not shown as inlined into itself, and its advice is in OpenCL", () => {

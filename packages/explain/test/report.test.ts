@@ -162,7 +162,7 @@ exit:
   });
 
   test("is left out for a CPU that Wavesmith writes no code for", () => {
-    expect(only(looping("%y = mul i32 %x, %x"), { cpu: "gfx803" })?.name).toBe("k");
+    expect(only(looping("%y = mul i32 %x, %x"), { cpu: "gfx803" })).not.toHaveProperty("hotLoop");
   });
 });
 

@@ -118,17 +118,17 @@ function countOf(given: Arguments, flag: string): number | undefined {
   throw invalid({ message: `--${flag} takes a whole number, not '${printable(text)}'` });
 }
 
-/** A comma within the brackets of a C++ name does not end it. */
+/** A comma of a C++ name does not end it: one between brackets, or one that a space follows after an open bracket. */
 function patternsOf(list: string | undefined): string[] | undefined {
   if (list === undefined) return undefined;
-  const patterns = [""];
-  let depth = 0;
-  for (const character of list) {
-    depth += Number("<(".includes(character)) - Number(">)".includes(character));
-    if (character === "," && depth <= 0) patterns.push("");
-    else patterns[patterns.length - 1] += character;
+  const ends = [-1];
+  const endsAtOpenings: number[] = [];
+  for (const { 0: mark, index } of list.matchAll(/[<(>)]|, ?/g)) {
+    if (mark === "<" || mark === "(") endsAtOpenings.push(ends.length);
+    else if (mark === ">" || mark === ")") ends.length = endsAtOpenings.pop() ?? ends.length;
+    else if (mark === "," || endsAtOpenings.length === 0) ends.push(index);
   }
-  return patterns.map((each) => each.trim());
+  return ends.map((end, at) => list.slice(end + 1, ends.at(at + 1)).trim());
 }
 
 function optionalSource(given: Arguments, flag: string): Source | undefined {

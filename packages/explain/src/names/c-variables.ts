@@ -1,6 +1,6 @@
 /**
- * The variables of C, C++ and OpenCL. The evidence, the best first: a debug record, an assignment in the source,
- * and a vector type that only one variable has. An inlined helper's parameter is followed to its argument.
+ * The variables of C, C++ and OpenCL. The evidence is a debug record, an assignment in the source,
+ * or a vector type that only one variable has. An inlined helper's parameter is followed to its argument.
  */
 import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { registerMaskOf, type Instruction, type Metadata } from "@wavesmith/mir-core";
@@ -71,7 +71,8 @@ export class CVariables implements Evidence {
     const local = name === undefined ? undefined : this.lookUp(name, frame, true);
     if (!local) return undefined;
     // A parameter that is passed by value is the helper's own once it is assigned to.
-    return this.claim(local.variable.isPointer ? this.argumentOf(local) : local, "assignment");
+    const owner = local.variable.isPointer ? this.argumentOf(local) : local;
+    return this.claim(owner, this.recorded.has(owner.variable) ? "debug-info" : "assignment");
   }
 
   private typedAt(frame: Frame, bits: number): Claim | undefined {
@@ -118,11 +119,12 @@ export class CVariables implements Evidence {
   }
 
   private claim({ variable, frame, isPart }: Local, namedBy: Value["namedBy"]): Claim | undefined {
-    const { name, place, isPointer, parameter } = variable;
+    const { name, isPointer, parameter } = variable;
     const inlineDepth = outwards(frame).length - 1;
     // What is stored through a pointer is no part of it.
     if ((isPointer && isPart) || (frame.isLibrary && inlineDepth > 0)) return undefined;
     const isLastResort = parameter > 0 && inlineDepth > 0;
+    const place = (isLastResort ? frame.caller?.place : undefined) ?? variable.place;
     const parameterOf = isLastResort ? frame.function : undefined;
     return {
       value: { name, namedBy, ...(parameterOf && { parameterOf }), ...(place && { place }) },

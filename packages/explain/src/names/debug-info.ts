@@ -120,9 +120,10 @@ export class DebugInfo {
   shownFrameOf(instruction: Instruction): Frame | undefined {
     const innermost = this.frameOf(instruction);
     if (!innermost || this.shown.has(innermost)) return innermost && this.shown.get(innermost);
-    const placed = outwards(innermost).filter(({ place }) => place);
-    const own = placed.filter(({ isLibrary }) => !isLibrary);
-    const frame = own.find(({ text }) => text !== undefined) ?? own.at(0) ?? placed.at(0);
+    const frames = outwards(innermost);
+    const own = frames.filter(({ isLibrary }) => !isLibrary);
+    const nearest = own.at(0) ?? innermost;
+    const frame = nearest.place && (own.find(({ text }) => text !== undefined) ?? nearest);
     this.shown.set(innermost, frame);
     return frame;
   }

@@ -12,6 +12,8 @@ import {
 const ADDRESS_OPERANDS: readonly OperandName[] = ["vaddr", "saddr", "addr", "sbase", "srsrc", "soffset"];
 /** A search for a reader passes through no more registers than this. */
 const MOST_FOLLOWED = 16;
+/** This keeps `feedsOnly` from taking time in the square of a register's readers. */
+const MOST_UPDATES = 256;
 
 export class Flow {
   /** With the debug instructions. */
@@ -42,6 +44,14 @@ export class Flow {
 
   writersOf(register: number): readonly Instruction[] {
     return this.writers[register] ?? [];
+  }
+
+  /** Whether any other reader of the register only updates it. */
+  feedsOnly(register: number, reader: Instruction): boolean {
+    const readers = this.readers[register] ?? [];
+    const updates = (each: Instruction): boolean =>
+      resultsOf(each).some((result) => result.register === register);
+    return readers.length <= MOST_UPDATES && readers.every((each) => each === reader || updates(each));
   }
 
   /** Of the readers that `describe` knows anything of. Any other, such as a copy, stands for those of its result. */

@@ -6,7 +6,7 @@
  * deepest loop. A part that none claims takes the name of one that it is copied or summed to or from, or else the IR's.
  */
 import { amdgpu, namedOperand, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDebug, isDef, type Instruction, type Operand, type VirtualOperand } from "@wavesmith/mir-core";
+import { isDebug, isDef, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
 import type { Place, Value } from "../model.ts";
 import { CVariables } from "./c-variables.ts";
 import type { DebugInfo } from "./debug-info.ts";
@@ -18,12 +18,20 @@ const IR_RESULT = /^\s*(%(?:[-\w$.]+|"[^"]*")) = /;
 /** What LLVM adds to the names of the pieces of an aggregate. */
 const PIECE_SUFFIX = /\.sroa\..*/;
 const MATRIX_PRODUCT = /^V_(MFMA|WMMA)/;
+const MULTIPLY_ADD = /^V_(PK_)?(FMAC?|MAD|MAC)_F/;
 const UNTRACED = "(unnamed)";
 
 interface PartClaim {
   readonly claim: Claim;
   readonly operand: VirtualOperand;
   readonly loopDepth: number;
+}
+
+/** An instruction that hands a value on. The result of a sum names its addend, but not the other way round. */
+interface Copy {
+  readonly from: VirtualOperand;
+  readonly to: VirtualOperand;
+  readonly isSum: boolean;
 }
 
 export class ValueNames {
@@ -53,8 +61,8 @@ export class ValueNames {
       for (const { claim, operand } of claims) {
         if (claim.isLastResort === isLastResort) this.fill(operand, () => this.intern(claim));
       }
-      for (const [from, to] of copies) this.passOn(from, to);
-      for (const [from, to] of copies.toReversed()) this.passOn(to, from);
+      for (const { from, to, isSum } of copies) if (!isSum) this.passOn(from, to);
+      for (const { from, to } of copies.toReversed()) this.passOn(to, from);
     }
   }
 
@@ -75,7 +83,7 @@ export class ValueNames {
     return this.intern(claim ?? { value, key: [UNTRACED, place?.line, place?.file].join(" ") });
   }
 
-  /** The records come first. */
+  /** An assignment comes before a record, which may be of any variable that the value is later copied to. */
   private findClaims(): PartClaim[] {
     const { flow, evidence } = this;
     const recorded: PartClaim[] = [];
@@ -97,17 +105,20 @@ export class ValueNames {
         if (claim) inferred.push({ claim, operand, loopDepth });
       }
     }
-    return recorded.concat(inferred);
+    const isGuess = ({ claim }: PartClaim): boolean => claim.value.namedBy === "type";
+    return [...inferred.filter((each) => !isGuess(each)), ...recorded, ...inferred.filter(isGuess)];
   }
 
-  /** A product of matrices carries its accumulator on, as a copy would. */
-  private copiesIn(instruction: Instruction): (readonly [from: VirtualOperand, to: VirtualOperand])[] {
+  /** A product of matrices carries its accumulator on, as a copy would. So does a multiply-add, of a sum that only it reads. */
+  private copiesIn(instruction: Instruction): Copy[] {
     const { opcode, operands } = instruction;
-    let from: Operand | undefined;
-    if (opcode === "COPY") from = operands[1];
-    else if (MATRIX_PRODUCT.test(opcode))
-      from = namedOperand(amdgpu(this.fn).describe(opcode), instruction, "src2");
-    return from?.kind === "virtual" && operands[0].kind === "virtual" ? [[from, operands[0]]] : [];
+    const isSum = MULTIPLY_ADD.test(opcode);
+    if (!isSum && opcode !== "COPY" && !MATRIX_PRODUCT.test(opcode)) return [];
+    const from =
+      opcode === "COPY" ? operands[1] : namedOperand(amdgpu(this.fn).describe(opcode), instruction, "src2");
+    const [to] = operands;
+    if (from?.kind !== "virtual" || to.kind !== "virtual") return [];
+    return !isSum || this.flow.feedsOnly(from.register, instruction) ? [{ from, to, isSum }] : [];
   }
 
   private intern({ key, value }: Pick<Claim, "key" | "value">): Value {

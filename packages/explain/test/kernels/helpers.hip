@@ -24,7 +24,7 @@ template <int N> __attribute__((global)) void mix(float *p, int n) {
     for (int i = 0; i < N; i++) sums[i] = add(sums[i], load(p + 64 * i));
     scaleTwice(p + 1, products);
 #pragma unroll
-    for (int i = 0; i < N / 4; i++) square(i, p[64 * i + 2]);
+    for (int i = 0; i < N / 4; i++) square(i, load(p + 64 * i + 2));
   }
 #pragma unroll
   for (int i = 0; i < N; i++) {
