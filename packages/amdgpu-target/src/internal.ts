@@ -5,3 +5,4 @@ export { poolOf } from "./allocation/pools.ts";
 export { agprValues } from "./allocation/vector-banks.ts";
 export { handOver } from "./hand-over.ts";
 export { beforeSpilling } from "./allocation/relief.ts";
+export { wholeWaveValues } from "./allocation/whole-wave.ts";

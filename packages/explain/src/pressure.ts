@@ -1,5 +1,5 @@
 /** The pressure on each bank before allocation, by the allocator's own measure, in terms of named values. */
-import { agprValues, laneModel, poolOf } from "@wavesmith/amdgpu-target/internal";
+import { agprValues, laneModel, poolOf, wholeWaveValues } from "@wavesmith/amdgpu-target/internal";
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { mapInstructions, registerMaskOf, withOperands, type Instruction } from "@wavesmith/mir-core";
 import { calleeOf, type PressureCurve } from "@wavesmith/mir-core/internal";
@@ -27,7 +27,10 @@ export function measureBanks(
   const target = amdgpu(original);
   const fn = withRealClobbers(original, matches);
   const inAgprs = agprValues(fn);
+  // These have registers of their own, which count as reserved.
+  const wholeWave = wholeWaveValues(fn);
   const banks = fn.virtualRegisters.map((each, register) => {
+    if (wholeWave.has(register)) return undefined;
     if (inAgprs.has(register)) return "agpr";
     return (["vgpr", "sgpr"] as const).find((bank) => each?.class?.banks.includes(target.banks[bank]));
   });

@@ -84,6 +84,15 @@ describe("spills", () => {
     expect(spilledValues).toMatchObject([{ name: "%0", reason: "alignment" }]);
   });
 
+  test("the lanes that an atomic's reduction writes are no spills, and add nothing to the peak", () => {
+    const between = `%sum = atomicrmw add ptr addrspace(1) %buffer, i32 %id syncscope("agent") monotonic
+      store volatile i32 %sum, ptr addrspace(1) %address`;
+    const { spills, peaks, registers } = only(holding(32, { between }));
+    expect(spills.lanes).toBe(0);
+    expect(peaks[0].available).toBeLessThan(only(holding(32)).peaks[0].available);
+    expect(peaks[0].live).toBeLessThanOrEqual(registers.vgpr);
+  });
+
   test("spills to AGPRs are counted", () => {
     const { spills, spilledValues } = only(longFunction(200), { cpu: "gfx942", advice: false });
     expect(spills.registers).toBeGreaterThanOrEqual(80 - 64);

@@ -1,5 +1,6 @@
 import { byteSize, type FunctionReport, type Instruction, type MachineModule } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
+import { isEntryPoint } from "./calling-convention.ts";
 import { moduleResources } from "./resources.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { DWORD_BYTES } from "../mir/registers.ts";
@@ -21,7 +22,9 @@ export function reportModule(
 /** The dwords that a function's spill and save code stores, before or after `postrapseudos`. */
 export function countSpills(fn: AmdgpuFunction): { readonly lanes: number; readonly scratch: number } {
   const { wwmReservedRegs, spillPhysVGPRs } = fn.info;
-  const laneHolders = new Set([...wwmReservedRegs, ...spillPhysVGPRs]);
+  // A kernel saves nothing, so unless it has spilled, the lanes that it writes are its own business.
+  const hasHolders = fn.info.hasSpilledSGPRs || !isEntryPoint(fn);
+  const laneHolders = new Set(hasHolders ? [...wwmReservedRegs, ...spillPhysVGPRs] : []);
   const slots = new Set(fn.stack.filter(({ type }) => type === "spill-slot").map(({ id }) => id));
   let lanes = 0;
   let scratch = 0;
