@@ -230,6 +230,12 @@ test.for([
     1,
   ],
   ["%b = load i32, ptr null, align 3\nret void", "a power of two", 2, 32],
+  ["%b = load i32, i32 %a\nret void", "expected a pointer, not 'i32'", 2, 6],
+  ["%b = load atomic i32, ptr null release, align 4\nret void", "one of these orderings", 2, 6],
+  ["store atomic i1 %c, ptr null monotonic, align 1\nret void", "cannot have the type 'i1'", 2, 1],
+  ["%b = atomicrmw fadd ptr null, i32 %a monotonic\nret void", "does not work on 'i32'", 2, 6],
+  ["%b = alloca void\nret void", "'void' has no size", 2, 6],
+  ["call void (i32) null(i1 %c)\nret void", "do not fit 'void (i32)'", 2, 1],
 ])("the body %j is refused", ([body, message, line, column]) => {
   const fault = faultOf(`define void @f(i32 %a, i1 %c) {\n${body}\n}`);
   expect(fault).toMatchObject({
