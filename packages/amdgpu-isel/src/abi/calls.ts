@@ -1,12 +1,10 @@
 /** The caller's side of a call. */
 import {
-  AddressSpace,
   DWORD_BYTES,
   isEntryPoint,
   preservedByCall,
   RESOURCE_DWORDS,
   RETURN_ADDRESS,
-  STACK_ALIGNMENT,
   stackPointer,
 } from "@wavesmith/amdgpu-machine";
 import { printable, unsupported } from "@wavesmith/diagnostics";
@@ -20,9 +18,8 @@ import {
 import { physical, RegisterFlag, type Operand } from "@wavesmith/mir-core";
 import { alignUp } from "@wavesmith/mir-core/internal";
 import type { PhysicalRegister } from "@wavesmith/register-info";
-import { alignmentAt } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
-import type { Access, MachineOptions, Node } from "../graph/node.ts";
+import type { MachineOptions, Node } from "../graph/node.ts";
 import { sparesGlobalMemory } from "./call-effects.ts";
 import {
   assignPlaces,
@@ -40,13 +37,8 @@ import type { Inputs } from "./inputs.ts";
 import { scratchResource } from "./machine-function.ts";
 import { loadDword, loadFields, privateArea, type Area } from "./memory.ts";
 import type { Stack } from "./stack.ts";
+import { storeArguments } from "./stack-arguments.ts";
 import { LIST_PARAMETER, storeVariadicArguments } from "./variadics.ts";
-
-/** Every CPU's scratch and buffer instructions hold an offset below this. */
-const OFFSET_LIMIT = 2048;
-const SCRATCH_STORES = ["DWORD", "DWORDX2", "DWORDX3", "DWORDX4"].map(
-  (size) => `SCRATCH_STORE_${size}_SADDR`,
-);
 
 export interface Call {
   readonly instruction: IrInstruction;
@@ -269,43 +261,4 @@ function adjustStack(build: Builder, opcode: string, bytes: number): void {
     physical(pointer, RegisterFlag.Implicit),
   ];
   build.machine(opcode, [0, bytes], { extra, effect: "kept" });
-}
-
-/** The argument area starts at the stack pointer. Flat scratch can store up to four neighbours at once. */
-function storeArguments(build: Builder, onStack: Map<number, Node>): void {
-  const most = build.target.usesFlatScratch ? SCRATCH_STORES.length : 1;
-  for (const offset of onStack.keys()) {
-    const run: Node[] = [];
-    for (let at = offset, next = onStack.get(at); next && run.length < most; next = onStack.get(at)) {
-      run.push(next);
-      onStack.delete(at);
-      at += DWORD_BYTES;
-    }
-    storeArgument(build, offset, run);
-  }
-}
-
-function storeArgument(build: Builder, offset: number, dwords: readonly Node[]): void {
-  const { fn } = build.graph;
-  const pointer = physical(stackPointer(fn));
-  const near = offset % OFFSET_LIMIT;
-  const far = offset - near;
-  const access: Access = {
-    addressSpace: AddressSpace.Private,
-    bytes: dwords.length * DWORD_BYTES,
-    alignment: alignmentAt(STACK_ALIGNMENT, offset),
-    flags: [],
-  };
-  const value = build.pack(dwords);
-  if (build.target.usesFlatScratch) {
-    const base = far === 0 ? pointer : build.machine("S_ADD_I32", [pointer, far], { effect: "kept" });
-    build.machine(SCRATCH_STORES[dwords.length - 1], [value, base, near], { access });
-    return;
-  }
-  const resource = physical(scratchResource(fn, true));
-  if (far === 0) build.machine("BUFFER_STORE_DWORD_OFFSET", [value, resource, pointer, near], { access });
-  else
-    build.machine("BUFFER_STORE_DWORD_OFFEN", [value, build.constant(far), resource, pointer, near], {
-      access,
-    });
 }

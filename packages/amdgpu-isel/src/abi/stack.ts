@@ -8,6 +8,7 @@ import { alignUp } from "@wavesmith/mir-core/internal";
 import { alignmentAt } from "../graph/accesses.ts";
 import type { Builder } from "../graph/builder.ts";
 import type { Node } from "../graph/node.ts";
+import { repeat } from "../graph/structures.ts";
 
 export const IN_MEMORY = { type: "default", offset: 0, stackId: "default" } as const;
 
@@ -58,14 +59,11 @@ export class Stack {
     }
     // Each round serves the first lane and all that ask for no more, so the last round has the largest size.
     const size = this.roundUp(bytes, STACK_ALIGNMENT);
-    const round = build.graph.addBlock();
-    const after = build.graph.addBlock();
-    build.jump(round);
-    build.block = round;
-    const granted = build.readFirstLane(size);
-    this.restore(build.int("add", start, granted));
-    build.branch(build.int("ugt", size, granted), round, after);
-    build.block = after;
+    repeat(build, [], () => {
+      const granted = build.readFirstLane(size);
+      this.restore(build.int("add", start, granted));
+      return { next: [], again: build.int("ugt", size, granted) };
+    });
     return start;
   }
 

@@ -1,4 +1,4 @@
-/** Division, remainder and square root, each by the shortest method that is as accurate as the IR asks. */
+/** Division of floats, by the shortest method that is as accurate as the IR asks. */
 import { costOf, denormalField } from "@wavesmith/amdgpu-machine";
 import { InstructionFlag } from "@wavesmith/mir-core";
 import type { Builder } from "../graph/builder.ts";
@@ -6,7 +6,7 @@ import { floatRange, greatestMagnitude, SMALLEST_NORMAL } from "../graph/float-r
 import { constantFloat } from "../graph/match.ts";
 import type { Node } from "../graph/node.ts";
 import { findOpcode } from "../graph/opcodes.ts";
-import { BOOL, DWORD, widthOf } from "../graph/operations.ts";
+import { BOOL, widthOf } from "../graph/operations.ts";
 import { isOrdinary } from "../graph/simplify/float-constants.ts";
 import {
   alwaysKeepsDenormals,
@@ -19,11 +19,9 @@ import {
 } from "./accuracy.ts";
 import { constantArms } from "./division.ts";
 import { Floats } from "./float-builder.ts";
-import { copySign, isInClass } from "./floats.ts";
 
 /** What a reciprocal and a product are accurate to, and OpenCL asks of a division. */
 export const FAST_DIVISION_ULPS = 2.5;
-const ZERO_OR_PLUS_INFINITY = 0x260;
 /** `hwreg(HW_REG_MODE, 4, 2)`: how f32 treats denormals. */
 const DENORMAL_FIELD = 0x901;
 const KEEP_DENORMALS = 3;
@@ -207,96 +205,4 @@ function setDenormalMode(build: Builder, forFloats: number): void {
   if (build.target.hasOpcode("S_DENORM_MODE"))
     build.machine("S_DENORM_MODE", [forFloats | (forOthers << 2)], { effect: "kept" });
   else build.machine("S_SETREG_IMM32_B32_mode", [forFloats, DENORMAL_FIELD], { effect: "kept" });
-}
-
-/** How many bits of the quotient one reciprocal gives with room to spare. */
-const REMAINDER_STEP = { f32: 12, f64: 20 } as const;
-
-/** Exact, by long division of the mantissas in a loop. With `afn`, it is `a - trunc(a / b) * b`. */
-export function floatRemainder(
-  build: Builder,
-  type: ScalarFloat,
-  a: Node,
-  b: Node,
-  accuracy: Accuracy,
-): Node {
-  if (type === "f16") {
-    const [top, bottom] = [a, b].map((each) => build.op("fpext", "f16", [each]));
-    return build.op("fptrunc", "f32", [floatRemainder(build, "f32", top, bottom, accuracy)]);
-  }
-  const floats = new Floats(build, type);
-  // A rough quotient could fall just short of a whole number, and leave a whole divisor.
-  if (mayApproximate(accuracy))
-    return floats.residual(floats.op("ftrunc", divideExactly(build, type, a, b)), b, a);
-  const [top, bottom] = [a, b].map((each) => floats.op("fabs", each));
-  const divisor = floats.op("frexpMantissa", bottom);
-  const reciprocal = floats.op("rcp", divisor);
-  const exponent = floats.op("frexpExponent", bottom);
-  const firstRest = floats.op("frexpMantissa", top);
-  const firstDistance = build.int("sub", floats.op("frexpExponent", top), exponent);
-
-  const [loop, after] = [build.graph.addBlock(), build.graph.addBlock()];
-  build.jump(loop);
-  build.block = loop;
-  const [rest, distance] = [build.phi(loop, widthOf(type)), build.phi(loop, DWORD)];
-  const step = build.int("smin", distance, REMAINDER_STEP[type]);
-  const shifted = floats.op("ldexp", rest, step);
-  const nearest = floats.residual(
-    floats.op("frint", floats.op("fmul", shifted, reciprocal)),
-    divisor,
-    shifted,
-  );
-  const nextRest = floats.select(floats.op("folt", nearest, 0), floats.op("fadd", nearest, divisor), nearest);
-  const nextDistance = build.int("sub", distance, step);
-  rest.inputs.push(firstRest, nextRest);
-  distance.inputs.push(firstDistance, nextDistance);
-  build.branch(build.int("sgt", nextDistance, 0), loop, after);
-  build.block = after;
-
-  const reduced = copySign(build, type, floats.op("ldexp", nextRest, exponent), a);
-  const isDefined = build.op("and", "bool", [floats.op("folt", top, Infinity), floats.op("fogt", bottom, 0)]);
-  return floats.select(isDefined, floats.select(floats.op("folt", top, bottom), a, reduced), NaN);
-}
-
-export function squareRoot(build: Builder, type: ScalarFloat, value: Node, accuracy: Accuracy): Node {
-  const floats = new Floats(build, type);
-  if (type === "f64") return exactRoot(build, type, value, 2 ** -767, 256);
-  if (type === "f16") return build.op("sqrt", type, [value], accuracy.flags);
-  if (mayApproximate(accuracy)) return floats.op("sqrt", value);
-  if (accuracy.ulps < 1) return exactRoot(build, type, value, 2 ** -64, 64);
-  if (!needsScaling(build, value)) return floats.op("sqrt", value);
-  const isDenormal = floats.op("folt", value, SMALLEST_NORMAL.f32);
-  return floats.scaleIf(isDenormal, floats.op("sqrt", floats.scaleIf(isDenormal, value, DWORD)), -DWORD / 2);
-}
-
-/** A value below `small` is first scaled up by 2 to the `exponent`, so that no residual is denormal. */
-function exactRoot(build: Builder, type: "f32" | "f64", value: Node, small: number, exponent: number): Node {
-  const floats = new Floats(build, type);
-  const isLarge = type === "f32" && floatRange(value).least >= small;
-  const isSmall = isLarge ? build.boolean(false) : floats.op("folt", value, small);
-  const scaled = floats.scaleIf(isSmall, value, exponent);
-  const root = type === "f32" ? bestNeighbour(build, floats, scaled) : goldschmidt(floats, scaled);
-  return floats.select(
-    isInClass(build, type, scaled, ZERO_OR_PLUS_INFINITY),
-    scaled,
-    floats.scaleIf(isSmall, root, -exponent / 2),
-  );
-}
-
-/** The hardware's root is within one step of the right one, and the residuals tell which way. */
-function bestNeighbour(build: Builder, floats: Floats, value: Node): Node {
-  const root = floats.op("sqrt", value);
-  const [below, above] = [-1, 1].map((step) => build.int("add", root, step));
-  const lowered = floats.select(floats.op("fole", floats.residual(below, root, value), 0), below, root);
-  return floats.select(floats.op("fogt", floats.residual(above, root, value), 0), above, lowered);
-}
-
-function goldschmidt(floats: Floats, value: Node): Node {
-  const inverse = floats.op("rsq", value);
-  const [root, halfInverse] = [floats.op("fmul", value, inverse), floats.op("fmul", inverse, 0.5)];
-  const error = floats.residual(halfInverse, root, 0.5);
-  const [better, slope] = [root, halfInverse].map((each) => floats.op("fma", each, error, each));
-  const correct = (estimate: Node): Node =>
-    floats.op("fma", floats.residual(estimate, estimate, value), slope, estimate);
-  return correct(correct(better));
 }

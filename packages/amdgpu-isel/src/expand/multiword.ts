@@ -12,6 +12,7 @@ import {
   type Arithmetic,
   type IntegerPredicate,
 } from "../graph/operations.ts";
+import { repeat } from "../graph/structures.ts";
 
 type Words = readonly Node[];
 
@@ -143,29 +144,24 @@ export function divideWords(
 
 /** One bit each time round a loop. The dividend's bits leave at the top as the quotient's come in at the bottom. */
 function longDivision(build: Builder, dividend: Words, divisor: Words): [quotient: Words, remainder: Words] {
-  const zero = build.constant64(0, 0);
+  const { length } = dividend;
   const one = build.constant(1);
-  const [loop, after] = [build.graph.addBlock(), build.graph.addBlock()];
-  build.jump(loop);
-  build.block = loop;
-  const [bits, rest] = [0, 1].map(() => dividend.map(() => build.phi(loop, QWORD)));
-  const count = build.phi(loop, DWORD);
+  const halves = (state: Words): [Words, Words] => [state.slice(0, length), state.slice(length, 2 * length)];
 
   const shiftIn = (words: Words, bit: Node): Words => {
     const [lowest, ...others] = shiftWords(build, "shl", words, one);
     return [wide(build, "or", lowest, bit), ...others];
   };
-  const grown = shiftIn(rest, wide(build, "lshr", bits[bits.length - 1], build.constant(QWORD - 1)));
-  const fits = compareMultiword(build, "uge", grown, divisor);
-  const reduced = subtractWords(build, grown, divisor);
-  const nextRest = grown.map((word, place) => build.select(fits, reduced[place], word));
-  const nextBits = shiftIn(bits, bitOf(build, fits));
-  const nextCount = build.int("add", count, 1);
-
-  bits.forEach((phi, place) => phi.inputs.push(dividend[place], nextBits[place]));
-  rest.forEach((phi, place) => phi.inputs.push(zero, nextRest[place]));
-  count.inputs.push(build.constant(0), nextCount);
-  build.branch(build.int("ne", nextCount, dividend.length * QWORD), loop, after);
-  build.block = after;
-  return [nextBits, nextRest];
+  const first = [...dividend, ...dividend.map(() => build.constant64(0, 0)), build.constant(0)];
+  const last = repeat(build, first, (state) => {
+    const [bits, rest] = halves(state);
+    const grown = shiftIn(rest, wide(build, "lshr", bits[bits.length - 1], build.constant(QWORD - 1)));
+    const fits = compareMultiword(build, "uge", grown, divisor);
+    const reduced = subtractWords(build, grown, divisor);
+    const nextRest = grown.map((word, place) => build.select(fits, reduced[place], word));
+    const nextBits = shiftIn(bits, bitOf(build, fits));
+    const count = build.int("add", state[2 * length], 1);
+    return { next: [...nextBits, ...nextRest, count], again: build.int("ne", count, length * QWORD) };
+  });
+  return halves(last);
 }

@@ -7,7 +7,7 @@ import type { Builder } from "../graph/builder.ts";
 import { handOverExit } from "../graph/edges.ts";
 import { allNodesOf, type Block, type Node } from "../graph/node.ts";
 import { DWORD } from "../graph/operations.ts";
-import { isScalarClass } from "../machine/code.ts";
+import { isScalarClass } from "../mir.ts";
 import type { Loops } from "./layout.ts";
 import { differsIn } from "./uniformity.ts";
 

@@ -26,6 +26,15 @@ export function widthOf(type: Type): number {
   return type === "i64" || type === "f64" || type === "v2f32" ? QWORD : DWORD;
 }
 
+export const MAX_TUPLE_DWORDS = 32;
+/** Every size up to this is that of some register tuple, and after it only 16 and 32. */
+const LAST_DENSE_TUPLE = 12;
+
+/** The size of the smallest register tuple that holds so many dwords. */
+export function tupleSize(dwords: number): number {
+  return dwords <= LAST_DENSE_TUPLE ? dwords : Math.min(2 ** Math.ceil(Math.log2(dwords)), MAX_TUPLE_DWORDS);
+}
+
 /** The type of the integers that a node of at most 64 bits holds. */
 export function integerType(bits: number): "i32" | "i64" {
   return bits <= DWORD ? "i32" : "i64";
@@ -222,6 +231,12 @@ export const UNSIGNED_FORM: Partial<Record<Predicate, IntegerPredicate>> = {
 
 /** For each minimum and maximum, the comparison under which it gives its first input. */
 export const KEEPS_LEFT = { smin: "slt", smax: "sgt", umin: "ult", umax: "ugt" } as const;
+
+/** The minimum or maximum that gives its first input where an ordering of the two holds, or else its second. */
+export function extremumBy(ordering: string, givesFirst: boolean): keyof typeof KEEPS_LEFT {
+  const isLeast = (ordering[1] === "l") === givesFirst;
+  return ordering.startsWith("s") ? (isLeast ? "smin" : "smax") : isLeast ? "umin" : "umax";
+}
 
 export const OTHER_BOUND: Partial<Record<Operation, Arithmetic>> = {
   smin: "smax",

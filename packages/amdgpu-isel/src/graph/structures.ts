@@ -1,4 +1,4 @@
-/** Branches and loops that stand for a single IR instruction. Their values pass through variables. */
+/** Branches and loops that stand for a single IR instruction. Their values pass through variables, so they serve only translation. */
 import type { Builder } from "./builder.ts";
 import type { Node } from "./node.ts";
 

@@ -48,20 +48,12 @@ export class Registers {
   }
 }
 
-export function isScalarClass(target: AmdgpuTarget, { banks }: RegisterClass): boolean {
-  return !banks.includes(target.banks.vgpr) && !banks.includes(target.banks.agpr);
-}
-
 /** The class of all VGPRs, or of all AGPRs, that are this wide and aligned as the CPU wants. */
 export function vectorClass(target: AmdgpuTarget, bank: "v" | "a", width: number): RegisterClass | undefined {
   const bits = width * UNIT_BITS;
   const name =
     bits <= 32 ? `${bank}gpr_${bits}` : `${bank}reg_${bits}${target.has("vgpr-align2") ? "_align2" : ""}`;
   return target.registers.registerClass(name);
-}
-
-export function defOf(register: number): VirtualOperand {
-  return virtual(register, RegisterFlag.Def);
 }
 
 /** A new instruction that has the source position of the one that it stands for. */

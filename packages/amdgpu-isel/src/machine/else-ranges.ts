@@ -17,7 +17,8 @@ import {
   type Instruction,
 } from "@wavesmith/mir-core";
 import { findLiveness, type Liveness } from "@wavesmith/mir-core/internal";
-import { defOf, isSameRegister, isScalarClass, Registers } from "./code.ts";
+import { defOf, isScalarClass } from "../mir.ts";
+import { isSameRegister, Registers } from "./code.ts";
 
 export function shortenElseRanges(fn: AmdgpuFunction): AmdgpuFunction {
   const entries = fn.blocks.map(entryOfElse);

@@ -22,7 +22,8 @@ import {
   type Instruction,
   type Operand,
 } from "@wavesmith/mir-core";
-import { defOf, derived, isPhysical, isSameRegister, Registers } from "./code.ts";
+import { defOf } from "../mir.ts";
+import { derived, isPhysical, isSameRegister, Registers } from "./code.ts";
 
 const DEAD_DEF = RegisterFlag.Implicit | RegisterFlag.Def | RegisterFlag.Dead;
 

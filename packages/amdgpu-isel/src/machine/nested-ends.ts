@@ -12,7 +12,8 @@ import {
   type Block,
   type Instruction,
 } from "@wavesmith/mir-core";
-import { isPhysical, isScalarClass } from "./code.ts";
+import { isScalarClass } from "../mir.ts";
+import { isPhysical } from "./code.ts";
 
 /** How many blocks without vector code may lie between the two ends. */
 const MOST_BLOCKS_BETWEEN = 4;

@@ -16,7 +16,8 @@ import {
   type Block,
   type Instruction,
 } from "@wavesmith/mir-core";
-import { copyOrUndefine, defOf, derived, isSameRegister, isScalarClass, Registers } from "./code.ts";
+import { defOf, isScalarClass } from "../mir.ts";
+import { copyOrUndefine, derived, isSameRegister, Registers } from "./code.ts";
 import { resumesLanes, savesExec } from "./exec-masks.ts";
 
 interface Copies {

@@ -3,8 +3,8 @@ import { immediate, NOT_TIED, physical, RegisterFlag, virtual, type Operand } fr
 import { inlineAsmGroupWord } from "@wavesmith/mir-core/internal";
 import type { RegisterClass } from "@wavesmith/register-info";
 import { isVectorGroup, type AssemblyGroup, type Node } from "../graph/node.ts";
+import { defOf } from "../mir.ts";
 import type { Selection } from "./selection.ts";
-import { definition } from "./writing/values.ts";
 
 const { Def, Implicit, EarlyClobber } = RegisterFlag;
 
@@ -54,10 +54,10 @@ export function selectInlineAssembly(
   });
   results.forEach((result, place) => {
     if (result && groups[place].register === scc)
-      out.emitNamed("S_CSELECT_B32", [definition(result.register), immediate(1), immediate(0)]);
+      out.emitNamed("S_CSELECT_B32", [defOf(result.register), immediate(1), immediate(0)]);
   });
   results.forEach((result, place) => {
     if (result && groups[place].register !== scc)
-      out.emitNamed("COPY", [definition(result.register), places[place].use]);
+      out.emitNamed("COPY", [defOf(result.register), places[place].use]);
   });
 }

@@ -4,14 +4,14 @@ import { immediate, physical, RegisterFlag, virtual, type Operand } from "@waves
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import { NO_REGISTER, Node } from "../graph/node.ts";
 import { DWORD, QWORD } from "../graph/operations.ts";
-import { globalAddress } from "./memory/addressing.ts";
+import { defOf } from "../mir.ts";
 import { blockOperand } from "./conditions.ts";
-import { narrowBufferStore } from "./memory/half-accesses.ts";
 import { selectInlineAssembly } from "./inline-assembly.ts";
+import { globalAddress } from "./memory/addressing.ts";
+import { narrowBufferStore } from "./memory/half-accesses.ts";
 import { memoryOperands } from "./memory/operands.ts";
-import type { Argument } from "./writing/writer.ts";
 import type { Selection } from "./selection.ts";
-import { definition } from "./writing/values.ts";
+import type { Argument } from "./writing/writer.ts";
 
 const { Def, Implicit } = RegisterFlag;
 /** Their first operand is a global address, which has a form with a uniform base. */
@@ -63,7 +63,7 @@ export function selectMachine(selection: Selection, node: Node): void {
 
   writes.forEach((register, place) => {
     const result = results.at(explicitCount + place);
-    if (result) out.emitNamed("COPY", [definition(result.register), physical(register)]);
+    if (result) out.emitNamed("COPY", [defOf(result.register), physical(register)]);
   });
   if (successors.length > 0) out.emitNamed("S_BRANCH", [blockOperand(successors[0])]);
 }
@@ -85,7 +85,7 @@ function alignAddress(
   const address = sources[place];
   if (!(address instanceof Node) || address.bits !== DWORD) return [];
   const pair = registers.create(registers.tuple(QWORD, true));
-  values.join(definition(pair), [values.vector(address)]);
+  values.join(defOf(pair), [values.vector(address)]);
   sources[place] = virtual(pair, 0, registers.dword(0));
   return [virtual(pair, Implicit)];
 }
@@ -94,11 +94,11 @@ function alignAddress(
 function tiedZeros({ registers, values, out }: Selection, bits: number): Operand {
   const zeros = Array.from({ length: bits / DWORD }, () => {
     const zero = registers.create(registers.tuple(DWORD, true));
-    out.emitNamed("V_MOV_B32_e32", [definition(zero), immediate(0)]);
+    out.emitNamed("V_MOV_B32_e32", [defOf(zero), immediate(0)]);
     return virtual(zero);
   });
   const tuple = registers.create(registers.tuple(bits, true));
-  values.join(definition(tuple), zeros);
+  values.join(defOf(tuple), zeros);
   return virtual(tuple, Implicit, undefined, 0);
 }
 

@@ -18,6 +18,7 @@ import { removeDeadNodes } from "../graph/dead-nodes.ts";
 import { edgePlaces } from "../graph/edges.ts";
 import type { Graph } from "../graph/graph.ts";
 import { hasEffect, NO_REGISTER, registerOf, type Block, type Node } from "../graph/node.ts";
+import { defOf } from "../mir.ts";
 import { assignBanks } from "./banks.ts";
 import { blockOperand, selectBranch, selectSelect } from "./conditions.ts";
 import { attachPieces, describeVariables, markArrival } from "./debug-values.ts";
@@ -29,7 +30,6 @@ import { selectFromTable } from "./patterns/byte-tables.ts";
 import { readBackInvariants } from "./read-backs.ts";
 import { withoutRepeatedComparisons } from "./repeated-comparisons.ts";
 import { Selection } from "./selection.ts";
-import { definition } from "./writing/values.ts";
 
 /** An input of the function that is used, and where it comes. */
 interface Arrival {
@@ -49,7 +49,7 @@ export function selectInstructions(graph: Graph): AmdgpuFunction {
   const selection = new Selection(graph);
   const phiOperands = new Map<Node, Operand[]>();
   for (const { phis } of graph.blocks) {
-    for (const phi of phis) phiOperands.set(phi, [definition(selection.registers.of(phi))]);
+    for (const phi of phis) phiOperands.set(phi, [defOf(selection.registers.of(phi))]);
   }
   const places = edgePlaces(graph.blocks);
   const bodies = graph.blocks
@@ -137,7 +137,7 @@ function copyArguments(selection: Selection, arrivals: readonly Arrival[]): void
   for (const { node, register } of arrivals) markArrival(selection, node, register);
   selection.out.locate(undefined);
   for (const { node, register } of arrivals)
-    selection.out.emitNamed("COPY", [definition(node.register), physical(register)]);
+    selection.out.emitNamed("COPY", [defOf(node.register), physical(register)]);
   for (const { node } of arrivals) describeVariables(selection, node);
 }
 
@@ -153,13 +153,13 @@ function selectNode(selection: Selection, node: Node): void {
   const { values, out, target } = selection;
   switch (node.op) {
     case "pack":
-      values.sequence(definition(node.register), node.inputs, node.inVgpr);
+      values.sequence(defOf(node.register), node.inputs, node.inVgpr);
       break;
     case "perLane":
-      values.move(definition(node.register), node.inputs[0], node.inVgpr);
+      values.move(defOf(node.register), node.inputs[0], node.inVgpr);
       break;
     case "activeLanes":
-      out.emitNamed("COPY", [definition(node.register), physical(target.exec)]);
+      out.emitNamed("COPY", [defOf(node.register), physical(target.exec)]);
       break;
     case "select":
       if (!selectFromTable(selection, node)) selectSelect(selection, node);

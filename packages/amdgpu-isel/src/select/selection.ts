@@ -6,12 +6,13 @@ import type { Graph } from "../graph/graph.ts";
 import { Block, NO_REGISTER, type Node } from "../graph/node.ts";
 import { cpuName, findOpcode } from "../graph/opcodes.ts";
 import { DWORD } from "../graph/operations.ts";
+import { defOf } from "../mir.ts";
 import { findAccumulators } from "./accumulators.ts";
 import { assignBank } from "./banks.ts";
 import { RuleBook } from "./rules.ts";
 import { Output } from "./writing/output.ts";
 import { Registers } from "./writing/registers.ts";
-import { definition, Values } from "./writing/values.ts";
+import { Values } from "./writing/values.ts";
 import { InstructionWriter, type Argument, type WriteOptions } from "./writing/writer.ts";
 
 /** A load that writes half of its register. */
@@ -100,7 +101,7 @@ export class Selection {
     const isFresh =
       value.id > node.id && value.uses === 0 && value.register === NO_REGISTER && value.block !== undefined;
     if (isFresh && value.op !== "part" && value.inVgpr === node.inVgpr) value.register = node.register;
-    else this.values.move(definition(node.register), value, node.inVgpr);
+    else this.values.move(defOf(node.register), value, node.inVgpr);
   }
 
   /** Where a node that is yet to be selected stands in the current block. */

@@ -2,17 +2,14 @@
 import type { Builder } from "../graph/builder.ts";
 import { pickBySelects, putBySelects } from "../graph/choices.ts";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD } from "../graph/operations.ts";
+import { BOOL, DWORD, MAX_TUPLE_DWORDS, tupleSize } from "../graph/operations.ts";
 
 /** Among so few, selects are no worse than an indexed move. */
 const MAX_SELECTED = 4;
-/** Every size up to this is that of some register tuple, and after it only 16 and 32. */
-const LAST_DENSE_TUPLE = 12;
-export const MAX_TUPLE_DWORDS = 32;
 
 /** The dwords in one register tuple, padded to a size that exists. */
 function tupleOf(build: Builder, dwords: readonly Node[]): Node {
-  const size = dwords.length <= LAST_DENSE_TUPLE ? dwords.length : 2 ** Math.ceil(Math.log2(dwords.length));
+  const size = tupleSize(dwords.length);
   return build.pack(dwords.concat(new Array<Node>(size - dwords.length).fill(build.undefined(DWORD))));
 }
 

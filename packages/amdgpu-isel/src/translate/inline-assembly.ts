@@ -2,10 +2,9 @@
 import type { IrInlineAssembly, IrInstruction, IrType, IrValue } from "@wavesmith/llvm-ir";
 import { UNIT_BITS, type PhysicalRegister } from "@wavesmith/register-info";
 import { isVectorGroup, type AssemblyGroup, type Node } from "../graph/node.ts";
-import { BOOL, DWORD, HALF, LOW_HALF } from "../graph/operations.ts";
+import { BOOL, DWORD, HALF, LOW_HALF, MAX_TUPLE_DWORDS } from "../graph/operations.ts";
 import { fromBits, toBits } from "./bits.ts";
 import type { Context, Value } from "./context.ts";
-import { MAX_TUPLE_DWORDS } from "./indexing.ts";
 import { placeOf, storeBytes } from "./memory/places.ts";
 import { signedConstant } from "./operands.ts";
 import { lengthOf } from "./shapes.ts";

@@ -1,7 +1,7 @@
 /** The operations that move parts of vectors and aggregates about. Most only rearrange a list of nodes. */
 import type { IrType, IrValue } from "@wavesmith/llvm-ir";
 import type { Node } from "../graph/node.ts";
-import { BOOL, DWORD } from "../graph/operations.ts";
+import { BOOL, BYTE, DWORD, extremumBy, HALF } from "../graph/operations.ts";
 import { fromBits, toBits } from "./bits.ts";
 import type { Computation, Context, Value } from "./context.ts";
 import { pick, put } from "./indexing.ts";
@@ -30,13 +30,12 @@ export function select(context: Context, { operands, type }: Computation): Value
 /** A choice of narrow integers by their own order is one instruction for each, or for each pair. */
 function narrowExtremum(context: Context, type: IrType, [test, a, b]: readonly IrValue[]): Value | undefined {
   const isNarrow =
-    context.isPaired(type) || (type.kind === "integer" && (type.bits === 8 || type.bits === 16));
+    context.isPaired(type) || (type.kind === "integer" && (type.bits === BYTE || type.bits === HALF));
   if (!isNarrow || test.kind !== "instruction" || test.opcode !== "icmp") return undefined;
   const [left, right] = test.operands;
-  const order = /^([su])([lg])/.exec(test.predicate);
-  if (!order || !((left === a && right === b) || (left === b && right === a))) return undefined;
-  const isLeast = (order[2] === "l") === (left === a);
-  const op = order[1] === "s" ? (isLeast ? "smin" : "smax") : isLeast ? "umin" : "umax";
+  if (!/^[su][lg]/.test(test.predicate) || !((left === a && right === b) || (left === b && right === a)))
+    return undefined;
+  const op = extremumBy(test.predicate, left === a);
   return operateOnAll(context, op, type, context.value(a), context.value(b));
 }
 

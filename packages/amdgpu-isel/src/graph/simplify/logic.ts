@@ -2,7 +2,16 @@
 import { signedBits, unsignedBits } from "../known-bits.ts";
 import { allConstant, bigValue, isConstant, negated, smallValue } from "../match.ts";
 import type { Node } from "../node.ts";
-import { BOOL, DWORD, HALF, isPredicate, QWORD, UNSIGNED_FORM, type Predicate } from "../operations.ts";
+import {
+  BOOL,
+  DWORD,
+  extremumBy,
+  HALF,
+  isPredicate,
+  QWORD,
+  UNSIGNED_FORM,
+  type Predicate,
+} from "../operations.ts";
 import type { ValueBuilder } from "../value-builder.ts";
 
 export function simplifyBoolean(build: ValueBuilder, { op, inputs: [left, right] }: Node): Node | undefined {
@@ -50,12 +59,7 @@ function asExtremum(
   if (type !== "i32" || !isPredicate(op) || op === "eq" || op === "ne") return undefined;
   const isStraight = inputs[0] === ifTrue && inputs[1] === ifFalse;
   if (!isStraight && (inputs[0] !== ifFalse || inputs[1] !== ifTrue)) return undefined;
-  const isLeast = (op[1] === "l") === isStraight;
-  return build.int(
-    op.startsWith("s") ? (isLeast ? "smin" : "smax") : isLeast ? "umin" : "umax",
-    ifTrue,
-    ifFalse,
-  );
+  return build.int(extremumBy(op, isStraight), ifTrue, ifFalse);
 }
 
 function selectBoolean(build: ValueBuilder, condition: Node, ifTrue: Node, ifFalse: Node): Node {

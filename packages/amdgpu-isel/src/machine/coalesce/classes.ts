@@ -2,7 +2,8 @@
 import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { fitsClass } from "@wavesmith/mir-core/internal";
 import { UNIT_BITS, type RegisterClass } from "@wavesmith/register-info";
-import { isScalarClass, vectorClass } from "../code.ts";
+import { isScalarClass } from "../../mir.ts";
+import { vectorClass } from "../code.ts";
 
 /** The widths of the parts that have a name wherever they start. */
 const PART_WIDTHS = new Set([0.5, 1, 2, 3, 4, 5, 6, 8, 16].map((dwords) => dwords * UNITS_PER_DWORD));

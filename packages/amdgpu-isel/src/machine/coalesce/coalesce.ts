@@ -8,8 +8,9 @@
 import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { findLoops, readsValue, type ControlFlow, type VirtualOperand } from "@wavesmith/mir-core";
 import { findLiveness } from "@wavesmith/mir-core/internal";
+import { isScalarClass } from "../../mir.ts";
 import { looseAccumulator } from "../accumulators.ts";
-import { isScalarClass, Registers } from "../code.ts";
+import { Registers } from "../code.ts";
 import { markUndefinedParts } from "../undefined-parts.ts";
 import { Groups } from "./groups.ts";
 import { rewriteJoined } from "./rewrite.ts";

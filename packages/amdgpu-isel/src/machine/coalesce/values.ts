@@ -19,7 +19,8 @@ import {
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 import type { Liveness, Subranges } from "@wavesmith/mir-core/internal";
-import { isScalarClass, type Registers } from "../code.ts";
+import { isScalarClass } from "../../mir.ts";
+import type { Registers } from "../code.ts";
 import { append, extendLast, NO_VALUE, type Timeline } from "./timeline.ts";
 
 /** How far time moves with each instruction. Debug instructions take none. */

@@ -5,7 +5,8 @@
 import type { AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import { buildInstruction, immediate, virtual, withOperands, type Instruction } from "@wavesmith/mir-core";
 import { addTo } from "../../lists.ts";
-import { defOf, derived, type Registers } from "../code.ts";
+import { defOf } from "../../mir.ts";
+import { derived, type Registers } from "../code.ts";
 import type { Access } from "./access.ts";
 import { WIDE_STRIDE } from "./forms.ts";
 import { mayPair, PAIR_OFFSETS } from "./runs.ts";

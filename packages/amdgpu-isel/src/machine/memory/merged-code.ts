@@ -9,7 +9,8 @@ import {
   type Operand,
 } from "@wavesmith/mir-core";
 import { UNIT_BITS, type RegisterClass } from "@wavesmith/register-info";
-import { defOf, derived, type Registers } from "../code.ts";
+import { defOf } from "../../mir.ts";
+import { derived, type Registers } from "../code.ts";
 import type { Access } from "./access.ts";
 import type { Form } from "./forms.ts";
 import type { Merger } from "./runs.ts";

@@ -6,7 +6,7 @@ import { amdgpu, MEMORY_BARRIERS, type AmdgpuFunction, type AmdgpuTarget } from 
 import { isDebug, isDef, isInlineAsm, isInsideBundle, type Instruction } from "@wavesmith/mir-core";
 import { LiveSet, type Liveness } from "@wavesmith/mir-core/internal";
 import { overlaps } from "@wavesmith/register-info";
-import { isScalarClass } from "../code.ts";
+import { isScalarClass } from "../../mir.ts";
 import { isHint } from "./hints.ts";
 import { Bank, type Pressure } from "./node.ts";
 

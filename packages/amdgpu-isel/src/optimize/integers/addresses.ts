@@ -11,12 +11,12 @@
  * An access to a poison address is undefined behaviour, so the polynomial is exact wherever the access runs, and so is
  * that of an access that dominates it.
  */
-import { AddressSpace, constantBusWidth, costOf } from "@wavesmith/amdgpu-machine";
+import { AddressSpace } from "@wavesmith/amdgpu-machine";
 import type { DominatorTree, LoopForest } from "@wavesmith/mir-core";
-import { isWidened } from "../../graph/match.ts";
 import type { Block, Node } from "../../graph/node.ts";
 import { DWORD, QWORD } from "../../graph/operations.ts";
 import { offsetRange } from "../memory/offsets.ts";
+import { AddressCosts } from "./address-costs.ts";
 import type { SimpleLoop } from "./counters.ts";
 import type { IntegerBuilder } from "./integer-builder.ts";
 import {
@@ -26,6 +26,7 @@ import {
   rangeOf,
   sumOf,
   textOf,
+  variableTerms,
   type Factor,
   type Polynomial,
   type Term,
@@ -35,7 +36,6 @@ import { unwrap, WRAP_INSTRUCTIONS } from "./wraps.ts";
 /** How many earlier addresses with the same vector terms are tried as a start. */
 const MAX_ANCHORS = 4;
 const MAX_DISTANCE_TERMS = 3;
-const MAX_COST_DEPTH = 5;
 /** The scalar instructions that extend, scale and add a term. */
 const SCALED_TERM_COST = 4;
 
@@ -65,21 +65,15 @@ class Reducer {
   private readonly done = new Map<Node, { node: Node; offset: number; block: Block }>();
   private readonly expanders = new Map<SimpleLoop, Expander>();
   private readonly paid = new Set<string>();
-  /** In cycles of the vector unit. */
-  private readonly costs: { plain: number; multiply: number; wideSum: number; move: number };
+  private readonly costs: AddressCosts;
 
   constructor(
     private readonly build: IntegerBuilder,
     private readonly tree: DominatorTree,
     private readonly forest: LoopForest,
   ) {
-    const { target } = build;
     this.plain = new Expander(build.banks);
-    const plain = costOf(target, "V_ADD_U32_e64").busy;
-    const wideSum = target.hasOpcode("V_LSHL_ADD_U64_e64") ? plain : 2 * plain;
-    const move =
-      wideSum > plain && constantBusWidth(target.processor.alu, "V_ADDC_U32_e64") === 1 ? plain : 0;
-    this.costs = { plain, wideSum, move, multiply: costOf(target, "V_MAD_I64_I32_e64").busy };
+    this.costs = new AddressCosts(build, forest);
   }
 
   reduce(access: Node): boolean {
@@ -120,7 +114,7 @@ class Reducer {
     const vectors = sum.filter((term) => this.isVector(term));
     const [least, greatest] = rangeOf(vectors);
     const isNarrow = greatest - least < 2 ** DWORD && !vectors.some(({ perRound }) => perRound);
-    const cost = this.ownCost(address, MAX_COST_DEPTH);
+    const cost = costs.ofAddress(address);
     if (isNarrow && this.takesScalarBase(access)) {
       const bias = constantTerm(Math.min(least, 0));
       const scalars = sumOf(sumOf(sum, vectors, -1), bias);
@@ -154,8 +148,8 @@ class Reducer {
     const node =
       isOneTerm &&
       scalars.length > 0 &&
-      cost > this.scaledCost(vectors[0]) &&
-      this.pays(scalars.slice(1), loop, cost - this.scaledCost(vectors[0]))
+      cost > costs.ofTerm(vectors[0]) &&
+      this.pays(scalars.slice(1), loop, cost - costs.ofTerm(vectors[0]))
         ? buildSum(build, vectors, QWORD, buildSum(build, scalars, QWORD))
         : address;
     this.remember(key, node, scalars);
@@ -304,39 +298,6 @@ class Reducer {
       access?.addressSpace === AddressSpace.Global || access?.addressSpace === AddressSpace.Constant;
     return isGlobal && this.build.target.processor.addressing.globalAccess === "global";
   }
-
-  private scaledCost({ factors, scale }: Term): number {
-    const { multiply, wideSum } = this.costs;
-    if (factors[0].node.bits === DWORD) return multiply;
-    return scale === 1 ? wideSum : 2 * wideSum;
-  }
-
-  /** The vector unit's cycles that an address takes here, with its share of what it is made from. */
-  private ownCost(node: Node, depth: number): number {
-    const { build, costs } = this;
-    if (depth === 0 || !build.banks.isVector(node) || node.effect !== "none") return 0;
-    if (node.block && this.forest.innermost[node.block.index] !== this.forest.innermost[build.block.index])
-      return 0;
-    const below = (input: Node): number => this.ownCost(input, depth - 1) / Math.max(1, input.uses);
-    if (node.op === "add" && node.bits === QWORD) {
-      for (const [side, term] of node.inputs.entries()) {
-        const index = term.op === "shl" ? term.inputs[0] : term;
-        if (!isWidened(index) || !build.banks.isVector(index)) continue;
-        // One multiply-add extends, scales and adds an index, which its own sign also uses.
-        const isOwn = term.uses === 1 && index.uses === 1 && index.inputs[0].uses <= 2;
-        // Where many bases share the scaled index, a distance between them would need the same move.
-        const move = term.uses > 2 ? 0 : costs.move;
-        const stepwise = costs.wideSum + move + (2 * costs.plain) / Math.max(1, term.uses);
-        return (
-          Math.min(costs.multiply, stepwise) +
-          below(node.inputs[1 - side]) +
-          (isOwn ? this.ownCost(index.inputs[0], depth - 1) : 0)
-        );
-      }
-    }
-    const own = node.op === "mul" ? costs.multiply : node.bits === QWORD ? costs.wideSum : costs.plain;
-    return node.inputs.reduce((total, input) => total + below(input), node.type === "bits" ? 0 : own);
-  }
 }
 
 function isInvariant({ factors }: Term, loop: SimpleLoop): boolean {
@@ -346,8 +307,4 @@ function isInvariant({ factors }: Term, loop: SimpleLoop): boolean {
 /** Each loop counts its own rounds. */
 function keyOf(sum: Polynomial, loop: SimpleLoop | undefined): string {
   return sum.some(({ perRound }) => perRound) ? `${loop?.header.index ?? ""} ${textOf(sum)}` : textOf(sum);
-}
-
-function variableTerms(sum: Polynomial): number {
-  return sum.length - (sum.at(0)?.key === "" ? 1 : 0);
 }

@@ -128,7 +128,7 @@ export class Expander {
   private isWorthKeeping(node: Node, sum: Polynomial): boolean {
     if (sum.length > MAX_TERMS || sum.some(({ scale }) => Math.abs(scale) > MAX_SCALE)) return false;
     if (this.banks.isVector(node) || sum.some(({ perRound }) => perRound)) return true;
-    return sum.length - (sum.at(0)?.key === "" ? 1 : 0) <= MAX_SCALAR_TERMS;
+    return variableTerms(sum) <= MAX_SCALAR_TERMS;
   }
 
   private takeApart(node: Node, signed: boolean, depth: number): Polynomial | undefined {
@@ -225,4 +225,9 @@ export function buildSum(build: Builder, sum: Polynomial, bits: number, start?: 
     total = add(total, build.op("mul", type, [value, constant(isSubtracted ? -size : size)]), isSubtracted);
   }
   return add(total, constant(sum.find(({ factors }) => factors.length === 0)?.scale ?? 0));
+}
+
+/** How many terms it has besides a constant. */
+export function variableTerms(sum: Polynomial): number {
+  return sum.length - (sum.at(0)?.key === "" ? 1 : 0);
 }

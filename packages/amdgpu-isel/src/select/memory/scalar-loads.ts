@@ -5,9 +5,9 @@ import { trailingZeros } from "../../graph/known-bits.ts";
 import { smallValue } from "../../graph/match.ts";
 import type { Access, Node } from "../../graph/node.ts";
 import { BYTE, DWORD } from "../../graph/operations.ts";
+import { defOf } from "../../mir.ts";
 import { placeInDword } from "../banks.ts";
 import type { Selection } from "../selection.ts";
-import { definition } from "../writing/values.ts";
 import { wideBase, withNarrowOffset } from "./addressing.ts";
 import { memoryOperands } from "./operands.ts";
 
@@ -26,7 +26,7 @@ export function selectScalarLoad(selection: Selection, node: Node, access: Acces
     loadBytes(selection, node, result, dword * DWORD_BYTES, DWORD_BYTES);
     return result;
   });
-  selection.values.sequence(definition(selection.registers.of(node)), dwords, false);
+  selection.values.sequence(defOf(selection.registers.of(node)), dwords, false);
 }
 
 /** Reads the aligned dword that a byte or a half is in. */

@@ -4,8 +4,8 @@ import { signedBits, unsignedBits } from "../../graph/known-bits.ts";
 import { smallValue } from "../../graph/match.ts";
 import type { Node } from "../../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../../graph/operations.ts";
+import { defOf } from "../../mir.ts";
 import type { Selection } from "../selection.ts";
-import { definition } from "../writing/values.ts";
 import { AS_INTEGERS } from "../writing/writer.ts";
 import { fastFactors, fastKind, productCost, wideMultiplyAdd } from "./products.ts";
 
@@ -97,7 +97,7 @@ function selectVectorSum(selection: Selection, node: Node): void {
   const carry = selection.temporary(BOOL, false);
   writer.write(selection.opcode(isAdd ? "V_ADD_CO_U32" : "V_SUB_CO_U32"), [halves[0], carry], half(0));
   selection.write(isAdd ? "V_ADDC_U32" : "V_SUBB_U32", halves[1], [...half(1), carry]);
-  selection.values.sequence(definition(node.register), halves, true);
+  selection.values.sequence(defOf(node.register), halves, true);
 }
 
 /** A constant that is added to a symbol's address goes into the relocation. */
@@ -124,7 +124,7 @@ function selectScalarSum(selection: Selection, node: Node): void {
   const halves = [selection.temporary(DWORD, false), selection.temporary(DWORD, false)];
   selection.write(isAdd ? "S_ADD_U32" : "S_SUB_U32", halves[0], half(0), { keepsScc: true });
   selection.write(isAdd ? "S_ADDC_U32" : "S_SUBB_U32", halves[1], half(1));
-  selection.values.sequence(definition(node.register), halves, false);
+  selection.values.sequence(defOf(node.register), halves, false);
 }
 
 function selectProduct(selection: Selection, node: Node): void {
@@ -136,7 +136,7 @@ function selectProduct(selection: Selection, node: Node): void {
     const halves = [selection.temporary(DWORD, true), selection.temporary(DWORD, true)];
     selection.write(`V_MUL_${fast}`, halves[0], fastFactors([a, b]), AS_INTEGERS);
     selection.write(`V_MUL_HI_${fast}`, halves[1], fastFactors([a, b]), AS_INTEGERS);
-    selection.values.sequence(definition(node.register), halves, true);
+    selection.values.sequence(defOf(node.register), halves, true);
   } else if (narrow && node.inVgpr)
     selection.write(wideMultiplyAdd(selection, narrow.signed), node, [a, b, 0], AS_WIDE);
   else if (narrow) {

@@ -3,13 +3,9 @@ import { UNITS_PER_DWORD, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
 import type { VirtualRegister } from "@wavesmith/mir-core";
 import type { Part, RegisterClass } from "@wavesmith/register-info";
 import { NO_REGISTER, type Node } from "../../graph/node.ts";
-import { BOOL, DWORD } from "../../graph/operations.ts";
+import { BOOL, DWORD, tupleSize } from "../../graph/operations.ts";
 
 const NO_FLAGS: readonly string[] = [];
-/** Widths that have a register class. A value of another width gets the next one up. */
-const DENSE_DWORDS = 12;
-const WIDE_DWORDS = 16;
-const WIDEST_DWORDS = 32;
 
 export class Registers {
   readonly list: VirtualRegister[] = [];
@@ -81,8 +77,7 @@ export class Registers {
   }
 
   private className(dwords: number, inVgpr: boolean): string {
-    const bits =
-      (dwords <= DENSE_DWORDS ? dwords : dwords <= WIDE_DWORDS ? WIDE_DWORDS : WIDEST_DWORDS) * DWORD;
+    const bits = tupleSize(dwords) * DWORD;
     if (!inVgpr) return `sgpr_${bits}`;
     return dwords === 1 ? "vgpr_32" : `vreg_${bits}${this.alignsVgprs ? "_align2" : ""}`;
   }

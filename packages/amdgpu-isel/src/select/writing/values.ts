@@ -5,19 +5,12 @@
  * and copies between banks are made on demand, once in a block, or once before a loop.
  */
 import { registerBudget, type AmdgpuTarget } from "@wavesmith/amdgpu-machine";
-import {
-  physical,
-  RegisterFlag,
-  virtual,
-  type LoopForest,
-  type Operand,
-  type RegisterOperand,
-  type VirtualOperand,
-} from "@wavesmith/mir-core";
+import { physical, virtual, type LoopForest, type Operand, type RegisterOperand } from "@wavesmith/mir-core";
 import { indexInBank, type RegisterClass } from "@wavesmith/register-info";
 import type { Graph } from "../../graph/graph.ts";
 import { registerOf, stackSlotOf, type Block, type Node } from "../../graph/node.ts";
 import { BOOL, DWORD, QWORD } from "../../graph/operations.ts";
+import { defOf } from "../../mir.ts";
 import { encodingOf, immediateOf } from "./constants.ts";
 import type { Output, Shared } from "./output.ts";
 import type { Registers } from "./registers.ts";
@@ -32,10 +25,6 @@ interface Home {
   readonly scalar: Map<Node, Shared>;
   readonly vector: Map<Node, Shared>;
   readonly hoisted: { scalar: number; vector: number };
-}
-
-export function definition(register: number): VirtualOperand {
-  return virtual(register, RegisterFlag.Def);
 }
 
 export class Values {
@@ -90,8 +79,8 @@ export class Values {
     const own = this.accumulator(node);
     if (own) return own;
     const register = this.registers.create(this.registers.agprs(node.bits));
-    if (node.op === "pack") this.sequence(definition(register), node.inputs, true);
-    else this.out.emitNamed("COPY", [definition(register), this.unshared(node, true)]);
+    if (node.op === "pack") this.sequence(defOf(register), node.inputs, true);
+    else this.out.emitNamed("COPY", [defOf(register), this.unshared(node, true)]);
     return virtual(register);
   }
 
@@ -99,7 +88,7 @@ export class Values {
   unshared(node: Node, inVgpr: boolean): RegisterOperand {
     if (this.isIn(node, inVgpr) && node.op !== "reserved") return this.own(node);
     const register = this.registers.create(this.classFor(node, inVgpr));
-    this.move(definition(register), node, inVgpr);
+    this.move(defOf(register), node, inVgpr);
     return virtual(register);
   }
 
@@ -135,14 +124,14 @@ export class Values {
   readFirstLane(to: RegisterOperand, from: RegisterOperand, bits: number): void {
     const read = (source: RegisterOperand): RegisterOperand => {
       const register = this.registers.create(this.registers.tuple(DWORD, false));
-      this.out.emitNamed("V_READFIRSTLANE_B32", [definition(register), source]);
+      this.out.emitNamed("V_READFIRSTLANE_B32", [defOf(register), source]);
       return virtual(register);
     };
     if (bits === DWORD) this.out.emitNamed("COPY", [to, read(from)]);
     else {
       const whole =
         to.kind === "virtual" ? to.register : this.registers.create(this.registers.tuple(bits, false));
-      this.join(definition(whole), this.dwordsOf(from, bits).map(read));
+      this.join(defOf(whole), this.dwordsOf(from, bits).map(read));
       if (to.kind !== "virtual") this.out.emitNamed("COPY", [to, virtual(whole)]);
     }
   }
@@ -188,7 +177,7 @@ export class Values {
     const picked = this.dwordsOf(whole, node.inputs[0].bits).slice(node.value, node.value + dwords);
     if (dwords === 1) return picked[0];
     const register = this.registers.create(this.registers.classOf(node));
-    this.join(definition(register), picked);
+    this.join(defOf(register), picked);
     return virtual(register);
   }
 
@@ -219,7 +208,7 @@ export class Values {
   private share(home: Home, node: Node, inVgpr: boolean): Shared {
     const register = this.registers.create(this.classFor(node, inVgpr));
     const instructions = this.out.capture(() => {
-      this.move(definition(register), node, inVgpr);
+      this.move(defOf(register), node, inVgpr);
     });
     const shared = { register, instructions, followers: 0, wantedAt: 0 };
     home.all.push(shared);

@@ -21,13 +21,14 @@ import { isConstant } from "../../graph/match.ts";
 import { Node } from "../../graph/node.ts";
 import { Modifier } from "../../graph/opcodes.ts";
 import { BOOL, DWORD, isFloat, QWORD, type Type } from "../../graph/operations.ts";
+import { defOf } from "../../mir.ts";
 import { encodingOf, immediateOf, sharedImmediate, type Format } from "./constants.ts";
 import { packedSource, plainSource } from "./modifiers.ts";
 import type { EmitOptions, Output } from "./output.ts";
 import type { Registers } from "./registers.ts";
 import { foldFields } from "./sdwa.ts";
 import { shapeOf, type Shape, type Slot } from "./shapes.ts";
-import { definition, type Values } from "./values.ts";
+import type { Values } from "./values.ts";
 
 /** A number is an immediate. */
 export type Argument = Node | number | Operand;
@@ -260,7 +261,7 @@ export class InstructionWriter {
     if ((operand.part ?? own).width !== wanted.width)
       throw new Error(`${opcode.name} takes ${wanted.name}, but was given ${operand.part?.name ?? own.name}`);
     const register = this.registers.create(wanted);
-    this.out.emitNamed("COPY", [definition(register), operand]);
+    this.out.emitNamed("COPY", [defOf(register), operand]);
     return virtual(register);
   }
 
@@ -282,7 +283,7 @@ export class InstructionWriter {
   /** Moves a result to its node's register, if the instruction could not write that. */
   private deliver({ class: wanted }: OperandDescription, node: Node, written: Operand): void {
     if (written.kind !== "virtual" || written.register === node.register) return;
-    const to = definition(this.registers.of(node));
+    const to = defOf(this.registers.of(node));
     if (!node.inVgpr && !wanted?.banks.includes(this.target.banks.sgpr))
       this.values.readFirstLane(to, virtual(written.register), node.bits);
     else this.out.emitNamed("COPY", [to, virtual(written.register)]);

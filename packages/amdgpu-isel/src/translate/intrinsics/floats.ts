@@ -1,44 +1,25 @@
-/** Intrinsics for floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
+/** Intrinsics that compute floats: LLVM's own, and those of AMDGPU that are one operation of the graph. */
 import { scalarTypeOf, type IrInstruction } from "@wavesmith/llvm-ir";
 import type { Accuracy, ScalarFloat } from "../../expand/accuracy.ts";
 import { fusedForBfloat, fusedInFloats, isExactInFloats } from "../../expand/bfloats.ts";
-import { convertFloat, type AnyFloat } from "../../expand/conversions.ts";
+import { convertFloat } from "../../expand/conversions.ts";
 import { Floats } from "../../expand/float-builder.ts";
-import { divideFloats, FAST_DIVISION_ULPS, squareRoot } from "../../expand/float-division.ts";
+import { divideFloats, FAST_DIVISION_ULPS } from "../../expand/float-division.ts";
 import { copySign, extremum, roundAway, scaleByPower, splitFloat } from "../../expand/floats.ts";
 import { power } from "../../expand/power.ts";
+import { squareRoot } from "../../expand/roots.ts";
 import { transcendental } from "../../expand/transcendental.ts";
 import type { Builder } from "../../graph/builder.ts";
 import { LARGEST } from "../../graph/float-ranges.ts";
 import type { Node } from "../../graph/node.ts";
-import { DWORD, HALF, type Arithmetic, type FloatType } from "../../graph/operations.ts";
+import { DWORD, type Arithmetic, type FloatType } from "../../graph/operations.ts";
 import { repeat } from "../../graph/structures.ts";
-import { toInteger } from "../casts.ts";
 import { nodeFlags, type Context, type Value } from "../context.ts";
-import {
-  accuracyOf,
-  addOrMultiply,
-  changeSigns,
-  formatOf,
-  mapFloats,
-  mapPairs,
-  workingType,
-} from "../floats.ts";
-import { choose } from "../integers.ts";
+import { accuracyOf, addOrMultiply, changeSigns, formatOf, mapFloats, mapPairs } from "../floats.ts";
 import { argumentsOf, calleeName } from "../operands.ts";
 import { resize } from "../widths.ts";
 import { Integers } from "./integers.ts";
-import {
-  checkLengths,
-  immediateOf,
-  misuse,
-  resultPair,
-  row,
-  rows,
-  type Intrinsic,
-  type IntrinsicTable,
-  type Lowering,
-} from "./rows.ts";
+import { checkLengths, misuse, resultPair, row, rows, type Intrinsic, type IntrinsicTable } from "./rows.ts";
 
 const EXPONENT_LIMIT = 2 ** (DWORD - 1);
 
@@ -108,51 +89,6 @@ const single =
   (build, type, inputs, { flags }) =>
     build.op(op, type, inputs, flags);
 
-/** Applies a function to each element of the first argument, widened to the type that it is computed in. */
-function fromFloats(
-  apply: (context: Context, type: ScalarFloat, node: Node, call: IrInstruction) => Value,
-): Lowering {
-  return (context, call) => {
-    const [value] = call.operands;
-    const format = formatOf(value.type);
-    const working = workingType(context, format);
-    checkLengths(context, call, call.type, value.type);
-    return context
-      .value(value)
-      .flatMap((node) => apply(context, working, convertFloat(context.build, format, working, node), call));
-  };
-}
-
-const roundToInteger = (round: (build: Builder, type: ScalarFloat, node: Node) => Node): Intrinsic =>
-  row(
-    "j:F",
-    fromFloats((context, type, node, call) =>
-      toInteger(context, type, round(context.build, type, node), context.elementBits(call.type), true),
-    ),
-  );
-
-function saturatingConversion(signed: boolean): Lowering {
-  return fromFloats((context, from, narrow, call) => {
-    const { build } = context;
-    const integers = new Integers(context, context.elementBits(call.type));
-    const type = from === "f16" ? "f32" : from;
-    const node = convertFloat(context.build, from, type, narrow);
-    const plain = toInteger(context, type, node, integers.bits, signed);
-    if (integers.bits === DWORD) return plain;
-    const end = 2n ** BigInt(signed ? integers.bits - 1 : integers.bits);
-    const least = signed ? -end : 0n;
-    const test = (predicate: Arithmetic, limit: bigint): Node =>
-      build.op(predicate, type, [node, build.float(type, Number(limit))]);
-    const clamped = choose(
-      context,
-      test("foge", end),
-      integers.of(end - 1n),
-      choose(context, test("fole", least), integers.of(least), plain),
-    );
-    return choose(context, build.op("funo", type, [node, node]), integers.of(0), clamped);
-  });
-}
-
 /** Bfloats would be rounded twice if a float were simply rounded to them. */
 function fusedMultiplyAdd(): Intrinsic {
   const usual = paired(3, true, packedOp("fma"));
@@ -171,21 +107,6 @@ function fusedMultiplyAdd(): Intrinsic {
 function clampedReciprocalRoot(build: Builder, type: ScalarFloat, [value]: Node[]): Node {
   const floats = new Floats(build, type);
   return floats.op("fmax", floats.op("fmin", floats.op("rsq", value), LARGEST[type]), -LARGEST[type]);
-}
-
-/** A class is tested in the value's own format, as widening makes a denormal normal. A bfloat is the top of a float. */
-function testClass(context: Context, call: IrInstruction, mask: Node): Value {
-  const { build } = context;
-  const format = formatOf(call.operands[0].type);
-  checkLengths(context, call, call.type, call.operands[0].type);
-  if (context.elementBits(call.type) !== 1) throw misuse(context, call);
-  return context
-    .value(call.operands[0])
-    .map((node) =>
-      format === "bf16"
-        ? build.op("fclass", "f32", [build.int("shl", node, HALF), mask])
-        : build.op("fclass", format, [node, mask]),
-    );
 }
 
 function withSignOf(context: Context, call: IrInstruction): Value {
@@ -273,14 +194,6 @@ function sineAndCosine(context: Context, call: IrInstruction): Value {
   return (["sin", "cos"] as const).flatMap((name) => elementary(name).lower(context, { ...call, type }));
 }
 
-/** These intrinsics hold the `half` in an `i16`. */
-function convertHalf(context: Context, call: IrInstruction, from: AnyFloat, to: AnyFloat): Value {
-  const types = [call.type, call.operands[0].type];
-  checkLengths(context, call, ...types);
-  if (!types.some(({ text }) => text === "i16")) throw misuse(context, call);
-  return [convertFloat(context.build, from, to, context.node(call.operands[0]))];
-}
-
 function elementary(name: Parameters<typeof transcendental>[1]): Intrinsic {
   return upToSingle(1, (build, type, [node], accuracy) => transcendental(build, name, type, node, accuracy));
 }
@@ -325,26 +238,15 @@ export const floatIntrinsics = (): IntrinsicTable => ({
   trunc: scalar(1, single("ftrunc")),
   ...rows(["rint", "nearbyint", "roundeven"], () => scalar(1, single("frint"))),
   round: scalar(1, (build, type, [node]) => roundAway(build, type, node)),
-  ...rows(["lround", "llround"], () => roundToInteger(roundAway)),
-  ...rows(["lrint", "llrint"], () => roundToInteger((build, type, node) => build.op("frint", type, [node]))),
-  "fptosi.sat": row("j:F", saturatingConversion(true)),
-  "fptoui.sat": row("j:F", saturatingConversion(false)),
   sqrt: scalar(1, (build, type, [node], accuracy) => squareRoot(build, type, node, accuracy)),
   ...rows(["exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos"], elementary),
   sincos: row("*:F", sineAndCosine),
   pow: upToSingle(2, (build, type, [base, exponent], accuracy) =>
     power(build, type, base, exponent, accuracy),
   ),
-  "convert.from.fp16": row("F:n", (context, call) => convertHalf(context, call, "f16", formatOf(call.type))),
-  "convert.to.fp16": row("n:F", (context, call) =>
-    convertHalf(context, call, formatOf(call.operands[0].type), "f16"),
-  ),
   powi: row("F:Fn", integerPower),
   ldexp: row("F:Fj", scale),
   frexp: row("*:F", split),
-  "is.fpclass": row("j:F#", (context, call) =>
-    testClass(context, call, context.build.constant(immediateOf(context, call, 1))),
-  ),
   ...rows(["fadd", "fmul"], (op) => reduction("F:Fg", packedOp(op)), "vector.reduce."),
   "vector.reduce.fmin": reduction("F:g", extremumRule("minnum")),
   "vector.reduce.fmax": reduction("F:g", extremumRule("maxnum")),
@@ -361,17 +263,4 @@ export const floatIntrinsics = (): IntrinsicTable => ({
     divideFloats(build, type, left, right, { flags, ulps: FAST_DIVISION_ULPS }),
   ),
   "amdgcn.frexp.mant": scalar(1, single("frexpMantissa")),
-  "amdgcn.frexp.exp": row(
-    "n:F",
-    fromFloats((context, type, node, call) =>
-      resize(
-        context.build,
-        [context.build.op("frexpExponent", type, [node])],
-        type === "f16" ? HALF : DWORD,
-        context.elementBits(call.type),
-        true,
-      ),
-    ),
-  ),
-  "amdgcn.class": row("b:Fi", (context, call) => testClass(context, call, context.node(call.operands[1]))),
 });

@@ -8,6 +8,7 @@ import { bitIntrinsics } from "./bits.ts";
 import { bufferIntrinsic } from "./buffers.ts";
 import { constrainedIntrinsic } from "./constrained.ts";
 import { fixedPointIntrinsics } from "./fixed-point.ts";
+import { floatConversionIntrinsics } from "./float-conversions.ts";
 import { floatEnvironmentIntrinsics } from "./float-environment.ts";
 import { floatIntrinsics } from "./floats.ts";
 import { genericIntrinsics } from "./generic.ts";
@@ -38,6 +39,7 @@ import { wholeWaveIntrinsics } from "./whole-wave.ts";
 /** Their rows only compute a value from their operands. */
 const PURE_TABLES = [
   floatIntrinsics,
+  floatConversionIntrinsics,
   integerIntrinsics,
   fixedPointIntrinsics,
   bitIntrinsics,

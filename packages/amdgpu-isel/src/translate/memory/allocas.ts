@@ -2,10 +2,9 @@
 import { AddressSpace, DWORD_BYTES, registerBudget } from "@wavesmith/amdgpu-machine";
 import { IrFlag, type IrBody, type IrInstruction, type IrType } from "@wavesmith/llvm-ir";
 import type { DebugVariable } from "@wavesmith/mir-core";
-import { BYTE, DWORD, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
+import { BYTE, DWORD, MAX_TUPLE_DWORDS, QWORD, QWORD_BYTES } from "../../graph/operations.ts";
 import type { Context, Value } from "../context.ts";
 import { declaredVariables } from "../debug-info.ts";
-import { MAX_TUPLE_DWORDS } from "../indexing.ts";
 import { signedConstant } from "../operands.ts";
 import { resize } from "../widths.ts";
 import { Cells, offsetsAt, type Positions } from "./cells.ts";
