@@ -83,7 +83,7 @@ test("a target module, and a server of another build, are left out of it", () =>
   expect(wavesmith(`${SAXPY} --target-module target.cjs`).status).toBe(0);
   const other = join(folder, "dist/other.js");
   const [build] = fs.readdirSync(sockets)[0].split("-");
-  fs.writeFileSync(other, fs.readFileSync(program, "utf8").replace(build, "0".repeat(build.length)));
+  fs.writeFileSync(other, fs.readFileSync(program, "utf8").replaceAll(build, "0".repeat(build.length)));
   expect(wavesmith(SAXPY, {}, other)).toEqual(alone(SAXPY));
   expect(served()).toBe(0);
 });
