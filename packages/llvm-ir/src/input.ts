@@ -16,7 +16,8 @@ export class Bitcode {
   #text: string | undefined;
 
   constructor(bytes: Uint8Array) {
-    this.#contents = readOutline(bytes);
+    // The caller may have reused its buffer by the time that a body is read.
+    this.#contents = readOutline(new Uint8Array(bytes));
     this.outline = this.#contents.text;
   }
 
@@ -60,7 +61,7 @@ export class Bitcode {
 
 /** Reads the top level of bitcode, and decodes other bytes as UTF-8. */
 export function openInput(input: IrInput): string | Bitcode {
-  if (!(input instanceof Uint8Array)) return input;
+  if (typeof input === "string" || input instanceof Bitcode) return input;
   return isBitcode(input) ? new Bitcode(input) : new TextDecoder().decode(input);
 }
 

@@ -42,6 +42,14 @@ test("bitcode from Zig's own writer is read", () => {
   );
 });
 
+test("a module does not depend on the buffer that it was read from", () => {
+  const bytes = OLD.slice();
+  const [fn] = [...parseIrModule(bytes).functions.values()].filter(({ isDeclaration }) => !isDeclaration);
+  const { valueCount } = fn.readBody();
+  bytes.fill(0);
+  expect(fn.readBody().valueCount).toBe(valueCount);
+});
+
 test("a wrapper is taken off", () => {
   const header = new Uint8Array(Uint32Array.of(0x0b17c0de, 0, 20, OLD.length, 0).buffer);
   expect(textOf(Uint8Array.of(...header, ...OLD, 0, 0, 0, 0))).toBe(textOf(OLD));

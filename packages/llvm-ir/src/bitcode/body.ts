@@ -2,6 +2,7 @@
 import { invalid } from "@wavesmith/diagnostics";
 import { checkBody, type DraftBlock } from "../check/body.ts";
 import { returnFault, ruleOf } from "../check/instructions.ts";
+import { withItem } from "../graph/lists.ts";
 import type {
   IrBody,
   IrCallSite,
@@ -172,9 +173,10 @@ export class BodyReader extends CodeReader {
     standIns.track(operands);
     standIns.track(record.values);
     standIns.endStatement();
-    operation.debugRecords = withItem(operation.debugRecords, record);
+    // The list is still ours: the body has not been handed out.
+    operation.debugRecords = withItem(operation.debugRecords as IrDebugRecord[], record);
     operation.line = ++this.line;
-    written?.set(operation, withItem(written.get(operation) ?? NONE, { keyword, operands }));
+    written?.set(operation, withItem(written.get(operation) ?? [], { keyword, operands }));
   }
 
   private addIntrinsicRecord({ operands }: Operation): boolean {
@@ -216,13 +218,6 @@ export class BodyReader extends CodeReader {
     }
     entryOf(this.statements, record[0], "instruction").metadata = attachments;
   }
-}
-
-/** Appends in place, but never to the shared empty list. */
-function withItem<Item>(list: readonly Item[], item: Item): Item[] {
-  const own = list.length > 0 ? (list as Item[]) : [];
-  own.push(item);
-  return own;
 }
 
 function withType(value: IrValue, type: IrType): IrValue {
