@@ -106,6 +106,18 @@ test("a link that cannot be read says why", async () => {
   }
 });
 
+test("a click while a link is unpacked does not lose its text", async () => {
+  const { page, shown } = await visit();
+  await page.evaluate(
+    (files) => {
+      addEventListener("popstate", () => document.getElementById("assembly-tab").click());
+      location.hash = `files=${files}`;
+    },
+    packed(JSON.stringify({ text: kernel("linked"), sources: {} })),
+  );
+  await shown("#assembly").toContain("linked:");
+});
+
 test("all of a link is text, and a choice that does not exist is the default", async () => {
   const files = packed(
     JSON.stringify({ text: kernelFrom(MARKUP), sources: { [MARKUP]: `${MARKUP}\n${MARKUP}` } }),

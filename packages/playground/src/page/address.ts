@@ -14,23 +14,30 @@ const LONGEST_PROMPT_SAVE = 200_000;
 
 export class Address {
   private timer: number | undefined;
-  /** Rises whenever a link that is still being packed or unpacked goes out of date. */
+  /** Rises whenever a link that is still being packed goes out of date. */
   private version = 0;
-
   private promptSaves = 0;
+  /** While a link is unpacked, the page does not hold its session yet, and must not write over it. */
+  private unpacking: Promise<Session> | undefined;
 
   constructor(private readonly session: () => Session) {}
 
-  /** What the entry holds, unless the user has moved on by then. Throws if that is a link that cannot be read. */
+  /** What the entry holds, unless another is read by then. Throws if that is a link that cannot be read. */
   async read(): Promise<Session | undefined> {
     this.drop();
-    const { version } = this;
     const state: unknown = history.state;
-    const session = isSession(state) ? state : await readLink(location.hash.slice(1));
-    return version === this.version ? session : undefined;
+    const own = isSession(state) ? Promise.resolve(state) : readLink(location.hash.slice(1));
+    this.unpacking = own;
+    try {
+      const session = await own;
+      return this.unpacking === own ? session : undefined;
+    } finally {
+      if (this.unpacking === own) this.unpacking = undefined;
+    }
   }
 
   update(): void {
+    if (this.unpacking) return;
     this.drop();
     this.timer = setTimeout(() => void this.save(), PAUSE_MS);
     const session = this.session();

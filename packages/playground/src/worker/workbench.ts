@@ -46,15 +46,11 @@ export class Workbench implements Service {
 
   compile(job: Job): Compiled {
     const { compiler, result, assembly, milliseconds } = this.compilationOf(job);
+    const finished = typeof assembly === "string" ? result.finalModule() : result.module;
     return {
       cpus: [...new Set(result.module.functions.map((fn) => fn.target.cpu))],
       verdict: result.inputCheck.verdict,
-      functions: describeFunctions(
-        compiler,
-        result,
-        typeof assembly === "string" ? result.finalModule() : result.module,
-        job,
-      ),
+      functions: describeFunctions(compiler, result, finished, job),
       assembly,
       milliseconds,
     };
