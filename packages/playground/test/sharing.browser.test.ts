@@ -30,7 +30,6 @@ test("a reload, Back, the address and a copied link all bring back the text, its
   await user.open("Passes");
   await page.getByLabel("Pass", { exact: true }).selectOption("prologepilog");
   await page.getByLabel("LDS").fill("1024");
-  await page.getByLabel("VGPRs").fill("32");
 
   const expectAll = async (each: typeof user) => {
     expect(await each.status()).toContain("2 functions · gfx942");
@@ -40,8 +39,13 @@ test("a reload, Back, the address and a copied link all bring back the text, its
     await each.open("Source");
     await each.shown("#source-text").toContain("<b>größe</b>");
   };
-  // There is no pause after the last key.
-  await Promise.all([page.waitForEvent("load"), page.evaluate(() => location.reload())]);
+  // The last change and the reload come in one turn, as if there were no pause after the last key.
+  const changeAndReload = (field: HTMLInputElement) => {
+    field.value = "32";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    location.reload();
+  };
+  await Promise.all([page.waitForEvent("load"), page.getByLabel("VGPRs").evaluate(changeAndReload)]);
   await expectAll(user);
   expect(await page.evaluate(() => history.length)).toBe(entries);
   await page.goto("about:blank");

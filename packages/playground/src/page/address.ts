@@ -1,30 +1,33 @@
 /**
  * Keeps the session in the page's entry of the history, and never adds an entry. The entry's state has all of
- * it at once, for a reload or Back. Its address follows once the text is packed, for whoever copies that.
+ * it, for a reload or Back. Its address has what fits in a link, for whoever copies that.
  */
 import { linkTo, readLink, type Link } from "./link.ts";
 import { isSession, type Session } from "./session.ts";
 
+/** Browsers ignore a page that changes its history too often, and saving a large text at each key would be felt. */
 const PAUSE_MS = 250;
-/** Browsers ignore a page that changes its history too often, so steady typing waits for a pause. */
-const MOST_PROMPT_SAVES = 60;
-const COUNTED_MS = 10_000;
-/** In characters. Saving more at each key would be felt, so that waits too. */
-const LONGEST_PROMPT_SAVE = 200_000;
 
 export class Address {
   private timer: number | undefined;
   /** Rises whenever a link that is still being packed goes out of date. */
   private version = 0;
-  private promptSaves = 0;
+  private isBehind = false;
   /** While a link is unpacked, the page does not hold its session yet, and must not write over it. */
   private unpacking: Promise<Session> | undefined;
 
-  constructor(private readonly session: () => Session) {}
+  constructor(private readonly session: () => Session) {
+    // The address must stay as it is from here on: if it changes during a reload, Chromium drops the state.
+    addEventListener("beforeunload", () => {
+      this.drop();
+      if (this.isBehind) history.replaceState(session(), "");
+    });
+  }
 
   /** What the entry holds, unless another is read by then. Throws if that is a link that cannot be read. */
   async read(): Promise<Session | undefined> {
     this.drop();
+    this.isBehind = false;
     const state: unknown = history.state;
     const own = isSession(state) ? Promise.resolve(state) : readLink(location.hash.slice(1));
     this.unpacking = own;
@@ -39,12 +42,8 @@ export class Address {
   update(): void {
     if (this.unpacking) return;
     this.drop();
+    this.isBehind = true;
     this.timer = setTimeout(() => void this.save(), PAUSE_MS);
-    const session = this.session();
-    if (this.promptSaves === MOST_PROMPT_SAVES || session.text.length > LONGEST_PROMPT_SAVE) return;
-    this.promptSaves++;
-    setTimeout(() => this.promptSaves--, COUNTED_MS);
-    history.replaceState(session, "");
   }
 
   async save(): Promise<Link> {
@@ -52,7 +51,10 @@ export class Address {
     const { version } = this;
     const session = this.session();
     const link = await linkTo(session);
-    if (version === this.version) history.replaceState(session, "", `#${link.fragment}`);
+    if (version === this.version) {
+      history.replaceState(session, "", `#${link.fragment}`);
+      this.isBehind = false;
+    }
     return link;
   }
 
