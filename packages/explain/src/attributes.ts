@@ -20,7 +20,7 @@ export function supposing(fn: AmdgpuFunction, changes: AttributeChanges): Amdgpu
   return { ...fn, ir: { ...fn.ir, attributes } };
 }
 
-const DEFINITION = /^([ \t]*)define\b[^@\n]*@("[^"\n]*"|[-\w$.]+)\s*(\(.*)$/gm;
+const DEFINITION = /^[ \t]*define\b[^@\n]*@("[^"\n]*"|[-\w$.]+)\s*(\(.*)$/gm;
 const GROUP = /^[ \t]*attributes #(\d+) = \{(.*)\}/gm;
 const STRING_ATTRIBUTE = /\s*"([^"]*)"(?:\s*=\s*"[^"]*")?/g;
 /** Of what follows a function's name: the parameters, and what must stand between them and its attributes. */
@@ -37,7 +37,7 @@ export function withAttributes(text: string, changes: ReadonlyMap<string, Attrib
     ),
   );
   const groups = new Map(Array.from(text.matchAll(GROUP), ([, id, contents]) => [id, contents]));
-  return text.replace(DEFINITION, (header: string, _indent: string, name: string, rest: string) => {
+  return text.replace(DEFINITION, (header: string, name: string, rest: string) => {
     const own = wanted.get(name);
     const end = own && parametersEnd(rest);
     if (!own || end === undefined) return header;

@@ -1,5 +1,6 @@
 /** The data behind the page's chart and listing. */
 import { UNITS_PER_DWORD } from "@wavesmith/amdgpu-machine";
+import { demangle } from "@wavesmith/diagnostics";
 import { isDef, isImplicit, isRegister, type Instruction, type Operand } from "@wavesmith/mir-core";
 import type { BankTimeline, LiveRange, Timeline, Value } from "./model.ts";
 import type { ValueNames } from "./names/values.ts";
@@ -41,7 +42,7 @@ function inBrief({ opcode, operands }: Instruction, names: ValueNames): string {
     if (operand.kind === "immediate" || operand.kind === "float") return String(operand.value);
     if (operand.kind === "block") return `bb.${operand.block}`;
     if (operand.kind === "stack") return `stack.${operand.object}`;
-    return operand.kind === "global" ? `@${operand.name}` : [];
+    return operand.kind === "global" ? `@${demangle(operand.name, { signature: false })}` : [];
   };
   const isResult = (operand: Operand): boolean => isRegister(operand) && isDef(operand);
   const results = operands.filter(isResult).flatMap(textOf).join(", ");

@@ -144,7 +144,7 @@ export class ValueNames {
       (debug.level === "lines" && debug.language !== "triton" && !/^%t?\d+$/.test(name));
     const role = isTelling ? undefined : flow.isAddress(register) ? "address" : "temporary";
     return this.intern({
-      key: `${name} ${role}`,
+      key: [name, role].join(" "),
       value: { name, namedBy: "ir", ...(role && { role }), ...(place && { place }) },
     });
   }
