@@ -21,7 +21,9 @@ interface Group {
 
 /** Up to `count` shares of LLVM IR; `undefined` if dividing it would save no time. */
 export function divide(input: IrInput, count: number): Division | undefined {
-  const ir = withOutline(input, (text) => (isLlvmIr(text) ? parseIrModule(text) : undefined));
+  const ir = withOutline(input, (text, bitcode) =>
+    isLlvmIr(text) ? parseIrModule(text, { bitcode }) : undefined,
+  );
   const shares = Array.from({ length: count }, (): Group => ({ names: [], length: 0 }));
   for (const { names, length } of ir ? components(ir).sort((a, b) => b.length - a.length) : []) {
     const smallest = shares.reduce((a, b) => (b.length < a.length ? b : a));

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { llvmFolder } from "../../../tools/testing/llvm.ts";
-import { compile } from "../src/index.ts";
+import { amdgpu, compile, divide } from "../src/index.ts";
 
 const read = (path: string) => readFileSync(new URL(path, import.meta.url));
 const run = (tool: string, input: string | Uint8Array, ...flags: string[]) =>
@@ -73,4 +73,22 @@ test("a type that only a body names is refused by name", () => {
   expect(() => compile(run("llvm-as", text), { cpu: "gfx942" })).toThrow(
     "arithmetic on 'fp128' (in @f, at '%negated = fneg fp128 %quad')",
   );
+});
+
+test("bitcode with metadata is compiled in shares", () => {
+  const text = ["f", "g"]
+    .map(
+      (name) => `define i32 @${name}(ptr %p) !note !0 {
+top:
+  %x = load i32, ptr %p, !invariant.load !0
+  ret i32 %x
+}`,
+    )
+    .join("\n");
+  const bitcode = run("llvm-as", `${text}\n!0 = !{}`);
+  const options = { cpu: "gfx942" };
+  const division = divide(bitcode, 2) ?? [];
+  expect(division).toHaveLength(2);
+  const shares = division.map((_, index) => amdgpu.compileShare(bitcode, options, division, index));
+  expect(compile(bitcode, { ...options, shares }).object()).toEqual(compile(bitcode, options).object());
 });
