@@ -49,10 +49,6 @@ export class RegisterSet implements ReadonlyRegisterSet {
     this.words[unit >> WORD_SHIFT] |= 1 << unit;
   }
 
-  deleteUnit(unit: number): void {
-    this.words[unit >> WORD_SHIFT] &= ~(1 << unit);
-  }
-
   hasAll(register: PhysicalRegister): boolean {
     for (let unit = register.unit; unit < endUnit(register); unit++) if (!this.hasUnit(unit)) return false;
     return true;

@@ -4,7 +4,7 @@ import { byId } from "./dom.ts";
 const banner = byId("notice", HTMLElement);
 const words = byId("notice-text", HTMLElement);
 
-export function showNotice(text: string): void {
+function showNotice(text: string): void {
   words.textContent = text;
   banner.hidden = text === "";
 }
