@@ -121,7 +121,7 @@ const tenth = () => Math.ceil((to - from) / 10);
 onKeys(chart, {
   ArrowLeft: () => stepBy(-1), ArrowRight: () => stepBy(1), ArrowUp: () => stepBy(-1), ArrowDown: () => stepBy(1),
   PageUp: () => stepBy(-tenth()), PageDown: () => stepBy(tenth()), Home: () => stepBy(-Infinity), End: () => stepBy(Infinity),
-  "+": () => zoomBy(2), "=": () => zoomBy(2), "-": () => zoomBy(1 / 2), p: goToPeak,
+  "+": () => zoomBy(2), "=": () => zoomBy(2), "-": () => zoomBy(1 / 2), p: goToPeak, P: goToPeak,
 });
 
 // A finger cannot hover, so its drag points, where a mouse's zooms.

@@ -7,6 +7,12 @@ let file, spillNotes, rowsOfLine;
 
 const lineKey = (row) => timeline.files[row] + ":" + timeline.lines[row];
 
+/** An instruction that belongs to no line is looked for at the line before it, or else at the first. */
+function placedRow(row) {
+  while (row >= 0 && timeline.files[row] < 0) row--;
+  return row >= 0 ? row : timeline.files.findIndex((each) => each >= 0);
+}
+
 function indexListings() {
   spillNotes = new Map();
   for (const { name, stores, reloads } of bank.ranges) {
@@ -17,11 +23,13 @@ function indexListings() {
   bank.live.forEach((live, row) => {
     if (!(bank.live[rowsOfLine.get(lineKey(row))] >= live)) rowsOfLine.set(lineKey(row), row);
   });
-  file = timeline.files.find((each) => each >= 0);
 }
 
-/** Each of a listing's lines may stand for an instruction, which "rowOf" gives. "here" is the current one's line. */
-function listing(id, { count, here, rowOf, describe }) {
+/**
+ * Each of a listing's lines may stand for an instruction, which "rowOf" gives. "here" is the current one's
+ * line, if it has one, and "near" is the line to scroll to.
+ */
+function listing(id, { count, here, near = here, rowOf, describe }) {
   const pane = byId(id), body = pane.firstElementChild;
   const fit = () => (body.style.height = count() * ROW + "px");
   function draw() {
@@ -40,11 +48,11 @@ function listing(id, { count, here, rowOf, describe }) {
   }
   function reveal() {
     fit();
-    const top = here() * ROW - pane.scrollTop;
-    if (top < 0 || top > pane.clientHeight - ROW) pane.scrollTop = here() * ROW - (pane.clientHeight - ROW) / 2;
+    const top = near() * ROW - pane.scrollTop;
+    if (top < 0 || top > pane.clientHeight - ROW) pane.scrollTop = near() * ROW - (pane.clientHeight - ROW) / 2;
   }
   const step = (direction) => () => {
-    let at = (here() ?? -1) + direction;
+    let at = near() + direction;
     while (at >= 0 && at < count() && rowOf(at) === undefined) at += direction;
     if (at >= 0 && at < count()) pointEverywhere(rowOf(at));
   };
@@ -63,6 +71,7 @@ const listings = [
   listing("source", {
     count: () => sourceLines[file]?.length ?? 0,
     here: () => (timeline.files[current] >= 0 ? timeline.lines[current] - 1 : undefined),
+    near: () => timeline.lines[placedRow(current)] - 1,
     rowOf: (at) => rowsOfLine.get(file + ":" + (at + 1)),
     describe: (at) => ({ text: sourceLines[file][at] }),
   }),
@@ -79,7 +88,7 @@ const listings = [
 ];
 
 function showFileOf(row) {
-  if (timeline.files[row] >= 0) file = timeline.files[row];
+  file = timeline.files[placedRow(row)];
   const path = sources[file]?.file ?? "Source", isMissing = sources[file]?.text === "";
   Object.assign(byId("file"), { textContent: path.replace(/.*[/\\]/, ""), title: path });
   byId("no-source").hidden = !isMissing;
