@@ -122,5 +122,5 @@ define i32 @bad() {
 }`;
   const { functions } = parseIrModule(run("llvm-as", text, "-disable-verify"));
   expect(functions.get("good")?.readBody().valueCount).toBe(1);
-  expect(() => functions.get("bad")?.readBody()).toThrow(/in @bad: %b .* is not defined on every path/);
+  expect(() => functions.get("bad")?.readBody()).toThrow(/in @bad: %b is not defined on every path/);
 });

@@ -20,7 +20,7 @@ export function inFunction<Result>(name: string, work: () => Result): Result {
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const diagnostics = error.diagnostics.map(({ message, hint }) => ({
-      message: `in @${quoteName(name)}: ${message}`,
+      message: `in @${quoteName(name)}: ${message.replace(/ from line \d+/, "")}`,
       hint,
     }));
     throw new CompileError(error.kind, diagnostics);
