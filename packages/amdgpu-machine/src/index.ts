@@ -29,7 +29,7 @@ export {
   vectorFile,
   waveSlots,
 } from "./abi/register-files.ts";
-export { countSpills, reportModule } from "./abi/report.ts";
+export { countSpills, reportModule, spillsToLane } from "./abi/report.ts";
 export {
   BASE_POINTER,
   hasBasePointer,

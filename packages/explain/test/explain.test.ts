@@ -93,6 +93,16 @@ describe("spills", () => {
     expect(peaks[0].live).toBeLessThanOrEqual(registers.vgpr);
   });
 
+  test("nor are they in a function that is no kernel", () => {
+    const text = `target triple = "amdgcn-amd-amdhsa"
+      define i32 @add(ptr addrspace(1) inreg %buffer, i32 %value) {
+        %sum = atomicrmw add ptr addrspace(1) %buffer, i32 %value syncscope("agent") monotonic
+        ret i32 %sum
+      }`;
+    expect(compile(text, { cpu: "gfx1200" }).assembly()).toContain("v_writelane_b32");
+    expect(only(text, { cpu: "gfx1200" }).spills.lanes).toBe(0);
+  });
+
   test("spills to AGPRs are counted", () => {
     const { spills, spilledValues } = only(longFunction(200), { cpu: "gfx942", advice: false });
     expect(spills.registers).toBeGreaterThanOrEqual(80 - 64);

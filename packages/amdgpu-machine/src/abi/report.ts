@@ -1,6 +1,4 @@
 import { byteSize, type FunctionReport, type Instruction, type MachineModule } from "@wavesmith/mir-core";
-import type { PhysicalRegister } from "@wavesmith/register-info";
-import { isEntryPoint } from "./calling-convention.ts";
 import { moduleResources } from "./resources.ts";
 import type { AmdgpuFunction, AmdgpuFunctionInfo } from "../function-info/function-info.ts";
 import { DWORD_BYTES } from "../mir/registers.ts";
@@ -21,25 +19,27 @@ export function reportModule(
 
 /** The dwords that a function's spill and save code stores, before or after `postrapseudos`. */
 export function countSpills(fn: AmdgpuFunction): { readonly lanes: number; readonly scratch: number } {
-  const { wwmReservedRegs, spillPhysVGPRs } = fn.info;
-  // A kernel saves nothing, so unless it has spilled, the lanes that it writes are its own business.
-  const hasHolders = fn.info.hasSpilledSGPRs || !isEntryPoint(fn);
-  const laneHolders = new Set(hasHolders ? [...wwmReservedRegs, ...spillPhysVGPRs] : []);
   const slots = new Set(fn.stack.filter(({ type }) => type === "spill-slot").map(({ id }) => id));
   let lanes = 0;
   let scratch = 0;
   for (const { instructions } of fn.blocks) {
     for (const each of instructions) {
-      if (each.opcode === "SI_SPILL_S32_TO_VGPR") lanes++;
-      else if (each.opcode === "V_WRITELANE_B32") lanes += Number(writesOneOf(each, laneHolders));
-      else if (each.memory.length > 0) scratch += dwordsStored(each, slots);
+      if (each.memory.length > 0) scratch += dwordsStored(each, slots);
+      else if (spillsToLane(fn, each)) lanes++;
     }
   }
   return { lanes, scratch };
 }
 
-function writesOneOf({ operands: [result] }: Instruction, registers: ReadonlySet<PhysicalRegister>): boolean {
-  return result.kind === "physical" && registers.has(result.register);
+/** Selection gives an implicit use of `exec` to the writes of a lane that the program itself needs. */
+export function spillsToLane({ info }: AmdgpuFunction, { opcode, operands }: Instruction): boolean {
+  if (opcode !== "V_WRITELANE_B32") return opcode === "SI_SPILL_S32_TO_VGPR";
+  const [result] = operands;
+  return (
+    result.kind === "physical" &&
+    (info.wwmReservedRegs.includes(result.register) || info.spillPhysVGPRs.includes(result.register)) &&
+    !operands.some((each) => each.kind === "physical" && each.register.name === "exec")
+  );
 }
 
 function dwordsStored({ memory }: Instruction, slots: ReadonlySet<number>): number {

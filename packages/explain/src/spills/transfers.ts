@@ -1,5 +1,11 @@
 /** Recognises the instructions of framed code that only move dwords: spills, reloads and copies. */
-import { amdgpu, DWORD_BYTES, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import {
+  amdgpu,
+  DWORD_BYTES,
+  spillsToLane,
+  UNITS_PER_DWORD,
+  type AmdgpuFunction,
+} from "@wavesmith/amdgpu-machine";
 import type { Instruction, Operand } from "@wavesmith/mir-core";
 import type { PhysicalRegister } from "@wavesmith/register-info";
 import type { Tier } from "../model.ts";
@@ -50,7 +56,7 @@ export class Transfers {
     const second = registerOf(operands.at(1));
     if (!second) return undefined;
     if (COPIES.has(opcode)) return this.copy(first, second);
-    if (opcode === "SI_SPILL_S32_TO_VGPR" || (opcode === "V_WRITELANE_B32" && this.laneHolders.has(first)))
+    if (spillsToLane(this.fn, instruction))
       return { from: cellsOf(second), to: [laneOf(first, operands[2])], tier: "lanes", isStore: true };
     if (
       opcode === "SI_RESTORE_S32_FROM_VGPR" ||

@@ -50,6 +50,8 @@ const implicitsOf = perTargetAndKey((target, opcode: AmdgpuOpcode): Implicits =>
       physical(each, Implicit | Def | (each === target.scc ? sccFlags : 0)),
     ),
     ...opcode.implicitUses.map((each) => physical(each.name === "vcc" ? target.vcc : each, Implicit)),
+    // This tells the program's own writes of a lane from those of spill code, which are the same instruction.
+    ...(opcode.name === "V_WRITELANE_B32" ? [physical(target.register("exec"), Implicit)] : []),
   ];
   const isFloat = readsMode(opcode) && !opcode.hasSideEffects;
   return {
