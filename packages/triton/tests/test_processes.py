@@ -115,6 +115,17 @@ def test_a_server_that_never_answers_is_a_refusal_that_does_not_last(script, wra
     assert compile_multiply_add().metadata.wavesmith
 
 
+def test_a_server_that_dies_on_a_kernel_is_asked_again_the_next_time(wrap_command, capfd):
+    wrap_command("""sed -u '/"compile"/Q' | "$WAVESMITH" "$@\"""")
+    enable()
+    fallen = compile_multiply_add()
+    assert "ended twice without an answer" in capfd.readouterr().err
+    wrap_command('exec "$WAVESMITH" "$@"')
+    again = compile_multiply_add()
+    assert (again.hash, fallen.metadata.wavesmith) == (fallen.hash, None)
+    assert again.metadata.wavesmith
+
+
 def test_a_missing_command_is_named(monkeypatch, tmp_path, python):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(WavesmithError, match="'wavesmith' is not on PATH"):

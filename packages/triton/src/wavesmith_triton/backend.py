@@ -16,6 +16,7 @@ from typing import ClassVar, NamedTuple
 from triton import knobs
 from triton.backends.amd.compiler import HIPBackend, HIPOptions
 from triton.backends.compiler import GPUTarget
+from triton.runtime.cache import FileCacheManager, get_cache_manager
 
 from . import server
 from .errors import WavesmithError
@@ -68,6 +69,14 @@ def _cache_key(backend: "WavesmithBackend") -> str:
     return f"{backend.target}-{version}-{OWN_HASH}-{backend.settings}"
 
 
+def _forget(key: str) -> None:
+    """Triton finds a kernel on disk by its list of files. They stay, as it may be about to read them."""
+    cache = get_cache_manager(key)
+    if isinstance(cache, FileCacheManager):
+        for listing in Path(cache.cache_dir).glob("__grp__*"):
+            listing.unlink(missing_ok=True)
+
+
 class WavesmithBackend(HIPBackend):
     """Triton makes one for each compilation, from the class that `with_settings` gives."""
 
@@ -88,7 +97,7 @@ class WavesmithBackend(HIPBackend):
     @classmethod
     def make_amdgcn(cls, src: str, metadata: dict[str, object], options: HIPOptions) -> str:
         (name,) = KERNEL_NAME.findall(src)
-        metadata.update(name=name, wavesmith=None, wavesmith_refusal=None)
+        metadata.update(name=name, wavesmith=None, wavesmith_refusal=None, wavesmith_retry=False)
         flags = target_flags(options.arch, options.enable_fp_fusion, knobs.compilation.enable_asan)
         try:
             assembly = _compile(src, [*flags, "--check"] if cls.settings.check else flags)
@@ -97,6 +106,7 @@ class WavesmithBackend(HIPBackend):
             if not cls.settings.fallback:
                 raise WavesmithError(f"Wavesmith cannot compile '{name}': {error}") from None
             metadata["wavesmith_refusal"] = ERROR_PLACE.sub("", str(error).partition("\n")[0])
+            metadata["wavesmith_retry"] = isinstance(error, server.NoAnswerError)
             # Now, since LLVM ends the process if it cannot compile the kernel either.
             cls._announce_fallback(metadata)
             return str(HIPBackend.make_amdgcn(src, metadata, options))
@@ -110,7 +120,10 @@ class WavesmithBackend(HIPBackend):
 
     def pack_metadata(self, metadata: NamedTuple) -> object:
         """Triton calls this for each kernel that it finds on disk too, so no fallback is silent."""
-        self._announce_fallback(metadata._asdict())
+        fields = metadata._asdict()
+        self._announce_fallback(fields)
+        if fields.get("wavesmith_retry"):
+            _forget(fields["hash"])
         return HIPBackend.pack_metadata(self, metadata)
 
     @classmethod

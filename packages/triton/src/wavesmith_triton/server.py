@@ -27,10 +27,14 @@ class Hangup(Exception):
     """The server has ended, or has said something that is no response."""
 
 
+class NoAnswerError(WavesmithError):
+    """The server could not be started, or has died. That may pass, so it is no verdict on the request."""
+
+
 def find_command() -> Path:
     command = shutil.which("wavesmith")
     if command is None:
-        raise WavesmithError("the command 'wavesmith' is not on PATH")
+        raise NoAnswerError("the command 'wavesmith' is not on PATH")
     return Path(command).absolute()
 
 
@@ -50,7 +54,7 @@ class Connection:
                 start_new_session=True,
             )
         except OSError as error:
-            raise WavesmithError(f"'{command}' cannot be started: {error.strerror}") from None
+            raise NoAnswerError(f"'{command}' cannot be started: {error.strerror}") from None
         assert self._process.stdin
         assert self._process.stdout
         self._requests, self._responses = self._process.stdin, self._process.stdout
@@ -152,11 +156,11 @@ os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_i
 
 
 def _ask(arguments: Sequence[str], folder: str) -> tuple[int, str]:
-    """A server that has died is replaced. If the new one dies too, the request is taken to be the cause."""
+    """A server that has died is replaced. If the new one dies too, the request is given up."""
     for _ in range(2):
         with contextlib.suppress(Hangup):
             return _connect().ask(arguments, folder)
-    raise WavesmithError("'wavesmith server --stdio' ended twice without an answer")
+    raise NoAnswerError("'wavesmith server --stdio' ended twice without an answer")
 
 
 def command(arguments: Sequence[str], folder: Path | None = None) -> str:
