@@ -93,5 +93,8 @@ describe("a wrong command line exits 1 with the cause", () => {
 });
 
 test("a table in text is not taken for raw data", () => {
-  expect(saxpy("1", file("x.csv", "1,2\n"), "1", "1").stderr).toContain("neither a .npy file nor raw data");
+  const table = file("x.csv", "1,2\n");
+  for (const type of ["", "float:", "fp8e4m3:"])
+    expect(saxpy("1", type + table, "1", "1").stderr).toContain("neither a .npy file nor raw data");
+  expect(saxpy("1", `u8:${table}`, "1", "1")).toMatchObject({ status: 0, stderr: "" });
 });

@@ -61,10 +61,10 @@ function readFile(path: string, types: Types): Tensor {
   const file = readBytes(path);
   const type = types.type ?? BYTE;
   if (isNpy(file) || namesNpy(path)) return checkType(readNpy(file, path, types.type), path, types);
-  if (NOT_RAW.test(path) && type.bytes > 1 && !types.stated) {
+  if (NOT_RAW.test(path) && !isOfBytes(types)) {
     throw unsupported({
       message: `'${path}' is neither a .npy file nor raw data`,
-      hint: `convert it with numpy.save, or write ${type.name}:${path} to pass its bytes as they are`,
+      hint: `convert it with numpy.save, or write u8:${path} to pass its bytes as they are`,
     });
   }
   if (file.length % type.bytes !== 0) {
@@ -73,6 +73,11 @@ function readFile(path: string, types: Types): Tensor {
     });
   }
   return { type, shape: [file.length / type.bytes], bytes: new Uint8Array(file) };
+}
+
+/** Only a kernel that is known to take bytes can have been meant to get text. */
+function isOfBytes({ type }: Types): boolean {
+  return type?.bytes === 1 && !isFloat(type);
 }
 
 /** Nothing is converted, so NumPy's default types, which are wider than most kernels', must not slip through. */
