@@ -14,6 +14,7 @@ import { runUncached } from "./caches.ts";
 import type { Context } from "./context.ts";
 import { fallBack, firstError, say } from "./fallback.ts";
 import { linkDevice } from "./link.ts";
+import { withRawArguments } from "./raw-arguments.ts";
 import { replay, wantsColour, withColour } from "./replay.ts";
 import { mayHaveDeviceCode, showsDeviceCode } from "./signs.ts";
 import { linkThroughStandIn, SUBJECT_VARIABLE } from "./stand-in.ts";
@@ -34,11 +35,17 @@ interface DeviceCommand {
 
 export async function launch(given: Step, context: Context): Promise<number> {
   const { workshop, settings } = context;
-  const command = given.map((word) => keepResponsePipe(word, () => workshop.scratchFile(".rsp")));
-  const words = expandResponseFiles(command);
+  const kept = given.map((word) => keepResponsePipe(word, () => workshop.scratchFile(".rsp")));
+  const words = expandResponseFiles(kept);
+  const command = withRawArguments(kept, workshop);
   const asItIs = async (): Promise<number> => (await workshop.run(command)).status;
-  if (steps.isDeviceLink(words))
-    return linkDevice(words, process.env[SUBJECT_VARIABLE] ?? subjectOf([words]), false, context);
+  if (steps.isDeviceLink(words)) {
+    const subject = process.env[SUBJECT_VARIABLE] ?? subjectOf([words]);
+    const reason = refuseSteps([words]);
+    return reason === undefined
+      ? linkDevice(words, subject, false, context)
+      : fallBack({ subject, reason }, settings, asItIs);
+  }
   if (!mayHaveDeviceCode(words)) return asItIs();
 
   const { status, printed } = await runUncached(withFlag(command, "-###"), workshop, {
@@ -48,7 +55,7 @@ export async function launch(given: Step, context: Context): Promise<number> {
   });
   const listing = steps.readListing(printed);
   if (!listing.isFromClang && showsDeviceCode(words)) {
-    const reason = `'${command[0]}' does not list its steps as clang -### does: ${firstError(printed) || "it says nothing"}`;
+    const reason = `'${given[0]}' does not list its steps as clang -### does: ${firstError(printed) || "it says nothing"}`;
     return fallBack({ subject: "the device code", reason }, settings, asItIs);
   }
   if (status !== ExitStatus.done || listing.hasErrors || !listing.steps.some(isForDevice)) return asItIs();

@@ -9,7 +9,6 @@ import { BackEnd } from "./back-end.ts";
 import { ccCommand } from "./command.ts";
 import { launch } from "./launch.ts";
 import { settingsOf } from "./settings.ts";
-import { isGarbled } from "./words.ts";
 import { Workshop } from "./workshop.ts";
 
 /** The build puts it beside the command. */
@@ -39,9 +38,6 @@ async function run(given: Arguments, command: readonly string[], installation: L
   }
   if (command.length === 0)
     throw invalid({ message: "no compiler was given", hint: "see wavesmith cc --help" });
-  const garbled = command.find(isGarbled);
-  if (garbled !== undefined)
-    throw invalid({ message: `the argument '${garbled}' is not UTF-8, and cannot be passed on as it is` });
   const settings = settingsOf(given, command);
   const backEnd = new BackEnd(installation, settings);
   const { program } = installation;

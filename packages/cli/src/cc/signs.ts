@@ -10,16 +10,19 @@ const PLAIN_COMPILERS =
 const OTHER_TOOLS = /^(.*-)?(ar|ranlib|ld(\.\w+)?|lld|strip|objcopy|cmake)(-[\d.]+)?$/;
 
 const DEVICE_FLAG =
-  /^(--?offload-|--cuda-gpu-arch|--amdgpu-target|--hip-link|-fgpu-rdc|-fopenmp-targets|-x(hip|cu)|--language=(hip|cu)|--config)/;
+  /^(--?offload-|--cuda-gpu-arch|--amdgpu-target|--hip-link|--hipstdpar|-fgpu-rdc|-fopenmp-targets|-x(hip|cu)|--language=(hip|cu)|--config)/;
 const DEVICE_WORD = /^(hip|cuda)(-cpp-output)?$|\.(hip|hipi|cu)$|^(--target=)?amdgcn|(^|\/)hipcc$/;
 /** With these, a compiler only answers. */
 const QUESTION =
-  /^(-###|--version|--?help.*|--?print-(?!ivar).*|-dump(full)?version|-dumpmachine|-ccc-print-.*)$/;
+  /^(-###|--version|--?help.*|--?print-(?!ivar|rocm).*|-dump(full)?version|-dumpmachine|-ccc-print-.*)$/;
+/** The word after one of these is for another tool, as in `-mllvm -print-after-all`. */
+const FORWARDING_FLAG = /^-(mllvm$|X)/;
 
 /** Takes a command with its response files expanded. */
 export function mayHaveDeviceCode(command: Step): boolean {
   const program = basename(withoutCaches(command)[0]);
-  if (OTHER_TOOLS.test(program) || command.some((word) => QUESTION.test(word))) return false;
+  const asks = command.some((word, at) => QUESTION.test(word) && !FORWARDING_FLAG.test(command[at - 1]));
+  if (asks || OTHER_TOOLS.test(program)) return false;
   return !PLAIN_COMPILERS.test(program) || showsDeviceCode(command) || "CCC_OVERRIDE_OPTIONS" in process.env;
 }
 

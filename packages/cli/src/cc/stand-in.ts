@@ -8,6 +8,7 @@ import { ExitStatus } from "../io/failure.ts";
 import type { Context } from "./context.ts";
 import { fallBack } from "./fallback.ts";
 import { flagsOf } from "./settings.ts";
+import { quoteForShell } from "./words.ts";
 import type { Ending, RunOptions } from "./workshop.ts";
 
 /** Tells the launcher that the script starts what the link is for, since the linker's own output has a temporary name. */
@@ -43,13 +44,9 @@ function scriptFor({ linker, subject }: IndirectLink, mark: string, { settings, 
   const command = [process.execPath, ...process.execArgv, program, "cc", ...flagsOf(settings), linker];
   return [
     "#!/bin/sh",
-    `: >${quote(mark)}`,
+    `: >${quoteForShell(mark)}`,
     // The server's address goes by the user's own TMPDIR.
-    `export TMPDIR=${quote(process.env.TMPDIR ?? "")} ${SUBJECT_VARIABLE}=${quote(subject)}`,
-    `exec ${command.map(quote).join(" ")} "$@"\n`,
+    `export TMPDIR=${quoteForShell(process.env.TMPDIR ?? "")} ${SUBJECT_VARIABLE}=${quoteForShell(subject)}`,
+    `exec ${command.map(quoteForShell).join(" ")} "$@"\n`,
   ].join("\n");
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -23,6 +23,10 @@ export function joinWords(words: readonly string[]): string {
   return words.map((word) => `"${word.replace(/["\\]/g, "\\$&")}"`).join(" ");
 }
 
+export function quoteForShell(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** A pipe, as in `@<(...)`, can be read only once, so its words are moved to a file. */
 export function keepResponsePipe(word: string, newFile: () => string): string {
   const path = word.slice(1);

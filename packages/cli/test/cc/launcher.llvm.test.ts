@@ -273,10 +273,24 @@ describe("messages and failures", () => {
     ["wavesmith cc clangg a.hip", "cannot run 'clangg': no such program"],
     ["wavesmith cc --no-falback clang", "--no-fallback"],
     ["WAVESMITH_FALLBACK=never wavesmith cc clang", "takes on or off"],
-    [`wavesmith cc clang "$(printf -- '-DX=\\377')"`, "is not UTF-8"],
     [`TMPDIR=/missing ${CC} -c warns.hip`, "cannot write '/missing'"],
   ])("%s says what is wrong", (line, words) => {
     expect(shell(line)).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining(words) });
+  });
+});
+
+describe("arguments that are not UTF-8", () => {
+  const latin = `"$(printf 'caf\\351')"`;
+
+  test("reach the compiler byte for byte", () => {
+    write("gcc", '#!/bin/sh\nprintf "<%s>" "$@"\n', 0o755);
+    const line = `./gcc -DX=${latin} "it's é" '' -c`;
+    succeed(`${line} > direct && wavesmith cc ${line} > launched && cmp direct launched`);
+  });
+
+  test("leave device code to LLVM, with a line that says so", () => {
+    const printed = succeed(`cp warns.hip ${latin}.hip && ${CC} -c ${latin}.hip && rm ${latin}.o`);
+    expect(printed).toMatch(/^wavesmith: warning: .* is left to LLVM: a path or an argument is not UTF-8\n$/);
   });
 });
 

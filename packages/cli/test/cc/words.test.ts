@@ -53,6 +53,10 @@ test.each([
   ["clang -target amdgcn-amd-amdhsa a.cl", true],
   ["amdgcn-amd-amdhsa-clang a.c", true],
   ["hipcc -c a.cpp", true],
+  ["clang++ --hipstdpar a.cpp", true],
+  ["clang++ -mllvm -print-after-all a.hip", true],
+  ["clang++ -Xlinker --print-gc-sections a.hip", true],
+  ["clang++ --print-rocm-search-dirs a.hip", true],
   ["ccache ./my-compiler -c a.cpp", true],
 ])("%s may have device code: %s", (line, expected) => {
   expect(mayHaveDeviceCode(line.split(" "))).toBe(expected);
