@@ -85,3 +85,10 @@ test("C++ names are shown, and are matched with their commas", () => {
     /^tile<1, 2>: \d+ SGPRs/,
   );
 });
+
+test("a file beside the input stands for a source only if no other has its name", () => {
+  const ir = readFileSync("packages/explain/test/kernels/namesakes.ll", "utf8");
+  file("kernel.c", "beside();");
+  expect(wavesmith("explain", file("two.ll", ir)).stdout).toMatch(/^(?![^]*beside\(\))[^]*kernel\.c:1/);
+  expect(wavesmith("explain", file("one.ll", ir.replace("/two", "/one/."))).stdout).toContain("beside();");
+});

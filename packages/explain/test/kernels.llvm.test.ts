@@ -117,3 +117,13 @@ test("an OpenCL kernel is not shown as inlined into itself, and its advice is in
   expect(peaks[0].inlinedAt).toBeUndefined();
   expect(advice[0].change).toBe("without __attribute__((amdgpu_num_vgpr(24)))");
 });
+
+test("an array that only macros or ?: assign to does not get the name of a scalar", () => {
+  const { functions } = explain(build("macros", "gfx942", "-g"), { readSource, advice: false });
+  expect(functions).toHaveLength(4);
+  for (const { peaks } of functions) {
+    const named = peaks[0].values.filter(({ namedBy }) => namedBy !== "ir");
+    expect(named.filter(({ registers }) => registers > 2)).toEqual([]);
+  }
+  expect(functions[1].peaks[0].values.map(({ name }) => name)).toEqual(expect.arrayContaining(["id", "x"]));
+});

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { explain } from "../src/index.ts";
 import { assignedName, callAt } from "../src/names/c-source.ts";
 import { statementsOf } from "../src/names/python-source.ts";
 
@@ -53,4 +55,10 @@ test("each line of Python has the target of its statement", () => {
   expect(statementsOf(lines.map(([line]) => line)).map(({ target }) => target)).toEqual(
     lines.map(([, target]) => target),
   );
+});
+
+test("two files of one name each have their own text", () => {
+  const ir = readFileSync(`${import.meta.dirname}/kernels/namesakes.ll`, "utf8");
+  const { functions } = explain(ir, { readSource: (path) => `// ${path}` });
+  expect(functions.map(({ peaks }) => peaks[0].place.text)).toEqual(["// /one/kernel.c", "// /two/kernel.c"]);
 });

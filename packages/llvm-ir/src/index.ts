@@ -15,6 +15,7 @@ export {
   type ConstantImageOptions,
   type IrRelocation,
 } from "./constant-image.ts";
+export { findSourceFiles, sourcePath, type IrSourceFile } from "./source-files.ts";
 export { DataLayout } from "./data-layout.ts";
 export type * from "./model/code.ts";
 export type * from "./model/constants.ts";

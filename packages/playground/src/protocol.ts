@@ -82,12 +82,8 @@ export interface PassDetail {
   readonly chosen?: { readonly label: string; readonly changes: Changes };
 }
 
-/** The text of the files that debug info may name, by their names without folders. */
+/** The text of the files that debug info may name, by the names that `findSourceFiles` gives them. */
 export type Sources = Readonly<Record<string, string>>;
-
-export function baseName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
-}
 
 export interface ReportRequest {
   readonly sources: Sources;

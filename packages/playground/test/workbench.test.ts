@@ -34,3 +34,10 @@ test("the report is the same from the compilation at hand as from a new one", ()
   workbench.compile(job);
   expect(workbench.explain(job, request)).toBe(new Workbench().explain(job, request));
 });
+
+test("two sources of one name are told apart by their paths", () => {
+  const job = { text: readFileSync("packages/explain/test/kernels/namesakes.ll", "utf8"), budget: {} };
+  const sources = { "kernel.c": "either_one", "/one/kernel.c": "the_first", "/two/kernel.c": "the_second" };
+  const page = new Workbench().explain(job, { sources, advice: false });
+  expect(Object.values(sources).filter((text) => page.includes(text))).toEqual(["the_first", "the_second"]);
+});

@@ -10,6 +10,7 @@ import {
   type Explanation,
   type Requirements,
 } from "@wavesmith/explain";
+import { findSourceFiles } from "@wavesmith/llvm-ir";
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { ExitStatus, reportFailure } from "../io/failure.ts";
@@ -149,6 +150,13 @@ function explainSource(
     if (contents !== undefined) sourceFiles.push(path);
     return contents;
   };
+  // A source that has moved since it was compiled has often moved with the input. Of two with one name, either may have.
+  let names: ReadonlyMap<string, string> | undefined;
+  const readMoved = (path: string): string | undefined => {
+    names ??= new Map(findSourceFiles(text).map((each) => [each.path, each.name]));
+    const moved = names.get(path) ?? path;
+    return moved === basename(moved) ? read(join(dirname(name), moved)) : undefined;
+  };
   return explain(text, {
     file: name,
     language: languageOf(name, text),
@@ -159,8 +167,7 @@ function explainSource(
     allocated: allocated?.text,
     advice: !given.has("no-advice"),
     timeline: format === "html",
-    // A source that has moved since it was compiled has often moved with the input.
-    readSource: (path) => read(path) ?? read(join(dirname(name), basename(path))),
+    readSource: (path) => read(path) ?? readMoved(path),
   });
 }
 

@@ -2,7 +2,7 @@
  * The variables of C, C++ and OpenCL. The evidence is a debug record, an assignment in the source,
  * or a vector type that only one variable has. An inlined helper's parameter is followed to its argument.
  */
-import { amdgpu, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
+import { amdgpu, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
 import { registerMaskOf, type Instruction, type Metadata } from "@wavesmith/mir-core";
 import { UNIT_BITS } from "@wavesmith/register-info";
 import type { Value } from "../model.ts";
@@ -13,6 +13,7 @@ import type { Flow } from "./flow.ts";
 
 /** Anything narrower is as likely to be a pointer or a pair of numbers as a vector. */
 const TELLING_VECTOR_BITS = 128;
+const DWORD_BITS = UNITS_PER_DWORD * UNIT_BITS;
 const LINES_OF_A_CALL = 12;
 const LAMBDA = "operator()";
 
@@ -38,11 +39,12 @@ export class CVariables implements Evidence {
     this.calls = new Set(flow.code.filter(registerMaskOf).map(({ extras }) => extras?.debugLocation));
   }
 
-  recordedBy(record: Instruction): Claim | undefined {
+  recordedBy(record: Instruction, register?: number): Claim | undefined {
     const variable = this.debug.describedBy(record);
     const frame = variable && this.debug.frameOf(record);
     if (!variable || !frame) return undefined;
     const local = { variable, frame, isPart: false };
+    if (register !== undefined && this.mayBeElement(register, local)) return undefined;
     return this.claim(this.argumentOf(local), "debug-info") ?? this.claim(local, "debug-info");
   }
 
@@ -64,6 +66,24 @@ export class CVariables implements Evidence {
     // Loads are merged, so their widths say nothing of their types.
     const frame = this.debug.shownFrameOf(writer);
     return mayLoad || !frame ? undefined : this.typedAt(frame, width * UNIT_BITS);
+  }
+
+  /** A number that was computed before its variable is declared is a copy, perhaps from an array that has no records. */
+  private mayBeElement(register: number, { variable, frame }: Local): boolean {
+    const { place, scalarBits, parameter } = variable;
+    if (!place || scalarBits === 0 || parameter > 0) return false;
+    const written = this.flow
+      .writersOf(register)
+      .flatMap((writer) => this.debug.frameOf(writer) ?? [])
+      .flatMap(outwards)
+      .flatMap((each) =>
+        each.caller === frame.caller && each.place?.file === place.file ? each.place.line : [],
+      );
+    return (
+      written.length > 0 &&
+      written.every((line) => line < place.line) &&
+      this.debug.visibleAt(frame).some((each) => each.scalarBits === 0 && !this.recorded.has(each))
+    );
   }
 
   private assignedAt(frame: Frame, isLoad: boolean): Claim | undefined {
@@ -119,7 +139,7 @@ export class CVariables implements Evidence {
   }
 
   private claim({ variable, frame, isPart }: Local, namedBy: Value["namedBy"]): Claim | undefined {
-    const { name, isPointer, parameter } = variable;
+    const { name, isPointer, scalarBits, parameter } = variable;
     const inlineDepth = outwards(frame).length - 1;
     // What is stored through a pointer is no part of it.
     if ((isPointer && isPart) || (frame.isLibrary && inlineDepth > 0)) return undefined;
@@ -131,6 +151,7 @@ export class CVariables implements Evidence {
       key: [name, place?.line, place?.file].join(" "),
       inlineDepth,
       isLastResort,
+      scalarDwords: scalarBits > 0 && !isLastResort ? Math.ceil(scalarBits / DWORD_BITS) : undefined,
     };
   }
 }

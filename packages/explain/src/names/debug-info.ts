@@ -1,6 +1,6 @@
 /** What a module's debug info says of its instructions and variables. */
 import { markOf, wholeIr } from "@wavesmith/amdgpu-machine";
-import type { IrMetadataNode, ParsedModule } from "@wavesmith/llvm-ir";
+import { sourcePath, type IrMetadataNode, type ParsedModule } from "@wavesmith/llvm-ir";
 import type { Instruction, MachineModule, Metadata } from "@wavesmith/mir-core";
 import { KERNEL_COPY, languageOf } from "../language.ts";
 import type { DebugLevel, InlinedCall, Language, Place } from "../model.ts";
@@ -20,6 +20,8 @@ export interface Variable {
   readonly vectorBits: number;
   /** Whether it is a pointer, or an array of them. */
   readonly isPointer: boolean;
+  /** The size of a number or a pointer; for anything else 0. */
+  readonly scalarBits: number;
   /** Its place among the parameters, counted from 1; otherwise 0. */
   readonly parameter: number;
 }
@@ -208,9 +210,14 @@ export class DebugInfo {
       const isPointer = types.some((type) => INDIRECT_TYPES.includes(word(type, "tag") ?? ""));
       const vector = types.find((type) => word(type, "flags")?.includes("DIFlagVector"));
       const vectorBits = isPointer ? 0 : Number(word(vector, "size") ?? 0);
+      const sized = types.find((type) => word(type, "size") !== undefined);
+      const scalarBits = sized?.tag === "DICompositeType" ? 0 : Number(word(sized, "size") ?? 0);
       const place = this.place(link(node, "file"), Number(word(node, "line") ?? 0));
       const parameter = Number(word(node, "arg") ?? 0);
-      this.variables.set(node, name ? { name, place, vectorBits, isPointer, parameter } : undefined);
+      this.variables.set(
+        node,
+        name ? { name, place, vectorBits, isPointer, scalarBits, parameter } : undefined,
+      );
     }
     return this.variables.get(node);
   }
@@ -218,14 +225,15 @@ export class DebugInfo {
   private place(file: IrMetadataNode | undefined, line: number): Place | undefined {
     const name = word(file, "filename");
     if (name === undefined || !(line > 0)) return undefined;
-    this.sources.open(name, { text: word(file, "source"), path: pathOf(file) });
-    return this.sources.place(name, line);
+    return this.sources.place(
+      this.sources.open(name, { text: word(file, "source"), path: pathOf(file) }),
+      line,
+    );
   }
 }
 
 function pathOf(file: IrMetadataNode | undefined): string {
-  const [folder, name = ""] = [word(file, "directory"), word(file, "filename")];
-  return folder && !/^(?:[/\\]|[a-z]:)/i.test(name) ? `${folder}/${name}` : name;
+  return sourcePath(word(file, "directory") ?? "", word(file, "filename") ?? "");
 }
 
 function subprogramOf(scope: IrMetadataNode | undefined): IrMetadataNode | undefined {

@@ -10,6 +10,8 @@ export interface Claim {
   readonly inlineDepth: number;
   /** Whether it is an inlined helper's parameter, which says least: the value has another name at the call. */
   readonly isLastResort: boolean;
+  /** Set if the variable is one number or pointer, and so fills no more than this many dwords. */
+  readonly scalarDwords?: number;
 }
 
 /** How one language's variables are found. `register` is the virtual register in question, if there is one. */

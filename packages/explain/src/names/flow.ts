@@ -6,6 +6,7 @@ import {
   isDebug,
   isDef,
   type Instruction,
+  type Loop,
   type VirtualOperand,
 } from "@wavesmith/mir-core";
 
@@ -18,17 +19,18 @@ const MOST_UPDATES = 256;
 export class Flow {
   /** With the debug instructions. */
   readonly code: readonly Instruction[];
-  private readonly loopDepths = new Map<Instruction, number>();
+  private readonly loops = new Map<Instruction, Loop>();
   private readonly writers: (Instruction[] | undefined)[] = [];
   private readonly readers: (Instruction[] | undefined)[] = [];
   private data: ReadonlySet<number> | undefined;
 
   constructor(private readonly fn: AmdgpuFunction) {
-    const { depth } = findLoops(controlFlow(fn));
+    const { innermost } = findLoops(controlFlow(fn));
     this.code = fn.blocks.flatMap(({ instructions }) => instructions);
     fn.blocks.forEach(({ instructions }, block) => {
+      const loop = innermost[block];
       for (const each of instructions) {
-        if (depth[block] > 0) this.loopDepths.set(each, depth[block]);
+        if (loop) this.loops.set(each, loop);
         if (isDebug(each)) continue;
         for (const operand of each.operands) {
           if (operand.kind === "virtual")
@@ -39,7 +41,15 @@ export class Flow {
   }
 
   loopDepthOf(instruction: Instruction): number {
-    return this.loopDepths.get(instruction) ?? 0;
+    return this.loops.get(instruction)?.depth ?? 0;
+  }
+
+  /** The innermost loop that updates a register which is also written outside it. */
+  loopCarrying(register: number): Loop | undefined {
+    const loops = [...new Set(this.writersOf(register).map((writer) => this.loops.get(writer)))];
+    return loops.length > 1
+      ? loops.filter((each) => each !== undefined).sort((a, b) => b.depth - a.depth)[0]
+      : undefined;
   }
 
   writersOf(register: number): readonly Instruction[] {

@@ -6,7 +6,7 @@
  * deepest loop. A part that none claims takes the name of one that it is copied or summed to or from, or else the IR's.
  */
 import { amdgpu, namedOperand, UNITS_PER_DWORD, type AmdgpuFunction } from "@wavesmith/amdgpu-machine";
-import { isDebug, isDef, type Instruction, type VirtualOperand } from "@wavesmith/mir-core";
+import { isDebug, isDef, type Instruction, type Loop, type VirtualOperand } from "@wavesmith/mir-core";
 import type { Place, Value } from "../model.ts";
 import { CVariables } from "./c-variables.ts";
 import type { DebugInfo } from "./debug-info.ts";
@@ -19,6 +19,8 @@ const IR_RESULT = /^\s*(%(?:[-\w$.]+|"[^"]*")) = /;
 const PIECE_SUFFIX = /\.sroa\..*/;
 const MATRIX_PRODUCT = /^V_(MFMA|WMMA)/;
 const MULTIPLY_ADD = /^V_(PK_)?(FMAC?|MAD|MAC)_F/;
+/** A scalar may also be kept as it was a trip ago, or as it was when a lane left the loop. */
+const SPARE_COPIES = 2;
 const UNTRACED = "(unnamed)";
 
 interface PartClaim {
@@ -50,7 +52,7 @@ export class ValueNames {
     this.flow = new Flow(fn);
     this.evidence = new (debug.language === "triton" ? PythonVariables : CVariables)(fn, debug, this.flow);
     if (debug.level === "none") return;
-    const claims = this.findClaims().sort(
+    const claims = this.withoutOverfull(this.findClaims()).sort(
       (a, b) => a.claim.inlineDepth - b.claim.inlineDepth || b.loopDepth - a.loopDepth,
     );
     // A variable is shown with the line of its widest piece.
@@ -107,6 +109,25 @@ export class ValueNames {
     }
     const isGuess = ({ claim }: PartClaim): boolean => claim.value.namedBy === "type";
     return [...inferred.filter((each) => !isGuess(each)), ...recorded, ...inferred.filter(isGuess)];
+  }
+
+  /** A loop carries one value of a scalar. More are the elements of an array, which only pass through it. */
+  private withoutOverfull(claims: readonly PartClaim[]): PartClaim[] {
+    const loops = new Map<number, Loop | undefined>();
+    const carried = new Map<string, Set<string>>();
+    const overfull = new Set<string>();
+    for (const { claim, operand } of claims) {
+      if (claim.scalarDwords === undefined) continue;
+      const { register } = operand;
+      if (!loops.has(register)) loops.set(register, this.flow.loopCarrying(register));
+      const loop = loops.get(register);
+      if (!loop) continue;
+      const key = `${loop.blocks[0]} ${claim.key}`;
+      const parts = carried.get(key) ?? new Set();
+      carried.set(key, parts.add(`${register} ${firstDword(operand)}`));
+      if (parts.size > claim.scalarDwords + SPARE_COPIES) overfull.add(claim.key);
+    }
+    return claims.filter(({ claim }) => !overfull.has(claim.key));
   }
 
   /** A product of matrices carries its accumulator on, as a copy would. So does a multiply-add, of a sum that only it reads. */

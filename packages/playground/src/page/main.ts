@@ -125,6 +125,10 @@ function open({ input, sources: opened }: Opened): void {
   sources.follow(editor.text);
   inputTabs.current = input ? "program" : "source";
   const stranger = Object.keys(opened).find((name) => !sources.wants(name));
+  if (stranger !== undefined && sources.hasSeveral(stranger))
+    throw new Error(
+      `The input names several files called ${stranger}. Choose each under Source, and paste its text.`,
+    );
   if (stranger !== undefined)
     throw new Error(
       `${stranger} was taken as a source, but the input asks for none of that name. ` +

@@ -1,12 +1,8 @@
 /** The source files that a text's debug info names, and what is known of their text. */
-import { unescapeString } from "@wavesmith/llvm-ir";
-import { baseName, type Sources } from "../protocol.ts";
+import { findSourceFiles } from "@wavesmith/llvm-ir";
+import type { Sources } from "../protocol.ts";
 import { exampleSourcesFor } from "./examples.ts";
 
-const FILE = /^ *!(\d+) = (?:distinct )?!DIFile\(filename: "([^"\n]*)"(?:.*?, source: "([^"\n]*)")?/gm;
-/** Files that hold only declarations, as most headers do, are left out. */
-const FILE_OF_CODE =
-  /^ *!\d+ = (?:distinct !DISubprogram|(?:distinct )?!DILexicalBlockFile)\(.*?file: !(\d+)/gm;
 const MOST_FILES = 1000;
 
 export interface SourceFile {
@@ -16,17 +12,10 @@ export interface SourceFile {
 }
 
 export function sourceFilesOf(text: string): SourceFile[] {
-  const withCode = new Set(Array.from(text.matchAll(FILE_OF_CODE), ([, id]) => id));
   const ofExample = exampleSourcesFor(text);
-  const files = new Map<string, SourceFile>();
-  for (const match of text.matchAll(FILE)) {
-    if (!withCode.has(match[1]) || files.size === MOST_FILES) continue;
-    const name = baseName(unescapeString(match[2]));
-    const embedded = match.at(3);
-    if (!files.has(name))
-      files.set(name, { name, ownText: embedded ? unescapeString(embedded) : ofExample.get(name) });
-  }
-  return [...files.values()];
+  return findSourceFiles(text)
+    .slice(0, MOST_FILES)
+    .map(({ name, text: embedded }) => ({ name, ownText: embedded ?? ofExample.get(name) }));
 }
 
 /** Those of the user's sources that a text needs. No other goes into a link. */

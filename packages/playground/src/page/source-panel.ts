@@ -44,6 +44,11 @@ export class SourcePanel {
     return this.files.some((file) => file.name === name && file.ownText === undefined);
   }
 
+  /** Whether files in several folders have this name, so that each goes by its path. */
+  hasSeveral(name: string): boolean {
+    return this.files.some((file) => file.name.replaceAll("\\", "/").endsWith(`/${name}`));
+  }
+
   follow(input: string): void {
     const { value } = this.picker;
     this.files = sourceFilesOf(input);

@@ -8,9 +8,9 @@ import {
   type Compiler,
 } from "@wavesmith/compiler";
 import { explain, renderHtml, type Remedies } from "@wavesmith/explain";
+import { findSourceFiles } from "@wavesmith/llvm-ir";
 import type { PassEvent } from "@wavesmith/mir-core";
 import {
-  baseName,
   internalFailure,
   isSameJob,
   type Compiled,
@@ -63,6 +63,7 @@ export class Workbench implements Service {
   explain(job: Job, { sources, advice }: ReportRequest): string {
     const { text, target } = applyChoices(job);
     const byName = new Map(Object.entries(sources));
+    const byPath = new Map(findSourceFiles(text).map(({ path, name }) => [path, byName.get(name)]));
     const explanation = explain(text, {
       ...target,
       compiled: this.kept(job)?.result,
@@ -70,7 +71,7 @@ export class Workbench implements Service {
       advice,
       file: "input",
       timeline: true,
-      readSource: (path) => byName.get(baseName(path)),
+      readSource: (path) => byPath.get(path),
     });
     return renderHtml(explanation, { remedies: REMEDIES });
   }
