@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readExample } from "../../../tools/examples/build.ts";
+import { withFlagFile } from "../src/commands/command.ts";
 import { readNpy } from "../src/run/npy.ts";
 import { inProcess } from "./in-process.ts";
 
@@ -97,4 +98,9 @@ test("a table in text is not taken for raw data", () => {
   for (const type of ["", "float:", "fp8e4m3:"])
     expect(saxpy("1", type + table, "1", "1").stderr).toContain("neither a .npy file nor raw data");
   expect(saxpy("1", `u8:${table}`, "1", "1")).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("a file of arguments may have any line ends, and blank lines", () => {
+  const path = file("arguments.txt", "\uFEFF2\r\n  \nmy x.npy\r--block\n\n64\n");
+  expect(withFlagFile(["run", `@${path}`])).toEqual(["run", "2", "my x.npy", "--block", "64"]);
 });

@@ -47,8 +47,8 @@ export function withFlagFile(args: readonly string[]): readonly string[] {
   const last = args.at(-1) ?? "";
   const file = /^(?:@|--?flagfile=)(.+)/.exec(last)?.[1];
   if (file === undefined || !existsSync(file) || existsSync(last)) return args;
-  const lines = new TextDecoder().decode(readBytes(file)).split(/\r?\n/);
-  return [...args.slice(0, -1), ...lines.filter(Boolean)];
+  const lines = new TextDecoder().decode(readBytes(file)).split(/[\r\n]/);
+  return [...args.slice(0, -1), ...lines.filter((line) => line.trim() !== "")];
 }
 
 /** The hash of the bundle, which its loader gives. The sources have none. */
