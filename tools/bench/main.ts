@@ -3,11 +3,12 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { BUNDLE_NAME } from "../bundle/load.ts";
-import { buildModules, findModules, type Module } from "./corpus/modules.ts";
+import { buildModules, findModules, packagesOf, type Module } from "./corpus/modules.ts";
 import { isLarge, setOf } from "./corpus/sets.ts";
 import type { Bench } from "./measure/bench.ts";
 import { measureBuilds } from "./measure/builds.ts";
 import { measureCode } from "./measure/code.ts";
+import { measureLauncher } from "./measure/launcher.ts";
 import { hashOf, LlcCache } from "./measure/llc-cache.ts";
 import { measureBatch, measureGrowth, measureStartup, measureTime } from "./measure/time.ts";
 import { readOptions, USAGE, type Options, type Section } from "./options.ts";
@@ -36,6 +37,10 @@ const ACTIONS: Readonly<Record<Section, (bench: Bench, options: Options) => void
       const others = ordinary[(index + 1) % ordinary.length];
       if (modules.length > 0 && others !== modules) await measureBuilds(bench, modules, others);
     }
+  },
+  async launcher(bench, { sets, folder }) {
+    for (const cpu of sets.find(({ name }) => name === "hip")?.timedCpus ?? [])
+      await measureLauncher(bench, cpu, packagesOf(join(folder, "corpus")));
   },
   batch(bench, options) {
     for (const modules of modulesOf(options, "timedCpus"))

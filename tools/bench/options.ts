@@ -14,6 +14,7 @@ const SECTIONS = [
   "code",
   "time",
   "builds",
+  "launcher",
   "batch",
   "startup",
   "growth",
@@ -29,6 +30,7 @@ Sections (default: all). Each measurement is kept, and replaces only the last on
   code     The code of both compilers. Untimed, so the machine may be busy.
   time     Time and memory of both, one process a file and no server
   builds   One file after another: alone, in a build, with a running server, and over --stdio
+  launcher Whole compiles of the HIP programs, by clang alone and under wavesmith cc
   batch    All modules in one process, with --jobs 1 and with more
   startup  A function of one instruction, beside an empty Node program
   growth   Ten times the instructions, blocks and functions

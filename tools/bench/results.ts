@@ -33,6 +33,12 @@ export type Measurement =
       readonly mebibytes: number;
       readonly cpuSeconds: number;
     }
+  | {
+      readonly kind: "launcher";
+      readonly cpu: Cpu;
+      readonly files: number;
+      readonly seconds: Readonly<Record<"clang" | "lone" | "build", number>>;
+    }
   | { readonly kind: "startup"; readonly seconds: Readonly<Record<"ours" | "node" | "llc", number>> }
   | { readonly kind: "growth"; readonly shape: string; readonly runs: readonly (Usage & { size: number })[] }
   | { readonly kind: "failure"; readonly message: string };

@@ -38,7 +38,14 @@ export const HIP_PROGRAMS = new Map<string, Program>([
 
 export function buildHip(program: string, cpu: Cpu, packages: string): string {
   const { sources = [], flags = [] } = HIP_PROGRAMS.get(program) ?? {};
-  const clang = [llvm("clang"), ...deviceFlags(cpu, packages), ...flags, "-S", "-emit-llvm"];
+  const clang = [
+    llvm("clang"),
+    ...hipFlags(cpu, packages),
+    ...flags,
+    "--offload-device-only",
+    "-S",
+    "-emit-llvm",
+  ];
   const lower = (source: string, output: string): string =>
     run([...clang, `-cuid=${source}`, `${source}.hip`, "-o", output], { cwd: SOURCES });
   if (sources.length === 1) return lower(sources[0], "-");
@@ -53,15 +60,21 @@ export function buildHip(program: string, cpu: Cpu, packages: string): string {
   }
 }
 
+/** What a build would run to make an object of each plain program, but for `-o`. */
+export function hipCompiles(cpu: Cpu, packages: string): { command: string[]; cwd: string }[] {
+  const clang = [llvm("clang"), ...hipFlags(cpu, packages), "-O3", "-c"];
+  return PLAIN.map((name) => ({ command: [...clang, `${name}.hip`], cwd: SOURCES }));
+}
+
 /** They give the same text wherever the sources and the packages lie. */
-function deviceFlags(cpu: Cpu, packages: string): string[] {
+function hipFlags(cpu: Cpu, packages: string): string[] {
   const [hip, rocprim] = ["libamdhip64-dev", "librocprim-dev"].map((name) => unpackedPackage(name, packages));
   const library = join(
     condaEnvironment("device-library", packages, [], DEVICE_LIBRARY),
     "lib/amdgcn/bitcode",
   );
   return [
-    ...["-x", "hip", "--offload-device-only", `--offload-arch=${cpu}`, "-std=c++17", "-w"],
+    ...["-x", "hip", `--offload-arch=${cpu}`, "-std=c++17", "-w"],
     ...[`--rocm-path=${hip}/usr`, `--hip-version=${HIP_VERSION}`, `--rocm-device-lib-path=${library}`],
     ...[hip, rocprim].flatMap((root) => ["-isystem", `${root}/usr/include`, `-ffile-prefix-map=${root}=`]),
     ...["-include", "compat.h", "-fdebug-compilation-dir=."],

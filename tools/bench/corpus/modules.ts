@@ -24,9 +24,14 @@ export function findModules(folder: string, cpu: Cpu, isWanted: Filter): Module[
   return names.filter((name) => isWanted(name)).map((name) => moduleIn(folder, cpu, name));
 }
 
+/** Where a corpus keeps what its sets download. */
+export function packagesOf(folder: string): string {
+  return join(folder, ".packages");
+}
+
 /** Builds the wanted modules that the folder lacks. */
 export function buildModules(folder: string, set: ProgramSet, cpu: Cpu, isWanted: Filter): void {
-  const packages = join(folder, ".packages");
+  const packages = packagesOf(folder);
   for (const name of set.programs(cpu, packages)) {
     const { path } = moduleIn(folder, cpu, name);
     if (!isWanted(name) || existsSync(path)) continue;

@@ -1,4 +1,5 @@
 import type { Module } from "../corpus/modules.ts";
+import { ENVIRONMENT } from "../process.ts";
 import type { Results, Stage } from "../results.ts";
 import type { LlcCache } from "./llc-cache.ts";
 
@@ -17,6 +18,11 @@ export const STAGE_FLAGS: Readonly<Record<Stage, readonly string[]>> = {
   allocate: ["-start-before=greedy", "-stop-after=prologepilog"],
   compile: ["-filetype=obj"],
 };
+
+/** With a server that no other process shares. */
+export function serverEnvironment({ scratch }: Bench): NodeJS.ProcessEnv {
+  return { ...ENVIRONMENT, WAVESMITH_SERVER: undefined, XDG_RUNTIME_DIR: scratch };
+}
 
 export function inputOf({ llc }: Bench, stage: Stage, module: Module): string {
   return stage === "allocate" ? llc.unallocated(module) : module.path;

@@ -8,7 +8,7 @@ import type { Module } from "../corpus/modules.ts";
 import { setOf } from "../corpus/sets.ts";
 import { targetFlags } from "../cpus.ts";
 import { ENVIRONMENT, Failure, llvm, run, secondsOf } from "../process.ts";
-import { STAGE_FLAGS, type Bench } from "./bench.ts";
+import { serverEnvironment, STAGE_FLAGS, type Bench } from "./bench.ts";
 
 /** Between the modules that warm a server up and those that are timed. */
 const REST_MILLISECONDS = 5000;
@@ -21,7 +21,7 @@ export async function measureBuilds(
   const [{ cpu, name }] = modules;
   const key = `builds ${setOf(name).name} ${cpu}`;
   if (bench.results.isKept(key)) return;
-  const env = { ...ENVIRONMENT, WAVESMITH_SERVER: undefined, XDG_RUNTIME_DIR: bench.scratch };
+  const env = serverEnvironment(bench);
   const server = (word: string): string => run([...bench.wavesmith, "server", word], { env });
   const compileAll = (command: readonly string[], all: readonly Module[], options = {}): Promise<number> =>
     secondsOf(() => {

@@ -13,7 +13,7 @@ const TITLES: Readonly<Record<Stage, string>> = {
 export function renderTables(results: readonly Result[]): string {
   const sections = [
     setting(results),
-    section("Compile time in a build", [builds(results)]),
+    section("Compile time in a build", [builds(results), launcher(results)]),
     ...STAGES.map((stage) => section(TITLES[stage], [code(results, stage), time(results, stage)])),
     section("Many files in one process", [batch(results)]),
     section("Start-up", [startup(results)]),
@@ -97,6 +97,16 @@ function builds(results: readonly Result[]): string {
   ]);
   const ways = ["Lone", "Build", "Running", "`--stdio`"];
   return table(["Wall time", "Modules", "`llc`", ...ways, "Server's memory", "Server's CPU time"], rows);
+}
+
+function launcher(results: readonly Result[]): string {
+  const rows = ofKind(results, "launcher").map(({ cpu, files, seconds: { clang, lone, build } }) => [
+    `HIP, ${cpu}`,
+    files,
+    seconds(clang),
+    ...[lone, build].map((each) => ratio(each / clang)),
+  ]);
+  return table(["Wall time of `wavesmith cc`", "Files", "clang alone", "Lone", "Build"], rows);
 }
 
 function batch(results: readonly Result[]): string {
