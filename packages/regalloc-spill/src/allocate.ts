@@ -23,9 +23,9 @@ import { findSegments, type Segments } from "./analysis/segments.ts";
 import { isSpillSlot } from "./analysis/slot-flag.ts";
 import { viewOf, type View } from "./analysis/view.ts";
 import { findWebs } from "./analysis/webs.ts";
-import { colour } from "./assign/colour.ts";
 import { reachGoal } from "./assign/goals.ts";
 import { findHints } from "./assign/hints.ts";
+import { cheapestPacking, FULL, LOOSE } from "./assign/packings.ts";
 import { rewrite } from "./assign/rewrite.ts";
 import { clearShadows } from "./assign/shadows.ts";
 import { shortage } from "./assign/shortage.ts";
@@ -124,14 +124,14 @@ function spillAndAssign<Info>(
     : measured;
   const webs = findWebs(view, segments);
   const hints = findHints(view, webs, request.pool.bank);
-  const assignment = colour(
+  const assignment = cheapestPacking(
     {
       view,
       webs,
       fixed,
       hints,
       canCopy: !request.isWholeWave,
-      isFull: spilled !== undefined && request.timing !== undefined,
+      packing: spilled && request.timing ? FULL : LOOSE,
     },
     request.pool,
   );

@@ -6,7 +6,7 @@
  * held back, which assignment may still use. The margin grows for as long as the estimated time falls.
  */
 import type { Assignment } from "./assign/assignment.ts";
-import { splitIntervalsOf } from "./assign/split-code.ts";
+import { splittingCost } from "./assign/packings.ts";
 
 /** Each holds back one part in this many of the pool. */
 const MARGINS = [32, 14];
@@ -14,9 +14,8 @@ const MARGINS = [32, 14];
 const TOLERATED = 40;
 /** It must also cost more instructions than this, since one reload that nothing hides takes as long. */
 const NEGLIGIBLE = 80;
-/** What one register costs, in instructions, when the spiller moves it to or from memory, and when a split does. */
+/** What one register costs, in instructions, when the spiller moves it to or from memory. */
 const SPILL_COST = 1;
-const SPLIT_SPILL_COST = 8;
 
 export interface Attempt {
   readonly assignment: Assignment;
@@ -44,14 +43,4 @@ export function cheapestAttempt<Result extends Attempt>(
     best = next;
   }
   return best;
-}
-
-function splittingCost(assignment: Assignment): number {
-  const { indexes, subranges } = assignment.problem.view;
-  let cost = 0;
-  for (const { subrange, segments, to } of splitIntervalsOf(assignment)) {
-    const registers = Math.ceil(subranges.width(subrange) / assignment.pool.bank.registerWidth);
-    cost += (segments ? segments.length - 1 : SPLIT_SPILL_COST) * registers * indexes.weightOf(to.slotIndex);
-  }
-  return cost;
 }

@@ -6,7 +6,11 @@ import { allocate, placeSpills } from "../src/index.ts";
 export const LANES = 4;
 const BANK_SIZE = 32;
 const bank = (name, firstUnit, unitCount) => ({ name, firstUnit, unitCount, registerWidth: 1 });
-const banks = [bank("v", 0, BANK_SIZE), bank("a", BANK_SIZE, BANK_SIZE), bank("mask", 2 * BANK_SIZE, 1)];
+export const banks = [
+  bank("v", 0, BANK_SIZE),
+  bank("a", BANK_SIZE, BANK_SIZE),
+  bank("mask", 2 * BANK_SIZE, 1),
+];
 const UNIT_COUNT = 2 * BANK_SIZE + 1;
 
 function interned(make) {
@@ -73,7 +77,7 @@ export function toyFunction(widths, blocks) {
 }
 
 const CHANGES = { STOP: "narrows", NARROW: "narrows", LEAVE: "narrows", FLIP: "sets", RESUME: "widens" };
-const lanes = {
+export const lanes = {
   mask,
   maskChange: ({ opcode }) => CHANGES[opcode],
   skipTarget({ instructions, successors }) {
@@ -82,7 +86,7 @@ const lanes = {
   },
 };
 
-const poolOf = (home, size) => ({
+export const poolOf = (home, size) => ({
   bank: home,
   order: Array.from({ length: size }, (_, index) => registerAt(home.firstUnit + index, 1)),
   granule: 1,

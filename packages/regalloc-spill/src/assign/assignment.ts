@@ -15,8 +15,15 @@ export interface Problem {
   readonly fixed: FixedIntervals;
   readonly hints: readonly (readonly Hint[] | undefined)[];
   readonly canCopy: boolean;
-  /** Whether spilling has only just made the pressure fit, so that there are no registers to save. */
-  readonly isFull: boolean;
+  readonly packing: Packing;
+}
+
+/** The order in which webs choose their registers, and how they choose. */
+export interface Packing {
+  /** Whether a web takes the place that it fits best, rather than the first, which saves registers. */
+  readonly isTight: boolean;
+  /** Whether webs that cross blocks go before all others, rather than only before those of their own width. */
+  readonly globalsFirst: boolean;
 }
 
 /** A use of a split web: all its reads and writes in one instruction. They get a register for that instruction alone. */

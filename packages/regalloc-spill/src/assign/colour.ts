@@ -46,9 +46,8 @@ function byFixedHint({ webs, hints }: Problem): Web[] {
 }
 
 /** Groups of equal priority, the highest first. */
-function byPriority({ view, webs, isFull }: Problem): Web[][] {
-  // In a full pool some webs will be split, and one that crosses blocks could go only through memory.
-  const precedence = isFull ? ABOVE_ALL_WIDTHS : 1;
+function byPriority({ view, webs, packing }: Problem): Web[][] {
+  const precedence = packing.globalsFirst ? ABOVE_ALL_WIDTHS : 1;
   const groups = new Map<number, Web[]>();
   for (const web of webs.all) {
     const rank = 2 * (web.end - web.offset) + (isGlobal(view, web) ? precedence : 0);
@@ -74,7 +73,7 @@ class Colouring {
   tryAnywhere(web: Web): boolean {
     if (this.tryHints(web)) return true;
     const { assignment } = this;
-    const tight = assignment.problem.isFull
+    const tight = assignment.problem.packing.isTight
       ? tightestBase(assignment, web, assignment.candidates(web))
       : undefined;
     const base = tight ?? this.firstFreeBase(web);
