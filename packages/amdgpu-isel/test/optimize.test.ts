@@ -187,3 +187,34 @@ it("lets the results of inline assembly use vcc", () => {
   }`;
   expect(compile(text, { triple: TRIPLE, cpu: "gfx900" }).assembly()).toContain("vcc_hi");
 });
+
+it("computes once, before a loop, what two of its arms do not change", () => {
+  const arm = (name: string, next: string) => `${name}:
+    %${name}.on = load volatile i1, ptr addrspace(3) %p
+    br i1 %${name}.on, label %${name}.do, label %${next}
+  ${name}.do:
+    %${name}.x = mul i32 %a, %b
+    %${name}.y = xor i32 %${name}.x, %a
+    store volatile i32 %${name}.y, ptr addrspace(3) %p
+    br label %${next}`;
+  const text = `define void @f(i32 %a, i32 %b, ptr addrspace(3) %p) {
+    br label %first
+  ${arm("first", "second")}
+  ${arm("second", "latch")}
+  latch:
+    %again = load volatile i1, ptr addrspace(3) %p
+    br i1 %again, label %first, label %done
+  done:
+    ret void
+  }`;
+  expect(opcodes("gfx900", text).filter((each) => /^V_(MUL_LO|XOR)/.test(each))).toHaveLength(2);
+});
+
+it.each(["0.0, float 1.0", "1.0, float 0.0"])("takes a median with %s for a clamp", (bounds) => {
+  const text = `define float @f(float %a, float %b) {
+    %sum = fadd float %a, %b
+    %r = call float @llvm.amdgcn.fmed3.f32(float %sum, float ${bounds})
+    ret float %r
+  }`;
+  expect(compile(text, { triple: TRIPLE, cpu: "gfx900" }).assembly()).toMatch(/v_add_f32.* clamp/);
+});

@@ -141,7 +141,7 @@ function isRepeatable({ op, effect, access }: Node): boolean {
   return access.addressSpace === AddressSpace.Constant || access.flags.includes("invariant");
 }
 
-function hash({ op, inputs, value, machine }: Node): number {
+export function hash({ op, inputs, value, machine }: Node): number {
   const name = machine?.opcode ?? op;
   let sum =
     name.length +
@@ -167,7 +167,7 @@ function hash({ op, inputs, value, machine }: Node): number {
   return sum & HASH_MASK;
 }
 
-function isSame(a: Node, b: Node): boolean {
+export function isSame(a: Node, b: Node): boolean {
   if (a.op !== b.op || a.type !== b.type || a.bits !== b.bits || a.value !== b.value) return false;
   if (a.inputs.length !== b.inputs.length || !haveSameInputs(a, b)) return false;
   if (a.machine && b.machine)

@@ -1,16 +1,21 @@
 /** Moves nodes without effects to where they run less often, or hold fewer registers. */
 import { registerBudget } from "@wavesmith/amdgpu-machine";
 import type { ControlFlow, DominatorTree, Loop, LoopForest } from "@wavesmith/mir-core";
+import { removeDeadNodes } from "../../graph/dead-nodes.ts";
 import type { Graph } from "../../graph/graph.ts";
-import { dwordCountOf, movesFreely, type Block, type Node } from "../../graph/node.ts";
+import { dwordCountOf, movesFreely, replace, resolve, type Block, type Node } from "../../graph/node.ts";
 import { BOOL, DWORD } from "../../graph/operations.ts";
 import { LikelyBanks } from "../likely-banks.ts";
+import { hash, isSame } from "../numbering.ts";
 
 /** The share of the VGPRs that hoisting may tie up throughout one loop. */
 const HOISTED_SHARE = 1 / 12;
 const HOISTED_SGPRS = 20;
 
-/** Takes each node out of the loops that do not change it, to the block that dominates their header. */
+/**
+ * Takes each node out of the loops that do not change it, to the block that dominates their header. A value that
+ * several arms of a loop compute is computed there once.
+ */
 export function hoistInvariants(graph: Graph, tree: DominatorTree, { loops, innermost }: LoopForest): void {
   if (loops.length === 0) return;
   const { blocks, fn } = graph;
@@ -39,23 +44,62 @@ export function hoistInvariants(graph: Graph, tree: DominatorTree, { loops, inne
     }
     return found;
   };
+  const hoisted = new Hoisted(tree);
   for (const index of tree.preorder) {
     const loop = innermost[index];
     if (!loop) continue;
     const block = blocks[index];
     block.nodes = block.nodes.filter((node) => {
+      if (hoisted.hasMerged) resolveInputs(node);
+      const isResult = node.op === "result";
+      if (!(isResult || isMovable(node)) || readsFrom(node, block)) return true;
+      if (hoisted.merge(node, block, loop)) return false;
       // The results of one instruction stay together.
-      const to =
-        node.op === "result"
-          ? node.inputs[0].block
-          : isMovable(node) && !readsFrom(node, block)
-            ? destination(node, loop)
-            : block;
-      node.block = to ?? block;
-      if (node.block !== block) node.block.nodes.push(node);
-      return node.block === block;
+      const to = isResult ? node.inputs[0].block : destination(node, loop);
+      if (!to || to === block) return true;
+      node.block = to;
+      to.nodes.push(node);
+      hoisted.add(node);
+      return false;
     });
   }
+  if (hoisted.hasMerged) removeDeadNodes(graph);
+}
+
+/** The nodes that have left their loops. */
+class Hoisted {
+  hasMerged = false;
+  /** Of two with one hash, only the later is remembered. */
+  private readonly byHash = new Map<number, Node>();
+
+  constructor(private readonly tree: DominatorTree) {}
+
+  /** An instruction with several results is left out, since each of those may have only one node. */
+  add(node: Node): void {
+    if (movesFreely(node) || node.op === "load") this.byHash.set(hash(node), node);
+  }
+
+  /** Replaces a node by one with its value that stands just before a loop around it, if there is one. */
+  merge(node: Node, block: Block, loop: Loop): boolean {
+    const twin = this.byHash.get(hash(node));
+    if (!twin?.block || !isSame(twin, node)) return false;
+    if (!this.tree.dominates(twin.block.index, block.index) || !this.isBefore(twin.block, loop)) return false;
+    twin.flags &= node.flags;
+    twin.uses += node.uses;
+    for (const input of node.inputs) input.uses--;
+    replace(node, twin);
+    return (this.hasMerged = true);
+  }
+
+  private isBefore({ index }: Block, loop: Loop): boolean {
+    for (let each: Loop | undefined = loop; each; each = each.parent)
+      if (this.tree.parent[each.header] === index) return true;
+    return false;
+  }
+}
+
+function resolveInputs({ inputs }: Node): void {
+  for (let place = 0; place < inputs.length; place++) inputs[place] = resolve(inputs[place]);
 }
 
 /** This rules most nodes out at once. */

@@ -20,9 +20,7 @@ export function selectFloat(selection: Selection, node: Node, type: FloatType): 
     case "fmin":
       return selectBounded(selection, node, type);
     case "fmed3":
-      return (
-        isUnitRange(node.inputs[1], node.inputs[2], type) && writeClamp(selection, node, node.inputs[0], type)
-      );
+      return selectMedian(selection, node, type);
     case "uitofp":
     case "sitofp":
       return type === "f32" && selectFromByte(selection, node);
@@ -80,6 +78,11 @@ function selectBounded(selection: Selection, node: Node, type: FloatType): boole
   const median = isOrdered ? selection.rules.choose("fmed3", type).vector : undefined;
   if (median) selection.writer.write(median, [node], [value, low, high], { type });
   return median !== undefined;
+}
+
+function selectMedian(selection: Selection, node: Node, type: FloatType): boolean {
+  const [value, a, b] = node.inputs;
+  return (isUnitRange(a, b, type) || isUnitRange(b, a, type)) && writeClamp(selection, node, value, type);
 }
 
 function isUnitRange(low: Node, high: Node, type: FloatType): boolean {
