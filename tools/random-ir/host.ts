@@ -12,6 +12,8 @@ import type { Outcome } from "./outcome.ts";
 import { kernelName, type Program } from "./program.ts";
 import { render } from "./render.ts";
 
+/** With these features, lli's code flushes `bfloat` denormals that it only selects, and ignores the exponents of `ldexp.v3f16`. */
+const FEATURES = "-mattr=-avx512f,-avxneconvert";
 const TIME_LIMIT_MS = 15_000;
 
 /** The host has one address space, and no kernels. */
@@ -87,7 +89,11 @@ export function onHost(program: Program): Outcome {
   );
   const input = code + ROUND_TO_BFLOAT + driver(program.seed, launch);
   try {
-    const bytes = execFileSync(join(llvmFolder(), "lli"), { input, stdio: "pipe", timeout: TIME_LIMIT_MS });
+    const bytes = execFileSync(join(llvmFolder(), "lli"), [FEATURES], {
+      input,
+      stdio: "pipe",
+      timeout: TIME_LIMIT_MS,
+    });
     const { length } = launch.memory.out;
     const memory = {
       out: new Uint8Array(bytes.subarray(0, length)),
