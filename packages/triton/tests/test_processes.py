@@ -144,10 +144,12 @@ def spin(flag):
 def test_an_interrupt_stops_the_emulator_and_leaves_the_plug_in_working():
     flag = np.int32([0])
     kernel = wavesmith_triton.warmup(spin, flag)
+    # A job that a shell has put in the background starts with interrupts ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT])
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        wavesmith_triton.run(kernel, (1,), flag, max_steps=10**15)
+        wavesmith_triton.run(kernel, (1,), flag, max_steps=10**9)
     timer.join()
     with pytest.raises(WavesmithError, match="max_steps"):
         wavesmith_triton.run(kernel, (1,), flag, max_steps=1000)
